@@ -1,0 +1,3 @@
+//! The `profscope` command.
+
+fn main() {}

@@ -1,0 +1,216 @@
+//! Folded stacks: `main;parse;lex 12`, one stack a line.
+//!
+//! The format has names and counts only: no threads, files or units, and no signature.
+
+use super::decimal::{Decimal, rounding_notice};
+use super::text::Skipped;
+use super::{Head, Input, Output};
+use crate::harmless::one_line;
+use crate::problem::{Place, Problem, Result};
+use crate::profile::{
+    Builder, Certainty, Column, ContextId, Lookup, Metric, Profile, StackId, StringId, Tree,
+};
+
+pub fn detect(head: &Head) -> bool {
+    let (mut stacks, mut others) = (0, 0);
+    for line in head.lines().filter(|line| !is_ignored(line)) {
+        match split_count(line) {
+            Some(([], _)) => {}
+            Some(_) => stacks += 1,
+            None => others += 1,
+        }
+    }
+    head.is_text() && stacks > 0 && stacks >= others
+}
+
+pub fn read(input: &mut Input) -> Result<Profile> {
+    let mut builder = Builder::with_metrics([Metric::samples()])?;
+    // While every line has ended in two numbers, the first may be a count or the end of a name.
+    let mut undecided = Some(Vec::<TwoCounts>::new());
+    let (mut understood, mut skipped, mut rounded) = (0, Skipped::default(), false);
+    let mut lines = input.lines();
+    while let Some(line) = lines.next()? {
+        if is_ignored(line.text) {
+            continue;
+        }
+        let Some((names, count)) = split_count(line.text) else {
+            skipped.add(&line);
+            continue;
+        };
+        understood += 1;
+        rounded |= count.rounded;
+        let (callers, leaf) = callers_and_leaf(&mut builder, names);
+        match (&mut undecided, split_count(leaf)) {
+            (Some(waiting), Some((name, before))) if names.len() > leaf.len() || !name.is_empty() => {
+                waiting.push(TwoCounts {
+                    callers,
+                    leaf: leaf.into(),
+                    name_length: name.len(),
+                    before,
+                    after: count,
+                });
+                continue;
+            }
+            _ if names.is_empty() => continue,
+            _ => {}
+        }
+        for earlier in undecided.take().into_iter().flatten() {
+            add(&mut builder, earlier.callers, &earlier.leaf, &[earlier.after])?;
+        }
+        add(&mut builder, callers, leaf, &[count]).map_err(|problem| problem.at(Place::Line(line.number)))?;
+    }
+    if let Some(differential) = undecided.filter(|lines| !lines.is_empty()) {
+        builder.profile.metrics[0].name = "before".into();
+        builder.profile.default_metric =
+            builder.add_metric(Metric { name: "after".into(), ..Metric::samples() })?;
+        for line in differential {
+            add(&mut builder, line.callers, &line.leaf[..line.name_length], &[line.before, line.after])?;
+        }
+    }
+    skipped.refuse_if_most(understood, "folded stacks")?;
+    skipped.report(understood, &mut builder);
+    if rounded {
+        builder.notice(rounding_notice());
+    }
+    if builder.profile.samples.is_empty() {
+        return Err(
+            Problem::new("the profile has no samples").remedy("Record for longer, while the program works.")
+        );
+    }
+    for metric in builder.profile.metrics.iter_mut().filter(|metric| metric.decimals > 0) {
+        metric.certainty = Certainty::Unknown;
+    }
+    builder.finish()
+}
+
+struct TwoCounts {
+    callers: Option<StackId>,
+    /// The last name with the first number still on it.
+    leaf: Box<[u8]>,
+    name_length: usize,
+    before: Decimal,
+    after: Decimal,
+}
+
+fn is_ignored(line: &[u8]) -> bool {
+    matches!(line, [] | [b'#'] | [b'#', b' ', ..])
+}
+
+/// What stands before the last word, and that word as a count.
+fn split_count(text: &[u8]) -> Option<(&[u8], Decimal)> {
+    let start = text
+        .iter()
+        .rposition(|byte| !matches!(byte, b'0'..=b'9' | b'.' | b'-' | b'+' | b'e' | b'E'))
+        .map_or(0, |blank| blank + 1);
+    let count = Decimal::parse(&text[start..])?;
+    let mut names = &text[..start];
+    let before_blanks = names.len();
+    while let [rest @ .., b' ' | b'\t'] | [rest @ .., 0xc2, 0xa0] = names {
+        names = rest;
+    }
+    (before_blanks == 0 || names.len() < before_blanks).then_some((names, count))
+}
+
+fn callers_and_leaf<'a>(builder: &mut Builder, names: &'a [u8]) -> (Option<StackId>, &'a [u8]) {
+    let (mut stack, mut start) = (None, 0);
+    for end in memchr::memchr_iter(b';', names) {
+        stack = push(builder, stack, &names[start..end]);
+        start = end + 1;
+    }
+    (stack, &names[start..])
+}
+
+#[inline]
+fn push(builder: &mut Builder, caller: Option<StackId>, name: &[u8]) -> Option<StackId> {
+    if name.is_empty() {
+        return caller;
+    }
+    let frame = builder.named_frame(name);
+    Some(builder.push(caller, frame))
+}
+
+fn add(builder: &mut Builder, callers: Option<StackId>, leaf: &[u8], counts: &[Decimal]) -> Result<()> {
+    // An empty stack is idle time.
+    let Some(stack) = push(builder, callers, leaf) else { return Ok(()) };
+    let sample = builder.sample(stack, ContextId::NONE);
+    counts.iter().enumerate().try_for_each(|(metric, count)| count.add_to(builder, sample, metric))
+}
+
+pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
+    // Frames that differ only in line or address make one line.
+    let (mut tree, mut lookup) = (Tree::<StackId, StringId>::default(), Lookup::default());
+    let mut by_name = Column::<StackId, StackId>::default();
+    for node in profile.stacks.values() {
+        let name = profile.functions[profile.frames[node.item].function].name;
+        by_name.push(lookup.child(&mut tree, node.parent.map(|parent| by_name[parent]), name));
+    }
+    let mut costs = Column::filled(0, tree.len());
+    for (sample, &cost) in profile.costs.of(output.metric).iter() {
+        costs[by_name[profile.samples[sample].stack]] += cost;
+    }
+
+    let names: Column<StringId, _> =
+        profile.strings.ids().map(|id| written_name(&profile.strings[id])).collect();
+    let mut path = Vec::new();
+    for (stack, &cost) in costs.iter().filter(|&(_, &cost)| cost != 0) {
+        path.extend(tree.path_upward(stack));
+        while let Some(name) = path.pop() {
+            output.bytes.write_all(names[name].as_bytes())?;
+            output.bytes.write_all(if path.is_empty() { b" " } else { b";" })?;
+        }
+        writeln!(output.bytes, "{}", profile.metrics[output.metric].exact(cost))?;
+    }
+    output.left_out(
+        "folded",
+        &[
+            ("the other metrics", profile.metrics.len() > 1),
+            ("threads and labels", profile.contexts.len() > 1),
+            (
+                "lines",
+                profile.frames.values().iter().any(|frame| frame.line > 0) || !profile.breakdowns.is_empty(),
+            ),
+        ],
+    );
+    Ok(())
+}
+
+fn written_name(name: &str) -> std::borrow::Cow<'_, str> {
+    let name = one_line(name);
+    if name.contains(';') { name.replace(';', ":").into() } else { name }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::format::testing::{folded_lines, read_text, try_read};
+
+    #[test]
+    fn stacks_add_up_by_name() {
+        for (case, text, expected) in [
+            ("equal stacks add up", "a;b 2\na;b\t3\n", vec!["a;b 5"]),
+            ("fractions stay exact", "a 0.1\nb 1\na 0.2", vec!["a 0.3", "b 1"]),
+            ("a lone count is idle time", "a 1\n 7\n", vec!["a 1"]),
+            ("empty names are dropped", "a;;b; 1", vec!["a;b 1"]),
+            ("two counts everywhere give the second", "a 1 2\na;b 3 4", vec!["a 2", "a;b 4"]),
+            ("otherwise the first is part of the name", "worker 2 17\nmain 3", vec!["main 3", "worker 2 17"]),
+            (
+                "a pasted file reads like a clean one",
+                "\u{feff}$ head -n 9\r\n```\r\na;b 2 \r\n\r\n```",
+                vec!["a;b 2"],
+            ),
+        ] {
+            assert_eq!(folded_lines(&read_text(text)), expected, "{case}");
+        }
+    }
+
+    #[test]
+    fn stray_lines_get_a_notice() {
+        let notices = read_text("a 1\nwarning: lost samples\nb 2").notices;
+        assert_eq!(notices[0].to_string(), "test: 1 of 3 lines skipped\n    line 2: warning: lost samples");
+    }
+
+    #[test]
+    fn an_overflow_is_an_error_with_its_line() {
+        let error = try_read("a 9223372036854775807\na 1").unwrap_err().to_string();
+        assert!(error.starts_with("test:2: the counts overflow"), "{error}");
+    }
+}

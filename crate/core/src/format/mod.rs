@@ -1,0 +1,114 @@
+//! One module per format, reader beside writer, and the table that lists them all.
+
+mod decimal;
+mod folded;
+mod open;
+mod stream;
+#[cfg(test)]
+pub mod testing;
+mod text;
+
+use std::io::Write;
+
+pub use self::open::{Content, Opened, open};
+use self::stream::Stream;
+use self::text::Lines;
+use crate::binary::Binaries;
+use crate::file::File;
+use crate::problem::{Problem, Result};
+use crate::profile::Profile;
+
+/// Detection tries the rows in this order, so formats with a signature come before vague ones.
+pub static FORMATS: &[Format] = &[Format {
+    name: "folded",
+    title: "Folded stacks",
+    made_by: "py-spy record --format raw -o profile.folded -- python app.py",
+    read: Some(Reader { detect: folded::detect, read: folded::read }),
+    write: Some(Writer { write: folded::write, extension: "folded", binary: false }),
+}];
+
+pub struct Format {
+    /// What `--format` and `--to` call it.
+    pub name: &'static str,
+    pub title: &'static str,
+    /// A command that records it.
+    pub made_by: &'static str,
+    pub read: Option<Reader>,
+    pub write: Option<Writer>,
+}
+
+pub struct Reader {
+    /// Judges the first bytes, whatever the file is called.
+    detect: fn(&Head) -> bool,
+    read: fn(&mut Input) -> Result<Profile>,
+}
+
+pub struct Writer {
+    pub write: fn(&Profile, &mut Output) -> Result<()>,
+    pub extension: &'static str,
+    /// It is not text, and must not go to a terminal.
+    pub binary: bool,
+}
+
+impl Format {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        FORMATS.iter().find(|format| format.name == name)
+    }
+}
+
+/// The start of a file, unpacked and, if it was UTF-16, in UTF-8.
+pub struct Head<'a> {
+    pub bytes: &'a [u8],
+    /// The file ends here.
+    pub whole: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct ReadOptions<'a> {
+    /// Overrides detection.
+    pub format: Option<&'static Format>,
+    /// Nobody will ask for lines or instructions, so a reader may leave breakdowns out.
+    pub functions_only: bool,
+    /// For stacks that must be unwound while they are read.
+    pub binaries: Option<&'a dyn Binaries>,
+    /// Bytes to ask for at a time, where the default will not do.
+    pub block_size: Option<usize>,
+}
+
+/// What a reader reads.
+pub struct Input<'a> {
+    /// From the first byte, less any byte order mark.
+    pub stream: Stream<'a>,
+    pub path: &'a str,
+    /// The same bytes with random access, unless they come out of a decompressor.
+    pub file: Option<&'a File>,
+    pub options: ReadOptions<'a>,
+}
+
+impl<'a> Input<'a> {
+    pub fn lines(&mut self) -> Lines<'_, 'a> {
+        Lines::new(&mut self.stream)
+    }
+}
+
+/// Where a writer writes.
+pub struct Output<'a> {
+    /// Already buffered.
+    pub bytes: &'a mut dyn Write,
+    /// The metric to write, if the format holds only one; else the one to make its default.
+    pub metric: usize,
+    /// For formats that are made from the code as well as from the profile.
+    pub binaries: Option<&'a dyn Binaries>,
+    /// What the format could not hold.
+    pub notices: Vec<Problem>,
+}
+
+impl Output<'_> {
+    /// Says that `format` has no place for those of `parts` that the profile has.
+    pub fn left_out(&mut self, format: &str, parts: &[(&str, bool)]) {
+        let lost: Vec<_> = parts.iter().filter(|(_, present)| *present).map(|(part, _)| *part).collect();
+        if !lost.is_empty() {
+            self.notices.push(Problem::new(format!("left out of the {format} file: {}", lost.join(", "))));
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! A buffered stream that can be looked into, and whose buffer is lent out without copying.
+
+use std::io::{self, BufRead, Read};
+
+/// In the browser each read is a round trip to another thread; natively, a block should stay in cache.
+pub const BLOCK_SIZE: usize = if cfg!(target_family = "wasm") { 4 << 20 } else { 256 << 10 };
+
+pub struct Stream<'a> {
+    source: Box<dyn Read + 'a>,
+    block_size: usize,
+    /// The unread bytes are `buffer[start..end]`.
+    buffer: Vec<u8>,
+    start: usize,
+    end: usize,
+    /// The offset in the stream of `buffer[0]`.
+    offset: u64,
+}
+
+impl<'a> Stream<'a> {
+    pub fn new(source: impl Read + 'a, block_size: usize) -> Self {
+        Self { source: Box::new(source), block_size, buffer: Vec::new(), start: 0, end: 0, offset: 0 }
+    }
+
+    /// The offset of the next unread byte.
+    pub fn position(&self) -> u64 {
+        self.offset + self.start as u64
+    }
+
+    #[inline]
+    pub fn buffered(&self) -> &[u8] {
+        &self.buffer[self.start..self.end]
+    }
+
+    /// The next `length` bytes, or fewer at the end, left unread. The buffer grows only as bytes
+    /// arrive, so a length that a damaged file claims costs no more than the file's size.
+    #[inline]
+    pub fn peek(&mut self, length: usize) -> io::Result<&[u8]> {
+        while self.end - self.start < length && self.read_more()? {}
+        Ok(&self.buffered()[..length.min(self.end - self.start)])
+    }
+
+    /// Reads the next `length` bytes, or fewer at the end.
+    #[inline]
+    pub fn next_bytes(&mut self, length: usize) -> io::Result<&[u8]> {
+        let length = self.peek(length)?.len();
+        Ok(self.advance(length))
+    }
+
+    /// Reads `length` bytes that are already buffered.
+    #[inline]
+    pub fn advance(&mut self, length: usize) -> &[u8] {
+        self.start += length;
+        &self.buffer[self.start - length..self.start]
+    }
+
+    /// Buffers another block after the unread bytes; false at the end of the stream.
+    pub fn read_more(&mut self) -> io::Result<bool> {
+        if self.start > 0 {
+            self.buffer.copy_within(self.start..self.end, 0);
+            self.offset += self.start as u64;
+            (self.start, self.end) = (0, self.end - self.start);
+        }
+        let room = self.end + self.block_size;
+        if self.buffer.len() < room {
+            self.buffer.resize(room, 0);
+        }
+        let length = loop {
+            match self.source.read(&mut self.buffer[self.end..room]) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                result => break result?,
+            }
+        };
+        self.end += length;
+        Ok(length > 0)
+    }
+}
+
+impl BufRead for Stream<'_> {
+    #[inline]
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.peek(1)?;
+        Ok(self.buffered())
+    }
+
+    #[inline]
+    fn consume(&mut self, length: usize) {
+        self.advance(length);
+    }
+}
+
+impl Read for Stream<'_> {
+    #[inline]
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        let length = self.fill_buf()?.read(into)?;
+        self.consume(length);
+        Ok(length)
+    }
+}

@@ -1,0 +1,47 @@
+//! Test profiles written as text, and read back as text.
+
+use super::{Content, Format, Output, ReadOptions, open};
+use crate::file::File;
+use crate::problem::Result;
+use crate::profile::Profile;
+
+pub fn try_read_with(bytes: impl AsRef<[u8]>, options: ReadOptions) -> Result<Profile> {
+    let mut contents = Vec::new();
+    open(&File::in_memory("test", bytes.as_ref()), options, &mut |opened| contents.push(opened.content));
+    assert_eq!(contents.len(), 1, "one file holds one thing");
+    match contents.remove(0)? {
+        Content::Profile(profile) => Ok(*profile),
+        Content::Text { refusal, .. } => Err(refusal),
+        _ => panic!("it is no profile"),
+    }
+}
+
+pub fn try_read(bytes: impl AsRef<[u8]>) -> Result<Profile> {
+    try_read_with(bytes, ReadOptions::default())
+}
+
+pub fn read_text(text: &str) -> Profile {
+    try_read(text).unwrap()
+}
+
+pub fn written(profile: &Profile, format: &str, metric: usize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let writer = Format::named(format).and_then(|format| format.write.as_ref()).unwrap();
+    (writer.write)(profile, &mut Output { bytes: &mut bytes, metric, binaries: None, notices: Vec::new() })
+        .unwrap();
+    bytes
+}
+
+/// The stacks and their costs in the default metric, sorted.
+pub fn folded_lines(profile: &Profile) -> Vec<String> {
+    let text = String::from_utf8(written(profile, "folded", profile.default_metric)).unwrap();
+    let mut lines: Vec<_> = text.lines().map(str::to_owned).collect();
+    lines.sort();
+    lines
+}
+
+/// A file under `tests/fixtures`.
+pub fn fixture(path: &str) -> File {
+    let whole = format!("{}/../../tests/fixtures/{path}", env!("CARGO_MANIFEST_DIR"));
+    File::in_memory(path, std::fs::read(&whole).unwrap_or_else(|error| panic!("{whole}: {error}")))
+}

@@ -1,0 +1,96 @@
+//! Lines out of a stream's own buffer.
+
+use super::super::stream::Stream;
+use super::{BYTE_ORDER_MARK, wrapping};
+use crate::limits;
+use crate::problem::{Place, Problem, Result, excerpt};
+
+pub struct Line<'a> {
+    /// Without its line end and trailing blanks. It need not be UTF-8.
+    pub text: &'a [u8],
+    pub number: u64,
+    /// False for a last line with no newline, which may have been cut.
+    pub terminated: bool,
+}
+
+impl Line<'_> {
+    pub fn problem(&self, what: impl Into<String>) -> Problem {
+        Problem::new(what).at(Place::Line(self.number))
+    }
+
+    pub fn excerpt(&self) -> String {
+        excerpt(&crate::encoding::decode(&self.text[..self.text.len().min(512)]))
+    }
+}
+
+/// Gives blank lines too, since some formats mean something by them; never fences or prompts.
+pub struct Lines<'s, 'a> {
+    stream: &'s mut Stream<'a>,
+    newline: u8,
+    number: u64,
+}
+
+impl<'s, 'a> Lines<'s, 'a> {
+    pub fn new(stream: &'s mut Stream<'a>) -> Self {
+        Self { newline: newline_of(stream.buffered()), stream, number: 0 }
+    }
+
+    #[inline]
+    pub fn next(&mut self) -> Result<Option<Line<'_>>> {
+        loop {
+            let length = match memchr::memchr(self.newline, self.stream.buffered()) {
+                Some(end) => end + 1,
+                None => self.buffer_line()?,
+            };
+            if length == 0 {
+                return Ok(None);
+            }
+            self.number += 1;
+            if wrapping::is_wrapping(clean(&self.stream.buffered()[..length])) {
+                self.stream.advance(length);
+                continue;
+            }
+            let raw = self.stream.advance(length);
+            return Ok(Some(Line {
+                text: clean(raw),
+                number: self.number,
+                terminated: raw[length - 1] == self.newline,
+            }));
+        }
+    }
+
+    /// Reads until a whole line is buffered, and gives its length.
+    #[cold]
+    fn buffer_line(&mut self) -> Result<usize> {
+        loop {
+            let searched = self.stream.buffered().len();
+            if searched > limits::LINE_BYTES {
+                return Err(limits::exceeded("a line", limits::LINE_BYTES >> 20, "MiB")
+                    .at(Place::Line(self.number + 1)));
+            }
+            if !self.stream.read_more()? {
+                return Ok(searched);
+            }
+            if let Some(end) = memchr::memchr(self.newline, &self.stream.buffered()[searched..]) {
+                return Ok(searched + end + 1);
+            }
+        }
+    }
+}
+
+/// Some editors and clipboards end lines with a carriage return alone.
+pub fn newline_of(start: &[u8]) -> u8 {
+    let lone_returns =
+        memchr::memchr(b'\n', start).is_none() && memchr::memchr_iter(b'\r', start).nth(1).is_some();
+    if lone_returns { b'\r' } else { b'\n' }
+}
+
+/// Also drops what joining files leaves behind: a byte order mark in front, and DOS's end mark.
+#[inline]
+pub fn clean(line: &[u8]) -> &[u8] {
+    let mut text = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line);
+    while let [rest @ .., b' ' | b'\t' | b'\r' | b'\n' | 0x1a] | [rest @ .., 0xc2, 0xa0] = text {
+        text = rest;
+    }
+    text
+}

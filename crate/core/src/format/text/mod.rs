@@ -1,0 +1,61 @@
+//! The one layer between text as people keep it and the readers, which see clean lines.
+
+mod lines;
+mod skipped;
+mod wrapping;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+pub use self::lines::{Line, Lines};
+pub use self::skipped::Skipped;
+use super::Head;
+use super::stream::Stream;
+use crate::problem::Result;
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// Drops a byte order mark, and turns UTF-16 into UTF-8. Says whether the stream was changed.
+pub fn to_utf8(mut stream: Stream<'_>, block_size: usize) -> Result<(Stream<'_>, bool)> {
+    let start = stream.peek(64)?;
+    if start.starts_with(BYTE_ORDER_MARK) {
+        stream.advance(BYTE_ORDER_MARK.len());
+        return Ok((stream, true));
+    }
+    let Some(encoding) =
+        Encoding::for_bom(start).map(|(encoding, _)| encoding).or_else(|| unmarked_utf16(start))
+    else {
+        return Ok((stream, false));
+    };
+    let decoder = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).strip_bom(true).build(stream);
+    Ok((Stream::new(decoder, block_size), true))
+}
+
+/// UTF-16 with no mark shows itself by a zero beside every ASCII character.
+fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
+    let is_ascii = |low: u8, high: u8| high == 0 && (low.is_ascii_graphic() || low.is_ascii_whitespace());
+    let all =
+        |low: usize| start.len() >= 8 && start.chunks_exact(2).all(|unit| is_ascii(unit[low], unit[1 - low]));
+    all(0).then_some(UTF_16LE).or_else(|| all(1).then_some(UTF_16BE))
+}
+
+impl<'a> Head<'a> {
+    /// Whether it could be text: no zero byte, and few controls.
+    pub fn is_text(&self) -> bool {
+        let start = &self.bytes[..self.bytes.len().min(4096)];
+        let controls =
+            start.iter().filter(|&&byte| byte < 0x20 && !b"\t\n\r\x0c\x1b".contains(&byte)).count();
+        !start.contains(&0) && controls * 20 <= start.len()
+    }
+
+    /// Its whole lines, as [`Lines`] would give their text.
+    pub fn lines(&self) -> impl Iterator<Item = &'a [u8]> + Clone + use<'a> {
+        let newline = lines::newline_of(self.bytes);
+        let end =
+            if self.whole { self.bytes.len() } else { memchr::memrchr(newline, self.bytes).unwrap_or(0) };
+        self.bytes[..end]
+            .split(move |&byte| byte == newline)
+            .map(lines::clean)
+            .filter(|line| !wrapping::is_wrapping(line))
+    }
+}

@@ -1,0 +1,62 @@
+//! Lines that come with a pasted profile and belong to no format.
+
+/// A Markdown fence, or a shell prompt with its command. Readers could not tell `$ head -n 20` from data.
+#[inline]
+pub fn is_wrapping(line: &[u8]) -> bool {
+    match line.first() {
+        Some(b'`' | b'~') => is_fence(line) || is_prompt(line),
+        Some(b'$' | b'%' | b'(' | b'[' | b'a'..=b'z' | b'A'..=b'Z' | 0xe2) => is_prompt(line),
+        _ => false,
+    }
+}
+
+fn is_fence(line: &[u8]) -> bool {
+    (line.starts_with(b"```") || line.starts_with(b"~~~"))
+        && line[3..].iter().all(|byte| byte.is_ascii_alphanumeric() || b"`~-+ ".contains(byte))
+}
+
+fn is_prompt(line: &[u8]) -> bool {
+    const BARE: [&[u8]; 3] = [b"$ ", b"% ", "❯ ".as_bytes()];
+    if let Some(command) = BARE.iter().find_map(|prompt| line.strip_prefix(*prompt)) {
+        // `$ 12` is a function named `$` with its count.
+        return !command.iter().all(|byte| byte.is_ascii_digit() || b" .".contains(byte));
+    }
+    let start = &line[..line.len().min(160)];
+    if line == b"$" || (start.starts_with(b"PS ") && start.contains(&b'>')) {
+        return true;
+    }
+    // `user@host:~/folder$ command` and `[user@host folder]# command`, perhaps after `(environment) `.
+    let Some(at) = memchr::memchr(b'@', &start[..start.len().min(48)]) else { return false };
+    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-".contains(byte);
+    let host = start[at + 1..].iter().take_while(|byte| is_word(byte)).count();
+    let (user, rest) = (&start[..at], &start[at + 1 + host..]);
+    let ends_prompt = |(index, byte): (usize, &u8)| {
+        b"$#%".contains(byte) && matches!(rest.get(index + 1), None | Some(b' '))
+    };
+    user.iter().all(|byte| is_word(byte) || b"[() ".contains(byte))
+        && matches!(rest.first(), Some(b':' | b' '))
+        && rest.iter().take_while(|&&byte| byte != b';').enumerate().any(ends_prompt)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prompts_and_fences_are_told_from_data() {
+        for (line, expected) in [
+            ("```text", true),
+            ("$ head -n 20", true),
+            ("dev@box:~/src$ tail -n 5", true),
+            ("(venv) dev@box:~$", true),
+            ("[root@box tmp]# sleep 10", true),
+            ("PS C:\\> type run 2", true),
+            ("$ 12", false),
+            ("memcpy@GLIBC_2.2.5 3", false),
+            ("read@plt;main$ 3", false),
+            ("~Parser;free 3", false),
+        ] {
+            assert_eq!(is_wrapping(line.as_bytes()), expected, "{line}");
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Every limit on input, each well above real use. `docs/limits.md` lists them for users.
+
+use crate::problem::{Kind, Problem};
+
+/// One line of a text profile. Folded stacks put a whole stack on a line.
+pub const LINE_BYTES: usize = 256 << 20;
+/// One function name, path or label.
+pub const NAME_BYTES: usize = 64 << 20;
+/// Frames in one stack.
+pub const STACK_DEPTH: usize = 1_000_000;
+/// Metrics in one profile.
+pub const METRICS: usize = 1_000;
+/// Digits kept after the decimal point of a count.
+pub const DECIMALS: u8 = 9;
+/// A stream that has to be held in memory whole, such as a binary inside an archive.
+pub const IN_MEMORY_BYTES: u64 = 2_000 << 20;
+
+/// The refusal for input past a limit: `what` is measured in `unit`.
+#[cold]
+pub fn exceeded(what: &str, limit: impl std::fmt::Display, unit: &str) -> Problem {
+    Problem::new(format!("{what} is too large: the limit is {limit} {unit}"))
+        .of_kind(Kind::TooLarge)
+        .remedy("Check that the file is what you meant to open; if it is, record less at a time.")
+}

@@ -1,0 +1,301 @@
+//! Moving one profile's content into another: the step under adding, subtracting, resolving,
+//! filtering and renaming.
+
+use super::{
+    Breakdown, Builder, Call, Certainty, Column, ContextId, Frame, FrameId, Function, FunctionId, Metric,
+    ModuleId, Profile, SampleId, StackId, StringId,
+};
+use crate::problem::{Problem, Result};
+
+/// Copies parts of `from` into a builder on demand, each once.
+///
+/// A pass that changes something calls the `replace_` methods first, or makes its own stacks and
+/// hands them to [`Self::samples`]; all else is copied as it is.
+pub struct Transplant<'a> {
+    pub from: &'a Profile,
+    pub into: &'a mut Builder,
+    /// For each metric of the builder: its index in `from`, and the factor to multiply by.
+    metrics: Vec<(usize, i64)>,
+    strings: Column<StringId, Option<StringId>>,
+    modules: Column<ModuleId, Option<ModuleId>>,
+    functions: Column<FunctionId, Option<FunctionId>>,
+    frames: Column<FrameId, Option<FrameId>>,
+    contexts: Column<ContextId, Option<ContextId>>,
+}
+
+impl Builder {
+    /// An empty profile with the header, metrics and notices of `profile`.
+    pub fn like(profile: &Profile) -> Result<Self> {
+        let mut builder = Self::with_metrics(profile.metrics.iter().cloned())?;
+        builder.profile.header = profile.header.clone();
+        builder.profile.default_metric = profile.default_metric;
+        builder.profile.notices = profile.notices.clone();
+        Ok(builder)
+    }
+}
+
+impl<'a> Transplant<'a> {
+    /// `into` must have the metrics of `from`, as [`Builder::like`] gives them.
+    pub fn new(from: &'a Profile, into: &'a mut Builder) -> Self {
+        Self::scaled(from, into, (0..from.metrics.len()).map(|metric| (metric, 1)).collect())
+    }
+
+    fn scaled(from: &'a Profile, into: &'a mut Builder, metrics: Vec<(usize, i64)>) -> Self {
+        Self {
+            metrics,
+            strings: Column::filled(None, from.strings.ids().len()),
+            modules: Column::filled(None, from.modules.len()),
+            functions: Column::filled(None, from.functions.len()),
+            frames: Column::filled(None, from.frames.len()),
+            contexts: Column::filled(None, from.contexts.len()),
+            from,
+            into,
+        }
+    }
+
+    pub fn replace_module(&mut self, old: ModuleId, new: ModuleId) {
+        self.modules[old] = Some(new);
+    }
+
+    pub fn replace_function(&mut self, old: FunctionId, new: FunctionId) {
+        self.functions[old] = Some(new);
+    }
+
+    pub fn replace_frame(&mut self, old: FrameId, new: FrameId) {
+        self.frames[old] = Some(new);
+    }
+
+    pub fn replace_context(&mut self, old: ContextId, new: ContextId) {
+        self.contexts[old] = Some(new);
+    }
+
+    pub fn string(&mut self, old: StringId) -> StringId {
+        *self.strings[old].get_or_insert_with(|| self.into.string(&self.from.strings[old]))
+    }
+
+    pub fn module(&mut self, old: ModuleId) -> ModuleId {
+        *self.modules[old].get_or_insert_with(|| {
+            let module = &self.from.modules[old];
+            let new = self.into.module(&module.path, &module.build_id);
+            self.into.profile.modules[new] = module.clone();
+            new
+        })
+    }
+
+    pub fn function(&mut self, old: FunctionId) -> FunctionId {
+        if let Some(new) = self.functions[old] {
+            return new;
+        }
+        let function = self.from.functions[old];
+        let function = Function {
+            name: self.string(function.name),
+            linkage_name: self.string(function.linkage_name),
+            file: self.string(function.file),
+            module: function.module.map(|module| self.module(module)),
+            ..function
+        };
+        *self.functions[old].insert(self.into.function(function))
+    }
+
+    #[inline]
+    pub fn frame(&mut self, old: FrameId) -> FrameId {
+        if let Some(new) = self.frames[old] {
+            return new;
+        }
+        let frame = self.from.frames[old];
+        let frame = Frame { function: self.function(frame.function), file: self.string(frame.file), ..frame };
+        *self.frames[old].insert(self.into.frame(frame))
+    }
+
+    pub fn context(&mut self, old: ContextId) -> ContextId {
+        if let Some(new) = self.contexts[old] {
+            return new;
+        }
+        let context = &self.from.contexts[old];
+        let thread = self.string(context.thread);
+        let labels =
+            context.labels.iter().map(|&(key, value)| (self.string(key), self.string(value))).collect();
+        *self.contexts[old].insert(self.into.context(thread, labels))
+    }
+
+    /// Copies everything that has not been replaced.
+    pub fn all(mut self) -> Result<()> {
+        let mut stacks = Column::<StackId, StackId>::default();
+        for node in self.from.stacks.values() {
+            let frame = self.frame(node.item);
+            stacks.push(self.into.push(node.parent.map(|parent| stacks[parent]), frame));
+        }
+        let from = self.from;
+        self.samples(|sample| Some(stacks[from.samples[sample].stack]))?;
+        self.calls(|_| true)
+    }
+
+    /// Adds each sample to the stack that `new_stack` gives for it, or leaves it out.
+    pub fn samples(&mut self, mut new_stack: impl FnMut(SampleId) -> Option<StackId>) -> Result<()> {
+        let (from, mut costs) = (self.from, Vec::new());
+        let unchanged = self.metrics.iter().copied().eq((0..from.metrics.len()).map(|metric| (metric, 1)));
+        for (old, sample) in from.samples.iter() {
+            let Some(stack) = new_stack(old) else { continue };
+            let context = self.context(sample.context);
+            scale(&self.metrics, |metric| from.costs.of(metric)[old], &mut costs)?;
+            let new = self.into.add_sample(stack, context, &costs)?;
+            match from.breakdown(old) {
+                Some(breakdown) if unchanged => self.into.add_breakdown(new, breakdown)?,
+                Some(breakdown) => {
+                    let mut scaled = Breakdown::default();
+                    breakdown.for_each(from.metrics.len(), |position, row| {
+                        scale(&self.metrics, |metric| row[metric], &mut costs)?;
+                        scaled.push(position, &costs);
+                        Ok(())
+                    })?;
+                    self.into.add_breakdown(new, &scaled)?;
+                }
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the call edges that `keep` accepts.
+    pub fn calls(&mut self, keep: impl Fn(&Call) -> bool) -> Result<()> {
+        let (from, mut costs) = (self.from, Vec::new());
+        // Counts of calls are unsigned, so a difference has none.
+        let subtracting = self.metrics.iter().any(|&(_, factor)| factor < 0);
+        for (old, call) in from.calls.iter().filter(|(_, call)| keep(call)) {
+            let new = Call {
+                site: self.frame(call.site),
+                callee: self.function(call.callee),
+                context: self.context(call.context),
+            };
+            scale(&self.metrics, |metric| from.call_costs.of(metric)[old], &mut costs)?;
+            self.into.add_call(new, if subtracting { 0 } else { from.call_counts[old] }, &costs)?;
+        }
+        Ok(())
+    }
+}
+
+fn scale(metrics: &[(usize, i64)], cost: impl Fn(usize) -> i64, scaled: &mut Vec<i64>) -> Result<()> {
+    scaled.clear();
+    for &(metric, factor) in metrics {
+        scaled.push(cost(metric).checked_mul(factor).ok_or_else(Problem::overflow)?);
+    }
+    Ok(())
+}
+
+/// A running sum of profiles, by metric name. It takes no more memory than its result.
+pub struct Sum {
+    builder: Builder,
+    terms: usize,
+    subtracted: bool,
+}
+
+impl Sum {
+    /// An empty sum that takes its header and metrics from `first`, which is still to be added.
+    pub fn like(first: &Profile) -> Result<Self> {
+        let mut builder = Builder::like(first)?;
+        builder.profile.notices.clear();
+        Ok(Self { builder, terms: 0, subtracted: false })
+    }
+
+    pub fn metrics(&self) -> &[Metric] {
+        &self.builder.profile.metrics
+    }
+
+    pub fn add(&mut self, profile: &Profile) -> Result<()> {
+        self.include(profile, 1)
+    }
+
+    pub fn subtract(&mut self, profile: &Profile) -> Result<()> {
+        self.subtracted = true;
+        self.include(profile, -1)
+    }
+
+    pub fn finish(mut self) -> Result<Profile> {
+        if self.subtracted {
+            let profile = &mut self.builder.profile;
+            profile.call_counts.values_mut().fill(0);
+            for metric in profile.metrics.iter_mut().filter(|metric| metric.certainty != Certainty::Exact) {
+                metric.certainty = Certainty::Unknown;
+            }
+        }
+        self.builder.finish()
+    }
+
+    fn include(&mut self, profile: &Profile, sign: i64) -> Result<()> {
+        let sum = &self.builder.profile;
+        if (sum.is_call_graph() && profile.has_stacks()) || (profile.is_call_graph() && sum.has_stacks()) {
+            return Err(Problem::new("a call graph cannot be added to stacks")
+                .remedy("Convert the profile that has stacks to the callgrind format first."));
+        }
+        self.keep_common_metrics(profile)?;
+        let mut metrics = Vec::new();
+        for index in 0..self.metrics().len() {
+            let theirs = counterpart(&self.metrics()[index], profile).expect("only common metrics are left");
+            let other = &profile.metrics[theirs];
+            self.builder.refine(index, other.decimals)?;
+            let ours = &mut self.builder.profile.metrics[index];
+            if self.terms > 0 {
+                ours.certainty = ours.certainty.plus(other.certainty);
+            }
+            metrics.push((theirs, sign * 10i64.pow((ours.decimals - other.decimals).into())));
+        }
+        if self.terms > 0 {
+            let (ours, theirs) = (&mut self.builder.profile.header, &profile.header);
+            ours.lost_samples = ours.lost_samples.saturating_add(theirs.lost_samples);
+            ours.period_nanoseconds =
+                ours.period_nanoseconds.filter(|&ours| Some(ours) == theirs.period_nanoseconds);
+            ours.duration_nanoseconds =
+                ours.duration_nanoseconds.zip(theirs.duration_nanoseconds).map(|(a, b)| a.saturating_add(b));
+        }
+        self.terms += 1;
+        Transplant::scaled(profile, &mut self.builder, metrics).all()
+    }
+
+    /// A metric that only some terms have would be a sum of some of them, so it is left out.
+    fn keep_common_metrics(&mut self, profile: &Profile) -> Result<()> {
+        let sum = &self.builder.profile;
+        let common: Vec<_> = (0..sum.metrics.len())
+            .filter(|&index| counterpart(&sum.metrics[index], profile).is_some())
+            .collect();
+        if common.is_empty() {
+            let (ours, theirs) = (names(sum.metrics.iter()), names(profile.metrics.iter()));
+            return Err(Problem::new(format!(
+                "its events ({theirs}) are not those of the files before it ({ours})"
+            ))
+            .remedy("Add up only profiles that measure the same thing."));
+        }
+        let ours = sum.metrics.iter().filter(|metric| counterpart(metric, profile).is_none());
+        let theirs = profile.metrics.iter().filter(|metric| counterpart(metric, sum).is_none());
+        let lost = names(ours.chain(theirs));
+        if common.len() < sum.metrics.len() {
+            let mut narrow = Builder::with_metrics(common.iter().map(|&index| sum.metrics[index].clone()))?;
+            narrow.profile.header = sum.header.clone();
+            narrow.profile.notices = sum.notices.clone();
+            narrow.profile.default_metric = common.iter().position(|&i| i == sum.default_metric).unwrap_or(0);
+            Transplant::scaled(sum, &mut narrow, common.iter().map(|&index| (index, 1)).collect()).all()?;
+            self.builder = narrow;
+        }
+        if !lost.is_empty() {
+            self.builder.notice(Problem::new(format!("left out, because not every file has them: {lost}")));
+        }
+        Ok(())
+    }
+}
+
+/// The metric of `profile` that measures what `metric` does.
+pub fn counterpart(metric: &Metric, profile: &Profile) -> Option<usize> {
+    let same = |other: &Metric| {
+        other.name == metric.name && (other.unit == metric.unit || is_plain(other) || is_plain(metric))
+    };
+    let same_clock = |other: &Metric| metric.is_cpu_time() && other.is_cpu_time();
+    profile.metrics.iter().position(same).or_else(|| profile.metrics.iter().position(same_clock))
+}
+
+/// Formats without units call every cost a count.
+fn is_plain(metric: &Metric) -> bool {
+    matches!(metric.unit.as_str(), "" | "count")
+}
+
+fn names<'a>(metrics: impl Iterator<Item = &'a Metric>) -> String {
+    metrics.map(|metric| metric.name.as_str()).collect::<Vec<_>>().join(" ")
+}

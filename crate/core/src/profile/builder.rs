@@ -1,0 +1,262 @@
+//! Makes a profile. Equal things get one id, and samples with one key are added as they arrive, so
+//! memory follows what is distinct and not the size of the file.
+
+use hashbrown::HashMap;
+
+use super::{
+    Address, Bounds, Breakdown, Call, CallId, Column, Context, ContextId, Frame, FrameId, Function,
+    FunctionId, Id, Lookup, Metric, Module, ModuleId, Profile, Sample, SampleId, StackId, StringId,
+    StringLookup,
+};
+use crate::limits;
+use crate::path::base_name;
+use crate::problem::{Problem, Result};
+
+pub struct Builder {
+    /// Open for reading, and for setting the header, notices and what describes a metric or module.
+    /// Rows are added through the methods only.
+    pub profile: Profile,
+    strings: StringLookup,
+    modules: HashMap<(String, String), ModuleId>,
+    functions: Lookup<FunctionId>,
+    frames: Lookup<FrameId>,
+    named_frames: Column<StringId, Option<FrameId>>,
+    address_frames: HashMap<(Option<ModuleId>, Address), FrameId>,
+    stacks: Lookup<StackId>,
+    contexts: Lookup<ContextId>,
+    /// Most stacks have one sample, which is found here without hashing.
+    first_sample: Column<StackId, Option<SampleId>>,
+    samples: Lookup<SampleId>,
+    calls: Lookup<CallId>,
+    met_foreign_bytes: bool,
+}
+
+impl Default for Builder {
+    fn default() -> Self {
+        let mut builder = Self {
+            profile: Profile::default(),
+            strings: StringLookup::default(),
+            modules: HashMap::new(),
+            functions: Lookup::default(),
+            frames: Lookup::default(),
+            named_frames: Column::default(),
+            address_frames: HashMap::new(),
+            stacks: Lookup::default(),
+            contexts: Lookup::default(),
+            first_sample: Column::default(),
+            samples: Lookup::default(),
+            calls: Lookup::default(),
+            met_foreign_bytes: false,
+        };
+        builder.context(StringId::EMPTY, Vec::new());
+        builder
+    }
+}
+
+impl Builder {
+    pub fn with_metrics(metrics: impl IntoIterator<Item = Metric>) -> Result<Self> {
+        let mut builder = Self::default();
+        for metric in metrics {
+            builder.add_metric(metric)?;
+        }
+        Ok(builder)
+    }
+
+    /// Adds a metric, at any time, and gives its index. Earlier samples cost 0 in it.
+    pub fn add_metric(&mut self, metric: Metric) -> Result<usize> {
+        let profile = &mut self.profile;
+        if profile.metrics.len() == limits::METRICS {
+            return Err(limits::exceeded("the list of metrics", limits::METRICS, "metrics"));
+        }
+        profile.metrics.push(metric);
+        profile.costs.add_metric();
+        profile.call_costs.add_metric();
+        Ok(profile.metrics.len() - 1)
+    }
+
+    /// Gives `metric` at least `decimals` decimals, scaling the costs so far.
+    pub fn refine(&mut self, metric: usize, decimals: u8) -> Result<()> {
+        let profile = &mut self.profile;
+        let Some(more @ 1..) = decimals.checked_sub(profile.metrics[metric].decimals) else { return Ok(()) };
+        let factor = 10i64.pow(more.into());
+        profile.metrics[metric].decimals = decimals;
+        for breakdown in profile.breakdowns.values_mut() {
+            let mut scaled = Breakdown::default();
+            breakdown.for_each(profile.metrics.len(), |position, costs| {
+                let mut costs = costs.to_vec();
+                costs[metric] = costs[metric].checked_mul(factor).ok_or_else(Problem::overflow)?;
+                scaled.push(position, &costs);
+                Ok(())
+            })?;
+            *breakdown = scaled;
+        }
+        profile.costs.multiply(metric, factor)?;
+        profile.call_costs.multiply(metric, factor)
+    }
+
+    pub fn notice(&mut self, notice: Problem) {
+        if !self.profile.notices.contains(&notice) {
+            self.profile.notices.push(notice);
+        }
+    }
+
+    pub fn string(&mut self, text: &str) -> StringId {
+        self.strings.intern(&mut self.profile.strings, text)
+    }
+
+    /// A string from a file, in whatever encoding.
+    #[inline]
+    pub fn text(&mut self, bytes: &[u8]) -> StringId {
+        self.strings.find(&self.profile.strings, bytes).unwrap_or_else(|| self.new_text(bytes))
+    }
+
+    fn new_text(&mut self, bytes: &[u8]) -> StringId {
+        match std::str::from_utf8(bytes) {
+            Ok(text) => self.strings.insert(&mut self.profile.strings, text),
+            Err(_) => {
+                self.met_foreign_bytes = true;
+                self.string(&crate::encoding::decode(bytes))
+            }
+        }
+    }
+
+    pub fn module(&mut self, path: &str, build_id: &str) -> ModuleId {
+        *self.modules.entry((path.to_owned(), build_id.to_owned())).or_insert_with_key(|(path, build_id)| {
+            let module = Module { path: path.clone(), build_id: build_id.clone(), ..Module::default() };
+            self.profile.modules.push(module)
+        })
+    }
+
+    pub fn function(&mut self, function: Function) -> FunctionId {
+        self.functions.intern(&mut self.profile.functions, function)
+    }
+
+    pub fn frame(&mut self, frame: Frame) -> FrameId {
+        self.frames.intern(&mut self.profile.frames, frame)
+    }
+
+    /// A frame of which only the function's name is known.
+    #[inline]
+    pub fn named_frame(&mut self, name: &[u8]) -> FrameId {
+        let name = self.text(name);
+        if let Some(&Some(frame)) = self.named_frames.get(name) {
+            return frame;
+        }
+        let function = self.function(Function::named(name));
+        let frame = self.frame(Frame::of(function));
+        *self.named_frames.reach(name) = Some(frame);
+        frame
+    }
+
+    /// A frame that awaits its binary, named `MODULE+0xOFFSET` or `0xADDRESS` until then.
+    #[inline]
+    pub fn address_frame(&mut self, module: Option<ModuleId>, address: Address) -> FrameId {
+        if let Some(&frame) = self.address_frames.get(&(module, address)) {
+            return frame;
+        }
+        let name = match module.map(|module| base_name(&self.profile.modules[module].path)) {
+            Some("") | None => format!("{:#x}", address.number()),
+            Some(module) => format!("{module}+{:#x}", address.number()),
+        };
+        let name = self.string(&name);
+        let function = self.function(Function { module, unresolved: true, ..Function::named(name) });
+        let frame = self.frame(Frame { address: Some(address), ..Frame::of(function) });
+        self.address_frames.insert((module, address), frame);
+        frame
+    }
+
+    /// The stack in which `caller` calls `frame`.
+    #[inline]
+    pub fn push(&mut self, caller: Option<StackId>, frame: FrameId) -> StackId {
+        self.stacks.child(&mut self.profile.stacks, caller, frame)
+    }
+
+    /// The stack of `frames`, outermost first; `None` if there are none.
+    #[inline]
+    pub fn stack(&mut self, frames: impl IntoIterator<Item = FrameId>) -> Option<StackId> {
+        frames.into_iter().fold(None, |caller, frame| Some(self.push(caller, frame)))
+    }
+
+    pub fn context(&mut self, thread: StringId, mut labels: Vec<(StringId, StringId)>) -> ContextId {
+        let strings = &self.profile.strings;
+        labels.sort_by_key(|&(key, value)| (&strings[key], &strings[value]));
+        self.contexts.intern(&mut self.profile.contexts, Context { thread, labels })
+    }
+
+    /// The context of a thread with no labels.
+    pub fn thread(&mut self, label: &str) -> ContextId {
+        let thread = self.string(label);
+        self.context(thread, Vec::new())
+    }
+
+    /// The sample with this key, which costs nothing until it is given a cost.
+    #[inline]
+    pub fn sample(&mut self, stack: StackId, context: ContextId) -> SampleId {
+        let (key, samples) = (Sample { stack, context }, &mut self.profile.samples);
+        let sample = match self.first_sample.reach(stack) {
+            Some(first) if samples[*first] == key => return *first,
+            Some(_) => self.samples.intern(samples, key),
+            first @ None => *first.insert(samples.push(key)),
+        };
+        self.profile.costs.reach(sample);
+        sample
+    }
+
+    #[inline]
+    pub fn add_cost(&mut self, sample: SampleId, metric: usize, cost: i64) -> Result<()> {
+        self.profile.costs.add(sample, metric, cost)
+    }
+
+    /// Adds `costs`, in the order of the metrics, to the sample with this key.
+    #[inline]
+    pub fn add_sample(&mut self, stack: StackId, context: ContextId, costs: &[i64]) -> Result<SampleId> {
+        let sample = self.sample(stack, context);
+        for (metric, &cost) in costs.iter().enumerate() {
+            self.add_cost(sample, metric, cost)?;
+        }
+        Ok(sample)
+    }
+
+    /// Records where in its file a cost lies that the caller also adds to `sample`.
+    pub fn add_breakdown(&mut self, sample: SampleId, breakdown: &Breakdown) -> Result<()> {
+        self.profile.breakdowns.reach(sample).append(breakdown, self.profile.metrics.len())
+    }
+
+    pub fn add_call(&mut self, call: Call, count: u64, costs: &[i64]) -> Result<()> {
+        let profile = &mut self.profile;
+        let call = self.calls.intern(&mut profile.calls, call);
+        let calls = profile.call_counts.reach(call);
+        *calls = calls.checked_add(count).ok_or_else(Problem::overflow)?;
+        profile.call_costs.reach(call);
+        costs.iter().enumerate().try_for_each(|(metric, &cost)| profile.call_costs.add(call, metric, cost))
+    }
+
+    pub fn finish(mut self) -> Result<Profile> {
+        for metric in 0..self.profile.metrics.len() {
+            Bounds::default().include(self.profile.costs.of(metric).values())?;
+        }
+        self.check_limits()?;
+        if self.met_foreign_bytes {
+            let notice = Problem::new("some names are not UTF-8, and were read as Windows-1252");
+            self.notice(notice.remedy("If they look wrong, convert the file with iconv."));
+        }
+        Ok(self.profile)
+    }
+
+    fn check_limits(&self) -> Result<()> {
+        let Profile { strings, stacks, .. } = &self.profile;
+        if strings.ids().any(|id| strings.bytes(id).len() > limits::NAME_BYTES) {
+            return Err(limits::exceeded("a name", limits::NAME_BYTES >> 20, "MiB"));
+        }
+        if stacks.len() > limits::STACK_DEPTH {
+            let mut depths = Vec::<u32>::with_capacity(stacks.len());
+            for node in stacks.values() {
+                depths.push(node.parent.map_or(1, |parent| depths[parent.index()] + 1));
+            }
+            if depths.iter().any(|&depth| depth as usize > limits::STACK_DEPTH) {
+                return Err(limits::exceeded("a stack's depth", limits::STACK_DEPTH, "frames"));
+            }
+        }
+        Ok(())
+    }
+}

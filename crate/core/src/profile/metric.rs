@@ -1,0 +1,96 @@
+//! What a profile counts, and how far each count can be trusted.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Metric {
+    /// The file's own word: `Ir`, `samples`, `cpu-clock:u`.
+    pub name: String,
+    /// A longer name, where the file gives one.
+    pub title: Option<String>,
+    /// In pprof's words: `count`, `nanoseconds`, `milliseconds`, `bytes`.
+    pub unit: String,
+    /// Costs are stored times ten to this power.
+    pub decimals: u8,
+    pub certainty: Certainty,
+    /// It describes one moment (memory in use), so successive dumps of one process do not add up.
+    pub snapshot: bool,
+    /// Callgrind's formula for a derived event. Its costs are stored like any other's.
+    pub formula: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Certainty {
+    /// Every event was counted; a rerun on the same input gives the same number.
+    Exact,
+    /// Each unit is one sample.
+    Samples,
+    /// The total is the summed weight of this many samples.
+    Weighted { samples: u64 },
+    /// Measured in a way that the file does not describe.
+    Unknown,
+}
+
+impl Metric {
+    pub fn new(name: impl Into<String>, unit: impl Into<String>, certainty: Certainty) -> Self {
+        let (name, unit) = (name.into(), unit.into());
+        Self { name, title: None, unit, decimals: 0, certainty, snapshot: false, formula: None }
+    }
+
+    pub fn samples() -> Self {
+        Self::new("samples", "count", Certainty::Samples)
+    }
+
+    /// Whether this is time on a processor, under any profiler's name for it.
+    pub fn is_cpu_time(&self) -> bool {
+        let event = self.name.split([':', '/']).next();
+        self.unit == "nanoseconds" && matches!(event, Some("cpu" | "cpu-clock" | "task-clock"))
+    }
+
+    /// `cost` with all its digits, as a file or JSON holds it: `1234.5`.
+    pub fn exact(&self, cost: impl Into<i128>) -> String {
+        let cost: i128 = cost.into();
+        let one = 10u128.pow(self.decimals.into());
+        let (whole, fraction) = (cost.unsigned_abs() / one, cost.unsigned_abs() % one);
+        let sign = if cost < 0 { "-" } else { "" };
+        if fraction == 0 {
+            return format!("{sign}{whole}");
+        }
+        let digits = format!("{fraction:0width$}", width = self.decimals.into());
+        format!("{sign}{whole}.{}", digits.trim_end_matches('0'))
+    }
+
+    /// `cost` to the nearest whole unit, for formats that hold only integers.
+    pub fn rounded(&self, cost: i64) -> i64 {
+        let one = 10i64.pow(self.decimals.into());
+        cost / one + cost % one * 2 / one
+    }
+}
+
+impl Certainty {
+    /// The certainty of a sum.
+    pub fn plus(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Weighted { samples: a }, Self::Weighted { samples: b }) => {
+                Self::Weighted { samples: a.saturating_add(b) }
+            }
+            _ if self == other => self,
+            _ => Self::Unknown,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fractions_print_exactly_and_round_half_away_from_zero() {
+        let metric = Metric { decimals: 3, ..Metric::samples() };
+        for (cost, exact, rounded) in
+            [(1500, "1.5", 2), (-1499, "-1.499", -1), (-20, "-0.02", 0), (7000, "7", 7)]
+        {
+            assert_eq!((metric.exact(cost).as_str(), metric.rounded(cost)), (exact, rounded));
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Every string of a profile, once, in one buffer.
+
+use std::hash::BuildHasher;
+use std::ops::Index;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+use serde::{Deserialize, Serialize};
+
+use super::column::{Id, id};
+
+id!(StringId);
+
+impl StringId {
+    /// The empty string, which stands for "not recorded".
+    pub const EMPTY: Self = Self(std::num::NonZeroU32::MIN);
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Strings {
+    text: String,
+    /// String `i` is `text[bounds[i]..bounds[i + 1]]`.
+    bounds: Vec<usize>,
+}
+
+impl Strings {
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = StringId> + use<> {
+        (0..self.bounds.len() - 1).map(StringId::new)
+    }
+
+    fn push(&mut self, text: &str) -> StringId {
+        self.text.push_str(text);
+        self.bounds.push(self.text.len());
+        StringId::new(self.bounds.len() - 2)
+    }
+
+    #[inline]
+    pub fn bytes(&self, id: StringId) -> &[u8] {
+        &self.text.as_bytes()[self.bounds[id.index()]..self.bounds[id.index() + 1]]
+    }
+}
+
+impl Default for Strings {
+    fn default() -> Self {
+        Self { text: String::new(), bounds: vec![0, 0] }
+    }
+}
+
+impl Index<StringId> for Strings {
+    type Output = str;
+
+    #[inline]
+    fn index(&self, id: StringId) -> &str {
+        &self.text[self.bounds[id.index()]..self.bounds[id.index() + 1]]
+    }
+}
+
+#[derive(Default)]
+pub struct StringLookup {
+    /// Each id with its hash, so that growing the table reads no long name again.
+    ids: HashTable<(StringId, u32)>,
+    hasher: DefaultHashBuilder,
+}
+
+impl StringLookup {
+    /// Works on bytes, so that a known string is neither validated nor copied.
+    #[inline]
+    pub fn find(&self, strings: &Strings, bytes: &[u8]) -> Option<StringId> {
+        if bytes.is_empty() {
+            return Some(StringId::EMPTY);
+        }
+        let hash = self.hasher.hash_one(bytes) as u32;
+        let found = self.ids.find(spread(hash), |&(id, known)| known == hash && strings.bytes(id) == bytes);
+        found.map(|&(id, _)| id)
+    }
+
+    pub fn intern(&mut self, strings: &mut Strings, text: &str) -> StringId {
+        self.find(strings, text.as_bytes()).unwrap_or_else(|| self.insert(strings, text))
+    }
+
+    /// `text` must be absent.
+    pub fn insert(&mut self, strings: &mut Strings, text: &str) -> StringId {
+        let (id, hash) = (strings.push(text), self.hasher.hash_one(text.as_bytes()) as u32);
+        self.ids.insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
+        id
+    }
+}
+
+/// The table takes its tag from a hash's top bits and its slot from the bottom ones.
+#[inline]
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}

@@ -1,0 +1,48 @@
+//! A prefix tree in one column. Parents precede their children, so nothing that walks it recurses.
+
+use std::hash::Hash;
+
+use serde::{Deserialize, Serialize};
+
+use super::column::{Column, Id, Lookup};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Node<I, T> {
+    pub parent: Option<I>,
+    pub item: T,
+}
+
+pub type Tree<I, T> = Column<I, Node<I, T>>;
+
+impl<I: Id, T: Copy> Tree<I, T> {
+    /// The items from `node` up to its root.
+    pub fn path_upward(&self, node: I) -> impl Iterator<Item = T> {
+        std::iter::successors(Some(node), |&node| self[node].parent).map(|node| self[node].item)
+    }
+
+    /// Turns each node's own cost into the cost of its whole subtree.
+    pub fn accumulate(&self, costs: &mut Column<I, i64>) {
+        for (id, node) in self.iter().rev() {
+            if let Some(parent) = node.parent {
+                costs[parent] += costs[id];
+            }
+        }
+    }
+}
+
+impl<I: Id> Lookup<I> {
+    /// The child of `parent` that holds `item`, added if it is new.
+    ///
+    /// Most nodes are added right after their parent. Those are found by position and never enter the
+    /// hash table, which halves the time to read deep stacks.
+    #[inline]
+    pub fn child<T: Hash + Eq>(&mut self, tree: &mut Tree<I, T>, parent: Option<I>, item: T) -> I {
+        let node = Node { parent, item };
+        let next = I::new(parent.map_or(0, |parent| parent.index() + 1));
+        match tree.get(next) {
+            None => tree.push(node),
+            Some(first_child) if *first_child == node => next,
+            Some(_) => self.intern(tree, node),
+        }
+    }
+}
