@@ -74,6 +74,8 @@ pub struct Header {
     pub period_nanoseconds: Option<u64>,
     pub duration_nanoseconds: Option<u64>,
     pub lost_samples: u64,
+    /// Its stacks were unwound while it was read, so it must be read again when its binaries change.
+    pub unwinds: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
