@@ -1,6 +1,7 @@
 //! Everything that understands profiles. It is plain synchronous Rust and opens no file.
 
 mod binary;
+mod demangle;
 mod encoding;
 mod file;
 mod format;

@@ -6,6 +6,9 @@ use crate::problem::{Kind, Problem};
 pub const LINE_BYTES: usize = 256 << 20;
 /// One function name, path or label.
 pub const NAME_BYTES: usize = 64 << 20;
+/// A mangled name, and what it may expand to. Past either it stays mangled.
+pub const MANGLED_BYTES: usize = 64 << 10;
+pub const DEMANGLED_BYTES: usize = 1 << 20;
 /// Frames in one stack.
 pub const STACK_DEPTH: usize = 1_000_000;
 /// Metrics in one profile.

@@ -9,6 +9,7 @@ mod metric;
 mod module;
 mod strings;
 mod tree;
+mod trim;
 
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +23,7 @@ pub use self::metric::{Certainty, Metric};
 pub use self::module::{Address, FileOffset, Module, Symbols, VirtualAddress};
 pub use self::strings::{StringId, StringLookup, Strings};
 pub use self::tree::{Node, Tree};
+pub use self::trim::Trim;
 use crate::problem::{Problem, Result};
 
 id!(ModuleId);
@@ -58,6 +60,8 @@ pub struct Profile {
     pub call_counts: Column<CallId, u64>,
     /// The callee's inclusive cost in those calls.
     pub call_costs: Costs<CallId>,
+    /// Still to be applied: resolving does so, and clears them.
+    pub trims: Vec<Trim>,
     /// What was skipped, guessed or cut short.
     pub notices: Vec<Problem>,
 }

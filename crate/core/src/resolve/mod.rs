@@ -49,7 +49,7 @@ impl Binaries for Given<'_> {
 
 /// Whether [`resolve`] could change or add anything, even with no binary.
 pub fn is_needed(profile: &Profile) -> bool {
-    profile.functions.values().iter().any(|function| function.unresolved)
+    !profile.trims.is_empty() || profile.functions.values().iter().any(|function| function.unresolved)
 }
 
 /// A copy of `raw` with every frame named that `binaries` can name, and notices for the rest.
