@@ -26,9 +26,8 @@ pub fn demangle(name: &str) -> Option<String> {
 }
 
 fn is_rust(name: &str) -> bool {
-    let starts_with_hash = |rest: &[u8]| {
-        rest.len() > 16 && rest[..16].iter().all(u8::is_ascii_hexdigit) && rest[16] == b'E'
-    };
+    let starts_with_hash =
+        |rest: &[u8]| rest.len() > 16 && rest[..16].iter().all(u8::is_ascii_hexdigit) && rest[16] == b'E';
     name.starts_with("_R") || name.rfind("17h").is_some_and(|at| starts_with_hash(&name.as_bytes()[at + 3..]))
 }
 

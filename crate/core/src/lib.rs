@@ -1,5 +1,6 @@
 //! Everything that understands profiles. It is plain synchronous Rust and opens no file.
 
+mod analysis;
 mod binary;
 mod demangle;
 mod encoding;
@@ -8,6 +9,7 @@ mod format;
 mod harmless;
 mod limits;
 mod path;
+mod pattern;
 mod problem;
 mod profile;
 mod resolve;
@@ -17,6 +19,9 @@ pub use problem::{Problem, Result};
 /// What the page and the command are built on. It changes with them, and is no part of the public API.
 #[doc(hidden)]
 pub mod internal {
+    pub mod analysis {
+        pub use crate::analysis::*;
+    }
     pub mod binary {
         pub use crate::binary::*;
     }

@@ -11,6 +11,12 @@ pub const MANGLED_BYTES: usize = 64 << 10;
 pub const DEMANGLED_BYTES: usize = 1 << 20;
 /// Frames in one stack.
 pub const STACK_DEPTH: usize = 1_000_000;
+/// The text of one regular expression.
+pub const PATTERN_BYTES: usize = 128 << 10;
+/// The automaton that it compiles to.
+pub const COMPILED_PATTERN_BYTES: usize = 16 << 20;
+/// Its backtracking on one name. Only look-around and back-references need any.
+pub const PATTERN_BACKTRACKS: usize = 1_000_000;
 /// Metrics in one profile.
 pub const METRICS: usize = 1_000;
 /// Digits kept after the decimal point of a count.

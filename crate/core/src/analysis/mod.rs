@@ -1,0 +1,4 @@
+//! Filters, trees, tables and comparisons.
+
+pub mod rename;
+pub mod substitution;
