@@ -13,6 +13,8 @@ mod pattern;
 mod problem;
 mod profile;
 mod resolve;
+mod wire;
+mod workspace;
 
 pub use problem::{Problem, Result};
 
@@ -37,4 +39,9 @@ pub mod internal {
     pub mod resolve {
         pub use crate::resolve::*;
     }
+    pub mod workspace {
+        pub use crate::workspace::*;
+    }
+    pub use crate::harmless::visible;
+    pub use crate::problem::{Kind, Place, plural};
 }

@@ -2,3 +2,4 @@
 
 pub mod rename;
 pub mod substitution;
+pub mod terms;

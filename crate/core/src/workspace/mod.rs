@@ -1,0 +1,3 @@
+//! What has been dropped, on which side, and the queries that both doors call.
+
+pub mod api;
