@@ -23,6 +23,20 @@ pub const METRICS: usize = 1_000;
 pub const DECIMALS: u8 = 9;
 /// A stream that has to be held in memory whole, such as a binary inside an archive.
 pub const IN_MEMORY_BYTES: u64 = 2_000 << 20;
+/// Archives and compressed streams inside one another.
+pub const NESTING: usize = 8;
+/// A file may always unpack to this much, over all its layers.
+pub const EXPANSION_FREE_BYTES: u64 = 256 << 20;
+/// Beyond that, unpacked bytes for each packed one.
+pub const EXPANSION_RATIO: u64 = 1_000;
+/// What a zstd or xz stream may ask its reader to remember.
+pub const WINDOW_BYTES: u32 = 512 << 20;
+/// Files in one archive and the archives inside it.
+pub const MEMBERS: usize = 500_000;
+/// A member's path is shortened to this.
+pub const MEMBER_PATH_BYTES: usize = 4 << 10;
+/// Packed or UTF-16 text that is longer is not kept as source code.
+pub const SOURCE_BYTES: usize = 32 << 20;
 
 /// The refusal for input past a limit: `what` is measured in `unit`.
 #[cold]

@@ -16,11 +16,24 @@ pub fn detect(head: &Head) -> bool {
     for line in head.lines().filter(|line| !is_ignored(line)) {
         match split_count(line) {
             Some(([], _)) => {}
-            Some(_) => stacks += 1,
-            None => others += 1,
+            Some((names, _)) if could_be_names(names) => stacks += 1,
+            _ => others += 1,
         }
     }
     head.is_text() && stacks > 0 && stacks >= others
+}
+
+/// Code, settings and tables also end their lines in numbers: `#define N 4`, `jobs = 8`, `1 2 3`.
+fn could_be_names(names: &[u8]) -> bool {
+    let has_callee = names.windows(2).any(|pair| pair[0] == b';' && pair[1] != b' ');
+    let is_data = |byte: &u8| byte.is_ascii_digit() || b" \t.,;:+-eE|/".contains(byte);
+    let is_lone_name = || {
+        let ends_in_operator = names.last().is_some_and(|byte| b"=:,+-*/|<".contains(byte));
+        !matches!(names[0], b'#' | b' ' | b'\t' | b'/' | b'"')
+            && memchr::memmem::find(names, b" = ").is_none()
+            && (!ends_in_operator || names.starts_with(b"operator"))
+    };
+    !names.iter().all(is_data) && (has_callee || is_lone_name())
 }
 
 pub fn read(input: &mut Input) -> Result<Profile> {

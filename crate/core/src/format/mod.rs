@@ -1,7 +1,9 @@
 //! One module per format, reader beside writer, and the table that lists them all.
 
+mod container;
 mod decimal;
 mod folded;
+mod identify;
 mod open;
 mod stream;
 #[cfg(test)]

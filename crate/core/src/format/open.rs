@@ -1,14 +1,14 @@
-//! Finds out what a file is, by its content, and reads it if it is a profile.
+//! Unpacks a file, finds out by its content what it holds, and reads the profiles.
 
+use super::container::{Archive, Compression, Expansion, Unpacker};
+use super::identify::{self, HEAD_BYTES};
 use super::stream::{BLOCK_SIZE, Stream};
-use super::{FORMATS, Format, Head, Input, ReadOptions, text};
-use crate::binary;
+use super::text::{self, source};
+use super::{Head, Input, ReadOptions};
 use crate::file::File;
 use crate::problem::{Kind, Problem, Result, excerpt};
 use crate::profile::Profile;
-
-/// Detection looks further only while nothing claims the file: a first line can be megabytes long.
-const HEAD_SIZES: [usize; 3] = [64 << 10, 2 << 20, 64 << 20];
+use crate::{binary, limits};
 
 pub struct Opened {
     /// The file's own, or `ARCHIVE/MEMBER`.
@@ -16,6 +16,7 @@ pub struct Opened {
     pub content: Result<Content>,
 }
 
+/// A `File` that had to be unpacked or decoded is in memory, under its path less any `.gz`.
 pub enum Content {
     Profile(Box<Profile>),
     /// An executable, a library, a debug file or a map of symbols.
@@ -28,58 +29,165 @@ pub enum Content {
 }
 
 /// Calls `each` with what `file` holds: one thing, or an archive's members one after another.
+///
+/// Members that are empty, or neither text nor of a known kind, are passed over. An archive that is
+/// cut, or of no use, ends with an error under its own path.
 pub fn open(file: &File, options: ReadOptions, each: &mut dyn FnMut(Opened)) {
-    let content = identify(file, options).map_err(|problem| problem.in_file(&file.path));
-    each(Opened { path: file.path.clone(), content });
+    let expansion = Expansion::default();
+    let mut opener = Opener { options, each, expansion: &expansion, members: 0, useful: 0 };
+    let stream = Stream::new(file.reader(), opener.block_size(file.size()));
+    let layer =
+        Layer { path: &file.path, plain_path: &file.path, file: Some(file), depth: 0, in_archive: false };
+    if let Err(problem) = opener.open(stream, layer) {
+        opener.give(&file.path, Err(problem));
+    }
 }
 
-fn identify(file: &File, options: ReadOptions) -> Result<Content> {
-    let block_size =
-        options.block_size.unwrap_or(BLOCK_SIZE).min(file.size().saturating_add(1).min(1 << 30) as usize);
-    let mut stream = Stream::new(file.reader(), block_size);
-    let start = stream.peek(HEAD_SIZES[0])?;
-    if start.is_empty() {
-        return Err(Problem::new("the file is empty").of_kind(Kind::Empty).remedy(
-            "The program may have been killed before it could write its profile: let it exit, or call ProfilerStop.",
-        ));
-    }
-    if options.format.is_none() && binary::detect(start) {
-        return Ok(Content::Binary(file.clone()));
-    }
-    let (mut stream, recoded) = text::to_utf8(stream, block_size)?;
-    let format = match options.format {
-        Some(format) => Some(format),
-        None => detect(&mut stream)?,
-    };
-    let Some((format, Some(reader))) = format.map(|format| (format, &format.read)) else {
-        let head = Head { bytes: stream.peek(HEAD_SIZES[0])?, whole: true };
-        let refusal = unknown(&head).in_file(&file.path);
-        return if head.is_text() { Ok(Content::Text { file: file.clone(), refusal }) } else { Err(refusal) };
-    };
-    let mut profile =
-        (reader.read)(&mut Input { stream, path: &file.path, file: (!recoded).then_some(file), options })?;
-    profile.header.format = format.name.into();
-    profile.notices = profile.notices.into_iter().map(|notice| notice.in_file(&file.path)).collect();
-    Ok(Content::Profile(Box::new(profile)))
+struct Opener<'a> {
+    options: ReadOptions<'a>,
+    each: &'a mut dyn FnMut(Opened),
+    expansion: &'a Expansion,
+    members: usize,
+    /// How many of the things given so far were more than stray text.
+    useful: usize,
 }
 
-fn detect(stream: &mut Stream) -> Result<Option<&'static Format>> {
-    for size in HEAD_SIZES {
-        let bytes = stream.peek(size)?;
-        let head = Head { bytes, whole: bytes.len() < size };
-        let found =
-            FORMATS.iter().find(|format| format.read.as_ref().is_some_and(|reader| (reader.detect)(&head)));
-        if found.is_some() || head.whole || !head.is_text() {
-            return Ok(found);
+/// Where a stream comes from.
+#[derive(Clone, Copy)]
+struct Layer<'a> {
+    path: &'a str,
+    /// Without the extensions of the compression that has been undone.
+    plain_path: &'a str,
+    /// The same bytes with random access, for the outermost layer.
+    file: Option<&'a File>,
+    depth: usize,
+    in_archive: bool,
+}
+
+impl Opener<'_> {
+    fn block_size(&self, size: u64) -> usize {
+        let block_size = self.options.block_size.unwrap_or(BLOCK_SIZE);
+        size.saturating_add(1).min(block_size as u64) as usize
+    }
+
+    fn give(&mut self, path: &str, content: Result<Content>) {
+        let is_stray =
+            matches!(&content, Ok(Content::Text { file, .. }) if !source::is_code_name(&file.path));
+        self.useful += usize::from(!is_stray);
+        (self.each)(Opened { path: path.into(), content: content.map_err(|problem| problem.in_file(path)) });
+    }
+
+    fn open(&mut self, mut stream: Stream, layer: Layer) -> Result<()> {
+        if layer.depth > limits::NESTING {
+            return Err(limits::exceeded("the nesting of archives", limits::NESTING, "layers")
+                .remedy("Unpack the file and open what it holds."));
         }
+        let start = stream.peek(HEAD_BYTES)?;
+        if let Some(compression) = Compression::of(start) {
+            let unpacker = Unpacker::new(compression, stream, self.expansion, layer.depth == 0);
+            let plain_path = compression.plain_path(layer.plain_path);
+            let inner = Layer { plain_path, file: None, depth: layer.depth + 1, ..layer };
+            return self.open(Stream::new(unpacker, self.block_size(256 << 10)), inner);
+        }
+        if let Some(archive) = Archive::of(start) {
+            return self.open_members(archive, stream, layer);
+        }
+        let content = self.read(stream, layer)?;
+        self.give(layer.path, Ok(content));
+        Ok(())
     }
-    Ok(None)
+
+    fn open_members(&mut self, archive: Archive, stream: Stream, layer: Layer) -> Result<()> {
+        let (useful_before, mut examples) = (self.useful, Vec::new());
+        archive.for_each_member(stream, layer.file, self.expansion, &mut |name, size, bytes| {
+            self.members += 1;
+            if self.members > limits::MEMBERS {
+                return Err(limits::exceeded("the archive", limits::MEMBERS, "files"));
+            }
+            let path = format!("{}/{name}", layer.path);
+            let inner = Layer {
+                path: &path,
+                plain_path: &path,
+                file: None,
+                depth: layer.depth + 1,
+                in_archive: true,
+            };
+            let mut example = excerpt(name);
+            if let Err(problem) = self.open(Stream::new(&mut *bytes, self.block_size(size)), inner) {
+                // What is wrong with the archive is said once, and not of each member.
+                self.expansion.foresee(0)?;
+                bytes.skip_if_sequential()?;
+                match problem.details().kind {
+                    Kind::Unknown | Kind::Empty => example = format!("{example}: {}", problem.details().what),
+                    _ => self.give(&path, Err(problem)),
+                }
+            }
+            if examples.len() < 3 {
+                examples.push(example);
+            }
+            Ok(())
+        })?;
+        if self.useful > useful_before {
+            return Ok(());
+        }
+        Err(Problem::new("the archive holds no profile, binary or source code that profscope reads")
+            .of_kind(Kind::Unknown)
+            .examples(examples)
+            .remedy("Unpack it and open one of its files, to learn more about that file."))
+    }
+
+    /// Reads what is neither compressed nor an archive.
+    fn read(&self, mut stream: Stream, layer: Layer) -> Result<Content> {
+        let Layer { path, plain_path, .. } = layer;
+        let start = stream.peek(HEAD_BYTES)?;
+        if start.is_empty() {
+            return Err(Problem::new("the file is empty").of_kind(Kind::Empty).remedy(
+                "The program may have been killed before it could write its profile: let it exit, or call ProfilerStop.",
+            ));
+        }
+        // A format that is named for an archive is not meant for the sources in it.
+        let named = self.options.format.filter(|_| !(layer.in_archive && source::is_code_name(plain_path)));
+        let head = Head { bytes: start, whole: start.len() < HEAD_BYTES };
+        if binary::detect(start) && (named.is_none() || !head.is_text()) {
+            return Ok(Content::Binary(match layer.file {
+                Some(file) => file.clone(),
+                None => File::in_memory(plain_path, stream.into_bytes("a packed binary")?),
+            }));
+        }
+        let (mut stream, recoded) = text::to_utf8(stream, self.block_size(256 << 10))?;
+        let file = layer.file.filter(|_| !recoded);
+        let format = match named {
+            Some(format) => Some(format),
+            None => identify::detect(&mut stream, plain_path)?,
+        };
+        let Some((format, Some(reader))) = format.map(|format| (format, &format.read)) else {
+            return unclaimed(stream, Layer { file, ..layer });
+        };
+        let mut input = Input { stream, path, file, options: self.options };
+        let read = (reader.read)(&mut input);
+        // A reader may have taken the failure of its stream for the end of a file that is merely short.
+        let mut profile = input.stream.failure().map_or(read, Err)?;
+        if file.is_none() {
+            input.stream.skip_rest()?;
+        }
+        profile.header.format = format.name.into();
+        profile.notices = profile.notices.into_iter().map(|notice| notice.in_file(path)).collect();
+        Ok(Content::Profile(Box::new(profile)))
+    }
 }
 
-fn unknown(head: &Head) -> Problem {
-    let lines = head.lines().filter(|line| head.is_text() && !line.is_empty()).take(3);
-    Problem::new("this is not a profile or a binary that profscope reads")
-        .of_kind(Kind::Unknown)
-        .examples(lines.map(|line| excerpt(&crate::encoding::decode(line))))
-        .remedy("If it is one, name its format (--format, or Open as).")
+fn unclaimed(mut stream: Stream, layer: Layer) -> Result<Content> {
+    let head = Head { bytes: stream.peek(HEAD_BYTES)?, whole: true };
+    let refusal = identify::unknown(&head).in_file(layer.path);
+    if !head.is_text() {
+        return Err(refusal);
+    }
+    let file = match layer.file {
+        Some(file) => file.clone(),
+        None => match stream.peek(limits::SOURCE_BYTES + 1)? {
+            text if text.len() <= limits::SOURCE_BYTES => File::in_memory(layer.plain_path, text),
+            _ => return Err(refusal),
+        },
+    };
+    Ok(Content::Text { file, refusal })
 }

@@ -2,6 +2,9 @@
 
 use std::io::{self, BufRead, Read};
 
+use crate::limits::{self, IN_MEMORY_BYTES};
+use crate::problem::{Problem, Result};
+
 /// In the browser each read is a round trip to another thread; natively, a block should stay in cache.
 pub const BLOCK_SIZE: usize = if cfg!(target_family = "wasm") { 4 << 20 } else { 256 << 10 };
 
@@ -14,16 +17,31 @@ pub struct Stream<'a> {
     end: usize,
     /// The offset in the stream of `buffer[0]`.
     offset: u64,
+    /// A source that has failed is never asked again: a decoder might go on as if the stream had ended.
+    failure: Option<Problem>,
 }
 
 impl<'a> Stream<'a> {
     pub fn new(source: impl Read + 'a, block_size: usize) -> Self {
-        Self { source: Box::new(source), block_size, buffer: Vec::new(), start: 0, end: 0, offset: 0 }
+        Self {
+            source: Box::new(source),
+            block_size,
+            buffer: Vec::new(),
+            start: 0,
+            end: 0,
+            offset: 0,
+            failure: None,
+        }
     }
 
     /// The offset of the next unread byte.
     pub fn position(&self) -> u64 {
         self.offset + self.start as u64
+    }
+
+    /// Why the source could not be read, whatever a library above has made of that error.
+    pub fn failure(&self) -> Option<Problem> {
+        self.failure.clone()
     }
 
     #[inline]
@@ -55,6 +73,9 @@ impl<'a> Stream<'a> {
 
     /// Buffers another block after the unread bytes; false at the end of the stream.
     pub fn read_more(&mut self) -> io::Result<bool> {
+        if let Some(failure) = self.failure() {
+            return Err(failure.into());
+        }
         if self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
             self.offset += self.start as u64;
@@ -67,11 +88,40 @@ impl<'a> Stream<'a> {
         let length = loop {
             match self.source.read(&mut self.buffer[self.end..room]) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                result => break result?,
+                Err(error) => return Err(self.failure.insert(error.into()).clone().into()),
+                Ok(length) => break length,
             }
         };
         self.end += length;
         Ok(length > 0)
+    }
+
+    /// Passes over the rest, which is where a compressed stream shows that it is cut or damaged.
+    pub fn skip_rest(&mut self) -> io::Result<()> {
+        loop {
+            self.start = self.end;
+            if !self.read_more()? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// All the rest in memory. `what` names it if it is too large for that.
+    pub fn into_bytes(mut self, what: &str) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        while let block @ [_, ..] = self.fill_buf()? {
+            let total = bytes.len() + block.len();
+            // Doubling would ask for more than wasm can give long before the limit.
+            let room = if total > bytes.capacity() { block.len() + bytes.len() / 4 } else { 0 };
+            if total as u64 > IN_MEMORY_BYTES || bytes.try_reserve_exact(room).is_err() {
+                return Err(limits::exceeded(what, IN_MEMORY_BYTES >> 20, "MiB, or the memory that is free")
+                    .remedy("Unpack it and open what it holds."));
+            }
+            bytes.extend_from_slice(block);
+            self.start = self.end;
+        }
+        bytes.shrink_to_fit();
+        Ok(bytes)
     }
 }
 

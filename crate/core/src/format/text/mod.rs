@@ -2,6 +2,7 @@
 
 mod lines;
 mod skipped;
+pub mod source;
 mod wrapping;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};

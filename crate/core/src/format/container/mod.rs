@@ -1,0 +1,59 @@
+//! Compressed streams and archives. They are unpacked as they are read, and nothing is written anywhere.
+
+mod archive;
+mod compressed;
+#[cfg(test)]
+mod tests;
+
+use std::cell::Cell;
+
+pub use self::archive::Archive;
+pub use self::compressed::{Compression, Unpacker};
+use crate::limits::{EXPANSION_FREE_BYTES, EXPANSION_RATIO};
+use crate::problem::{Kind, Problem, Result};
+
+/// How far one file has grown, over all its layers. It is judged against the bytes used so far and
+/// not the file's size, so that a large bomb is refused as quickly as a small one.
+#[derive(Default)]
+pub struct Expansion {
+    packed: Cell<u64>,
+    unpacked: Cell<u64>,
+}
+
+impl Expansion {
+    /// Notes that the outermost file has been read up to `position`.
+    fn reach(&self, position: u64) {
+        self.packed.set(self.packed.get().max(position));
+    }
+
+    fn add(&self, unpacked: usize) -> Result<()> {
+        self.unpacked.set(self.unpacked.get() + unpacked as u64);
+        self.foresee(0)
+    }
+
+    /// Refuses the file if `more` bytes would take it past the limit.
+    pub fn foresee(&self, more: u64) -> Result<()> {
+        let allowed = EXPANSION_FREE_BYTES.max(self.packed.get().saturating_mul(EXPANSION_RATIO));
+        if self.unpacked.get().saturating_add(more) <= allowed {
+            return Ok(());
+        }
+        let what = format!(
+            "unpacked, the file is too large: past {} MiB, the limit on expansion is {EXPANSION_RATIO} times the packed size",
+            EXPANSION_FREE_BYTES >> 20
+        );
+        Err(Problem::new(what)
+            .of_kind(Kind::TooLarge)
+            .remedy("If you trust the file, unpack it and open what it holds."))
+    }
+}
+
+const FETCH_AGAIN: &str = "Copy or download it again, once its writer has finished.";
+
+fn truncated(container: &str) -> Problem {
+    Problem::new(format!("the {container} is truncated")).of_kind(Kind::Truncated).remedy(FETCH_AGAIN)
+}
+
+fn damaged(container: &str, cause: impl std::fmt::Display) -> Problem {
+    let cause = crate::problem::excerpt(&cause.to_string());
+    Problem::new(format!("the {container} is damaged: {cause}")).remedy(FETCH_AGAIN)
+}

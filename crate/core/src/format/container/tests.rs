@@ -1,0 +1,162 @@
+use std::io::{Cursor, Write};
+
+use crate::file::File;
+use crate::format::testing::{fixture, folded_lines};
+use crate::format::{Content, ReadOptions, open};
+
+const STACKS: &[u8] = b"main;parse 2\n";
+const ELF: &[u8] = b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03\0";
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn tar(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = tar::Builder::new(Vec::new());
+    for (name, bytes) in members {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(bytes.len() as u64);
+        archive.append_data(&mut header, name, *bytes).unwrap();
+    }
+    archive.into_inner().unwrap()
+}
+
+fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in members {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+fn packed(extension: &str) -> Vec<u8> {
+    let file = fixture(&format!("containers/stacks.{extension}"));
+    file.bytes(0, file.size()).unwrap()
+}
+
+/// A line for each thing that a file called `f` holds.
+fn contents(bytes: &[u8]) -> Vec<String> {
+    let mut lines = Vec::new();
+    open(&File::in_memory("f", bytes), ReadOptions::default(), &mut |opened| {
+        let what = match opened.content {
+            Ok(Content::Profile(profile)) => folded_lines(&profile).join(", "),
+            Ok(Content::Binary(file)) => format!("binary of {}", file.size()),
+            Ok(Content::Text { file, .. }) => String::from_utf8(file.bytes(0, file.size()).unwrap()).unwrap(),
+            Err(problem) => format!("{:?}, {}", problem.details().kind, problem.details().what),
+        };
+        lines.push(format!("{}: {what}", opened.path));
+    });
+    lines
+}
+
+#[test]
+fn joined_streams_add_up_and_cut_ones_are_refused() {
+    for (extension, name) in [("gz", "gzip"), ("zst", "zstd"), ("xz", "xz"), ("bz2", "bzip2")] {
+        let one = packed(extension);
+        let two = one.repeat(2);
+        assert_eq!(contents(&one), ["f: main;parse 2"], "{name}");
+        assert_eq!(contents(&two), ["f: main;parse 4"], "{name}");
+        for length in (8..one.len()).chain(one.len() + 8..two.len()) {
+            let expected = format!("f: Truncated, the {name} stream is truncated");
+            assert_eq!(contents(&two[..length]), [expected], "cut at {length}");
+        }
+    }
+}
+
+#[test]
+fn a_changed_byte_never_changes_a_count() {
+    for one in ["gz", "zst", "xz", "bz2"].map(packed).into_iter().chain([zip(&[("a", STACKS)])]) {
+        for index in 0..one.len() {
+            let mut changed = one.clone();
+            changed[index] ^= 1;
+            for line in contents(&changed) {
+                assert!(line.ends_with("main;parse 2") || line.contains(", "), "byte {index}: {line}");
+            }
+        }
+    }
+}
+
+#[test]
+fn archives_give_their_members() {
+    let long = "folder/".repeat(30) + "run";
+    let id = "0123456789abcdef0123";
+    let nested = (0..9).fold(STACKS.to_vec(), |inner, _| gzip(&inner));
+    let whole = tar(&[("a", STACKS), ("b", STACKS)]);
+    let cut = "f: Truncated, the tar archive is truncated";
+    for (case, bytes, expected) in [
+        ("zeros may pad a gzip stream", [gzip(STACKS), vec![0; 99]].concat(), vec!["f: main;parse 2"]),
+        (
+            "profiles, binaries and sources come together",
+            zip(&[("run", STACKS), ("bin/app", ELF), ("a.c", b"\xff\xfei\0n\0t\0")]),
+            vec!["f/run: main;parse 2", "f/bin/app: binary of 18", "f/a.c: int"],
+        ),
+        (
+            "litter and unknown members are passed over",
+            zip(&[
+                ("__MACOSX/a", STACKS),
+                ("._a", STACKS),
+                ("x.png", b"\x89PNG\0"),
+                ("e", b""),
+                ("a", STACKS),
+            ]),
+            vec!["f/a: main;parse 2"],
+        ),
+        ("a path cannot leave its archive", zip(&[("/../../a", STACKS)]), vec!["f/a: main;parse 2"]),
+        ("a long name is kept", tar(&[(&long, STACKS)]), vec![&format!("f/{long}: main;parse 2")]),
+        (
+            "containers nest",
+            gzip(&tar(&[("z.zip", &zip(&[("a.gz", &gzip(STACKS))]))])),
+            vec!["f/z.zip/a.gz: main;parse 2"],
+        ),
+        ("joined archives are both read", tar(&[("a", STACKS)]).repeat(2), vec!["f/a: main;parse 2"; 2]),
+        (
+            "a binary from perf archive has its name back",
+            tar(&[(&format!("lib/libc.so/{id}/elf"), ELF)]),
+            vec![&format!("f/lib/libc.so/{id}/libc.so: binary of 18")],
+        ),
+        (
+            "a bad member spares the others",
+            tar(&[("a.gz", &gzip(STACKS)[..15]), ("b", STACKS)]),
+            vec!["f/a.gz: Truncated, the gzip stream is truncated", "f/b: main;parse 2"],
+        ),
+        (
+            "notes alone are of no use",
+            zip(&[("notes", b"hello")]),
+            vec![
+                "f/notes: hello",
+                "f: Unknown, the archive holds no profile, binary or source code that profscope reads",
+            ],
+        ),
+        ("a tar cut in a member", whole[..520].to_vec(), vec![cut]),
+        ("a tar cut between members", whole[..1024].to_vec(), vec!["f/a: main;parse 2", cut]),
+        ("a tar cut in a header", whole[..1100].to_vec(), vec!["f/a: main;parse 2", cut]),
+        (
+            "a cut zip",
+            zip(&[("a", STACKS)])[..60].to_vec(),
+            vec!["f: Truncated, the zip archive is truncated"],
+        ),
+        (
+            "nesting has a limit",
+            nested,
+            vec!["f: TooLarge, the nesting of archives is too large: the limit is 8 layers"],
+        ),
+    ] {
+        assert_eq!(contents(&bytes), expected, "{case}");
+    }
+}
+
+#[test]
+fn expansion_is_judged_against_the_packed_bytes() {
+    for (case, packed, unpacked, allowed) in [
+        ("a small file may grow freely", 100, 200 << 20, true),
+        ("a large one may shrink several hundred times", 20 << 20, 10 << 30, true),
+        ("a bomb may not", 100 << 10, 300 << 20, false),
+    ] {
+        let expansion = super::Expansion::default();
+        expansion.reach(packed);
+        assert_eq!(expansion.foresee(unpacked).is_ok(), allowed, "{case}");
+    }
+}
