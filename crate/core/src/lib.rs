@@ -13,6 +13,7 @@ mod pattern;
 mod problem;
 mod profile;
 mod resolve;
+mod spans;
 mod wire;
 mod workspace;
 

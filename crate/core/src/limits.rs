@@ -9,6 +9,14 @@ pub const NAME_BYTES: usize = 64 << 20;
 /// A mangled name, and what it may expand to. Past either it stays mangled.
 pub const MANGLED_BYTES: usize = 64 << 10;
 pub const DEMANGLED_BYTES: usize = 1 << 20;
+/// A source path in DWARF. The rest of a longer one is dropped.
+pub const PATH_BYTES: usize = 4 << 10;
+/// Functions inlined into one another at one address.
+pub const INLINE_DEPTH: usize = 1_000;
+/// How many times over the entries of a binary may refer to its names or ranges.
+pub const TABLE_SHARING: usize = 16;
+/// The symbols in `.gnu_debugdata`, once inflated.
+pub const MINI_DEBUG_INFO_BYTES: u32 = 256 << 20;
 /// Frames in one stack.
 pub const STACK_DEPTH: usize = 1_000_000;
 /// The text of one regular expression.

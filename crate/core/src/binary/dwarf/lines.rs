@@ -1,0 +1,163 @@
+//! A unit's line table, and the files that it numbers.
+
+use std::ops::Range;
+
+use super::sections::{Home, Slice};
+use super::{Dwarf, Unit};
+use crate::encoding::decode;
+use crate::spans::Spans;
+
+#[derive(Clone, Copy, Default)]
+pub struct Place {
+    pub file: Option<FileNumber>,
+    pub line: u32,
+    pub discriminator: u32,
+}
+
+/// A number in a unit's list of files, stored plus one to keep rows small.
+#[derive(Clone, Copy)]
+pub struct FileNumber(std::num::NonZeroU32);
+
+impl FileNumber {
+    pub fn new(number: u64) -> Option<Self> {
+        u32::try_from(number).ok()?.checked_add(1)?.try_into().ok().map(Self)
+    }
+}
+
+#[derive(Default)]
+pub struct Lines {
+    /// The first row of each sequence, and the row after its last.
+    sequences: Spans<(u32, u32)>,
+    /// Rising within a sequence.
+    addresses: Vec<u64>,
+    places: Vec<Place>,
+}
+
+impl Lines {
+    pub fn at(&self, address: u64) -> Option<Place> {
+        let (first, end) = self.sequences.at(address)?;
+        let before = self.addresses[first as usize..end as usize].partition_point(|&row| row <= address);
+        Some(self.places[first as usize + before.checked_sub(1)?])
+    }
+
+    pub fn ranges(&self) -> impl Iterator<Item = Range<u64>> {
+        self.sequences.ranges()
+    }
+
+    fn truncate(&mut self, rows: usize) {
+        self.addresses.truncate(rows);
+        self.places.truncate(rows);
+    }
+}
+
+impl Dwarf {
+    pub(super) fn lines<'a>(&'a self, unit: &'a Unit) -> &'a Lines {
+        unit.lines.get_or_init(|| self.or_report(self.parse_lines(unit)))
+    }
+
+    /// Empty for a number that the unit does not have.
+    pub(super) fn file<'a>(&'a self, home: Home, unit: &'a Unit, number: Option<FileNumber>) -> &'a str {
+        let files = || unit.files.get_or_init(|| self.or_report(self.parse_files(home, unit)));
+        number.and_then(|number| files().get(number.0.get() as usize - 1)).map_or("", |path| path)
+    }
+
+    fn parse_lines(&self, unit: &Unit) -> gimli::Result<Lines> {
+        let (mut lines, mut sequences, mut first) = (Lines::default(), Vec::new(), 0);
+        let Some(program) = self.with_line_program(Home::Main, unit)?.line_program else { return Ok(lines) };
+        let mut rows = program.rows();
+        while let Some((_, row)) = rows.next_row()? {
+            // Of several rows at one address the last counts.
+            if lines.addresses[first..].last() == Some(&row.address()) {
+                lines.truncate(lines.addresses.len() - 1);
+            }
+            if !row.end_sequence() {
+                lines.addresses.push(row.address());
+                lines.places.push(Place {
+                    file: FileNumber::new(row.file_index()),
+                    line: row.line().map_or(0, |line| line.get() as u32),
+                    discriminator: row.discriminator() as u32,
+                });
+            } else if let Some(&start) =
+                lines.addresses.get(first).filter(|&&start| self.code.at(start).is_some())
+            {
+                sequences.push((start..row.address(), (first as u32, lines.addresses.len() as u32)));
+                first = lines.addresses.len();
+            } else {
+                lines.truncate(first);
+            }
+        }
+        sequences.reverse();
+        lines.sequences = Spans::new(&sequences);
+        lines.addresses.shrink_to_fit();
+        lines.places.shrink_to_fit();
+        Ok(lines)
+    }
+
+    fn parse_files(&self, home: Home, unit: &Unit) -> gimli::Result<Vec<Box<str>>> {
+        let (dwarf, unit) = (self.borrow(home), self.with_line_program(home, unit)?);
+        let Some(header) = unit.line_program.as_ref().map(|program| program.header()) else {
+            return Ok(Vec::new());
+        };
+        let string = |value| dwarf.attr_string(&unit, value).ok();
+        // Where the unit's own folder is in a missing dwz file, the line table may still have it.
+        let unit_folder = unit.comp_dir.or_else(|| header.directory(0).and_then(string));
+        let paths = header.file_names().iter().map(|file| {
+            let folder = file.directory(header).filter(|_| file.directory_index() != 0).and_then(string);
+            string(file.path_name())
+                .map_or_else(String::new, |name| join([unit_folder, folder, Some(name)]))
+                .into()
+        });
+        // Until DWARF 5, numbers started at 1.
+        Ok((header.version() < 5).then(Box::default).into_iter().chain(paths).collect())
+    }
+
+    fn with_line_program(&self, home: Home, unit: &Unit) -> gimli::Result<gimli::Unit<Slice<'_>>> {
+        let dwarf = self.borrow(home);
+        dwarf.unit(dwarf.unit_header(gimli::DebugInfoOffset(unit.offset))?)
+    }
+}
+
+/// Joins paths, an absolute one replacing those before it. `.` and `..` are resolved, so that a
+/// header has one name whichever folder includes it.
+pub fn join<const N: usize>(parts: [Option<Slice>; N]) -> String {
+    let mut path = String::new();
+    for part in parts.iter().flatten().map(|part| decode(&part[..part.len().min(crate::limits::PATH_BYTES)]))
+    {
+        if part.starts_with('/') {
+            path.replace_range(.., "/");
+        } else if matches!(part.get(1..3), Some(":/" | ":\\")) {
+            path.clear();
+        }
+        for component in part.split('/').filter(|component| !matches!(*component, "" | ".")) {
+            let last = path.rfind('/').map_or(0, |slash| slash + 1);
+            if component == ".." && !matches!(&path[last..], "" | "..") {
+                path.truncate(if last > 1 { last - 1 } else { last });
+                continue;
+            }
+            if !path.is_empty() && !path.ends_with('/') {
+                path.push('/');
+            }
+            path.push_str(component);
+        }
+    }
+    path
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_has_one_path_however_it_is_reached() {
+        for (parts, expected) in [
+            (["/src/app", "../include", "./ring.h"], "/src/include/ring.h"),
+            (["/src", "/usr/include", "stdio.h"], "/usr/include/stdio.h"),
+            (["/src", "..", "a.c"], "/a.c"),
+            (["./build", "../../lib", "a.c"], "../lib/a.c"),
+            (["/src", "", "C:\\work\\a.c"], "C:\\work\\a.c"),
+        ] {
+            let slices = parts.map(|part| Some(Slice::new(part.as_bytes(), gimli::RunTimeEndian::Little)));
+            assert_eq!(join(slices), expected);
+        }
+    }
+}

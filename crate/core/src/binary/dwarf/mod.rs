@@ -1,0 +1,193 @@
+//! DWARF: from an address to its inlined functions and lines.
+//!
+//! A unit is parsed when an address first needs it. What is kept borrows nothing from the sections,
+//! so that gimli can read plain slices and any thread can ask.
+
+mod lines;
+mod scopes;
+mod sections;
+mod subprogram;
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use hashbrown::HashMap;
+
+use self::lines::Lines;
+use self::scopes::Scopes;
+use self::sections::{Home, Root, Sections};
+pub use self::sections::{SplitFile, dwo_ids};
+pub use self::subprogram::Subprogram;
+use super::elf::{Elf, damaged};
+use super::{Losses, Name};
+use crate::limits;
+use crate::problem::Result;
+use crate::profile::VirtualAddress;
+use crate::spans::Spans;
+
+/// One function at an address, and the place in it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DwarfFrame<'a> {
+    /// `None` where only a line table covers the address.
+    pub function: Option<&'a Subprogram>,
+    /// Empty where none is known.
+    pub file: &'a str,
+    /// 0 where none is known.
+    pub line: u32,
+    pub discriminator: u32,
+}
+
+pub struct Dwarf {
+    path: String,
+    main: Sections,
+    /// What dwz moved out.
+    shared: Option<Sections>,
+    split_files: HashMap<u64, Arc<SplitFile>>,
+    /// Linkers leave the DWARF of discarded functions at address 0, which is outside these.
+    code: Spans<()>,
+    /// Indexes of `main.units`.
+    units: Spans<u32>,
+    /// The paths of `.dwo` files that units name and that were not given.
+    pub missing_split_files: Vec<String>,
+    roots: Mutex<HashMap<(Home, usize), Root>>,
+    abbreviations: Mutex<HashMap<(Home, usize), Arc<gimli::Abbreviations>>>,
+    /// Every unit describes its inlined functions anew; sharing their names demangles each once.
+    names: Mutex<hashbrown::HashTable<Arc<Name>>>,
+    hasher: hashbrown::DefaultHashBuilder,
+    losses: Arc<Losses>,
+}
+
+#[derive(Default)]
+struct Unit {
+    /// In `.debug_info`.
+    offset: usize,
+    dwo_id: Option<u64>,
+    files: OnceLock<Vec<Box<str>>>,
+    lines: OnceLock<Lines>,
+    scopes: OnceLock<Scopes>,
+}
+
+impl Dwarf {
+    pub fn load(
+        elf: &Elf,
+        shared: Option<&Elf>,
+        split_files: HashMap<u64, Arc<SplitFile>>,
+        losses: Arc<Losses>,
+    ) -> Result<Self> {
+        let code: Vec<_> = elf.code_ranges().into_iter().map(|range| (range, ())).collect();
+        let mut dwarf = Self {
+            path: elf.file.path.clone(),
+            main: Sections::load(elf, &losses)?,
+            shared: shared.and_then(|elf| losses.unless(elf, "its DWARF", Sections::load(elf, &losses))),
+            split_files,
+            code: Spans::new(&code),
+            units: Spans::default(),
+            missing_split_files: Vec::new(),
+            roots: Mutex::default(),
+            abbreviations: Mutex::default(),
+            names: Mutex::default(),
+            hasher: hashbrown::DefaultHashBuilder::default(),
+            losses,
+        };
+        dwarf.index_units();
+        Ok(dwarf)
+    }
+
+    /// Goes by the units' own ranges, since clang writes no `.debug_aranges`.
+    fn index_units(&mut self) {
+        let (mut ranges, mut last_abbreviations) = (Vec::new(), None);
+        // Of a function that several units define, the linker kept the first.
+        for index in (0..self.main.units.len()).rev() {
+            let split = self.index_unit(index, &mut last_abbreviations, &mut ranges);
+            if let Some((id, path)) = self.or_report(split) {
+                self.main.units[index].dwo_id = Some(id);
+                if !self.split_files.contains_key(&id) {
+                    self.missing_split_files.push(path);
+                }
+            }
+        }
+        self.missing_split_files.reverse();
+        self.units = Spans::new(&ranges);
+    }
+
+    /// Adds a unit's ranges; gives its id and the path of its `.dwo` file, if it is a skeleton.
+    fn index_unit(
+        &self,
+        index: usize,
+        last_abbreviations: &mut Option<(usize, Arc<gimli::Abbreviations>)>,
+        ranges: &mut Vec<(Range<u64>, u32)>,
+    ) -> gimli::Result<Option<(u64, String)>> {
+        let (dwarf, unit) = (self.borrow(Home::Main), &self.main.units[index]);
+        let header = dwarf.unit_header(gimli::DebugInfoOffset(unit.offset))?;
+        let abbreviations = match last_abbreviations.take() {
+            Some(last) if last.0 == header.debug_abbrev_offset().0 => last,
+            _ => (header.debug_abbrev_offset().0, dwarf.abbreviations(&header)?),
+        };
+        let abbreviations = last_abbreviations.insert(abbreviations).1.clone();
+        let root = header.entry(&abbreviations, header.root_offset())?;
+        if !matches!(root.tag(), gimli::DW_TAG_compile_unit | gimli::DW_TAG_skeleton_unit) {
+            return Ok(None);
+        }
+        let parsed = gimli::Unit::new_with_abbreviations(&dwarf, header, abbreviations)?;
+        let mut extent = scopes::Extent::default();
+        root.attrs().iter().for_each(|attribute| _ = extent.take(attribute));
+        if extent.is_given() {
+            self.add_ranges(parsed.unit_ref(&dwarf), &extent, index as u32, ranges)?;
+        } else {
+            ranges.extend(self.lines(unit).ranges().map(|range| (range, index as u32)));
+        }
+        let Some(id) = parsed.dwo_id else { return Ok(None) };
+        let name = parsed.dwo_name()?.map(|name| dwarf.attr_string(&parsed, name)).transpose()?;
+        Ok(Some((id.0, lines::join([parsed.comp_dir, name]))))
+    }
+
+    /// Innermost first.
+    pub fn frames(&self, address: VirtualAddress) -> Vec<DwarfFrame<'_>> {
+        let Some(index) = self.units.at(address.0) else { return Vec::new() };
+        let (unit, scopes) = (&self.main.units[index as usize], self.scopes(index));
+        let row = self.lines(unit).at(address.0);
+        let (mut frames, mut place) = (Vec::new(), row.unwrap_or_default());
+        let frame = |function, place: lines::Place| DwarfFrame {
+            function,
+            file: self.file(Home::Main, unit, place.file),
+            line: place.line,
+            discriminator: place.discriminator,
+        };
+        for scope in scopes.around(address.0).take(limits::INLINE_DEPTH) {
+            frames.push(frame(Some(self.subprogram(scopes, scope)), place));
+            place = scope.call;
+        }
+        if frames.is_empty() && row.is_some() {
+            frames.push(frame(None, place));
+        }
+        frames
+    }
+
+    /// The function that is not inlined at `address`.
+    pub fn outermost(&self, address: VirtualAddress) -> Option<&Subprogram> {
+        let scopes = self.scopes(self.units.at(address.0)?);
+        scopes.around(address.0).take(limits::INLINE_DEPTH).last().map(|scope| self.subprogram(scopes, scope))
+    }
+
+    pub fn subprograms(&self) -> Vec<(&Subprogram, Vec<Range<u64>>)> {
+        let units = (0..self.main.units.len() as u32).map(|index| self.scopes(index));
+        let outermost = units.flat_map(|scopes| scopes.outermost().map(move |found| (scopes, found)));
+        outermost.map(|(scopes, (scope, ranges))| (self.subprogram(scopes, scope), ranges)).collect()
+    }
+
+    /// Damage in one unit spares the others.
+    fn or_report<T: Default>(&self, result: gimli::Result<T>) -> T {
+        result.unwrap_or_else(|error| {
+            self.losses.add(&self.path, "some lines and inlined functions", damaged_dwarf(error));
+            T::default()
+        })
+    }
+}
+
+/// Without the values that gimli appends, so that one fault repeated in every unit is one notice.
+fn damaged_dwarf(error: gimli::Error) -> crate::problem::Problem {
+    damaged(format!(
+        "in its DWARF: {}",
+        error.to_string().split([':', '(']).next().unwrap_or_default().trim()
+    ))
+}

@@ -1,0 +1,278 @@
+//! The headers of an ELF file of any class and byte order, and the bytes of its sections.
+
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
+
+use object::read::elf::{CompressionHeader, FileHeader, NoteIterator, ProgramHeader, SectionHeader};
+use object::{Endian, Endianness, ReadCache, elf, pod};
+
+use crate::file::File;
+use crate::limits;
+use crate::problem::{Kind, Problem, Result};
+use crate::profile::{FileOffset, VirtualAddress};
+
+pub const MAGIC: &[u8] = b"\x7fELF";
+pub type Header32 = elf::FileHeader32<Endianness>;
+pub type Header64 = elf::FileHeader64<Endianness>;
+
+pub struct Elf {
+    pub file: File,
+    pub is_64: bool,
+    pub endian: Endianness,
+    pub file_type: elf::FileType,
+    pub machine: elf::Machine,
+    /// Lower-case hex, or empty.
+    pub build_id: String,
+    pub segments: Vec<Segment>,
+    pub sections: Vec<Section>,
+}
+
+/// A part of the file that the loader maps.
+#[derive(Clone, Copy, Debug)]
+pub struct Segment {
+    pub offset: FileOffset,
+    pub address: VirtualAddress,
+    /// Of the bytes in the file.
+    pub size: u64,
+    pub executable: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Section {
+    pub name: String,
+    pub address: VirtualAddress,
+    pub size: u64,
+    pub executable: bool,
+    pub(super) section_type: elf::SectionType,
+    pub(super) link: usize,
+    offset: u64,
+    compressed: bool,
+}
+
+impl Segment {
+    pub fn addresses(&self) -> Range<u64> {
+        self.address.0..self.address.0.saturating_add(self.size)
+    }
+}
+
+impl Section {
+    pub fn addresses(&self) -> Range<u64> {
+        self.address.0..self.address.0.saturating_add(self.size)
+    }
+
+    /// A debug file keeps the headers of the code's sections, but not their bytes.
+    pub fn has_bytes(&self) -> bool {
+        self.section_type != elf::SHT_NOBITS && self.size > 0
+    }
+}
+
+impl Elf {
+    pub fn parse(file: &File) -> Result<Self> {
+        let start = file.bytes(0, file.size().min(64))?;
+        match start.strip_prefix(MAGIC) {
+            Some([1, ..]) => Self::parse_class::<Header32>(file, &start),
+            Some([2, ..]) => Self::parse_class::<Header64>(file, &start),
+            Some([]) => Err(cut_short()),
+            Some(_) => Err(damaged("it is of neither 32 nor 64 bits")),
+            None => Err(Problem::new("it is not an ELF file").of_kind(Kind::Unknown)),
+        }
+    }
+
+    fn parse_class<H: FileHeader<Endian = Endianness>>(file: &File, start: &[u8]) -> Result<Self> {
+        if start.len() < size_of::<H>() {
+            return Err(cut_short());
+        }
+        let data = &ReadCache::new(file.reader());
+        let header = H::parse(data).map_err(damaged)?;
+        let endian = header.endian().map_err(damaged)?;
+        let table_size = u64::from(header.e_shnum(endian)) * u64::from(header.e_shentsize(endian));
+        if table_size.saturating_add(header.e_shoff(endian).into()) > file.size() {
+            return Err(cut_short());
+        }
+        let programs = header.program_headers(endian, data).map_err(damaged)?;
+        let sections = header.section_headers(endian, data).map_err(damaged)?;
+        let names = header.shstrndx(endian, data).ok().and_then(|index| sections.get(index as usize));
+        let names = names.map_or(Ok(&[][..]), |names| names.data(endian, data)).map_err(damaged)?;
+
+        let file_type = header.e_type(endian);
+        let in_sections = sections.iter().filter_map(|section| section.notes(endian, data).ok()?);
+        let in_segments = programs.iter().filter_map(|program| program.notes(endian, data).ok()?);
+        let notes = in_sections.chain(in_segments).take(NOTES_SEARCHED);
+        let build_id = { notes }.find_map(|notes| build_id::<H>(notes, endian)).unwrap_or_default();
+
+        let segments = programs.iter().filter(|program| program.p_type(endian) == elf::PT_LOAD);
+        let segments = segments.map(|program| Segment {
+            offset: FileOffset(program.p_offset(endian).into()),
+            address: VirtualAddress(program.p_vaddr(endian).into()),
+            size: program.p_filesz(endian).into(),
+            executable: program.p_flags(endian).contains(elf::PF_X),
+        });
+        let sections = sections.iter().map(|section| {
+            let name = string_at(names, section.sh_name(endian));
+            Section {
+                name: String::from_utf8_lossy(&name[..name.len().min(SECTION_NAME_BYTES)]).into(),
+                address: VirtualAddress(section.sh_addr(endian).into()),
+                size: section.sh_size(endian).into(),
+                executable: section.sh_flags(endian).contains(elf::SHF_EXECINSTR),
+                section_type: section.sh_type(endian),
+                link: section.sh_link(endian) as usize,
+                offset: section.sh_offset(endian).into(),
+                compressed: section.sh_flags(endian).contains(elf::SHF_COMPRESSED),
+            }
+        });
+        Ok(Self {
+            file: file.clone(),
+            is_64: header.is_type_64(),
+            endian,
+            file_type,
+            machine: header.e_machine(endian),
+            build_id,
+            segments: segments.collect(),
+            sections: sections.collect(),
+        })
+    }
+
+    /// The section of this name that has bytes; `.debug_info` may be stored as `.zdebug_info`.
+    pub fn section(&self, name: &str) -> Option<&Section> {
+        let is_named = |section: &Section| {
+            section.name == name
+                || (section.name.starts_with(".zdebug") && name.strip_prefix('.') == Some(&section.name[2..]))
+        };
+        self.sections.iter().find(|section| section.has_bytes() && is_named(section))
+    }
+
+    pub fn section_of_type(&self, section_type: elf::SectionType) -> Option<&Section> {
+        self.sections.iter().find(|section| section.section_type == section_type && section.has_bytes())
+    }
+
+    /// The bytes of the section of this name, or none if it is absent.
+    pub fn bytes_of(&self, name: &str) -> Result<Vec<u8>> {
+        self.section(name).map_or(Ok(Vec::new()), |section| self.bytes(section))
+    }
+
+    /// Inflated, if they are compressed.
+    pub fn bytes(&self, section: &Section) -> Result<Vec<u8>> {
+        if !section.has_bytes() {
+            return Ok(Vec::new());
+        }
+        if section.offset.saturating_add(section.size) > self.file.size() {
+            return Err(cut_short());
+        }
+        if !section.compressed && !section.name.starts_with(".zdebug") {
+            return Ok(self.file.bytes(section.offset, section.size)?);
+        }
+        let mut reader = self.file.reader();
+        reader.seek(SeekFrom::Start(section.offset))?;
+        let mut packed =
+            BufReader::with_capacity(section.size.min(4 << 20) as usize, reader.take(section.size));
+        let (method, size) = match (section.compressed, self.is_64) {
+            (true, true) => compression_header::<Header64>(&mut packed, self.endian)?,
+            (true, false) => compression_header::<Header32>(&mut packed, self.endian)?,
+            (false, _) => {
+                let (mut signature, mut size) = ([0; 4], [0; 8]);
+                packed.read_exact(&mut signature)?;
+                packed.read_exact(&mut size)?;
+                (elf::ELFCOMPRESS_ZLIB, u64::from_be_bytes(size))
+            }
+        };
+        if size > limits::IN_MEMORY_BYTES {
+            return Err(limits::exceeded(&section.name, limits::IN_MEMORY_BYTES >> 20, "MiB"));
+        }
+        // The size is only claimed, so no more is reserved than real ratios would need.
+        let mut bytes = Vec::with_capacity(size.min(section.size.saturating_mul(32)) as usize);
+        inflate(method, packed, size, &mut bytes)?;
+        if bytes.len() as u64 != size {
+            return Err(damaged(format!("{} inflates to {} bytes, not {size}", section.name, bytes.len())));
+        }
+        Ok(bytes)
+    }
+
+    /// Where the code lies. Unlike the segments, the sections of a debug file still say so.
+    pub fn code_ranges(&self) -> Vec<Range<u64>> {
+        if self.sections.is_empty() {
+            return self
+                .segments
+                .iter()
+                .filter(|segment| segment.executable)
+                .map(Segment::addresses)
+                .collect();
+        }
+        self.sections.iter().filter(|section| section.executable).map(Section::addresses).collect()
+    }
+
+    pub fn has_code(&self) -> bool {
+        let mut code = self.sections.iter().filter(|section| section.executable).peekable();
+        !self.segments.is_empty() && (code.peek().is_none() || code.any(Section::has_bytes))
+    }
+
+    pub fn dwarf_endian(&self) -> gimli::RunTimeEndian {
+        if self.endian.is_big_endian() { gimli::RunTimeEndian::Big } else { gimli::RunTimeEndian::Little }
+    }
+}
+
+const NOTES_SEARCHED: usize = 32;
+const SECTION_NAME_BYTES: usize = 64;
+
+fn build_id<H: FileHeader>(mut notes: NoteIterator<H>, endian: H::Endian) -> Option<String> {
+    while let Some(note) = notes.next().ok()? {
+        if note.name() == elf::ELF_NOTE_GNU && note.n_type(endian) == elf::NT_GNU_BUILD_ID {
+            return Some(hex(note.desc()));
+        }
+    }
+    None
+}
+
+fn compression_header<H: FileHeader>(
+    packed: &mut impl Read,
+    endian: H::Endian,
+) -> Result<(elf::CompressionType, u64)> {
+    let mut bytes = vec![0; size_of::<H::CompressionHeader>()];
+    packed.read_exact(&mut bytes)?;
+    let (header, _) = pod::from_bytes::<H::CompressionHeader>(&bytes).map_err(|()| cut_short())?;
+    Ok((header.ch_type(endian), header.ch_size(endian).into()))
+}
+
+fn inflate(
+    method: elf::CompressionType,
+    mut packed: impl BufRead,
+    size: u64,
+    bytes: &mut Vec<u8>,
+) -> Result<()> {
+    match method {
+        elf::ELFCOMPRESS_ZLIB => {
+            flate2::bufread::ZlibDecoder::new(packed).take(size).read_to_end(bytes).map_err(damaged)?;
+        }
+        // Linkers that compress in parallel write several frames.
+        elf::ELFCOMPRESS_ZSTD => {
+            while (bytes.len() as u64) < size && !packed.fill_buf()?.is_empty() {
+                let frame = ruzstd::decoding::StreamingDecoder::new(&mut packed).map_err(damaged)?;
+                frame.take(size - bytes.len() as u64).read_to_end(bytes).map_err(damaged)?;
+            }
+        }
+        _ => return Err(Problem::new("a section is compressed with neither zlib nor zstd")),
+    }
+    Ok(())
+}
+
+/// The string at `offset` of a string table; empty if that lies outside.
+pub fn string_at(table: &[u8], offset: u32) -> &[u8] {
+    let rest = table.get(offset as usize..).unwrap_or_default();
+    &rest[..memchr::memchr(0, rest).unwrap_or(rest.len())]
+}
+
+/// The whole records of a table.
+pub fn records<T: pod::Pod>(bytes: &[u8]) -> &[T] {
+    pod::slice_from_bytes(bytes, bytes.len() / size_of::<T>()).map_or(&[], |(records, _)| records)
+}
+
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub fn damaged(cause: impl std::fmt::Display) -> Problem {
+    Problem::new(format!("the ELF file is damaged ({cause})")).remedy("Copy or build it again.")
+}
+
+fn cut_short() -> Problem {
+    Problem::new("the ELF file is truncated").of_kind(Kind::Truncated).remedy("Copy or build it again.")
+}

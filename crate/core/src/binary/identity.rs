@@ -1,0 +1,149 @@
+//! What matching needs to know of a binary or debug file.
+
+use std::ops::Range;
+
+use gimli::{EndianSlice, Reader};
+use object::elf;
+use serde::{Deserialize, Serialize};
+
+use super::elf::{Elf, MAGIC, damaged, hex};
+use super::{dwarf, symbol_list};
+use crate::file::File;
+use crate::problem::{Kind, Problem, Result};
+
+/// What matching needs to know of a binary or debug file. Only headers are read to find it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Identity {
+    pub role: Role,
+    /// Lower-case hex, or empty.
+    pub build_id: String,
+    pub has_symtab: bool,
+    pub has_dwarf: bool,
+    /// It has the address table that split DWARF needs, so `.dwo` files may belong to it.
+    pub may_be_split: bool,
+    pub debug_link: Option<DebugLink>,
+    pub shared_link: Option<SharedLink>,
+    /// The units that a `.dwo` or `.dwp` file holds.
+    pub dwo_ids: Vec<u64>,
+    /// Where the code of a program that is not position-independent lies in every run.
+    pub fixed_code: Vec<Range<u64>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    /// An executable or a library.
+    #[default]
+    Code,
+    /// The symbols and DWARF that were stripped from one, or that dwz moved out of several.
+    Debug,
+    /// A `.dwo` or `.dwp` file.
+    Split,
+    /// A copy of `/proc/kallsyms`.
+    KernelSymbols,
+    /// A `perf-PID.map` file.
+    JitSymbols,
+}
+
+/// `.gnu_debuglink`: the debug file's name, and the CRC-32 of all of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DebugLink {
+    pub name: String,
+    pub crc: u32,
+}
+
+/// `.gnu_debugaltlink` or `.debug_sup`: the file to which dwz moved what several binaries share.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SharedLink {
+    pub path: String,
+    pub build_id: String,
+}
+
+impl Identity {
+    pub fn of(file: &File) -> Result<Self> {
+        Self::read(file).map_err(|problem| problem.in_file(&file.path))
+    }
+
+    fn read(file: &File) -> Result<Self> {
+        let start = file.bytes(0, file.size().min(symbol_list::START_BYTES))?;
+        if start.starts_with(MAGIC) {
+            return Self::of_elf(&Elf::parse(file)?);
+        }
+        let role = symbol_list::role(&start).ok_or_else(|| {
+            Problem::new("it is not an ELF file, a copy of /proc/kallsyms or a perf map")
+                .of_kind(Kind::Unknown)
+                .remedy("Give the executable or library itself, or its debug file.")
+        })?;
+        symbol_list::refuse_hidden_addresses(&start, role)?;
+        Ok(Self { role, has_symtab: true, ..Self::default() })
+    }
+
+    fn of_elf(elf: &Elf) -> Result<Self> {
+        if elf.file_type == elf::ET_CORE {
+            return Err(Problem::new("it is a core dump, which has no samples and names no frames").remedy(
+                "Give the program itself. To see the dump's stacks, open what `eu-stack --core` or gdb's \
+                 `thread apply all bt` prints.",
+            ));
+        }
+        if elf.file_type == elf::ET_REL && elf.section(".debug_info.dwo").is_some() {
+            return Ok(Self { role: Role::Split, dwo_ids: dwarf::dwo_ids(elf)?, ..Self::default() });
+        }
+        if elf.file_type == elf::ET_REL && !elf.code_ranges().is_empty() {
+            return Err(Problem::new("it is an object file that has not been linked, and names no frames")
+                .of_kind(Kind::Unknown)
+                .remedy("Give the executable or library; for a kernel module, a copy of /proc/kallsyms."));
+        }
+        let mut identity = Self {
+            role: if elf.has_code() { Role::Code } else { Role::Debug },
+            build_id: elf.build_id.clone(),
+            has_symtab: elf.section_of_type(elf::SHT_SYMTAB).is_some()
+                || elf.section(".gnu_debugdata").is_some(),
+            has_dwarf: elf.section(".debug_info").is_some(),
+            may_be_split: elf.section(".debug_addr").is_some(),
+            debug_link: link(elf, ".gnu_debuglink", debug_link),
+            shared_link: link(elf, ".gnu_debugaltlink", alt_link),
+            dwo_ids: Vec::new(),
+            fixed_code: if elf.file_type == elf::ET_EXEC { elf.code_ranges() } else { Vec::new() },
+        };
+        match link(elf, ".debug_sup", supplementary) {
+            Some((true, own)) => identity.build_id = own.build_id,
+            Some((false, other)) => identity.shared_link = Some(other),
+            None => {}
+        }
+        if elf.segments.is_empty() && !identity.has_dwarf && elf.section(".debug_str").is_none() {
+            return Err(damaged("it has neither segments nor debug info"));
+        }
+        Ok(identity)
+    }
+
+    /// perf pads ids that are shorter than 20 bytes with zeros.
+    pub fn has_build_id(&self, id: &str) -> bool {
+        let padding = id.strip_prefix(&self.build_id).filter(|_| !self.build_id.is_empty());
+        padding.is_some_and(|padding| padding.bytes().all(|digit| digit == b'0'))
+    }
+}
+
+type Bytes<'a> = EndianSlice<'a, gimli::RunTimeEndian>;
+
+/// A link that cannot be read is as good as none: the file then counts as stripped, and that is reported.
+fn link<T>(elf: &Elf, section: &str, parse: fn(Bytes) -> gimli::Result<T>) -> Option<T> {
+    parse(Bytes::new(&elf.bytes_of(section).ok()?, elf.dwarf_endian())).ok()
+}
+
+fn debug_link(mut bytes: Bytes) -> gimli::Result<DebugLink> {
+    let name = bytes.read_null_terminated_slice()?;
+    bytes.skip(3 - name.len() % 4)?;
+    Ok(DebugLink { name: name.to_string_lossy().into(), crc: bytes.read_u32()? })
+}
+
+fn alt_link(mut bytes: Bytes) -> gimli::Result<SharedLink> {
+    let path = bytes.read_null_terminated_slice()?.to_string_lossy().into();
+    Ok(SharedLink { path, build_id: hex(&bytes) })
+}
+
+/// Whether this file is the shared one, and what identifies that.
+fn supplementary(mut bytes: Bytes) -> gimli::Result<(bool, SharedLink)> {
+    let (_version, is_shared) = (bytes.read_u16()?, bytes.read_u8()? != 0);
+    let path = bytes.read_null_terminated_slice()?.to_string_lossy().into();
+    let length = bytes.read_uleb128_u32()?;
+    Ok((is_shared, SharedLink { path, build_id: hex(&bytes.split(length as usize)?) }))
+}

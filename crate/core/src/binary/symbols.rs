@@ -1,0 +1,201 @@
+//! Function symbols: the union of `.symtab`, `.dynsym`, MiniDebugInfo and the PLT's stubs.
+
+use std::cmp::Reverse;
+use std::io::Read;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use object::read::elf::{FileHeader, Sym};
+use object::{Endianness, U64, elf};
+
+use super::elf::{Elf, Header32, Header64, Section, damaged, records, string_at};
+use super::{Losses, plt};
+use crate::demangle::demangle;
+use crate::encoding::decode;
+use crate::file::File;
+use crate::limits;
+use crate::problem::Result;
+use crate::profile::VirtualAddress;
+use crate::spans::Spans;
+
+/// A name as a binary holds it. It is demangled once, if at all.
+#[derive(Debug)]
+pub struct Name {
+    raw: Box<str>,
+    demangled: OnceLock<Option<Box<str>>>,
+}
+
+impl Name {
+    pub(super) fn new(raw: impl Into<Box<str>>) -> Self {
+        Self { raw: raw.into(), demangled: OnceLock::new() }
+    }
+
+    pub fn raw(&self) -> &str {
+        &self.raw
+    }
+
+    /// The raw name, unless it is mangled.
+    pub fn readable(&self) -> &str {
+        self.demangled.get_or_init(|| demangle(&self.raw).map(Into::into)).as_deref().unwrap_or(&self.raw)
+    }
+}
+
+#[derive(Debug)]
+pub struct Symbol {
+    pub address: VirtualAddress,
+    /// Where the file gives none, the distance to the next symbol.
+    pub size: u64,
+    pub name: Name,
+}
+
+impl Symbol {
+    pub fn addresses(&self) -> Range<u64> {
+        self.address.0..self.address.0.saturating_add(self.size)
+    }
+}
+
+#[derive(Default)]
+pub struct SymbolTable {
+    pub symbols: Vec<Symbol>,
+    spans: Spans<u32>,
+}
+
+impl SymbolTable {
+    /// Where symbols overlap, the later one names the address.
+    pub fn new(symbols: Vec<Symbol>) -> Self {
+        let spans: Vec<_> = symbols.iter().map(Symbol::addresses).zip(0..).collect();
+        Self { spans: Spans::new(&spans), symbols }
+    }
+
+    pub fn of(binary: &Elf, debug: Option<&Elf>, losses: &Losses) -> Self {
+        let mut entries = Vec::new();
+        for elf in std::iter::once(binary).chain(debug) {
+            losses.unless(elf, "its symbols", add_entries(elf, binary, &mut entries));
+            if let Some(Some(mini)) = losses.unless(elf, "its MiniDebugInfo", mini_debug_info(elf)) {
+                losses.unless(elf, "its MiniDebugInfo", add_entries(&mini, binary, &mut entries));
+            }
+        }
+        let stubs = losses.unless(binary, "the names of its PLT stubs", plt::stubs(binary));
+        let mut starts: Vec<_> = entries.iter().map(|entry| entry.symbol.address.0).collect();
+        starts.sort_unstable();
+        // Of aliases, the public name is the one that people know: `malloc`, not `__libc_malloc`.
+        entries.sort_by_cached_key(|Entry { symbol, local, .. }| {
+            let underscores = symbol.name.raw().bytes().take_while(|&byte| byte == b'_').count();
+            (symbol.size > 0, symbol.address, symbol.size, !local, Reverse(underscores))
+        });
+        let symbols = entries.into_iter().map(|Entry { mut symbol, section_end, .. }| {
+            if symbol.size == 0 {
+                let next = starts.get(starts.partition_point(|&start| start <= symbol.address.0));
+                symbol.size = section_end.min(*next.unwrap_or(&u64::MAX)).saturating_sub(symbol.address.0);
+            }
+            symbol
+        });
+        Self::new(stubs.into_iter().flatten().chain(symbols).collect())
+    }
+
+    #[inline]
+    pub fn at(&self, address: VirtualAddress) -> Option<&Symbol> {
+        self.spans.at(address.0).map(|index| &self.symbols[index as usize])
+    }
+}
+
+struct Entry {
+    symbol: Symbol,
+    section_end: u64,
+    local: bool,
+}
+
+fn add_entries(elf: &Elf, binary: &Elf, entries: &mut Vec<Entry>) -> Result<()> {
+    for table in [elf::SHT_DYNSYM, elf::SHT_SYMTAB].into_iter().filter_map(|kind| elf.section_of_type(kind)) {
+        let add = if elf.is_64 { add_table::<Header64> } else { add_table::<Header32> };
+        add(elf, table, &Descriptors::of(binary)?, entries)?;
+    }
+    Ok(())
+}
+
+/// The bytes of a symbol table, and those of its strings.
+pub fn table_bytes(elf: &Elf, table: &Section) -> Result<(Vec<u8>, Vec<u8>)> {
+    let strings = elf.sections.get(table.link).ok_or_else(|| damaged("a symbol table has no strings"))?;
+    Ok((elf.bytes(table)?, elf.bytes(strings)?))
+}
+
+fn add_table<H: FileHeader<Endian = Endianness>>(
+    elf: &Elf,
+    table: &Section,
+    descriptors: &Descriptors,
+    entries: &mut Vec<Entry>,
+) -> Result<()> {
+    let (bytes, strings) = table_bytes(elf, table)?;
+    let mut name_bytes_left = (strings.len() + bytes.len()).saturating_mul(limits::TABLE_SHARING);
+    for symbol in records::<H::Sym>(&bytes).iter().filter(|symbol| !symbol.is_undefined(elf.endian)) {
+        let section = elf.sections.get(usize::from(symbol.st_shndx(elf.endian).0));
+        let mut address: u64 = symbol.st_value(elf.endian).into();
+        match symbol.st_type() {
+            elf::STT_FUNC | elf::STT_GNU_IFUNC if elf.machine == elf::EM_ARM => address &= !1,
+            elf::STT_FUNC | elf::STT_GNU_IFUNC => address = descriptors.entry(address),
+            // Assembly often leaves out the type. Among exported symbols such labels only mark bounds.
+            elf::STT_NOTYPE
+                if table.section_type == elf::SHT_SYMTAB
+                    && section.is_some_and(|section| section.executable) => {}
+            _ => continue,
+        }
+        let name = string_at(&strings, symbol.st_name(elf.endian));
+        name_bytes_left =
+            name_bytes_left.checked_sub(name.len()).ok_or_else(|| damaged("its names overlap"))?;
+        let is_marker = symbol.st_type() == elf::STT_NOTYPE && name.starts_with(b"$");
+        if name.is_empty() || is_marker || name.starts_with(b".L") {
+            continue;
+        }
+        let (size, name) = (symbol.st_size(elf.endian).into(), Name::new(decode(name)));
+        entries.push(Entry {
+            symbol: Symbol { address: VirtualAddress(address), size, name },
+            section_end: section.map_or(0, |section| section.addresses().end),
+            local: symbol.st_bind() == elf::STB_LOCAL,
+        });
+    }
+    Ok(())
+}
+
+/// In the first ABI of 64-bit PowerPC a function's symbol points into `.opd`, and that to the code.
+struct Descriptors {
+    start: u64,
+    bytes: Vec<u8>,
+    endian: Endianness,
+}
+
+impl Descriptors {
+    fn of(binary: &Elf) -> Result<Self> {
+        let (start, bytes) = match binary.section(".opd").filter(|_| binary.machine == elf::EM_PPC64) {
+            Some(section) => (section.address.0, binary.bytes(section)?),
+            None => (0, Vec::new()),
+        };
+        Ok(Self { start, bytes, endian: binary.endian })
+    }
+
+    fn entry(&self, address: u64) -> u64 {
+        let index = address.checked_sub(self.start).and_then(|offset| usize::try_from(offset / 8).ok());
+        let word = index.and_then(|index| records::<U64<Endianness>>(&self.bytes).get(index));
+        word.map_or(address, |word| word.get(self.endian))
+    }
+}
+
+fn mini_debug_info(elf: &Elf) -> Result<Option<Elf>> {
+    let Some(section) = elf.section(".gnu_debugdata") else { return Ok(None) };
+    let (packed, mut bytes) = (elf.bytes(section)?, Vec::new());
+    let limit = limits::MINI_DEBUG_INFO_BYTES;
+    let reader = lzma_rust2::XzReader::new_mem_limit(&packed[..], true, limit >> 10);
+    reader.take(limit.into()).read_to_end(&mut bytes).map_err(damaged)?;
+    Elf::parse(&File::in_memory(&elf.file.path, bytes)).map(Some)
+}
+
+/// Whether `.symtab` has a symbol of this name, of whatever type.
+pub fn is_in(elf: &Elf, name: &str) -> Result<bool> {
+    let Some(table) = elf.section_of_type(elf::SHT_SYMTAB) else { return Ok(false) };
+    let (symbols, strings) = table_bytes(elf, table)?;
+    let is_named = |offset| string_at(&strings, offset) == name.as_bytes();
+    Ok(if elf.is_64 {
+        records::<elf::Sym64<_>>(&symbols).iter().any(|symbol| is_named(symbol.st_name(elf.endian)))
+    } else {
+        records::<elf::Sym32<_>>(&symbols).iter().any(|symbol| is_named(symbol.st_name(elf.endian)))
+    })
+}
