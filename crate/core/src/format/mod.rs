@@ -5,6 +5,8 @@ mod decimal;
 mod folded;
 mod identify;
 mod open;
+mod perf;
+mod perf_script;
 mod stream;
 #[cfg(test)]
 pub mod testing;
@@ -21,13 +23,22 @@ use crate::problem::{Problem, Result};
 use crate::profile::Profile;
 
 /// Detection tries the rows in this order, so formats with a signature come before vague ones.
-pub static FORMATS: &[Format] = &[Format {
-    name: "folded",
-    title: "Folded stacks",
-    made_by: "py-spy record --format raw -o profile.folded -- python app.py",
-    read: Some(Reader { detect: folded::detect, read: folded::read }),
-    write: Some(Writer { write: folded::write, extension: "folded", binary: false }),
-}];
+pub static FORMATS: &[Format] = &[
+    Format {
+        name: "perf-script",
+        title: "perf script",
+        made_by: "perf record -g -- ./app && perf script > profile.txt",
+        read: Some(Reader { detect: perf_script::detect, read: perf_script::read }),
+        write: None,
+    },
+    Format {
+        name: "folded",
+        title: "Folded stacks",
+        made_by: "py-spy record --format raw -o profile.folded -- python app.py",
+        read: Some(Reader { detect: folded::detect, read: folded::read }),
+        write: Some(Writer { write: folded::write, extension: "folded", binary: false }),
+    },
+];
 
 pub struct Format {
     /// What `--format` and `--to` call it.

@@ -1,0 +1,135 @@
+//! Which file lies at which addresses in each process.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use hashbrown::HashMap;
+
+use crate::profile::{Address, Builder, FileOffset, ModuleId, VirtualAddress};
+
+pub const KERNEL: &str = "[kernel.kallsyms]";
+
+/// Whether `path` is the list of names that a JIT compiler writes for perf.
+pub fn is_jit_map(path: &str) -> bool {
+    crate::path::base_name(path).starts_with("perf-") && path.ends_with(".map")
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct MappedFile {
+    pub path: String,
+    /// Lower-case hex, or empty.
+    pub build_id: String,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Mapping {
+    pub pid: i32,
+    pub start: u64,
+    pub length: u64,
+    pub offset: u64,
+    pub file: MappedFile,
+}
+
+#[derive(Clone, Copy)]
+struct Region {
+    end: u64,
+    /// Added to an address, with wrapping, it gives the file offset. Generated code has none.
+    to_offset: Option<u64>,
+    file: usize,
+}
+
+#[derive(Default)]
+pub struct Processes {
+    /// Regions by their start; they do not overlap. A child shares its parent's until it maps something.
+    regions: HashMap<i32, Rc<BTreeMap<u64, Region>>>,
+    /// A file becomes a module only once an address falls in it.
+    files: Vec<(MappedFile, Option<ModuleId>)>,
+    file_indexes: HashMap<MappedFile, usize>,
+}
+
+impl Processes {
+    /// Adds `mapping` to the process `pid`, over whatever was there.
+    pub fn map(&mut self, pid: i32, mapping: &Mapping) {
+        let (start, end) = (mapping.start, mapping.start.saturating_add(mapping.length));
+        if start == end {
+            return;
+        }
+        let anonymous = ["//anon", "/dev/zero", "/anon_hugepage", "/SYSV", "[heap]", "[stack", "[anon:"];
+        let is_generated = anonymous.iter().any(|name| mapping.file.path.starts_with(name));
+        let file = match is_generated {
+            true => MappedFile { path: format!("/tmp/perf-{}.map", mapping.pid), build_id: String::new() },
+            false => mapping.file.clone(),
+        };
+        let file = *self.file_indexes.entry(file).or_insert_with_key(|file| {
+            self.files.push((file.clone(), None));
+            self.files.len() - 1
+        });
+
+        let regions = Rc::make_mut(self.regions.entry(pid).or_default());
+        while let Some((&old_start, &old)) =
+            regions.range(..end).next_back().filter(|(_, old)| old.end > start)
+        {
+            if old.end > end {
+                regions.insert(end, old);
+            }
+            if old_start < start {
+                regions.insert(old_start, Region { end: start, ..old });
+            } else {
+                regions.remove(&old_start);
+            }
+        }
+        let to_offset = (!is_generated).then_some(mapping.offset.wrapping_sub(start));
+        regions.insert(start, Region { end, to_offset, file });
+    }
+
+    pub fn fork(&mut self, child: i32, parent: i32) {
+        let regions = self.regions.get(&parent).cloned().unwrap_or_default();
+        self.regions.insert(child, regions);
+    }
+
+    /// The module that `address` is in, and where in it.
+    #[inline]
+    pub fn locate(&mut self, builder: &mut Builder, pid: i32, address: u64) -> Option<(ModuleId, Address)> {
+        let (_, &region) = self.regions.get(&pid)?.range(..=address).next_back()?;
+        if address >= region.end {
+            return None;
+        }
+        let place = match region.to_offset {
+            Some(distance) => Address::Offset(FileOffset(address.wrapping_add(distance))),
+            None => Address::Virtual(VirtualAddress(address)),
+        };
+        let (file, module) = &mut self.files[region.file];
+        Some((*module.get_or_insert_with(|| builder.module(&file.path, &file.build_id)), place))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_later_mapping_covers_only_its_own_addresses() {
+        let (mut processes, mut builder) = (Processes::default(), Builder::default());
+        let mapping = |path: &str, start, length| {
+            let file = MappedFile { path: path.into(), build_id: String::new() };
+            Mapping { pid: 1, start, length, offset: 0x1000, file }
+        };
+        processes.map(1, &mapping("wide", 0x100, 0x300));
+        processes.fork(2, 1);
+        processes.map(1, &mapping("narrow", 0x200, 0x100));
+        processes.map(1, &mapping("//anon", 0x900, 0x100));
+        for (case, pid, address, expected) in [
+            ("before the later one", 1, 0x1ff, Some(("wide", 0x10ff))),
+            ("in the later one", 1, 0x200, Some(("narrow", 0x1000))),
+            ("after the later one", 1, 0x300, Some(("wide", 0x1200))),
+            ("past the end", 1, 0x400, None),
+            ("in a child that forked earlier", 2, 0x200, Some(("wide", 0x1100))),
+            ("in generated code", 1, 0x910, Some(("/tmp/perf-1.map", 0x910))),
+        ] {
+            let found = processes.locate(&mut builder, pid, address);
+            let found =
+                found.map(|(module, place)| (builder.profile.modules[module].path.as_str(), place.number()));
+            assert_eq!(found, expected, "{case}");
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Threads by id, each labelled with the last name that it had.
+
+use hashbrown::HashMap;
+
+use crate::encoding::decode;
+use crate::profile::{Builder, ContextId};
+
+#[derive(Default)]
+pub struct Threads(HashMap<i32, Thread>);
+
+#[derive(Default)]
+struct Thread {
+    name: Vec<u8>,
+    /// Only threads with samples have one.
+    context: Option<ContextId>,
+}
+
+impl Threads {
+    pub fn rename(&mut self, tid: i32, name: &[u8]) {
+        name.clone_into(&mut self.0.entry(tid).or_default().name);
+    }
+
+    pub fn inherit_name(&mut self, tid: i32, parent: i32) {
+        if let Some(name) = self.0.get(&parent).map(|parent| parent.name.clone()) {
+            self.0.entry(tid).or_default().name = name;
+        }
+    }
+
+    pub fn context(&mut self, builder: &mut Builder, tid: i32) -> ContextId {
+        *self.0.entry(tid).or_default().context.get_or_insert_with(|| builder.thread(&format!("({tid})")))
+    }
+
+    /// Puts the names in front of the ids. No context may be added after this.
+    pub fn finish(self, builder: &mut Builder) {
+        let mut named: Vec<_> = (self.0.into_iter())
+            .filter(|(_, thread)| !thread.name.is_empty())
+            .filter_map(|(tid, thread)| Some((thread.context?, tid, thread.name)))
+            .collect();
+        named.sort_unstable();
+        for (context, tid, name) in named {
+            builder.profile.contexts[context].thread = builder.string(&format!("{} ({tid})", decode(&name)));
+        }
+    }
+}

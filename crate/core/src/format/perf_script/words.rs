@@ -1,0 +1,53 @@
+//! The words of a line. perf right-aligns its fields, so the blanks before a word say which field it is.
+
+#[derive(Clone, Copy)]
+pub struct Word<'a> {
+    pub text: &'a [u8],
+    /// Its length with the blanks before it.
+    pub width: usize,
+    /// The rest of the line, on the side that is still to be read.
+    pub rest: &'a [u8],
+}
+
+pub fn first_word(text: &[u8]) -> Option<Word<'_>> {
+    let trimmed = trim_start(text);
+    let length = trimmed.iter().position(|&byte| byte == b' ' || byte == b'\t').unwrap_or(trimmed.len());
+    let (word, rest) = trimmed.split_at(length);
+    (length > 0).then_some(Word { text: word, width: text.len() - rest.len(), rest })
+}
+
+pub fn last_word(text: &[u8]) -> Option<Word<'_>> {
+    let text = text.trim_ascii_end();
+    let start = text.iter().rposition(|&byte| byte == b' ' || byte == b'\t').map_or(0, |blank| blank + 1);
+    let rest = text[..start].trim_ascii_end();
+    (start < text.len()).then_some(Word { text: &text[start..], width: text.len() - rest.len(), rest })
+}
+
+pub fn words(text: &[u8]) -> impl Iterator<Item = Word<'_>> {
+    std::iter::successors(first_word(text), |word| first_word(word.rest))
+}
+
+/// Web pages indent with no-break spaces.
+fn trim_start(mut text: &[u8]) -> &[u8] {
+    while let [b' ' | b'\t', rest @ ..] | [0xc2, 0xa0, rest @ ..] = text {
+        text = rest;
+    }
+    text
+}
+
+pub fn hex(digits: &[u8]) -> Option<u64> {
+    let value = |byte: u8| char::from(byte).to_digit(16).map(u64::from);
+    let number = || digits.iter().try_fold(0, |number, &byte| Some(number << 4 | value(byte)?));
+    (1..=16).contains(&digits.len()).then(number)?
+}
+
+pub fn decimal(digits: &[u8]) -> Option<u64> {
+    let value = |byte: u8| byte.is_ascii_digit().then(|| u64::from(byte - b'0'));
+    let number = || digits.iter().try_fold(0u64, |sum, &byte| sum.checked_mul(10)?.checked_add(value(byte)?));
+    (!digits.is_empty()).then(number)?
+}
+
+/// What stands before and after the first `separator`.
+pub fn split_once<'a>(text: &'a [u8], separator: &[u8]) -> Option<(&'a [u8], &'a [u8])> {
+    memchr::memmem::find(text, separator).map(|start| (&text[..start], &text[start + separator.len()..]))
+}
