@@ -19,6 +19,8 @@ pub const TABLE_SHARING: usize = 16;
 pub const MINI_DEBUG_INFO_BYTES: u32 = 256 << 20;
 /// Frames in one stack.
 pub const STACK_DEPTH: usize = 1_000_000;
+/// Frames that a pprof file's stacks may unfold to, for each of its bytes, past one deepest stack.
+pub const FRAMES_PER_BYTE: u64 = 32;
 /// The text of one regular expression.
 pub const PATTERN_BYTES: usize = 128 << 10;
 /// The automaton that it compiles to.

@@ -7,10 +7,12 @@ mod identify;
 mod open;
 mod perf;
 mod perf_script;
+mod pprof;
 mod stream;
 #[cfg(test)]
 pub mod testing;
 mod text;
+mod valgrind;
 
 use std::io::Write;
 
@@ -20,16 +22,37 @@ use self::text::Lines;
 use crate::binary::Binaries;
 use crate::file::File;
 use crate::problem::{Problem, Result};
-use crate::profile::Profile;
+use crate::profile::{Metric, Profile};
 
 /// Detection tries the rows in this order, so formats with a signature come before vague ones.
 pub static FORMATS: &[Format] = &[
+    Format {
+        name: "cachegrind",
+        title: "Cachegrind",
+        made_by: "valgrind --tool=cachegrind ./app",
+        read: Some(Reader { detect: valgrind::cachegrind::detect, read: valgrind::read }),
+        write: Some(Writer { write: valgrind::cachegrind::write, extension: "cachegrind", binary: false }),
+    },
+    Format {
+        name: "callgrind",
+        title: "Callgrind",
+        made_by: "valgrind --tool=callgrind ./app",
+        read: Some(Reader { detect: valgrind::callgrind::detect, read: valgrind::read }),
+        write: Some(Writer { write: valgrind::callgrind::write, extension: "callgrind", binary: false }),
+    },
     Format {
         name: "perf-script",
         title: "perf script",
         made_by: "perf record -g -- ./app && perf script > profile.txt",
         read: Some(Reader { detect: perf_script::detect, read: perf_script::read }),
         write: None,
+    },
+    Format {
+        name: "pprof",
+        title: "pprof",
+        made_by: "go test -bench . -cpuprofile cpu.pb.gz",
+        read: Some(Reader { detect: pprof::detect, read: pprof::read }),
+        write: Some(Writer { write: pprof::write, extension: "pb.gz", binary: true }),
     },
     Format {
         name: "folded",
@@ -117,6 +140,14 @@ pub struct Output<'a> {
 }
 
 impl Output<'_> {
+    /// Says that `format` holds integers only, if any of `metrics` has fractions.
+    pub fn rounded(&mut self, format: &str, metrics: &[Metric]) {
+        if metrics.iter().any(|metric| metric.decimals > 0) {
+            self.notices
+                .push(Problem::new(format!("costs were rounded: a {format} file holds no fractions")));
+        }
+    }
+
     /// Says that `format` has no place for those of `parts` that the profile has.
     pub fn left_out(&mut self, format: &str, parts: &[(&str, bool)]) {
         let lost: Vec<_> = parts.iter().filter(|(_, present)| *present).map(|(part, _)| *part).collect();

@@ -31,6 +31,12 @@ impl Breakdown {
         self.packed.is_empty()
     }
 
+    /// Keeps the memory, for the next rows.
+    pub fn clear(&mut self) {
+        self.packed.clear();
+        self.settled_size = 0;
+    }
+
     /// Costs that are left out at the end are 0.
     #[inline]
     pub fn push(&mut self, position: Position, costs: &[i64]) {

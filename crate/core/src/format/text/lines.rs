@@ -59,6 +59,16 @@ impl<'s, 'a> Lines<'s, 'a> {
         }
     }
 
+    /// For runs of short lines: `take` gets the raw bytes at hand, and answers how many bytes and whole
+    /// lines it took from their start. Gives the number of lines.
+    #[inline]
+    pub fn take_buffered(&mut self, take: impl FnOnce(&[u8]) -> (usize, u64)) -> u64 {
+        let (bytes, lines) = if self.newline == b'\n' { take(self.stream.buffered()) } else { (0, 0) };
+        self.stream.advance(bytes);
+        self.number += lines;
+        lines
+    }
+
     /// Reads until a whole line is buffered, and gives its length.
     #[cold]
     fn buffer_line(&mut self) -> Result<usize> {

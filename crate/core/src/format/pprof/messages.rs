@@ -1,0 +1,103 @@
+//! The messages of `profile.proto`, as far as they are used. Every name is an index into the strings.
+
+use prost::Message;
+
+/// The fields of the outermost message, which is read and written one field at a time.
+pub mod field {
+    pub const SAMPLE_TYPE: u64 = 1;
+    pub const SAMPLE: u64 = 2;
+    pub const MAPPING: u64 = 3;
+    pub const LOCATION: u64 = 4;
+    pub const FUNCTION: u64 = 5;
+    pub const STRING: u64 = 6;
+    pub const DROP_FRAMES: u64 = 7;
+    pub const KEEP_FRAMES: u64 = 8;
+    pub const DURATION: u64 = 10;
+    pub const PERIOD_TYPE: u64 = 11;
+    pub const PERIOD: u64 = 12;
+    pub const COMMENT: u64 = 13;
+    pub const DEFAULT_SAMPLE_TYPE: u64 = 14;
+}
+
+#[derive(Clone, Copy, Message)]
+pub struct ValueType {
+    #[prost(uint64, tag = "1")]
+    pub name: u64,
+    #[prost(uint64, tag = "2")]
+    pub unit: u64,
+}
+
+#[derive(Message)]
+pub struct Sample {
+    /// The leaf first.
+    #[prost(uint64, repeated, tag = "1")]
+    pub locations: Vec<u64>,
+    #[prost(int64, repeated, tag = "2")]
+    pub values: Vec<i64>,
+    #[prost(message, repeated, tag = "3")]
+    pub labels: Vec<Label>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Message)]
+pub struct Label {
+    #[prost(uint64, tag = "1")]
+    pub key: u64,
+    #[prost(uint64, tag = "2")]
+    pub text: u64,
+    #[prost(int64, tag = "3")]
+    pub number: i64,
+    #[prost(uint64, tag = "4")]
+    pub unit: u64,
+}
+
+#[derive(Clone, Copy, Message)]
+pub struct Mapping {
+    #[prost(uint64, tag = "1")]
+    pub id: u64,
+    #[prost(uint64, tag = "2")]
+    pub start: u64,
+    #[prost(uint64, tag = "3")]
+    pub limit: u64,
+    #[prost(uint64, tag = "4")]
+    pub file_offset: u64,
+    #[prost(uint64, tag = "5")]
+    pub file: u64,
+    #[prost(uint64, tag = "6")]
+    pub build_id: u64,
+    #[prost(bool, tag = "7")]
+    pub has_functions: bool,
+}
+
+#[derive(Message)]
+pub struct Location {
+    #[prost(uint64, tag = "1")]
+    pub id: u64,
+    /// 0 for none.
+    #[prost(uint64, tag = "2")]
+    pub mapping: u64,
+    #[prost(uint64, tag = "3")]
+    pub address: u64,
+    /// The innermost inlined function first.
+    #[prost(message, repeated, tag = "4")]
+    pub lines: Vec<Line>,
+}
+
+#[derive(Clone, Copy, Message)]
+pub struct Line {
+    #[prost(uint64, tag = "1")]
+    pub function: u64,
+    #[prost(int64, tag = "2")]
+    pub line: i64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Message)]
+pub struct Function {
+    #[prost(uint64, tag = "1")]
+    pub id: u64,
+    #[prost(uint64, tag = "2")]
+    pub name: u64,
+    #[prost(uint64, tag = "3")]
+    pub system_name: u64,
+    #[prost(uint64, tag = "4")]
+    pub file: u64,
+}

@@ -1,0 +1,99 @@
+//! The second pass: samples, decoded into buffers that are used again.
+
+use hashbrown::HashMap;
+
+use super::THREAD_LABEL;
+use super::frames::Frames;
+use super::messages::{Label, Sample};
+use super::read::{StringTable, damaged, decode, malformed};
+use super::wire::{Value, for_each_number, next_field};
+use crate::limits;
+use crate::problem::{Result, plural};
+use crate::profile::{Builder, ContextId, StringId};
+
+/// `pieces` hold whole sample fields. `most_frames` bounds the work that inlined frames can multiply.
+pub fn add(
+    pieces: Vec<Vec<u8>>,
+    mut frames: Frames,
+    strings: &StringTable,
+    most_frames: u64,
+    builder: &mut Builder,
+) -> Result<()> {
+    let (mut sample, mut frames_so_far) = (Sample::default(), 0);
+    let mut contexts = HashMap::<Vec<Label>, _>::from([(Vec::new(), ContextId::NONE)]);
+    for piece in pieces {
+        let mut rest = piece.as_slice();
+        while let Ok(Some((_, Value::Bytes(bytes)))) = next_field(&mut rest) {
+            decode_sample(bytes, &mut sample)?;
+            let (values, types) = (sample.values.len(), builder.profile.metrics.len());
+            if values != types {
+                let (values, types) = (plural(values, "value"), plural(types, "sample type"));
+                return Err(damaged(format!("a sample has {values} for {types}")));
+            }
+            let mut stack = None;
+            for &location in sample.locations.iter().rev() {
+                let frames = frames.of(location, builder)?;
+                frames_so_far += frames.len() as u64;
+                if frames_so_far > most_frames {
+                    return Err(limits::exceeded(
+                        "the stacks' depth",
+                        limits::FRAMES_PER_BYTE,
+                        "frames a byte",
+                    ));
+                }
+                stack = frames.iter().fold(stack, |caller, &frame| Some(builder.push(caller, frame)));
+            }
+            let stack = stack.unwrap_or_else(|| {
+                let frame = builder.named_frame(b"(no stack)");
+                builder.push(None, frame)
+            });
+            let context = match contexts.get(&sample.labels) {
+                Some(&known) => known,
+                None => *contexts.entry(sample.labels.clone()).or_insert(context(
+                    &sample.labels,
+                    strings,
+                    builder,
+                )?),
+            };
+            builder.add_sample(stack, context, &sample.values)?;
+        }
+    }
+    Ok(())
+}
+
+#[inline]
+fn decode_sample(mut bytes: &[u8], sample: &mut Sample) -> Result<()> {
+    let Sample { locations, values, labels } = sample;
+    locations.clear();
+    values.clear();
+    labels.clear();
+    let fault = |_| malformed("sample");
+    while let Some(field) = next_field(&mut bytes).map_err(fault)? {
+        match field {
+            (1, value) => for_each_number(value, |id| locations.push(id)).map_err(fault)?,
+            (2, value) => for_each_number(value, |value| values.push(value as i64)).map_err(fault)?,
+            (3, Value::Bytes(label)) => labels.push(decode(label, "label")?),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn context(labels: &[Label], strings: &StringTable, builder: &mut Builder) -> Result<ContextId> {
+    let (mut thread, mut pairs) = (StringId::EMPTY, Vec::new());
+    for label in labels {
+        let (key, unit) = (strings.get(label.key)?, strings.get(label.unit)?);
+        let value = match (strings.get(label.text)?, &builder.profile.strings[unit]) {
+            (StringId::EMPTY, "") => builder.string(&label.number.to_string()),
+            (StringId::EMPTY, _) if unit == key => builder.string(&label.number.to_string()),
+            (StringId::EMPTY, unit) => builder.string(&format!("{} {unit}", label.number)),
+            (text, _) => text,
+        };
+        if thread == StringId::EMPTY && &builder.profile.strings[key] == THREAD_LABEL {
+            thread = value;
+        } else {
+            pairs.push((key, value));
+        }
+    }
+    Ok(builder.context(thread, pairs))
+}

@@ -1,0 +1,136 @@
+//! What the two writers share: the header, and rows of counts with their running totals.
+
+use std::borrow::Cow;
+
+use super::UNKNOWN;
+use super::row::add_to;
+use crate::format::Output;
+use crate::harmless::one_line;
+use crate::problem::Result;
+use crate::profile::{FrameId, Metric, Profile};
+
+/// Rows are gathered to this size, so that each does not cost a call through the output.
+const BATCH_BYTES: usize = 64 << 10;
+
+pub struct Columns<'a> {
+    pub profile: &'a Profile,
+    /// The metrics that have a column, in order.
+    pub metrics: Vec<usize>,
+    text: Vec<u8>,
+    /// The counts of the last row, as they were written.
+    counts: Vec<i64>,
+    totals: Vec<i64>,
+}
+
+impl<'a> Columns<'a> {
+    pub fn new(profile: &'a Profile, output: &mut Output, format: &str) -> Self {
+        let all = 0..profile.metrics.len();
+        let mut metrics: Vec<_> =
+            all.clone().filter(|&index| profile.metrics[index].formula.is_none()).collect();
+        if metrics.is_empty() {
+            metrics.extend(all);
+        }
+        // Valgrind's tools compare files by the order of their events. Elsewhere the first is the default.
+        if !is_from_valgrind(profile) {
+            metrics.sort_by_key(|&index| index != output.metric);
+        }
+        output.rounded(format, &profile.metrics);
+        let zeros = vec![0; metrics.len()];
+        Self { profile, metrics, text: Vec::new(), counts: zeros.clone(), totals: zeros }
+    }
+
+    pub fn line(&mut self, parts: &[&str]) {
+        for part in parts {
+            self.text.extend_from_slice(one_line(part).as_bytes());
+        }
+        self.text.push(b'\n');
+    }
+
+    /// A header line. The annotators misread one that has no value.
+    pub fn header(&mut self, key: &str, value: &str) {
+        self.line(&[key, ": ", if value.trim().is_empty() { UNKNOWN } else { value }]);
+    }
+
+    pub fn events(&mut self) {
+        let names: Vec<_> =
+            self.metrics.iter().map(|&index| event_name(&self.profile.metrics[index])).collect();
+        self.header("events", &names.join(" "));
+    }
+
+    /// Begins a row.
+    #[inline]
+    pub fn position(&mut self, address: Option<u64>, line: u32) {
+        if let Some(address) = address {
+            self.text.extend_from_slice(format!("{address:#x} ").as_bytes());
+        }
+        self.text.extend_from_slice(itoa::Buffer::new().format(line).as_bytes());
+    }
+
+    /// Ends a row with `costs`, which are in the order of the profile's metrics.
+    #[inline]
+    pub fn costs(&mut self, costs: &[i64], output: &mut Output) -> Result<()> {
+        for (count, &index) in self.counts.iter_mut().zip(&self.metrics) {
+            let metric = &self.profile.metrics[index];
+            *count = if metric.decimals == 0 { costs[index] } else { metric.rounded(costs[index]) };
+        }
+        push_counts(&mut self.text, &self.counts);
+        if self.text.len() >= BATCH_BYTES { self.flush(output) } else { Ok(()) }
+    }
+
+    /// As [`Self::costs`], and counts them towards the totals.
+    #[inline]
+    pub fn self_costs(&mut self, costs: &[i64], output: &mut Output) -> Result<()> {
+        self.costs(costs, output)?;
+        add_to(&mut self.totals, &self.counts)
+    }
+
+    /// Writes the sums of the self costs since the last such line, and all that is still gathered.
+    pub fn close(&mut self, key: &str, output: &mut Output) -> Result<()> {
+        self.text.extend_from_slice(key.as_bytes());
+        push_counts(&mut self.text, &self.totals);
+        self.totals.fill(0);
+        self.flush(output)
+    }
+
+    fn flush(&mut self, output: &mut Output) -> Result<()> {
+        output.bytes.write_all(&self.text)?;
+        self.text.clear();
+        Ok(())
+    }
+}
+
+#[inline]
+fn push_counts(text: &mut Vec<u8>, counts: &[i64]) {
+    for &count in counts {
+        text.push(b' ');
+        text.extend_from_slice(itoa::Buffer::new().format(count).as_bytes());
+    }
+    text.push(b'\n');
+}
+
+pub fn is_from_valgrind(profile: &Profile) -> bool {
+    matches!(profile.header.format.as_str(), "cachegrind" | "callgrind")
+}
+
+/// One word, as `events:` needs it.
+pub fn event_name(metric: &Metric) -> Cow<'_, str> {
+    let splits = |character: char| character.is_whitespace() || character.is_control();
+    match metric.name.as_str() {
+        "" => "cost".into(),
+        name if name.contains(splits) => name.replace(splits, "_").into(),
+        name => name.into(),
+    }
+}
+
+/// The file that a frame's line is in.
+pub fn file_of(profile: &Profile, frame: FrameId) -> &str {
+    let frame = &profile.frames[frame];
+    match &profile.strings[frame.file] {
+        "" => &profile.strings[profile.functions[frame.function].file],
+        file => file,
+    }
+}
+
+pub fn or_unknown(name: &str) -> &str {
+    if name.trim().is_empty() { UNKNOWN } else { name }
+}
