@@ -27,6 +27,10 @@ pub const PATTERN_BYTES: usize = 128 << 10;
 pub const COMPILED_PATTERN_BYTES: usize = 16 << 20;
 /// Its backtracking on one name. Only look-around and back-references need any.
 pub const PATTERN_BACKTRACKS: usize = 1_000_000;
+/// One section of perf.data's header, such as its build ids.
+pub const PERF_HEADER_BYTES: u64 = 256 << 20;
+/// Records of perf.data that wait to be sorted. Past it the older half is taken as final.
+pub const PERF_ROUND_BYTES: usize = 500 << 20;
 /// Metrics in one profile.
 pub const METRICS: usize = 1_000;
 /// Digits kept after the decimal point of a count.

@@ -9,6 +9,7 @@ mod instructions;
 mod plt;
 mod symbol_list;
 mod symbols;
+mod unwind;
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -23,6 +24,7 @@ pub use self::identity::{DebugLink, Identity, Role, SharedLink};
 pub use self::instructions::{Disassembled, Flow, Instruction};
 use self::symbols::SymbolTable;
 pub use self::symbols::{Name, Symbol};
+pub use self::unwind::{Registers, StackCopy, Step, Unwinder};
 use crate::file::File;
 use crate::problem::{Problem, Result};
 use crate::profile::{Address, FileOffset, Module, VirtualAddress};

@@ -1,11 +1,13 @@
 //! One module per format, reader beside writer, and the table that lists them all.
 
+mod branch_trace;
 mod container;
 mod decimal;
 mod folded;
 mod identify;
 mod open;
 mod perf;
+mod perf_data;
 mod perf_script;
 mod pprof;
 mod stream;
@@ -39,6 +41,20 @@ pub static FORMATS: &[Format] = &[
         made_by: "valgrind --tool=callgrind ./app",
         read: Some(Reader { detect: valgrind::callgrind::detect, read: valgrind::read }),
         write: Some(Writer { write: valgrind::callgrind::write, extension: "callgrind", binary: false }),
+    },
+    Format {
+        name: "perf-data",
+        title: "perf.data",
+        made_by: "perf record -g -- ./app",
+        read: Some(Reader { detect: perf_data::detect, read: perf_data::read }),
+        write: None,
+    },
+    Format {
+        name: "branch-trace",
+        title: "Branch trace (LBR)",
+        made_by: "perf record -b -- ./app && perf script -F ip,brstack --show-mmap-events > trace.txt",
+        read: Some(Reader { detect: branch_trace::detect, read: branch_trace::read }),
+        write: None,
     },
     Format {
         name: "perf-script",

@@ -130,7 +130,8 @@ impl<'a> Transplant<'a> {
         self.calls(|_| true)
     }
 
-    /// Adds each sample to the stack that `new_stack` gives for it, or leaves it out.
+    /// Adds each sample to the stack that `new_stack` gives for it, or leaves it out. A branch trace
+    /// comes along whole.
     pub fn samples(&mut self, mut new_stack: impl FnMut(SampleId) -> Option<StackId>) -> Result<()> {
         let (from, mut costs) = (self.from, Vec::new());
         let unchanged = self.metrics.iter().copied().eq((0..from.metrics.len()).map(|metric| (metric, 1)));
@@ -153,7 +154,7 @@ impl<'a> Transplant<'a> {
                 None => {}
             }
         }
-        Ok(())
+        self.trace()
     }
 
     /// Adds the call edges that `keep` accepts.
@@ -213,6 +214,7 @@ impl Sum {
     pub fn finish(mut self) -> Result<Profile> {
         if self.subtracted {
             let profile = &mut self.builder.profile;
+            profile.trace = Default::default();
             profile.call_counts.values_mut().fill(0);
             for metric in profile.metrics.iter_mut().filter(|metric| metric.certainty != Certainty::Exact) {
                 metric.certainty = Certainty::Unknown;

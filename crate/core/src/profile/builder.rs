@@ -28,6 +28,7 @@ pub struct Builder {
     first_sample: Column<StackId, Option<SampleId>>,
     samples: Lookup<SampleId>,
     calls: Lookup<CallId>,
+    pub(super) trace: super::branches::TraceLookup,
     met_foreign_bytes: bool,
 }
 
@@ -46,6 +47,7 @@ impl Default for Builder {
             first_sample: Column::default(),
             samples: Lookup::default(),
             calls: Lookup::default(),
+            trace: Default::default(),
             met_foreign_bytes: false,
         };
         builder.context(StringId::EMPTY, Vec::new());

@@ -1,6 +1,7 @@
 //! The model that every format is read into: columns of integers with typed ids.
 
 mod add;
+mod branches;
 mod breakdown;
 mod builder;
 mod column;
@@ -14,6 +15,7 @@ mod trim;
 use serde::{Deserialize, Serialize};
 
 pub use self::add::{Sum, Transplant, counterpart};
+pub use self::branches::{Counts, Location, LocationId, Span, Spans, Trace};
 pub use self::breakdown::{Breakdown, Position, Rows};
 pub use self::builder::Builder;
 pub(crate) use self::column::id;
@@ -60,6 +62,7 @@ pub struct Profile {
     pub call_counts: Column<CallId, u64>,
     /// The callee's inclusive cost in those calls.
     pub call_costs: Costs<CallId>,
+    pub trace: Trace,
     /// Still to be applied: resolving does so, and clears them.
     pub trims: Vec<Trim>,
     /// What was skipped, guessed or cut short.

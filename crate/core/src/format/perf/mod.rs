@@ -1,9 +1,11 @@
 //! What perf's three outputs have in common: events, threads and memory mappings.
 
+mod branch_stacks;
 mod events;
 mod mappings;
 mod threads;
 
+pub use self::branch_stacks::{BranchRecord, BranchStack, BranchStacks};
 pub use self::events::Events;
 pub use self::mappings::{KERNEL, MappedFile, Mapping, Processes, is_jit_map};
 pub use self::threads::Threads;

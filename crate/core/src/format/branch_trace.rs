@@ -1,0 +1,231 @@
+//! Branch records as text: `perf script -F ip,brstack --show-mmap-events`.
+//!
+//! The text has addresses only. Until a binary says what ran between them, a profile of it has just
+//! the branches, each at its own address.
+
+use super::perf::{BranchRecord, BranchStack, BranchStacks, Processes, no_samples};
+use super::perf_script::first_line::FirstLine;
+use super::perf_script::record_line::RecordLine;
+use super::perf_script::words::{decimal, first_word, hex, words};
+use super::text::{Line, Skipped};
+use super::{Head, Input};
+use crate::problem::{Kind, Place, Problem, Result, plural};
+use crate::profile::{Address, Builder, ContextId, Profile, Trace, VirtualAddress};
+
+/// Holds every process's mappings, for samples that name no process, or only a thread of one.
+const ANY_PROCESS: i32 = i32::MIN;
+
+pub fn detect(head: &Head) -> bool {
+    head.is_text() && head.lines().any(|line| first_record(line).is_some())
+}
+
+pub fn read(input: &mut Input) -> Result<Profile> {
+    let mut reader =
+        Reader { builder: Builder::with_metrics(Trace::metrics().into_iter().skip(1))?, ..Reader::default() };
+    let mut lines = input.lines();
+    while let Some(line) = lines.next()? {
+        reader.line(&line).map_err(|problem| problem.at(Place::Line(line.number)))?;
+    }
+    reader.finish()
+}
+
+#[derive(Default)]
+struct Reader {
+    builder: Builder,
+    processes: Processes,
+    stacks: BranchStacks,
+    records: Vec<BranchRecord>,
+    /// The first address of the call stack above the line that is being read.
+    leaf: Option<u64>,
+    /// A number alone on a line, and that line's number.
+    repeats: Option<(i64, u64)>,
+    understood: u64,
+    skipped: Skipped,
+    /// The lines on which an entry is broken.
+    broken: Vec<u64>,
+}
+
+impl Reader {
+    fn line(&mut self, line: &Line) -> Result<()> {
+        let text = line.text;
+        if let Some(start) = first_record(text) {
+            return self.sample(line, start);
+        }
+        let address = first_word(text).and_then(|word| Some((hex(word.text)?, word)));
+        match (RecordLine::parse(text), address) {
+            (Some(RecordLine::Mapping(mapping)), _) => {
+                self.processes.map(mapping.pid, &mapping);
+                self.processes.map(ANY_PROCESS, &mapping);
+                self.stacks.forget_addresses();
+            }
+            (Some(RecordLine::Lost(count)), _) => {
+                let lost = &mut self.builder.profile.header.lost_samples;
+                *lost = lost.saturating_add(count);
+            }
+            (Some(RecordLine::Other), _) => {}
+            _ if text.is_empty() || text[0] == b'#' => {}
+            _ if decimal(text).is_some() => {
+                self.repeats = decimal(text).and_then(|count| count.try_into().ok()).zip(Some(line.number));
+            }
+            // A call stack's lines have a tab before the 16 columns; a sample without entries has a blank.
+            (_, Some((address, word))) if text[0] == b'\t' || word.width >= 20 => {
+                self.leaf.get_or_insert(address);
+            }
+            (_, Some((_, word))) if word.rest.is_empty() => self.leaf = None,
+            _ if FirstLine::timed(text).is_some() => self.leaf = None,
+            _ => self.skipped.add(line),
+        }
+        if text.is_empty() {
+            self.leaf = None;
+        }
+        Ok(())
+    }
+
+    fn sample(&mut self, line: &Line, start: usize) -> Result<()> {
+        let (fields, entries) = line.text.split_at(start);
+        self.records.clear();
+        let mut entries = words(entries).map(|word| (record(word.text), word.text));
+        let broken = entries.find_map(|(record, text)| {
+            record.map_or(Some(text), |record| {
+                self.records.push(record);
+                None
+            })
+        });
+        match broken.filter(|text| text.starts_with(b"0")) {
+            Some(_) if !line.terminated => {
+                let notice =
+                    line.problem("the file is truncated: its last entry is incomplete, and was left out");
+                self.builder.notice(notice.of_kind(Kind::Truncated));
+            }
+            Some(_) => self.broken.push(line.number),
+            None => {}
+        }
+        let fields = FirstLine::timed(fields).or_else(|| FirstLine::untimed(fields)).unwrap_or_default();
+        let pid = fields.pid.or(fields.tid).unwrap_or(ANY_PROCESS);
+        let repeats = self
+            .repeats
+            .take()
+            .filter(|&(_, number)| number + 1 == line.number)
+            .map_or(1, |(count, _)| count);
+        let stack =
+            BranchStack { pid, records: &self.records, leaf: self.leaf.take(), repeats, is_complete: true };
+        self.understood += 1;
+        if repeats == 0 {
+            return Ok(());
+        }
+        self.stacks.add(&mut self.builder, &stack, |builder, address| {
+            [pid, ANY_PROCESS].into_iter().find_map(|pid| self.processes.locate(builder, pid, address))
+        })
+    }
+
+    fn finish(self) -> Result<Profile> {
+        let mut builder = self.builder;
+        if builder.profile.trace.is_empty() {
+            return Err(no_samples());
+        }
+        for (from, counts) in builder.profile.trace.branches.grouped(|branch| Some(branch.from))? {
+            let from = builder.profile.trace.locations[from];
+            let address =
+                from.place.map_or(Address::Virtual(VirtualAddress(from.address)), |(_, place)| place);
+            let frame = builder.address_frame(from.module(), address);
+            let stack = builder.push(None, frame);
+            builder.add_sample(stack, ContextId::NONE, &[counts.count, counts.mispredicted])?;
+        }
+        if let Some(&first) = self.broken.first() {
+            let what = format!(
+                "a broken entry ends {}; the entries before it count",
+                plural(self.broken.len(), "line")
+            );
+            builder.notice(Problem::new(what).at(Place::Line(first)));
+        }
+        self.skipped.report(self.understood, &mut builder);
+        builder.finish()
+    }
+}
+
+/// Where the first entry of a line starts.
+fn first_record(line: &[u8]) -> Option<usize> {
+    let first = words(line).find(|word| word.text.starts_with(b"0x") && record(word.text).is_some())?;
+    Some(line.len() - first.rest.len() - first.text.len())
+}
+
+/// `0xFROM/0xTO/FLAG/TX/ABORT/CYCLES`, after which newer perf prints more.
+fn record(entry: &[u8]) -> Option<BranchRecord> {
+    let mut fields = entry.split(|&byte| byte == b'/');
+    // With `-F +dso` each address has its module after it, and so slashes of its own.
+    let mut address = || {
+        let field = fields.next()?.strip_prefix(b"0x")?;
+        let digits = field.iter().position(|&byte| byte == b'(').unwrap_or(field.len());
+        if digits < field.len() && !field.ends_with(b")") {
+            fields.find(|part| part.ends_with(b")"))?;
+        }
+        hex(&field[..digits])
+    };
+    let (from, to) = (address()?, address()?);
+    let mispredicted = fields.next().is_some_and(|flag| flag.starts_with(b"M"));
+    let cycles = fields.nth(2).and_then(decimal).and_then(|cycles| cycles.try_into().ok()).unwrap_or(0);
+    // An address that nothing follows may have lost its last digits.
+    (memchr::memchr_iter(b'/', entry).nth(1).is_some()).then_some(BranchRecord {
+        from,
+        to,
+        mispredicted,
+        cycles,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::format::testing::read_text;
+    use crate::profile::{Profile, Spans, Sum};
+
+    /// `FROM>TO COUNT MISPREDICTED CYCLES`
+    fn listed(profile: &Profile, spans: &Spans) -> Vec<String> {
+        let address = |location| profile.trace.locations[location].address;
+        let groups = spans.grouped(|span| Some((address(span.from), address(span.to)))).unwrap();
+        let row = |((from, to), counts): ((u64, u64), crate::profile::Counts)| {
+            format!("{from:x}>{to:x} {} {} {}", counts.count, counts.mispredicted, counts.cycles)
+        };
+        groups.into_iter().map(row).collect()
+    }
+
+    #[test]
+    fn a_line_gives_branches_and_the_ranges_between_them() {
+        let entries = "0x30/0x40/M/-/-/7  0x10/0x20/P/-/-/2";
+        for (case, text) in [
+            ("with an ip", format!("          40 {entries}")),
+            ("without one", entries.to_owned()),
+            ("with other fields", format!("app 7 1.000001: 9 branches:u:  40 {entries}")),
+            ("with newer perf's fields", "0x30/0x40/M/-/-/7/COND/- 0x10/0x20/P/-/-/2/RET/-".to_owned()),
+            (
+                "with modules",
+                "0x30(/bin/a)/0x40(/bin/a)/M/-/-/7 0x10([vdso])/0x20(/bin/a)/P/-/-/2".to_owned(),
+            ),
+            ("with a broken entry", format!("{entries} 0x50/0x6 0x70/0x80/P/-/-/1\n")),
+            ("in a web page", format!("Stars\n7\n\n{entries}\n3\nCopy link")),
+            ("below a call stack", format!("\n\t          40\n\t          99\n {entries}")),
+        ] {
+            let profile = read_text(&text);
+            assert_eq!(listed(&profile, &profile.trace.branches), ["10>20 1 0 2", "30>40 1 1 7"], "{case}");
+            assert_eq!(listed(&profile, &profile.trace.ranges), ["20>30 1 0 7"], "{case}");
+        }
+    }
+
+    #[test]
+    fn a_number_repeats_the_next_line_and_a_backward_range_is_dropped() {
+        let profile = read_text("3\n0x10/0x40/M/-/-/1 0x10/0x40/P/-/-/1");
+        assert_eq!(listed(&profile, &profile.trace.branches), ["10>40 6 3 6"]);
+        assert!(listed(&profile, &profile.trace.ranges).is_empty());
+    }
+
+    #[test]
+    fn traces_add_up_and_a_difference_has_none() {
+        let profile = read_text("0x30/0x40/M/-/-/7 0x10/0x20/P/-/-/2");
+        let sum_with = |second: fn(&mut Sum, &Profile) -> crate::Result<()>| {
+            let mut sum = Sum::like(&profile).unwrap();
+            sum.add(&profile).and_then(|()| second(&mut sum, &profile)).and_then(|()| sum.finish()).unwrap()
+        };
+        let twice = sum_with(Sum::add);
+        assert_eq!(listed(&twice, &twice.trace.ranges), ["20>30 2 0 14"]);
+        assert!(sum_with(Sum::subtract).trace.is_empty());
+    }
+}

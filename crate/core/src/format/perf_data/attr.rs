@@ -1,0 +1,149 @@
+//! `perf_event_attr`: what an event is, and which fields its records have.
+
+use super::fields::{Fields, Record, kind};
+
+/// The bits of `sample_type`.
+pub mod has {
+    pub const IP: u64 = 1;
+    pub const TID: u64 = 1 << 1;
+    pub const TIME: u64 = 1 << 2;
+    pub const ADDR: u64 = 1 << 3;
+    pub const READ: u64 = 1 << 4;
+    pub const CALLCHAIN: u64 = 1 << 5;
+    pub const ID: u64 = 1 << 6;
+    pub const CPU: u64 = 1 << 7;
+    pub const PERIOD: u64 = 1 << 8;
+    pub const STREAM_ID: u64 = 1 << 9;
+    pub const RAW: u64 = 1 << 10;
+    pub const BRANCH_STACK: u64 = 1 << 11;
+    pub const REGS_USER: u64 = 1 << 12;
+    pub const STACK_USER: u64 = 1 << 13;
+    pub const IDENTIFIER: u64 = 1 << 16;
+}
+
+const INHERIT: u64 = 1 << 1;
+const EXCLUDE_USER: u64 = 1 << 4;
+const EXCLUDE_KERNEL: u64 = 1 << 5;
+const FREQUENCY: u64 = 1 << 10;
+const SAMPLE_ID_ALL: u64 = 1 << 18;
+
+const HARDWARE: u32 = 0;
+const SOFTWARE: u32 = 1;
+const HARDWARE_EVENTS: [&str; 6] =
+    ["cycles", "instructions", "cache-references", "cache-misses", "branches", "branch-misses"];
+const SOFTWARE_EVENTS: [&str; 7] = [
+    "cpu-clock",
+    "task-clock",
+    "page-faults",
+    "context-switches",
+    "cpu-migrations",
+    "minor-faults",
+    "major-faults",
+];
+const DUMMY: u64 = 9;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Attr {
+    source: u32,
+    config: u64,
+    /// Or the frequency.
+    period: u64,
+    sample_type: u64,
+    pub read_format: u64,
+    flags: u64,
+    pub branch_sample_type: u64,
+    pub user_registers: u64,
+}
+
+impl Attr {
+    /// Takes an attr, which states its own size, off `fields`.
+    pub fn take(fields: &mut Fields) -> Option<Self> {
+        const FIRST_SIZE: u32 = 64;
+        let mut start = *fields;
+        let (source, size) = (start.u32()?, start.u32()?);
+        let bytes = fields.bytes(size.max(FIRST_SIZE).into())?;
+        // Older kernels have fewer fields.
+        let at = |offset: usize| bytes.get(offset..).and_then(|rest| Fields(rest).u64()).unwrap_or(0);
+        Some(Self {
+            source,
+            config: at(8),
+            period: at(16),
+            sample_type: at(24),
+            read_format: at(32),
+            flags: at(40),
+            branch_sample_type: at(72),
+            user_registers: at(80),
+        })
+    }
+
+    #[inline]
+    pub fn has(&self, field: u64) -> bool {
+        self.sample_type & field != 0
+    }
+
+    /// perf adds this event only to be told of mappings and threads.
+    pub fn is_dummy(&self) -> bool {
+        (self.source, self.config) == (SOFTWARE, DUMMY)
+    }
+
+    pub fn is_inherited(&self) -> bool {
+        self.flags & INHERIT != 0
+    }
+
+    pub fn fixed_period(&self) -> Option<u64> {
+        (self.flags & FREQUENCY == 0 && self.period > 0).then_some(self.period)
+    }
+
+    /// The time between two samples of a clock.
+    pub fn period_nanoseconds(&self) -> Option<u64> {
+        let is_clock = self.source == SOFTWARE && self.config <= 1;
+        self.fixed_period().or(1_000_000_000u64.checked_div(self.period)).filter(|_| is_clock)
+    }
+
+    /// For a file that has lost the names.
+    pub fn likely_name(&self) -> String {
+        let names: &[&str] = match self.source {
+            HARDWARE => &HARDWARE_EVENTS,
+            SOFTWARE => &SOFTWARE_EVENTS,
+            _ => &[],
+        };
+        let modifier = match self.flags & (EXCLUDE_USER | EXCLUDE_KERNEL) {
+            EXCLUDE_KERNEL => ":u",
+            EXCLUDE_USER => ":k",
+            _ => "",
+        };
+        match usize::try_from(self.config).ok().and_then(|config| names.get(config)) {
+            Some(name) => format!("{name}{modifier}"),
+            None => format!("event-{}-{:#x}{modifier}", self.source, self.config),
+        }
+    }
+
+    /// The id of the event that wrote `record`. All events of a file have it in one place.
+    #[inline]
+    pub fn id_in(&self, record: &Record) -> Option<u64> {
+        match (self.has(has::IDENTIFIER), self.has(has::ID)) {
+            (true, _) => self.word_in(record, 0, 0),
+            (_, true) => {
+                self.word_in(record, has::IP | has::TID | has::TIME | has::ADDR, has::STREAM_ID | has::CPU)
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn time_in(&self, record: &Record) -> Option<u64> {
+        let (before, after) =
+            (has::IDENTIFIER | has::IP | has::TID, has::ID | has::STREAM_ID | has::CPU | has::IDENTIFIER);
+        self.word_in(record, before, after).filter(|_| self.has(has::TIME))
+    }
+
+    /// A field that follows the fields `before` in a sample, and has those `after` it in other records.
+    #[inline]
+    fn word_in(&self, record: &Record, before: u64, after: u64) -> Option<u64> {
+        let count = |fields: u64| (self.sample_type & fields).count_ones() as usize;
+        match record.kind {
+            kind::SAMPLE => record.body.words().nth(count(before)),
+            _ => record.body.words().nth_back(count(after)).filter(|_| self.flags & SAMPLE_ID_ALL != 0),
+        }
+    }
+}

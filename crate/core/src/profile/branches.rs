@@ -1,0 +1,173 @@
+//! The counts of a branch trace: the branches that were taken, and the straight runs between them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Address, Builder, Certainty, Column, FrameId, Lookup, Metric, ModuleId, Transplant, id};
+use crate::problem::{Problem, Result};
+
+id!(LocationId);
+id!(SpanId);
+
+/// Empty in a profile without branch records, and in a difference.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Trace {
+    pub locations: Column<LocationId, Location>,
+    /// From the branch instruction to its target.
+    pub branches: Spans,
+    /// From the first instruction that ran to the last, both included.
+    pub ranges: Spans,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Location {
+    /// The trace's own address or, once there is a `frame`, the binary's.
+    pub address: u64,
+    /// Where a mapping or a binary puts it.
+    pub place: Option<(ModuleId, Address)>,
+    /// The innermost frame, if a binary has an instruction here.
+    pub frame: Option<FrameId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Span {
+    pub from: LocationId,
+    pub to: LocationId,
+    /// Where the sample's call stack ended, if it had one. LLVM's profile leaves some samples out by this.
+    pub leaf: Option<LocationId>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Spans {
+    keys: Column<SpanId, Span>,
+    counts: Column<SpanId, Counts>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counts {
+    pub count: i64,
+    pub mispredicted: i64,
+    /// Since the branch before, added up over the `timed` records that have any.
+    pub cycles: i64,
+    pub timed: i64,
+}
+
+impl Counts {
+    pub fn add(&mut self, other: Self) -> Result<()> {
+        let sum = |ours: i64, theirs: i64| ours.checked_add(theirs).ok_or_else(Problem::overflow);
+        *self = Self {
+            count: sum(self.count, other.count)?,
+            mispredicted: sum(self.mispredicted, other.mispredicted)?,
+            cycles: sum(self.cycles, other.cycles)?,
+            timed: sum(self.timed, other.timed)?,
+        };
+        Ok(())
+    }
+
+    pub fn mean_cycles(self) -> Option<f64> {
+        (self.timed > 0).then(|| self.cycles as f64 / self.timed as f64)
+    }
+}
+
+impl Spans {
+    pub fn iter(&self) -> impl Iterator<Item = (Span, Counts)> {
+        self.keys.values().iter().copied().zip(self.counts.values().iter().copied())
+    }
+
+    /// The counts under each key that `key` gives.
+    pub fn grouped<K: Ord>(&self, mut key: impl FnMut(Span) -> Option<K>) -> Result<BTreeMap<K, Counts>> {
+        let mut groups = BTreeMap::<K, Counts>::new();
+        for (span, counts) in self.iter() {
+            if let Some(key) = key(span) {
+                groups.entry(key).or_default().add(counts)?;
+            }
+        }
+        Ok(groups)
+    }
+
+    pub fn total(&self) -> Result<Counts> {
+        Ok(self.grouped(|_| Some(()))?.remove(&()).unwrap_or_default())
+    }
+
+    #[inline]
+    fn add(&mut self, lookup: &mut Lookup<SpanId>, span: Span, counts: Counts) -> Result<()> {
+        self.counts.reach(lookup.intern(&mut self.keys, span)).add(counts)
+    }
+}
+
+impl Trace {
+    /// What a trace measures. The first takes a binary.
+    pub fn metrics() -> [Metric; 3] {
+        // The records of one sample are not independent, so their number says little about noise.
+        ["instructions", "branches", "mispredicted"]
+            .map(|name| Metric::new(name, "count", Certainty::Unknown))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.branches.keys.is_empty()
+    }
+
+    /// How often each branch instruction of `module` was taken, by its address in the binary.
+    pub fn taken(&self, module: ModuleId) -> Result<BTreeMap<u64, Counts>> {
+        self.branches.grouped(|branch| {
+            let from = self.locations[branch.from];
+            (from.frame.is_some() && from.module() == Some(module)).then_some(from.address)
+        })
+    }
+}
+
+impl Location {
+    pub fn module(&self) -> Option<ModuleId> {
+        self.place.map(|(module, _)| module)
+    }
+}
+
+impl Span {
+    pub fn map(self, mut new: impl FnMut(LocationId) -> LocationId) -> Self {
+        Self { from: new(self.from), to: new(self.to), leaf: self.leaf.map(new) }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct TraceLookup {
+    locations: Lookup<LocationId>,
+    branches: Lookup<SpanId>,
+    ranges: Lookup<SpanId>,
+}
+
+impl Builder {
+    pub fn location(&mut self, location: Location) -> LocationId {
+        self.trace.locations.intern(&mut self.profile.trace.locations, location)
+    }
+
+    #[inline]
+    pub fn add_branch(&mut self, branch: Span, counts: Counts) -> Result<()> {
+        self.profile.trace.branches.add(&mut self.trace.branches, branch, counts)
+    }
+
+    #[inline]
+    pub fn add_range(&mut self, range: Span, counts: Counts) -> Result<()> {
+        self.profile.trace.ranges.add(&mut self.trace.ranges, range, counts)
+    }
+}
+
+impl Transplant<'_> {
+    pub fn location(&mut self, old: Location) -> LocationId {
+        let place = old.place.map(|(module, address)| (self.module(module), address));
+        let frame = old.frame.map(|frame| self.frame(frame));
+        self.into.location(Location { place, frame, ..old })
+    }
+
+    pub(super) fn trace(&mut self) -> Result<()> {
+        let trace = &self.from.trace;
+        let locations = trace.locations.map(|&location| self.location(location));
+        for (branch, counts) in trace.branches.iter() {
+            self.into.add_branch(branch.map(|old| locations[old]), counts)?;
+        }
+        trace
+            .ranges
+            .iter()
+            .try_for_each(|(range, counts)| self.into.add_range(range.map(|old| locations[old]), counts))
+    }
+}
