@@ -5,6 +5,8 @@ mod container;
 mod decimal;
 mod folded;
 mod identify;
+#[cfg(test)]
+mod laws;
 mod open;
 mod perf;
 mod perf_data;
