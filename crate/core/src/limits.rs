@@ -51,6 +51,8 @@ pub const MEMBERS: usize = 500_000;
 pub const MEMBER_PATH_BYTES: usize = 4 << 10;
 /// Packed or UTF-16 text that is longer is not kept as source code.
 pub const SOURCE_BYTES: usize = 32 << 20;
+/// Rebuilding a collapsed wallclock tree, and reversing an inverted one.
+pub const WALLCLOCK_STEPS: usize = 20_000_000;
 
 /// The refusal for input past a limit: `what` is measured in `unit`.
 #[cold]

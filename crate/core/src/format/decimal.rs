@@ -10,7 +10,7 @@ pub struct Decimal {
     /// Wide, so that a count past 64 bits is reported as an overflow and not as unreadable.
     pub digits: i128,
     pub decimals: u8,
-    /// It had more than [`DECIMALS`] decimals.
+    /// It had more decimals than were kept.
     pub rounded: bool,
 }
 
@@ -39,18 +39,28 @@ impl Decimal {
         if !number.iter().any(u8::is_ascii_digit) {
             return None;
         }
+        Some(Self::new(sign * digits, exponent, DECIMALS))
+    }
+
+    /// `digits` times ten to the power of `exponent`, rounded to `most_decimals`.
+    pub fn new(mut digits: i128, mut exponent: i64, most_decimals: u8) -> Self {
         let power = |exponent: i64| 10i128.saturating_pow(exponent.min(39) as u32);
-        let (excess, mut rounded) = (-exponent - i64::from(DECIMALS), false);
+        let (excess, mut rounded) = (-exponent - i64::from(most_decimals), false);
         if excess > 0 {
             rounded = digits % power(excess) != 0;
-            digits = (digits + power(excess) / 2) / power(excess);
+            digits = digits.saturating_add(digits.signum() * (power(excess) / 2)) / power(excess);
             exponent += excess;
         }
         while exponent < 0 && digits % 10 == 0 {
             (digits, exponent) = (digits / 10, exponent + 1);
         }
-        let digits = sign * digits.saturating_mul(power(exponent.max(0)));
-        Some(Self { digits, decimals: (-exponent).max(0) as u8, rounded })
+        let digits = digits.saturating_mul(power(exponent.max(0)));
+        Self { digits, decimals: (-exponent).max(0) as u8, rounded }
+    }
+
+    /// Without its fraction.
+    pub fn whole(self) -> i128 {
+        self.digits / 10i128.pow(self.decimals.into())
     }
 
     /// Adds it to `sample`, making the metric finer if it has to be.
@@ -62,8 +72,8 @@ impl Decimal {
     }
 }
 
-pub fn rounding_notice() -> Problem {
-    Problem::new(format!("counts were rounded to {DECIMALS} decimals"))
+pub fn rounding_notice(decimals: u8) -> Problem {
+    Problem::new(format!("counts were rounded to {decimals} decimals"))
 }
 
 #[cfg(test)]

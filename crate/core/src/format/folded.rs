@@ -4,9 +4,10 @@
 
 use super::decimal::{Decimal, rounding_notice};
 use super::text::Skipped;
-use super::{Head, Input, Output};
+use super::{Head, Input, Output, has_lines, no_samples};
 use crate::harmless::one_line;
-use crate::problem::{Place, Problem, Result};
+use crate::limits::DECIMALS;
+use crate::problem::{Place, Result};
 use crate::profile::{
     Builder, Certainty, Column, ContextId, Lookup, Metric, Profile, StackId, StringId, Tree,
 };
@@ -41,7 +42,7 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     // While every line has ended in two numbers, the first may be a count or the end of a name.
     let mut undecided = Some(Vec::<TwoCounts>::new());
     let (mut understood, mut skipped, mut rounded) = (0, Skipped::default(), false);
-    let mut lines = input.lines();
+    let (mut lines, mut last) = (input.lines(), LastCallers::default());
     while let Some(line) = lines.next()? {
         if is_ignored(line.text) {
             continue;
@@ -52,7 +53,7 @@ pub fn read(input: &mut Input) -> Result<Profile> {
         };
         understood += 1;
         rounded |= count.rounded;
-        let (callers, leaf) = callers_and_leaf(&mut builder, names);
+        let (callers, leaf) = last.callers_and_leaf(&mut builder, names);
         match (&mut undecided, split_count(leaf)) {
             (Some(waiting), Some((name, before))) if names.len() > leaf.len() || !name.is_empty() => {
                 waiting.push(TwoCounts {
@@ -83,12 +84,10 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     skipped.refuse_if_most(understood, "folded stacks")?;
     skipped.report(understood, &mut builder);
     if rounded {
-        builder.notice(rounding_notice());
+        builder.notice(rounding_notice(DECIMALS));
     }
     if builder.profile.samples.is_empty() {
-        return Err(
-            Problem::new("the profile has no samples").remedy("Record for longer, while the program works.")
-        );
+        return Err(no_samples());
     }
     for metric in builder.profile.metrics.iter_mut().filter(|metric| metric.decimals > 0) {
         metric.certainty = Certainty::Unknown;
@@ -124,13 +123,35 @@ fn split_count(text: &[u8]) -> Option<(&[u8], Decimal)> {
     (before_blanks == 0 || names.len() < before_blanks).then_some((names, count))
 }
 
-fn callers_and_leaf<'a>(builder: &mut Builder, names: &'a [u8]) -> (Option<StackId>, &'a [u8]) {
-    let (mut stack, mut start) = (None, 0);
-    for end in memchr::memchr_iter(b';', names) {
-        stack = push(builder, stack, &names[start..end]);
-        start = end + 1;
+/// The callers on the line before. Most tools sort their lines, so the next one begins much the same,
+/// and that part needs neither splitting nor hashing.
+#[derive(Default)]
+struct LastCallers {
+    text: Vec<u8>,
+    /// After each `;`: the offset in `text`, and the stack so far.
+    stacks: Vec<(usize, Option<StackId>)>,
+}
+
+impl LastCallers {
+    fn callers_and_leaf<'a>(
+        &mut self,
+        builder: &mut Builder,
+        names: &'a [u8],
+    ) -> (Option<StackId>, &'a [u8]) {
+        const STEP: usize = 16;
+        let steps = names.as_chunks::<STEP>().0.iter().zip(self.text.as_chunks::<STEP>().0);
+        let shared = steps.take_while(|(new, old)| new == old).count() * STEP;
+        self.stacks.truncate(self.stacks.partition_point(|&(end, _)| end <= shared));
+        let (mut start, mut stack) = self.stacks.last().copied().unwrap_or_default();
+        for end in memchr::memchr_iter(b';', &names[shared..]).map(|end| shared + end) {
+            stack = push(builder, stack, &names[start..end]);
+            start = end + 1;
+            self.stacks.push((start, stack));
+        }
+        self.text.truncate(shared);
+        self.text.extend_from_slice(&names[shared..]);
+        (stack, &names[start..])
     }
-    (stack, &names[start..])
 }
 
 #[inline]
@@ -178,10 +199,8 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
         &[
             ("the other metrics", profile.metrics.len() > 1),
             ("threads and labels", profile.contexts.len() > 1),
-            (
-                "lines",
-                profile.frames.values().iter().any(|frame| frame.line > 0) || !profile.breakdowns.is_empty(),
-            ),
+            ("lines", has_lines(profile)),
+            ("calls", profile.is_call_graph()),
         ],
     );
     Ok(())
@@ -213,6 +232,17 @@ mod tests {
         ] {
             assert_eq!(folded_lines(&read_text(text)), expected, "{case}");
         }
+    }
+
+    #[test]
+    fn lines_that_begin_alike_stay_apart() {
+        let lines = [
+            "a_long_first_name;second_name_too;c 1",
+            "a_long_first_name;second_name_too_and_more;c 2",
+            "a_long_first_name;second_name_two 3",
+            "a_long_first_name_ 4",
+        ];
+        assert_eq!(folded_lines(&read_text(&lines.join("\n"))), lines);
     }
 
     #[test]

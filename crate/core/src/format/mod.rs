@@ -1,10 +1,14 @@
 //! One module per format, reader beside writer, and the table that lists them all.
 
+mod backtrace;
 mod branch_trace;
 mod container;
+mod cpuprofile;
 mod decimal;
 mod folded;
+mod foreign;
 mod identify;
+mod json;
 #[cfg(test)]
 mod laws;
 mod open;
@@ -12,14 +16,19 @@ mod perf;
 mod perf_data;
 mod perf_script;
 mod pprof;
+mod speedscope;
 mod stream;
 #[cfg(test)]
 pub mod testing;
+#[cfg(test)]
+mod tests;
 mod text;
 mod valgrind;
+mod wallclock;
 
 use std::io::Write;
 
+use self::backtrace::{eu_stack, gdb};
 pub use self::open::{Content, Opened, open};
 use self::stream::Stream;
 use self::text::Lines;
@@ -73,6 +82,41 @@ pub static FORMATS: &[Format] = &[
         write: Some(Writer { write: pprof::write, extension: "pb.gz", binary: true }),
     },
     Format {
+        name: "speedscope",
+        title: "speedscope JSON",
+        made_by: "py-spy record --format speedscope -o profile.json -- python app.py",
+        read: Some(Reader { detect: speedscope::detect, read: speedscope::read }),
+        write: Some(Writer { write: speedscope::write, extension: "speedscope.json", binary: false }),
+    },
+    Format {
+        name: "cpuprofile",
+        title: "V8 CPU profile",
+        made_by: "node --cpu-prof app.js",
+        read: Some(Reader { detect: cpuprofile::detect, read: cpuprofile::read }),
+        write: None,
+    },
+    Format {
+        name: "wallclock",
+        title: "Wallclock tree",
+        made_by: "gdbpmp.py -p PID -n 1000 -o run.data && gdbpmp.py -i run.data > tree.txt",
+        read: Some(Reader { detect: wallclock::detect, read: wallclock::read }),
+        write: None,
+    },
+    Format {
+        name: "gdb",
+        title: "gdb backtraces",
+        made_by: "for i in $(seq 50); do gdb -batch -ex 'thread apply all bt' -p PID; done > stacks.txt",
+        read: Some(Reader { detect: gdb::detect, read: gdb::read }),
+        write: None,
+    },
+    Format {
+        name: "eu-stack",
+        title: "eu-stack backtraces",
+        made_by: "for i in $(seq 50); do eu-stack -i -m -s -p PID; done > stacks.txt",
+        read: Some(Reader { detect: eu_stack::detect, read: eu_stack::read }),
+        write: None,
+    },
+    Format {
         name: "folded",
         title: "Folded stacks",
         made_by: "py-spy record --format raw -o profile.folded -- python app.py",
@@ -115,6 +159,12 @@ pub struct Head<'a> {
     pub bytes: &'a [u8],
     /// The file ends here.
     pub whole: bool,
+}
+
+impl Head<'_> {
+    pub fn contains(&self, text: &str) -> bool {
+        memchr::memmem::find(self.bytes, text.as_bytes()).is_some()
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -173,4 +223,13 @@ impl Output<'_> {
             self.notices.push(Problem::new(format!("left out of the {format} file: {}", lost.join(", "))));
         }
     }
+}
+
+fn no_samples() -> Problem {
+    Problem::new("the profile has no samples").remedy("Record for longer, while the program works.")
+}
+
+/// Whether a writer with no place for lines would lose some.
+fn has_lines(profile: &Profile) -> bool {
+    profile.frames.values().iter().any(|frame| frame.line > 0) || !profile.breakdowns.is_empty()
 }

@@ -4,7 +4,7 @@ use super::container::{Archive, Compression, Expansion, Unpacker};
 use super::identify::{self, HEAD_BYTES};
 use super::stream::{BLOCK_SIZE, Stream};
 use super::text::{self, source};
-use super::{Head, Input, ReadOptions};
+use super::{Head, Input, ReadOptions, foreign};
 use crate::file::File;
 use crate::problem::{Kind, Problem, Result, excerpt};
 use crate::profile::Profile;
@@ -148,7 +148,11 @@ impl Opener<'_> {
         // A format that is named for an archive is not meant for the sources in it.
         let named = self.options.format.filter(|_| !(layer.in_archive && source::is_code_name(plain_path)));
         let head = Head { bytes: start, whole: start.len() < HEAD_BYTES };
-        if binary::detect(start) && (named.is_none() || !head.is_text()) {
+        let is_open_to_doubt = named.is_none() || !head.is_text();
+        if let Some(refusal) = foreign::refusal(&head).filter(|_| is_open_to_doubt) {
+            return Err(refusal);
+        }
+        if is_open_to_doubt && binary::detect(start) {
             return Ok(Content::Binary(match layer.file {
                 Some(file) => file.clone(),
                 None => File::in_memory(plain_path, stream.into_bytes("a packed binary")?),
@@ -178,7 +182,7 @@ impl Opener<'_> {
 
 fn unclaimed(mut stream: Stream, layer: Layer) -> Result<Content> {
     let head = Head { bytes: stream.peek(HEAD_BYTES)?, whole: true };
-    let refusal = identify::unknown(&head).in_file(layer.path);
+    let refusal = foreign::refusal(&head).unwrap_or_else(|| identify::unknown(&head)).in_file(layer.path);
     if !head.is_text() {
         return Err(refusal);
     }

@@ -40,6 +40,26 @@ pub fn folded_lines(profile: &Profile) -> Vec<String> {
     lines
 }
 
+/// Checks the stacks that `text` gives, and that a notice has the words `notice`, or that there is none.
+pub fn assert_reads(case: &str, text: impl AsRef<[u8]>, stacks: &[&str], notice: &str) {
+    let profile = try_read(text).unwrap_or_else(|problem| panic!("{case}: {problem}"));
+    assert_eq!(folded_lines(&profile), stacks, "{case}");
+    let notices: String = profile.notices.iter().map(ToString::to_string).collect();
+    assert!(notices.contains(notice) && notices.is_empty() == notice.is_empty(), "{case}: {notices}");
+}
+
+pub fn thread_labels(profile: &Profile) -> Vec<&str> {
+    profile.contexts.values()[1..].iter().map(|context| &profile.strings[context.thread]).collect()
+}
+
+/// `NAME at FILE:LINE in MODULE`, of the first sample's innermost frame.
+pub fn leaf_place(profile: &Profile) -> String {
+    let leaf = profile.leaf(profile.samples.ids().next().unwrap());
+    let frame = profile.frames[leaf];
+    let (file, module) = (&profile.strings[frame.file], profile.module_path(frame.function));
+    format!("{} at {file}:{} in {module}", profile.name(leaf), frame.line)
+}
+
 /// A file under `tests/fixtures`.
 pub fn fixture(path: &str) -> File {
     let whole = format!("{}/../../tests/fixtures/{path}", env!("CARGO_MANIFEST_DIR"));

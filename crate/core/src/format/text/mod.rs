@@ -1,6 +1,7 @@
 //! The one layer between text as people keep it and the readers, which see clean lines.
 
 mod lines;
+mod margin;
 mod skipped;
 pub mod source;
 mod wrapping;
@@ -9,7 +10,9 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 pub use self::lines::{Line, Lines};
+pub use self::margin::{leading_number, without_margin};
 pub use self::skipped::Skipped;
+pub use self::wrapping::is_wrapping;
 use super::Head;
 use super::stream::Stream;
 use crate::problem::Result;
@@ -47,6 +50,24 @@ impl<'a> Head<'a> {
         let controls =
             start.iter().filter(|&&byte| byte < 0x20 && !b"\t\n\r\x0c\x1b".contains(&byte)).count();
         !start.contains(&0) && controls * 20 <= start.len()
+    }
+
+    /// Whether the lines that `is_data` accepts are a profile, perhaps among other text, and more than
+    /// a short quotation in a document.
+    pub fn is_made_of(&self, is_data: impl Fn(&[u8]) -> bool) -> bool {
+        if !self.is_text() {
+            return false;
+        }
+        let (mut data, mut all) = (0, 0);
+        for line in self.lines().filter(|line| !line.is_empty()) {
+            (data, all) = (data + usize::from(is_data(line)), all + 1);
+        }
+        match data {
+            0 => false,
+            1..4 => data * 3 >= all,
+            4..12 => data * 10 >= all,
+            _ => true,
+        }
     }
 
     /// Its whole lines, as [`Lines`] would give their text.

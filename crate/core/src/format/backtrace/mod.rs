@@ -1,0 +1,196 @@
+//! Backtraces printed again and again by gdb, pstack or eu-stack. Each one is a sample.
+//!
+//! They tell where threads were, running or waiting, but not how long passed between two looks. They
+//! give no load addresses, so a frame without a name cannot be given one later.
+
+pub mod eu_stack;
+pub mod gdb;
+
+use std::borrow::Cow;
+
+use memchr::memmem;
+
+use super::text::{Line, Skipped, leading_number, without_margin};
+use super::{Input, no_samples};
+use crate::encoding::decode;
+use crate::limits;
+use crate::problem::Result;
+use crate::profile::{Builder, ContextId, Frame, Function, Metric, Profile, StringId};
+
+/// What a line says, in either tool's words.
+enum Said<'a> {
+    Thread(String),
+    Frame {
+        number: u64,
+        address: Option<u64>,
+        name: &'a [u8],
+        place: Place<'a>,
+    },
+    /// More about the frame above.
+    Place(Place<'a>),
+    Nothing,
+}
+
+#[derive(Default)]
+struct Place<'a> {
+    file: &'a [u8],
+    line: u32,
+    module: &'a [u8],
+}
+
+struct Pending {
+    function: Function,
+    line: u32,
+    has_address: bool,
+}
+
+/// The backtrace being read, and the profile that it goes into.
+struct Sampler {
+    builder: Builder,
+    thread: ContextId,
+    /// Innermost first.
+    frames: Vec<Pending>,
+    last_number: u64,
+}
+
+fn read(input: &mut Input, tool: &str, parse: fn(&[u8]) -> Said) -> Result<Profile> {
+    let builder = Builder::with_metrics([Metric::samples()])?;
+    let mut sampler = Sampler { builder, thread: ContextId::NONE, frames: Vec::new(), last_number: 0 };
+    let (mut understood, mut strays, mut others) = (0, Skipped::default(), Skipped::default());
+    let mut follows_frame = false;
+    let mut lines = input.lines();
+    while let Some(line) = lines.next()? {
+        match parse(unwrapped(&without_colours(line.text))) {
+            Said::Thread(label) => {
+                sampler.end_backtrace()?;
+                sampler.thread = sampler.builder.thread(&label);
+            }
+            Said::Frame { number, address, name, place } => {
+                follows_frame = sampler.add_frame(&line, number, address, name)?;
+                if follows_frame {
+                    sampler.locate(&place);
+                    understood += 1;
+                } else {
+                    strays.add(&line);
+                }
+            }
+            Said::Place(place) if follows_frame => sampler.locate(&place),
+            _ if line.text.is_empty() => {}
+            _ => {
+                follows_frame = false;
+                others.add(&line);
+            }
+        }
+    }
+    sampler.end_backtrace()?;
+    if understood == 0 {
+        others.refuse_if_most(0, &format!("frames from {tool}"))?;
+        return Err(no_samples());
+    }
+    // Other text is expected between backtraces. Frames that belong to none are not.
+    strays.report(understood, &mut sampler.builder);
+    sampler.builder.finish()
+}
+
+impl Sampler {
+    /// False for a frame outside any backtrace, such as the one that gdb prints after `up`.
+    fn add_frame(&mut self, line: &Line, number: u64, address: Option<u64>, name: &[u8]) -> Result<bool> {
+        if number == 0 {
+            self.end_backtrace()?;
+        } else if self.frames.is_empty() || number <= self.last_number {
+            return Ok(false);
+        } else if number > self.last_number + 1 && self.builder.profile.notices.is_empty() {
+            let what = format!(
+                "frame #{number} follows #{}: frames are missing here, and perhaps later",
+                self.last_number
+            );
+            self.builder.notice(line.problem(what));
+        }
+        if self.frames.len() == limits::STACK_DEPTH {
+            return Err(limits::exceeded("a stack's depth", limits::STACK_DEPTH, "frames"));
+        }
+        let name = match (name, address) {
+            (b"" | b"??", Some(address)) => self.builder.string(&format!("{address:#x}")),
+            (b"", None) => self.builder.string("??"),
+            _ => self.builder.text(name),
+        };
+        self.frames.push(Pending {
+            function: Function::named(name),
+            line: 0,
+            has_address: address.is_some(),
+        });
+        self.last_number = number;
+        Ok(true)
+    }
+
+    fn locate(&mut self, place: &Place) {
+        let Some(frame) = self.frames.last_mut() else { return };
+        if !place.file.is_empty() && frame.function.file == StringId::EMPTY {
+            (frame.function.file, frame.line) = (self.builder.text(place.file), place.line);
+        }
+        if !place.module.is_empty() && frame.function.module.is_none() {
+            frame.function.module = Some(self.builder.module(&decode(place.module), ""));
+        }
+    }
+
+    fn end_backtrace(&mut self) -> Result<()> {
+        let shows_addresses = self.frames.iter().any(|frame| frame.has_address);
+        let (mut stack, mut inlined) = (None, false);
+        while let Some(Pending { function, line, has_address }) = self.frames.pop() {
+            let id = self.builder.function(function);
+            let frame = self.builder.frame(Frame { file: function.file, line, inlined, ..Frame::of(id) });
+            stack = Some(self.builder.push(stack, frame));
+            // gdb prints no address for a frame whose callee was inlined into it.
+            inlined = shows_addresses && !has_address && line > 0;
+        }
+        stack.map_or(Ok(()), |stack| self.builder.add_sample(stack, self.thread, &[1]).map(drop))
+    }
+}
+
+/// gdb colours its output on a terminal, and `script` records that.
+fn without_colours(line: &[u8]) -> Cow<'_, [u8]> {
+    if memchr::memchr(0x1b, line).is_none() {
+        return line.into();
+    }
+    let mut parts = line.split(|&byte| byte == 0x1b || byte == b'\r');
+    let mut plain = parts.next().unwrap_or_default().to_vec();
+    for part in parts {
+        let sequence =
+            part.strip_prefix(b"[").and_then(|codes| codes.iter().position(u8::is_ascii_alphabetic));
+        plain.extend_from_slice(&part[sequence.map_or(0, |last| last + 2)..]);
+    }
+    plain.into()
+}
+
+/// Fed from a pipe, gdb leaves its prompt in front of its answers.
+fn unwrapped(line: &[u8]) -> &[u8] {
+    let mut text = without_margin(line);
+    while let Some(rest) = text.strip_prefix(b"(gdb) ") {
+        text = rest;
+    }
+    text
+}
+
+/// `#3  0x00007f12 rest`, where the address may be absent.
+fn numbered(line: &[u8]) -> Option<(u64, Option<u64>, &[u8])> {
+    let (number, rest @ [b' ' | b'\t', ..]) = leading_number(line.trim_ascii_start().strip_prefix(b"#")?)?
+    else {
+        return None;
+    };
+    let rest = rest.trim_ascii_start();
+    let (word, after) = rest.split_at(memchr::memchr(b' ', rest).unwrap_or(rest.len()));
+    let digits = word.strip_prefix(b"0x").and_then(|digits| std::str::from_utf8(digits).ok());
+    let address = digits.and_then(|digits| u64::from_str_radix(digits, 16).ok());
+    Some((number, address, if address.is_some() { after } else { rest }))
+}
+
+fn split_last<'a>(text: &'a [u8], separator: &str) -> Option<(&'a [u8], &'a [u8])> {
+    memmem::rfind(text, separator.as_bytes()).map(|at| (&text[..at], &text[at + separator.len()..]))
+}
+
+/// `text:12`.
+fn split_number(text: &[u8]) -> Option<(&[u8], u32)> {
+    let (before, digits) = split_last(text, ":")?;
+    let (number, []) = leading_number(digits)? else { return None };
+    Some((before, number.try_into().ok()?))
+}

@@ -1,0 +1,232 @@
+//! Files that people try and that are not read here: what each seems to be, and what to do.
+
+use super::Head;
+use crate::problem::{Kind, Problem};
+
+struct Foreign {
+    seems: &'static str,
+    remedy: &'static str,
+    matches: fn(&Head) -> bool,
+}
+
+const UNPACK: &str = "Unpack it, or pack it as zip, tar, gzip, zstd, xz or bzip2.";
+const ONLY_ELF: &str =
+    "Only ELF binaries give names. Export a profile that has its names, as folded stacks or pprof.";
+
+static FOREIGN: &[Foreign] = &[
+    Foreign {
+        seems: "a gdbpmp pickle",
+        remedy: "Print it with `gdbpmp.py -i FILE > tree.txt`, and open that.",
+        matches: |head| is_pickle(head) && (head.contains("GDBThread") || head.contains("GDBFunction")),
+    },
+    Foreign {
+        seems: "a Python pickle",
+        remedy: "If gdbpmp wrote it, print it with `gdbpmp.py -i FILE > tree.txt`, and open that.",
+        matches: |head| matches!(head.bytes, [0x80, 2..=5, 0x95 | b'}' | b']' | b'(' | b'c', ..]),
+    },
+    Foreign {
+        seems: "a Java Flight Recorder (JFR) recording",
+        remedy: "Convert it with async-profiler's `jfrconv -o collapsed FILE out.folded`, and open that.",
+        matches: |head| head.bytes.starts_with(b"FLR\0"),
+    },
+    Foreign {
+        seems: "a Java heap dump",
+        remedy: "It holds objects, not stacks with costs. Open it in Eclipse MAT or VisualVM.",
+        matches: |head| head.bytes.starts_with(b"JAVA PROFILE 1.0"),
+    },
+    Foreign {
+        seems: "a core dump",
+        remedy: "Print its stacks with `gdb -batch -ex 'thread apply all bt' PROGRAM FILE > stacks.txt`, and open that.",
+        matches: |head| {
+            let kind = (head.bytes.get(5), head.bytes.get(16..18));
+            head.bytes.starts_with(b"\x7fELF")
+                && matches!(kind, (Some(1), Some([4, 0])) | (Some(2), Some([0, 4])))
+        },
+    },
+    Foreign {
+        seems: "a Mach-O binary",
+        remedy: ONLY_ELF,
+        // A Java class begins like a universal binary, but its version is larger than any count of parts.
+        matches: |head| {
+            matches!(
+                head.bytes,
+                [0xce | 0xcf, 0xfa, 0xed, 0xfe, ..]
+                    | [0xfe, 0xed, 0xfa, 0xce | 0xcf, ..]
+                    | [0xca, 0xfe, 0xba, 0xbe | 0xbf, 0, 0, 0, ..32, ..]
+            )
+        },
+    },
+    Foreign {
+        seems: "a Windows (PE) binary",
+        remedy: ONLY_ELF,
+        matches: |head| head.bytes.starts_with(b"MZ") && !head.is_text(),
+    },
+    Foreign {
+        seems: "a Windows PDB file",
+        remedy: ONLY_ELF,
+        matches: |head| head.bytes.starts_with(b"Microsoft C/C++ MSF"),
+    },
+    Foreign {
+        seems: "a static library or a Debian package",
+        remedy: "Open the linked program instead. Unpack a package with `dpkg-deb -x FILE FOLDER`, and open the folder.",
+        matches: |head| head.bytes.starts_with(b"!<arch>\n"),
+    },
+    Foreign {
+        seems: "an RPM package",
+        remedy: "Unpack it with `rpm2cpio FILE | cpio -id`, and open the folder.",
+        matches: |head| head.bytes.starts_with(b"\xed\xab\xee\xdb"),
+    },
+    Foreign {
+        seems: "gprof's gmon.out",
+        remedy: "Read it with `gprof PROGRAM gmon.out`, or record again with `perf record -g`.",
+        matches: |head| head.bytes.starts_with(b"gmon") && !head.is_text(),
+    },
+    Foreign {
+        seems: "an LLVM instrumentation profile",
+        remedy: "It holds counters for the compiler. Read it with `llvm-profdata show`.",
+        matches: |head| {
+            head.bytes.starts_with(b"\x81rforpl\xff") || head.bytes.starts_with(b"\xfflprofi\x81")
+        },
+    },
+    Foreign {
+        seems: "a Go execution trace",
+        remedy: "Take a profile from it with `go tool trace -pprof=sched FILE > out.pprof`, and open that.",
+        matches: |head| head.bytes.starts_with(b"go 1.") && head.contains(" trace\0"),
+    },
+    Foreign {
+        seems: "a .NET trace",
+        remedy: "Convert it with `dotnet-trace convert --format Speedscope FILE`, and open that.",
+        matches: |head| head.bytes.starts_with(b"Nettrace"),
+    },
+    Foreign {
+        seems: "a Python cProfile dump",
+        remedy: "Convert it with `pyprof2calltree -i FILE -o out.callgrind`, and open that.",
+        matches: |head| matches!(head.bytes, [0xfb | b'{', 0xa9 | b')', 3, ..]),
+    },
+    Foreign {
+        seems: "a 7z archive",
+        remedy: UNPACK,
+        matches: |head| head.bytes.starts_with(b"7z\xbc\xaf\x27\x1c"),
+    },
+    Foreign {
+        seems: "a RAR archive",
+        remedy: UNPACK,
+        matches: |head| head.bytes.starts_with(b"Rar!\x1a\x07"),
+    },
+    Foreign {
+        seems: "an LZ4 stream",
+        remedy: UNPACK,
+        matches: |head| head.bytes.starts_with(b"\x04\x22\x4d\x18"),
+    },
+    Foreign {
+        seems: "a Massif heap profile",
+        remedy: "Run Massif with `--xtree-memory=full`, and open the xtmemory.kcg file that it writes.",
+        matches: |head| head.bytes.starts_with(b"desc:") && head.contains("\ntime_unit:"),
+    },
+    Foreign {
+        seems: "a heaptrack recording",
+        remedy: "Convert it with `heaptrack_print FILE -F out.folded`, and open that.",
+        matches: |head| head.bytes.starts_with(b"v ") && head.contains("\nX ") && head.contains("\nI "),
+    },
+    Foreign {
+        seems: "the text of perf report",
+        remedy: "Open perf.data itself, or the output of `perf script`.",
+        matches: |head| {
+            head.bytes.starts_with(b"# ")
+                && head.contains("\n# Event count (approx.)")
+                && head.contains("%  ")
+        },
+    },
+    Foreign {
+        seems: "a flame graph that is already drawn",
+        remedy: "Open the profile or the folded stacks that it was drawn from.",
+        matches: |head| {
+            head.bytes.starts_with(b"<")
+                && head.contains("<svg")
+                && (head.contains("lame") || head.contains("frames"))
+        },
+    },
+    Foreign {
+        seems: "a Chrome trace",
+        remedy: "Open it in Perfetto. For a profile of JavaScript, record a .cpuprofile with `node --cpu-prof`.",
+        matches: |head| {
+            let is_list = head.bytes.trim_ascii_start().starts_with(b"[");
+            head.has_json_key(&["traceEvents"])
+                || (is_list && head.contains("\"ph\"") && head.contains("\"pid\""))
+        },
+    },
+    Foreign {
+        seems: "a Firefox Profiler file",
+        remedy: "Open it in the Firefox Profiler, or record again with `perf record -g`.",
+        matches: |head| {
+            head.has_json_key(&["meta"]) && head.contains("\"interval\"") && head.contains("\"startTime\"")
+        },
+    },
+    Foreign {
+        seems: "a V8 heap snapshot",
+        remedy: "It holds objects, not stacks with costs. Open it in the Memory panel of Chrome's developer tools.",
+        matches: |head| head.has_json_key(&["snapshot"]) && head.contains("\"node_fields\""),
+    },
+    Foreign {
+        seems: "a V8 heap profile",
+        remedy: "Open it in the Memory panel of Chrome's developer tools.",
+        matches: |head| head.has_json_key(&["head"]) && head.contains("\"selfSize\""),
+    },
+    Foreign {
+        seems: "a V8 log",
+        remedy: "Record with `node --cpu-prof` in place of `--prof`.",
+        matches: |head| head.bytes.starts_with(b"v8-version,"),
+    },
+    Foreign {
+        seems: "a Git LFS pointer",
+        remedy: "Fetch the file that it stands for with `git lfs pull`.",
+        matches: |head| {
+            head.bytes.starts_with(b"version ") && head.contains("git-lfs") && head.contains("\noid sha256:")
+        },
+    },
+];
+
+/// Python 2 wrote pickles as text.
+fn is_pickle(head: &Head) -> bool {
+    matches!(head.bytes, [0x80, 2..=5, ..] | [b'(', b'd' | b'l', b'p', ..])
+}
+
+pub fn refusal(head: &Head) -> Option<Problem> {
+    let Foreign { seems, remedy, .. } = FOREIGN.iter().find(|foreign| (foreign.matches)(head))?;
+    let what = format!("this seems to be {seems}, which profscope does not read");
+    Some(Problem::new(what).of_kind(Kind::Unknown).remedy(*remedy))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::format::testing::try_read;
+    use crate::problem::Kind;
+
+    #[test]
+    fn a_foreign_file_is_named_with_its_remedy() {
+        for (bytes, words) in [
+            (&b"\x80\x04\x95\0\x8c\x08gdbtypes\x8c\x09GDBThread"[..], "gdbpmp.py -i"),
+            (b"(dp0\nI1\nccopy_reg\n_reconstructor\np1\n(cgdbtypes\nGDBThread\n", "gdbpmp pickle"),
+            (b"FLR\0\0\x02\0\x01", "JFR"),
+            (b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x04\0", "core dump"),
+            (b"\xcf\xfa\xed\xfe\x0c\0\0\x01", "Mach-O"),
+            (b"\xca\xfe\xba\xbe\0\0\0\x41", "not a profile"),
+            (b"MZ\x90\0\x03\0", "(PE)"),
+            (b"gmon\x01\0\0\0", "gprof"),
+            (b"7z\xbc\xaf\x27\x1c\0", "7z"),
+            (b"desc: (none)\ncmd: ./app\ntime_unit: i\n", "Massif"),
+            (
+                br#"{"metadata": {}, "traceEvents": [{"args": {"nodes": [{"functionName": "f"}]}}]}"#,
+                "Chrome trace",
+            ),
+            (b"[\n{\"name\": \"f\", \"ph\": \"B\", \"pid\": 1},\n", "Chrome trace"),
+            (br#"{"meta": {"interval": 1, "startTime": 0}, "shared": {"frames": []}}"#, "Firefox"),
+            (br#"{"snapshot": {"meta": {"node_fields": []}}, "nodes": []}"#, "heap snapshot"),
+            (br#"{"head": {"callFrame": {"functionName": "f"}, "selfSize": 0}}"#, "heap profile"),
+        ] {
+            let problem = try_read(bytes).unwrap_err();
+            assert!(problem.to_string().contains(words), "{problem}");
+            assert_eq!(problem.details().kind, Kind::Unknown);
+        }
+    }
+}

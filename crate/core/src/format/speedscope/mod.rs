@@ -1,0 +1,23 @@
+//! speedscope's own JSON: a list of frames, and for each thread its samples or its events.
+//!
+//! It has one unit a thread and no modules, and does not say how many samples a weight stands for.
+
+mod read;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub use self::read::read;
+pub use self::write::write;
+use super::Head;
+
+const SCHEMA: &str = "https://www.speedscope.app/file-format-schema.json";
+
+pub fn detect(head: &Head) -> bool {
+    let has = |key: &str, values: &[&str]| {
+        values.iter().any(|value| head.contains(value)) && head.has_json_key(&[key])
+    };
+    has("$schema", &["www.speedscope.app"])
+        || has("shared", &["\"frames\""])
+        || has("profiles", &["\"evented\"", "\"sampled\"", "\"endValue\""])
+}

@@ -1,0 +1,267 @@
+//! Frames and units may follow the samples that use them, so stacks are first built of frame numbers.
+
+use hashbrown::HashMap;
+
+use crate::encoding::decode;
+use crate::format::decimal::{Decimal, rounding_notice};
+use crate::format::json::{self, Json, SAVE_AGAIN};
+use crate::format::{Input, no_samples};
+use crate::limits::DECIMALS;
+use crate::problem::{Problem, Result, excerpt};
+use crate::profile::{
+    Builder, Certainty, Column, Frame, FrameId, Function, Lookup, Metric, Profile, SampleId, StackId,
+    StringId, Tree,
+};
+
+/// In units of the last of [`DECIMALS`] decimals.
+type Weight = i128;
+
+const ONE: Weight = 10i128.pow(DECIMALS as u32);
+
+pub fn read(input: &mut Input) -> Result<Profile> {
+    let (mut builder, mut costs) = (Builder::default(), Vec::new());
+    json::for_each_document(&mut input.stream, &mut builder, |json, builder| {
+        let mut document = Document::default();
+        json.each_member(|json, key| match key {
+            b"profiles" => json.each_item(|json| document.read_thread(json, builder)),
+            b"shared" => json.each_member(|json, key| match key {
+                b"frames" => {
+                    json.each_item(|json| read_frame(json, builder).map(|frame| document.frames.push(frame)))
+                }
+                _ => json.skip(),
+            }),
+            _ => json.skip(),
+        })?;
+        document.add_to(builder, &mut costs)
+    })?;
+    if builder.profile.samples.is_empty() {
+        return Err(no_samples());
+    }
+    for (metric, costs) in costs.iter().enumerate() {
+        add_costs(&mut builder, metric, costs)?;
+    }
+    builder.finish()
+}
+
+#[derive(Default)]
+struct Document {
+    frames: Vec<FrameId>,
+    /// Of indices into `frames`.
+    stacks: Tree<StackId, i64>,
+    lookup: Lookup<StackId>,
+    threads: Vec<Thread>,
+}
+
+#[derive(Default)]
+struct Thread {
+    name: String,
+    unit: String,
+    is_evented: bool,
+    /// For samples, one for each; for events, one for each stretch of time.
+    stacks: Vec<Option<StackId>>,
+    weights: Vec<Weight>,
+}
+
+/// The state of a thread's events.
+#[derive(Default)]
+struct Events {
+    stack: Option<StackId>,
+    /// How often each frame is on the stack.
+    open: HashMap<i64, usize>,
+    time: Option<Weight>,
+}
+
+impl Document {
+    fn read_thread(&mut self, json: &mut Json, builder: &mut Builder) -> Result<()> {
+        let (mut thread, mut events, mut end, mut has_weights) =
+            (Thread::default(), Events::default(), None, false);
+        json.each_member(|json, key| match key {
+            b"name" => json.string().map(|name| thread.name = decode(name).into()),
+            b"unit" => json.string().map(|unit| thread.unit = decode(unit).into()),
+            b"endValue" => read_weight(json, builder).map(|time| end = Some(time)),
+            b"samples" => json.each_item(|json| self.read_stack(json).map(|stack| thread.stacks.push(stack))),
+            b"weights" => {
+                has_weights = true;
+                json.each_item(|json| read_weight(json, builder).map(|weight| thread.weights.push(weight)))
+            }
+            b"events" => json.each_item(|json| self.read_event(json, &mut events, &mut thread, builder)),
+            _ => json.skip(),
+        })?;
+        thread.is_evented = events.time.is_some();
+        if events.stack.is_some() {
+            unbalanced(builder, "frames that were never closed end with their profile");
+            if let Some(end) = end.filter(|&end| Some(end) > events.time) {
+                events.advance(end, &mut thread);
+            }
+        }
+        if !has_weights {
+            thread.weights.resize(thread.stacks.len(), ONE);
+        }
+        if thread.weights.len() != thread.stacks.len() {
+            let (weights, samples) = (thread.weights.len(), thread.stacks.len());
+            return Err(json.problem(format!("found {weights} weights for {samples} samples")));
+        }
+        self.threads.push(thread);
+        Ok(())
+    }
+
+    fn read_stack(&mut self, json: &mut Json) -> Result<Option<StackId>> {
+        let mut stack = None;
+        json.each_item(|json| {
+            json.integer().map(|frame| stack = Some(self.lookup.child(&mut self.stacks, stack, frame)))
+        })?;
+        Ok(stack)
+    }
+
+    fn read_event(
+        &mut self,
+        json: &mut Json,
+        events: &mut Events,
+        thread: &mut Thread,
+        builder: &mut Builder,
+    ) -> Result<()> {
+        let (mut kind, mut time, mut frame) = (None, None, None);
+        json.each_member(|json, key| match key {
+            b"type" => json.string().map(|text| kind = text.first().copied()),
+            b"at" => read_weight(json, builder).map(|at| time = Some(at)),
+            b"frame" => json.integer().map(|index| frame = Some(index)),
+            _ => json.skip(),
+        })?;
+        let (Some(kind @ (b'O' | b'C')), Some(time), Some(frame)) = (kind, time, frame) else {
+            return Err(json.problem("an event lacks its time, its frame, or the type O or C"));
+        };
+        if events.time > Some(time) {
+            let problem =
+                json.problem("the events are out of order: this one is earlier than the one before");
+            return Err(problem.remedy("The program that wrote the file must sort its events by time."));
+        }
+        events.advance(time, thread);
+        let depth = events.open.entry(frame).or_default();
+        if kind == b'O' {
+            *depth += 1;
+            events.stack = Some(self.lookup.child(&mut self.stacks, events.stack, frame));
+        } else if *depth == 0 {
+            unbalanced(builder, "events that close a frame that is not open were ignored");
+        } else {
+            while let Some(top) = events.stack.map(|stack| self.stacks[stack]) {
+                events.stack = top.parent;
+                events.open.entry(top.item).and_modify(|depth| *depth -= 1);
+                if top.item == frame {
+                    break;
+                }
+                unbalanced(builder, "frames were closed together with one below them");
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the samples, and puts their weights by metric into `costs`.
+    fn add_to(self, builder: &mut Builder, costs: &mut Vec<Vec<(SampleId, Weight)>>) -> Result<()> {
+        let mut stacks = Column::<StackId, StackId>::default();
+        for node in self.stacks.values() {
+            let Some(&frame) = usize::try_from(node.item).ok().and_then(|index| self.frames.get(index))
+            else {
+                let what = format!("frame {} is used, but the file lists {}", node.item, self.frames.len());
+                return Err(Problem::new(what).remedy(SAVE_AGAIN));
+            };
+            stacks.push(builder.push(node.parent.map(|parent| stacks[parent]), frame));
+        }
+        for (index, thread) in self.threads.iter().enumerate() {
+            let entries = thread.stacks.iter().zip(&thread.weights);
+            let entries = entries.filter_map(|(stack, &weight)| Some((stacks[(*stack)?], weight)));
+            let Some((_, first_weight)) = entries.clone().next() else { continue };
+            let is_counted = matches!(thread.unit.as_str(), "" | "none" | "samples");
+            let certainty = if thread.is_evented {
+                Certainty::Unknown
+            } else if is_counted && thread.weights.iter().all(|weight| weight % ONE == 0) {
+                Certainty::Samples
+            } else if entries.clone().all(|(_, weight)| weight == first_weight) {
+                Certainty::Weighted { samples: entries.clone().count() as u64 }
+            } else {
+                Certainty::Unknown
+            };
+            let unit = excerpt(&thread.unit);
+            let weighed = if is_counted {
+                Metric { certainty, ..Metric::samples() }
+            } else {
+                Metric::new(&unit, &unit, certainty)
+            };
+            let weighed = metric_index(builder, weighed)?;
+            let counted = (!is_counted && !thread.is_evented)
+                .then(|| metric_index(builder, Metric::samples()))
+                .transpose()?;
+            costs.resize(builder.profile.metrics.len(), Vec::new());
+            let name = if thread.name.is_empty() { "Thread" } else { &thread.name };
+            let context = builder.thread(&format!("{name} ({})", index + 1));
+            for (stack, weight) in entries {
+                let sample = builder.sample(stack, context);
+                costs[weighed].push((sample, weight));
+                counted.inspect(|&counted| costs[counted].push((sample, ONE)));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Events {
+    /// Gives the time since the last event to the stack that is open.
+    fn advance(&mut self, time: Weight, thread: &mut Thread) {
+        if let Some(before) = self.time.replace(time).filter(|&before| before < time) {
+            thread.stacks.push(self.stack);
+            thread.weights.push(time.saturating_sub(before));
+        }
+    }
+}
+
+fn read_frame(json: &mut Json, builder: &mut Builder) -> Result<FrameId> {
+    let (mut name, mut file, mut line) = (StringId::EMPTY, StringId::EMPTY, 0);
+    json.each_member(|json, key| match key {
+        b"name" => json.string().map(|text| name = builder.text(text)),
+        b"file" => json.string().map(|text| file = builder.text(text)),
+        b"line" if json.peek()?.is_ascii_digit() => {
+            json.integer().map(|number| line = number.try_into().unwrap_or(0))
+        }
+        _ => json.skip(),
+    })?;
+    if name == StringId::EMPTY {
+        name = builder.string("(anonymous)");
+    }
+    let function = builder.function(Function { file, ..Function::named(name) });
+    Ok(builder.frame(Frame { file, line, ..Frame::of(function) }))
+}
+
+fn read_weight(json: &mut Json, builder: &mut Builder) -> Result<Weight> {
+    let number = json.decimal()?;
+    if number.rounded {
+        builder.notice(rounding_notice(DECIMALS));
+    }
+    number.digits.checked_mul(10i128.pow((DECIMALS - number.decimals).into())).ok_or_else(Problem::overflow)
+}
+
+fn unbalanced(builder: &mut Builder, repair: &str) {
+    builder.notice(Problem::new(format!("the events are unbalanced: {repair}")));
+}
+
+fn metric_index(builder: &mut Builder, metric: Metric) -> Result<usize> {
+    let Some(index) = builder.profile.metric_named(&metric.name) else { return builder.add_metric(metric) };
+    let known = &mut builder.profile.metrics[index].certainty;
+    *known = known.plus(metric.certainty);
+    Ok(index)
+}
+
+/// Exporters compute in floats, so a long run in a small unit can have more decimals than 64 bits hold.
+fn add_costs(builder: &mut Builder, metric: usize, costs: &[(SampleId, Weight)]) -> Result<()> {
+    /// Leaves room to add up hundreds of such files.
+    const LARGEST_TOTAL: u128 = 1 << 53;
+    let total = costs.iter().fold(0u128, |total, (_, weight)| total.saturating_add(weight.unsigned_abs()));
+    let dropped =
+        (0..DECIMALS).find(|&digits| total / 10u128.pow(digits.into()) < LARGEST_TOTAL).unwrap_or(DECIMALS);
+    for &(sample, weight) in costs {
+        let cost = Decimal::new(weight, -i64::from(DECIMALS), DECIMALS - dropped);
+        if cost.rounded {
+            builder.notice(rounding_notice(DECIMALS - dropped));
+        }
+        cost.add_to(builder, sample, metric)?;
+    }
+    Ok(())
+}
