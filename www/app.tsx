@@ -1,0 +1,121 @@
+// The window: the empty page, or the shelf beside a view above the inspector.
+
+import { useComputed, useSignalEffect } from "@preact/signals";
+import { COMMANDS } from "./commands.ts";
+import { engine } from "./engine/index.ts";
+import { Header } from "./header/header.tsx";
+import { Headline } from "./header/headline.tsx";
+import { Inspector } from "./inspector/inspector.tsx";
+import { Failure, Placeholder } from "./parts/message.tsx";
+import { PopupHost } from "./parts/popup.tsx";
+import { Splitter } from "./parts/splitter.tsx";
+import { Shelf, shelfInUse } from "./shelf/shelf.tsx";
+import { DropHalves, FileChoosers } from "./start/inputs.tsx";
+import { Start } from "./start/start.tsx";
+import { toast } from "./state/clipboard.ts";
+import { narrow, shelfOpen } from "./state/layout.ts";
+import { runs, shelfAnswer, summary, summaryAnswer, tab } from "./state/overview.ts";
+import { prefer, preferences } from "./state/preferences.ts";
+import { FIRST_STEP, go, lens } from "./state/steps.ts";
+import { BranchesView } from "./views/branches.tsx";
+import { FlameView } from "./views/flame/flame.tsx";
+import { FunctionsView } from "./views/functions.tsx";
+import { GraphView } from "./views/graph.tsx";
+import { TreeView } from "./views/tree.tsx";
+
+const VIEWS = {
+  tree: TreeView,
+  flame: FlameView,
+  functions: FunctionsView,
+  graph: GraphView,
+  branches: BranchesView,
+};
+
+const isWorking = () => engine.busy.value || !summaryAnswer.fresh.value || !shelfAnswer.fresh.value;
+
+export function App() {
+  const isEmpty = useComputed(() => !summary.value && !shelfInUse.value && !isWorking());
+  return (
+    <>
+      <FileChoosers />
+      {isEmpty.value ? <Start /> : <Workspace />}
+      <DropHalves />
+      <PopupHost />
+      <div class="toast" role="status">
+        {toast.value || null}
+      </div>
+    </>
+  );
+}
+
+function Workspace() {
+  const { shelfWidth } = preferences.value;
+  const shown = summary.value;
+  const View = tab.value && VIEWS[tab.value];
+
+  // An error must be seen, also where the shelf was folded away.
+  const lastFailure = useComputed(() => engine.drops.value.findLast((drop) => drop.problem)?.id);
+  useSignalEffect(() => {
+    if (lastFailure.value !== undefined) shelfOpen.value = true;
+  });
+
+  return (
+    <div class="workspace">
+      {shelfOpen.value && (
+        <aside class="shelf" aria-label="Files" style={{ width: `${shelfWidth}px` }}>
+          <Shelf />
+          {!narrow.value && (
+            <Splitter
+              label="Shelf width"
+              pane="left"
+              size={shelfWidth}
+              min={180}
+              max={520}
+              onResize={(size) => prefer({ shelfWidth: size })}
+            />
+          )}
+        </aside>
+      )}
+      {shelfOpen.value && narrow.value && (
+        <div class="scrim" aria-hidden="true" onClick={() => (shelfOpen.value = false)} />
+      )}
+      <main>
+        <Header />
+        {shown && <Headline summary={shown} />}
+        {View && tab.value ? (
+          <div class="view" role="tabpanel" aria-label={COMMANDS[tab.value].label}>
+            <View />
+          </div>
+        ) : (
+          <NoView />
+        )}
+        {shown && <Inspector />}
+      </main>
+    </div>
+  );
+}
+
+function NoView() {
+  const problem = summaryAnswer.problem.value;
+  const failed = engine.drops.value.some((drop) => drop.problem);
+  const reason =
+    runs.value.length > 0
+      ? "Every run is left out. Tick one on the shelf."
+      : `${failed ? "Nothing could be opened" : "No profile yet"}. Drop a profile anywhere.`;
+  return (
+    <div class="view view-body">
+      <h1 class="unseen">profscope</h1>
+      {!isWorking() && problem && runs.value.some((run) => run.included) ? (
+        <Failure message={problem}>
+          {lens.value !== FIRST_STEP.lens && (
+            <button type="button" onClick={() => go(FIRST_STEP)}>
+              Reset filters and rules
+            </button>
+          )}
+        </Failure>
+      ) : (
+        <Placeholder>{isWorking() ? "Reading…" : reason}</Placeholder>
+      )}
+    </div>
+  );
+}

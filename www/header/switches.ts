@@ -1,0 +1,37 @@
+// The switches of the lens that apply to every frame.
+
+import type { Lens } from "../engine/index.ts";
+import { openMenu } from "../parts/menu.tsx";
+import { below } from "../parts/popup.tsx";
+import { addFilter, changeLens } from "../state/actions.ts";
+import { summary } from "../state/overview.ts";
+import { lens } from "../state/steps.ts";
+
+/** The chip that shows while each is on. */
+export const SWITCH_CHIPS = {
+  hideSystemCode: "system code hidden",
+  hideInlined: "inlined frames hidden",
+  hideIdleThreads: "idle threads left out",
+  mergeInstantiations: "instantiations merged",
+  literal: "paired by exact name",
+} satisfies Partial<Record<keyof Lens, string>>;
+
+export type Switch = keyof typeof SWITCH_CHIPS;
+
+export function openSwitches(event: MouseEvent): void {
+  const item = (label: string, name: Switch | "fullNames", inverse = false) => ({
+    label,
+    checked: lens.value[name] !== inverse,
+    run: () => changeLens({ [name]: !lens.value[name] }),
+  });
+  openMenu("Frames", below(event.currentTarget), [
+    [
+      item("Hide system code", "hideSystemCode"),
+      (summary.value?.hasInlined || lens.value.hideInlined) && item("Inlined frames", "hideInlined", true),
+      item("Merge instantiations", "mergeInstantiations"),
+      summary.value?.comparing && item("Pair by exact name", "literal"),
+    ],
+    [item("Full names", "fullNames")],
+    [{ label: "Fold all recursion", run: () => addFilter("foldRecursion", { pattern: "" }) }],
+  ]);
+}

@@ -1,0 +1,25 @@
+import "./styles/theme.css";
+import "./styles/controls.css";
+import "./styles/layout.css";
+import "./styles/grid.css";
+import "./styles/views.css";
+import "./styles/inspector.css";
+import "./styles/shelf.css";
+import "./styles/popups.css";
+import "./styles/start.css";
+import { render } from "preact";
+import { App } from "./app.tsx";
+import { runKey } from "./commands.ts";
+import { keepLensFitting } from "./state/fit.ts";
+import { followTheme } from "./state/preferences.ts";
+import { followHistory } from "./state/steps.ts";
+
+followTheme();
+followHistory();
+keepLensFitting();
+addEventListener("keydown", runKey);
+
+const root = document.getElementById("app");
+if (root) {
+  render(<App />, root);
+}

@@ -1,0 +1,105 @@
+// The small controls that bars and dialogs are made of.
+
+import type { ComponentChildren } from "preact";
+import { Icon } from "./icon.tsx";
+
+export interface Choice<Value> {
+  value: Value;
+  label: string;
+  hint?: string;
+}
+
+interface ChooserProps<Value> {
+  label: string;
+  choices: readonly Choice<Value>[];
+  value: Value;
+  onChoose(value: Value): void;
+}
+
+/** A few choices, all in sight. */
+export function Segments<Value>({ label, choices, value, onChoose }: ChooserProps<Value>) {
+  return (
+    <fieldset class="segments" aria-label={label}>
+      {choices.map((choice) => (
+        <button
+          key={choice.label}
+          type="button"
+          title={choice.hint}
+          aria-pressed={choice.value === value}
+          onClick={() => choice.value !== value && onChoose(choice.value)}
+        >
+          {choice.label}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+export function Select<Value extends string>({ label, choices, value, onChoose }: ChooserProps<Value>) {
+  return (
+    <select
+      aria-label={label}
+      title={label}
+      value={value}
+      onChange={(event) => onChoose(event.currentTarget.value as Value)}
+    >
+      {choices.map((choice) => (
+        <option key={choice.value} value={choice.value}>
+          {choice.label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+interface CheckProps {
+  checked: boolean;
+  onChange(checked: boolean): void;
+  /** Some, but not all, of what it stands for is checked. */
+  mixed?: boolean;
+  disabled?: boolean;
+  children: ComponentChildren;
+}
+
+export function Check({ checked, onChange, mixed = false, disabled, children }: CheckProps) {
+  return (
+    <label class="check">
+      <input
+        type="checkbox"
+        checked={checked}
+        indeterminate={mixed}
+        disabled={disabled}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
+      {children}
+    </label>
+  );
+}
+
+/** A button that opens a menu or a picker. */
+export function Opener({
+  children,
+  onClick,
+  id,
+}: {
+  children: string;
+  onClick(event: MouseEvent): void;
+  id?: string;
+}) {
+  return (
+    <button type="button" id={id} class="quiet opener" aria-haspopup="dialog" onClick={onClick}>
+      <span>{children}</span>
+      <Icon name="down" />
+    </button>
+  );
+}
+
+/** `list` with `items` in it or out of it. */
+export function withOrWithout<Item>(list: Item[], items: Item[], wanted: boolean): Item[] {
+  const leaving = new Set(items);
+  return [...list.filter((item) => !leaving.has(item)), ...(wanted ? items : [])];
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`;
+}

@@ -1,0 +1,155 @@
+// Numbers as the core wrote them, in cells and in running text.
+
+import type { Amount, Comparison, Figure, Verdict } from "../engine/index.ts";
+import { Cell } from "./grid.tsx";
+
+/** The class that colours a change. Noise has no colour. */
+export function toneOf(verdict: Verdict | undefined): "more" | "less" | "noise" {
+  if (verdict === "more" || verdict === "new") return "more";
+  return verdict === "less" || verdict === "gone" ? "less" : "noise";
+}
+
+const ARROWS = { more: "▲", less: "▼", noise: "" };
+
+function Text({ text }: { text: string }) {
+  return text ? text : <span class="dim">–</span>;
+}
+
+function Bar({ share, tone = "" }: { share: number; tone?: string }) {
+  return <span class={`bar ${tone}`} style={{ width: `${Math.min(1, Math.abs(share)) * 100}%` }} />;
+}
+
+function describe({ base, change, low, high, verdict }: Comparison, value: Amount): string {
+  const interval = low && high ? `\n95% interval: ${low.text || 0} to ${high.text || 0}` : "";
+  return `${base.exact} → ${value.exact} (${change.exact})${interval}${verdict === "noise" ? "\nWithin noise" : ""}`;
+}
+
+export function AmountCell({ amount, kind = "" }: { amount: Amount | undefined; kind?: string }) {
+  return (
+    <Cell kind={`number ${kind}`} title={amount?.exact}>
+      {amount && <Text text={amount.text} />}
+    </Cell>
+  );
+}
+
+/** An amount and its percentage, over a bar. */
+export function ShareCell({
+  amount,
+  percent = amount.percent,
+  kind = "",
+}: {
+  amount: Amount;
+  percent?: string;
+  kind?: string;
+}) {
+  return (
+    <Cell kind={`number pair ${kind}`} title={amount.exact}>
+      <Bar share={amount.share} />
+      <span>
+        <Text text={amount.text} />
+      </span>{" "}
+      <span class="second dim">{amount.text && percent}</span>
+    </Cell>
+  );
+}
+
+/** A change and its size relative to the baseline, over a bar. */
+function ChangeCell({
+  comparison,
+  value,
+  kind = "",
+}: {
+  comparison: Comparison;
+  value: Amount;
+  kind?: string;
+}) {
+  const tone = toneOf(comparison.verdict);
+  return (
+    <Cell kind={`number pair change ${tone} ${kind}`} title={describe(comparison, value)}>
+      <Bar share={comparison.change.share} tone={tone} />
+      <span>
+        <Text text={comparison.change.text} />
+      </span>{" "}
+      <span class="second">{comparison.change.text && comparison.relative}</span>{" "}
+      <span class="arrow">{ARROWS[tone]}</span>
+    </Cell>
+  );
+}
+
+/** A cost with its share, or in a comparison its change. */
+export function FigureCell({
+  figure: { value, comparison },
+  percent,
+  kind,
+}: {
+  figure: Figure;
+  percent?: string;
+  kind?: string;
+}) {
+  return comparison ? (
+    <ChangeCell comparison={comparison} value={value} kind={kind} />
+  ) : (
+    <ShareCell amount={value} percent={percent} kind={kind} />
+  );
+}
+
+/** Baseline, candidate and change; outside a comparison, the cost. */
+export function SideCells({ figure, kind }: { figure: Figure; kind?: string }) {
+  return (
+    <>
+      {figure.comparison && <AmountCell amount={figure.comparison.base} kind={kind} />}
+      {figure.comparison && <AmountCell amount={figure.value} kind={kind} />}
+      <FigureCell figure={figure} />
+    </>
+  );
+}
+
+/** One number: the cost, or in a comparison its change. Blank for zero. */
+export function BriefCell({
+  figure,
+  heat,
+  kind = "",
+}: {
+  figure: Figure | undefined;
+  heat?: number;
+  kind?: string;
+}) {
+  const comparison = figure?.comparison;
+  const tone = comparison ? toneOf(comparison.verdict) : "";
+  return (
+    <Cell
+      kind={`number ${tone} ${kind}`}
+      title={comparison ? describe(comparison, figure.value) : figure?.value.exact}
+    >
+      {heat !== undefined && <Bar share={heat} tone={tone || "heat"} />}
+      <span>{(comparison?.change ?? figure?.value)?.text}</span>
+    </Cell>
+  );
+}
+
+export function briefText({ value, comparison }: Figure): string {
+  if (comparison)
+    return comparison.change.text
+      ? `${comparison.change.text} ${ARROWS[toneOf(comparison.verdict)]}`.trim()
+      : "0";
+  return value.text ? value.percent : "0";
+}
+
+/** `Self 445 ms 33.0%`, or `Self 445 ms → 919 ms +474 ms +107% ▲`. */
+export function FigureText({ label, figure, bare }: { label: string; figure: Figure; bare?: boolean }) {
+  const { value, comparison } = figure;
+  const tone = toneOf(comparison?.verdict);
+  return (
+    <span class="figure" title={comparison ? describe(comparison, value) : value.exact}>
+      <span class="dim">{label}</span> {comparison && `${comparison.base.text || 0} → `}
+      {value.text || 0}{" "}
+      {comparison ? (
+        <span class={tone}>
+          {comparison.change.text && `${comparison.relative} ${ARROWS[tone] || "(noise)"}`}
+        </span>
+      ) : (
+        !bare && value.text && <span class="dim">{value.percent}</span>
+      )}
+    </span>
+  );
+}

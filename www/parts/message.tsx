@@ -1,0 +1,32 @@
+import type { ComponentChildren } from "preact";
+import type { Message } from "../engine/index.ts";
+
+/** A problem in the core's words: where, what, and what to do. */
+export function MessageText({ message }: { message: Message }) {
+  return (
+    <div class="message">
+      <p>
+        {message.place && <span class="dim">{message.place}: </span>}
+        {message.what}
+      </p>
+      {message.examples.length > 0 && <pre>{message.examples.join("\n")}</pre>}
+      {message.remedy && <p class="dim">{message.remedy}</p>}
+    </div>
+  );
+}
+
+/** Stands where a view or a pane has nothing to draw. */
+export function Placeholder({ children }: { children: ComponentChildren }) {
+  return <div class="placeholder">{children}</div>;
+}
+
+export function Failure({ message, children }: { message: Message; children?: ComponentChildren }) {
+  return (
+    <Placeholder>
+      <div role="alert">
+        <MessageText message={message} />
+      </div>
+      {children}
+    </Placeholder>
+  );
+}

@@ -1,0 +1,96 @@
+// What the reader can do to the selection, the view and the lens.
+
+import { signal } from "@preact/signals";
+import type { Action, Key, Lens, Selection, Side, Tab, Target } from "../engine/index.ts";
+import { fingerprint } from "./ask.ts";
+import { codeTab, focusOn } from "./layout.ts";
+import { matchesAnswer, selection, summary, tab } from "./overview.ts";
+import { afterPaint } from "./paint.ts";
+import { prefer } from "./preferences.ts";
+import { amend, go, lens, view, WHOLE } from "./steps.ts";
+
+/** What the view on screen does for the keys that all views share. */
+export interface ViewControls {
+  /** Above 1 enlarges; 0 fits. */
+  zoom?(factor: number): void;
+  /** The functions of the rows that are marked. */
+  markedRows?(): Promise<Key[]>;
+}
+
+export const ZOOM_STEP = 1.6;
+
+export const viewControls = signal<ViewControls>({});
+
+export function functionAlone(key: Key): Selection {
+  return { function: key, path: [], inverted: false };
+}
+
+export function select(chosen: Selection): void {
+  amend({ view: { selection: chosen } });
+}
+
+/** Selects by following a link, which Back undoes. */
+export function jumpTo(chosen: Selection): void {
+  if (!view.value.selection) amend({ view: { selection: selection.value } });
+  go({ view: { selection: chosen } });
+}
+
+export function showTab(next: Tab): void {
+  const state = summary.value?.tabs.find((each) => each.tab === next);
+  if (!state || state.disabled || next === tab.value) return;
+  go({ view: { tab: next, selection: selection.value } });
+  afterPaint(() => document.activeElement === document.body && focusOn("view"));
+}
+
+/** Changes the numbers, and stays in the same view. */
+export function changeLens(change: Lens): void {
+  go({ lens: change, view: { tab: tab.value } });
+}
+
+export function addFilter(action: Action, target: Target): void {
+  const { filters } = lens.value;
+  const filter = { action, target };
+  if (filters.some((each) => fingerprint(each) === fingerprint(filter))) return;
+  const kept = action === "hide" || action === "drop" ? undefined : selection.value;
+  go({
+    lens: { filters: [...filters, filter] },
+    view: { tab: tab.value, zoom: WHOLE, selection: kept && functionAlone(kept.function) },
+  });
+}
+
+export function removeFilter(index: number): void {
+  const filters = lens.value.filters.filter((_, each) => each !== index);
+  const chosen = view.value.selection;
+  go({ lens: { filters }, view: { zoom: WHOLE, selection: chosen && functionAlone(chosen.function) } });
+}
+
+export function setInverted(inverted: boolean): void {
+  if (inverted !== view.value.inverted) go({ view: { inverted, zoom: WHOLE } });
+}
+
+export function showSide(only: Side | undefined): void {
+  if (!summary.value?.comparing) return;
+  go({ lens: { only }, view: { tab: tab.value, selection: selection.value } });
+}
+
+export function showNextSide(): void {
+  const order = ["baseline", "candidate", undefined] as const;
+  showSide(order[(order.indexOf(lens.value.only) + 1) % order.length]);
+}
+
+export function searchFor(change: { text?: string; regex?: boolean }): void {
+  amend({ view: { search: { ...view.value.search, ...change } } });
+}
+
+export function stepThroughMatches(direction: 1 | -1): void {
+  const keys = matchesAnswer.latest.value?.value.functions ?? [];
+  const at = keys.indexOf(selection.value?.function ?? "");
+  const next = keys.at(at < 0 ? Math.min(direction, 0) : (at + direction) % keys.length);
+  if (next) select(functionAlone(next));
+}
+
+export function showCode(kind: "source" | "assembly"): void {
+  codeTab.value = kind;
+  prefer({ inspectorOpen: true });
+  afterPaint(() => focusOn("code"));
+}

@@ -1,0 +1,88 @@
+// Keeps the answer to a query up to date as the files and the query's arguments change.
+
+import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import { engine, type Message, Refusal } from "../engine/index.ts";
+import { afterPaint } from "./paint.ts";
+
+export interface Answer<Question, Value> {
+  /** The latest that succeeded, with what it answered. It stays while the next one is awaited. */
+  latest: ReadonlySignal<{ question: Question; value: Value } | undefined>;
+  /** Why the latest question failed. */
+  problem: ReadonlySignal<Message | undefined>;
+  /** The present question has been answered or has failed. */
+  fresh: ReadonlySignal<boolean>;
+  stop(): void;
+}
+
+/** The core answers one query at a time, so the view goes first and all else waits for it. */
+export type Urgency = "view" | "later";
+
+const viewsAsking = signal(0);
+
+/** Equal for equal questions. */
+export function fingerprint(value: unknown): string {
+  return JSON.stringify(value ?? null);
+}
+
+export function messageOf(error: unknown): Message {
+  if (error instanceof Refusal) return error.problem;
+  const what = error instanceof Error ? error.message : String(error);
+  return { kind: "invalid", file: undefined, place: undefined, what, examples: [], remedy: undefined };
+}
+
+/**
+ * `question` reads signals, and gives nothing when there is nothing to ask. One request is out at a
+ * time, so a drag or a held key skips the questions that were overtaken.
+ */
+export function ask<Question, Value>(
+  urgency: Urgency,
+  question: () => Question | undefined,
+  send: (question: Question) => Promise<Value>,
+): Answer<Question, Value> {
+  const wanted = computed(question);
+  const wantedPrint = computed(() => wanted.value && `${engine.revision.value} ${fingerprint(wanted.value)}`);
+  const answeredPrint = signal<string>();
+  const asking = signal(false);
+  const latest = signal<{ question: Question; value: Value }>();
+  const problem = signal<Message>();
+  const fresh = computed(() => wantedPrint.value === answeredPrint.value);
+
+  async function request(asked: Question, print: string): Promise<void> {
+    asking.value = true;
+    if (urgency === "view") viewsAsking.value = viewsAsking.peek() + 1;
+    const outcome = await send(asked).then(
+      (value) => ({ value }),
+      (error) => ({ failure: messageOf(error) }),
+    );
+    batch(() => {
+      if ("value" in outcome) latest.value = { question: asked, value: outcome.value };
+      problem.value = "failure" in outcome ? outcome.failure : undefined;
+      answeredPrint.value = print;
+      asking.value = false;
+    });
+    if (urgency === "view") afterPaint(() => viewsAsking.value--);
+  }
+
+  const stop = effect(() => {
+    const [asked, print] = [wanted.value, wantedPrint.value];
+    if (asking.value || fresh.value) return;
+    if (!asked || !print) {
+      latest.value = problem.value = answeredPrint.value = undefined;
+    } else if (urgency === "view" || viewsAsking.value === 0) {
+      void request(asked, print);
+    }
+  });
+  return { latest, problem, fresh, stop };
+}
+
+/** `ask`, for as long as a component lives. The functions are those of its first render. */
+export function useAsk<Question, Value>(
+  urgency: Urgency,
+  question: () => Question | undefined,
+  send: (question: Question) => Promise<Value>,
+): Answer<Question, Value> {
+  const answer = useMemo(() => ask(urgency, question, send), []);
+  useLayoutEffect(() => answer.stop, []);
+  return answer;
+}

@@ -1,0 +1,64 @@
+// Copying, and the short message that says how it went.
+
+import { signal } from "@preact/signals";
+import { engine } from "../engine/index.ts";
+import { viewControls } from "./actions.ts";
+import { messageOf } from "./ask.ts";
+import { selection } from "./overview.ts";
+import { lens } from "./steps.ts";
+
+const TOAST_MS = 2500;
+
+export const toast = signal("");
+let toastTimer: ReturnType<typeof setTimeout> | undefined;
+
+function say(text: string): void {
+  toast.value = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (toast.value = ""), TOAST_MS);
+}
+
+/** A page served over plain HTTP has no `navigator.clipboard`. */
+function copyByCommand(text: string): boolean {
+  const fill = (event: ClipboardEvent) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill);
+  const copied = document.execCommand("copy");
+  document.removeEventListener("copy", fill);
+  return copied;
+}
+
+/** `what` ends the sentence "Copied ...". */
+export async function copy(what: string, source: string | Promise<string>): Promise<void> {
+  try {
+    const text = await source;
+    const copied = await navigator.clipboard?.writeText(text).then(
+      () => true,
+      () => false,
+    );
+    say(copied || copyByCommand(text) ? `Copied ${what}` : "The browser did not allow copying");
+  } catch (error) {
+    say(messageOf(error).what);
+  }
+}
+
+export function copyName(kind: "full" | "mangled"): void {
+  if (!selection.value) return;
+  const name = engine
+    .inspect(lens.value, selection.value.function)
+    .then(({ wholeName, mangledName }) => (kind === "mangled" && mangledName) || wholeName);
+  void copy("the name", name);
+}
+
+export function copyStack(): void {
+  if (selection.value) void copy("the stack", engine.stackText(lens.value, selection.value));
+}
+
+export async function copyRows(): Promise<void> {
+  if (!selection.value) return;
+  const marked = (await viewControls.value.markedRows?.()) ?? [];
+  const keys = marked.length > 0 ? marked : [selection.value.function];
+  await copy(keys.length > 1 ? `${keys.length} rows` : "the row", engine.markdownRows(lens.value, keys));
+}

@@ -1,0 +1,59 @@
+// Keeps the lens and the view meaningful as files come and go.
+
+import { effect, untracked } from "@preact/signals";
+import { engine } from "../engine/index.ts";
+import { fingerprint } from "./ask.ts";
+import { contexts, contextsAnswer, noRuns, summary, summaryAnswer } from "./overview.ts";
+import { amend, FIRST_STEP, lens, startOver, view, WHOLE } from "./steps.ts";
+
+export function keepLensFitting(): void {
+  let viewedAlone = false;
+
+  effect(() => {
+    const restored = engine.restored.value;
+    if (!restored) return;
+    viewedAlone = false;
+    startOver(restored);
+  });
+
+  effect(() => {
+    if (noRuns.value && summaryAnswer.latest.peek() && summaryAnswer.problem.value) startOver();
+  });
+
+  effect(() => {
+    if (summaryAnswer.fresh.value && summaryAnswer.problem.value && lens.peek().metric) {
+      amend({ lens: { metric: undefined } });
+    }
+  });
+
+  effect(() => {
+    const shown = summary.value;
+    untracked(() => {
+      // A comparison opens on what changed, wherever the reader was before.
+      if (shown?.comparing && viewedAlone)
+        amend({ view: { tab: undefined, selection: undefined, zoom: WHOLE } });
+      viewedAlone = shown?.comparing === false;
+      if (!shown || !summaryAnswer.fresh.value) return;
+      if (!shown.comparing && lens.value.only) amend({ lens: { only: undefined } });
+      const columns = view.value.columns.filter((name) =>
+        shown.metrics.some((metric) => metric.name === name),
+      );
+      if (columns.length < view.value.columns.length)
+        amend({ view: { columns, sort: FIRST_STEP.view.sort } });
+    });
+  });
+
+  effect(() => {
+    if (!contexts.value || !contextsAnswer.fresh.value) return;
+    const knownThreads = new Set(
+      contexts.value.groups.flatMap((group) => group.threads.map((row) => row.label)),
+    );
+    const knownKeys = new Set(contexts.value.labels.map((row) => row.label.key));
+    const { threads, labels } = lens.peek();
+    const kept = {
+      threads: threads.filter((thread) => knownThreads.has(thread)),
+      labels: labels.filter((label) => knownKeys.has(label.key)),
+    };
+    if (fingerprint(kept) !== fingerprint({ threads, labels })) amend({ lens: kept });
+  });
+}

@@ -1,0 +1,29 @@
+// Which parts of the window are open.
+
+import { signal } from "@preact/signals";
+import { media } from "./preferences.ts";
+
+/** The shelf is then a drawer over the view. */
+export const narrow = media("(max-width: 899px)");
+
+export const shelfOpen = signal(!narrow.value);
+narrow.subscribe((isNarrow) => (shelfOpen.value = !isNarrow));
+
+export const pixelRatio = signal(devicePixelRatio);
+
+function followPixelRatio(): void {
+  pixelRatio.value = devicePixelRatio;
+  matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", followPixelRatio, {
+    once: true,
+  });
+}
+followPixelRatio();
+
+export const codeTab = signal<"source" | "assembly">("source");
+
+/** Gives the keyboard to the element that carries `data-focus="name"`, if it is on screen. */
+export function focusOn(name: "view" | "code" | "search"): void {
+  const element = document.querySelector<HTMLElement>(`[data-focus="${name}"]`);
+  element?.focus();
+  if (element instanceof HTMLInputElement) element.select();
+}

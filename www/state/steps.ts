@@ -1,0 +1,102 @@
+// What is on screen, as one value: Back and Forward walk a list of them.
+// The browser's history holds only a step's number, since browsers store and sync what it holds.
+
+import { computed, signal } from "@preact/signals";
+import type { Lens, View, Zoom } from "../engine/index.ts";
+
+/** The core has a default for every field. Here only those named may be absent. */
+type Filled<Fields, Optional extends keyof Fields> = Required<Omit<Fields, Optional>> &
+  Pick<Fields, Optional>;
+
+interface Step {
+  lens: Filled<Lens, "metric" | "threadPattern" | "only">;
+  view: Filled<View, "tab" | "selection">;
+}
+
+interface Change {
+  lens?: Lens;
+  view?: View;
+}
+
+export const WHOLE: Zoom = { path: [], from: 0, to: 1 };
+
+export const FIRST_STEP: Step = {
+  lens: {
+    metric: undefined,
+    threads: [],
+    threadPattern: undefined,
+    hideIdleThreads: false,
+    labels: [],
+    filters: [],
+    hideSystemCode: false,
+    hideInlined: false,
+    mergeInstantiations: false,
+    rules: [],
+    literal: false,
+    scale: "perRun",
+    only: undefined,
+    fullNames: false,
+  },
+  view: {
+    tab: undefined,
+    inverted: false,
+    selection: undefined,
+    zoom: WHOLE,
+    search: { text: "", regex: false },
+    grouping: "function",
+    sort: { by: "own", reversed: false },
+    columns: [],
+  },
+};
+
+const steps = [FIRST_STEP];
+let position = 0;
+const step = signal(FIRST_STEP);
+
+export const lens = computed(() => step.value.lens);
+export const view = computed(() => step.value.view);
+
+function changed(from: Step, change: Change): Step {
+  return {
+    lens: change.lens ? { ...from.lens, ...change.lens } : from.lens,
+    view: change.view ? { ...from.view, ...change.view } : from.view,
+  };
+}
+
+/** Changes the present step, as moving the selection or typing does. */
+export function amend(change: Change): void {
+  steps[position] = step.value = changed(step.peek(), change);
+}
+
+/** Takes a step that Back undoes. */
+export function go(change: Change): void {
+  position += 1;
+  steps.length = position;
+  history.pushState(position, "");
+  amend(change);
+}
+
+/** Makes every step so far this one: they spoke of files that are gone. */
+export function startOver(first: Change = {}): void {
+  step.value = changed(FIRST_STEP, first);
+  steps.fill(step.peek());
+}
+
+/** Unlike the browser's button, this never leaves the page, which would lose the open files. */
+export function back(): void {
+  if (position > 0) history.back();
+}
+
+export function forward(): void {
+  if (position < steps.length - 1) history.forward();
+}
+
+export function followHistory(): void {
+  history.replaceState(0, "");
+  addEventListener("popstate", ({ state }) => {
+    const reached = typeof state === "number" ? steps[state] : undefined;
+    if (!reached) return;
+    position = state;
+    step.value = reached;
+  });
+}

@@ -1,0 +1,143 @@
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { type Branches, type BranchRow, type CodePlace, engine } from "../engine/index.ts";
+import { Segments } from "../parts/controls.tsx";
+import { ShareCell } from "../parts/figures.tsx";
+import { Cell, Grid, Heading, useList } from "../parts/grid.tsx";
+import { functionAlone, select, showCode } from "../state/actions.ts";
+import { useAsk } from "../state/ask.ts";
+import { codeTab } from "../state/layout.ts";
+import { showsChange } from "../state/overview.ts";
+import { lens } from "../state/steps.ts";
+import { ViewFrame } from "./frame.tsx";
+
+type Kind = "branches" | "loops" | "ranges";
+
+function PlaceCell({ place }: { place: CodePlace }) {
+  return (
+    <Cell kind="subject" title={place.text}>
+      <span class="name">
+        <span class={place.text ? "dim" : ""}>{place.address}</span> {place.text}
+      </span>
+    </Cell>
+  );
+}
+
+function branchCells(row: BranchRow, span?: number) {
+  return (
+    <>
+      <ShareCell amount={row.count} />
+      <ShareCell amount={row.mispredicted} />
+      <Cell kind="number">{row.meanCycles?.toFixed(1) ?? <span class="dim">–</span>}</Cell>
+      {span !== undefined && <Cell kind="number">{span}</Cell>}
+      <PlaceCell place={row.from} />
+      <PlaceCell place={row.to} />
+    </>
+  );
+}
+
+/** A row's cells, and the place whose function it selects. */
+function rowOf(trace: Branches, kind: Kind, index: number): [ComponentChildren, CodePlace] | undefined {
+  if (kind === "ranges") {
+    const range = trace.ranges[index];
+    if (!range) return undefined;
+    const cells = (
+      <>
+        <ShareCell amount={range.count} />
+        <PlaceCell place={range.begin} />
+        <PlaceCell place={range.end} />
+      </>
+    );
+    return [cells, range.begin];
+  }
+  const loop = kind === "loops" ? trace.loops[index] : undefined;
+  const branch = kind === "loops" ? loop?.branch : trace.branches[index];
+  return branch && [branchCells(branch, loop?.spanBytes), branch.from];
+}
+
+function Head({ kind }: { kind: Kind }) {
+  const isRange = kind === "ranges";
+  return (
+    <>
+      <Heading kind="number pair">{isRange ? "Executed" : "Taken"}</Heading>
+      {!isRange && (
+        <Heading kind="number pair" title="And its share of the times taken">
+          Mispredicted
+        </Heading>
+      )}
+      {!isRange && (
+        <Heading kind="number" title="Mean cycles since the branch before">
+          Cycles
+        </Heading>
+      )}
+      {kind === "loops" && (
+        <Heading kind="number" title="The loop's span">
+          Bytes
+        </Heading>
+      )}
+      <Heading kind="subject">From</Heading>
+      <Heading kind="subject">To</Heading>
+    </>
+  );
+}
+
+export function BranchesView() {
+  const list = useList();
+  const kind = useSignal<Kind>("branches");
+  const answer = useAsk(
+    "view",
+    () => ({ lens: lens.value, query: { side: lens.value.only, window: list.scroll.window.value } }),
+    (asked) => engine.branches(asked.lens, asked.query),
+  );
+  const latest = answer.latest.value;
+  const { branchCount = 0, loopCount = 0, rangeCount = 0 } = latest?.value ?? {};
+  const counts = { branches: branchCount, loops: loopCount, ranges: rangeCount };
+  const rowAt = (index: number) =>
+    latest && rowOf(latest.value, kind.value, index - latest.question.query.window.start);
+  const choices = [
+    { value: "branches", label: `Taken ${branchCount}`, hint: "Branches that were taken" },
+    { value: "loops", label: `Loops ${loopCount}`, hint: "Backward branches" },
+    {
+      value: "ranges",
+      label: `Ranges ${rangeCount}`,
+      hint: "Code that ran straight through, from one branch to the next",
+    },
+  ] as const;
+  const show = (next: Kind) => {
+    kind.value = next;
+    list.cursor.value = undefined;
+    list.scroll.moveTo(0);
+  };
+
+  const bar = (
+    <>
+      <Segments label="List" choices={choices} value={kind.value} onChoose={show} />
+      {showsChange.value && (
+        <span class="dim shrinks">The candidate's counts: addresses do not pair across builds.</span>
+      )}
+    </>
+  );
+
+  return (
+    <ViewFrame answer={answer} bar={bar}>
+      <Grid
+        label="Branches"
+        focusName="view"
+        list={list}
+        count={counts[kind.value]}
+        head={<Head kind={kind.value} />}
+        row={(index) => {
+          const row = rowAt(index);
+          return row && { cells: row[0] };
+        }}
+        onMove={(index) => {
+          const key = rowAt(index)?.[1].function;
+          if (key === undefined) return;
+          codeTab.value = "assembly";
+          select(functionAlone(key));
+        }}
+        onEnter={() => showCode("assembly")}
+      />
+    </ViewFrame>
+  );
+}

@@ -1,0 +1,226 @@
+import { useComputed, useSignal } from "@preact/signals";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { engine, type FlameFrame, type FlameQuery, type Selection } from "../../engine/index.ts";
+import { isMenuKey } from "../../parts/grid.tsx";
+import { Placeholder } from "../../parts/message.tsx";
+import type { Point } from "../../parts/popup.tsx";
+import { useMeasured, useScroll } from "../../parts/scroll.ts";
+import { select } from "../../state/actions.ts";
+import { useAsk } from "../../state/ask.ts";
+import { pixelRatio } from "../../state/layout.ts";
+import { search, selection, showsChange } from "../../state/overview.ts";
+import { appliedTheme } from "../../state/preferences.ts";
+import { go, lens, view, WHOLE } from "../../state/steps.ts";
+import { DirectionControl, ViewFrame, ZoomButtons } from "../frame.tsx";
+import { openSubjectMenu } from "../subject-menu.ts";
+import { useCamera } from "./camera.ts";
+import { frameAt, neighbour } from "./frames.ts";
+import { useGestures } from "./gestures.ts";
+import { paint, readPalette } from "./paint.ts";
+import { Announcement, Tooltip } from "./tooltip.tsx";
+import { across, FRAME_HEIGHT, panned, partOf, widthOf, zoomed } from "./viewport.ts";
+
+export function FlameView() {
+  const scroll = useScroll(FRAME_HEIGHT);
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const answer = useAsk(
+    "view",
+    () => {
+      const { inverted, zoom } = view.value;
+      // The window's width bounds the canvas's, and is known before the canvas is laid out.
+      const pixels = Math.max(innerWidth, scroll.width.value);
+      const levels = scroll.window.value;
+      const query: FlameQuery = {
+        inverted,
+        zoom,
+        pixels,
+        levels,
+        search: search.value,
+        locate: selection.value,
+      };
+      return { lens: lens.value, query };
+    },
+    (asked) => engine.flame(asked.lens, asked.query),
+  );
+  const latest = answer.latest.value;
+  const flame = latest?.value;
+  useMeasured(scroll, flame ? flame.levels + 1 : 0);
+
+  const hovered = useSignal<FlameFrame | undefined>(undefined);
+  const pointer = useSignal<Point>({ x: 0, y: 0 });
+  /** The frame that was just chosen here, until the core has found the selection. */
+  const chosen = useSignal<FlameFrame | undefined>(undefined);
+  const choosing = useRef<Promise<unknown> | undefined>(undefined);
+  const revealed = useRef<Selection | undefined>(undefined);
+  const selected = chosen.value ?? flame?.located;
+
+  const palette = useMemo(readPalette, [appliedTheme.value]);
+  const [ratio, width, height] = [pixelRatio.value, scroll.width.value, scroll.height.value];
+  const scene = {
+    offset: scroll.offset.value,
+    selected,
+    hovered: hovered.value,
+    searching: !!latest?.question.query.search.text,
+  };
+  const camera = useCamera(
+    latest && { flame: latest.value, zoom: latest.question.query.zoom },
+    (frames, span) => {
+      const context = canvas.current?.getContext("2d");
+      if (context) paint(context, { ...scene, flame: frames, span }, palette, ratio);
+    },
+  );
+  const gestures = useGestures(scroll, camera.move);
+
+  // A selection from elsewhere is brought on screen. The one that the page starts with is not: the
+  // first sight of a graph is its root.
+  useLayoutEffect(() => {
+    if (!answer.fresh.value || choosing.current) return;
+    chosen.value = undefined;
+    const found = flame?.located;
+    const isNews = view.value.selection && view.value.selection !== revealed.current;
+    revealed.current = view.value.selection;
+    if (!found || !isNews) return;
+    scroll.reveal(found.depth, "middle");
+    if (found.x >= camera.span.to || found.x + found.width <= camera.span.from) {
+      camera.move((span) => panned(span, partOf(span, found.x + found.width / 2) - 0.5), "glide");
+    }
+  });
+
+  async function choose(frame: FlameFrame, then: (selection: Selection) => void = select): Promise<void> {
+    const request = engine.node(lens.value, { inverted: view.value.inverted, node: frame.node });
+    choosing.current = request;
+    chosen.value = frame;
+    // It fails only when the files have just changed, and new frames are then on their way.
+    const details = await request.catch(() => undefined);
+    if (choosing.current !== request) return;
+    choosing.current = undefined;
+    revealed.current = details?.selection;
+    if (details) then(details.selection);
+  }
+
+  const zoomInto = (frame: FlameFrame) =>
+    choose(frame, (selection) => go({ view: { selection, zoom: { ...WHOLE, path: selection.path } } }));
+  const isZoomed = widthOf(camera.span) < 1;
+  const zoom = (factor: number) => {
+    const pivot = selected ? partOf(camera.span, selected.x + selected.width / 2) : 0.5;
+    if (factor > 0)
+      camera.move((span) => zoomed(span, factor, pivot >= 0 && pivot <= 1 ? pivot : 0.5), "glide");
+    else if (isZoomed) go({ view: { zoom: WHOLE } });
+  };
+
+  const frameUnder = ({ offsetX, offsetY }: MouseEvent) =>
+    frameAt(
+      flame?.frames ?? [],
+      across(camera.span, offsetX / width),
+      Math.floor((offsetY + scene.offset) / FRAME_HEIGHT),
+    );
+
+  const openMenuOn = (frame: FlameFrame, at: Point) => {
+    const subject = flame?.subjects[frame.subject];
+    hovered.value = undefined;
+    void choose(frame);
+    if (subject) openSubjectMenu(subject, at);
+  };
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (!flame || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key.startsWith("Arrow")) {
+      const next = selected ? neighbour(flame.frames, selected, event.key) : flame.frames[0];
+      if (next) void choose(next);
+      if (next ?? selected) scroll.reveal((next ?? selected)?.depth ?? 0, "nearest");
+    } else if (event.key === "z" && selected) {
+      void zoomInto(selected);
+    } else if (isMenuKey(event) && selected && canvas.current) {
+      const { left, top } = canvas.current.getBoundingClientRect();
+      const x = left + Math.max(0, partOf(camera.span, selected.x)) * width;
+      openMenuOn(selected, { x, y: top + (selected.depth + 1) * FRAME_HEIGHT - scene.offset });
+    } else return;
+    event.preventDefault();
+  };
+
+  const bar = (
+    <>
+      <DirectionControl />
+      <span class="spacer" />
+      {showsChange.value && <Legend />}
+      <ZoomButtons zoom={zoom} fits={!isZoomed} />
+    </>
+  );
+
+  return (
+    <ViewFrame answer={answer} bar={bar} controls={{ zoom }}>
+      <div
+        ref={scroll.element}
+        class="flame"
+        role="application"
+        aria-label="Flame graph. Arrow keys move between frames; the Tree view lists the same."
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it handles its own keys
+        tabIndex={0}
+        data-focus="view"
+        onScroll={() => {
+          scroll.measure();
+          hovered.value = undefined;
+        }}
+        onKeyDown={onKeyDown}
+      >
+        <div style={{ height: `${scroll.contentHeight.value}px` }}>
+          <canvas
+            ref={canvas}
+            width={Math.round(width * ratio)}
+            height={Math.round(height * ratio)}
+            style={{ width: `${width}px`, height: `${height}px` }}
+            {...gestures.handlers}
+            onMouseMove={(event) => {
+              hovered.value = event.buttons ? undefined : frameUnder(event);
+              pointer.value = { x: event.clientX, y: event.clientY };
+            }}
+            onMouseLeave={() => (hovered.value = undefined)}
+            onClick={(event) => {
+              const frame = frameUnder(event);
+              if (frame && !gestures.dragged()) void choose(frame);
+            }}
+            onDblClick={(event) => {
+              const frame = frameUnder(event);
+              frame ? zoomInto(frame) : zoom(0);
+            }}
+            onContextMenu={(event) => {
+              const frame = frameUnder(event);
+              if (!frame) return;
+              event.preventDefault();
+              openMenuOn(frame, { x: event.clientX, y: event.clientY });
+            }}
+          />
+        </div>
+      </div>
+      {flame?.levels === 0 && <Placeholder>Nothing has cost here.</Placeholder>}
+      <Tooltip node={useComputed(() => hovered.value?.node)} pointer={pointer} />
+      <Announcement node={useComputed(() => answer.latest.value?.value.located?.node)} />
+    </ViewFrame>
+  );
+}
+
+function Legend() {
+  return (
+    <ul class="legend" aria-label="Legend">
+      <li class="wide">width: baseline + candidate</li>
+      <li>
+        <span class="swatch swatch-more" />▲ more
+      </li>
+      <li>
+        <span class="swatch swatch-less" />▼ less
+      </li>
+      <li>
+        <span class="swatch swatch-more swatch-new" />
+        new
+      </li>
+      <li>
+        <span class="swatch swatch-less swatch-gone" />
+        gone
+      </li>
+      <li>
+        <span class="swatch" />
+        same or noise
+      </li>
+    </ul>
+  );
+}

@@ -1,0 +1,26 @@
+// Finding frames on screen: under the pointer, and next to the selected one.
+
+import type { FlameFrame } from "../../engine/index.ts";
+
+const holds = (frame: FlameFrame, x: number) => x >= frame.x && x < frame.x + frame.width;
+const middle = (frame: FlameFrame) => frame.x + frame.width / 2;
+
+export function frameAt(frames: FlameFrame[], x: number, depth: number): FlameFrame | undefined {
+  return frames.find((frame) => frame.depth === depth && holds(frame, x));
+}
+
+export function neighbour(frames: FlameFrame[], from: FlameFrame, key: string): FlameFrame | undefined {
+  const level = (depth: number) => frames.filter((frame) => frame.depth === depth);
+  switch (key) {
+    case "ArrowUp":
+      return frameAt(frames, middle(from), from.depth - 1);
+    case "ArrowDown":
+      return level(from.depth + 1).find((frame) => holds(from, middle(frame)));
+    case "ArrowLeft":
+      return level(from.depth).findLast((frame) => middle(frame) < from.x);
+    case "ArrowRight":
+      return level(from.depth).find((frame) => frame.x > middle(from));
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,168 @@
+// Draws the rectangles of a flame graph. It works in device pixels, so edges are sharp at any ratio.
+
+import type { Flame, FlameFrame, Subject } from "../../engine/index.ts";
+import { toneOf } from "../../parts/figures.tsx";
+import { fitLabel } from "./label.ts";
+import { FRAME_HEIGHT, partOf, type Span } from "./viewport.ts";
+
+export interface Scene {
+  flame: Flame;
+  span: Span;
+  /** The pixels of the graph that lie above the canvas. */
+  offset: number;
+  selected: FlameFrame | undefined;
+  hovered: FlameFrame | undefined;
+  searching: boolean;
+}
+
+export type Palette = ReturnType<typeof readPalette>;
+
+export function readPalette() {
+  const style = getComputedStyle(document.documentElement);
+  const read = (name: string) => style.getPropertyValue(`--${name}`).trim();
+  return {
+    font: read("mono"),
+    text: read("text"),
+    scope: read("frame-scope"),
+    faded: read("frame-faded"),
+    fadedText: read("dim"),
+    grey: read("frame-grey"),
+    inlinedGrey: read("frame-grey-inlined"),
+    onFill: read("on-fill"),
+    more: read("more-fill"),
+    less: read("less-fill"),
+    selection: read("accent"),
+    ground: read("ground"),
+    lightness: Number(read("frame-lightness")),
+    inlinedLightness: Number(read("frame-lightness-inlined")),
+    chroma: Number(read("frame-chroma")),
+    /** By hue, shade and inlining: a canvas is slow to parse a colour that it has not seen. */
+    fills: new Map<number, string>(),
+  };
+}
+
+const SHADES = 5;
+
+function fillOf(frame: FlameFrame, subject: Subject, palette: Palette): string {
+  if (frame.verdict || subject.unresolved) return frame.inlined ? palette.inlinedGrey : palette.grey;
+  // A slight shade, fixed by the name, tells neighbours within one binary apart.
+  const shade = (subject.name.length + (subject.name.codePointAt(0) ?? 0)) % SHADES;
+  const key = (subject.hue * SHADES + shade) * 2 + Number(frame.inlined);
+  let fill = palette.fills.get(key);
+  if (!fill) {
+    const lean = shade - (SHADES - 1) / 2;
+    const lightness = (frame.inlined ? palette.inlinedLightness : palette.lightness) + lean * 0.007;
+    fill = `oklch(${lightness} ${palette.chroma * (frame.inlined ? 0.55 : 1)} ${subject.hue + lean * 5})`;
+    palette.fills.set(key, fill);
+  }
+  return fill;
+}
+
+type Box = [x: number, y: number, width: number, height: number];
+
+export function paint(
+  context: CanvasRenderingContext2D,
+  scene: Scene,
+  palette: Palette,
+  ratio: number,
+): void {
+  const { width, height } = context.canvas;
+  const hairline = Math.max(1, Math.round(ratio));
+  const padding = 4 * ratio;
+  context.clearRect(0, 0, width, height);
+  context.font = `${12 * ratio}px ${palette.font}`;
+  context.textBaseline = "middle";
+  const letterWidth = context.measureText("m").width;
+
+  function boxOf(frame: FlameFrame): Box | undefined {
+    const left = Math.max(0, Math.round(partOf(scene.span, frame.x) * width));
+    const right = Math.min(width + hairline, Math.round(partOf(scene.span, frame.x + frame.width) * width));
+    const top = Math.round((frame.depth * FRAME_HEIGHT - scene.offset) * ratio);
+    const bottom = Math.round(((frame.depth + 1) * FRAME_HEIGHT - scene.offset) * ratio);
+    if (right < left || left >= width || right <= 0 || bottom < 0 || top > height) return undefined;
+    return [left, top, Math.max(1, right - left - hairline), bottom - top - hairline];
+  }
+
+  function outline([x, y, across, down]: Box, colour: string, thickness: number): void {
+    context.strokeStyle = colour;
+    context.lineWidth = thickness;
+    context.strokeRect(
+      x + thickness / 2,
+      y + thickness / 2,
+      Math.max(0, across - thickness),
+      down - thickness,
+    );
+  }
+
+  function clipped(box: Box, draw: () => void): void {
+    context.save();
+    context.beginPath();
+    context.rect(...box);
+    context.clip();
+    draw();
+    context.restore();
+  }
+
+  function hatch([x, y, across, down]: Box): void {
+    context.beginPath();
+    for (let at = x - down; at < x + across; at += 6 * ratio) {
+      context.moveTo(at, y + down);
+      context.lineTo(at + down, y);
+    }
+    context.strokeStyle = "rgb(255 255 255 / 60%)";
+    context.lineWidth = 1.5 * ratio;
+    context.stroke();
+  }
+
+  function label([x, y, across, down]: Box, subject: Subject, scopeColour: string, nameColour: string): void {
+    const [scope, name] = fitLabel(subject, Math.floor((across - 1.5 * padding) / letterWidth));
+    if (!name) return;
+    const middle = y + down / 2 + ratio / 2;
+    const nameStart = padding + scope.length * letterWidth;
+    context.fillStyle = scopeColour;
+    if (scope) context.fillText(scope, x + padding, middle, nameStart - padding);
+    context.fillStyle = nameColour;
+    context.fillText(name, x + nameStart, middle, across - nameStart);
+  }
+
+  function paintChange(box: Box, frame: FlameFrame, subject: Subject): void {
+    const tone = toneOf(frame.verdict);
+    if (tone === "noise") return;
+    const [x, y, across, down] = box;
+    const part = Math.max(1, Math.round(Math.abs(frame.change) * across));
+    const changed: Box = [x + across - part, y, part, down];
+    context.fillStyle = palette[tone];
+    context.fillRect(...changed);
+    if (across > 3 * letterWidth || frame.verdict === "gone") {
+      clipped(changed, () => {
+        if (frame.verdict === "gone") hatch(changed);
+        // The text is drawn again in the colour that reads on the fill.
+        label(box, subject, palette.onFill, palette.onFill);
+      });
+    }
+    if (frame.verdict === "new" && across > 3 * hairline) outline(box, palette.text, hairline);
+  }
+
+  const hoveredKey = scene.hovered && scene.flame.subjects[scene.hovered.subject]?.key;
+  for (const frame of scene.flame.frames) {
+    const box = boxOf(frame);
+    const subject = scene.flame.subjects[frame.subject];
+    if (!box || !subject) continue;
+    const faded = scene.searching && !frame.matches;
+    context.fillStyle = faded ? palette.faded : fillOf(frame, subject, palette);
+    context.fillRect(...box);
+    label(box, subject, faded ? palette.fadedText : palette.scope, faded ? palette.fadedText : palette.text);
+    if (!faded) paintChange(box, frame, subject);
+    if (subject.key === hoveredKey) outline(box, palette.text, hairline);
+  }
+
+  const selected = scene.selected && boxOf(scene.selected);
+  if (selected) {
+    const [x, y, across, down] = selected;
+    outline(
+      [x - hairline, y - hairline, across + 2 * hairline, down + 2 * hairline],
+      palette.selection,
+      2 * hairline,
+    );
+  }
+}

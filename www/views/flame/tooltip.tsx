@@ -1,0 +1,70 @@
+import type { ReadonlySignal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { engine, type NodeKey } from "../../engine/index.ts";
+import { FigureText } from "../../parts/figures.tsx";
+import { Tag, Whereabouts } from "../../parts/name.tsx";
+import type { Point } from "../../parts/popup.tsx";
+import { useAsk } from "../../state/ask.ts";
+import { lens, view } from "../../state/steps.ts";
+
+const GAP = 14;
+
+/** The details of a frame, for as long as `node` names one. */
+export function useNodeDetails(node: ReadonlySignal<NodeKey | undefined>) {
+  const answer = useAsk(
+    "later",
+    () =>
+      node.value === undefined
+        ? undefined
+        : { lens: lens.value, node: node.value, inverted: view.value.inverted },
+    ({ lens, ...query }) => engine.node(lens, query),
+  );
+  return answer.problem.value ? undefined : answer.latest.value?.value;
+}
+
+interface TooltipProps {
+  node: ReadonlySignal<NodeKey | undefined>;
+  pointer: ReadonlySignal<Point>;
+}
+
+export function Tooltip({ node, pointer }: TooltipProps) {
+  const details = useNodeDetails(node);
+  const ref = useRef<HTMLDivElement>(null);
+  const { x, y } = pointer.value;
+  useLayoutEffect(() => {
+    const box = ref.current;
+    if (!box) return;
+    const top = y + GAP + box.offsetHeight > innerHeight ? y - GAP - box.offsetHeight : y + GAP;
+    box.style.translate = `${Math.max(0, Math.min(x + GAP, innerWidth - box.offsetWidth - GAP))}px ${top}px`;
+  });
+  if (!details) return null;
+  return (
+    <div ref={ref} class="tooltip" aria-hidden="true">
+      <div class="full-name">
+        {details.subject.fullName}
+        {details.subject.inlined && <Tag>inlined</Tag>}
+      </div>
+      <div class="figures">
+        <FigureText label="Total" figure={details.total} />
+        <FigureText label="Self" figure={details.own} />
+      </div>
+      <Whereabouts subject={details.subject} />
+    </div>
+  );
+}
+
+/** Says the selected frame aloud, since a canvas has no text. */
+export function Announcement({ node }: Pick<TooltipProps, "node">) {
+  const details = useNodeDetails(node);
+  return (
+    <div class="unseen" aria-live="polite">
+      {details && (
+        <>
+          {details.subject.scope}
+          {details.subject.name}, depth {details.selection.path.length},{" "}
+          <FigureText label="total" figure={details.total} />
+        </>
+      )}
+    </div>
+  );
+}

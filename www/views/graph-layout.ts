@@ -1,0 +1,48 @@
+// Places the nodes and edges of a call graph.
+
+import { Graph as Diagram, layout } from "@dagrejs/dagre";
+import type { Graph } from "../engine/index.ts";
+import { briefText } from "../parts/figures.tsx";
+import type { Point } from "../parts/popup.tsx";
+import { fitLabel } from "./flame/label.ts";
+
+export const NODE_HEIGHT = 40;
+const LETTER_WIDTH = 7.3;
+const SMALL_LETTER_WIDTH = 6.2;
+const LONGEST_LABEL = 30;
+
+/** A line through the first and last point, rounded at those between. */
+function curve(points: Point[]): string {
+  const steps = points.map(({ x, y }, index) => {
+    const next = points[index + 1];
+    if (index === 0) return `M${x} ${y}`;
+    if (!next) return `L${x} ${y}`;
+    return `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}`;
+  });
+  return steps.join("");
+}
+
+export function layOut(graph: Graph) {
+  const diagram = new Diagram();
+  const whole = { nodesep: 16, edgesep: 10, ranksep: 30, marginx: 16, marginy: 12, width: 0, height: 0 };
+  diagram.setGraph(whole);
+  const nodes = graph.nodes.map((node, index) => {
+    const label = fitLabel(node.subject, LONGEST_LABEL);
+    const costs = `self ${briefText(node.own)} · total ${briefText(node.total)}`;
+    const width = Math.max(label.join("").length * LETTER_WIDTH, costs.length * SMALL_LETTER_WIDTH) + 16;
+    const box = { x: 0, y: 0, width, height: NODE_HEIGHT };
+    diagram.setNode(`${index}`, box);
+    return { ...node, label, costs, box };
+  });
+  const routes = graph.edges.map((edge) => {
+    const text = (edge.cost.comparison?.change ?? edge.cost.value).text;
+    const width = text.length * SMALL_LETTER_WIDTH;
+    const weight = 1 + Math.round(edge.weight * 8);
+    const route = { x: 0, y: 0, points: [] as Point[], width, height: 12, labeloffset: 6, weight };
+    diagram.setEdge(`${edge.caller}`, `${edge.callee}`, route);
+    return { ...edge, text, route };
+  });
+  layout(diagram);
+  const edges = routes.map((edge) => ({ ...edge, path: curve(edge.route.points) }));
+  return { nodes, edges, width: whole.width, height: whole.height };
+}

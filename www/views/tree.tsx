@@ -1,0 +1,157 @@
+import { useSignal, useSignalEffect } from "@preact/signals";
+import { useRef } from "preact/hooks";
+import { engine, type Opening, type Toggle, type TreeQuery, type TreeRow } from "../engine/index.ts";
+import { FigureCell, SideCells } from "../parts/figures.tsx";
+import { Cell, Grid, Heading, useList } from "../parts/grid.tsx";
+import { Icon } from "../parts/icon.tsx";
+import { Name, Tag } from "../parts/name.tsx";
+import { useAsk } from "../state/ask.ts";
+import { search, selection, showsChange } from "../state/overview.ts";
+import { lens, view } from "../state/steps.ts";
+import { DirectionControl, ViewFrame } from "./frame.tsx";
+import { useSelectedRow } from "./selected-row.ts";
+import { openSubjectMenu } from "./subject-menu.ts";
+
+const INDENT = 12;
+
+/** The share of the width that indentation may take. Deeper rows show their depth as a number. */
+const INDENT_ROOM = 0.3;
+
+export function TreeView() {
+  const inverted = view.value.inverted;
+  return <Tree key={inverted} inverted={inverted} />;
+}
+
+function Tree({ inverted }: { inverted: boolean }) {
+  const list = useList();
+  const toggles = useSignal<Toggle[]>([]);
+  // Only a selection from elsewhere opens the tree: one made here must not move its rows.
+  const reveal = useSignal(view.peek().selection);
+  const answer = useAsk(
+    "view",
+    () => ({
+      lens: lens.value,
+      query: {
+        inverted,
+        toggles: toggles.value,
+        reveal: reveal.value,
+        openAbove: undefined,
+        maxDepth: undefined,
+        search: search.value,
+        window: list.scroll.window.value,
+        locate: selection.value,
+      } satisfies TreeQuery,
+    }),
+    (asked) => engine.tree(asked.lens, asked.query),
+  );
+  const latest = answer.latest.value;
+  const rowAt = (index: number) => latest?.value.rows[index - latest.question.query.window.start];
+  const { choose, choseHere } = useSelectedRow(list, {
+    fresh: answer.fresh.value,
+    rowAt,
+    located: latest?.value.located,
+    selectionOf: async ({ node }) => (await engine.node(lens.value, { inverted, node })).selection,
+  });
+
+  const seen = useRef(view.peek().selection);
+  useSignalEffect(() => {
+    const chosen = view.value.selection;
+    if (chosen === seen.current) return;
+    seen.current = chosen;
+    if (choseHere(chosen)) return;
+    toggles.value = toggles.peek().filter(({ state }) => state !== "closed");
+    reveal.value = chosen;
+  });
+
+  const setOpening = ({ node }: TreeRow, state: Opening) => {
+    const superseded = (toggle: Toggle) => toggle.node === node && toggle.state !== "all";
+    toggles.value = [...toggles.value.filter((toggle) => !superseded(toggle)), { node, state }];
+  };
+  const toggle = (row: TreeRow | undefined) =>
+    row?.hasChildren && setOpening(row, row.open ? "closed" : "open");
+
+  const onKey = (key: string, index: number, move: (to: number) => void) => {
+    const row = rowAt(index);
+    if (!row) return false;
+    if (key === "*") setOpening(row, "all");
+    else if (key === "ArrowRight") row.open && row.hasChildren ? move(index + 1) : toggle(row);
+    else if (key === "ArrowLeft") row.open && row.hasChildren ? toggle(row) : move(row.parentRow ?? index);
+    else return false;
+    return true;
+  };
+
+  const deepestIndent = Math.floor((list.scroll.width.value * INDENT_ROOM) / INDENT);
+  const cellsOf = (row: TreeRow) => (
+    <>
+      <SideCells figure={row.total} kind="roomy" />
+      <FigureCell figure={row.own} />
+      <Cell kind="subject">
+        <span class="indent" style={{ width: `${Math.min(row.depth, deepestIndent) * INDENT}px` }} />
+        {row.depth > deepestIndent && (
+          <span class="depth" title="Depth">
+            {row.depth + 1}{" "}
+          </span>
+        )}
+        <span
+          class="twisty"
+          aria-hidden="true"
+          onClick={() => toggle(row)}
+          onDblClick={(event) => event.stopPropagation()}
+        >
+          {row.hasChildren && <Icon name={row.open ? "down" : "right"} />}
+        </span>
+        <Name subject={row.subject} />
+        {row.subject.inlined && <Tag>inlined</Tag>}
+      </Cell>
+      <Cell kind="place roomy" title={row.subject.file}>
+        {row.subject.module}
+      </Cell>
+    </>
+  );
+
+  return (
+    <ViewFrame answer={answer} bar={<DirectionControl />}>
+      <Grid
+        tree
+        label="Call tree"
+        focusName="view"
+        list={list}
+        count={latest?.value.rowCount ?? 0}
+        head={<TreeHead />}
+        row={(index) => {
+          const row = rowAt(index);
+          return (
+            row && {
+              cells: cellsOf(row),
+              class: search.value.text ? (row.matches ? "match" : "faded") : "",
+              level: row.depth + 1,
+              expanded: row.hasChildren ? row.open : undefined,
+            }
+          );
+        }}
+        onMove={choose}
+        onKey={onKey}
+        onDoubleClick={(index) => toggle(rowAt(index))}
+        onMenu={(index, at) => {
+          const row = rowAt(index);
+          if (row) openSubjectMenu(row.subject, at);
+        }}
+      />
+    </ViewFrame>
+  );
+}
+
+function TreeHead() {
+  const change = showsChange.value;
+  const kind = change ? "number pair change" : "number pair";
+  return (
+    <>
+      {change && <Heading kind="number roomy">Baseline</Heading>}
+      {change && <Heading kind="number roomy">Candidate</Heading>}
+      <Heading kind={kind}>{change ? "Total change" : "Total"}</Heading>
+      <Heading kind={kind}>{change ? "Self change" : "Self"}</Heading>
+      <Heading kind="subject">Function</Heading>
+      <Heading kind="place roomy">Binary</Heading>
+    </>
+  );
+}
