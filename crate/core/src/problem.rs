@@ -95,6 +95,12 @@ impl Problem {
         self
     }
 
+    /// A failure that only a door can see, such as a file that changed while it was open.
+    #[doc(hidden)]
+    pub fn from_door(what: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self::new(what).of_kind(Kind::Io).remedy(remedy)
+    }
+
     #[doc(hidden)]
     pub fn details(&self) -> &Details {
         &self.0
