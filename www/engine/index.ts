@@ -1,107 +1,89 @@
 // Everything that components may know of the core and its workers.
 
-import type { ReadonlySignal } from "@preact/signals";
 import type * as Core from "../generated/profscope.js";
+import * as analysis from "./analysis.ts";
+import { embeddedFiles, licences, pageWith } from "./embedded.ts";
+import { add, edit, openAs } from "./intake.ts";
+import { warmUp } from "./pool.ts";
+import { backlog, busy, cancel, cancelAll, dismiss, drops, restored, revision } from "./status.ts";
+import type { QueryName } from "./worker.ts";
 
 export type * from "../generated/profscope.js";
+export type { Licence } from "./embedded.ts";
+export type { Input } from "./input.ts";
+export { Refusal } from "./messages.ts";
+export type { Drop } from "./status.ts";
+export { unpack } from "./unpack.ts";
 
-/** A file under the path that the user knows it by. */
-export interface NamedBlob {
-  path: string;
-  blob: Blob;
-}
-
-/** A file input's files, a drop or paste (pass it before the event's handler returns), or pasted text. */
-export type Input = Iterable<File | NamedBlob> | DataTransfer | string;
-
-/** A file that is on its way to the shelf, or that failed to get there. */
-export interface Drop {
-  id: number;
-  path: string;
-  side: Core.Side;
-  phase: "waiting" | "reading" | "resolving" | "failed";
-  bytesRead: number;
-  size: number;
-  /** Why it failed. */
-  problem?: Core.Message;
-  /** It failed, and `openAs` may help. */
-  canReopen: boolean;
-}
-
-export interface Licence {
-  name: string;
-  version: string;
-  /** An SPDX expression. */
-  licence: string;
-}
-
-/** What a query, an export or a check rejects with when the core refuses it. */
-export class Refusal extends Error {
-  constructor(readonly problem: Core.Message) {
-    super(problem.what);
-  }
-}
+/** Set by the build. */
+declare const VERSION: string;
 
 /**
  * Queries run one at a time. One whose `signal` is aborted before its turn is never run, and rejects
  * with the signal's reason; one that has started is still answered.
  */
-type Query<Arguments extends unknown[], Answer> = (
-  ...parameters: [lens: Core.Lens, ...Arguments, signal?: AbortSignal]
-) => Promise<Answer>;
-
-export interface Engine {
-  add(input: Input, side: Core.Side): void;
-  /** Those that failed, and those that have been at work for 200 ms. */
-  drops: ReadonlySignal<readonly Drop[]>;
-  /** Files still waiting behind those in `drops`. */
-  backlog: ReadonlySignal<number>;
-  cancel(id: number): void;
-  cancelAll(): void;
-  dismiss(id: number): void;
-  openAs(id: number, format: string): void;
-  edit(edit: Core.Edit): void;
-
-  /** Changes whenever answers may have. */
-  revision: ReadonlySignal<number>;
-  /** Something is being read or resolved. It turns false together with the last change of `revision`. */
-  busy: ReadonlySignal<boolean>;
-  /** Set anew each time a saved file is opened. */
-  restored: ReadonlySignal<Core.Restored | undefined>;
-
-  shelf: Query<[], Core.Shelf>;
-  summary: Query<[], Core.Summary>;
-  story: Query<[], Core.Story>;
-  contexts: Query<[], Core.Contexts>;
-  matches: Query<[Core.Search], Core.Matches>;
-  functions: Query<[Core.FunctionsQuery], Core.Functions>;
-  tree: Query<[Core.TreeQuery], Core.Tree>;
-  flame: Query<[Core.FlameQuery], Core.Flame>;
-  node: Query<[Core.NodeQuery], Core.NodeDetails>;
-  stackText: Query<[Core.Selection], string>;
-  markdownRows: Query<[Core.Key[]], string>;
-  graph: Query<[Core.Key], Core.Graph>;
-  inspect: Query<[Core.Key], Core.Inspection>;
-  source: Query<[Core.SourceQuery], Core.Source>;
-  assembly: Query<[Core.AssemblyQuery], Core.Assembly>;
-  branches: Query<[Core.BranchesQuery], Core.Branches>;
-  find: Query<[string], Core.Key[]>;
-  checkRule(rule: Core.Rule): Promise<void>;
-
-  export(lens: Core.Lens, query: Core.ExportQuery): Promise<{ blob: Blob; exported: Core.Exported }>;
-  /** This page with the runs inside. */
-  saveReport(
-    lens: Core.Lens,
-    query: Omit<Core.ExportQuery, "to" | "side">,
-  ): Promise<{ blob: Blob; exported: Core.Exported }>;
-  /** This page, empty. */
-  savePage(): Blob;
-
-  formats(): Promise<Core.FormatRow[]>;
-  exportTargets(): Promise<Core.ExportTarget[]>;
-  version: string;
-  /** What the page bundles, and the full texts of their licences. */
-  licences(): Promise<{ packages: Licence[]; texts: string }>;
+function query<Name extends QueryName>(name: Name) {
+  type Method = Core.Workspace[Name];
+  return (...given: [...Parameters<Method>, signal?: AbortSignal]) => {
+    const values: unknown[] = given;
+    const signal = values.find((value) => value instanceof AbortSignal);
+    const parameters = values.filter((value) => value !== signal);
+    return analysis.ask(name, parameters, signal) as Promise<ReturnType<Method>>;
+  };
 }
 
-export declare const engine: Engine;
+const exportFile = query("export");
+
+/** This page with the runs inside. */
+async function saveReport(lens: Core.Lens, options: Omit<Core.ExportQuery, "to" | "side">) {
+  const { blob, exported } = await exportFile(lens, { ...options, to: "profscope", side: undefined });
+  const fileName = exported.fileName.replace(/(\.[^.]*)?$/, ".html");
+  return { blob: await pageWith(blob), exported: { ...exported, fileName } };
+}
+
+export const engine = {
+  add,
+  drops,
+  backlog,
+  cancel,
+  cancelAll,
+  dismiss,
+  openAs,
+  edit,
+  revision,
+  busy,
+  restored,
+
+  shelf: query("shelf"),
+  summary: query("summary"),
+  story: query("story"),
+  contexts: query("contexts"),
+  matches: query("matches"),
+  functions: query("functions"),
+  tree: query("tree"),
+  flame: query("flame"),
+  node: query("node"),
+  stackText: query("stackText"),
+  markdownRows: query("markdownRows"),
+  graph: query("graph"),
+  inspect: query("inspect"),
+  source: query("source"),
+  assembly: query("assembly"),
+  branches: query("branches"),
+  find: query("find"),
+  checkRule: query("checkRule"),
+  formats: query("formats"),
+  exportTargets: query("exportTargets"),
+
+  export: exportFile,
+  saveReport,
+  /** This page, empty. */
+  savePage: () => pageWith(),
+  version: VERSION,
+  licences,
+};
+
+analysis.warmUp();
+warmUp();
+const embedded = embeddedFiles();
+if (embedded) add(embedded, "candidate");

@@ -1,0 +1,129 @@
+//! A browser's `Blob` as the core's `Source`, and the way back. Only a worker can wait for its bytes.
+
+use std::any::Any;
+use std::io::{self, Write};
+use std::ops::Range;
+use std::sync::Arc;
+
+use js_sys::{Array, Function, Uint8Array};
+use profscope_core::internal::file::{File, Source};
+use profscope_core::{Problem, Result};
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, FileReaderSync};
+
+/// Bytes cross to JavaScript in pieces of this size.
+pub const PIECE_BYTES: usize = 4 << 20;
+
+/// A file under the path that the user knows it by.
+#[derive(Serialize, Deserialize, Tsify)]
+pub struct NamedBlob {
+    pub path: String,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    #[tsify(type = "Blob")]
+    pub blob: Blob,
+}
+
+impl NamedBlob {
+    /// The blob that `file` reads, or else a new one with its bytes.
+    pub fn of(file: &File) -> Result<Self> {
+        let source: &dyn Any = &*file.source;
+        let blob = match source.downcast_ref::<BlobSource>() {
+            Some(source) => slice(&source.blob, &source.range).unwrap_throw(),
+            None => {
+                let mut spool = Spool::default();
+                spool.append(file)?;
+                spool.to_blob()
+            }
+        };
+        Ok(Self { path: file.path.clone(), blob })
+    }
+
+    /// `progress` is called with the length of each read.
+    pub fn open(&self, progress: Option<Function>) -> File {
+        let source = BlobSource { blob: self.blob.clone(), range: 0..self.blob.size() as u64, progress };
+        File { path: self.path.clone(), source: Arc::new(source) }
+    }
+}
+
+pub fn part_of(blob: &Blob, range: Range<u64>, path: String) -> File {
+    File { path, source: Arc::new(BlobSource { blob: blob.clone(), range, progress: None }) }
+}
+
+fn slice(blob: &Blob, range: &Range<u64>) -> std::result::Result<Blob, JsValue> {
+    if *range == (0..blob.size() as u64) {
+        return Ok(blob.clone());
+    }
+    blob.slice_with_f64_and_f64(range.start as f64, range.end as f64)
+}
+
+struct BlobSource {
+    blob: Blob,
+    range: Range<u64>,
+    progress: Option<Function>,
+}
+
+impl Source for BlobSource {
+    fn size(&self) -> u64 {
+        self.range.end - self.range.start
+    }
+
+    fn read_exact_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let end = offset.checked_add(buffer.len() as u64).filter(|&end| end <= self.size());
+        let end = end.ok_or(io::ErrorKind::UnexpectedEof)?;
+        let bytes = slice(&self.blob, &(self.range.start + offset..self.range.start + end))
+            .and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice))
+            .map(|bytes| Uint8Array::new(&bytes));
+        // A file that has changed makes some browsers throw; others give what is left of it.
+        let bytes = bytes.ok().filter(|bytes| bytes.length() as usize == buffer.len()).ok_or_else(|| {
+            Problem::from_door(
+                "the file has changed on disk since it was dropped, or can no longer be read",
+                "Drop it again once it has been written.",
+            )
+        })?;
+        bytes.copy_to(buffer);
+        if let Some(progress) = &self.progress {
+            progress.call1(&JsValue::NULL, &buffer.len().into()).unwrap_throw();
+        }
+        Ok(())
+    }
+}
+
+/// Collects bytes outside wasm memory, to become one blob. Each blob costs a call to another process.
+#[derive(Default)]
+pub struct Spool {
+    pieces: Array,
+    size: u64,
+}
+
+impl Spool {
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+
+    /// Copies `file`, and says where it will be in the blob.
+    pub fn append(&mut self, file: &File) -> Result<Range<u64>> {
+        let start = self.size;
+        for offset in (0..file.size()).step_by(PIECE_BYTES) {
+            self.write_all(&file.bytes(offset, (file.size() - offset).min(PIECE_BYTES as u64))?)?;
+        }
+        Ok(start..self.size)
+    }
+
+    pub fn to_blob(&self) -> Blob {
+        Blob::new_with_u8_array_sequence(&self.pieces).unwrap_throw()
+    }
+}
+
+impl Write for Spool {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.pieces.push(&Uint8Array::from(bytes));
+        self.size += bytes.len() as u64;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

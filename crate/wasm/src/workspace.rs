@@ -1,0 +1,177 @@
+//! The core's workspace, for the analysis worker.
+
+use std::io::{BufWriter, Write};
+
+use profscope_core::Problem;
+use profscope_core::internal::workspace as core;
+use profscope_core::internal::workspace::api::*;
+use serde::{Deserialize, Serialize};
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+use web_sys::Blob;
+
+use crate::blob::{PIECE_BYTES, Spool};
+use crate::job::Job;
+use crate::parcel::{Origin, Parcel};
+use crate::wire::{Answer, Packed, list};
+
+/// What a reader found in one file.
+#[derive(Serialize, Deserialize, Tsify)]
+pub struct Delivery {
+    pub side: Side,
+    pub origin: Origin,
+    pub parcels: Vec<Packed>,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    #[tsify(type = "Blob")]
+    pub copies: Blob,
+}
+
+#[derive(Default, Serialize, Tsify)]
+pub struct Receipt {
+    pub failures: Vec<Failure>,
+    pub restored: Option<Restored>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Failure {
+    /// The file's, or that of a member of it.
+    pub path: String,
+    pub problem: Message,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct ExportedFile {
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    #[tsify(type = "Blob")]
+    pub blob: Blob,
+    pub exported: Exported,
+}
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Workspace(core::Workspace);
+
+/// What changes it.
+#[wasm_bindgen]
+impl Workspace {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn add(&mut self, delivery: Ts<Delivery>) -> Answer<Ts<Receipt>> {
+        let Delivery { side, origin, parcels, copies } = delivery.to_rust()?;
+        let origin = origin.open(None);
+        let mut receipt = Receipt::default();
+        for parcel in parcels {
+            let opened = parcel.unpack::<Parcel>().open(&origin.file, &copies);
+            let path = opened.path.clone();
+            match self.0.add(side, &origin, opened) {
+                Ok(added) => receipt.restored = added.restored.or(receipt.restored),
+                Err(problem) => receipt.failures.push(Failure { path, problem: (&problem).into() }),
+            }
+        }
+        Ok(receipt.into_ts()?)
+    }
+
+    pub fn edit(&mut self, edit: Ts<Edit>) -> Answer<()> {
+        self.0.edit(edit.to_rust()?);
+        Ok(())
+    }
+
+    pub fn jobs(&mut self) -> Answer<Vec<Ts<Job>>> {
+        let mut jobs = Vec::new();
+        for job in self.0.jobs() {
+            match Job::of(&job) {
+                Ok(job) => jobs.push(job),
+                Err(problem) => self.0.finish(job.ticket, Err(problem)),
+            }
+        }
+        list(&jobs)
+    }
+
+    pub fn finish(&mut self, ticket: Ts<Packed>, outcome: Ts<Packed>) -> Answer<()> {
+        self.0.finish(ticket.to_rust()?.unpack(), outcome.to_rust()?.unpack());
+        Ok(())
+    }
+
+    /// Ends a job whose worker was lost.
+    pub fn abandon(&mut self, ticket: Ts<Packed>, why: &str) -> Answer<()> {
+        let what = format!("its frames were not named: {why}");
+        let problem = Problem::from_door(what, "To try again, drop its binaries again.");
+        self.0.finish(ticket.to_rust()?.unpack(), Err(problem));
+        Ok(())
+    }
+}
+
+/// Exports the queries that take a lens and at most one more value, and give one value.
+macro_rules! queries {
+    ($($name:ident($($query:ident: $Query:ty)?) -> $Answer:ty;)*) => {
+        #[wasm_bindgen]
+        impl Workspace {$(
+            pub fn $name(&mut self, lens: Ts<Lens> $(, $query: Ts<$Query>)?) -> Answer<Ts<$Answer>> {
+                Ok(self.0.$name(&lens.to_rust()? $(, &$query.to_rust()?)?)?.into_ts()?)
+            }
+        )*}
+    };
+}
+
+queries! {
+    summary() -> Summary;
+    story() -> Story;
+    contexts() -> Contexts;
+    matches(search: Search) -> Matches;
+    functions(query: FunctionsQuery) -> Functions;
+    tree(query: TreeQuery) -> Tree;
+    flame(query: FlameQuery) -> Flame;
+    node(query: NodeQuery) -> NodeDetails;
+    graph(function: Key) -> Graph;
+    inspect(function: Key) -> Inspection;
+    source(query: SourceQuery) -> Source;
+    assembly(query: AssemblyQuery) -> Assembly;
+    branches(query: BranchesQuery) -> Branches;
+}
+
+/// The queries of other shapes.
+#[wasm_bindgen]
+impl Workspace {
+    pub fn shelf(&mut self, lens: Ts<Lens>) -> Answer<Ts<Shelf>> {
+        Ok(self.0.shelf(&lens.to_rust()?).into_ts()?)
+    }
+
+    #[wasm_bindgen(js_name = stackText)]
+    pub fn stack_text(&mut self, lens: Ts<Lens>, selection: Ts<Selection>) -> Answer<String> {
+        Ok(self.0.stack_text(&lens.to_rust()?, &selection.to_rust()?)?)
+    }
+
+    #[wasm_bindgen(js_name = markdownRows)]
+    pub fn markdown_rows(&mut self, lens: Ts<Lens>, rows: Vec<Ts<Key>>) -> Answer<String> {
+        let keys = rows.iter().map(Ts::to_rust).collect::<Result<Vec<_>, _>>()?;
+        Ok(self.0.markdown_rows(&lens.to_rust()?, &keys)?)
+    }
+
+    pub fn find(&mut self, lens: Ts<Lens>, name_or_pattern: &str) -> Answer<Vec<Ts<Key>>> {
+        list(&self.0.find(&lens.to_rust()?, name_or_pattern)?)
+    }
+
+    pub fn export(&mut self, lens: Ts<Lens>, query: Ts<ExportQuery>) -> Answer<Ts<ExportedFile>> {
+        let mut out = BufWriter::with_capacity(PIECE_BYTES, Spool::default());
+        let exported = self.0.export(&lens.to_rust()?, &query.to_rust()?, &mut out)?;
+        out.flush().map_err(Problem::from)?;
+        Ok(ExportedFile { blob: out.get_ref().to_blob(), exported }.into_ts()?)
+    }
+
+    #[wasm_bindgen(js_name = checkRule)]
+    pub fn check_rule(&self, rule: Ts<Rule>) -> Answer<()> {
+        Ok(core::check_rule(&rule.to_rust()?)?)
+    }
+
+    pub fn formats(&self) -> Answer<Vec<Ts<FormatRow>>> {
+        list(&core::formats())
+    }
+
+    #[wasm_bindgen(js_name = exportTargets)]
+    pub fn export_targets(&self) -> Answer<Vec<Ts<ExportTarget>>> {
+        list(&core::export_targets())
+    }
+}

@@ -1,0 +1,138 @@
+// The analysis worker, which holds the workspace, and the journal from which it can be rebuilt.
+
+import { type Remote, transfer } from "comlink";
+import type { Delivery, Edit, Job, Receipt } from "../generated/profscope.js";
+import { Crash } from "./messages.ts";
+import { changed, Task } from "./status.ts";
+import { Thread } from "./thread.ts";
+import { buffersOf } from "./transfers.ts";
+import type { QueryName, Service } from "./worker.ts";
+
+type Entry = { deliveries: Delivery[] } | { edit: Edit };
+
+/** Replayed in order, it gives every item the id that it had, and reads nothing from disk. */
+let journal: Entry[] = [];
+let thread: Thread | undefined;
+/** Counts workers. Tickets and ids of binaries mean nothing to any but the one that gave them. */
+let generation = 0;
+let queue: Promise<unknown> = Promise.resolve();
+let afterRestart = () => {};
+/** Queries that ended a worker. Views ask again after a restart, and must not end the next one. */
+const fatal = new Map<string, Crash>();
+
+export function warmUp(): void {
+  thread = new Thread("analysis");
+}
+
+/** A rebuilt workspace has its runs unresolved. */
+export function onRestart(listener: () => void): void {
+  afterRestart = listener;
+}
+
+/** The page holds the queue, not the worker, so that what is no longer wanted can be skipped. */
+function inTurn<T>(work: (thread: Thread) => Promise<T>, signal?: AbortSignal): Promise<T> {
+  const done = queue.then(async () => {
+    signal?.throwIfAborted();
+    return work(thread && !thread.ended ? thread : await restart());
+  });
+  queue = done.catch(() => {});
+  return done;
+}
+
+async function restart(): Promise<Thread> {
+  generation += 1;
+  const fresh = new Thread("analysis");
+  thread = fresh;
+  if (journal.length === 0) return fresh;
+  changed();
+  try {
+    for (const entry of journal) {
+      await fresh.call<unknown>((service) =>
+        "edit" in entry ? service.edit(entry.edit) : service.add(entry.deliveries),
+      );
+    }
+  } catch (error) {
+    if (!(error instanceof Crash)) throw error;
+    giveUpLatest(error);
+    return restart();
+  }
+  afterRestart();
+  return fresh;
+}
+
+/** What was there before the latest files is known to fit. */
+function giveUpLatest(crash: Crash): void {
+  const index = journal.findLastIndex((entry) => "deliveries" in entry);
+  const [latest] = index < 0 ? journal.splice(0) : journal.splice(index, 1);
+  for (const { origin, side } of latest && "deliveries" in latest ? latest.deliveries : []) {
+    new Task(origin.file.path, side).fail(crash.problem);
+  }
+}
+
+/** For work that no one file can be blamed for. If it ends the worker, the latest files go. */
+function maintain<T>(work: (service: Remote<Service>) => Promise<T>): Promise<T | undefined> {
+  return inTurn((thread) =>
+    thread.call(work).catch(async (error) => {
+      if (!(error instanceof Crash)) throw error;
+      giveUpLatest(error);
+      changed();
+      await restart();
+      return undefined;
+    }),
+  );
+}
+
+/** Rejects with a `Crash` if the worker cannot take them; the next one is then built without them. */
+export function add(deliveries: Delivery[]): Promise<Receipt[]> {
+  return inTurn(async (thread) => {
+    const buffers = buffersOf(deliveries.map(({ parcels }) => parcels));
+    const { receipts, parcels } = await thread.call((service) => service.add(transfer(deliveries, buffers)));
+    journal.push({
+      deliveries: deliveries.map((sent, index) => ({ ...sent, parcels: parcels[index] ?? [] })),
+    });
+    fatal.clear();
+    return receipts;
+  });
+}
+
+export async function edit(edit: Edit): Promise<void> {
+  await maintain(async (service) => {
+    journal.push({ edit });
+    fatal.clear();
+    await service.edit(edit);
+  });
+}
+
+/** A new worker gives back the memory that the old one grew to. */
+export function clear(): Promise<void> {
+  return inTurn(async (thread) => {
+    thread.end();
+    journal = [];
+    fatal.clear();
+    await restart();
+  });
+}
+
+export async function takeJobs(): Promise<{ jobs: Job[]; generation: number }> {
+  const taken = await maintain(async (service) => ({ jobs: await service.jobs(), generation }));
+  return taken ?? { jobs: [], generation };
+}
+
+/** Ends a job, unless the worker that gave it out has been replaced. */
+export function settle(givenBy: number, work: (service: Remote<Service>) => Promise<void>): Promise<void> {
+  return maintain(async (service) => (givenBy === generation ? work(service) : undefined));
+}
+
+export function ask(name: QueryName, parameters: unknown[], signal?: AbortSignal): Promise<unknown> {
+  const key = () => JSON.stringify([name, parameters]);
+  return inTurn(async (thread) => {
+    const earlier = fatal.size > 0 && fatal.get(key());
+    if (earlier) throw earlier;
+    return thread
+      .call((service) => service.ask(name, parameters))
+      .catch((error) => {
+        if (error instanceof Crash) fatal.set(key(), error);
+        throw error;
+      });
+  }, signal);
+}

@@ -1,0 +1,77 @@
+// Turns what a user chose, dropped or pasted into a list of files.
+
+import type { NamedBlob, Origin } from "../generated/profscope.js";
+
+/** A file input's files, a drop or a paste (pass it before the event's handler returns), or text. */
+export type Input = Iterable<File | NamedBlob> | Promise<NamedBlob[]> | DataTransfer | string;
+
+/** A checkout's history can outnumber its sources many times, and holds nothing to show. */
+const HISTORY = /(^|\/)\.(git|hg|svn|jj)(\/|$)/;
+
+const collator = new Intl.Collator("en", { numeric: true });
+let pastes = 0;
+
+export interface Listing {
+  signal: AbortSignal;
+  unreadable(path: string): void;
+}
+
+/** In order of path, `run2` before `run10`: browsers list files in no fixed order. */
+export async function list(input: Input, listing: Listing): Promise<Origin[]> {
+  const origins = await gather(input, listing);
+  return origins
+    .filter(({ file, named }) => named || !HISTORY.test(file.path))
+    .sort((a, b) => collator.compare(a.file.path, b.file.path));
+}
+
+async function gather(input: Input, listing: Listing): Promise<Origin[]> {
+  if (typeof input === "string") return pasted(input);
+  if (!(input instanceof DataTransfer))
+    return [...(input instanceof Promise ? await input : input)].map(chosen);
+  // A DataTransfer is emptied when its event ends, so take everything before the first await.
+  const items = [...input.items].filter((item) => item.kind === "file");
+  if (items.length === 0) return pasted(input.getData("text/plain"));
+  const found = items.map((item) => {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    if (entry?.isDirectory) return walk(entry, listing);
+    return file ? [chosen(file)] : [];
+  });
+  return (await Promise.all(found)).flat();
+}
+
+function origin(path: string, blob: Blob, named: boolean): Origin {
+  return { file: { path, blob }, format: undefined, named };
+}
+
+function chosen(file: File | NamedBlob): Origin {
+  if (!(file instanceof File)) return origin(file.path, file.blob, true);
+  return origin(file.webkitRelativePath || file.name, file, !file.webkitRelativePath);
+}
+
+function pasted(text: string): Origin[] {
+  if (text.trim() === "") return [];
+  pastes += 1;
+  return [origin(pastes === 1 ? "pasted text" : `pasted text ${pastes}`, new Blob([text]), true)];
+}
+
+async function walk(entry: FileSystemEntry, listing: Listing): Promise<Origin[]> {
+  const path = entry.fullPath.replace(/^\//, "");
+  if (listing.signal.aborted || HISTORY.test(path)) return [];
+  try {
+    if (entry.isFile) {
+      const file = await new Promise<File>((done, fail) => (entry as FileSystemFileEntry).file(done, fail));
+      return [origin(path, file, false)];
+    }
+    const reader = (entry as FileSystemDirectoryEntry).createReader();
+    const found = [];
+    // Each call gives at most a hundred entries.
+    for (;;) {
+      const entries = await new Promise<FileSystemEntry[]>((done, fail) => reader.readEntries(done, fail));
+      if (entries.length === 0) return (await Promise.all(found)).flat();
+      found.push(...entries.map((child) => walk(child, listing)));
+    }
+  } catch {
+    listing.unreadable(path);
+    return [];
+  }
+}
