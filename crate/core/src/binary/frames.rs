@@ -1,5 +1,8 @@
 //! The frames at an address, named from symbols and DWARF together.
 
+#[cfg(feature = "parallel")]
+use rayon::iter::ParallelIterator;
+
 use super::{Binary, Name};
 use crate::profile::VirtualAddress;
 
@@ -15,6 +18,25 @@ pub struct SourceFrame<'a> {
 }
 
 impl Binary {
+    /// [`Self::frames`] for each address, with the names demangled.
+    pub fn frames_of_all(&self, addresses: &[VirtualAddress]) -> Vec<Vec<SourceFrame<'_>>> {
+        // Neighbours share a unit, whose tables then stay in one processor's cache.
+        let mut sorted: Vec<_> = addresses.iter().copied().zip(0..).collect();
+        sorted.sort_unstable();
+        let look_up = |&(address, index): &(VirtualAddress, usize)| {
+            let frames = self.frames(address);
+            frames.iter().filter_map(|frame| frame.name).for_each(|name| _ = name.readable());
+            (index, frames)
+        };
+        #[cfg(feature = "parallel")]
+        let sorted = rayon::slice::ParallelSlice::par_chunks(&sorted[..], 64).flat_map_iter(|part| part);
+        #[cfg(not(feature = "parallel"))]
+        let sorted = sorted.iter();
+        let mut found: Vec<_> = sorted.map(look_up).collect();
+        found.sort_unstable_by_key(|&(index, _)| index);
+        found.into_iter().map(|(_, frames)| frames).collect()
+    }
+
     /// Innermost first, and never empty. All but the last are inlined.
     pub fn frames(&self, address: VirtualAddress) -> Vec<SourceFrame<'_>> {
         let mut from_dwarf = self.dwarf_frames(address);

@@ -7,10 +7,12 @@ mod cpuprofile;
 mod decimal;
 mod folded;
 mod foreign;
+mod gperftools;
 mod identify;
 mod json;
 #[cfg(test)]
 mod laws;
+mod mappings;
 mod open;
 mod perf;
 mod perf_data;
@@ -39,6 +41,20 @@ use crate::profile::{Metric, Profile};
 
 /// Detection tries the rows in this order, so formats with a signature come before vague ones.
 pub static FORMATS: &[Format] = &[
+    Format {
+        name: "gperftools",
+        title: "gperftools CPU profile",
+        made_by: "LD_PRELOAD=libprofiler.so.0 CPUPROFILE=cpu.prof ./app",
+        read: Some(Reader { detect: gperftools::cpu::detect, read: gperftools::cpu::read }),
+        write: None,
+    },
+    Format {
+        name: "gperftools-heap",
+        title: "gperftools heap profile",
+        made_by: "LD_PRELOAD=libtcmalloc.so.4 HEAPPROFILE=app ./app",
+        read: Some(Reader { detect: gperftools::heap::detect, read: gperftools::heap::read }),
+        write: None,
+    },
     Format {
         name: "cachegrind",
         title: "Cachegrind",

@@ -1,11 +1,22 @@
 //! Matches binaries to modules, and turns addresses into frames.
 
-use std::sync::Arc;
+mod binding;
+mod library;
+mod naming;
+mod notices;
+mod search;
+mod symbolize;
+#[cfg(test)]
+mod tests;
+mod trim;
 
-use crate::binary::{Binaries, Binary, Identity};
+pub use self::library::{Given, Library};
+pub use self::search::{Places, Search};
+pub use self::symbolize::{Symbolized, SymbolizedAddress, SymbolizedFrame, symbolize};
+use crate::binary::Identity;
 use crate::file::File;
 use crate::problem::Result;
-use crate::profile::{Module, Profile};
+use crate::profile::Profile;
 
 /// A binary or debug file that was given.
 #[derive(Clone)]
@@ -17,34 +28,19 @@ pub struct BinaryFile {
 }
 
 /// The files that resolving `profile` would use or complain of, in a fixed order. Reads nothing.
-pub fn relevant<'a>(
-    _profile: &Profile,
-    _profile_path: &str,
-    _files: &'a [BinaryFile],
-) -> Vec<&'a BinaryFile> {
-    Vec::new()
-}
-
-/// Keeps parsed binaries, so that many runs of one program parse it once.
-#[derive(Default)]
-pub struct Library {}
-
-impl Library {
-    /// `files`, as readers and writers reach them.
-    pub fn with<'a>(&'a self, files: &'a [BinaryFile]) -> Given<'a> {
-        Given { library: self, files }
+pub fn relevant<'a>(profile: &Profile, profile_path: &str, files: &'a [BinaryFile]) -> Vec<&'a BinaryFile> {
+    let mut ids = hashbrown::HashSet::new();
+    let unnamed = naming::Unnamed::of(profile);
+    let programs = binding::fixed_programs(profile, unnamed.addresses(None), profile_path, files);
+    let claimants = files.iter().filter(|file| binding::is_claimed(file, profile));
+    for file in programs.into_iter().chain(claimants) {
+        ids.insert(file.id);
+        ids.extend(binding::possible_companions(file, files).map(|companion| companion.id));
     }
-}
-
-pub struct Given<'a> {
-    library: &'a Library,
-    files: &'a [BinaryFile],
-}
-
-impl Binaries for Given<'_> {
-    fn serving(&self, _module: &Module, _profile_path: &str) -> Option<Arc<Binary>> {
-        None
+    if !unnamed.is_empty() {
+        ids.extend(binding::strangers(profile, files).map(|file| file.id));
     }
+    files.iter().filter(|file| ids.contains(&file.id)).collect()
 }
 
 /// Whether [`resolve`] could change or add anything, even with no binary.
@@ -53,6 +49,10 @@ pub fn is_needed(profile: &Profile) -> bool {
 }
 
 /// A copy of `raw` with every frame named that `binaries` can name, and notices for the rest.
-pub fn resolve(raw: &Profile, _profile_path: &str, _binaries: &Given) -> Result<Profile> {
-    Ok(raw.clone())
+pub fn resolve(raw: &Profile, profile_path: &str, binaries: &Given) -> Result<Profile> {
+    let without_signals = trim::signal_returns(raw, profile_path, binaries)?;
+    let named = naming::name_frames(without_signals.as_ref().unwrap_or(raw), profile_path, binaries)?;
+    let mut profile = trim::by_name(named, &raw.trims)?;
+    profile.notices = profile.notices.into_iter().map(|notice| notice.in_file(profile_path)).collect();
+    Ok(profile)
 }

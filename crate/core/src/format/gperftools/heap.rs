@@ -1,0 +1,175 @@
+//! The heap profile: text, with objects and bytes in use and ever allocated for each stack.
+
+use super::records::Records;
+use crate::encoding::decode;
+use crate::format::mappings::MapText;
+use crate::format::text::{Line, Skipped};
+use crate::format::{Head, Input};
+use crate::problem::{Kind, Place, Problem, Result};
+use crate::profile::{Builder, Certainty, Metric, Profile, Trim};
+
+/// In the order of a record's counts.
+const METRICS: [(&str, &str); 4] = [
+    ("inuse_objects", "count"),
+    ("inuse_space", "bytes"),
+    ("alloc_objects", "count"),
+    ("alloc_space", "bytes"),
+];
+const DEFAULT_METRIC: usize = 1;
+
+pub fn detect(head: &Head) -> bool {
+    head.lines().any(|line| header(line).is_some())
+}
+
+pub fn read(input: &mut Input) -> Result<Profile> {
+    let mut builder = Builder::with_metrics(METRICS.map(|(name, unit)| Metric {
+        // What was ever allocated is a running total, so dumps of one process do not add up in that either.
+        snapshot: true,
+        ..Metric::new(name, unit, Certainty::Exact)
+    }))?;
+    builder.profile.default_metric = DEFAULT_METRIC;
+    builder.profile.trims.push(Trim::Allocator);
+    let (mut stacks, mut map, mut warnings) = (None::<Stacks>, None::<MapText>, Vec::new());
+    let (mut lines, mut understood, mut skipped) = (input.lines(), 0, Skipped::default());
+    while let Some(line) = lines.next()? {
+        let text = line.text.trim_ascii_start();
+        let is_understood = if text.is_empty() || text.starts_with(b"#") {
+            continue;
+        } else if let Some(kind) = header(text) {
+            if stacks.replace(Stacks::of_kind(kind, &line)?).is_some() {
+                return Err(line
+                    .problem("a second heap profile starts here")
+                    .remedy("Open each as a file of its own."));
+            }
+            true
+        } else if let Some(warning) = text.strip_prefix(b"%warn") {
+            warnings.extend_from_slice(warning);
+            true
+        } else if matches!(text, b"MAPPED_LIBRARIES:" | b"--- Memory map: ---") {
+            map.get_or_insert_default();
+            true
+        } else if let Some(map) = &mut map {
+            map.add(text, &mut builder)
+        } else if let Some(stacks) = &mut stacks {
+            // With no map after it, a last line with no end has lost its outer frames.
+            !line.terminated || stacks.add(text).map_err(|problem| problem.at(Place::Line(line.number)))?
+        } else {
+            false
+        };
+        if is_understood { understood += 1 } else { skipped.add(&line) }
+    }
+    let stacks = stacks.ok_or_else(|| {
+        Problem::new("it has no line that starts with `heap profile:`").of_kind(Kind::Unknown)
+    })?;
+    skipped.report(understood, &mut builder);
+    if !warnings.is_empty() {
+        builder.notice(Problem::new(format!("the profiler warns: {}", decode(warnings.trim_ascii()))));
+    } else if stacks.records.leaves.is_empty() && map.is_some() {
+        builder.notice(
+            Problem::new("the profile has no samples: too little was allocated for any to be recorded")
+                .remedy("Run the program for longer, or lower TCMALLOC_SAMPLE_PARAMETER."),
+        );
+    }
+    if map.is_none() && !stacks.is_from_go {
+        let notice =
+            Problem::new("the profile is truncated: it ends before its memory map").of_kind(Kind::Truncated);
+        builder.notice(notice.remedy("Copy the whole file again, once the program has written it."));
+    }
+    if stacks.rate > 1 {
+        for (index, metric) in builder.profile.metrics.iter_mut().enumerate() {
+            metric.certainty = Certainty::Weighted { samples: stacks.sampled_objects[index / 2] };
+        }
+    }
+    let mappings = stacks.records.mappings(map.unwrap_or_default(), &mut builder);
+    stacks.records.add_mapped(&mut builder, &mappings)?;
+    builder.finish()
+}
+
+struct Stacks {
+    records: Records<4>,
+    /// The mean number of bytes between two samples; every allocation is recorded if it is 0 or 1.
+    rate: u64,
+    /// Go's text profiles have the same form, but no map.
+    is_from_go: bool,
+    /// In use, and ever allocated.
+    sampled_objects: [u64; 2],
+    addresses: Vec<u64>,
+}
+
+impl Stacks {
+    fn of_kind(kind: &[u8], line: &Line) -> Result<Self> {
+        let kind = decode(kind);
+        let (name, rate) = kind.split_once('/').unwrap_or((&kind, "0"));
+        let rate = match (name, rate.parse::<u64>()) {
+            ("heapprofile" | "growth" | "growthz" | "fragmentation" | "fragmentationz", _) => 0,
+            ("heap_v2" | "heapz_v2", Ok(rate)) => rate,
+            // This older kind states twice the rate.
+            ("heap", Ok(rate)) => rate / 2,
+            _ => {
+                let what = format!("`{}` is no known kind of heap profile", crate::problem::excerpt(&kind));
+                return Err(line
+                    .problem(what)
+                    .remedy("Without the kind, the counts cannot be scaled. Copy the file again."));
+            }
+        };
+        Ok(Self {
+            records: Records::new(),
+            rate,
+            is_from_go: name == "heap",
+            sampled_objects: [0; 2],
+            addresses: Vec::new(),
+        })
+    }
+
+    /// Whether `text` is a record.
+    fn add(&mut self, text: &[u8]) -> Result<bool> {
+        let Some((counts, addresses)) = split_counts(text) else { return Ok(false) };
+        self.addresses.clear();
+        for word in addresses.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()) {
+            let Some(address) = word.strip_prefix(b"0x").and_then(|digits| number(digits, 16)) else {
+                return Ok(false);
+            };
+            self.addresses.push(address);
+        }
+        let mut costs = [0; 4];
+        for (pair, sampled) in self.sampled_objects.iter_mut().enumerate() {
+            let (objects, bytes) = (counts[2 * pair], counts[2 * pair + 1]);
+            *sampled = sampled.saturating_add(objects);
+            for (cost, count) in costs[2 * pair..].iter_mut().zip(unsample(objects, bytes, self.rate)) {
+                *cost = i64::try_from(count).map_err(|_| Problem::overflow())?;
+            }
+        }
+        // The first address is a return address too.
+        let (leaf, callers) = self.addresses.split_first().unwrap_or((&0, &[]));
+        self.records.add(leaf.saturating_sub(1), callers, costs).map(|()| true)
+    }
+}
+
+/// An object of `size` bytes is sampled with probability 1 - exp(-size / rate). Truncates as pprof does.
+fn unsample(objects: u64, bytes: u64, rate: u64) -> [u64; 2] {
+    if objects == 0 || bytes == 0 || rate <= 1 {
+        return [objects, bytes];
+    }
+    let scale = 1.0 / (1.0 - (-(bytes as f64 / objects as f64) / rate as f64).exp());
+    [objects, bytes].map(|count| (count as f64 * scale) as u64)
+}
+
+/// The kind that a header line names.
+fn header(line: &[u8]) -> Option<&[u8]> {
+    split_counts(line.trim_ascii_start().strip_prefix(b"heap profile:")?).map(|(_, kind)| kind)
+}
+
+/// `N: B [N: B] @ REST`
+fn split_counts(mut text: &[u8]) -> Option<([u64; 4], &[u8])> {
+    let mut counts = [0; 4];
+    for (count, &end) in counts.iter_mut().zip(b":[:]") {
+        let length = text.iter().position(|&byte| byte == end)?;
+        *count = number(text[..length].trim_ascii(), 10)?;
+        text = &text[length + 1..];
+    }
+    Some((counts, text.trim_ascii_start().strip_prefix(b"@")?.trim_ascii_start()))
+}
+
+fn number(digits: &[u8], radix: u32) -> Option<u64> {
+    u64::from_str_radix(str::from_utf8(digits).ok()?, radix).ok()
+}

@@ -1,0 +1,170 @@
+//! Which file serves a module, and which debug files belong to it. Only identities are compared.
+
+use super::BinaryFile;
+use crate::binary::Role;
+use crate::path::{base_name, common_head, common_tail, components_upward, folder};
+use crate::profile::{Address, Module, Profile};
+
+pub enum Binding<'a> {
+    /// `rival` is another build that was just as near.
+    Found {
+        file: &'a BinaryFile,
+        by_name: bool,
+        rival: Option<&'a BinaryFile>,
+    },
+    /// It has the module's name, but not its build id.
+    Mismatched(&'a BinaryFile),
+    /// Without the binary's program headers, file offsets cannot be turned into addresses.
+    DebugOnly(&'a BinaryFile),
+    Missing,
+}
+
+pub fn bind<'a>(module: &Module, profile_path: &str, files: &'a [BinaryFile]) -> Binding<'a> {
+    let nearness = |file: &&BinaryFile| nearness(file, &module.path, profile_path);
+    let best =
+        |fits: &dyn Fn(&BinaryFile) -> bool| files.iter().filter(|file| fits(file)).max_by_key(nearness);
+    let has_id = |file: &BinaryFile| file.identity.has_build_id(&module.build_id);
+    let is_code = |file: &BinaryFile| file.identity.role == Role::Code;
+    let is_namesake = |file: &BinaryFile| has_name_of(file, module) && file.identity.role != Role::Debug;
+
+    // A list has the addresses at which the kernel really ran; vmlinux has those before KASLR.
+    let is_list = |file: &BinaryFile| file.identity.role == Role::KernelSymbols;
+    if let Some(file) = best(&is_list).filter(|_| is_kernel(module)) {
+        return Binding::Found { file, by_name: true, rival: None };
+    }
+    if let Some(file) = best(&|file| has_id(file) && is_code(file)) {
+        return Binding::Found { file, by_name: false, rival: None };
+    }
+    match (best(&is_namesake), best(&has_id)) {
+        (Some(file), _) if module.build_id.is_empty() => {
+            let is_rival = |other: &&BinaryFile| {
+                let differs = other.identity != file.identity || other.file.size() != file.file.size();
+                is_namesake(other) && differs && nearness(other) == nearness(&file)
+            };
+            Binding::Found { file, by_name: true, rival: files.iter().find(is_rival) }
+        }
+        (Some(file), _) => Binding::Mismatched(file),
+        (None, Some(file)) => Binding::DebugOnly(file),
+        (None, None) => {
+            best(&|file| is_debug_file_of(file, module)).map_or(Binding::Missing, Binding::DebugOnly)
+        }
+    }
+}
+
+/// Greater is nearer. `max_by_key` gives the last of equals, which is the file that came latest.
+pub fn nearness(file: &BinaryFile, recorded_path: &str, profile_path: &str) -> impl Ord + use<> {
+    let path = &file.file.path;
+    let shared = common_head(path, profile_path);
+    let is_above = shared == components_upward(folder(path)).count();
+    let is_beside = is_above && shared == components_upward(folder(profile_path)).count();
+    (is_beside, shared, common_tail(path, recorded_path), is_above)
+}
+
+fn has_name_of(file: &BinaryFile, module: &Module) -> bool {
+    base_name(&file.file.path) == base_name(&module.path)
+}
+
+fn is_debug_file_of(file: &BinaryFile, module: &Module) -> bool {
+    let name = base_name(&file.file.path);
+    let has_name = name.strip_suffix(".debug").unwrap_or(name) == base_name(&module.path);
+    file.identity.role == Role::Debug && module.build_id.is_empty() && has_name
+}
+
+/// The kernel or one of its modules, which perf names by their file or as `[name]`.
+pub fn is_kernel(module: &Module) -> bool {
+    let name = base_name(&module.path);
+    let is_module = name.ends_with(".ko") || name.contains(".ko.");
+    is_module || name.starts_with("vmlinux") || (module.path.starts_with('[') && !has_no_file(module))
+}
+
+/// Memory that no file stands behind, so that asking for one would not help.
+pub fn has_no_file(module: &Module) -> bool {
+    const STARTS: [&str; 10] = [
+        "[vdso",
+        "[vsyscall",
+        "[vectors",
+        "[heap",
+        "[stack",
+        "[anon",
+        "[unknown",
+        "[uprobes",
+        "//anon",
+        "/memfd:",
+    ];
+    module.path.is_empty() || STARTS.iter().any(|start| module.path.starts_with(start))
+}
+
+/// Whether some module of `profile` has the name or the build id of `file`.
+pub fn is_claimed(file: &BinaryFile, profile: &Profile) -> bool {
+    profile.modules.values().iter().any(|module| {
+        has_name_of(file, module)
+            || file.identity.has_build_id(&module.build_id)
+            || is_debug_file_of(file, module)
+            || (file.identity.role == Role::KernelSymbols && is_kernel(module))
+    })
+}
+
+/// The binaries that have nothing to do with `profile`. A second copy of one that has is no stranger.
+pub fn strangers<'a>(profile: &Profile, files: &'a [BinaryFile]) -> impl Iterator<Item = &'a BinaryFile> {
+    let claimed: Vec<_> = files.iter().filter(|file| is_claimed(file, profile)).collect();
+    files.iter().filter(move |file| {
+        !matches!(file.identity.role, Role::Debug | Role::Split)
+            && !claimed.iter().any(|known| known.id == file.id || may_be_debug_file(file, known))
+    })
+}
+
+/// For a profile with no memory map: the programs whose fixed addresses cover some of it, best last.
+pub fn fixed_programs<'a>(
+    profile: &Profile,
+    addresses: impl Iterator<Item = Address> + Clone,
+    profile_path: &str,
+    files: &'a [BinaryFile],
+) -> Vec<&'a BinaryFile> {
+    let covered = |file: &BinaryFile| addresses.clone().filter(|&address| covers(file, address)).count();
+    let is_program =
+        |file: &&BinaryFile| file.identity.role == Role::Code && !file.identity.fixed_code.is_empty();
+    let candidates = files.iter().filter(|_| profile.modules.is_empty()).filter(is_program);
+    let mut programs: Vec<_> = candidates.filter(|file| covered(file) > 0).collect();
+    programs.sort_by_cached_key(|file| (nearness(file, "", profile_path), covered(file)));
+    programs
+}
+
+pub fn covers(file: &BinaryFile, address: Address) -> bool {
+    let in_code = file.identity.fixed_code.iter().any(|code| code.contains(&address.number()));
+    matches!(address, Address::Virtual(_)) && in_code
+}
+
+/// By build id; without one, by the name in the debug link, whose checksum is still to be compared.
+pub fn may_be_debug_file(file: &BinaryFile, binary: &BinaryFile) -> bool {
+    let (ours, theirs) = (&binary.identity, &file.identity);
+    let is_linked = is_named_by_link(file, binary);
+    let matches = if ours.build_id.is_empty() { is_linked } else { theirs.build_id == ours.build_id };
+    let adds = (theirs.has_dwarf || theirs.has_symtab) && matches!(theirs.role, Role::Code | Role::Debug);
+    matches && adds && !ours.has_dwarf && file.id != binary.id
+}
+
+pub fn is_shared_file(file: &BinaryFile, of: &BinaryFile) -> bool {
+    of.identity.shared_link.as_ref().is_some_and(|link| file.identity.has_build_id(&link.build_id))
+}
+
+/// Whether it has the name that the debug link of `binary` gives, whatever it holds.
+pub fn is_named_by_link(file: &BinaryFile, binary: &BinaryFile) -> bool {
+    let link = binary.identity.debug_link.as_ref();
+    file.id != binary.id && link.is_some_and(|link| link.name == base_name(&file.file.path))
+}
+
+/// Every file that may add to `binary`, or be refused for it.
+pub fn possible_companions<'a>(
+    binary: &'a BinaryFile,
+    files: &'a [BinaryFile],
+) -> impl Iterator<Item = &'a BinaryFile> {
+    let holders: Vec<_> =
+        files.iter().filter(|file| may_be_debug_file(file, binary)).chain([binary]).collect();
+    files.iter().filter(move |file| {
+        is_named_by_link(file, binary)
+            || holders.iter().any(|holder| {
+                let is_split = file.identity.role == Role::Split && holder.identity.may_be_split;
+                holder.id == file.id || is_split || is_shared_file(file, holder)
+            })
+    })
+}

@@ -1,0 +1,120 @@
+//! Binaries put together with their debug files, and kept so that each is parsed once.
+
+use std::io::{BufRead, BufReader};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use hashbrown::HashMap;
+
+use super::BinaryFile;
+use super::binding::{self, Binding};
+use crate::binary::{Binaries, Binary, Companions, Role};
+use crate::file::File;
+use crate::problem::Result;
+use crate::profile::Module;
+
+/// Keeps parsed binaries, so that many runs of one program parse it once.
+#[derive(Default)]
+pub struct Library {
+    /// Under the id of the binary, with the ids of the files that might have been its companions.
+    opened: Mutex<HashMap<u32, (Vec<u32>, Result<Assembled>)>>,
+}
+
+/// A binary, and the ids of the companions that it was opened with.
+#[derive(Clone)]
+pub(super) struct Assembled {
+    pub binary: Arc<Binary>,
+    pub debug: Option<u32>,
+    pub has_shared: bool,
+}
+
+impl Library {
+    /// `files`, as readers and writers reach them.
+    pub fn with<'a>(&'a self, files: &'a [BinaryFile]) -> Given<'a> {
+        Given { library: self, files }
+    }
+
+    /// Frees what was parsed from the file with this id.
+    pub fn forget(&self, id: u32) {
+        let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
+        opened.retain(|_, (companions, _)| !companions.contains(&id));
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Given<'a> {
+    pub(super) library: &'a Library,
+    pub(super) files: &'a [BinaryFile],
+}
+
+impl Binaries for Given<'_> {
+    fn serving(&self, module: &Module, profile_path: &str) -> Option<Arc<Binary>> {
+        match binding::bind(module, profile_path, self.files) {
+            Binding::Found { file, .. } => self.open(file).ok(),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Given<'a> {
+    /// Every executable and library, the nearest to `profile_path` first.
+    pub fn programs(&self, profile_path: &str) -> Vec<&'a BinaryFile> {
+        let mut programs: Vec<_> =
+            self.files.iter().filter(|file| file.identity.role == Role::Code).collect();
+        programs.sort_by_cached_key(|file| binding::nearness(file, "", profile_path));
+        programs.reverse();
+        programs
+    }
+
+    /// `file` with those of the given files that are its debug files.
+    pub fn open(&self, file: &BinaryFile) -> Result<Arc<Binary>> {
+        self.assembled(file).map(|assembled| assembled.binary)
+    }
+
+    pub(super) fn assembled(&self, file: &BinaryFile) -> Result<Assembled> {
+        let candidates: Vec<_> = binding::possible_companions(file, self.files).collect();
+        let ids: Vec<_> = candidates.iter().map(|candidate| candidate.id).collect();
+        let mut opened = self.library.opened.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, assembled)) = opened.get(&file.id).filter(|(known, _)| *known == ids) {
+            return assembled.clone();
+        }
+        let assembled = assemble(file, &candidates);
+        opened.insert(file.id, (ids, assembled.clone()));
+        assembled
+    }
+
+    pub(super) fn file(&self, id: Option<u32>) -> Option<&'a BinaryFile> {
+        self.files.iter().find(|file| Some(file.id) == id)
+    }
+}
+
+fn assemble(file: &BinaryFile, candidates: &[&BinaryFile]) -> Result<Assembled> {
+    let debug_files = candidates.iter().filter(|candidate| is_debug_file(candidate, file));
+    let debug = debug_files.max_by_key(|debug| debug.identity.has_dwarf).copied();
+    let shared =
+        candidates.iter().find(|candidate| binding::is_shared_file(candidate, debug.unwrap_or(file)));
+    let split = candidates.iter().filter(|candidate| candidate.identity.role == Role::Split);
+    let companions = Companions {
+        debug: debug.map(|debug| &debug.file),
+        shared: shared.map(|shared| &shared.file),
+        split: split.map(|split| (&split.file, &split.identity.dwo_ids[..])).collect(),
+    };
+    let binary = Arc::new(Binary::open(&file.file, &file.identity, &companions)?);
+    Ok(Assembled { binary, debug: debug.map(|debug| debug.id), has_shared: shared.is_some() })
+}
+
+/// Reads all of `file` if only a checksum can tell.
+pub(super) fn is_debug_file(file: &BinaryFile, binary: &BinaryFile) -> bool {
+    let link = binary.identity.debug_link.as_ref().filter(|_| binary.identity.build_id.is_empty());
+    binding::may_be_debug_file(file, binary) && link.is_none_or(|link| crc(&file.file) == Some(link.crc))
+}
+
+fn crc(file: &File) -> Option<u32> {
+    let (mut reader, mut hasher) =
+        (BufReader::with_capacity(4 << 20, file.reader()), crc32fast::Hasher::new());
+    while let block @ [_, ..] = reader.fill_buf().ok()? {
+        hasher.update(block);
+        let length = block.len();
+        reader.consume(length);
+    }
+    Some(hasher.finalize())
+}

@@ -1,0 +1,142 @@
+//! What to tell people when frames stay unnamed, or may be named wrongly.
+
+use super::library::Assembled;
+use super::{BinaryFile, Given, binding};
+use crate::binary::{Fit, Role};
+use crate::path::base_name;
+use crate::problem::{Kind, Problem, plural};
+use crate::profile::Module;
+
+const MOST_LISTED: usize = 50;
+
+fn listed(items: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
+    let more = items.len().checked_sub(MOST_LISTED).filter(|&more| more > 0);
+    items.take(MOST_LISTED).chain(more.map(|more| format!("and {more} more")))
+}
+
+pub fn missing(mut modules: Vec<&Module>) -> Option<Problem> {
+    modules.sort_by_key(|module| (&module.path, &module.build_id));
+    let what = match modules[..] {
+        [] => return None,
+        [_] => "no binary was given for 1 module, so its frames have no names".to_owned(),
+        _ => format!("no binary was given for {} modules, so their frames have no names", modules.len()),
+    };
+    let line = |module: &&Module| match module.build_id.as_str() {
+        _ if binding::is_kernel(module) => format!("{} (give a copy of /proc/kallsyms)", module.path),
+        "" => module.path.clone(),
+        id => format!("{} (build id {id})", module.path),
+    };
+    let remedy = "Add those that matter to you, from the machine that was profiled.";
+    Some(Problem::new(what).examples(listed(modules.iter().map(line))).remedy(remedy))
+}
+
+pub fn strangers<'a>(files: impl Iterator<Item = &'a BinaryFile>) -> Option<Problem> {
+    let paths: Vec<_> = files.map(|file| file.file.path.clone()).collect();
+    let what = format!(
+        "{} not used: no module of this profile has that name or build id",
+        plural(paths.len(), "given file")
+    );
+    let remedy = "If it is the profiled program under another name, give it the name that it ran under.";
+    (!paths.is_empty()).then(|| Problem::new(what).examples(listed(paths.into_iter())).remedy(remedy))
+}
+
+pub fn mismatched(module: &Module, file: &BinaryFile) -> Problem {
+    let (path, name) = (&file.file.path, base_name(&module.path));
+    let (theirs, ours) = (build_id(file), &module.build_id);
+    Problem::new(format!(
+        "{path} was not used: it has {theirs}, and the {name} that was profiled has build id {ours}"
+    ))
+    .remedy("Give the very file that ran, or record again with this one.")
+}
+
+fn build_id(file: &BinaryFile) -> String {
+    match file.identity.build_id.as_str() {
+        "" => "no build id".into(),
+        id => format!("build id {id}"),
+    }
+}
+
+pub fn debug_only(module: &Module, file: &BinaryFile) -> Problem {
+    Problem::new(format!(
+        "{} is only the debug file of {}, and cannot name frames alone",
+        file.file.path, module.path
+    ))
+    .remedy("Add the binary too, stripped or not: only it says where its code lies in the file.")
+}
+
+pub fn rival(used: &BinaryFile, other: &BinaryFile) -> Problem {
+    let (used, other) = (&used.file.path, &other.file.path);
+    Problem::new(format!("{used} was used, but {other} differs from it and has the same name; the profile has no build id to tell which ran"))
+        .remedy("Keep each profile in one folder with its binaries, or leave the other build out.")
+}
+
+pub fn misfit(file: &BinaryFile, Fit { checked, impossible }: Fit, module: &Module) -> Problem {
+    let path = &file.file.path;
+    if binding::is_kernel(module) {
+        return Problem::new(format!("{impossible} of {checked} kernel addresses do not fit {path}, so the kernel's names are probably wrong"))
+            .remedy("The kernel moves at every boot: copy /proc/kallsyms as root before the machine restarts.");
+    }
+    Problem::new(format!(
+        "{path} is probably another build than the one that was profiled, and its names are then wrong: \
+         {impossible} of {checked} sampled addresses do not fit its instructions"
+    ))
+    .remedy("Give the very file that ran, or record again with this one.")
+}
+
+pub fn stripped(file: &BinaryFile, nameless: usize) -> Problem {
+    let consequence = match nameless {
+        0 => "only its exported functions have names, and none has lines".to_owned(),
+        1 => "1 address in it has no name".to_owned(),
+        _ => format!("{nameless} addresses in it have no name"),
+    };
+    let wanted = match (&file.identity.debug_link, file.identity.build_id.as_str()) {
+        (Some(link), "") => format!(" ({})", link.name),
+        (None, "") => String::new(),
+        (_, id) => format!(" (build id {id})"),
+    };
+    Problem::new(format!("{} is stripped: {consequence}", file.file.path))
+        .remedy(format!("Add its debug file{wanted}, or the unstripped binary."))
+}
+
+pub fn unreadable(mut cause: Problem) -> Problem {
+    cause.0.what = format!("{}, so its frames have no names", cause.0.what);
+    cause.of_kind(Kind::Invalid)
+}
+
+/// Debug files that were refused, are missing or proved damaged. Ask after looking addresses up.
+pub fn of_companions(file: &BinaryFile, assembled: &Assembled, given: &Given) -> Vec<Problem> {
+    let (path, debug, mut notices) =
+        (&file.file.path, given.file(assembled.debug), assembled.binary.losses());
+    let is_refused =
+        |other: &&BinaryFile| other.identity.role == Role::Debug && binding::is_named_by_link(other, file);
+    if let Some(other) =
+        given.files.iter().find(is_refused).filter(|_| debug.is_none() && !file.identity.has_dwarf)
+    {
+        notices.push(other_debug_file(other, file));
+    }
+    if let Some(link) = debug.unwrap_or(file).identity.shared_link.as_ref().filter(|_| !assembled.has_shared)
+    {
+        let what = format!(
+            "some inlined functions of {path} are not shown: dwz moved their names to a file that was not given"
+        );
+        notices.push(Problem::new(what).remedy(format!("Add {} (build id {}).", link.path, link.build_id)));
+    }
+    if let paths @ [_, ..] = assembled.binary.missing_split_files() {
+        let what = format!(
+            "some inlined functions of {path} are not shown: it lacks {}",
+            plural(paths.len(), ".dwo file")
+        );
+        let remedy = "Add the .dwo files of this very build, or its .dwp file.";
+        notices.push(Problem::new(what).examples(listed(paths.iter().cloned())).remedy(remedy));
+    }
+    notices
+}
+
+pub fn other_debug_file(debug: &BinaryFile, binary: &BinaryFile) -> Problem {
+    let reason = match binary.identity.build_id.as_str() {
+        "" => "its checksum is not that of the debug link".to_owned(),
+        _ => format!("it has {}, and the binary has {}", build_id(debug), build_id(binary)),
+    };
+    Problem::new(format!("{} is not the debug file of {}: {reason}", debug.file.path, binary.file.path))
+        .remedy("Give the debug file that was made with this very build.")
+}

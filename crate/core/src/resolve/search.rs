@@ -1,0 +1,175 @@
+//! Where binaries and debug files are kept on a machine. The command opens the paths; this says which.
+
+use super::binding::{self, Binding};
+use super::library::is_debug_file;
+use super::naming::Unnamed;
+use super::{BinaryFile, Given};
+use crate::binary::Role;
+use crate::path::base_name;
+use crate::profile::{Module, Profile};
+
+#[derive(Clone, Debug, Default)]
+pub struct Places {
+    /// Folders with binaries or debug files: directly, under their whole path, or under `.build-id`.
+    pub debug_dirs: Vec<String>,
+    /// The cache of `perf record`, usually `~/.debug`.
+    pub perf_cache: Option<String>,
+    /// Usually `~/.cache/debuginfod_client`.
+    pub debuginfod_cache: Option<String>,
+}
+
+const SYSTEM_DEBUG_DIR: &str = "/usr/lib/debug";
+
+/// Looks for what the given files lack. A file that is found and does not match is passed over.
+pub struct Search<'a> {
+    given: Given<'a>,
+    places: &'a Places,
+    open: &'a mut dyn FnMut(&str) -> Option<BinaryFile>,
+    /// Those that were given, and then those that were found.
+    files: Vec<BinaryFile>,
+}
+
+impl<'a> Search<'a> {
+    /// `given` must be only what the user named: a binary found for one run must not keep another
+    /// run from finding its own. `open` gives the binary at a path, with the same id every time.
+    pub fn new(
+        given: Given<'a>,
+        places: &'a Places,
+        open: &'a mut dyn FnMut(&str) -> Option<BinaryFile>,
+    ) -> Self {
+        Self { given, places, open, files: given.files.to_vec() }
+    }
+
+    /// The binaries of the modules that have unnamed frames, and their debug files.
+    pub fn for_profile(mut self, profile: &Profile, profile_path: &str) -> Vec<BinaryFile> {
+        for module in Unnamed::of(profile).modules().map(|module| &profile.modules[module]) {
+            let served_by = |files: &[BinaryFile]| match binding::bind(module, profile_path, files) {
+                Binding::Found { file, .. } => Some(file.clone()),
+                _ => None,
+            };
+            let paths = self.places.of_module(module, profile_path);
+            let serves = |file: &BinaryFile| served_by(std::slice::from_ref(file)).is_some();
+            if let Some(binary) = served_by(self.given.files).or_else(|| self.find(paths, serves)) {
+                self.complete(&binary);
+            }
+        }
+        self.files.split_off(self.given.files.len())
+    }
+
+    /// The debug files of `binary`, which must be among the given files.
+    pub fn for_binary(mut self, binary: &BinaryFile) -> Vec<BinaryFile> {
+        self.complete(binary);
+        self.files.split_off(self.given.files.len())
+    }
+
+    fn complete(&mut self, binary: &BinaryFile) {
+        let is_debug = |file: &BinaryFile| is_debug_file(file, binary) && file.identity.has_dwarf;
+        let wants_debug = binary.identity.role == Role::Code && !binary.identity.has_dwarf;
+        let debug = wants_debug
+            .then(|| self.known(is_debug).or_else(|| self.find(self.places.of_debug_file(binary), is_debug)));
+        let holder = debug.flatten().unwrap_or_else(|| binary.clone());
+
+        let is_shared = |file: &BinaryFile| binding::is_shared_file(file, &holder);
+        if self.known(is_shared).is_none() {
+            self.find(self.places.of_shared_file(&holder), is_shared);
+        }
+        if !holder.identity.may_be_split {
+            return;
+        }
+        let is_split = |file: &BinaryFile| file.identity.role == Role::Split;
+        let package = format!("{}.dwp", binary.file.path);
+        self.find(self.places.near(&package, &binary.file.path), is_split);
+        if let Ok(opened) = self.given.library.with(&self.files).open(binary) {
+            for path in opened.missing_split_files() {
+                // Each may be of another build, which only the binary can tell: it gets them all.
+                for path in self.places.near(path, &binary.file.path) {
+                    self.find([path], is_split);
+                }
+            }
+        }
+    }
+
+    fn known(&self, is_wanted: impl Fn(&BinaryFile) -> bool) -> Option<BinaryFile> {
+        self.files.iter().find(|file| is_wanted(file)).cloned()
+    }
+
+    fn find(
+        &mut self,
+        paths: impl IntoIterator<Item = String>,
+        is_wanted: impl Fn(&BinaryFile) -> bool,
+    ) -> Option<BinaryFile> {
+        let found = paths.into_iter().filter_map(|path| (self.open)(&path)).find(is_wanted)?;
+        if self.known(|file| file.id == found.id).is_none() {
+            self.files.push(found.clone());
+        }
+        Some(found)
+    }
+}
+
+impl Places {
+    fn of_module(&self, module: &Module, profile_path: &str) -> Vec<String> {
+        if binding::is_kernel(module) {
+            // This machine's /proc/kallsyms may be of another boot, and would give wrong names.
+            return vec![beside(profile_path, "kallsyms")];
+        }
+        let mut paths =
+            if binding::has_no_file(module) { Vec::new() } else { self.near(&module.path, profile_path) };
+        paths.extend(self.by_build_id(&module.build_id, "", &["elf", "vdso"], "executable"));
+        paths
+    }
+
+    fn of_debug_file(&self, binary: &BinaryFile) -> Vec<String> {
+        let (path, identity) = (&binary.file.path, &binary.identity);
+        let mut paths = self.by_build_id(&identity.build_id, ".debug", &["debug", "elf"], "debuginfo");
+        let usual = format!("{}.debug", base_name(path));
+        let name = identity.debug_link.as_ref().map_or(&usual, |link| &link.name);
+        paths.extend([beside(path, name), beside(path, &format!(".debug/{name}"))]);
+        paths.extend(self.dirs().flat_map(|dir| [format!("{dir}/{name}"), under(dir, &beside(path, name))]));
+        paths
+    }
+
+    fn of_shared_file(&self, holder: &BinaryFile) -> Vec<String> {
+        let Some(link) = &holder.identity.shared_link else { return Vec::new() };
+        let mut paths = self.by_build_id(&link.build_id, ".debug", &["debug"], "debuginfo");
+        paths.push(beside(&holder.file.path, &link.path));
+        paths.extend(self.near(&link.path, &holder.file.path));
+        let in_system = link.path.strip_prefix(SYSTEM_DEBUG_DIR);
+        paths.extend(self.debug_dirs.iter().filter_map(|dir| Some(under(dir, in_system?))));
+        paths
+    }
+
+    /// A file of this name beside `neighbour` or in the user's folders, and then `path` itself: by
+    /// now that may hold a later build.
+    fn near(&self, path: &str, neighbour: &str) -> Vec<String> {
+        let name = base_name(path);
+        let in_dirs = self.debug_dirs.iter().flat_map(|dir| [under(dir, path), under(dir, name)]);
+        [beside(neighbour, name)].into_iter().chain(in_dirs).chain([path.to_owned()]).collect()
+    }
+
+    fn by_build_id(&self, id: &str, suffix: &str, in_perf: &[&str], in_debuginfod: &str) -> Vec<String> {
+        if id.len() < 3 || !id.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+            return Vec::new();
+        }
+        let stem = format!(".build-id/{}/{}", &id[..2], &id[2..]);
+        let in_dirs = self.dirs().map(|dir| format!("{dir}/{stem}{suffix}"));
+        let stem = &stem;
+        let of_perf = self
+            .perf_cache
+            .iter()
+            .flat_map(|dir| in_perf.iter().map(move |name| format!("{dir}/{stem}/{name}")));
+        let of_debuginfod = self.debuginfod_cache.iter().map(|dir| format!("{dir}/{id}/{in_debuginfod}"));
+        in_dirs.chain(of_perf).chain(of_debuginfod).collect()
+    }
+
+    fn dirs(&self) -> impl Iterator<Item = &str> {
+        self.debug_dirs.iter().map(String::as_str).chain([SYSTEM_DEBUG_DIR])
+    }
+}
+
+fn beside(neighbour: &str, relative: &str) -> String {
+    format!("{}{relative}", &neighbour[..neighbour.len() - base_name(neighbour).len()])
+}
+
+fn under(dir: &str, path: &str) -> String {
+    format!("{dir}/{}", path.trim_start_matches('/'))
+}
