@@ -7,7 +7,7 @@ use cpp_demangle::{DemangleOptions, ParseOptions, Symbol};
 use crate::limits;
 
 /// Deep enough for real templates, and shallow enough for the 1 MiB stack of a wasm worker.
-const NESTING: u32 = 192;
+const NESTING: u32 = 128;
 
 /// `name` whole and demangled, Rust's without its hash; `None` if it is not mangled or cannot be read.
 ///
