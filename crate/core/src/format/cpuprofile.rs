@@ -38,14 +38,14 @@ pub fn read(input: &mut Input) -> Result<Profile> {
 #[derive(Default)]
 struct Document {
     nodes: Vec<Node>,
-    /// From the file's ids to indices in `nodes`.
-    indices: HashMap<i64, usize>,
+    ids: Ids,
+    /// By the text of their `callFrame`. A function has many nodes, and most of a file is this text.
+    frames: HashMap<Box<[u8]>, Option<FrameId>>,
     /// A node, and the id of one of its children.
     children: Vec<(usize, i64)>,
     /// A node, and the id of its parent.
     parents: Vec<(usize, i64)>,
-    /// How often the list of samples has each id.
-    samples: Option<HashMap<i64, i64>>,
+    has_samples: bool,
     start_microseconds: Option<i128>,
     end_microseconds: Option<i128>,
 }
@@ -58,14 +58,53 @@ struct Node {
     samples: i64,
 }
 
+/// What is known of each of the file's ids. V8 counts them from 1, so few need the hash table.
+#[derive(Default)]
+struct Ids {
+    low: Vec<Identified>,
+    others: HashMap<i64, Identified>,
+    uses: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Identified {
+    node: Option<usize>,
+    samples: i64,
+}
+
+impl Ids {
+    #[inline]
+    fn of(&mut self, id: i64) -> &mut Identified {
+        self.uses = self.uses.saturating_add(1);
+        match usize::try_from(id) {
+            Ok(id) if id < self.uses.saturating_add(256) && !self.others.contains_key(&(id as i64)) => {
+                if id >= self.low.len() {
+                    self.low.resize(id + 1, Identified::default());
+                }
+                &mut self.low[id]
+            }
+            _ => self.others.entry(id).or_default(),
+        }
+    }
+
+    fn all(&self) -> impl Iterator<Item = (i64, Identified)> {
+        (0..).zip(self.low.iter().copied()).chain(self.others.iter().map(|(&id, &known)| (id, known)))
+    }
+}
+
 /// A node whose object has not ended yet.
 struct Open {
     index: usize,
+    /// Where the node has the members of a `callFrame` as its own, as in older files.
+    own_frame: Option<CallFrame>,
+    in_children: bool,
+}
+
+struct CallFrame {
     name: StringId,
     url: StringId,
     /// Counted from 0.
     line: i64,
-    in_children: bool,
 }
 
 impl Document {
@@ -79,8 +118,8 @@ impl Document {
                 self.start_microseconds = Some(i128::MAX);
             }
             b"samples" => {
-                let samples = self.samples.insert(HashMap::new());
-                json.each_item(|json| json.integer().map(|id| *samples.entry(id).or_default() += 1))?;
+                self.has_samples = true;
+                json.each_item(|json| json.integer().map(|id| self.ids.of(id).samples += 1))?;
             }
             b"startTime" => _ = self.start_microseconds.get_or_insert(json.decimal()?.whole()),
             b"endTime" => self.end_microseconds = Some(json.decimal()?.whole()),
@@ -104,7 +143,9 @@ impl Document {
             } else if let Some(key) = json.next_key()? {
                 self.read_node_member(json, key.bytes(), node, builder)?;
             } else {
-                self.nodes[node.index].frame = node.frame(builder);
+                if let Some(frame) = &node.own_frame {
+                    self.nodes[node.index].frame = frame.intern(builder);
+                }
                 path.pop();
             }
         }
@@ -114,13 +155,7 @@ impl Document {
     fn open_node(&mut self, json: &mut Json, parent: Option<usize>) -> Result<Open> {
         json.object()?;
         self.nodes.push(Node { parent, ..Node::default() });
-        Ok(Open {
-            index: self.nodes.len() - 1,
-            name: StringId::EMPTY,
-            url: StringId::EMPTY,
-            line: -1,
-            in_children: false,
-        })
+        Ok(Open { index: self.nodes.len() - 1, own_frame: None, in_children: false })
     }
 
     fn read_node_member(
@@ -134,24 +169,33 @@ impl Document {
             _ if json.peek()? == b'n' => json.skip()?,
             b"id" => {
                 let id = json.integer()?;
-                if self.indices.insert(id, node.index).is_some() {
+                if self.ids.of(id).node.replace(node.index).is_some() {
                     return Err(json.problem(format!("two nodes have the id {id}")));
                 }
             }
-            b"callFrame" => json.each_member(|json, key| node.read_frame_member(json, key, builder))?,
+            b"callFrame" => {
+                self.nodes[node.index].frame = json.remembered(&mut self.frames, |json| {
+                    let mut frame = CallFrame::UNKNOWN;
+                    json.each_member(|json, key| frame.read_member(json, key, builder))?;
+                    Ok(frame.intern(builder))
+                })?;
+            }
             b"hitCount" => self.nodes[node.index].samples = json.integer()?,
             b"parent" => self.parents.push((node.index, json.integer()?)),
             b"children" => {
                 json.array()?;
                 node.in_children = true;
             }
-            _ => node.read_frame_member(json, key, builder)?,
+            b"functionName" | b"url" | b"lineNumber" => {
+                node.own_frame.get_or_insert(CallFrame::UNKNOWN).read_member(json, key, builder)?;
+            }
+            _ => json.skip()?,
         }
         Ok(())
     }
 
-    fn index(&self, id: i64) -> Result<usize> {
-        self.indices.get(&id).copied().ok_or_else(|| damaged(format!("node {id} is used but not defined")))
+    fn index(&mut self, id: i64) -> Result<usize> {
+        self.ids.of(id).node.ok_or_else(|| damaged(format!("node {id} is used but not defined")))
     }
 
     fn link(&mut self, parent: usize, child: usize) -> Result<()> {
@@ -163,18 +207,21 @@ impl Document {
 
     fn add_to(mut self, builder: &mut Builder) -> Result<()> {
         for (parent, child) in std::mem::take(&mut self.children) {
-            self.link(parent, self.index(child)?)?;
+            let child = self.index(child)?;
+            self.link(parent, child)?;
         }
         for (child, parent) in std::mem::take(&mut self.parents) {
-            self.link(self.index(parent)?, child)?;
+            let parent = self.index(parent)?;
+            self.link(parent, child)?;
         }
-        if let Some(samples) = self.samples.take() {
-            if let Some(&unknown) = samples.keys().filter(|id| !self.indices.contains_key(*id)).min() {
-                self.index(unknown)?;
-            }
+        let undefined = self.ids.all().filter(|(_, known)| known.node.is_none() && known.samples > 0);
+        if let Some(id) = undefined.map(|(id, _)| id).min() {
+            self.index(id)?;
+        }
+        if self.has_samples {
             self.nodes.iter_mut().for_each(|node| node.samples = 0);
-            for (id, count) in samples {
-                self.nodes[self.indices[&id]].samples = count;
+            for (_, known) in self.ids.all() {
+                known.node.inspect(|&node| self.nodes[node].samples = known.samples);
             }
         }
         // The outer `Option` says whether a node has been visited; the root's stack is empty.
@@ -204,8 +251,10 @@ impl Document {
     }
 }
 
-impl Open {
-    fn read_frame_member(&mut self, json: &mut Json, key: &[u8], builder: &mut Builder) -> Result<()> {
+impl CallFrame {
+    const UNKNOWN: Self = Self { name: StringId::EMPTY, url: StringId::EMPTY, line: -1 };
+
+    fn read_member(&mut self, json: &mut Json, key: &[u8], builder: &mut Builder) -> Result<()> {
         match key {
             b"functionName" => self.name = builder.text(json.string()?),
             b"url" => self.url = builder.text(path_of(json.string()?)),
@@ -215,7 +264,7 @@ impl Open {
         Ok(())
     }
 
-    fn frame(&self, builder: &mut Builder) -> Option<FrameId> {
+    fn intern(&self, builder: &mut Builder) -> Option<FrameId> {
         let (strings, line) = (&builder.profile.strings, self.line.saturating_add(1));
         let name = match (&strings[self.name], &strings[self.url]) {
             ("(root)", "") => return None,
@@ -250,7 +299,7 @@ mod tests {
         text.replace("F:", "'functionName':").replace('\'', "\"")
     }
 
-    const NODES: &str = "'nodes':[{'id':1,'callFrame':{F:'(root)'},'children':[7]},
+    const NODES: &str = "'nodes':[{'id':1,'callFrame':{F:'(root)'},'children':[7]},{'id':9000,'parent':1,'callFrame':{F:'a'}},
         {'id':7,'callFrame':{F:'a'},'hitCount':5},{'id':3,'parent':7,'callFrame':{F:'b\\u00e9\\ud83d\\udd25'}}]";
 
     #[test]
@@ -261,6 +310,7 @@ mod tests {
                 format!("{{'samples':[3,7,3,1],{NODES}}}"),
                 vec!["a 1", "a;bé🔥 2"],
             ),
+            ("ids may be far apart", format!("{{{NODES},'samples':[9000,7,9000]}}"), vec!["a 3"]),
             ("hits count where there is no list", format!("{{{NODES}}}"), vec!["a 5"]),
             ("the protocol's answer is unwrapped", format!("{{'profile':{{{NODES}}}}}"), vec!["a 5"]),
             ("joined files add up", format!("{{{NODES}}}\n{{{NODES}}}"), vec!["a 10"]),
@@ -284,7 +334,7 @@ mod tests {
     #[test]
     fn nesting_does_not_use_the_call_stack() {
         let text = format!(
-            "{{'head':{}{{'hitCount':1}}{}}}",
+            "{{'head':{}{{F:'b','hitCount':1}}{}}}",
             "{F:'a','children':[".repeat(50_000),
             "]}".repeat(50_000)
         );

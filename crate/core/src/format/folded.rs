@@ -31,6 +31,8 @@ fn could_be_names(names: &[u8]) -> bool {
     let is_lone_name = || {
         let ends_in_operator = names.last().is_some_and(|byte| b"=:,+-*/|<".contains(byte));
         !matches!(names[0], b'#' | b' ' | b'\t' | b'/' | b'"')
+            && !names.contains(&b'\t')
+            && memchr::memmem::find(names, b"  ").is_none()
             && memchr::memmem::find(names, b" = ").is_none()
             && (!ends_in_operator || names.starts_with(b"operator"))
     };

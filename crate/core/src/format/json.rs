@@ -5,6 +5,8 @@
 
 use std::io::BufRead;
 
+use hashbrown::HashMap;
+
 use super::Head;
 use super::decimal::Decimal;
 use super::stream::Stream;
@@ -214,6 +216,30 @@ impl<'s, 'a> Json<'s, 'a> {
             if self.peek()? == b'n' { self.skip()? } else { member(self, key.bytes())? }
         }
         Ok(())
+    }
+
+    /// Reads an object with `read`, unless one with the same text was read before. Only short objects
+    /// with no other inside are remembered.
+    #[inline]
+    pub fn remembered<T: Copy>(
+        &mut self,
+        known: &mut HashMap<Box<[u8]>, T>,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.peek()?;
+        let start = self.stream.peek(4 << 10)?;
+        let text = &start[..memchr::memchr(b'}', start).map_or(0, |end| end + 1)];
+        if let Some(&value) = known.get(text) {
+            let length = text.len();
+            self.stream.consume(length);
+            return Ok(value);
+        }
+        let (text, position) = (Box::<[u8]>::from(text), self.stream.position());
+        let value = read(self)?;
+        if self.stream.position() - position == text.len() as u64 {
+            known.insert(text, value);
+        }
+        Ok(value)
     }
 
     /// A string's bytes, which need not be UTF-8.
