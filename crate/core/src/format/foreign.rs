@@ -141,9 +141,7 @@ static FOREIGN: &[Foreign] = &[
         seems: "a flame graph that is already drawn",
         remedy: "Open the profile or the folded stacks that it was drawn from.",
         matches: |head| {
-            head.bytes.starts_with(b"<")
-                && head.contains("<svg")
-                && (head.contains("lame") || head.contains("frames"))
+            head.bytes.starts_with(b"<?xml") && head.contains("<svg") && head.contains("function zoom(")
         },
     },
     Foreign {

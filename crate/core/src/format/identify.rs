@@ -11,21 +11,20 @@ const HEAD_SIZES: [usize; 3] = [HEAD_BYTES, 2 << 20, 64 << 20];
 /// More lines than this that nothing claims are not the preamble of a profile.
 const PREAMBLE_LINES: usize = 5_000;
 /// These have no signature, and are found among any other text.
-const VAGUE_FORMATS: [&str; 4] = ["folded", "wallclock", "gdb", "eu-stack"];
+const VAGUE_FORMATS: [&str; 6] = ["perf-script", "branch-trace", "folded", "wallclock", "gdb", "eu-stack"];
 
 /// A file's name never makes it a profile. It only keeps source files from being taken for one.
 pub fn detect(stream: &mut Stream, path: &str) -> Result<Option<&'static Format>> {
     let is_code_name = source::is_code_name(path);
-    let vetoes_vague = is_code_name || source::is_document_name(path);
     for size in HEAD_SIZES {
         let bytes = stream.peek(size)?;
         let head = Head { bytes, whole: bytes.len() < size };
-        if is_code_name && head.is_text() && source::has_code(&head) {
+        if head.is_text() && (source::is_document_name(path) || (is_code_name && source::has_code(&head))) {
             break;
         }
         let found = FORMATS
             .iter()
-            .filter(|format| !(vetoes_vague && VAGUE_FORMATS.contains(&format.name)))
+            .filter(|format| !(is_code_name && VAGUE_FORMATS.contains(&format.name)))
             .find(|format| format.read.as_ref().is_some_and(|reader| (reader.detect)(&head)));
         if found.is_some() || head.whole || !head.is_text() || head.lines().nth(PREAMBLE_LINES).is_some() {
             return Ok(found);

@@ -4,7 +4,7 @@ use crate::format::Head;
 use crate::path::base_name;
 
 const EXTENSIONS: &str = "asm bash bzl c c++ cc cmake cpp cs cu cuh cxx d dart def erl ex f f90 go gradle h h++ hh hpp \
-    hs hxx inc inl ipp java jl js jsx kt ld lua m mjs mk ml mm nim php pl proto py pyx r rb rs s scala sh sql \
+    hs html hxx inc inl ipp java jl js jsx kt ld lua m mjs mk ml mm nim php pl pm proto py pyx r rb rs s scala sh sql \
     swift tcc toml ts tsx yaml yml zig";
 const BUILD_FILES: [&str; 6] =
     ["makefile", "gnumakefile", "cmakelists.txt", "dockerfile", "kconfig", "go.mod"];
@@ -26,8 +26,20 @@ pub fn is_document_name(path: &str) -> bool {
 
 /// Whether some line could only be code.
 pub fn has_code(head: &Head) -> bool {
-    const STARTS: [&str; 12] = [
-        "#include", "#define", "#if", "#!/", "//", "/*", "import ", "from ", "def ", "use ", "package ",
+    const STARTS: [&str; 14] = [
+        "<!DOCTYPE",
+        "<html",
+        "#include",
+        "#define",
+        "#if",
+        "#!/",
+        "//",
+        "/*",
+        "import ",
+        "from ",
+        "def ",
+        "use ",
+        "package ",
         "\"\"\"",
     ];
     head.lines().take(1000).any(|line| {
