@@ -1,22 +1,33 @@
-//! Finds a function's caller from registers and a copy of the stack, by the binary's unwind tables.
+//! Finds a function's caller from registers and a copy of the stack, by the binary's call frame
+//! information (DWARF 5, section 6.4). Where that has no rule the walk ends: nothing is guessed from
+//! frame pointers, which such programs seldom keep.
 
-use framehop::aarch64::{CacheAarch64, PtrAuthMask, UnwindRegsAarch64, UnwinderAarch64};
-use framehop::x86_64::{CacheX86_64, UnwindRegsX86_64, UnwinderX86_64};
-use framehop::{ExplicitModuleSectionInfo, FrameAddress, Unwinder as _};
+use std::ops::Range;
+
+use gimli::{
+    BaseAddresses, CfaRule, CieOrFde, DebugFrame, EhFrame, Encoding, EndianSlice, EvaluationResult,
+    LittleEndian, Register, RegisterRule, UnwindContext, UnwindExpression, UnwindSection, Value, Vendor,
+};
+use hashbrown::HashMap;
 
 use super::{Architecture, Binary};
 use crate::profile::VirtualAddress;
+use crate::spans::Spans;
+
+type Slice<'a> = EndianSlice<'a, LittleEndian>;
 
 /// Pointer authentication signs a return address in the bits above these.
 const AARCH64_ADDRESS_BITS: u64 = (1 << 48) - 1;
+/// Real expressions have about ten operations, and no loop.
+const EXPRESSION_STEPS: u32 = 200;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Registers {
     pub ip: u64,
-    pub sp: u64,
-    pub fp: u64,
-    /// AArch64's link register.
-    pub lr: u64,
+    /// `ip` is where the code was interrupted, and not a return address.
+    pub is_exact: bool,
+    /// By their DWARF numbers.
+    pub values: [Option<u64>; 32],
 }
 
 /// The bytes of a stack from `start` up.
@@ -25,103 +36,255 @@ pub struct StackCopy<'a> {
     pub bytes: &'a [u8],
 }
 
+/// Why a function has no caller to step to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
-    /// The registers are now the caller's, with the return address in `ip`.
-    Caller,
+pub enum Stop {
     Outermost,
     /// The caller's frame lies past the copy of the stack.
     PastCopy,
-    Failed,
+    NoRule,
 }
 
 /// It works in the binary's own addresses, so one serves every process that maps the binary.
-pub enum Unwinder {
-    X86_64(UnwinderX86_64<Vec<u8>>, CacheX86_64),
-    Aarch64(UnwinderAarch64<Vec<u8>>, CacheAarch64),
+pub struct Unwinder {
+    architecture: Architecture,
+    bases: BaseAddresses,
+    eh_frame: Vec<u8>,
+    debug_frame: Vec<u8>,
+    entries: Spans<Entry>,
+    stubs: Vec<Range<u64>>,
+    rows: HashMap<VirtualAddress, Option<Row>>,
+}
+
+/// Where the rules of a function are.
+#[derive(Clone, Copy)]
+struct Entry {
+    in_eh_frame: bool,
+    offset: usize,
+}
+
+/// The rules at one address.
+struct Row {
+    frame_address: CfaRule<usize>,
+    registers: Vec<(Register, RegisterRule<usize>)>,
+    return_address: Register,
+    is_signal_frame: bool,
+    /// Where its expressions are, and how they are written.
+    source: Option<(Entry, Encoding)>,
 }
 
 impl Unwinder {
-    /// `None` for another processor's binary, or one without unwind tables.
+    /// `None` for another processor's binary.
     pub fn of(binary: &Binary) -> Option<Self> {
-        let addresses = |name| binary.section(name).map(|section| section.addresses());
-        let code =
-            binary.segments().iter().filter(|segment| segment.executable).map(|segment| segment.addresses());
-        let code = code.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))?;
-        let base = binary.segments().iter().map(|segment| segment.address.0).min()?;
-        // Built without asynchronous tables, a program keeps a stub of .eh_frame for its start-up code.
-        let size = |name| binary.section(name).map_or(0, |section| section.size);
-        let mut sections = ExplicitModuleSectionInfo {
-            base_svma: base,
-            text_svma: addresses(".text"),
-            got_svma: addresses(".got"),
-            ..Default::default()
+        let architecture = binary.architecture();
+        matches!(architecture, Architecture::X86_64 | Architecture::Aarch64).then_some(())?;
+        let start = |name| binary.section(name).map_or(0, |section| section.address.0);
+        let mut unwinder = Self {
+            architecture,
+            bases: BaseAddresses::default()
+                .set_eh_frame(start(".eh_frame"))
+                .set_text(start(".text"))
+                .set_got(start(".got")),
+            eh_frame: binary.section_bytes(".eh_frame").unwrap_or_default(),
+            debug_frame: binary.section_bytes(".debug_frame").unwrap_or_default(),
+            entries: Spans::default(),
+            stubs: [".plt", ".plt.sec", ".plt.got"]
+                .iter()
+                .filter_map(|name| Some(binary.section(name)?.addresses()))
+                .collect(),
+            rows: HashMap::new(),
         };
-        if size(".debug_frame") > size(".eh_frame") {
-            sections.debug_frame = Some(binary.section_bytes(".debug_frame")?);
-        } else {
-            sections.eh_frame = Some(binary.section_bytes(".eh_frame")?);
-            sections.eh_frame_svma = addresses(".eh_frame");
-            sections.eh_frame_hdr = binary.section_bytes(".eh_frame_hdr");
-            sections.eh_frame_hdr_svma = addresses(".eh_frame_hdr");
-        }
-        let module = framehop::Module::new(String::new(), code, base, sections);
-        let mut unwinder = match binary.architecture() {
-            Architecture::X86_64 => Self::X86_64(UnwinderX86_64::new(), CacheX86_64::new()),
-            Architecture::Aarch64 => Self::Aarch64(UnwinderAarch64::new(), CacheAarch64::new()),
-            Architecture::X86 | Architecture::Other => return None,
-        };
-        match &mut unwinder {
-            Self::X86_64(tables, _) => tables.add_module(module),
-            Self::Aarch64(tables, _) => tables.add_module(module),
-        }
+        let mut entries = unwinder.entries_of(&unwinder.debug_frame(), false);
+        // Linkers leave the entries of discarded functions at address 0.
+        entries.retain(|(addresses, _)| addresses.start != 0);
+        entries.extend(unwinder.entries_of(&unwinder.eh_frame(), true));
+        unwinder.entries = Spans::new(&entries);
         Some(unwinder)
     }
 
-    /// Steps out of the function at `address`, which below the leaf is a return address less one.
+    /// Turns the registers of the function at `address`, which is ready to look up, into its caller's.
     pub fn step(
         &mut self,
         address: VirtualAddress,
-        is_leaf: bool,
         registers: &mut Registers,
         stack: &StackCopy,
-    ) -> Step {
-        let frame = match FrameAddress::from_return_address(address.0.wrapping_add(1)) {
-            Some(frame) if !is_leaf => frame,
-            _ => FrameAddress::from_instruction_pointer(address.0),
-        };
-        let mut read = |address: u64| stack.word(address).ok_or(());
-        let Registers { ip, sp, fp, lr } = *registers;
-        let caller = match self {
-            Self::X86_64(tables, cache) => {
-                let mut state = UnwindRegsX86_64::new(ip, sp, fp);
-                let caller = tables.unwind_frame(frame, &mut state, cache, &mut read);
-                (registers.sp, registers.fp) = (state.sp(), state.bp());
-                caller
-            }
-            Self::Aarch64(tables, cache) => {
-                let mut state =
-                    UnwindRegsAarch64::new_with_ptr_auth_mask(PtrAuthMask(AARCH64_ADDRESS_BITS), lr, sp, fp);
-                let caller = tables.unwind_frame(frame, &mut state, cache, &mut read);
-                (registers.sp, registers.fp, registers.lr) = (state.sp(), state.fp(), state.lr());
-                caller.map(|caller| caller.map(|caller| caller & AARCH64_ADDRESS_BITS))
-            }
-        };
-        match caller {
-            Ok(None | Some(0)) => Step::Outermost,
-            Ok(Some(caller)) if registers.sp > sp || is_leaf => {
-                registers.ip = caller;
-                Step::Caller
-            }
-            Err(framehop::Error::CouldNotReadStack(_)) => Step::PastCopy,
-            _ => Step::Failed,
+    ) -> Result<(), Stop> {
+        if !self.rows.contains_key(&address) {
+            self.rows.insert(address, self.row(address.0));
         }
+        let row = self.rows[&address].as_ref().ok_or(Stop::NoRule)?;
+        let callee = *registers;
+        let evaluate = |expression, start| self.evaluate(row, expression, start, &callee, stack);
+        let frame_address = match &row.frame_address {
+            CfaRule::RegisterAndOffset { register, offset } => {
+                self.value(&callee, *register)?.wrapping_add_signed(*offset)
+            }
+            CfaRule::Expression(expression) => evaluate(expression, None)?,
+        };
+        // With no rule the return address is still in its register, which only an interrupted function can rely on.
+        let mut return_address =
+            self.value(&callee, row.return_address).ok().filter(|_| callee.is_exact).ok_or(Stop::NoRule);
+        registers.values[self.stack_pointer()] = Some(frame_address);
+        for (register, rule) in &row.registers {
+            let value = match rule {
+                RegisterRule::Undefined => Err(Stop::Outermost),
+                RegisterRule::SameValue => self.value(&callee, *register),
+                RegisterRule::Register(other) => self.value(&callee, *other),
+                // After its `pop` a register's rule points below the stack, and the register has the value.
+                RegisterRule::Offset(offset) => match frame_address.wrapping_add_signed(*offset) {
+                    slot if slot < stack.start => self.value(&callee, *register),
+                    slot => stack.word(slot),
+                },
+                RegisterRule::ValOffset(offset) => Ok(frame_address.wrapping_add_signed(*offset)),
+                RegisterRule::Expression(rule) => {
+                    evaluate(rule, Some(frame_address)).and_then(|slot| stack.word(slot))
+                }
+                RegisterRule::ValExpression(rule) => evaluate(rule, Some(frame_address)),
+                _ => Err(Stop::NoRule),
+            };
+            if *register == row.return_address {
+                return_address = value;
+            }
+            if let Some(slot) = registers.values.get_mut(usize::from(register.0)) {
+                *slot = value.ok();
+            }
+        }
+        let mask = if self.architecture == Architecture::Aarch64 { AARCH64_ADDRESS_BITS } else { u64::MAX };
+        (registers.ip, registers.is_exact) = (return_address? & mask, row.is_signal_frame);
+        let (before, after) = (callee.values[self.stack_pointer()], registers.values[self.stack_pointer()]);
+        match registers.ip {
+            0 => Err(Stop::Outermost),
+            ip if after > before || row.is_signal_frame || (callee.is_exact && ip != callee.ip) => Ok(()),
+            _ => Err(Stop::NoRule),
+        }
+    }
+
+    fn stack_pointer(&self) -> usize {
+        usize::from(if self.architecture == Architecture::Aarch64 {
+            gimli::AArch64::SP.0
+        } else {
+            gimli::X86_64::RSP.0
+        })
+    }
+
+    fn value(&self, registers: &Registers, register: Register) -> Result<u64, Stop> {
+        if (self.architecture, register) == (Architecture::X86_64, gimli::X86_64::RA) {
+            return Ok(registers.ip);
+        }
+        registers.values.get(usize::from(register.0)).copied().flatten().ok_or(Stop::NoRule)
+    }
+
+    fn vendor(&self) -> Vendor {
+        if self.architecture == Architecture::Aarch64 { Vendor::AArch64 } else { Vendor::Default }
+    }
+
+    fn eh_frame(&self) -> EhFrame<Slice<'_>> {
+        let mut section = EhFrame::new(&self.eh_frame, LittleEndian);
+        section.set_address_size(8);
+        section.set_vendor(self.vendor());
+        section
+    }
+
+    fn debug_frame(&self) -> DebugFrame<Slice<'_>> {
+        let mut section = DebugFrame::new(&self.debug_frame, LittleEndian);
+        section.set_address_size(8);
+        section.set_vendor(self.vendor());
+        section
+    }
+
+    /// Those before any damage.
+    fn entries_of<'a, S: UnwindSection<Slice<'a>>>(
+        &self,
+        section: &S,
+        in_eh_frame: bool,
+    ) -> Vec<(Range<u64>, Entry)> {
+        let (mut entries, mut found) = (section.entries(&self.bases), Vec::new());
+        while let Ok(Some(entry)) = entries.next() {
+            if let CieOrFde::Fde(partial) = entry
+                && let Ok(function) = partial.parse(S::cie_from_offset)
+            {
+                let entry = Entry { in_eh_frame, offset: function.offset() };
+                found.push((function.initial_address()..function.end_address(), entry));
+            }
+        }
+        found
+    }
+
+    fn row(&self, address: u64) -> Option<Row> {
+        match self.entries.at(address) {
+            Some(entry) if entry.in_eh_frame => self.row_in(&self.eh_frame(), entry, address),
+            Some(entry) => self.row_in(&self.debug_frame(), entry, address),
+            None => self.stubs.iter().any(|stubs| stubs.contains(&address)).then(|| self.row_at_entry()),
+        }
+    }
+
+    fn row_in<'a, S: UnwindSection<Slice<'a>>>(
+        &self,
+        section: &S,
+        entry: Entry,
+        address: u64,
+    ) -> Option<Row> {
+        let function = section.fde_from_offset(&self.bases, entry.offset.into(), S::cie_from_offset).ok()?;
+        let mut context = UnwindContext::new();
+        let row = function.unwind_info_for_address(section, &self.bases, &mut context, address).ok()?;
+        Some(Row {
+            frame_address: row.cfa().clone(),
+            registers: row.registers().cloned().collect(),
+            return_address: function.cie().return_address_register(),
+            is_signal_frame: function.is_signal_trampoline(),
+            source: Some((entry, function.cie().encoding())),
+        })
+    }
+
+    /// The state just after a call, which a PLT stub leaves as it is. lld writes no rules for those.
+    fn row_at_entry(&self) -> Row {
+        let (offset, return_address, registers) = match self.architecture {
+            Architecture::Aarch64 => (0, gimli::AArch64::X30, Vec::new()),
+            _ => (8, gimli::X86_64::RA, vec![(gimli::X86_64::RA, RegisterRule::Offset(-8))]),
+        };
+        let frame_address =
+            CfaRule::RegisterAndOffset { register: Register(self.stack_pointer() as u16), offset };
+        Row { frame_address, registers, return_address, is_signal_frame: false, source: None }
+    }
+
+    fn evaluate(
+        &self,
+        row: &Row,
+        expression: &UnwindExpression<usize>,
+        start: Option<u64>,
+        registers: &Registers,
+        stack: &StackCopy,
+    ) -> Result<u64, Stop> {
+        let (entry, encoding) = row.source.ok_or(Stop::NoRule)?;
+        let expression = if entry.in_eh_frame {
+            expression.get(&self.eh_frame())
+        } else {
+            expression.get(&self.debug_frame())
+        };
+        let mut evaluation = expression.or(Err(Stop::NoRule))?.evaluation(encoding);
+        evaluation.set_max_iterations(EXPRESSION_STEPS);
+        start.into_iter().for_each(|start| evaluation.set_initial_value(start));
+        let mut state = evaluation.evaluate();
+        loop {
+            state = match state.or(Err(Stop::NoRule))? {
+                EvaluationResult::Complete => break,
+                EvaluationResult::RequiresRegister { register, .. } => {
+                    evaluation.resume_with_register(Value::Generic(self.value(registers, register)?))
+                }
+                EvaluationResult::RequiresMemory { address, size: 8, .. } => {
+                    evaluation.resume_with_memory(Value::Generic(stack.word(address)?))
+                }
+                _ => return Err(Stop::NoRule),
+            };
+        }
+        evaluation.value_result().and_then(|value| value.to_u64(u64::MAX).ok()).ok_or(Stop::NoRule)
     }
 }
 
 impl StackCopy<'_> {
-    fn word(&self, address: u64) -> Option<u64> {
-        let index = usize::try_from(address.checked_sub(self.start)?).ok()?;
-        self.bytes.get(index..)?.first_chunk().map(|&word| u64::from_le_bytes(word))
+    fn word(&self, address: u64) -> Result<u64, Stop> {
+        let index = address.checked_sub(self.start).and_then(|index| usize::try_from(index).ok());
+        let word = index.and_then(|index| self.bytes.get(index..)?.first_chunk());
+        word.map(|&word| u64::from_le_bytes(word)).ok_or(Stop::PastCopy)
     }
 }

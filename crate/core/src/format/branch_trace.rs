@@ -10,7 +10,7 @@ use super::perf_script::words::{decimal, first_word, hex, words};
 use super::text::{Line, Skipped};
 use super::{Head, Input};
 use crate::problem::{Kind, Place, Problem, Result, plural};
-use crate::profile::{Address, Builder, ContextId, Profile, Trace, VirtualAddress};
+use crate::profile::{Builder, ContextId, Profile, Trace};
 
 /// Holds every process's mappings, for samples that name no process, or only a thread of one.
 const ANY_PROCESS: i32 = i32::MIN;
@@ -124,10 +124,7 @@ impl Reader {
             return Err(no_samples());
         }
         for (from, counts) in builder.profile.trace.branches.grouped(|branch| Some(branch.from))? {
-            let from = builder.profile.trace.locations[from];
-            let address =
-                from.place.map_or(Address::Virtual(VirtualAddress(from.address)), |(_, place)| place);
-            let frame = builder.address_frame(from.module(), address);
+            let frame = builder.frame_at(from);
             let stack = builder.push(None, frame);
             builder.add_sample(stack, ContextId::NONE, &[counts.count, counts.mispredicted])?;
         }

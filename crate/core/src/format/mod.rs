@@ -12,6 +12,7 @@ mod identify;
 mod json;
 #[cfg(test)]
 mod laws;
+mod llvm_sample;
 mod mappings;
 mod open;
 mod perf;
@@ -131,6 +132,13 @@ pub static FORMATS: &[Format] = &[
         made_by: "for i in $(seq 50); do eu-stack -i -m -s -p PID; done > stacks.txt",
         read: Some(Reader { detect: eu_stack::detect, read: eu_stack::read }),
         write: None,
+    },
+    Format {
+        name: "llvm-sample",
+        title: "LLVM sample profile",
+        made_by: "llvm-profgen --binary app --perfscript trace.txt --format text --output app.prof",
+        read: None,
+        write: Some(Writer { write: llvm_sample::write, extension: "prof", binary: false }),
     },
     Format {
         name: "folded",

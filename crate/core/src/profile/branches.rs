@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Address, Builder, Certainty, Column, FrameId, Lookup, Metric, ModuleId, Transplant, id};
+use super::{
+    Address, Builder, Certainty, Column, FrameId, Lookup, Metric, ModuleId, Transplant, VirtualAddress, id,
+};
 use crate::problem::{Problem, Result};
 
 id!(LocationId);
@@ -26,7 +28,7 @@ pub struct Location {
     pub address: u64,
     /// Where a mapping or a binary puts it.
     pub place: Option<(ModuleId, Address)>,
-    /// The innermost frame, if a binary has an instruction here.
+    /// If a binary has an instruction here: the frame of the function that holds it.
     pub frame: Option<FrameId>,
 }
 
@@ -139,6 +141,14 @@ pub(super) struct TraceLookup {
 impl Builder {
     pub fn location(&mut self, location: Location) -> LocationId {
         self.trace.locations.intern(&mut self.profile.trace.locations, location)
+    }
+
+    /// The frame of the bare address at `location`.
+    pub fn frame_at(&mut self, location: LocationId) -> FrameId {
+        match self.profile.trace.locations[location] {
+            Location { place: Some((module, place)), .. } => self.address_frame(Some(module), place),
+            Location { address, .. } => self.address_frame(None, Address::Virtual(VirtualAddress(address))),
+        }
     }
 
     #[inline]

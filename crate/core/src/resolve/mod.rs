@@ -1,9 +1,12 @@
 //! Matches binaries to modules, and turns addresses into frames.
 
 mod binding;
+mod branches;
 mod library;
 mod naming;
 mod notices;
+#[cfg(test)]
+mod perf_tests;
 mod search;
 mod symbolize;
 #[cfg(test)]
@@ -50,6 +53,8 @@ pub fn is_needed(profile: &Profile) -> bool {
 
 /// A copy of `raw` with every frame named that `binaries` can name, and notices for the rest.
 pub fn resolve(raw: &Profile, profile_path: &str, binaries: &Given) -> Result<Profile> {
+    let counted = branches::count_instructions(raw, profile_path, binaries)?;
+    let raw = counted.as_ref().unwrap_or(raw);
     let without_signals = trim::signal_returns(raw, profile_path, binaries)?;
     let named = naming::name_frames(without_signals.as_ref().unwrap_or(raw), profile_path, binaries)?;
     let mut profile = trim::by_name(named, &raw.trims)?;

@@ -7,7 +7,7 @@ use crate::format::testing::{fixture, folded_lines, try_read};
 use crate::profile::{Address, Builder, ContextId, FileOffset, Metric, Symbols, Trim, VirtualAddress};
 
 /// Fixtures, each as `FIXTURE` or `FIXTURE as PATH`.
-fn files(paths: &[&str]) -> Vec<BinaryFile> {
+pub(super) fn files(paths: &[&str]) -> Vec<BinaryFile> {
     let file = |path: &&str| {
         let (source, name) = path.split_once(" as ").unwrap_or((path, path));
         File { path: name.into(), ..fixture(source) }
@@ -20,12 +20,12 @@ fn identified(files: impl IntoIterator<Item = File>) -> Vec<BinaryFile> {
     files.into_iter().zip(0..).map(identify).collect()
 }
 
-fn whole(path: &str) -> Vec<u8> {
+pub(super) fn whole(path: &str) -> Vec<u8> {
     let file = fixture(path);
     file.bytes(0, file.size()).unwrap()
 }
 
-fn resolved(raw: &Profile, path: &str, files: &[BinaryFile]) -> Profile {
+pub(super) fn resolved(raw: &Profile, path: &str, files: &[BinaryFile]) -> Profile {
     let relevant: Vec<_> = relevant(raw, path, files).into_iter().cloned().collect();
     let [of_all, of_relevant] =
         [files, &relevant].map(|files| resolve(raw, path, &Library::default().with(files)).unwrap());
@@ -33,7 +33,7 @@ fn resolved(raw: &Profile, path: &str, files: &[BinaryFile]) -> Profile {
     of_all
 }
 
-fn text_of(notices: &[crate::Problem]) -> String {
+pub(super) fn text_of(notices: &[crate::Problem]) -> String {
     notices.iter().map(|notice| format!("{notice}\n")).collect()
 }
 

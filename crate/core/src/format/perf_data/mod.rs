@@ -13,6 +13,8 @@ mod recording;
 mod records;
 mod sample;
 mod stacks;
+#[cfg(test)]
+mod tests;
 mod unwinding;
 
 use self::header::FileHeader;

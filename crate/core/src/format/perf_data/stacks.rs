@@ -64,10 +64,10 @@ impl<'a> Stacks<'a> {
         let user_part = self.addresses.iter().position(|&(mode, _)| mode == Mode::User);
         if user_part.is_none()
             && attr.has(has::STACK_USER)
-            && let Some(registers) = self.unwinding.registers(features, attr, sample)
+            && let Some((registers, stack)) = self.unwinding.start(features, attr, sample)
         {
             let locate = |builder: &mut Builder, address| self.processes.locate(builder, pid, address);
-            let found = self.unwinding.walk(builder, registers, sample.stack, locate);
+            let found = self.unwinding.walk(builder, registers, &stack, locate);
             self.addresses.extend(found.iter().map(|&address| (Mode::User, address)));
         }
         if self.addresses.is_empty() {

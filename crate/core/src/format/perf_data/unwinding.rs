@@ -9,14 +9,22 @@ use super::attr::Attr;
 use super::features::Features;
 use super::fields::Fields;
 use super::sample::Sample;
-use crate::binary::{Binaries, Binary, Registers, StackCopy, Step, Unwinder};
+use crate::binary::{Binaries, Binary, Registers, StackCopy, Stop, Unwinder};
 use crate::problem::{Problem, plural};
 use crate::profile::{Address, Builder, ModuleId};
 
 const ABI_64: u64 = 2;
-/// The kernel's numbers for ip, sp, the frame pointer and the link register.
-const X86_64: [u32; 4] = [8, 7, 6, 8];
-const AARCH64: [u32; 4] = [32, 31, 29, 30];
+/// The kernel's numbers for ip, sp, and the registers in DWARF's order.
+type Numbering = (u32, u32, &'static [u32]);
+const X86_64: Numbering = (8, 7, &[0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23]);
+const AARCH64: Numbering = (
+    32,
+    31,
+    &[
+        0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27,
+        28, 29, 30, 31,
+    ],
+);
 /// What perf asks for on each, for a file that has lost the name of its processor.
 const X86_64_MASK: u64 = 0xff_0fff;
 const AARCH64_MASK: u64 = 0x1_ffff_ffff;
@@ -51,7 +59,12 @@ impl<'a> Unwinding<'a> {
     }
 
     /// `None` for a kernel thread, and for a processor that we cannot unwind.
-    pub fn registers(&mut self, features: &Features, attr: &Attr, sample: &Sample) -> Option<Registers> {
+    pub fn start<'s>(
+        &mut self,
+        features: &Features,
+        attr: &Attr,
+        sample: &Sample<'s>,
+    ) -> Option<(Registers, StackCopy<'s>)> {
         let mask = attr.user_registers;
         let numbers = match features.architecture.as_deref() {
             Some("x86_64") => Some(X86_64),
@@ -64,17 +77,16 @@ impl<'a> Unwinding<'a> {
             let index = (mask & ((1 << number) - 1)).count_ones() as usize;
             Fields(sample.registers).words().nth(index).filter(|_| mask >> number & 1 != 0)
         };
-        let registers = numbers.filter(|_| sample.abi == ABI_64).and_then(|[ip, sp, fp, lr]| {
-            Some(Registers {
-                ip: value(ip)?,
-                sp: value(sp)?,
-                fp: value(fp).unwrap_or(0),
-                lr: value(lr).unwrap_or(0),
-            })
+        let start = numbers.filter(|_| sample.abi == ABI_64).and_then(|(ip, sp, order)| {
+            let values = std::array::from_fn(|index| value(*order.get(index)?));
+            Some((
+                Registers { ip: value(ip)?, is_exact: true, values },
+                StackCopy { start: value(sp)?, bytes: sample.stack },
+            ))
         });
         self.walked += u64::from(sample.abi != 0);
-        self.foreign += u64::from(sample.abi != 0 && registers.is_none());
-        registers
+        self.foreign += u64::from(sample.abi != 0 && start.is_none());
+        start
     }
 
     /// The addresses of the frames, leaf first and ready to look up.
@@ -82,15 +94,14 @@ impl<'a> Unwinding<'a> {
         &mut self,
         builder: &mut Builder,
         mut registers: Registers,
-        stack: &[u8],
+        stack: &StackCopy,
         mut locate: impl FnMut(&mut Builder, u64) -> Option<(ModuleId, Address)>,
     ) -> &[u64] {
-        let stack = StackCopy { start: registers.sp, bytes: stack };
         self.found.clear();
         // Each frame but the leaf has a return address in the copy.
         while self.found.len() <= stack.bytes.len() / 8 + 1 {
             let is_leaf = self.found.is_empty();
-            let address = registers.ip.saturating_sub((!is_leaf).into());
+            let address = registers.ip.saturating_sub((!registers.is_exact).into());
             let place = locate(builder, address);
             // A caller outside every mapping is a misreading.
             self.found.extend((is_leaf || place.is_some()).then_some(address));
@@ -108,12 +119,13 @@ impl<'a> Unwinding<'a> {
             };
             match binary
                 .locate(place)
-                .map_or(Step::Failed, |at| unwinder.step(at, is_leaf, &mut registers, &stack))
+                .ok_or(Stop::NoRule)
+                .and_then(|at| unwinder.step(at, &mut registers, stack))
             {
-                Step::Caller => continue,
-                Step::Outermost => {}
-                Step::PastCopy => self.past_copy += 1,
-                Step::Failed => self.failed += 1,
+                Ok(()) => continue,
+                Err(Stop::Outermost) => {}
+                Err(Stop::PastCopy) => self.past_copy += 1,
+                Err(Stop::NoRule) => self.failed += 1,
             }
             break;
         }
@@ -129,7 +141,7 @@ impl<'a> Unwinding<'a> {
         for (count, why, examples, remedy) in [
             (
                 modules.iter().map(|(_, count)| count).sum(),
-                "unwinding needs the binaries, with their unwind tables",
+                "unwinding needs the binaries",
                 paths.collect(),
                 "Open them together with the recording; perf archive collects them.",
             ),
@@ -141,7 +153,7 @@ impl<'a> Unwinding<'a> {
             ),
             (
                 self.failed,
-                "the unwind tables lead nowhere",
+                "they pass through code that has no unwind tables",
                 Vec::new(),
                 "Check that the binaries are those that ran, or record with frame pointers.",
             ),
