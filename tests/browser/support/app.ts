@@ -12,6 +12,9 @@ export class App {
   readonly headline: Locator;
   readonly shelf: Locator;
   readonly alerts: Locator;
+  readonly inspector: Locator;
+  /** The names of the runs on the shelf. */
+  readonly runs: Locator;
 
   constructor(
     readonly page: Page,
@@ -20,6 +23,8 @@ export class App {
     this.headline = page.locator(".headline h1");
     this.shelf = page.getByRole("complementary", { name: "Files" });
     this.alerts = page.getByRole("alert");
+    this.inspector = page.getByRole("region", { name: "Inspector" });
+    this.runs = this.shelf.locator(".run .file-name");
   }
 
   async visit(url = pageUrl): Promise<void> {
@@ -92,6 +97,11 @@ export class App {
 
   async showTab(name: string): Promise<void> {
     await this.page.getByRole("tab", { name }).click();
+  }
+
+  async pageMenu(item: string): Promise<void> {
+    await this.page.getByRole("button", { name: "Theme, keys and more" }).click();
+    await this.page.getByRole("menu").getByText(item).click();
   }
 
   /** The rows of the view, without those of the inspector. */
