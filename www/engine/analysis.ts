@@ -12,6 +12,8 @@ type Entry = { deliveries: Delivery[] } | { edit: Edit };
 
 /** Replayed in order, it gives every item the id that it had, and reads nothing from disk. */
 let journal: Entry[] = [];
+/** So many of its entries have been shown. */
+let proven = 0;
 let thread: Thread | undefined;
 /** Counts workers. Tickets and ids of binaries mean nothing to any but the one that gave them. */
 let generation = 0;
@@ -67,6 +69,8 @@ function giveUpLatest(crash: Crash): void {
   for (const { origin, side } of latest && "deliveries" in latest ? latest.deliveries : []) {
     new Task(origin.file.path, side).fail(crash.problem);
   }
+  proven = Math.min(proven, journal.length);
+  changed();
 }
 
 /** For work that no one file can be blamed for. If it ends the worker, the latest files go. */
@@ -75,7 +79,6 @@ function maintain<T>(work: (service: Remote<Service>) => Promise<T>): Promise<T 
     thread.call(work).catch(async (error) => {
       if (!(error instanceof Crash)) throw error;
       giveUpLatest(error);
-      changed();
       await restart();
       return undefined;
     }),
@@ -108,6 +111,7 @@ export function clear(): Promise<void> {
   return inTurn(async (thread) => {
     thread.end();
     journal = [];
+    proven = 0;
     fatal.clear();
     await restart();
   });
@@ -125,14 +129,24 @@ export function settle(givenBy: number, work: (service: Remote<Service>) => Prom
 
 export function ask(name: QueryName, parameters: unknown[], signal?: AbortSignal): Promise<unknown> {
   const key = () => JSON.stringify([name, parameters]);
-  return inTurn(async (thread) => {
+  async function attempt(thread: Thread): Promise<unknown> {
     const earlier = fatal.size > 0 && fatal.get(key());
     if (earlier) throw earlier;
-    return thread
-      .call((service) => service.ask(name, parameters))
-      .catch((error) => {
-        if (error instanceof Crash) fatal.set(key(), error);
-        throw error;
-      });
-  }, signal);
+    try {
+      const answer = await thread.call((service) => service.ask(name, parameters));
+      if (name === "summary") proven = journal.length;
+      return answer;
+    } catch (error) {
+      if (!(error instanceof Crash)) throw error;
+      // Nothing can be shown without these two, so new files that they cannot bear have to go.
+      const isVital = name === "shelf" || name === "summary";
+      if (isVital && journal.slice(proven).some((entry) => "deliveries" in entry)) {
+        giveUpLatest(error);
+        return attempt(await restart());
+      }
+      fatal.set(key(), error);
+      throw error;
+    }
+  }
+  return inTurn(attempt, signal);
 }

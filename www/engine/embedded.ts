@@ -1,7 +1,7 @@
 // What the HTML file holds besides scripts and styles, and how the page writes itself out again.
 
 import { FILE_TYPE, splitPage } from "../../bin/embedding.mjs";
-import type { NamedBlob } from "../generated/profscope.js";
+import type { Origin, Side } from "../generated/profscope.js";
 import { decode, inflate, unpack } from "./unpack.ts";
 
 export interface Licence {
@@ -29,16 +29,20 @@ export function licences(): Promise<{ packages: Licence[]; texts: string }> {
   return inflate(carried("profscope-licences")).json();
 }
 
-/** A saved report, or the files that `profscope-open` put in. */
-export function embeddedFiles(): Promise<NamedBlob[]> | undefined {
-  const files = [...document.querySelectorAll<HTMLElement>(FILES)].map(async (element) => {
-    const { textContent, dataset } = element;
-    element.remove();
-    return dataset.path === undefined
-      ? { path: "report", blob: await new Response(decode(textContent)).blob() }
-      : { path: decodeURIComponent(dataset.path), blob: await unpack(textContent) };
-  });
-  return files.length > 0 ? Promise.all(files) : undefined;
+/** A saved report, or the files that `profscope-open` put in for `side`. */
+export function embeddedFiles(side: Side): Promise<Origin[]> | undefined {
+  const elements = [...document.querySelectorAll<HTMLElement>(FILES)];
+  const origins = elements.filter(({ dataset }) => (dataset.side ?? "candidate") === side).map(takeOut);
+  return origins.length > 0 ? Promise.all(origins) : undefined;
+}
+
+async function takeOut(element: HTMLElement): Promise<Origin> {
+  const { textContent, dataset, id } = element;
+  element.remove();
+  const isReport = id === "report";
+  const blob = await (isReport ? new Response(decode(textContent)).blob() : unpack(textContent));
+  const path = decodeURIComponent(dataset.path ?? id);
+  return { file: { path, blob }, format: undefined, named: isReport || "named" in dataset };
 }
 
 /** This page as it was opened, with no file inside but `report`. */

@@ -85,5 +85,7 @@ export const engine = {
 
 analysis.warmUp();
 warmUp();
-const embedded = embeddedFiles();
-if (embedded) add(embedded, "candidate");
+for (const side of ["baseline", "candidate"] as const) {
+  const files = embeddedFiles(side);
+  if (files) add(files, side);
+}

@@ -1,12 +1,10 @@
 // Turns what a user chose, dropped or pasted into a list of files.
 
+import { HISTORY } from "../../bin/embedding.mjs";
 import type { NamedBlob, Origin } from "../generated/profscope.js";
 
 /** A file input's files, a drop or a paste (pass it before the event's handler returns), or text. */
-export type Input = Iterable<File | NamedBlob> | Promise<NamedBlob[]> | DataTransfer | string;
-
-/** A checkout's history can outnumber its sources many times, and holds nothing to show. */
-const HISTORY = /(^|\/)\.(git|hg|svn|jj)(\/|$)/;
+export type Input = Iterable<File | NamedBlob> | Promise<Origin[]> | DataTransfer | string;
 
 const collator = new Intl.Collator("en", { numeric: true });
 let pastes = 0;
@@ -26,8 +24,8 @@ export async function list(input: Input, listing: Listing): Promise<Origin[]> {
 
 async function gather(input: Input, listing: Listing): Promise<Origin[]> {
   if (typeof input === "string") return pasted(input);
-  if (!(input instanceof DataTransfer))
-    return [...(input instanceof Promise ? await input : input)].map(chosen);
+  if (input instanceof Promise) return input;
+  if (!(input instanceof DataTransfer)) return [...input].map(chosen);
   // A DataTransfer is emptied when its event ends, so take everything before the first await.
   const items = [...input.items].filter((item) => item.kind === "file");
   if (items.length === 0) return pasted(input.getData("text/plain"));
