@@ -76,12 +76,13 @@ impl SymbolTable {
             }
         }
         let stubs = losses.unless(binary, "the names of its PLT stubs", plt::stubs(binary));
-        let mut starts: Vec<_> = entries.iter().map(|entry| entry.symbol.address.0).collect();
+        let functions = entries.iter().filter(|entry| !entry.is_label);
+        let mut starts: Vec<_> = functions.map(|entry| entry.symbol.address.0).collect();
         starts.sort_unstable();
         // Of aliases, the public name is the one that people know: `malloc`, not `__libc_malloc`.
-        entries.sort_by_cached_key(|Entry { symbol, local, .. }| {
+        entries.sort_by_cached_key(|Entry { symbol, local, is_label, .. }| {
             let underscores = symbol.name.raw().bytes().take_while(|&byte| byte == b'_').count();
-            (symbol.size > 0, symbol.address, symbol.size, !local, Reverse(underscores))
+            (symbol.size > 0, !is_label, symbol.address, symbol.size, !local, Reverse(underscores))
         });
         let symbols = entries.into_iter().map(|Entry { mut symbol, section_end, .. }| {
             if symbol.size == 0 {
@@ -103,6 +104,8 @@ struct Entry {
     symbol: Symbol,
     section_end: u64,
     local: bool,
+    /// A local label of assembly code, which names only what no function covers.
+    is_label: bool,
 }
 
 fn add_entries(elf: &Elf, binary: &Elf, entries: &mut Vec<Entry>) -> Result<()> {
@@ -147,10 +150,12 @@ fn add_table<H: FileHeader<Endian = Endianness>>(
             continue;
         }
         let (size, name) = (symbol.st_size(elf.endian).into(), Name::new(decode(name)));
+        let local = symbol.st_bind() == elf::STB_LOCAL;
         entries.push(Entry {
             symbol: Symbol { address: VirtualAddress(address), size, name },
             section_end: section.map_or(0, |section| section.addresses().end),
-            local: symbol.st_bind() == elf::STB_LOCAL,
+            local,
+            is_label: local && symbol.st_type() == elf::STT_NOTYPE,
         });
     }
     Ok(())

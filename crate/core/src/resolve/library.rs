@@ -15,9 +15,12 @@ use crate::profile::Module;
 /// Keeps parsed binaries, so that many runs of one program parse it once.
 #[derive(Default)]
 pub struct Library {
-    /// Under the id of the binary, with the ids of the files that might have been its companions.
-    opened: Mutex<HashMap<u32, (Vec<u32>, Result<Assembled>)>>,
+    /// Under the id of the binary.
+    opened: Mutex<HashMap<u32, Opened>>,
 }
+
+/// The ids of the files that there were to choose from, and what came of them.
+type Opened = (Vec<u32>, Result<Assembled>);
 
 /// A binary, and the ids of the companions that it was opened with.
 #[derive(Clone)]

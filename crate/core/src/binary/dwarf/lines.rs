@@ -120,12 +120,15 @@ impl Dwarf {
 /// Joins paths, an absolute one replacing those before it. `.` and `..` are resolved, so that a
 /// header has one name whichever folder includes it.
 pub fn join<const N: usize>(parts: [Option<Slice>; N]) -> String {
+    // Distributions build with `-ffile-prefix-map=ROOT=.`, which turns absolute paths into `./PATH`.
+    let has_remapped_root = parts.first().copied().flatten().is_some_and(|first| first.starts_with(b"./"));
+    let is_remapped = |part: &str| has_remapped_root && part.starts_with("./");
     let mut path = String::new();
     for part in parts.iter().flatten().map(|part| decode(&part[..part.len().min(crate::limits::PATH_BYTES)]))
     {
         if part.starts_with('/') {
             path.replace_range(.., "/");
-        } else if matches!(part.get(1..3), Some(":/" | ":\\")) {
+        } else if matches!(part.get(1..3), Some(":/" | ":\\")) || is_remapped(&part) {
             path.clear();
         }
         for component in part.split('/').filter(|component| !matches!(*component, "" | ".")) {
@@ -152,6 +155,7 @@ mod tests {
         for (parts, expected) in [
             (["/src/app", "../include", "./ring.h"], "/src/include/ring.h"),
             (["/src", "/usr/include", "stdio.h"], "/usr/include/stdio.h"),
+            (["./build/auth", "./src/log", "entry.h"], "src/log/entry.h"),
             (["/src", "..", "a.c"], "/a.c"),
             (["./build", "../../lib", "a.c"], "../lib/a.c"),
             (["/src", "", "C:\\work\\a.c"], "C:\\work\\a.c"),
