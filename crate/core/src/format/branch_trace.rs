@@ -3,12 +3,12 @@
 //! The text has addresses only. Until a binary says what ran between them, a profile of it has just
 //! the branches, each at its own address.
 
-use super::perf::{BranchRecord, BranchStack, BranchStacks, Processes, no_samples};
+use super::perf::{BranchRecord, BranchStack, BranchStacks, Processes};
 use super::perf_script::first_line::FirstLine;
 use super::perf_script::record_line::RecordLine;
 use super::perf_script::words::{decimal, first_word, hex, words};
 use super::text::{Line, Skipped};
-use super::{Head, Input};
+use super::{Head, Input, no_samples};
 use crate::problem::{Kind, Place, Problem, Result, plural};
 use crate::profile::{Builder, ContextId, Profile, Trace};
 

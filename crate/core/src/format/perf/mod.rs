@@ -9,8 +9,8 @@ pub use self::branch_stacks::{BranchRecord, BranchStack, BranchStacks};
 pub use self::events::Events;
 pub use self::mappings::{KERNEL, MappedFile, Mapping, Processes, is_jit_map};
 pub use self::threads::Threads;
-use crate::problem::Problem;
-use crate::profile::{Builder, StackId};
+use crate::path::base_name;
+use crate::profile::{Builder, Function, FunctionId, ModuleId, StackId};
 
 /// Stands in for the stack of a sample that has no address, so that totals agree with perf's.
 pub fn no_stack(builder: &mut Builder) -> StackId {
@@ -18,8 +18,15 @@ pub fn no_stack(builder: &mut Builder) -> StackId {
     builder.push(None, frame)
 }
 
-pub fn no_samples() -> Problem {
-    Problem::new("the recording has no samples").remedy("Record for longer, while the program works.")
+/// A function with no symbol, named by the number that perf prints for it. For a caller that is the
+/// return address, one more than its frame's address.
+pub fn unnamed_function(builder: &mut Builder, module: Option<ModuleId>, number: u64) -> FunctionId {
+    let name = match module.map_or("", |module| base_name(&builder.profile.modules[module].path)) {
+        "" => format!("{number:#x}"),
+        module => format!("{module}+{number:#x}"),
+    };
+    let name = builder.string(&name);
+    builder.function(Function { module, unresolved: true, ..Function::named(name) })
 }
 
 /// From the earliest sample to the latest.

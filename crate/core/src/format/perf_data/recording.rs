@@ -8,8 +8,9 @@ use super::fields::{Record, kind};
 use super::sample::{BRANCH_ANY, BRANCH_CALL_STACK, Sample};
 use super::stacks::Stacks;
 use crate::encoding::decode;
+use crate::format::no_samples;
 use crate::format::perf::{
-    BranchRecord, BranchStack, BranchStacks, Events, MappedFile, Mapping, Threads, TimeSpan, no_samples,
+    BranchRecord, BranchStack, BranchStacks, Events, MappedFile, Mapping, Threads, TimeSpan,
 };
 use crate::problem::{Problem, Result, plural};
 use crate::profile::{Builder, ContextId, Metric, Profile};

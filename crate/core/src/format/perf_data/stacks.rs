@@ -1,13 +1,15 @@
 //! A sample's stack: from its call chain, from a call stack of branch records, or by unwinding.
 
+use hashbrown::HashMap;
+
 use super::attr::{Attr, has};
 use super::features::Features;
 use super::fields::Fields;
 use super::sample::{BRANCH_CALL_STACK, Sample};
 use super::unwinding::Unwinding;
-use crate::format::perf::{KERNEL, Processes, no_stack};
+use crate::format::perf::{KERNEL, Processes, no_stack, unnamed_function};
 use crate::problem::Problem;
-use crate::profile::{Address, Builder, FrameId, ModuleId, StackId, VirtualAddress};
+use crate::profile::{Address, Builder, Frame, FrameId, ModuleId, StackId, VirtualAddress};
 
 /// Values in a chain from here up say whose addresses follow.
 const FIRST_MARK: u64 = -4095i64 as u64;
@@ -24,13 +26,17 @@ enum Mode {
     Other,
 }
 
+/// A place and whether it is exact, or else an address outside every mapping.
+type FrameKey = Result<((ModuleId, Address), bool), u64>;
+
 pub struct Stacks<'a> {
     pub processes: Processes,
     unwinding: Unwinding<'a>,
     kernel: Option<ModuleId>,
-    /// Leaf first, and ready to look up.
-    addresses: Vec<(Mode, u64)>,
+    /// Leaf first. The flag tells an exact address from a return address.
+    addresses: Vec<(Mode, u64, bool)>,
     frames: Vec<FrameId>,
+    known: HashMap<FrameKey, FrameId>,
     has_deferred_chains: bool,
 }
 
@@ -42,6 +48,7 @@ impl<'a> Stacks<'a> {
             kernel: None,
             addresses: Vec::new(),
             frames: Vec::new(),
+            known: HashMap::new(),
             has_deferred_chains: false,
         }
     }
@@ -61,26 +68,27 @@ impl<'a> Stacks<'a> {
             _ => Mode::Other,
         };
         self.read_chain(mode, sample.chain);
-        let user_part = self.addresses.iter().position(|&(mode, _)| mode == Mode::User);
+        let user_part = self.addresses.iter().position(|&(mode, ..)| mode == Mode::User);
         if user_part.is_none()
             && attr.has(has::STACK_USER)
             && let Some((registers, stack)) = self.unwinding.start(features, attr, sample)
         {
             let locate = |builder: &mut Builder, address| self.processes.locate(builder, pid, address);
             let found = self.unwinding.walk(builder, registers, &stack, locate);
-            self.addresses.extend(found.iter().map(|&address| (Mode::User, address)));
+            self.addresses.extend(found.iter().map(|&address| (Mode::User, address, true)));
         }
         if self.addresses.is_empty() {
-            self.addresses.extend(sample.ip.map(|ip| (mode, ip)));
+            self.addresses.extend(sample.ip.map(|ip| (mode, ip, true)));
         }
         if attr.has(has::BRANCH_STACK) && attr.branch_sample_type & BRANCH_CALL_STACK != 0 {
             // The records are the calls that have not returned; frame pointers add only the leaf.
             self.addresses.truncate(user_part.map_or(usize::MAX, |leaf| leaf + 1));
-            self.addresses.extend(sample.branches().map(|call| (Mode::User, call.from)));
+            self.addresses.extend(sample.branches().map(|call| (Mode::User, call.from, true)));
         }
 
         self.frames.clear();
-        for &(mode, address) in &self.addresses {
+        for &(mode, recorded, is_exact) in &self.addresses {
+            let address = recorded.saturating_sub((!is_exact).into());
             let place = match mode {
                 Mode::User => self.processes.locate(builder, pid, address),
                 Mode::Kernel => {
@@ -89,10 +97,18 @@ impl<'a> Stacks<'a> {
                 }
                 Mode::Other => None,
             };
-            self.frames.push(match place {
-                Some((module, place)) => builder.address_frame(Some(module), place),
-                None => builder.address_frame(None, Address::Virtual(VirtualAddress(address))),
-            });
+            self.frames.push(
+                *self.known.entry(place.ok_or(recorded).map(|place| (place, is_exact))).or_insert_with(
+                    || {
+                        // Outside every mapping no file is known to have run, so there is no address for one to name.
+                        let (module, address) = place.unzip();
+                        let number = address
+                            .map_or(recorded, |address| address.number().wrapping_add((!is_exact).into()));
+                        let function = unnamed_function(builder, module, number);
+                        builder.frame(Frame { address, ..Frame::of(function) })
+                    },
+                ),
+            );
         }
         builder.stack(self.frames.iter().rev().copied()).unwrap_or_else(|| no_stack(builder))
     }
@@ -109,7 +125,7 @@ impl<'a> Stacks<'a> {
                     return;
                 }
                 FIRST_MARK.. => mode = Mode::Other,
-                _ => self.addresses.push((mode, word.saturating_sub((!is_exact).into()))),
+                _ => self.addresses.push((mode, word, is_exact)),
             }
             is_exact = word >= FIRST_MARK;
         }

@@ -85,7 +85,10 @@ fn a_chain_has_exact_addresses_after_its_marks_and_return_addresses_elsewhere() 
     let chain = [6, -128i64 as u64, 0xf0, 0xf8, -512i64 as u64, 0x1010, 0x1020];
     let profile =
         try_read(piped(&[attr(0, has::CALLCHAIN, 1), mapping(1, 7, "a"), sample(2, 7, &chain)])).unwrap();
-    assert_eq!(folded_lines(&profile), ["a+0x1f;a+0x10;[kernel.kallsyms]+0xf7;[kernel.kallsyms]+0xf0 1"]);
+    assert_eq!(folded_lines(&profile), ["a+0x20;a+0x10;[kernel.kallsyms]+0xf8;[kernel.kallsyms]+0xf0 1"]);
+    let looked_up: Vec<_> =
+        profile.frames.values().iter().filter_map(|frame| Some(frame.address?.number())).collect();
+    assert_eq!(looked_up, [0xf0, 0xf7, 0x10, 0x1f]);
 }
 
 #[test]

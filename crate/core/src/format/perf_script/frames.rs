@@ -8,8 +8,7 @@ use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 use super::frame_line::{FrameLine, SourceLine};
 use crate::encoding::decode;
-use crate::format::perf::{KERNEL, Mapping, Processes, is_jit_map};
-use crate::path::base_name;
+use crate::format::perf::{KERNEL, Mapping, Processes, is_jit_map, unnamed_function};
 use crate::problem::Problem;
 use crate::profile::{
     Address, Builder, FileOffset, Frame, FrameId, Function, ModuleId, StackId, StringId, VirtualAddress,
@@ -180,13 +179,7 @@ impl Frames {
             return frame;
         }
 
-        // The name shows the number as it was printed, whatever it turns out to mean.
-        let name = match base_name(path) {
-            "" => format!("{address:#x}"),
-            module => format!("{module}+{address:#x}"),
-        };
-        let name = builder.string(&name);
-        let function = builder.function(Function { module, unresolved: true, ..Function::named(name) });
+        let function = unnamed_function(builder, module, address);
         let number = address.saturating_sub(self.is_return_address(index).into());
         let mapped =
             self.processes.locate(builder, ANY_PROCESS, number).filter(|&(found, _)| Some(found) == module);

@@ -34,20 +34,33 @@ const WARNINGS: [&[u8]; 6] = [
 ];
 
 pub fn detect(head: &Head) -> bool {
-    let is_evidence = |line: &[u8]| {
-        let module = FrameLine::parse(line).and_then(|frame| frame.module);
-        let is_sample =
-            |fields: FirstLine| fields.tid.is_some() && (fields.frame.is_some() || fields.period.is_some());
-        let has_aligned_frame = |fields: FirstLine| {
-            line.starts_with(b" ")
-                && fields.frame.and_then(FrameLine::parse).is_some_and(|frame| !frame.name.is_empty())
-        };
-        is_aligned(line)
-            || matches!(module, Some([b'/' | b'[', ..]))
-            || FirstLine::timed(line)
-                .map_or_else(|| FirstLine::untimed(line).is_some_and(has_aligned_frame), is_sample)
+    let is_sample = |line: &[u8]| is_evidence(line) && !is_comment(line) && RecordLine::parse(line).is_none();
+    // A header or records can outnumber the samples of a short recording, so they count with them.
+    let is_framing = |line: &[u8]| line.starts_with(b"# ========") || RecordLine::parse(line).is_some();
+    head.is_made_of(|line| is_sample(line) || is_framing(line)) && head.lines().any(is_sample)
+}
+
+/// Whether little but perf would print `line`.
+fn is_evidence(line: &[u8]) -> bool {
+    // `a`, `add` and `12` are addresses too.
+    let is_address = |text: &[u8]| {
+        first_word(text).is_some_and(|word| word.text.len() >= 2 && word.text.iter().any(u8::is_ascii_digit))
     };
-    head.is_text() && head.lines().any(|line| is_evidence(line) && RecordLine::parse(line).is_none())
+    let has_module = |text| {
+        is_address(text)
+            && matches!(FrameLine::parse(text).and_then(|frame| frame.module), Some([b'/' | b'[', ..]))
+    };
+    let is_named = |text| {
+        FrameLine::parse(text)
+            .is_some_and(|frame| !frame.name.is_empty() && frame.address > 0xffff && is_address(text))
+    };
+    match FirstLine::timed(line) {
+        Some(fields) => fields.frame.is_some() || (fields.tid.is_some() && fields.event.is_some()),
+        None if is_aligned(line) || has_module(line) => true,
+        None => FirstLine::untimed(line)
+            .and_then(|fields| fields.frame)
+            .is_some_and(|frame| has_module(frame) || is_named(frame)),
+    }
 }
 
 pub fn read(input: &mut Input) -> Result<Profile> {
