@@ -41,8 +41,10 @@ pub const IN_MEMORY_BYTES: u64 = 2_000 << 20;
 pub const NESTING: usize = 8;
 /// A file may always unpack to this much, over all its layers.
 pub const EXPANSION_FREE_BYTES: u64 = 256 << 20;
-/// Beyond that, unpacked bytes for each packed one.
-pub const EXPANSION_RATIO: u64 = 1_000;
+/// Beyond that, unpacked bytes for each packed one. Deflate gets so far only by repeating a few bytes.
+pub const EXPANSION_RATIO: u64 = 500;
+/// The same for zstd, xz and bzip2, which get much further on a real profile of one hot stack.
+pub const STRONG_EXPANSION_RATIO: u64 = 2_000;
 /// What a zstd or xz stream may ask its reader to remember.
 pub const WINDOW_BYTES: u32 = 512 << 20;
 /// Files in one archive and the archives inside it.

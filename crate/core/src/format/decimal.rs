@@ -16,7 +16,16 @@ pub struct Decimal {
 
 impl Decimal {
     /// Reads `12`, `-0.25` or `1.5e3`.
+    #[inline]
     pub fn parse(text: &[u8]) -> Option<Self> {
+        if matches!(text.len(), 1..=18) && text.iter().all(u8::is_ascii_digit) {
+            let digits = text.iter().fold(0, |number, digit| number * 10 + i64::from(digit - b'0'));
+            return Some(Self { digits: digits.into(), ..Self::default() });
+        }
+        Self::parse_any(text)
+    }
+
+    fn parse_any(text: &[u8]) -> Option<Self> {
         let (sign, text) = text.strip_prefix(b"-").map_or((1, text), |rest| (-1, rest));
         let (number, mut exponent) = match text.iter().position(|byte| matches!(byte, b'e' | b'E')) {
             Some(e) => {

@@ -56,7 +56,8 @@ pub fn read(input: &mut Input) -> Result<Profile> {
         understood += 1;
         rounded |= count.rounded;
         let (callers, leaf) = last.callers_and_leaf(&mut builder, names);
-        match (&mut undecided, split_count(leaf)) {
+        let first_count = undecided.as_ref().and_then(|_| split_count(leaf));
+        match (&mut undecided, first_count) {
             (Some(waiting), Some((name, before))) if names.len() > leaf.len() || !name.is_empty() => {
                 waiting.push(TwoCounts {
                     callers,

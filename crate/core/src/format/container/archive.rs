@@ -47,7 +47,7 @@ impl Archive {
         each: &mut EachMember,
     ) -> Result<()> {
         match (self, file) {
-            (Self::Tar, _) => tar_members(&mut stream, file.is_some(), expansion, each)
+            (Self::Tar, _) => tar_members(&mut stream, file, expansion, each)
                 .map_err(|problem| stream.failure().unwrap_or(problem)),
             (Self::Zip, Some(file)) => zip_members(file, true, expansion, each),
             // A zip's directory is at its end.
@@ -61,7 +61,7 @@ impl Archive {
 
 fn tar_members(
     stream: &mut Stream,
-    outermost: bool,
+    file: Option<&File>,
     expansion: &Expansion,
     each: &mut EachMember,
 ) -> Result<()> {
@@ -75,8 +75,8 @@ fn tar_members(
         let kind = entry.header().entry_type();
         let stored = if kind.is_gnu_sparse() { entry.header().entry_size()? } else { entry.size() };
         members_end = entry.raw_file_position().saturating_add(stored);
-        if outermost {
-            expansion.reach(entry.raw_file_position());
+        if let Some(file) = file {
+            expansion.reach(members_end.min(file.size()), limits::EXPANSION_RATIO);
         }
         let regular = kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse();
         if let Some(name) = member_name(&decode(&entry.path_bytes())).filter(|_| regular) {
@@ -115,7 +115,7 @@ fn zip_members(file: &File, outermost: bool, expansion: &Expansion, each: &mut E
         // Members can overlap, and so claim more packed bytes than the file has.
         packed = packed.saturating_add(entry.compressed_size()).min(file.size());
         if outermost {
-            expansion.reach(packed);
+            expansion.reach(packed, limits::EXPANSION_RATIO);
         }
         expansion.foresee(size)?;
         let mut bytes = archive.by_index(index).map_err(|error| match error {

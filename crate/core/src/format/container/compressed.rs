@@ -10,7 +10,7 @@ use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 use super::{Expansion, damaged, truncated};
 use crate::format::stream::Stream;
-use crate::limits::{self, WINDOW_BYTES};
+use crate::limits::{self, EXPANSION_RATIO, STRONG_EXPANSION_RATIO, WINDOW_BYTES};
 use crate::problem::Problem;
 
 #[derive(Clone, Copy)]
@@ -115,7 +115,8 @@ impl Read for Unpacker<'_> {
         let length = result.map_err(|error| self.explain(error))?;
         if self.outermost {
             let position = self.name_and_source().1.position();
-            self.expansion.reach(position);
+            let is_deflate = matches!(self.decoder, Decoder::Gzip(_));
+            self.expansion.reach(position, if is_deflate { EXPANSION_RATIO } else { STRONG_EXPANSION_RATIO });
         }
         self.expansion.add(length)?;
         Ok(length)

@@ -9,7 +9,7 @@ use std::cell::Cell;
 
 pub use self::archive::Archive;
 pub use self::compressed::{Compression, Unpacker};
-use crate::limits::{EXPANSION_FREE_BYTES, EXPANSION_RATIO};
+use crate::limits::EXPANSION_FREE_BYTES;
 use crate::problem::{Kind, Problem, Result};
 
 /// How far one file has grown, over all its layers. It is judged against the bytes used so far and
@@ -18,11 +18,13 @@ use crate::problem::{Kind, Problem, Result};
 pub struct Expansion {
     packed: Cell<u64>,
     unpacked: Cell<u64>,
+    ratio: Cell<u64>,
 }
 
 impl Expansion {
-    /// Notes that the outermost file has been read up to `position`.
-    fn reach(&self, position: u64) {
+    /// Notes that the outermost file has been read up to `position`, and may grow by `ratio`.
+    fn reach(&self, position: u64, ratio: u64) {
+        self.ratio.set(ratio);
         self.packed.set(self.packed.get().max(position));
     }
 
@@ -33,13 +35,14 @@ impl Expansion {
 
     /// Refuses the file if `more` bytes would take it past the limit.
     pub fn foresee(&self, more: u64) -> Result<()> {
-        let allowed = EXPANSION_FREE_BYTES.max(self.packed.get().saturating_mul(EXPANSION_RATIO));
+        let allowed = EXPANSION_FREE_BYTES.max(self.packed.get().saturating_mul(self.ratio.get()));
         if self.unpacked.get().saturating_add(more) <= allowed {
             return Ok(());
         }
         let what = format!(
-            "unpacked, the file is too large: past {} MiB, the limit on expansion is {EXPANSION_RATIO} times the packed size",
-            EXPANSION_FREE_BYTES >> 20
+            "unpacked, the file is too large: past {} MiB, the limit on expansion is {} times the packed size",
+            EXPANSION_FREE_BYTES >> 20,
+            self.ratio.get()
         );
         Err(Problem::new(what)
             .of_kind(Kind::TooLarge)

@@ -152,11 +152,21 @@ fn archives_give_their_members() {
 fn expansion_is_judged_against_the_packed_bytes() {
     for (case, packed, unpacked, allowed) in [
         ("a small file may grow freely", 100, 200 << 20, true),
-        ("a large one may shrink several hundred times", 20 << 20, 10 << 30, true),
+        ("a large one may shrink several hundred times", 30 << 20, 10 << 30, true),
         ("a bomb may not", 100 << 10, 300 << 20, false),
     ] {
         let expansion = super::Expansion::default();
-        expansion.reach(packed);
+        expansion.reach(packed, crate::limits::EXPANSION_RATIO);
         assert_eq!(expansion.foresee(unpacked).is_ok(), allowed, "{case}");
     }
+}
+
+#[test]
+fn a_member_of_a_plain_tar_may_grow_by_its_own_size() {
+    let file = File::in_memory("f", tar(&[("large.gz", &[1; 1 << 20])]));
+    let (stream, expansion) =
+        (crate::format::stream::Stream::new(file.reader(), 4096), super::Expansion::default());
+    super::Archive::Tar
+        .for_each_member(stream, Some(&file), &expansion, &mut |_, _, _| expansion.foresee(400 << 20))
+        .unwrap();
 }
