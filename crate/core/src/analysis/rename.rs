@@ -83,4 +83,19 @@ mod tests {
         assert_eq!(folded_lines(&renamed), ["main;thunk 4", "main;thunk;f 3"]);
         assert_eq!(renamed.functions.len(), 3);
     }
+
+    #[test]
+    fn files_are_renamed_on_functions_lines_and_calls() {
+        let profile = read_text(
+            "events: A\nfl=v1/a\nfn=f\n1 1\nfi=v1/h\ncfi=v3/a\ncfn=f\ncalls=1 1\n2 4\nfl=v2/a\nfn=f\n1 2\n",
+        );
+        let files = vec![Substitution::parse(r"s/v\d/v/").unwrap()];
+        let renamed = Rules { functions: Vec::new(), files }.apply(&profile).unwrap();
+        let files: Vec<_> =
+            renamed.frames.values().iter().map(|frame| &renamed.strings[frame.file]).collect();
+        assert_eq!(
+            (renamed.functions.len(), renamed.costs.of(0).values(), files),
+            (1, &[3][..], vec!["v/a", "v/h"])
+        );
+    }
 }

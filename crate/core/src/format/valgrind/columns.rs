@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::UNKNOWN;
 use super::row::add_to;
+use super::{UNKNOWN, digits};
 use crate::format::Output;
 use crate::harmless::one_line;
 use crate::problem::Result;
@@ -63,7 +63,7 @@ impl<'a> Columns<'a> {
         if let Some(address) = address {
             self.text.extend_from_slice(format!("{address:#x} ").as_bytes());
         }
-        self.text.extend_from_slice(itoa::Buffer::new().format(line).as_bytes());
+        digits::push(&mut self.text, line.into());
     }
 
     /// Ends a row with `costs`, which are in the order of the profile's metrics.
@@ -103,7 +103,7 @@ impl<'a> Columns<'a> {
 fn push_counts(text: &mut Vec<u8>, counts: &[i64]) {
     for &count in counts {
         text.push(b' ');
-        text.extend_from_slice(itoa::Buffer::new().format(count).as_bytes());
+        digits::push(text, count);
     }
     text.push(b'\n');
 }

@@ -7,6 +7,7 @@ pub mod cachegrind;
 mod call_graph;
 pub mod callgrind;
 mod columns;
+mod digits;
 mod events;
 mod names;
 mod part;
@@ -37,7 +38,7 @@ enum Syntax<'a> {
     /// `key=value`
     Setting(&'a [u8], &'a [u8]),
     Row,
-    /// Blank, or a comment.
+    /// Blank, a comment, or the rule between Xdebug's appended runs.
     Ignored,
     Other,
 }
@@ -47,6 +48,7 @@ impl<'a> Syntax<'a> {
         let key = line.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte)).count();
         match (line.first(), line.split_at(key)) {
             (None | Some(b'#'), _) => Self::Ignored,
+            _ if line.starts_with(b"==== NEW PROFILING FILE") => Self::Ignored,
             (Some(b'0'..=b'9' | b'+' | b'-' | b'*'), _) => Self::Row,
             (_, (key, [b':', value @ ..])) => Self::Header(key, value.trim_ascii_start()),
             (_, (key, [b'=', value @ ..])) => Self::Setting(key, value),

@@ -82,7 +82,7 @@ impl Reader {
             Syntax::Setting(key, value) => self.setting(key, value)?,
             Syntax::Row if self.events.recorded.is_empty() || self.part.is_closed => false,
             Syntax::Row => self.row(text, line)?,
-            Syntax::Other => text.starts_with(b"==== NEW PROFILING FILE"),
+            Syntax::Other => false,
         };
         if !is_understood {
             self.skipped.add(line);

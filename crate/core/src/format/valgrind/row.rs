@@ -1,5 +1,8 @@
 //! One line of positions and counts. Nearly all of a file is such lines, so this is the hot loop.
 
+use std::hint::select_unpredictable;
+
+use super::digits;
 use crate::problem::{Problem, Result};
 
 /// The value in each column that `positions:` lists.
@@ -59,16 +62,17 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn positions(&mut self, positions: &mut Positions, columns: usize) -> std::result::Result<(), Fault> {
         for position in positions.iter_mut().take(columns) {
+            // The kinds alternate at random, so they are told apart by arithmetic and not by branches.
             let sign = self.peek();
-            self.at += usize::from(matches!(sign, b'+' | b'-' | b'*'));
-            if sign != b'*' {
-                let number = self.number().map_err(|_| Fault::Position)?;
-                *position = match sign {
-                    b'+' => position.wrapping_add(number),
-                    b'-' => position.wrapping_sub(number),
-                    _ => number,
-                };
+            let (is_same, is_down) = (sign == b'*', sign == b'-');
+            let is_relative = is_same | is_down | (sign == b'+');
+            self.at += usize::from(is_relative);
+            let (number, digits) = self.digits().map_err(|_| Fault::Position)?;
+            if (digits == 0) != is_same {
+                return Err(Fault::Position);
             }
+            let step = select_unpredictable(is_down, number.wrapping_neg(), number);
+            *position = select_unpredictable(is_relative, *position, 0).wrapping_add(step);
             self.end_field().map_err(|_| Fault::Position)?;
         }
         Ok(())
@@ -97,21 +101,30 @@ impl<'a> Cursor<'a> {
         Ok(found)
     }
 
-    /// Decimal, or hexadecimal after `0x`.
     #[inline(always)]
     pub fn number(&mut self) -> std::result::Result<u64, Fault> {
-        let (start, mut number) = (self.at, 0u64);
-        while let digit @ 0..=9 = self.peek().wrapping_sub(b'0') {
-            number = number.wrapping_mul(10).wrapping_add(digit.into());
-            self.at += 1;
+        match self.digits()? {
+            (_, 0) => Err(Fault::Count),
+            (number, _) => Ok(number),
         }
-        // Up to 19 digits cannot have wrapped.
-        if (1..=19).contains(&(self.at - start)) && self.peek() != b'x' {
-            return Ok(number);
-        }
-        let (number, length) = long_or_hexadecimal(&self.text[start.min(self.text.len())..])?;
-        self.at = start + length;
-        Ok(number)
+    }
+
+    /// The number here, decimal or hexadecimal after `0x`, and its length, which is 0 if there is none.
+    #[inline(always)]
+    fn digits(&mut self) -> std::result::Result<(u64, usize), Fault> {
+        let rest = self.text.get(self.at..).unwrap_or_default();
+        let (number, length) = match rest.first_chunk() {
+            Some(word) if word[1] != b'x' => match digits::leading(*word) {
+                (number, 8) => continue_number::<10>(rest, number, 8)?,
+                short => short,
+            },
+            _ if rest.starts_with(b"0x") && rest.get(2).is_some_and(u8::is_ascii_hexdigit) => {
+                continue_number::<16>(rest, 0, 2)?
+            }
+            _ => continue_number::<10>(rest, 0, 0)?,
+        };
+        self.at += length;
+        Ok((number, length))
     }
 
     #[inline(always)]
@@ -130,14 +143,18 @@ impl<'a> Cursor<'a> {
     }
 }
 
-fn long_or_hexadecimal(text: &[u8]) -> std::result::Result<(u64, usize), Fault> {
-    let (radix, start) = if text.starts_with(b"0x") { (16, 2) } else { (10, 0) };
-    let (mut number, mut end) = (0u64, start);
-    while let Some(digit) = text.get(end).and_then(|&byte| char::from(byte).to_digit(radix)) {
-        let next = number.checked_mul(radix.into()).and_then(|number| number.checked_add(digit.into()));
+/// Reads on after the first `end` bytes of `text`, which came to `number`.
+#[inline]
+fn continue_number<const RADIX: u32>(
+    text: &[u8],
+    mut number: u64,
+    mut end: usize,
+) -> std::result::Result<(u64, usize), Fault> {
+    while let Some(digit) = text.get(end).and_then(|&byte| char::from(byte).to_digit(RADIX)) {
+        let next = number.checked_mul(RADIX.into()).and_then(|number| number.checked_add(digit.into()));
         (number, end) = (next.ok_or(Fault::TooLarge)?, end + 1);
     }
-    if end > start { Ok((number, end)) } else { Err(Fault::Count) }
+    Ok((number, end))
 }
 
 /// Adds `counts` to the start of `sums`.

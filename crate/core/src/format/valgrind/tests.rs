@@ -136,6 +136,12 @@ fn a_cut_file_keeps_its_whole_lines_and_says_so() {
         ("Callgrind needs its totals", "creator: callgrind-3.19.0|events: A|summary: 1|fn=f|1 1|", 1, true),
         ("in every part", "creator: callgrind-3.19.0|events: A|fn=f|1 1|totals: 1|part: 2|", 1, true),
         ("Xdebug needs its summary", "creator: xdebug 3.2.0|events: A|fn=f|1 1|", 1, true),
+        (
+            "in each appended run",
+            "creator: xdebug|events: A|fn=f|1 1|==== NEW PROFILING FILE|creator: xdebug|events: A|summary: 1",
+            1,
+            true,
+        ),
         ("others need nothing", "events: A|fn=f|1 1|2 2", 3, false),
         ("but a call needs its costs", "events: A|fn=f|1 1|cfn=g|calls=1 1|", 1, true),
     ] {
