@@ -33,6 +33,8 @@ pub const PERF_HEADER_BYTES: u64 = 256 << 20;
 pub const PERF_ROUND_BYTES: usize = 500 << 20;
 /// Metrics in one profile.
 pub const METRICS: usize = 1_000;
+/// Callgrind's derived events in one profile, and the terms of one formula.
+pub const FORMULAS: usize = 100;
 /// Digits kept after the decimal point of a count.
 pub const DECIMALS: u8 = 9;
 /// A stream that has to be held in memory whole, such as a binary inside an archive.

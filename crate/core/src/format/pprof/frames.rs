@@ -17,6 +17,9 @@ pub struct Frames<'a> {
     mappings: HashMap<u64, &'a Mapping>,
     locations: HashMap<u64, &'a Location>,
     functions: HashMap<u64, &'a messages::Function>,
+    /// By the indexes of a mapping's file and build id.
+    modules: HashMap<(u64, u64), Option<ModuleId>>,
+    demangled: HashMap<StringId, StringId>,
     /// The frames of each location met so far, outermost first.
     made: Vec<FrameId>,
     /// Where they are in `made`, by id. Most writers count ids from 1, and those need no hashing.
@@ -34,6 +37,8 @@ impl<'a> Frames<'a> {
             mappings: by_id(&fields.mappings, "mapping", |mapping| mapping.id)?,
             locations: by_id(&fields.locations, "location", |location| location.id)?,
             functions: by_id(&fields.functions, "function", |function| function.id)?,
+            modules: HashMap::new(),
+            demangled: HashMap::new(),
             made: Vec::new(),
             by_small_id: vec![0..0; 4 * fields.locations.len() + 1],
             by_large_id: HashMap::new(),
@@ -84,27 +89,30 @@ impl<'a> Frames<'a> {
         Ok(start as u32..self.made.len() as u32)
     }
 
-    fn place(&self, location: &Location, builder: &mut Builder) -> Result<(Option<ModuleId>, Address)> {
+    fn place(&mut self, location: &Location, builder: &mut Builder) -> Result<(Option<ModuleId>, Address)> {
         let unmapped = Address::Virtual(VirtualAddress(location.address));
         let Some(mapping) = self.mappings.get(&location.mapping) else { return Ok((None, unmapped)) };
-        let text = |index| self.fields.strings.get(index).map(|id| builder.profile.strings[id].to_owned());
-        let (path, build_id) = (text(mapping.file)?, text(mapping.build_id)?.to_ascii_lowercase());
-        if path.is_empty() && build_id.is_empty() {
-            return Ok((None, unmapped));
-        }
-        let offset =
-            location.address.checked_sub(mapping.start).and_then(|it| it.checked_add(mapping.file_offset));
-        let address = offset.map_or(unmapped, |offset| Address::Offset(FileOffset(offset)));
-        Ok((Some(builder.module(&path, &build_id)), address))
+        let (path, build_id) =
+            (self.fields.strings.get(mapping.file)?, self.fields.strings.get(mapping.build_id)?);
+        let module = *self.modules.entry((mapping.file, mapping.build_id)).or_insert_with(|| {
+            let strings = &builder.profile.strings;
+            let (path, build_id) = (strings[path].to_owned(), strings[build_id].to_ascii_lowercase());
+            (path.len() + build_id.len() > 0).then(|| builder.module(&path, &build_id))
+        });
+        let in_mapping = location.address.checked_sub(mapping.start).filter(|_| module.is_some());
+        let offset = in_mapping.and_then(|distance| distance.checked_add(mapping.file_offset));
+        Ok((module, offset.map_or(unmapped, |offset| Address::Offset(FileOffset(offset)))))
     }
 
-    fn function(&self, id: u64, module: Option<ModuleId>, builder: &mut Builder) -> Result<Function> {
+    fn function(&mut self, id: u64, module: Option<ModuleId>, builder: &mut Builder) -> Result<Function> {
         let absent = || damaged(format!("a location names function {id}, which the profile does not have"));
         let (function, strings) = (self.functions.get(&id).ok_or_else(absent)?, &self.fields.strings);
         let (mut name, system_name) = (strings.get(function.name)?, strings.get(function.system_name)?);
         if name == StringId::EMPTY {
-            name = demangle(&builder.profile.strings[system_name])
-                .map_or(system_name, |name| builder.string(&name));
+            name = *self.demangled.entry(system_name).or_insert_with(|| {
+                demangle(&builder.profile.strings[system_name])
+                    .map_or(system_name, |name| builder.string(&name))
+            });
         }
         let linkage_name = if system_name == name { StringId::EMPTY } else { system_name };
         Ok(Function { linkage_name, file: strings.get(function.file)?, module, ..Function::named(name) })

@@ -64,6 +64,11 @@ impl Events {
 
     /// Once all rows are read: describes the recorded metrics, and adds the derived ones.
     pub fn describe(&self, builder: &mut Builder, by_valgrind: bool) -> Result<()> {
+        if self.definitions.iter().filter(|definition| definition.formula.is_some()).count()
+            > limits::FORMULAS
+        {
+            return Err(limits::exceeded("the list of derived events", limits::FORMULAS, "events"));
+        }
         for metric in &mut builder.profile.metrics {
             let definition = self.definitions.iter().find(|definition| definition.name == metric.name);
             metric.title = definition.and_then(|definition| definition.title.clone());
@@ -128,7 +133,7 @@ impl Events {
 /// `Ir + 10 L1m - 100 * LLm` as factors and events.
 fn terms(formula: &str) -> Option<Vec<(i64, &str)>> {
     let (mut terms, mut rest) = (Vec::new(), formula);
-    while !rest.is_empty() && terms.len() < limits::METRICS {
+    while !rest.is_empty() && terms.len() < limits::FORMULAS {
         let sign = if rest.starts_with('-') { -1 } else { 1 };
         let term = rest.strip_prefix(['+', '-']).unwrap_or(rest).trim_start();
         let (digits, term) = term.split_at(term.find(|c: char| !c.is_ascii_digit())?);

@@ -58,16 +58,13 @@ impl Part {
         }
     }
 
-    /// What is wrong with it, now that it has ended and its self costs came to `sums`.
-    pub fn notice(&self, closing: Closing, sums: &[i64], events: &[String]) -> Option<Problem> {
-        if let Some(key) = self.awaits(closing) {
-            return Some(truncated(&format!("its `{key}` line is missing")));
-        }
+    /// A notice, if the sums that it states are not `sums`, which its rows came to.
+    pub fn wrong_summary(&self, closing: Closing, sums: &[i64], events: &[String]) -> Option<Problem> {
         let stated = if closing == Closing::Summary { &self.summary } else { &self.totals }.as_ref()?;
         let index = sums.iter().zip(&stated.counts).position(|(sum, stated)| sum != stated)?;
         let (event, said, sum) = (&events[index], stated.counts[index], sums[index]);
         let what = format!("the summary gives {said} for {event}, but the rows add up to {sum}");
-        Some(Problem::new(what).at(Place::Line(stated.line)).remedy("The sum of the rows is used."))
+        Some(Problem::new(what).at(Place::Line(stated.line)))
     }
 }
 

@@ -34,6 +34,8 @@ struct Reader {
     next_call_is_uncounted: bool,
     /// A line that starts like a row but reads like prose. It is an error unless the profile ends there.
     doubt: Option<Problem>,
+    /// The first complaint of its kind: a file can have very many parts.
+    wrong_summary: Option<Problem>,
     understood: u64,
     skipped: Skipped,
 }
@@ -49,6 +51,7 @@ impl Reader {
             is_callgrind: false,
             next_call_is_uncounted: false,
             doubt: None,
+            wrong_summary: None,
             understood: 0,
             skipped: Skipped::default(),
         }
@@ -180,7 +183,7 @@ impl Reader {
         let is_read = Cursor::new(value.trim_start().as_bytes(), 0).counts(&mut counts).is_ok();
         if closes && !is_read {
             let notice = Problem::new("the summary is not one count for each event").at(Place::Line(line));
-            self.body.builder.notice(notice.remedy("The sum of the rows is used."));
+            self.wrong_summary.get_or_insert(notice);
             counts.clear();
         }
         *(if is_totals { &mut self.part.totals } else { &mut self.part.summary }) =
@@ -190,10 +193,14 @@ impl Reader {
     }
 
     fn end_part(&mut self) -> Result<()> {
-        let ends_in_call = self.body.awaits_call_cost().then(|| truncated("its last call has no costs"));
+        if let Some(key) = self.part.awaits(self.closing()) {
+            self.body.builder.notice(truncated(&format!("its `{key}` line is missing")));
+        } else if self.body.awaits_call_cost() {
+            self.body.builder.notice(truncated("its last call has no costs"));
+        }
         let (sums, part) = (self.body.end_part()?, std::mem::take(&mut self.part));
-        if let Some(notice) = part.notice(self.closing(), &sums, &self.events.recorded).or(ends_in_call) {
-            self.body.builder.notice(notice);
+        if self.wrong_summary.is_none() {
+            self.wrong_summary = part.wrong_summary(self.closing(), &sums, &self.events.recorded);
         }
         self.is_first_part = false;
         Ok(())
@@ -209,6 +216,9 @@ impl Reader {
         }
         self.end_part()?;
         let Body { mut builder, lost_lines, names_callee_files, .. } = self.body;
+        if let Some(notice) = self.wrong_summary {
+            builder.notice(notice.remedy("The sum of the rows is used."));
+        }
         if lost_lines {
             builder.notice(Problem::new("some line numbers are negative or too large, and were read as 0"));
         }
