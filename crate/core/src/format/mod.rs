@@ -35,6 +35,7 @@ use self::backtrace::{eu_stack, gdb};
 pub use self::open::{Content, Opened, open};
 use self::stream::Stream;
 use self::text::Lines;
+pub use self::text::source::is_code_name;
 use crate::binary::Binaries;
 use crate::file::File;
 use crate::problem::{Problem, Result};
@@ -61,14 +62,24 @@ pub static FORMATS: &[Format] = &[
         title: "Cachegrind",
         made_by: "valgrind --tool=cachegrind ./app",
         read: Some(Reader { detect: valgrind::cachegrind::detect, read: valgrind::read }),
-        write: Some(Writer { write: valgrind::cachegrind::write, extension: "cachegrind", binary: false }),
+        write: Some(Writer {
+            write: valgrind::cachegrind::write,
+            extension: "cachegrind",
+            binary: false,
+            needs_stacks: false,
+        }),
     },
     Format {
         name: "callgrind",
         title: "Callgrind",
         made_by: "valgrind --tool=callgrind ./app",
         read: Some(Reader { detect: valgrind::callgrind::detect, read: valgrind::read }),
-        write: Some(Writer { write: valgrind::callgrind::write, extension: "callgrind", binary: false }),
+        write: Some(Writer {
+            write: valgrind::callgrind::write,
+            extension: "callgrind",
+            binary: false,
+            needs_stacks: false,
+        }),
     },
     Format {
         name: "perf-data",
@@ -96,14 +107,19 @@ pub static FORMATS: &[Format] = &[
         title: "pprof",
         made_by: "go test -bench . -cpuprofile cpu.pb.gz",
         read: Some(Reader { detect: pprof::detect, read: pprof::read }),
-        write: Some(Writer { write: pprof::write, extension: "pb.gz", binary: true }),
+        write: Some(Writer { write: pprof::write, extension: "pb.gz", binary: true, needs_stacks: true }),
     },
     Format {
         name: "speedscope",
         title: "speedscope JSON",
         made_by: "py-spy record --format speedscope -o profile.json -- python app.py",
         read: Some(Reader { detect: speedscope::detect, read: speedscope::read }),
-        write: Some(Writer { write: speedscope::write, extension: "speedscope.json", binary: false }),
+        write: Some(Writer {
+            write: speedscope::write,
+            extension: "speedscope.json",
+            binary: false,
+            needs_stacks: true,
+        }),
     },
     Format {
         name: "cpuprofile",
@@ -138,14 +154,19 @@ pub static FORMATS: &[Format] = &[
         title: "LLVM sample profile",
         made_by: "llvm-profgen --binary app --perfscript trace.txt --format text --output app.prof",
         read: None,
-        write: Some(Writer { write: llvm_sample::write, extension: "prof", binary: false }),
+        write: Some(Writer {
+            write: llvm_sample::write,
+            extension: "prof",
+            binary: false,
+            needs_stacks: false,
+        }),
     },
     Format {
         name: "folded",
         title: "Folded stacks",
         made_by: "py-spy record --format raw -o profile.folded -- python app.py",
         read: Some(Reader { detect: folded::detect, read: folded::read }),
-        write: Some(Writer { write: folded::write, extension: "folded", binary: false }),
+        write: Some(Writer { write: folded::write, extension: "folded", binary: false, needs_stacks: true }),
     },
 ];
 
@@ -170,6 +191,8 @@ pub struct Writer {
     pub extension: &'static str,
     /// It is not text, and must not go to a terminal.
     pub binary: bool,
+    /// It has no call edges, so a call graph has to be unfolded into estimated stacks for it.
+    pub needs_stacks: bool,
 }
 
 impl Format {

@@ -235,7 +235,7 @@ impl Builder {
 
     pub fn finish(mut self) -> Result<Profile> {
         for metric in 0..self.profile.metrics.len() {
-            Bounds::default().include(self.profile.costs.of(metric).values())?;
+            Bounds::default().include(self.profile.costs.of(metric).values(), 1)?;
         }
         self.check_limits()?;
         if self.met_foreign_bytes {

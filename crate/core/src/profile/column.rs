@@ -145,6 +145,10 @@ pub struct Lookup<I> {
 }
 
 impl<I: Id> Lookup<I> {
+    pub fn find<T: Hash + Eq>(&self, column: &Column<I, T>, value: &T) -> Option<I> {
+        self.ids.find(self.hasher.hash_one(value), |&id| column[id] == *value).copied()
+    }
+
     /// The id of `value` in `column`, to which it is appended if it is new.
     #[inline]
     pub fn intern<T: Hash + Eq>(&mut self, column: &mut Column<I, T>, value: T) -> I {

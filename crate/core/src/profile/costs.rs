@@ -67,8 +67,10 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub fn include(&mut self, costs: &[i64]) -> Result<()> {
+    /// Includes each of `costs` times `factor`.
+    pub fn include(&mut self, costs: &[i64], factor: i64) -> Result<()> {
         for &cost in costs {
+            let cost = cost.checked_mul(factor).ok_or_else(Problem::overflow)?;
             let sum = if cost < 0 { &mut self.negative } else { &mut self.positive };
             *sum = sum.checked_add(cost).ok_or_else(Problem::overflow)?;
         }

@@ -49,15 +49,7 @@ impl Metric {
 
     /// `cost` with all its digits, as a file or JSON holds it: `1234.5`.
     pub fn exact(&self, cost: impl Into<i128>) -> String {
-        let cost: i128 = cost.into();
-        let one = 10u128.pow(self.decimals.into());
-        let (whole, fraction) = (cost.unsigned_abs() / one, cost.unsigned_abs() % one);
-        let sign = if cost < 0 { "-" } else { "" };
-        if fraction == 0 {
-            return format!("{sign}{whole}");
-        }
-        let digits = format!("{fraction:0width$}", width = self.decimals.into());
-        format!("{sign}{whole}.{}", digits.trim_end_matches('0'))
+        decimal_text(cost.into(), self.decimals)
     }
 
     /// `cost` to the nearest whole unit, for formats that hold only integers.
@@ -65,6 +57,18 @@ impl Metric {
         let one = 10i64.pow(self.decimals.into());
         cost / one + cost % one * 2 / one
     }
+}
+
+/// `digits` with a point before its last `decimals` digits, and no zeros at the end.
+pub fn decimal_text(digits: i128, decimals: u8) -> String {
+    let one = 10u128.pow(decimals.into());
+    let (whole, fraction) = (digits.unsigned_abs() / one, digits.unsigned_abs() % one);
+    let sign = if digits < 0 { "-" } else { "" };
+    if fraction == 0 {
+        return format!("{sign}{whole}");
+    }
+    let fraction = format!("{fraction:0width$}", width = decimals.into());
+    format!("{sign}{whole}.{}", fraction.trim_end_matches('0'))
 }
 
 impl Certainty {

@@ -21,7 +21,7 @@ pub use self::builder::Builder;
 pub(crate) use self::column::id;
 pub use self::column::{Column, Id, Lookup};
 pub use self::costs::{Bounds, Costs};
-pub use self::metric::{Certainty, Metric};
+pub use self::metric::{Certainty, Metric, decimal_text};
 pub use self::module::{Address, FileOffset, Module, Symbols, VirtualAddress};
 pub use self::strings::{StringId, StringLookup, Strings};
 pub use self::tree::{Node, Tree};
@@ -81,6 +81,8 @@ pub struct Header {
     pub period_nanoseconds: Option<u64>,
     pub duration_nanoseconds: Option<u64>,
     pub lost_samples: u64,
+    /// Threads were sampled while they slept too, so waiting can be told from working.
+    pub wall_clock: bool,
     /// Its stacks were unwound while it was read, so it must be read again when its binaries change.
     pub unwinds: bool,
 }

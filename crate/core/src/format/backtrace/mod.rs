@@ -54,7 +54,8 @@ struct Sampler {
 }
 
 fn read(input: &mut Input, tool: &str, parse: fn(&[u8]) -> Said) -> Result<Profile> {
-    let builder = Builder::with_metrics([Metric::samples()])?;
+    let mut builder = Builder::with_metrics([Metric::samples()])?;
+    builder.profile.header.wall_clock = true;
     let mut sampler = Sampler { builder, thread: ContextId::NONE, frames: Vec::new(), last_number: 0 };
     let (mut understood, mut strays, mut others) = (0, Skipped::default(), Skipped::default());
     let mut follows_frame = false;

@@ -20,6 +20,7 @@ const ONE: Weight = 10i128.pow(DECIMALS as u32);
 
 pub fn read(input: &mut Input) -> Result<Profile> {
     let (mut builder, mut costs) = (Builder::default(), Vec::new());
+    builder.profile.header.wall_clock = true;
     json::for_each_document(&mut input.stream, &mut builder, |json, builder| {
         let mut document = Document::default();
         json.each_member(|json, key| match key {

@@ -33,6 +33,7 @@ pub fn detect(head: &Head) -> bool {
 
 pub fn read(input: &mut Input) -> Result<Profile> {
     let mut builder = Builder::with_metrics([Metric::samples()])?;
+    builder.profile.header.wall_clock = true;
     let (mut skipped, mut work) = (Skipped::default(), Work::default());
     let (threads, understood) = text::read_threads(input, &mut skipped)?;
     if understood == 0 {

@@ -1,0 +1,102 @@
+//! A profile with measured call edges and no stacks, in one metric.
+
+use hashbrown::HashMap;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use super::catalog::EntryId;
+use crate::problem::{Problem, Result};
+use crate::profile::{Column, ContextId, FunctionId, Id, Profile};
+
+pub struct Edge {
+    pub caller: EntryId,
+    pub callee: EntryId,
+    pub cost: i64,
+    pub count: i64,
+}
+
+pub struct CallGraph {
+    pub own: Column<EntryId, i64>,
+    /// One for each pair of functions, sorted by caller.
+    pub edges: Vec<Edge>,
+    /// The strongly connected components, callers before their callees.
+    pub components: Vec<Vec<EntryId>>,
+    component_of: Column<EntryId, usize>,
+}
+
+/// Which costs of a profile count, and as what.
+#[derive(Clone, Copy)]
+pub struct Reading<'a> {
+    pub profile: &'a Profile,
+    pub metric: usize,
+    /// Brings the metric's decimals to those of the other runs.
+    pub factor: i64,
+    pub contexts: &'a Column<ContextId, bool>,
+    pub entry_of: &'a Column<FunctionId, EntryId>,
+    pub entries: usize,
+}
+
+impl CallGraph {
+    pub fn new(reading: Reading) -> Result<Self> {
+        let Reading { profile, metric, factor, contexts, entry_of, entries } = reading;
+        let mut own = Column::filled(0, entries);
+        for (id, _) in profile.samples.iter().filter(|(_, sample)| contexts[sample.context]) {
+            own[entry_of[profile.frames[profile.leaf(id)].function]] += profile.costs.of(metric)[id] * factor;
+        }
+        let mut sums = HashMap::<(EntryId, EntryId), (i128, i128)>::new();
+        for (id, call) in profile.calls.iter().filter(|(_, call)| contexts[call.context]) {
+            let sum = sums
+                .entry((entry_of[profile.frames[call.site].function], entry_of[call.callee]))
+                .or_default();
+            sum.0 += i128::from(profile.call_costs.of(metric)[id]) * i128::from(factor);
+            sum.1 += i128::from(profile.call_counts[id]);
+        }
+        let edge = |((caller, callee), (cost, count))| {
+            Ok(Edge { caller, callee, cost: narrow(cost)?, count: narrow(count)? })
+        };
+        let mut edges = sums.into_iter().map(edge).collect::<Result<Vec<_>>>()?;
+        edges.sort_unstable_by_key(|edge| (edge.caller, edge.callee));
+
+        let mut graph = DiGraph::<(), ()>::with_capacity(entries, edges.len());
+        (0..entries).for_each(|_| _ = graph.add_node(()));
+        graph.extend_with_edges(
+            edges.iter().map(|edge| (edge.caller.index() as u32, edge.callee.index() as u32)),
+        );
+        // Kosaraju's, because petgraph's other algorithm recurses.
+        let members =
+            |nodes: Vec<NodeIndex>| nodes.into_iter().map(|node| EntryId::new(node.index())).collect();
+        let components: Vec<Vec<_>> =
+            petgraph::algo::kosaraju_scc(&graph).into_iter().rev().map(members).collect();
+        let mut component_of = Column::filled(0, entries);
+        for (index, component) in components.iter().enumerate() {
+            component.iter().for_each(|&member| component_of[member] = index);
+        }
+        Ok(Self { own, edges, components, component_of })
+    }
+
+    pub fn calls_of(&self, caller: EntryId) -> &[Edge] {
+        let start = self.edges.partition_point(|edge| edge.caller < caller);
+        &self.edges[start..start + self.edges[start..].partition_point(|edge| edge.caller == caller)]
+    }
+
+    /// Whether the call leads back to its caller, so that its cost is counted elsewhere already.
+    pub fn is_recursive(&self, caller: EntryId, callee: EntryId) -> bool {
+        self.component_of[caller] == self.component_of[callee]
+    }
+
+    pub fn is_in_cycle(&self, entry: EntryId) -> bool {
+        self.components[self.component_of[entry]].len() > 1
+    }
+
+    /// Self cost plus the calls that leave the function's cycle. Within a cycle that is a lower bound.
+    pub fn totals(&self) -> Result<Column<EntryId, i64>> {
+        let mut totals = self.own.map(|&own| i128::from(own));
+        for edge in self.edges.iter().filter(|edge| !self.is_recursive(edge.caller, edge.callee)) {
+            totals[edge.caller] += i128::from(edge.cost);
+        }
+        totals.values().iter().map(|&total| narrow(total)).collect()
+    }
+}
+
+fn narrow(sum: i128) -> Result<i64> {
+    i64::try_from(sum).map_err(|_| Problem::overflow())
+}

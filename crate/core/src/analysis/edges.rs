@@ -1,0 +1,100 @@
+//! Who calls whom, and at what cost.
+
+use super::catalog::EntryId;
+use super::measurement::Measurement;
+use super::sides::Sides;
+use super::tally::Tally;
+use crate::problem::Result;
+use crate::profile::{Column, Lookup, id};
+
+id!(EdgeId);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Pair {
+    pub caller: EntryId,
+    pub callee: EntryId,
+}
+
+pub struct Edges {
+    pub pairs: Column<EdgeId, Pair>,
+    /// A stack that holds a pair several times counts once.
+    pub costs: Tally<EdgeId>,
+    pub counts: Tally<EdgeId>,
+    /// Its measured cost holds the same work several times over.
+    pub recursive: Column<EdgeId, bool>,
+}
+
+impl Edges {
+    /// The edges that `wanted` accepts. Calls are counted over `count_sides`.
+    pub fn new(
+        measurement: &Measurement,
+        count_sides: &Sides,
+        wanted: impl Fn(Pair) -> bool,
+    ) -> Result<Self> {
+        let (mut pairs, mut lookup, mut recursive) =
+            (Column::default(), Lookup::default(), Column::default());
+        let (mut costs, mut counts) = (Tally::new(&measurement.sides), Tally::new(count_sides));
+        for run in &measurement.runs {
+            let mut edge = |caller, callee| {
+                let pair = Pair { caller, callee };
+                wanted(pair).then(|| lookup.intern(&mut pairs, pair))
+            };
+            match measurement.graph(run) {
+                Some(graph) => {
+                    for call in &graph.edges {
+                        let Some(edge) = edge(call.caller, call.callee) else { continue };
+                        costs.add(edge, call.cost);
+                        counts.add(edge, call.count);
+                        *recursive.reach(edge) |= graph.is_recursive(call.caller, call.callee);
+                    }
+                }
+                None => run.weighted.scan(
+                    |step| edge(run.weighted.caller(step)?.entry, step.entry),
+                    |edge, step, is_outermost| costs.add(edge, if is_outermost { step.total } else { 0 }),
+                ),
+            }
+            costs.end_run()?;
+            counts.end_run()?;
+        }
+        Ok(Self { pairs, costs, counts, recursive })
+    }
+
+    pub fn is_recursive(&self, edge: EdgeId) -> bool {
+        self.recursive.get(edge) == Some(&true)
+    }
+}
+
+/// For each pair that `wanted` accepts, the call site with most cost: its file and line.
+/// In a comparison that is the candidate's, where it has the call.
+pub fn heaviest_sites(
+    measurement: &Measurement,
+    wanted: impl Fn(Pair) -> bool,
+) -> hashbrown::HashMap<Pair, (&str, u32)> {
+    let mut weights = hashbrown::HashMap::<(Pair, usize, &str, u32), i128>::new();
+    for run in &measurement.runs {
+        let (profile, entry_of) = (measurement.profile(run), measurement.entry_of(run));
+        let mut add = |site, callee, cost: i64| {
+            let site = &profile.frames[site];
+            let pair = Pair { caller: entry_of[site.function], callee };
+            if site.line > 0 && wanted(pair) {
+                let place = (pair, run.weight.side.index(), &profile.strings[site.file], site.line);
+                *weights.entry(place).or_default() += i128::from(cost).abs();
+            }
+        };
+        if profile.is_call_graph() {
+            profile.calls.iter().for_each(|(id, call)| {
+                add(call.site, entry_of[call.callee], profile.call_costs.of(run.metric)[id])
+            });
+        } else {
+            for step in run.weighted.steps.values() {
+                run.weighted
+                    .caller(step)
+                    .into_iter()
+                    .for_each(|caller| add(caller.frame, step.entry, step.total));
+            }
+        }
+    }
+    let mut sites: Vec<_> = weights.into_iter().collect();
+    sites.sort_unstable_by_key(|&((_, side, file, line), weight)| (side, weight, file, line));
+    sites.into_iter().map(|((pair, _, file, line), _)| (pair, (file, line))).collect()
+}

@@ -1,0 +1,174 @@
+//! Splits a C++ or Rust name into scopes, template arguments and parameters.
+//!
+//! Profiles hold names from every language, and cut ones. What does not parse is one part.
+
+use super::stable::split_suffix;
+
+pub struct Parts<'a> {
+    /// Outermost first; the last is the function's own. Never empty.
+    pub segments: Vec<Segment<'a>>,
+    /// From the opening parenthesis, qualifiers included.
+    pub parameters: &'a str,
+    /// What the compiler appended: `.isra.0`, ` (.cold)`.
+    pub suffix: &'a str,
+}
+
+#[derive(Clone, Copy)]
+pub struct Segment<'a> {
+    pub name: &'a str,
+    /// With their angle brackets.
+    pub arguments: &'a str,
+}
+
+impl<'a> Parts<'a> {
+    pub fn of(whole: &'a str) -> Self {
+        let (name, suffix) = split_suffix(whole);
+        let is_plain = !name.contains("::") && !name.contains(['<', '(']);
+        let parsed = if is_plain { None } else { parse(name) };
+        let (segments, parameters) = parsed.unwrap_or_else(|| (vec![Segment { name, arguments: "" }], ""));
+        Self { segments, parameters, suffix }
+    }
+}
+
+/// The function's own name with no scope, arguments or parameters.
+pub fn bare_name(name: &str) -> &str {
+    Parts::of(name).segments.last().map_or(name, |segment| segment.name)
+}
+
+/// One name for all instances of a template; `None` if `name` is no template's.
+pub fn without_template_arguments(name: &str) -> Option<String> {
+    let parts = Parts::of(name);
+    let is_template = parts.segments.iter().any(|segment| !segment.arguments.is_empty());
+    is_template.then(|| parts.segments.iter().map(Segment::folded).collect::<Vec<_>>().join("::"))
+}
+
+impl Segment<'_> {
+    pub fn folded(&self) -> String {
+        let mut text = String::new();
+        self.fold_into(&mut text);
+        text
+    }
+
+    pub fn fold_into(&self, text: &mut String) {
+        if self.name.is_empty() {
+            // Rust's `<Type as Trait>` is known by its type.
+            let inner = &self.arguments[1.min(self.arguments.len())..self.arguments.len().saturating_sub(1)];
+            let inner =
+                inner.rsplit_once(" for ").filter(|_| inner.starts_with("impl")).map_or(inner, |(_, of)| of);
+            let end =
+                [inner.find('<'), inner.find(" as ")].into_iter().flatten().min().unwrap_or(inner.len());
+            text.push_str(&inner[..end]);
+            text.push_str(if inner[end..].starts_with('<') { "<…>" } else { "" });
+            return;
+        }
+        match self.name {
+            "(anonymous namespace)" => text.push_str("(anon)"),
+            lambda if lambda.starts_with("{lambda(") => {
+                text.push_str("{lambda");
+                text.push_str(lambda.rfind(')').map_or("}", |end| &lambda[end + 1..]));
+            }
+            name => text.push_str(name),
+        }
+        text.push_str(if self.arguments.is_empty() { "" } else { "<…>" });
+    }
+}
+
+fn parse(name: &str) -> Option<(Vec<Segment<'_>>, &str)> {
+    let bytes = name.as_bytes();
+    let (mut segments, mut parameters) = (Vec::<Segment>::new(), "");
+    let (mut start, mut at) = (0, 0);
+    // Where the current segment's name ended, once a bracket has ended it, and its template arguments.
+    let (mut name_end, mut arguments) = (None, "");
+    while at < bytes.len() {
+        match bytes[at] {
+            b'o' if at == start && name[at..].starts_with("operator") => at = operator_end(name, at),
+            b'<' => {
+                let end = closing(bytes, at)?;
+                name_end.get_or_insert(at);
+                (arguments, at) = (&name[at..end], end);
+            }
+            b'(' if at > start && bytes[at - 1] != b'.' => {
+                let end = closing(bytes, at)?;
+                name_end.get_or_insert(at);
+                // A function can be the scope of a lambda or a local class.
+                let scope_end = name[end..].find("::").filter(|&gap| is_qualifiers(&name[end..end + gap]));
+                match scope_end {
+                    Some(gap) => at = end + gap,
+                    None if is_qualifiers(&name[end..]) => (parameters, at) = (&name[at..], bytes.len()),
+                    None => return None,
+                }
+            }
+            b'(' | b'{' | b'[' => at = closing(bytes, at)?,
+            b':' if bytes.get(at + 1) == Some(&b':') => {
+                let segment = Segment { name: &name[start..name_end.take().unwrap_or(at)], arguments };
+                push(&mut segments, segment);
+                (start, at, arguments) = (at + 2, at + 2, "");
+            }
+            b' ' if is_return_type(&name[..at], &name[at + 1..]) => {
+                segments.clear();
+                (start, at, name_end, arguments) = (at + 1, at + 1, None, "");
+            }
+            b' ' => return None,
+            _ => at += 1,
+        }
+    }
+    let last = Segment { name: &name[start..name_end.unwrap_or(at)], arguments };
+    if last.name.is_empty() && (segments.is_empty() || arguments.is_empty()) {
+        return None;
+    }
+    push(&mut segments, last);
+    Some((segments, parameters))
+}
+
+fn push<'a>(segments: &mut Vec<Segment<'a>>, segment: Segment<'a>) {
+    // Rust writes the arguments of a function as `name::<T>`.
+    let is_turbofish = segment.name.is_empty() && !segment.arguments.starts_with("<impl");
+    match segments.last_mut() {
+        Some(owner) if is_turbofish && !owner.name.is_empty() => owner.arguments = segment.arguments,
+        _ => segments.push(segment),
+    }
+}
+
+/// Only a template function's name starts with its return type; other blanks are part of the name.
+fn is_return_type(before: &str, after: &str) -> bool {
+    let is_thunk = before.ends_with("thunk to") || before.ends_with("thunk") || before.ends_with("virtual");
+    !is_thunk && !before.ends_with(':') && (after.contains(">(") || after.contains("> ("))
+}
+
+fn is_qualifiers(text: &str) -> bool {
+    text.split(' ').all(|word| matches!(word, "" | "const" | "volatile" | "&" | "&&" | "noexcept"))
+}
+
+/// Where an operator's name ends: its symbols are no brackets.
+fn operator_end(name: &str, start: usize) -> usize {
+    let end = start + "operator".len();
+    let rest = &name[end..];
+    let length = if rest.starts_with("()") || rest.starts_with("[]") {
+        2
+    } else if rest.starts_with(' ') {
+        rest.find('(').unwrap_or(rest.len())
+    } else {
+        let symbols = rest.find(|symbol| !"<>=!+-*/%&|^~,".contains(symbol)).unwrap_or(rest.len());
+        symbols + usize::from(symbols > 0 && rest[symbols..].starts_with(" <"))
+    };
+    end + length
+}
+
+/// The index after the bracket that closes the one at `open`.
+fn closing(bytes: &[u8], open: usize) -> Option<usize> {
+    let mut depth = 0usize;
+    for (at, &byte) in bytes.iter().enumerate().skip(open) {
+        match byte {
+            b'<' | b'(' | b'[' | b'{' => depth += 1,
+            b'>' if bytes[at - 1] == b'-' => {}
+            b'>' | b')' | b']' | b'}' => {
+                depth -= 1;
+                if depth == 0 {
+                    return Some(at + 1);
+                }
+            }
+            _ => {}
+        }
+    }
+    None
+}

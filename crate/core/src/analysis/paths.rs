@@ -1,0 +1,63 @@
+//! The call path that best stands for a function.
+
+use hashbrown::HashMap;
+
+use super::call_tree::path_key;
+use super::catalog::EntryId;
+use super::measurement::Measurement;
+use super::tally::Cost;
+use super::weighted::{StepId, Weighted};
+use crate::profile::Column;
+
+/// The path from a root to `entry` with the largest cost or, in a comparison, the largest change.
+/// Self cost decides before total cost.
+pub fn heaviest_path(measurement: &Measurement, entry: EntryId) -> Vec<EntryId> {
+    heaviest(measurement, entry).map_or(Vec::new(), |(weighted, step)| {
+        let mut path: Vec<_> = upward(weighted, step).collect();
+        path.reverse();
+        path
+    })
+}
+
+/// The same for an inverted tree, whose roots are the functions with self cost.
+pub fn heaviest_inverted_path(measurement: &Measurement, entry: EntryId) -> Vec<EntryId> {
+    let Some((weighted, mut step)) = heaviest(measurement, entry) else { return Vec::new() };
+    let mut path = vec![entry];
+    while weighted.steps[step].own == 0
+        && let Some(child) =
+            weighted.children(Some(step)).max_by(|&a, &b| weighted.width(a).total_cmp(&weighted.width(b)))
+    {
+        path.push(weighted.steps[child].entry);
+        step = child;
+    }
+    path.reverse();
+    path
+}
+
+fn upward(weighted: &Weighted, step: StepId) -> impl Iterator<Item = EntryId> {
+    std::iter::successors(Some(step), |&step| weighted.steps[step].parent)
+        .map(|step| weighted.steps[step].entry)
+}
+
+fn heaviest(measurement: &Measurement, entry: EntryId) -> Option<(&Weighted, StepId)> {
+    let mut paths = HashMap::<u64, (Cost, Cost, &Weighted, StepId)>::new();
+    for run in &measurement.runs {
+        let mut keys = Column::<StepId, u64>::from(Vec::with_capacity(run.weighted.steps.len()));
+        for (id, step) in run.weighted.steps.iter() {
+            let key = path_key(
+                step.parent.map_or(0, |parent| keys[parent]),
+                measurement.catalog.entries[step.entry].key,
+            );
+            keys.push(key);
+            if step.entry == entry {
+                let (own, total, ..) =
+                    paths.entry(key).or_insert((Cost::default(), Cost::default(), &run.weighted, id));
+                own.sums[run.weight.side.index()] += step.own;
+                total.sums[run.weight.side.index()] += step.total;
+            }
+        }
+    }
+    let size = |cost| measurement.sides.magnitude(cost);
+    let best = paths.iter().max_by_key(|(key, (own, total, ..))| (size(own), size(total), total.sums, **key));
+    best.map(|(_, &(.., weighted, step))| (weighted, step))
+}

@@ -1,0 +1,97 @@
+//! Exports in a profile format: one side's sum, or the difference of the two.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use super::super::api::{Lens, Side};
+use super::super::lineup::Lineup;
+use super::super::{Merge, Workspace};
+use super::filtered::Source;
+use crate::analysis::metrics;
+use crate::analysis::run::Run;
+use crate::format::{Format, Output};
+use crate::problem::{Problem, Result};
+use crate::profile::{Metric, Profile, counterpart};
+
+impl Workspace {
+    /// Gives what had to be left out or estimated.
+    pub(super) fn write_profile(
+        &mut self,
+        lens: &Lens,
+        side: Option<Side>,
+        format: &Format,
+        bytes: &mut dyn Write,
+    ) -> Result<Vec<Problem>> {
+        let writer = format
+            .write
+            .as_ref()
+            .ok_or_else(|| Problem::new(format!("profscope cannot write {}", format.name)))?;
+        let mut runs = Lineup::new(&self.runs, lens).runs;
+        let metric = metrics::choose(&runs, lens.metric.as_deref())?;
+        let mut notices = Vec::new();
+        self.apply_lens(&mut runs, lens, &metric, writer.needs_stacks, &mut notices)?;
+
+        let count = |side| runs.iter().filter(|run| run.side == side).count();
+        let is_comparison = Side::BOTH.iter().all(|&side| count(side) > 0);
+        let side = side.or(lens.only).filter(|_| is_comparison);
+        let subtracts = is_comparison && side.is_none();
+        if subtracts && count(Side::Baseline) != count(Side::Candidate) {
+            let (base, candidate) = (count(Side::Baseline), count(Side::Candidate));
+            notices.push(Problem::new(format!(
+                "this is a difference of sums, over {base} and {candidate} runs"
+            )));
+        }
+        runs.retain(|run| side.is_none_or(|side| run.side == side));
+        runs.sort_by_key(|run| run.side.index());
+        let binaries = runs.last().map(|run| self.binaries_for(run)).unwrap_or_default();
+
+        let profile = match runs.as_slice() {
+            [run] if lens.rules.is_empty() => run.profile.clone(),
+            _ => {
+                let mut merge =
+                    if subtracts { Merge::difference(&lens.rules)? } else { Merge::new(&lens.rules)? }
+                        .lenient();
+                runs.into_iter().try_for_each(|run| merge.add(run.side, &run.path, run.profile))?;
+                let mut merged = merge.finish()?;
+                notices.append(&mut merged.notices);
+                Arc::<Profile>::new(merged)
+            }
+        };
+        let given = self.library.with(&binaries);
+        let metric = counterpart(&metric, &profile).unwrap_or(profile.default_metric);
+        let mut output = Output { bytes, metric, binaries: Some(&given), notices };
+        (writer.write)(&profile, &mut output)?;
+        Ok(output.notices)
+    }
+
+    /// Leaves a run as it is where the lens would not change it.
+    fn apply_lens(
+        &mut self,
+        runs: &mut [Run],
+        lens: &Lens,
+        metric: &Metric,
+        needs_stacks: bool,
+        notices: &mut Vec<Problem>,
+    ) -> Result<()> {
+        let reshapes = !lens.filters.is_empty() || lens.hide_system_code || lens.hide_inlined;
+        let chooses = !lens.threads.is_empty()
+            || lens.thread_pattern.is_some()
+            || lens.hide_idle_threads
+            || !lens.labels.is_empty();
+        let must_estimate = |run: &Run| run.profile.is_call_graph() && (needs_stacks || reshapes);
+        if runs.iter().any(must_estimate) {
+            let what = "the stacks are estimated from a call graph; self costs are exact, and lines and threads are left out";
+            notices.push(Problem::new(what));
+        } else if !reshapes && !chooses {
+            return Ok(());
+        }
+        let scene = self.scene(lens)?;
+        let contexts = scene.request.contexts.apply(runs, metric)?;
+        for (index, (run, contexts)) in runs.iter_mut().zip(&contexts).enumerate() {
+            let source =
+                Source { catalog: scene.catalog(), run: index, contexts, filters: &scene.request.filters };
+            run.profile = if must_estimate(run) { source.estimated()? } else { source.filtered()? };
+        }
+        Ok(())
+    }
+}

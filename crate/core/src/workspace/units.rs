@@ -1,0 +1,146 @@
+//! Numbers as people read them: three significant digits, in one unit for a whole column.
+
+use crate::profile::Metric;
+
+/// Each step is a symbol and its size in the first step's unit.
+type Ladder = &'static [(&'static str, f64)];
+
+const TIME: Ladder = &[("ns", 1.0), ("µs", 1e3), ("ms", 1e6), ("s", 1e9)];
+const BYTES: Ladder =
+    &[("B", 1.0), ("KiB", 1024.0), ("MiB", 1048576.0), ("GiB", 1073741824.0), ("TiB", 1099511627776.0)];
+const COUNT: Ladder = &[("", 1.0), ("k", 1e3), ("M", 1e6), ("G", 1e9), ("T", 1e12), ("P", 1e15)];
+/// Counts below this are easier to read whole.
+const WHOLE_COUNTS: f64 = 1e6;
+
+#[derive(Clone, Copy)]
+pub struct Unit {
+    symbol: &'static str,
+    /// In stored costs.
+    size: f64,
+}
+
+impl Unit {
+    /// The unit for a column whose values go up to `largest`.
+    pub fn for_column(metric: &Metric, largest: f64) -> Self {
+        Self::at_least(10.0, metric, largest)
+    }
+
+    /// The unit for a number that stands alone.
+    pub fn for_value(metric: &Metric, value: f64) -> Self {
+        Self::at_least(1.0, metric, value)
+    }
+
+    fn at_least(units: f64, metric: &Metric, value: f64) -> Self {
+        let (ladder, steps) = match metric.unit.as_str() {
+            "nanoseconds" => (TIME, 1.0),
+            "microseconds" => (TIME, 1e3),
+            "milliseconds" => (TIME, 1e6),
+            "seconds" => (TIME, 1e9),
+            "bytes" => (BYTES, 1.0),
+            _ => (COUNT, 1.0),
+        };
+        let per_cost = steps / 10f64.powi(metric.decimals.into());
+        let value = value.abs() * per_cost;
+        let fits =
+            |&&(_, size): &&(&str, f64)| value >= units * size && (ladder != COUNT || value >= WHOLE_COUNTS);
+        let &(symbol, size) = ladder.iter().rev().find(fits).unwrap_or(&ladder[0]);
+        Self { symbol, size: size / per_cost }
+    }
+
+    /// Whether the text needs the metric's name after it.
+    pub fn is_count(self) -> bool {
+        COUNT.iter().any(|&(symbol, _)| symbol == self.symbol)
+    }
+
+    /// `signed` gives a positive cost its plus.
+    pub fn text(self, cost: f64, signed: bool) -> String {
+        let size = (cost / self.size).abs();
+        let digits = match size {
+            _ if size >= 99.95 || (size.fract() == 0.0 && self.size == 1.0) || size == 0.0 => {
+                grouped(size.round() as u128)
+            }
+            9.995.. => format!("{size:.1}"),
+            0.9995.. => format!("{size:.2}"),
+            0.0005.. => format!("{size:.3}"),
+            _ => "<0.001".into(),
+        };
+        format!(
+            "{}{digits}{}{}",
+            sign(cost, signed),
+            if self.symbol.is_empty() { "" } else { " " },
+            self.symbol
+        )
+    }
+}
+
+/// `33.0%`; nothing that is not zero reads as zero, and nothing short of all as 100%.
+pub fn percent(share: f64, signed: bool) -> String {
+    let size = share.abs() * 100.0;
+    let digits = match size {
+        0.0 => "0".into(),
+        ..0.005 => "<0.01".into(),
+        ..0.995 => format!("{size:.2}"),
+        ..99.999_999_9 => format!("{:.1}", size.min(99.9)),
+        _ => grouped(size.round() as u128),
+    };
+    format!("{}{digits}%", sign(share, signed))
+}
+
+/// `28%`, for sentences.
+pub fn rough_percent(share: f64, signed: bool) -> String {
+    match share.abs() * 100.0 {
+        size @ 9.95..99.5 => format!("{}{size:.0}%", sign(share, signed)),
+        _ => percent(share, signed),
+    }
+}
+
+pub fn grouped(number: u128) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+fn sign(value: f64, signed: bool) -> &'static str {
+    match value {
+        _ if value < 0.0 => "-",
+        _ if value > 0.0 && signed => "+",
+        _ => "",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::profile::Certainty;
+
+    #[test]
+    fn a_column_has_one_unit_and_three_digits() {
+        for (unit, largest, cost, expected) in [
+            ("nanoseconds", 1.35e9, 445_120_000.0, "445 ms"),
+            ("nanoseconds", 1.35e9, 4_000_000.0, "4.00 ms"),
+            ("seconds", 90.0, 1.5, "1.50 s"),
+            ("bytes", 3e7, 1048576.0, "1.00 MiB"),
+            ("count", 1701.0, 1140.0, "1,140"),
+            ("count", 340.2, 20.8, "20.8"),
+            ("count", 2.3e9, -45_210_000.0, "-45.2 M"),
+            ("count", 2.3e9, 3.0, "<0.001 M"),
+        ] {
+            let metric = Metric::new("cost", unit, Certainty::Exact);
+            assert_eq!(Unit::for_column(&metric, largest).text(cost, false), expected);
+        }
+    }
+
+    #[test]
+    fn rounding_never_says_none_or_all() {
+        assert_eq!(
+            [1e-9, 0.99999, 1.0, 10.7].map(|share| percent(share, false)),
+            ["<0.01%", "99.9%", "100%", "1,070%"]
+        );
+    }
+}
