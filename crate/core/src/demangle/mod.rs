@@ -1,13 +1,16 @@
 //! Mangled C++ and Rust names, as people read them.
 
+mod backtracking;
+
 use std::fmt::{self, Write};
 
 use cpp_demangle::{DemangleOptions, ParseOptions, Symbol};
 
 use crate::limits;
 
-/// Deep enough for real templates, and shallow enough for the 1 MiB stack of a wasm worker.
-const NESTING: u32 = 128;
+/// Deep enough for most of Boost.Spirit, and shallow enough for a thread's stack of 2 MiB, of which
+/// unoptimised code takes more.
+const NESTING: u32 = if cfg!(debug_assertions) { 128 } else { 192 };
 
 /// `name` whole and demangled, Rust's without its hash; `None` if it is not mangled or cannot be read.
 ///
@@ -38,6 +41,9 @@ fn rust(name: &str) -> Option<String> {
 }
 
 fn cpp(name: &str) -> Option<String> {
+    if backtracking::is_excessive(name) {
+        return None;
+    }
     let parsing = ParseOptions::default().recursion_limit(NESTING);
     let symbol = Symbol::new_with_options(name.as_bytes(), &parsing).ok()?;
     let mut text = Bounded::default();
@@ -86,6 +92,8 @@ mod tests {
         let doubling: String = digits.chars().map(|n| format!("S_IS{n}_S{n}_E")).collect();
         for (case, name) in [
             ("deep nesting", format!("_Z1f{}i", "P".repeat(10_000))),
+            ("literals that are read twice", format!("_Z1f{}i", "1aIL".repeat(30))),
+            ("templates that are read twice", format!("_Z1f{}i", "IS_".repeat(30))),
             ("a name that doubles 36 times", format!("_Z1f1aIiE{doubling}")),
         ] {
             assert_eq!(demangle(&name), None, "{case}");
