@@ -1,3 +1,16 @@
-//! The `profscope` command.
+//! The `profscope` command. It parses arguments, opens files, asks the core and prints.
 
-fn main() {}
+mod commands;
+mod failure;
+mod flags;
+mod input;
+mod output;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    match commands::parse().run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}

@@ -1,0 +1,208 @@
+//! `profscope compare`
+
+use clap::Args;
+use profscope_core::internal::plural;
+use profscope_core::internal::workspace::Workspace;
+use profscope_core::internal::workspace::api::{
+    Comparison, Figure, Functions, FunctionsQuery, Growth, Lens, Renames, Story, Summary, Verdict, Window,
+};
+use serde::Serialize;
+
+use super::top::plain_query;
+use crate::failure::{Failure, Result};
+use crate::flags::{Inputs, LensFlags, ListFlags, ScaleFlag, percentage};
+use crate::input::{Plan, Viewed};
+use crate::output::Column::{Name, Number, Word};
+use crate::output::json::{self, Exact, Measure, Names};
+use crate::output::{Cell, DIM, Report, Table, messages};
+
+/// Say what changed between two builds, and what is only noise
+///
+/// Functions pair across build folders, moved lines and compiler suffixes. Rows are self costs. With three
+/// or more runs on each side, a change is judged against the spread of the runs.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  profscope compare after/ --base before/
+  profscope compare new*.prof --base old*.prof
+  profscope compare after/ --base before/ --fail-above 3% --function parse")]
+pub struct Compare {
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    scale: ScaleFlag,
+    /// Exit with 3 if the total has really grown by more than this
+    #[arg(long, value_name = "PERCENT", value_parser = percentage)]
+    fail_above: Option<f64>,
+    /// Hold this function (a name, or else a regular expression) to --fail-above too
+    #[arg(long, value_name = "FUNCTION", requires = "fail_above")]
+    function: Vec<String>,
+    #[command(flatten)]
+    list: ListFlags,
+    #[command(flatten)]
+    lens: LensFlags,
+}
+
+impl Compare {
+    pub fn run(self) -> Result<()> {
+        let plan = Plan { sums: None, functions_only: true };
+        let Viewed { workspace, mut lens, .. } = Viewed::open(&self.inputs, &self.lens, plan)?;
+        (lens.scale, lens.only) = (self.scale.or(lens.scale), None);
+        let summary = workspace.summary(&lens)?;
+        if !summary.comparing {
+            return Err(Failure::Usage(
+                "there is nothing to compare with\nName the baseline: --base FILE...".into(),
+            ));
+        }
+        let grown = self.grown(workspace, &lens)?;
+        let window = self.list.window();
+        let fold_noise = !self.list.json && window != Window::ALL;
+        let functions = workspace
+            .functions(&lens, &FunctionsQuery { fold_noise, ..plain_query(window, self.list.json) })?;
+        summary.warnings.iter().for_each(|warning| messages::notice(warning));
+
+        let printed = if self.list.json {
+            json::print(&Answer::of(&summary, &functions))
+        } else {
+            let account = Account { story: workspace.story(&lens)?, summary, functions, fold_noise };
+            account.report().print()
+        };
+        // A reader that stops early must not turn a regression into a success.
+        if grown.is_empty() { printed } else { Err(Failure::Grown(grown.join("\n"))) }
+    }
+
+    /// A sentence for each thing that has grown by more than `--fail-above`.
+    fn grown(&self, workspace: &mut Workspace, lens: &Lens) -> Result<Vec<String>> {
+        let Some(threshold) = self.fail_above else { return Ok(Vec::new()) };
+        let mut sentences = Vec::new();
+        for function in [None].into_iter().chain(self.function.iter().map(|name| Some(name.as_str()))) {
+            for Growth { name, figure, exceeded } in workspace.growth(lens, function, threshold)? {
+                let Some(Comparison { change, relative, .. }) = figure.comparison else { continue };
+                let sentence = format!(
+                    "{name} has grown by more than --fail-above allows: {} ({relative})",
+                    change.text
+                );
+                if exceeded && !sentences.contains(&sentence) {
+                    sentences.push(sentence);
+                }
+            }
+        }
+        Ok(sentences)
+    }
+}
+
+fn word(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::More => "more",
+        Verdict::Less => "less",
+        Verdict::New => "new",
+        Verdict::Gone => "gone",
+        Verdict::Noise => "noise",
+        Verdict::Same => "same",
+    }
+}
+
+/// The comparison, for people.
+struct Account {
+    summary: Summary,
+    story: Story,
+    functions: Functions,
+    fold_noise: bool,
+}
+
+impl Account {
+    fn story(&self) -> String {
+        self.story.phrases.iter().map(|phrase| &*phrase.text).collect()
+    }
+
+    /// What follows the table.
+    fn remarks(&self) -> Vec<String> {
+        let quiet = Some(self.functions.noise_count).filter(|count| self.fold_noise && *count > 0);
+        let quiet = quiet.map(|count| format!("{} unchanged or within noise.", plural(count, "function")));
+        let renames = self.story.suggestions.iter().map(|suggestion| {
+            let flag =
+                if suggestion.rule.renames == Renames::Files { "--mod-filename" } else { "--mod-funcname" };
+            let (gone, new) = (&suggestion.gone.name, &suggestion.new.name);
+            let expression = suggestion.rule.expression.replace('\'', r"'\''");
+            format!("If {gone} was renamed to {new}, add {flag}='{expression}'.")
+        });
+        quiet.into_iter().chain(self.summary.noise.clone()).chain(renames).collect()
+    }
+
+    fn report(&self) -> Report {
+        let numbers = ["Base", "Candidate", "Change", "%", "95% interval"].map(Number);
+        let mut table = Table::new([&numbers[..], &[Word("Verdict"), Name("Function"), Name("In")]].concat());
+        for row in &self.functions.rows {
+            let Some(comparison) = &row.own.comparison else { continue };
+            let [change, relative] = Cell::figure(&row.own);
+            let one_sided = matches!(comparison.verdict, Verdict::New | Verdict::Gone);
+            let ends = [&comparison.low, &comparison.high].into_iter().flatten();
+            let ends: Vec<_> = ends.map(|end| if end.text.is_empty() { "0" } else { &end.text }).collect();
+            table.row([
+                Cell::amount(&comparison.base),
+                Cell::amount(&row.own.value),
+                change,
+                if one_sided { Cell::default() } else { relative },
+                Cell::styled(DIM, &ends.join(" to ")),
+                Cell::judged(comparison, word(comparison.verdict)),
+                Cell::name(&row.subject).remark(row.note.as_deref().unwrap_or_default()),
+                Cell::home(&row.subject),
+            ]);
+        }
+        let mut report = Report::of(&self.summary);
+        report.paragraph(&self.story());
+        report.gap();
+        report.table(&table);
+        report.rest(self.functions.rows.len(), self.functions.row_count);
+        report.gap();
+        self.remarks().iter().for_each(|remark| report.paragraph(remark));
+        report
+    }
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    #[serde(flatten)]
+    measure: Measure<'a>,
+    total: Option<Change<'a>>,
+    rows: Vec<Row<'a>>,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    #[serde(flatten)]
+    names: Names<'a>,
+    #[serde(flatten)]
+    change: Option<Change<'a>>,
+}
+
+#[derive(Serialize)]
+struct Change<'a> {
+    base: Exact<'a>,
+    candidate: Exact<'a>,
+    change: Exact<'a>,
+    low: Option<Exact<'a>>,
+    high: Option<Exact<'a>>,
+    verdict: &'static str,
+}
+
+impl<'a> Answer<'a> {
+    fn of(summary: &'a Summary, functions: &'a Functions) -> Self {
+        let rows =
+            functions.rows.iter().map(|row| Row { names: Names::of(row), change: Change::of(&row.own) });
+        Self { measure: Measure::of(summary), total: Change::of(&summary.total), rows: rows.collect() }
+    }
+}
+
+impl<'a> Change<'a> {
+    fn of(figure: &'a Figure) -> Option<Self> {
+        figure.comparison.as_ref().map(|comparison| Self {
+            base: Exact(&comparison.base),
+            candidate: Exact(&figure.value),
+            change: Exact(&comparison.change),
+            low: comparison.low.as_ref().map(Exact),
+            high: comparison.high.as_ref().map(Exact),
+            verdict: word(comparison.verdict),
+        })
+    }
+}

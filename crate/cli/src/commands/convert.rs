@@ -1,0 +1,47 @@
+//! `profscope convert`
+
+use clap::Args;
+use profscope_core::internal::workspace::api::ExportTarget;
+
+use crate::failure::Result;
+use crate::flags::{Inputs, LensFlags, ScaleFlag, WriteFlags, target_names};
+use crate::input::{Plan, Sums, Viewed};
+use crate::output::Export;
+
+/// Write profiles in another format, or as a table or a flame graph
+///
+/// Filters apply to what is written. With --base, a profile format holds the difference; a table, a flame
+/// graph and a profscope file hold the comparison.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  perf script | profscope convert - --to folded
+  profscope convert after/ --base before/ --to svg -o change.svg
+  profscope convert perf.data --to profscope --hide-names --key-file key.csv -o shared.profscope")]
+pub struct Convert {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// The format to write
+    #[arg(long, value_name = "FORMAT", value_parser = target_names())]
+    to: ExportTarget,
+    #[command(flatten)]
+    write: WriteFlags,
+    /// Put the text of the source files given into a profscope file
+    #[arg(long, conflicts_with = "hide_names")]
+    with_sources: bool,
+    #[command(flatten)]
+    scale: ScaleFlag,
+    #[command(flatten)]
+    lens: LensFlags,
+}
+
+impl Convert {
+    pub fn run(self) -> Result<()> {
+        Export::check(&self.write, Some(&self.to))?;
+        let plan = Plan { sums: self.to.one_profile.then_some(Sums::OfEachSide), functions_only: false };
+        let Viewed { workspace, mut lens, view } = Viewed::open(&self.inputs, &self.lens, plan)?;
+        lens.scale = self.scale.or(lens.scale);
+        Export { flags: &self.write, target: self.to, view, include_sources: self.with_sources }
+            .write(workspace, &lens)
+    }
+}

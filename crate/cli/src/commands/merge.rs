@@ -1,0 +1,71 @@
+//! `profscope merge`, which is also `cg_merge`
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+use profscope_core::internal::workspace::api::{ExportTarget, Lens, Rule, Side, View};
+use profscope_core::internal::workspace::default_target;
+
+use crate::failure::Result;
+use crate::flags::{ReadFlags, RenameFlags, WriteFlags, target_names};
+use crate::input::{Input, Lister, Loaded, Plan, Sums, load};
+use crate::output::Export;
+
+/// Add profiles up into one, as cg_merge does
+///
+/// A file named twice counts twice. The order and the grouping of merges change no count.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  profscope merge -o all.out cachegrind.out.*
+  profscope merge @profiles.txt --to pprof -o fleet.pb.gz")]
+pub struct Merge {
+    /// Profiles, binaries, debug files, archives and folders; `-` is standard input, `@LIST` a file of paths
+    #[arg(value_name = "FILE", required = true, value_hint = ValueHint::AnyPath)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    flags: SumFlags,
+}
+
+impl Merge {
+    pub fn run(self) -> Result<()> {
+        self.flags.write(Sums::Merge, || Lister::default().list(Side::Candidate, &self.files))
+    }
+}
+
+/// What `merge` and `diff` have in common.
+#[derive(Args)]
+pub struct SumFlags {
+    #[command(flatten)]
+    write: WriteFlags,
+    /// The format to write [default: that of the inputs if it can be written, else pprof]
+    #[arg(long, value_name = "FORMAT", value_parser = target_names())]
+    to: Option<ExportTarget>,
+    /// The metric to write, if the format holds only one
+    #[arg(short, long, value_name = "NAME")]
+    metric: Option<String>,
+    #[command(flatten)]
+    renames: RenameFlags,
+    #[command(flatten)]
+    read: ReadFlags,
+}
+
+impl SumFlags {
+    pub fn write(
+        self,
+        sums: fn(Vec<Rule>) -> Sums,
+        inputs: impl FnOnce() -> Result<Vec<Input>>,
+    ) -> Result<()> {
+        let sums = sums(self.renames.rules()?);
+        Export::check(&self.write, self.to.as_ref())?;
+        // Edits move lines, so a difference is by function.
+        let plan = Plan { functions_only: matches!(sums, Sums::Difference(_)), sums: Some(sums) };
+        let Loaded { workspace, notices, .. } = load(inputs()?, &self.read, plan)?;
+        notices.print();
+        let usual = workspace.profiles().map(|(.., sum)| default_target(sum)).next();
+        let target = self.to.or(usual).expect("loading fails unless there is a profile");
+        let lens = Lens { metric: self.metric, literal: true, ..Lens::default() };
+        Export { flags: &self.write, target, view: View::default(), include_sources: false }
+            .write(workspace, &lens)
+    }
+}

@@ -1,0 +1,88 @@
+//! One module per command, and the parser that lists them.
+
+mod annotate;
+mod compare;
+mod convert;
+mod diff;
+mod info;
+mod manual;
+mod merge;
+mod symbolize;
+mod top;
+mod tree;
+
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, Args, Parser};
+
+use crate::failure::Result;
+
+/// Shows where the time went in a profile, and what changed between builds.
+///
+/// Files are told by their content. Profiles, binaries, debug files, archives and folders are all plain
+/// arguments, in any order, and several profiles are added up. Nothing is ever sent over the network.
+#[derive(Parser)]
+#[command(name = "profscope", version, propagate_version = true, max_term_width = 110, after_help = EXAMPLES)]
+pub enum Command {
+    Top(top::Top),
+    Tree(tree::Tree),
+    Annotate(annotate::Annotate),
+    Compare(compare::Compare),
+    Info(info::Info),
+    Convert(convert::Convert),
+    Merge(merge::Merge),
+    Diff(diff::Diff),
+    Symbolize(symbolize::Symbolize),
+    Completions(manual::Completions),
+    Man(manual::Man),
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  profscope top perf.data
+  profscope compare after/ --base before/
+  profscope convert cpu.prof ./app --to svg -o flame.svg
+
+Exit status: 0 success, 1 bad input, 2 bad usage, 3 growth found by `compare --fail-above`.";
+
+/// Exits where the arguments are wrong, or ask for help.
+pub fn parse() -> Command {
+    let called = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    match called.file_stem().and_then(|name| name.to_str()) {
+        Some("cg_merge") => Command::Merge(stand_in("merge")),
+        Some("cg_diff") => Command::Diff(stand_in("diff")),
+        _ => Command::parse(),
+    }
+}
+
+/// Parses the arguments as those of one command, which goes by the name of Valgrind's tool.
+fn stand_in<T: Args>(command: &str) -> T {
+    let tool = format!("cg_{command}");
+    let parser = T::augment_args(clap::Command::new(&tool));
+    let examples = parser.get_after_help().map(ToString::to_string).unwrap_or_default();
+    let matches = parser
+        .after_help(examples.replace(&format!("profscope {command}"), &tool))
+        .version(concat!("(profscope) ", env!("CARGO_PKG_VERSION")))
+        // The cg_diff that was written in Perl has this spelling too.
+        .arg(Arg::new("v").short('v').action(ArgAction::Version).hide(true))
+        .get_matches();
+    T::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Top(command) => command.run(),
+            Self::Tree(command) => command.run(),
+            Self::Annotate(command) => command.run(),
+            Self::Compare(command) => command.run(),
+            Self::Info(command) => command.run(),
+            Self::Convert(command) => command.run(),
+            Self::Merge(command) => command.run(),
+            Self::Diff(command) => command.run(),
+            Self::Symbolize(command) => command.run(),
+            Self::Completions(command) => command.run(),
+            Self::Man(command) => command.run(),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! `profscope symbolize`
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueHint};
+use profscope_core::internal::format::{self, Content, ReadOptions};
+use profscope_core::internal::profile::VirtualAddress;
+use profscope_core::internal::resolve::{SymbolizedAddress, symbolize};
+use profscope_core::internal::visible;
+use profscope_core::internal::workspace::api::Side;
+use serde::Serialize;
+
+use crate::failure::{Failure, Result};
+use crate::flags::SearchFlags;
+use crate::input::{Finder, Input, Lister};
+use crate::output::messages::Notices;
+use crate::output::{json, print};
+
+/// Name the function, file and line at addresses of a binary, inlined frames included
+///
+/// Addresses are in hex, and the binary's own, as addr2line takes them. If none is given they are read from
+/// standard input.
+#[derive(Args)]
+#[command(
+    override_usage = "profscope symbolize [OPTIONS] <BINARY> [DEBUG-FILE]... [ADDRESS]...",
+    after_help = "\
+Examples:
+  profscope symbolize ./app 0x1189 0x11c4
+  profscope symbolize libacme.so libacme.debug --json < addresses.txt"
+)]
+pub struct Symbolize {
+    /// The binary, its debug files, and the addresses
+    #[arg(value_name = "ARGUMENT", required = true, value_hint = ValueHint::AnyPath)]
+    arguments: Vec<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+impl Symbolize {
+    pub fn run(self) -> Result<()> {
+        let (mut paths, mut addresses) = (Vec::new(), Vec::new());
+        for argument in self.arguments {
+            // `cafe` and `add` can be either, so a file of that name wins.
+            match argument
+                .to_str()
+                .filter(|text| text.starts_with("0x") || !Path::new(text).exists())
+                .and_then(address)
+            {
+                Some(address) => addresses.push(address),
+                None => paths.push(argument),
+            }
+        }
+        if paths.is_empty() {
+            return Err(Failure::Usage("there is no binary among the arguments".into()));
+        }
+        let mut finder = Finder::new(&self.search)?;
+        for input in Lister::default().list(Side::Candidate, &paths)? {
+            add_binaries(&mut finder, &input)?;
+        }
+        if addresses.is_empty() {
+            addresses = read_addresses()?;
+        }
+        let symbolized = Box::leak(Box::new(symbolize(&finder.with_debug_files(), &addresses)?));
+        let mut notices = Notices::default();
+        symbolized.notices.iter().for_each(|notice| notices.add(notice));
+        notices.print();
+        if self.json {
+            json::print(&symbolized.addresses.iter().map(Entry::of).collect::<Vec<_>>())
+        } else {
+            print(lines(&symbolized.addresses).as_bytes())
+        }
+    }
+}
+
+fn add_binaries(finder: &mut Finder, input: &Input) -> Result<()> {
+    if input.is_binary {
+        return finder.given(&input.file);
+    }
+    let (mut binaries, mut refusal) = (Vec::new(), None);
+    format::open(&input.file, ReadOptions::default(), &mut |opened| match opened.content {
+        Ok(Content::Binary(file)) => binaries.push(file),
+        Err(problem) => refusal = Some(problem.into()),
+        Ok(_) => {}
+    });
+    if binaries.is_empty() && input.named {
+        let what = "this is not an ELF binary, a debug file or a map of symbols";
+        return Err(refusal.unwrap_or_else(|| Failure::of_file(&input.file.path, what)));
+    }
+    binaries.iter().try_for_each(|file| finder.given(file))
+}
+
+fn address(text: &str) -> Option<VirtualAddress> {
+    let digits = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")).unwrap_or(text);
+    u64::from_str_radix(digits, 16).ok().map(VirtualAddress)
+}
+
+fn read_addresses() -> Result<Vec<VirtualAddress>> {
+    let text = io::read_to_string(io::stdin()).map_err(|error| Failure::of_file("standard input", error))?;
+    let words = (1..)
+        .zip(text.lines())
+        .flat_map(|(line, text)| text.split_whitespace().map(move |word| (line, word)));
+    let refusal = |line: u64| {
+        Failure::Input(format!("standard input:{line}: expected an address in hex, such as 0x1189"))
+    };
+    words.map(|(line, word)| address(word).ok_or_else(|| refusal(line))).collect()
+}
+
+/// A line for each frame, innermost first.
+fn lines(addresses: &[SymbolizedAddress]) -> String {
+    let mut text = String::new();
+    for SymbolizedAddress { address, frames } in addresses {
+        for (depth, frame) in frames.iter().enumerate() {
+            text.extend([if depth == 0 { address } else { "  inlined in" }, " ", &visible(&frame.name)]);
+            if !frame.file.is_empty() {
+                text.extend([" at ", &visible(&frame.file)]);
+            }
+            if frame.line > 0 {
+                text.extend([":", &frame.line.to_string()]);
+            }
+            text.push('\n');
+        }
+    }
+    text
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    address: &'a str,
+    frames: Vec<Frame<'a>>,
+}
+
+#[derive(Serialize)]
+struct Frame<'a> {
+    name: &'a str,
+    file: &'a str,
+    line: u32,
+}
+
+impl<'a> Entry<'a> {
+    fn of(symbolized: &'a SymbolizedAddress) -> Self {
+        let frames =
+            symbolized.frames.iter().map(|it| Frame { name: &it.name, file: &it.file, line: it.line });
+        Self { address: &symbolized.address, frames: frames.collect() }
+    }
+}

@@ -1,0 +1,162 @@
+//! `profscope top`
+
+use clap::{Args, ValueEnum};
+use profscope_core::internal::workspace::api::{
+    FunctionRow, Functions, FunctionsQuery, Grouping, Scale, Search, Sort, SortBy, Summary, Window,
+};
+use serde::Serialize;
+
+use crate::failure::Result;
+use crate::flags::{Inputs, LensFlags, ListFlags};
+use crate::input::{Plan, Sums, Viewed};
+use crate::output::Column::{Name, Number};
+use crate::output::json::{self, Exact, Measure, Names};
+use crate::output::{Cell, DIM, Report, Table};
+
+/// List the functions, lines, files or binaries that cost the most
+///
+/// With --base the values are changes: the sum of the files less the sum of the baseline, with functions
+/// paired by their exact names. `compare` pairs across rebuilds, and tells change from noise.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  profscope top perf.data
+  profscope top run*.prof ./app --by line
+  profscope top new.out --base old.out --metric D1mr")]
+pub struct Top {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// What a row stands for
+    #[arg(long, default_value = "function")]
+    by: By,
+    /// The cost that orders the rows
+    #[arg(long, default_value = "self")]
+    sort: Order,
+    #[command(flatten)]
+    list: ListFlags,
+    #[command(flatten)]
+    lens: LensFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum By {
+    Function,
+    Line,
+    File,
+    Module,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Order {
+    #[value(name = "self")]
+    Own,
+    Total,
+}
+
+/// Functions by self cost, none of them folded away.
+pub fn plain_query(window: Window, recorded_names: bool) -> FunctionsQuery {
+    FunctionsQuery {
+        grouping: Grouping::Function,
+        sort: Sort::default(),
+        search: Search::default(),
+        columns: Vec::new(),
+        fold_unresolved: false,
+        unfolded: Vec::new(),
+        fold_noise: false,
+        window,
+        locate: None,
+        recorded_names,
+    }
+}
+
+impl Top {
+    pub fn run(self) -> Result<()> {
+        let functions_only = matches!(self.by, By::Function | By::Module);
+        let plan = Plan { sums: Some(Sums::OfEachSide), functions_only };
+        let Viewed { workspace, mut lens, .. } = Viewed::open(&self.inputs, &self.lens, plan)?;
+        (lens.literal, lens.scale) = (true, Scale::Sum);
+        let grouping = match self.by {
+            By::Function => Grouping::Function,
+            By::Line => Grouping::Line,
+            By::File => Grouping::File,
+            By::Module => Grouping::Module,
+        };
+        let by = match self.sort {
+            Order::Own => SortBy::Own,
+            Order::Total => SortBy::Total,
+        };
+        let sort = Sort { by, reversed: false };
+        let query = FunctionsQuery { grouping, sort, ..plain_query(self.list.window(), self.list.json) };
+        let (summary, functions) = (workspace.summary(&lens)?, workspace.functions(&lens, &query)?);
+        if self.list.json {
+            let rows = functions.rows.iter().map(Row::of).collect();
+            json::print(&Answer { measure: Measure::of(&summary), total: Exact::of(&summary.total), rows })
+        } else {
+            report(&summary, &functions, grouping).print()
+        }
+    }
+}
+
+fn report(summary: &Summary, functions: &Functions, grouping: Grouping) -> Report {
+    let names = match grouping {
+        Grouping::Function => ["Function", "In"],
+        Grouping::Line => ["Line", "In"],
+        Grouping::File => ["File", ""],
+        Grouping::Module => ["Binary", ""],
+    };
+    let numbers = ["Self", "%", "Total", "%", "Calls"];
+    let mut table = Table::new([&numbers.map(Number)[..], &names.map(Name)].concat());
+    for row in &functions.rows {
+        let ([own, own_share], [total, total_share]) = (Cell::figure(&row.own), Cell::figure(&row.total));
+        let [calls, _] = row.calls.as_ref().map(Cell::figure).unwrap_or_default();
+        let name = Cell::name(&row.subject).remark(if row.in_cycle { "in a cycle" } else { "" });
+        let home = matches!(grouping, Grouping::Function | Grouping::Line).then(|| Cell::home(&row.subject));
+        table.row([own, own_share, total, total_share, calls, name, home.unwrap_or_default()]);
+    }
+    let mut report = Report::of(summary);
+    report.gap();
+    report.table(&table);
+    report.rest(functions.rows.len(), functions.row_count);
+    if functions.estimated {
+        report.line(DIM, "Totals are estimated: the profile has calls, but no stacks.");
+    } else if functions.rows.iter().any(|row| row.in_cycle) {
+        report.line(DIM, "The total of a function in a cycle is a lower bound.");
+    }
+    report
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    #[serde(flatten)]
+    measure: Measure<'a>,
+    total: Exact<'a>,
+    rows: Vec<Row<'a>>,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    #[serde(flatten)]
+    names: Names<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u32>,
+    #[serde(rename = "self")]
+    own: Exact<'a>,
+    total: Exact<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    calls: Option<Exact<'a>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    cycle: bool,
+}
+
+impl<'a> Row<'a> {
+    fn of(row: &'a FunctionRow) -> Self {
+        Self {
+            names: Names::of(row),
+            line: (row.line > 0).then_some(row.line),
+            own: Exact::of(&row.own),
+            total: Exact::of(&row.total),
+            calls: row.calls.as_ref().map(Exact::of),
+            cycle: row.in_cycle,
+        }
+    }
+}

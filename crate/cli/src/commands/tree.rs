@@ -1,0 +1,138 @@
+//! `profscope tree`
+
+use clap::Args;
+use profscope_core::internal::workspace::api::{Search, Summary, TreeQuery, TreeRow, Window};
+use serde::Serialize;
+
+use super::top::plain_query;
+use crate::failure::Result;
+use crate::flags::{Inputs, LensFlags, ScaleFlag, percentage};
+use crate::input::{Plan, Viewed};
+use crate::output::Column::{Name, Number};
+use crate::output::json::{self, Exact, Measure, Names};
+use crate::output::{Cell, DIM, Report, Table};
+
+/// Below this many forks a row shows its depth, and is indented no further.
+const DEEPEST_INDENT: usize = 16;
+
+/// Print the call tree
+///
+/// A function's only callee is printed straight below it, marked ↳, so that deep stacks stay readable.
+/// With --base the values are changes, and functions pair as in `compare`.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  profscope tree perf.data --focus main --depth 5
+  profscope tree heap.prof ./app --inverted --above 5%")]
+pub struct Tree {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// Start from the functions that have the cost, and list their callers
+    #[arg(long)]
+    inverted: bool,
+    /// Leave out the calls that hold less than this share of the total
+    #[arg(long, value_name = "PERCENT", default_value = "1%", value_parser = percentage)]
+    above: f64,
+    /// Print at most N levels
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+    #[command(flatten)]
+    scale: ScaleFlag,
+    /// Print JSON, with exact counts
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    lens: LensFlags,
+}
+
+impl Tree {
+    pub fn run(self) -> Result<()> {
+        let plan = Plan { sums: None, functions_only: true };
+        let Viewed { workspace, mut lens, .. } = Viewed::open(&self.inputs, &self.lens, plan)?;
+        lens.scale = self.scale.or(lens.scale);
+        let query = TreeQuery {
+            inverted: self.inverted,
+            toggles: Vec::new(),
+            reveal: None,
+            open_above: Some(self.above),
+            max_depth: self.depth,
+            search: Search::default(),
+            window: Window::ALL,
+            locate: None,
+        };
+        let (summary, tree) = (workspace.summary(&lens)?, workspace.tree(&lens, &query)?);
+        if !self.json {
+            return report(&summary, &tree.rows).print();
+        }
+        let functions = workspace.functions(&lens, &plain_query(Window::ALL, true))?;
+        let names = Names::by_key(&functions.rows);
+        let rows = tree.rows.iter().map(|row| Row {
+            names: names.get(&row.subject.key).copied().unwrap_or_default(),
+            depth: row.depth,
+            own: Exact::of(&row.own),
+            total: Exact::of(&row.total),
+        });
+        let (measure, total) = (Measure::of(&summary), Exact::of(&summary.total));
+        json::print(&Answer { measure, total, estimated: summary.estimated, rows: rows.collect() })
+    }
+}
+
+fn report(summary: &Summary, rows: &[TreeRow]) -> Report {
+    let mut table = Table::new([Number("Total"), Number("%"), Number("Self"), Name("Function"), Name("In")]);
+    for (row, lead) in rows.iter().zip(leads(rows)) {
+        let ([total, share], [own, _]) = (Cell::figure(&row.total), Cell::figure(&row.own));
+        table.row([total, share, own, Cell::name(&row.subject).lead(lead), Cell::home(&row.subject)]);
+    }
+    let mut report = Report::of(summary);
+    report.gap();
+    report.table(&table);
+    if summary.estimated {
+        report.line(DIM, "This tree is estimated: the profile has calls, but no stacks.");
+    }
+    report
+}
+
+/// The lines that join each row to its parent.
+fn leads(rows: &[TreeRow]) -> Vec<String> {
+    let mut children = vec![0u32; rows.len()];
+    rows.iter().filter_map(|row| row.parent_row).for_each(|parent| children[parent as usize] += 1);
+    let mut to_come = children.clone();
+    // For each row, what stands before the rows below it.
+    let mut margins: Vec<String> = Vec::with_capacity(rows.len());
+    let lead = |row: &TreeRow| {
+        let Some(parent) = row.parent_row.map(|parent| parent as usize) else {
+            margins.push(String::new());
+            return String::new();
+        };
+        to_come[parent] -= 1;
+        let margin = margins[parent].clone();
+        let (joint, below) = match (children[parent], to_come[parent]) {
+            _ if margin.chars().count() >= 2 * DEEPEST_INDENT => (format!("[{}] ", row.depth + 1), ""),
+            (1, _) => ("↳ ".into(), ""),
+            (_, 0) => ("└ ".into(), "  "),
+            _ => ("├ ".into(), "│ "),
+        };
+        margins.push(margin.clone() + below);
+        margin + &joint
+    };
+    rows.iter().map(lead).collect()
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    #[serde(flatten)]
+    measure: Measure<'a>,
+    total: Exact<'a>,
+    estimated: bool,
+    rows: Vec<Row<'a>>,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    #[serde(flatten)]
+    names: Names<'a>,
+    depth: u32,
+    #[serde(rename = "self")]
+    own: Exact<'a>,
+    total: Exact<'a>,
+}

@@ -1,0 +1,55 @@
+//! Why a command stops, and the exit status that says so.
+
+use std::path::Path;
+use std::process::ExitCode;
+use std::{fmt, io};
+
+use profscope_core::Problem;
+use profscope_core::internal::{Kind, visible};
+
+use crate::output::messages;
+
+pub type Result<T> = std::result::Result<T, Failure>;
+
+/// Its texts are safe to print.
+#[derive(Debug)]
+pub enum Failure {
+    Input(String),
+    Usage(String),
+    /// `compare --fail-above` found what it was set to find.
+    Grown(String),
+    /// Whoever reads our output has seen enough.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub fn of_file(path: impl AsRef<Path>, what: impl fmt::Display) -> Self {
+        Self::Input(visible(&format!("{}: {what}", path.as_ref().display())).into_owned())
+    }
+
+    pub fn report(self) -> ExitCode {
+        let (status, text) = match self {
+            Self::ClosedPipe => return ExitCode::SUCCESS,
+            Self::Input(text) => (1, text),
+            Self::Usage(text) => (2, text),
+            Self::Grown(text) => (3, text),
+        };
+        messages::error(&text);
+        ExitCode::from(status)
+    }
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        match problem.details().kind {
+            Kind::ClosedPipe => Self::ClosedPipe,
+            _ => Self::Input(problem.to_string()),
+        }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Problem::from(error).into()
+    }
+}

@@ -1,0 +1,103 @@
+//! The flags that change what is counted.
+
+use clap::Args;
+use profscope_core::internal::workspace::api::{Label, Lens, Renames, Rule};
+use profscope_core::internal::workspace::check_rule;
+
+use super::filters::Filters;
+use crate::failure::Result;
+
+pub const FILTERS: &str =
+    "Filters (FUNCTION is a name, or else a regular expression; applied in the order given)";
+const NAMES: &str = "Names";
+
+#[derive(Args)]
+pub struct LensFlags {
+    /// What to count: an event or sample type of the profile (`profscope info` lists them)
+    #[arg(short, long, value_name = "NAME")]
+    metric: Option<String>,
+    /// Keep the threads whose label, `NAME (ID)`, matches
+    #[arg(long, value_name = "REGEX", help_heading = FILTERS)]
+    thread: Option<String>,
+    /// Keep the samples with this label; values of one key are alternatives
+    #[arg(long, value_name = "KEY=VALUE", value_parser = label, help_heading = FILTERS)]
+    label: Vec<Label>,
+    #[command(flatten)]
+    filters: Filters,
+    /// Give the cost of system libraries and the kernel to their callers
+    #[arg(long, help_heading = FILTERS)]
+    hide_system: bool,
+    /// Leave out the threads that do nothing but wait
+    #[arg(long, help_heading = FILTERS)]
+    hide_idle: bool,
+    /// Give the cost of inlined functions to the functions that hold their code
+    #[arg(long, help_heading = FILTERS)]
+    no_inlined: bool,
+    /// Ignore the filters, rules and metric that a saved file holds
+    #[arg(long, help_heading = FILTERS)]
+    no_saved_filters: bool,
+    /// Make one function of all instances of a template
+    #[arg(long, help_heading = NAMES)]
+    merge_instantiations: bool,
+    /// Show names with their parameters and template arguments
+    #[arg(long, help_heading = NAMES)]
+    full_names: bool,
+    #[command(flatten)]
+    pub renames: RenameFlags,
+}
+
+impl LensFlags {
+    /// What is left of a saved file's lens to build on.
+    pub fn kept(&self, saved: Option<Lens>) -> Lens {
+        saved.filter(|_| !self.no_saved_filters).unwrap_or_default()
+    }
+
+    /// Each kind of flag that was given replaces its counterpart in `saved`.
+    pub fn over(&self, saved: Lens) -> Result<Lens> {
+        fn given_or<T>(given: Vec<T>, saved: Vec<T>) -> Vec<T> {
+            if given.is_empty() { saved } else { given }
+        }
+        Ok(Lens {
+            metric: self.metric.clone().or(saved.metric),
+            threads: if self.thread.is_some() { Vec::new() } else { saved.threads },
+            thread_pattern: self.thread.clone().or(saved.thread_pattern),
+            hide_idle_threads: self.hide_idle || saved.hide_idle_threads,
+            labels: given_or(self.label.clone(), saved.labels),
+            filters: given_or(self.filters.0.clone(), saved.filters),
+            hide_system_code: self.hide_system || saved.hide_system_code,
+            hide_inlined: self.no_inlined || saved.hide_inlined,
+            merge_instantiations: self.merge_instantiations || saved.merge_instantiations,
+            rules: given_or(self.renames.rules()?, saved.rules),
+            full_names: self.full_names || saved.full_names,
+            ..saved
+        })
+    }
+}
+
+fn label(text: &str) -> std::result::Result<Label, &'static str> {
+    let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE")?;
+    Ok(Label { key: key.into(), value: value.into() })
+}
+
+#[derive(Args)]
+pub struct RenameFlags {
+    /// Rewrite every file name with s/PATTERN/REPLACEMENT/FLAGS, as Perl does
+    #[arg(long, value_name = "EXPR", help_heading = NAMES)]
+    mod_filename: Vec<String>,
+    /// Rewrite every function name in the same way
+    #[arg(long, value_name = "EXPR", help_heading = NAMES)]
+    mod_funcname: Vec<String>,
+}
+
+impl RenameFlags {
+    pub fn rules(&self) -> Result<Vec<Rule>> {
+        let files = self.mod_filename.iter().map(|expression| (Renames::Files, expression));
+        let functions = self.mod_funcname.iter().map(|expression| (Renames::Functions, expression));
+        let rule = |(renames, expression): (_, &String)| {
+            let rule = Rule { renames, expression: expression.clone() };
+            check_rule(&rule)?;
+            Ok(rule)
+        };
+        files.chain(functions).map(rule).collect()
+    }
+}

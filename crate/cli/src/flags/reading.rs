@@ -1,0 +1,46 @@
+//! The flags that say what to read, and how.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueHint};
+use profscope_core::internal::format::Format;
+use profscope_core::internal::workspace::formats;
+
+const READING: &str = "Reading";
+
+#[derive(Args)]
+pub struct Inputs {
+    /// Profiles, binaries, debug files, archives and folders; `-` is standard input, `@LIST` a file of paths
+    #[arg(value_name = "FILE", required = true, value_hint = ValueHint::AnyPath)]
+    pub files: Vec<PathBuf>,
+    /// The baseline to compare with: every file up to the next flag
+    #[arg(long, value_name = "FILE", num_args = 1.., value_hint = ValueHint::AnyPath)]
+    pub base: Vec<PathBuf>,
+    #[command(flatten)]
+    pub read: ReadFlags,
+}
+
+#[derive(Args)]
+pub struct ReadFlags {
+    /// Read profiles as this format, whatever they look like
+    #[arg(long, value_name = "FORMAT", value_parser = format_parser(), help_heading = READING)]
+    pub format: Option<&'static Format>,
+    #[command(flatten)]
+    pub search: SearchFlags,
+}
+
+#[derive(Args)]
+pub struct SearchFlags {
+    /// Use only the files named: do not look for binaries, debug files or sources
+    #[arg(long, help_heading = READING)]
+    pub no_search: bool,
+    /// Also look for binaries and debug files in this folder
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = READING)]
+    pub debug_dir: Vec<PathBuf>,
+}
+
+fn format_parser() -> impl TypedValueParser<Value = &'static Format> {
+    PossibleValuesParser::new(formats().into_iter().map(|format| format.name))
+        .try_map(|name| Format::named(&name).ok_or("unknown format"))
+}

@@ -1,0 +1,73 @@
+//! Everything that enters the command: from arguments to a workspace that can be asked.
+
+mod disk;
+mod list;
+mod load;
+mod progress;
+mod search;
+mod sources;
+mod sums;
+
+use profscope_core::internal::workspace::Workspace;
+use profscope_core::internal::workspace::api::{Lens, Side, Target, View};
+
+pub use self::list::{Input, Lister};
+pub use self::load::{Loaded, Plan, load};
+pub use self::search::Finder;
+pub use self::sources::find_sources;
+pub use self::sums::Sums;
+use crate::failure::Result;
+use crate::flags::{Inputs, LensFlags};
+use crate::output::messages;
+
+/// The files of a command that looks at profiles, and the way that it looks at them.
+pub struct Viewed {
+    pub workspace: &'static mut Workspace,
+    pub lens: Lens,
+    pub view: View,
+}
+
+impl Viewed {
+    /// Prints the notices of what it reads.
+    pub fn open(inputs: &Inputs, flags: &LensFlags, plan: Plan) -> Result<Self> {
+        // A bad rule is better refused before the reading than after it.
+        flags.renames.rules()?;
+        let Loaded { workspace, restored, notices } = load(list(inputs)?, &inputs.read, plan)?;
+        notices.print();
+        let (saved, view) = restored.map(|restored| (restored.lens, restored.view)).unzip();
+        let saved = flags.kept(saved);
+        let lens = flags.over(saved.clone())?;
+        if lens != flags.over(Lens { metric: saved.metric, ..Lens::default() })? {
+            messages::notice(
+                "the saved file's filters apply\nAdd --no-saved-filters to see it without them.",
+            );
+        }
+        if let Some(conflict) = workspace.conflicts(&lens).into_iter().next() {
+            return Err(conflict.into());
+        }
+        warn_of_idle_filters(workspace, &lens)?;
+        Ok(Self { workspace, lens, view: view.unwrap_or_default() })
+    }
+}
+
+/// The baseline's files, then the others.
+pub fn list(inputs: &Inputs) -> Result<Vec<Input>> {
+    let mut lister = Lister::default();
+    let mut listed = lister.list(Side::Baseline, &inputs.base)?;
+    listed.extend(lister.list(Side::Candidate, &inputs.files)?);
+    Ok(listed)
+}
+
+/// A misspelt name would otherwise pass for a function that costs nothing.
+fn warn_of_idle_filters(workspace: &mut Workspace, lens: &Lens) -> Result<()> {
+    let unfiltered = Lens { filters: Vec::new(), ..lens.clone() };
+    for filter in &lens.filters {
+        if let Target::Pattern(pattern) = &filter.target
+            && !pattern.is_empty()
+            && workspace.find(&unfiltered, pattern)?.is_empty()
+        {
+            messages::notice(&format!("no function matches the filter `{pattern}`"));
+        }
+    }
+    Ok(())
+}

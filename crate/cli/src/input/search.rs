@@ -1,0 +1,98 @@
+//! Looks on this machine for the binaries and debug files that were not named. The core says where.
+
+use std::collections::{HashMap, HashSet};
+use std::env;
+use std::path::{Path, PathBuf};
+
+use profscope_core::internal::binary::Identity;
+use profscope_core::internal::file::File;
+use profscope_core::internal::format::{Content, Opened};
+use profscope_core::internal::resolve::{BinaryFile, Library, Places, Search};
+use profscope_core::internal::workspace::api::Side;
+use profscope_core::internal::workspace::{Origin, Workspace};
+
+use super::disk;
+use crate::failure::{Failure, Result};
+use crate::flags::SearchFlags;
+
+#[derive(Default)]
+pub struct Finder {
+    /// None where searching is switched off.
+    places: Option<Places>,
+    library: Library,
+    given: Vec<BinaryFile>,
+    /// Every path that was tried.
+    tried: HashMap<String, Option<BinaryFile>>,
+    shelved: HashSet<(Side, u32)>,
+    last_id: u32,
+}
+
+impl Finder {
+    pub fn new(flags: &SearchFlags) -> Result<Self> {
+        if let Some(folder) = flags.debug_dir.iter().find(|folder| !folder.is_dir()) {
+            return Err(Failure::of_file(
+                folder,
+                "--debug-dir takes a folder, and there is none of this name",
+            ));
+        }
+        Ok(Self { places: (!flags.no_search).then(|| places(&flags.debug_dir)), ..Self::default() })
+    }
+
+    /// Takes note of a binary that the user named: it is preferred to any that could be found.
+    pub fn given(&mut self, file: &File) -> Result<()> {
+        self.given.push(numbered(file.clone(), &mut self.last_id)?);
+        Ok(())
+    }
+
+    /// The given files, and then their debug files.
+    pub fn with_debug_files(mut self) -> Vec<BinaryFile> {
+        for binary in self.given.clone() {
+            let found = self.search(|search| search.for_binary(&binary));
+            self.given.extend(found);
+        }
+        self.given
+    }
+
+    /// Puts on the shelf what its runs lack.
+    pub fn complete(&mut self, workspace: &mut Workspace) -> Result<()> {
+        let mut new = Vec::new();
+        for (side, path, profile) in workspace.profiles() {
+            let found = self.search(|search| search.for_profile(profile, path)).into_iter();
+            new.extend(
+                found.filter(|found| self.shelved.insert((side, found.id))).map(|found| (side, found.file)),
+            );
+        }
+        for (side, file) in new {
+            let opened = Opened { path: file.path.clone(), content: Ok(Content::Binary(file.clone())) };
+            workspace.add(side, &Origin { file, format: None, named: false }, opened)?;
+        }
+        Ok(())
+    }
+
+    fn search(&mut self, ask: impl FnOnce(Search) -> Vec<BinaryFile>) -> Vec<BinaryFile> {
+        let Some(places) = &self.places else { return Vec::new() };
+        let mut open = |path: &str| {
+            let open = || numbered(disk::open_if_regular(Path::new(path))?, &mut self.last_id).ok();
+            self.tried.entry(path.into()).or_insert_with(open).clone()
+        };
+        ask(Search::new(self.library.with(&self.given), places, &mut open))
+    }
+}
+
+fn numbered(file: File, last_id: &mut u32) -> profscope_core::Result<BinaryFile> {
+    *last_id += 1;
+    Ok(BinaryFile { id: *last_id, identity: Identity::of(&file)?, file })
+}
+
+/// The caches are where perf and debuginfod's client put them.
+fn places(debug_dirs: &[PathBuf]) -> Places {
+    let set = |name: &str| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let text = |path: &PathBuf| path.to_string_lossy().into_owned();
+    let in_home = |name: &str| Some(env::home_dir()?.join(name));
+    let in_cache = || Some(set("XDG_CACHE_HOME").or_else(|| in_home(".cache"))?.join("debuginfod_client"));
+    Places {
+        debug_dirs: debug_dirs.iter().map(text).collect(),
+        perf_cache: set("PERF_BUILDID_DIR").or_else(|| in_home(".debug")).as_ref().map(text),
+        debuginfod_cache: set("DEBUGINFOD_CACHE_PATH").or_else(in_cache).as_ref().map(text),
+    }
+}

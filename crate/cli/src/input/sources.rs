@@ -1,0 +1,73 @@
+//! Looks on this machine for the source files that were not named.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use profscope_core::internal::format::{self, Content, ReadOptions};
+use profscope_core::internal::workspace::api::{Key, Lens, Side, SourceQuery};
+use profscope_core::internal::workspace::{Origin, Workspace};
+
+use super::disk;
+use crate::failure::Result;
+use crate::output::messages;
+
+/// Puts on the shelf the files that `functions` have lines in, where they can be found.
+pub fn find_sources(workspace: &mut Workspace, lens: &Lens, functions: &[Key]) -> Result<()> {
+    for side in [Side::Baseline, Side::Candidate] {
+        let Some((_, profile, _)) = workspace.profiles().find(|(its, ..)| *its == side) else { continue };
+        let (profile, lens) = (PathBuf::from(profile), Lens { only: Some(side), ..lens.clone() });
+        let (mut wanted, mut seen) = (Vec::new(), HashSet::new());
+        for function in functions {
+            let query = |file| SourceQuery { function: function.clone(), file };
+            for file in 0..workspace.source(&lens, &query(None))?.files.len() as u32 {
+                let listings = workspace.source(&lens, &query(Some(file)))?.listings.into_iter();
+                wanted.extend(
+                    listings.filter(|it| !it.has_text && seen.insert(it.path.clone())).map(|it| it.path),
+                );
+            }
+        }
+        for recorded in wanted {
+            let found = locate(Path::new(&recorded), &profile, side);
+            let Some(mut file) = found.and_then(|path| disk::open_if_regular(&path)) else { continue };
+            // Under its recorded path, it is taken for no other file of the same name.
+            file.path = recorded;
+            let origin = Origin { file: file.clone(), format: None, named: false };
+            format::open(&file, ReadOptions::default(), &mut |opened| {
+                if matches!(opened.content, Ok(Content::Text { .. })) {
+                    // If it is no source file after all, its lines are listed without their text.
+                    workspace.add(side, &origin, opened).ok();
+                }
+            });
+        }
+    }
+    Ok(())
+}
+
+/// The file at the `recorded` path, unless it has been edited since the profile was written. Then a copy
+/// beside the profile is better; and for the baseline, no text is better than the candidate's.
+fn locate(recorded: &Path, profile: &Path, side: Side) -> Option<PathBuf> {
+    let modified = |path: &Path| fs::metadata(path).and_then(|metadata| metadata.modified()).ok();
+    let is_newer = modified(profile).is_some_and(|written| modified(recorded) > Some(written));
+    if recorded.is_file() && !is_newer {
+        return Some(recorded.into());
+    }
+    let original = fs::canonicalize(recorded).ok();
+    let below = |folder: &Path| {
+        let parts: Vec<_> = recorded.iter().collect();
+        let tails = (0..parts.len()).map(|start| folder.join(parts[start..].iter().collect::<PathBuf>()));
+        tails.filter(|path| path.is_file()).find(|path| fs::canonicalize(path).ok() != original)
+    };
+    let copy = below(profile.parent().unwrap_or(Path::new("")));
+    if copy.is_some() || side == Side::Baseline {
+        return copy;
+    }
+    if !recorded.is_file() {
+        return below(Path::new(""));
+    }
+    messages::notice(&format!(
+        "{} is newer than the profile, so its lines may have moved",
+        recorded.display()
+    ));
+    Some(recorded.into())
+}

@@ -1,0 +1,87 @@
+//! JSON for programs. Counts keep all their digits, and names their exact text.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+use profscope_core::internal::visible;
+use profscope_core::internal::workspace::api::{Amount, Figure, FunctionRow, Key, Summary};
+use serde::ser::Error;
+use serde::{Serialize, Serializer};
+use serde_json::ser::Formatter;
+use serde_json::value::RawValue;
+
+use crate::failure::Result;
+
+pub fn print(value: &impl Serialize) -> Result<()> {
+    let mut bytes = Vec::new();
+    let mut serializer = serde_json::Serializer::with_formatter(&mut bytes, Harmless);
+    value.serialize(&mut serializer).map_err(io::Error::from)?;
+    bytes.push(b'\n');
+    super::print(&bytes)
+}
+
+/// A count, written digit for digit.
+pub struct Exact<'a>(pub &'a Amount);
+
+impl<'a> Exact<'a> {
+    /// The cost, or in a comparison its change.
+    pub fn of(figure: &'a Figure) -> Self {
+        Self(figure.comparison.as_ref().map_or(&figure.value, |comparison| &comparison.change))
+    }
+}
+
+impl Serialize for Exact<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let digits = if self.0.exact.is_empty() { "0" } else { &self.0.exact };
+        serde_json::from_str::<&RawValue>(digits).map_err(S::Error::custom)?.serialize(serializer)
+    }
+}
+
+/// What the numbers of an answer count.
+#[derive(Serialize)]
+pub struct Measure<'a> {
+    metric: &'a str,
+    unit: &'a str,
+}
+
+impl<'a> Measure<'a> {
+    pub fn of(summary: &'a Summary) -> Self {
+        let row = summary.metrics.iter().find(|row| row.name == summary.metric);
+        Self { metric: &summary.metric, unit: row.map_or("", |row| &row.unit) }
+    }
+}
+
+/// Who a row is about, in the profile's own words.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Names<'a> {
+    name: &'a str,
+    file: &'a str,
+    module: &'a str,
+}
+
+impl<'a> Names<'a> {
+    /// The query must have asked for recorded names.
+    pub fn of(row: &'a FunctionRow) -> Self {
+        let names = row.recorded.as_ref();
+        names.map_or_else(Self::default, |it| Self { name: &it.name, file: &it.file, module: &it.module })
+    }
+
+    pub fn by_key(rows: &'a [FunctionRow]) -> HashMap<&'a Key, Self> {
+        rows.iter().map(|row| (&row.subject.key, Self::of(row))).collect()
+    }
+}
+
+/// Escapes the characters that JSON allows but a terminal obeys.
+struct Harmless;
+
+impl Formatter for Harmless {
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+        if visible(fragment) == fragment {
+            return out.write_all(fragment.as_bytes());
+        }
+        fragment.encode_utf16().try_for_each(|unit| match u8::try_from(unit) {
+            Ok(plain @ b' '..=b'~') => out.write_all(&[plain]),
+            _ => write!(out, "\\u{unit:04x}"),
+        })
+    }
+}
