@@ -55,6 +55,11 @@ pub const MEMBERS: usize = 500_000;
 pub const MEMBER_PATH_BYTES: usize = 4 << 10;
 /// Packed or UTF-16 text that is longer is not kept as source code.
 pub const SOURCE_BYTES: usize = 32 << 20;
+/// One record of a saved file: a name or a source file, and any other.
+pub const SAVED_TEXT_BYTES: usize = 128 << 20;
+pub const SAVED_RECORD_BYTES: usize = 16 << 20;
+/// The runs, sources, metrics and notices of a saved file, together.
+pub const SAVED_PARTS: usize = 1_000_000;
 /// Rebuilding a collapsed wallclock tree, and reversing an inverted one.
 pub const WALLCLOCK_STEPS: usize = 20_000_000;
 

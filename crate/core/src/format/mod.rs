@@ -19,6 +19,7 @@ mod perf;
 mod perf_data;
 mod perf_script;
 mod pprof;
+pub mod saved;
 mod speedscope;
 mod stream;
 #[cfg(test)]
@@ -33,6 +34,7 @@ use std::io::Write;
 
 use self::backtrace::{eu_stack, gdb};
 pub use self::open::{Content, Opened, open};
+pub use self::saved::Saved;
 use self::stream::Stream;
 use self::text::Lines;
 pub use self::text::source::is_code_name;

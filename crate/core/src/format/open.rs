@@ -4,7 +4,7 @@ use super::container::{Archive, Compression, Expansion, Unpacker};
 use super::identify::{self, HEAD_BYTES};
 use super::stream::{BLOCK_SIZE, Stream};
 use super::text::{self, source};
-use super::{Head, Input, ReadOptions, foreign};
+use super::{Head, Input, ReadOptions, Saved, foreign, saved};
 use crate::file::File;
 use crate::problem::{Kind, Problem, Result, excerpt};
 use crate::profile::Profile;
@@ -26,6 +26,8 @@ pub enum Content {
         file: File,
         refusal: Problem,
     },
+    /// A file in the project's own format, or a report with one inside.
+    Saved(Box<Saved>),
 }
 
 /// Calls `each` with what `file` holds: one thing, or an archive's members one after another.
@@ -144,6 +146,13 @@ impl Opener<'_> {
             return Err(Problem::new("the file is empty").of_kind(Kind::Empty).remedy(
                 "The program may have been killed before it could write its profile: let it exit, or call ProfilerStop.",
             ));
+        }
+        if saved::detect(start) || saved::is_page(start) {
+            if saved::is_page(start) {
+                stream = Stream::new(saved::embedded(stream)?, self.block_size(256 << 10));
+            }
+            let saved = saved::read(stream, self.expansion, layer.depth == 0, self.options.functions_only)?;
+            return Ok(Content::Saved(Box::new(saved)));
         }
         // A format that is named for an archive is not meant for the sources in it.
         let named = self.options.format.filter(|_| !(layer.in_archive && source::is_code_name(plain_path)));

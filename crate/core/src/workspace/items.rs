@@ -59,6 +59,9 @@ impl Workspace {
         let is_named = origin.named && opened.path == origin.file.path;
         let item = match opened.content {
             Ok(Content::Profile(profile)) => self.add_run(side, opened.path, *profile, Some(origin)),
+            Ok(Content::Saved(saved)) => {
+                return self.restore(side, *saved).map_err(|problem| problem.in_file(&opened.path));
+            }
             Ok(Content::Binary(file)) => self.add_binary(side, file)?,
             Ok(Content::Text { file, .. })
                 if !is_named || is_code_name(&file.path) || self.has_lines_in(&file.path) =>

@@ -131,7 +131,7 @@ impl Scene {
     }
 
     pub fn key(&self, entry: EntryId) -> Key {
-        Key(format!("{:016x}", self.catalog().entries[entry].key))
+        key_of(self.catalog(), entry)
     }
 
     pub fn entry(&self, key: &Key) -> Result<EntryId> {
@@ -173,7 +173,11 @@ impl Scene {
     }
 }
 
-fn find(catalog: &Catalog, key: &Key) -> Option<EntryId> {
+pub fn key_of(catalog: &Catalog, entry: EntryId) -> Key {
+    Key(format!("{:016x}", catalog.entries[entry].key))
+}
+
+pub fn find(catalog: &Catalog, key: &Key) -> Option<EntryId> {
     catalog.find(u64::from_str_radix(&key.0, 16).ok()?)
 }
 

@@ -45,6 +45,7 @@ fn contents(bytes: &[u8]) -> Vec<String> {
             Ok(Content::Profile(profile)) => folded_lines(&profile).join(", "),
             Ok(Content::Binary(file)) => format!("binary of {}", file.size()),
             Ok(Content::Text { file, .. }) => String::from_utf8(file.bytes(0, file.size()).unwrap()).unwrap(),
+            Ok(Content::Saved(saved)) => format!("{} saved runs", saved.runs.len()),
             Err(problem) => format!("{:?}, {}", problem.details().kind, problem.details().what),
         };
         lines.push(format!("{}: {what}", opened.path));

@@ -1,18 +1,39 @@
 //! Writing out what a lens shows.
 
+mod escaping;
 mod filtered;
 mod profiles;
+mod saving;
+mod state;
+mod table;
 
 use std::io::Write;
 
 use super::Workspace;
-use super::api::{ExportQuery, ExportTarget, Exported, Lens, Message};
+use super::api::{ExportQuery, ExportTarget, Exported, Lens, Message, Side, Summary, View};
+use super::lineup::Lineup;
 use crate::format::{FORMATS, Format};
+use crate::path::base_name;
 use crate::problem::{Problem, Result};
 use crate::profile::Profile;
 
+const SAVED: &str = "profscope";
+/// The targets that are no profile format: name, title and extension.
+const REPORTS: [(&str, &str, &str); 3] = [
+    ("csv", "Table of functions (CSV)", "csv"),
+    ("markdown", "Table of functions (Markdown)", "md"),
+    (SAVED, "profscope (all runs, filters and view)", "profscope"),
+];
+
 pub fn export_targets() -> Vec<ExportTarget> {
-    FORMATS.iter().filter_map(profile_target).collect()
+    let report = |(name, title, extension): (&str, &str, &str)| ExportTarget {
+        name: name.into(),
+        title: title.into(),
+        extension: extension.into(),
+        binary: name == SAVED,
+        one_profile: false,
+    };
+    FORMATS.iter().filter_map(profile_target).chain(REPORTS.map(report)).collect()
 }
 
 /// The profile's own format where that can be written, and else pprof.
@@ -34,18 +55,65 @@ fn profile_target(format: &Format) -> Option<ExportTarget> {
 
 impl Workspace {
     pub fn export(&mut self, lens: &Lens, query: &ExportQuery, bytes: &mut dyn Write) -> Result<Exported> {
-        let Some((format, Some(writer))) = Format::named(&query.to).map(|format| (format, &format.write))
-        else {
-            let known: Vec<_> = export_targets().into_iter().map(|target| target.name).collect();
+        let targets = export_targets();
+        let Some(target) = targets.iter().find(|target| target.name == query.to) else {
+            let known: Vec<_> = targets.into_iter().map(|target| target.name).collect();
             let problem = Problem::new(format!("profscope cannot write {}", query.to));
             return Err(problem.remedy(format!("Choose one of: {}.", known.join(", "))));
         };
-        let notices = self.write_profile(lens, query.side, format, bytes)?;
+        if query.hide_names {
+            return Err(Problem::new("names cannot be hidden in this export"));
+        }
+        let notices = match (Format::named(&target.name), target.name.as_str()) {
+            (Some(format), _) => self.write_profile(lens, query.side, format, bytes)?,
+            (_, "csv") => self.write_csv(lens, &query.view, bytes).map(|()| Vec::new())?,
+            (_, "markdown") => self.write_markdown(lens, &query.view, bytes).map(|()| Vec::new())?,
+            _ => self.save(lens, query, bytes)?,
+        };
         Ok(Exported {
-            file_name: format!("profile.{}", writer.extension),
+            file_name: self.file_name(lens, query, target),
             notices: notices.iter().map(Message::from).collect(),
             strings: Vec::new(),
             key: None,
         })
     }
+
+    /// After the first run that is written, or `diff`.
+    fn file_name(&self, lens: &Lens, query: &ExportQuery, target: &ExportTarget) -> String {
+        let runs = Lineup::new(&self.runs, lens).runs;
+        let is_comparison = Side::BOTH.iter().all(|&side| runs.iter().any(|run| run.side == side));
+        let side = query.side.filter(|_| target.one_profile).or(lens.only);
+        let side = side.filter(|_| is_comparison && target.name != SAVED);
+        let first = runs.iter().find(|run| side.is_none_or(|side| run.side == side));
+        let name = first.map_or("", |run| base_name(&run.path));
+        let is_plain = |character: char| character.is_alphanumeric() || "-_".contains(character);
+        let stem = name.split('.').next().unwrap_or(name).chars().take(80);
+        let stem: String = stem.map(|character| if is_plain(character) { character } else { '_' }).collect();
+        let stem = match stem.trim_start_matches(['-', '_']) {
+            _ if is_comparison && side.is_none() => "diff",
+            "" => "profile",
+            stem => stem,
+        };
+        format!("{stem}.{}", target.extension)
+    }
+}
+
+/// What a reader of a table or a picture must know about how it was narrowed.
+fn remarks(summary: &Summary, lens: &Lens, view: &View) -> Vec<String> {
+    let mut remarks = summary.chips.clone();
+    let threads = lens.threads.iter().chain(&lens.thread_pattern).map(String::as_str);
+    let threads = crate::problem::excerpt(&threads.collect::<Vec<_>>().join(", "));
+    remarks.extend((!threads.is_empty()).then(|| format!("threads: {threads}")));
+    remarks.extend(lens.labels.iter().map(|label| format!("label: {}={}", label.key, label.value)));
+    let switches = [
+        (lens.hide_idle_threads, "without idle threads"),
+        (lens.hide_system_code, "system code hidden"),
+        (lens.hide_inlined, "inlined frames hidden"),
+        (summary.comparing && lens.only == Some(Side::Baseline), "baseline only"),
+        (summary.comparing && lens.only == Some(Side::Candidate), "candidate only"),
+    ];
+    remarks.extend(switches.iter().filter(|(is_on, _)| *is_on).map(|(_, text)| text.to_string()));
+    remarks.extend((!view.search.text.is_empty()).then(|| format!("search: {}", view.search.text)));
+    remarks.extend(summary.showing.clone());
+    remarks
 }

@@ -1,0 +1,256 @@
+//! The records of version 1, as Protocol Buffers messages.
+//!
+//! Files that users keep depend on every number here. A field may be added where a reader that skips it
+//! still shows the right costs; any other change takes a new version, and this one stays readable.
+
+use serde::{Deserialize, Serialize};
+
+use crate::limits;
+
+/// The field number that a record has in the stream. Tables belong to the `Run` before them, may come
+/// in several pieces, and refer only to rows that came earlier.
+pub mod kind {
+    pub const RUN: u64 = 1;
+    /// Bare UTF-8. String 0 is the empty one, and is not written.
+    pub const STRING: u64 = 2;
+    pub const MODULE: u64 = 3;
+    pub const FUNCTIONS: u64 = 4;
+    pub const FRAMES: u64 = 5;
+    pub const STACKS: u64 = 6;
+    pub const CONTEXT: u64 = 7;
+    pub const SAMPLES: u64 = 8;
+    pub const POSITIONS: u64 = 9;
+    pub const CALLS: u64 = 10;
+    pub const LOCATIONS: u64 = 11;
+    pub const BRANCHES: u64 = 12;
+    pub const RANGES: u64 = 13;
+    pub const SOURCE: u64 = 14;
+    /// The last record.
+    pub const STATE: u64 = 15;
+}
+
+/// Text takes no more memory than it has bytes, whereas a table takes many times that.
+pub fn size_limit(kind: u64) -> usize {
+    match kind {
+        kind::STRING | kind::SOURCE => limits::SAVED_TEXT_BYTES,
+        _ => limits::SAVED_RECORD_BYTES,
+    }
+}
+
+macro_rules! messages {
+    ($($message:item)*) => { $(#[derive(Clone, PartialEq, prost::Message, Serialize, Deserialize)] $message)* };
+}
+
+messages! {
+    pub struct Run {
+        #[prost(message, required, tag = 1)] pub standing: Standing,
+        #[prost(string, tag = 2)] pub format: String,
+        #[prost(string, optional, tag = 3)] pub command: Option<String>,
+        #[prost(string, repeated, tag = 4)] pub descriptions: Vec<String>,
+        #[prost(uint64, optional, tag = 5)] pub period_nanoseconds: Option<u64>,
+        #[prost(uint64, optional, tag = 6)] pub duration_nanoseconds: Option<u64>,
+        #[prost(uint64, tag = 7)] pub lost_samples: u64,
+        #[prost(bool, tag = 8)] pub wall_clock: bool,
+        #[prost(message, repeated, tag = 9)] pub metrics: Vec<Metric>,
+        #[prost(uint32, tag = 10)] pub default_metric: u32,
+        #[prost(message, repeated, tag = 11)] pub notices: Vec<Notice>,
+        /// Only in a run that was saved while it was still being resolved.
+        #[prost(message, repeated, tag = 12)] pub trims: Vec<Trim>,
+    }
+
+    /// A run's place on the shelf.
+    pub struct Standing {
+        #[prost(string, tag = 1)] pub path: String,
+        #[prost(bool, tag = 2)] pub baseline: bool,
+        #[prost(bool, tag = 3)] pub unchecked: bool,
+        /// This many of its last notices are about binaries, and lapse when it is resolved again.
+        #[prost(uint32, tag = 4)] pub binary_notices: u32,
+    }
+
+    pub struct Metric {
+        #[prost(string, tag = 1)] pub name: String,
+        #[prost(string, optional, tag = 2)] pub title: Option<String>,
+        #[prost(string, tag = 3)] pub unit: String,
+        #[prost(uint32, tag = 4)] pub decimals: u32,
+        /// 0 unknown, 1 exact, 2 one unit a sample, 3 the weight of `samples` samples.
+        #[prost(uint32, tag = 5)] pub certainty: u32,
+        #[prost(uint64, tag = 6)] pub samples: u64,
+        #[prost(bool, tag = 7)] pub snapshot: bool,
+        #[prost(string, optional, tag = 8)] pub formula: Option<String>,
+    }
+
+    pub struct Notice {
+        #[prost(string, tag = 1)] pub what: String,
+        #[prost(bool, tag = 2)] pub truncated: bool,
+        #[prost(string, optional, tag = 3)] pub file: Option<String>,
+        #[prost(uint64, optional, tag = 4)] pub line: Option<u64>,
+        #[prost(uint64, optional, tag = 5)] pub byte: Option<u64>,
+        #[prost(string, repeated, tag = 6)] pub examples: Vec<String>,
+        #[prost(string, optional, tag = 7)] pub remedy: Option<String>,
+    }
+
+    pub struct Trim {
+        /// 0 by the patterns, 1 the signal trampoline, 2 the allocator.
+        #[prost(uint32, tag = 1)] pub kind: u32,
+        #[prost(string, tag = 2)] pub drop: String,
+        #[prost(string, tag = 3)] pub keep: String,
+    }
+
+    pub struct Module {
+        #[prost(string, tag = 1)] pub path: String,
+        #[prost(string, tag = 2)] pub build_id: String,
+        /// 0 no binary, 1 `file` was another build, 2 `file` named its frames.
+        #[prost(uint32, tag = 3)] pub symbols: u32,
+        #[prost(string, tag = 4)] pub file: String,
+        #[prost(string, tag = 5)] pub file_build_id: String,
+        #[prost(bool, tag = 6)] pub has_lines: bool,
+        #[prost(bool, tag = 7)] pub matched_by_name: bool,
+        #[prost(bool, tag = 8)] pub fits: bool,
+    }
+
+    // In the tables, a reference that may be absent is the row's index plus one, or 0.
+
+    pub struct Functions {
+        #[prost(uint32, repeated, tag = 1)] pub name: Vec<u32>,
+        #[prost(uint32, repeated, tag = 2)] pub linkage_name: Vec<u32>,
+        #[prost(uint32, repeated, tag = 3)] pub file: Vec<u32>,
+        #[prost(uint32, repeated, tag = 4)] pub module: Vec<u32>,
+        #[prost(bool, repeated, tag = 5)] pub unresolved: Vec<bool>,
+    }
+
+    pub struct Frames {
+        #[prost(uint32, repeated, tag = 1)] pub function: Vec<u32>,
+        #[prost(uint32, repeated, tag = 2)] pub file: Vec<u32>,
+        #[prost(uint32, repeated, tag = 3)] pub line: Vec<u32>,
+        #[prost(message, required, tag = 4)] pub address: Addresses,
+        #[prost(bool, repeated, tag = 5)] pub inlined: Vec<bool>,
+    }
+
+    pub struct Addresses {
+        /// 0 none, 1 a file offset, 2 a virtual address.
+        #[prost(uint32, repeated, tag = 1)] pub kind: Vec<u32>,
+        #[prost(uint64, repeated, tag = 2)] pub number: Vec<u64>,
+    }
+
+    pub struct Stacks {
+        /// How many rows back the caller is; 0 for a root.
+        #[prost(uint32, repeated, tag = 1)] pub parent_distance: Vec<u32>,
+        #[prost(uint32, repeated, tag = 2)] pub frame: Vec<u32>,
+    }
+
+    pub struct Context {
+        #[prost(uint32, tag = 1)] pub thread: u32,
+        #[prost(uint32, repeated, tag = 2)] pub label_key: Vec<u32>,
+        #[prost(uint32, repeated, tag = 3)] pub label_value: Vec<u32>,
+    }
+
+    pub struct Samples {
+        /// The stack's index less that of the row before in this record.
+        #[prost(sint64, repeated, tag = 1)] pub stack_step: Vec<i64>,
+        #[prost(uint32, repeated, tag = 2)] pub context: Vec<u32>,
+        /// Row by row, one for each metric.
+        #[prost(sint64, repeated, tag = 3)] pub costs: Vec<i64>,
+    }
+
+    /// How samples divide among lines and instructions. A sample's rows add up to its costs.
+    pub struct Positions {
+        #[prost(uint32, repeated, tag = 1)] pub sample: Vec<u32>,
+        /// Like `Samples::stack_step`. A line or an address of 0 is none.
+        #[prost(sint64, repeated, tag = 2)] pub line_step: Vec<i64>,
+        #[prost(sint64, repeated, tag = 3)] pub address_step: Vec<i64>,
+        #[prost(sint64, repeated, tag = 4)] pub costs: Vec<i64>,
+    }
+
+    pub struct Calls {
+        #[prost(uint32, repeated, tag = 1)] pub site: Vec<u32>,
+        #[prost(uint32, repeated, tag = 2)] pub callee: Vec<u32>,
+        #[prost(uint32, repeated, tag = 3)] pub context: Vec<u32>,
+        #[prost(uint64, repeated, tag = 4)] pub count: Vec<u64>,
+        #[prost(sint64, repeated, tag = 5)] pub costs: Vec<i64>,
+    }
+
+    pub struct Locations {
+        #[prost(uint64, repeated, tag = 1)] pub address: Vec<u64>,
+        #[prost(uint32, repeated, tag = 2)] pub module: Vec<u32>,
+        #[prost(message, required, tag = 3)] pub place: Addresses,
+        #[prost(uint32, repeated, tag = 4)] pub frame: Vec<u32>,
+    }
+
+    pub struct Spans {
+        #[prost(uint32, repeated, tag = 1)] pub from: Vec<u32>,
+        #[prost(uint32, repeated, tag = 2)] pub to: Vec<u32>,
+        #[prost(uint32, repeated, tag = 3)] pub leaf: Vec<u32>,
+        /// Row by row: taken, mispredicted, cycles, and the records that have cycles.
+        #[prost(sint64, repeated, tag = 4)] pub counts: Vec<i64>,
+    }
+
+    pub struct Source {
+        #[prost(string, tag = 1)] pub path: String,
+        #[prost(bool, tag = 2)] pub baseline: bool,
+        #[prost(string, tag = 3)] pub text: String,
+    }
+
+    /// The lens and the view. A choice is a word; a function is an index into `functions` plus one, or
+    /// 0 for one that no run has.
+    pub struct State {
+        #[prost(message, repeated, tag = 1)] pub functions: Vec<FunctionRow>,
+        #[prost(message, required, tag = 2)] pub lens: Lens,
+        #[prost(message, required, tag = 3)] pub view: View,
+    }
+
+    /// A function, by where one run has it. That holds however functions come to be paired or keyed.
+    pub struct FunctionRow {
+        #[prost(uint32, tag = 1)] pub run: u32,
+        #[prost(uint32, tag = 2)] pub function: u32,
+    }
+
+    pub struct Lens {
+        #[prost(string, optional, tag = 1)] pub metric: Option<String>,
+        #[prost(string, repeated, tag = 2)] pub threads: Vec<String>,
+        #[prost(string, optional, tag = 3)] pub thread_pattern: Option<String>,
+        #[prost(bool, tag = 4)] pub hide_idle_threads: bool,
+        #[prost(message, repeated, tag = 5)] pub labels: Vec<Pair>,
+        #[prost(message, repeated, tag = 6)] pub filters: Vec<Filter>,
+        #[prost(bool, tag = 7)] pub hide_system_code: bool,
+        #[prost(bool, tag = 8)] pub hide_inlined: bool,
+        #[prost(bool, tag = 9)] pub merge_instantiations: bool,
+        /// What each renames, and its expression.
+        #[prost(message, repeated, tag = 10)] pub rules: Vec<Pair>,
+        #[prost(bool, tag = 11)] pub literal: bool,
+        #[prost(string, tag = 12)] pub scale: String,
+        #[prost(string, optional, tag = 13)] pub only: Option<String>,
+        #[prost(bool, tag = 14)] pub full_names: bool,
+    }
+
+    pub struct Pair {
+        #[prost(string, tag = 1)] pub key: String,
+        #[prost(string, tag = 2)] pub value: String,
+    }
+
+    /// Its target is `module` or `pattern` where it has one, and else `function`.
+    pub struct Filter {
+        #[prost(string, tag = 1)] pub action: String,
+        #[prost(uint32, tag = 2)] pub function: u32,
+        #[prost(string, optional, tag = 3)] pub module: Option<String>,
+        #[prost(string, optional, tag = 4)] pub pattern: Option<String>,
+    }
+
+    pub struct View {
+        #[prost(string, optional, tag = 1)] pub tab: Option<String>,
+        #[prost(bool, tag = 2)] pub inverted: bool,
+        #[prost(uint32, tag = 3)] pub selected: u32,
+        #[prost(uint32, repeated, tag = 4)] pub selected_path: Vec<u32>,
+        #[prost(bool, tag = 5)] pub selected_inverted: bool,
+        #[prost(uint32, repeated, tag = 6)] pub zoom_path: Vec<u32>,
+        #[prost(double, tag = 7)] pub zoom_from: f64,
+        #[prost(double, tag = 8)] pub zoom_to: f64,
+        #[prost(string, tag = 9)] pub search: String,
+        #[prost(bool, tag = 10)] pub search_is_regex: bool,
+        #[prost(string, tag = 11)] pub grouping: String,
+        #[prost(string, tag = 12)] pub sort: String,
+        /// Overrides `sort`.
+        #[prost(string, optional, tag = 13)] pub sort_metric: Option<String>,
+        #[prost(bool, tag = 14)] pub sort_reversed: bool,
+        #[prost(string, repeated, tag = 15)] pub columns: Vec<String>,
+    }
+}

@@ -1,0 +1,142 @@
+//! Saving the whole shelf, and putting a saved one back.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::sync::Arc;
+
+use super::super::Workspace;
+use super::super::api::{ExportQuery, Key, Lens, Side};
+use super::super::items::{Added, Resolving, ShelvedRun};
+use super::super::lineup::{Lineup, check_rule};
+use super::super::scene::{find, key_of};
+use super::super::sources::SourceFile;
+use super::state;
+use crate::analysis::run::Run;
+use crate::file::File;
+use crate::format::saved::{Saved, SavedRun, Saver, schema};
+use crate::problem::{Problem, Result};
+use crate::profile::{Column, FunctionId, Id, Profile};
+use crate::resolve;
+
+impl Workspace {
+    /// Gives the sources that could not be read.
+    pub(super) fn save(
+        &mut self,
+        lens: &Lens,
+        query: &ExportQuery,
+        bytes: &mut dyn Write,
+    ) -> Result<Vec<Problem>> {
+        let state = self.state(lens, query)?;
+        let (mut saver, mut notices) = (Saver::new(bytes)?, Vec::new());
+        for ShelvedRun { shown, included, resolving, .. } in &self.runs {
+            let all = shown.profile.notices.len();
+            let of_reading = resolving.as_ref().map_or(all, |resolving| resolving.raw.notices.len());
+            let standing = schema::Standing {
+                path: shown.path.clone(),
+                baseline: shown.side == Side::Baseline,
+                unchecked: !included,
+                binary_notices: all.saturating_sub(of_reading) as u32,
+            };
+            saver.run(standing, &shown.profile)?;
+        }
+        for source in if query.include_sources { self.sources_in_use() } else { Vec::new() } {
+            let (path, baseline) = (source.file.path.clone(), source.side == Side::Baseline);
+            match source.text() {
+                Ok(text) => saver.source(&schema::Source { path, baseline, text: text.to_string() })?,
+                Err(problem) => notices.push(problem),
+            }
+        }
+        saver.finish(&state)?;
+        Ok(notices)
+    }
+
+    /// The runs of a file with one side only go to `side`.
+    pub(in super::super) fn restore(&mut self, side: Side, saved: Saved) -> Result<Added> {
+        let Saved { runs, sources, state } = saved;
+        let lens = state::restored(&state, &[])?.lens;
+        lens.rules.iter().try_for_each(check_rule)?;
+        let has_both = runs.iter().any(|run| run.standing.baseline != runs[0].standing.baseline);
+        let side_of = |baseline| match (has_both, baseline) {
+            (false, _) => side,
+            (true, true) => Side::Baseline,
+            (true, false) => Side::Candidate,
+        };
+        let (mut items, first) = (Vec::new(), self.runs.len());
+        for SavedRun { standing, profile } in runs {
+            let (item, profile) = (self.next_item(), Arc::new(profile));
+            let resolving =
+                resolve::is_needed(&profile).then(|| resolving(&profile, standing.binary_notices));
+            let shown = Run { side: side_of(standing.baseline), path: standing.path, profile };
+            self.runs.push(ShelvedRun { item, shown, included: !standing.unchecked, resolving });
+            items.push(item);
+        }
+        for schema::Source { path, baseline, text } in sources {
+            let item = self.next_item();
+            self.sources.add(item, side_of(baseline), File::in_memory(path, text));
+            items.push(item);
+        }
+        self.forget_analysis();
+        let keys = self.keys(&lens, &state.functions, first);
+        Ok(Added { items, restored: Some(state::restored(&state, &keys)?) })
+    }
+
+    fn state(&mut self, lens: &Lens, query: &ExportQuery) -> Result<schema::State> {
+        let (catalog, items) = (self.catalog(lens)?, Lineup::new(&self.runs, lens).items);
+        let (mut functions, mut references) = (Vec::new(), BTreeMap::new());
+        let mut function = |key: &Key| {
+            let Some(entry) = find(&catalog, key) else { return 0 };
+            *references.entry(entry).or_insert_with(|| {
+                let (run, function) = catalog.entries[entry].origin;
+                let run = self.runs.iter().take_while(|shelved| shelved.item != items[run]).count();
+                functions.push(schema::FunctionRow { run: run as u32, function: function.index() as u32 });
+                functions.len() as u32
+            })
+        };
+        let (lens, view) =
+            (state::saved_lens(lens, &mut function), state::saved_view(&query.view, &mut function));
+        Ok(schema::State { functions, lens, view })
+    }
+
+    /// The keys of `functions`, whose runs start at `first` on the shelf.
+    fn keys(&mut self, lens: &Lens, functions: &[schema::FunctionRow], first: usize) -> Vec<Option<Key>> {
+        // What keeps the runs from being paired is said by every query that follows.
+        let Some(Ok(catalog)) = (!functions.is_empty()).then(|| self.catalog(lens)) else {
+            return Vec::new();
+        };
+        let items = Lineup::new(&self.runs, lens).items;
+        let key = |row: &schema::FunctionRow| {
+            let run = items.binary_search(&self.runs[first + row.run as usize].item).ok()?;
+            Some(key_of(&catalog, catalog.entry_of[run][FunctionId::new(row.function as usize)]))
+        };
+        functions.iter().map(key).collect()
+    }
+
+    /// The source files that some run has lines in. The rest of a dropped folder stays behind.
+    fn sources_in_use(&self) -> Vec<&SourceFile> {
+        let runs: Vec<_> = self.runs.iter().map(|run| run.shown.clone()).collect();
+        let mut used = BTreeMap::new();
+        for run in &runs {
+            let profile = &run.profile;
+            let mut is_file = Column::filled(false, profile.strings.ids().len());
+            for frame in profile.frames.values() {
+                is_file[crate::analysis::files::file_of(profile, frame)] = true;
+            }
+            for file in profile.strings.ids().filter(|&string| is_file[string]) {
+                let matching = self.sources.matching(&profile.strings[file], run, &runs);
+                used.extend(matching.into_iter().map(|source| (source.item, source)));
+            }
+        }
+        used.into_values().collect()
+    }
+}
+
+/// A saved run stays as it was saved until a binary comes that concerns it.
+fn resolving(profile: &Arc<Profile>, binary_notices: u32) -> Resolving {
+    let mut raw = profile.clone();
+    if binary_notices > 0 {
+        let notices = &mut Arc::make_mut(&mut raw).notices;
+        notices.truncate(notices.len().saturating_sub(binary_notices as usize));
+    }
+    let is_finished = raw.trims.is_empty();
+    Resolving { raw, reread: None, binaries: is_finished.then(Vec::new), finished: is_finished }
+}
