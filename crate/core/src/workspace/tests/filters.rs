@@ -1,0 +1,62 @@
+use super::*;
+
+fn filtered(stacks: &str, filters: &[(Action, &str)]) -> String {
+    let filters = filters.iter().map(|&(action, name)| Filter { action, target: Target::Pattern(name.into()) }).collect();
+    outline(&mut viewing(stacks), &Lens { filters, ..Lens::default() }, &whole_tree(false))
+}
+
+#[test]
+fn filters_reshape_stacks() {
+    use Action::*;
+    let stacks = "a;b;c 4\na;b 2\na;d;b;e 1\na;d 8";
+    for (case, stacks, filters, expected) in [
+        ("focus roots every path at the function", stacks, vec![(Focus, "b")], "b=7 .c=4 .e=1"),
+        ("hide gives self cost to the caller", stacks, vec![(Hide, "b")], "a=15 .d=9 ..e=1 .c=4"),
+        ("a hidden root keeps its self cost", "a;b 4\na 1", vec![(Hide, "a")], "b=4 a=1"),
+        ("drop removes whole stacks", stacks, vec![(Drop, "b")], "a=8 .d=8"),
+        ("collapse takes in the callees", stacks, vec![(Collapse, "b")], "a=15 .d=9 ..b=1 .b=6"),
+        ("squash joins neighbours only", "a;x1;x2;b;x3 1", vec![(Squash, "^x")], "a=1 .x1=1 ..b=1 ...x3=1"),
+        ("direct recursion folds", "a;r;r;r;b 1\na;r 2", vec![(FoldRecursion, "r")], "a=3 .r=3 ..b=1"),
+        ("indirect recursion folds", "a;r;s;r;b 1\na;r;s 2", vec![(FoldRecursion, "")], "a=3 .r=3 ..s=2 ..b=1"),
+        ("filters apply in order", stacks, vec![(Focus, "d"), (Hide, "b")], "d=9 .e=1"),
+        ("an exact name is no pattern", "start_main;main 1", vec![(Focus, "main")], "main=1"),
+    ] {
+        assert_eq!(filtered(stacks, &filters), expected, "{case}");
+    }
+}
+
+#[test]
+fn percentages_stay_relative_to_the_unfiltered_total() {
+    let filters = vec![Filter { action: Action::Focus, target: Target::Pattern("b".into()) }];
+    let (mut workspace, lens) = (viewing("a;b 1\na;c 3"), Lens { filters, ..Lens::default() });
+    assert_eq!(rows(&mut workspace, &lens)[0].total.value.percent, "25.0%");
+    assert_eq!(workspace.summary(&lens).unwrap().showing.unwrap(), "showing 25% of total");
+}
+
+#[test]
+fn system_code_gives_its_cost_to_the_program() {
+    let lens = Lens { hide_system_code: true, ..Lens::default() };
+    assert_eq!(outline(&mut viewing("_start;main;std::sort;less 2\n_start;main;std::sort 3"), &lens, &whole_tree(false)), "main=5 .less=2");
+}
+
+#[test]
+fn instantiations_merge_only_when_asked() {
+    let mut workspace = viewing("V<int>::f(int) 1\nV<char>::f(char) 2");
+    assert_eq!(lines(&rows(&mut workspace, &Lens::default())), ["V<char>::f 2/2", "V<int>::f 1/1"]);
+    assert_eq!(lines(&rows(&mut workspace, &Lens { merge_instantiations: true, ..Lens::default() })), ["V<…>::f 3/3"]);
+}
+
+#[test]
+fn threads_are_grouped_and_idle_ones_can_be_left_out() {
+    let mut workspace = viewing(
+        "Thread: 1 (pool-1) - 10 samples\n\n+ 100.00% run\n  + 100.00% pthread_cond_wait\n\n\
+         Thread: 2 (pool-2) - 10 samples\n\n+ 100.00% run\n  + 60.00% crunch\n  + 40.00% pthread_cond_wait\n",
+    );
+    let contexts = workspace.contexts(&Lens::default()).unwrap();
+    let threads: Vec<_> = contexts.groups[0].threads.iter().map(|thread| (thread.label.as_str(), thread.waiting, thread.idle)).collect();
+    assert_eq!((contexts.groups[0].name.as_str(), threads), ("pool", vec![("pool-2 (2)", 0.4, false), ("pool-1 (1)", 1.0, true)]));
+    let working = Lens { hide_idle_threads: true, ..Lens::default() };
+    assert_eq!(workspace.summary(&working).unwrap().total.value.exact, "10");
+    let error = workspace.summary(&Lens { thread_pattern: Some("io".into()), ..Lens::default() }).unwrap_err();
+    assert_eq!(error.to_string(), "no thread matches io\nThe threads are: pool-1 (1), pool-2 (2).");
+}

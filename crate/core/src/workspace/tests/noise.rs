@@ -1,0 +1,74 @@
+use rand_distr::{Distribution, Normal, Poisson};
+use rand_pcg::Pcg64;
+
+use super::*;
+
+const FUNCTIONS: usize = 200;
+const COMPARISONS: usize = 100;
+/// With Zipf shares, this one holds 5.7%; the test trims that to 5%.
+const SUSPECT: usize = 2;
+
+/// About 10,000 samples, with 2% noise on the run, 5% on each function, and sampling error.
+fn simulated_run(random: &mut Pcg64, growth: f64) -> String {
+    let harmonic: f64 = (1..=FUNCTIONS).map(|rank| 1.0 / rank as f64).sum();
+    let speed = Normal::new(1.0, 0.02).unwrap().sample(random);
+    let line = |function: usize| {
+        let share = if function == SUSPECT { 0.05 * growth } else { 1.0 / (function + 1) as f64 / harmonic };
+        let expected = 10_000.0 * share * speed * Normal::new(1.0, 0.05).unwrap().sample(random);
+        format!("f{function} {}\n", Poisson::new(expected).unwrap().sample(random))
+    };
+    (0..FUNCTIONS).map(line).collect()
+}
+
+/// In how many comparisons of five runs with five `is_found` holds for the really changed functions.
+fn simulate(growth: f64, is_found: impl Fn(&[FunctionRow]) -> bool) -> usize {
+    let mut random = Pcg64::new(7, 11);
+    let real = FunctionsQuery { fold_noise: true, ..table(Grouping::Function) };
+    let mut comparison = || {
+        let [baseline, candidate] = [1.0, growth].map(|growth| [(); 5].map(|()| simulated_run(&mut random, growth)));
+        is_found(&comparing(&baseline, &candidate).functions(&Lens::default(), &real).unwrap().rows)
+    };
+    (0..COMPARISONS).filter(|_| comparison()).count()
+}
+
+#[test]
+fn equal_builds_raise_an_alarm_in_at_most_a_tenth_of_comparisons() {
+    let alarms = simulate(1.0, |rows| !rows.is_empty());
+    println!("{alarms} of {COMPARISONS} comparisons raised an alarm");
+    assert!(alarms * 10 <= COMPARISONS, "{alarms} alarms");
+}
+
+#[test]
+fn half_as_much_again_in_a_function_of_five_percent_is_found() {
+    let found = simulate(1.5, |rows| rows.iter().any(|row| row.subject.name == format!("f{SUSPECT}")));
+    println!("{found} of {COMPARISONS} comparisons found it");
+    assert!(found * 10 >= COMPARISONS * 9, "found {found} times");
+}
+
+fn first(baseline: &[String], candidate: &[String]) -> (Verdict, Option<(String, String)>) {
+    let change = rows(&mut comparing(baseline, candidate), &Lens::default()).remove(0).own.comparison.unwrap();
+    (change.verdict, change.low.zip(change.high).map(|(low, high)| (low.text, high.text)))
+}
+
+#[test]
+fn one_sampled_run_a_side_gets_the_interval_of_sampling_error() {
+    // 1.96 times the root of 100 + 300 is 39.2.
+    assert_eq!(first(&["f 100".into()], &["f 300".into()]), (Verdict::More, Some(("+161".into(), "+239".into()))));
+    assert_eq!(first(&["f 100".into()], &["f 120".into()]).0, Verdict::Noise);
+}
+
+#[test]
+fn too_few_samples_make_no_function_new() {
+    assert_eq!(first(&["g 500".into()], &["g 500\nf 4".into()]).0, Verdict::Noise);
+}
+
+#[test]
+fn exact_counts_get_an_interval_only_from_runs_that_disagree() {
+    let runs = |counts: &[i64]| counts.iter().map(|count| cachegrind(&format!("fl=a.c\nfn=f\n1 {count}"))).collect::<Vec<_>>();
+    const LARGE: i64 = 70_000_000_001;
+    assert_eq!(first(&runs(&[LARGE]), &runs(&[LARGE + 1])), (Verdict::More, None));
+    assert_eq!(first(&runs(&[LARGE; 3]), &runs(&[LARGE + 1; 3])), (Verdict::More, None));
+    let (verdict, interval) = first(&runs(&[100, 110, 120]), &runs(&[101, 111, 121]));
+    // Student's 2.776 at four degrees of freedom, times 10 times the root of 2/3, is 22.7.
+    assert_eq!((verdict, interval), (Verdict::Noise, Some(("-21.7".into(), "+23.7".into()))));
+}

@@ -1,0 +1,69 @@
+use super::*;
+use crate::profile::{Builder, Certainty, ContextId, Metric};
+
+#[test]
+fn a_run_that_cannot_be_added_stays_listed_with_the_reason() {
+    let mut workspace = comparing(&[], &[&cachegrind("fl=a.c\nfn=f\n1 9"), "f 1", "f 2"]);
+    let runs = workspace.shelf(&Lens::default()).candidate.runs;
+    assert_eq!(runs.iter().map(|run| run.included).collect::<Vec<_>>(), [false, true, true]);
+    assert_eq!(runs[0].conflict.as_deref(), Some("it has no metric samples: its events are Ir, and those of candidate/1.out are samples"));
+    assert_eq!(workspace.summary(&Lens::default()).unwrap().headline, "3 samples");
+}
+
+#[test]
+fn a_run_far_from_its_siblings_is_flagged_and_still_counts() {
+    let mut workspace = comparing(&[], &["f 1000", "f 1010", "f 990", "f 2000"]);
+    let runs = workspace.shelf(&Lens::default()).candidate.runs;
+    assert_eq!(runs.iter().map(|run| run.outlier.as_deref()).collect::<Vec<_>>(), [None, None, None, Some("+99% from the median of its side")]);
+    assert_eq!(workspace.summary(&Lens::default()).unwrap().total.value.exact, "5000");
+}
+
+#[test]
+fn edits_change_what_is_compared() {
+    let mut workspace = comparing(&["f 100"], &["f 300", "f 500"]);
+    let items: Vec<_> = workspace.shelf(&Lens::default()).candidate.runs.iter().map(|run| run.item).collect();
+    for (edit, expected) in [
+        (Edit::Include { item: items[1], included: false }, "100 → 300 samples (+200%)"),
+        (Edit::Swap, "300 → 100 samples (-67%)"),
+        (Edit::Move { item: items[0], to: Side::Candidate }, "400 samples"),
+        (Edit::Remove { item: items[0] }, "100 samples"),
+    ] {
+        workspace.edit(edit);
+        assert_eq!(workspace.summary(&Lens::default()).unwrap().headline, expected);
+    }
+}
+
+#[test]
+fn sides_sampled_at_different_rates_compare_in_time() {
+    let mut workspace = Workspace::default();
+    for (side, samples, period) in [(Side::Baseline, 100, 10_000_000), (Side::Candidate, 1000, 1_000_000)] {
+        let time = Metric::new("cpu", "nanoseconds", Certainty::Weighted { samples });
+        let mut builder = Builder::with_metrics([Metric::samples(), time]).unwrap();
+        builder.profile.header.period_nanoseconds = Some(period);
+        let frame = builder.named_frame(b"f");
+        let stack = builder.push(None, frame);
+        builder.add_sample(stack, ContextId::NONE, &[samples as i64, (samples * period) as i64]).unwrap();
+        workspace.add_resolved(side, "run", builder.finish().unwrap());
+    }
+    assert_eq!(workspace.summary(&Lens::default()).unwrap().headline, "1.00 s → 1.00 s (0%)");
+    let in_samples = workspace.summary(&Lens { metric: Some("samples".into()), ..Lens::default() }).unwrap();
+    assert!(in_samples.warnings[0].contains("different rates"));
+}
+
+fn example(name: &str) -> File {
+    let path = format!("{}/../../www/examples/after/{name}", env!("CARGO_MANIFEST_DIR"));
+    File::in_memory(name, std::fs::read(path).unwrap())
+}
+
+#[test]
+fn a_late_binary_names_the_frames_and_what_was_selected() {
+    let (mut workspace, lens) = (Workspace::default(), Lens::default());
+    add(&mut workspace, Side::Candidate, example("run1.prof"));
+    let before = workspace.summary(&lens).unwrap();
+    assert!(before.warnings[0].starts_with("libtextkit.so holds"), "{:?}", before.warnings);
+
+    add(&mut workspace, Side::Candidate, example("libtextkit.so"));
+    let selected = workspace.inspect(&lens, &before.default_selection.unwrap().function).unwrap();
+    assert!(selected.whole_name.contains("KeyTable::intern"), "{}", selected.whole_name);
+    assert_eq!(workspace.summary(&lens).unwrap().total, before.total);
+}
