@@ -118,12 +118,12 @@ impl Scene {
         let text = |text: String| Phrase { text, link: None };
         let mut phrases = vec![text(self.total_sentence(&total, &noise))];
         phrases.push(text(match (told.len(), is_real) {
-            (0, true) => "No single function explains it.".into(),
-            (0, false) if explanation.changed.is_empty() => "No function has really changed.".into(),
+            (0, true) => " No single function explains it.".into(),
+            (0, false) if explanation.changed.is_empty() => " No function has really changed.".into(),
             (0, false) => String::new(),
-            (_, true) if explained >= 0.5 => "Most of that is in ".into(),
-            (1, _) => "The largest change is in ".into(),
-            _ => "The largest changes are in ".into(),
+            (_, true) if explained >= 0.5 => " Most of that is in ".into(),
+            (1, _) => " The largest change is in ".into(),
+            _ => " The largest changes are in ".into(),
         }));
         for (index, &entry) in told.iter().enumerate() {
             let own = table.costs.own.get(row_of(entry));
@@ -151,6 +151,8 @@ impl Scene {
                 text(" under another name.".into()),
             ]);
         }
+        phrases.retain(|phrase| !phrase.text.is_empty());
+        phrases.iter_mut().take(1).for_each(|first| first.text = first.text.trim_start().to_owned());
         Ok(phrases)
     }
 
@@ -166,10 +168,10 @@ impl Scene {
         let subject = if is_filtered { "The filtered cost" } else { "The total" };
         match noise.verdict(total) {
             _ if self.sides().scale == Scale::Share => String::new(),
-            Verdict::Same => format!("{subject} is unchanged. "),
-            Verdict::Noise => format!("{subject} is within noise{growth}. "),
-            Verdict::More | Verdict::New => format!("{subject} rose by {size}{growth}. "),
-            Verdict::Less | Verdict::Gone => format!("{subject} fell by {size}{growth}. "),
+            Verdict::Same => format!("{subject} is unchanged."),
+            Verdict::Noise => format!("{subject} is within noise{growth}."),
+            Verdict::More | Verdict::New => format!("{subject} rose by {size}{growth}."),
+            Verdict::Less | Verdict::Gone => format!("{subject} fell by {size}{growth}."),
         }
     }
 

@@ -6,14 +6,23 @@ use super::*;
 /// A Callgrind file from self costs, and calls as (caller, callee, cost).
 fn callgrind(own: &[(&str, u32)], calls: &[(&str, &str, u32)]) -> String {
     let own = own.iter().map(|(name, cost)| format!("fn={name}\n1 {cost}\n"));
-    let calls = calls.iter().map(|(caller, callee, cost)| format!("fn={caller}\ncfn={callee}\ncalls=2 1\n1 {cost}\n"));
+    let calls = calls
+        .iter()
+        .map(|(caller, callee, cost)| format!("fn={caller}\ncfn={callee}\ncalls=2 1\n1 {cost}\n"));
     format!("events: Ir\nfl=a.c\n{}", own.chain(calls).collect::<String>())
 }
 
 #[test]
 fn recursion_adds_nothing_and_cycles_are_marked() {
     let own = [("main", 1), ("fib", 50), ("even", 20), ("odd", 10), ("leaf", 5)];
-    let calls = [("main", "fib", 50), ("fib", "fib", 400), ("main", "even", 35), ("even", "odd", 90), ("odd", "even", 70), ("odd", "leaf", 5)];
+    let calls = [
+        ("main", "fib", 50),
+        ("fib", "fib", 400),
+        ("main", "even", 35),
+        ("even", "odd", 90),
+        ("odd", "even", 70),
+        ("odd", "leaf", 5),
+    ];
     let rows = rows(&mut viewing(&callgrind(&own, &calls)), &Lens::default());
     assert_eq!(lines(&rows), ["fib 50/50", "even 20/20", "odd 10/15", "leaf 5/5", "main 1/86"]);
     assert_eq!(rows.iter().map(|row| row.in_cycle).collect::<Vec<_>>(), [false, true, true, false, false]);

@@ -11,9 +11,19 @@ fn story(workspace: &mut Workspace) -> String {
 #[test]
 fn functions_pair_across_builds_without_rules() {
     for (case, baseline, candidate, expected) in [
-        ("folders and lines do not count", "fl=/v1/a.c\nfn=f\n3 10", "fl=/v2/a.c\nfn=f\n9 12", vec!["f 10>12 More"]),
+        (
+            "folders and lines do not count",
+            "fl=/v1/a.c\nfn=f\n3 10",
+            "fl=/v2/a.c\nfn=f\n9 12",
+            vec!["f 10>12 More"],
+        ),
         ("nor does a move to another file", "fl=a.c\nfn=f\n3 10", "fl=b.c\nfn=f\n3 10", vec!["f 10>10 Same"]),
-        ("clones add up", "fl=a.c\nfn=f.isra.0\n1 10", "fl=a.c\nfn=f\n1 6\nfn=f.cold\n1 1", vec!["f 10>7 Less"]),
+        (
+            "clones add up",
+            "fl=a.c\nfn=f.isra.0\n1 10",
+            "fl=a.c\nfn=f\n1 6\nfn=f.cold\n1 1",
+            vec!["f 10>7 Less"],
+        ),
         (
             "Rust's hashes do not count",
             "fl=a.rs\nfn=_ZN1a1f17h0123456789abcdefE\n1 1",
@@ -26,7 +36,12 @@ fn functions_pair_across_builds_without_rules() {
             "fl=/v2/x/io.c\nfn=f\n1 20\nfl=/v2/y/io.c\nfn=f\n1 15",
             vec!["f (x/io.c) 10>20 More", "f (y/io.c) 20>15 Less"],
         ),
-        ("one-sided functions are new or gone", "fl=a.c\nfn=f\n1 9", "fl=a.c\nfn=g\n1 5", vec!["f 9>0 Gone", "g 0>5 New"]),
+        (
+            "one-sided functions are new or gone",
+            "fl=a.c\nfn=f\n1 9",
+            "fl=a.c\nfn=g\n1 5",
+            vec!["f 9>0 Gone", "g 0>5 New"],
+        ),
     ] {
         assert_eq!(compared(baseline, candidate, &Lens::default()), expected, "{case}");
     }
@@ -35,12 +50,17 @@ fn functions_pair_across_builds_without_rules() {
 #[test]
 fn a_literal_comparison_keeps_suffixes() {
     let lens = Lens { literal: true, ..Lens::default() };
-    assert_eq!(compared("fl=a.c\nfn=f.isra.0\n1 9", "fl=a.c\nfn=f\n1 5", &lens), ["f.isra.0 9>0 Gone", "f 0>5 New"]);
+    assert_eq!(
+        compared("fl=a.c\nfn=f.isra.0\n1 9", "fl=a.c\nfn=f\n1 5", &lens),
+        ["f.isra.0 9>0 Gone", "f 0>5 New"]
+    );
 }
 
 #[test]
 fn library_versions_pair_and_namesakes_in_other_libraries_do_not() {
-    let file = |version: u8, cost: u8| format!("events: Ir\nob=/lib/libz.so.{version}\nfn=init\n1 {cost}\nob=app\nfn=init\n1 50\n");
+    let file = |version: u8, cost: u8| {
+        format!("events: Ir\nob=/lib/libz.so.{version}\nfn=init\n1 {cost}\nob=app\nfn=init\n1 50\n")
+    };
     let lines = lines(&rows(&mut comparing(&[file(1, 5)], &[file(2, 7)]), &Lens::default()));
     assert_eq!(lines, ["init (libz.so) 5>7 More", "init (app) 50>50 Same"]);
 }
@@ -48,7 +68,11 @@ fn library_versions_pair_and_namesakes_in_other_libraries_do_not() {
 #[test]
 fn each_scale_makes_one_number_of_a_side() {
     let mut workspace = comparing(&["f 100\ng 100", "f 101\ng 99"], &["f 300\ng 100"]);
-    for (scale, expected) in [(Scale::PerRun, ["100.5", "300", "199.5"]), (Scale::Sum, ["201", "300", "99"]), (Scale::Share, ["0.5025", "0.75", "0.2475"])] {
+    for (scale, expected) in [
+        (Scale::PerRun, ["100.5", "300", "199.5"]),
+        (Scale::Sum, ["201", "300", "99"]),
+        (Scale::Share, ["0.5025", "0.75", "0.2475"]),
+    ] {
         let rows = rows(&mut workspace, &Lens { scale, ..Lens::default() });
         let own = &rows.iter().find(|row| row.subject.name == "f").unwrap().own;
         let change = own.comparison.as_ref().unwrap();
@@ -74,16 +98,29 @@ fn a_renamed_function_gets_a_rule_that_pairs_it() {
 #[test]
 fn cost_that_only_moved_to_a_caller_is_told_so() {
     let mut workspace = comparing(&["main;sort;less 900\nmain;sort 100"], &["main;sort 1000"]);
-    let notes: Vec<_> = rows(&mut workspace, &Lens::default()).into_iter().filter_map(|row| row.note).collect();
+    let notes: Vec<_> =
+        rows(&mut workspace, &Lens::default()).into_iter().filter_map(|row| row.note).collect();
     let inlining = ": inlining seems to have changed";
-    assert_eq!(notes, [format!("moved into its caller sort{inlining}"), format!("took over the cost of less{inlining}")]);
-    assert_eq!(story(&mut workspace), format!("The total is unchanged. The cost of main › sort › less only moved into its caller sort{inlining}."));
+    assert_eq!(
+        notes,
+        [format!("moved into its caller sort{inlining}"), format!("took over the cost of less{inlining}")]
+    );
+    assert_eq!(
+        story(&mut workspace),
+        format!(
+            "The total is unchanged. The cost of main › sort › less only moved into its caller sort{inlining}."
+        )
+    );
 }
 
 #[test]
 fn the_story_names_the_path_that_explains_the_change() {
-    let mut workspace = comparing(&["main;a;hash 100\nmain;b;hash 900"], &["main;a;hash 600\nmain;b;hash 900"]);
-    assert_eq!(story(&mut workspace), "The total rose by 500 samples (+50%). Most of that is in main › a › hash (+500).");
+    let mut workspace =
+        comparing(&["main;a;hash 100\nmain;b;hash 900"], &["main;a;hash 600\nmain;b;hash 900"]);
+    assert_eq!(
+        story(&mut workspace),
+        "The total rose by 500 samples (+50%). Most of that is in main › a › hash (+500)."
+    );
 }
 
 #[test]

@@ -1,7 +1,10 @@
 use super::*;
 
 fn filtered(stacks: &str, filters: &[(Action, &str)]) -> String {
-    let filters = filters.iter().map(|&(action, name)| Filter { action, target: Target::Pattern(name.into()) }).collect();
+    let filters = filters
+        .iter()
+        .map(|&(action, name)| Filter { action, target: Target::Pattern(name.into()) })
+        .collect();
     outline(&mut viewing(stacks), &Lens { filters, ..Lens::default() }, &whole_tree(false))
 }
 
@@ -17,7 +20,12 @@ fn filters_reshape_stacks() {
         ("collapse takes in the callees", stacks, vec![(Collapse, "b")], "a=15 .d=9 ..b=1 .b=6"),
         ("squash joins neighbours only", "a;x1;x2;b;x3 1", vec![(Squash, "^x")], "a=1 .x1=1 ..b=1 ...x3=1"),
         ("direct recursion folds", "a;r;r;r;b 1\na;r 2", vec![(FoldRecursion, "r")], "a=3 .r=3 ..b=1"),
-        ("indirect recursion folds", "a;r;s;r;b 1\na;r;s 2", vec![(FoldRecursion, "")], "a=3 .r=3 ..s=2 ..b=1"),
+        (
+            "indirect recursion folds",
+            "a;r;s;r;b 1\na;r;s 2",
+            vec![(FoldRecursion, "")],
+            "a=3 .r=3 ..s=2 ..b=1",
+        ),
         ("filters apply in order", stacks, vec![(Focus, "d"), (Hide, "b")], "d=9 .e=1"),
         ("an exact name is no pattern", "start_main;main 1", vec![(Focus, "main")], "main=1"),
     ] {
@@ -36,14 +44,24 @@ fn percentages_stay_relative_to_the_unfiltered_total() {
 #[test]
 fn system_code_gives_its_cost_to_the_program() {
     let lens = Lens { hide_system_code: true, ..Lens::default() };
-    assert_eq!(outline(&mut viewing("_start;main;std::sort;less 2\n_start;main;std::sort 3"), &lens, &whole_tree(false)), "main=5 .less=2");
+    assert_eq!(
+        outline(
+            &mut viewing("_start;main;std::sort;less 2\n_start;main;std::sort 3"),
+            &lens,
+            &whole_tree(false)
+        ),
+        "main=5 .less=2"
+    );
 }
 
 #[test]
 fn instantiations_merge_only_when_asked() {
     let mut workspace = viewing("V<int>::f(int) 1\nV<char>::f(char) 2");
     assert_eq!(lines(&rows(&mut workspace, &Lens::default())), ["V<char>::f 2/2", "V<int>::f 1/1"]);
-    assert_eq!(lines(&rows(&mut workspace, &Lens { merge_instantiations: true, ..Lens::default() })), ["V<…>::f 3/3"]);
+    assert_eq!(
+        lines(&rows(&mut workspace, &Lens { merge_instantiations: true, ..Lens::default() })),
+        ["V<…>::f 3/3"]
+    );
 }
 
 #[test]
@@ -53,10 +71,18 @@ fn threads_are_grouped_and_idle_ones_can_be_left_out() {
          Thread: 2 (pool-2) - 10 samples\n\n+ 100.00% run\n  + 60.00% crunch\n  + 40.00% pthread_cond_wait\n",
     );
     let contexts = workspace.contexts(&Lens::default()).unwrap();
-    let threads: Vec<_> = contexts.groups[0].threads.iter().map(|thread| (thread.label.as_str(), thread.waiting, thread.idle)).collect();
-    assert_eq!((contexts.groups[0].name.as_str(), threads), ("pool", vec![("pool-2 (2)", 0.4, false), ("pool-1 (1)", 1.0, true)]));
+    let threads: Vec<_> = contexts.groups[0]
+        .threads
+        .iter()
+        .map(|thread| (thread.label.as_str(), thread.waiting, thread.idle))
+        .collect();
+    assert_eq!(
+        (contexts.groups[0].name.as_str(), threads),
+        ("pool", vec![("pool-2 (2)", 0.4, false), ("pool-1 (1)", 1.0, true)])
+    );
     let working = Lens { hide_idle_threads: true, ..Lens::default() };
     assert_eq!(workspace.summary(&working).unwrap().total.value.exact, "10");
-    let error = workspace.summary(&Lens { thread_pattern: Some("io".into()), ..Lens::default() }).unwrap_err();
+    let error =
+        workspace.summary(&Lens { thread_pattern: Some("io".into()), ..Lens::default() }).unwrap_err();
     assert_eq!(error.to_string(), "no thread matches io\nThe threads are: pool-1 (1), pool-2 (2).");
 }

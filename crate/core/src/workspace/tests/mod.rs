@@ -92,6 +92,8 @@ pub fn whole_tree(inverted: bool) -> TreeQuery {
 
 /// The tree on one line: each node's name and total, after a dot for each level.
 pub fn outline(workspace: &mut Workspace, lens: &Lens, query: &TreeQuery) -> String {
-    let row = |row: &TreeRow| format!("{}{}={}", ".".repeat(row.depth as usize), row.subject.name, row.total.value.exact);
+    let row = |row: &TreeRow| {
+        format!("{}{}={}", ".".repeat(row.depth as usize), row.subject.name, row.total.value.exact)
+    };
     workspace.tree(lens, query).unwrap().rows.iter().map(row).collect::<Vec<_>>().join(" ")
 }

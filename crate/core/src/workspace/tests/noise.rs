@@ -25,7 +25,8 @@ fn simulate(growth: f64, is_found: impl Fn(&[FunctionRow]) -> bool) -> usize {
     let mut random = Pcg64::new(7, 11);
     let real = FunctionsQuery { fold_noise: true, ..table(Grouping::Function) };
     let mut comparison = || {
-        let [baseline, candidate] = [1.0, growth].map(|growth| [(); 5].map(|()| simulated_run(&mut random, growth)));
+        let [baseline, candidate] =
+            [1.0, growth].map(|growth| [(); 5].map(|()| simulated_run(&mut random, growth)));
         is_found(&comparing(&baseline, &candidate).functions(&Lens::default(), &real).unwrap().rows)
     };
     (0..COMPARISONS).filter(|_| comparison()).count()
@@ -46,14 +47,18 @@ fn half_as_much_again_in_a_function_of_five_percent_is_found() {
 }
 
 fn first(baseline: &[String], candidate: &[String]) -> (Verdict, Option<(String, String)>) {
-    let change = rows(&mut comparing(baseline, candidate), &Lens::default()).remove(0).own.comparison.unwrap();
+    let change =
+        rows(&mut comparing(baseline, candidate), &Lens::default()).remove(0).own.comparison.unwrap();
     (change.verdict, change.low.zip(change.high).map(|(low, high)| (low.text, high.text)))
 }
 
 #[test]
 fn one_sampled_run_a_side_gets_the_interval_of_sampling_error() {
     // 1.96 times the root of 100 + 300 is 39.2.
-    assert_eq!(first(&["f 100".into()], &["f 300".into()]), (Verdict::More, Some(("+161".into(), "+239".into()))));
+    assert_eq!(
+        first(&["f 100".into()], &["f 300".into()]),
+        (Verdict::More, Some(("+161".into(), "+239".into())))
+    );
     assert_eq!(first(&["f 100".into()], &["f 120".into()]).0, Verdict::Noise);
 }
 
@@ -64,7 +69,9 @@ fn too_few_samples_make_no_function_new() {
 
 #[test]
 fn exact_counts_get_an_interval_only_from_runs_that_disagree() {
-    let runs = |counts: &[i64]| counts.iter().map(|count| cachegrind(&format!("fl=a.c\nfn=f\n1 {count}"))).collect::<Vec<_>>();
+    let runs = |counts: &[i64]| {
+        counts.iter().map(|count| cachegrind(&format!("fl=a.c\nfn=f\n1 {count}"))).collect::<Vec<_>>()
+    };
     const LARGE: i64 = 70_000_000_001;
     assert_eq!(first(&runs(&[LARGE]), &runs(&[LARGE + 1])), (Verdict::More, None));
     assert_eq!(first(&runs(&[LARGE; 3]), &runs(&[LARGE + 1; 3])), (Verdict::More, None));

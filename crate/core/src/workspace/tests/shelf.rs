@@ -6,7 +6,10 @@ fn a_run_that_cannot_be_added_stays_listed_with_the_reason() {
     let mut workspace = comparing(&[], &[&cachegrind("fl=a.c\nfn=f\n1 9"), "f 1", "f 2"]);
     let runs = workspace.shelf(&Lens::default()).candidate.runs;
     assert_eq!(runs.iter().map(|run| run.included).collect::<Vec<_>>(), [false, true, true]);
-    assert_eq!(runs[0].conflict.as_deref(), Some("it has no metric samples: its events are Ir, and those of candidate/1.out are samples"));
+    assert_eq!(
+        runs[0].conflict.as_deref(),
+        Some("it has no metric samples: its events are Ir, and those of candidate/1.out are samples")
+    );
     assert_eq!(workspace.summary(&Lens::default()).unwrap().headline, "3 samples");
 }
 
@@ -14,7 +17,10 @@ fn a_run_that_cannot_be_added_stays_listed_with_the_reason() {
 fn a_run_far_from_its_siblings_is_flagged_and_still_counts() {
     let mut workspace = comparing(&[], &["f 1000", "f 1010", "f 990", "f 2000"]);
     let runs = workspace.shelf(&Lens::default()).candidate.runs;
-    assert_eq!(runs.iter().map(|run| run.outlier.as_deref()).collect::<Vec<_>>(), [None, None, None, Some("+99% from the median of its side")]);
+    assert_eq!(
+        runs.iter().map(|run| run.outlier.as_deref()).collect::<Vec<_>>(),
+        [None, None, None, Some("+99% from the median of its side")]
+    );
     assert_eq!(workspace.summary(&Lens::default()).unwrap().total.value.exact, "5000");
 }
 

@@ -9,8 +9,16 @@ fn source(workspace: &mut Workspace, name: &str) -> Source {
 fn listed(listing: &Listing) -> Vec<String> {
     let row = |row: &SourceRow| {
         let numbers: Vec<_> = row.base.iter().chain(&row.line).map(|line| line.number.to_string()).collect();
-        let total = row.cost.as_ref().map(|cost| cost.total.comparison.as_ref().map_or(&cost.total.value, |change| &change.change));
-        format!("{}{} {}", numbers.join(">"), if row.edited { "*" } else { "" }, total.map_or("-", |amount| &amount.exact))
+        let total = row
+            .cost
+            .as_ref()
+            .map(|cost| cost.total.comparison.as_ref().map_or(&cost.total.value, |change| &change.change));
+        format!(
+            "{}{} {}",
+            numbers.join(">"),
+            if row.edited { "*" } else { "" },
+            total.map_or("-", |amount| &amount.exact)
+        )
     };
     listing.rows.iter().map(row).collect()
 }
@@ -37,7 +45,8 @@ fn the_longest_common_end_picks_the_file_and_a_tie_asks() {
     let disk = add(&mut workspace, Side::Candidate, File::in_memory("src/disk/io.c", "disk"))[0];
     add(&mut workspace, Side::Candidate, File::in_memory("src/tape/io.c", "tape"));
     assert_eq!(source(&mut workspace, "f").ties.len(), 2);
-    let text = |workspace: &mut Workspace| source(workspace, "f").listings[0].rows[0].line.clone().unwrap().text;
+    let text =
+        |workspace: &mut Workspace| source(workspace, "f").listings[0].rows[0].line.clone().unwrap().text;
     workspace.edit(Edit::PreferSource { item: disk });
     assert_eq!(text(&mut workspace), "disk");
     add(&mut workspace, Side::Candidate, File::in_memory("src/net/io.c", "net"));
@@ -46,11 +55,19 @@ fn the_longest_common_end_picks_the_file_and_a_tie_asks() {
 
 #[test]
 fn lines_of_two_builds_are_subtracted_only_through_their_texts() {
-    let mut workspace = comparing(&[cachegrind("fl=/v1/a.c\nfn=f\n1 10\n2 20")], &[cachegrind("fl=/v2/a.c\nfn=f\n2 10\n3 50")]);
+    let mut workspace = comparing(
+        &[cachegrind("fl=/v1/a.c\nfn=f\n1 10\n2 20")],
+        &[cachegrind("fl=/v2/a.c\nfn=f\n2 10\n3 50")],
+    );
     add(&mut workspace, Side::Candidate, File::in_memory("a.c", "// new\nsetup();\nloop(2);"));
     let apart = source(&mut workspace, "f").listings;
-    assert_eq!(apart.iter().map(listed).collect::<Vec<_>>(), [vec!["1 10", "2 20"], vec!["1 -", "2 10", "3 50"]]);
-    let by_line = |workspace: &mut Workspace| lines(&workspace.functions(&Lens::default(), &table(Grouping::Line)).unwrap().rows);
+    assert_eq!(
+        apart.iter().map(listed).collect::<Vec<_>>(),
+        [vec!["1 10", "2 20"], vec!["1 -", "2 10", "3 50"]]
+    );
+    let by_line = |workspace: &mut Workspace| {
+        lines(&workspace.functions(&Lens::default(), &table(Grouping::Line)).unwrap().rows)
+    };
     assert_eq!(by_line(&mut workspace), ["f a.c 30>60 More"]);
 
     add(&mut workspace, Side::Baseline, File::in_memory("a.c", "setup();\nloop(1);"));

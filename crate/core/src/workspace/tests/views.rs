@@ -35,7 +35,10 @@ fn runs_add_up_in_the_finer_scale() {
 #[test]
 fn trees_have_the_heaviest_child_first() {
     let (mut workspace, lens) = (viewing(STACKS), Lens::default());
-    assert_eq!(outline(&mut workspace, &lens, &whole_tree(false)), "main=10 .parse=5 ..lex=3 .check=4 ..lex=4");
+    assert_eq!(
+        outline(&mut workspace, &lens, &whole_tree(false)),
+        "main=10 .parse=5 ..lex=3 .check=4 ..lex=4"
+    );
     let inverted = "lex=7 .check=4 ..main=4 .parse=3 ..main=3 parse=2 .main=2 main=1";
     assert_eq!(outline(&mut workspace, &lens, &whole_tree(true)), inverted);
 }
@@ -46,16 +49,28 @@ fn a_tree_opens_along_its_hottest_path_and_later_toggles_win() {
     let mut query = TreeQuery { open_above: None, ..whole_tree(false) };
     assert_eq!(outline(&mut workspace, &lens, &query), "main=10 .parse=5 ..lex=3 .check=4");
     let nodes: Vec<_> = workspace.tree(&lens, &query).unwrap().rows.iter().map(|row| row.node).collect();
-    query.toggles = vec![Toggle { node: nodes[0], state: Opening::All }, Toggle { node: nodes[1], state: Opening::Closed }];
+    query.toggles = vec![
+        Toggle { node: nodes[0], state: Opening::All },
+        Toggle { node: nodes[1], state: Opening::Closed },
+    ];
     assert_eq!(outline(&mut workspace, &lens, &query), "main=10 .parse=5 .check=4 ..lex=4");
     query.toggles.reverse();
     assert_eq!(outline(&mut workspace, &lens, &query), "main=10 .parse=5 ..lex=3 .check=4 ..lex=4");
 }
 
 fn flame(workspace: &mut Workspace, zoom: Zoom, pixels: f64) -> Vec<String> {
-    let query = FlameQuery { inverted: false, zoom, pixels, levels: Window::ALL, search: Search::default(), locate: None };
+    let query = FlameQuery {
+        inverted: false,
+        zoom,
+        pixels,
+        levels: Window::ALL,
+        search: Search::default(),
+        locate: None,
+    };
     let flame = workspace.flame(&Lens::default(), &query).unwrap();
-    let frame = |frame: &FlameFrame| format!("{} {:.2}+{:.2}", flame.subjects[frame.subject as usize].name, frame.x, frame.width);
+    let frame = |frame: &FlameFrame| {
+        format!("{} {:.2}+{:.2}", flame.subjects[frame.subject as usize].name, frame.x, frame.width)
+    };
     flame.frames.iter().map(frame).collect()
 }
 
@@ -72,12 +87,18 @@ fn a_flame_graph_has_only_what_can_be_seen() {
 #[test]
 fn vanished_code_keeps_its_place_in_a_flame_graph() {
     let mut workspace = comparing(&["main;old 300"], &["main;new 100"]);
-    assert_eq!(flame(&mut workspace, Zoom::default(), 100.0), ["main 0.00+1.00", "old 0.00+0.75", "new 0.75+0.25"]);
+    assert_eq!(
+        flame(&mut workspace, Zoom::default(), 100.0),
+        ["main 0.00+1.00", "old 0.00+0.75", "new 0.75+0.25"]
+    );
 }
 
 #[test]
 fn negative_costs_take_room_like_positive_ones() {
-    assert_eq!(flame(&mut viewing("main;a 3\nmain;b -3"), Zoom::default(), 100.0), ["main 0.00+1.00", "a 0.00+0.50", "b 0.50+0.50"]);
+    assert_eq!(
+        flame(&mut viewing("main;a 3\nmain;b -3"), Zoom::default(), 100.0),
+        ["main 0.00+1.00", "a 0.00+0.50", "b 0.50+0.50"]
+    );
 }
 
 #[test]
@@ -85,7 +106,10 @@ fn the_inspector_divides_a_total_among_callers() {
     let mut workspace = viewing(STACKS);
     let lex = key(&mut workspace, "lex");
     let callers = workspace.inspect(&Lens::default(), &lex).unwrap().callers;
-    let callers: Vec<_> = callers.iter().map(|caller| format!("{} {} {}", caller.subject.name, caller.cost.value.exact, caller.part)).collect();
+    let callers: Vec<_> = callers
+        .iter()
+        .map(|caller| format!("{} {} {}", caller.subject.name, caller.cost.value.exact, caller.part))
+        .collect();
     assert_eq!(callers, ["check 4 57%", "parse 3 43%"]);
 }
 
@@ -94,7 +118,10 @@ fn the_graph_holds_callers_and_callees_but_not_their_other_callees() {
     let mut workspace = viewing(STACKS);
     let parse = key(&mut workspace, "parse");
     let graph = workspace.graph(&Lens::default(), &parse).unwrap();
-    assert_eq!(graph.nodes.iter().map(|node| node.subject.name.as_str()).collect::<Vec<_>>(), ["parse", "main", "lex"]);
+    assert_eq!(
+        graph.nodes.iter().map(|node| node.subject.name.as_str()).collect::<Vec<_>>(),
+        ["parse", "main", "lex"]
+    );
     assert_eq!(graph.left_out.unwrap(), "3 of 4 functions; the rest hold 0% of self cost");
 }
 
@@ -108,7 +135,10 @@ fn a_search_counts_each_stack_once() {
 fn mangled_names_are_shown_demangled_and_recorded_as_they_are() {
     let query = FunctionsQuery { recorded_names: true, ..table(Grouping::Function) };
     let row = viewing("_ZN4acme5parseEi 1").functions(&Lens::default(), &query).unwrap().rows.remove(0);
-    assert_eq!((row.subject.full_name.as_str(), row.recorded.unwrap().name.as_str()), ("acme::parse(int)", "_ZN4acme5parseEi"));
+    assert_eq!(
+        (row.subject.full_name.as_str(), row.recorded.unwrap().name.as_str()),
+        ("acme::parse(int)", "_ZN4acme5parseEi")
+    );
 }
 
 #[test]
@@ -116,7 +146,11 @@ fn a_very_deep_stack_opens_in_every_view() {
     let names: Vec<_> = (0..50_000).map(|depth| format!("f{}", depth % 7)).collect();
     let mut workspace = viewing(&format!("{} 1", names.join(";")));
     for inverted in [false, true] {
-        let query = TreeQuery { open_above: None, window: Window { start: 49_999, length: 5 }, ..whole_tree(inverted) };
+        let query = TreeQuery {
+            open_above: None,
+            window: Window { start: 49_999, length: 5 },
+            ..whole_tree(inverted)
+        };
         assert_eq!(workspace.tree(&Lens::default(), &query).unwrap().rows[0].depth, 49_999);
     }
     assert_eq!(flame(&mut workspace, Zoom::default(), 10.0).len(), 50_000);
