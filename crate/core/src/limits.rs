@@ -31,6 +31,10 @@ pub const PATTERN_BACKTRACKS: usize = 1_000_000;
 pub const PERF_HEADER_BYTES: u64 = 256 << 20;
 /// Records of perf.data that wait to be sorted. Past it the older half is taken as final.
 pub const PERF_ROUND_BYTES: usize = 500 << 20;
+/// Memory mappings of all recorded processes together, where each child has a copy of its parent's.
+pub const PERF_MAPPINGS: usize = 20_000_000;
+/// A thread's name in perf's output is shortened to this. The kernel keeps 15 bytes.
+pub const THREAD_NAME_BYTES: usize = 256;
 /// Metrics in one profile.
 pub const METRICS: usize = 1_000;
 /// Callgrind's derived events in one profile, and the terms of one formula.

@@ -41,8 +41,26 @@ struct Reader {
     repeats: Option<(i64, u64)>,
     understood: u64,
     skipped: Skipped,
-    /// The lines on which an entry is broken.
-    broken: Vec<u64>,
+    broken: Remarked,
+    repeated: Remarked,
+}
+
+/// Lines that deserve a notice.
+#[derive(Default)]
+struct Remarked {
+    count: u64,
+    first: Option<u64>,
+}
+
+impl Remarked {
+    fn add(&mut self, line: &Line) {
+        self.count += 1;
+        self.first.get_or_insert(line.number);
+    }
+
+    fn notice(&self, what: impl FnOnce(String) -> String) -> Option<Problem> {
+        Some(Problem::new(what(plural(self.count, "line"))).at(Place::Line(self.first?)))
+    }
 }
 
 impl Reader {
@@ -54,8 +72,8 @@ impl Reader {
         let address = first_word(text).and_then(|word| Some((hex(word.text)?, word)));
         match (RecordLine::parse(text), address) {
             (Some(RecordLine::Mapping(mapping)), _) => {
-                self.processes.map(mapping.pid, &mapping);
-                self.processes.map(ANY_PROCESS, &mapping);
+                self.processes.map(mapping.pid, &mapping)?;
+                self.processes.map(ANY_PROCESS, &mapping)?;
                 self.stacks.forget_addresses();
             }
             (Some(RecordLine::Lost(count)), _) => {
@@ -70,6 +88,8 @@ impl Reader {
             // A call stack's lines have a tab before the 16 columns; a sample without entries has a blank.
             (_, Some((address, word))) if text[0] == b'\t' || word.width >= 20 => {
                 self.leaf.get_or_insert(address);
+                // The stack is the start of its sample, so a count above it holds for the entries below.
+                self.repeats = self.repeats_of(line).zip(Some(line.number));
             }
             (_, Some((_, word))) if word.rest.is_empty() => self.leaf = None,
             _ if FirstLine::timed(text).is_some() => self.leaf = None,
@@ -79,6 +99,10 @@ impl Reader {
             self.leaf = None;
         }
         Ok(())
+    }
+
+    fn repeats_of(&mut self, line: &Line) -> Option<i64> {
+        self.repeats.take().filter(|&(_, number)| number + 1 == line.number).map(|(count, _)| count)
     }
 
     fn sample(&mut self, line: &Line, start: usize) -> Result<()> {
@@ -97,7 +121,7 @@ impl Reader {
                     line.problem("the file is truncated: its last entry is incomplete, and was left out");
                 self.builder.notice(notice.of_kind(Kind::Truncated));
             }
-            Some(_) => self.broken.push(line.number),
+            Some(_) => self.broken.add(line),
             None => {}
         }
         let fields = FirstLine::timed(fields).or_else(|| FirstLine::untimed(fields)).unwrap_or_default();
@@ -110,6 +134,9 @@ impl Reader {
         let stack =
             BranchStack { pid, records: &self.records, leaf: self.leaf.take(), repeats, is_complete: true };
         self.understood += 1;
+        if repeats != 1 {
+            self.repeated.add(line);
+        }
         if repeats == 0 {
             return Ok(());
         }
@@ -128,13 +155,13 @@ impl Reader {
             let stack = builder.push(None, frame);
             builder.add_sample(stack, ContextId::NONE, &[counts.count, counts.mispredicted])?;
         }
-        if let Some(&first) = self.broken.first() {
-            let what = format!(
-                "a broken entry ends {}; the entries before it count",
-                plural(self.broken.len(), "line")
-            );
-            builder.notice(Problem::new(what).at(Place::Line(first)));
-        }
+        let broken =
+            self.broken.notice(|lines| format!("a broken entry ends {lines}; the entries before it count"));
+        let repeated =
+            self.repeated.notice(|lines| format!("a number above {lines} was taken as a repeat count"));
+        let repeated =
+            repeated.map(|notice| notice.remedy("If those are line numbers from a web page, remove them."));
+        broken.into_iter().chain(repeated).for_each(|notice| builder.notice(notice));
         self.skipped.report(self.understood, &mut builder);
         builder.finish()
     }
@@ -212,6 +239,7 @@ mod tests {
         let profile = read_text("3\n0x10/0x40/M/-/-/1 0x10/0x40/P/-/-/1");
         assert_eq!(listed(&profile, &profile.trace.branches), ["10>40 6 3 6"]);
         assert!(listed(&profile, &profile.trace.ranges).is_empty());
+        assert!(profile.notices[0].to_string().contains("a repeat count"));
     }
 
     #[test]

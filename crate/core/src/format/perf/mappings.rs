@@ -5,6 +5,8 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
+use crate::limits;
+use crate::problem::Result;
 use crate::profile::{Address, Builder, FileOffset, ModuleId, VirtualAddress};
 
 pub const KERNEL: &str = "[kernel.kallsyms]";
@@ -42,6 +44,7 @@ struct Region {
 pub struct Processes {
     /// Regions by their start; they do not overlap. A child shares its parent's until it maps something.
     regions: HashMap<i32, Rc<BTreeMap<u64, Region>>>,
+    region_count: usize,
     /// A file becomes a module only once an address falls in it.
     files: Vec<(MappedFile, Option<ModuleId>)>,
     file_indexes: HashMap<MappedFile, usize>,
@@ -49,10 +52,10 @@ pub struct Processes {
 
 impl Processes {
     /// Adds `mapping` to the process `pid`, over whatever was there.
-    pub fn map(&mut self, pid: i32, mapping: &Mapping) {
+    pub fn map(&mut self, pid: i32, mapping: &Mapping) -> Result<()> {
         let (start, end) = (mapping.start, mapping.start.saturating_add(mapping.length));
         if start == end {
-            return;
+            return Ok(());
         }
         let anonymous = ["//anon", "/dev/zero", "/anon_hugepage", "/SYSV", "[heap]", "[stack", "[anon:"];
         let is_generated = anonymous.iter().any(|name| mapping.file.path.starts_with(name));
@@ -65,7 +68,12 @@ impl Processes {
             self.files.len() - 1
         });
 
-        let regions = Rc::make_mut(self.regions.entry(pid).or_default());
+        let regions = self.regions.entry(pid).or_default();
+        self.region_count += 1 + if Rc::strong_count(regions) > 1 { regions.len() } else { 0 };
+        if self.region_count > limits::PERF_MAPPINGS {
+            return Err(limits::exceeded("the list of memory mappings", limits::PERF_MAPPINGS, "mappings"));
+        }
+        let regions = Rc::make_mut(regions);
         while let Some((&old_start, &old)) =
             regions.range(..end).next_back().filter(|(_, old)| old.end > start)
         {
@@ -80,6 +88,7 @@ impl Processes {
         }
         let to_offset = (!is_generated).then_some(mapping.offset.wrapping_sub(start));
         regions.insert(start, Region { end, to_offset, file });
+        Ok(())
     }
 
     pub fn fork(&mut self, child: i32, parent: i32) {
@@ -114,10 +123,10 @@ mod tests {
             let file = MappedFile { path: path.into(), build_id: String::new() };
             Mapping { pid: 1, start, length, offset: 0x1000, file }
         };
-        processes.map(1, &mapping("wide", 0x100, 0x300));
+        processes.map(1, &mapping("wide", 0x100, 0x300)).unwrap();
         processes.fork(2, 1);
-        processes.map(1, &mapping("narrow", 0x200, 0x100));
-        processes.map(1, &mapping("//anon", 0x900, 0x100));
+        processes.map(1, &mapping("narrow", 0x200, 0x100)).unwrap();
+        processes.map(1, &mapping("//anon", 0x900, 0x100)).unwrap();
         for (case, pid, address, expected) in [
             ("before the later one", 1, 0x1ff, Some(("wide", 0x10ff))),
             ("in the later one", 1, 0x200, Some(("narrow", 0x1000))),

@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 
 use crate::encoding::decode;
+use crate::limits::THREAD_NAME_BYTES;
 use crate::profile::{Builder, ContextId};
 
 #[derive(Default)]
@@ -17,7 +18,7 @@ struct Thread {
 
 impl Threads {
     pub fn rename(&mut self, tid: i32, name: &[u8]) {
-        name.clone_into(&mut self.0.entry(tid).or_default().name);
+        name[..name.len().min(THREAD_NAME_BYTES)].clone_into(&mut self.0.entry(tid).or_default().name);
     }
 
     pub fn inherit_name(&mut self, tid: i32, parent: i32) {

@@ -100,6 +100,9 @@ impl<'a> Recording<'a> {
             kind::ATTR => Attr::take(&mut record.body)
                 .map(|attr| self.add_attr(attr, record.body.words()))
                 .transpose()?,
+            kind::MMAP | kind::MMAP2 => {
+                self.mapping(record).map(|mapping| self.map(record.misc, &mapping)).transpose()?
+            }
             _ => self.follow(record),
         };
         self.damaged += u64::from(understood.is_none());
@@ -110,7 +113,6 @@ impl<'a> Recording<'a> {
     fn follow(&mut self, record: Record) -> Option<()> {
         let mut body = record.body;
         match record.kind {
-            kind::MMAP | kind::MMAP2 => self.map(record)?,
             kind::COMM => {
                 let (_pid, tid) = (body.id()?, body.id()?);
                 self.threads.rename(tid, body.text());
@@ -138,27 +140,29 @@ impl<'a> Recording<'a> {
         Some(())
     }
 
-    fn map(&mut self, Record { kind, misc, mut body }: Record) -> Option<()> {
+    fn mapping(&self, Record { kind, misc, mut body }: Record) -> Option<Mapping> {
         let (pid, _tid, start, length, offset) =
             (body.id()?, body.id()?, body.u64()?, body.u64()?, body.u64()?);
         let identity = body.bytes(if kind == kind::MMAP2 { 32 } else { 0 })?;
-        if pid == KERNEL_PID || misc & MISC_DATA_OR_MADE_UP != 0 {
-            return Some(());
-        }
         let path = decode(body.text()).into_owned();
         let build_id = match identity {
             [length, _, _, _, id @ ..] if misc & MISC_BUILD_ID != 0 => build_id(id, usize::from(*length)),
             _ => self.features.build_ids.get(&path).cloned().unwrap_or_default(),
         };
-        // Unwinding may reach a file only once another is given. It must be known to be wanted before.
-        if self.builder.profile.header.unwinds && path.starts_with('/') && !path.starts_with("//") {
-            self.builder.module(&path, &build_id);
+        Some(Mapping { pid, start, length, offset, file: MappedFile { path, build_id } })
+    }
+
+    fn map(&mut self, misc: u16, mapping: &Mapping) -> Result<()> {
+        if mapping.pid == KERNEL_PID || misc & MISC_DATA_OR_MADE_UP != 0 {
+            return Ok(());
         }
-        self.stacks
-            .processes
-            .map(pid, &Mapping { pid, start, length, offset, file: MappedFile { path, build_id } });
+        // Unwinding may reach a file only once another is given. It must be known to be wanted before.
+        let MappedFile { path, build_id } = &mapping.file;
+        if self.builder.profile.header.unwinds && path.starts_with('/') && !path.starts_with("//") {
+            self.builder.module(path, build_id);
+        }
         self.branch_stacks.forget_addresses();
-        Some(())
+        self.stacks.processes.map(mapping.pid, mapping)
     }
 
     fn add_sample(&mut self, attr: &Attr, event: Option<usize>, misc: u16, sample: &Sample) -> Result<()> {

@@ -37,10 +37,13 @@ impl<'a> FirstLine<'a> {
         if let Some((word, event)) = first_word(rest).and_then(|word| Some((word, event_of(word.text)?))) {
             (fields.event, rest) = (Some(event), word.rest);
         }
-        // Where blanks were squeezed only the position tells an address, and a payload may look like one.
-        let leads = first_word(rest).is_some_and(|word| hex(word.text).is_some());
-        let unaligned = (leads && !fields.event.is_some_and(is_tracepoint)).then_some(rest);
-        fields.frame = aligned_address(rest).map(|start| &rest[start..]).or(unaligned);
+        let aligned = aligned_address(rest).map(|start| &rest[start..]);
+        fields.frame = match fields.event.is_some_and(is_tracepoint) {
+            // A payload may hold what looks like an address, so a module must vouch for it.
+            true => aligned.filter(|frame| frame.ends_with(b")")),
+            // Where blanks were squeezed, only its position tells the address.
+            false => aligned.or(first_word(rest).and_then(|word| hex(word.text)).map(|_| rest)),
+        };
         Some(fields)
     }
 
@@ -170,7 +173,10 @@ mod tests {
             ("app 8 1.000002:            401073 f", "app|8|||401073 f"),
             ("app 8 [000] U     1.000002: 5 cycles:", "app|8|5|cycles|"),
             ("app 8 [000] 2026-01-02 03:04:05.000006 1.000002: 5 cycles:", "app|8|5|cycles|"),
-            ("app 8 1.000002: raw_syscalls:sys_exit: 12 = 0", "app|8||raw_syscalls:sys_exit|"),
+            (
+                "app 8 1.000002: raw_syscalls:sys_exit: 12 ffff888100000000 = 0",
+                "app|8||raw_syscalls:sys_exit|",
+            ),
             ("app 8 1.000002: 1 faults:     7ffd00000000           401073 f", "app|8|1|faults|401073 f"),
             (":-1    -1 [000] 1.000002: 5 cycles:", ":-1|-1|5|cycles|"),
             ("java 19983 cycles:", "java|19983||cycles|"),

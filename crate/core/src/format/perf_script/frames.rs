@@ -9,7 +9,7 @@ use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 use super::frame_line::{FrameLine, SourceLine};
 use crate::encoding::decode;
 use crate::format::perf::{KERNEL, Mapping, Processes, is_jit_map, unnamed_function};
-use crate::problem::Problem;
+use crate::problem::{Problem, Result};
 use crate::profile::{
     Address, Builder, FileOffset, Frame, FrameId, Function, ModuleId, StackId, StringId, VirtualAddress,
 };
@@ -71,10 +71,10 @@ impl Frames {
         !self.modules.is_empty()
     }
 
-    pub fn map(&mut self, mapping: &Mapping) {
+    pub fn map(&mut self, mapping: &Mapping) -> Result<()> {
         self.build_ids.insert(mapping.file.path.clone(), mapping.file.build_id.clone());
         self.modules.remove(mapping.file.path.as_bytes());
-        self.processes.map(ANY_PROCESS, mapping);
+        self.processes.map(ANY_PROCESS, mapping)
     }
 
     /// Adds the frame of `line` if the same line was added before.

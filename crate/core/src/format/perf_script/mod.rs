@@ -141,8 +141,7 @@ impl Reader {
             return self.frame(text);
         }
         if let Some(record) = RecordLine::parse(text) {
-            self.samples.record(record);
-            return Ok(());
+            return self.samples.record(record);
         }
         let timed = FirstLine::timed(text);
         // A thread's name may start with `#` too.

@@ -106,13 +106,14 @@ impl Samples {
         self.events.count(builder, sample, heading.event, heading.period)
     }
 
-    pub fn record(&mut self, record: RecordLine) {
+    pub fn record(&mut self, record: RecordLine) -> Result<()> {
         let lost = &mut self.builder.profile.header.lost_samples;
         match record {
-            RecordLine::Mapping(mapping) => self.frames.map(&mapping),
+            RecordLine::Mapping(mapping) => self.frames.map(&mapping)?,
             RecordLine::Lost(count) => *lost = lost.saturating_add(count),
             RecordLine::Other => {}
         }
+        Ok(())
     }
 
     pub fn warning(&mut self, text: String) {
