@@ -3,6 +3,7 @@
 //! Runs are paired in a [`catalog`], weighed in a [`measurement`], and every view is made from that.
 
 pub mod align;
+pub mod branches;
 pub mod call_graph;
 pub mod call_tree;
 pub mod catalog;

@@ -30,6 +30,8 @@ pub struct Location {
     pub place: Option<(ModuleId, Address)>,
     /// If a binary has an instruction here: the frame of the function that holds it.
     pub frame: Option<FrameId>,
+    /// Known only with a `frame`.
+    pub is_call_or_return: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

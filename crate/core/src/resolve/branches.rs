@@ -101,9 +101,10 @@ pub fn count_instructions(raw: &Profile, profile_path: &str, given: &Given) -> R
         modules.push(module);
         for (id, index) in code.indexes.iter().filter_map(|(id, index)| Some((id, (*index)?))) {
             let (place, frame) = code.frame(copy.into, module, index);
-            let address = code.listing.instructions[index].address.0;
+            let instruction = code.listing.instructions[index];
             inside[id] = Some(copy.into.location(Location {
-                address,
+                address: instruction.address.0,
+                is_call_or_return: instruction.is_call() || instruction.flow == Flow::Return,
                 place: Some((module, place)),
                 frame: Some(frame),
             }));

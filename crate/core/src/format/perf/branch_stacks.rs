@@ -46,7 +46,7 @@ impl BranchStacks {
         let mut location = |builder: &mut Builder, address: u64| {
             *self.locations.entry((stack.pid, address)).or_insert_with(|| {
                 let place = locate(builder, address);
-                builder.location(Location { address, place, frame: None })
+                builder.location(Location { address, place, frame: None, is_call_or_return: false })
             })
         };
         let leaf = stack.leaf.map(|leaf| location(builder, leaf));

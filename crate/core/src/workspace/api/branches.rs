@@ -45,6 +45,7 @@ answers! {
         pub begin: CodePlace,
         pub end: CodePlace,
         pub count: Amount,
+        pub mean_cycles: Option<f64>,
     }
 
     pub struct LoopRow {

@@ -1,6 +1,7 @@
 //! One module for each question that a view asks.
 
 mod assembly;
+mod branches;
 mod contexts;
 mod flame;
 mod functions;
@@ -16,8 +17,10 @@ mod tree;
 use std::cell::OnceCell;
 
 use super::scene::Last;
+use crate::analysis::branches::Lists;
 use crate::analysis::edges::Edges;
 use crate::analysis::files::Files;
+use crate::analysis::terms::Side;
 use crate::problem::Result;
 
 /// What queries keep in a scene from one call to the next.
@@ -25,6 +28,7 @@ use crate::problem::Result;
 pub struct Kept {
     files: OnceCell<Result<Files>>,
     edges: OnceCell<Result<Edges>>,
+    branches: Last<Side, Lists>,
     sheet: Last<rows::SheetKey, rows::Sheet>,
     order: Last<functions::OrderKey, functions::Order>,
     outline: Last<tree::OutlineKey, Vec<tree::Line>>,
