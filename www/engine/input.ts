@@ -6,6 +6,8 @@ import type { NamedBlob, Origin } from "../generated/profscope.js";
 /** A file input's files, a drop or a paste (pass it before the event's handler returns), or text. */
 export type Input = Iterable<File | NamedBlob> | Promise<Origin[]> | DataTransfer | string;
 
+const PROFILE_NAME = /(prof|perf|grind|\.out\b|\.heap|\.folded)[^/]*$/i;
+
 const collator = new Intl.Collator("en", { numeric: true });
 let pastes = 0;
 
@@ -18,8 +20,13 @@ export interface Listing {
 export async function list(input: Input, listing: Listing): Promise<Origin[]> {
   const origins = await gather(input, listing);
   return origins
-    .filter(({ file, named }) => named || !HISTORY.test(file.path))
+    .filter(({ file, named }) => named || isWorthReading(file))
     .sort((a, b) => collator.compare(a.file.path, b.file.path));
+}
+
+/** Folders are full of empty marker files; but an empty profile means a killed program, and is reported. */
+function isWorthReading({ path, blob }: NamedBlob): boolean {
+  return !HISTORY.test(path) && (blob.size > 0 || PROFILE_NAME.test(path));
 }
 
 async function gather(input: Input, listing: Listing): Promise<Origin[]> {

@@ -65,6 +65,7 @@ test("200 runs among 2,000 sources all count, in the order of their names", asyn
   const numbers = Array.from({ length: 200 }, (_, index) => index + 1);
   const [first = ""] = numbers.map((number) => app.write(`tree/run${number}`, `main;work ${number}\n`));
   for (let index = 0; index < 2000; index++) app.write(`tree/src/${index}.c`, "int answer(void);\n");
+  app.write("tree/src/__init__.py", "");
   app.write("tree/.git/old-run", "main;work 1000000\n");
 
   await app.openFolder(dirname(first));
