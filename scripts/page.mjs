@@ -20,7 +20,7 @@ import { crateLicencesFile } from "./wasm.mjs";
 export async function writePage({ source, out, quick }) {
   // Unlike Node's zlib, fflate gives the same bytes on every machine.
   const pack = (/** @type {Uint8Array} */ bytes) =>
-    Buffer.from(gzipSync(bytes, { level: quick ? 1 : 9, mem: 12, mtime: 0 })).toString("base64");
+    Buffer.from(gzipSync(bytes, { level: quick ? 1 : 9, mtime: 0 })).toString("base64");
   const { html, script, style, modules } = await bundle(source, quick, pack);
   const requirements = readText("www/engine/requirements.js");
   const crates = JSON.parse(readFileSync(crateLicencesFile, "utf8"));
@@ -87,7 +87,7 @@ async function bundle(source, quick, pack) {
       assetsInlineLimit: Number.POSITIVE_INFINITY,
       chunkSizeWarningLimit: Number.POSITIVE_INFINITY,
       reportCompressedSize: false,
-      rolldownOptions: { output: { codeSplitting: false } },
+      rolldownOptions: { checks: { pluginTimings: false }, output: { codeSplitting: false } },
     },
   });
   const files = "output" in result ? result.output : [];

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use js_sys::Function;
 use profscope_core::internal::file::File;
-use profscope_core::internal::format::{self, Content, Format, Opened, ReadOptions};
+use profscope_core::internal::format::{self, Content, Format, Opened, ReadOptions, Saved};
 use profscope_core::internal::profile::Profile;
 use profscope_core::internal::workspace;
 use profscope_core::{Problem, Result};
@@ -49,6 +49,7 @@ pub struct Parcel {
 #[derive(Serialize, Deserialize)]
 enum Found {
     Profile(Box<Profile>),
+    Saved(Box<Saved>),
     Binary(Kept),
     Text(Kept, Problem),
 }
@@ -68,6 +69,7 @@ impl Parcel {
         };
         let content = self.content.map(|found| match found {
             Found::Profile(profile) => Content::Profile(profile),
+            Found::Saved(saved) => Content::Saved(saved),
             Found::Binary(kept) => Content::Binary(file(kept)),
             Found::Text(kept, refusal) => Content::Text { file: file(kept), refusal },
         });
@@ -129,6 +131,7 @@ impl Reader {
         };
         Ok(match content {
             Content::Profile(profile) => Found::Profile(profile),
+            Content::Saved(saved) => Found::Saved(saved),
             Content::Binary(file) => Found::Binary(keep(file)?),
             Content::Text { file, refusal } => Found::Text(keep(file)?, refusal),
         })
