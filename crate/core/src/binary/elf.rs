@@ -134,20 +134,32 @@ impl Elf {
 
     /// The section of this name that has bytes; `.debug_info` may be stored as `.zdebug_info`.
     pub fn section(&self, name: &str) -> Option<&Section> {
-        let is_named = |section: &Section| {
+        self.sections_named(name).next()
+    }
+
+    fn sections_named(&self, name: &str) -> impl Iterator<Item = &Section> {
+        let is_named = move |section: &Section| {
             section.name == name
                 || (section.name.starts_with(".zdebug") && name.strip_prefix('.') == Some(&section.name[2..]))
         };
-        self.sections.iter().find(|section| section.has_bytes() && is_named(section))
+        self.sections.iter().filter(move |section| section.has_bytes() && is_named(section))
     }
 
     pub fn section_of_type(&self, section_type: elf::SectionType) -> Option<&Section> {
         self.sections.iter().find(|section| section.section_type == section_type && section.has_bytes())
     }
 
-    /// The bytes of the section of this name, or none if it is absent.
+    /// The bytes of the sections of this name, joined: in a `.dwo` file GCC gives each type unit its own.
     pub fn bytes_of(&self, name: &str) -> Result<Vec<u8>> {
-        self.section(name).map_or(Ok(Vec::new()), |section| self.bytes(section))
+        let mut sections = self.sections_named(name);
+        let mut bytes = sections.next().map_or(Ok(Vec::new()), |first| self.bytes(first))?;
+        for section in sections {
+            bytes.extend(self.bytes(section)?);
+            if bytes.len() as u64 > self.file.size().saturating_mul(limits::TABLE_SHARING as u64) {
+                return Err(damaged("its sections overlap"));
+            }
+        }
+        Ok(bytes)
     }
 
     /// Inflated, if they are compressed.

@@ -131,7 +131,8 @@ impl Dwarf {
         let parsed = gimli::Unit::new_with_abbreviations(&dwarf, header, abbreviations)?;
         let mut extent = scopes::Extent::default();
         root.attrs().iter().for_each(|attribute| _ = extent.take(attribute));
-        if extent.is_given() {
+        // DWARF 2 has one range for a unit, which leaves out its cold and start-up code.
+        if extent.is_given() && header.version() > 2 {
             self.add_ranges(parsed.unit_ref(&dwarf), &extent, index as u32, ranges)?;
         } else {
             ranges.extend(self.lines(unit).ranges().map(|range| (range, index as u32)));
