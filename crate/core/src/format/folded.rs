@@ -3,18 +3,18 @@
 //! The format has names and counts only: no threads, files or units, and no signature.
 
 use super::decimal::{Decimal, rounding_notice};
-use super::text::Skipped;
+use super::text::{Skipped, has_callee, without_margin};
 use super::{Head, Input, Output, has_lines, no_samples};
 use crate::harmless::one_line;
 use crate::limits::DECIMALS;
-use crate::problem::{Place, Result};
+use crate::problem::{Place, Problem, Result};
 use crate::profile::{
     Builder, Certainty, Column, ContextId, Lookup, Metric, Profile, StackId, StringId, Tree,
 };
 
 pub fn detect(head: &Head) -> bool {
     let (mut stacks, mut others) = (0, 0);
-    for line in head.lines().filter(|line| !is_ignored(line)) {
+    for line in head.lines().map(unquoted).filter(|line| !is_ignored(line)) {
         match split_count(line) {
             Some(([], _)) => {}
             Some((names, _)) if could_be_names(names) => stacks += 1,
@@ -26,7 +26,6 @@ pub fn detect(head: &Head) -> bool {
 
 /// Code, settings and tables also end their lines in numbers: `#define N 4`, `jobs = 8`, `1 2 3`.
 fn could_be_names(names: &[u8]) -> bool {
-    let has_callee = names.windows(2).any(|pair| pair[0] == b';' && pair[1] != b' ');
     let is_data = |byte: &u8| byte.is_ascii_digit() || b" \t.,;:+-eE|/".contains(byte);
     let is_lone_name = || {
         let ends_in_operator = names.last().is_some_and(|byte| b"=:,+-*/|<".contains(byte));
@@ -36,7 +35,7 @@ fn could_be_names(names: &[u8]) -> bool {
             && memchr::memmem::find(names, b" = ").is_none()
             && (!ends_in_operator || names.starts_with(b"operator"))
     };
-    !names.iter().all(is_data) && (has_callee || is_lone_name())
+    !names.iter().all(is_data) && (has_callee(names) || is_lone_name())
 }
 
 pub fn read(input: &mut Input) -> Result<Profile> {
@@ -44,18 +43,24 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     // While every line has ended in two numbers, the first may be a count or the end of a name.
     let mut undecided = Some(Vec::<TwoCounts>::new());
     let (mut understood, mut skipped, mut rounded) = (0, Skipped::default(), false);
+    let (mut had_margin, mut like_prose) = (false, Vec::new());
     let (mut lines, mut last) = (input.lines(), LastCallers::default());
     while let Some(line) = lines.next()? {
-        if is_ignored(line.text) {
+        let text = unquoted(line.text);
+        had_margin |= text.len() < line.text.len();
+        if is_ignored(text) {
             continue;
         }
-        let Some((names, count)) = split_count(line.text) else {
+        let Some((names, count)) = split_count(text) else {
             skipped.add(&line);
             continue;
         };
         understood += 1;
         rounded |= count.rounded;
         let (callers, leaf) = last.callers_and_leaf(&mut builder, names);
+        if callers.is_none() && like_prose.len() < 3 && leaf.contains(&b' ') {
+            like_prose.push(format!("line {}: {}", line.number, line.excerpt()));
+        }
         let first_count = undecided.as_ref().and_then(|_| split_count(leaf));
         match (&mut undecided, first_count) {
             (Some(waiting), Some((name, before))) if names.len() > leaf.len() || !name.is_empty() => {
@@ -85,7 +90,15 @@ pub fn read(input: &mut Input) -> Result<Profile> {
         }
     }
     skipped.refuse_if_most(understood, "folded stacks")?;
+    if !skipped.is_empty() && !like_prose.is_empty() {
+        let notice =
+            Problem::new("some lines that were counted as stacks may be other text that ends in a number");
+        builder.notice(notice.examples(like_prose).remedy("If they are, remove them from the file."));
+    }
     skipped.report(understood, &mut builder);
+    if had_margin {
+        builder.notice(Problem::new("line numbers or quote marks in front of the stacks were left out"));
+    }
     if rounded {
         builder.notice(rounding_notice(DECIMALS));
     }
@@ -105,6 +118,12 @@ struct TwoCounts {
     name_length: usize,
     before: Decimal,
     after: Decimal,
+}
+
+/// A name can begin with `>` or a number too, so a margin must end in a blank, or be the whole line.
+fn unquoted(line: &[u8]) -> &[u8] {
+    let text = without_margin(line);
+    if text.is_empty() || line[..line.len() - text.len()].ends_with(b" ") { text } else { line }
 }
 
 fn is_ignored(line: &[u8]) -> bool {
@@ -216,7 +235,7 @@ fn written_name(name: &str) -> std::borrow::Cow<'_, str> {
 
 #[cfg(test)]
 mod tests {
-    use crate::format::testing::{folded_lines, read_text, try_read};
+    use crate::format::testing::{assert_reads, folded_lines, read_text, try_read};
 
     #[test]
     fn stacks_add_up_by_name() {
@@ -246,6 +265,23 @@ mod tests {
             "a_long_first_name_ 4",
         ];
         assert_eq!(folded_lines(&read_text(&lines.join("\n"))), lines);
+    }
+
+    #[test]
+    fn what_may_not_be_a_stack_is_pointed_out() {
+        for (case, text, stacks, notice) in [
+            ("a paste site's numbers", " 9. a;b 1\n10. a 2", vec!["a 2", "a;b 1"], "line numbers"),
+            ("a mail's quote marks", "> a;b 1\n>\n> a 2", vec!["a 2", "a;b 1"], "quote marks"),
+            ("an operator is no quote mark", ">>=;b 1", vec![">>=;b 1"], ""),
+            (
+                "a date among page text",
+                "Share\nPosted in 2020\na;b 1",
+                vec!["Posted in 2020", "a;b 1"],
+                "other text",
+            ),
+        ] {
+            assert_reads(case, text, &stacks, notice);
+        }
     }
 
     #[test]

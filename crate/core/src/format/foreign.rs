@@ -210,6 +210,7 @@ mod tests {
             (b"\xcf\xfa\xed\xfe\x0c\0\0\x01", "Mach-O"),
             (b"\xca\xfe\xba\xbe\0\0\0\x41", "not a profile"),
             (b"MZ\x90\0\x03\0", "(PE)"),
+            (b"main;parse\0 1\nmain;parse;lex 2\n", "zero byte"),
             (b"gmon\x01\0\0\0", "gprof"),
             (b"7z\xbc\xaf\x27\x1c\0", "7z"),
             (b"desc: (none)\ncmd: ./app\ntime_unit: i\n", "Massif"),

@@ -3,7 +3,7 @@
 use super::stream::Stream;
 use super::text::source;
 use super::{FORMATS, Format, Head};
-use crate::problem::{Kind, Problem, Result, excerpt};
+use crate::problem::{Kind, Place, Problem, Result, excerpt};
 
 pub const HEAD_BYTES: usize = 64 << 10;
 /// Detection looks further only while nothing claims the file: a first line can be megabytes long.
@@ -34,6 +34,16 @@ pub fn detect(stream: &mut Stream, path: &str) -> Result<Option<&'static Format>
 }
 
 pub fn unknown(head: &Head) -> Problem {
+    let start = &head.bytes[..head.bytes.len().min(4096)];
+    let is_plain = |byte: &&u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
+    if let Some(zero) = memchr::memchr(0, start)
+        && start.iter().filter(is_plain).count() * 100 >= start.len() * 95
+    {
+        return Problem::new("this looks like text, but it has a zero byte")
+            .at(Place::Byte(zero as u64))
+            .of_kind(Kind::Unknown)
+            .remedy("If it is a profile, name its format (--format, or Open as), or remove the zeros with `tr -d '\\0'`.");
+    }
     let lines = head.lines().take_while(|_| head.is_text()).filter(|line| !line.is_empty()).take(3);
     Problem::new("this is not a profile or a binary that profscope reads")
         .of_kind(Kind::Unknown)

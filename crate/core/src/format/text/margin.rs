@@ -5,7 +5,8 @@ pub fn without_margin(line: &[u8]) -> &[u8] {
     let number = line.trim_ascii_start();
     let digits = number.iter().take_while(|byte| byte.is_ascii_digit()).count();
     let mut text = match &number[digits..] {
-        [b'.', b' ' | b'\t', rest @ ..] | [b'\t', rest @ ..] | [b'.', rest @ ..] if digits > 0 => rest,
+        [b'.', b' ' | b'\t', rest @ ..] | [b'\t', rest @ ..] if digits > 0 => rest,
+        [b'.'] if digits > 0 => &[],
         _ => line,
     };
     while let [b'>', b' ', rest @ ..] | [b'>', rest @ ..] = text {

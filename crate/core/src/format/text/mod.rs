@@ -12,7 +12,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 pub use self::lines::{Line, Lines};
 pub use self::margin::{leading_number, without_margin};
 pub use self::skipped::Skipped;
-pub use self::wrapping::is_wrapping;
+pub use self::wrapping::{has_callee, is_wrapping};
 use super::Head;
 use super::stream::Stream;
 use crate::problem::Result;

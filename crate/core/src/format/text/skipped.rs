@@ -20,6 +20,10 @@ impl Skipped {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
     /// For formats with no signature, where a few readable lines prove nothing.
     pub fn refuse_if_most(&self, understood: u64, format: &str) -> Result<()> {
         if self.count <= understood {

@@ -10,6 +10,11 @@ pub fn is_wrapping(line: &[u8]) -> bool {
     }
 }
 
+/// Whether it has a `;` as folded stacks use it: commands and prose put a blank after theirs.
+pub fn has_callee(text: &[u8]) -> bool {
+    text.windows(2).any(|pair| pair[0] == b';' && pair[1] != b' ')
+}
+
 fn is_fence(line: &[u8]) -> bool {
     (line.starts_with(b"```") || line.starts_with(b"~~~"))
         && line[3..].iter().all(|byte| byte.is_ascii_alphanumeric() || b"`~-+ ".contains(byte))
@@ -18,8 +23,9 @@ fn is_fence(line: &[u8]) -> bool {
 fn is_prompt(line: &[u8]) -> bool {
     const BARE: [&[u8]; 3] = [b"$ ", b"% ", "❯ ".as_bytes()];
     if let Some(command) = BARE.iter().find_map(|prompt| line.strip_prefix(*prompt)) {
-        // `$ 12` is a function named `$` with its count.
-        return !command.iter().all(|byte| byte.is_ascii_digit() || b" .".contains(byte));
+        // `$ 12` is a function named `$` with its count, and so is `$ (a.js:1);run 12`.
+        return !has_callee(command)
+            && !command.iter().all(|byte| byte.is_ascii_digit() || b" .".contains(byte));
     }
     let start = &line[..line.len().min(160)];
     if line == b"$" || (start.starts_with(b"PS ") && start.contains(&b'>')) {
@@ -52,6 +58,7 @@ mod tests {
             ("[root@box tmp]# sleep 10", true),
             ("PS C:\\> type run 2", true),
             ("$ 12", false),
+            ("$ (a.js:1);run 12", false),
             ("memcpy@GLIBC_2.2.5 3", false),
             ("read@plt;main$ 3", false),
             ("~Parser;free 3", false),
