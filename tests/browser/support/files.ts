@@ -29,3 +29,6 @@ export function samples(): { format: string; path: string }[] {
         .map((name) => ({ format, path: fixture(join(format, name)) })),
     );
 }
+
+/** The command, which `cargo test` builds. */
+export const commandFile = join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "debug", "profscope");

@@ -8,7 +8,9 @@ import { inspector, openStacks, press, rowsOf } from "./screen.ts";
 async function expectAccessible(page: Page, where: string): Promise<void> {
   await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
   const { violations } = await new AxeBuilder({ page }).analyze();
-  const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+  const found = violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+  );
   expect.soft(found, where).toEqual([]);
 }
 
@@ -21,7 +23,9 @@ for (const colorScheme of ["light", "dark"] as const) {
         await app.openExample(example);
         await expectAccessible(page, "the first view");
         await press(page, "a");
-        for (const tab of await page.getByRole("tab", { disabled: false, selected: false }).allTextContents()) {
+        for (const tab of await page
+          .getByRole("tab", { disabled: false, selected: false })
+          .allTextContents()) {
           await app.drawn(() => app.showTab(tab));
           await expectAccessible(page, tab);
         }
@@ -64,11 +68,16 @@ test("the chosen theme outlasts the page, and nothing else is stored", async ({ 
 test.describe("in a narrow window on a dense screen", () => {
   test.use({ viewport: { width: 600, height: 800 }, deviceScaleFactor: 2 });
 
-  test("the shelf is a drawer, and the canvas has a pixel for each of the screen's", async ({ app, page }) => {
+  test("the shelf is a drawer, and the canvas has a pixel for each of the screen's", async ({
+    app,
+    page,
+  }) => {
     await app.openExample("profile");
     await expect(app.shelf).toBeHidden();
     await expect(inspector(page)).toBeInViewport({ ratio: 1 });
-    expect(await page.locator("canvas").evaluate((canvas: HTMLCanvasElement) => canvas.width / canvas.clientWidth)).toBe(2);
+    expect(
+      await page.locator("canvas").evaluate((canvas: HTMLCanvasElement) => canvas.width / canvas.clientWidth),
+    ).toBe(2);
     await page.getByRole("button", { name: /^Files, \d+ warning/ }).click();
     await expect(app.shelf).toContainText("run5.prof");
     await press(page, "Escape");

@@ -15,15 +15,27 @@ test("focus keeps the stacks through a function, and Back undoes it", async ({ a
   await expect(rowsOf(page, "Functions")).toHaveCount(6);
   await press(page, "Alt+ArrowRight");
   await expect(rowsOf(page, "Functions")).toHaveCount(3);
-  expect(await page.evaluate(() => [history.state, location.hash + location.search, document.title])).toEqual([2, "", "profscope"]);
+  expect(await page.evaluate(() => [history.state, location.hash + location.search, document.title])).toEqual(
+    [2, "", "profscope"],
+  );
   await page.getByRole("button", { name: /^Remove focus/ }).click();
   await expect(rowsOf(page, "Functions")).toHaveCount(6);
 });
 
 for (const [key, name, effect, expected] of [
-  ["m", "lex", "gives its cost to the callers", ["parse 50 50", "walk 25 25", "emit 15 15", "check 10 35", "main 0 100"]],
+  [
+    "m",
+    "lex",
+    "gives its cost to the callers",
+    ["parse 50 50", "walk 25 25", "emit 15 15", "check 10 35", "main 0 100"],
+  ],
   ["d", "lex", "removes its stacks", ["walk 25 25", "emit 15 15", "parse 10 10", "check 0 25", "main 0 50"]],
-  ["c", "check", "takes its callees' cost", ["lex 40 40", "check 35 35", "emit 15 15", "parse 10 50", "main 0 100"]],
+  [
+    "c",
+    "check",
+    "takes its callees' cost",
+    ["lex 40 40", "check 35 35", "emit 15 15", "parse 10 50", "main 0 100"],
+  ],
 ] as const) {
   test(`${key} on ${name} ${effect}`, async ({ app, page }) => {
     await openStacks(app);
@@ -69,7 +81,10 @@ test("one selection follows the arrows from view to view, and they add no step",
   await expect(cursorOf(page, "Functions")).toContainText("walk");
 });
 
-test("search narrows the table and counts each stack once; a bad pattern changes nothing", async ({ app, page }) => {
+test("search narrows the table and counts each stack once; a bad pattern changes nothing", async ({
+  app,
+  page,
+}) => {
   await openStacks(app);
   await press(page, "3", "/");
   await page.keyboard.type("K");

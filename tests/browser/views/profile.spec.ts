@@ -1,9 +1,22 @@
 // One profile: where the cost is.
 
 import { exampleFiles, expect, fixture, samples, test } from "../support/test.ts";
-import { countSamples, cursorOf, expectFunctions, framePoint, inspector, openStacks, press, rowsOf, selectedName } from "./screen.ts";
+import {
+  countSamples,
+  cursorOf,
+  expectFunctions,
+  framePoint,
+  inspector,
+  openStacks,
+  press,
+  rowsOf,
+  selectedName,
+} from "./screen.ts";
 
-test("one drop and no click shows the hottest function, its caller and its hottest line", async ({ app, page }) => {
+test("one drop and no click shows the hottest function, its caller and its hottest line", async ({
+  app,
+  page,
+}) => {
   await app.drop(exampleFiles("after"));
   await expect(page.getByRole("tab", { selected: true })).toHaveText("Flame");
   await expect(selectedName(page)).toContainText("same_key");
@@ -43,7 +56,14 @@ for (const { format, path } of samples()) {
 test("the table has self and total, with recursion counted once, and sorts", async ({ app, page }) => {
   await openStacks(app);
   await app.showTab("Functions");
-  await expectFunctions(page, ["lex 50 50", "walk 25 25", "emit 15 15", "parse 10 50", "check 0 35", "main 0 100"]);
+  await expectFunctions(page, [
+    "lex 50 50",
+    "walk 25 25",
+    "emit 15 15",
+    "parse 10 50",
+    "check 0 35",
+    "main 0 100",
+  ]);
   await expect(rowsOf(page, "Functions").first()).toContainText("lex");
   await page.getByRole("button", { name: "Total" }).click();
   await expect(rowsOf(page, "Functions").first()).toContainText("main");
@@ -52,9 +72,20 @@ test("the table has self and total, with recursion counted once, and sorts", asy
 test("the tree opens along the hottest path, in either direction", async ({ app, page }) => {
   await openStacks(app);
   await press(page, "1");
-  await expect(rowsOf(page, "Call tree")).toHaveText([/^100 .*main/, /^50 .*parse/, /^40 .*lex/, /^35 .*check/, /^15 .*emit/]);
+  await expect(rowsOf(page, "Call tree")).toHaveText([
+    /^100 .*main/,
+    /^50 .*parse/,
+    /^40 .*lex/,
+    /^35 .*check/,
+    /^15 .*emit/,
+  ]);
   await press(page, "i");
-  await expect(rowsOf(page, "Call tree")).toContainText([/^50 .*lex/, /^40 .*parse/, /^40 .*main/, /^10 .*check/]);
+  await expect(rowsOf(page, "Call tree")).toContainText([
+    /^50 .*lex/,
+    /^40 .*parse/,
+    /^40 .*main/,
+    /^10 .*check/,
+  ]);
 });
 
 test("in the flame graph a click selects, a double click zooms and 0 fits", async ({ app, page }) => {
@@ -85,18 +116,25 @@ test("the graph has the selection's callers, with the cost of each call", async 
 });
 
 test("a branch trace shows its mispredicted branch in the assembly", async ({ app, page }) => {
-  await app.open(["dispatch.perfscript", "dispatch", "dispatch.c"].map((name) => fixture(`branch-trace/${name}`)));
+  await app.open(["sample.txt", "dispatch", "dispatch.c"].map((name) => fixture(`branch-trace/${name}`)));
   await app.showTab("Branches");
-  await rowsOf(page, "Branches").filter({ hasText: /decode.*decode/ }).first().click();
+  await rowsOf(page, "Branches")
+    .filter({ hasText: /decode.*decode/ })
+    .first()
+    .click();
   await expect(selectedName(page)).toHaveText("decode");
-  await expect(rowsOf(page, "Assembly").filter({ hasText: /jmp.*taken \d+ times, \d+ mispredicted/ })).toBeVisible();
+  await expect(
+    rowsOf(page, "Assembly").filter({ hasText: /jmp.*taken \d+ times, \d+ mispredicted/ }),
+  ).toBeVisible();
 });
 
 test("a late binary names the frames, and keeps the view and the selection", async ({ app, page }) => {
   await app.open(exampleFiles("after", /prof$|logstat$/));
   await expect(page.getByRole("status").filter({ hasText: /libtextkit\.so holds \d+%/ })).toBeVisible();
   await app.showTab("Functions");
-  await rowsOf(page, "Functions").filter({ hasText: /libtextkit\.so.*unresolved/ }).dblclick();
+  await rowsOf(page, "Functions")
+    .filter({ hasText: /libtextkit\.so.*unresolved/ })
+    .dblclick();
   await rowsOf(page, "Functions").filter({ hasText: "libtextkit.so+0x" }).first().click();
   await expect(selectedName(page)).toContainText("libtextkit.so+0x");
 

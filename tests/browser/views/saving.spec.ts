@@ -12,11 +12,17 @@ test("a saved report reopens at the same view, with the same numbers", async ({ 
   await rowsOf(page, "Functions").filter({ hasText: "same_key" }).click();
   await app.drawn(() => press(page, "f"));
   await app.drawn(() => press(page, "1"));
-  const [headline, rows] = [await app.headline.innerText(), await rowsOf(page, "Call tree").allTextContents()];
+  const [headline, rows] = [
+    await app.headline.innerText(),
+    await rowsOf(page, "Call tree").allTextContents(),
+  ];
   expect(rows).toHaveLength(2);
 
   const report = await app.export("report", "Include source text");
-  for (const reopen of [() => app.visit(pathToFileURL(report).href), () => app.visit().then(() => app.open(report))]) {
+  for (const reopen of [
+    () => app.visit(pathToFileURL(report).href),
+    () => app.visit().then(() => app.open(report)),
+  ]) {
     await reopen();
     await expect(app.headline).toHaveText(headline);
     await expect(rowsOf(page, "Call tree")).toHaveText(rows);
@@ -41,12 +47,18 @@ test("the difference of two Cachegrind builds has the bytes that the command wri
   await app.page.getByRole("textbox", { name: "Rule" }).fill(rule);
   await app.drawn(() => press(app.page, "Enter"));
 
-  const written = execFileSync(commandFile, ["diff", `--mod-filename=${rule}`, "sample.out", "faster.out"], { cwd: fixture("cachegrind"), encoding: "utf8" });
+  const written = execFileSync(commandFile, ["diff", `--mod-filename=${rule}`, "sample.out", "faster.out"], {
+    cwd: fixture("cachegrind"),
+    encoding: "utf8",
+  });
   expect(written).toContain("fl=/build/vN/primes.c");
   expect(readFileSync(await app.export("cachegrind"), "utf8")).toBe(written);
 });
 
-test("with names hidden, the preview and the file have aliases, and the key has the names", async ({ app, page }) => {
+test("with names hidden, the preview and the file have aliases, and the key has the names", async ({
+  app,
+  page,
+}) => {
   await app.open(app.write("run.folded", "main;secret_sauce 7\n"));
   await press(page, "Control+s");
   await page.locator("input[value=folded]").check();

@@ -22,7 +22,8 @@ export function rowsOf(page: Page, name: string): Locator {
   return page.getByLabel(name, { exact: true }).locator(".grid-body").getByRole("row");
 }
 
-export const cursorOf = (page: Page, name: string) => rowsOf(page, name).and(page.getByRole("row", { selected: true }));
+export const cursorOf = (page: Page, name: string) =>
+  rowsOf(page, name).and(page.getByRole("row", { selected: true }));
 
 /** Waits for the table of functions to hold just these: `lex 50 50` is a name, self and total. */
 export async function expectFunctions(page: Page, expected: string[]): Promise<void> {
@@ -31,7 +32,9 @@ export async function expectFunctions(page: Page, expected: string[]): Promise<v
       const [own, total] = [...row.children].map((cell) => cell.getAttribute("title"));
       return `${row.querySelector(".name")?.textContent} ${own} ${total}`;
     });
-  await expect.poll(async () => (await rowsOf(page, "Functions").evaluateAll(read)).sort()).toEqual(expected.toSorted());
+  await expect
+    .poll(async () => (await rowsOf(page, "Functions").evaluateAll(read)).sort())
+    .toEqual(expected.toSorted());
 }
 
 export async function press(page: Page, ...keys: string[]): Promise<void> {

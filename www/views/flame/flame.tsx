@@ -143,6 +143,11 @@ export function FlameView() {
       <DirectionControl />
       <span class="spacer" />
       {showsChange.value && <Legend />}
+      {isZoomed && (
+        <span class="extent" title="The part of the graph that is on screen">
+          <span style={{ left: `${camera.span.from * 100}%`, width: `${widthOf(camera.span) * 100}%` }} />
+        </span>
+      )}
       <ZoomButtons zoom={zoom} fits={!isZoomed} />
     </>
   );
