@@ -61,6 +61,11 @@ impl Annotate {
                 let assembly = workspace.assembly(&lens, &query)?;
                 let problem = assembly.problem.as_ref().map(messages::text_of).unwrap_or_default();
                 problem.lines().for_each(|line| report.paragraph(line));
+                if subject.inlined && !assembly.routines.is_empty() {
+                    report.paragraph(
+                        "It is inlined. These are the functions that hold its code, with all their cost.",
+                    );
+                }
                 assembly.routines.iter().for_each(|routine| report.routine(routine, self.context));
             } else {
                 self.source(&mut report, workspace, &lens, function)?;

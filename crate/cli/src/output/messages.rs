@@ -1,6 +1,6 @@
 //! Errors and notices, on standard error.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
@@ -34,17 +34,25 @@ pub fn text_of(message: &Message) -> String {
 pub struct Notices {
     /// Each with the other files that it holds for.
     firsts: Vec<(Problem, Vec<String>)>,
-    by_text: HashMap<String, usize>,
+    by_gist: HashMap<String, usize>,
+    seen: HashSet<String>,
 }
 
 impl Notices {
     pub fn add(&mut self, notice: &Problem) {
+        if !self.seen.insert(notice.to_string()) {
+            return;
+        }
         let details = notice.details();
-        let index = *self.by_text.entry(details.what.clone()).or_insert(self.firsts.len());
+        // One fault gives each file other counts.
+        let is_count = |word: &&str| word.chars().all(|it| it.is_ascii_digit() || ",.%".contains(it));
+        let gist = details.what.split(' ').filter(|word| !is_count(word)).collect();
+        let index = *self.by_gist.entry(gist).or_insert(self.firsts.len());
         match self.firsts.get_mut(index) {
-            None => self.firsts.push((notice.clone(), Vec::new())),
-            Some((first, _)) if first.details().file == details.file => {}
-            Some((_, others)) => others.extend(details.file.clone()),
+            Some((first, others)) if first.details().file != details.file => {
+                others.extend(details.file.clone())
+            }
+            _ => self.firsts.push((notice.clone(), Vec::new())),
         }
     }
 
@@ -55,9 +63,9 @@ impl Notices {
             others.dedup();
             match &others[..] {
                 [] => first.to_string(),
-                [other] => format!("{first}\nThe same holds for {other}."),
+                [other] => format!("{first}\nLikewise {other}."),
                 [other, rest @ ..] => {
-                    format!("{first}\nThe same holds for {other} and {}.", plural(rest.len(), "more file"))
+                    format!("{first}\nLikewise {other} and {}.", plural(rest.len(), "more file"))
                 }
             }
         })

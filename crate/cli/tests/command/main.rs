@@ -1,0 +1,13 @@
+//! The command as its users run it: from a shell, on files.
+#![cfg(unix)]
+
+mod binaries;
+mod comparing;
+mod docs;
+mod inputs;
+mod outputs;
+mod shell;
+mod terminal;
+mod usage;
+mod valgrind;
+mod viewing;
