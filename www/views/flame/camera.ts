@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Flame, Zoom } from "../../engine/index.ts";
 import { fingerprint } from "../../state/ask.ts";
 import { media } from "../../state/preferences.ts";
-import { amend, go, view } from "../../state/steps.ts";
+import { amend, go, view, WHOLE } from "../../state/steps.ts";
 import { across, anchorOf, between, partOf, type Span, widthOf } from "./viewport.ts";
 
 const GLIDE_MS = 120;
@@ -28,17 +28,22 @@ export function useCamera(answered: Answered | undefined, draw: (flame: Flame, s
     dragged: "",
   }).current;
 
-  const anchor = answered && anchorOf(answered.zoom, answered.flame);
-  const anchored = (zoom: Zoom) => anchor && fingerprint(zoom.path) === fingerprint(answered?.zoom.path);
-  const spanOf = (zoom: Zoom): Span =>
-    anchor && anchored(zoom)
-      ? { from: across(anchor, zoom.from), to: across(anchor, zoom.to) }
-      : { from: answered?.flame.from ?? 0, to: answered?.flame.to ?? 1 };
+  /** Where the frame lies that `zoom` hangs on, if that is known yet. */
+  const anchorFor = (zoom: Zoom): Span | undefined => {
+    if (zoom.path.length === 0) return WHOLE;
+    const isAnswered = answered && fingerprint(zoom.path) === fingerprint(answered.zoom.path);
+    return isAnswered ? anchorOf(answered.zoom, answered.flame) : undefined;
+  };
+  const spanOf = (zoom: Zoom): Span => {
+    const anchor = anchorFor(zoom);
+    if (!anchor) return answered?.flame ?? WHOLE;
+    return { from: across(anchor, zoom.from), to: across(anchor, zoom.to) };
+  };
   const wanted = view.value.zoom;
 
   useLayoutEffect(() => {
     if (!answered) return;
-    const zoom = fingerprint(anchored(wanted) ? wanted : answered.zoom);
+    const zoom = fingerprint(anchorFor(wanted) ? wanted : answered.zoom);
     if (state.shown && state.shown.zoom !== zoom) {
       const glides = zoom !== state.dragged && !reducedMotion.value;
       state.glide = glides ? { ...state.shown, since: performance.now() } : undefined;
@@ -61,11 +66,14 @@ export function useCamera(answered: Answered | undefined, draw: (flame: Flame, s
 
   function move(change: (span: Span) => Span, how: "glide" | "drag"): void {
     const present = view.peek().zoom;
-    if (!anchor || !anchored(present)) return;
+    const anchor = anchorFor(present);
+    if (!anchor) return;
     const before = spanOf(present);
     const span = change(before);
     if (span.from === before.from && span.to === before.to) return;
-    const zoom = { path: present.path, from: partOf(anchor, span.from), to: partOf(anchor, span.to) };
+    // The core gives the whole graph for a frame that is gone, so nothing may hang on that one.
+    const path = widthOf(anchor) < 1 ? present.path : [];
+    const zoom = { path, from: partOf(anchor, span.from), to: partOf(anchor, span.to) };
     if (how === "drag") state.dragged = fingerprint(zoom);
     (performance.now() - state.movedAt < GESTURE_MS ? amend : go)({ view: { zoom } });
     state.movedAt = performance.now();

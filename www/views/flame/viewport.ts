@@ -37,7 +37,6 @@ export function panned(span: Span, screens: number): Span {
 
 /** Where the frame lies that `zoom` hangs on, given the span that the core made of it. */
 export function anchorOf(zoom: Zoom, answered: Span): Span {
-  if (zoom.path.length === 0) return { from: 0, to: 1 };
   return { from: across(answered, partOf(zoom, 0)), to: across(answered, partOf(zoom, 1)) };
 }
 
