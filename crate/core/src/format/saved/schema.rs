@@ -174,6 +174,7 @@ messages! {
         #[prost(uint32, repeated, tag = 2)] pub module: Vec<u32>,
         #[prost(message, required, tag = 3)] pub place: Addresses,
         #[prost(uint32, repeated, tag = 4)] pub frame: Vec<u32>,
+        #[prost(bool, repeated, tag = 5)] pub is_call_or_return: Vec<bool>,
     }
 
     pub struct Spans {

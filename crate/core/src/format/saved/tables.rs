@@ -183,13 +183,14 @@ impl Tables {
     }
 
     fn locations(&mut self, table: schema::Locations) -> Result<()> {
-        let schema::Locations { address, module, place, frame } = table;
+        let schema::Locations { address, module, place, frame, is_call_or_return } = table;
         let place = addresses(place)?;
-        for row in rows([address.len(), module.len(), place.len(), frame.len()])? {
+        for row in rows([address.len(), module.len(), place.len(), frame.len(), is_call_or_return.len()])? {
             self.locations.push(self.builder.location(Location {
                 address: address[row],
                 place: optional(&self.modules, module[row])?.zip(place[row]),
                 frame: optional(&self.frames, frame[row])?,
+                is_call_or_return: is_call_or_return[row],
             }));
         }
         Ok(())

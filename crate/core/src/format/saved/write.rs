@@ -158,6 +158,7 @@ impl<'a> Saver<'a> {
                 module: column(rows, |row| optional(row.module())),
                 place: addresses(&column(rows, |row| row.place.map(|(_, address)| address))),
                 frame: column(rows, |row| optional(row.frame)),
+                is_call_or_return: column(rows, |row| row.is_call_or_return),
             };
             self.message(kind::LOCATIONS, &locations)?;
         }
