@@ -34,16 +34,14 @@ export function findFirefox() {
   );
 }
 
-export function setUpBrowsers() {
-  const missing = [
-    ...(findChromium() ? [] : ["chromium", "chromium-driver"]),
-    ...(findFirefox() ? [] : ["firefox-esr"]),
-  ];
-  if (missing.length > 0) installFromDebian(missing);
-  return {
-    chromium: findChromium() ?? installFromPlaywright("chromium", findChromium),
-    firefox: findFirefox() ?? installFromPlaywright("firefox", findFirefox),
-  };
+export function setUpChromium() {
+  if (!findChromium()) installFromDebian(["chromium", "chromium-driver"]);
+  return findChromium() ?? installFromPlaywright("chromium", findChromium);
+}
+
+export function setUpFirefox() {
+  if (!findFirefox()) installFromDebian(["firefox-esr"]);
+  return findFirefox() ?? installFromPlaywright("firefox", findFirefox);
 }
 
 /** @param {string[]} packages */

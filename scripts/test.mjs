@@ -2,7 +2,7 @@
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { QUIET_CHROMIUM, setUpBrowsers } from "./browsers.mjs";
+import { QUIET_CHROMIUM, setUpChromium, setUpFirefox } from "./browsers.mjs";
 import { settings } from "./settings.mjs";
 import { attempt, fail, root, which } from "./shell.mjs";
 import { setUpToolchain } from "./toolchain.mjs";
@@ -29,12 +29,16 @@ const CHECKS = {
   build: () => attempt("node", ["scripts/build.mjs"]),
   // These two use what the build wrote.
   types: () => attempt("npx", ["tsc"]),
-  browser: () => setUpBrowsers() && attempt("npx", ["playwright", "test"]),
+  browser: () => {
+    setUpChromium();
+    setUpFirefox();
+    return attempt("npx", ["playwright", "test"]);
+  },
 };
 
 /** The door's own tests, in a worker of a real browser. */
 function testWasm() {
-  const binary = setUpBrowsers().chromium;
+  const binary = setUpChromium();
   const args = [...QUIET_CHROMIUM, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])];
   const capabilities = join(root, "target", "webdriver.json");
   mkdirSync(join(root, "target"), { recursive: true });

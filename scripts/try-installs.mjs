@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "@playwright/test";
-import { QUIET_CHROMIUM, setUpBrowsers } from "./browsers.mjs";
+import { QUIET_CHROMIUM, setUpChromium } from "./browsers.mjs";
 import { version } from "./settings.mjs";
 import { fail, output, root, run } from "./shell.mjs";
 
@@ -66,7 +66,7 @@ function installCommand(folder, source) {
 async function comparePage(program) {
   const file = join(scratch, "comparison.html");
   run(program, [...SIDES, "--out", file], { cwd: examples });
-  const browser = await chromium.launch({ executablePath: setUpBrowsers().chromium, args: QUIET_CHROMIUM });
+  const browser = await chromium.launch({ executablePath: setUpChromium(), args: QUIET_CHROMIUM });
   try {
     const page = await browser.newPage();
     await page.goto(pathToFileURL(file).href);

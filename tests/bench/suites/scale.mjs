@@ -1,0 +1,66 @@
+// How time grows with the input, a file larger than memory, and many runs at once.
+
+import { readFileSync, rmSync } from "node:fs";
+import { choose, longestTask, totalOnPage, withProfscope } from "../browser.mjs";
+import { FORMATS, repeated, workload } from "../generate/workload.mjs";
+import { printed, profscope, timed } from "../process.mjs";
+import { checkTotal, mebibytes, medians, row, seconds, table, times } from "../report.mjs";
+
+/** The metric that the generator counts, where that is not the default one. */
+const COUNTED = { "perf-script": "samples", "perf-data": "samples", gperftools: "samples", "branch-trace": "branches" };
+
+export async function growth() {
+  table("top of", "10 MB", "100 MB", "ratio");
+  for (const format of FORMATS) {
+    const top = (file) => () => {
+      const metric = format in COUNTED ? ["--metric", COUNTED[format]] : [];
+      const measured = timed([profscope, "top", "--json", "--no-search", ...metric, file.path]);
+      checkTotal(JSON.parse(printed()).total, file);
+      return measured;
+    };
+    const [small, large] = await medians(top(workload(format, 10)), top(workload(format, 100)));
+    row(format, seconds(small.time), seconds(large.time), times(large.time / small.time));
+  }
+}
+
+export async function scale() {
+  table("on the page", "time", "peak memory of the whole browser", "longest task");
+  const huge = repeated(workload("perf-script", 100), 50);
+  await measure("5 GB of perf script", async (page) => {
+    const time = await choose(page, huge.path);
+    checkTotal(await totalOnPage(page, "samples"), huge);
+    return time;
+  }).finally(() => rmSync(huge.path));
+
+  const runs = Array.from({ length: 200 }, (_, run) => workload("folded", 2, run));
+  const [base, candidate] = [runs.slice(0, 100), runs.slice(100)];
+  const paths = (side) => side.map(({ path }) => path);
+  await measure("100 runs against 100, 2 MB each", async (page) => {
+    const time = (await choose(page, paths(base), "Add baseline files")) + (await choose(page, paths(candidate)));
+    const sum = (side) => side.reduce((sum, { total }) => sum + total, 0);
+    checkTotal(await totalOnPage(page), { path: "the comparison", total: (sum(candidate) - sum(base)) / 100 });
+    return time;
+  });
+}
+
+const measure = (title, work) =>
+  withProfscope(async (page, browser) => {
+    const session = await browser.newBrowserCDPSession();
+    let peak = 0;
+    const watch = setInterval(async () => {
+      const { processInfo = [] } = await session.send("SystemInfo.getProcessInfo").catch(() => ({}));
+      const inUse = processInfo.reduce((sum, { id }) => sum + memoryOf(id), 0);
+      peak = Math.max(peak, inUse);
+    }, 500);
+    const time = await work(page).finally(() => clearInterval(watch));
+    row(title, seconds(time), mebibytes(peak), await longestTask(page));
+  });
+
+/** In KiB, with shared pages divided among their users. Linux only. */
+function memoryOf(pid) {
+  try {
+    return Number(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8").match(/^Pss: +(\d+)/m)[1]);
+  } catch {
+    return 0;
+  }
+}
