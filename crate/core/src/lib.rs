@@ -1,4 +1,16 @@
-//! Everything that understands profiles. It is plain synchronous Rust and opens no file.
+//! Reads, symbolizes, adds up and compares profiles: perf, pprof, gperftools, Valgrind, folded stacks
+//! and more. It is plain synchronous Rust, opens no file and makes no request.
+//!
+//! ```
+//! let mut analyzer = profscope_core::Analyzer::new();
+//! analyzer.add("run.folded", "main;parse 3\nmain;parse;lex 5\n")?;
+//!
+//! let hottest = &analyzer.costs(None)?.functions[0];
+//! assert_eq!((hottest.name.as_str(), hottest.self_cost), ("lex", 5));
+//! # Ok::<(), profscope_core::Problem>(())
+//! ```
+//!
+//! What is documented here keeps working in every later release.
 
 mod analysis;
 mod binary;
@@ -18,6 +30,7 @@ mod wire;
 mod workspace;
 
 pub use problem::{Problem, Result};
+pub use workspace::{Analyzer, Costs, FunctionChange, FunctionCost};
 
 /// What the page and the command are built on. It changes with them, and is no part of the public API.
 #[doc(hidden)]

@@ -12,7 +12,7 @@ use super::run::Run;
 use super::substitution::Substitution;
 use crate::path::base_name;
 use crate::problem::Result;
-use crate::profile::{Column, FunctionId, Id, StringId, StringLookup, Strings, id};
+use crate::profile::{Function, Column, FunctionId, Id, StringId, StringLookup, Strings, id};
 
 id!(EntryId);
 
@@ -186,7 +186,7 @@ impl Catalog {
 fn credit_rules(same: &[Member], runs: &[Run], pairing: &Pairing, pairs: &mut [u32]) -> Result<()> {
     let (of_names, of_files) = pairs.split_at_mut(pairing.rules.functions.len());
     let credit =
-        |rules: &[Substitution], pairs: &mut [u32], part: fn(&crate::profile::Function) -> StringId| {
+        |rules: &[Substitution], pairs: &mut [u32], part: fn(&Function) -> StringId| {
             let mut texts = [Vec::new(), Vec::new()];
             for member in same {
                 let profile = &runs[member.run].profile;

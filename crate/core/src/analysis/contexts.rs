@@ -8,7 +8,7 @@ use super::names::is_waiting;
 use super::run::Run;
 use crate::pattern::Pattern;
 use crate::problem::{Problem, Result};
-use crate::profile::{Column, ContextId, FunctionId, Metric, Profile, counterpart};
+use crate::profile::{Context, Column, ContextId, FunctionId, Metric, Profile, counterpart};
 
 /// A thread that waits for this much of its samples is idle.
 const IDLE: f64 = 0.99;
@@ -119,7 +119,7 @@ impl Choice {
             let keys: std::collections::BTreeSet<_> = survey.labels.keys().map(|label| label.0).collect();
             return Err(none_such(&format!("no sample has the label {key}"), "labels", keys.into_iter()));
         }
-        let is_chosen = |profile: &Profile, context: &crate::profile::Context| {
+        let is_chosen = |profile: &Profile, context: &Context| {
             let text = |id| &profile.strings[id];
             let has = |(key, value): &(String, String)| {
                 context.labels.iter().any(|&(k, v)| text(k) == key && text(v) == value)

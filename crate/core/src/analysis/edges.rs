@@ -1,5 +1,7 @@
 //! Who calls whom, and at what cost.
 
+use hashbrown::HashMap;
+
 use super::catalog::EntryId;
 use super::measurement::Measurement;
 use super::sides::Sides;
@@ -69,8 +71,8 @@ impl Edges {
 pub fn heaviest_sites(
     measurement: &Measurement,
     wanted: impl Fn(Pair) -> bool,
-) -> hashbrown::HashMap<Pair, (&str, u32)> {
-    let mut weights = hashbrown::HashMap::<(Pair, usize, &str, u32), i128>::new();
+) -> HashMap<Pair, (&str, u32)> {
+    let mut weights = HashMap::<(Pair, usize, &str, u32), i128>::new();
     for run in &measurement.runs {
         let (profile, entry_of) = (measurement.profile(run), measurement.entry_of(run));
         let mut add = |site, callee, cost: i64| {

@@ -2,6 +2,8 @@
 //!
 //! The shape is an estimate. Each function's self cost is kept to the last count.
 
+use hashbrown::HashSet;
+
 use super::call_graph::{CallGraph, Reading};
 use super::catalog::EntryId;
 use super::filter::Stacks;
@@ -75,7 +77,7 @@ fn entry_order(
     let entering = |entry: EntryId| callers[entry].iter().map(|(_, weight)| weight).sum::<f64>();
     let heavier = |a: &EntryId, b: &EntryId| entering(*a).total_cmp(&entering(*b)).then(b.cmp(a));
     let mut order = vec![cycle.iter().copied().max_by(heavier).unwrap_or(first)];
-    let mut listed = hashbrown::HashSet::<EntryId>::from_iter(order.clone());
+    let mut listed = HashSet::<EntryId>::from_iter(order.clone());
     let mut next = 0;
     while let Some(&caller) = order.get(next) {
         let within = graph.calls_of(caller).iter().filter(|edge| graph.is_recursive(caller, edge.callee));

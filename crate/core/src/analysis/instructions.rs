@@ -10,7 +10,7 @@ use super::measurement::{MeasuredRun, Measurement};
 use super::table::RowId;
 use super::weighted::Step;
 use crate::problem::Result;
-use crate::profile::{Address, Column, Lookup, ModuleId};
+use crate::profile::{Frame, Address, Column, Lookup, ModuleId};
 
 #[derive(Clone, Copy, Default)]
 pub struct Hit {
@@ -43,7 +43,7 @@ pub fn hits(measurement: &Measurement, run: &MeasuredRun, entry: EntryId) -> Res
 
 fn of_stacks(measurement: &Measurement, run: &MeasuredRun, entry: EntryId) -> Hits {
     let (profile, entry_of) = (measurement.profile(run), measurement.entry_of(run));
-    let place = |frame: &crate::profile::Frame| profile.functions[frame.function].module.zip(frame.address);
+    let place = |frame: &Frame| profile.functions[frame.function].module.zip(frame.address);
     let frames = || profile.frames.values().iter();
     let wanted: HashSet<_> =
         frames().filter(|frame| entry_of[frame.function] == entry).filter_map(place).collect();

@@ -1,5 +1,6 @@
 //! Costs by source line.
 
+use super::weighted::Step;
 use super::catalog::EntryId;
 use super::files::{FileId, Files, file_of};
 use super::measurement::{MeasuredRun, Measurement};
@@ -39,7 +40,7 @@ impl<K: Id> Tallies<K> {
     }
 
     /// Adds the run's stacks under `key`, counting each once in a total.
-    pub fn add_stacks(&mut self, run: &MeasuredRun, key: impl FnMut(&super::weighted::Step) -> Option<K>) {
+    pub fn add_stacks(&mut self, run: &MeasuredRun, key: impl FnMut(&Step) -> Option<K>) {
         run.weighted.scan(key, |key, step, is_outermost| {
             self.own.add(key, step.own);
             self.total.add(key, if is_outermost { step.total } else { 0 });

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::call_graph::Reading;
+use super::call_graph::{CallGraph, Reading};
 use super::catalog::{Catalog, EntryId};
 use super::contexts::Choice;
 use super::filter::Filter;
@@ -13,7 +13,7 @@ use super::tally::Cost;
 use super::terms::{Scale, Side};
 use super::weighted::Weighted;
 use crate::problem::{Problem, Result};
-use crate::profile::{Bounds, Column, ContextId, FunctionId, Metric, Profile, counterpart};
+use crate::profile::{Bounds, Column, ContextId, FunctionId, Metric, Profile};
 
 /// What to measure, apart from the metric.
 pub struct Request {
@@ -54,9 +54,8 @@ impl Measurement {
             catalog.runs.iter().enumerate().zip(contexts).filter(|((_, run), _)| is_shown(run.side))
         {
             let profile = &*run.profile;
-            let column = counterpart(&metric, profile)
+            let (column, factor) = metrics::column_in(profile, &metric)
                 .ok_or_else(|| Problem::new(format!("it has no {}", metric.name)))?;
-            let factor = 10i64.pow((metric.decimals - profile.metrics[column].decimals).into());
             bounds[run.side.index()]
                 .include(profile.costs.of(column).values(), factor)
                 .map_err(|problem| problem.in_file(&run.path))?;
@@ -98,7 +97,7 @@ impl Measurement {
     }
 
     /// The measured edges of `run`, as long as no filter has made them untrue.
-    pub fn graph<'a>(&self, run: &'a MeasuredRun) -> Option<&'a super::call_graph::CallGraph> {
+    pub fn graph<'a>(&self, run: &'a MeasuredRun) -> Option<&'a CallGraph> {
         run.weighted.graph.as_ref().filter(|_| !self.reshaped)
     }
 }

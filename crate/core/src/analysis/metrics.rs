@@ -90,3 +90,9 @@ pub fn errors<'a>(metric: &Metric, runs: impl Iterator<Item = (&'a Run, i64)>) -
         _ => Errors::Unknown,
     }
 }
+
+/// Where `profile` has `metric`, and the factor that brings its costs to that metric's decimals.
+pub fn column_in(profile: &Profile, metric: &Metric) -> Option<(usize, i64)> {
+    let column = counterpart(metric, profile)?;
+    Some((column, 10i64.pow(metric.decimals.saturating_sub(profile.metrics[column].decimals).into())))
+}

@@ -6,7 +6,7 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use super::sides::Sides;
+use super::sides::{REPLICATES, Sides};
 use super::tally::Cost;
 use super::terms::{Side, Verdict};
 
@@ -228,7 +228,7 @@ pub fn outliers(totals: &[f64], sample_cost: f64) -> Vec<Option<f64>> {
         values.sort_by(f64::total_cmp);
         (values[values.len() / 2] + values[(values.len() - 1) / 2]) / 2.0
     };
-    if totals.len() < super::sides::REPLICATES {
+    if totals.len() < REPLICATES {
         return vec![None; totals.len()];
     }
     let middle = median(totals.to_vec());

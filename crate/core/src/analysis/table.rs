@@ -2,7 +2,8 @@
 
 use hashbrown::HashMap;
 
-use super::catalog::{Catalog, EntryId};
+use super::sides::Sides;
+use super::catalog::{Entry, Catalog, EntryId};
 use super::files::{FileId, Files, file_of};
 use super::lines::{Line, RunLines, Tallies};
 use super::measurement::{MeasuredRun, Measurement};
@@ -65,7 +66,7 @@ impl Table {
         let mut rows =
             Rows { groups: catalog.entries.ids().map(Group::Function).collect(), lookup: Lookup::default() };
         let counts = unresolved_counts(catalog);
-        let row = |(id, entry): (EntryId, &super::catalog::Entry)| {
+        let row = |(id, entry): (EntryId, &Entry)| {
             let is_folded = entry.unresolved && counts[&entry.module] > 1 && folds(catalog.module(id));
             if is_folded { rows.of(Group::Unresolved(entry.module)) } else { row_of(id) }
         };
@@ -190,7 +191,7 @@ fn add_files(
 }
 
 /// How often each function was called, where the profiles count that.
-pub fn call_counts(measurement: &Measurement, sides: &super::sides::Sides) -> Result<Option<Tally<RowId>>> {
+pub fn call_counts(measurement: &Measurement, sides: &Sides) -> Result<Option<Tally<RowId>>> {
     let mut counts = Tally::new(sides);
     for run in &measurement.runs {
         let edges = measurement.graph(run).into_iter().flat_map(|graph| &graph.edges);

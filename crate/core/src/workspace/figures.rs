@@ -1,11 +1,12 @@
 //! Turns costs into the figures that are shown.
 
+use crate::harmless::visible;
 use super::api::{Amount, Comparison, Figure, Scale, Side, Verdict};
 use super::units::{Unit, percent, rough_percent};
 use crate::analysis::noise::Noise;
 use crate::analysis::sides::{Ratio, Sides};
 use crate::analysis::tally::Cost;
-use crate::profile::Metric;
+use crate::profile::{decimal_text, Metric};
 
 /// The decimals that `Amount::exact` gives a mean or a share beyond the metric's own.
 const EXTRA_DECIMALS: u8 = 9;
@@ -68,7 +69,7 @@ impl Gauge {
         }
         let unit = Unit::for_value(&self.metric, largest);
         let name = if with_name && unit.is_count() {
-            crate::harmless::visible(&self.metric.name)
+            visible(&self.metric.name)
         } else {
             "".into()
         };
@@ -117,11 +118,11 @@ impl Gauge {
     fn exact(&self, Ratio { numerator, denominator }: Ratio) -> String {
         let decimals = if self.sides.scale == Scale::Share { 0 } else { self.metric.decimals };
         if numerator % denominator == 0 {
-            return crate::profile::decimal_text(numerator / denominator, decimals);
+            return decimal_text(numerator / denominator, decimals);
         }
         let one = 10i128.pow(EXTRA_DECIMALS.into());
         let fraction = ((numerator % denominator) as f64 / denominator as f64 * one as f64).round() as i128;
-        crate::profile::decimal_text(
+        decimal_text(
             (numerator / denominator).saturating_mul(one) + fraction,
             decimals + EXTRA_DECIMALS,
         )

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use hashbrown::HashSet;
+
 use super::Workspace;
 use super::api::{Edit, ItemId, Restored, Side};
 use crate::analysis::run::Run;
@@ -121,7 +123,7 @@ impl Workspace {
 
     /// Of all runs, without repeats.
     pub fn notices(&self) -> Vec<Problem> {
-        let mut seen = hashbrown::HashSet::new();
+        let mut seen = HashSet::new();
         let all = self.runs.iter().flat_map(|run| &run.shown.profile.notices);
         all.filter(|notice| seen.insert(notice.to_string())).cloned().collect()
     }

@@ -1,5 +1,6 @@
 //! What has been dropped, on which side, and the queries that both doors call.
 
+mod analyzer;
 pub mod api;
 mod export;
 mod figures;
@@ -17,6 +18,7 @@ mod units;
 
 use std::rc::Rc;
 
+pub use self::analyzer::{Analyzer, Costs, FunctionChange, FunctionCost};
 use self::api::{FormatRow, Lens};
 pub use self::export::{default_target, export_targets};
 pub use self::items::{Added, Origin};

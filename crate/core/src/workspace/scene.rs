@@ -3,6 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::rc::Rc;
 
+use crate::path::base_name;
 use super::api::{self, Action, Key, Lens, Scale, Search, Selection};
 use super::figures::Gauge;
 use super::queries::Kept;
@@ -106,6 +107,12 @@ impl Scene {
         &self.measurement.sides
     }
 
+    /// The sides, if both have runs.
+    pub fn compared_sides(&self) -> Result<&Sides> {
+        let refusal = || Problem::new("there is nothing to compare with").remedy("Give profiles for both sides.");
+        Some(self.sides()).filter(|sides| sides.is_comparison()).ok_or_else(refusal)
+    }
+
     /// By function, with nothing folded.
     pub fn functions(&self) -> Result<&Rc<Table>> {
         once(&self.functions, || Table::by_function(&self.measurement, |_| false).map(Rc::new))
@@ -164,7 +171,7 @@ impl Scene {
             api::Target::Module(name) => {
                 let is_in = |entry| {
                     catalog.module(entry) == name
-                        || crate::path::base_name(catalog.module_path(entry)) == name
+                        || base_name(catalog.module_path(entry)) == name
                 };
                 catalog.entries.ids().map(is_in).collect()
             }

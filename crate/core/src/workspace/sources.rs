@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::subjects::shown;
 use super::api::{ItemId, Side};
 use crate::analysis::run::Run;
 use crate::file::File;
@@ -105,5 +106,5 @@ pub fn shown_line(line: &str) -> String {
         }
         expanded.push_str(piece);
     }
-    super::subjects::shown(expanded.trim_end())
+    shown(expanded.trim_end())
 }

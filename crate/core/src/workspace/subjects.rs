@@ -2,6 +2,8 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::problem::excerpt;
+use crate::path::base_name;
 use super::api::Subject;
 use super::scene::Scene;
 use crate::analysis::catalog::EntryId;
@@ -26,7 +28,7 @@ pub fn hue(module: &str) -> u16 {
 
 /// `acme.cc:21`
 pub fn place(file: &str, line: u32) -> String {
-    format!("{}:{line}", shown(crate::path::base_name(file)))
+    format!("{}:{line}", shown(base_name(file)))
 }
 
 impl Scene {
@@ -46,7 +48,7 @@ impl Scene {
             scope: shown(scope),
             name: shown(name),
             full_name: shown(full_name),
-            module: shown(crate::path::base_name(catalog.module_path(entry))),
+            module: shown(base_name(catalog.module_path(entry))),
             file: shown(catalog.file(entry)),
             inlined: catalog.is_inlined(entry),
             unresolved: catalog.entries[entry].unresolved,
@@ -58,7 +60,7 @@ impl Scene {
     pub fn mention(&self, entry: EntryId) -> String {
         const LONG: usize = 40;
         let short = self.catalog().short_name(entry);
-        crate::problem::excerpt(&shown(if short.text.len() > LONG {
+        excerpt(&shown(if short.text.len() > LONG {
             &short.text[short.scope_length..]
         } else {
             &short.text

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::super::Workspace;
-use super::super::api::{Assembly, AssemblyQuery, InstructionRow, Lens, Message, Routine, Side};
-use super::super::scene::Scene;
-use super::super::sources::{agreed_text, shown_line};
-use super::super::subjects::{place, shown};
-use super::super::units::grouped;
+use crate::workspace::Workspace;
+use crate::workspace::api::{Assembly, AssemblyQuery, InstructionRow, Lens, Message, Routine, Side};
+use crate::workspace::scene::Scene;
+use crate::workspace::sources::{agreed_text, shown_line};
+use crate::workspace::subjects::{place, shown};
+use crate::workspace::units::grouped;
 use crate::analysis::catalog::EntryId;
 use crate::analysis::instructions::{Hit, hits};
 use crate::analysis::run::Run;

@@ -1,10 +1,10 @@
 //! The counts of a branch trace.
 
-use super::super::Workspace;
-use super::super::api::{BranchRow, Branches, BranchesQuery, CodePlace, Lens, LoopRow, RangeRow, Side};
-use super::super::figures::Gauge;
-use super::super::scene::Scene;
-use super::super::subjects::place;
+use crate::workspace::Workspace;
+use crate::workspace::api::{BranchRow, Branches, BranchesQuery, CodePlace, Lens, LoopRow, RangeRow, Side};
+use crate::workspace::figures::Gauge;
+use crate::workspace::scene::Scene;
+use crate::workspace::subjects::place;
 use crate::analysis::branches::{End, Lists, Row};
 use crate::problem::{Problem, Result};
 use crate::profile::{Certainty, Metric};

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::super::Workspace;
-use super::super::api::{Contexts, Label, LabelRow, Lens, ThreadGroup, ThreadRow};
-use super::super::figures::Gauge;
-use super::super::lineup::Lineup;
-use super::super::subjects::shown;
+use crate::workspace::Workspace;
+use crate::workspace::api::{Contexts, Label, LabelRow, Lens, ThreadGroup, ThreadRow};
+use crate::workspace::figures::Gauge;
+use crate::workspace::lineup::Lineup;
+use crate::workspace::subjects::shown;
 use crate::analysis::contexts::{Activity, Survey, family};
 use crate::analysis::metrics;
 use crate::problem::Result;

@@ -2,8 +2,8 @@
 
 use hashbrown::HashMap;
 
-use super::super::Workspace;
-use super::super::api::{Flame, FlameFrame, FlameQuery, Lens, NodeKey};
+use crate::workspace::Workspace;
+use crate::workspace::api::{Flame, FlameFrame, FlameQuery, Lens, NodeKey};
 use crate::analysis::call_tree::TreeNode;
 use crate::problem::Result;
 

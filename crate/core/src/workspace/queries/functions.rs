@@ -2,17 +2,18 @@
 
 use std::cmp::Reverse;
 
-use super::super::Workspace;
-use super::super::api::{
+use crate::workspace::figures::Gauge;
+use crate::workspace::Workspace;
+use crate::workspace::api::{
     Dots, FunctionRow, Functions, FunctionsQuery, Key, Lens, Matches, Search, Side, Sort, SortBy,
 };
-use super::super::scene::Scene;
-use super::super::units::{grouped, rough_percent};
+use crate::workspace::scene::Scene;
+use crate::workspace::units::{grouped, rough_percent};
 use super::rows::{Sheet, SheetKey};
 use crate::analysis::catalog::EntryId;
 use crate::analysis::noise::Noise;
 use crate::analysis::search::{self, Matcher};
-use crate::analysis::table::{Group, RowId, row_of};
+use crate::analysis::table::{Table, Group, RowId, row_of};
 use crate::analysis::tally::Cost;
 use crate::problem::Result;
 use crate::profile::Column;
@@ -128,7 +129,7 @@ impl Scene {
         let (matcher, matches) =
             (Matcher::new(&query.search.text, query.search.regex)?, self.matches(&query.search)?);
         let has_cost = |row| {
-            let in_column = |(_, other): &(_, crate::analysis::table::Table)| {
+            let in_column = |(_, other): &(_, Table)| {
                 other.find(table.groups[row]).is_some_and(|row| other.has_cost(row))
             };
             table.has_cost(row) || sheet.columns.iter().any(in_column)
@@ -186,7 +187,7 @@ impl Scene {
 
     fn row(&self, sheet: &Sheet, row: RowId, query: &FunctionsQuery) -> Result<FunctionRow> {
         let (table, group) = (&sheet.table, sheet.table.groups[row]);
-        let column = |(gauge, other): &(super::super::figures::Gauge, crate::analysis::table::Table)| {
+        let column = |(gauge, other): &(Gauge, Table)| {
             gauge.figure(
                 &other.find(group).map(|row| other.costs.own.get(row)).unwrap_or_default(),
                 &other.own_noise,

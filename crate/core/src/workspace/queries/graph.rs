@@ -2,10 +2,10 @@
 
 use hashbrown::HashMap;
 
-use super::super::Workspace;
-use super::super::api::{Graph, GraphEdge, GraphNode, Key, Lens};
-use super::super::scene::once;
-use super::super::units::{grouped, rough_percent};
+use crate::workspace::Workspace;
+use crate::workspace::api::{Graph, GraphEdge, GraphNode, Key, Lens};
+use crate::workspace::scene::once;
+use crate::workspace::units::{grouped, rough_percent};
 use crate::analysis::catalog::EntryId;
 use crate::analysis::edges::{EdgeId, Edges};
 use crate::analysis::table::row_of;

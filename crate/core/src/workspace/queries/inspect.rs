@@ -1,9 +1,9 @@
 //! One function's names, costs, callers and callees.
 
-use super::super::Workspace;
-use super::super::api::{Inspection, Key, Lens, Neighbour};
-use super::super::subjects::place;
-use super::super::units::rough_percent;
+use crate::workspace::Workspace;
+use crate::workspace::api::{Inspection, Key, Lens, Neighbour};
+use crate::workspace::subjects::place;
+use crate::workspace::units::rough_percent;
 use crate::analysis::catalog::EntryId;
 use crate::analysis::edges::{Edges, Pair, heaviest_sites};
 use crate::analysis::table::{Group, row_of};

@@ -7,6 +7,8 @@ mod flame;
 mod functions;
 mod graph;
 mod inspect;
+mod listing;
+mod modules;
 mod rows;
 mod shelf;
 mod source;

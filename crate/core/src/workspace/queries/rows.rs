@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use super::super::api::{Grouping, Recorded, Side, Subject};
-use super::super::figures::Gauge;
-use super::super::scene::{Scene, once};
-use super::super::sources::Sources;
-use super::super::subjects::{hue, shown};
+use crate::workspace::api::{Grouping, Recorded, Side, Subject};
+use crate::workspace::figures::Gauge;
+use crate::workspace::scene::{Scene, once};
+use crate::workspace::sources::Sources;
+use crate::workspace::subjects::{hue, shown};
 use super::source::alignment;
 use crate::analysis::catalog::EntryId;
 use crate::analysis::files::{Files, file_of};

@@ -1,11 +1,12 @@
 //! What a comparison shows, in words, and whether it should fail a build.
 
-use super::super::Workspace;
-use super::super::api::{
+use crate::analysis::explain::Move;
+use crate::workspace::Workspace;
+use crate::workspace::api::{
     Growth, Lens, Phrase, Renames, Rule, Scale, Selection, Side, Story, Suggestion, Verdict,
 };
-use super::super::scene::Scene;
-use super::super::units::rough_percent;
+use crate::workspace::scene::Scene;
+use crate::workspace::units::rough_percent;
 use crate::analysis::catalog::EntryId;
 use crate::analysis::noise::Noise;
 use crate::analysis::paths::heaviest_path;
@@ -50,12 +51,7 @@ impl Workspace {
     /// of the baseline. What was named beforehand needs no allowance for the other functions.
     pub fn growth(&mut self, lens: &Lens, function: Option<&str>, threshold: f64) -> Result<Vec<Growth>> {
         let scene = self.scene(lens)?;
-        let (sides, errors) = (scene.sides(), scene.measurement.errors);
-        if !sides.is_comparison() {
-            return Err(
-                Problem::new("there is nothing to compare with").remedy("Give profiles for both sides.")
-            );
-        }
+        let (sides, errors) = (scene.compared_sides()?, scene.measurement.errors);
         let judge = |name: String, cost: Cost, noise: &Noise| Growth {
             name,
             figure: scene.gauge.figure(&cost, noise),
@@ -83,7 +79,7 @@ impl Workspace {
 
 impl Scene {
     pub(super) fn move_note(&self, entry: EntryId) -> Result<Option<String>> {
-        let note = |moved: &crate::analysis::explain::Move| {
+        let note = |moved: &Move| {
             let (function, caller) = (self.mention(moved.function), self.mention(*moved.callers.first()?));
             let what = match (moved.function == entry, moved.into_callers) {
                 (true, true) => format!("moved into its caller {caller}"),

@@ -1,14 +1,14 @@
 //! The header above every view.
 
-use super::super::Workspace;
-use super::super::api::{
+use crate::workspace::Workspace;
+use crate::workspace::api::{
     Action, Filter, Lens, MetricRow, Scale, Selection, Side, Summary, Tab, TabState, Target,
 };
-use super::super::merge::SNAPSHOT_WARNING;
-use super::super::scene::Scene;
-use super::super::subjects::shown;
-use super::super::units::rough_percent;
-use super::shelf::missing_binaries;
+use crate::workspace::merge::SNAPSHOT_WARNING;
+use crate::workspace::scene::Scene;
+use crate::workspace::subjects::shown;
+use crate::workspace::units::rough_percent;
+use super::modules::missing_binaries;
 use crate::analysis::catalog::EntryId;
 use crate::analysis::filter;
 use crate::analysis::metrics;
@@ -16,7 +16,7 @@ use crate::analysis::noise::{Errors, Noise};
 use crate::analysis::sides::REPLICATES;
 use crate::analysis::table::row_of;
 use crate::problem::{Result, excerpt, plural};
-use crate::profile::{Metric, Profile};
+use crate::profile::{Certainty, Metric, Profile};
 
 impl Workspace {
     pub fn summary(&mut self, lens: &Lens) -> Result<Summary> {
@@ -179,7 +179,7 @@ impl Scene {
         warn(
             metrics::periods_differ(runs)
                 && !in_time
-                && metric.certainty == crate::profile::Certainty::Samples,
+                && metric.certainty == Certainty::Samples,
             "The runs were sampled at different rates, so their samples are not worth the same. Choose a metric of time.",
         );
         warn(

@@ -2,11 +2,13 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::super::Workspace;
-use super::super::api::{
+use crate::analysis::table::Table;
+use crate::analysis::noise::Noise;
+use crate::workspace::Workspace;
+use crate::workspace::api::{
     Lens, NodeDetails, NodeKey, NodeQuery, Opening, Selection, Subject, Toggle, Tree, TreeQuery, TreeRow,
 };
-use super::super::scene::Scene;
+use crate::workspace::scene::Scene;
 use crate::analysis::call_tree::{CallTree, NodeId};
 use crate::harmless::visible;
 use crate::problem::{Problem, Result};
@@ -99,9 +101,9 @@ impl Scene {
     /// The roots of an inverted tree are the rows of self cost, and must get their verdicts.
     pub(super) fn path_noise<'a>(
         &self,
-        table: &'a crate::analysis::table::Table,
+        table: &'a Table,
         inverted: bool,
-    ) -> &'a crate::analysis::noise::Noise {
+    ) -> &'a Noise {
         if inverted { &table.own_noise } else { &table.total_noise }
     }
 
