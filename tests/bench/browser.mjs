@@ -31,7 +31,8 @@ export const withProfscope = (use) =>
     await page.addInitScript(() => {
       window.longestTask = 0;
       new PerformanceObserver((tasks) => {
-        for (const { duration } of tasks.getEntries()) window.longestTask = Math.max(window.longestTask, duration);
+        for (const { duration } of tasks.getEntries())
+          window.longestTask = Math.max(window.longestTask, duration);
       }).observe({ type: "longtask" });
     });
     await visit(page, pageFile);
@@ -43,7 +44,9 @@ export const withProfscope = (use) =>
 export async function untilDrawn(page, from, action) {
   await page.evaluate(() => {
     window.nextDrawn = new Promise((resolve) => {
-      new PerformanceObserver((marks) => marks.getEntriesByName("drawn").map(resolve)).observe({ type: "mark" });
+      new PerformanceObserver((marks) => marks.getEntriesByName("drawn").map(resolve)).observe({
+        type: "mark",
+      });
     });
   });
   await action();

@@ -22,7 +22,9 @@ const { values, positionals } = parseArgs({
   options: { runs: { type: "string", default: "3" }, built: { type: "boolean" } },
 });
 const named = positionals.filter((word) => word in SUITES);
-const paths = positionals.filter((word) => !(word in SUITES)).map((path) => resolve(process.env.INIT_CWD ?? "", path));
+const paths = positionals
+  .filter((word) => !(word in SUITES))
+  .map((path) => resolve(process.env.INIT_CWD ?? "", path));
 const missing = paths.find((path) => !existsSync(path));
 if (missing) fail(`${missing} is neither a file nor one of the suites: ${Object.keys(SUITES).join(", ")}.`);
 const suites = named.length > 0 ? named : ["page"];
@@ -31,7 +33,8 @@ options.runs = Number(values.runs);
 if (!values.built) {
   setUpToolchain();
   run("node", ["scripts/build.mjs"]);
-  if (suites.some((suite) => USE_THE_COMMAND.includes(suite))) run("cargo", ["build", "--release", "--locked"]);
+  if (suites.some((suite) => USE_THE_COMMAND.includes(suite)))
+    run("cargo", ["build", "--release", "--locked"]);
 }
 setUpChromium();
 mkdirSync(scratch, { recursive: true });

@@ -16,11 +16,14 @@ interface Pending {
 
 interface Read extends Pending {
   parcels: Packed[];
+  parted: boolean;
   copies: Blob;
 }
 
 const BATCH_FILES = 128;
 const BATCH_BYTES = 8 << 20;
+/** Joining a smaller part to the rest of its file takes longer than reading it saves. */
+const SMALLEST_PART = 16 << 20;
 
 /**
  * A file that changes on disk can no longer be read, and rebuilding the program is what users do
@@ -72,8 +75,28 @@ async function take(origins: Origin[], side: Side): Promise<void> {
     origin,
     task: new Task(origin.file.path, side, origin.file.blob.size),
   }));
-  for (const reading of batches(pending).map(read)) await shelve(await reading);
+  const large = pending.filter(({ task }) => task.size >= SMALLEST_PART).length;
+  const readings = batches(pending).map((batch) => {
+    const parts = Math.floor(Math.min(POOL_SIZE / large, (batch[0]?.task.size ?? 0) / SMALLEST_PART));
+    return batch[0] && parts > 1 ? readInParts(batch[0], parts) : read(batch);
+  });
+  for (const reading of readings) await shelve(await reading);
   await resolveRuns();
+}
+
+/** Never rejects. What cannot be read in parts, for whatever reason, is read whole. */
+async function readInParts(file: Pending, count: number): Promise<Read[]> {
+  const { task, origin } = file;
+  const readPart = (index: number) =>
+    withReader(task.controller.signal, (thread) => {
+      thread.onProgress = ({ bytes }) => task.advance(bytes);
+      return thread.call((service) => service.readPart(origin, index, count));
+    }).catch(() => undefined);
+  const parts = await Promise.all(Array.from({ length: count }, (_, index) => readPart(index)));
+  const parcels = parts.filter((part) => part !== undefined);
+  if (parcels.length < count) return read([file]);
+  task.enter("waiting");
+  return [{ ...file, parcels, parted: true, copies: new Blob() }];
 }
 
 /** Neighbouring small files go together, but not so many that a worker is left without work. */
@@ -98,15 +121,13 @@ async function read(files: Pending[]): Promise<Read[]> {
   const batch = files.filter(({ task }) => task.live);
   if (batch.length === 0) return [];
   const controller = new AbortController();
-  for (const { task } of batch) task.controller = controller;
+  for (const { task } of batch) Object.assign(task, { controller, bytesRead: 0 });
   try {
     const { parcels, copies } = await withReader(controller.signal, (thread) => {
       batch[0]?.task.enter("reading");
       thread.onProgress = ({ index, bytes }) => {
         batch[index - 1]?.task.enter("waiting");
-        const task = batch[index]?.task;
-        task?.enter("reading");
-        if (task) task.bytesRead = Math.min(task.bytesRead + bytes, task.size);
+        batch[index]?.task.advance(bytes);
       };
       const room = Math.max(0, Math.min(COPY_BYTES, ALL_COPIES_BYTES - copiedBytes));
       const origins = batch.map(({ origin }) => origin);
@@ -114,7 +135,7 @@ async function read(files: Pending[]): Promise<Read[]> {
     });
     copiedBytes += copies.size;
     for (const { task } of batch) task.enter("waiting");
-    return batch.map((file, index) => ({ ...file, parcels: parcels[index] ?? [], copies }));
+    return batch.map((file, index) => ({ ...file, parcels: parcels[index] ?? [], parted: false, copies }));
   } catch (error) {
     if (batch.length > 1) return (await Promise.all(batch.map((file) => read([file])))).flat();
     batch[0]?.task.fail(messageOf(error));
@@ -128,8 +149,9 @@ async function shelve(files: Read[]): Promise<void> {
   try {
     const receipts = await analysis.add(batch.map(({ task, ...read }) => ({ side: task.side, ...read })));
     for (const [index, file] of batch.entries()) {
-      const { failures = [], restored } = receipts[index] ?? {};
-      conclude(file, failures);
+      const { failures = [], restored, unjoined } = receipts[index] ?? {};
+      if (unjoined) await shelve(await read([file]));
+      else conclude(file, failures);
       status.changed(restored);
     }
   } catch (error) {

@@ -13,10 +13,10 @@ const waiting: (() => void)[] = [];
 let running = 0;
 let idleTimer: number | undefined;
 
-/** Replaces the idle workers with one fresh one, so that the next drop need not wait for a start. */
+/** Replaces the idle workers with fresh ones, so that the next drop need not wait for a start. */
 export function warmUp(): void {
   for (const thread of idle.splice(0)) thread.end();
-  idle.push(new Thread("reader"));
+  idle.push(new Thread("reader"), new Thread("reader"));
 }
 
 /** Lends `work` a worker when one is free. Aborting `signal` ends that worker. */

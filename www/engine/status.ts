@@ -78,6 +78,11 @@ export class Task {
     if (this.size <= SMALL_FILE_BYTES) this.since = performance.now();
   }
 
+  advance(bytes: number): void {
+    this.enter("reading");
+    this.bytesRead = Math.min(this.bytesRead + bytes, this.size);
+  }
+
   fail(problem: Message, reopen?: Origin): void {
     if (this.live) Object.assign(this, { phase: "failed", problem, reopen });
   }

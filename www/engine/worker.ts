@@ -2,7 +2,7 @@
 
 import { expose, transfer } from "comlink";
 import type { Delivery, Edit, Job, Origin, Packed } from "../generated/profscope.js";
-import { initSync, Reader, Resolver, Workspace } from "../generated/profscope.js";
+import { initSync, Reader, Resolver, readPart, Workspace } from "../generated/profscope.js";
 import { buffersOf } from "./transfers.ts";
 
 type Change = "add" | "edit" | "jobs" | "finish" | "abandon" | "free";
@@ -31,12 +31,16 @@ const service = {
     const reader = new Reader(sizes.room);
     const parcels: Packed[][] = [];
     for (const [index, origin] of origins.entries()) {
-      // Not through Comlink: Firefox holds back what is sent on a new port until the worker is idle.
-      const report = (bytes: number) => postMessage({ progress: { index, bytes } satisfies Progress });
+      const report = reporter(index);
       report(0);
       parcels.push(reader.read(origin, await contents[index], report));
     }
     return transfer({ parcels, copies: reader.copies() }, buffersOf(parcels));
+  },
+
+  readPart(origin: Origin, index: number, count: number): Packed | undefined {
+    const part = readPart(origin, index, count, reporter(0));
+    return part && transfer(part, [part.buffer]);
   },
 
   resolve(job: Job, generation: number): Packed {
@@ -70,6 +74,11 @@ const service = {
   ask: (name: QueryName, parameters: unknown[]): unknown =>
     Reflect.apply(workspace[name], workspace, parameters),
 };
+
+/** Not through Comlink: Firefox holds back what is sent on a new port until the worker is idle. */
+function reporter(index: number): (bytes: number) => void {
+  return (bytes) => postMessage({ progress: { index, bytes } satisfies Progress });
+}
 
 /** Nothing if the browser refuses: the core then tries the blob itself, and words the failure. */
 async function bytesOf(blob: Blob): Promise<Uint8Array<ArrayBuffer> | undefined> {

@@ -10,7 +10,7 @@ mod wire;
 mod workspace;
 
 pub use self::job::Resolver;
-pub use self::parcel::Reader;
+pub use self::parcel::{Reader, read_part};
 pub use self::workspace::Workspace;
 
 /// A panic would end as a bare trap. Thrown as an error, its text reaches the file's row.

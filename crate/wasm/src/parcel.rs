@@ -121,6 +121,19 @@ impl Reader {
     }
 }
 
+/// Part `index` of `count`, or nothing if the file has to be read whole.
+#[wasm_bindgen(js_name = readPart)]
+pub fn read_part(
+    origin: Ts<Origin>,
+    index: u32,
+    count: u32,
+    #[wasm_bindgen(unchecked_param_type = "(bytes: number) => void")] progress: Function,
+) -> Answer<Option<Ts<Packed>>> {
+    let workspace::Origin { file, format, .. } = origin.to_rust()?.open(Some(progress));
+    let part = format::read_part(&file, ReadOptions { format, ..ReadOptions::default() }, index, count);
+    Ok(part.map(|part| Packed::new(&part).into_ts()).transpose()?)
+}
+
 impl Reader {
     fn pack(&mut self, content: Content, origin: &File) -> Result<Found> {
         let mut keep = |file: File| {

@@ -36,7 +36,8 @@ fn drop_file(workspace: &mut Workspace, path: &str, bytes: &[u8], room: u32) -> 
     let mut reader = Reader::new(room);
     let parcels = reader.read(origin().into_ts().unwrap(), None, Function::new_no_args("")).unwrap();
     let parcels = parcels.iter().map(|parcel| parcel.to_rust().unwrap()).collect();
-    let delivery = Delivery { side: Side::Candidate, origin: origin(), parcels, copies: reader.copies() };
+    let delivery =
+        Delivery { side: Side::Candidate, origin: origin(), parcels, parted: false, copies: reader.copies() };
     let receipt = workspace.add(delivery.into_ts().unwrap()).unwrap();
     for job in workspace.jobs().unwrap() {
         let ticket = Ts::new_unchecked(field(job.clone(), "ticket"));

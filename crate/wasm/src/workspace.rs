@@ -3,6 +3,7 @@
 use std::io::{BufWriter, Write};
 
 use profscope_core::Problem;
+use profscope_core::internal::format::{self, Content, Opened};
 use profscope_core::internal::workspace as core;
 use profscope_core::internal::workspace::api::*;
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,8 @@ pub struct Delivery {
     pub side: Side,
     pub origin: Origin,
     pub parcels: Vec<Packed>,
+    /// The parcels are the parts of one profile.
+    pub parted: bool,
     #[serde(with = "serde_wasm_bindgen::preserve")]
     #[tsify(type = "Blob")]
     pub copies: Blob,
@@ -30,6 +33,8 @@ pub struct Delivery {
 pub struct Receipt {
     pub failures: Vec<Failure>,
     pub restored: Option<Restored>,
+    /// Its parts could not be joined, so it must be read whole.
+    pub unjoined: bool,
 }
 
 #[derive(Serialize, Tsify)]
@@ -60,11 +65,17 @@ impl Workspace {
     }
 
     pub fn add(&mut self, delivery: Ts<Delivery>) -> Answer<Ts<Receipt>> {
-        let Delivery { side, origin, parcels, copies } = delivery.to_rust()?;
+        let Delivery { side, origin, parcels, parted, copies } = delivery.to_rust()?;
         let origin = origin.open(None);
-        let mut receipt = Receipt::default();
-        for parcel in parcels {
-            let opened = parcel.unpack::<Parcel>().open(&origin.file, &copies);
+        let contents: Vec<_> = if parted {
+            let joined = format::join(parcels.iter().map(Packed::unpack).collect());
+            let content = joined.map(|profile| Ok(Content::Profile(profile.into())));
+            content.into_iter().map(|content| Opened { path: origin.file.path.clone(), content }).collect()
+        } else {
+            parcels.iter().map(|parcel| parcel.unpack::<Parcel>().open(&origin.file, &copies)).collect()
+        };
+        let mut receipt = Receipt { unjoined: parted && contents.is_empty(), ..Receipt::default() };
+        for opened in contents {
             let path = opened.path.clone();
             match self.0.add(side, &origin, opened) {
                 Ok(added) => receipt.restored = added.restored.or(receipt.restored),

@@ -65,9 +65,12 @@ function callgrind(out, random) {
     }
   }
   const ids = new Map();
-  const short = (text) => (ids.has(text) ? `(${ids.get(text)})` : `(${ids.set(text, ids.size + 1).size}) ${text}`);
+  const short = (text) =>
+    ids.has(text) ? `(${ids.get(text)})` : `(${ids.set(text, ids.size + 1).size}) ${text}`;
   const total = samples * SAMPLE_COST;
-  out.write(`# callgrind format\nversion: 1\ncreator: bench\npositions: line\nevents: Ir\nsummary: ${total}\n`);
+  out.write(
+    `# callgrind format\nversion: 1\ncreator: bench\npositions: line\nevents: Ir\nsummary: ${total}\n`,
+  );
   let left = costs.size;
   for (const [fn, { own, calls }] of costs) {
     const end = out.room - out.room / left--;
@@ -109,7 +112,13 @@ function callTree(random, nodes) {
 function cpuprofile(out, random) {
   const { all, leaves } = callTree(random, out.room / 255);
   for (const { fn, id, own, children } of all) {
-    const callFrame = { functionName: fn.name, scriptId: "7", url: fn.file, lineNumber: fn.line, columnNumber: 4 };
+    const callFrame = {
+      functionName: fn.name,
+      scriptId: "7",
+      url: fn.file,
+      lineNumber: fn.line,
+      columnNumber: 4,
+    };
     const node = { id, callFrame, hitCount: own, children: [...children.values()].map((child) => child.id) };
     out.write(`${id === 1 ? '{"nodes":[' : ","}${JSON.stringify(node)}`);
   }

@@ -7,7 +7,8 @@ import { checkTotal, mebibytes, medians, row, seconds, table, times } from "../r
 
 const summary = (text) => Number(text.match(/^summary: (-?\d+)/m)[1]);
 const top = (text) => JSON.parse(text).total;
-const foldedSum = (text) => [...text.matchAll(/ (\d+)$/gm)].reduce((sum, [, count]) => sum + Number(count), 0);
+const foldedSum = (text) =>
+  [...text.matchAll(/ (\d+)$/gm)].reduce((sum, [, count]) => sum + Number(count), 0);
 
 const twoCachegrinds = () => [0, 1].map((run) => workload("cachegrind", 100, run));
 
@@ -70,4 +71,5 @@ export async function command() {
 }
 
 export const cost = ({ time, memory }) => `${seconds(time)}, ${mebibytes(memory)}`;
-export const beside = (own, peer) => (peer.time ? [cost(peer), times(peer.time / own.time)] : ["not on PATH", ""]);
+export const beside = (own, peer) =>
+  peer.time ? [cost(peer), times(peer.time / own.time)] : ["not on PATH", ""];

@@ -38,8 +38,10 @@ const ACTIONS = {
   "change to Tree": press("1"),
   "change to Graph": press("4"),
   "change to Functions": press("3"),
-  "sort by total": (page) => page.getByRole("tabpanel").getByRole("button", { name: "Total" }).first().click(),
-  "sort by name": (page) => page.getByRole("tabpanel").getByRole("button", { name: "Function" }).last().click(),
+  "sort by total": (page) =>
+    page.getByRole("tabpanel").getByRole("button", { name: "Total" }).first().click(),
+  "sort by name": (page) =>
+    page.getByRole("tabpanel").getByRole("button", { name: "Function" }).last().click(),
   "hide a function": press("m"),
   "focus on a function": press("f"),
   search: async (page) => page.getByRole("searchbox").fill("journalstore"),
@@ -52,7 +54,8 @@ export async function interaction([path = large()]) {
   const [answers] = await medians(() =>
     withProfscope(async (page) => {
       await page.evaluate(() => {
-        for (const type of ["keydown", "click", "input"]) addEventListener(type, () => performance.mark("asked"), true);
+        for (const type of ["keydown", "click", "input"])
+          addEventListener(type, () => performance.mark("asked"), true);
       });
       await choose(page, path);
       const answers = {};

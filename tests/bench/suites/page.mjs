@@ -32,7 +32,9 @@ export async function page(paths) {
       async () => (alone ? {} : timeSpeedscope(file.path)),
       async () => ({ time: await readOnly(file.path) }),
     );
-    const beside = alone ? ["", "", ""] : [seconds(peer.drawn), times(peer.drawn / ours.time), seconds(peer.imported)];
+    const beside = alone
+      ? ["", "", ""]
+      : [seconds(peer.drawn), times(peer.drawn / ours.time), seconds(peer.imported)];
     row(title, seconds(ours.time), ...beside, seconds(floor.time), longest);
   }
 }

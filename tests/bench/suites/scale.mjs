@@ -7,7 +7,12 @@ import { printed, profscope, timed } from "../process.mjs";
 import { checkTotal, mebibytes, medians, row, seconds, table, times } from "../report.mjs";
 
 /** The metric that the generator counts, where that is not the default one. */
-const COUNTED = { "perf-script": "samples", "perf-data": "samples", gperftools: "samples", "branch-trace": "branches" };
+const COUNTED = {
+  "perf-script": "samples",
+  "perf-data": "samples",
+  gperftools: "samples",
+  "branch-trace": "branches",
+};
 
 export async function growth() {
   table("top of", "10 MB", "100 MB", "ratio");
@@ -36,9 +41,13 @@ export async function scale() {
   const [base, candidate] = [runs.slice(0, 100), runs.slice(100)];
   const paths = (side) => side.map(({ path }) => path);
   await measure("100 runs against 100, 2 MB each", async (page) => {
-    const time = (await choose(page, paths(base), "Add baseline files")) + (await choose(page, paths(candidate)));
+    const time =
+      (await choose(page, paths(base), "Add baseline files")) + (await choose(page, paths(candidate)));
     const sum = (side) => side.reduce((sum, { total }) => sum + total, 0);
-    checkTotal(await totalOnPage(page), { path: "the comparison", total: (sum(candidate) - sum(base)) / 100 });
+    checkTotal(await totalOnPage(page), {
+      path: "the comparison",
+      total: (sum(candidate) - sum(base)) / 100,
+    });
     return time;
   });
 }

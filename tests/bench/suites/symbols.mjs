@@ -15,7 +15,9 @@ const ADDRESSES = 100_000;
 /** `binary` is a shared library or its debug file, whose addresses are also its file offsets. */
 export async function symbols([binary]) {
   if (!binary) throw new Error("Name a library with debug info: npm run bench -- symbols FILE");
-  const section = output("readelf", ["--section-headers", "--wide", binary]).match(/ \.text +\w+ +(\w+) \w+ (\w+)/);
+  const section = output("readelf", ["--section-headers", "--wide", binary]).match(
+    / \.text +\w+ +(\w+) \w+ (\w+)/,
+  );
   const [start, size] = section.slice(1).map((number) => Number.parseInt(number, 16));
   const random = seeded(1);
   const addresses = Array.from({ length: ADDRESSES }, () => start + Math.floor(random() * size));
@@ -25,7 +27,10 @@ export async function symbols([binary]) {
   const base = 2 ** 40;
   const records = [0, 3, 0, 1000, 0, ...addresses.flatMap((address) => [1, 1, base + address]), 0, 1, 0];
   const mapping = `${base.toString(16)}-${(base + start + size).toString(16)} r-xp 00000000 08:01 1 /${basename(binary)}\n`;
-  writeFileSync(profile, Buffer.concat([Buffer.from(BigUint64Array.from(records, BigInt).buffer), Buffer.from(mapping)]));
+  writeFileSync(
+    profile,
+    Buffer.concat([Buffer.from(BigUint64Array.from(records, BigInt).buffer), Buffer.from(mapping)]),
+  );
 
   const peer = which("llvm-symbolizer", "llvm-symbolizer-22");
   const [own, other, onPage] = await medians(

@@ -19,6 +19,8 @@ use crate::output::messages::Notices;
 
 /// Files read at once. Adding up is serial, so more would take memory and gain no time.
 const LARGEST_BATCH: usize = 8;
+/// Joining a smaller part to the rest of its file takes longer than reading it saves.
+const SMALLEST_PART: u64 = 16 << 20;
 
 #[derive(Default)]
 pub struct Plan {
@@ -49,7 +51,7 @@ pub fn load(mut inputs: Vec<Input>, flags: &ReadFlags, plan: Plan) -> Result<Loa
     let finder = Finder::new(&flags.search)?;
     let mut loader = Loader { workspace, library, finder, flags, plan: &plan, met: Met::default() };
     for input in &*binaries {
-        loader.shelve(input, read(input, flags, &plan))?;
+        loader.shelve(input, read(input, flags, &plan, 1))?;
     }
     loader.read_all(others)?;
     if loader.met.late_binary {
@@ -64,11 +66,22 @@ pub fn load(mut inputs: Vec<Input>, flags: &ReadFlags, plan: Plan) -> Result<Loa
     Ok(Loaded { workspace, restored, notices })
 }
 
-fn read(input: &Input, flags: &ReadFlags, plan: &Plan) -> Vec<Opened> {
+/// `threads` may work on this one file.
+fn read(input: &Input, flags: &ReadFlags, plan: &Plan, threads: usize) -> Vec<Opened> {
     let format = flags.format.filter(|_| !input.is_binary);
-    let options = ReadOptions { format, functions_only: plan.functions_only, ..ReadOptions::default() };
+    let options = || ReadOptions { format, functions_only: plan.functions_only, ..ReadOptions::default() };
+    if let count @ 2.. = (input.file.size() / SMALLEST_PART).min(threads as u64) as u32 {
+        let parts =
+            (0..count).into_par_iter().map(|index| format::read_part(&input.file, options(), index, count));
+        if let Some(profile) = parts.collect::<Option<_>>().and_then(format::join) {
+            return vec![Opened {
+                path: input.file.path.clone(),
+                content: Ok(Content::Profile(profile.into())),
+            }];
+        }
+    }
     let mut contents = Vec::new();
-    format::open(&input.file, options, &mut |opened| contents.push(opened));
+    format::open(&input.file, options(), &mut |opened| contents.push(opened));
     contents
 }
 
@@ -100,12 +113,16 @@ impl Loader<'_> {
         let (flags, plan) = (self.flags, self.plan);
         let mut adder = plan.sums.as_ref().map(Adder::new);
         let mut waiting: Vec<(&Input, Vec<Opened>)> = Vec::new();
-        let batches = inputs.chunks(rayon::current_num_threads().clamp(2, LARGEST_BATCH));
+        let threads = rayon::current_num_threads().min(LARGEST_BATCH);
+        let large = inputs.iter().filter(|input| input.file.size() >= SMALLEST_PART).count();
+        let (batches, threads_each) = (inputs.chunks(threads.max(2)), threads / large.max(1));
         // Each batch is read while the one before it is added up.
         for batch in batches.chain([&[][..]]) {
             let ready = std::mem::take(&mut waiting);
             rayon::in_place_scope(|scope| {
-                scope.spawn(|_| waiting = batch.par_iter().map(|it| (it, read(it, flags, plan))).collect());
+                scope.spawn(|_| {
+                    waiting = batch.par_iter().map(|it| (it, read(it, flags, plan, threads_each))).collect()
+                });
                 ready.into_iter().try_for_each(|(input, contents)| self.shelve(input, contents))?;
                 adder.as_mut().map_or(Ok(()), |adder| self.add_up(adder))
             })?;

@@ -1,11 +1,10 @@
 //! A profile with measured call edges and no stacks, in one metric.
 
-use hashbrown::HashMap;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::catalog::EntryId;
 use crate::problem::{Problem, Result};
-use crate::profile::{Column, ContextId, FunctionId, Id, Profile};
+use crate::profile::{CallId, Column, ContextId, FunctionId, Id, Profile};
 
 pub struct Edge {
     pub caller: EntryId,
@@ -18,6 +17,8 @@ pub struct CallGraph {
     pub own: Column<EntryId, i64>,
     /// One for each pair of functions, sorted by caller.
     pub edges: Vec<Edge>,
+    /// For each caller, the index after its last edge.
+    ends: Column<EntryId, usize>,
     /// The strongly connected components, callers before their callees.
     pub components: Vec<Vec<EntryId>>,
     component_of: Column<EntryId, usize>,
@@ -42,19 +43,27 @@ impl CallGraph {
         for (id, _) in profile.samples.iter().filter(|(_, sample)| contexts[sample.context]) {
             own[entry_of[profile.frames[profile.leaf(id)].function]] += profile.costs.of(metric)[id] * factor;
         }
-        let mut sums = HashMap::<(EntryId, EntryId), (i128, i128)>::new();
-        for (id, call) in profile.calls.iter().filter(|(_, call)| contexts[call.context]) {
-            let sum = sums
-                .entry((entry_of[profile.frames[call.site].function], entry_of[call.callee]))
-                .or_default();
-            sum.0 += i128::from(profile.call_costs.of(metric)[id]) * i128::from(factor);
-            sum.1 += i128::from(profile.call_counts[id]);
-        }
-        let edge = |((caller, callee), (cost, count))| {
-            Ok(Edge { caller, callee, cost: narrow(cost)?, count: narrow(count)? })
+        let calls = profile.calls.iter().filter(|(_, call)| contexts[call.context]);
+        let mut calls: Vec<_> = calls
+            .map(|(id, call)| ((entry_of[profile.frames[call.site].function], entry_of[call.callee]), id))
+            .collect();
+        // Files list calls by caller, and the stable sort is quick on that.
+        calls.sort_by_key(|&(pair, _)| pair);
+        let edge = |same: &[((EntryId, EntryId), CallId)]| {
+            let cost = same
+                .iter()
+                .map(|&(_, id)| i128::from(profile.call_costs.of(metric)[id]) * i128::from(factor));
+            let count = same.iter().map(|&(_, id)| i128::from(profile.call_counts[id]));
+            let (caller, callee) = same[0].0;
+            Ok(Edge { caller, callee, cost: narrow(cost.sum())?, count: narrow(count.sum())? })
         };
-        let mut edges = sums.into_iter().map(edge).collect::<Result<Vec<_>>>()?;
-        edges.sort_unstable_by_key(|edge| (edge.caller, edge.callee));
+        let edges = calls.chunk_by(|a, b| a.0 == b.0).map(edge).collect::<Result<Vec<_>>>()?;
+        let mut end = 0;
+        let ends = own.ids().map(|caller| {
+            end += edges[end..].iter().take_while(|edge| edge.caller == caller).count();
+            end
+        });
+        let ends = ends.collect();
 
         let mut graph = DiGraph::<(), ()>::with_capacity(entries, edges.len());
         (0..entries).for_each(|_| _ = graph.add_node(()));
@@ -70,12 +79,12 @@ impl CallGraph {
         for (index, component) in components.iter().enumerate() {
             component.iter().for_each(|&member| component_of[member] = index);
         }
-        Ok(Self { own, edges, components, component_of })
+        Ok(Self { own, edges, ends, components, component_of })
     }
 
     pub fn calls_of(&self, caller: EntryId) -> &[Edge] {
-        let start = self.edges.partition_point(|edge| edge.caller < caller);
-        &self.edges[start..start + self.edges[start..].partition_point(|edge| edge.caller == caller)]
+        let start = self.ends.values()[..caller.index()].last().copied().unwrap_or(0);
+        &self.edges[start..self.ends[caller]]
     }
 
     /// Whether the call leads back to its caller, so that its cost is counted elsewhere already.

@@ -12,7 +12,7 @@ use super::run::Run;
 use super::substitution::Substitution;
 use crate::path::base_name;
 use crate::problem::Result;
-use crate::profile::{Function, Column, FunctionId, Id, StringId, StringLookup, Strings, id};
+use crate::profile::{Column, Function, FunctionId, Id, StringId, StringLookup, Strings, id};
 
 id!(EntryId);
 
@@ -185,26 +185,25 @@ impl Catalog {
 /// Counts `same` for each rule that changes it, if its sides have no recorded name (or file) in common.
 fn credit_rules(same: &[Member], runs: &[Run], pairing: &Pairing, pairs: &mut [u32]) -> Result<()> {
     let (of_names, of_files) = pairs.split_at_mut(pairing.rules.functions.len());
-    let credit =
-        |rules: &[Substitution], pairs: &mut [u32], part: fn(&Function) -> StringId| {
-            let mut texts = [Vec::new(), Vec::new()];
-            for member in same {
-                let profile = &runs[member.run].profile;
-                texts[member.side.index()].push(&profile.strings[part(&profile.functions[member.function])]);
+    let credit = |rules: &[Substitution], pairs: &mut [u32], part: fn(&Function) -> StringId| {
+        let mut texts = [Vec::new(), Vec::new()];
+        for member in same {
+            let profile = &runs[member.run].profile;
+            texts[member.side.index()].push(&profile.strings[part(&profile.functions[member.function])]);
+        }
+        if texts[0].iter().any(|text| texts[1].contains(text)) {
+            return Ok(());
+        }
+        for (index, count) in pairs.iter_mut().enumerate() {
+            let mut changes = false;
+            for text in texts.iter().flatten() {
+                changes |=
+                    pairing::renamed(text, &rules[..index])? != pairing::renamed(text, &rules[..=index])?;
             }
-            if texts[0].iter().any(|text| texts[1].contains(text)) {
-                return Ok(());
-            }
-            for (index, count) in pairs.iter_mut().enumerate() {
-                let mut changes = false;
-                for text in texts.iter().flatten() {
-                    changes |=
-                        pairing::renamed(text, &rules[..index])? != pairing::renamed(text, &rules[..=index])?;
-                }
-                *count += u32::from(changes);
-            }
-            Result::Ok(())
-        };
+            *count += u32::from(changes);
+        }
+        Result::Ok(())
+    };
     credit(&pairing.rules.functions, of_names, |function| function.name)?;
     credit(&pairing.rules.files, of_files, |function| function.file)
 }

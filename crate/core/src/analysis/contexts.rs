@@ -8,7 +8,7 @@ use super::names::is_waiting;
 use super::run::Run;
 use crate::pattern::Pattern;
 use crate::problem::{Problem, Result};
-use crate::profile::{Context, Column, ContextId, FunctionId, Metric, Profile, counterpart};
+use crate::profile::{Column, Context, ContextId, FunctionId, Metric, Profile, counterpart};
 
 /// A thread that waits for this much of its samples is idle.
 const IDLE: f64 = 0.99;

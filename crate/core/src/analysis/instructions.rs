@@ -10,7 +10,7 @@ use super::measurement::{MeasuredRun, Measurement};
 use super::table::RowId;
 use super::weighted::Step;
 use crate::problem::Result;
-use crate::profile::{Frame, Address, Column, Lookup, ModuleId};
+use crate::profile::{Address, Column, Frame, Lookup, ModuleId};
 
 #[derive(Clone, Copy, Default)]
 pub struct Hit {

@@ -1,11 +1,11 @@
 //! Costs by source line.
 
-use super::weighted::Step;
 use super::catalog::EntryId;
 use super::files::{FileId, Files, file_of};
 use super::measurement::{MeasuredRun, Measurement};
 use super::tally::Tally;
 use super::terms::Side;
+use super::weighted::Step;
 use crate::problem::Result;
 use crate::profile::{Frame, Id, Profile};
 

@@ -2,12 +2,12 @@
 
 use hashbrown::HashMap;
 
-use super::sides::Sides;
-use super::catalog::{Entry, Catalog, EntryId};
+use super::catalog::{Catalog, Entry, EntryId};
 use super::files::{FileId, Files, file_of};
 use super::lines::{Line, RunLines, Tallies};
 use super::measurement::{MeasuredRun, Measurement};
 use super::noise::Noise;
+use super::sides::Sides;
 use super::tally::Tally;
 use super::weighted::Step;
 use crate::problem::Result;

@@ -3,13 +3,19 @@
 //! The format has names and counts only: no threads, files or units, and no signature.
 
 use super::decimal::{Decimal, rounding_notice};
+use super::parts::{Cutter, Part};
 use super::text::{Skipped, has_callee, without_margin};
 use super::{Head, Input, Output, has_lines, no_samples};
 use crate::harmless::one_line;
 use crate::limits::DECIMALS;
-use crate::problem::{Place, Problem, Result};
+use crate::problem::{Problem, Result};
 use crate::profile::{
     Builder, Certainty, Column, ContextId, Lookup, Metric, Profile, StackId, StringId, Tree,
+};
+
+pub const CUTTER: Cutter = Cutter {
+    cut: |text| Some(memchr::memchr(b'\n', text)? + 1),
+    read: |input| Ok(Some(Part { profile: read(input)?, ..Part::default() })),
 };
 
 pub fn detect(head: &Head) -> bool {
@@ -44,16 +50,16 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     let mut undecided = Some(Vec::<TwoCounts>::new());
     let (mut understood, mut skipped, mut rounded) = (0, Skipped::default(), false);
     let (mut had_margin, mut like_prose) = (false, Vec::new());
-    let (mut lines, mut last) = (input.lines(), LastCallers::default());
-    while let Some(line) = lines.next()? {
+    let mut last = LastCallers::default();
+    input.lines().for_each(|line| {
         let text = unquoted(line.text);
         had_margin |= text.len() < line.text.len();
         if is_ignored(text) {
-            continue;
+            return Ok(());
         }
         let Some((names, count)) = split_count(text) else {
-            skipped.add(&line);
-            continue;
+            skipped.add(line);
+            return Ok(());
         };
         understood += 1;
         rounded |= count.rounded;
@@ -71,16 +77,16 @@ pub fn read(input: &mut Input) -> Result<Profile> {
                     before,
                     after: count,
                 });
-                continue;
+                return Ok(());
             }
-            _ if names.is_empty() => continue,
+            _ if names.is_empty() => return Ok(()),
             _ => {}
         }
         for earlier in undecided.take().into_iter().flatten() {
             add(&mut builder, earlier.callers, &earlier.leaf, &[earlier.after])?;
         }
-        add(&mut builder, callers, leaf, &[count]).map_err(|problem| problem.at(Place::Line(line.number)))?;
-    }
+        add(&mut builder, callers, leaf, &[count])
+    })?;
     if let Some(differential) = undecided.filter(|lines| !lines.is_empty()) {
         builder.profile.metrics[0].name = "before".into();
         builder.profile.default_metric =

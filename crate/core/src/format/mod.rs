@@ -15,6 +15,7 @@ mod laws;
 mod llvm_sample;
 mod mappings;
 mod open;
+mod parts;
 mod perf;
 mod perf_data;
 mod perf_script;
@@ -34,6 +35,8 @@ use std::io::Write;
 
 use self::backtrace::{eu_stack, gdb};
 pub use self::open::{Content, Opened, open};
+use self::parts::Cutter;
+pub use self::parts::{Part, join, read_part};
 pub use self::saved::Saved;
 use self::stream::Stream;
 use self::text::Lines;
@@ -49,21 +52,21 @@ pub static FORMATS: &[Format] = &[
         name: "gperftools",
         title: "gperftools CPU profile",
         made_by: "LD_PRELOAD=libprofiler.so.0 CPUPROFILE=cpu.prof ./app",
-        read: Some(Reader { detect: gperftools::cpu::detect, read: gperftools::cpu::read }),
+        read: Some(Reader::new(gperftools::cpu::detect, gperftools::cpu::read)),
         write: None,
     },
     Format {
         name: "gperftools-heap",
         title: "gperftools heap profile",
         made_by: "LD_PRELOAD=libtcmalloc.so.4 HEAPPROFILE=app ./app",
-        read: Some(Reader { detect: gperftools::heap::detect, read: gperftools::heap::read }),
+        read: Some(Reader::new(gperftools::heap::detect, gperftools::heap::read)),
         write: None,
     },
     Format {
         name: "cachegrind",
         title: "Cachegrind",
         made_by: "valgrind --tool=cachegrind ./app",
-        read: Some(Reader { detect: valgrind::cachegrind::detect, read: valgrind::read }),
+        read: Some(Reader::new(valgrind::cachegrind::detect, valgrind::read)),
         write: Some(Writer {
             write: valgrind::cachegrind::write,
             extension: "cachegrind",
@@ -75,7 +78,7 @@ pub static FORMATS: &[Format] = &[
         name: "callgrind",
         title: "Callgrind",
         made_by: "valgrind --tool=callgrind ./app",
-        read: Some(Reader { detect: valgrind::callgrind::detect, read: valgrind::read }),
+        read: Some(Reader::new(valgrind::callgrind::detect, valgrind::read)),
         write: Some(Writer {
             write: valgrind::callgrind::write,
             extension: "callgrind",
@@ -87,35 +90,35 @@ pub static FORMATS: &[Format] = &[
         name: "perf-data",
         title: "perf.data",
         made_by: "perf record -g -- ./app",
-        read: Some(Reader { detect: perf_data::detect, read: perf_data::read }),
+        read: Some(Reader::new(perf_data::detect, perf_data::read)),
         write: None,
     },
     Format {
         name: "branch-trace",
         title: "Branch trace (LBR)",
         made_by: "perf record -b -- ./app && perf script -F ip,brstack --show-mmap-events > trace.txt",
-        read: Some(Reader { detect: branch_trace::detect, read: branch_trace::read }),
+        read: Some(Reader::new(branch_trace::detect, branch_trace::read)),
         write: None,
     },
     Format {
         name: "perf-script",
         title: "perf script",
         made_by: "perf record -g -- ./app && perf script > profile.txt",
-        read: Some(Reader { detect: perf_script::detect, read: perf_script::read }),
+        read: Some(Reader::new(perf_script::detect, perf_script::read).cut_by(perf_script::CUTTER)),
         write: None,
     },
     Format {
         name: "pprof",
         title: "pprof",
         made_by: "go test -bench . -cpuprofile cpu.pb.gz",
-        read: Some(Reader { detect: pprof::detect, read: pprof::read }),
+        read: Some(Reader::new(pprof::detect, pprof::read)),
         write: Some(Writer { write: pprof::write, extension: "pb.gz", binary: true, needs_stacks: true }),
     },
     Format {
         name: "speedscope",
         title: "speedscope JSON",
         made_by: "py-spy record --format speedscope -o profile.json -- python app.py",
-        read: Some(Reader { detect: speedscope::detect, read: speedscope::read }),
+        read: Some(Reader::new(speedscope::detect, speedscope::read)),
         write: Some(Writer {
             write: speedscope::write,
             extension: "speedscope.json",
@@ -127,28 +130,28 @@ pub static FORMATS: &[Format] = &[
         name: "cpuprofile",
         title: "V8 CPU profile",
         made_by: "node --cpu-prof app.js",
-        read: Some(Reader { detect: cpuprofile::detect, read: cpuprofile::read }),
+        read: Some(Reader::new(cpuprofile::detect, cpuprofile::read)),
         write: None,
     },
     Format {
         name: "wallclock",
         title: "Wallclock tree",
         made_by: "gdbpmp.py -p PID -n 1000 -o run.data && gdbpmp.py -i run.data > tree.txt",
-        read: Some(Reader { detect: wallclock::detect, read: wallclock::read }),
+        read: Some(Reader::new(wallclock::detect, wallclock::read)),
         write: None,
     },
     Format {
         name: "gdb",
         title: "gdb backtraces",
         made_by: "for i in $(seq 50); do gdb -batch -ex 'thread apply all bt' -p PID; done > stacks.txt",
-        read: Some(Reader { detect: gdb::detect, read: gdb::read }),
+        read: Some(Reader::new(gdb::detect, gdb::read)),
         write: None,
     },
     Format {
         name: "eu-stack",
         title: "eu-stack backtraces",
         made_by: "for i in $(seq 50); do eu-stack -i -m -s -p PID; done > stacks.txt",
-        read: Some(Reader { detect: eu_stack::detect, read: eu_stack::read }),
+        read: Some(Reader::new(eu_stack::detect, eu_stack::read)),
         write: None,
     },
     Format {
@@ -167,7 +170,7 @@ pub static FORMATS: &[Format] = &[
         name: "folded",
         title: "Folded stacks",
         made_by: "py-spy record --format raw -o profile.folded -- python app.py",
-        read: Some(Reader { detect: folded::detect, read: folded::read }),
+        read: Some(Reader::new(folded::detect, folded::read).cut_by(folded::CUTTER)),
         write: Some(Writer { write: folded::write, extension: "folded", binary: false, needs_stacks: true }),
     },
 ];
@@ -186,6 +189,17 @@ pub struct Reader {
     /// Judges the first bytes, whatever the file is called.
     detect: fn(&Head) -> bool,
     read: fn(&mut Input) -> Result<Profile>,
+    cutter: Option<Cutter>,
+}
+
+impl Reader {
+    const fn new(detect: fn(&Head) -> bool, read: fn(&mut Input) -> Result<Profile>) -> Self {
+        Self { detect, read, cutter: None }
+    }
+
+    const fn cut_by(self, cutter: Cutter) -> Self {
+        Self { cutter: Some(cutter), ..self }
+    }
 }
 
 pub struct Writer {

@@ -4,7 +4,7 @@ use super::container::{Archive, Compression, Expansion, Unpacker};
 use super::identify::{self, HEAD_BYTES};
 use super::stream::{BLOCK_SIZE, Stream};
 use super::text::{self, source};
-use super::{Head, Input, ReadOptions, Saved, foreign, saved};
+use super::{Format, Head, Input, ReadOptions, Saved, foreign, saved};
 use crate::file::File;
 use crate::problem::{Kind, Problem, Result, excerpt};
 use crate::profile::Profile;
@@ -43,6 +43,18 @@ pub fn open(file: &File, options: ReadOptions, each: &mut dyn FnMut(Opened)) {
     if let Err(problem) = opener.open(stream, layer) {
         opener.give(&file.path, Err(problem));
     }
+}
+
+/// The format that [`open`] would read `file` as, if that is text with nothing to unpack or decode.
+pub(super) fn plain_text_format(file: &File, options: ReadOptions) -> Option<&'static Format> {
+    let mut stream = Stream::new(file.reader(), HEAD_BYTES);
+    let start = stream.peek(HEAD_BYTES).ok()?;
+    let head = Head { bytes: start, whole: start.len() < HEAD_BYTES };
+    let is_other = saved::is_page(start) || binary::detect(start) || foreign::refusal(&head).is_some();
+    if is_other || !head.is_text() || !start.contains(&b'\n') {
+        return None;
+    }
+    options.format.or_else(|| identify::detect(&mut stream, &file.path).ok()?)
 }
 
 struct Opener<'a> {

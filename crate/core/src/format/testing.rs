@@ -65,3 +65,28 @@ pub fn fixture(path: &str) -> File {
     let whole = format!("{}/../../tests/fixtures/{path}", env!("CARGO_MANIFEST_DIR"));
     File::in_memory(path, std::fs::read(&whole).unwrap_or_else(|error| panic!("{whole}: {error}")))
 }
+
+/// The bytes of a format's `sample.*` among the fixtures.
+pub fn sample_of(format: &str) -> Vec<u8> {
+    let folder = format!("{}/../../tests/fixtures/{format}", env!("CARGO_MANIFEST_DIR"));
+    let files = std::fs::read_dir(&folder).into_iter().flatten().flatten();
+    let samples = files.filter(|file| file.file_name().to_string_lossy().starts_with("sample."));
+    let path = samples.map(|file| file.path()).min().unwrap_or_else(|| panic!("{folder} has no sample"));
+    std::fs::read(path).unwrap()
+}
+
+/// Every cost of a profile, with its thread and its frames, in an order that ids do not affect.
+pub fn all_costs(profile: &Profile) -> Vec<String> {
+    let frame = |frame| format!("{}:{}", profile.name(frame), profile.frames[frame].line);
+    let samples = profile.samples.iter().map(|(id, sample)| {
+        let thread = &profile.strings[profile.contexts[sample.context].thread];
+        let frames: Vec<_> = profile.stacks.path_upward(sample.stack).map(frame).collect();
+        format!("{thread} {frames:?} {:?}", profile.costs.row(id).collect::<Vec<_>>())
+    });
+    let calls = profile.calls.iter().map(|(id, call)| {
+        format!("{} {:?}", frame(call.site), profile.call_costs.row(id).collect::<Vec<_>>())
+    });
+    let mut lines: Vec<_> = samples.chain(calls).collect();
+    lines.sort();
+    lines
+}

@@ -7,39 +7,14 @@ use proptest::sample::Index;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use super::stream::Stream;
-use super::testing::{folded_lines, try_read, try_read_with, written};
+use super::testing::{all_costs, folded_lines, sample_of, try_read, try_read_with, written};
 use super::{Content, FORMATS, Format, Head, Input, Output, ReadOptions, open};
 use crate::file::File;
 use crate::problem::Kind;
-use crate::profile::Profile;
 
 /// Each readable format, with the bytes of its `sample.*`.
 fn samples() -> impl Iterator<Item = (&'static Format, Vec<u8>)> {
-    FORMATS.iter().filter(|format| format.read.is_some()).map(|format| {
-        let folder = format!("{}/../../tests/fixtures/{}", env!("CARGO_MANIFEST_DIR"), format.name);
-        let files = std::fs::read_dir(&folder).into_iter().flatten().flatten();
-        let sample = files
-            .filter(|file| file.file_name().to_string_lossy().starts_with("sample."))
-            .map(|file| file.path())
-            .min();
-        (format, std::fs::read(sample.unwrap_or_else(|| panic!("{folder} has no sample"))).unwrap())
-    })
-}
-
-/// Every cost of a profile, with its thread and its frames, in an order that ids do not affect.
-fn costs(profile: &Profile) -> Vec<String> {
-    let frame = |frame| format!("{}:{}", profile.name(frame), profile.frames[frame].line);
-    let samples = profile.samples.iter().map(|(id, sample)| {
-        let thread = &profile.strings[profile.contexts[sample.context].thread];
-        let frames: Vec<_> = profile.stacks.path_upward(sample.stack).map(frame).collect();
-        format!("{thread} {frames:?} {:?}", profile.costs.row(id).collect::<Vec<_>>())
-    });
-    let calls = profile.calls.iter().map(|(id, call)| {
-        format!("{} {:?}", frame(call.site), profile.call_costs.row(id).collect::<Vec<_>>())
-    });
-    let mut lines: Vec<_> = samples.chain(calls).collect();
-    lines.sort();
-    lines
+    FORMATS.iter().filter(|format| format.read.is_some()).map(|format| (format, sample_of(format.name)))
 }
 
 /// Collects what fails for each format, so that one run shows it all.
@@ -61,7 +36,7 @@ fn a_format_is_detected_without_its_name_and_reads_the_same_in_any_blocks() {
             let stream = Stream::new(if is_gzip { &unpacked[..] } else { &bytes[..] }, block_size);
             let mut input = Input { stream, path: "test", file: None, options: ReadOptions::default() };
             let pieces = (format.read.as_ref().unwrap().read)(&mut input).unwrap();
-            assert_eq!(costs(&pieces), costs(&whole), "{} in blocks of {block_size}", format.name);
+            assert_eq!(all_costs(&pieces), all_costs(&whole), "{} in blocks of {block_size}", format.name);
             assert_eq!(pieces.notices.len(), whole.notices.len(), "{}", format.name);
         }
     }
@@ -103,7 +78,7 @@ const PAGE_BOTTOM: &str = "\nAdd a comment\nWe use cookies.\n";
 fn text_reads_the_same_however_it_was_kept() {
     let mut failures = Vec::new();
     for (format, bytes) in samples().filter(|(_, bytes)| Head { bytes, whole: true }.is_text()) {
-        let clean = costs(&try_read(&bytes).unwrap());
+        let clean = all_costs(&try_read(&bytes).unwrap());
         let text = String::from_utf8(bytes).unwrap().trim_end_matches('\n').to_owned() + "\n";
         let marked = format!("\u{feff}{text}");
         for (case, variant) in [
@@ -119,7 +94,7 @@ fn text_reads_the_same_however_it_was_kept() {
             ("page text", format!("{PAGE_TOP}{text}{PAGE_BOTTOM}").into()),
         ] {
             match try_read(variant) {
-                Ok(profile) if costs(&profile) == clean => {}
+                Ok(profile) if all_costs(&profile) == clean => {}
                 Ok(profile) => failures.push(format!(
                     "{} with {case} reads otherwise, as {}",
                     format.name, profile.header.format

@@ -64,6 +64,35 @@ impl Builder {
         Ok(builder)
     }
 
+    /// Goes on with a profile of stacks, after giving some of its threads other labels.
+    pub fn resume<'a>(mut profile: Profile, labels: impl Iterator<Item = (ContextId, &'a str)>) -> Self {
+        let mut strings = StringLookup::of(&profile.strings);
+        for (context, label) in labels {
+            profile.contexts[context].thread = strings.intern(&mut profile.strings, label);
+        }
+        let (mut first_sample, mut samples) =
+            (Column::<StackId, Option<SampleId>>::default(), Lookup::default());
+        for (id, sample) in profile.samples.iter() {
+            if *first_sample.reach(sample.stack).get_or_insert(id) != id {
+                samples.insert(&profile.samples, id);
+            }
+        }
+        let key = |(id, module): (_, &Module)| ((module.path.clone(), module.build_id.clone()), id);
+        Self {
+            strings,
+            modules: profile.modules.iter().map(key).collect(),
+            functions: Lookup::of(&profile.functions),
+            frames: Lookup::of(&profile.frames),
+            stacks: Lookup::of_tree(&profile.stacks),
+            contexts: Lookup::of(&profile.contexts),
+            first_sample,
+            samples,
+            calls: Lookup::of(&profile.calls),
+            profile,
+            ..Self::default()
+        }
+    }
+
     /// Adds a metric, at any time, and gives its index. Earlier samples cost 0 in it.
     pub fn add_metric(&mut self, metric: Metric) -> Result<usize> {
         let profile = &mut self.profile;

@@ -145,6 +145,20 @@ pub struct Lookup<I> {
 }
 
 impl<I: Id> Lookup<I> {
+    /// For a column that is already built.
+    pub fn of<T: Hash>(column: &Column<I, T>) -> Self {
+        let mut lookup = Self { ids: HashTable::with_capacity(column.len()), ..Self::default() };
+        column.ids().for_each(|id| lookup.insert(column, id));
+        lookup
+    }
+
+    /// `id` must be absent.
+    #[inline]
+    pub fn insert<T: Hash>(&mut self, column: &Column<I, T>, id: I) {
+        let hash = |&id: &I| self.hasher.hash_one(&column[id]);
+        self.ids.insert_unique(hash(&id), id, hash);
+    }
+
     pub fn find<T: Hash + Eq>(&self, column: &Column<I, T>, value: &T) -> Option<I> {
         self.ids.find(self.hasher.hash_one(value), |&id| column[id] == *value).copied()
     }

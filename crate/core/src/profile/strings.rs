@@ -62,6 +62,13 @@ pub struct StringLookup {
 }
 
 impl StringLookup {
+    /// For strings that are already there.
+    pub fn of(strings: &Strings) -> Self {
+        let mut lookup = Self { ids: HashTable::with_capacity(strings.ids().len()), ..Self::default() };
+        strings.ids().skip(1).for_each(|id| lookup.note(id, strings.bytes(id)));
+        lookup
+    }
+
     /// Works on bytes, so that a known string is neither validated nor copied.
     #[inline]
     pub fn find(&self, strings: &Strings, bytes: &[u8]) -> Option<StringId> {
@@ -79,9 +86,14 @@ impl StringLookup {
 
     /// `text` must be absent.
     pub fn insert(&mut self, strings: &mut Strings, text: &str) -> StringId {
-        let (id, hash) = (strings.push(text), self.hasher.hash_one(text.as_bytes()) as u32);
-        self.ids.insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
+        let id = strings.push(text);
+        self.note(id, text.as_bytes());
         id
+    }
+
+    fn note(&mut self, id: StringId, bytes: &[u8]) {
+        let hash = self.hasher.hash_one(bytes) as u32;
+        self.ids.insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
     }
 }
 

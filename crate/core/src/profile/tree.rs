@@ -31,6 +31,15 @@ impl<I: Id, T: Copy> Tree<I, T> {
 }
 
 impl<I: Id> Lookup<I> {
+    /// As [`Self::child`] would have left it after building `tree`.
+    pub fn of_tree<T: Hash>(tree: &Tree<I, T>) -> Self {
+        let mut lookup = Self::default();
+        for (id, _) in tree.iter().filter(|(id, node)| *id != place_after(node.parent)) {
+            lookup.insert(tree, id);
+        }
+        lookup
+    }
+
     /// The child of `parent` that holds `item`, added if it is new.
     ///
     /// Most nodes are added right after their parent. Those are found by position and never enter the
@@ -38,11 +47,16 @@ impl<I: Id> Lookup<I> {
     #[inline]
     pub fn child<T: Hash + Eq>(&mut self, tree: &mut Tree<I, T>, parent: Option<I>, item: T) -> I {
         let node = Node { parent, item };
-        let next = I::new(parent.map_or(0, |parent| parent.index() + 1));
+        let next = place_after(parent);
         match tree.get(next) {
             None => tree.push(node),
             Some(first_child) if *first_child == node => next,
             Some(_) => self.intern(tree, node),
         }
     }
+}
+
+#[inline]
+fn place_after<I: Id>(parent: Option<I>) -> I {
+    I::new(parent.map_or(0, |parent| parent.index() + 1))
 }

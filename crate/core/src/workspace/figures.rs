@@ -1,12 +1,12 @@
 //! Turns costs into the figures that are shown.
 
-use crate::harmless::visible;
 use super::api::{Amount, Comparison, Figure, Scale, Side, Verdict};
 use super::units::{Unit, percent, rough_percent};
 use crate::analysis::noise::Noise;
 use crate::analysis::sides::{Ratio, Sides};
 use crate::analysis::tally::Cost;
-use crate::profile::{decimal_text, Metric};
+use crate::harmless::visible;
+use crate::profile::{Metric, decimal_text};
 
 /// The decimals that `Amount::exact` gives a mean or a share beyond the metric's own.
 const EXTRA_DECIMALS: u8 = 9;
@@ -68,11 +68,7 @@ impl Gauge {
             return self.text(value, signed);
         }
         let unit = Unit::for_value(&self.metric, largest);
-        let name = if with_name && unit.is_count() {
-            visible(&self.metric.name)
-        } else {
-            "".into()
-        };
+        let name = if with_name && unit.is_count() { visible(&self.metric.name) } else { "".into() };
         format!("{} {name}", unit.text(value, signed)).trim_end().to_owned()
     }
 
@@ -122,9 +118,6 @@ impl Gauge {
         }
         let one = 10i128.pow(EXTRA_DECIMALS.into());
         let fraction = ((numerator % denominator) as f64 / denominator as f64 * one as f64).round() as i128;
-        decimal_text(
-            (numerator / denominator).saturating_mul(one) + fraction,
-            decimals + EXTRA_DECIMALS,
-        )
+        decimal_text((numerator / denominator).saturating_mul(one) + fraction, decimals + EXTRA_DECIMALS)
     }
 }

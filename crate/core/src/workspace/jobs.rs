@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Workspace;
 use super::api::{ItemId, Side};
-use super::items::{Resolving, Origin, ShelvedBinary};
+use super::items::{Origin, Resolving, ShelvedBinary};
 use crate::analysis::run::Run;
 use crate::format::{self, Content, ReadOptions};
 use crate::path::{base_name, common_head};
@@ -79,8 +79,7 @@ impl Workspace {
     /// After a failure the run goes back to its addresses: names from binaries that are gone would mislead.
     pub fn finish(&mut self, ticket: Ticket, result: Result<Profile>) {
         let Some(run) = self.runs.iter_mut().find(|run| run.item == ticket.item) else { return };
-        let is_current =
-            |resolving: &&mut Resolving| resolving.binaries.as_ref() == Some(&ticket.binaries);
+        let is_current = |resolving: &&mut Resolving| resolving.binaries.as_ref() == Some(&ticket.binaries);
         let Some(resolving) = run.resolving.as_mut().filter(is_current) else { return };
         resolving.finished = true;
         run.shown.profile = Arc::new(result.unwrap_or_else(|problem| {
@@ -117,9 +116,8 @@ fn offered(binaries: &[ShelvedBinary], run: &Run) -> Vec<BinaryFile> {
             base_name(rival) == base_name(path)
                 && common_head(rival, &run.path) >= common_head(path, &run.path)
         };
-        let is_asked_for = |module: &Module| {
-            !module.build_id.is_empty() && identity.has_build_id(&module.build_id)
-        };
+        let is_asked_for =
+            |module: &Module| !module.build_id.is_empty() && identity.has_build_id(&module.build_id);
         !own.iter().any(is_rival) || run.profile.modules.values().iter().any(is_asked_for)
     };
     other

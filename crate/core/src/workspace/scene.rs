@@ -3,7 +3,6 @@
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::rc::Rc;
 
-use crate::path::base_name;
 use super::api::{self, Action, Key, Lens, Scale, Search, Selection};
 use super::figures::Gauge;
 use super::queries::Kept;
@@ -19,6 +18,7 @@ use crate::analysis::sides::Sides;
 use crate::analysis::table::{RowId, Table, call_counts};
 use crate::analysis::tally::Tally;
 use crate::analysis::{metrics, search};
+use crate::path::base_name;
 use crate::problem::{Problem, Result};
 use crate::profile::{Certainty, Column, Metric};
 
@@ -109,7 +109,8 @@ impl Scene {
 
     /// The sides, if both have runs.
     pub fn compared_sides(&self) -> Result<&Sides> {
-        let refusal = || Problem::new("there is nothing to compare with").remedy("Give profiles for both sides.");
+        let refusal =
+            || Problem::new("there is nothing to compare with").remedy("Give profiles for both sides.");
         Some(self.sides()).filter(|sides| sides.is_comparison()).ok_or_else(refusal)
     }
 
@@ -169,10 +170,8 @@ impl Scene {
                 catalog.entries.ids().map(|entry| Some(entry) == found).collect()
             }
             api::Target::Module(name) => {
-                let is_in = |entry| {
-                    catalog.module(entry) == name
-                        || base_name(catalog.module_path(entry)) == name
-                };
+                let is_in =
+                    |entry| catalog.module(entry) == name || base_name(catalog.module_path(entry)) == name;
                 catalog.entries.ids().map(is_in).collect()
             }
             api::Target::Pattern(pattern) => search::named(catalog, pattern)?,

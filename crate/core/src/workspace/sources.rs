@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::subjects::shown;
 use super::api::{ItemId, Side};
+use super::subjects::shown;
 use crate::analysis::run::Run;
 use crate::file::File;
 use crate::path::{base_name, common_head, common_tail};

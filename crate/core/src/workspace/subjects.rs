@@ -2,12 +2,12 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::problem::excerpt;
-use crate::path::base_name;
 use super::api::Subject;
 use super::scene::Scene;
 use crate::analysis::catalog::EntryId;
 use crate::harmless::visible;
+use crate::path::base_name;
+use crate::problem::excerpt;
 
 /// No screen shows more of a name, and some names have megabytes.
 const SHOWN_BYTES: usize = 2_000;
@@ -60,10 +60,6 @@ impl Scene {
     pub fn mention(&self, entry: EntryId) -> String {
         const LONG: usize = 40;
         let short = self.catalog().short_name(entry);
-        excerpt(&shown(if short.text.len() > LONG {
-            &short.text[short.scope_length..]
-        } else {
-            &short.text
-        }))
+        excerpt(&shown(if short.text.len() > LONG { &short.text[short.scope_length..] } else { &short.text }))
     }
 }

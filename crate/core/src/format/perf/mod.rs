@@ -5,6 +5,8 @@ mod events;
 mod mappings;
 mod threads;
 
+use serde::{Deserialize, Serialize};
+
 pub use self::branch_stacks::{BranchRecord, BranchStack, BranchStacks};
 pub use self::events::Events;
 pub use self::mappings::{KERNEL, MappedFile, Mapping, Processes, is_jit_map};
@@ -30,13 +32,18 @@ pub fn unnamed_function(builder: &mut Builder, module: Option<ModuleId>, number:
 }
 
 /// From the earliest sample to the latest.
-#[derive(Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct TimeSpan(Option<(u64, u64)>);
 
 impl TimeSpan {
     pub fn include(&mut self, time: Option<u64>) {
         let Some(time) = time else { return };
         self.0 = Some(self.0.map_or((time, time), |(first, last)| (first.min(time), last.max(time))));
+    }
+
+    pub fn extend(&mut self, other: &Self) {
+        self.include(other.0.map(|(first, _)| first));
+        self.include(other.0.map(|(_, last)| last));
     }
 
     pub fn nanoseconds(&self) -> Option<u64> {

@@ -31,6 +31,14 @@ impl Threads {
         *self.0.entry(tid).or_default().context.get_or_insert_with(|| builder.thread(&format!("({tid})")))
     }
 
+    /// The threads that have samples, in the order of their first.
+    pub fn ids(&self) -> Vec<(ContextId, i32)> {
+        let mut ids: Vec<_> =
+            self.0.iter().filter_map(|(&tid, thread)| Some((thread.context?, tid))).collect();
+        ids.sort_unstable();
+        ids
+    }
+
     /// Puts the names in front of the ids. No context may be added after this.
     pub fn finish(self, builder: &mut Builder) {
         let mut named: Vec<_> = (self.0.into_iter())

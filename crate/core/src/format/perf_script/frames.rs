@@ -71,6 +71,11 @@ impl Frames {
         !self.modules.is_empty()
     }
 
+    /// What the frames so far say of how perf printed them.
+    pub fn findings(&self) -> Vec<bool> {
+        vec![self.has_modules(), self.saw_offsets, self.saw_addresses]
+    }
+
     pub fn map(&mut self, mapping: &Mapping) -> Result<()> {
         self.build_ids.insert(mapping.file.path.clone(), mapping.file.build_id.clone());
         self.modules.remove(mapping.file.path.as_bytes());

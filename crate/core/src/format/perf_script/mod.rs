@@ -17,10 +17,11 @@ use self::frame_line::{FrameLine, SourceLine, is_aligned};
 use self::record_line::RecordLine;
 use self::samples::{Heading, Samples};
 use self::words::first_word;
-use super::text::{Line, Skipped};
+use super::parts::{Cutter, Part};
+use super::text::{Line, Skipped, clean, is_wrapping};
 use super::{Head, Input};
 use crate::encoding::decode;
-use crate::problem::{Kind, Place, Problem, Result};
+use crate::problem::{Kind, Problem, Result};
 use crate::profile::Profile;
 
 /// How perf's messages start, which `2>&1` mixes into the text.
@@ -63,26 +64,31 @@ fn is_evidence(line: &[u8]) -> bool {
     }
 }
 
-pub fn read(input: &mut Input) -> Result<Profile> {
-    let mut reader = Reader {
-        samples: Samples::new()?,
-        open: None,
-        candidate: None,
-        blanks: 0,
-        understood: 0,
-        skipped: Skipped::default(),
+pub const CUTTER: Cutter = Cutter { cut, read: read_part };
+
+/// A first line with a time and a thread ends the sample before it, whatever that was.
+fn cut(text: &[u8]) -> Option<usize> {
+    let starts = memchr::memchr_iter(b'\n', text).map(|end| end + 1);
+    let is_first_line = |line: &[u8]| {
+        !is_wrapping(line)
+            && !is_aligned(line)
+            && RecordLine::parse(line).is_none()
+            && FirstLine::timed(line).is_some_and(|fields| fields.tid.is_some())
     };
-    let mut lines = input.lines();
-    while let Some(line) = lines.next()? {
-        reader.line(&line).map_err(|problem| problem.at(Place::Line(line.number)))?;
-    }
-    reader.drop_candidate()?;
-    reader.close()?;
-    if !reader.samples.has_times() {
-        reader.skipped.refuse_if_most(reader.understood, "the text of perf script")?;
-    }
-    reader.skipped.report(reader.understood, &mut reader.samples.builder);
-    reader.samples.finish()
+    starts
+        .clone()
+        .zip(starts.skip(1))
+        .find(|&(start, end)| is_first_line(clean(&text[start..end])))
+        .map(|(start, _)| start)
+}
+
+fn read_part(input: &mut Input) -> Result<Option<Part>> {
+    let Reader { samples, needs_whole, .. } = Reader::of(input)?;
+    if needs_whole { Ok(None) } else { samples.finish_part().map(Some) }
+}
+
+pub fn read(input: &mut Input) -> Result<Profile> {
+    Reader::of(input)?.samples.finish()
 }
 
 struct Reader {
@@ -93,6 +99,8 @@ struct Reader {
     blanks: u64,
     understood: u64,
     skipped: Skipped,
+    /// Some line means what it does only after the lines before it, or changes those after it.
+    needs_whole: bool,
 }
 
 /// The sample whose frames are being read.
@@ -113,6 +121,27 @@ struct Candidate {
 }
 
 impl Reader {
+    /// Reads all lines.
+    fn of(input: &mut Input) -> Result<Self> {
+        let mut reader = Self {
+            samples: Samples::new()?,
+            open: None,
+            candidate: None,
+            blanks: 0,
+            understood: 0,
+            skipped: Skipped::default(),
+            needs_whole: false,
+        };
+        input.lines().for_each(|line| reader.line(line))?;
+        reader.drop_candidate()?;
+        reader.close()?;
+        if !reader.samples.has_times() {
+            reader.skipped.refuse_if_most(reader.understood, "the text of perf script")?;
+        }
+        std::mem::take(&mut reader.skipped).report(reader.understood, &mut reader.samples.builder);
+        Ok(reader)
+    }
+
     #[inline]
     fn line(&mut self, line: &Line) -> Result<()> {
         if line.text.is_empty() {
@@ -141,6 +170,7 @@ impl Reader {
             return self.frame(text);
         }
         if let Some(record) = RecordLine::parse(text) {
+            self.needs_whole |= matches!(record, RecordLine::Mapping(_));
             return self.samples.record(record);
         }
         let timed = FirstLine::timed(text);
@@ -162,6 +192,7 @@ impl Reader {
             self.understood += 1;
             return Ok(());
         }
+        self.needs_whole = true;
         self.untimed_line(line)
     }
 

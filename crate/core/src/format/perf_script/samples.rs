@@ -6,6 +6,7 @@ use super::frames::Frames;
 use super::record_line::RecordLine;
 use crate::encoding::decode;
 use crate::format::no_samples;
+use crate::format::parts::Part;
 use crate::format::perf::{Events, Threads, TimeSpan, no_stack};
 use crate::limits;
 use crate::problem::{Problem, Result};
@@ -120,6 +121,11 @@ impl Samples {
         if self.warnings.len() < WARNINGS_SHOWN && text != "Warning:" {
             self.warnings.push(text);
         }
+    }
+
+    pub fn finish_part(self) -> Result<Part> {
+        let (findings, times, threads) = (self.frames.findings(), self.times, self.threads.ids());
+        Ok(Part { profile: self.finish()?, findings, times, threads })
     }
 
     pub fn finish(self) -> Result<Profile> {

@@ -59,6 +59,22 @@ impl<'s, 'a> Lines<'s, 'a> {
         }
     }
 
+    /// Calls `each` with every line, and places its errors.
+    pub fn for_each(mut self, mut each: impl FnMut(&Line) -> Result<()>) -> Result<()> {
+        while self.batch(&mut each)? {}
+        Ok(())
+    }
+
+    /// Browsers optimise a hot function only for its next call, so one loop over a file would stay slow.
+    #[inline(never)]
+    fn batch(&mut self, each: &mut impl FnMut(&Line) -> Result<()>) -> Result<bool> {
+        for _ in 0..256 {
+            let Some(line) = self.next()? else { return Ok(false) };
+            each(&line).map_err(|problem| problem.at(Place::Line(line.number)))?;
+        }
+        Ok(true)
+    }
+
     /// For runs of short lines: `take` gets the raw bytes at hand, and answers how many bytes and whole
     /// lines it took from their start. Gives the number of lines.
     #[inline]

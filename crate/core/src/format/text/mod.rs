@@ -9,7 +9,7 @@ mod wrapping;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-pub use self::lines::{Line, Lines};
+pub use self::lines::{Line, Lines, clean};
 pub use self::margin::{leading_number, without_margin};
 pub use self::skipped::Skipped;
 pub use self::wrapping::{has_callee, is_wrapping};

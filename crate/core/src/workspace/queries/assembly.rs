@@ -3,12 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::workspace::Workspace;
-use crate::workspace::api::{Assembly, AssemblyQuery, InstructionRow, Lens, Message, Routine, Side};
-use crate::workspace::scene::Scene;
-use crate::workspace::sources::{agreed_text, shown_line};
-use crate::workspace::subjects::{place, shown};
-use crate::workspace::units::grouped;
 use crate::analysis::catalog::EntryId;
 use crate::analysis::instructions::{Hit, hits};
 use crate::analysis::run::Run;
@@ -17,6 +11,12 @@ use crate::binary::{Binaries, Binary, Disassembled};
 use crate::path::base_name;
 use crate::problem::{Problem, Result, plural};
 use crate::profile::{Counts, VirtualAddress};
+use crate::workspace::Workspace;
+use crate::workspace::api::{Assembly, AssemblyQuery, InstructionRow, Lens, Message, Routine, Side};
+use crate::workspace::scene::Scene;
+use crate::workspace::sources::{agreed_text, shown_line};
+use crate::workspace::subjects::{place, shown};
+use crate::workspace::units::grouped;
 
 /// A small function can be inlined in thousands of places.
 const MOST_ROUTINES: usize = 8;

@@ -1,13 +1,13 @@
 //! The counts of a branch trace.
 
+use crate::analysis::branches::{End, Lists, Row};
+use crate::problem::{Problem, Result};
+use crate::profile::{Certainty, Metric};
 use crate::workspace::Workspace;
 use crate::workspace::api::{BranchRow, Branches, BranchesQuery, CodePlace, Lens, LoopRow, RangeRow, Side};
 use crate::workspace::figures::Gauge;
 use crate::workspace::scene::Scene;
 use crate::workspace::subjects::place;
-use crate::analysis::branches::{End, Lists, Row};
-use crate::problem::{Problem, Result};
-use crate::profile::{Certainty, Metric};
 
 impl Workspace {
     pub fn branches(&mut self, lens: &Lens, query: &BranchesQuery) -> Result<Branches> {

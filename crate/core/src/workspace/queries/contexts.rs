@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use crate::analysis::contexts::{Activity, Survey, family};
+use crate::analysis::metrics;
+use crate::problem::Result;
 use crate::workspace::Workspace;
 use crate::workspace::api::{Contexts, Label, LabelRow, Lens, ThreadGroup, ThreadRow};
 use crate::workspace::figures::Gauge;
 use crate::workspace::lineup::Lineup;
 use crate::workspace::subjects::shown;
-use crate::analysis::contexts::{Activity, Survey, family};
-use crate::analysis::metrics;
-use crate::problem::Result;
 
 const VALUES_OF_A_KEY: usize = 200;
 

@@ -2,10 +2,10 @@
 
 use hashbrown::HashMap;
 
-use crate::workspace::Workspace;
-use crate::workspace::api::{Flame, FlameFrame, FlameQuery, Lens, NodeKey};
 use crate::analysis::call_tree::TreeNode;
 use crate::problem::Result;
+use crate::workspace::Workspace;
+use crate::workspace::api::{Flame, FlameFrame, FlameQuery, Lens, NodeKey};
 
 impl Workspace {
     pub fn flame(&mut self, lens: &Lens, query: &FlameQuery) -> Result<Flame> {

@@ -2,21 +2,21 @@
 
 use std::cmp::Reverse;
 
-use crate::workspace::figures::Gauge;
-use crate::workspace::Workspace;
-use crate::workspace::api::{
-    Dots, FunctionRow, Functions, FunctionsQuery, Key, Lens, Matches, Search, Side, Sort, SortBy,
-};
-use crate::workspace::scene::Scene;
-use crate::workspace::units::{grouped, rough_percent};
 use super::rows::{Sheet, SheetKey};
 use crate::analysis::catalog::EntryId;
 use crate::analysis::noise::Noise;
 use crate::analysis::search::{self, Matcher};
-use crate::analysis::table::{Table, Group, RowId, row_of};
+use crate::analysis::table::{Group, RowId, Table, row_of};
 use crate::analysis::tally::Cost;
 use crate::problem::Result;
 use crate::profile::Column;
+use crate::workspace::Workspace;
+use crate::workspace::api::{
+    Dots, FunctionRow, Functions, FunctionsQuery, Key, Lens, Matches, Search, Side, Sort, SortBy,
+};
+use crate::workspace::figures::Gauge;
+use crate::workspace::scene::Scene;
+use crate::workspace::units::{grouped, rough_percent};
 
 const MATCHES_LISTED: usize = 1_000;
 

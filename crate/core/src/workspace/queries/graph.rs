@@ -2,15 +2,15 @@
 
 use hashbrown::HashMap;
 
-use crate::workspace::Workspace;
-use crate::workspace::api::{Graph, GraphEdge, GraphNode, Key, Lens};
-use crate::workspace::scene::once;
-use crate::workspace::units::{grouped, rough_percent};
 use crate::analysis::catalog::EntryId;
 use crate::analysis::edges::{EdgeId, Edges};
 use crate::analysis::table::row_of;
 use crate::problem::Result;
 use crate::profile::Column;
+use crate::workspace::Workspace;
+use crate::workspace::api::{Graph, GraphEdge, GraphNode, Key, Lens};
+use crate::workspace::scene::once;
+use crate::workspace::units::{grouped, rough_percent};
 
 const MOST_NODES: usize = 40;
 const MOST_EDGES: usize = 80;

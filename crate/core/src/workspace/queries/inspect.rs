@@ -1,13 +1,13 @@
 //! One function's names, costs, callers and callees.
 
-use crate::workspace::Workspace;
-use crate::workspace::api::{Inspection, Key, Lens, Neighbour};
-use crate::workspace::subjects::place;
-use crate::workspace::units::rough_percent;
 use crate::analysis::catalog::EntryId;
 use crate::analysis::edges::{Edges, Pair, heaviest_sites};
 use crate::analysis::table::{Group, row_of};
 use crate::problem::Result;
+use crate::workspace::Workspace;
+use crate::workspace::api::{Inspection, Key, Lens, Neighbour};
+use crate::workspace::subjects::place;
+use crate::workspace::units::rough_percent;
 
 const LISTED: usize = 300;
 

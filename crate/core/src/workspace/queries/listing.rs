@@ -119,7 +119,8 @@ impl Lister<'_> {
         let recorded =
             side.and_then(|side| file.recorded[side.index()].as_ref()).map_or(&file.path, |(_, path)| path);
         let aligned = side.is_none() && self.scene.sides().is_comparison();
-        let listing = Listing { side, path: shown(recorded), has_text, aligned, rows, hottest: hottest.0 as u32 };
+        let listing =
+            Listing { side, path: shown(recorded), has_text, aligned, rows, hottest: hottest.0 as u32 };
         Ok(Listed { listing, overruns })
     }
 

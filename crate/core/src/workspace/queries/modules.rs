@@ -145,9 +145,11 @@ pub fn missing_binaries(runs: &[Run], metric: &Metric) -> Vec<String> {
     for side in [Side::Candidate, Side::Baseline] {
         let (of_side, others): (Vec<_>, Vec<_>) = runs.iter().cloned().partition(|run| run.side == side);
         let rows = modules_with_rows(&of_side, metric);
-        let is_conspicuous = rows.iter().map(|(_, row)| row.unresolved.share.abs()).sum::<f64>() > CONSPICUOUS;
+        let is_conspicuous =
+            rows.iter().map(|(_, row)| row.unresolved.share.abs()).sum::<f64>() > CONSPICUOUS;
         let worst = rows.iter().enumerate().filter(|(index, (module, row))| {
-            matches!(module.symbols, Symbols::Found { fits: false, .. }) || (is_conspicuous && *index == 0 && row.warns)
+            matches!(module.symbols, Symbols::Found { fits: false, .. })
+                || (is_conspicuous && *index == 0 && row.warns)
         });
         let prefix = if others.is_empty() { "" } else { ["Baseline: ", "Candidate: "][side.index()] };
         warnings.extend(worst.map(|(_, (_, row))| format!("{prefix}{}", row.advice)));

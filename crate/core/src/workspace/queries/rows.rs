@@ -4,11 +4,6 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use crate::workspace::api::{Grouping, Recorded, Side, Subject};
-use crate::workspace::figures::Gauge;
-use crate::workspace::scene::{Scene, once};
-use crate::workspace::sources::Sources;
-use crate::workspace::subjects::{hue, shown};
 use super::source::alignment;
 use crate::analysis::catalog::EntryId;
 use crate::analysis::files::{Files, file_of};
@@ -19,6 +14,11 @@ use crate::analysis::table::{Group, Table, row_of, unresolved_counts};
 use crate::path::base_name;
 use crate::problem::Result;
 use crate::profile::StringId;
+use crate::workspace::api::{Grouping, Recorded, Side, Subject};
+use crate::workspace::figures::Gauge;
+use crate::workspace::scene::{Scene, once};
+use crate::workspace::sources::Sources;
+use crate::workspace::subjects::{hue, shown};
 
 #[derive(Clone, PartialEq)]
 pub struct SheetKey {

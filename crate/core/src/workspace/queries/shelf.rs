@@ -2,16 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::resolve::BinaryFile;
-use crate::workspace::Workspace;
-use crate::workspace::api::{
-    BinaryRow, Detail, ItemId, Lens, Message, RunRow, Shelf, ShelfSide, Side,
-};
-use crate::workspace::figures::Gauge;
-use crate::workspace::items::ShelvedRun;
-use crate::workspace::lineup::Lineup;
-use crate::workspace::subjects::shown;
-use crate::workspace::units::{Unit, grouped, rough_percent};
 use super::modules::module_rows;
 use crate::analysis::metrics;
 use crate::analysis::noise::{Errors, outliers};
@@ -20,6 +10,14 @@ use crate::binary::Role;
 use crate::format::Format;
 use crate::path::base_name;
 use crate::profile::{Certainty, Column, Metric, Module, Profile, StringId, Symbols, counterpart};
+use crate::resolve::BinaryFile;
+use crate::workspace::Workspace;
+use crate::workspace::api::{BinaryRow, Detail, ItemId, Lens, Message, RunRow, Shelf, ShelfSide, Side};
+use crate::workspace::figures::Gauge;
+use crate::workspace::items::ShelvedRun;
+use crate::workspace::lineup::Lineup;
+use crate::workspace::subjects::shown;
+use crate::workspace::units::{Unit, grouped, rough_percent};
 
 impl Workspace {
     pub fn shelf(&mut self, lens: &Lens) -> Shelf {
@@ -188,4 +186,3 @@ fn far_runs(runs: &[Run], metric: &Metric) -> Vec<Option<String>> {
     let text = |distance: f64| format!("{} from the median of its side", rough_percent(distance, true));
     outliers(&totals, sample_cost).into_iter().map(|distance| distance.map(text)).collect()
 }
-

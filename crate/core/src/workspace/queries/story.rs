@@ -1,13 +1,7 @@
 //! What a comparison shows, in words, and whether it should fail a build.
 
-use crate::analysis::explain::Move;
-use crate::workspace::Workspace;
-use crate::workspace::api::{
-    Growth, Lens, Phrase, Renames, Rule, Scale, Selection, Side, Story, Suggestion, Verdict,
-};
-use crate::workspace::scene::Scene;
-use crate::workspace::units::rough_percent;
 use crate::analysis::catalog::EntryId;
+use crate::analysis::explain::Move;
 use crate::analysis::noise::Noise;
 use crate::analysis::paths::heaviest_path;
 use crate::analysis::search;
@@ -15,6 +9,12 @@ use crate::analysis::substitution::Substitution;
 use crate::analysis::table::row_of;
 use crate::analysis::tally::Cost;
 use crate::problem::{Problem, Result};
+use crate::workspace::Workspace;
+use crate::workspace::api::{
+    Growth, Lens, Phrase, Renames, Rule, Scale, Selection, Side, Story, Suggestion, Verdict,
+};
+use crate::workspace::scene::Scene;
+use crate::workspace::units::rough_percent;
 
 const MOST_PATHS: usize = 3;
 /// The story ends once it has explained this part of the change.

@@ -1,13 +1,5 @@
 //! The header above every view.
 
-use crate::workspace::Workspace;
-use crate::workspace::api::{
-    Action, Filter, Lens, MetricRow, Scale, Selection, Side, Summary, Tab, TabState, Target,
-};
-use crate::workspace::merge::SNAPSHOT_WARNING;
-use crate::workspace::scene::Scene;
-use crate::workspace::subjects::shown;
-use crate::workspace::units::rough_percent;
 use super::modules::missing_binaries;
 use crate::analysis::catalog::EntryId;
 use crate::analysis::filter;
@@ -17,6 +9,14 @@ use crate::analysis::sides::REPLICATES;
 use crate::analysis::table::row_of;
 use crate::problem::{Result, excerpt, plural};
 use crate::profile::{Certainty, Metric, Profile};
+use crate::workspace::Workspace;
+use crate::workspace::api::{
+    Action, Filter, Lens, MetricRow, Scale, Selection, Side, Summary, Tab, TabState, Target,
+};
+use crate::workspace::merge::SNAPSHOT_WARNING;
+use crate::workspace::scene::Scene;
+use crate::workspace::subjects::shown;
+use crate::workspace::units::rough_percent;
 
 impl Workspace {
     pub fn summary(&mut self, lens: &Lens) -> Result<Summary> {
@@ -177,9 +177,7 @@ impl Scene {
         let mut warn = |applies: bool, text: &str| warnings.extend(applies.then(|| text.to_owned()));
         let in_time = metric.unit.ends_with("seconds") || sides.scale == Scale::Share;
         warn(
-            metrics::periods_differ(runs)
-                && !in_time
-                && metric.certainty == Certainty::Samples,
+            metrics::periods_differ(runs) && !in_time && metric.certainty == Certainty::Samples,
             "The runs were sampled at different rates, so their samples are not worth the same. Choose a metric of time.",
         );
         warn(

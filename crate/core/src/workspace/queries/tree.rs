@@ -2,16 +2,16 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use crate::analysis::table::Table;
+use crate::analysis::call_tree::{CallTree, NodeId};
 use crate::analysis::noise::Noise;
+use crate::analysis::table::Table;
+use crate::harmless::visible;
+use crate::problem::{Problem, Result};
 use crate::workspace::Workspace;
 use crate::workspace::api::{
     Lens, NodeDetails, NodeKey, NodeQuery, Opening, Selection, Subject, Toggle, Tree, TreeQuery, TreeRow,
 };
 use crate::workspace::scene::Scene;
-use crate::analysis::call_tree::{CallTree, NodeId};
-use crate::harmless::visible;
-use crate::problem::{Problem, Result};
 
 /// Opening everything stops here: an inverted tree can have a node for every frame of every sample.
 const MOST_ROWS: usize = 2_000_000;
@@ -99,11 +99,7 @@ impl Workspace {
 
 impl Scene {
     /// The roots of an inverted tree are the rows of self cost, and must get their verdicts.
-    pub(super) fn path_noise<'a>(
-        &self,
-        table: &'a Table,
-        inverted: bool,
-    ) -> &'a Noise {
+    pub(super) fn path_noise<'a>(&self, table: &'a Table, inverted: bool) -> &'a Noise {
         if inverted { &table.own_noise } else { &table.total_noise }
     }
 

@@ -1,0 +1,165 @@
+//! Reads one large file in parts, which a door can give to several cores, and joins them.
+//!
+//! The result is what reading it whole gives. Wherever that is in doubt (an error, a notice, a line
+//! whose meaning depends on another part) there is no result, and the door reads the file whole.
+
+use std::io::{Read, Seek, SeekFrom};
+use std::mem::discriminant;
+
+use hashbrown::HashMap;
+use serde::{Deserialize, Serialize};
+
+use super::open::plain_text_format;
+use super::perf::TimeSpan;
+use super::stream::{BLOCK_SIZE, Stream};
+use super::{Input, ReadOptions};
+use crate::file::File;
+use crate::problem::Result;
+use crate::profile::{Builder, ContextId, Metric, Profile, Transplant};
+
+/// How far a cut may lie after the place that would make the parts equal.
+const SEARCH_BYTES: u64 = 256 << 10;
+
+/// What a format declares to be read in parts.
+pub struct Cutter {
+    /// The first safe start of a part in `text`, which begins anywhere in a line.
+    pub cut: fn(text: &[u8]) -> Option<usize>,
+    /// Nothing, if the part cannot be understood by itself.
+    pub read: fn(&mut Input) -> Result<Option<Part>>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Part {
+    pub(super) profile: Profile,
+    /// What the reader concluded from all its lines. The other parts must have led to the same.
+    pub(super) findings: Vec<bool>,
+    pub(super) times: TimeSpan,
+    /// Threads that are known by an id, and take the last name that any part has for it.
+    pub(super) threads: Vec<(ContextId, i32)>,
+}
+
+/// Part `index` of `count`. Each call finds its own two ends, so the calls need share nothing.
+pub fn read_part(file: &File, options: ReadOptions, index: u32, count: u32) -> Option<Part> {
+    let format = plain_text_format(file, options)?;
+    let cutter = format.read.as_ref()?.cutter.as_ref()?;
+    let boundary = |index: u32| match file.size() / u64::from(count) * u64::from(index) {
+        _ if index == 0 => Some(0),
+        _ if index == count => Some(file.size()),
+        even => {
+            let text = file.bytes(even, SEARCH_BYTES.min(file.size() - even)).ok()?;
+            Some(even + (cutter.cut)(&text)? as u64)
+        }
+    };
+    let (start, end) = (boundary(index)?, boundary(index + 1)?);
+    let mut reader = file.reader();
+    reader.seek(SeekFrom::Start(start)).ok()?;
+    let stream = Stream::new(reader.take(end.checked_sub(start)?), options.block_size.unwrap_or(BLOCK_SIZE));
+    let mut part = (cutter.read)(&mut Input { stream, path: &file.path, file: None, options }).ok()??;
+    part.profile.header.format = format.name.into();
+    part.profile.notices.is_empty().then_some(part)
+}
+
+/// The profile of a file, from all its parts in their order.
+pub fn join(mut parts: Vec<Part>) -> Option<Profile> {
+    let (first, later) = parts.split_first()?;
+    if !later.iter().all(|part| part.continues(first)) {
+        return None;
+    }
+    let mut labels = HashMap::new();
+    for Part { profile, threads, .. } in &parts {
+        let label = |&(context, id): &(ContextId, i32)| {
+            (id, profile.strings[profile.contexts[context].thread].to_owned())
+        };
+        labels.extend(threads.iter().map(label));
+    }
+    let Part { profile, mut times, threads, .. } = parts.remove(0);
+    let renamed = threads.iter().map(|(context, id)| (*context, labels[id].as_str()));
+    let mut builder = Builder::resume(profile, renamed);
+    for part in parts {
+        times.extend(&part.times);
+        let whole = &mut builder.profile;
+        whole.header.lost_samples =
+            whole.header.lost_samples.saturating_add(part.profile.header.lost_samples);
+        for (metric, own) in whole.metrics.iter_mut().zip(&part.profile.metrics) {
+            metric.certainty = metric.certainty.plus(own.certainty);
+        }
+        let mut copy = Transplant::new(&part.profile, &mut builder);
+        part.profile.modules.ids().for_each(|module| _ = copy.module(module));
+        for (context, id) in &part.threads {
+            let renamed = copy.into.thread(&labels[id]);
+            copy.replace_context(*context, renamed);
+        }
+        copy.all().ok()?;
+    }
+    builder.profile.header.duration_nanoseconds = times.nanoseconds();
+    builder.finish().ok()
+}
+
+impl Part {
+    fn continues(&self, first: &Self) -> bool {
+        fn kind(metric: &Metric) -> impl PartialEq {
+            (&metric.name, &metric.unit, metric.decimals, discriminant(&metric.certainty))
+        }
+        let metrics = self.profile.metrics.iter().map(kind);
+        self.findings == first.findings
+            && self.profile.header.command.is_none()
+            && metrics.eq(first.profile.metrics.iter().map(kind))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::format::testing::{all_costs, sample_of, try_read};
+
+    fn in_parts(text: &[u8], count: u32) -> Option<Profile> {
+        let file = File::in_memory("test", text);
+        join(
+            (0..count)
+                .map(|index| read_part(&file, ReadOptions::default(), index, count))
+                .collect::<Option<_>>()?,
+        )
+    }
+
+    fn facts(profile: &Profile) -> String {
+        let names: Vec<_> = profile.frames.ids().map(|frame| profile.name(frame)).collect();
+        format!("{:?}", (&profile.header, &profile.metrics, &profile.modules, names, all_costs(profile)))
+    }
+
+    fn perf_sample(thread: &str, second: u32, frame: &str) -> String {
+        format!("{thread} {second}.000000: 5 cycles:\n\t{frame}\n\n")
+    }
+
+    const NAMED: &str = "          401000 work (/bin/app)";
+
+    #[test]
+    fn any_number_of_parts_gives_what_the_whole_does() {
+        let renamed: String = (1..40)
+            .map(|second| perf_sample(["sh 7", "app 7"][second as usize / 30], second, NAMED))
+            .collect();
+        for text in [sample_of("folded").repeat(3), sample_of("perf-script"), renamed.into()] {
+            let whole = facts(&try_read(&text).unwrap());
+            for count in 1..=7 {
+                assert_eq!(facts(&in_parts(&text, count).expect("it can be cut")), whole, "{count} parts");
+            }
+        }
+    }
+
+    #[test]
+    fn what_depends_on_another_part_is_left_to_be_read_whole() {
+        let samples = |frame| perf_sample("app 7", 1, frame).repeat(20);
+        let mapping = "app 7 1.000000: PERF_RECORD_MMAP 7/7: [0x400000(0x2000) @ 0]: x /bin/app\n";
+        let (offset, address) =
+            ("            1000 [unknown] (/bin/app)", "    7f0000001000 [unknown] (/bin/app)");
+        for (case, text) in [
+            ("two counts on the first lines only", "a;b 1 2\n".repeat(30) + &"a;b 3\n".repeat(10)),
+            ("fractions on the last line only", "a;b 1\n".repeat(20) + "a;b 0.5\n"),
+            ("a notice counts the lines of the whole", "a;b 1\n".repeat(20) + "stray\n"),
+            ("the sum overflows", "a;b 4000000000000000000\n".repeat(4)),
+            ("a mapping holds for later samples", mapping.to_owned() + &samples(NAMED)),
+            ("offsets here and addresses there", samples(offset).repeat(2) + &samples(address)),
+        ] {
+            assert!(in_parts(text.as_bytes(), 2).is_none(), "{case}");
+        }
+    }
+}
