@@ -14,7 +14,7 @@ use crate::flags::{Inputs, LensFlags, ListFlags, ScaleFlag, percentage};
 use crate::input::{Plan, Viewed};
 use crate::output::Column::{Name, Number, Word};
 use crate::output::json::{self, Exact, Measure, Names};
-use crate::output::{Cell, DIM, Report, Table, messages};
+use crate::output::{self, Cell, DIM, Report, Table, messages};
 
 /// Say what changed between two builds, and what is only noise
 ///
@@ -37,6 +37,9 @@ pub struct Compare {
     /// Hold this function (a name, or else a regular expression) to --fail-above too
     #[arg(long, value_name = "FUNCTION", requires = "fail_above")]
     function: Vec<String>,
+    /// Print Markdown, for a pull request
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
     #[command(flatten)]
     list: ListFlags,
     #[command(flatten)]
@@ -63,6 +66,8 @@ impl Compare {
 
         let printed = if self.list.json {
             json::print(&Answer::of(&summary, &functions))
+        } else if self.markdown {
+            output::print(workspace.markdown_comparison(&lens, window, &grown)?.as_bytes())
         } else {
             let account = Account { story: workspace.story(&lens)?, summary, functions, fold_noise };
             account.report().print()

@@ -4,7 +4,7 @@
 
 use super::decimal::{Decimal, rounding_notice};
 use super::parts::{Cutter, Part};
-use super::text::{Skipped, has_callee, without_margin};
+use super::text::{Skipped, has_callee, is_wrapping, without_margin};
 use super::{Head, Input, Output, has_lines, no_samples};
 use crate::harmless::one_line;
 use crate::limits::DECIMALS;
@@ -216,6 +216,9 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
     let mut path = Vec::new();
     for (stack, &cost) in costs.iter().filter(|&(_, &cost)| cost != 0) {
         path.extend(tree.path_upward(stack));
+        if path.last().is_some_and(|&root| needs_shield(&names[root])) {
+            output.bytes.write_all(b"\\")?;
+        }
         while let Some(name) = path.pop() {
             output.bytes.write_all(names[name].as_bytes())?;
             output.bytes.write_all(if path.is_empty() { b" " } else { b";" })?;
@@ -232,6 +235,19 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
         ],
     );
     Ok(())
+}
+
+/// Whether a line that starts with `root` would be read as a comment, a quotation or a shell's prompt.
+fn needs_shield(root: &str) -> bool {
+    let start = &root.as_bytes()[..root.len().min(160)];
+    if start.first().is_some_and(u8::is_ascii_alphabetic)
+        && !start.contains(&b'@')
+        && !start.starts_with(b"PS")
+    {
+        return false;
+    }
+    let line = [start, b" 1"].concat();
+    is_ignored(&line) || is_wrapping(&line) || unquoted(&line).len() < line.len()
 }
 
 fn written_name(name: &str) -> std::borrow::Cow<'_, str> {

@@ -12,7 +12,7 @@ mod identify;
 mod json;
 #[cfg(test)]
 mod laws;
-mod llvm_sample;
+pub(crate) mod llvm_sample;
 mod mappings;
 mod open;
 mod parts;

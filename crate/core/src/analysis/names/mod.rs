@@ -8,7 +8,7 @@ mod stable;
 use std::borrow::Cow;
 
 pub use self::parts::{bare_name, without_template_arguments};
-pub use self::roles::{is_system_code, is_waiting};
+pub use self::roles::{SYSTEM_ALIAS, SYSTEM_FOLDER_ALIAS, WAITING_ALIAS, is_system_code, is_waiting};
 pub use self::short::{ShortName, shorten_all};
 pub use self::stable::{stable_module, stable_name};
 

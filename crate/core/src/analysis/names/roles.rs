@@ -4,6 +4,11 @@ use super::parts::bare_name;
 use super::stable::stable_module;
 use crate::path::folder;
 
+/// An export with hidden names marks its aliases with these. Saved files hold them, so they never change.
+pub const SYSTEM_ALIAS: &str = "system_";
+pub const WAITING_ALIAS: &str = "waiting_";
+pub const SYSTEM_FOLDER_ALIAS: &str = "system/";
+
 const SYSTEM_FOLDERS: [&str; 4] = ["/lib", "/lib64", "/usr/lib", "/usr/lib64"];
 const SYSTEM_LIBRARIES: [&str; 9] = [
     "libc.so",
@@ -47,6 +52,15 @@ pub fn is_system_code(name: &str, file: &str, module: &str) -> bool {
         || SYSTEM_SCOPES.iter().any(|scope| name.starts_with(scope))
         || name.ends_with("_[k]")
         || matches!(name, "_start" | "start_thread" | "clone" | "clone3" | "(below main)")
+        || alias_roles(name).is_some_and(|roles| roles.starts_with(SYSTEM_ALIAS))
+        || module.strip_prefix(SYSTEM_FOLDER_ALIAS).is_some_and(|name| name.starts_with("binary_"))
+}
+
+/// What stands before `function_12`.
+fn alias_roles(name: &str) -> Option<&str> {
+    let roles = name.trim_end_matches(|digit: char| digit.is_ascii_digit()).strip_suffix("function_")?;
+    let rest = roles.strip_prefix(SYSTEM_ALIAS).unwrap_or(roles);
+    (rest.is_empty() || rest == WAITING_ALIAS).then_some(roles)
 }
 
 /// Functions that a thread is inside while it sleeps, less leading underscores and glibc's prefixes.
@@ -82,6 +96,9 @@ const WAITS_EXACTLY: [&str; 14] = [
 ];
 
 pub fn is_waiting(name: &str) -> bool {
+    if let Some(roles) = alias_roles(name) {
+        return roles.ends_with(WAITING_ALIAS);
+    }
     // A method that happens to be called `read` or `poll` is the program's own.
     let mut name = if name.contains("::") { name } else { bare_name(name) };
     name = name.split('@').next().unwrap_or(name);

@@ -17,6 +17,15 @@ use crate::profile::{Column, LocationId, ModuleId, Profile, Span, Symbols, Trace
 const LONGEST_INSTRUCTION: u64 = 15;
 
 pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
+    write_renamed(profile, output, &mut |name| name.into())
+}
+
+/// Writes what `rename` gives in place of each function's name.
+pub fn write_renamed(
+    profile: &Profile,
+    output: &mut Output,
+    rename: &mut dyn FnMut(&str) -> String,
+) -> Result<()> {
     let trace = &profile.trace;
     if trace.is_empty() {
         return Err(Problem::new(
@@ -37,7 +46,7 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
         return Err(Problem::new("no samples fall in code that has debug info")
             .remedy("Build the binary with -g or -gline-tables-only, or give its debug file."));
     }
-    tree.write(output.bytes)?;
+    tree.write(output.bytes, rename)?;
 
     if trace.branches.iter().any(|(branch, _)| branch.leaf.is_some()) {
         let what = "the calling contexts of the call stacks are left out: this is the flat profile";

@@ -76,7 +76,8 @@ impl<'a> Tree<'a> {
         self.nodes[node].lines.entry(place).or_default()
     }
 
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write(&self, out: &mut dyn Write, rename: &mut dyn FnMut(&str) -> String) -> io::Result<()> {
+        let mut written = |name: &str| one_line(&rename(name)).into_owned();
         let mut functions: Vec<_> =
             self.functions.iter().map(|(&name, &node)| (0, None, name, node)).collect();
         functions.sort_by_key(|&(.., node)| Reverse(self.nodes[node].total));
@@ -85,7 +86,7 @@ impl<'a> Tree<'a> {
             if INITIALIZERS.iter().any(|prefix| name.starts_with(prefix)) {
                 continue;
             }
-            let (name, node) = (one_line(name), &self.nodes[node]);
+            let (name, node) = (written(name), &self.nodes[node]);
             match call {
                 Some(place) => writeln!(out, "{:depth$}{place}: {name}:{}", "", node.total)?,
                 None => writeln!(out, "{name}:{}:{}", node.total, node.head)?,
@@ -98,7 +99,7 @@ impl<'a> Tree<'a> {
                 targets.sort_by_key(|&(_, count)| Reverse(count));
                 targets
                     .into_iter()
-                    .try_for_each(|(target, count)| write!(out, " {}:{count}", one_line(target)))?;
+                    .try_for_each(|(target, count)| write!(out, " {}:{count}", written(target)))?;
                 writeln!(out)?;
             }
             waiting.extend(

@@ -41,7 +41,10 @@ pub fn read(
             (kind, body) => reader.take(kind, body)?,
         }
     };
-    // The checksum lies at the very end.
+    // Reading to the end also tests the checksum.
+    if !stream.peek(1)?.is_empty() {
+        return Err(damaged("more follows its last record"));
+    }
     stream.skip_rest()?;
     reader.finish(state)
 }

@@ -9,7 +9,7 @@ requests! {
         pub to: String,
         /// For a profile format in a comparison: one side's sum, or if absent the difference.
         pub side: Option<Side>,
-        /// Tables follow its grouping, sort, columns and search; a flame graph its direction.
+        /// Tables follow its grouping, sort, columns and search; a flame graph its direction, zoom and search.
         pub view: View,
         pub hide_names: bool,
         /// For the saved format: the text of the source files that have cost.
@@ -33,7 +33,7 @@ answers! {
         pub file_name: String,
         /// What the format could not hold.
         pub notices: Vec<Message>,
-        /// With names hidden: every string of the profiles that is in the output.
+        /// With names hidden: every string that the output was made from, apart from the format's own words.
         pub strings: Vec<String>,
         /// With names hidden: the aliases and what they stand for, as CSV.
         pub key: Option<String>,

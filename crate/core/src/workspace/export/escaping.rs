@@ -55,10 +55,40 @@ pub fn markdown_text(text: &str) -> String {
 }
 
 /// For a table's cell. Nothing in a code span is markup, but a bar would still end the cell.
-pub fn code_span(text: &str) -> String {
+pub fn code_cell(text: &str) -> String {
     // Renderers disagree on whether a backslash before `\|` escapes the backslash.
-    let text = visible(text).replace("\\|", "\\\u{2060}|").replace('|', "\\|");
+    code_span(&visible(text).replace("\\|", "\\\u{2060}|").replace('|', "\\|"))
+}
+
+pub fn code_span(text: &str) -> String {
+    let text = visible(text);
     let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
     let padding = if longest > 0 || text.is_empty() || text.ends_with('\\') { " " } else { "" };
     format!("{fence}{padding}{text}{padding}{fence}", fence = "`".repeat(longest + 1))
+}
+
+/// A paragraph that may begin with a name, which must not make it a list, a rule or a block of code.
+pub fn markdown_paragraph(text: &str) -> String {
+    let text = markdown_text(text.trim());
+    let after_number = text.trim_start_matches(|character: char| character.is_ascii_digit());
+    let is_numbered = after_number.starts_with(". ") || after_number.starts_with(") ");
+    if is_numbered || text.starts_with(['-', '+', '=']) { format!("\u{2060}{text}") } else { text }
+}
+
+/// For an element's content or an attribute's value.
+pub fn xml_text(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in visible(text).chars() {
+        match character {
+            '&' => escaped.push_str("&amp;"),
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '"' => escaped.push_str("&quot;"),
+            '\'' => escaped.push_str("&apos;"),
+            // XML cannot hold these at all.
+            '\u{fffe}' | '\u{ffff}' => escaped.extend(character.escape_default()),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
 }

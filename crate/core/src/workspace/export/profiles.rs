@@ -7,9 +7,10 @@ use super::super::api::{Lens, Side};
 use super::super::lineup::Lineup;
 use super::super::{Merge, Workspace};
 use super::filtered::Source;
+use super::hiding::{Aliases, hidden_profile};
 use crate::analysis::metrics;
 use crate::analysis::run::Run;
-use crate::format::{Format, Output};
+use crate::format::{Format, Output, llvm_sample};
 use crate::problem::{Problem, Result};
 use crate::profile::{Metric, Profile, counterpart};
 
@@ -20,6 +21,7 @@ impl Workspace {
         lens: &Lens,
         side: Option<Side>,
         format: &Format,
+        aliases: Option<&mut Aliases>,
         bytes: &mut dyn Write,
     ) -> Result<Vec<Problem>> {
         let writer = format
@@ -28,7 +30,12 @@ impl Workspace {
             .ok_or_else(|| Problem::new(format!("profscope cannot write {}", format.name)))?;
         let mut runs = Lineup::new(&self.runs, lens).runs;
         let metric = metrics::choose(&runs, lens.metric.as_deref())?;
-        let mut notices = Vec::new();
+        let (mut notices, is_llvm) = (Vec::new(), format.name == "llvm-sample");
+        if is_llvm && (reshapes(lens) || chooses(lens)) {
+            let what =
+                "filters cannot apply to an LLVM sample profile, which is made from the branch records";
+            return Err(Problem::new(what).remedy("Remove the filters."));
+        }
         self.apply_lens(&mut runs, lens, &metric, writer.needs_stacks, &mut notices)?;
 
         let count = |side| runs.iter().filter(|run| run.side == side).count();
@@ -60,7 +67,18 @@ impl Workspace {
         let given = self.library.with(&binaries);
         let metric = counterpart(&metric, &profile).unwrap_or(profile.default_metric);
         let mut output = Output { bytes, metric, binaries: Some(&given), notices };
-        (writer.write)(&profile, &mut output)?;
+        output.left_out(format.name, &[("branch records", !is_llvm && !profile.trace.is_empty())]);
+        match aliases {
+            None => (writer.write)(&profile, &mut output)?,
+            // Its names come from the binaries, and not from the profile.
+            Some(aliases) if is_llvm => {
+                llvm_sample::write_renamed(&profile, &mut output, &mut |name| aliases.of("function", name))?;
+            }
+            Some(aliases) => {
+                output.binaries = None;
+                (writer.write)(&*hidden_profile(profile, aliases)?, &mut output)?;
+            }
+        }
         Ok(output.notices)
     }
 
@@ -73,16 +91,11 @@ impl Workspace {
         needs_stacks: bool,
         notices: &mut Vec<Problem>,
     ) -> Result<()> {
-        let reshapes = !lens.filters.is_empty() || lens.hide_system_code || lens.hide_inlined;
-        let chooses = !lens.threads.is_empty()
-            || lens.thread_pattern.is_some()
-            || lens.hide_idle_threads
-            || !lens.labels.is_empty();
-        let must_estimate = |run: &Run| run.profile.is_call_graph() && (needs_stacks || reshapes);
+        let must_estimate = |run: &Run| run.profile.is_call_graph() && (needs_stacks || reshapes(lens));
         if runs.iter().any(must_estimate) {
             let what = "the stacks are estimated from a call graph; self costs are exact, and lines and threads are left out";
             notices.push(Problem::new(what));
-        } else if !reshapes && !chooses {
+        } else if !reshapes(lens) && !chooses(lens) {
             return Ok(());
         }
         let scene = self.scene(lens)?;
@@ -94,4 +107,15 @@ impl Workspace {
         }
         Ok(())
     }
+}
+
+fn reshapes(lens: &Lens) -> bool {
+    !lens.filters.is_empty() || lens.hide_system_code || lens.hide_inlined
+}
+
+fn chooses(lens: &Lens) -> bool {
+    !lens.threads.is_empty()
+        || lens.thread_pattern.is_some()
+        || lens.hide_idle_threads
+        || !lens.labels.is_empty()
 }

@@ -26,6 +26,9 @@ impl Workspace {
         query: &ExportQuery,
         bytes: &mut dyn Write,
     ) -> Result<Vec<Problem>> {
+        if self.runs.is_empty() {
+            return Err(Problem::new("there is no profile to save").remedy("Open at least one profile."));
+        }
         let state = self.state(lens, query)?;
         let (mut saver, mut notices) = (Saver::new(bytes)?, Vec::new());
         for ShelvedRun { shown, included, resolving, .. } in &self.runs {

@@ -1,52 +1,28 @@
-//! The table of functions, as CSV for programs and as Markdown for people.
+//! The table of functions, with its columns, and as CSV.
 
 use std::io::Write;
 
 use super::super::Workspace;
 use super::super::api::{
-    Amount, Comparison, Figure, FunctionRow, FunctionsQuery, Grouping, Key, Lens, Scale, Summary, Verdict,
-    View, Window,
+    Amount, Comparison, Figure, FunctionRow, FunctionsQuery, Grouping, Lens, Scale, Summary, Verdict, View,
+    Window,
 };
-use super::escaping::{Csv, code_span, markdown_text, spreadsheet_text};
-use crate::problem::Result;
+use super::escaping::{Csv, spreadsheet_text};
+use crate::problem::{Problem, Result};
 
 /// Rows are asked for this many at a time, since each takes about a kilobyte.
 const PAGE: u32 = 10_000;
 
 impl Workspace {
-    /// A Markdown table of those functions, in that order.
-    pub fn markdown_rows(&mut self, lens: &Lens, keys: &[Key]) -> Result<String> {
-        let (mut query, mut rows) = (query(&View::default()), Vec::new());
-        for key in keys {
-            (query.locate, query.window) = (Some(key.clone()), Window { start: 0, length: 0 });
-            let Some(start) = self.functions(lens, &query)?.located else { continue };
-            (query.locate, query.window) = (None, Window { start, length: 1 });
-            rows.extend(self.functions(lens, &query)?.rows);
-        }
-        let layout = Layout::new(&self.summary(lens)?, lens, &View::default());
-        let mut lines = vec![layout.markdown_head()];
-        lines.extend(rows.iter().map(|row| layout.markdown_row(row)));
-        Ok(lines.concat())
-    }
-
-    pub(super) fn write_markdown(&mut self, lens: &Lens, view: &View, bytes: &mut dyn Write) -> Result<()> {
-        let summary = self.summary(lens)?;
+    /// Gives what the other reports say in their heading, for which CSV has no place.
+    pub(super) fn write_csv(
+        &mut self,
+        lens: &Lens,
+        view: &View,
+        bytes: &mut dyn Write,
+    ) -> Result<Vec<Problem>> {
+        let (summary, scene) = (self.summary(lens)?, self.scene(lens)?);
         let layout = Layout::new(&summary, lens, view);
-        writeln!(bytes, "**{}**\n", markdown_text(&summary.headline))?;
-        let remarks = super::remarks(&summary, lens, view);
-        if !remarks.is_empty() {
-            writeln!(bytes, "{}\n", markdown_text(&remarks.join("; ")))?;
-        }
-        bytes.write_all(layout.markdown_head().as_bytes())?;
-        self.for_each_row(lens, view, |row| Ok(bytes.write_all(layout.markdown_row(row).as_bytes())?))?;
-        for note in summary.noise.iter().chain(&summary.warnings) {
-            writeln!(bytes, "\n{}", markdown_text(note))?;
-        }
-        Ok(())
-    }
-
-    pub(super) fn write_csv(&mut self, lens: &Lens, view: &View, bytes: &mut dyn Write) -> Result<()> {
-        let (layout, scene) = (Layout::new(&self.summary(lens)?, lens, view), self.scene(lens)?);
         let mut csv = Csv::new(bytes);
         csv.row(layout.csv_head().iter().map(|title| spreadsheet_text(title)))?;
         self.for_each_row(lens, view, |row| {
@@ -66,10 +42,19 @@ impl Workspace {
             let figures = layout.figures(row).flat_map(|figure| layout.csv_cells(figure));
             csv.row(names.into_iter().map(spreadsheet_text).chain(figures.map(Into::into)))
         })?;
-        csv.finish()
+        csv.finish()?;
+        let mut unsaid = super::remarks(&summary, lens, view);
+        unsaid.extend(self.has_estimated_totals(lens, view)?.then(|| "totals are estimated".into()));
+        let what = format!("the CSV file does not say how its rows were made: {}", unsaid.join("; "));
+        Ok(Vec::from_iter((!unsaid.is_empty()).then(|| Problem::new(what))))
     }
 
-    fn for_each_row(
+    pub(super) fn has_estimated_totals(&mut self, lens: &Lens, view: &View) -> Result<bool> {
+        let query = FunctionsQuery { window: Window { start: 0, length: 0 }, ..query(view) };
+        Ok(self.functions(lens, &query)?.estimated)
+    }
+
+    pub(super) fn for_each_row(
         &mut self,
         lens: &Lens,
         view: &View,
@@ -87,7 +72,7 @@ impl Workspace {
     }
 }
 
-fn query(view: &View) -> FunctionsQuery {
+pub fn query(view: &View) -> FunctionsQuery {
     FunctionsQuery {
         grouping: view.grouping,
         sort: view.sort.clone(),
@@ -103,17 +88,17 @@ fn query(view: &View) -> FunctionsQuery {
 }
 
 /// Which columns a table has.
-struct Layout {
-    grouping: Grouping,
-    compares: bool,
+pub struct Layout {
+    pub grouping: Grouping,
+    pub compares: bool,
     /// The metric's name, or `share`.
     measure: String,
-    has_calls: bool,
-    further: Vec<String>,
+    pub has_calls: bool,
+    pub further: Vec<String>,
 }
 
 impl Layout {
-    fn new(summary: &Summary, lens: &Lens, view: &View) -> Self {
+    pub fn new(summary: &Summary, lens: &Lens, view: &View) -> Self {
         let is_share = summary.comparing && lens.scale == Scale::Share;
         Self {
             grouping: view.grouping,
@@ -124,7 +109,7 @@ impl Layout {
         }
     }
 
-    fn figures<'a>(&self, row: &'a FunctionRow) -> impl Iterator<Item = &'a Figure> + use<'a> {
+    pub fn figures<'a>(&self, row: &'a FunctionRow) -> impl Iterator<Item = &'a Figure> + use<'a> {
         [&row.own, &row.total].into_iter().chain(&row.calls).chain(&row.columns)
     }
 
@@ -153,57 +138,6 @@ impl Layout {
         };
         let bound = |bound: &'a Option<Amount>| bound.as_ref().map_or("", |bound| &bound.exact);
         vec![&base.exact, &figure.value.exact, &change.exact, bound(low), bound(high), verdict_word(*verdict)]
-    }
-
-    fn markdown_head(&self) -> String {
-        let mut titles: Vec<_> = match self.compares {
-            true => {
-                ["Baseline", "Candidate", "Change", "%", "95% interval", "Verdict", "Total change"].into()
-            }
-            false => vec!["Self", "Self %", "Total", "Total %"],
-        }
-        .into_iter()
-        .map(String::from)
-        .collect();
-        let suffix = if self.compares { " change" } else { "" };
-        let further =
-            self.has_calls.then_some("Calls").into_iter().chain(self.further.iter().map(String::as_str));
-        titles.extend(further.map(|title| format!("{}{suffix}", markdown_text(title))));
-        let subject = match self.grouping {
-            Grouping::Function => "Function",
-            Grouping::Line => "Line",
-            Grouping::File => "File",
-            Grouping::Module => "Binary",
-        };
-        format!("| {} | {subject} |\n|{} :-- |\n", titles.join(" | "), " --: |".repeat(titles.len()))
-    }
-
-    fn markdown_row(&self, row: &FunctionRow) -> String {
-        let leading =
-            |figure: &Figure| figure.comparison.as_ref().map_or(&figure.value, |of| &of.change).text.clone();
-        let (own, total) = (&row.own.value, &row.total.value);
-        let mut cells = match &row.own.comparison {
-            None => [&own.text, &own.percent, &total.text, &total.percent].map(String::clone).to_vec(),
-            Some(Comparison { base, change, relative, verdict, low, high }) => {
-                let interval = low.as_ref().zip(high.as_ref()).filter(|(low, high)| low != high);
-                let interval = interval.map(|(low, high)| format!("{} to {}", low.text, high.text));
-                let relative = relative.ends_with('%').then(|| relative.clone());
-                let mut cells = [&base.text, &own.text, &change.text].map(String::clone).to_vec();
-                cells.extend([relative, interval].map(Option::unwrap_or_default));
-                cells.extend([verdict_word(*verdict).into(), leading(&row.total)]);
-                cells
-            }
-        };
-        cells.extend(self.figures(row).skip(2).map(leading));
-        let cells: Vec<_> = cells
-            .iter()
-            .map(|cell| if cell.is_empty() { "-".into() } else { cell.replace('<', "&lt;") })
-            .collect();
-        format!(
-            "| {} | {} |\n",
-            cells.join(" | "),
-            code_span(&[&*row.subject.scope, &row.subject.name].concat())
-        )
     }
 }
 
