@@ -31,7 +31,7 @@ pub struct JobBinary {
 
 impl Job {
     pub fn of(job: &workspace::Job) -> Result<Self> {
-        let binaries = job.binaries.iter().map(|BinaryFile { id, file, identity }| {
+        let binaries = job.binaries.iter().map(|BinaryFile { id, file, identity, .. }| {
             Ok(JobBinary { id: *id, file: NamedBlob::of(file)?, identity: Packed::new(identity) })
         });
         Ok(Self {
@@ -45,11 +45,7 @@ impl Job {
     }
 
     fn unpack(self) -> workspace::Job {
-        let binaries = self.binaries.iter().map(|JobBinary { id, file, identity }| BinaryFile {
-            id: *id,
-            file: file.open(None),
-            identity: identity.unpack(),
-        });
+        let binaries = self.binaries.iter().map(|JobBinary { id, file, identity }| BinaryFile::given(*id, file.open(None), identity.unpack()));
         workspace::Job {
             ticket: self.ticket.unpack(),
             path: self.path,

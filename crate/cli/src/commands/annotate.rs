@@ -56,6 +56,9 @@ impl Annotate {
                 (&inspection.subject, [&inspection.own, &inspection.total].map(in_words));
             report.gap();
             report.line(STRONG, &format!("{}{}: self {own}, total {total}", subject.scope, subject.name));
+            if inspection.in_cycle {
+                report.line(DIM, "It lies in a cycle of calls, so its totals are lower bounds.");
+            }
             if self.assembly {
                 let query = AssemblyQuery { function: function.clone(), side: None };
                 let assembly = workspace.assembly(&lens, &query)?;

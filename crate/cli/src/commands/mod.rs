@@ -1,6 +1,7 @@
 //! One module per command, and the parser that lists them.
 
 mod annotate;
+mod branches;
 mod compare;
 mod convert;
 mod diff;
@@ -32,6 +33,7 @@ pub enum Command {
     Convert(convert::Convert),
     Merge(merge::Merge),
     Diff(diff::Diff),
+    Branches(branches::Branches),
     Symbolize(symbolize::Symbolize),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -80,6 +82,7 @@ impl Command {
             Self::Convert(command) => command.run(),
             Self::Merge(command) => command.run(),
             Self::Diff(command) => command.run(),
+            Self::Branches(command) => command.run(),
             Self::Symbolize(command) => command.run(),
             Self::Completions(command) => command.run(),
             Self::Man(command) => command.run(),

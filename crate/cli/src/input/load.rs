@@ -180,9 +180,16 @@ impl Loader<'_> {
 
     fn resolve(&mut self) -> Result<()> {
         self.finder.complete(self.workspace)?;
-        let (jobs, library) = (self.workspace.jobs(), self.library);
-        let done: Vec<_> = jobs.into_par_iter().map(|job| (job.run(library), job.ticket)).collect();
-        done.into_iter().for_each(|(resolved, ticket)| self.workspace.finish(ticket, resolved));
+        loop {
+            let (jobs, library) = (self.workspace.jobs(), self.library);
+            let unwinds = jobs.iter().any(|job| job.reread.is_some());
+            let done: Vec<_> = jobs.into_par_iter().map(|job| (job.run(library), job.ticket)).collect();
+            done.into_iter().for_each(|(resolved, ticket)| self.workspace.finish(ticket, resolved));
+            // Only unwinding brings to light the binaries that call others and have no sample themselves.
+            if !(unwinds && self.finder.complete(self.workspace)?) {
+                break;
+            }
+        }
         self.met.sides_with_runs.extend(self.workspace.profiles().map(|(side, ..)| side));
         Ok(())
     }

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 
 use profscope_core::internal::binary::Identity;
 use profscope_core::internal::file::File;
-use profscope_core::internal::format::{Content, Opened};
 use profscope_core::internal::resolve::{BinaryFile, Library, Places, Search};
 use profscope_core::internal::workspace::api::Side;
-use profscope_core::internal::workspace::{Origin, Workspace};
+use profscope_core::internal::workspace::Workspace;
 
 use super::disk;
 use crate::failure::{Failure, Result};
@@ -53,8 +52,8 @@ impl Finder {
         self.given
     }
 
-    /// Puts on the shelf what its runs lack.
-    pub fn complete(&mut self, workspace: &mut Workspace) -> Result<()> {
+    /// Puts on the shelf what its runs lack, and says whether there was anything new.
+    pub fn complete(&mut self, workspace: &mut Workspace) -> Result<bool> {
         let mut new = Vec::new();
         for (side, path, profile) in workspace.profiles() {
             let found = self.search(|search| search.for_profile(profile, path)).into_iter();
@@ -62,11 +61,10 @@ impl Finder {
                 found.filter(|found| self.shelved.insert((side, found.id))).map(|found| (side, found.file)),
             );
         }
-        for (side, file) in new {
-            let opened = Opened { path: file.path.clone(), content: Ok(Content::Binary(file.clone())) };
-            workspace.add(side, &Origin { file, format: None, named: false }, opened)?;
+        for (side, file) in &new {
+            workspace.add_searched(*side, file.clone())?;
         }
-        Ok(())
+        Ok(!new.is_empty())
     }
 
     fn search(&mut self, ask: impl FnOnce(Search) -> Vec<BinaryFile>) -> Vec<BinaryFile> {
@@ -81,7 +79,8 @@ impl Finder {
 
 fn numbered(file: File, last_id: &mut u32) -> profscope_core::Result<BinaryFile> {
     *last_id += 1;
-    Ok(BinaryFile { id: *last_id, identity: Identity::of(&file)?, file })
+    let identity = Identity::of(&file)?;
+    Ok(BinaryFile::given(*last_id, file, identity))
 }
 
 /// The caches are where perf and debuginfod's client put them.

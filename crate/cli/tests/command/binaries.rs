@@ -27,6 +27,22 @@ fn a_binary_is_found_wherever_it_is_given_or_kept() {
 }
 
 #[test]
+fn a_binary_that_was_only_found_has_to_fit() {
+    let shell = Shell::with(&[]);
+    shell.out("cp -R \"$ROOT/tests/fixtures/gperftools\" right; cp right/sample.prof right/rebuilt/app .");
+    for (case, arguments, is_named, notice) in [
+        ("another build beside the profile", "", false, "app was found but not used"),
+        ("the right one further down the list", "--debug-dir right", true, ""),
+        ("another build that the user names", "app", true, "its names are then wrong"),
+    ] {
+        let outcome = shell.run(&format!("profscope convert sample.prof {arguments} --to folded"));
+        assert_eq!(!outcome.out.contains(";app+0x"), is_named, "{case}: {outcome:?}");
+        assert!(outcome.err.contains(notice), "{case}: {}", outcome.err);
+        assert_eq!(outcome.err.contains("another build"), !notice.is_empty(), "{case}: {}", outcome.err);
+    }
+}
+
+#[test]
 fn a_path_from_a_profile_is_never_waited_on() {
     let shell = Shell::with_example();
     shell.write("run", &cachegrind(&[("pipe.c", "f", 1, 5), ("/dev/zero", "g", 1, 4)]));
@@ -107,4 +123,13 @@ fn branches_counts_a_trace_without_its_binary() {
     assert_eq!((&answer["branches"], &answer["loops"]), (&branch, &branch));
     assert_eq!(answer["ranges"], serde_json::json!([{ "begin": "0x400500", "end": "0x400520", "count": 3 }]));
     assert!(shell.out("profscope branches trace").starts_with("Loops: 1\n"));
+    shell.fails("profscope branches trace --base trace", 2, "profscope compare");
+    shell.fails("echo 'main 1' | profscope branches -", 1, "perf record -b");
+}
+
+#[test]
+fn branches_names_the_code_with_its_binary() {
+    let text = Shell::with(&[]).out("profscope branches \"$ROOT/tests/fixtures/branch-trace/sample.txt\"");
+    let first_loop = text.lines().nth(2).unwrap();
+    assert!(first_loop.contains("0x20186a  0x201800  main dispatch.c:40"), "{text}");
 }

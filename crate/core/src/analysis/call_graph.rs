@@ -4,7 +4,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::catalog::EntryId;
 use crate::problem::{Problem, Result};
-use crate::profile::{CallId, Column, ContextId, FunctionId, Id, Profile};
+use crate::profile::{Call, CallId, Column, ContextId, FunctionId, Id, Profile};
 
 pub struct Edge {
     pub caller: EntryId,
@@ -22,6 +22,8 @@ pub struct CallGraph {
     /// The strongly connected components, callers before their callees.
     pub components: Vec<Vec<EntryId>>,
     component_of: Column<EntryId, usize>,
+    /// Whether the function is known to be on the stack only once at a time, whatever cycle it lies in.
+    is_outermost: Column<EntryId, bool>,
 }
 
 /// Which costs of a profile count, and as what.
@@ -79,7 +81,7 @@ impl CallGraph {
         for (index, component) in components.iter().enumerate() {
             component.iter().for_each(|&member| component_of[member] = index);
         }
-        Ok(Self { own, edges, ends, components, component_of })
+        Ok(Self { own, edges, ends, components, component_of, is_outermost: outermost(reading) })
     }
 
     pub fn calls_of(&self, caller: EntryId) -> &[Edge] {
@@ -87,16 +89,21 @@ impl CallGraph {
         &self.edges[start..self.ends[caller]]
     }
 
-    /// Whether the call leads back to its caller, so that its cost is counted elsewhere already.
+    pub fn share_a_cycle(&self, one: EntryId, other: EntryId) -> bool {
+        self.component_of[one] == self.component_of[other]
+    }
+
+    /// Whether the call may lead back to its caller, so that its cost is counted elsewhere already.
     pub fn is_recursive(&self, caller: EntryId, callee: EntryId) -> bool {
-        self.component_of[caller] == self.component_of[callee]
+        caller == callee || (self.share_a_cycle(caller, callee) && !self.is_outermost[caller])
     }
 
+    /// Whether it may call itself through others, so that its total is not known.
     pub fn is_in_cycle(&self, entry: EntryId) -> bool {
-        self.components[self.component_of[entry]].len() > 1
+        self.components[self.component_of[entry]].len() > 1 && !self.is_outermost[entry]
     }
 
-    /// Self cost plus the calls that leave the function's cycle. Within a cycle that is a lower bound.
+    /// Self cost plus the calls that are not recursive. Within a cycle that is a lower bound.
     pub fn totals(&self) -> Result<Column<EntryId, i64>> {
         let mut totals = self.own.map(|&own| i128::from(own));
         for edge in self.edges.iter().filter(|edge| !self.is_recursive(edge.caller, edge.callee)) {
@@ -104,6 +111,30 @@ impl CallGraph {
         }
         totals.values().iter().map(|&total| narrow(total)).collect()
     }
+}
+
+/// Callgrind names a function `f'2` while another call of it is running, unless told not to. In a file that
+/// does so, a plain `f` never runs inside itself. Without this, most of an interpreter is one cycle.
+fn outermost(Reading { profile, entry_of, entries, .. }: Reading) -> Column<EntryId, bool> {
+    let name = |function: FunctionId| &profile.strings[profile.functions[function].name];
+    let is_nested = |function| {
+        name(function).split('\'').skip(1).any(|part| part.parse::<u32>().is_ok_and(|level| level > 1))
+    };
+    let names_levels = profile.functions.iter().any(|(function, _)| is_nested(function));
+    // Functions that a rule has made one may call each other.
+    let mut members = Column::<EntryId, u32>::filled(0, entries);
+    for (function, _) in profile.functions.iter() {
+        members[entry_of[function]] += if is_nested(function) { 2 } else { 1 };
+    }
+    let mut outermost = members.map(|&members| names_levels && members == 1);
+    // So may those of a run with --separate-recs=1 that was merged in: direct recursion gives it away.
+    let calls_itself = |call: &Call| {
+        profile.frames[call.site].function == call.callee && outermost[entry_of[call.callee]]
+    };
+    if profile.calls.iter().any(|(_, call)| calls_itself(call)) {
+        outermost = Column::filled(false, entries);
+    }
+    outermost
 }
 
 fn narrow(sum: i128) -> Result<i64> {

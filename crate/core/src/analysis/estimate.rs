@@ -2,9 +2,12 @@
 //!
 //! The shape is an estimate. Each function's self cost is kept to the last count.
 
-use hashbrown::HashSet;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
-use super::call_graph::{CallGraph, Reading};
+use hashbrown::HashMap;
+
+use super::call_graph::{CallGraph, Edge, Reading};
 use super::catalog::EntryId;
 use super::filter::Stacks;
 use crate::profile::{Column, FrameId, Node, StackId};
@@ -63,28 +66,64 @@ pub fn unfold(graph: &CallGraph, reading: Reading) -> (Stacks, Column<StackId, i
 
 /// The size of a function's self cost and of the calls that leave its cycle.
 fn outgoing(graph: &CallGraph, entry: EntryId) -> f64 {
-    let calls = graph.calls_of(entry).iter().filter(|edge| !graph.is_recursive(edge.caller, edge.callee));
+    let calls = graph.calls_of(entry).iter().filter(|edge| !graph.share_a_cycle(edge.caller, edge.callee));
     calls.map(|edge| edge.cost).chain([graph.own[entry]]).map(|cost| cost.unsigned_abs() as f64).sum()
 }
 
-/// The members of a cycle, breadth first from where most cost enters it. Calls against this order are dropped.
+/// The members of a cycle in the order of their unfolding. Calls against this order are dropped, so the next
+/// is always the one that loses the least part of the calls into it.
 fn entry_order(
     graph: &CallGraph,
     cycle: &[EntryId],
     callers: &Column<EntryId, Vec<(Option<StackId>, f64)>>,
 ) -> Vec<EntryId> {
-    let [first, _, ..] = *cycle else { return cycle.to_vec() };
-    let entering = |entry: EntryId| callers[entry].iter().map(|(_, weight)| weight).sum::<f64>();
-    let heavier = |a: &EntryId, b: &EntryId| entering(*a).total_cmp(&entering(*b)).then(b.cmp(a));
-    let mut order = vec![cycle.iter().copied().max_by(heavier).unwrap_or(first)];
-    let mut listed = HashSet::<EntryId>::from_iter(order.clone());
-    let mut next = 0;
-    while let Some(&caller) = order.get(next) {
-        let within = graph.calls_of(caller).iter().filter(|edge| graph.is_recursive(caller, edge.callee));
-        order.extend(within.map(|edge| edge.callee).filter(|&callee| listed.insert(callee)));
-        next += 1;
+    if cycle.len() == 1 {
+        return cycle.to_vec();
+    }
+    let calls_within = |caller| {
+        let is_within = move |edge: &&Edge| edge.callee != caller && graph.share_a_cycle(caller, edge.callee);
+        graph.calls_of(caller).iter().filter(is_within).map(|edge| (edge.callee, edge.cost.unsigned_abs() as f64))
+    };
+    let from_outside = |member: EntryId| callers[member].iter().map(|(_, weight)| weight).sum::<f64>();
+    let mut waiting: HashMap<_, _> =
+        cycle.iter().map(|&member| (member, Incoming::from_outside(from_outside(member)))).collect();
+    for (callee, cost) in cycle.iter().flat_map(|&member| calls_within(member)) {
+        waiting.entry(callee).and_modify(|incoming| incoming.all += cost);
+    }
+    let mut queue: BinaryHeap<_> = waiting.iter().map(|(&member, incoming)| incoming.rank(member)).collect();
+    let mut order = Vec::with_capacity(cycle.len());
+    // Ranks only rise, so a member's latest comes out first.
+    while let Some((_, Reverse(member))) = queue.pop() {
+        if waiting.remove(&member).is_none() {
+            continue;
+        }
+        order.push(member);
+        for (callee, cost) in calls_within(member) {
+            if let Some(incoming) = waiting.get_mut(&callee) {
+                incoming.placed += cost;
+                queue.push(incoming.rank(callee));
+            }
+        }
     }
     order
+}
+
+/// The cost of the calls into a member of a cycle.
+struct Incoming {
+    /// From callers that have their place in the order, or lie outside the cycle.
+    placed: f64,
+    all: f64,
+}
+
+impl Incoming {
+    fn from_outside(cost: f64) -> Self {
+        Self { placed: cost, all: cost }
+    }
+
+    /// The bits of floats that are not negative sort as the floats do.
+    fn rank(&self, member: EntryId) -> (u64, Reverse<EntryId>) {
+        ((self.placed / self.all.max(f64::MIN_POSITIVE)).to_bits(), Reverse(member))
+    }
 }
 
 /// Divides `cost` in proportion to the weights, into whole parts that add up to it.

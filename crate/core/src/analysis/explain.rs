@@ -8,6 +8,7 @@ use super::measurement::Measurement;
 use super::names::bare_name;
 use super::table::{Table, row_of};
 use super::tally::Cost;
+use super::terms::Side;
 use crate::path::base_name;
 use crate::problem::Result;
 use crate::profile::Id;
@@ -16,6 +17,10 @@ use crate::profile::Id;
 const EXAMINED: usize = 40;
 /// Two costs are taken for the same if they differ by less than this part.
 const ALIKE: f64 = 0.25;
+/// What explains this part of a change explains most of it.
+pub const MOST: f64 = 0.5;
+/// A subtree stands out if its part of the change passes its part of the cost by this much.
+const DISTINCT: f64 = 0.25;
 
 /// Cost that only moved between a function and its callers, because inlining changed.
 pub struct Move {
@@ -86,6 +91,26 @@ impl Explanation {
         self.moves.iter().any(|moved| moved.function == entry || moved.callers.contains(&entry))
             || self.renames.iter().any(|&(gone, new)| entry == gone || entry == new)
     }
+}
+
+/// The function below which most of the total's change lies, if that is a distinct part of the program.
+/// It explains a change that is spread over many callees.
+pub fn changed_subtree(measurement: &Measurement, table: &Table) -> Option<EntryId> {
+    let (sides, whole) = (&measurement.sides, measurement.total());
+    let change = |cost: &Cost| sides.change(cost).to_f64();
+    let smaller = if change(&whole) > 0.0 { Side::Baseline } else { Side::Candidate };
+    let stands_out = |cost: &Cost| {
+        let explained = change(cost) / change(&whole);
+        let share = sides.value(cost, smaller).to_f64() / sides.value(&whole, smaller).to_f64();
+        explained >= MOST && explained - share >= DISTINCT && table.total_noise.is_real(cost)
+    };
+    // It grows with the change, and shrinks with the unchanged cost that comes along.
+    let focus = |cost: &Cost| change(cost).powi(2) / sides.weight(cost);
+    let own = |row| sides.weight(&table.costs.own.get(row));
+    let candidates = table.costs.total.costs().filter(|(_, cost)| stands_out(cost));
+    let best =
+        candidates.max_by(|a, b| focus(&a.1).total_cmp(&focus(&b.1)).then(own(a.0).total_cmp(&own(b.0))));
+    best.map(|(row, _)| EntryId::new(row.index()))
 }
 
 struct Facts<'a> {

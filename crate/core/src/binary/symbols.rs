@@ -81,8 +81,11 @@ impl SymbolTable {
         starts.sort_unstable();
         // Of aliases, the public name is the one that people know: `malloc`, not `__libc_malloc`.
         entries.sort_by_cached_key(|Entry { symbol, local, is_label, .. }| {
-            let underscores = symbol.name.raw().bytes().take_while(|&byte| byte == b'_').count();
-            (symbol.size > 0, !is_label, symbol.address, symbol.size, !local, Reverse(underscores))
+            let name = symbol.name.raw();
+            let underscores = name.bytes().take_while(|&byte| byte == b'_').count();
+            // `.symtab` has `NAME@VERSION` where `.dynsym` has `NAME`.
+            let plainness = Reverse((underscores, name.contains('@')));
+            (symbol.size > 0, !is_label, symbol.address, symbol.size, !local, plainness)
         });
         let symbols = entries.into_iter().map(|Entry { mut symbol, section_end, .. }| {
             if symbol.size == 0 {

@@ -38,8 +38,7 @@ pub fn bind<'a>(module: &Module, profile_path: &str, files: &'a [BinaryFile]) ->
     match (best(&is_namesake), best(&has_id)) {
         (Some(file), _) if module.build_id.is_empty() => {
             let is_rival = |other: &&BinaryFile| {
-                let differs = other.identity != file.identity || other.file.size() != file.file.size();
-                is_namesake(other) && differs && nearness(other) == nearness(&file)
+                is_namesake(other) && differs(file, other) && nearness(other) == nearness(&file)
             };
             Binding::Found { file, by_name: true, rival: files.iter().find(is_rival) }
         }
@@ -58,6 +57,10 @@ pub fn nearness(file: &BinaryFile, recorded_path: &str, profile_path: &str) -> i
     let is_above = shared == components_upward(folder(path)).count();
     let is_beside = is_above && shared == components_upward(folder(profile_path)).count();
     (is_beside, shared, common_tail(path, recorded_path), is_above)
+}
+
+pub fn differs(one: &BinaryFile, other: &BinaryFile) -> bool {
+    one.identity != other.identity || one.file.size() != other.file.size()
 }
 
 fn has_name_of(file: &BinaryFile, module: &Module) -> bool {
@@ -108,7 +111,7 @@ pub fn is_claimed(file: &BinaryFile, profile: &Profile) -> bool {
 pub fn strangers<'a>(profile: &Profile, files: &'a [BinaryFile]) -> impl Iterator<Item = &'a BinaryFile> {
     let claimed: Vec<_> = files.iter().filter(|file| is_claimed(file, profile)).collect();
     files.iter().filter(move |file| {
-        !matches!(file.identity.role, Role::Debug | Role::Split)
+        !file.searched && !matches!(file.identity.role, Role::Debug | Role::Split)
             && !claimed.iter().any(|known| known.id == file.id || may_be_debug_file(file, known))
     })
 }

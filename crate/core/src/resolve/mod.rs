@@ -12,10 +12,12 @@ mod symbolize;
 #[cfg(test)]
 mod tests;
 mod trim;
+mod vetting;
 
 pub use self::library::{Given, Library};
 pub use self::search::{Places, Search};
 pub use self::symbolize::{Symbolized, SymbolizedAddress, SymbolizedFrame, symbolize};
+pub use self::vetting::vetted;
 use crate::binary::Identity;
 use crate::file::File;
 use crate::problem::Result;
@@ -28,6 +30,14 @@ pub struct BinaryFile {
     pub id: u32,
     pub file: File,
     pub identity: Identity,
+    /// The command came across it while searching: the user did not give it.
+    pub searched: bool,
+}
+
+impl BinaryFile {
+    pub fn given(id: u32, file: File, identity: Identity) -> Self {
+        Self { id, file, identity, searched: false }
+    }
 }
 
 /// The files that resolving `profile` would use or complain of, in a fixed order. Reads nothing.

@@ -83,6 +83,15 @@ pub fn misfit(file: &BinaryFile, Fit { checked, impossible }: Fit, module: &Modu
     .remedy("Give the very file that ran, or record again with this one.")
 }
 
+pub fn passed_over(file: &BinaryFile, Fit { checked, impossible }: Fit) -> Problem {
+    Problem::new(format!(
+        "{} was found but not used: {impossible} of {checked} sampled addresses do not fit it, so it is \
+         probably another build",
+        file.file.path
+    ))
+    .remedy("Give the very file that ran. To use this one all the same, name it.")
+}
+
 pub fn stripped(file: &BinaryFile, nameless: usize) -> Problem {
     let consequence = match nameless {
         0 => "only its exported functions have names, and none has lines".to_owned(),

@@ -3,6 +3,7 @@
 use super::binding::{self, Binding};
 use super::library::is_debug_file;
 use super::naming::Unnamed;
+use super::vetting::misfit;
 use super::{BinaryFile, Given};
 use crate::binary::Role;
 use crate::path::base_name;
@@ -42,16 +43,26 @@ impl<'a> Search<'a> {
 
     /// The binaries of the modules that have unnamed frames, and their debug files.
     pub fn for_profile(mut self, profile: &Profile, profile_path: &str) -> Vec<BinaryFile> {
-        for module in Unnamed::of(profile).modules().map(|module| &profile.modules[module]) {
+        let unnamed = Unnamed::of(profile);
+        for (id, module) in unnamed.modules().map(|id| (id, &profile.modules[id])) {
             let served_by = |files: &[BinaryFile]| match binding::bind(module, profile_path, files) {
                 Binding::Found { file, .. } => Some(file.clone()),
                 _ => None,
             };
             let paths = self.places.of_module(module, profile_path);
             let serves = |file: &BinaryFile| served_by(std::slice::from_ref(file)).is_some();
-            if let Some(binary) = served_by(self.given.files).or_else(|| self.find(paths, serves)) {
-                self.complete(&binary);
-            }
+            let library = self.given.library;
+            let fits = |file: &BinaryFile| {
+                misfit(profile, &unnamed, id, file, &library.with(std::slice::from_ref(file))).is_none()
+            };
+            let binary = served_by(self.given.files).or_else(|| {
+                let has_choice = module.build_id.is_empty() && self.has_several_builds(&paths, serves);
+                let fitting = has_choice.then(|| self.find(paths.clone(), |file| serves(file) && fits(file)));
+                fitting.flatten().or_else(|| self.find(paths, serves))
+            });
+            if let Some(binary) = binary {
+ self.complete(&binary);
+}
         }
         self.files.split_off(self.given.files.len())
     }
@@ -87,6 +98,11 @@ impl<'a> Search<'a> {
                 }
             }
         }
+    }
+
+    fn has_several_builds(&mut self, paths: &[String], serves: impl Fn(&BinaryFile) -> bool) -> bool {
+        let mut files = paths.iter().filter_map(|path| (self.open)(path)).filter(serves);
+        files.next().is_some_and(|first| files.any(|other| binding::differs(&first, &other)))
     }
 
     fn known(&self, is_wanted: impl Fn(&BinaryFile) -> bool) -> Option<BinaryFile> {

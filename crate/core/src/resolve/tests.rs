@@ -16,7 +16,7 @@ pub(super) fn files(paths: &[&str]) -> Vec<BinaryFile> {
 }
 
 fn identified(files: impl IntoIterator<Item = File>) -> Vec<BinaryFile> {
-    let identify = |(file, id)| BinaryFile { id, identity: Identity::of(&file).unwrap(), file };
+    let identify = |(file, id): (File, u32)| BinaryFile::given(id, file.clone(), Identity::of(&file).unwrap());
     files.into_iter().zip(0..).map(identify).collect()
 }
 
@@ -284,7 +284,7 @@ proptest! {
         let (file, addresses) = (File::in_memory(path, bytes), Vec::from_iter((0x1000..0x1300).step_by(7).map(VirtualAddress)));
         let mut files = files(&["symbols/dwz/common.debug", "symbols/dwp/meter.dwp"]);
         let found = Identity::of(&file).and_then(|identity| {
-            files.insert(0, BinaryFile { id: 9, file, identity });
+            files.insert(0, BinaryFile::given(9, file, identity));
             symbolize(&files, &addresses)
         });
         match found {

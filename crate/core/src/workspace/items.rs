@@ -64,7 +64,7 @@ impl Workspace {
             Ok(Content::Saved(saved)) => {
                 return self.restore(side, *saved).map_err(|problem| problem.in_file(&opened.path));
             }
-            Ok(Content::Binary(file)) => self.add_binary(side, file)?,
+            Ok(Content::Binary(file)) => self.add_binary(side, file, false)?,
             Ok(Content::Text { file, .. })
                 if !is_named || is_code_name(&file.path) || self.has_lines_in(&file.path) =>
             {
@@ -85,6 +85,11 @@ impl Workspace {
     /// Adds a profile that binaries have already been applied to.
     pub fn add_resolved(&mut self, side: Side, path: impl Into<String>, profile: Profile) -> ItemId {
         self.add_run(side, path.into(), profile, None)
+    }
+
+    /// Adds a binary or debug file that the user did not give. It is used only where it fits.
+    pub fn add_searched(&mut self, side: Side, file: File) -> Result<ItemId> {
+        self.add_binary(side, file, true)
     }
 
     pub fn edit(&mut self, edit: Edit) {
@@ -155,7 +160,7 @@ impl Workspace {
         item
     }
 
-    fn add_binary(&mut self, side: Side, file: File) -> Result<ItemId> {
+    fn add_binary(&mut self, side: Side, file: File, searched: bool) -> Result<ItemId> {
         let identity = Identity::of(&file).map_err(|problem| problem.in_file(&file.path))?;
         // Files dropped one by one have no folder, so two builds of `app` can share a path and both be needed.
         let is_replaced = |old: &ShelvedBinary| {
@@ -174,7 +179,7 @@ impl Workspace {
             self.binaries.iter().filter(|old| is_replaced(old)).map(|old| old.binary.id).collect();
         replaced.into_iter().for_each(|id| self.remove_binary(id));
         let item = self.next_item();
-        self.binaries.push(ShelvedBinary { side, binary: BinaryFile { id: item.0, file, identity } });
+        self.binaries.push(ShelvedBinary { side, binary: BinaryFile { id: item.0, file, identity, searched } });
         Ok(item)
     }
 

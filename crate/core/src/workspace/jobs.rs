@@ -12,7 +12,7 @@ use crate::format::{self, Content, ReadOptions};
 use crate::path::{base_name, common_head};
 use crate::problem::{Problem, Result};
 use crate::profile::{Module, Profile};
-use crate::resolve::{self, BinaryFile, Library};
+use crate::resolve::{self, BinaryFile, Given, Library};
 
 /// Says which run a result is for, and with which binaries it was made.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,13 +33,19 @@ pub struct Job {
 
 impl Job {
     pub fn run(&self, library: &Library) -> Result<Profile> {
-        let given = library.with(&self.binaries);
-        let Some(origin) = self.reread.as_ref().filter(|_| !self.binaries.is_empty()) else {
-            return resolve::resolve(&self.raw, &self.path, &given);
-        };
+        let (binaries, refusals) = resolve::vetted(&self.raw, &self.path, &library.with(&self.binaries));
+        let given = library.with(&binaries);
+        let origin = self.reread.as_ref().filter(|_| !binaries.is_empty());
+        let unwound = origin.map(|origin| self.unwound(origin, &given)).transpose()?;
+        let mut profile = resolve::resolve(unwound.as_deref().unwrap_or(&self.raw), &self.path, &given)?;
+        profile.notices.splice(0..0, refusals);
+        Ok(profile)
+    }
+
+    fn unwound(&self, origin: &Origin, given: &Given) -> Result<Box<Profile>> {
         let mut unwound =
             Err(Problem::new("the file has changed since it was opened").remedy("Open it again."));
-        let options = ReadOptions { format: origin.format, binaries: Some(&given), ..ReadOptions::default() };
+        let options = ReadOptions { format: origin.format, binaries: Some(given), ..ReadOptions::default() };
         format::open(&origin.file, options, &mut |opened| match opened.content {
             Ok(Content::Profile(profile)) if opened.path == self.path => unwound = Ok(profile),
             Err(problem) if opened.path == self.path || opened.path == origin.file.path => {
@@ -47,7 +53,7 @@ impl Job {
             }
             _ => {}
         });
-        resolve::resolve(&*unwound?, &self.path, &given)
+        unwound
     }
 }
 

@@ -104,7 +104,7 @@ mod tests {
     #[test]
     fn with_the_binary_a_backward_call_is_no_loop() {
         let file = fixture("branch-trace/dispatch");
-        let files = [BinaryFile { id: 0, identity: Identity::of(&file).unwrap(), file }];
+        let files = [BinaryFile::given(0, file.clone(), Identity::of(&file).unwrap())];
         let raw = read_text("0x20184d/0x201700/P/-/-/9 0x20186a/0x201800/P/-/-/4");
         let run = resolve(&raw, "test", &Library::default().with(&files)).unwrap();
         assert_eq!(loops(&[&run]), [r#"0x20186a>0x201800 1 0 106 Some(4.0) Some("main dispatch.c:40")"#]);

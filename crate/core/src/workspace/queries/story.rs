@@ -1,7 +1,7 @@
 //! What a comparison shows, in words, and whether it should fail a build.
 
 use crate::analysis::catalog::EntryId;
-use crate::analysis::explain::Move;
+use crate::analysis::explain::{MOST, Move, changed_subtree};
 use crate::analysis::noise::Noise;
 use crate::analysis::paths::heaviest_path;
 use crate::analysis::search;
@@ -111,26 +111,35 @@ impl Scene {
             told.push(entry);
             explained += change_of(entry) / change;
         }
+        let is_spread = is_real && explained < MOST;
+        let subtree = is_spread.then(|| changed_subtree(&self.measurement, &table)).flatten();
+        if subtree.is_some() {
+            told = Vec::from_iter(subtree);
+        }
         let text = |text: String| Phrase { text, link: None };
         let mut phrases = vec![text(self.total_sentence(&total, &noise))];
         phrases.push(text(match (told.len(), is_real) {
             (0, true) => " No single function explains it.".into(),
             (0, false) if explanation.changed.is_empty() => " No function has really changed.".into(),
             (0, false) => String::new(),
-            (_, true) if explained >= 0.5 => " Most of that is in ".into(),
+            (_, true) if explained >= MOST || subtree.is_some() => " Most of that is in ".into(),
             (1, _) => " The largest change is in ".into(),
             _ => " The largest changes are in ".into(),
         }));
         for (index, &entry) in told.iter().enumerate() {
-            let own = table.costs.own.get(row_of(entry));
+            let (costs, callees) = match subtree {
+                Some(_) => (&table.costs.total, " and what it calls"),
+                None => (&table.costs.own, ""),
+            };
+            let change = sides.change(&costs.get(row_of(entry))).to_f64();
             let new_or_gone = match table.costs.total.get(row_of(entry)).sums {
                 [0, _] => ", new",
                 [_, 0] => ", gone",
                 _ => "",
             };
-            let size = self.gauge.phrase(change_of(entry), sides.change(&own).to_f64(), true, false);
+            let size = self.gauge.phrase(change, change, true, false);
             let after = [".", " and ", ", "][(told.len() - 1 - index).min(2)];
-            phrases.extend([self.link(entry), text(format!(" ({size}{new_or_gone}){after}"))]);
+            phrases.extend([self.link(entry), text(format!("{callees} ({size}{new_or_gone}){after}"))]);
         }
         if let Some(moved) = explanation.moves.first() {
             let note = self.move_note(moved.function)?.unwrap_or_default();

@@ -30,6 +30,32 @@ fn recursion_adds_nothing_and_cycles_are_marked() {
 }
 
 #[test]
+fn where_recursion_has_names_of_its_own_a_cycle_hides_no_total() {
+    // main > load > free, and main > free > close > load: neither ever runs inside itself.
+    let own = [("load", 30), ("free", 12), ("close", 4), ("fib", 1), ("fib'2", 2)];
+    let calls = [
+        ("main", "load", 22),
+        ("load", "free", 2),
+        ("main", "free", 24),
+        ("free", "close", 14),
+        ("close", "load", 10),
+        ("main", "fib", 3),
+        ("fib", "fib'2", 2),
+    ];
+    let rows = rows(&mut viewing(&callgrind(&own, &calls)), &Lens::default());
+    assert_eq!(lines(&rows)[..3], ["load 30/32", "free 12/26", "close 4/14"]);
+    assert!(rows.iter().all(|row| !row.in_cycle));
+}
+
+#[test]
+fn a_cycle_is_cut_at_its_lightest_call() {
+    let calls = [("main", "a", 100), ("a", "c", 2), ("a", "b", 98), ("b", "d", 98), ("d", "c", 98), ("c", "a", 1)];
+    let mut workspace = viewing(&callgrind(&[("c", 100)], &calls));
+    let expected = "main=100 .a=100 ..b=98 ...d=98 ....c=98 ..c=2";
+    assert_eq!(outline(&mut workspace, &Lens::default(), &whole_tree(false)), expected);
+}
+
+#[test]
 fn a_shared_callee_is_divided_in_proportion_and_called_an_estimate() {
     let calls = [("main", "a", 30), ("main", "b", 10), ("a", "c", 30), ("b", "c", 10), ("c", "d", 20)];
     let mut workspace = viewing(&callgrind(&[("c", 20), ("d", 20)], &calls));

@@ -124,6 +124,20 @@ fn the_story_names_the_path_that_explains_the_change() {
 }
 
 #[test]
+fn a_change_that_is_spread_over_callees_is_told_by_their_caller() {
+    let run = |below_find: u32, below_load: u32| -> String {
+        (0..10).map(|n| format!("main;find;f{n} {below_find}\nmain;load;g{n} {below_load}\n")).collect()
+    };
+    for (case, candidate, expected) in [
+        ("one subtree", run(200, 300), "Most of that is in main › find and what it calls (+1,000)."),
+        ("everything alike", run(200, 600), "The largest changes are in main › load › g"),
+    ] {
+        let story = story(&mut comparing(&[&run(100, 300)], &[&candidate]));
+        assert!(story.contains(expected), "{case}: {story}");
+    }
+}
+
+#[test]
 fn only_real_growth_past_the_threshold_fails_a_build() {
     for (case, baseline, candidate, function, expected) in [
         ("real and large", "f 10000", "f 11000", None, true),

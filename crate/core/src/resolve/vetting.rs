@@ -1,0 +1,43 @@
+//! Binaries that a search found by their name alone. Nobody vouches for them, so they have to fit.
+
+use super::binding::{self, Binding};
+use super::naming::Unnamed;
+use super::{BinaryFile, Given, notices};
+use crate::binary::Fit;
+use crate::problem::Problem;
+use crate::profile::{ModuleId, Profile};
+
+/// The given files without the found ones that prove to be of another build, and a notice for each of those.
+pub fn vetted(raw: &Profile, profile_path: &str, given: &Given) -> (Vec<BinaryFile>, Vec<Problem>) {
+    let (mut files, mut refusals) = (given.files.to_vec(), Vec::new());
+    if !files.iter().any(|file| file.searched) {
+        return (files, refusals);
+    }
+    let unnamed = Unnamed::of(raw);
+    for (id, module) in raw.modules.iter() {
+        // A namesake that was found for another run may be next in line.
+        while let Binding::Found { file, by_name: true, .. } = binding::bind(module, profile_path, &files)
+            && file.searched
+            && let Some(fit) = misfit(raw, &unnamed, id, file, &given.library.with(&files))
+        {
+            refusals.push(notices::passed_over(file, fit).in_file(profile_path));
+            let refused = file.id;
+            files.retain(|file| file.id != refused);
+        }
+    }
+    (files, refusals)
+}
+
+/// `None` if the addresses that `raw` has in `module` fit `file`, or if it cannot be read.
+pub fn misfit(
+    raw: &Profile,
+    unnamed: &Unnamed,
+    module: ModuleId,
+    file: &BinaryFile,
+    given: &Given,
+) -> Option<Fit> {
+    let places = raw.trace.locations.values().iter().filter_map(|location| location.place);
+    let traced = places.filter(|&(its, _)| its == module).map(|(_, address)| address);
+    let fit = given.open(file).ok()?.fit(unnamed.addresses(Some(module)).chain(traced));
+    (!fit.is_good()).then_some(fit)
+}
