@@ -1,6 +1,6 @@
 //! Every limit on input, each well above real use. `docs/limits.md` lists them for users.
 
-use crate::problem::{Kind, Problem};
+use crate::problem::{Kind, Problem, Result};
 
 /// One line of a text profile. Folded stacks put a whole stack on a line.
 pub const LINE_BYTES: usize = 256 << 20;
@@ -73,4 +73,10 @@ pub fn exceeded(what: &str, limit: impl std::fmt::Display, unit: &str) -> Proble
     Problem::new(format!("{what} is too large: the limit is {limit} {unit}"))
         .of_kind(Kind::TooLarge)
         .remedy("Check that the file is what you meant to open; if it is, record less at a time.")
+}
+
+/// For readers to call as a stack grows: by the end of the file it could have taken all memory.
+#[inline]
+pub fn check_depth(frames: usize) -> Result<()> {
+    if frames > STACK_DEPTH { Err(exceeded("a stack's depth", STACK_DEPTH, "frames")) } else { Ok(()) }
 }

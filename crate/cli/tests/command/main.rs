@@ -8,6 +8,7 @@ mod inputs;
 mod outputs;
 mod shell;
 mod terminal;
+mod untrusted;
 mod usage;
 mod valgrind;
 mod viewing;

@@ -136,6 +136,8 @@ impl Document {
                 node.in_children = json.next_item()?;
                 if node.in_children && json.peek()? == b'{' {
                     let child = self.open_node(json, Some(node.index))?;
+                    // The root is no frame.
+                    crate::limits::check_depth(path.len())?;
                     path.push(child);
                 } else if node.in_children {
                     self.children.push((node.index, json.integer()?));

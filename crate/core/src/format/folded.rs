@@ -4,11 +4,11 @@
 
 use super::decimal::{Decimal, rounding_notice};
 use super::parts::{Cutter, Part};
-use super::text::{Skipped, has_callee, is_wrapping, without_margin};
+use super::text::{Prose, Skipped, has_callee, is_wrapping, without_margin};
 use super::{Head, Input, Output, has_lines, no_samples};
 use crate::harmless::one_line;
-use crate::limits::DECIMALS;
-use crate::problem::{Problem, Result};
+use crate::limits::{DECIMALS, STACK_DEPTH, check_depth};
+use crate::problem::{Place, Problem, Result};
 use crate::profile::{
     Builder, Certainty, Column, ContextId, Lookup, Metric, Profile, StackId, StringId, Tree,
 };
@@ -49,7 +49,7 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     // While every line has ended in two numbers, the first may be a count or the end of a name.
     let mut undecided = Some(Vec::<TwoCounts>::new());
     let (mut understood, mut skipped, mut rounded) = (0, Skipped::default(), false);
-    let (mut had_margin, mut like_prose) = (false, Vec::new());
+    let (mut had_margin, mut prose) = (false, Prose::default());
     let mut last = LastCallers::default();
     input.lines().for_each(|line| {
         let text = unquoted(line.text);
@@ -57,16 +57,18 @@ pub fn read(input: &mut Input) -> Result<Profile> {
         if is_ignored(text) {
             return Ok(());
         }
-        let Some((names, count)) = split_count(text) else {
+        let Some((names, count)) = split_count(text.trim_ascii_start()) else {
             skipped.add(line);
             return Ok(());
         };
         understood += 1;
         rounded |= count.rounded;
-        let (callers, leaf) = last.callers_and_leaf(&mut builder, names);
-        if callers.is_none() && like_prose.len() < 3 && leaf.contains(&b' ') {
-            like_prose.push(format!("line {}: {}", line.number, line.excerpt()));
+        if names.len() > STACK_DEPTH {
+            check_depth(memchr::memchr_iter(b';', names).count())
+                .map_err(|it| it.at(Place::Line(line.number)))?;
         }
+        let (callers, leaf) = last.callers_and_leaf(&mut builder, names);
+        prose.see(line, callers.is_none().then_some(leaf));
         let first_count = undecided.as_ref().and_then(|_| split_count(leaf));
         match (&mut undecided, first_count) {
             (Some(waiting), Some((name, before))) if names.len() > leaf.len() || !name.is_empty() => {
@@ -96,11 +98,7 @@ pub fn read(input: &mut Input) -> Result<Profile> {
         }
     }
     skipped.refuse_if_most(understood, "folded stacks")?;
-    if !skipped.is_empty() && !like_prose.is_empty() {
-        let notice =
-            Problem::new("some lines that were counted as stacks may be other text that ends in a number");
-        builder.notice(notice.examples(like_prose).remedy("If they are, remove them from the file."));
-    }
+    prose.report(!skipped.is_empty(), &mut builder);
     skipped.report(understood, &mut builder);
     if had_margin {
         builder.notice(Problem::new("line numbers or quote marks in front of the stacks were left out"));
@@ -294,6 +292,8 @@ mod tests {
         for (case, text, stacks, notice) in [
             ("a paste site's numbers", " 9. a;b 1\n10. a 2", vec!["a 2", "a;b 1"], "line numbers"),
             ("a mail's quote marks", "> a;b 1\n>\n> a 2", vec!["a 2", "a;b 1"], "quote marks"),
+            ("an indented block", "    a;b 1\n    a 2", vec!["a 2", "a;b 1"], ""),
+            ("a footer", "a;b 1\na 2\n\nCopyright 2024", vec!["Copyright 2024", "a 2", "a;b 1"], "line 4"),
             ("an operator is no quote mark", ">>=;b 1", vec![">>=;b 1"], ""),
             (
                 "a date among page text",

@@ -35,6 +35,11 @@ static FOREIGN: &[Foreign] = &[
         matches: |head| head.bytes.starts_with(b"JAVA PROFILE 1.0"),
     },
     Foreign {
+        seems: "text in UTF-32",
+        remedy: "Convert it with `iconv -f UTF-32 -t UTF-8 FILE > out.txt`, and open that.",
+        matches: |head| matches!(head.bytes, [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..]),
+    },
+    Foreign {
         seems: "a core dump",
         remedy: "Print its stacks with `gdb -batch -ex 'thread apply all bt' PROGRAM FILE > stacks.txt`, and open that.",
         matches: |head| {

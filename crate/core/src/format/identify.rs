@@ -1,7 +1,7 @@
 //! Which reader a file is for, and what to say if it is for none.
 
 use super::stream::Stream;
-use super::text::source;
+use super::text::{Litter, source};
 use super::{FORMATS, Format, Head};
 use crate::problem::{Kind, Place, Problem, Result, excerpt};
 
@@ -31,6 +31,17 @@ pub fn detect(stream: &mut Stream, path: &str) -> Result<Option<&'static Format>
         }
     }
     Ok(None)
+}
+
+/// What must come out of the lines of a file. One that is no profile even then stays as it is.
+pub fn litter(stream: &mut Stream, path: &str, has_named_format: bool) -> Result<Option<Litter>> {
+    let bytes = stream.peek(HEAD_BYTES)?;
+    let found = Litter::of(&Head { bytes, whole: bytes.len() < HEAD_BYTES });
+    let Some(litter) = found.filter(|_| has_named_format || !source::is_code_name(path)) else {
+        return Ok(None);
+    };
+    let mut clean = Stream::new(litter.removed_from(Stream::new(bytes, 4 << 10)), 4 << 10);
+    Ok((has_named_format || detect(&mut clean, path)?.is_some()).then_some(litter))
 }
 
 pub fn unknown(head: &Head) -> Problem {

@@ -180,7 +180,11 @@ impl Opener<'_> {
             }));
         }
         let (mut stream, recoded) = text::to_utf8(stream, self.block_size(256 << 10))?;
-        let file = layer.file.filter(|_| !recoded);
+        let litter = identify::litter(&mut stream, plain_path, named.is_some())?;
+        if let Some(litter) = litter {
+            stream = Stream::new(litter.removed_from(stream), self.block_size(256 << 10));
+        }
+        let file = layer.file.filter(|_| !recoded && litter.is_none());
         let format = match named {
             Some(format) => Some(format),
             None => identify::detect(&mut stream, plain_path)?,
@@ -195,6 +199,7 @@ impl Opener<'_> {
         if file.is_none() {
             input.stream.skip_rest()?;
         }
+        profile.notices.extend(litter.and_then(text::Litter::notice));
         profile.header.format = format.name.into();
         profile.notices = profile.notices.into_iter().map(|notice| notice.in_file(path)).collect();
         Ok(Content::Profile(Box::new(profile)))

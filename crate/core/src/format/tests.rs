@@ -2,13 +2,9 @@
 
 use std::io::Read;
 
-use proptest::prelude::*;
-use proptest::sample::Index;
-use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
-
 use super::stream::Stream;
-use super::testing::{all_costs, folded_lines, sample_of, try_read, try_read_with, written};
-use super::{Content, FORMATS, Format, Head, Input, Output, ReadOptions, open};
+use super::testing::{all_costs, assert_reads, folded_lines, sample_of, try_read, try_read_with, written};
+use super::{Content, FORMATS, Format, Head, Input, ReadOptions, open};
 use crate::file::File;
 use crate::problem::Kind;
 
@@ -80,6 +76,15 @@ fn text_reads_the_same_however_it_was_kept() {
     for (format, bytes) in samples().filter(|(_, bytes)| Head { bytes, whole: true }.is_text()) {
         let clean = all_costs(&try_read(&bytes).unwrap());
         let text = String::from_utf8(bytes).unwrap().trim_end_matches('\n').to_owned() + "\n";
+        // A JSON file is one line, and what is on one line alone is not taken for litter.
+        let lines = text.replace("},{", "},\n{");
+        let each_line = |change: &dyn Fn(usize, &str) -> String| -> Vec<u8> {
+            lines
+                .lines()
+                .zip(1..)
+                .flat_map(|(line, number)| (change(number, line) + "\n").into_bytes())
+                .collect()
+        };
         let marked = format!("\u{feff}{text}");
         for (case, variant) in [
             ("CRLF", text.replace('\n', "\r\n").into_bytes()),
@@ -92,6 +97,22 @@ fn text_reads_the_same_however_it_was_kept() {
             ("fences", format!("```text\n{text}```\n").into()),
             ("a prompt", format!("dev@box:~/app$ head -n 5000\n{text}dev@box:~/app$ ").into()),
             ("page text", format!("{PAGE_TOP}{text}{PAGE_BOTTOM}").into()),
+            (
+                "UTF-16 with no mark",
+                format!("性能\n{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            ),
+            ("blank lines between", text.replace('\n', "\n\n").into()),
+            ("an indent", each_line(&|_, line| format!("    {line}"))),
+            ("fences on the data's lines", format!("```{}```\n", text.trim_end()).into()),
+            ("hard spaces", each_line(&|_, line| format!("\u{a0}{}", line.replace("  ", "\u{a0} ")))),
+            ("quote marks", each_line(&|_, line| format!("> {line}"))),
+            ("line numbers", each_line(&|number, line| format!("{number:6}\t{line}"))),
+            ("a log's times", each_line(&|_, line| format!("2024-06-01T10:00:00.5Z {line}"))),
+            ("colours", each_line(&|_, line| format!("\x1b[1;32m{line}\x1b[m"))),
+            (
+                "HTML",
+                format!("<html><pre>{}</pre></html>", text.replace('&', "&amp;").replace('<', "&lt;")).into(),
+            ),
         ] {
             match try_read(variant) {
                 Ok(profile) if all_costs(&profile) == clean => {}
@@ -106,48 +127,27 @@ fn text_reads_the_same_however_it_was_kept() {
     assert_none(failures);
 }
 
-/// Reads `bytes` as a door would, and passes what it gets through every writer.
-fn read_and_write(bytes: &[u8], format: Option<&'static Format>) {
-    open(&File::in_memory("test", bytes), ReadOptions { format, ..ReadOptions::default() }, &mut |opened| {
-        match opened.content {
-            Ok(Content::Profile(profile)) => {
-                for writer in FORMATS.iter().filter_map(|format| format.write.as_ref()) {
-                    let metric = profile.default_metric;
-                    let mut output =
-                        Output { bytes: &mut std::io::sink(), metric, binaries: None, notices: Vec::new() };
-                    _ = (writer.write)(&profile, &mut output);
-                }
-            }
-            Ok(_) => {}
-            Err(problem) => {
-                assert!(problem.to_string().starts_with("test"), "an error names its file: {problem}")
-            }
-        }
-    });
+#[test]
+fn what_is_done_to_kept_text_is_said() {
+    let frames = "#0  0x10 in parse () at a.c:3\n#1  0x20 in ma\nin () at a.c:9\n#2  0x30 in start ()\n";
+    for (case, text, stacks, notice) in [
+        ("colours go", "\x1b[31ma\x1b[0m 1\n".repeat(3), "a 3", "colour codes were left out"),
+        ("but not from one odd name", "\x1b[31ma 1\n".into(), "\x1b[31ma 1", ""),
+        ("times go", "2024-06-01T10:00:00Z a 1\n".repeat(3), "a 3", "a log's times were left out"),
+        ("a wrapped frame is pointed out", frames.into(), "start;ma;parse 1", "line 3: in () at"),
+    ] {
+        assert_reads(case, text, &[stacks], notice);
+    }
+    let utf32: Vec<_> = "\u{feff}a 1".chars().flat_map(|it| u32::from(it).to_le_bytes()).collect();
+    assert!(try_read(utf32).unwrap_err().to_string().contains("UTF-32"));
 }
 
 #[test]
-fn a_cut_or_corrupted_file_is_a_profile_or_an_error() {
-    let byte = prop_oneof![any::<u8>(), prop::sample::select(b"0\n -9\xff\0".as_slice())];
-    let damage =
-        (prop::option::of(any::<Index>()), prop::collection::vec((any::<Index>(), byte, 1..24usize), 0..4));
-    assert_none(samples().filter_map(|(format, whole)| {
-        let config =
-            Config { cases: 48, failure_persistence: None, max_shrink_iters: 64, ..Config::default() };
-        let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
-        let result = runner.run(&damage, |(cut, changes)| {
-            let mut bytes = whole.clone();
-            for (at, byte, length) in changes {
-                // Half of the changes keep every offset, and half make a number or a name longer.
-                let at = at.index(bytes.len());
-                bytes.splice(at..=at, std::iter::repeat_n(byte, if length % 2 == 0 { length } else { 1 }));
-            }
-            bytes.truncate(cut.map_or(bytes.len(), |cut| cut.index(bytes.len())));
-            read_and_write(&bytes, (bytes.len() % 2 == 0).then_some(format));
-            Ok(())
-        });
-        result.err().map(|error| format!("{}: {error}", format.name))
-    }));
+fn text_that_is_no_profile_keeps_its_litter() {
+    let text = "> one\n> two\n> three\n";
+    open(&File::in_memory("notes", text), ReadOptions::default(), &mut |opened| {
+        assert!(matches!(opened.content, Ok(Content::Text { file, .. }) if file.size() == text.len() as u64));
+    });
 }
 
 #[test]

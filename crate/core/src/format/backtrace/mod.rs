@@ -14,7 +14,7 @@ use super::text::{Line, Skipped, leading_number, without_margin};
 use super::{Input, no_samples};
 use crate::encoding::decode;
 use crate::limits;
-use crate::problem::Result;
+use crate::problem::{Problem, Result};
 use crate::profile::{Builder, ContextId, Frame, Function, Metric, Profile, StringId};
 
 /// What a line says, in either tool's words.
@@ -59,6 +59,8 @@ fn read(input: &mut Input, tool: &str, parse: fn(&[u8]) -> Said) -> Result<Profi
     let mut sampler = Sampler { builder, thread: ContextId::NONE, frames: Vec::new(), last_number: 0 };
     let (mut understood, mut strays, mut others) = (0, Skipped::default(), Skipped::default());
     let mut follows_frame = false;
+    // Text at the margin right after a frame, and the first such that a frame of the same backtrace followed.
+    let (mut after_frame, mut between_frames) = (None, None);
     let mut lines = input.lines();
     while let Some(line) = lines.next()? {
         match parse(unwrapped(&without_colours(line.text))) {
@@ -68,6 +70,8 @@ fn read(input: &mut Input, tool: &str, parse: fn(&[u8]) -> Said) -> Result<Profi
             }
             Said::Frame { number, address, name, place } => {
                 follows_frame = sampler.add_frame(&line, number, address, name)?;
+                between_frames =
+                    between_frames.or(after_frame.take().filter(|_| follows_frame && number > 0));
                 if follows_frame {
                     sampler.locate(&place);
                     understood += 1;
@@ -78,6 +82,9 @@ fn read(input: &mut Input, tool: &str, parse: fn(&[u8]) -> Said) -> Result<Profi
             Said::Place(place) if follows_frame => sampler.locate(&place),
             _ if line.text.is_empty() => {}
             _ => {
+                if follows_frame && between_frames.is_none() && !line.text[0].is_ascii_whitespace() {
+                    after_frame = Some((line.number, line.excerpt()));
+                }
                 follows_frame = false;
                 others.add(&line);
             }
@@ -90,6 +97,11 @@ fn read(input: &mut Input, tool: &str, parse: fn(&[u8]) -> Said) -> Result<Profi
     }
     // Other text is expected between backtraces. Frames that belong to none are not.
     strays.report(understood, &mut sampler.builder);
+    if let Some((number, text)) = between_frames {
+        let notice =
+            Problem::new("other text stands between two frames: if lines were wrapped, names are cut");
+        sampler.builder.notice(notice.examples(vec![format!("line {number}: {text}")]));
+    }
     sampler.builder.finish()
 }
 
@@ -107,9 +119,7 @@ impl Sampler {
             );
             self.builder.notice(line.problem(what));
         }
-        if self.frames.len() == limits::STACK_DEPTH {
-            return Err(limits::exceeded("a stack's depth", limits::STACK_DEPTH, "frames"));
-        }
+        limits::check_depth(self.frames.len() + 1)?;
         let name = match (name, address) {
             (b"" | b"??", Some(address)) => self.builder.string(&format!("{address:#x}")),
             (b"", None) => self.builder.string("??"),

@@ -130,6 +130,7 @@ impl Stacks {
                 return Ok(false);
             };
             self.addresses.push(address);
+            crate::limits::check_depth(self.addresses.len())?;
         }
         let mut costs = [0; 4];
         for (pair, sampled) in self.sampled_objects.iter_mut().enumerate() {

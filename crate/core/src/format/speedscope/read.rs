@@ -6,7 +6,7 @@ use crate::encoding::decode;
 use crate::format::decimal::{Decimal, rounding_notice};
 use crate::format::json::{self, Json, SAVE_AGAIN};
 use crate::format::{Input, no_samples};
-use crate::limits::DECIMALS;
+use crate::limits::{DECIMALS, check_depth};
 use crate::problem::{Problem, Result, excerpt};
 use crate::profile::{
     Builder, Certainty, Column, Frame, FrameId, Function, Lookup, Metric, Profile, SampleId, StackId,
@@ -107,8 +107,10 @@ impl Document {
     }
 
     fn read_stack(&mut self, json: &mut Json) -> Result<Option<StackId>> {
-        let mut stack = None;
+        let (mut stack, mut depth) = (None, 0);
         json.each_item(|json| {
+            depth += 1;
+            check_depth(depth)?;
             json.integer().map(|frame| stack = Some(self.lookup.child(&mut self.stacks, stack, frame)))
         })?;
         Ok(stack)

@@ -1,7 +1,9 @@
 //! The one layer between text as people keep it and the readers, which see clean lines.
 
 mod lines;
+mod litter;
 mod margin;
+mod prose;
 mod skipped;
 pub mod source;
 mod wrapping;
@@ -10,7 +12,9 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 pub use self::lines::{Line, Lines, clean};
+pub use self::litter::Litter;
 pub use self::margin::{leading_number, without_margin};
+pub use self::prose::Prose;
 pub use self::skipped::Skipped;
 pub use self::wrapping::{has_callee, is_wrapping};
 use super::Head;
@@ -35,12 +39,15 @@ pub fn to_utf8(mut stream: Stream<'_>, block_size: usize) -> Result<(Stream<'_>,
     Ok((Stream::new(decoder, block_size), true))
 }
 
-/// UTF-16 with no mark shows itself by a zero beside every ASCII character.
+/// UTF-16 with no mark shows itself by a zero beside each ASCII character, and most are.
 fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
     let is_ascii = |low: u8, high: u8| high == 0 && (low.is_ascii_graphic() || low.is_ascii_whitespace());
-    let all =
-        |low: usize| start.len() >= 8 && start.chunks_exact(2).all(|unit| is_ascii(unit[low], unit[1 - low]));
-    all(0).then_some(UTF_16LE).or_else(|| all(1).then_some(UTF_16BE))
+    let units = start.chunks_exact(2);
+    let fits = |low: usize| {
+        let ascii = units.clone().filter(|unit| is_ascii(unit[low], unit[1 - low])).count();
+        ascii >= 4 && ascii * 4 >= units.len() * 3 && units.clone().all(|unit| unit != [0, 0])
+    };
+    fits(0).then_some(UTF_16LE).or_else(|| fits(1).then_some(UTF_16BE))
 }
 
 impl<'a> Head<'a> {

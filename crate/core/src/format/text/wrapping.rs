@@ -5,7 +5,7 @@
 pub fn is_wrapping(line: &[u8]) -> bool {
     match line.first() {
         Some(b'`' | b'~') => is_fence(line) || is_prompt(line),
-        Some(b'$' | b'%' | b'(' | b'[' | b'a'..=b'z' | b'A'..=b'Z' | 0xe2) => is_prompt(line),
+        Some(b'$' | b'%' | b'(' | b'[' | b'/' | b'a'..=b'z' | b'A'..=b'Z' | 0xe2) => is_prompt(line),
         _ => false,
     }
 }
@@ -15,14 +15,13 @@ pub fn has_callee(text: &[u8]) -> bool {
     text.windows(2).any(|pair| pair[0] == b';' && pair[1] != b' ')
 }
 
-fn is_fence(line: &[u8]) -> bool {
+pub fn is_fence(line: &[u8]) -> bool {
     (line.starts_with(b"```") || line.starts_with(b"~~~"))
         && line[3..].iter().all(|byte| byte.is_ascii_alphanumeric() || b"`~-+ ".contains(byte))
 }
 
 fn is_prompt(line: &[u8]) -> bool {
-    const BARE: [&[u8]; 3] = [b"$ ", b"% ", "❯ ".as_bytes()];
-    if let Some(command) = BARE.iter().find_map(|prompt| line.strip_prefix(*prompt)) {
+    if let Some(command) = after_short_prompt(line) {
         // `$ 12` is a function named `$` with its count, and so is `$ (a.js:1);run 12`.
         return !has_callee(command)
             && !command.iter().all(|byte| byte.is_ascii_digit() || b" .".contains(byte));
@@ -44,6 +43,28 @@ fn is_prompt(line: &[u8]) -> bool {
         && rest.iter().take_while(|&&byte| byte != b';').enumerate().any(ends_prompt)
 }
 
+/// Prompts with no user and host: `$ `, `bash-5.1$ `, `~/app $ `, `/ # ` and `C:\src>`.
+#[inline]
+fn after_short_prompt(line: &[u8]) -> Option<&[u8]> {
+    let after_word = |marks: &[u8]| {
+        let end = line.iter().take(160).position(|byte| b" ;".contains(byte) || marks.contains(byte))?;
+        Some(&line[end..])
+    };
+    match line {
+        [b'$' | b'%', b' ', command @ ..] => Some(command),
+        [0xe2, ..] => ["❯ ", "➜ "].iter().find_map(|prompt| line.strip_prefix(prompt.as_bytes())),
+        [b'A'..=b'Z', b':', b'\\', ..] => after_word(b">")?.strip_prefix(b">"),
+        [b'~', b'/' | b' ' | b'$', ..]
+        | [b'/', ..]
+        | [b'b', b'a', b's', b'h', b'-', ..]
+        | [b's', b'h', b'-', ..] => match after_word(b"$#")? {
+            [b' ', b'$' | b'#', b' ', command @ ..] | [b'$' | b'#', b' ', command @ ..] => Some(command),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -57,6 +78,13 @@ mod tests {
             ("(venv) dev@box:~$", true),
             ("[root@box tmp]# sleep 10", true),
             ("PS C:\\> type run 2", true),
+            ("bash-5.1$ head -n 5", true),
+            ("➜  app git:(main) head -n 5", true),
+            ("~/app $ head -n 5", true),
+            ("/ # sleep 10", true),
+            ("C:\\src> type run 2", true),
+            ("C:\\app.exe;f<int> 2", false),
+            ("/bin/app;Main$ 2", false),
             ("$ 12", false),
             ("$ (a.js:1);run 12", false),
             ("memcpy@GLIBC_2.2.5 3", false),

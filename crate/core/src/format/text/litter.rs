@@ -1,0 +1,188 @@
+//! What a terminal, a mail program, a log or a web page has put into the lines of a whole file.
+//!
+//! The start of the file decides, so a clean file is never copied.
+
+use std::io::{self, BufRead, Read};
+
+use memchr::memmem::find;
+
+use super::super::Head;
+use super::super::stream::Stream;
+use super::margin::leading_number;
+use super::wrapping::is_fence;
+use crate::problem::Problem;
+
+const SAMPLE_LINES: usize = 400;
+/// Fewer lines prove nothing: a name may hold anything.
+const LEAST_LINES: usize = 3;
+/// A longer line is cleaned in pieces.
+const PIECE_BYTES: u64 = 4 << 20;
+const HARD_SPACE: &[u8] = "\u{a0}".as_bytes();
+const FENCE: &[u8] = b"```";
+const ENTITIES: [(&[u8], u8); 7] = [
+    (b"&lt;", b'<'),
+    (b"&gt;", b'>'),
+    (b"&amp;", b'&'),
+    (b"&quot;", b'"'),
+    (b"&#39;", b'\''),
+    (b"&#x27;", b'\''),
+    (b"&nbsp;", b' '),
+];
+
+/// Gives the rest of a line that has this margin.
+type Margin = fn(&[u8]) -> Option<&[u8]>;
+
+#[derive(Clone, Copy, Default)]
+pub struct Litter {
+    margin: Option<(Margin, &'static str)>,
+    colours: bool,
+    html: bool,
+    /// In place of the blanks that lay the text out.
+    hard_spaces: bool,
+    /// On a line with data, as chat programs allow.
+    fences: bool,
+}
+
+impl Litter {
+    pub fn of(head: &Head) -> Option<Self> {
+        if !head.is_text() {
+            return None;
+        }
+        let lines: Vec<_> = head.lines().filter(|line| !line.is_empty()).take(SAMPLE_LINES).collect();
+        let count = |has: &dyn Fn(&[u8]) -> bool| lines.iter().filter(|line| has(line)).count();
+        let is_common = |margin: Margin| {
+            let count = count(&|line| margin(line).is_some());
+            count >= LEAST_LINES && count * 5 >= lines.len() * 4
+        };
+        let number = |line: &[u8]| leading_number(line.trim_ascii_start()).map(|(number, _)| number);
+        let counts_up =
+            |pair: &[&[u8]]| number(pair[0]).is_some_and(|it| it.checked_add(1) == number(pair[1]));
+        let margins: [(Margin, _, _); 3] = [
+            (after_quote_marks, "quote marks", true),
+            (after_time, "a log's times", true),
+            (after_line_number, "line numbers", lines.windows(2).all(counts_up)),
+        ];
+        let starts_with = |tag: &[u8]| lines.first()?.get(..tag.len()).map(|it| it.eq_ignore_ascii_case(tag));
+        let litter = Self {
+            margin: margins.into_iter().find(|it| it.2 && is_common(it.0)).map(|it| (it.0, it.1)),
+            colours: count(&|line| {
+                memchr::memchr_iter(0x1b, line).any(|at| after_colour(&line[at..]).is_some())
+            }) >= LEAST_LINES,
+            html: starts_with(b"<html") == Some(true) || starts_with(b"<!doctype html") == Some(true),
+            hard_spaces: count(&|line| {
+                line.starts_with(HARD_SPACE)
+                    || ["\u{a0}\u{a0}", "\u{a0} ", " \u{a0}"]
+                        .iter()
+                        .any(|it| find(line, it.as_bytes()).is_some())
+            }) >= LEAST_LINES,
+            fences: count(&|line| line.ends_with(FENCE)) > 0,
+        };
+        let Self { margin, colours, html, hard_spaces, fences } = litter;
+        (margin.is_some() || colours || html || hard_spaces || fences).then_some(litter)
+    }
+
+    /// Lines keep their numbers.
+    pub fn removed_from(self, stream: Stream<'_>) -> impl Read + '_ {
+        Cleaned { litter: self, stream, raw: Vec::new(), clean: io::Cursor::default(), in_line: false }
+    }
+
+    pub fn notice(self) -> Option<Problem> {
+        let margin = self.margin.map(|(_, name)| name);
+        let kinds = [margin, self.colours.then_some("colour codes"), self.html.then_some("HTML's tags")];
+        let kinds: Vec<_> = kinds.into_iter().flatten().collect();
+        (!kinds.is_empty())
+            .then(|| Problem::new(format!("{} were left out of the lines", kinds.join(" and "))))
+    }
+
+    fn clean(self, mut text: &[u8], starts_line: bool, clean: &mut Vec<u8>) {
+        if let Some((margin, _)) = self.margin.filter(|_| starts_line) {
+            text = margin(text).unwrap_or(text);
+        }
+        if self.fences && !is_fence(text.trim_ascii()) {
+            text = text.strip_prefix(FENCE).unwrap_or(text);
+            text = text.trim_ascii_end().strip_suffix(FENCE).unwrap_or(text);
+        }
+        // Keeps a line of `<` from being searched to its end again and again.
+        let mut has_tags = self.html;
+        while let [byte, rest @ ..] = text {
+            let entity =
+                || ENTITIES.iter().find_map(|(name, byte)| Some((Some(*byte), text.strip_prefix(*name)?)));
+            let replaced = match byte {
+                0x1b if self.colours => after_colour(text).map(|rest| (None, rest)),
+                0xc2 if self.hard_spaces => text.strip_prefix(HARD_SPACE).map(|rest| (Some(b' '), rest)),
+                b'&' if self.html => entity(),
+                b'<' if has_tags => {
+                    let end = memchr::memchr(b'>', rest);
+                    has_tags = end.is_some();
+                    end.map(|end| (None, &rest[end + 1..]))
+                }
+                _ => None,
+            };
+            let (byte, rest) = replaced.unwrap_or((Some(*byte), rest));
+            clean.extend(byte);
+            text = rest;
+        }
+    }
+}
+
+struct Cleaned<'a> {
+    litter: Litter,
+    stream: Stream<'a>,
+    raw: Vec<u8>,
+    clean: io::Cursor<Vec<u8>>,
+    in_line: bool,
+}
+
+impl Read for Cleaned<'_> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        while self.clean.fill_buf()?.is_empty() {
+            self.raw.clear();
+            if self.stream.by_ref().take(PIECE_BYTES).read_until(b'\n', &mut self.raw)? == 0 {
+                break;
+            }
+            self.clean.set_position(0);
+            let (clean, line) = (self.clean.get_mut(), self.raw.strip_suffix(b"\n"));
+            clean.clear();
+            self.litter.clean(line.unwrap_or(&self.raw), !self.in_line, clean);
+            clean.extend(line.map(|_| b'\n'));
+            self.in_line = line.is_none();
+        }
+        self.clean.read(into)
+    }
+}
+
+/// `> ` or `>> `. A name may begin with `>` too.
+fn after_quote_marks(line: &[u8]) -> Option<&[u8]> {
+    let marks = line.iter().take_while(|&&byte| byte == b'>').count();
+    let rest = after_blank(&line[marks..]).filter(|_| marks > 0)?;
+    Some(rest.strip_prefix(b"> ").unwrap_or(rest))
+}
+
+/// `2024-06-01T10:00:00.123Z `, as CI logs and `docker logs -t` have it.
+fn after_time(line: &[u8]) -> Option<&[u8]> {
+    const SHAPE: &[u8] = b"0000-00-00T00:00:00";
+    let fits = |(byte, shape): (&u8, &u8)| byte == shape || (*shape == b'0' && byte.is_ascii_digit());
+    let (time, rest) = line.split_at_checked(SHAPE.len())?;
+    let zone = rest.iter().take_while(|byte| byte.is_ascii_digit() || b".:+-Z".contains(byte)).count();
+    after_blank(&rest[zone..]).filter(|_| time.iter().zip(SHAPE).all(fits))
+}
+
+/// `  12` and a tab, or `12. `.
+fn after_line_number(line: &[u8]) -> Option<&[u8]> {
+    match leading_number(line.trim_ascii_start())?.1 {
+        [b'\t', rest @ ..] | [b'.', b'\t', rest @ ..] | rest @ ([] | b"\r") => Some(rest),
+        [b'.', rest @ ..] => after_blank(rest),
+        _ => None,
+    }
+}
+
+fn after_blank(text: &[u8]) -> Option<&[u8]> {
+    if matches!(text, [] | b"\r") { Some(text) } else { text.strip_prefix(b" ") }
+}
+
+/// grep follows each colour with the code that erases the rest of the line.
+fn after_colour(text: &[u8]) -> Option<&[u8]> {
+    let codes = text.strip_prefix(b"\x1b[")?;
+    let length = codes.iter().take_while(|byte| byte.is_ascii_digit() || **byte == b';').count();
+    matches!(codes.get(length), Some(b'm' | b'K')).then(|| &codes[length + 1..])
+}

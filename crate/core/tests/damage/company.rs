@@ -1,0 +1,23 @@
+//! The fixtures that belong together, so that a damaged one is opened with the others. The fuzzer shares it.
+
+/// A profile, and the binaries and sources that it refers to.
+pub const RECORDINGS: [(&str, &[&str]); 9] = [
+    ("gperftools/sample.prof", &["gperftools/app", "gperftools/libcrunch.so", "gperftools/app.c"]),
+    ("branch-trace/sample.txt", &["branch-trace/dispatch", "branch-trace/dispatch.c"]),
+    ("cachegrind/sample.out", &["cachegrind/primes.c"]),
+    ("perf-data/sample.data", &["perf-data/tree", "perf-data/tree.c"]),
+    ("perf-data/pipe.data", &["perf-data/tree"]),
+    ("perf-data/compressed.data", &["perf-data/tree"]),
+    ("perf-data/branches.data", &["perf-data/tree"]),
+    ("perf-data/dwarf.data", &["perf-data/tree-nofp"]),
+    ("perf-data/arm.data", &["perf-data/arm"]),
+];
+
+/// A binary, and a file that holds some of its debug info.
+pub const PAIRS: [(&str, &str); 5] = [
+    ("symbols/id/meter", "symbols/id/meter.debug"),
+    ("symbols/link/meter", "symbols/link/meter.debug"),
+    ("symbols/dwo/meter", "symbols/dwo/meter.dwo"),
+    ("symbols/dwp/meter", "symbols/dwp/meter.dwp"),
+    ("symbols/dwz/ledger", "symbols/dwz/common.debug"),
+];

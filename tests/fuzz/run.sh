@@ -1,0 +1,63 @@
+#!/bin/bash
+# Fuzzes one parser for so many minutes, going on past faults, and prints a line of figures.
+set -u
+export PARSER=$1
+seconds=$((${2:-10} * 60))
+cd "$(dirname "$0")"
+program=${FUZZER:-$(echo target/*/release/parser)}
+fixtures=../fixtures core=../../crate/core/src corpus=corpus/$PARSER
+export PANICS=artifacts/$PARSER
+mkdir -p "$corpus" "$PANICS"
+
+# Short inputs give many runs; a binary format needs room for a whole fixture.
+length=1500 sources=$(echo $core/format/"${PARSER//-/_}"*)
+case $PARSER in
+cachegrind | callgrind) sources=$core/format/valgrind && cp $fixtures/cachegrind/*.out "$corpus" ;;
+gdb | eu-stack) sources=$core/format/backtrace ;;
+gperftools) length=10000 sources="$sources $core/format/mappings.rs" ;;
+gperftools-heap) length=8000 sources="$core/format/gperftools $core/format/mappings.rs" ;;
+branch-trace) length=4000 sources="$sources $core/format/perf_script" ;;
+perf-data) length=28000 && cp $fixtures/perf-data/*.data "$corpus" ;;
+pprof) length=5000 && gzip -dc $fixtures/pprof/sample.pb.gz >"$corpus/unpacked" ;;
+rule) length=80 sources="$core/pattern.rs $core/analysis/substitution.rs" ;;
+symbol-list) length=500 sources=$core/binary/symbol_list.rs ;;
+elf)
+    length=24000 sources=$core/binary
+    for file in $(grep -rlaP '^\x7fELF' $fixtures); do cp "$file" "$corpus/$(cksum <"$file" | tr ' ' -)"; done
+    ;;
+saved)
+    length=6000
+    for format in cachegrind callgrind wallclock gperftools perf-script; do
+        # What follows the signature and the version is a gzip stream.
+        profscope convert $fixtures/$format/sample.* --to profscope | tail -c +17 | gzip -dc >"$corpus/$format"
+    done
+    ;;
+container)
+    length=4000 sources="$sources $core/format/text $core/format/foreign.rs $core/format/saved/page.rs"
+    cp $fixtures/containers/stacks.* "$corpus"
+    tar -cb 1 -f "$corpus/tar" -C $fixtures/containers stacks.gz stacks.xz
+    (cd $fixtures/containers && python3 -m zipfile -c "$OLDPWD/$corpus/zip" stacks.zst ../callgrind/sample.out)
+    ;;
+esac
+cp $fixtures/"$PARSER"/sample.* seeds/"$PARSER"/* "$corpus" 2>/dev/null
+
+# The words that the parser looks for, and the numbers at which arithmetic breaks.
+{
+    grep -rhoP '"[ -!#-\[\]-~]{2,24}"' $sources | sort -u
+    printf '"%s"\n' 9223372036854775807 -9223372036854775808 18446744073709551615 4294967295 2147483648 \
+        ffffffffffffffff 0.000000001 1e308 '\xff\xff\xff\xff\xff\xff\xff\x7f' '\xff\xff\xff\xff\xff\xff\xff\xff\x7f' \
+        '\x80\x80\x80\x80\x80\x80\x80\x80\x80\x01' '\xc3\xa9' '\xf0\x9f\x94\xa5'
+} >"$PANICS/words"
+
+# The page has 4 GiB in all, so asking for much is a fault even if the memory is never touched.
+ulimit -v 2000000
+: >"$PANICS/log"
+SECONDS=0
+while ((SECONDS < seconds)); do
+    "$program" "$corpus" -dict="$PANICS/words" -artifact_prefix="$PANICS/" -max_len=$length -timeout=10 \
+        -rss_limit_mb=1000 -max_total_time=$((seconds - SECONDS)) -print_final_stats=1 2>>"$PANICS/log" || sleep 1
+done
+times >"$PANICS/times"
+runs=$(awk '/number_of_executed_units/ { sum += $2 } END { print sum }' "$PANICS/log")
+faults=$(ls "$PANICS" | grep -E '^(panic|crash|timeout|oom)-' | grep -cv '\.txt$')
+echo "$PARSER: $SECONDS s, CPU $(tail -n 1 "$PANICS/times"), $runs runs, $faults faults in $PANICS"
