@@ -45,7 +45,9 @@ impl Job {
     }
 
     fn unpack(self) -> workspace::Job {
-        let binaries = self.binaries.iter().map(|JobBinary { id, file, identity }| BinaryFile::given(*id, file.open(None), identity.unpack()));
+        let binaries = self.binaries.iter().map(|JobBinary { id, file, identity }| {
+            BinaryFile::given(*id, file.open(None), identity.unpack())
+        });
         workspace::Job {
             ticket: self.ticket.unpack(),
             path: self.path,

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use profscope_core::internal::binary::Identity;
 use profscope_core::internal::file::File;
 use profscope_core::internal::resolve::{BinaryFile, Library, Places, Search};
-use profscope_core::internal::workspace::api::Side;
 use profscope_core::internal::workspace::Workspace;
+use profscope_core::internal::workspace::api::Side;
 
 use super::disk;
 use crate::failure::{Failure, Result};

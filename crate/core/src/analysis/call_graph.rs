@@ -128,9 +128,8 @@ fn outermost(Reading { profile, entry_of, entries, .. }: Reading) -> Column<Entr
     }
     let mut outermost = members.map(|&members| names_levels && members == 1);
     // So may those of a run with --separate-recs=1 that was merged in: direct recursion gives it away.
-    let calls_itself = |call: &Call| {
-        profile.frames[call.site].function == call.callee && outermost[entry_of[call.callee]]
-    };
+    let calls_itself =
+        |call: &Call| profile.frames[call.site].function == call.callee && outermost[entry_of[call.callee]];
     if profile.calls.iter().any(|(_, call)| calls_itself(call)) {
         outermost = Column::filled(false, entries);
     }

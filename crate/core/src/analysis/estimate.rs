@@ -82,7 +82,11 @@ fn entry_order(
     }
     let calls_within = |caller| {
         let is_within = move |edge: &&Edge| edge.callee != caller && graph.share_a_cycle(caller, edge.callee);
-        graph.calls_of(caller).iter().filter(is_within).map(|edge| (edge.callee, edge.cost.unsigned_abs() as f64))
+        graph
+            .calls_of(caller)
+            .iter()
+            .filter(is_within)
+            .map(|edge| (edge.callee, edge.cost.unsigned_abs() as f64))
     };
     let from_outside = |member: EntryId| callers[member].iter().map(|(_, weight)| weight).sum::<f64>();
     let mut waiting: HashMap<_, _> =

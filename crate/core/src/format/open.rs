@@ -51,7 +51,7 @@ pub(super) fn plain_text_format(file: &File, options: ReadOptions) -> Option<&'s
     let start = stream.peek(HEAD_BYTES).ok()?;
     let head = Head { bytes: start, whole: start.len() < HEAD_BYTES };
     let is_other = saved::is_page(start) || binary::detect(start) || foreign::refusal(&head).is_some();
-    if is_other || !head.is_text() || !start.contains(&b'\n') {
+    if is_other || !head.is_text() || !start.contains(&b'\n') || text::Litter::of(&head).is_some() {
         return None;
     }
     options.format.or_else(|| identify::detect(&mut stream, &file.path).ok()?)

@@ -111,7 +111,8 @@ pub fn is_claimed(file: &BinaryFile, profile: &Profile) -> bool {
 pub fn strangers<'a>(profile: &Profile, files: &'a [BinaryFile]) -> impl Iterator<Item = &'a BinaryFile> {
     let claimed: Vec<_> = files.iter().filter(|file| is_claimed(file, profile)).collect();
     files.iter().filter(move |file| {
-        !file.searched && !matches!(file.identity.role, Role::Debug | Role::Split)
+        !file.searched
+            && !matches!(file.identity.role, Role::Debug | Role::Split)
             && !claimed.iter().any(|known| known.id == file.id || may_be_debug_file(file, known))
     })
 }

@@ -61,8 +61,8 @@ impl<'a> Search<'a> {
                 fitting.flatten().or_else(|| self.find(paths, serves))
             });
             if let Some(binary) = binary {
- self.complete(&binary);
-}
+                self.complete(&binary);
+            }
         }
         self.files.split_off(self.given.files.len())
     }

@@ -16,7 +16,8 @@ pub(super) fn files(paths: &[&str]) -> Vec<BinaryFile> {
 }
 
 fn identified(files: impl IntoIterator<Item = File>) -> Vec<BinaryFile> {
-    let identify = |(file, id): (File, u32)| BinaryFile::given(id, file.clone(), Identity::of(&file).unwrap());
+    let identify =
+        |(file, id): (File, u32)| BinaryFile::given(id, file.clone(), Identity::of(&file).unwrap());
     files.into_iter().zip(0..).map(identify).collect()
 }
 

@@ -179,7 +179,8 @@ impl Workspace {
             self.binaries.iter().filter(|old| is_replaced(old)).map(|old| old.binary.id).collect();
         replaced.into_iter().for_each(|id| self.remove_binary(id));
         let item = self.next_item();
-        self.binaries.push(ShelvedBinary { side, binary: BinaryFile { id: item.0, file, identity, searched } });
+        self.binaries
+            .push(ShelvedBinary { side, binary: BinaryFile { id: item.0, file, identity, searched } });
         Ok(item)
     }
 

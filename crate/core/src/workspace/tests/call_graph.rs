@@ -49,7 +49,8 @@ fn where_recursion_has_names_of_its_own_a_cycle_hides_no_total() {
 
 #[test]
 fn a_cycle_is_cut_at_its_lightest_call() {
-    let calls = [("main", "a", 100), ("a", "c", 2), ("a", "b", 98), ("b", "d", 98), ("d", "c", 98), ("c", "a", 1)];
+    let calls =
+        [("main", "a", 100), ("a", "c", 2), ("a", "b", 98), ("b", "d", 98), ("d", "c", 98), ("c", "a", 1)];
     let mut workspace = viewing(&callgrind(&[("c", 100)], &calls));
     let expected = "main=100 .a=100 ..b=98 ...d=98 ....c=98 ..c=2";
     assert_eq!(outline(&mut workspace, &Lens::default(), &whole_tree(false)), expected);
