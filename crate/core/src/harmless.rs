@@ -5,26 +5,27 @@ use std::borrow::Cow;
 /// For people: controls and direction overrides become escapes such as `\u{1b}`, which neither a
 /// terminal nor a browser obeys.
 pub fn visible(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_hidden) {
+    escaped(text, is_hidden)
+}
+
+/// For line-based files: nothing in the result can end the line that holds it, or make the file look binary.
+pub fn one_line(text: &str) -> Cow<'_, str> {
+    escaped(text, |character| character < ' ' && character != '\t')
+}
+
+fn escaped(text: &str, needs_escape: impl Fn(char) -> bool) -> Cow<'_, str> {
+    if !text.contains(&needs_escape) {
         return text.into();
     }
     let mut shown = String::with_capacity(text.len() + 8);
     for character in text.chars() {
-        if is_hidden(character) {
+        if needs_escape(character) {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);
         }
     }
     shown.into()
-}
-
-/// For line-based files: nothing in the result can end the line that holds it.
-pub fn one_line(text: &str) -> Cow<'_, str> {
-    match memchr::memchr2(b'\n', b'\r', text.as_bytes()) {
-        Some(_) => text.replace('\n', "\\n").replace('\r', "\\r").into(),
-        None => text.into(),
-    }
 }
 
 fn is_hidden(character: char) -> bool {

@@ -36,7 +36,7 @@ fn a_binary_that_was_only_found_has_to_fit() {
         ("another build that the user names", "app", true, "its names are then wrong"),
     ] {
         let outcome = shell.run(&format!("profscope convert sample.prof {arguments} --to folded"));
-        assert_eq!(!outcome.out.contains(";app+0x"), is_named, "{case}: {outcome:?}");
+        assert_eq!(outcome.out.contains("walk_tree"), is_named, "{case}: {outcome:?}");
         assert!(outcome.err.contains(notice), "{case}: {}", outcome.err);
         assert_eq!(outcome.err.contains("another build"), !notice.is_empty(), "{case}: {}", outcome.err);
     }
@@ -99,7 +99,8 @@ fn symbolize_names_the_addresses_that_annotate_shows() {
     let shell = Shell::with_example();
     let assembly =
         shell.out("profscope annotate after --no-search --assembly --function same_key --context 0");
-    let address = assembly.split_whitespace().find(|word| word.starts_with("0x")).unwrap();
+    let hot_line = assembly.lines().find(|line| line.ends_with("textkit.cc:19")).unwrap();
+    let address = hot_line.split_whitespace().find(|word| word.starts_with("0x")).unwrap();
     let text = shell.out(&format!("profscope symbolize after/libtextkit.so {address}"));
     assert!(
         text.starts_with(address) && text.contains("same_key") && text.contains("\n  inlined in "),

@@ -64,6 +64,6 @@ fn a_name_is_no_markup_in_markdown() {
     let shell = Shell::with(&[("old", "main 1000\n"), ("new", "main 1000\nmain;<img src=x>|[a](b) 900\n")]);
     let markdown = shell.out("profscope compare new --base old --markdown");
     let outside_code: String = markdown.split('`').step_by(2).collect();
-    assert!(markdown.contains("img src") && !markdown.contains(">|["), "{markdown}");
+    assert!(markdown.contains("| `<img src=x>\\|[a](b)` |"), "{markdown}");
     assert!(!outside_code.replace("\\<", "").contains("<img"), "{markdown}");
 }

@@ -124,9 +124,9 @@ impl Incoming {
         Self { placed: cost, all: cost }
     }
 
-    /// The bits of floats that are not negative sort as the floats do.
+    /// The bits of floats with no sign sort as the floats do. An empty sum is -0.0.
     fn rank(&self, member: EntryId) -> (u64, Reverse<EntryId>) {
-        ((self.placed / self.all.max(f64::MIN_POSITIVE)).to_bits(), Reverse(member))
+        ((self.placed / self.all.max(f64::MIN_POSITIVE)).abs().to_bits(), Reverse(member))
     }
 }
 

@@ -211,10 +211,11 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
 
     let names: Column<StringId, _> =
         profile.strings.ids().map(|id| written_name(&profile.strings[id])).collect();
-    let mut path = Vec::new();
+    let (mut path, mut shielded) = (Vec::new(), names.map(|_| None));
     for (stack, &cost) in costs.iter().filter(|&(_, &cost)| cost != 0) {
         path.extend(tree.path_upward(stack));
-        if path.last().is_some_and(|&root| needs_shield(&names[root])) {
+        if path.last().is_some_and(|&root| *shielded[root].get_or_insert_with(|| needs_shield(&names[root])))
+        {
             output.bytes.write_all(b"\\")?;
         }
         while let Some(name) = path.pop() {
@@ -235,17 +236,10 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
     Ok(())
 }
 
-/// Whether a line that starts with `root` would be read as a comment, a quotation or a shell's prompt.
+/// Whether a line that starts with `root` would be read as indented, as a comment, a quotation or a shell's prompt.
 fn needs_shield(root: &str) -> bool {
-    let start = &root.as_bytes()[..root.len().min(160)];
-    if start.first().is_some_and(u8::is_ascii_alphabetic)
-        && !start.contains(&b'@')
-        && !start.starts_with(b"PS")
-    {
-        return false;
-    }
-    let line = [start, b" 1"].concat();
-    is_ignored(&line) || is_wrapping(&line) || unquoted(&line).len() < line.len()
+    let line = [&root.as_bytes()[..root.len().min(160)], b" 1"].concat();
+    root.starts_with(' ') || is_ignored(&line) || is_wrapping(&line) || unquoted(&line).len() < line.len()
 }
 
 fn written_name(name: &str) -> std::borrow::Cow<'_, str> {

@@ -132,7 +132,7 @@ fn what_is_done_to_kept_text_is_said() {
     let frames = "#0  0x10 in parse () at a.c:3\n#1  0x20 in ma\nin () at a.c:9\n#2  0x30 in start ()\n";
     for (case, text, stacks, notice) in [
         ("colours go", "\x1b[31ma\x1b[0m 1\n".repeat(3), "a 3", "colour codes were left out"),
-        ("but not from one odd name", "\x1b[31ma 1\n".into(), "\x1b[31ma 1", ""),
+        ("but not from one odd name", "\x1b[31ma 1\n".into(), "\\u{1b}[31ma 1", ""),
         ("times go", "2024-06-01T10:00:00Z a 1\n".repeat(3), "a 3", "a log's times were left out"),
         ("a wrapped frame is pointed out", frames.into(), "start;ma;parse 1", "line 3: in () at"),
     ] {

@@ -29,10 +29,13 @@ fn parse(line: &[u8]) -> Said<'_> {
         let (name, rest) = rest.split_at(name_end(rest).unwrap_or(rest.len()));
         return Said::Frame { number, address, name, place: place(rest).unwrap_or_default() };
     }
+    if let Some(label) = thread(line) {
+        return Said::Thread(label);
+    }
     match line {
         // The rest of a wrapped frame. Locals are indented further.
         [b' ', b' ', b' ', b' ', (b'!'..), ..] => Said::Place(place(&line[3..]).unwrap_or_default()),
-        _ => thread(line).map_or(Said::Nothing, Said::Thread),
+        _ => Said::Nothing,
     }
 }
 

@@ -6,9 +6,9 @@ use base64::engine::general_purpose::STANDARD;
 use base64::read::DecoderReader;
 use memchr::memmem::find;
 
-use super::super::identify::HEAD_BYTES;
-use super::super::stream::Stream;
 use super::damaged;
+use crate::format::identify::HEAD_BYTES;
+use crate::format::stream::Stream;
 use crate::problem::{Kind, Problem, Result};
 
 const PLACE: &[u8] = b"<!--files-->";

@@ -3,11 +3,11 @@
 use prost::Message;
 use prost::encoding::decode_varint;
 
-use super::super::container::{Compression, Expansion, Unpacker};
-use super::super::stream::Stream;
 use super::schema::{self, kind};
 use super::tables::Tables;
 use super::{SIGNATURE, Saved, SavedRun, VERSION, damaged};
+use crate::format::container::{Compression, Expansion, Unpacker};
+use crate::format::stream::Stream;
 use crate::limits;
 use crate::problem::{Details, Kind, Place, Problem, Result};
 use crate::profile::{Builder, Certainty, FunctionId, Header, Id, Metric, Trim};

@@ -7,11 +7,11 @@ use base64::engine::general_purpose::STANDARD;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 
-use super::super::testing::{folded_lines, read_text};
-use super::super::{Content, ReadOptions, open};
 use super::schema::{self, kind};
 use super::{SIGNATURE, Saved, Saver};
 use crate::file::File;
+use crate::format::testing::{folded_lines, read_text};
+use crate::format::{Content, ReadOptions, open};
 use crate::problem::{Kind, Result};
 
 const STACKS: [&str; 2] = ["main;emit 4", "main;parse 3"];

@@ -1,7 +1,7 @@
 //! Lines out of a stream's own buffer.
 
-use super::super::stream::Stream;
 use super::{BYTE_ORDER_MARK, wrapping};
+use crate::format::stream::Stream;
 use crate::limits;
 use crate::problem::{Place, Problem, Result, excerpt};
 

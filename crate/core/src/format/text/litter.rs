@@ -6,10 +6,10 @@ use std::io::{self, BufRead, Read};
 
 use memchr::memmem::find;
 
-use super::super::Head;
-use super::super::stream::Stream;
 use super::margin::leading_number;
 use super::wrapping::is_fence;
+use crate::format::Head;
+use crate::format::stream::Stream;
 use crate::problem::Problem;
 
 const SAMPLE_LINES: usize = 400;

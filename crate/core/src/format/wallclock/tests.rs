@@ -13,7 +13,7 @@ fn trees_with_their_columns_give_their_stacks() {
             "line numbers and quote marks are no columns",
             " 9. > Thread: 1 (a) - 2 samples\n10. > + 100.00% main\n11. >\u{a0} + 50.00% f",
             vec!["main 1", "main;f 1"],
-            "",
+            "line numbers",
         ),
         (
             "wrapped names are joined, with the blank that an editor trimmed",

@@ -2,14 +2,14 @@
 
 use std::io::Write;
 
-use super::super::Workspace;
-use super::super::api::{
-    Amount, Comparison, Figure, FunctionRow, FunctionsQuery, Grouping, Key, Lens, Phrase, Summary, View,
-    Window,
-};
 use super::escaping::{code_cell, code_span, markdown_paragraph, markdown_text};
 use super::table::{Layout, query, verdict_word};
 use crate::problem::{Result, plural};
+use crate::workspace::Workspace;
+use crate::workspace::api::{
+    Amount, Comparison, Figure, FunctionRow, FunctionsQuery, Grouping, Key, Lens, Phrase, Summary, View,
+    Window,
+};
 
 const ESTIMATED: &str = "Totals are estimated from the costs of calls.";
 

@@ -3,9 +3,6 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use super::super::api::{Lens, Side};
-use super::super::lineup::Lineup;
-use super::super::{Merge, Workspace};
 use super::filtered::Source;
 use super::hiding::{Aliases, hidden_profile};
 use crate::analysis::metrics;
@@ -13,6 +10,9 @@ use crate::analysis::run::Run;
 use crate::format::{Format, Output, llvm_sample};
 use crate::problem::{Problem, Result};
 use crate::profile::{Metric, Profile, counterpart};
+use crate::workspace::api::{Lens, Side};
+use crate::workspace::lineup::Lineup;
+use crate::workspace::{Merge, Workspace};
 
 impl Workspace {
     /// Gives what had to be left out or estimated.

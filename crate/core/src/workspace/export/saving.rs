@@ -4,12 +4,6 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::sync::Arc;
 
-use super::super::Workspace;
-use super::super::api::{ExportQuery, Key, Lens, Side};
-use super::super::items::{Added, Resolving, ShelvedRun};
-use super::super::lineup::{Lineup, check_rule};
-use super::super::scene::{find, key_of};
-use super::super::sources::SourceFile;
 use super::state;
 use crate::analysis::run::Run;
 use crate::file::File;
@@ -17,6 +11,12 @@ use crate::format::saved::{Saved, SavedRun, Saver, schema};
 use crate::problem::{Problem, Result};
 use crate::profile::{Column, FunctionId, Id, Profile};
 use crate::resolve;
+use crate::workspace::Workspace;
+use crate::workspace::api::{ExportQuery, Key, Lens, Side};
+use crate::workspace::items::{Added, Resolving, ShelvedRun};
+use crate::workspace::lineup::{Lineup, check_rule};
+use crate::workspace::scene::{find, key_of};
+use crate::workspace::sources::SourceFile;
 
 impl Workspace {
     /// Gives the sources that could not be read.

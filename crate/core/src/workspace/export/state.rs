@@ -1,11 +1,11 @@
 //! The lens and the view as the saved format holds them. The words here are part of that format.
 
-use super::super::api::{
+use crate::format::saved::{damaged, schema};
+use crate::problem::{Result, excerpt};
+use crate::workspace::api::{
     Action, Filter, Grouping, Key, Label, Lens, Renames, Restored, Rule, Scale, Search, Selection, Side,
     Sort, SortBy, Tab, Target, View, Zoom,
 };
-use crate::format::saved::{damaged, schema};
-use crate::problem::{Result, excerpt};
 
 type Words<T> = &'static [(&'static str, T)];
 

@@ -2,13 +2,13 @@
 
 use std::io::Write;
 
-use super::super::Workspace;
-use super::super::api::{
+use super::escaping::{Csv, spreadsheet_text};
+use crate::problem::{Problem, Result};
+use crate::workspace::Workspace;
+use crate::workspace::api::{
     Amount, Comparison, Figure, FunctionRow, FunctionsQuery, Grouping, Lens, Scale, Summary, Verdict, View,
     Window,
 };
-use super::escaping::{Csv, spreadsheet_text};
-use crate::problem::{Problem, Result};
 
 /// Rows are asked for this many at a time, since each takes about a kilobyte.
 const PAGE: u32 = 10_000;

@@ -6,11 +6,11 @@ use std::borrow::Cow;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::super::escaping::{Csv, spreadsheet_text};
 use crate::analysis::contexts::family;
 use crate::analysis::names::{SYSTEM_ALIAS, SYSTEM_FOLDER_ALIAS, WAITING_ALIAS};
 use crate::problem::Result;
 use crate::profile::Metric;
+use crate::workspace::export::escaping::{Csv, spreadsheet_text};
 
 /// The metrics that profilers name themselves. Any other may be a tracepoint or a counter of the program's.
 const COMMON_METRICS: &str = "samples before after calls cpu wall time delay contentions goroutine objects space \

@@ -9,13 +9,13 @@ use std::sync::Arc;
 pub use self::aliases::Aliases;
 use self::profiles::hide_runs;
 use self::state::Translator;
-use super::super::Workspace;
-use super::super::api::{Lens, Side, View};
 use crate::analysis::catalog::{Catalog, EntryId};
 use crate::analysis::pairing::Pairing;
 use crate::analysis::run::Run;
 use crate::problem::{Problem, Result};
 use crate::profile::{Column, Profile};
+use crate::workspace::Workspace;
+use crate::workspace::api::{Lens, Side, View};
 
 pub struct Hidden {
     pub workspace: Workspace,

@@ -2,10 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::super::super::api::{
-    Filter, Grouping, Key, Label, Lens, Search, Selection, Sort, SortBy, Target, View, Zoom,
-};
-use super::super::super::scene::{Scene, find, key_of};
 use super::aliases::Aliases;
 use crate::analysis::catalog::{Catalog, EntryId};
 use crate::analysis::contexts::Survey;
@@ -14,6 +10,10 @@ use crate::analysis::search::Matcher;
 use crate::pattern::Pattern;
 use crate::problem::Result;
 use crate::profile::{Column, Metric};
+use crate::workspace::api::{
+    Filter, Grouping, Key, Label, Lens, Search, Selection, Sort, SortBy, Target, View, Zoom,
+};
+use crate::workspace::scene::{Scene, find, key_of};
 
 /// Up to this many aliases are spelled out in a pattern; more are packed by their numbers.
 const SPELLED_OUT: usize = 8;

@@ -1,6 +1,6 @@
 //! The page's light theme, in sRGB: few programs that show SVG know other colour spaces.
 
-use super::super::super::api::{FlameFrame, Subject};
+use crate::workspace::api::{FlameFrame, Subject};
 
 pub const TEXT: &str = "#1b1f26";
 pub const DIM: &str = "#596170";

@@ -7,14 +7,14 @@ use std::io::Write;
 
 use self::colours::{DIM, FADED, GREY, LESS, MORE, SCOPE, TEXT};
 use self::text::{LETTER, fit_label, wrap};
-use super::super::Workspace;
-use super::super::api::{
-    Amount, Figure, Flame, FlameFrame, FlameQuery, Lens, NodeDetails, NodeQuery, Tab, Verdict, View, Window,
-};
-use super::super::units::{grouped, rough_percent};
 use super::escaping::xml_text;
 use super::table::verdict_word;
 use crate::problem::{Problem, Result, excerpt, plural};
+use crate::workspace::Workspace;
+use crate::workspace::api::{
+    Amount, Figure, Flame, FlameFrame, FlameQuery, Lens, NodeDetails, NodeQuery, Tab, Verdict, View, Window,
+};
+use crate::workspace::units::{grouped, rough_percent};
 
 const WIDTH: f64 = 1200.0;
 const MARGIN: f64 = 12.0;

@@ -1,9 +1,9 @@
 //! Hidden names: nothing leaves, and no number changes.
 
-use super::super::super::tests::{comparing, key, viewing};
-use super::super::export_targets;
 use super::*;
 use crate::pattern::Pattern;
+use crate::workspace::export::export_targets;
+use crate::workspace::tests::{comparing, key, viewing};
 
 const MARKER: &str = "zq9";
 
@@ -168,7 +168,7 @@ fn functions_pair_as_they_did() {
         let rows = format!(
             "fl={folder}/a/io.c\nfn=setup\n1 1\nfl={folder}/b/io.c\nfn=setup\n1 20\nfn={clone}\n2 300\nfn={renamed}\n3 4000"
         );
-        super::super::super::tests::cachegrind(&rows)
+        crate::workspace::tests::cachegrind(&rows)
     };
     let mut workspace = comparing(&[run("/old", "f", "before")], &[run("/new/x", "f.isra.0", "after")]);
     let rule = Rule { renames: Renames::Functions, expression: "s/before/after/".into() };

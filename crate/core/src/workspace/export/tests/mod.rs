@@ -8,14 +8,14 @@ mod version_1;
 
 use std::io::Read;
 
-use super::super::api::*;
-use super::super::tests::{add, table};
-use super::super::{Origin, Workspace};
 use crate::file::File;
 use crate::format::testing::fixture;
 use crate::format::{self, ReadOptions};
 use crate::problem::{Problem, Result};
 use crate::profile::{Builder, Certainty, Frame, Function, Header, Metric, Profile, Symbols, Trim};
+use crate::workspace::api::*;
+use crate::workspace::tests::{add, table};
+use crate::workspace::{Origin, Workspace};
 
 /// A profile of each kind, with the binaries that it needs.
 const FIXTURES: &[&[&str]] = &[

@@ -1,7 +1,7 @@
 //! The flame graph as SVG.
 
-use super::super::super::tests::{comparing, key, viewing};
 use super::*;
+use crate::workspace::tests::{comparing, key, viewing};
 
 /// The element of the frame named `name`.
 fn frame<'a>(svg: &'a str, name: &str) -> &'a str {

@@ -37,7 +37,7 @@ fn every_kind_of_profile_comes_back_whole() {
         assert_eq!(export(&mut again, &Lens::default(), &query("profscope", &View::default())).0, bytes);
         formats.extend(workspace.profiles().map(|(.., profile)| profile.header.format.clone()));
     }
-    for format in super::super::super::formats() {
+    for format in crate::workspace::formats() {
         assert!(formats.contains(&format.name), "no fixture of {} is saved", format.name);
     }
 }
@@ -45,7 +45,7 @@ fn every_kind_of_profile_comes_back_whole() {
 #[test]
 fn every_kind_of_string_and_a_run_of_many_records_come_back() {
     let stacks: String = (0..70_000).map(|number| format!("main;f{number} {number}.5\n")).collect();
-    let mut workspace = super::super::super::tests::viewing(&stacks);
+    let mut workspace = crate::workspace::tests::viewing(&stacks);
     workspace.add_resolved(Side::Candidate, "run", planted(str::to_owned, -(1 << 58)));
     let (bytes, _) = export(&mut workspace, &Lens::default(), &query("profscope", &View::default()));
     let origin = Origin { file: File::in_memory("saved", bytes), format: None, named: true };

@@ -1,8 +1,8 @@
 //! Text from a profile stays text in every export, and every export follows the filters.
 
-use super::super::super::tests::viewing;
-use super::super::export_targets;
 use super::*;
+use crate::workspace::export::export_targets;
+use crate::workspace::tests::viewing;
 
 /// Each is put at the start of every kind of string.
 const AWKWARD: &[(&str, &str)] = &[
