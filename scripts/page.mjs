@@ -99,8 +99,8 @@ async function bundle(source, quick, pack) {
       .join("");
   return {
     html: asset(".html"),
-    // The HTML parser would take these for markup even inside a string.
-    script: chunk.code.replace(/<(?=\/?script|!--)/gi, "\\x3C"),
+    // The HTML parser would take these for markup even inside a string, and would replace a zero.
+    script: chunk.code.replace(/<(?=\/?script|!--)/gi, "\\x3C").replaceAll("\0", "\\x00"),
     style: asset(".css"),
     modules: chunk.moduleIds,
   };

@@ -25,6 +25,7 @@ mod pattern;
 mod problem;
 mod profile;
 mod resolve;
+mod sort;
 mod spans;
 mod wire;
 mod workspace;

@@ -5,17 +5,21 @@ import type { Page } from "@playwright/test";
 import { expect, test } from "../support/test.ts";
 import { expectOneFailure } from "./recovery.ts";
 
-/** Makes the next copy of bytes into or out of that worker's wasm memory throw. */
+/** Makes a copy into wasm memory throw: in the analysis worker any, in a reader that of a doomed file. */
 async function sabotage(page: Page, name: "reader" | "analysis"): Promise<void> {
   const breaks = (name: string) => {
     if (self.name !== name) return false;
-    Uint8Array.prototype.set = () => {
-      throw new Error("sabotage");
+    const { set } = Uint8Array.prototype;
+    Uint8Array.prototype.set = function (bytes: Uint8Array, offset) {
+      if (name === "analysis" || new TextDecoder().decode(bytes).includes("doomed"))
+        throw new Error("sabotage");
+      set.call(this, bytes, offset);
     };
     return true;
   };
   const tryAll = () =>
     Promise.all(page.workers().map((worker) => worker.evaluate(breaks, name).catch(() => false)));
+  await expect.poll(() => page.workers().length).toBeGreaterThanOrEqual(3);
   await expect.poll(tryAll).toContain(true);
 }
 
@@ -63,8 +67,7 @@ for (const [size, lines] of [
 
 test("a reader crashes", async ({ app, page }) => {
   await sabotage(page, "reader");
-  // The worker that is already waiting takes the first; the second gets a new one.
-  await app.open([app.write("first", "main;work 100\n"), app.write("second", "main;work 7\n")]);
+  await app.open([app.write("first", "main;doomed 100\n"), app.write("second", "main;work 7\n")]);
   await expectOneFailure(app, { file: "first", says: "sabotage", total: 7 });
 });
 
@@ -90,11 +93,13 @@ test("the analysis worker crashes, and comes back with the same files, edits and
 });
 
 test("workers that have read are given up", async ({ app, page }) => {
-  await expect.poll(() => page.workers().length).toBe(2);
+  await expect.poll(() => page.workers().length).toBe(3);
   const first = page.workers();
   await app.openExample("regression");
-  // The analysis worker stays, and one fresh reader waits.
-  await expect.poll(() => page.workers().map((worker) => first.includes(worker))).toEqual([true, false]);
+  // The analysis worker stays, and two fresh readers wait.
+  await expect
+    .poll(() => page.workers().map((worker) => first.includes(worker)))
+    .toEqual([true, false, false]);
 });
 
 test("a browser without WebAssembly gets a sentence", async ({ app, page }) => {

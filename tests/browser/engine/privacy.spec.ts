@@ -10,7 +10,7 @@ import { tryRequests } from "./requests.ts";
 async function leaks(page: Page, file: string): Promise<string[]> {
   const server = await serve(file);
   await page.goto(server.url);
-  await expect.poll(() => page.workers().length).toBe(2);
+  await expect.poll(() => page.workers().length).toBe(3);
   for (const worker of page.workers()) {
     await worker.evaluate(tryRequests, `${server.url}${await worker.evaluate(() => self.name)}/`);
   }

@@ -7,6 +7,7 @@ use super::catalog::{Catalog, EntryId};
 use super::terms::Side;
 use crate::problem::Result;
 use crate::profile::{Counts, FrameId, Location, Spans, Trace};
+use crate::sort::SharedSort;
 
 /// Without a binary, a branch that goes back further is taken for a call or a return.
 const LONGEST_BARE_LOOP: u64 = 64 << 10;
@@ -73,6 +74,6 @@ fn rows(catalog: &Catalog, side: Side, spans: fn(&Trace) -> &Spans) -> Result<(V
         }
     }
     let mut rows: Vec<_> = rows.into_values().collect();
-    rows.sort_by_key(|row| Reverse(row.counts.count));
+    rows.order_by_key(|row| Reverse(row.counts.count));
     Ok((rows, total.count))
 }

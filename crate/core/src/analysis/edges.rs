@@ -8,6 +8,7 @@ use super::sides::Sides;
 use super::tally::Tally;
 use crate::problem::Result;
 use crate::profile::{Column, Lookup, id};
+use crate::sort::SharedSort;
 
 id!(EdgeId);
 
@@ -97,6 +98,6 @@ pub fn heaviest_sites(
         }
     }
     let mut sites: Vec<_> = weights.into_iter().collect();
-    sites.sort_unstable_by_key(|&((_, side, file, line), weight)| (side, weight, file, line));
+    sites.order_by_key(|&((_, side, file, line), weight)| (side, weight, file, line));
     sites.into_iter().map(|((pair, _, file, line), _)| (pair, (file, line))).collect()
 }

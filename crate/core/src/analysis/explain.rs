@@ -12,6 +12,7 @@ use super::terms::Side;
 use crate::path::base_name;
 use crate::problem::Result;
 use crate::profile::Id;
+use crate::sort::SharedSort;
 
 /// Only this many of the largest changes are looked into.
 const EXAMINED: usize = 40;
@@ -44,7 +45,7 @@ impl Explanation {
         let sides = &measurement.sides;
         let mut changed: Vec<_> =
             table.costs.own.costs().filter(|(_, cost)| table.own_noise.is_real(cost)).collect();
-        changed.sort_by_key(|(_, cost)| std::cmp::Reverse(sides.magnitude(cost)));
+        changed.order_by_key(|(_, cost)| std::cmp::Reverse(sides.magnitude(cost)));
         let changed: Vec<_> = changed.into_iter().map(|(row, _)| EntryId::new(row.index())).collect();
 
         let facts = Facts { measurement, table };
@@ -60,7 +61,7 @@ impl Explanation {
             }
             callers
                 .values_mut()
-                .for_each(|list| list.sort_by(|a, b| sides.weight(&b.1).total_cmp(&sides.weight(&a.1))));
+                .for_each(|list| list.order_by(|a, b| sides.weight(&b.1).total_cmp(&sides.weight(&a.1))));
         }
         let callers =
             |entry| callers.get(&entry).into_iter().flatten().map(|&(caller, _)| caller).collect::<Vec<_>>();
@@ -146,7 +147,7 @@ impl Facts<'_> {
         let cost = before.min(after) / before.max(after);
         let [old_name, new_name] =
             [gone, new].map(|entry| bare_name(catalog.full_name(entry)).chars().take(80).collect::<String>());
-        let name = f64::from(similar::TextDiff::from_chars(&old_name, &new_name).ratio());
+        let name = super::align::likeness([&old_name, &new_name]);
         let same_file = base_name(catalog.file(gone)) == base_name(catalog.file(new));
         let by_name = name >= 0.6 && cost >= 0.4 && (same_caller || same_file);
         let by_place = same_caller && same_file && cost >= 1.0 - ALIKE;

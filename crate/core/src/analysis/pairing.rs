@@ -15,6 +15,7 @@ use super::terms::Side;
 use crate::path::base_name;
 use crate::problem::Result;
 use crate::profile::{Column, FunctionId, ModuleId, Profile};
+use crate::sort::SharedSort;
 
 #[derive(Clone, Default)]
 pub struct Pairing {
@@ -92,7 +93,7 @@ pub fn group<'a>(
     }
     drop(ranks);
     let mut ranked: Vec<_> = order.into_iter().zip(members).collect();
-    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.order_by_key(|(rank, _)| *rank);
     let mut members: Vec<_> = ranked.into_iter().map(|(_, member)| member).collect();
 
     let on_side = Side::BOTH.map(|side| {
@@ -202,7 +203,7 @@ fn separate(namesakes: &mut [Member], is_on_both_sides: impl Fn(&str) -> bool) {
             && namesakes.iter().any(|member| member.module != first.0));
     if by_module {
         namesakes.iter_mut().for_each(|member| member.variant = member.module.to_owned());
-        namesakes.sort_by(|a, b| a.variant.cmp(&b.variant));
+        namesakes.order_by(|a, b| a.variant.cmp(&b.variant));
     }
     for in_module in namesakes.chunk_by_mut(|a, b| a.variant == b.variant) {
         let files: Vec<_> = in_module.iter().map(|member| (&*member.file, member.run)).collect();
@@ -212,7 +213,7 @@ fn separate(namesakes: &mut [Member], is_on_both_sides: impl Fn(&str) -> bool) {
             for (member, (_, tail)) in in_module.iter_mut().zip(tails) {
                 member.variant = [member.variant.as_str(), &tail].join(" ").trim().to_owned();
             }
-            in_module.sort_by(|a, b| a.variant.cmp(&b.variant));
+            in_module.order_by(|a, b| a.variant.cmp(&b.variant));
         }
     }
 }

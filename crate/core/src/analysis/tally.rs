@@ -3,6 +3,7 @@
 use super::sides::{RunWeight, Sides};
 use crate::problem::{Problem, Result};
 use crate::profile::{Column, Id};
+use crate::sort::SharedSort;
 
 /// The cost of one thing: a function, a call path, a line.
 #[derive(Clone, Copy, Debug, Default)]
@@ -101,7 +102,7 @@ impl<K: Id> Tally<K> {
         let weight = self.weights[self.run];
         self.run += 1;
         if let Some(Replicates { spreads, values, pending, touched }) = &mut self.replicates {
-            touched.sort_unstable_by_key(|key| key.index());
+            touched.order_by_key(|key| key.index());
             let of_run: Vec<_> =
                 touched.drain(..).map(|key| (key, pending[key].take().unwrap_or(0))).collect();
             for &(key, value) in &of_run {

@@ -5,6 +5,7 @@ use rayon::iter::ParallelIterator;
 
 use super::{Binary, Name};
 use crate::profile::VirtualAddress;
+use crate::sort::SharedSort;
 
 #[derive(Clone, Copy, Debug)]
 pub struct SourceFrame<'a> {
@@ -33,7 +34,7 @@ impl Binary {
         #[cfg(not(feature = "parallel"))]
         let sorted = sorted.iter();
         let mut found: Vec<_> = sorted.map(look_up).collect();
-        found.sort_unstable_by_key(|&(index, _)| index);
+        found.order_by_key(|&(index, _)| index);
         found.into_iter().map(|(_, frames)| frames).collect()
     }
 

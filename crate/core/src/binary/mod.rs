@@ -30,6 +30,7 @@ pub use self::unwind::{Registers, StackCopy, Stop, Unwinder};
 use crate::file::File;
 use crate::problem::{Problem, Result};
 use crate::profile::{Address, FileOffset, Module, VirtualAddress};
+use crate::sort::SharedSort;
 
 /// Whether a file that starts so can name frames.
 pub fn detect(start: &[u8]) -> bool {
@@ -218,7 +219,7 @@ impl Binary {
     /// The damage met so far, each with what it cost.
     pub fn losses(&self) -> Vec<Problem> {
         let mut losses = self.losses.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        losses.sort_by_cached_key(Problem::to_string);
+        losses.order_by_key(Problem::to_string);
         losses
     }
 

@@ -6,6 +6,7 @@ use crate::encoding::decode;
 use crate::file::File;
 use crate::problem::{Problem, Result, plural};
 use crate::profile::VirtualAddress;
+use crate::sort::SharedSort;
 
 /// Enough to get past the per-processor variables with which kallsyms starts.
 pub const START_BYTES: u64 = 64 << 10;
@@ -57,7 +58,7 @@ struct KernelEntry<'a> {
 }
 
 fn kernel_symbols(mut entries: Vec<KernelEntry>) -> Vec<Symbol> {
-    entries.sort_by_key(|entry| entry.address);
+    entries.order_by_key(|entry| entry.address);
     let mut aliases = entries.chunk_by(|a, b| a.address == b.address).peekable();
     let mut symbols = Vec::new();
     while let Some(here) = aliases.next() {

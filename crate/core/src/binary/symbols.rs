@@ -16,6 +16,7 @@ use crate::file::File;
 use crate::limits;
 use crate::problem::Result;
 use crate::profile::VirtualAddress;
+use crate::sort::SharedSort;
 use crate::spans::Spans;
 
 /// A name as a binary holds it. It is demangled once, if at all.
@@ -80,7 +81,7 @@ impl SymbolTable {
         let mut starts: Vec<_> = functions.map(|entry| entry.symbol.address.0).collect();
         starts.sort_unstable();
         // Of aliases, the public name is the one that people know: `malloc`, not `__libc_malloc`.
-        entries.sort_by_cached_key(|Entry { symbol, local, is_label, .. }| {
+        entries.order_by_key(|Entry { symbol, local, is_label, .. }| {
             let name = symbol.name.raw();
             let underscores = name.bytes().take_while(|&byte| byte == b'_').count();
             // `.symtab` has `NAME@VERSION` where `.dynsym` has `NAME`.

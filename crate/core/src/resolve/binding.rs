@@ -4,6 +4,7 @@ use super::BinaryFile;
 use crate::binary::Role;
 use crate::path::{base_name, common_head, common_tail, components_upward, folder};
 use crate::profile::{Address, Module, Profile};
+use crate::sort::SharedSort;
 
 pub enum Binding<'a> {
     /// `rival` is another build that was just as near.
@@ -129,7 +130,7 @@ pub fn fixed_programs<'a>(
         |file: &&BinaryFile| file.identity.role == Role::Code && !file.identity.fixed_code.is_empty();
     let candidates = files.iter().filter(|_| profile.modules.is_empty()).filter(is_program);
     let mut programs: Vec<_> = candidates.filter(|file| covered(file) > 0).collect();
-    programs.sort_by_cached_key(|file| (nearness(file, "", profile_path), covered(file)));
+    programs.order_by_key(|file| (nearness(file, "", profile_path), covered(file)));
     programs
 }
 

@@ -11,6 +11,7 @@ use crate::binary::{Binaries, Binary, Companions, Role};
 use crate::file::File;
 use crate::problem::Result;
 use crate::profile::Module;
+use crate::sort::SharedSort;
 
 /// Keeps parsed binaries, so that many runs of one program parse it once.
 #[derive(Default)]
@@ -63,7 +64,7 @@ impl<'a> Given<'a> {
     pub fn programs(&self, profile_path: &str) -> Vec<&'a BinaryFile> {
         let mut programs: Vec<_> =
             self.files.iter().filter(|file| file.identity.role == Role::Code).collect();
-        programs.sort_by_cached_key(|file| binding::nearness(file, "", profile_path));
+        programs.order_by_key(|file| binding::nearness(file, "", profile_path));
         programs.reverse();
         programs
     }

@@ -6,6 +6,7 @@ use crate::binary::{Fit, Role};
 use crate::path::base_name;
 use crate::problem::{Kind, Problem, plural};
 use crate::profile::Module;
+use crate::sort::SharedSort;
 
 const MOST_LISTED: usize = 50;
 
@@ -15,7 +16,7 @@ fn listed(items: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = 
 }
 
 pub fn missing(mut modules: Vec<&Module>) -> Option<Problem> {
-    modules.sort_by_key(|module| (&module.path, &module.build_id));
+    modules.order_by_key(|module| (&module.path, &module.build_id));
     let what = match modules[..] {
         [] => return None,
         [_] => "no binary was given for 1 module, so its frames have no names".to_owned(),

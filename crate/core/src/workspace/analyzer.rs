@@ -8,6 +8,7 @@ use crate::analysis::table::row_of;
 use crate::file::File;
 use crate::format::{self, ReadOptions};
 use crate::problem::{Problem, Result};
+use crate::sort::SharedSort;
 
 /// Profiles, the binaries that name their addresses, and what can be asked of them.
 ///
@@ -94,7 +95,7 @@ impl Analyzer {
                 total_cost: table.costs.total.get(row_of(entry)).sums[side],
             })
             .collect();
-        functions.sort_by(|a, b| b.self_cost.cmp(&a.self_cost).then_with(|| a.name.cmp(&b.name)));
+        functions.order_by(|a, b| b.self_cost.cmp(&a.self_cost).then_with(|| a.name.cmp(&b.name)));
         let metric = scene.measurement.metric.clone();
         let total = scene.sides().totals[side];
         Ok(Costs { metric: metric.name, unit: metric.unit, decimals: metric.decimals, total, functions })
@@ -117,7 +118,7 @@ impl Analyzer {
             })
             .collect();
         let size = |change: &FunctionChange| (change.candidate - change.base).abs();
-        changes.sort_by(|a, b| b.is_real.cmp(&a.is_real).then(size(b).total_cmp(&size(a))));
+        changes.order_by(|a, b| b.is_real.cmp(&a.is_real).then(size(b).total_cmp(&size(a))));
         Ok(changes)
     }
 

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use crate::binary::Binary;
 use crate::profile::VirtualAddress;
+use crate::sort::SharedSort;
 
 /// A line, counted from the first of its function, and which of the blocks on that line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,7 +52,7 @@ impl<'a> Program<'a> {
             }
         }
         for parts in ranges.values_mut() {
-            parts.sort_by_key(|part| part.start);
+            parts.order_by_key(|part| part.start);
             parts.dedup();
         }
         for symbol in binary.symbols() {

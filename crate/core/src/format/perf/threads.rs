@@ -5,6 +5,7 @@ use hashbrown::HashMap;
 use crate::encoding::decode;
 use crate::limits::THREAD_NAME_BYTES;
 use crate::profile::{Builder, ContextId};
+use crate::sort::SharedSort;
 
 #[derive(Default)]
 pub struct Threads(HashMap<i32, Thread>);
@@ -35,7 +36,7 @@ impl Threads {
     pub fn ids(&self) -> Vec<(ContextId, i32)> {
         let mut ids: Vec<_> =
             self.0.iter().filter_map(|(&tid, thread)| Some((thread.context?, tid))).collect();
-        ids.sort_unstable();
+        ids.order_by(Ord::cmp);
         ids
     }
 
@@ -45,7 +46,7 @@ impl Threads {
             .filter(|(_, thread)| !thread.name.is_empty())
             .filter_map(|(tid, thread)| Some((thread.context?, tid, thread.name)))
             .collect();
-        named.sort_unstable();
+        named.order_by(Ord::cmp);
         for (context, tid, name) in named {
             builder.profile.contexts[context].thread = builder.string(&format!("{} ({tid})", decode(&name)));
         }

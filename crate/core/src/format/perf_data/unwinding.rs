@@ -12,6 +12,7 @@ use super::sample::Sample;
 use crate::binary::{Binaries, Binary, Registers, StackCopy, Stop, Unwinder};
 use crate::problem::{Problem, plural};
 use crate::profile::{Address, Builder, ModuleId};
+use crate::sort::SharedSort;
 
 const ABI_64: u64 = 2;
 /// The kernel's numbers for ip, sp, and the registers in DWARF's order.
@@ -134,7 +135,7 @@ impl<'a> Unwinding<'a> {
 
     pub fn finish(self, builder: &mut Builder) {
         let mut modules: Vec<_> = self.without_binary.into_iter().collect();
-        modules.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        modules.order_by_key(|&(_, count)| std::cmp::Reverse(count));
         let paths = modules.iter().take(MODULES_SHOWN).map(|&(module, count)| {
             format!("{} in {}", plural(count, "stack"), builder.profile.modules[module].path)
         });

@@ -6,6 +6,7 @@ use super::SCHEMA;
 use crate::format::Output;
 use crate::problem::{Problem, Result};
 use crate::profile::{Column, FunctionId, Id, Profile, SampleId, StringId};
+use crate::sort::SharedSort;
 
 const UNITS: [&str; 5] = ["nanoseconds", "microseconds", "milliseconds", "seconds", "bytes"];
 
@@ -17,7 +18,7 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
     }
     let thread_of = |sample: &SampleId| profile.contexts[profile.samples[*sample].context].thread;
     let mut samples: Vec<_> = profile.samples.ids().filter(|&sample| costs[sample] > 0).collect();
-    samples.sort_by_key(thread_of);
+    samples.order_by_key(thread_of);
     let unit = UNITS.into_iter().find(|&unit| unit == metric.unit).unwrap_or("none");
 
     let out = &mut *output.bytes;
@@ -75,7 +76,7 @@ fn write_frames(
             node.parent.inspect(|&parent| is_used[parent] = true);
         }
     }
-    used.sort_unstable_by_key(|function| function.index());
+    used.order_by_key(|function| function.index());
     used.dedup();
     let mut numbers = Column::filled(0, profile.functions.len());
     separated(out, used.into_iter().enumerate(), |out, (number, id)| {

@@ -6,10 +6,8 @@ mod margin;
 mod prose;
 mod skipped;
 pub mod source;
+mod utf16;
 mod wrapping;
-
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 pub use self::lines::{Line, Lines, clean};
 pub use self::litter::Litter;
@@ -30,24 +28,10 @@ pub fn to_utf8(mut stream: Stream<'_>, block_size: usize) -> Result<(Stream<'_>,
         stream.advance(BYTE_ORDER_MARK.len());
         return Ok((stream, true));
     }
-    let Some(encoding) =
-        Encoding::for_bom(start).map(|(encoding, _)| encoding).or_else(|| unmarked_utf16(start))
-    else {
-        return Ok((stream, false));
-    };
-    let decoder = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).strip_bom(true).build(stream);
-    Ok((Stream::new(decoder, block_size), true))
-}
-
-/// UTF-16 with no mark shows itself by a zero beside each ASCII character, and most are.
-fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
-    let is_ascii = |low: u8, high: u8| high == 0 && (low.is_ascii_graphic() || low.is_ascii_whitespace());
-    let units = start.chunks_exact(2);
-    let fits = |low: usize| {
-        let ascii = units.clone().filter(|unit| is_ascii(unit[low], unit[1 - low])).count();
-        ascii >= 4 && ascii * 4 >= units.len() * 3 && units.clone().all(|unit| unit != [0, 0])
-    };
-    fits(0).then_some(UTF_16LE).or_else(|| fits(1).then_some(UTF_16BE))
+    Ok(match utf16::byte_order(start) {
+        Some(order) => (Stream::new(utf16::Decoder::new(stream, order), block_size), true),
+        None => (stream, false),
+    })
 }
 
 impl<'a> Head<'a> {

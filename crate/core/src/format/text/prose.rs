@@ -3,6 +3,7 @@
 use super::Line;
 use crate::problem::Problem;
 use crate::profile::Builder;
+use crate::sort::SharedSort;
 
 const EXAMPLES: usize = 3;
 
@@ -43,7 +44,7 @@ impl Prose {
         let apart = self.apart.into_iter().filter(|_| self.has_callers);
         let mut suspects: Vec<_> =
             apart.chain(self.sentences.into_iter().filter(|_| among_other_text)).collect();
-        suspects.sort();
+        suspects.order_by(Ord::cmp);
         suspects.dedup();
         if !suspects.is_empty() {
             let examples = suspects.iter().take(EXAMPLES).map(|(line, text)| format!("line {line}: {text}"));

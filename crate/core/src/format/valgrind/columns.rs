@@ -8,6 +8,7 @@ use crate::format::Output;
 use crate::harmless::one_line;
 use crate::problem::Result;
 use crate::profile::{FrameId, Metric, Profile};
+use crate::sort::SharedSort;
 
 /// Rows are gathered to this size, so that each does not cost a call through the output.
 const BATCH_BYTES: usize = 64 << 10;
@@ -32,7 +33,7 @@ impl<'a> Columns<'a> {
         }
         // Valgrind's tools compare files by the order of their events. Elsewhere the first is the default.
         if !is_from_valgrind(profile) {
-            metrics.sort_by_key(|&index| index != output.metric);
+            metrics.order_by_key(|&index| index != output.metric);
         }
         output.rounded(format, &profile.metrics);
         let zeros = vec![0; metrics.len()];

@@ -7,6 +7,7 @@ use super::counts::{Counts, Parents};
 use super::runs::{Family, Run, runs};
 use super::text::Thread;
 use crate::problem::Result;
+use crate::sort::SharedSort;
 
 #[derive(Default)]
 pub struct Rebuilt {
@@ -37,7 +38,7 @@ pub fn rebuild(threads: &[Thread], counts: &[Counts], work: &mut Work) -> Result
         }
         rebuilt.parents.push(parents);
     }
-    rebuilt.ambiguous.sort_unstable();
+    rebuilt.ambiguous.order_by(Ord::cmp);
     Ok(rebuilt)
 }
 

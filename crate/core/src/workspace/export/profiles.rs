@@ -10,6 +10,7 @@ use crate::analysis::run::Run;
 use crate::format::{Format, Output, llvm_sample};
 use crate::problem::{Problem, Result};
 use crate::profile::{Metric, Profile, counterpart};
+use crate::sort::SharedSort;
 use crate::workspace::api::{Lens, Side};
 use crate::workspace::lineup::Lineup;
 use crate::workspace::{Merge, Workspace};
@@ -49,7 +50,7 @@ impl Workspace {
             )));
         }
         runs.retain(|run| side.is_none_or(|side| run.side == side));
-        runs.sort_by_key(|run| run.side.index());
+        runs.order_by_key(|run| run.side.index());
         let binaries = runs.last().map(|run| self.binaries_for(run)).unwrap_or_default();
 
         let profile = match runs.as_slice() {

@@ -11,6 +11,7 @@ use crate::binary::{Binaries, Binary, Disassembled};
 use crate::path::base_name;
 use crate::problem::{Problem, Result, plural};
 use crate::profile::{Counts, VirtualAddress};
+use crate::sort::SharedSort;
 use crate::workspace::Workspace;
 use crate::workspace::api::{Assembly, AssemblyQuery, InstructionRow, Lens, Message, Routine, Side};
 use crate::workspace::scene::Scene;
@@ -54,7 +55,7 @@ impl Workspace {
             }
         }
         let mut ranked: Vec<_> = weights.into_iter().collect();
-        ranked.sort_by_key(|&(_, (weight, _))| std::cmp::Reverse(weight));
+        ranked.order_by_key(|&(_, (weight, _))| std::cmp::Reverse(weight));
         if ranked.len() > MOST_ROUTINES {
             problem = Some(Problem::new(format!(
                 "it lies in {} functions; the {MOST_ROUTINES} hottest are shown",

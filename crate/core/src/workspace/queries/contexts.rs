@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use crate::analysis::contexts::{Activity, Survey, family};
 use crate::analysis::metrics;
 use crate::problem::Result;
+use crate::sort::SharedSort;
 use crate::workspace::Workspace;
 use crate::workspace::api::{Contexts, Label, LabelRow, Lens, ThreadGroup, ThreadRow};
 use crate::workspace::figures::Gauge;
@@ -30,7 +31,7 @@ impl Workspace {
             threads.push((label, activity));
         }
         let mut families: Vec<_> = families.into_iter().collect();
-        families.sort_by_key(|(_, (sum, _))| busiest_first(sum));
+        families.order_by_key(|(_, (sum, _))| busiest_first(sum));
         let thread = |(label, activity): (&str, Activity)| ThreadRow {
             label: label.into(),
             text: shown(label),
@@ -39,13 +40,13 @@ impl Workspace {
             idle: activity.is_idle(),
         };
         let group = |(name, (sum, mut threads)): (&str, (Activity, Vec<_>))| {
-            threads.sort_by_key(|(_, activity)| busiest_first(activity));
+            threads.order_by_key(|(_, activity)| busiest_first(activity));
             let threads = threads.into_iter().map(thread).collect();
             ThreadGroup { name: shown(name), cost: gauge.sum(sum.cost), waiting: sum.waiting_part(), threads }
         };
 
         let mut labels: Vec<_> = survey.labels.iter().filter(|(_, cost)| **cost != 0).collect();
-        labels.sort_by_key(|&(&(key, _), &cost)| (key, Reverse(cost)));
+        labels.order_by_key(|&(&(key, _), &cost)| (key, Reverse(cost)));
         let listed =
             labels.chunk_by(|a, b| a.0.0 == b.0.0).flat_map(|of_key| of_key.iter().take(VALUES_OF_A_KEY));
         let label = |&(&(key, value), &cost): &(&(&str, &str), &i128)| LabelRow {

@@ -10,6 +10,7 @@ use crate::analysis::table::{Group, RowId, Table, row_of};
 use crate::analysis::tally::Cost;
 use crate::problem::Result;
 use crate::profile::Column;
+use crate::sort::SharedSort;
 use crate::workspace::Workspace;
 use crate::workspace::api::{
     Dots, FunctionRow, Functions, FunctionsQuery, Key, Lens, Matches, Search, Side, Sort, SortBy,
@@ -98,7 +99,7 @@ impl Scene {
             [&table.costs.own, &table.costs.total]
                 .map(|costs| self.sides().magnitude(&costs.get(row_of(entry))))
         };
-        found.sort_by_cached_key(|&entry| Reverse(size(entry)));
+        found.order_by_key(|&entry| Reverse(size(entry)));
         Ok(found)
     }
 

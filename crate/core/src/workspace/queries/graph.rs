@@ -7,6 +7,7 @@ use crate::analysis::edges::{EdgeId, Edges};
 use crate::analysis::table::row_of;
 use crate::problem::Result;
 use crate::profile::Column;
+use crate::sort::SharedSort;
 use crate::workspace::Workspace;
 use crate::workspace::api::{Graph, GraphEdge, GraphNode, Key, Lens};
 use crate::workspace::scene::once;
@@ -34,7 +35,7 @@ impl Workspace {
         };
         let mut shown: Vec<_> =
             edges.pairs.ids().filter(|&edge| weights[edge] > 0.0).filter(is_inside).collect();
-        shown.sort_by(|a, b| {
+        shown.order_by(|a, b| {
             joining.contains(b).cmp(&joining.contains(a)).then(weights[*b].total_cmp(&weights[*a]))
         });
         shown.truncate(MOST_EDGES);

@@ -4,6 +4,7 @@ use crate::analysis::catalog::EntryId;
 use crate::analysis::edges::{Edges, Pair, heaviest_sites};
 use crate::analysis::table::{Group, row_of};
 use crate::problem::Result;
+use crate::sort::SharedSort;
 use crate::workspace::Workspace;
 use crate::workspace::api::{Inspection, Key, Lens, Neighbour};
 use crate::workspace::subjects::place;
@@ -32,7 +33,7 @@ impl Workspace {
                 .filter_map(|(edge, &pair)| Some((edge, other_end(pair)?)))
                 .filter(has_cost)
                 .collect();
-            found.sort_by_cached_key(|&(edge, other)| {
+            found.order_by_key(|&(edge, other)| {
                 let cost = edges.costs.get(edge);
                 let is_telling =
                     !edges.is_recursive(edge) && (!sides.is_comparison() || table.total_noise.is_real(&cost));

@@ -10,6 +10,7 @@ use crate::analysis::table::RowId;
 use crate::analysis::tally::{Cost, Tally};
 use crate::problem::Result;
 use crate::profile::{Column, Id, Lookup};
+use crate::sort::SharedSort;
 use crate::workspace::api::{LineCallee, LineCost, Listing, Side, SourceLine, SourceRow};
 use crate::workspace::scene::Scene;
 use crate::workspace::sources;
@@ -90,7 +91,7 @@ impl Lister<'_> {
             .costs(side, |line| if line.file == self.file { slot(line) } else { Slot::Elsewhere })?
             .into_iter()
             .collect();
-        costs.sort_by_key(|&(slot, _)| slot);
+        costs.order_by_key(|&(slot, _)| slot);
         let (mut hottest, mut overruns) = ((0, Rank::default()), false);
         for (slot, (cost, rank)) in costs {
             let index = match slot {
@@ -159,7 +160,7 @@ impl Lister<'_> {
         let line_cost = |(row, &slot): (RowId, &Slot)| {
             let (own, total) = (costs.own.get(row), costs.total.get(row));
             let mut called = callees.remove(&slot).unwrap_or_default();
-            called.sort_by(|a, b| size(&b.1).total_cmp(&size(&a.1)).then(a.0.index().cmp(&b.0.index())));
+            called.order_by(|a, b| size(&b.1).total_cmp(&size(&a.1)).then(a.0.index().cmp(&b.0.index())));
             let callee = |(entry, cost): (EntryId, Cost)| LineCallee {
                 subject: scene.subject(entry),
                 total: figure(&cost, &table.total_noise),

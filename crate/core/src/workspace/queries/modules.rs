@@ -6,6 +6,7 @@ use crate::analysis::metrics;
 use crate::analysis::run::Run;
 use crate::path::base_name;
 use crate::profile::{Metric, Module, Symbols};
+use crate::sort::SharedSort;
 use crate::workspace::api::{ModuleRow, ModuleStatus, Side};
 use crate::workspace::figures::Gauge;
 use crate::workspace::subjects::shown;
@@ -62,7 +63,7 @@ fn modules_with_rows<'a>(runs: &'a [Run], metric: &Metric) -> Vec<(&'a Module, M
     }
     let gauge = Gauge::of_sum(metric.clone(), total.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
     let mut sums: Vec<_> = modules.into_values().collect();
-    sums.sort_by_key(|sum| std::cmp::Reverse((sum.unresolved.abs(), sum.cost.abs())));
+    sums.order_by_key(|sum| std::cmp::Reverse((sum.unresolved.abs(), sum.cost.abs())));
     let row = |sum: ModuleCost<'a>| {
         let (module, status) = sum.module?;
         let (name, unresolved) = (shown(base_name(&module.path)), gauge.sum(sum.unresolved));

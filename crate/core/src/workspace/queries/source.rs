@@ -9,6 +9,7 @@ use crate::analysis::files::{FileId, Files, SourceFile};
 use crate::analysis::lines::{RunLines, Tallies};
 use crate::path::base_name;
 use crate::problem::Result;
+use crate::sort::SharedSort;
 use crate::workspace::Workspace;
 use crate::workspace::api::{Lens, Side, Source, SourceChoice, SourceQuery};
 use crate::workspace::scene::Scene;
@@ -121,7 +122,7 @@ impl Scene {
             })
         })?;
         let mut ranked: Vec<_> = costs.total.costs().filter(|&(file, _)| has_lines[file]).collect();
-        ranked.sort_by(|a, b| self.sides().weight(&b.1).total_cmp(&self.sides().weight(&a.1)));
+        ranked.order_by(|a, b| self.sides().weight(&b.1).total_cmp(&self.sides().weight(&a.1)));
         Ok(ranked.into_iter().map(|(file, _)| file).collect())
     }
 

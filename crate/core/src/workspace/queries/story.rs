@@ -112,7 +112,7 @@ impl Scene {
             explained += change_of(entry) / change;
         }
         let is_spread = is_real && explained < MOST;
-        let subtree = is_spread.then(|| changed_subtree(&self.measurement, &table)).flatten();
+        let subtree = is_spread.then(|| changed_subtree(&self.measurement, table)).flatten();
         if subtree.is_some() {
             told = Vec::from_iter(subtree);
         }

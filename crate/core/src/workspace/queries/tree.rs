@@ -7,6 +7,7 @@ use crate::analysis::noise::Noise;
 use crate::analysis::table::Table;
 use crate::harmless::visible;
 use crate::problem::{Problem, Result};
+use crate::sort::SharedSort;
 use crate::workspace::Workspace;
 use crate::workspace::api::{
     Lens, NodeDetails, NodeKey, NodeQuery, Opening, Selection, Subject, Toggle, Tree, TreeQuery, TreeRow,
@@ -109,7 +110,7 @@ impl Scene {
         if self.sides().is_comparison() && children.len() > 1 {
             let noise = self.path_noise(self.functions()?, tree.inverted);
             let rank = |total| (noise.is_real(total), self.sides().magnitude(total));
-            children.sort_by_cached_key(|&child| std::cmp::Reverse(rank(&tree.nodes[child].total)));
+            children.order_by_key(|&child| std::cmp::Reverse(rank(&tree.nodes[child].total)));
         }
         Ok(children)
     }

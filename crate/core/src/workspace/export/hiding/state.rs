@@ -10,6 +10,7 @@ use crate::analysis::search::Matcher;
 use crate::pattern::Pattern;
 use crate::problem::Result;
 use crate::profile::{Column, Metric};
+use crate::sort::SharedSort;
 use crate::workspace::api::{
     Filter, Grouping, Key, Label, Lens, Search, Selection, Sort, SortBy, Target, View, Zoom,
 };
@@ -119,7 +120,7 @@ impl Translator<'_> {
             }
         }
         // The order of the labels is that of the real names.
-        chosen.sort();
+        chosen.order_by(Ord::cmp);
         Ok(chosen)
     }
 
@@ -179,7 +180,7 @@ impl Translator<'_> {
     fn translated(&self, chosen: &Column<EntryId, bool>) -> Vec<EntryId> {
         let mut entries: Vec<_> =
             chosen.ids().filter(|&entry| chosen[entry]).map(|entry| self.entries[entry]).collect();
-        entries.sort_unstable();
+        entries.order_by(Ord::cmp);
         entries
     }
 
