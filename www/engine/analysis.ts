@@ -3,7 +3,7 @@
 import { type Remote, transfer } from "comlink";
 import type { Delivery, Edit, Job, Receipt } from "../generated/profscope.js";
 import { Crash } from "./messages.ts";
-import { changed, Task } from "./status.ts";
+import { busy, changed, Task } from "./status.ts";
 import { Thread } from "./thread.ts";
 import { buffersOf } from "./transfers.ts";
 import type { QueryName, Service } from "./worker.ts";
@@ -22,8 +22,13 @@ let afterRestart = () => {};
 /** Queries that ended a worker. Views ask again after a restart, and must not end the next one. */
 const fatal = new Map<string, Crash>();
 
-export function warmUp(): void {
-  thread = new Thread("analysis");
+/** Starts the worker, and has it rehearse until the first files come. */
+export async function warmUp(): Promise<void> {
+  const first = new Thread("analysis");
+  thread = first;
+  for (let act = 0; !busy.peek() && journal.length === 0; act++) {
+    if (!(await first.call((service) => service.rehearse(act)).catch(() => false))) return;
+  }
 }
 
 /** A rebuilt workspace has its runs unresolved. */

@@ -2,6 +2,7 @@
 
 import { HISTORY } from "../../bin/embedding.mjs";
 import type { NamedBlob, Origin } from "../generated/profscope.js";
+import { type FolderItem, ofEntry, ofHandle } from "./folders.ts";
 
 /** A file input's files, a drop or a paste (pass it before the event's handler returns), or text. */
 export type Input = Iterable<File | NamedBlob> | Promise<Origin[]> | DataTransfer | string;
@@ -38,8 +39,13 @@ async function gather(input: Input, listing: Listing): Promise<Origin[]> {
   if (items.length === 0) return pasted(input.getData("text/plain"));
   const found = items.map((item) => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-    if (entry?.isDirectory) return walk(entry, listing);
-    return file ? [chosen(file)] : [];
+    if (!entry?.isDirectory) return file ? [chosen(file)] : [];
+    // In a page from disk, Chromium reads no entries. Handles work there, but may ask for consent.
+    const handle = location.protocol === "file:" ? item.getAsFileSystemHandle?.() : undefined;
+    return (handle ?? Promise.resolve(null)).then(
+      (handle) => walk(handle ? ofHandle(handle) : ofEntry(entry), "", listing),
+      () => walk(ofEntry(entry), "", listing),
+    );
   });
   return (await Promise.all(found)).flat();
 }
@@ -59,22 +65,13 @@ function pasted(text: string): Origin[] {
   return [origin(pastes === 1 ? "pasted text" : `pasted text ${pastes}`, new Blob([text]), true)];
 }
 
-async function walk(entry: FileSystemEntry, listing: Listing): Promise<Origin[]> {
-  const path = entry.fullPath.replace(/^\//, "");
+async function walk(item: FolderItem, above: string, listing: Listing): Promise<Origin[]> {
+  const path = above + item.name;
   if (listing.signal.aborted || HISTORY.test(path)) return [];
   try {
-    if (entry.isFile) {
-      const file = await new Promise<File>((done, fail) => (entry as FileSystemFileEntry).file(done, fail));
-      return [origin(path, file, false)];
-    }
-    const reader = (entry as FileSystemDirectoryEntry).createReader();
-    const found = [];
-    // Each call gives at most a hundred entries.
-    for (;;) {
-      const entries = await new Promise<FileSystemEntry[]>((done, fail) => reader.readEntries(done, fail));
-      if (entries.length === 0) return (await Promise.all(found)).flat();
-      found.push(...entries.map((child) => walk(child, listing)));
-    }
+    const content = await item.open();
+    if (content instanceof File) return [origin(path, content, false)];
+    return (await Promise.all(content.map((child) => walk(child, `${path}/`, listing)))).flat();
   } catch {
     listing.unreadable(path);
     return [];

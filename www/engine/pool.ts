@@ -63,5 +63,5 @@ function release(): void {
   if (next) next();
   else running -= 1;
   clearTimeout(idleTimer);
-  idleTimer = window.setTimeout(warmUp, IDLE_MS);
+  idleTimer = window.setTimeout(() => running === 0 && warmUp(), IDLE_MS);
 }

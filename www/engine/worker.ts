@@ -3,6 +3,7 @@
 import { expose, transfer } from "comlink";
 import type { Delivery, Edit, Job, Origin, Packed } from "../generated/profscope.js";
 import { initSync, Reader, Resolver, readPart, Workspace } from "../generated/profscope.js";
+import { rehearse } from "./rehearsal.ts";
 import { buffersOf } from "./transfers.ts";
 
 type Change = "add" | "edit" | "jobs" | "finish" | "abandon" | "free";
@@ -22,6 +23,8 @@ const service = {
     initSync({ module });
     workspace = new Workspace();
   },
+
+  rehearse,
 
   /** Files up to `sizes.whole` are fetched together, and `sizes.room` is for copies. */
   async read(origins: Origin[], sizes: { whole: number; room: number }) {

@@ -41,7 +41,9 @@ interface RunProps {
 }
 
 function Run({ side, run, showsFormat, spellsOut }: RunProps) {
-  const { item, name, notices } = run;
+  const { item, name } = run;
+  // The list of binaries says these once, for all runs.
+  const notices = run.notices.filter((notice) => notice.kind !== "binary");
   const openDetails = () => (popup.value = { title: name, content: <Details run={run} /> });
   const openItems = (event: MouseEvent) =>
     openMenu("Run", below(event.currentTarget), [

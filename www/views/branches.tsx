@@ -1,9 +1,10 @@
-import { useSignal } from "@preact/signals";
+import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { type Branches, type BranchRow, type CodePlace, engine } from "../engine/index.ts";
 import { Segments } from "../parts/controls.tsx";
 import { ShareCell } from "../parts/figures.tsx";
 import { Cell, Grid, Heading, useList } from "../parts/grid.tsx";
+import { Icon } from "../parts/icon.tsx";
 import { functionAlone, select, showCode } from "../state/actions.ts";
 import { useAsk } from "../state/ask.ts";
 import { codeTab } from "../state/layout.ts";
@@ -55,16 +56,24 @@ function rowOf(trace: Branches, kind: Kind, index: number): [ComponentChildren, 
   return branch && [branchCells(branch, loop?.spanBytes), branch.from];
 }
 
-function Head({ kind }: { kind: Kind }) {
+function Head({ kind, mispredictedFirst }: { kind: Kind; mispredictedFirst: Signal<boolean> }) {
   const isRange = kind === "ranges";
+  const sortable = (label: string, sorts: boolean, title?: string) => (
+    <Heading
+      kind="number pair"
+      title={title}
+      sorted={mispredictedFirst.value === sorts ? "descending" : undefined}
+    >
+      <button type="button" onClick={() => (mispredictedFirst.value = sorts)}>
+        {mispredictedFirst.value === sorts && <Icon name="down" />}
+        {label}
+      </button>
+    </Heading>
+  );
   return (
     <>
-      <Heading kind="number pair">{isRange ? "Executed" : "Taken"}</Heading>
-      {!isRange && (
-        <Heading kind="number pair" title="And its share of the times taken">
-          Mispredicted
-        </Heading>
-      )}
+      {isRange ? <Heading kind="number pair">Executed</Heading> : sortable("Taken", false)}
+      {!isRange && sortable("Mispredicted", true, "And its share of the times taken")}
       {!isRange && (
         <Heading kind="number" title="Mean cycles since the branch before">
           Cycles
@@ -84,9 +93,17 @@ function Head({ kind }: { kind: Kind }) {
 export function BranchesView() {
   const list = useList();
   const kind = useSignal<Kind>("branches");
+  const mispredictedFirst = useSignal(false);
   const answer = useAsk(
     "view",
-    () => ({ lens: lens.value, query: { side: lens.value.only, window: list.scroll.window.value } }),
+    () => ({
+      lens: lens.value,
+      query: {
+        side: lens.value.only,
+        mispredictedFirst: mispredictedFirst.value,
+        window: list.scroll.window.value,
+      },
+    }),
     (asked) => engine.branches(asked.lens, asked.query),
   );
   const latest = answer.latest.value;
@@ -125,7 +142,7 @@ export function BranchesView() {
         focusName="view"
         list={list}
         count={counts[kind.value]}
-        head={<Head kind={kind.value} />}
+        head={<Head kind={kind.value} mispredictedFirst={mispredictedFirst} />}
         row={(index) => {
           const row = rowAt(index);
           return row && { cells: row[0] };

@@ -27,6 +27,7 @@ mod profile;
 mod resolve;
 mod sort;
 mod spans;
+mod tuning;
 mod wire;
 mod workspace;
 

@@ -44,6 +44,8 @@ pub enum Kind {
     Io,
     /// Whoever reads our output has stopped listening.
     ClosedPipe,
+    /// A notice that a binary is missing, stripped or refused, which its module's status says too.
+    Binary,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

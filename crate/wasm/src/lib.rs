@@ -13,9 +13,13 @@ pub use self::job::Resolver;
 pub use self::parcel::{Reader, read_part};
 pub use self::workspace::Workspace;
 
-/// A panic would end as a bare trap. Thrown as an error, its text reaches the file's row.
 #[cfg(not(test))]
 #[wasm_bindgen::prelude::wasm_bindgen(start, private)]
-fn throw_panics() {
+fn start() {
+    // The allocator would grow the memory 64 KiB at a time, and each step is slow. Unused pages are free.
+    let mut first_heap = Vec::<u8>::new();
+    _ = first_heap.try_reserve(128 << 20);
+    std::hint::black_box(first_heap);
+    // A panic would end as a bare trap. Thrown as an error, its text reaches the file's row.
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
 }

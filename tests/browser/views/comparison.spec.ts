@@ -33,7 +33,7 @@ test("noise is folded away until it is asked for", async ({ app, page }) => {
   await expect(rows.last()).toContainText(/\d+ within noise/);
   await expect(rows.filter({ hasText: "split_fields" })).toHaveCount(0);
   await rows.last().click();
-  await expect(rows.filter({ hasText: "split_fields" })).toHaveText(/^[^▲▼]+$/);
+  await expect(rows.filter({ hasText: "split_fields" }).first()).toHaveText(/^[^▲▼]+$/);
 });
 
 test("b shows each side alone, and Swap reverses the change", async ({ app, page }) => {

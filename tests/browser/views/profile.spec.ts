@@ -31,7 +31,7 @@ test("inlined cost sits on the calling line, and expands", async ({ app, page })
   await rowsOf(page, "Callers").click();
   await expect(cursorOf(page, "Source")).toContainText("if (same_key(keys_[id], key))");
   await cursorOf(page, "Source").click();
-  await expect(rowsOf(page, "Source").filter({ hasText: /722\s+same_key\s+inlined/ })).toBeVisible();
+  await expect(rowsOf(page, "Source").filter({ hasText: /722\s+textkit::same_key\s+inlined/ })).toBeVisible();
 });
 
 test("without its text, the source lists lines and names the file to drop", async ({ app, page }) => {
@@ -118,10 +118,8 @@ test("the graph has the selection's callers, with the cost of each call", async 
 test("a branch trace shows its mispredicted branch in the assembly", async ({ app, page }) => {
   await app.open(["sample.txt", "dispatch", "dispatch.c"].map((name) => fixture(`branch-trace/${name}`)));
   await app.showTab("Branches");
-  await rowsOf(page, "Branches")
-    .filter({ hasText: /decode.*decode/ })
-    .first()
-    .click();
+  await app.drawn(() => page.getByRole("button", { name: "Mispredicted" }).click());
+  await rowsOf(page, "Branches").first().click();
   await expect(selectedName(page)).toHaveText("decode");
   await expect(
     rowsOf(page, "Assembly").filter({ hasText: /jmp.*taken \d+ times, \d+ mispredicted/ }),
@@ -140,7 +138,7 @@ test("a late binary names the frames, and keeps the view and the selection", asy
 
   await app.open(exampleFiles("after", /\.so$/));
   await expect(page.getByRole("tab", { selected: true })).toHaveText("Functions");
-  await expect(selectedName(page)).toContainText(/same_key|fold_case/);
+  await expect(selectedName(page)).toContainText("KeyTable::intern");
 
   await rowsOf(page, "Functions").filter({ hasText: "split_fields" }).click();
   await app.open(exampleFiles("after", /\.cc$/));

@@ -36,7 +36,8 @@ impl Branches {
             return Err(Failure::Usage(format!("branches takes no --base\n{advice}")));
         }
         let Viewed { workspace, lens, .. } = Viewed::open(&self.inputs, &self.lens, Plan::default())?;
-        let lists = workspace.branches(&lens, &BranchesQuery { side: None, window: self.list.window() })?;
+        let query = BranchesQuery { side: None, mispredicted_first: false, window: self.list.window() };
+        let lists = workspace.branches(&lens, &query)?;
         if !self.list.json {
             return report(&lists).print();
         }

@@ -7,7 +7,7 @@ use super::catalog::EntryId;
 use super::measurement::Measurement;
 use super::tally::Cost;
 use super::weighted::{StepId, Weighted};
-use crate::profile::Column;
+use crate::profile::Id;
 
 /// The path from a root to `entry` with the largest cost or, in a comparison, the largest change.
 /// Self cost decides before total cost.
@@ -42,19 +42,28 @@ fn upward(weighted: &Weighted, step: StepId) -> impl Iterator<Item = EntryId> {
 fn heaviest(measurement: &Measurement, entry: EntryId) -> Option<(&Weighted, StepId)> {
     let mut paths = HashMap::<u64, (Cost, Cost, &Weighted, StepId)>::new();
     for run in &measurement.runs {
-        let mut keys = Column::<StepId, u64>::from(Vec::with_capacity(run.weighted.steps.len()));
-        for (id, step) in run.weighted.steps.iter() {
-            let key = path_key(
-                step.parent.map_or(0, |parent| keys[parent]),
-                measurement.catalog.entries[step.entry].key,
-            );
-            keys.push(key);
-            if step.entry == entry {
-                let (own, total, ..) =
-                    paths.entry(key).or_insert((Cost::default(), Cost::default(), &run.weighted, id));
-                own.sums[run.weight.side.index()] += step.own;
-                total.sums[run.weight.side.index()] += step.total;
+        let steps = &run.weighted.steps;
+        // The keys of the last path. Steps come depth first, so the next path shares its start.
+        let (mut known, mut unknown) = (Vec::<(StepId, u64)>::new(), Vec::new());
+        for (id, step) in steps.iter().filter(|(_, step)| step.entry == entry) {
+            for above in std::iter::successors(Some(id), |&step| steps[step].parent).map(Some).chain([None]) {
+                while known.pop_if(|last| above.is_none_or(|above| last.0.index() > above.index())).is_some()
+                {
+                }
+                if known.last().map(|last| last.0) == above {
+                    break;
+                }
+                unknown.extend(above);
             }
+            let mut key = known.last().map_or(0, |last| last.1);
+            while let Some(step) = unknown.pop() {
+                key = path_key(key, measurement.catalog.entries[steps[step].entry].key);
+                known.push((step, key));
+            }
+            let (own, total, ..) =
+                paths.entry(key).or_insert((Cost::default(), Cost::default(), &run.weighted, id));
+            own.sums[run.weight.side.index()] += step.own;
+            total.sums[run.weight.side.index()] += step.total;
         }
     }
     let size = |cost| measurement.sides.magnitude(cost);

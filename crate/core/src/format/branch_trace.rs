@@ -22,10 +22,7 @@ pub fn detect(head: &Head) -> bool {
 pub fn read(input: &mut Input) -> Result<Profile> {
     let mut reader =
         Reader { builder: Builder::with_metrics(Trace::metrics().into_iter().skip(1))?, ..Reader::default() };
-    let mut lines = input.lines();
-    while let Some(line) = lines.next()? {
-        reader.line(&line).map_err(|problem| problem.at(Place::Line(line.number)))?;
-    }
+    input.lines().for_each(|line| reader.line(line))?;
     reader.finish()
 }
 

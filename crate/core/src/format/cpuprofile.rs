@@ -111,7 +111,7 @@ impl Document {
     fn read_member(&mut self, json: &mut Json, key: &[u8], builder: &mut Builder) -> Result<()> {
         let mut path = Vec::new();
         match key {
-            b"nodes" => json.each_item(|json| self.read_tree(json, &mut path, builder))?,
+            b"nodes" => json.each_of_many(|json| self.read_tree(json, &mut path, builder))?,
             b"head" => {
                 self.read_tree(json, &mut path, builder)?;
                 // The format that has a head gives its times in seconds, if at all.
@@ -119,7 +119,7 @@ impl Document {
             }
             b"samples" => {
                 self.has_samples = true;
-                json.each_item(|json| json.integer().map(|id| self.ids.of(id).samples += 1))?;
+                json.each_of_many(|json| json.integer().map(|id| self.ids.of(id).samples += 1))?;
             }
             b"startTime" => _ = self.start_microseconds.get_or_insert(json.decimal()?.whole()),
             b"endTime" => self.end_microseconds = Some(json.decimal()?.whole()),

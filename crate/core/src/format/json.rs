@@ -3,6 +3,7 @@
 //! serde_json is quick only on a document that is whole in memory, recurses into nested values, and
 //! passes fractions through floats. A profile can afford none of those.
 
+use std::hash::BuildHasher;
 use std::io::BufRead;
 
 use hashbrown::HashMap;
@@ -15,6 +16,7 @@ use crate::encoding::decode;
 use crate::limits;
 use crate::problem::{Kind, Place, Problem, Result, excerpt};
 use crate::profile::Builder;
+use crate::tuning::{repeat, same_bytes};
 
 /// The longest key that any reader asks for fits.
 const KEY_BYTES: usize = 16;
@@ -208,6 +210,13 @@ impl<'s, 'a> Json<'s, 'a> {
         Ok(())
     }
 
+    /// The same, for an array that may make up much of a file.
+    #[inline]
+    pub fn each_of_many(&mut self, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        self.array()?;
+        repeat(|| if self.next_item()? { item(self).map(|()| true) } else { Ok(false) })
+    }
+
     /// Reads an object. `member` reads or skips each value; those that are `null` count as absent.
     #[inline]
     pub fn each_member(&mut self, mut member: impl FnMut(&mut Self, &[u8]) -> Result<()>) -> Result<()> {
@@ -229,7 +238,8 @@ impl<'s, 'a> Json<'s, 'a> {
         self.peek()?;
         let start = self.stream.peek(4 << 10)?;
         let text = &start[..memchr::memchr(b'}', start).map_or(0, |end| end + 1)];
-        if let Some(&value) = known.get(text) {
+        let hash = known.hasher().hash_one(text);
+        if let Some((_, &value)) = known.raw_entry().from_hash(hash, |known| same_bytes(known, text)) {
             let length = text.len();
             self.stream.consume(length);
             return Ok(value);
@@ -249,7 +259,9 @@ impl<'s, 'a> Json<'s, 'a> {
             return Err(self.expected("a string"));
         }
         let rest = &self.stream.buffered()[1..];
-        match memchr::memchr3(b'"', b'\\', b'\n', rest) {
+        // Most strings are keys, which end before a vector search has started.
+        let near = rest.iter().take(12).position(|byte| matches!(byte, b'"' | b'\\' | b'\n'));
+        match near.or_else(|| memchr::memchr3(b'"', b'\\', b'\n', rest)) {
             Some(end) if rest[end] == b'"' => Ok(&self.stream.advance(end + 2)[1..=end]),
             _ => self.awkward_string(),
         }

@@ -19,7 +19,8 @@ pub struct Position {
 /// Rows in any order; a position may repeat.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Breakdown {
-    /// Per row, as varints: line, address or 0, the number of costs, and the costs in zigzag form.
+    /// Per row, as varints: the line; twice the number of costs, plus 1 if an address follows; the address;
+    /// and the costs in zigzag form.
     #[serde(with = "serde_bytes")]
     packed: Vec<u8>,
     /// The size after equal positions were last added up.
@@ -38,11 +39,13 @@ impl Breakdown {
     }
 
     /// Costs that are left out at the end are 0.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, position: Position, costs: &[i64]) {
         self.put(position.line.into());
-        self.put(position.address.map_or(0, |address| address.0));
-        self.put(costs.len() as u64);
+        self.put((costs.len() as u64) << 1 | u64::from(position.address.is_some()));
+        if let Some(VirtualAddress(address)) = position.address {
+            self.put(address);
+        }
         for &cost in costs {
             self.put(((cost << 1) ^ (cost >> 63)) as u64);
         }
@@ -56,8 +59,8 @@ impl Breakdown {
     ) -> Result<()> {
         let (mut rest, mut costs) = (self.packed.as_slice(), vec![0; metrics]);
         while !rest.is_empty() {
-            let (line, address) = (take(&mut rest) as u32, take(&mut rest));
-            let recorded = take(&mut rest) as usize;
+            let (line, shape) = (take(&mut rest) as u32, take(&mut rest) as usize);
+            let (recorded, address) = (shape >> 1, if shape & 1 == 1 { take(&mut rest) } else { 0 });
             for (index, cost) in costs.iter_mut().enumerate() {
                 let zigzag = if index < recorded { take(&mut rest) } else { 0 };
                 *cost = (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64);
@@ -89,8 +92,18 @@ impl Breakdown {
         Ok(())
     }
 
-    #[inline]
-    fn put(&mut self, mut value: u64) {
+    #[inline(always)]
+    fn put(&mut self, value: u64) {
+        if value >= 1 << 14 {
+            return self.put_long(value);
+        }
+        // One or two bytes, with no branch on which: that is as good as random.
+        let is_long = value >= 0x80;
+        self.packed.extend_from_slice(&[value as u8 & 0x7f | u8::from(is_long) << 7, (value >> 7) as u8]);
+        self.packed.truncate(self.packed.len() - usize::from(!is_long));
+    }
+
+    fn put_long(&mut self, mut value: u64) {
         while value >= 0x80 {
             self.packed.push(value as u8 | 0x80);
             value >>= 7;

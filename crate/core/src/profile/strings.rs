@@ -7,6 +7,7 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 use serde::{Deserialize, Serialize};
 
 use super::column::{Id, id};
+use crate::tuning::same_bytes;
 
 id!(StringId);
 
@@ -76,7 +77,8 @@ impl StringLookup {
             return Some(StringId::EMPTY);
         }
         let hash = self.hasher.hash_one(bytes) as u32;
-        let found = self.ids.find(spread(hash), |&(id, known)| known == hash && strings.bytes(id) == bytes);
+        let found =
+            self.ids.find(spread(hash), |&(id, known)| known == hash && same_bytes(strings.bytes(id), bytes));
         found.map(|&(id, _)| id)
     }
 

@@ -28,7 +28,7 @@ pub fn missing(mut modules: Vec<&Module>) -> Option<Problem> {
         id => format!("{} (build id {id})", module.path),
     };
     let remedy = "Add those that matter to you, from the machine that was profiled.";
-    Some(Problem::new(what).examples(listed(modules.iter().map(line))).remedy(remedy))
+    Some(Problem::new(what).examples(listed(modules.iter().map(line))).remedy(remedy).of_kind(Kind::Binary))
 }
 
 pub fn strangers<'a>(files: impl Iterator<Item = &'a BinaryFile>) -> Option<Problem> {
@@ -48,6 +48,7 @@ pub fn mismatched(module: &Module, file: &BinaryFile) -> Problem {
         "{path} was not used: it has {theirs}, and the {name} that was profiled has build id {ours}"
     ))
     .remedy("Give the very file that ran, or record again with this one.")
+    .of_kind(Kind::Binary)
 }
 
 fn build_id(file: &BinaryFile) -> String {
@@ -106,6 +107,7 @@ pub fn stripped(file: &BinaryFile, nameless: usize) -> Problem {
     };
     Problem::new(format!("{} is stripped: {consequence}", file.file.path))
         .remedy(format!("Add its debug file{wanted}, or the unstripped binary."))
+        .of_kind(Kind::Binary)
 }
 
 pub fn unreadable(mut cause: Problem) -> Problem {

@@ -134,7 +134,10 @@ fn ask(workspace: &mut Workspace, lens: &Lens, function: Key, dice: &mut Dice) -
         }
         4 => _ = workspace.source(lens, &SourceQuery { function, file: None })?,
         5 => {
-            _ = workspace.branches(lens, &BranchesQuery { side: None, window: SCREEN });
+            _ = workspace.branches(
+                lens,
+                &BranchesQuery { side: None, mispredicted_first: dice.one_in(2), window: SCREEN },
+            );
             workspace.assembly(lens, &AssemblyQuery { function, side: None })?;
         }
         6 => {

@@ -23,7 +23,7 @@ pub struct Segment<'a> {
 impl<'a> Parts<'a> {
     pub fn of(whole: &'a str) -> Self {
         let (name, suffix) = split_suffix(whole);
-        let is_plain = !name.contains("::") && !name.contains(['<', '(']);
+        let is_plain = memchr::memchr2(b'<', b'(', name.as_bytes()).is_none() && !name.contains("::");
         let parsed = if is_plain { None } else { parse(name) };
         let (segments, parameters) = parsed.unwrap_or_else(|| (vec![Segment { name, arguments: "" }], ""));
         Self { segments, parameters, suffix }
@@ -91,7 +91,10 @@ fn parse(name: &str) -> Option<(Vec<Segment<'_>>, &str)> {
                 let end = closing(bytes, at)?;
                 name_end.get_or_insert(at);
                 // A function can be the scope of a lambda or a local class.
-                let scope_end = name[end..].find("::").filter(|&gap| is_qualifiers(&name[end..end + gap]));
+                let is_scope_end = |&gap: &usize| {
+                    name[end + gap..].starts_with("::") && is_qualifiers(&name[end..end + gap])
+                };
+                let scope_end = name[end..].find(':').filter(is_scope_end);
                 match scope_end {
                     Some(gap) => at = end + gap,
                     None if is_qualifiers(&name[end..]) => (parameters, at) = (&name[at..], bytes.len()),
@@ -113,7 +116,8 @@ fn parse(name: &str) -> Option<(Vec<Segment<'_>>, &str)> {
         }
     }
     let last = Segment { name: &name[start..name_end.unwrap_or(at)], arguments };
-    if last.name.is_empty() && (segments.is_empty() || arguments.is_empty()) {
+    let goes_on_after_arguments = !arguments.is_empty() && parameters.is_empty() && !name.ends_with('>');
+    if goes_on_after_arguments || (last.name.is_empty() && (segments.is_empty() || arguments.is_empty())) {
         return None;
     }
     push(&mut segments, last);

@@ -25,7 +25,8 @@ pub fn split_suffix(name: &str) -> (&str, &str) {
     loop {
         let rest = &name[..end];
         let wrapped = [(" [clone .", ']'), (" (.", ')')].into_iter().find_map(|(open, close)| {
-            let (before, words) = rest.strip_suffix(close)?.rsplit_once(open)?;
+            let inside = rest.strip_suffix(close).filter(|inside| inside.contains('.'))?;
+            let (before, words) = inside.rsplit_once(open)?;
             CLONE_WORDS.iter().any(|word| words.starts_with(word)).then_some(before)
         });
         match wrapped.or_else(|| without_dotted_suffix(rest)).filter(|before| !before.is_empty()) {
@@ -36,6 +37,9 @@ pub fn split_suffix(name: &str) -> (&str, &str) {
 }
 
 fn without_dotted_suffix(name: &str) -> Option<&str> {
+    if !name.contains('.') {
+        return None;
+    }
     let numberless = name.trim_end_matches(|character: char| character.is_ascii_digit());
     let is_numbered = numberless.len() < name.len();
     let rest = if is_numbered { numberless.strip_suffix('.')? } else { name };

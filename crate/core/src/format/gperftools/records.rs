@@ -28,6 +28,7 @@ impl<const N: usize> Records<N> {
     }
 
     /// `callers` start with the innermost.
+    #[inline(never)]
     pub fn add(&mut self, leaf: u64, callers: &[u64], costs: [i64; N]) -> Result<()> {
         let push = |parent, &address| Some(self.caller_lookup.child(&mut self.callers, parent, address));
         let parent = callers.iter().rev().fold(None, push);

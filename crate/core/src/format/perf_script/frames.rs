@@ -13,6 +13,7 @@ use crate::problem::{Problem, Result};
 use crate::profile::{
     Address, Builder, FileOffset, Frame, FrameId, Function, ModuleId, StackId, StringId, VirtualAddress,
 };
+use crate::tuning::same_bytes;
 
 /// The cache starts afresh at this size, so that memory does not follow the file's.
 const CACHE_BYTES: usize = 48 << 20;
@@ -86,7 +87,7 @@ impl Frames {
     #[inline]
     pub fn push_known(&mut self, line: &[u8]) -> bool {
         let hash = self.hasher.hash_one(line);
-        let is_same = |&index: &u32| self.bytes[self.known[index as usize].bytes.clone()] == *line;
+        let is_same = |&index: &u32| same_bytes(&self.bytes[self.known[index as usize].bytes.clone()], line);
         let Some(&index) = self.lookup.find(hash, is_same) else { return false };
         let known = index as usize;
         self.pending.push(Pending { known, source: None, inlined: self.known[known].inlined });

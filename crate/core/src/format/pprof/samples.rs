@@ -23,7 +23,8 @@ pub fn add(
     let mut contexts = HashMap::<Vec<Label>, _>::from([(Vec::new(), ContextId::NONE)]);
     for piece in pieces {
         let mut rest = piece.as_slice();
-        while let Ok(Some((_, Value::Bytes(bytes)))) = next_field(&mut rest) {
+        crate::tuning::repeat(|| {
+            let Ok(Some((_, Value::Bytes(bytes)))) = next_field(&mut rest) else { return Ok(false) };
             decode_sample(bytes, &mut sample)?;
             let (values, types) = (sample.values.len(), builder.profile.metrics.len());
             if values != types {
@@ -56,7 +57,8 @@ pub fn add(
                 )?),
             };
             builder.add_sample(stack, context, &sample.values)?;
-        }
+            Ok(true)
+        })?;
     }
     Ok(())
 }

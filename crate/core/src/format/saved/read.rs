@@ -184,8 +184,12 @@ fn metric(metric: schema::Metric) -> Result<Metric> {
 }
 
 fn notice(notice: schema::Notice) -> Problem {
-    let schema::Notice { what, truncated, file, line, byte, examples, remedy } = notice;
-    let kind = if truncated { Kind::Truncated } else { Kind::Invalid };
+    let schema::Notice { what, truncated, file, line, byte, examples, remedy, of_binary } = notice;
+    let kind = match (truncated, of_binary) {
+        (true, _) => Kind::Truncated,
+        (_, true) => Kind::Binary,
+        _ => Kind::Invalid,
+    };
     let place = line.map(Place::Line).or(byte.map(Place::Byte)).unwrap_or_default();
     Problem(Box::new(Details { kind, file, place, what, examples, remedy }))
 }

@@ -87,6 +87,7 @@ messages! {
         #[prost(uint64, optional, tag = 5)] pub byte: Option<u64>,
         #[prost(string, repeated, tag = 6)] pub examples: Vec<String>,
         #[prost(string, optional, tag = 7)] pub remedy: Option<String>,
+        #[prost(bool, tag = 8)] pub of_binary: bool,
     }
 
     pub struct Trim {

@@ -272,6 +272,7 @@ fn notice(notice: &Problem) -> schema::Notice {
     schema::Notice {
         what: details.what,
         truncated: details.kind == Kind::Truncated,
+        of_binary: details.kind == Kind::Binary,
         file: details.file,
         line,
         byte,

@@ -80,12 +80,14 @@ impl Document {
             b"name" => json.string().map(|name| thread.name = decode(name).into()),
             b"unit" => json.string().map(|unit| thread.unit = decode(unit).into()),
             b"endValue" => read_weight(json, builder).map(|time| end = Some(time)),
-            b"samples" => json.each_item(|json| self.read_stack(json).map(|stack| thread.stacks.push(stack))),
+            b"samples" => {
+                json.each_of_many(|json| self.read_stack(json).map(|stack| thread.stacks.push(stack)))
+            }
             b"weights" => {
                 has_weights = true;
-                json.each_item(|json| read_weight(json, builder).map(|weight| thread.weights.push(weight)))
+                json.each_of_many(|json| read_weight(json, builder).map(|weight| thread.weights.push(weight)))
             }
-            b"events" => json.each_item(|json| self.read_event(json, &mut events, &mut thread, builder)),
+            b"events" => json.each_of_many(|json| self.read_event(json, &mut events, &mut thread, builder)),
             _ => json.skip(),
         })?;
         thread.is_evented = events.time.is_some();

@@ -4,6 +4,7 @@ use super::{BYTE_ORDER_MARK, wrapping};
 use crate::format::stream::Stream;
 use crate::limits;
 use crate::problem::{Place, Problem, Result, excerpt};
+use crate::tuning::repeat;
 
 pub struct Line<'a> {
     /// Without its line end and trailing blanks. It need not be UTF-8.
@@ -61,18 +62,11 @@ impl<'s, 'a> Lines<'s, 'a> {
 
     /// Calls `each` with every line, and places its errors.
     pub fn for_each(mut self, mut each: impl FnMut(&Line) -> Result<()>) -> Result<()> {
-        while self.batch(&mut each)? {}
-        Ok(())
-    }
-
-    /// Browsers optimise a hot function only for its next call, so one loop over a file would stay slow.
-    #[inline(never)]
-    fn batch(&mut self, each: &mut impl FnMut(&Line) -> Result<()>) -> Result<bool> {
-        for _ in 0..256 {
+        repeat(|| {
             let Some(line) = self.next()? else { return Ok(false) };
             each(&line).map_err(|problem| problem.at(Place::Line(line.number)))?;
-        }
-        Ok(true)
+            Ok(true)
+        })
     }
 
     /// For runs of short lines: `take` gets the raw bytes at hand, and answers how many bytes and whole

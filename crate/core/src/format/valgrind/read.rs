@@ -10,17 +10,20 @@ use crate::format::Input;
 use crate::format::text::{Line, Skipped};
 use crate::problem::{Place, Problem, Result, plural};
 use crate::profile::Profile;
+use crate::tuning::repeat;
 
 pub fn read(input: &mut Input) -> Result<Profile> {
     let mut reader = Reader::new(!input.options.functions_only);
     let mut lines = input.lines();
-    loop {
+    repeat(|| {
         if reader.part.has_body && !reader.part.is_closed && reader.doubt.is_none() {
             reader.understood += lines.take_buffered(|text| reader.body.self_rows(text));
         }
-        let Some(line) = lines.next()? else { return reader.finish() };
+        let Some(line) = lines.next()? else { return Ok(false) };
         reader.line(&line).map_err(|problem| problem.at(Place::Line(line.number)))?;
-    }
+        Ok(true)
+    })?;
+    reader.finish()
 }
 
 struct Reader {

@@ -7,6 +7,8 @@ requests! {
     pub struct BranchesQuery {
         /// In a comparison; the candidate if absent.
         pub side: Option<Side>,
+        /// Orders branches and loops by their mispredictions.
+        pub mispredicted_first: bool,
         /// Applies to each of the three lists.
         pub window: Window,
     }

@@ -3,6 +3,7 @@
 use crate::analysis::branches::{End, Lists, Row};
 use crate::problem::{Problem, Result};
 use crate::profile::{Certainty, Metric};
+use crate::sort::SharedSort;
 use crate::workspace::Workspace;
 use crate::workspace::api::{BranchRow, Branches, BranchesQuery, CodePlace, Lens, LoopRow, RangeRow, Side};
 use crate::workspace::figures::Gauge;
@@ -21,7 +22,15 @@ impl Workspace {
             Problem::new("the profile has no branch records")
                 .remedy("Record them with: perf record -b -- ./app")
         })?;
-        let lists = scene.kept.branches.get(side, || Lists::of(scene.catalog(), side))?;
+        let lists = scene.kept.branches.get((side, query.mispredicted_first), || {
+            let mut lists = Lists::of(scene.catalog(), side)?;
+            if query.mispredicted_first {
+                for rows in [&mut lists.branches, &mut lists.loops] {
+                    rows.order_by_key(|row| std::cmp::Reverse(row.counts.mispredicted));
+                }
+            }
+            Ok(lists)
+        })?;
 
         let gauge = |total| Gauge::of_sum(Metric::new("records", "count", Certainty::Unknown), total);
         let (of_branches, of_ranges) = (gauge(lists.branch_total), gauge(lists.range_total));
@@ -85,8 +94,12 @@ mod tests {
         for &run in runs {
             workspace.add_resolved(Side::Candidate, "test", run.clone());
         }
-        let answer =
-            workspace.branches(&Lens::default(), &BranchesQuery { side: None, window: Window::ALL }).unwrap();
+        let answer = workspace
+            .branches(
+                &Lens::default(),
+                &BranchesQuery { side: None, mispredicted_first: false, window: Window::ALL },
+            )
+            .unwrap();
         let row =
             |LoopRow { branch: BranchRow { from, to, count, mispredicted, mean_cycles }, span_bytes }| {
                 let counts = format!("{} {} {span_bytes} {mean_cycles:?}", count.exact, mispredicted.share);

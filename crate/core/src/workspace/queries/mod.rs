@@ -30,7 +30,7 @@ use crate::problem::Result;
 pub struct Kept {
     files: OnceCell<Result<Files>>,
     edges: OnceCell<Result<Edges>>,
-    branches: Last<Side, Lists>,
+    branches: Last<(Side, bool), Lists>,
     sheet: Last<rows::SheetKey, rows::Sheet>,
     order: Last<functions::OrderKey, functions::Order>,
     outline: Last<tree::OutlineKey, Vec<tree::Line>>,

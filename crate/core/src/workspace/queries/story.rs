@@ -2,7 +2,7 @@
 
 use crate::analysis::catalog::EntryId;
 use crate::analysis::explain::{MOST, Move, changed_subtree};
-use crate::analysis::noise::Noise;
+use crate::analysis::noise::{Errors, Noise};
 use crate::analysis::paths::heaviest_path;
 use crate::analysis::search;
 use crate::analysis::substitution::Substitution;
@@ -19,6 +19,8 @@ use crate::workspace::units::rough_percent;
 const MOST_PATHS: usize = 3;
 /// The story ends once it has explained this part of the change.
 const ENOUGH: f64 = 0.8;
+/// A move or a rename is mentioned if it is at least this part of the largest change.
+const WORTH_TELLING: f64 = 0.05;
 /// The callers named before a function.
 const CALLERS: usize = 2;
 
@@ -119,7 +121,8 @@ impl Scene {
         let text = |text: String| Phrase { text, link: None };
         let mut phrases = vec![text(self.total_sentence(&total, &noise))];
         phrases.push(text(match (told.len(), is_real) {
-            (0, true) => " No single function explains it.".into(),
+            (0, true) if self.measurement.errors == Errors::None => " No single function explains it.".into(),
+            (0, true) => " No single function explains it; the machine's speed may have changed.".into(),
             (0, false) if explanation.changed.is_empty() => " No function has really changed.".into(),
             (0, false) => String::new(),
             (_, true) if explained >= MOST || subtree.is_some() => " Most of that is in ".into(),
@@ -141,7 +144,9 @@ impl Scene {
             let after = [".", " and ", ", "][(told.len() - 1 - index).min(2)];
             phrases.extend([self.link(entry), text(format!("{callees} ({size}{new_or_gone}){after}"))]);
         }
-        if let Some(moved) = explanation.moves.first() {
+        let largest = explanation.changed.first().map_or(0.0, |&entry| change_of(entry).abs());
+        let matters = |entry| change_of(entry).abs() >= WORTH_TELLING * largest;
+        if let Some(moved) = explanation.moves.first().filter(|moved| matters(moved.function)) {
             let note = self.move_note(moved.function)?.unwrap_or_default();
             phrases.extend([
                 text(" The cost of ".into()),
@@ -149,7 +154,7 @@ impl Scene {
                 text(format!(" only {note}.")),
             ]);
         }
-        if let Some(&(gone, new)) = explanation.renames.first() {
+        if let Some(&(gone, new)) = explanation.renames.first().filter(|pair| matters(pair.0)) {
             phrases.extend([
                 text(format!(" {} seems to be ", self.mention(gone))),
                 self.link(new),

@@ -1,0 +1,54 @@
+// Browsers compile WebAssembly on first use, and optimise it only once it has run for a while. All
+// workers share the result, so made-up profiles are put through it while the user looks for a file.
+
+import { Reader, Workspace } from "../generated/profscope.js";
+
+const FUNCTIONS = 12_000;
+const DEPTH = 25;
+
+const name = (index: number) => `a::B<c${index % 7}>::f${index % FUNCTIONS}(int)`;
+const stack = (index: number) => Array.from({ length: DEPTH }, (_, depth) => name(index * depth));
+const repeat = (count: number, text: (index: number) => string, separator = "") =>
+  Array.from({ length: count }, (_, index) => text(index + 1)).join(separator);
+
+const perfSample = (index: number) =>
+  `app 7 ${index}.000000: 1 cycles:\n${stack(index % 400)
+    .map((name) => `\t4010 ${name}+0x1 (/app)\n`)
+    .join("")}\n`;
+
+const callgrindFunction = (index: number) =>
+  `fl=(1)\nfn=(${index}) f${index}\n${"+1 234\n".repeat(12)}cfn=(${index >> 1 || 1})\ncalls=1 1\n* 5\n`;
+
+function cpuprofileNode(id: number): string {
+  const callFrame = { functionName: name(id % 999), url: "", lineNumber: 1 };
+  return JSON.stringify({ id, callFrame, hitCount: 1, parent: id >> 1 || undefined });
+}
+
+const PROFILES = [
+  () => repeat(5000, (index) => `${stack(index).join(";")} ${index}\n`),
+  () => repeat(3000, perfSample),
+  () => `version: 1\nevents: Ir\nfl=(1) a.c\n${repeat(FUNCTIONS, callgrindFunction)}`,
+  () => `{"nodes":[${repeat(20_000, cpuprofileNode, ",")}]}`,
+];
+
+/** Takes a fraction of a second, and says whether there is a next act. */
+export function rehearse(act: number): boolean {
+  const bytes = new TextEncoder().encode(PROFILES[act]?.());
+  const origin = { file: { path: "rehearsal", blob: new Blob() }, format: undefined, named: true };
+  const [reader, workspace] = [new Reader(0), new Workspace()];
+  const parcels = reader.read(origin, bytes, () => {});
+  workspace.add({ side: "candidate", origin, parcels, parted: false, copies: reader.copies() });
+  const locate = workspace.summary({}).defaultSelection;
+  const [search, levels] = [
+    { text: "", regex: false },
+    { start: 0, length: DEPTH },
+  ];
+  const zoom = { path: [], from: 0, to: 1 };
+  workspace.flame({}, { inverted: false, zoom, pixels: 300, levels, search, locate });
+  const sort = { by: "own", reversed: false } as const;
+  const folding = { foldUnresolved: true, unfolded: [], foldNoise: true };
+  const rows = { window: levels, locate: locate?.function, recordedNames: false };
+  workspace.functions({}, { grouping: "function", sort, columns: [], search, ...folding, ...rows });
+  workspace.free();
+  return act + 1 < PROFILES.length;
+}
