@@ -6,6 +6,7 @@ import { BriefCell } from "../parts/figures.tsx";
 import { Cell, Grid, Heading, useList } from "../parts/grid.tsx";
 import { MessageText, Placeholder } from "../parts/message.tsx";
 import { useAsk } from "../state/ask.ts";
+import { codeAddress } from "../state/layout.ts";
 import { selection, showsChange } from "../state/overview.ts";
 import { lens } from "../state/steps.ts";
 import { inLanes, JumpArrows } from "./jumps.tsx";
@@ -85,7 +86,8 @@ function interleave({ rows, hottest }: Routine) {
 function Instructions({ routine }: { routine: Routine }) {
   const list = useList();
   const { entries, heats, jumps, hottest } = useMemo(() => interleave(routine), [routine]);
-  useOpenAt(list, hottest, `${hottest}`);
+  const asked = entries.findIndex(({ row, isSource }) => !isSource && row.address === codeAddress.value);
+  useOpenAt(list, asked < 0 ? hottest : asked, `${hottest} ${asked}`);
 
   const followJump = (at: number) => {
     const jump = jumps.find(({ from }) => from === at);

@@ -1,5 +1,6 @@
 import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import { type Branches, type BranchRow, type CodePlace, engine } from "../engine/index.ts";
 import { Segments } from "../parts/controls.tsx";
 import { ShareCell } from "../parts/figures.tsx";
@@ -7,7 +8,7 @@ import { Cell, Grid, Heading, useList } from "../parts/grid.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { functionAlone, select, showCode } from "../state/actions.ts";
 import { useAsk } from "../state/ask.ts";
-import { codeTab } from "../state/layout.ts";
+import { codeAddress, codeTab } from "../state/layout.ts";
 import { showsChange } from "../state/overview.ts";
 import { lens } from "../state/steps.ts";
 import { ViewFrame } from "./frame.tsx";
@@ -94,6 +95,7 @@ export function BranchesView() {
   const list = useList();
   const kind = useSignal<Kind>("branches");
   const mispredictedFirst = useSignal(false);
+  useLayoutEffect(() => () => (codeAddress.value = undefined), []);
   const answer = useAsk(
     "view",
     () => ({
@@ -148,10 +150,11 @@ export function BranchesView() {
           return row && { cells: row[0] };
         }}
         onMove={(index) => {
-          const key = rowAt(index)?.[1].function;
-          if (key === undefined) return;
+          const place = rowAt(index)?.[1];
+          if (place?.function === undefined) return;
           codeTab.value = "assembly";
-          select(functionAlone(key));
+          codeAddress.value = place.address;
+          select(functionAlone(place.function));
         }}
         onEnter={() => showCode("assembly")}
       />

@@ -83,3 +83,12 @@ test("a file that no reader claims can be opened as a format", async ({ app, pag
   await expect(app.alerts).toHaveCount(1);
   await expect(app.alerts).not.toContainText("not a profile or a binary");
 });
+
+test("a large file gives its total whether its parts can be joined or not", async ({ app }) => {
+  const half = `main;${"work".repeat(20)} 1\n`.repeat(200_000);
+  await app.open(app.write("even", half + half));
+  await expect(app.headline).toHaveAttribute("title", "400000");
+  // Only the second part has a fraction.
+  await app.open(app.write("uneven", `${half}${half}main 0.5\n`));
+  await expect(app.headline).toHaveAttribute("title", "800000.5");
+});

@@ -120,10 +120,9 @@ test("a branch trace shows its mispredicted branch in the assembly", async ({ ap
   await app.showTab("Branches");
   await app.drawn(() => page.getByRole("button", { name: "Mispredicted" }).click());
   await rowsOf(page, "Branches").first().click();
-  await expect(selectedName(page)).toHaveText("decode");
-  await expect(
-    rowsOf(page, "Assembly").filter({ hasText: /jmp.*taken \d+ times, \d+ mispredicted/ }),
-  ).toBeVisible();
+  await expect(selectedName(page)).toHaveText("main");
+  await expect(cursorOf(page, "Assembly")).toContainText(/0x20184d.*call.*taken 191 times, 113 mispredicted/);
+  await expect(cursorOf(page, "Assembly")).toBeInViewport();
 });
 
 test("a late binary names the frames, and keeps the view and the selection", async ({ app, page }) => {

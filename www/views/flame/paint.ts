@@ -143,14 +143,25 @@ export function paint(
     if (frame.verdict === "new" && across > 3 * hairline) outline(box, palette.text, hairline);
   }
 
-  const hoveredKey = scene.hovered && scene.flame.subjects[scene.hovered.subject]?.key;
+  // Changing the colour costs more than filling a rectangle.
+  const byFill = new Map<string, Box[]>();
+  const visible = [];
   for (const frame of scene.flame.frames) {
     const box = boxOf(frame);
     const subject = scene.flame.subjects[frame.subject];
     if (!box || !subject) continue;
     const faded = scene.searching && !frame.matches;
-    context.fillStyle = faded ? palette.faded : fillOf(frame, subject, palette);
-    context.fillRect(...box);
+    const fill = faded ? palette.faded : fillOf(frame, subject, palette);
+    if (!byFill.get(fill)?.push(box)) byFill.set(fill, [box]);
+    visible.push({ frame, box, subject, faded });
+  }
+  for (const [fill, boxes] of byFill) {
+    context.fillStyle = fill;
+    for (const box of boxes) context.fillRect(box[0], box[1], box[2], box[3]);
+  }
+
+  const hoveredKey = scene.hovered && scene.flame.subjects[scene.hovered.subject]?.key;
+  for (const { frame, box, subject, faded } of visible) {
     label(box, subject, faded ? palette.fadedText : palette.scope, faded ? palette.fadedText : palette.text);
     if (!faded) paintChange(box, frame, subject);
     if (subject.key === hoveredKey) outline(box, palette.text, hairline);

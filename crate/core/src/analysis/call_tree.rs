@@ -29,10 +29,19 @@ pub struct TreeNode {
     children: Children,
 }
 
-enum Children {
-    Waiting(Vec<Member>),
+/// An inverted tree has thousands of children that no flame graph shows, so those below this part of the
+/// whole are made only for whoever asks for all.
+const NARROW: f64 = 1.0 / 16_000.0;
+
+#[derive(Default)]
+struct Children {
+    /// The node's own members, until the wide children are made.
+    members: Vec<Member>,
     /// Widest first.
-    Made(Range<usize>),
+    wide: Range<usize>,
+    /// The members of the narrow children, until those are made.
+    rest: Vec<Member>,
+    narrow: Range<usize>,
 }
 
 /// One run's part of a node. Members are kept in the order of their runs.
@@ -40,18 +49,21 @@ enum Children {
 struct Member {
     run: u32,
     step: StepId,
-    /// In an inverted tree, the stack whose self cost is being followed upward.
-    leaf: StepId,
+    entry: EntryId,
+    /// The step's total or, in an inverted tree, the self cost that is being followed upward.
+    cost: i64,
 }
 
 pub struct CallTree {
     pub inverted: bool,
     pub nodes: Column<NodeId, TreeNode>,
-    roots: Range<usize>,
+    roots: Children,
     by_key: HashMap<u64, NodeId>,
     whole_width: f64,
     /// Scratch: for each function, its place among the children being made.
     slots: Column<EntryId, Option<u32>>,
+    /// Scratch: for each function, its width among them.
+    widths: Column<EntryId, f64>,
 }
 
 pub fn path_key(parent: u64, function_key: u64) -> u64 {
@@ -62,52 +74,45 @@ impl CallTree {
     pub fn new(measurement: &Measurement, inverted: bool) -> Self {
         let (mut members, mut whole_width) = (Vec::new(), 0.0);
         for (index, run) in measurement.runs.iter().enumerate() {
-            let (weighted, member) = (&run.weighted, |step| Member { run: index as u32, step, leaf: step });
+            let (weighted, steps) = (&run.weighted, &run.weighted.steps);
+            let member = |step, cost| Member { run: index as u32, step, entry: steps[step].entry, cost };
             let width: f64 = weighted.children(None).map(|root| weighted.width(root)).sum();
             whole_width += width / measurement.sides.divisor(run.weight.side) as f64;
             match inverted {
-                true => members
-                    .extend(weighted.steps.ids().filter(|&step| weighted.steps[step].own != 0).map(member)),
-                false => members.extend(weighted.children(None).map(member)),
+                true => members.extend(
+                    steps.iter().filter(|(_, step)| step.own != 0).map(|(id, step)| member(id, step.own)),
+                ),
+                false => members.extend(weighted.children(None).map(|root| member(root, steps[root].total))),
             }
         }
-        let slots = Column::filled(None, measurement.catalog.entries.len());
-        let mut tree = Self {
-            inverted,
-            nodes: Column::default(),
-            roots: 0..0,
-            by_key: HashMap::new(),
-            whole_width,
-            slots,
-        };
-        tree.roots = tree.make_nodes(measurement, None, members);
+        let entries = measurement.catalog.entries.len();
+        let (slots, widths) = (Column::filled(None, entries), Column::filled(0.0, entries));
+        let (nodes, roots, by_key) = Default::default();
+        let mut tree = Self { inverted, nodes, roots, by_key, whole_width, slots, widths };
+        tree.make_wide(measurement, None, members);
         tree
     }
 
-    /// Widest first; the roots for `None`.
+    /// Widest first; the roots for `None`. Those narrower than `least` may be left out.
     pub fn children(
         &mut self,
         measurement: &Measurement,
         parent: Option<NodeId>,
+        least: f64,
     ) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
-        let Some(node) = parent else { return self.roots.clone().map(NodeId::new) };
-        let range = match std::mem::replace(&mut self.nodes[node].children, Children::Made(0..0)) {
-            Children::Made(range) => range,
-            Children::Waiting(members) => {
-                let mut next = Vec::with_capacity(members.len());
-                for member in members {
-                    let weighted = &measurement.runs[member.run as usize].weighted;
-                    let moved = |step| Member { step, ..member };
-                    match self.inverted {
-                        true => next.extend(weighted.steps[member.step].parent.map(moved)),
-                        false => next.extend(weighted.children(Some(member.step)).map(moved)),
-                    }
-                }
-                self.make_nodes(measurement, parent, next)
-            }
-        };
-        self.nodes[node].children = Children::Made(range.clone());
-        range.map(NodeId::new)
+        let members = std::mem::take(&mut self.children_of(parent).members);
+        if !members.is_empty() {
+            let below = self.members_below(measurement, members);
+            self.make_wide(measurement, parent, below);
+        }
+        if least < 2.0 * NARROW && !self.children_of(parent).rest.is_empty() {
+            let Children { rest, wide, .. } = self.children_of(parent);
+            let (rest, last) = (std::mem::take(rest), wide.clone().last().map(NodeId::new));
+            let x = last.map_or(self.x_of(parent), |last| self.nodes[last].x + self.nodes[last].width);
+            self.children_of(parent).narrow = self.make_nodes(measurement, parent, x, rest);
+        }
+        let Children { wide, narrow, .. } = self.children_of(parent);
+        wide.clone().chain(narrow.clone()).map(NodeId::new)
     }
 
     /// Among the nodes made so far.
@@ -125,7 +130,9 @@ impl CallTree {
                 let Some(place) = places.pop() else {
                     break node.filter(|&node| self.nodes[node].entry == entry);
                 };
-                let children: Vec<_> = self.children(measurement, place).collect();
+                let is_wide =
+                    self.children(measurement, place, 1.0).any(|child| self.nodes[child].entry == entry);
+                let children: Vec<_> = self.children(measurement, place, f64::from(is_wide)).collect();
                 if let Some(&child) = children.iter().find(|&&child| self.nodes[child].entry == entry) {
                     break Some(child);
                 }
@@ -142,15 +149,61 @@ impl CallTree {
         std::iter::successors(Some(node), |&node| self.nodes[node].parent)
     }
 
+    fn children_of(&mut self, parent: Option<NodeId>) -> &mut Children {
+        parent.map_or(&mut self.roots, |parent| &mut self.nodes[parent].children)
+    }
+
+    fn x_of(&self, parent: Option<NodeId>) -> f64 {
+        parent.map_or(0.0, |parent| self.nodes[parent].x)
+    }
+
+    fn members_below(&self, measurement: &Measurement, members: Vec<Member>) -> Vec<Member> {
+        let mut below = Vec::with_capacity(members.len());
+        for member in members {
+            let weighted = &measurement.runs[member.run as usize].weighted;
+            let steps = &weighted.steps;
+            let moved = |step, cost| Member { step, entry: steps[step].entry, cost, ..member };
+            match self.inverted {
+                true => below.extend(steps[member.step].parent.map(|caller| moved(caller, member.cost))),
+                false => below
+                    .extend(weighted.children(Some(member.step)).map(|step| moved(step, steps[step].total))),
+            }
+        }
+        below
+    }
+
+    /// In the metric's units.
+    fn width_of(&self, measurement: &Measurement, member: &Member) -> f64 {
+        match self.inverted {
+            true => member.cost.unsigned_abs() as f64,
+            false => measurement.runs[member.run as usize].weighted.width(member.step),
+        }
+    }
+
+    fn make_wide(&mut self, measurement: &Measurement, parent: Option<NodeId>, mut members: Vec<Member>) {
+        for of_run in members.chunk_by(|a, b| a.run == b.run) {
+            let divisor = measurement.sides.divisor(measurement.runs[of_run[0].run as usize].weight.side);
+            let scale = 1.0 / divisor as f64 / self.whole_width;
+            for member in of_run {
+                self.widths[member.entry] += self.width_of(measurement, member) * scale;
+            }
+        }
+        let wide: Vec<_> = members.extract_if(.., |member| self.widths[member.entry] >= NARROW).collect();
+        wide.iter().chain(&members).for_each(|member| self.widths[member.entry] = 0.0);
+        let wide = self.make_nodes(measurement, parent, self.x_of(parent), wide);
+        *self.children_of(parent) = Children { wide, rest: members, ..Children::default() };
+    }
+
+    /// Lays them out from `x`.
     fn make_nodes(
         &mut self,
         measurement: &Measurement,
         parent: Option<NodeId>,
+        mut x: f64,
         members: Vec<Member>,
     ) -> Range<usize> {
         let mut groups = Vec::<(EntryId, Vec<Member>)>::new();
-        for member in members {
-            let entry = measurement.runs[member.run as usize].weighted.steps[member.step].entry;
+        for member @ Member { entry, .. } in members {
             let slot = *self.slots[entry].get_or_insert_with(|| {
                 groups.push((entry, Vec::new()));
                 groups.len() as u32 - 1
@@ -171,7 +224,7 @@ impl CallTree {
             .collect();
         order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| (a.1, a.2).cmp(&(b.1, b.2))));
 
-        let (start, mut x) = (self.nodes.len(), parent.map_or(0.0, |parent| self.nodes[parent].x));
+        let start = self.nodes.len();
         for node in order.into_iter().filter_map(|(.., index)| nodes[index].take()) {
             let (key, width) = (node.key, node.width);
             self.by_key.insert(key, self.nodes.push(TreeNode { x, ..node }));
@@ -194,18 +247,17 @@ impl CallTree {
             let (weighted, frames) = (&run.weighted, &measurement.profile(run).frames);
             let (mut run_own, mut run_total, mut run_width) = (0, 0, 0.0);
             for member in of_run {
-                let step = &weighted.steps[member.step];
-                inlined = inlined && frames[step.frame].inlined;
+                // Once both answers are known, a step that lies far off in memory need not be looked at.
+                let step = || &weighted.steps[member.step];
+                inlined = inlined && frames[step().frame].inlined;
+                (run_total, run_width) =
+                    (run_total + member.cost, run_width + self.width_of(measurement, member));
                 if self.inverted {
-                    let cost = weighted.steps[member.leaf].own;
-                    run_own += if parent.is_none() { cost } else { 0 };
-                    (run_total, run_width) = (run_total + cost, run_width + cost.unsigned_abs() as f64);
-                    has_children |= step.parent.is_some();
+                    run_own += if parent.is_none() { member.cost } else { 0 };
+                    has_children = has_children || step().parent.is_some();
                 } else {
-                    run_own += step.own;
-                    (run_total, run_width) =
-                        (run_total + step.total, run_width + weighted.width(member.step));
-                    has_children |= weighted.children(Some(member.step)).next().is_some();
+                    run_own += step().own;
+                    has_children = has_children || weighted.children(Some(member.step)).next().is_some();
                 }
             }
             own.add_run(run.weight, run_own);
@@ -226,7 +278,7 @@ impl CallTree {
             x: 0.0,
             width,
             has_children,
-            children: Children::Waiting(members),
+            children: Children { members, ..Children::default() },
         }
     }
 }

@@ -2,12 +2,14 @@
 
 use hashbrown::HashMap;
 
+use super::call_graph::Edge;
 use super::catalog::EntryId;
 use super::measurement::Measurement;
 use super::sides::Sides;
 use super::tally::Tally;
+use super::weighted::{StepId, Weighted};
 use crate::problem::Result;
-use crate::profile::{Column, Lookup, id};
+use crate::profile::{Column, Id, Lookup, id};
 use crate::sort::SharedSort;
 
 id!(EdgeId);
@@ -16,6 +18,41 @@ id!(EdgeId);
 pub struct Pair {
     pub caller: EntryId,
     pub callee: EntryId,
+}
+
+/// Which calls to look at: all of them would be as many as the stacks.
+#[derive(Clone)]
+pub struct Near {
+    into: Vec<EntryId>,
+    out_of: Option<EntryId>,
+}
+
+impl Near {
+    pub fn callers_of(entries: &[EntryId]) -> Self {
+        Self { into: entries.into(), out_of: None }
+    }
+
+    pub fn callees_of(entry: EntryId) -> Self {
+        Self { into: Vec::new(), out_of: Some(entry) }
+    }
+
+    pub fn both_sides_of(entry: EntryId) -> Self {
+        Self { into: vec![entry], out_of: Some(entry) }
+    }
+
+    fn has(&self, pair: Pair) -> bool {
+        self.out_of == Some(pair.caller) || self.into.contains(&pair.callee)
+    }
+
+    /// The steps at which those calls arrive, in order.
+    fn steps(&self, weighted: &Weighted) -> Vec<StepId> {
+        let callers = self.out_of.iter().flat_map(|&entry| weighted.steps_of(entry));
+        let mut steps: Vec<_> = callers.flat_map(|&caller| weighted.children(Some(caller))).collect();
+        self.into.iter().for_each(|&entry| steps.extend(weighted.steps_of(entry)));
+        steps.sort_by_key(|step| step.index());
+        steps.dedup();
+        steps
+    }
 }
 
 pub struct Edges {
@@ -28,10 +65,11 @@ pub struct Edges {
 }
 
 impl Edges {
-    /// The edges that `wanted` accepts. Calls are counted over `count_sides`.
+    /// The edges `near` that `wanted` accepts. Calls are counted over `count_sides`.
     pub fn new(
         measurement: &Measurement,
         count_sides: &Sides,
+        near: Near,
         wanted: impl Fn(Pair) -> bool,
     ) -> Result<Self> {
         let (mut pairs, mut lookup, mut recursive) =
@@ -44,14 +82,21 @@ impl Edges {
             };
             match measurement.graph(run) {
                 Some(graph) => {
-                    for call in &graph.edges {
+                    let calls = if near.into.is_empty() {
+                        near.out_of.map(|entry| graph.calls_of(entry))
+                    } else {
+                        None
+                    };
+                    let is_near = |call: &&Edge| near.has(Pair { caller: call.caller, callee: call.callee });
+                    for call in calls.unwrap_or(&graph.edges).iter().filter(is_near) {
                         let Some(edge) = edge(call.caller, call.callee) else { continue };
                         costs.add(edge, call.cost);
                         counts.add(edge, call.count);
                         *recursive.reach(edge) |= graph.is_recursive(call.caller, call.callee);
                     }
                 }
-                None => run.weighted.scan(
+                None => run.weighted.scan_some(
+                    near.steps(&run.weighted),
                     |step| edge(run.weighted.caller(step)?.entry, step.entry),
                     |edge, step, is_outermost| costs.add(edge, if is_outermost { step.total } else { 0 }),
                 ),
@@ -67,19 +112,16 @@ impl Edges {
     }
 }
 
-/// For each pair that `wanted` accepts, the call site with most cost: its file and line.
+/// For each pair `near`, the call site with most cost: its file and line.
 /// In a comparison that is the candidate's, where it has the call.
-pub fn heaviest_sites(
-    measurement: &Measurement,
-    wanted: impl Fn(Pair) -> bool,
-) -> HashMap<Pair, (&str, u32)> {
+pub fn heaviest_sites(measurement: &Measurement, near: Near) -> HashMap<Pair, (&str, u32)> {
     let mut weights = HashMap::<(Pair, usize, &str, u32), i128>::new();
     for run in &measurement.runs {
         let (profile, entry_of) = (measurement.profile(run), measurement.entry_of(run));
         let mut add = |site, callee, cost: i64| {
             let site = &profile.frames[site];
             let pair = Pair { caller: entry_of[site.function], callee };
-            if site.line > 0 && wanted(pair) {
+            if site.line > 0 && near.has(pair) {
                 let place = (pair, run.weight.side.index(), &profile.strings[site.file], site.line);
                 *weights.entry(place).or_default() += i128::from(cost).abs();
             }
@@ -89,7 +131,7 @@ pub fn heaviest_sites(
                 add(call.site, entry_of[call.callee], profile.call_costs.of(run.metric)[id])
             });
         } else {
-            for step in run.weighted.steps.values() {
+            for step in near.steps(&run.weighted).into_iter().map(|step| &run.weighted.steps[step]) {
                 run.weighted
                     .caller(step)
                     .into_iter()

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::catalog::EntryId;
-use super::edges::Edges;
+use super::edges::{Edges, Near};
 use super::measurement::Measurement;
 use super::names::bare_name;
 use super::table::{Table, row_of};
@@ -53,8 +53,8 @@ impl Explanation {
             changed.iter().copied().take(EXAMINED).filter(|&entry| facts.is_one_sided(entry)).collect();
         let mut callers = HashMap::<EntryId, Vec<(EntryId, Cost)>>::new();
         if !one_sided.is_empty() {
-            let edges = Edges::new(measurement, sides, |pair| {
-                pair.caller != pair.callee && one_sided.contains(&pair.callee)
+            let edges = Edges::new(measurement, sides, Near::callers_of(&one_sided), |pair| {
+                pair.caller != pair.callee
             })?;
             for (edge, pair) in edges.pairs.iter() {
                 callers.entry(pair.callee).or_default().push((pair.caller, edges.costs.get(edge)));

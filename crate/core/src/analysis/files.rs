@@ -5,6 +5,7 @@ use hashbrown::HashMap;
 use super::catalog::{Catalog, EntryId};
 use super::namesakes::identifying_tails;
 use super::pairing::renamed;
+use super::terms::Side;
 use crate::problem::Result;
 use crate::profile::{Column, Frame, Profile, StringId, id};
 
@@ -52,7 +53,11 @@ impl Files {
             let new = || files.push(SourceFile { path: path.to_string(), recorded: [None, None] });
             let file = *by_identity.entry(identity).or_insert_with(new);
             let recorded = || (*run, catalog.runs[*run].profile.strings[*string].to_owned());
-            files[file].recorded[catalog.runs[*run].side.index()].get_or_insert_with(recorded);
+            let (side, known) = (catalog.runs[*run].side, &mut files[file]);
+            if side == Side::Candidate && known.recorded[side.index()].is_none() {
+                known.path = path.to_string();
+            }
+            known.recorded[side.index()].get_or_insert_with(recorded);
             by_string[*run].insert(*string, file);
         }
         Ok(Self { files, by_string })

@@ -73,7 +73,7 @@ fn reshape(
     action: Action,
     matched: &Column<FrameId, Option<EntryId>>,
 ) -> (Stacks, Column<StackId, Option<StackId>>) {
-    let mut new = Stacks::default();
+    let mut new = Stacks::from(Vec::with_capacity(old.len()));
     let mut fates = Column::<StackId, Fate>::from(Vec::with_capacity(old.len()));
     for &Node { parent, item } in old.values() {
         let above = parent.map_or(Fate::default(), |parent| fates[parent]);

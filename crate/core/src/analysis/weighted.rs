@@ -1,5 +1,7 @@
 //! One run's stacks with their costs in one metric, after filters, laid out for scanning.
 
+use std::cell::OnceCell;
+
 use super::call_graph::{CallGraph, Reading};
 use super::catalog::EntryId;
 use super::estimate::unfold;
@@ -24,6 +26,7 @@ pub struct Step {
 pub struct Weighted {
     /// In depth-first order, so a subtree is a range.
     pub steps: Column<StepId, Step>,
+    by_entry: OnceCell<Column<EntryId, Vec<StepId>>>,
     /// Where costs are negative (a saved difference): the sum of the sizes of each subtree's costs.
     widths: Option<Column<StepId, f64>>,
     /// If the profile is a call graph. `steps` is then an estimate.
@@ -61,7 +64,7 @@ impl Weighted {
         let entries = profile.frames.map(|frame| entry_of[frame.function]);
         let steps = depth_first(&filtered.stacks, &own, &entries);
         let widths = steps.values().iter().any(|step| step.own < 0).then(|| widths(&steps));
-        Ok(Self { steps, widths, graph, kept })
+        Ok(Self { steps, by_entry: OnceCell::new(), widths, graph, kept })
     }
 
     pub fn total(&self) -> i64 {
@@ -83,9 +86,21 @@ impl Weighted {
     /// Calls `each` for every step that has a key, and says whether it is the outermost with that key on
     /// its stack. Adding the totals of those alone counts a recursive stack once.
     #[inline]
-    pub fn scan<K: Id>(&self, mut key: impl FnMut(&Step) -> Option<K>, mut each: impl FnMut(K, &Step, bool)) {
+    pub fn scan<K: Id>(&self, key: impl FnMut(&Step) -> Option<K>, each: impl FnMut(K, &Step, bool)) {
+        self.scan_some(self.steps.ids(), key, each);
+    }
+
+    /// The same for `ids` alone, which must be in order.
+    #[inline]
+    pub fn scan_some<K: Id>(
+        &self,
+        ids: impl IntoIterator<Item = StepId>,
+        mut key: impl FnMut(&Step) -> Option<K>,
+        mut each: impl FnMut(K, &Step, bool),
+    ) {
         let mut covered_until = Column::<K, u32>::default();
-        for (id, step) in self.steps.iter() {
+        for id in ids {
+            let step = &self.steps[id];
             let Some(key) = key(step) else { continue };
             let covered = covered_until.reach(key);
             let is_outermost = id.index() as u32 >= *covered;
@@ -94,6 +109,16 @@ impl Weighted {
             }
             each(key, step, is_outermost);
         }
+    }
+
+    /// In order.
+    pub fn steps_of(&self, entry: EntryId) -> &[StepId] {
+        let by_entry = self.by_entry.get_or_init(|| {
+            let mut by_entry = Column::<EntryId, Vec<StepId>>::default();
+            self.steps.iter().for_each(|(id, step)| by_entry.reach(step.entry).push(id));
+            by_entry
+        });
+        by_entry.get(entry).map_or(&[], Vec::as_slice)
     }
 
     pub fn caller(&self, step: &Step) -> Option<&Step> {

@@ -51,6 +51,16 @@ impl Breakdown {
         }
     }
 
+    /// [`Self::push`] for the commonest row, in one write.
+    #[inline(always)]
+    pub fn push_line(&mut self, line: u32, cost: u32) {
+        if line >= 1 << 21 || cost >= 1 << 27 {
+            return self.push(Position { line, address: None }, &[cost.into()]);
+        }
+        let ((line, line_bits), (cost, cost_bits)) = (short_varint(line), short_varint(cost << 1));
+        self.put_bits(line | (cost << 8 | 2) << line_bits, line_bits + 8 + cost_bits);
+    }
+
     /// Calls `each` with every row as it was pushed, widened to `metrics` costs.
     pub fn for_each(
         &self,
@@ -94,13 +104,18 @@ impl Breakdown {
 
     #[inline(always)]
     fn put(&mut self, value: u64) {
-        if value >= 1 << 14 {
+        if value >= 1 << 28 {
             return self.put_long(value);
         }
-        // One or two bytes, with no branch on which: that is as good as random.
-        let is_long = value >= 0x80;
-        self.packed.extend_from_slice(&[value as u8 & 0x7f | u8::from(is_long) << 7, (value >> 7) as u8]);
-        self.packed.truncate(self.packed.len() - usize::from(!is_long));
+        let (bytes, bits) = short_varint(value as u32);
+        self.put_bits(bytes, bits);
+    }
+
+    #[inline(always)]
+    fn put_bits(&mut self, bytes: u64, bits: u32) {
+        let end = self.packed.len() + bits as usize / 8;
+        self.packed.extend_from_slice(&bytes.to_le_bytes());
+        self.packed.truncate(end);
     }
 
     fn put_long(&mut self, mut value: u64) {
@@ -110,6 +125,14 @@ impl Breakdown {
         }
         self.packed.push(value as u8);
     }
+}
+
+/// The bytes of a value below 2²⁸, and how many bits they take. A branch on the length would be a guess.
+#[inline(always)]
+fn short_varint(value: u32) -> (u64, u32) {
+    let spread = value & 0x7f | value << 1 & 0x7f00 | value << 2 & 0x7f_0000 | value << 3 & 0x7f00_0000;
+    let last = (spread | 1).ilog2() & !7;
+    ((spread | 0x80_8080 & ((1 << last) - 1)).into(), last + 8)
 }
 
 #[inline]
@@ -162,5 +185,28 @@ impl<K: Ord + Copy> Rows<K> {
         self.keys.clear();
         self.costs.clear();
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_of_every_length_come_back() {
+        let edges: Vec<u32> = (0..32).flat_map(|bits| [(1 << bits) - 1, 1 << bits]).collect();
+        let (mut breakdown, mut expected, mut found) = (Breakdown::default(), Vec::new(), Vec::new());
+        for (&line, &cost) in edges.iter().flat_map(|line| edges.iter().map(move |cost| (line, cost))) {
+            let placed = Position { line, address: Some(VirtualAddress(u64::from(cost) << 9 | 1)) };
+            breakdown.push_line(line, cost);
+            breakdown.push(placed, &[-i64::from(cost)]);
+            expected.extend([(Position { line, address: None }, cost.into()), (placed, -i64::from(cost))]);
+        }
+        let each = |position, costs: &[i64]| {
+            found.push((position, costs[0]));
+            Ok(())
+        };
+        breakdown.for_each(1, each).unwrap();
+        assert_eq!(found, expected);
     }
 }

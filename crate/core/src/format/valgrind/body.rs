@@ -2,7 +2,7 @@
 
 use super::UNKNOWN;
 use super::names::Names;
-use super::row::{Cursor, Fault, Layout, Positions, add_to};
+use super::row::{Cursor, Fault, Layout, Positions, add_to, plain_row};
 use crate::problem::{Problem, Result};
 use crate::profile::{
     Address, Breakdown, Builder, Call, Column, ContextId, Frame, Function, FunctionId, ModuleId, Position,
@@ -176,10 +176,11 @@ impl Body {
     /// Takes the whole rows of self costs that `text` starts with, and gives their bytes and number.
     /// It stops before anything irregular, which [`Self::row`] then explains.
     pub fn self_rows(&mut self, text: &[u8]) -> (usize, u64) {
-        let (mut taken, mut rows, mut base) = (0, 0, self.now.base);
         if self.now.next_row != NextRow::SelfCost {
             return (0, 0);
         }
+        let (mut taken, mut rows) = self.plain_rows(text);
+        let mut base = self.now.base;
         loop {
             let (mut cursor, mut positions) = (Cursor::new(text, taken), base);
             if cursor.positions(&mut positions, self.layout.positions).is_ok()
@@ -193,6 +194,26 @@ impl Body {
                 return (taken, rows);
             }
         }
+    }
+
+    /// The same, only quicker, for what both tools write by default: a line and one count.
+    #[inline(never)]
+    fn plain_rows(&mut self, text: &[u8]) -> (usize, u64) {
+        let is_default = self.layout.positions == 1 && self.layout.line.is_some();
+        let (mut taken, mut rows, mut line) = (0, 0, self.now.base[0]);
+        // Below this, no block of such rows can overflow the sum.
+        let &[mut sum @ ..=0x3fff_ffff_ffff_ffff] = &self.run_sums[..] else { return (0, 0) };
+        while is_default && let Some(row) = text[taken..].first_chunk().and_then(|text| plain_row(text, line))
+        {
+            if self.keeps_rows {
+                self.run.push_line(row.line, row.count);
+            }
+            (taken, rows, line) = (taken + row.length, rows + 1, row.line.into());
+            sum += i64::from(row.count);
+        }
+        (self.now.base[0], self.run_sums[0]) = (line, sum);
+        self.run_has_rows |= rows > 0;
+        (taken, rows)
     }
 
     /// Takes one row of any kind. The inner error means that it could not be read, and changed nothing.

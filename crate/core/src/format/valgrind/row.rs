@@ -143,6 +143,29 @@ impl<'a> Cursor<'a> {
     }
 }
 
+pub struct PlainRow {
+    pub line: u32,
+    pub count: u32,
+    /// With its newline.
+    pub length: usize,
+}
+
+/// The row that `text` starts with, if it is a line and one count of up to eight digits each.
+#[inline(always)]
+pub fn plain_row(text: &[u8; 24], last_line: u64) -> Option<PlainRow> {
+    let (is_same, is_down) = (text[0] == b'*', text[0] == b'-');
+    let is_relative = is_same | is_down | (text[0] == b'+');
+    let (number, digits) = digits::leading(*text[usize::from(is_relative)..].first_chunk()?);
+    let gap = usize::from(is_relative) + digits;
+    let (count, count_digits) = digits::leading(*text[gap + 1..].first_chunk()?);
+    let end = gap + 1 + count_digits;
+    let step = select_unpredictable(is_down, number.wrapping_neg(), number);
+    let line = u32::try_from(select_unpredictable(is_relative, last_line, 0).wrapping_add(step)).ok()?;
+    let is_plain =
+        ((digits == 0) == is_same) & (text[gap] == b' ') & (count_digits > 0) & (text[end] == b'\n');
+    is_plain.then_some(PlainRow { line, count: count as u32, length: end + 1 })
+}
+
 /// Reads on after the first `end` bytes of `text`, which came to `number`.
 #[inline]
 fn continue_number<const RADIX: u32>(

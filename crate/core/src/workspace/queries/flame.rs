@@ -49,7 +49,7 @@ impl Workspace {
                 levels = levels.max(node.depth + 1);
                 frames.extend(on_screen.contains(&node.depth).then(|| frame(node)));
             }
-            let children = tree.children(&scene.measurement, parent);
+            let children = tree.children(&scene.measurement, parent, narrowest);
             let wide = children
                 .take_while(|&child| tree.nodes[child].width >= narrowest && tree.nodes[child].x < to);
             let first = waiting.len();

@@ -3,14 +3,14 @@
 use hashbrown::HashMap;
 
 use crate::analysis::catalog::EntryId;
-use crate::analysis::edges::{EdgeId, Edges};
+use crate::analysis::edges::{EdgeId, Edges, Near, Pair};
 use crate::analysis::table::row_of;
 use crate::problem::Result;
 use crate::profile::Column;
 use crate::sort::SharedSort;
 use crate::workspace::Workspace;
 use crate::workspace::api::{Graph, GraphEdge, GraphNode, Key, Lens};
-use crate::workspace::scene::once;
+use crate::workspace::scene::Scene;
 use crate::workspace::units::{grouped, rough_percent};
 
 const MOST_NODES: usize = 40;
@@ -22,22 +22,18 @@ impl Workspace {
     pub fn graph(&mut self, lens: &Lens, function: &Key) -> Result<Graph> {
         let scene = self.scene(lens)?;
         let (centre, table, sides) = (scene.entry(function)?, scene.functions()?, scene.sides());
-        let edges =
-            once(&scene.kept.edges, || Edges::new(&scene.measurement, &scene.call_gauge.sides, |_| true))?;
-        let weights: Column<EdgeId, f64> =
-            edges.pairs.ids().map(|edge| sides.weight(&edges.costs.get(edge))).collect();
         let total = |entry| sides.weight(&table.costs.total.get(row_of(entry)));
-        let (members, joining) = neighbourhood(edges, &weights, centre, total);
+        let (members, joining) = neighbourhood(&scene, centre, total)?;
 
         let index: HashMap<_, _> = members.iter().zip(0u32..).map(|(&entry, index)| (entry, index)).collect();
-        let is_inside = |edge: &EdgeId| {
-            [edges.pairs[*edge].caller, edges.pairs[*edge].callee].iter().all(|end| index.contains_key(end))
-        };
-        let mut shown: Vec<_> =
-            edges.pairs.ids().filter(|&edge| weights[edge] > 0.0).filter(is_inside).collect();
-        shown.order_by(|a, b| {
-            joining.contains(b).cmp(&joining.contains(a)).then(weights[*b].total_cmp(&weights[*a]))
-        });
+        let is_inside = |pair: Pair| index.contains_key(&pair.caller);
+        let edges =
+            Edges::new(&scene.measurement, &scene.call_gauge.sides, Near::callers_of(&members), is_inside)?;
+        let weights: Column<EdgeId, f64> =
+            edges.pairs.ids().map(|edge| sides.weight(&edges.costs.get(edge))).collect();
+        let mut shown: Vec<_> = edges.pairs.ids().filter(|&edge| weights[edge] > 0.0).collect();
+        let joins = |edge: &EdgeId| joining.contains(&edges.pairs[*edge]);
+        shown.order_by(|a, b| joins(b).cmp(&joins(a)).then(weights[*b].total_cmp(&weights[*a])));
         shown.truncate(MOST_EDGES);
         let heaviest = shown
             .iter()
@@ -81,40 +77,34 @@ impl Workspace {
 /// Grows upward through callers and downward through callees, always along the call that carries most
 /// of the centre's cost. Gives the functions, and the edges that joined them.
 fn neighbourhood(
-    edges: &Edges,
-    weights: &Column<EdgeId, f64>,
+    scene: &Scene,
     centre: EntryId,
     total: impl Fn(EntryId) -> f64,
-) -> (Vec<EntryId>, Vec<EdgeId>) {
+) -> Result<(Vec<EntryId>, Vec<Pair>)> {
     /// A step further away counts a little less, so that a long chain does not crowd out near neighbours.
     const DISTANCE: f64 = 0.8;
     let (mut members, mut joining) = (vec![centre], Vec::new());
-    let mut frontier = Vec::<(f64, EdgeId, EntryId, bool)>::new();
+    let mut frontier = Vec::<(f64, Pair, EntryId, bool)>::new();
     let mut latest = vec![(centre, 1.0, true), (centre, 1.0, false)];
     while members.len() < MOST_NODES {
         for (entry, part, upward) in latest.drain(..) {
-            for (edge, pair) in edges.pairs.iter() {
-                let (near, far) =
-                    if upward { (pair.callee, pair.caller) } else { (pair.caller, pair.callee) };
-                if near == entry {
-                    frontier.push((
-                        part * (weights[edge] / total(entry).max(f64::MIN_POSITIVE)).min(1.0),
-                        edge,
-                        far,
-                        upward,
-                    ));
-                }
-            }
+            let near = if upward { Near::callers_of(&[entry]) } else { Near::callees_of(entry) };
+            let edges = Edges::new(&scene.measurement, &scene.call_gauge.sides, near, |_| true)?;
+            frontier.extend(edges.pairs.iter().map(|(edge, &pair)| {
+                let share =
+                    scene.sides().weight(&edges.costs.get(edge)) / total(entry).max(f64::MIN_POSITIVE);
+                (part * share.min(1.0), pair, if upward { pair.caller } else { pair.callee }, upward)
+            }));
         }
         frontier.retain(|(part, _, far, _)| *part >= SLIGHTEST && !members.contains(far));
-        let Some(&(part, edge, far, upward)) =
-            frontier.iter().max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)))
+        let Some(&(part, pair, far, upward)) =
+            frontier.iter().max_by(|a, b| a.0.total_cmp(&b.0).then(b.2.cmp(&a.2)))
         else {
             break;
         };
         members.push(far);
-        joining.push(edge);
+        joining.push(pair);
         latest.push((far, part * DISTANCE, upward));
     }
-    (members, joining)
+    Ok((members, joining))
 }

@@ -1,7 +1,7 @@
 //! One function's names, costs, callers and callees.
 
 use crate::analysis::catalog::EntryId;
-use crate::analysis::edges::{Edges, Pair, heaviest_sites};
+use crate::analysis::edges::{Edges, Near, Pair, heaviest_sites};
 use crate::analysis::table::{Group, row_of};
 use crate::problem::Result;
 use crate::sort::SharedSort;
@@ -17,10 +17,9 @@ impl Workspace {
         let scene = self.scene(lens)?;
         let (entry, table, sides, catalog) =
             (scene.entry(function)?, scene.functions()?, scene.sides(), scene.catalog());
-        let touches = |pair: Pair| pair.caller == entry || pair.callee == entry;
-        let edges = Edges::new(&scene.measurement, &scene.call_gauge.sides, touches)?;
-        let (sites, total) =
-            (heaviest_sites(&scene.measurement, touches), table.costs.total.get(row_of(entry)));
+        let near = Near::both_sides_of(entry);
+        let edges = Edges::new(&scene.measurement, &scene.call_gauge.sides, near.clone(), |_| true)?;
+        let (sites, total) = (heaviest_sites(&scene.measurement, near), table.costs.total.get(row_of(entry)));
         let counts_calls = scene.calls()?.is_some();
 
         let neighbours = |other_end: &dyn Fn(Pair) -> Option<EntryId>| {

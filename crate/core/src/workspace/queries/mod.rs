@@ -20,7 +20,6 @@ use std::cell::OnceCell;
 
 use super::scene::Last;
 use crate::analysis::branches::Lists;
-use crate::analysis::edges::Edges;
 use crate::analysis::files::Files;
 use crate::analysis::terms::Side;
 use crate::problem::Result;
@@ -29,7 +28,6 @@ use crate::problem::Result;
 #[derive(Default)]
 pub struct Kept {
     files: OnceCell<Result<Files>>,
-    edges: OnceCell<Result<Edges>>,
     branches: Last<(Side, bool), Lists>,
     sheet: Last<rows::SheetKey, rows::Sheet>,
     order: Last<functions::OrderKey, functions::Order>,

@@ -106,7 +106,7 @@ impl Scene {
 
     /// Heaviest first; in a comparison, the largest real change first.
     fn ranked_children(&self, tree: &mut CallTree, parent: Option<NodeId>) -> Result<Vec<NodeId>> {
-        let mut children: Vec<_> = tree.children(&self.measurement, parent).collect();
+        let mut children: Vec<_> = tree.children(&self.measurement, parent, 0.0).collect();
         if self.sides().is_comparison() && children.len() > 1 {
             let noise = self.path_noise(self.functions()?, tree.inverted);
             let rank = |total| (noise.is_real(total), self.sides().magnitude(total));

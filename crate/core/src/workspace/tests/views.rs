@@ -85,6 +85,19 @@ fn a_flame_graph_has_only_what_can_be_seen() {
 }
 
 #[test]
+fn slivers_appear_in_their_place_once_they_can_be_seen() {
+    let mut workspace = viewing("main;b 1\nmain;wide 99996\nmain;a 3");
+    assert_eq!(flame(&mut workspace, Zoom::default(), 2000.0).len(), 2);
+    let end = Zoom { from: 0.99995, ..Zoom::default() };
+    let expected = ["main 0.00+1.00", "wide 0.00+1.00", "a 1.00+0.00", "b 1.00+0.00"];
+    assert_eq!(flame(&mut workspace, end, 100.0), expected);
+    assert_eq!(
+        outline(&mut workspace, &Lens::default(), &whole_tree(false)),
+        "main=100000 .wide=99996 .a=3 .b=1"
+    );
+}
+
+#[test]
 fn vanished_code_keeps_its_place_in_a_flame_graph() {
     let mut workspace = comparing(&["main;old 300"], &["main;new 100"]);
     assert_eq!(
