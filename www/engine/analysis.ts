@@ -22,10 +22,15 @@ let afterRestart = () => {};
 /** Queries that ended a worker. Views ask again after a restart, and must not end the next one. */
 const fatal = new Map<string, Crash>();
 
+/** In WebKit they do not, if the page was opened from disk. */
+export let workersReadBlobs = Promise.resolve(true);
+
 /** Starts the worker, and has it rehearse until the first files come. */
 export async function warmUp(): Promise<void> {
   const first = new Thread("analysis");
   thread = first;
+  workersReadBlobs = first.call((service) => service.readsBlobs()).catch(() => true);
+  await workersReadBlobs;
   for (let act = 0; !busy.peek() && journal.length === 0; act++) {
     if (!(await first.call((service) => service.rehearse(act)).catch(() => false))) return;
   }

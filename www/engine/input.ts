@@ -1,7 +1,7 @@
 // Turns what a user chose, dropped or pasted into a list of files.
 
 import { HISTORY } from "../../bin/embedding.mjs";
-import type { NamedBlob, Origin } from "../generated/profscope.js";
+import type { Bytes, NamedBlob, Origin } from "../generated/profscope.js";
 import { type FolderItem, ofEntry, ofHandle } from "./folders.ts";
 
 /** A file input's files, a drop or a paste (pass it before the event's handler returns), or text. */
@@ -50,7 +50,7 @@ async function gather(input: Input, listing: Listing): Promise<Origin[]> {
   return (await Promise.all(found)).flat();
 }
 
-function origin(path: string, blob: Blob, named: boolean): Origin {
+function origin(path: string, blob: Bytes, named: boolean): Origin {
   return { file: { path, blob }, format: undefined, named };
 }
 

@@ -1,6 +1,6 @@
 // The way of a drop: listed, read side by side, put on the shelf in order, resolved.
 
-import type { Edit, Failure, Origin, Packed, Side } from "../generated/profscope.js";
+import type { Bytes, Edit, Failure, Origin, Packed, Side } from "../generated/profscope.js";
 import * as analysis from "./analysis.ts";
 import { type Input, list } from "./input.ts";
 import { messageOf, UNREADABLE } from "./messages.ts";
@@ -17,7 +17,7 @@ interface Pending {
 interface Read extends Pending {
   parcels: Packed[];
   parted: boolean;
-  copies: Blob;
+  copies: Bytes;
 }
 
 const BATCH_FILES = 128;
@@ -44,9 +44,17 @@ export function add(input: Input, side: Side): void {
       unreadable: (path) => new Task(path, listing.side).fail(UNREADABLE),
     }).catch((error) => listing.fail(messageOf(error)));
     if (!origins || !listing.live) return;
+    if (!(await analysis.workersReadBlobs))
+      for (const { file } of origins) file.blob = await inMemory(file.blob);
     listing.finish();
     await take(origins, listing.side);
   });
+}
+
+/** A blob that cannot be loaded stays, and its reader words the failure. */
+async function inMemory(blob: Bytes): Promise<Bytes> {
+  const buffer = blob instanceof Blob && (await blob.arrayBuffer().catch(() => undefined));
+  return buffer ? { size: buffer.byteLength, array: new Uint8Array(buffer) } : blob;
 }
 
 /** Reads a failed file again, as `format`. */

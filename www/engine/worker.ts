@@ -1,8 +1,8 @@
 // The script of every worker. A reader is asked to read and resolve; the analysis worker for the rest.
 
 import { expose, transfer } from "comlink";
-import type { Delivery, Edit, Job, Origin, Packed } from "../generated/profscope.js";
-import { initSync, Reader, Resolver, readPart, Workspace } from "../generated/profscope.js";
+import type { Bytes, Delivery, Edit, Job, Origin, Packed } from "../generated/profscope.js";
+import { initSync, Reader, Resolver, readPart, readsBlobs, Workspace } from "../generated/profscope.js";
 import { rehearse } from "./rehearsal.ts";
 import { buffersOf } from "./transfers.ts";
 
@@ -25,6 +25,7 @@ const service = {
   },
 
   rehearse,
+  readsBlobs,
 
   /** Files up to `sizes.whole` are fetched together, and `sizes.room` is for copies. */
   async read(origins: Origin[], sizes: { whole: number; room: number }) {
@@ -84,7 +85,8 @@ function reporter(index: number): (bytes: number) => void {
 }
 
 /** Nothing if the browser refuses: the core then tries the blob itself, and words the failure. */
-async function bytesOf(blob: Blob): Promise<Uint8Array<ArrayBuffer> | undefined> {
+async function bytesOf(blob: Bytes): Promise<Uint8Array<ArrayBuffer> | undefined> {
+  if (!(blob instanceof Blob)) return blob.array;
   const buffer = await blob.arrayBuffer().catch(() => undefined);
   return buffer?.byteLength === blob.size ? new Uint8Array(buffer) : undefined;
 }

@@ -11,7 +11,9 @@ use profscope_core::{Problem, Result};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, FileReaderSync};
+use web_sys::Blob;
+
+use crate::bytes::{Bytes, blob_of};
 
 /// Bytes cross to JavaScript in pieces of this size.
 pub const PIECE_BYTES: usize = 4 << 20;
@@ -21,8 +23,8 @@ pub const PIECE_BYTES: usize = 4 << 20;
 pub struct NamedBlob {
     pub path: String,
     #[serde(with = "serde_wasm_bindgen::preserve")]
-    #[tsify(type = "Blob")]
-    pub blob: Blob,
+    #[tsify(type = "Bytes")]
+    pub blob: Bytes,
 }
 
 impl NamedBlob {
@@ -30,11 +32,11 @@ impl NamedBlob {
     pub fn of(file: &File) -> Result<Self> {
         let source: &dyn Any = &*file.source;
         let blob = match source.downcast_ref::<BlobSource>() {
-            Some(source) => slice(&source.blob, &source.range).unwrap_throw(),
+            Some(source) => source.blob.slice(source.range.clone()),
             None => {
                 let mut spool = Spool::default();
                 spool.append(file)?;
-                spool.to_blob()
+                spool.to_bytes()
             }
         };
         Ok(Self { path: file.path.clone(), blob })
@@ -42,24 +44,17 @@ impl NamedBlob {
 
     /// `progress` is called with the length of each read.
     pub fn open(&self, progress: Option<Function>) -> File {
-        let source = BlobSource { blob: self.blob.clone(), range: 0..self.blob.size() as u64, progress };
+        let source = BlobSource { blob: self.blob.clone(), range: 0..self.blob.size(), progress };
         File { path: self.path.clone(), source: Arc::new(source) }
     }
 }
 
-pub fn part_of(blob: &Blob, range: Range<u64>, path: String) -> File {
+pub fn part_of(blob: &Bytes, range: Range<u64>, path: String) -> File {
     File { path, source: Arc::new(BlobSource { blob: blob.clone(), range, progress: None }) }
 }
 
-fn slice(blob: &Blob, range: &Range<u64>) -> std::result::Result<Blob, JsValue> {
-    if *range == (0..blob.size() as u64) {
-        return Ok(blob.clone());
-    }
-    blob.slice_with_f64_and_f64(range.start as f64, range.end as f64)
-}
-
 struct BlobSource {
-    blob: Blob,
+    blob: Bytes,
     range: Range<u64>,
     progress: Option<Function>,
 }
@@ -72,11 +67,9 @@ impl Source for BlobSource {
     fn read_exact_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         let end = offset.checked_add(buffer.len() as u64).filter(|&end| end <= self.size());
         let end = end.ok_or(io::ErrorKind::UnexpectedEof)?;
-        let bytes = slice(&self.blob, &(self.range.start + offset..self.range.start + end))
-            .and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice))
-            .map(|bytes| Uint8Array::new(&bytes));
+        let bytes = self.blob.read(self.range.start + offset..self.range.start + end);
         // A file that has changed makes some browsers throw; others give what is left of it.
-        let bytes = bytes.ok().filter(|bytes| bytes.length() as usize == buffer.len()).ok_or_else(|| {
+        let bytes = bytes.filter(|bytes| bytes.length() as usize == buffer.len()).ok_or_else(|| {
             Problem::from_door(
                 "the file has changed on disk since it was dropped, or can no longer be read",
                 "Drop it again once it has been written.",
@@ -112,7 +105,11 @@ impl Spool {
     }
 
     pub fn to_blob(&self) -> Blob {
-        Blob::new_with_u8_array_sequence(&self.pieces).unwrap_throw()
+        blob_of(&self.pieces)
+    }
+
+    pub fn to_bytes(&self) -> Bytes {
+        Bytes::of(&self.pieces)
     }
 }
 

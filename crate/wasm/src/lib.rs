@@ -2,6 +2,7 @@
 //! holds a [`Workspace`]. Workers share no memory, so what passes between them is bytes and blobs.
 
 mod blob;
+mod bytes;
 mod job;
 mod parcel;
 #[cfg(test)]

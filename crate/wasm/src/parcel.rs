@@ -12,9 +12,9 @@ use profscope_core::{Problem, Result};
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
-use web_sys::Blob;
 
 use crate::blob::{NamedBlob, Spool, part_of};
+use crate::bytes::Bytes;
 use crate::wire::{Answer, Packed, list};
 
 /// A file as it was dropped.
@@ -62,7 +62,7 @@ enum Kept {
 }
 
 impl Parcel {
-    pub fn open(self, origin: &File, copies: &Blob) -> Opened {
+    pub fn open(self, origin: &File, copies: &Bytes) -> Opened {
         let file = |kept| match kept {
             Kept::InOrigin => origin.clone(),
             Kept::InCopies(range) => part_of(copies, range, self.path.clone()),
@@ -116,8 +116,8 @@ impl Reader {
     }
 
     /// Ends the batch. Its parcels refer to this blob.
-    pub fn copies(self) -> Blob {
-        self.copies.to_blob()
+    pub fn copies(self) -> Bytes {
+        self.copies.to_bytes()
     }
 }
 

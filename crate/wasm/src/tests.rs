@@ -11,14 +11,15 @@ use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 use web_sys::{Blob, FileReaderSync};
 
 use crate::blob::{NamedBlob, PIECE_BYTES, Spool, part_of};
+use crate::bytes::Bytes;
 use crate::parcel::Origin;
 use crate::workspace::Delivery;
 use crate::{Reader, Resolver, Workspace};
 
 wasm_bindgen_test_configure!(run_in_dedicated_worker);
 
-fn blob(bytes: &[u8]) -> Blob {
-    Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes))).unwrap()
+fn blob(bytes: &[u8]) -> Bytes {
+    Bytes::of(&Array::of1(&Uint8Array::from(bytes)))
 }
 
 fn field(value: impl Into<JsValue>, path: &str) -> JsValue {
@@ -78,8 +79,11 @@ fn a_part_of_a_blob_reads_as_a_file_of_its_own() {
 fn offsets_pass_four_gibibytes() {
     let megabyte = blob(&vec![b'.'; 1 << 20]);
     let parts: Array = std::iter::repeat_n(megabyte, 4097).chain([blob(b"end")]).collect();
-    let file =
-        NamedBlob { path: "vast".into(), blob: Blob::new_with_blob_sequence(&parts).unwrap() }.open(None);
+    let file = NamedBlob {
+        path: "vast".into(),
+        blob: Blob::new_with_blob_sequence(&parts).unwrap().unchecked_into(),
+    }
+    .open(None);
     assert_eq!(file.bytes((4097 << 20) - 1, 4).unwrap(), b".end");
 }
 
@@ -88,7 +92,7 @@ fn spooled_files_come_back_whole() {
     let files = [vec![1; 3], vec![], (0..PIECE_BYTES + 5).map(|index| (index % 251) as u8).collect()];
     let mut spool = Spool::default();
     let ranges = files.clone().map(|bytes| spool.append(&File::in_memory("file", bytes)).unwrap());
-    let copies = spool.to_blob();
+    let copies = spool.to_bytes();
     for (bytes, range) in files.iter().zip(ranges) {
         let file = NamedBlob::of(&part_of(&copies, range, "file".into())).unwrap().open(None);
         assert!(file.bytes(0, file.size()).unwrap() == *bytes);
@@ -127,4 +131,11 @@ fn refusals_are_messages_and_never_errors() {
         let thrown = JsValue::from(workspace.summary(lens).unwrap_err());
         assert!(!thrown.is_instance_of::<js_sys::Error>() && field(thrown, "what").is_string(), "{case}");
     }
+}
+
+#[wasm_bindgen_test]
+fn an_array_serves_in_place_of_a_blob() {
+    let part = part_of(&Bytes::of_array(&Uint8Array::from(&b"0123456789"[..])), 2..8, "digits".into());
+    let file = NamedBlob::of(&part).unwrap().open(None);
+    assert_eq!((file.size(), &*file.bytes(1, 3).unwrap()), (6, &b"345"[..]));
 }

@@ -12,6 +12,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
 use crate::blob::{PIECE_BYTES, Spool};
+use crate::bytes::Bytes;
 use crate::job::Job;
 use crate::parcel::{Origin, Parcel};
 use crate::wire::{Answer, Packed, list};
@@ -25,8 +26,8 @@ pub struct Delivery {
     /// The parcels are the parts of one profile.
     pub parted: bool,
     #[serde(with = "serde_wasm_bindgen::preserve")]
-    #[tsify(type = "Blob")]
-    pub copies: Blob,
+    #[tsify(type = "Bytes")]
+    pub copies: Bytes,
 }
 
 #[derive(Default, Serialize, Tsify)]

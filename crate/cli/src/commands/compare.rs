@@ -96,17 +96,6 @@ impl Compare {
     }
 }
 
-fn word(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::More => "more",
-        Verdict::Less => "less",
-        Verdict::New => "new",
-        Verdict::Gone => "gone",
-        Verdict::Noise => "noise",
-        Verdict::Same => "same",
-    }
-}
-
 /// The comparison, for people.
 struct Account {
     summary: Summary,
@@ -149,7 +138,7 @@ impl Account {
                 change,
                 if one_sided { Cell::default() } else { relative },
                 Cell::styled(DIM, &ends.join(" to ")),
-                Cell::judged(comparison, word(comparison.verdict)),
+                Cell::judged(comparison, comparison.verdict.word()),
                 Cell::name(&row.subject).remark(row.note.as_deref().unwrap_or_default()),
                 Cell::home(&row.subject),
             ]);
@@ -207,7 +196,7 @@ impl<'a> Change<'a> {
             change: Exact(&comparison.change),
             low: comparison.low.as_ref().map(Exact),
             high: comparison.high.as_ref().map(Exact),
-            verdict: word(comparison.verdict),
+            verdict: comparison.verdict.word(),
         })
     }
 }

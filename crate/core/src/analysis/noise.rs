@@ -17,6 +17,8 @@ const ALPHA: f64 = 0.05;
 const MODEL_FREEDOM: f64 = 4.0;
 /// With fewer samples than this on both sides together, no outcome is telling; such rows are not tested.
 const FEWEST_SAMPLES: f64 = 8.0;
+/// Totals that scatter by this much hide changes of a third in a function.
+const UNSTEADY: f64 = 0.05;
 /// The degrees of freedom at which Student's distribution serves as the normal one.
 const KNOWN_VARIANCE: f64 = 1e4;
 
@@ -98,6 +100,16 @@ impl Noise {
         let quantile =
             if freedom >= KNOWN_VARIANCE { 1.96 } else { student(freedom)?.inverse_cdf(1.0 - ALPHA / 2.0) };
         Some(quantile * standard_error)
+    }
+
+    /// The scatter of `total` between runs, relative to its mean, if that is wide and more than sampling's.
+    pub fn unsteadiness(&self, total: &Cost) -> Option<f64> {
+        let of_side = |side| {
+            let scatter = self.observed(total, side).sqrt() / self.mean(total, side);
+            let is_sampling = self.observed(total, side) <= 4.0 * self.modelled(total, side, 0.0);
+            (self.sides.is_replicated() && scatter >= UNSTEADY && !is_sampling).then_some(scatter)
+        };
+        Side::BOTH.into_iter().filter_map(of_side).reduce(f64::max)
     }
 
     fn p_value(&self, cost: &Cost) -> Option<f64> {

@@ -57,3 +57,16 @@ requests! {
         Module,
     }
 }
+
+impl Verdict {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::More => "more",
+            Self::Less => "less",
+            Self::New => "new",
+            Self::Gone => "gone",
+            Self::Noise => "noise",
+            Self::Same => "same",
+        }
+    }
+}

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 
+use super::fields::{Fields, damaged};
 use super::messages::{self, Location, Mapping};
-use super::read::{Fields, damaged};
 use crate::demangle::demangle;
 use crate::problem::Result;
 use crate::profile::{

@@ -1,6 +1,6 @@
 //! Sample types as metrics.
 
-use super::read::{Fields, damaged};
+use super::fields::{Fields, damaged};
 use crate::problem::Result;
 use crate::profile::{Builder, Certainty, Metric, Profile};
 

@@ -2,6 +2,7 @@
 //!
 //! The format has no signature, and does not say whether its values were sampled or counted.
 
+mod fields;
 mod frames;
 mod messages;
 mod metrics;

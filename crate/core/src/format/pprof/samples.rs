@@ -3,9 +3,9 @@
 use hashbrown::HashMap;
 
 use super::THREAD_LABEL;
+use super::fields::{StringTable, damaged, decode, malformed};
 use super::frames::Frames;
 use super::messages::{Label, Sample};
-use super::read::{StringTable, damaged, decode, malformed};
 use super::wire::{Value, for_each_number, next_field};
 use crate::limits;
 use crate::problem::{Result, plural};

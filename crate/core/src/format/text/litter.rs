@@ -65,9 +65,11 @@ impl Litter {
         let starts_with = |tag: &[u8]| lines.first()?.get(..tag.len()).map(|it| it.eq_ignore_ascii_case(tag));
         let litter = Self {
             margin: margins.into_iter().find(|it| it.2 && is_common(it.0)).map(|it| (it.0, it.1)),
-            colours: count(&|line| {
-                memchr::memchr_iter(0x1b, line).any(|at| after_colour(&line[at..]).is_some())
-            }) >= LEAST_LINES,
+            // One is switched on, and then off.
+            colours: memchr::memchr_iter(0x1b, head.bytes)
+                .filter_map(|at| after_colour(&head.bytes[at..]))
+                .nth(1)
+                .is_some(),
             html: starts_with(b"<html") == Some(true) || starts_with(b"<!doctype html") == Some(true),
             hard_spaces: count(&|line| {
                 line.starts_with(HARD_SPACE)

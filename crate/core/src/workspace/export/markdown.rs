@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::escaping::{code_cell, code_span, markdown_paragraph, markdown_text};
-use super::table::{Layout, query, verdict_word};
+use super::table::{Layout, query};
 use crate::problem::{Result, plural};
 use crate::workspace::Workspace;
 use crate::workspace::api::{
@@ -114,7 +114,7 @@ impl Layout {
                 let relative = relative.ends_with('%').then(|| relative.clone());
                 let mut cells = [&base.text, &own.text, &change.text].map(String::clone).to_vec();
                 cells.extend([relative, interval].map(Option::unwrap_or_default));
-                cells.extend([verdict_word(*verdict).into(), leading(&row.total)]);
+                cells.extend([verdict.word().into(), leading(&row.total)]);
                 cells
             }
         };

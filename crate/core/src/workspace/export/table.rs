@@ -6,8 +6,7 @@ use super::escaping::{Csv, spreadsheet_text};
 use crate::problem::{Problem, Result};
 use crate::workspace::Workspace;
 use crate::workspace::api::{
-    Amount, Comparison, Figure, FunctionRow, FunctionsQuery, Grouping, Lens, Scale, Summary, Verdict, View,
-    Window,
+    Amount, Comparison, Figure, FunctionRow, FunctionsQuery, Grouping, Lens, Scale, Summary, View, Window,
 };
 
 /// Rows are asked for this many at a time, since each takes about a kilobyte.
@@ -137,17 +136,6 @@ impl Layout {
             return vec![&figure.value.exact];
         };
         let bound = |bound: &'a Option<Amount>| bound.as_ref().map_or("", |bound| &bound.exact);
-        vec![&base.exact, &figure.value.exact, &change.exact, bound(low), bound(high), verdict_word(*verdict)]
-    }
-}
-
-pub fn verdict_word(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::More => "more",
-        Verdict::Less => "less",
-        Verdict::New => "new",
-        Verdict::Gone => "gone",
-        Verdict::Noise => "noise",
-        Verdict::Same => "same",
+        vec![&base.exact, &figure.value.exact, &change.exact, bound(low), bound(high), verdict.word()]
     }
 }

@@ -189,6 +189,15 @@ impl Scene {
             sides.is_comparison() && sides.scale == Scale::Sum && sides.runs[0] != sides.runs[1],
             &format!("These are sums over {base} and {candidate}. Per run is the fair scale."),
         );
+        let unsteadiness =
+            Noise::of_one(sides, self.measurement.errors).unsteadiness(&self.measurement.total());
+        warn(
+            unsteadiness.is_some() && sides.scale != Scale::Share,
+            &format!(
+                "Whole runs vary by {}, which hides changes. If the machine was busy, the scale Share takes that out.",
+                rough_percent(unsteadiness.unwrap_or(0.0), false)
+            ),
+        );
         warn(metric.snapshot && sides.runs.iter().any(|&runs| runs > 1), SNAPSHOT_WARNING);
         for (filter, applied) in lens.filters.iter().zip(&self.request.filters) {
             let is_idle = matches!(&applied.target, filter::Target::Entries(entries) if !entries.values().contains(&true));

@@ -63,6 +63,19 @@ fn one_sampled_run_a_side_gets_the_interval_of_sampling_error() {
 }
 
 #[test]
+fn runs_that_vary_as_a_whole_are_pointed_out() {
+    for (case, totals, is_pointed_out) in [
+        ("a busy machine", [9000, 10_000, 11_000], true),
+        ("a steady one", [9900, 10_000, 10_100], false),
+        ("too few samples to tell", [90, 100, 110], false),
+    ] {
+        let runs = totals.map(|total| format!("f {total}"));
+        let warnings = comparing(&runs, &runs).summary(&Lens::default()).unwrap().warnings.concat();
+        assert_eq!(warnings.contains("Whole runs vary by 10%"), is_pointed_out, "{case}: {warnings}");
+    }
+}
+
+#[test]
 fn too_few_samples_make_no_function_new() {
     assert_eq!(first(&["g 500".into()], &["g 500\nf 4".into()]).0, Verdict::Noise);
 }

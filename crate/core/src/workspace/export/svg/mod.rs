@@ -8,7 +8,6 @@ use std::io::Write;
 use self::colours::{DIM, FADED, GREY, LESS, MORE, SCOPE, TEXT};
 use self::text::{LETTER, fit_label, wrap};
 use super::escaping::xml_text;
-use super::table::verdict_word;
 use crate::problem::{Problem, Result, excerpt, plural};
 use crate::workspace::Workspace;
 use crate::workspace::api::{
@@ -238,5 +237,5 @@ fn described(figure: &Figure) -> String {
         String::new()
     };
     let (base, change) = (text(&comparison.base), text(&comparison.change));
-    format!("{base} → {value}, {change}{relative}, {}", verdict_word(comparison.verdict))
+    format!("{base} → {value}, {change}{relative}, {}", comparison.verdict.word())
 }

@@ -1,0 +1,130 @@
+//! The first pass. Fields come in any order and the strings usually last, so samples wait, still packed.
+
+use std::io;
+
+use prost::Message;
+
+use super::messages::{Function, Location, Mapping, ValueType, field};
+use super::wire::{Fault, Value, for_each_number, next_field};
+use crate::format::stream::Stream;
+use crate::limits;
+use crate::problem::{Place, Problem, Result, plural};
+use crate::profile::{Builder, StringId};
+
+/// Samples wait in pieces of this size, each freed once its stacks are built.
+const PIECE_BYTES: usize = 1 << 20;
+
+#[derive(Default)]
+pub struct Fields {
+    pub sample_types: Vec<ValueType>,
+    /// Whole fields, as the file has them.
+    pub samples: Vec<Vec<u8>>,
+    pub mappings: Vec<Mapping>,
+    pub locations: Vec<Location>,
+    pub functions: Vec<Function>,
+    pub strings: StringTable,
+    pub drop_frames: u64,
+    pub keep_frames: u64,
+    pub duration: u64,
+    pub period_type: ValueType,
+    pub period: u64,
+    pub comments: Vec<u64>,
+    pub default_sample_type: u64,
+}
+
+#[derive(Default)]
+pub struct StringTable(Vec<StringId>);
+
+impl StringTable {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn get(&self, index: u64) -> Result<StringId> {
+        usize::try_from(index).ok().and_then(|index| self.0.get(index).copied()).ok_or_else(|| {
+            let strings = plural(self.0.len(), "string");
+            damaged(format!("string {index} is used, but the table has only {strings}"))
+        })
+    }
+}
+
+impl Fields {
+    pub fn gather(&mut self, stream: &mut Stream, builder: &mut Builder) -> Result<()> {
+        loop {
+            let (start, buffered) = (stream.position(), stream.buffered());
+            let (mut rest, place) = (buffered, Place::Byte(start));
+            let missing = match next_field(&mut rest) {
+                Ok(Some((number, value))) => {
+                    let whole = &buffered[..buffered.len() - rest.len()];
+                    self.add(number, value, whole, builder).map_err(|problem| problem.at(place))?;
+                    stream.advance(whole.len());
+                    continue;
+                }
+                Ok(None) => 1,
+                Err(Fault::Short(missing)) => missing,
+                Err(Fault::Malformed) => return Err(malformed("field").at(place)),
+            };
+            if start > limits::IN_MEMORY_BYTES || buffered.len() as u64 > limits::IN_MEMORY_BYTES / 4 {
+                return Err(limits::exceeded(
+                    "a pprof profile",
+                    limits::IN_MEMORY_BYTES >> 20,
+                    "MiB unpacked",
+                ));
+            }
+            // Doubling keeps the work linear on a long field, and believes no length that is only claimed.
+            let had = buffered.len();
+            let wanted = had + had.max(missing.min(PIECE_BYTES as u64) as usize);
+            if stream.peek(wanted)?.len() == had {
+                return if had == 0 { Ok(()) } else { Err(truncated().at(place)) };
+            }
+        }
+    }
+
+    fn add(&mut self, number: u64, value: Value, whole: &[u8], builder: &mut Builder) -> Result<()> {
+        match (number, value) {
+            (field::SAMPLE, Value::Bytes(_)) => match self.samples.last_mut() {
+                Some(piece) if piece.len() + whole.len() <= PIECE_BYTES => piece.extend_from_slice(whole),
+                _ => self.samples.push(whole.to_vec()),
+            },
+            (field::SAMPLE_TYPE, Value::Bytes(bytes)) => {
+                self.sample_types.push(decode(bytes, "sample type")?)
+            }
+            (field::MAPPING, Value::Bytes(bytes)) => self.mappings.push(decode(bytes, "mapping")?),
+            (field::LOCATION, Value::Bytes(bytes)) => self.locations.push(decode(bytes, "location")?),
+            (field::FUNCTION, Value::Bytes(bytes)) => self.functions.push(decode(bytes, "function")?),
+            (field::PERIOD_TYPE, Value::Bytes(bytes)) => self.period_type = decode(bytes, "period type")?,
+            (field::STRING, Value::Bytes(bytes)) => self.strings.0.push(builder.text(bytes)),
+            (field::DROP_FRAMES, Value::Number(index)) => self.drop_frames = index,
+            (field::KEEP_FRAMES, Value::Number(index)) => self.keep_frames = index,
+            (field::DURATION, Value::Number(duration)) => self.duration = duration,
+            (field::PERIOD, Value::Number(period)) => self.period = period,
+            (field::DEFAULT_SAMPLE_TYPE, Value::Number(index)) => self.default_sample_type = index,
+            (field::COMMENT, _) => {
+                for_each_number(value, |index| self.comments.push(index))
+                    .map_err(|_| malformed("comment"))?;
+            }
+            (..=field::STRING, _) => return Err(malformed("field")),
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+pub fn decode<M: Message + Default>(bytes: &[u8], what: &str) -> Result<M> {
+    M::decode(bytes).map_err(|_| malformed(what))
+}
+
+#[cold]
+pub fn malformed(what: &str) -> Problem {
+    damaged(format!("a {what} is not valid protobuf"))
+}
+
+#[cold]
+pub fn damaged(what: String) -> Problem {
+    Problem::new(what)
+        .remedy("The profile is damaged or truncated: copy it again as binary, or record again.")
+}
+
+pub fn truncated() -> Problem {
+    io::Error::from(io::ErrorKind::UnexpectedEof).into()
+}
