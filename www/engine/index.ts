@@ -61,7 +61,8 @@ export const engine = {
   matches: query("matches"),
   functions: query("functions"),
   tree: query("tree"),
-  flame: query("flame"),
+  flame: (lens: Core.Lens, asked: Core.FlameQuery): Promise<Core.Flame> =>
+    query("flame")(lens, asked).then(JSON.parse),
   node: query("node"),
   stackText: query("stackText"),
   markdownRows: query("markdownRows"),

@@ -38,7 +38,7 @@ export function Neighbours({ label, of, rows, more }: NeighboursProps) {
       ) : (
         <FigureCell figure={row.cost} percent={row.part} />
       )}
-      {hasCalls && <BriefCell figure={row.calls} />}
+      {hasCalls && <BriefCell figure={row.calls} kind="count" />}
       <Cell kind="subject">
         <Name subject={row.subject} />
         {row.site && (
@@ -56,7 +56,7 @@ export function Neighbours({ label, of, rows, more }: NeighboursProps) {
       <Heading kind={showsChange.value ? "number" : "number pair"}>
         {showsChange.value ? "Change" : "Cost"}
       </Heading>
-      {hasCalls && <Heading kind="number">Calls</Heading>}
+      {hasCalls && <Heading kind="number count">Calls</Heading>}
       <Heading kind="subject strong">{label}</Heading>
     </>
   );

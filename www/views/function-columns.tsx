@@ -118,7 +118,9 @@ export function FunctionCells({
     <>
       <SideCells figure={own} kind={isNoise ? "noise" : ""} />
       {shape.hasIntervals && (
-        <Cell kind="interval wide dim">{low && high && `${low.text || 0} to ${high.text || 0}`}</Cell>
+        <Cell kind="interval wide dim">
+          {low && high && `${low.text.split(" ")[0] || 0} to ${high.text || 0}`}
+        </Cell>
       )}
       {shape.hasDots && <Cell kind="dots roomy">{row.runs && <RunDots runs={row.runs} />}</Cell>}
       <FigureCell figure={row.total} kind={own.comparison ? "roomy" : ""} />

@@ -135,7 +135,6 @@ queries! {
     matches(search: Search) -> Matches;
     functions(query: FunctionsQuery) -> Functions;
     tree(query: TreeQuery) -> Tree;
-    flame(query: FlameQuery) -> Flame;
     node(query: NodeQuery) -> NodeDetails;
     graph(function: Key) -> Graph;
     inspect(function: Key) -> Inspection;
@@ -149,6 +148,12 @@ queries! {
 impl Workspace {
     pub fn shelf(&mut self, lens: Ts<Lens>) -> Answer<Ts<Shelf>> {
         Ok(self.0.shelf(&lens.to_rust()?).into_ts()?)
+    }
+
+    /// A `Flame` in JSON. Thousands of objects would be slow to make here, and again to post to the page.
+    pub fn flame(&mut self, lens: Ts<Lens>, query: Ts<FlameQuery>) -> Answer<String> {
+        let flame = self.0.flame(&lens.to_rust()?, &query.to_rust()?)?;
+        Ok(serde_json::to_string(&flame).expect("a flame graph is only numbers and text"))
     }
 
     #[wasm_bindgen(js_name = stackText)]

@@ -81,7 +81,10 @@ test("profscope-open keeps markup in a file's name as text", async ({ app }, inf
 });
 
 test("profscope-open names a file that is missing", () => {
-  const { status, stderr } = spawnSync("node", [opener, "no-such.prof"], { encoding: "utf8" });
+  const { status, stderr } = spawnSync("node", [opener, "no-such.prof"], {
+    encoding: "utf8",
+    env: { PATH: process.env.PATH },
+  });
   expect({ status, stderr }).toEqual({
     status: 1,
     stderr: expect.stringMatching(/^profscope-open: .*no-such\.prof.*\n$/),

@@ -41,7 +41,6 @@ test("a name of 5 MB draws, and pushes no cost off the screen", async ({ app, pa
 test("a list taller than a browser can lay out scrolls to its last row", async ({ app, page }) => {
   const lines = Array.from({ length: 400_000 }, (_, index) => `f${index} 2\n`);
   await app.open(app.write("wide.folded", `${lines.join("")}lightest 1\n`));
-  await app.drawn(() => app.showTab("Functions"));
   await page.getByRole("grid", { name: "Functions" }).press("End");
   await expect(selectedName(page)).toHaveText("lightest");
   await expect(cursorOf(page, "Functions")).toBeInViewport({ ratio: 0.9 });

@@ -139,7 +139,7 @@ test("a late binary names the frames, and keeps the view and the selection", asy
   await expect(page.getByRole("tab", { selected: true })).toHaveText("Functions");
   await expect(selectedName(page)).toContainText("KeyTable::intern");
 
-  await rowsOf(page, "Functions").filter({ hasText: "split_fields" }).click();
+  await rowsOf(page, "Functions").filter({ hasText: "split_fields" }).first().click();
   await app.open(exampleFiles("after", /\.cc$/));
   await expect(cursorOf(page, "Functions")).toContainText("split_fields");
 });

@@ -188,6 +188,23 @@ impl<'s, 'a> Json<'s, 'a> {
     /// The key of the next member. If there is none, the object has been left.
     #[inline]
     pub fn next_key(&mut self) -> Result<Option<Key>> {
+        self.compact_key().map_or_else(|| self.any_key(), |key| Ok(Some(key)))
+    }
+
+    /// `,"key":` with no blank or escape, as programs write it.
+    #[inline(always)]
+    fn compact_key(&mut self) -> Option<Key> {
+        let near: &[u8; KEY_BYTES + 3] = self.stream.buffered().first_chunk()?;
+        let rest = if self.needs_comma { near.strip_prefix(b",\"") } else { near.strip_prefix(b"\"") }?;
+        let bytes: [u8; KEY_BYTES] = *rest.first_chunk()?;
+        let length = bytes.iter().position(|byte| matches!(byte, b'"' | b'\\' | b'\n'))?;
+        let taken = near.len() - rest[length..].strip_prefix(b"\":")?.len();
+        self.stream.consume(taken);
+        self.needs_comma = true;
+        Some(Key { bytes, length })
+    }
+
+    fn any_key(&mut self) -> Result<Option<Key>> {
         if !self.next_before(b'}')? {
             return Ok(None);
         }
@@ -259,9 +276,7 @@ impl<'s, 'a> Json<'s, 'a> {
             return Err(self.expected("a string"));
         }
         let rest = &self.stream.buffered()[1..];
-        // Most strings are keys, which end before a vector search has started.
-        let near = rest.iter().take(12).position(|byte| matches!(byte, b'"' | b'\\' | b'\n'));
-        match near.or_else(|| memchr::memchr3(b'"', b'\\', b'\n', rest)) {
+        match memchr::memchr3(b'"', b'\\', b'\n', rest) {
             Some(end) if rest[end] == b'"' => Ok(&self.stream.advance(end + 2)[1..=end]),
             _ => self.awkward_string(),
         }

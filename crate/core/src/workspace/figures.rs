@@ -1,7 +1,7 @@
 //! Turns costs into the figures that are shown.
 
 use super::api::{Amount, Comparison, Figure, Scale, Side, Verdict};
-use super::units::{Unit, percent, rough_percent};
+use super::units::{Unit, grouped, percent, rough_percent};
 use crate::analysis::noise::Noise;
 use crate::analysis::sides::{Ratio, Sides};
 use crate::analysis::tally::Cost;
@@ -77,6 +77,10 @@ impl Gauge {
             (Verdict::New, _) => "new".into(),
             (Verdict::Gone, _) => "gone".into(),
             (Verdict::Same, _) | (_, None) => String::new(),
+            // Thousands of percent fit no column, and are hard to picture.
+            (_, Some(growth @ 9.0..)) if cost.sums[Side::Baseline.index()] > 0 => {
+                format!("×{}", grouped((growth + 1.0).round() as u128))
+            }
             (_, Some(growth)) => rough_percent(growth, true),
         }
     }

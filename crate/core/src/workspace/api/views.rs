@@ -173,6 +173,7 @@ answers! {
         /// The levels that have a frame between the edges, on screen or below it.
         pub levels: u32,
         /// Also if it is off screen or too narrow to draw.
+        #[serde(skip_serializing_if = "Option::is_none")]
         pub located: Option<FlameFrame>,
     }
 
@@ -187,6 +188,7 @@ answers! {
         pub matches: bool,
         /// The net change as a part of `width`, -1 to 1.
         pub change: f32,
+        #[serde(skip_serializing_if = "Option::is_none")]
         pub verdict: Option<Verdict>,
     }
 
