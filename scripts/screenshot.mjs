@@ -11,6 +11,7 @@ const browser = await chromium.launch({ executablePath: findChromium(), args: QU
 const page = await browser.newPage({ viewport: { width: 1440, height: 760 }, deviceScaleFactor: 1.5 });
 await page.goto(pathToFileURL(pageFile).href);
 await page.getByRole("button", { name: "Example: a regression" }).click();
+await page.getByRole("checkbox", { name: "Show noise" }).check();
 await page.locator(".story button").first().waitFor();
 await page.locator(".code.added").first().waitFor();
 await page.locator("[aria-busy=true]").first().waitFor({ state: "detached" });

@@ -21,6 +21,14 @@ extern "C" {
 
     #[wasm_bindgen(method, getter)]
     fn array(this: &Bytes) -> Option<Uint8Array>;
+
+    /// Chromium collects the blocks that a busy worker has read only once they seem to fill a gigabyte.
+    /// Buffers that are never touched take no memory, and bring that moment forward.
+    #[wasm_bindgen(js_name = ArrayBuffer)]
+    type Ballast;
+
+    #[wasm_bindgen(constructor, catch, js_class = ArrayBuffer)]
+    fn new(length: f64) -> Result<Ballast, JsValue>;
 }
 
 #[wasm_bindgen(js_name = readsBlobs)]
@@ -72,10 +80,15 @@ impl Bytes {
         }
     }
 
-    /// Nothing, or too little, if a file has changed on disk.
+    /// A copy. Nothing, or too little, if a file has changed on disk.
     pub fn read(&self, range: Range<u64>) -> Option<Uint8Array> {
-        let part = self.slice(range);
-        let read = || FileReaderSync::new().ok()?.read_as_array_buffer(part.unchecked_ref()).ok();
-        part.array().or_else(|| read().map(|buffer| Uint8Array::new(&buffer)))
+        if let Some(array) = self.array() {
+            return Some(array.slice(range.start as u32, range.end as u32));
+        }
+        if range.start >= 256 << 20 {
+            _ = Ballast::new(4.0 * (range.end - range.start) as f64);
+        }
+        let buffer = FileReaderSync::new().ok()?.read_as_array_buffer(self.slice(range).unchecked_ref());
+        Some(Uint8Array::new(&buffer.ok()?.into()))
     }
 }

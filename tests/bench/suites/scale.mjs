@@ -43,11 +43,8 @@ export async function scale() {
   await measure("100 runs against 100, 2 MB each", async (page) => {
     const time =
       (await choose(page, paths(base), "Add baseline files")) + (await choose(page, paths(candidate)));
-    const sum = (side) => side.reduce((sum, { total }) => sum + total, 0);
-    checkTotal(await totalOnPage(page), {
-      path: "the comparison",
-      total: (sum(candidate) - sum(base)) / 100,
-    });
+    const sum = candidate.reduce((sum, { total }) => sum + total, 0);
+    checkTotal(await totalOnPage(page), { path: "the candidate's mean", total: sum / 100 });
     return time;
   });
 }

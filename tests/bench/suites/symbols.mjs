@@ -12,9 +12,11 @@ import { beside, cost } from "./command.mjs";
 
 const ADDRESSES = 100_000;
 
-/** `binary` is a shared library or its debug file, whose addresses are also its file offsets. */
-export async function symbols([binary]) {
-  if (!binary) throw new Error("Name a library with debug info: npm run bench -- symbols FILE");
+/** `binary` is a shared library, whose addresses are also its file offsets. */
+export async function symbols(files) {
+  const [binary, debug = binary] = files;
+  if (!binary)
+    throw new Error("Name a library with debug info: npm run bench -- symbols LIBRARY [DEBUG_FILE]");
   const section = output("readelf", ["--section-headers", "--wide", binary]).match(
     / \.text +\w+ +(\w+) \w+ (\w+)/,
   );
@@ -35,14 +37,18 @@ export async function symbols([binary]) {
   const peer = which("llvm-symbolizer", "llvm-symbolizer-22");
   const [own, other, onPage] = await medians(
     () => {
-      const measured = timed([profscope, "symbolize", "--no-search", binary], list);
+      const measured = timed([profscope, "symbolize", "--no-search", debug], list);
       checkTotal(printed().match(/^0x/gm).length, { path: list, total: ADDRESSES });
       return measured;
     },
-    () => (peer ? timed([peer, "--obj", binary], list) : {}),
+    () => (peer ? timed([peer, "--obj", debug], list) : {}),
     () =>
       withProfscope(async (page) => {
-        const time = await choose(page, [profile, binary]);
+        const time = await choose(page, [profile, ...files]);
+        await page
+          .getByRole("complementary")
+          .getByText(/^lines/)
+          .waitFor({ timeout: 10_000 });
         checkTotal(await totalOnPage(page, "samples"), { path: profile, total: ADDRESSES });
         return { time };
       }),
