@@ -10,6 +10,9 @@ import { otherSide } from "../state/sides.ts";
 /** Beyond these, only the runs that need a look are listed until the rest are asked for. */
 const FIRST_RUNS = 8;
 
+/** The list of binaries says the others once, for all runs. */
+export const ownNotices = (run: RunRow) => run.notices.filter((notice) => notice.kind !== "binary");
+
 export function Runs({ side, runs }: { side: Side; runs: RunRow[] }) {
   const all = useSignal(false);
   const listed = runs.filter((run, index) => all.value || index < FIRST_RUNS || !run.included || run.outlier);
@@ -42,8 +45,7 @@ interface RunProps {
 
 function Run({ side, run, showsFormat, spellsOut }: RunProps) {
   const { item, name } = run;
-  // The list of binaries says these once, for all runs.
-  const notices = run.notices.filter((notice) => notice.kind !== "binary");
+  const notices = ownNotices(run);
   const openDetails = () => (popup.value = { title: name, content: <Details run={run} /> });
   const openItems = (event: MouseEvent) =>
     openMenu("Run", below(event.currentTarget), [

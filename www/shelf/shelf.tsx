@@ -12,14 +12,14 @@ import { SIDE_NAMES, SIDES } from "../state/sides.ts";
 import { Binaries, isMinor } from "./binaries.tsx";
 import { Backlog, DropRow } from "./drops.tsx";
 import { Rules } from "./rules.tsx";
-import { Runs } from "./runs.tsx";
+import { ownNotices, Runs } from "./runs.tsx";
 
 /** What the header shows while the shelf is folded away. */
 export const warningCount = computed(() => {
   const modules = SIDES.flatMap((side) => shelf.value?.[side].modules ?? []);
   return (
     engine.drops.value.filter((drop) => drop.problem).length +
-    runs.value.filter((run) => run.conflict || run.outlier || run.notices.length > 0).length +
+    runs.value.filter((run) => run.conflict || run.outlier || ownNotices(run).length > 0).length +
     modules.filter((module) => module.warns && !isMinor(module)).length
   );
 });
