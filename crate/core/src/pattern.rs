@@ -1,6 +1,6 @@
 //! Regular expressions as Perl and Python read them, which is what users of Valgrind's scripts type.
 
-use fancy_regex::{Captures, CompileError, Error, Regex, RegexBuilder};
+use fancy_regex::{Captures, CompileError, Error, Expr, Regex, RegexBuilder};
 
 use crate::limits;
 use crate::problem::{Problem, Result, excerpt};
@@ -18,7 +18,15 @@ impl Pattern {
         if perl_regex.len() > limits::PATTERN_BYTES {
             return Err(too_costly(&quoted, limits::PATTERN_BYTES >> 10, "KiB of text"));
         }
-        let built = RegexBuilder::new(&translate(perl_regex))
+        let translated = translate(perl_regex);
+        // The library unrolls `\g<1>` and `(?P>name)`, to an exponential size.
+        if Expr::parse_tree(&translated).is_ok_and(|tree| tree.contains_subroutines) {
+            let what = format!(
+                "cannot read the pattern `{quoted}`: it calls a group, which has no bound on its cost"
+            );
+            return Err(Problem::new(what).remedy("Write out what the group matches."));
+        }
+        let built = RegexBuilder::new(&translated)
             .case_insensitive(ignore_case)
             .backtrack_limit(limits::PATTERN_BACKTRACKS)
             .delegate_size_limit(limits::COMPILED_PATTERN_BYTES)
@@ -208,6 +216,7 @@ mod tests {
             ("ranges and named classes work", "^[a-c[:digit:]-]+$", "b7-", "d"),
             ("look-behind works", "(?<=<)float", "pair<float>", "float"),
             ("back-references work", r"(\w+), \1\b, \g{1}", "a, a, a", "a, b, a"),
+            ("what only looks like a call is plain", r"(?-i)\\g[(?1]", r"\g?", "g1"),
             ("quoted text is plain", r"\Qf(*)\E$", "f(*)", "f"),
         ] {
             let pattern = Pattern::new(pattern, false).unwrap();
@@ -225,6 +234,8 @@ mod tests {
         for (pattern, expected) in [
             ("(open", "cannot read the pattern `(open`: opening parenthesis"),
             ("[z-a]", "cannot read the pattern `[z-a]`: invalid character class range"),
+            (r"(a\g<1>b|c\g<1>d|e\g<1>)", "it calls a group"),
+            ("(?<n>a(?P>n)b|c(?P>n)d|e)", "it calls a group"),
             ("((a{999}){999}){999}", "the limit is 16 MiB once compiled"),
             (&"a".repeat(limits::PATTERN_BYTES + 1), "the limit is 128 KiB of text"),
             (r"^(a|a|aa)+\1(?=b)", "the limit is 1000000 backtracking steps"),
