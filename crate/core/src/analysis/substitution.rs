@@ -92,6 +92,8 @@ impl Substitution {
         for piece in &self.replacement {
             match piece {
                 Piece::Plain(character) => renamed.push(*character),
+                // The library would overflow on a huge number.
+                Piece::Group(number) if *number >= groups.len() => {}
                 Piece::Group(number) => renamed.extend(groups.get(*number).map(|group| group.as_str())),
                 Piece::NamedGroup(name) => renamed.extend(groups.name(name).map(|group| group.as_str())),
             }
@@ -224,5 +226,11 @@ mod tests {
         let rule = Substitution::exact(from, to);
         assert_eq!(apply(&rule, from), to);
         assert_eq!(apply(&rule, &format!("x{from}")), format!("x{from}"));
+    }
+
+    #[test]
+    fn a_group_that_does_not_exist_is_empty_whatever_its_number() {
+        let rule = Substitution::parse(r"s/(?>a)/\18446744073709551615/").unwrap();
+        assert_eq!(rule.apply("ab").unwrap(), "b");
     }
 }
