@@ -19,6 +19,7 @@ mod encoding;
 mod file;
 mod format;
 mod harmless;
+mod input;
 mod limits;
 mod path;
 mod pattern;
@@ -58,6 +59,7 @@ pub mod internal {
     pub mod workspace {
         pub use crate::workspace::*;
     }
+    pub use crate::encoding::utf8_bytes;
     pub use crate::harmless::visible;
     pub use crate::problem::{Kind, Place, plural};
 }

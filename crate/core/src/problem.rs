@@ -163,6 +163,11 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
+/// [`excerpt`], of bytes from a file.
+pub fn excerpt_of(bytes: &[u8]) -> String {
+    excerpt(&crate::encoding::decode(&bytes[..bytes.len().min(512)]))
+}
+
 /// "1 line", "2 lines".
 pub fn plural(count: impl fmt::Display, noun: &str) -> String {
     let count = count.to_string();

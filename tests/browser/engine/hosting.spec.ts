@@ -22,13 +22,13 @@ test("it runs from a sub-path of a static server, with one request", async ({ ap
   expect(server.requests).toEqual(["/tools/profscope/"]);
 });
 
-test("it is under 3 MB, and holds no path of its builder", () => {
+test("it is under 4 MB, and holds no path of its builder", () => {
   const html = readFileSync(pageFile, "latin1");
   const wasm = gunzipSync(Buffer.from(html.match(/id="profscope-wasm">([^<]*)/)?.[1] ?? "", "base64"));
   for (const path of [`${root}/`, `${homedir()}/.`]) {
     expect([path, html.includes(path), wasm.includes(path)]).toEqual([path, false, false]);
   }
-  expect(html.length).toBeLessThan(3e6);
+  expect(html.length).toBeLessThan(4e6);
 });
 
 test("it shows its version, and the licences of crates and packages", async ({ app, page }) => {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use profscope_core::internal::file::File;
+use profscope_core::internal::utf8_bytes;
 use profscope_core::internal::workspace::api::Side;
 
 use super::disk;
@@ -65,8 +66,8 @@ impl Lister {
     /// One path a line, or with NUL between them, as `find -print0` has it.
     fn read_list(&mut self, list: &Path) -> Result<Vec<PathBuf>> {
         let file = self.open(list)?;
-        let bytes = file.bytes(0, file.size()).map_err(|error| Failure::of_file(list, error))?;
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let bytes = file.bytes(0, file.size()).and_then(|bytes| utf8_bytes(&bytes));
+        let bytes = bytes.map_err(|error| Failure::of_file(list, error))?;
         let lines: Vec<_> = if bytes.contains(&0) {
             bytes.split(|byte| *byte == 0).collect()
         } else {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::elf::{Elf, MAGIC, damaged, hex};
 use super::{dwarf, symbol_list};
+use crate::encoding::utf8_bytes;
 use crate::file::File;
 use crate::problem::{Kind, Problem, Result};
 
@@ -68,6 +69,7 @@ impl Identity {
         if start.starts_with(MAGIC) {
             return Self::of_elf(&Elf::parse(file)?);
         }
+        let start = utf8_bytes(&start)?;
         let role = symbol_list::role(&start).ok_or_else(|| {
             Problem::new("it is not an ELF file, a copy of /proc/kallsyms or a perf map")
                 .of_kind(Kind::Unknown)

@@ -2,7 +2,7 @@
 
 use super::Role;
 use super::symbols::{Name, Symbol, SymbolTable};
-use crate::encoding::decode;
+use crate::encoding::{decode, utf8_bytes};
 use crate::file::File;
 use crate::problem::{Problem, Result, plural};
 use crate::profile::VirtualAddress;
@@ -35,7 +35,7 @@ pub fn refuse_hidden_addresses(start: &[u8], role: Role) -> Result<()> {
 
 /// The table, and a notice if lines were skipped.
 pub fn read(file: &File, role: Role) -> Result<(SymbolTable, Option<Problem>)> {
-    let text = file.bytes(0, file.size())?;
+    let text = utf8_bytes(&file.bytes(0, file.size())?)?;
     let (symbols, understood) = if role == Role::KernelSymbols {
         let entries: Vec<_> = lines(&text).filter_map(kernel_entry).collect();
         let understood = entries.len();
@@ -79,7 +79,6 @@ fn kernel_symbols(mut entries: Vec<KernelEntry>) -> Vec<Symbol> {
 }
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
     text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
 }
 

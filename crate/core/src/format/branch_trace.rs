@@ -7,8 +7,8 @@ use super::perf::{BranchRecord, BranchStack, BranchStacks, Processes};
 use super::perf_script::first_line::FirstLine;
 use super::perf_script::record_line::RecordLine;
 use super::perf_script::words::{decimal, first_word, hex, words};
-use super::text::{Line, Skipped};
-use super::{Head, Input, no_samples};
+use super::{Input, no_samples};
+use crate::input::{Head, Line, Skipped};
 use crate::problem::{Kind, Place, Problem, Result, plural};
 use crate::profile::{Builder, ContextId, Profile, Trace};
 

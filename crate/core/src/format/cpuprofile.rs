@@ -4,8 +4,9 @@
 
 use hashbrown::HashMap;
 
-use super::json::{self, Json, SAVE_AGAIN};
-use super::{Head, Input, no_samples};
+use super::{Input, no_samples};
+use crate::input::Head;
+use crate::input::json::{self, Json, SAVE_AGAIN};
 use crate::path::base_name;
 use crate::problem::{Problem, Result};
 use crate::profile::{Builder, ContextId, Frame, FrameId, Function, Metric, Profile, StackId, StringId};

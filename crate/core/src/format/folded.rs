@@ -2,11 +2,12 @@
 //!
 //! The format has names and counts only: no threads, files or units, and no signature.
 
-use super::decimal::{Decimal, rounding_notice};
 use super::parts::{Cutter, Part};
-use super::text::{Prose, Skipped, has_callee, is_wrapping, without_margin};
-use super::{Head, Input, Output, has_lines, no_samples};
+use super::{Input, Output, has_lines, no_samples};
 use crate::harmless::one_line;
+use crate::input::decimal::{Decimal, rounding_notice};
+use crate::input::paste::{Prose, has_callee, is_wrapping, without_margin};
+use crate::input::{HEAD_BYTES, Head, Skipped};
 use crate::limits::{DECIMALS, STACK_DEPTH, check_depth};
 use crate::problem::{Place, Problem, Result};
 use crate::profile::{
@@ -20,8 +21,9 @@ pub const CUTTER: Cutter = Cutter {
 
 pub fn detect(head: &Head) -> bool {
     let (mut stacks, mut others) = (0, 0);
-    for line in head.lines().map(unquoted).filter(|line| !is_ignored(line)) {
+    for line in head.all_lines().map(unquoted).filter(|line| !is_ignored(line)) {
         match split_count(line) {
+            None if is_wrapping(line) => {}
             Some(([], _)) => {}
             Some((names, _)) if could_be_names(names) => stacks += 1,
             _ => others += 1,
@@ -49,11 +51,11 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     // While every line has ended in two numbers, the first may be a count or the end of a name.
     let mut undecided = Some(Vec::<TwoCounts>::new());
     let (mut understood, mut skipped, mut rounded) = (0, Skipped::default(), false);
-    let (mut had_margin, mut prose) = (false, Prose::default());
+    let had_margin = has_margin(&Head::new(input.stream.peek(HEAD_BYTES)?, HEAD_BYTES));
+    let mut prose = Prose::default();
     let mut last = LastCallers::default();
-    input.lines().for_each(|line| {
-        let text = unquoted(line.text);
-        had_margin |= text.len() < line.text.len();
+    input.lines().keeping(is_stack).for_each(|line| {
+        let text = if had_margin { unquoted(line.text) } else { line.text };
         if is_ignored(text) {
             return Ok(());
         }
@@ -68,7 +70,7 @@ pub fn read(input: &mut Input) -> Result<Profile> {
                 .map_err(|it| it.at(Place::Line(line.number)))?;
         }
         let (callers, leaf) = last.callers_and_leaf(&mut builder, names);
-        prose.see(line, callers.is_none().then_some(leaf));
+        prose.see(line.number, text, callers.is_none().then_some(leaf));
         let first_count = undecided.as_ref().and_then(|_| split_count(leaf));
         match (&mut undecided, first_count) {
             (Some(waiting), Some((name, before))) if names.len() > leaf.len() || !name.is_empty() => {
@@ -122,6 +124,23 @@ struct TwoCounts {
     name_length: usize,
     before: Decimal,
     after: Decimal,
+}
+
+fn is_stack(line: &[u8]) -> bool {
+    split_count(line).is_some()
+}
+
+/// Whether the stacks stand behind quote marks or line numbers. A function may be called `>` too, so
+/// every stack must have them, apart from the sentences of a mail around the quotation.
+fn has_margin(head: &Head) -> bool {
+    let is_quoted = |line: &[u8]| unquoted(line).len() < line.len();
+    let mut stacks = head.all_lines().filter(|line| is_stack(line));
+    stacks.clone().any(is_quoted) && stacks.all(|line| is_quoted(line) || is_prose(line))
+}
+
+/// Whether `line` is more like a sentence that ends in a number than like a stack.
+fn is_prose(line: &[u8]) -> bool {
+    !has_callee(line) && memchr::memchr_iter(b' ', line).nth(1).is_some()
 }
 
 /// A name can begin with `>` or a number too, so a margin must end in a blank, or be the whole line.
@@ -236,10 +255,10 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
     Ok(())
 }
 
-/// Whether a line that starts with `root` would be read as indented, as a comment, a quotation or a shell's prompt.
+/// Whether a line that starts with `root` would be read as indented, as a comment or as a quotation.
 fn needs_shield(root: &str) -> bool {
     let line = [&root.as_bytes()[..root.len().min(160)], b" 1"].concat();
-    root.starts_with(' ') || is_ignored(&line) || is_wrapping(&line) || unquoted(&line).len() < line.len()
+    root.starts_with(' ') || is_ignored(&line) || unquoted(&line).len() < line.len()
 }
 
 fn written_name(name: &str) -> std::borrow::Cow<'_, str> {
@@ -262,7 +281,7 @@ mod tests {
             ("otherwise the first is part of the name", "worker 2 17\nmain 3", vec!["main 3", "worker 2 17"]),
             (
                 "a pasted file reads like a clean one",
-                "\u{feff}$ head -n 9\r\n```\r\na;b 2 \r\n\r\n```",
+                "\u{feff}$ cat run\r\n```\r\na;b 2 \r\n\r\n```",
                 vec!["a;b 2"],
             ),
         ] {
@@ -288,6 +307,19 @@ mod tests {
             ("a mail's quote marks", "> a;b 1\n>\n> a 2", vec!["a 2", "a;b 1"], "quote marks"),
             ("an indented block", "    a;b 1\n    a 2", vec!["a 2", "a;b 1"], ""),
             ("a footer", "a;b 1\na 2\n\nCopyright 2024", vec!["Copyright 2024", "a 2", "a;b 1"], "line 4"),
+            ("a command that can be read", "$ head -n 9\na;b 1", vec!["$ head -n 9", "a;b 1"], "line 1"),
+            (
+                "a function called $",
+                "$ (a.js:1) 5\n$ (a.js:1);b 1",
+                vec!["$ (a.js:1) 5", "$ (a.js:1);b 1"],
+                "",
+            ),
+            (
+                "a function called >, shielded when written",
+                "> (a.clj:1);b 5\na;b 1",
+                vec!["\\> (a.clj:1);b 5", "a;b 1"],
+                "",
+            ),
             ("an operator is no quote mark", ">>=;b 1", vec![">>=;b 1"], ""),
             (
                 "a date among page text",

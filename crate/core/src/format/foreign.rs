@@ -1,6 +1,6 @@
 //! Files that people try and that are not read here: what each seems to be, and what to do.
 
-use super::Head;
+use crate::input::Head;
 use crate::problem::{Kind, Problem};
 
 struct Foreign {

@@ -1,11 +1,10 @@
 //! Which reader a file is for, and what to say if it is for none.
 
-use super::stream::Stream;
-use super::text::{Litter, source};
-use super::{FORMATS, Format, Head};
+use super::{FORMATS, Format};
+use crate::input::paste::Repair;
+use crate::input::{HEAD_BYTES, Head, Stream, names};
 use crate::problem::{Kind, Place, Problem, Result, excerpt};
 
-pub const HEAD_BYTES: usize = 64 << 10;
 /// Detection looks further only while nothing claims the file: a first line can be megabytes long.
 const HEAD_SIZES: [usize; 3] = [HEAD_BYTES, 2 << 20, 64 << 20];
 /// More lines than this that nothing claims are not the preamble of a profile.
@@ -15,11 +14,11 @@ const VAGUE_FORMATS: [&str; 6] = ["perf-script", "branch-trace", "folded", "wall
 
 /// A file's name never makes it a profile. It only keeps source files from being taken for one.
 pub fn detect(stream: &mut Stream, path: &str) -> Result<Option<&'static Format>> {
-    let is_code_name = source::is_code_name(path);
+    let is_code_name = names::is_code_name(path);
     for size in HEAD_SIZES {
         let bytes = stream.peek(size)?;
         let head = Head { bytes, whole: bytes.len() < size };
-        if head.is_text() && (source::is_document_name(path) || (is_code_name && source::has_code(&head))) {
+        if head.is_text() && (names::is_document_name(path) || (is_code_name && names::has_code(&head))) {
             break;
         }
         let found = FORMATS
@@ -34,21 +33,28 @@ pub fn detect(stream: &mut Stream, path: &str) -> Result<Option<&'static Format>
 }
 
 /// What must come out of the lines of a file. One that is no profile even then stays as it is.
-pub fn litter(stream: &mut Stream, path: &str, has_named_format: bool) -> Result<Option<Litter>> {
+pub fn repair(stream: &mut Stream, path: &str, has_named_format: bool) -> Result<Option<Repair>> {
     let bytes = stream.peek(HEAD_BYTES)?;
-    let found = Litter::of(&Head { bytes, whole: bytes.len() < HEAD_BYTES });
-    let Some(litter) = found.filter(|_| has_named_format || !source::is_code_name(path)) else {
+    let found = Repair::of(&Head { bytes, whole: bytes.len() < HEAD_BYTES });
+    let Some(repair) = found.filter(|_| has_named_format || !names::is_code_name(path)) else {
         return Ok(None);
     };
-    let mut clean = Stream::new(litter.removed_from(Stream::new(bytes, 4 << 10)), 4 << 10);
-    Ok((has_named_format || detect(&mut clean, path)?.is_some()).then_some(litter))
+    let mut clean = Stream::new(repair.applied_to(Stream::new(bytes, 4 << 10)), 4 << 10);
+    Ok((has_named_format || detect(&mut clean, path)?.is_some()).then_some(repair))
 }
 
 pub fn unknown(head: &Head) -> Problem {
     let start = &head.bytes[..head.bytes.len().min(4096)];
     let is_plain = |byte: &&u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
+    let zeros = memchr::memchr_iter(0, start).count();
+    let plain = start.iter().filter(is_plain).count();
+    if plain >= 4 && plain.abs_diff(zeros) * 20 <= start.len() && (plain + zeros) * 100 >= start.len() * 95 {
+        return Problem::new("this looks like UTF-16 with no byte order mark")
+            .of_kind(Kind::Unknown)
+            .remedy("Convert it with `iconv -f UTF-16LE -t UTF-8` (or UTF-16BE), and open the result.");
+    }
     if let Some(zero) = memchr::memchr(0, start)
-        && start.iter().filter(is_plain).count() * 100 >= start.len() * 95
+        && plain * 100 >= start.len() * 95
     {
         return Problem::new("this looks like text, but it has a zero byte")
             .at(Place::Byte(zero as u64))

@@ -2,14 +2,13 @@
 
 mod backtrace;
 mod branch_trace;
-mod container;
+#[cfg(test)]
+mod container_tests;
 mod cpuprofile;
-mod decimal;
 mod folded;
 mod foreign;
 mod gperftools;
 mod identify;
-mod json;
 #[cfg(test)]
 mod laws;
 pub(crate) mod llvm_sample;
@@ -22,12 +21,10 @@ mod perf_script;
 mod pprof;
 pub mod saved;
 mod speedscope;
-mod stream;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
 mod tests;
-mod text;
 mod valgrind;
 mod wallclock;
 
@@ -38,11 +35,10 @@ pub use self::open::{Content, Opened, open};
 use self::parts::Cutter;
 pub use self::parts::{Part, join, read_part};
 pub use self::saved::Saved;
-use self::stream::Stream;
-use self::text::Lines;
-pub use self::text::source::is_code_name;
 use crate::binary::Binaries;
 use crate::file::File;
+use crate::input::paste::Wrapping;
+use crate::input::{Head, Lines, Stream};
 use crate::problem::{Problem, Result};
 use crate::profile::{Metric, Profile};
 
@@ -217,19 +213,6 @@ impl Format {
     }
 }
 
-/// The start of a file, unpacked and, if it was UTF-16, in UTF-8.
-pub struct Head<'a> {
-    pub bytes: &'a [u8],
-    /// The file ends here.
-    pub whole: bool,
-}
-
-impl Head<'_> {
-    pub fn contains(&self, text: &str) -> bool {
-        memchr::memmem::find(self.bytes, text.as_bytes()).is_some()
-    }
-}
-
 #[derive(Clone, Copy, Default)]
 pub struct ReadOptions<'a> {
     /// Overrides detection.
@@ -250,11 +233,16 @@ pub struct Input<'a> {
     /// The same bytes with random access, unless they come out of a decompressor.
     pub file: Option<&'a File>,
     pub options: ReadOptions<'a>,
+    wrapping: Wrapping,
 }
 
 impl<'a> Input<'a> {
+    fn new(stream: Stream<'a>, path: &'a str, file: Option<&'a File>, options: ReadOptions<'a>) -> Self {
+        Self { stream, path, file, options, wrapping: Wrapping::default() }
+    }
+
     pub fn lines(&mut self) -> Lines<'_, 'a> {
-        Lines::new(&mut self.stream)
+        Lines::new(&mut self.stream, &mut self.wrapping)
     }
 }
 

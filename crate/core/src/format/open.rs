@@ -1,11 +1,11 @@
 //! Unpacks a file, finds out by its content what it holds, and reads the profiles.
 
-use super::container::{Archive, Compression, Expansion, Unpacker};
-use super::identify::{self, HEAD_BYTES};
-use super::stream::{BLOCK_SIZE, Stream};
-use super::text::{self, source};
-use super::{Format, Head, Input, ReadOptions, Saved, foreign, saved};
+use super::identify;
+use super::{Format, Input, ReadOptions, Saved, foreign, saved};
 use crate::file::File;
+use crate::input::paste::Repair;
+use crate::input::{Archive, BLOCK_SIZE, Compression, Expansion, Head, Stream, Unpacker};
+use crate::input::{HEAD_BYTES, names};
 use crate::problem::{Kind, Problem, Result, excerpt};
 use crate::profile::Profile;
 use crate::{binary, limits};
@@ -51,7 +51,7 @@ pub(super) fn plain_text_format(file: &File, options: ReadOptions) -> Option<&'s
     let start = stream.peek(HEAD_BYTES).ok()?;
     let head = Head { bytes: start, whole: start.len() < HEAD_BYTES };
     let is_other = saved::is_page(start) || binary::detect(start) || foreign::refusal(&head).is_some();
-    if is_other || !head.is_text() || !start.contains(&b'\n') || text::Litter::of(&head).is_some() {
+    if is_other || !head.is_text() || !start.contains(&b'\n') || Repair::of(&head).is_some() {
         return None;
     }
     options.format.or_else(|| identify::detect(&mut stream, &file.path).ok()?)
@@ -85,8 +85,7 @@ impl Opener<'_> {
     }
 
     fn give(&mut self, path: &str, content: Result<Content>) {
-        let is_stray =
-            matches!(&content, Ok(Content::Text { file, .. }) if !source::is_code_name(&file.path));
+        let is_stray = matches!(&content, Ok(Content::Text { file, .. }) if !names::is_code_name(&file.path));
         self.useful += usize::from(!is_stray);
         (self.each)(Opened { path: path.into(), content: content.map_err(|problem| problem.in_file(path)) });
     }
@@ -159,6 +158,10 @@ impl Opener<'_> {
                 "The program may have been killed before it could write its profile: let it exit, or call ProfilerStop.",
             ));
         }
+        let raw = Head::new(start, HEAD_BYTES);
+        let raw_refusal = foreign::refusal(&raw);
+        let mut stream = stream.into_utf8();
+        let start = stream.peek(HEAD_BYTES)?;
         if saved::detect(start) || saved::is_page(start) {
             if saved::is_page(start) {
                 stream = Stream::new(saved::embedded(stream)?, self.block_size(256 << 10));
@@ -167,10 +170,10 @@ impl Opener<'_> {
             return Ok(Content::Saved(Box::new(saved)));
         }
         // A format that is named for an archive is not meant for the sources in it.
-        let named = self.options.format.filter(|_| !(layer.in_archive && source::is_code_name(plain_path)));
+        let named = self.options.format.filter(|_| !(layer.in_archive && names::is_code_name(plain_path)));
         let head = Head { bytes: start, whole: start.len() < HEAD_BYTES };
         let is_open_to_doubt = named.is_none() || !head.is_text();
-        if let Some(refusal) = foreign::refusal(&head).filter(|_| is_open_to_doubt) {
+        if let Some(refusal) = raw_refusal.filter(|_| is_open_to_doubt) {
             return Err(refusal);
         }
         if is_open_to_doubt && binary::detect(start) {
@@ -179,12 +182,11 @@ impl Opener<'_> {
                 None => File::in_memory(plain_path, stream.into_bytes("a packed binary")?),
             }));
         }
-        let (mut stream, recoded) = text::to_utf8(stream, self.block_size(256 << 10))?;
-        let litter = identify::litter(&mut stream, plain_path, named.is_some())?;
-        if let Some(litter) = litter {
-            stream = Stream::new(litter.removed_from(stream), self.block_size(256 << 10));
+        let repair = identify::repair(&mut stream, plain_path, named.is_some())?;
+        if let Some(repair) = repair {
+            stream = Stream::new(repair.applied_to(stream), self.block_size(256 << 10));
         }
-        let file = layer.file.filter(|_| !recoded && litter.is_none());
+        let file = layer.file.filter(|_| repair.is_none());
         let format = match named {
             Some(format) => Some(format),
             None => identify::detect(&mut stream, plain_path)?,
@@ -192,14 +194,15 @@ impl Opener<'_> {
         let Some((format, Some(reader))) = format.map(|format| (format, &format.read)) else {
             return unclaimed(stream, Layer { file, ..layer });
         };
-        let mut input = Input { stream, path, file, options: self.options };
+        let mut input = Input::new(stream, path, file, self.options);
         let read = (reader.read)(&mut input);
         // A reader may have taken the failure of its stream for the end of a file that is merely short.
         let mut profile = input.stream.failure().map_or(read, Err)?;
         if file.is_none() {
             input.stream.skip_rest()?;
         }
-        profile.notices.extend(litter.and_then(text::Litter::notice));
+        profile.notices.extend(repair.and_then(Repair::notice));
+        profile.notices.extend(input.wrapping.notice());
         profile.header.format = format.name.into();
         profile.notices = profile.notices.into_iter().map(|notice| notice.in_file(path)).collect();
         Ok(Content::Profile(Box::new(profile)))

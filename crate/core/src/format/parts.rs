@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use super::open::plain_text_format;
 use super::perf::TimeSpan;
-use super::stream::{BLOCK_SIZE, Stream};
 use super::{Input, ReadOptions};
 use crate::file::File;
+use crate::input::{BLOCK_SIZE, HEAD_BYTES, Stream};
 use crate::problem::Result;
 use crate::profile::{Builder, ContextId, Metric, Profile, Transplant};
 
@@ -54,7 +54,11 @@ pub fn read_part(file: &File, options: ReadOptions, index: u32, count: u32) -> O
     let mut reader = file.reader();
     reader.seek(SeekFrom::Start(start)).ok()?;
     let stream = Stream::new(reader.take(end.checked_sub(start)?), options.block_size.unwrap_or(BLOCK_SIZE));
-    let mut part = (cutter.read)(&mut Input { stream, path: &file.path, file: None, options }).ok()??;
+    let mut input = Input::new(stream.into_utf8(), &file.path, None, options);
+    // A reader takes its line ends from what is buffered.
+    input.stream.peek(HEAD_BYTES).ok()?;
+    let mut part = (cutter.read)(&mut input).ok()??;
+    part.profile.notices.extend(input.wrapping.notice());
     part.profile.header.format = format.name.into();
     part.profile.notices.is_empty().then_some(part)
 }

@@ -2,10 +2,10 @@
 
 use std::io::Read;
 
-use super::stream::Stream;
 use super::testing::{all_costs, assert_reads, folded_lines, sample_of, try_read, try_read_with, written};
-use super::{Content, FORMATS, Format, Head, Input, ReadOptions, open};
+use super::{Content, FORMATS, Format, Input, ReadOptions, open};
 use crate::file::File;
+use crate::input::{Head, Stream};
 use crate::problem::Kind;
 
 /// Each readable format, with the bytes of its `sample.*`.
@@ -30,7 +30,7 @@ fn a_format_is_detected_without_its_name_and_reads_the_same_in_any_blocks() {
         let is_gzip = flate2::read::GzDecoder::new(&bytes[..]).read_to_end(&mut unpacked).is_ok();
         for block_size in [1, 7, 4096] {
             let stream = Stream::new(if is_gzip { &unpacked[..] } else { &bytes[..] }, block_size);
-            let mut input = Input { stream, path: "test", file: None, options: ReadOptions::default() };
+            let mut input = Input::new(stream, "test", None, ReadOptions::default());
             let pieces = (format.read.as_ref().unwrap().read)(&mut input).unwrap();
             assert_eq!(all_costs(&pieces), all_costs(&whole), "{} in blocks of {block_size}", format.name);
             assert_eq!(pieces.notices.len(), whole.notices.len(), "{}", format.name);
@@ -76,7 +76,7 @@ fn text_reads_the_same_however_it_was_kept() {
     for (format, bytes) in samples().filter(|(_, bytes)| Head { bytes, whole: true }.is_text()) {
         let clean = all_costs(&try_read(&bytes).unwrap());
         let text = String::from_utf8(bytes).unwrap().trim_end_matches('\n').to_owned() + "\n";
-        // A JSON file is one line, and what is on one line alone is not taken for litter.
+        // A JSON file is one line, and what is on one line alone is not repaired.
         let lines = text.replace("},{", "},\n{");
         let each_line = |change: &dyn Fn(usize, &str) -> String| -> Vec<u8> {
             lines
@@ -95,12 +95,8 @@ fn text_reads_the_same_however_it_was_kept() {
             ("blank lines around", format!("\n\n{text}\n\n").into()),
             ("no last newline", text.trim_end().into()),
             ("fences", format!("```text\n{text}```\n").into()),
-            ("a prompt", format!("dev@box:~/app$ head -n 5000\n{text}dev@box:~/app$ ").into()),
+            ("a prompt", format!("dev@box:~/app$ cat run\n{text}dev@box:~/app$ ").into()),
             ("page text", format!("{PAGE_TOP}{text}{PAGE_BOTTOM}").into()),
-            (
-                "UTF-16 with no mark",
-                format!("性能\n{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            ),
             ("blank lines between", text.replace('\n', "\n\n").into()),
             ("an indent", each_line(&|_, line| format!("    {line}"))),
             ("fences on the data's lines", format!("```{}```\n", text.trim_end()).into()),
@@ -134,6 +130,9 @@ fn what_is_done_to_kept_text_is_said() {
         ("colours go", "\x1b[31ma\x1b[0m 1\n".repeat(3), "a 3", "colour codes were left out"),
         ("but not from one odd name", "\x1b[31ma 1\n".into(), "\\u{1b}[31ma 1", ""),
         ("times go", "2024-06-01T10:00:00Z a 1\n".repeat(3), "a 3", "a log's times were left out"),
+        ("a prompt goes", "$ cat run\na 3\n".into(), "a 3", "line 1: $ cat run"),
+        ("so do fences", "```\na 3\n```\n".into(), "a 3", "left out 2 lines"),
+        ("joined files may each have a mark", "\u{feff}a 1\n".repeat(3), "a 3", ""),
         ("a wrapped frame is pointed out", frames.into(), "start;ma;parse 1", "line 3: in () at"),
     ] {
         assert_reads(case, text, &[stacks], notice);
@@ -143,7 +142,22 @@ fn what_is_done_to_kept_text_is_said() {
 }
 
 #[test]
-fn text_that_is_no_profile_keeps_its_litter() {
+fn no_encoding_is_guessed() {
+    let stacks = ["caf\\xe8 2", "caf\\xe9 1", "café 4"];
+    assert_reads(
+        "other bytes keep names apart",
+        b"caf\xe9 1\ncaf\xe8 2\ncaf\xc3\xa9 4\n",
+        &stacks,
+        "not UTF-8",
+    );
+    let tree = b"Thread: 1 (a) - 2 samples\n\n+ 100.00% caf\xe9\n";
+    assert_reads("in a wallclock tree too", tree, &["caf\\xe9 2"], "not UTF-8");
+    let unmarked: Vec<_> = "main;parse 1\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(try_read(unmarked).unwrap_err().to_string().contains("UTF-16 with no byte order mark"));
+}
+
+#[test]
+fn text_that_is_no_profile_is_not_repaired() {
     let text = "> one\n> two\n> three\n";
     open(&File::in_memory("notes", text), ReadOptions::default(), &mut |opened| {
         assert!(matches!(opened.content, Ok(Content::Text { file, .. }) if file.size() == text.len() as u64));

@@ -135,10 +135,15 @@ impl Builder {
         self.strings.intern(&mut self.profile.strings, text)
     }
 
-    /// A string from a file, in whatever encoding.
+    /// A string from a file, which need not be UTF-8.
     #[inline]
     pub fn text(&mut self, bytes: &[u8]) -> StringId {
         self.strings.find(&self.profile.strings, bytes).unwrap_or_else(|| self.new_text(bytes))
+    }
+
+    /// For a reader that decodes its own names: gives the notice that [`Self::text`] would.
+    pub fn check_encoding(&mut self, bytes: &[u8]) {
+        self.met_foreign_bytes |= std::str::from_utf8(bytes).is_err();
     }
 
     fn new_text(&mut self, bytes: &[u8]) -> StringId {
@@ -268,8 +273,9 @@ impl Builder {
         }
         self.check_limits()?;
         if self.met_foreign_bytes {
-            let notice = Problem::new("some names are not UTF-8, and were read as Windows-1252");
-            self.notice(notice.remedy("If they look wrong, convert the file with iconv."));
+            let notice =
+                Problem::new("some names are not UTF-8, and show their other bytes as escapes such as \\xe9");
+            self.notice(notice.remedy("To read them as letters, convert the file to UTF-8 with iconv."));
         }
         Ok(self.profile)
     }

@@ -29,7 +29,7 @@ impl SourceFile {
                 return Err(limits::exceeded("the source file", limits::SOURCE_BYTES >> 20, "MiB"));
             }
             let bytes = self.file.bytes(0, self.file.size())?;
-            Ok(encoding::decode(&bytes).trim_start_matches('\u{feff}').into())
+            Ok(encoding::decode(&encoding::utf8_bytes(&bytes)?).into())
         };
         self.text.get_or_init(|| read().map_err(|problem| problem.in_file(&self.file.path))).clone()
     }

@@ -1,8 +1,9 @@
 //! `#1  0x00005616 parse - /usr/bin/app`, from the eu-stack of elfutils.
 
 use super::{Place, Said, numbered, split_last, split_number, unwrapped};
-use crate::format::text::leading_number;
-use crate::format::{Head, Input};
+use crate::format::Input;
+use crate::input::Head;
+use crate::input::paste::leading_number;
 use crate::problem::Result;
 use crate::profile::Profile;
 

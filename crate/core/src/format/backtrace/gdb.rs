@@ -2,18 +2,18 @@
 
 use memchr::memmem;
 
-use super::{Place, Said, numbered, split_last, split_number, unwrapped, without_colours};
+use super::{Place, Said, numbered, split_last, split_number, unwrapped};
 use crate::encoding::decode;
-use crate::format::text::leading_number;
-use crate::format::{Head, Input};
+use crate::format::Input;
+use crate::input::Head;
+use crate::input::paste::leading_number;
 use crate::problem::Result;
 use crate::profile::Profile;
 
 pub fn detect(head: &Head) -> bool {
     // Sanitizers and other debuggers number their frames too, but list no arguments.
     let frame = |line: &[u8]| {
-        let line = without_colours(line);
-        numbered(unwrapped(&line)).filter(|(.., rest)| name_end(rest).is_some()).map(|(number, ..)| number)
+        numbered(unwrapped(line)).filter(|(.., rest)| name_end(rest).is_some()).map(|(number, ..)| number)
     };
     head.lines().any(|line| frame(line) == Some(0))
         && head.is_made_of(|line| frame(line).is_some() || thread(line).is_some())

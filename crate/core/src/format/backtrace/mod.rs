@@ -6,13 +6,12 @@
 pub mod eu_stack;
 pub mod gdb;
 
-use std::borrow::Cow;
-
 use memchr::memmem;
 
-use super::text::{Line, Skipped, leading_number, without_margin};
 use super::{Input, no_samples};
 use crate::encoding::decode;
+use crate::input::paste::{leading_number, without_margin};
+use crate::input::{Line, Skipped};
 use crate::limits;
 use crate::problem::{Problem, Result};
 use crate::profile::{Builder, ContextId, Frame, Function, Metric, Profile, StringId};
@@ -63,7 +62,7 @@ fn read(input: &mut Input, tool: &str, parse: fn(&[u8]) -> Said) -> Result<Profi
     let (mut after_frame, mut between_frames) = (None, None);
     let mut lines = input.lines();
     while let Some(line) = lines.next()? {
-        match parse(unwrapped(&without_colours(line.text))) {
+        match parse(unwrapped(line.text)) {
             Said::Thread(label) => {
                 sampler.end_backtrace()?;
                 sampler.thread = sampler.builder.thread(&label);
@@ -156,21 +155,6 @@ impl Sampler {
         }
         stack.map_or(Ok(()), |stack| self.builder.add_sample(stack, self.thread, &[1]).map(drop))
     }
-}
-
-/// gdb colours its output on a terminal, and `script` records that.
-fn without_colours(line: &[u8]) -> Cow<'_, [u8]> {
-    if memchr::memchr(0x1b, line).is_none() {
-        return line.into();
-    }
-    let mut parts = line.split(|&byte| byte == 0x1b || byte == b'\r');
-    let mut plain = parts.next().unwrap_or_default().to_vec();
-    for part in parts {
-        let sequence =
-            part.strip_prefix(b"[").and_then(|codes| codes.iter().position(u8::is_ascii_alphabetic));
-        plain.extend_from_slice(&part[sequence.map_or(0, |last| last + 2)..]);
-    }
-    plain.into()
 }
 
 /// Fed from a pipe, gdb leaves its prompt in front of its answers.

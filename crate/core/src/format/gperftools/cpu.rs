@@ -2,9 +2,9 @@
 
 use super::records::Records;
 use super::symbolized;
+use crate::format::Input;
 use crate::format::mappings::{MapText, Mappings};
-use crate::format::stream::Stream;
-use crate::format::{Head, Input};
+use crate::input::{Head, Stream};
 use crate::limits;
 use crate::path::base_name;
 use crate::problem::{Kind, Place, Problem, Result};

@@ -2,9 +2,9 @@
 
 use super::records::Records;
 use crate::encoding::decode;
+use crate::format::Input;
 use crate::format::mappings::MapText;
-use crate::format::text::{Line, Skipped};
-use crate::format::{Head, Input};
+use crate::input::{Head, Line, Skipped};
 use crate::problem::{Kind, Place, Problem, Result};
 use crate::profile::{Builder, Certainty, Metric, Profile, Trim};
 

@@ -6,8 +6,8 @@ use hashbrown::HashMap;
 
 use super::cpu::{self, End, Layout};
 use crate::encoding::decode;
-use crate::format::text::Skipped;
-use crate::format::{Head, Input};
+use crate::format::Input;
+use crate::input::{Head, Skipped};
 use crate::problem::{Kind, Problem, Result};
 use crate::profile::{Address, Builder, Frame, FrameId, Function, Metric, Profile, VirtualAddress};
 
@@ -41,6 +41,7 @@ fn read_names(input: &mut Input, builder: &mut Builder) -> Result<HashMap<u64, V
         return Err(Problem::new("it does not start like a gperftools CPU profile").of_kind(Kind::Unknown));
     }
     while let Some(line) = lines.next()? {
+        builder.check_encoding(line.text);
         let text = decode(line.text);
         let entry = text.strip_prefix("0x").and_then(|rest| rest.split_once(' '));
         if let Some((Ok(address), name)) =

@@ -21,7 +21,8 @@ use self::header::FileHeader;
 use self::recording::Recording;
 use self::stacks::Stacks;
 use self::unwinding::Unwinding;
-use super::{Head, Input};
+use super::Input;
+use crate::input::Head;
 use crate::problem::{Kind, Problem, Result};
 use crate::profile::Profile;
 

@@ -6,7 +6,7 @@ use super::compressed::{Decompressor, Unpacked};
 use super::fields::{Record, kind};
 use super::order::Order;
 use super::recording::Recording;
-use crate::format::stream::Stream;
+use crate::input::Stream;
 use crate::problem::{Kind, Place, Problem, Result, plural};
 
 /// Reads up to the offset `end`, or else to the end of the stream. Says whether all was there.

@@ -17,10 +17,11 @@ use self::frame_line::{FrameLine, SourceLine, is_aligned};
 use self::record_line::RecordLine;
 use self::samples::{Heading, Samples};
 use self::words::first_word;
+use super::Input;
 use super::parts::{Cutter, Part};
-use super::text::{Line, Skipped, clean, is_wrapping};
-use super::{Head, Input};
 use crate::encoding::decode;
+use crate::input::paste::trim_line;
+use crate::input::{Head, Line, Skipped};
 use crate::problem::{Kind, Problem, Result};
 use crate::profile::Profile;
 
@@ -70,15 +71,14 @@ pub const CUTTER: Cutter = Cutter { cut, read: read_part };
 fn cut(text: &[u8]) -> Option<usize> {
     let starts = memchr::memchr_iter(b'\n', text).map(|end| end + 1);
     let is_first_line = |line: &[u8]| {
-        !is_wrapping(line)
-            && !is_aligned(line)
+        !is_aligned(line)
             && RecordLine::parse(line).is_none()
             && FirstLine::timed(line).is_some_and(|fields| fields.tid.is_some())
     };
     starts
         .clone()
         .zip(starts.skip(1))
-        .find(|&(start, end)| is_first_line(clean(&text[start..end])))
+        .find(|&(start, end)| is_first_line(trim_line(&text[start..end])))
         .map(|(start, _)| start)
 }
 
@@ -132,7 +132,7 @@ impl Reader {
             skipped: Skipped::default(),
             needs_whole: false,
         };
-        input.lines().for_each(|line| reader.line(line))?;
+        input.lines().keeping(is_evidence).for_each(|line| reader.line(line))?;
         reader.drop_candidate()?;
         reader.close()?;
         if !reader.samples.has_times() {

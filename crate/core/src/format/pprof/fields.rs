@@ -6,7 +6,7 @@ use prost::Message;
 
 use super::messages::{Function, Location, Mapping, ValueType, field};
 use super::wire::{Fault, Value, for_each_number, next_field};
-use crate::format::stream::Stream;
+use crate::input::Stream;
 use crate::limits;
 use crate::problem::{Place, Problem, Result, plural};
 use crate::profile::{Builder, StringId};

@@ -19,7 +19,7 @@ use self::messages::{Function, Location, Mapping, Sample, ValueType, field};
 pub use self::read::read;
 use self::wire::{Value, next_field};
 pub use self::write::write;
-use super::Head;
+use crate::input::Head;
 
 /// The label that stands for a sample's thread.
 const THREAD_LABEL: &str = "thread";

@@ -7,15 +7,14 @@ use base64::read::DecoderReader;
 use memchr::memmem::find;
 
 use super::damaged;
-use crate::format::identify::HEAD_BYTES;
-use crate::format::stream::Stream;
+use crate::input::{HEAD_BYTES, Stream};
 use crate::problem::{Kind, Problem, Result};
 
 const PLACE: &[u8] = b"<!--files-->";
 const ELEMENT: &[u8] = br#"<script type="application/x-profscope" id="report">"#;
 
 pub fn is_page(start: &[u8]) -> bool {
-    let text = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start).trim_ascii_start();
+    let text = start.trim_ascii_start();
     text.get(..14).is_some_and(|first| first.eq_ignore_ascii_case(b"<!doctype html"))
         && (find(text, PLACE).is_some() || find(text, ELEMENT).is_some())
 }

@@ -9,7 +9,7 @@ mod write;
 
 pub use self::read::read;
 pub use self::write::write;
-use super::Head;
+use crate::input::Head;
 
 const SCHEMA: &str = "https://www.speedscope.app/file-format-schema.json";
 

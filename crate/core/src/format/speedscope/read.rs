@@ -3,9 +3,9 @@
 use hashbrown::HashMap;
 
 use crate::encoding::decode;
-use crate::format::decimal::{Decimal, rounding_notice};
-use crate::format::json::{self, Json, SAVE_AGAIN};
 use crate::format::{Input, no_samples};
+use crate::input::decimal::{Decimal, rounding_notice};
+use crate::input::json::{self, Json, SAVE_AGAIN};
 use crate::limits::{DECIMALS, check_depth};
 use crate::problem::{Problem, Result, excerpt};
 use crate::profile::{

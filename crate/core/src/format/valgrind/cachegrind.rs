@@ -3,7 +3,8 @@
 use super::columns::{Columns, file_of, is_from_valgrind, or_unknown};
 use super::names::split_id;
 use super::{Dialect, dialect};
-use crate::format::{Head, Output};
+use crate::format::Output;
+use crate::input::Head;
 use crate::problem::Result;
 use crate::profile::{Profile, Rows};
 

@@ -8,7 +8,8 @@ use hashbrown::HashMap;
 use super::columns::{Columns, event_name, file_of, or_unknown};
 use super::events::unit_in;
 use super::{CALLGRIND_MARK, Dialect, UNCOUNTED, call_graph, dialect};
-use crate::format::{Head, Output};
+use crate::format::Output;
+use crate::input::Head;
 use crate::problem::{Problem, Result};
 use crate::profile::{CallId, ContextId, FrameId, FunctionId, Metric, Position, Profile, Rows, SampleId};
 

@@ -17,7 +17,7 @@ mod row;
 mod tests;
 
 pub use self::read::read;
-use super::Head;
+use crate::input::Head;
 
 /// Valgrind's name for a file, function or object that it does not know.
 const UNKNOWN: &str = "???";

@@ -7,7 +7,7 @@ use super::row::{Cursor, Fault, Layout};
 use super::{CALLGRIND_MARK, Syntax, UNCOUNTED, call_graph};
 use crate::encoding::decode;
 use crate::format::Input;
-use crate::format::text::{Line, Skipped};
+use crate::input::{Line, Skipped};
 use crate::problem::{Place, Problem, Result, plural};
 use crate::profile::Profile;
 use crate::tuning::repeat;

@@ -12,8 +12,8 @@ mod text;
 
 use self::counts::{Counts, EXACT_SAMPLES, Parents};
 use self::text::{Row, Thread};
-use super::text::Skipped;
-use super::{Head, Input, no_samples};
+use super::{Input, no_samples};
+use crate::input::{Head, Skipped};
 use crate::limits;
 use crate::problem::{Kind, Problem, Result, plural};
 use crate::profile::{Builder, Metric, Profile};
@@ -35,7 +35,7 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     let mut builder = Builder::with_metrics([Metric::samples()])?;
     builder.profile.header.wall_clock = true;
     let (mut skipped, mut work) = (Skipped::default(), Work::default());
-    let (threads, understood) = text::read_threads(input, &mut skipped)?;
+    let (threads, understood) = text::read_threads(input, &mut skipped, &mut builder)?;
     if understood == 0 {
         skipped.refuse_if_most(0, "part of a wallclock tree")?;
     }

@@ -2,8 +2,10 @@
 
 use crate::encoding::decode;
 use crate::format::Input;
-use crate::format::text::{Skipped, leading_number, without_margin};
+use crate::input::Skipped;
+use crate::input::paste::{leading_number, without_margin};
 use crate::problem::Result;
+use crate::profile::Builder;
 
 /// A percentage in hundredths, as it is printed.
 pub const WHOLE: u32 = 10_000;
@@ -99,7 +101,11 @@ struct Piece {
 }
 
 /// The threads, and how many lines were understood.
-pub fn read_threads(input: &mut Input, skipped: &mut Skipped) -> Result<(Vec<Thread>, u64)> {
+pub fn read_threads(
+    input: &mut Input,
+    skipped: &mut Skipped,
+    builder: &mut Builder,
+) -> Result<(Vec<Thread>, u64)> {
     let (mut threads, mut pieces) = (Vec::<Thread>::new(), Vec::new());
     // What a further piece of the last name would begin with.
     let mut piece_indent = String::new();
@@ -110,6 +116,7 @@ pub fn read_threads(input: &mut Input, skipped: &mut Skipped) -> Result<(Vec<Thr
         let piece = text.strip_prefix(&piece_indent).filter(|_| !piece_indent.is_empty());
         match (classify(&text), piece) {
             (Kind::Row { indent, share, name }, _) => {
+                builder.check_encoding(line.text);
                 if threads.is_empty() {
                     let header = Header { label: "Thread (1)".into(), samples: None, is_unwindpmp: false };
                     threads.push(Thread { header, rows: Vec::new() });

@@ -1,15 +1,15 @@
-//! What a terminal, a mail program, a log or a web page has put into the lines of a whole file.
+//! Takes out what a terminal, a mail program, a log or a web page has put into the lines of a whole file.
 //!
 //! The start of the file decides, so a clean file is never copied.
 
 use std::io::{self, BufRead, Read};
 
+use anstream::adapter::strip_bytes;
 use memchr::memmem::find;
 
 use super::margin::leading_number;
 use super::wrapping::is_fence;
-use crate::format::Head;
-use crate::format::stream::Stream;
+use crate::input::{Head, Stream};
 use crate::problem::Problem;
 
 const SAMPLE_LINES: usize = 400;
@@ -18,6 +18,7 @@ const LEAST_LINES: usize = 3;
 /// A longer line is cleaned in pieces.
 const PIECE_BYTES: u64 = 4 << 20;
 const HARD_SPACE: &[u8] = "\u{a0}".as_bytes();
+const COLOUR_START: &[u8] = b"\x1b[";
 const FENCE: &[u8] = b"```";
 const ENTITIES: [(&[u8], u8); 7] = [
     (b"&lt;", b'<'),
@@ -32,8 +33,9 @@ const ENTITIES: [(&[u8], u8); 7] = [
 /// Gives the rest of a line that has this margin.
 type Margin = fn(&[u8]) -> Option<&[u8]>;
 
+/// What has to come out of every line of a file.
 #[derive(Clone, Copy, Default)]
-pub struct Litter {
+pub struct Repair {
     margin: Option<(Margin, &'static str)>,
     colours: bool,
     html: bool,
@@ -43,7 +45,8 @@ pub struct Litter {
     fences: bool,
 }
 
-impl Litter {
+impl Repair {
+    /// `None` for a file that needs no repair.
     pub fn of(head: &Head) -> Option<Self> {
         if !head.is_text() {
             return None;
@@ -63,13 +66,10 @@ impl Litter {
             (after_line_number, "line numbers", lines.windows(2).all(counts_up)),
         ];
         let starts_with = |tag: &[u8]| lines.first()?.get(..tag.len()).map(|it| it.eq_ignore_ascii_case(tag));
-        let litter = Self {
+        let repair = Self {
             margin: margins.into_iter().find(|it| it.2 && is_common(it.0)).map(|it| (it.0, it.1)),
             // One is switched on, and then off.
-            colours: memchr::memchr_iter(0x1b, head.bytes)
-                .filter_map(|at| after_colour(&head.bytes[at..]))
-                .nth(1)
-                .is_some(),
+            colours: memchr::memmem::find_iter(head.bytes, COLOUR_START).nth(1).is_some(),
             html: starts_with(b"<html") == Some(true) || starts_with(b"<!doctype html") == Some(true),
             hard_spaces: count(&|line| {
                 line.starts_with(HARD_SPACE)
@@ -77,26 +77,37 @@ impl Litter {
                         .iter()
                         .any(|it| find(line, it.as_bytes()).is_some())
             }) >= LEAST_LINES,
-            fences: count(&|line| line.ends_with(FENCE)) > 0,
+            fences: count(&|line| line.ends_with(FENCE) && !is_fence(line)) > 0,
         };
-        let Self { margin, colours, html, hard_spaces, fences } = litter;
-        (margin.is_some() || colours || html || hard_spaces || fences).then_some(litter)
+        let Self { margin, colours, html, hard_spaces, fences } = repair;
+        (margin.is_some() || colours || html || hard_spaces || fences).then_some(repair)
     }
 
     /// Lines keep their numbers.
-    pub fn removed_from(self, stream: Stream<'_>) -> impl Read + '_ {
-        Cleaned { litter: self, stream, raw: Vec::new(), clean: io::Cursor::default(), in_line: false }
+    pub fn applied_to(self, stream: Stream<'_>) -> impl Read + '_ {
+        Cleaned { repair: self, stream, raw: Vec::new(), clean: io::Cursor::default(), in_line: false }
     }
 
     pub fn notice(self) -> Option<Problem> {
         let margin = self.margin.map(|(_, name)| name);
-        let kinds = [margin, self.colours.then_some("colour codes"), self.html.then_some("HTML's tags")];
+        let kinds = [
+            margin,
+            self.colours.then_some("colour codes"),
+            self.html.then_some("HTML's tags"),
+            self.fences.then_some("Markdown's fences"),
+        ];
         let kinds: Vec<_> = kinds.into_iter().flatten().collect();
         (!kinds.is_empty())
             .then(|| Problem::new(format!("{} were left out of the lines", kinds.join(" and "))))
     }
 
-    fn clean(self, mut text: &[u8], starts_line: bool, clean: &mut Vec<u8>) {
+    fn clean(self, line: &[u8], starts_line: bool, clean: &mut Vec<u8>) {
+        let plain = self.colours.then(|| strip_bytes(line).into_vec());
+        let mut text = plain.as_deref().unwrap_or(line);
+        if self.colours {
+            // A program that edits its own input line returns to the margin before it prints.
+            text = text.strip_prefix(b"\r").unwrap_or(text);
+        }
         if let Some((margin, _)) = self.margin.filter(|_| starts_line) {
             text = margin(text).unwrap_or(text);
         }
@@ -110,7 +121,6 @@ impl Litter {
             let entity =
                 || ENTITIES.iter().find_map(|(name, byte)| Some((Some(*byte), text.strip_prefix(*name)?)));
             let replaced = match byte {
-                0x1b if self.colours => after_colour(text).map(|rest| (None, rest)),
                 0xc2 if self.hard_spaces => text.strip_prefix(HARD_SPACE).map(|rest| (Some(b' '), rest)),
                 b'&' if self.html => entity(),
                 b'<' if has_tags => {
@@ -128,7 +138,7 @@ impl Litter {
 }
 
 struct Cleaned<'a> {
-    litter: Litter,
+    repair: Repair,
     stream: Stream<'a>,
     raw: Vec<u8>,
     clean: io::Cursor<Vec<u8>>,
@@ -145,7 +155,7 @@ impl Read for Cleaned<'_> {
             self.clean.set_position(0);
             let (clean, line) = (self.clean.get_mut(), self.raw.strip_suffix(b"\n"));
             clean.clear();
-            self.litter.clean(line.unwrap_or(&self.raw), !self.in_line, clean);
+            self.repair.clean(line.unwrap_or(&self.raw), !self.in_line, clean);
             clean.extend(line.map(|_| b'\n'));
             self.in_line = line.is_none();
         }
@@ -180,11 +190,4 @@ fn after_line_number(line: &[u8]) -> Option<&[u8]> {
 
 fn after_blank(text: &[u8]) -> Option<&[u8]> {
     if matches!(text, [] | b"\r") { Some(text) } else { text.strip_prefix(b" ") }
-}
-
-/// grep follows each colour with the code that erases the rest of the line.
-fn after_colour(text: &[u8]) -> Option<&[u8]> {
-    let codes = text.strip_prefix(b"\x1b[")?;
-    let length = codes.iter().take_while(|byte| byte.is_ascii_digit() || **byte == b';').count();
-    matches!(codes.get(length), Some(b'm' | b'K')).then(|| &codes[length + 1..])
 }

@@ -2,8 +2,6 @@
 
 mod archive;
 mod compressed;
-#[cfg(test)]
-mod tests;
 
 use std::cell::Cell;
 
@@ -59,4 +57,20 @@ fn truncated(container: &str) -> Problem {
 fn damaged(container: &str, cause: impl std::fmt::Display) -> Problem {
     let cause = crate::problem::excerpt(&cause.to_string());
     Problem::new(format!("the {container} is damaged: {cause}")).remedy(FETCH_AGAIN)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn expansion_is_judged_against_the_packed_bytes() {
+        for (case, packed, unpacked, allowed) in [
+            ("a small file may grow freely", 100, 200 << 20, true),
+            ("a large one may shrink several hundred times", 30 << 20, 10 << 30, true),
+            ("a bomb may not", 100 << 10, 300 << 20, false),
+        ] {
+            let expansion = super::Expansion::default();
+            expansion.reach(packed, crate::limits::EXPANSION_RATIO);
+            assert_eq!(expansion.foresee(unpacked).is_ok(), allowed, "{case}");
+        }
+    }
 }

@@ -1,6 +1,32 @@
 //! Lines that come with a pasted profile and belong to no format.
 
-/// A Markdown fence, or a shell prompt with its command. Readers could not tell `$ head -n 20` from data.
+use crate::problem::{Problem, excerpt_of, plural};
+
+const EXAMPLES: usize = 3;
+
+/// The prompts and fences that were left out of a file.
+#[derive(Default)]
+pub struct Wrapping {
+    count: u64,
+    examples: Vec<String>,
+}
+
+impl Wrapping {
+    #[cold]
+    pub fn leave_out(&mut self, number: u64, line: &[u8]) {
+        self.count += 1;
+        if self.examples.len() < EXAMPLES {
+            self.examples.push(format!("line {number}: {}", excerpt_of(line)));
+        }
+    }
+
+    pub fn notice(self) -> Option<Problem> {
+        let what = format!("left out {} with a shell prompt or a Markdown fence", plural(self.count, "line"));
+        (self.count > 0).then(|| Problem::new(what).examples(self.examples))
+    }
+}
+
+/// Whether `line` looks like a Markdown fence, or like a shell prompt with its command.
 #[inline]
 pub fn is_wrapping(line: &[u8]) -> bool {
     match line.first() {

@@ -1,9 +1,9 @@
 //! Lines out of a stream's own buffer.
 
-use super::{BYTE_ORDER_MARK, wrapping};
-use crate::format::stream::Stream;
+use super::paste::{Wrapping, is_wrapping, trim_line};
+use super::stream::Stream;
 use crate::limits;
-use crate::problem::{Place, Problem, Result, excerpt};
+use crate::problem::{Place, Problem, Result, excerpt_of};
 use crate::tuning::repeat;
 
 pub struct Line<'a> {
@@ -20,20 +20,28 @@ impl Line<'_> {
     }
 
     pub fn excerpt(&self) -> String {
-        excerpt(&crate::encoding::decode(&self.text[..self.text.len().min(512)]))
+        excerpt_of(self.text)
     }
 }
 
-/// Gives blank lines too, since some formats mean something by them; never fences or prompts.
+/// Gives blank lines too, since some formats mean something by them; no fence or prompt, unless the format can read it.
 pub struct Lines<'s, 'a> {
     stream: &'s mut Stream<'a>,
+    wrapping: &'s mut Wrapping,
+    can_read: fn(&[u8]) -> bool,
     newline: u8,
     number: u64,
 }
 
 impl<'s, 'a> Lines<'s, 'a> {
-    pub fn new(stream: &'s mut Stream<'a>) -> Self {
-        Self { newline: newline_of(stream.buffered()), stream, number: 0 }
+    /// `wrapping` collects the lines that are left out.
+    pub fn new(stream: &'s mut Stream<'a>, wrapping: &'s mut Wrapping) -> Self {
+        Self { newline: newline_of(stream.buffered()), stream, wrapping, can_read: |_| false, number: 0 }
+    }
+
+    /// For a format whose own lines can look like a prompt: gives all that `can_read` accepts.
+    pub fn keeping(self, can_read: fn(&[u8]) -> bool) -> Self {
+        Self { can_read, ..self }
     }
 
     #[inline]
@@ -47,13 +55,15 @@ impl<'s, 'a> Lines<'s, 'a> {
                 return Ok(None);
             }
             self.number += 1;
-            if wrapping::is_wrapping(clean(&self.stream.buffered()[..length])) {
+            let text = trim_line(&self.stream.buffered()[..length]);
+            if is_wrapping(text) && !(self.can_read)(text) {
+                self.wrapping.leave_out(self.number, text);
                 self.stream.advance(length);
                 continue;
             }
             let raw = self.stream.advance(length);
             return Ok(Some(Line {
-                text: clean(raw),
+                text: trim_line(raw),
                 number: self.number,
                 terminated: raw[length - 1] == self.newline,
             }));
@@ -103,14 +113,4 @@ pub fn newline_of(start: &[u8]) -> u8 {
     let lone_returns =
         memchr::memchr(b'\n', start).is_none() && memchr::memchr_iter(b'\r', start).nth(1).is_some();
     if lone_returns { b'\r' } else { b'\n' }
-}
-
-/// Also drops what joining files leaves behind: a byte order mark in front, and DOS's end mark.
-#[inline]
-pub fn clean(line: &[u8]) -> &[u8] {
-    let mut text = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line);
-    while let [rest @ .., b' ' | b'\t' | b'\r' | b'\n' | 0x1a] | [rest @ .., 0xc2, 0xa0] = text {
-        text = rest;
-    }
-    text
 }

@@ -1,8 +1,8 @@
-//! `Copyright 2024` is a folded stack. Lines like it are counted, and pointed out if they look out of place.
+//! `Copyright 2024` and `$ head -n 20` are folded stacks. Such lines are counted, and pointed out if they look out of place.
 
-use super::Line;
-use crate::problem::Problem;
-use crate::profile::Builder;
+use super::wrapping::is_wrapping;
+use crate::problem::{Problem, excerpt_of};
+use crate::profile::{Builder, Profile};
 use crate::sort::SharedSort;
 
 const EXAMPLES: usize = 3;
@@ -13,6 +13,8 @@ type Example = (u64, String);
 pub struct Prose {
     /// One name, of several words.
     sentences: Vec<Example>,
+    /// One name, which looks like a prompt with its command.
+    prompts: Vec<(Example, Vec<u8>)>,
     /// From paragraphs in which no stack has a caller. Those from `paragraph` on are of the current one.
     apart: Vec<Example>,
     paragraph: usize,
@@ -22,28 +24,32 @@ pub struct Prose {
 }
 
 impl Prose {
-    /// `lone_name` is set if the stack has no callers.
+    /// Takes note of the stack on line `number`. `lone_name` is set if the stack has no callers.
     #[inline]
-    pub fn see(&mut self, line: &Line, lone_name: Option<&[u8]>) {
-        if std::mem::replace(&mut self.last_line, line.number) + 1 != line.number {
+    pub fn see(&mut self, number: u64, line: &[u8], lone_name: Option<&[u8]>) {
+        if std::mem::replace(&mut self.last_line, number) + 1 != number {
             (self.paragraph, self.paragraph_has_callers) = (self.apart.len(), false);
         }
         let Some(name) = lone_name else {
             (self.paragraph_has_callers, self.has_callers) = (true, true);
             return self.apart.truncate(self.paragraph);
         };
+        if self.prompts.len() < EXAMPLES && is_wrapping(line) {
+            self.prompts.push(((number, excerpt_of(line)), name.into()));
+        }
         if self.sentences.len() < EXAMPLES && name.contains(&b' ') {
-            self.sentences.push((line.number, line.excerpt()));
+            self.sentences.push((number, excerpt_of(line)));
         }
         if self.apart.len() < EXAMPLES && !self.paragraph_has_callers && !name.is_empty() {
-            self.apart.push((line.number, line.excerpt()));
+            self.apart.push((number, excerpt_of(line)));
         }
     }
 
     pub fn report(self, among_other_text: bool, builder: &mut Builder) {
         let apart = self.apart.into_iter().filter(|_| self.has_callers);
-        let mut suspects: Vec<_> =
-            apart.chain(self.sentences.into_iter().filter(|_| among_other_text)).collect();
+        let sentences = self.sentences.into_iter().filter(|_| among_other_text);
+        let prompts = self.prompts.into_iter().filter(|(_, name)| !is_in_a_call(name, &builder.profile));
+        let mut suspects: Vec<_> = apart.chain(sentences).chain(prompts.map(|(line, _)| line)).collect();
         suspects.order_by(Ord::cmp);
         suspects.dedup();
         if !suspects.is_empty() {
@@ -54,4 +60,12 @@ impl Prose {
             );
         }
     }
+}
+
+/// Whether `name` calls or is called somewhere, which shows that it is a function.
+fn is_in_a_call(name: &[u8], profile: &Profile) -> bool {
+    let has_name = |frame| profile.name(frame).as_bytes() == name;
+    profile.stacks.values().iter().any(|node| {
+        node.parent.is_some_and(|caller| has_name(node.item) || has_name(profile.stacks[caller].item))
+    })
 }

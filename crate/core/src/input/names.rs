@@ -1,6 +1,6 @@
 //! Telling source files from profiles. People drop whole folders, and code can quote any format.
 
-use crate::format::Head;
+use crate::input::Head;
 use crate::path::base_name;
 
 const EXTENSIONS: &str = "asm bash bzl c c++ cc cmake cpp cs cu cuh cxx d dart def erl ex f f90 go gradle h h++ hh hpp \

@@ -9,7 +9,7 @@ use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 use super::{Expansion, damaged, truncated};
-use crate::format::stream::Stream;
+use crate::input::Stream;
 use crate::limits::{self, EXPANSION_RATIO, STRONG_EXPANSION_RATIO, WINDOW_BYTES};
 use crate::problem::Problem;
 

@@ -1,6 +1,6 @@
 //! Lines that a reader did not understand. A few are a notice; most of the file is a refusal.
 
-use super::Line;
+use super::lines::Line;
 use crate::problem::{Kind, Problem, Result, plural};
 use crate::profile::Builder;
 

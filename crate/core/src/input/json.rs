@@ -8,11 +8,10 @@ use std::io::BufRead;
 
 use hashbrown::HashMap;
 
-use super::Head;
-use super::decimal::Decimal;
-use super::stream::Stream;
-use super::text::is_wrapping;
+use super::paste::after_joint;
 use crate::encoding::decode;
+use crate::input::decimal::Decimal;
+use crate::input::{Head, Stream};
 use crate::limits;
 use crate::problem::{Kind, Place, Problem, Result, excerpt};
 use crate::profile::Builder;
@@ -92,18 +91,17 @@ impl<'s, 'a> Json<'s, 'a> {
 
     /// Goes to the next object that begins a line; false if there is none.
     fn skip_text(&mut self, examples: &mut Vec<String>) -> Result<bool> {
-        const BYTE_ORDER_MARK: [u8; 3] = [0xef, 0xbb, 0xbf];
         while self.skip_blanks()?.is_some() {
             let start = self.stream.peek(256)?;
-            if start.starts_with(&BYTE_ORDER_MARK) {
-                self.stream.consume(BYTE_ORDER_MARK.len());
+            if let joint @ 1.. = start.len() - after_joint(start).len() {
+                self.stream.consume(joint);
                 continue;
             }
             if start[0] == b'{' && matches!(start[1..].trim_ascii_start(), [] | [b'"' | b'}' | 0xc2, ..]) {
                 return Ok(true);
             }
             let line = start[..memchr::memchr2(b'\n', b'\r', start).unwrap_or(start.len())].trim_ascii_end();
-            if examples.len() < 3 && !is_wrapping(line) {
+            if examples.len() < 3 {
                 examples.push(excerpt(&decode(line)));
             }
             self.skip_while(|bytes| memchr::memchr2(b'\n', b'\r', bytes))?;

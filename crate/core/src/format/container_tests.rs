@@ -1,8 +1,10 @@
 use std::io::{Cursor, Write};
 
+use crate::encoding::utf8_bytes;
 use crate::file::File;
 use crate::format::testing::{fixture, folded_lines};
 use crate::format::{Content, ReadOptions, open};
+use crate::input::{Archive, Expansion, Stream};
 
 const STACKS: &[u8] = b"main;parse 2\n";
 const ELF: &[u8] = b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03\0";
@@ -44,7 +46,9 @@ fn contents(bytes: &[u8]) -> Vec<String> {
         let what = match opened.content {
             Ok(Content::Profile(profile)) => folded_lines(&profile).join(", "),
             Ok(Content::Binary(file)) => format!("binary of {}", file.size()),
-            Ok(Content::Text { file, .. }) => String::from_utf8(file.bytes(0, file.size()).unwrap()).unwrap(),
+            Ok(Content::Text { file, .. }) => {
+                String::from_utf8(utf8_bytes(&file.bytes(0, file.size()).unwrap()).unwrap()).unwrap()
+            }
             Ok(Content::Saved(saved)) => format!("{} saved runs", saved.runs.len()),
             Err(problem) => format!("{:?}, {}", problem.details().kind, problem.details().what),
         };
@@ -150,24 +154,10 @@ fn archives_give_their_members() {
 }
 
 #[test]
-fn expansion_is_judged_against_the_packed_bytes() {
-    for (case, packed, unpacked, allowed) in [
-        ("a small file may grow freely", 100, 200 << 20, true),
-        ("a large one may shrink several hundred times", 30 << 20, 10 << 30, true),
-        ("a bomb may not", 100 << 10, 300 << 20, false),
-    ] {
-        let expansion = super::Expansion::default();
-        expansion.reach(packed, crate::limits::EXPANSION_RATIO);
-        assert_eq!(expansion.foresee(unpacked).is_ok(), allowed, "{case}");
-    }
-}
-
-#[test]
 fn a_member_of_a_plain_tar_may_grow_by_its_own_size() {
     let file = File::in_memory("f", tar(&[("large.gz", &[1; 1 << 20])]));
-    let (stream, expansion) =
-        (crate::format::stream::Stream::new(file.reader(), 4096), super::Expansion::default());
-    super::Archive::Tar
+    let (stream, expansion) = (Stream::new(file.reader(), 4096), Expansion::default());
+    Archive::Tar
         .for_each_member(stream, Some(&file), &expansion, &mut |_, _, _| expansion.foresee(400 << 20))
         .unwrap();
 }

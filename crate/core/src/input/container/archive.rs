@@ -8,7 +8,7 @@ use zip::result::ZipError;
 use super::{Expansion, damaged, truncated};
 use crate::encoding::decode;
 use crate::file::File;
-use crate::format::stream::Stream;
+use crate::input::Stream;
 use crate::limits;
 use crate::problem::{Problem, Result, excerpt};
 

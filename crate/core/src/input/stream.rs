@@ -34,6 +34,12 @@ impl<'a> Stream<'a> {
         }
     }
 
+    /// The rest of this stream in UTF-8, without a byte order mark.
+    pub fn into_utf8(self) -> Self {
+        let block_size = self.block_size;
+        Self::new(crate::encoding::utf8_reader(self), block_size)
+    }
+
     /// The offset of the next unread byte.
     pub fn position(&self) -> u64 {
         self.offset + self.start as u64
@@ -73,9 +79,6 @@ impl<'a> Stream<'a> {
 
     /// Buffers another block after the unread bytes; false at the end of the stream.
     pub fn read_more(&mut self) -> io::Result<bool> {
-        if let Some(failure) = self.failure() {
-            return Err(failure.into());
-        }
         if self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
             self.offset += self.start as u64;
@@ -85,13 +88,7 @@ impl<'a> Stream<'a> {
         if self.buffer.len() < room {
             self.buffer.resize(room, 0);
         }
-        let length = loop {
-            match self.source.read(&mut self.buffer[self.end..room]) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return Err(self.failure.insert(error.into()).clone().into()),
-                Ok(length) => break length,
-            }
-        };
+        let length = read_source(&mut self.source, &mut self.failure, &mut self.buffer[self.end..room])?;
         self.end += length;
         Ok(length > 0)
     }
@@ -125,6 +122,19 @@ impl<'a> Stream<'a> {
     }
 }
 
+fn read_source(source: &mut dyn Read, failure: &mut Option<Problem>, into: &mut [u8]) -> io::Result<usize> {
+    loop {
+        if let Some(failure) = failure {
+            return Err(failure.clone().into());
+        }
+        match source.read(into) {
+            Ok(length) => return Ok(length),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => *failure = Some(error.into()),
+        }
+    }
+}
+
 impl BufRead for Stream<'_> {
     #[inline]
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
@@ -141,6 +151,12 @@ impl BufRead for Stream<'_> {
 impl Read for Stream<'_> {
     #[inline]
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        // Where one stream feeds another, whole blocks pass through without a copy.
+        if self.start == self.end && into.len() >= self.block_size {
+            let length = read_source(&mut self.source, &mut self.failure, into)?;
+            self.offset += length as u64;
+            return Ok(length);
+        }
         let length = self.fill_buf()?.read(into)?;
         self.consume(length);
         Ok(length)

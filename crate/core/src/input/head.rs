@@ -1,0 +1,64 @@
+//! The start of a file, by which detection judges it.
+
+use super::lines::newline_of;
+use super::paste;
+
+/// How much of a file detection looks at first.
+pub const HEAD_BYTES: usize = 64 << 10;
+
+/// The start of a file, unpacked and in UTF-8.
+pub struct Head<'a> {
+    pub bytes: &'a [u8],
+    /// The file ends here.
+    pub whole: bool,
+}
+
+impl<'a> Head<'a> {
+    /// `bytes` are what a stream gave when it was asked for `asked` bytes.
+    pub fn new(bytes: &'a [u8], asked: usize) -> Self {
+        Self { bytes, whole: bytes.len() < asked }
+    }
+
+    pub fn contains(&self, text: &str) -> bool {
+        memchr::memmem::find(self.bytes, text.as_bytes()).is_some()
+    }
+
+    /// Whether it could be text: no zero byte, and few controls.
+    pub fn is_text(&self) -> bool {
+        let start = &self.bytes[..self.bytes.len().min(4096)];
+        let controls =
+            start.iter().filter(|&&byte| byte < 0x20 && !b"\t\n\r\x0c\x1b".contains(&byte)).count();
+        !start.contains(&0) && controls * 20 <= start.len()
+    }
+
+    /// Whether the lines that `is_data` accepts are a profile, perhaps among other text, and more than
+    /// a short quotation in a document.
+    pub fn is_made_of(&self, is_data: impl Fn(&[u8]) -> bool) -> bool {
+        if !self.is_text() {
+            return false;
+        }
+        let (mut data, mut all) = (0, 0);
+        for line in self.lines().filter(|line| !line.is_empty()) {
+            (data, all) = (data + usize::from(is_data(line)), all + 1);
+        }
+        match data {
+            0 => false,
+            1..4 => data * 3 >= all,
+            4..12 => data * 10 >= all,
+            _ => true,
+        }
+    }
+
+    /// Its whole lines, without the prompts and fences around a paste.
+    pub fn lines(&self) -> impl Iterator<Item = &'a [u8]> + Clone + use<'a> {
+        self.all_lines().filter(|line| !paste::is_wrapping(line))
+    }
+
+    /// Its whole lines, with those that look like a prompt or a fence.
+    pub fn all_lines(&self) -> impl Iterator<Item = &'a [u8]> + Clone + use<'a> {
+        let newline = newline_of(self.bytes);
+        let end =
+            if self.whole { self.bytes.len() } else { memchr::memrchr(newline, self.bytes).unwrap_or(0) };
+        self.bytes[..end].split(move |&byte| byte == newline).map(paste::trim_line)
+    }
+}
