@@ -6,9 +6,6 @@ export const FILE_TYPE = "application/x-profscope";
 /** Files go right after this. It is near the top, where a reader of the HTML looks for a report. */
 export const MARKER = "<!--files-->";
 
-/** A checkout's history can outnumber its sources many times, and holds nothing to show. */
-export const HISTORY = /(^|\/)\.(git|hg|svn|jj)(\/|$)/;
-
 /**
  * The page before and after the place for files.
  * @param {string} html

@@ -2,16 +2,17 @@
 // Opens the page with files inside it. No server is needed: the page is one file, and so is its copy.
 
 import { createReadStream } from "node:fs";
-import { mkdtemp, readdir, readFile, stat, writeFile } from "node:fs/promises";
+import { mkdtemp, readdir, readFile, realpath, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, normalize, sep } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
-import { createGzip } from "node:zlib";
+import { createGzip, gzipSync } from "node:zlib";
 import open from "open";
-import { FILE_TYPE, HISTORY, splitPage } from "./embedding.mjs";
+import { FILE_TYPE, splitPage } from "./embedding.mjs";
+import { isHousekeeping, isNeverRead } from "./names.mjs";
 
 const USAGE = `Opens profscope in your browser, with these profiles, binaries and sources loaded.
 
@@ -35,30 +36,70 @@ const PACKED_BYTES = 380e6;
 /** @param {string} path */
 const readOwn = (path) => readFile(new URL(`../${path}`, import.meta.url), "utf8");
 
+/** @param {string} path */
+const inPage = (path) =>
+  encodeURIComponent(
+    normalize(path)
+      .replaceAll(sep, "/")
+      .replace(/^\.\/?$|\/$/, ""),
+  );
+
 /**
- * One element for a file, or one for each file below a folder.
+ * The element that holds one file. The page decides what the file is, as it does for a drop.
  * @param {string} path
- * @param {"baseline" | "candidate"} side
- * @returns {AsyncGenerator<string>}
+ * @param {{ side: "baseline" | "candidate", folder?: string, isNeeded?: boolean }} given
  */
-async function* elements(path, side, named = true) {
-  if ((await stat(path)).isDirectory()) {
-    // Links are not followed, and pipes are not waited on.
-    for (const entry of await readdir(path, { withFileTypes: true })) {
-      const wanted = entry.isFile() || (entry.isDirectory() && !HISTORY.test(entry.name));
-      if (wanted) yield* elements(join(path, entry.name), side, false);
-    }
-    return;
-  }
-  const packed = await pipeline(createReadStream(path), createGzip({ level: 1 }), buffer);
+async function element(path, { side, folder, isNeeded = true }) {
+  const packed = isNeeded
+    ? await pipeline(createReadStream(path), createGzip({ level: 1 }), buffer)
+    : gzipSync("");
   if (packed.length > PACKED_BYTES) {
     throw new Error(
       `${path} is too large to put in a page. Run profscope-open alone, and drop the file on it.`,
     );
   }
-  const name = encodeURIComponent(normalize(path).replaceAll(sep, "/"));
-  const data = `data-path="${name}" data-side="${side}"${named ? " data-named" : ""}`;
-  yield `<script type="${FILE_TYPE}" ${data}>${packed.toString("base64")}</script>`;
+  const inFolder = folder === undefined ? "" : ` data-folder="${inPage(folder)}"`;
+  const data = `data-path="${inPage(path)}" data-side="${side}"${inFolder}`;
+  return `<script type="${FILE_TYPE}" ${data}>${packed.toString("base64")}</script>`;
+}
+
+/**
+ * The files below `folder`, as the command lists them: links are followed, but a folder is entered once.
+ * @param {string} folder
+ * @param {Set<string>} seen Real paths.
+ * @returns {AsyncGenerator<{ path: string, isNeeded: boolean }>}
+ */
+async function* filesBelow(folder, seen) {
+  for (const name of (await readdir(folder)).sort()) {
+    const path = join(folder, name);
+    if (isHousekeeping(name)) {
+      yield { path, isNeeded: false };
+      continue;
+    }
+    const real = await realpath(path).catch(() => undefined);
+    if (real === undefined) continue;
+    const isNew = !seen.has(real);
+    seen.add(real);
+    const kind = await stat(real);
+    if (kind.isDirectory() && isNew) yield* filesBelow(path, seen);
+    // A library is matched by name, so each of its names counts.
+    if (kind.isFile() && (isNew || name.includes(".so"))) yield { path, isNeeded: !isNeverRead(name) };
+  }
+}
+
+/**
+ * One element for a file, or one for each file below a folder.
+ * @param {string} path
+ * @param {"baseline" | "candidate"} side
+ * @param {string | undefined} out The page being written, which is no input.
+ * @returns {AsyncGenerator<string>}
+ */
+async function* elements(path, side, out) {
+  if (!(await stat(path)).isDirectory()) return yield await element(path, { side });
+  const seen = new Set([await realpath(path), out === undefined ? "" : await realpath(out).catch(() => "")]);
+  for await (const file of filesBelow(path, seen)) {
+    yield await element(file.path, { side, folder: path, isNeeded: file.isNeeded });
+  }
 }
 
 async function main() {
@@ -78,8 +119,9 @@ async function main() {
   const [before, after] = splitPage(await readOwn("dist/index.html"));
   const inside = [];
   for (const path of values.base ?? [])
-    for await (const file of elements(path, "baseline")) inside.push(file);
-  for (const path of positionals) for await (const file of elements(path, "candidate")) inside.push(file);
+    for await (const file of elements(path, "baseline", values.out)) inside.push(file);
+  for (const path of positionals)
+    for await (const file of elements(path, "candidate", values.out)) inside.push(file);
 
   // Only its owner can enter such a folder. It stays: there is no knowing when the browser has read it.
   const page = values.out ?? join(await mkdtemp(join(tmpdir(), "profscope-")), "profscope.html");

@@ -50,7 +50,7 @@ function sourceDigest() {
   const sources = ["crate/core", build.crate].flatMap((crate) => [
     join(crate, "Cargo.toml"),
     ...readdirSync(join(root, crate, "src"), { recursive: true, encoding: "utf8" })
-      .filter((path) => path.endsWith(".rs"))
+      .filter((path) => /\.(rs|json)$/.test(path))
       .map((path) => join(crate, "src", path)),
   ]);
   const digest = createHash("sha256");

@@ -9,7 +9,7 @@ import { Inspector } from "./inspector/inspector.tsx";
 import { Failure, Placeholder } from "./parts/message.tsx";
 import { PopupHost } from "./parts/popup.tsx";
 import { Splitter } from "./parts/splitter.tsx";
-import { Shelf, shelfInUse } from "./shelf/shelf.tsx";
+import { failures, Shelf, shelfInUse } from "./shelf/shelf.tsx";
 import { DropHalves, FileChoosers } from "./start/inputs.tsx";
 import { Start } from "./start/start.tsx";
 import { toast } from "./state/clipboard.ts";
@@ -54,7 +54,7 @@ function Workspace() {
   const View = tab.value && VIEWS[tab.value];
 
   // An error must be seen, also where the shelf was folded away.
-  const lastFailure = useComputed(() => engine.drops.value.findLast((drop) => drop.problem)?.id);
+  const lastFailure = useComputed(() => failures.value.at(-1));
   useSignalEffect(() => {
     if (lastFailure.value !== undefined) shelfOpen.value = true;
   });
@@ -97,7 +97,7 @@ function Workspace() {
 
 function NoView() {
   const problem = summaryAnswer.problem.value;
-  const failed = engine.drops.value.some((drop) => drop.problem);
+  const failed = failures.value.length > 0;
   const reason =
     runs.value.length > 0
       ? "Every run is left out. Tick one on the shelf."

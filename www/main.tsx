@@ -10,6 +10,7 @@ import "./styles/start.css";
 import { render } from "preact";
 import { App } from "./app.tsx";
 import { runKey } from "./commands.ts";
+import { guardOpenFiles } from "./start/leaving.tsx";
 import { keepLensFitting } from "./state/fit.ts";
 import { followTheme } from "./state/preferences.ts";
 import { followHistory } from "./state/steps.ts";
@@ -17,6 +18,7 @@ import { followHistory } from "./state/steps.ts";
 followTheme();
 followHistory();
 keepLensFitting();
+guardOpenFiles();
 addEventListener("keydown", runKey);
 
 const root = document.getElementById("app");

@@ -1,14 +1,15 @@
 // The analysis worker, which holds the workspace, and the journal from which it can be rebuilt.
 
 import { type Remote, transfer } from "comlink";
-import type { Delivery, Edit, Job, Receipt } from "../generated/profscope.js";
+import type { Delivery, Job, Receipt, SecondLook, Side } from "../generated/profscope.js";
 import { Crash } from "./messages.ts";
 import { busy, changed, Task } from "./status.ts";
 import { Thread } from "./thread.ts";
 import { buffersOf } from "./transfers.ts";
 import type { QueryName, Service } from "./worker.ts";
 
-type Entry = { deliveries: Delivery[] } | { edit: Edit };
+type Work<T> = (service: Remote<Service>) => Promise<T>;
+type Entry = { deliveries: Delivery[] } | { change: Work<unknown> };
 
 /** Replayed in order, it gives every item the id that it had, and reads nothing from disk. */
 let journal: Entry[] = [];
@@ -60,7 +61,7 @@ async function restart(): Promise<Thread> {
   try {
     for (const entry of journal) {
       await fresh.call<unknown>((service) =>
-        "edit" in entry ? service.edit(entry.edit) : service.add(entry.deliveries),
+        "change" in entry ? entry.change(service) : service.add(entry.deliveries),
       );
     }
   } catch (error) {
@@ -84,7 +85,7 @@ function giveUpLatest(crash: Crash): void {
 }
 
 /** For work that no one file can be blamed for. If it ends the worker, the latest files go. */
-function maintain<T>(work: (service: Remote<Service>) => Promise<T>): Promise<T | undefined> {
+function maintain<T>(work: Work<T>): Promise<T | undefined> {
   return inTurn((thread) =>
     thread.call(work).catch(async (error) => {
       if (!(error instanceof Crash)) throw error;
@@ -108,12 +109,25 @@ export function add(deliveries: Delivery[]): Promise<Receipt[]> {
   });
 }
 
-export async function edit(edit: Edit): Promise<void> {
-  await maintain(async (service) => {
-    journal.push({ edit });
+/** Changes the workspace in a way that the journal can repeat, so `work` must move no buffer. */
+export function change<T>(work: Work<T>): Promise<T | undefined> {
+  return maintain((service) => {
+    journal.push({ change: work });
     fatal.clear();
-    await service.edit(edit);
+    return work(service);
   });
+}
+
+export function hasRunsBefore(drop: number): Promise<boolean | undefined> {
+  return maintain((service) => service.hasRunsBefore(drop));
+}
+
+export function secondLook(side: Side, drop: number): Promise<SecondLook | undefined> {
+  return maintain((service) => service.secondLook(side, drop));
+}
+
+export function wantedFiles(): Promise<Uint32Array | undefined> {
+  return maintain((service) => service.wantedFiles());
 }
 
 /** A new worker gives back the memory that the old one grew to. */
@@ -133,7 +147,7 @@ export async function takeJobs(): Promise<{ jobs: Job[]; generation: number }> {
 }
 
 /** Ends a job, unless the worker that gave it out has been replaced. */
-export function settle(givenBy: number, work: (service: Remote<Service>) => Promise<void>): Promise<void> {
+export function settle(givenBy: number, work: Work<void>): Promise<void> {
   return maintain(async (service) => (givenBy === generation ? work(service) : undefined));
 }
 

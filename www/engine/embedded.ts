@@ -1,7 +1,8 @@
 // What the HTML file holds besides scripts and styles, and how the page writes itself out again.
 
 import { FILE_TYPE, splitPage } from "../../bin/embedding.mjs";
-import type { Origin, Side } from "../generated/profscope.js";
+import type { Side } from "../generated/profscope.js";
+import type { Entry } from "./input.ts";
 import { decode, inflate, unpack } from "./unpack.ts";
 
 export interface Licence {
@@ -30,19 +31,19 @@ export function licences(): Promise<{ packages: Licence[]; texts: string }> {
 }
 
 /** A saved report, or the files that `profscope-open` put in for `side`. */
-export function embeddedFiles(side: Side): Promise<Origin[]> | undefined {
+export function embeddedFiles(side: Side): Entry[] {
   const elements = [...document.querySelectorAll<HTMLElement>(FILES)];
-  const origins = elements.filter(({ dataset }) => (dataset.side ?? "candidate") === side).map(takeOut);
-  return origins.length > 0 ? Promise.all(origins) : undefined;
+  return elements.filter(({ dataset }) => (dataset.side ?? "candidate") === side).map(takeOut);
 }
 
-async function takeOut(element: HTMLElement): Promise<Origin> {
+function takeOut(element: HTMLElement): Entry {
   const { textContent, dataset, id } = element;
   element.remove();
-  const isReport = id === "report";
-  const blob = await (isReport ? new Response(decode(textContent)).blob() : unpack(textContent));
-  const path = decodeURIComponent(dataset.path ?? id);
-  return { file: { path, blob }, format: undefined, named: isReport || "named" in dataset };
+  return {
+    path: decodeURIComponent(dataset.path ?? id),
+    folder: dataset.folder && decodeURIComponent(dataset.folder),
+    open: () => (id === "report" ? new Response(decode(textContent)).blob() : unpack(textContent)),
+  };
 }
 
 /** This page as it was opened, with no file inside but `report`. */

@@ -1,4 +1,6 @@
-// The two ways in which browsers hand over a dropped folder.
+// Walks a dropped folder, in the two ways in which browsers hand one over. No file is opened on the way.
+
+import { isHousekeeping } from "../../bin/names.mjs";
 
 declare global {
   interface DataTransferItem {
@@ -6,33 +8,68 @@ declare global {
   }
 }
 
-export interface FolderItem {
-  name: string;
-  /** The file, or what the folder holds. */
-  open(): Promise<File | FolderItem[]>;
+/** A file below a folder. */
+export interface FolderFile {
+  path: string;
+  open(): Promise<Blob>;
 }
 
-export function ofHandle(handle: FileSystemHandle): FolderItem {
-  async function open(): Promise<File | FolderItem[]> {
-    if (handle instanceof FileSystemFileHandle) return handle.getFile();
-    const children = [];
-    for await (const child of (handle as FileSystemDirectoryHandle).values()) children.push(ofHandle(child));
-    return children;
+type Item = { name: string } & ({ open(): Promise<File> } | { children(): Promise<Item[]> });
+
+/** Call it before the drop's handler returns. `entry` is that of `item`. */
+export async function filesBelow(
+  item: DataTransferItem,
+  entry: FileSystemEntry,
+  signal: AbortSignal,
+): Promise<FolderFile[]> {
+  // In a page from disk, Chromium reads no entries. Handles work there, but may ask for consent.
+  const handle =
+    location.protocol === "file:" ? await item.getAsFileSystemHandle?.().catch(() => null) : null;
+  const files: FolderFile[] = [];
+  await walk(handle ? ofHandle(handle) : ofEntry(entry), "", files, signal);
+  return files;
+}
+
+async function walk(item: Item, above: string, files: FolderFile[], signal: AbortSignal): Promise<void> {
+  const path = above + item.name;
+  if ("open" in item) {
+    files.push({ path, open: item.open });
+  } else if (isHousekeeping(item.name)) {
+    files.push({ path, open: async () => new Blob() });
+  } else if (!signal.aborted) {
+    try {
+      const children = await item.children();
+      await Promise.all(children.map((child) => walk(child, `${path}/`, files, signal)));
+    } catch (error) {
+      files.push({ path, open: () => Promise.reject(error) });
+    }
   }
-  return { name: handle.name, open };
 }
 
-export function ofEntry(entry: FileSystemEntry): FolderItem {
-  async function open(): Promise<File | FolderItem[]> {
-    if (entry.isFile) return new Promise((done, fail) => (entry as FileSystemFileEntry).file(done, fail));
+function ofHandle(handle: FileSystemHandle): Item {
+  const { name } = handle;
+  if (handle instanceof FileSystemFileHandle) return { name, open: () => handle.getFile() };
+  async function children(): Promise<Item[]> {
+    const items = [];
+    for await (const child of (handle as FileSystemDirectoryHandle).values()) items.push(ofHandle(child));
+    return items;
+  }
+  return { name, children };
+}
+
+function ofEntry(entry: FileSystemEntry): Item {
+  const { name } = entry;
+  if (entry.isFile)
+    return { name, open: () => new Promise((done, fail) => (entry as FileSystemFileEntry).file(done, fail)) };
+  async function children(): Promise<Item[]> {
     const reader = (entry as FileSystemDirectoryEntry).createReader();
-    const children = [];
+    const items = [];
     // Each call gives at most a hundred entries.
     for (;;) {
       const entries = await new Promise<FileSystemEntry[]>((done, fail) => reader.readEntries(done, fail));
-      if (entries.length === 0) return children;
-      children.push(...entries.map(ofEntry));
+      if (entries.length === 0) return items;
+      items.push(...entries.map(ofEntry));
     }
   }
-  return { name: entry.name, open };
+  return { name, children };
 }

@@ -3,14 +3,15 @@
 import type * as Core from "../generated/profscope.js";
 import * as analysis from "./analysis.ts";
 import { embeddedFiles, licences, pageWith } from "./embedded.ts";
-import { add, edit, openAs } from "./intake.ts";
+import { add, addExample, edit, openAs, openPassedOver, question, wasGivenFiles } from "./intake.ts";
 import { warmUp } from "./pool.ts";
 import { backlog, busy, cancel, cancelAll, dismiss, drops, restored, revision } from "./status.ts";
 import type { QueryName } from "./worker.ts";
 
 export type * from "../generated/profscope.js";
 export type { Licence } from "./embedded.ts";
-export type { Input } from "./input.ts";
+export type { Entry, Input } from "./input.ts";
+export type { Question } from "./intake.ts";
 export { Refusal } from "./messages.ts";
 export type { Drop } from "./status.ts";
 export { unpack } from "./unpack.ts";
@@ -43,12 +44,16 @@ async function saveReport(lens: Core.Lens, options: Omit<Core.ExportQuery, "to" 
 
 export const engine = {
   add,
+  addExample,
+  question,
+  wasGivenFiles,
   drops,
   backlog,
   cancel,
   cancelAll,
   dismiss,
   openAs,
+  openPassedOver,
   edit,
   revision,
   busy,
@@ -86,7 +91,4 @@ export const engine = {
 
 analysis.warmUp();
 warmUp();
-for (const side of ["baseline", "candidate"] as const) {
-  const files = embeddedFiles(side);
-  if (files) add(files, side);
-}
+for (const side of ["baseline", "candidate"] as const) add(embeddedFiles(side), side, { isBuiltIn: true });

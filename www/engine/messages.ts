@@ -30,6 +30,12 @@ const OUT_OF_MEMORY = message(
 
 export const CANCELLED = message("io", "cancelled", "Drop the file again to start over.");
 
+export const EMPTY_FOLDER = message(
+  "empty",
+  "there is no file in it",
+  "Drop a profile, or a folder that has one.",
+);
+
 export const UNREADABLE = message(
   "io",
   "the browser could not open this",

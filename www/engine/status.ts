@@ -9,7 +9,7 @@ export interface Drop {
   id: number;
   path: string;
   side: Side;
-  phase: "waiting" | "reading" | "resolving" | "failed";
+  phase: "listing" | "waiting" | "reading" | "resolving" | "failed";
   bytesRead: number;
   size: number;
   /** Why it failed. */
@@ -43,7 +43,7 @@ export const backlog = computed(() => state.value.backlog);
 export const revision = computed(() => changes.value);
 /** Something is being read or resolved. It turns false together with the last change of `revision`. */
 export const busy = computed(() => working.value > 0);
-/** Set anew each time a saved file is opened. */
+/** What to show from now on. Set anew when a saved file is opened, and when the shelf is cleared. */
 export const restored = computed(() => lastRestored.value);
 
 /** The engine's side of a `Drop`. */
@@ -65,6 +65,13 @@ export class Task {
   ) {
     tasks.set(this.id, this);
     publishSoon();
+  }
+
+  /** One that never gets a row. */
+  static unseen(side: Side): Task {
+    const task = new Task("", side);
+    task.since = Number.POSITIVE_INFINITY;
+    return task;
   }
 
   /** It has not failed, and was not cancelled or cleared away. */
@@ -161,6 +168,11 @@ export function clearTasks(): void {
 
 export function swapTasks(): void {
   for (const task of tasks.values()) task.side = task.side === "baseline" ? "candidate" : "baseline";
+}
+
+/** The filters and the view spoke of files that are gone. */
+export function startOver(): void {
+  changed({ lens: {}, view: {} });
 }
 
 /** Answers have changed. Views hear of it when the work ends, or in a while. */

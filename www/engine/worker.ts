@@ -1,12 +1,23 @@
 // The script of every worker. A reader is asked to read and resolve; the analysis worker for the rest.
 
 import { expose, transfer } from "comlink";
-import type { Bytes, Delivery, Edit, Job, Origin, Packed } from "../generated/profscope.js";
+import type {
+  Bytes,
+  Contents,
+  Delivery,
+  Edit,
+  FolderFiles,
+  Job,
+  Origin,
+  Packed,
+  Side,
+} from "../generated/profscope.js";
 import { initSync, Reader, Resolver, readPart, readsBlobs, Workspace } from "../generated/profscope.js";
 import { rehearse } from "./rehearsal.ts";
 import { buffersOf } from "./transfers.ts";
 
-type Change = "add" | "edit" | "jobs" | "finish" | "abandon" | "free";
+type Loading = "plan" | "passOverProjectData" | "passOverUnreadable" | "add" | "admit" | "supply";
+type Change = Loading | "edit" | "jobs" | "finish" | "abandon" | "free";
 export type QueryName = Exclude<Extract<keyof Workspace, string>, Change>;
 
 /** The file at `index` of a batch is being read, and `bytes` more of it have been. */
@@ -14,6 +25,8 @@ export interface Progress {
   index: number;
   bytes: number;
 }
+
+const SMALL_COPY_BYTES = 1 << 20;
 
 let workspace: Workspace;
 let resolver: { generation: number; binaries: Resolver } | undefined;
@@ -29,17 +42,30 @@ const service = {
 
   /** Files up to `sizes.whole` are fetched together, and `sizes.room` is for copies. */
   async read(origins: Origin[], sizes: { whole: number; room: number }) {
-    const contents = origins.map(({ file: { blob } }) =>
+    const fetched = origins.map(({ file: { blob } }) =>
       blob.size <= sizes.whole ? bytesOf(blob) : undefined,
     );
     const reader = new Reader(sizes.room);
-    const parcels: Packed[][] = [];
+    const contents: Contents[] = [];
     for (const [index, origin] of origins.entries()) {
       const report = reporter(index);
       report(0);
-      parcels.push(reader.read(origin, await contents[index], report));
+      contents.push(reader.read(origin, await fetched[index], report));
     }
-    return transfer({ parcels, copies: reader.copies() }, buffersOf(parcels));
+    return transfer({ contents, copies: reader.copies() }, buffersOf(contents.map(({ parcels }) => parcels)));
+  },
+
+  /** Copies files for as long as there is `room`, and gives the rest back as they are. */
+  async copy(files: (Bytes | undefined)[], room: number) {
+    let bytes = 0;
+    const copy = async (file: Bytes | undefined): Promise<Bytes | undefined> => {
+      if (!(file instanceof Blob) || bytes + file.size > room) return file;
+      bytes += file.size;
+      const array = await bytesOf(file);
+      // A small array is quicker to pass around than a blob, and a large one would be copied each time.
+      return array && (array.length > SMALL_COPY_BYTES ? new Blob([array]) : { size: array.length, array });
+    };
+    return { copies: await Promise.all(files.map(copy)), bytes };
   },
 
   readPart(origin: Origin, index: number, count: number): Packed | undefined {
@@ -59,8 +85,20 @@ const service = {
   /** The parcels go back to the page, for its journal. */
   add(deliveries: Delivery[]) {
     const receipts = deliveries.map((delivery) => workspace.add(delivery));
+    workspace.admit();
     const parcels = deliveries.map((delivery) => delivery.parcels);
     return transfer({ receipts, parcels }, buffersOf(parcels));
+  },
+
+  plan: (files: FolderFiles) => workspace.plan(files),
+  passOverProjectData: (files: FolderFiles) => workspace.passOverProjectData(files),
+  passOverUnreadable: (files: FolderFiles, what: string) => workspace.passOverUnreadable(files, what),
+  hasRunsBefore: (drop: number) => workspace.hasRunsBefore(drop),
+  secondLook: (side: Side, drop: number) => workspace.secondLook(side, drop),
+  wantedFiles: () => workspace.wantedFiles(),
+
+  supply(handles: number[], files: (Bytes | undefined)[]): void {
+    for (const [index, handle] of handles.entries()) workspace.supply(handle, files[index]);
   },
 
   edit: (edit: Edit) => workspace.edit(edit),

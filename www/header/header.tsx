@@ -82,12 +82,16 @@ function Tabs({ summary: { tabs } }: { summary: Summary }) {
   );
 }
 
-function MetricControl({ summary: { metric, metrics } }: { summary: Summary }) {
-  if (metrics.length < 2) return null;
-  const choices = metrics.map(({ name, title }) => ({
-    value: name,
-    label: title ? `${name}: ${title}` : name,
-  }));
+/** Where the runs measure different things, each metric stands under the runs that have it. */
+function MetricControl({ summary: { metric, metricGroups } }: { summary: Summary }) {
+  const choices = metricGroups.flatMap(({ runs, metrics }) =>
+    metrics.map(({ name, title }) => ({
+      value: name,
+      label: title ? `${name}: ${title}` : name,
+      group: metricGroups.length > 1 ? runs : undefined,
+    })),
+  );
+  if (choices.length < 2) return null;
   return (
     <Select
       label="Metric"

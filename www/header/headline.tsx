@@ -4,7 +4,8 @@ import type { Lens, Summary } from "../engine/index.ts";
 import { Segments } from "../parts/controls.tsx";
 import { Icon, IconButton } from "../parts/icon.tsx";
 import { changeLens, jumpTo, removeFilter, showSide } from "../state/actions.ts";
-import { story, summaryAnswer } from "../state/overview.ts";
+import { shelf, story, summaryAnswer } from "../state/overview.ts";
+import { SIDES } from "../state/sides.ts";
 import { lens } from "../state/steps.ts";
 import { SearchResult } from "./search.tsx";
 import { SWITCH_CHIPS, type Switch } from "./switches.ts";
@@ -22,6 +23,7 @@ const SHOWN_SIDES = [
 ] as const;
 
 export function Headline({ summary }: { summary: Summary }) {
+  const doubtfulSums = SIDES.flatMap((side) => shelf.value?.[side].warnings ?? []);
   const phrases = story.value?.phrases ?? [];
   return (
     <div class="overview">
@@ -59,7 +61,7 @@ export function Headline({ summary }: { summary: Summary }) {
           <span class="dim">{summary.noise}</span>
         </p>
       )}
-      {summary.warnings.map((warning) => (
+      {[...doubtfulSums, ...summary.warnings].map((warning) => (
         <p key={warning} class="warning-strip" role="status">
           <Icon name="warning" />
           {warning}

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { engine, type Key } from "../engine/index.ts";
 import { Select } from "../parts/controls.tsx";
+import { Icon } from "../parts/icon.tsx";
 import { Placeholder } from "../parts/message.tsx";
 import { useAsk } from "../state/ask.ts";
 import { selection } from "../state/overview.ts";
@@ -24,7 +25,7 @@ export function SourcePane() {
   );
   const latest = answer.latest.value;
   if (!latest) return <CodePane answer={answer} />;
-  const { files, file, listings, advice, ties } = latest.value;
+  const { files, file, listings, advice, warnings, ties } = latest.value;
   const key = latest.question.query.function;
   const hasRows = listings.some((listing) => listing.rows.length > 0);
 
@@ -53,6 +54,12 @@ export function SourcePane() {
 
   return (
     <CodePane answer={answer} bar={bar}>
+      {warnings.map((warning) => (
+        <p key={warning} class="warning-strip" role="status">
+          <Icon name="warning" />
+          {warning}
+        </p>
+      ))}
       {ties.length > 0 && (
         <div class="ties">
           Which file is it?

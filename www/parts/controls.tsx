@@ -7,6 +7,8 @@ export interface Choice<Value> {
   value: Value;
   label: string;
   hint?: string;
+  /** The heading that it stands under in a `Select`. */
+  group?: string;
 }
 
 interface ChooserProps<Value> {
@@ -36,6 +38,15 @@ export function Segments<Value>({ label, choices, value, onChoose }: ChooserProp
 }
 
 export function Select<Value extends string>({ label, choices, value, onChoose }: ChooserProps<Value>) {
+  const optionsOf = (group: string | undefined) =>
+    choices
+      .filter((choice) => choice.group === group)
+      .map((choice) => (
+        <option key={choice.value} value={choice.value}>
+          {choice.label}
+        </option>
+      ));
+  const groups = new Set(choices.flatMap((choice) => choice.group ?? []));
   return (
     <select
       aria-label={label}
@@ -43,10 +54,11 @@ export function Select<Value extends string>({ label, choices, value, onChoose }
       value={value}
       onChange={(event) => onChoose(event.currentTarget.value as Value)}
     >
-      {choices.map((choice) => (
-        <option key={choice.value} value={choice.value}>
-          {choice.label}
-        </option>
+      {optionsOf(undefined)}
+      {[...groups].map((group) => (
+        <optgroup key={group} label={group}>
+          {optionsOf(group)}
+        </optgroup>
       ))}
     </select>
   );

@@ -20,6 +20,7 @@ const STATUS_TEXTS: Record<ModuleStatus, string> = {
 };
 
 const MINOR_SHARE = 0.01;
+const FILES_SHOWN_AT_ONCE = 10;
 
 export function isMinor(module: ModuleRow): boolean {
   return module.cost.share < MINOR_SHARE && module.status !== "mismatched";
@@ -48,7 +49,7 @@ export function Binaries({ side, files: { modules, binaries } }: { side: Side; f
         </details>
       )}
       {binaries.length > 0 && (
-        <details class="fold-out" open={modules.length === 0}>
+        <details class="fold-out" open={modules.length === 0 && binaries.length <= FILES_SHOWN_AT_ONCE}>
           <summary class="shelf-row dim">
             <Icon name="right" />
             {counted(binaries.length, "file")} dropped{unused > 0 && `, ${unused} unused`}
@@ -113,9 +114,13 @@ function Binary({ side, binary: { item, name, path, buildId, used } }: { side: S
       <IconButton
         icon="swap"
         label={`Move ${name} to the ${otherSide(side)}`}
-        onClick={() => engine.edit({ move: { item, to: otherSide(side) } })}
+        onClick={() => engine.edit({ move: { items: [item], to: otherSide(side) } })}
       />
-      <IconButton icon="close" label={`Remove ${name}`} onClick={() => engine.edit({ remove: { item } })} />
+      <IconButton
+        icon="close"
+        label={`Remove ${name}`}
+        onClick={() => engine.edit({ remove: { items: [item] } })}
+      />
     </div>
   );
 }

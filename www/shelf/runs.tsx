@@ -1,36 +1,93 @@
 import { useSignal } from "@preact/signals";
-import { engine, type RunRow, type Side } from "../engine/index.ts";
+import type { ComponentChildren } from "preact";
+import { engine, type Message, type RunRow, type Side } from "../engine/index.ts";
 import { counted } from "../parts/controls.tsx";
 import { Icon, IconButton } from "../parts/icon.tsx";
 import { openMenu } from "../parts/menu.tsx";
 import { MessageText } from "../parts/message.tsx";
+import { baseName } from "../parts/name.tsx";
 import { below, popup } from "../parts/popup.tsx";
+import { changeLens } from "../state/actions.ts";
 import { otherSide } from "../state/sides.ts";
+import { chooseSeveral } from "./several.tsx";
 
 /** Beyond these, only the runs that need a look are listed until the rest are asked for. */
 const FIRST_RUNS = 8;
+const FIRST_SET_ASIDE = 3;
 
 /** The list of binaries says the others once, for all runs. */
 export const ownNotices = (run: RunRow) => run.notices.filter((notice) => notice.kind !== "binary");
 
+export function needsALook(run: RunRow): boolean {
+  return run.outlier !== undefined || run.replaced || ownNotices(run).length > 0;
+}
+
+/** Whether `run` has a notice that not all of `others` have. One that every run has is seen on the first. */
+function hasNewNotice(run: RunRow, others: RunRow[]): boolean {
+  const gist = ({ what }: Message) => what.replace(/[\d,.]+/g, "");
+  const isIn = (other: RunRow, notice: Message) => other.notices.some((each) => gist(each) === gist(notice));
+  return ownNotices(run).some((notice) => !others.every((other) => isIn(other, notice)));
+}
+
 export function Runs({ side, runs }: { side: Side; runs: RunRow[] }) {
-  const all = useSignal(false);
-  const listed = runs.filter((run, index) => all.value || index < FIRST_RUNS || !run.included || run.outlier);
-  const formats = new Set(runs.map((run) => run.formatTitle));
+  const admitted = runs.filter((run) => run.setAside === undefined);
+  const setAside = runs.filter((run) => run.setAside !== undefined);
+  const formats = new Set(admitted.map((run) => run.formatTitle));
   const [sharedFormat] = formats.size === 1 ? formats : [];
+  const standsOut = (run: RunRow) =>
+    !run.included ||
+    run.outlier !== undefined ||
+    run.replaced ||
+    hasNewNotice(run, admitted.slice(0, FIRST_RUNS));
   return (
     <>
-      {listed.map((run) => (
-        <Run key={run.item} side={side} run={run} showsFormat={!sharedFormat} spellsOut={runs.length === 1} />
-      ))}
+      <Folded runs={admitted} first={FIRST_RUNS} standsOut={standsOut} noun="more run">
+        {(run) => (
+          <Run
+            key={run.item}
+            side={side}
+            run={run}
+            siblings={runs}
+            showsFormat={!sharedFormat}
+            spellsOut={admitted.length === 1}
+          />
+        )}
+      </Folded>
+      {sharedFormat && admitted.length > 1 && <p class="shelf-note indented dim">{sharedFormat}</p>}
+      {setAside.length > 0 && (
+        <div class="shelf-heading minor">
+          <h3>Found, and not added</h3>
+        </div>
+      )}
+      <Folded runs={setAside} first={FIRST_SET_ASIDE} standsOut={() => false} noun="more profile">
+        {(run) => <Run key={run.item} side={side} run={run} siblings={runs} />}
+      </Folded>
+    </>
+  );
+}
+
+interface FoldedProps {
+  runs: RunRow[];
+  /** So many are always listed, and after them only those that stand out. */
+  first: number;
+  standsOut(run: RunRow): boolean;
+  noun: string;
+  children(run: RunRow): ComponentChildren;
+}
+
+function Folded({ runs, first, standsOut, noun, children }: FoldedProps) {
+  const showsAll = useSignal(false);
+  const listed = runs.filter((run, index) => showsAll.value || index < first || standsOut(run));
+  return (
+    <>
+      {listed.map(children)}
       {listed.length < runs.length && (
         <p class="shelf-note indented">
-          <button type="button" class="link" onClick={() => (all.value = true)}>
-            {counted(runs.length - listed.length, "more run")}
+          <button type="button" class="link" onClick={() => (showsAll.value = true)}>
+            {counted(runs.length - listed.length, noun)}
           </button>
         </p>
       )}
-      {sharedFormat && runs.length > 1 && <p class="shelf-note indented dim">{sharedFormat}</p>}
     </>
   );
 }
@@ -38,26 +95,45 @@ export function Runs({ side, runs }: { side: Side; runs: RunRow[] }) {
 interface RunProps {
   side: Side;
   run: RunRow;
-  showsFormat: boolean;
+  /** All the runs of its side. */
+  siblings: RunRow[];
+  showsFormat?: boolean;
   /** There is room for its notices' text. */
-  spellsOut: boolean;
+  spellsOut?: boolean;
 }
 
-function Run({ side, run, showsFormat, spellsOut }: RunProps) {
-  const { item, name } = run;
-  const notices = ownNotices(run);
-  const openDetails = () => (popup.value = { title: name, content: <Details run={run} /> });
-  const openItems = (event: MouseEvent) =>
-    openMenu("Run", below(event.currentTarget), [
-      [
-        { label: "Details", run: openDetails },
-        {
-          label: `Move to the ${otherSide(side)}`,
-          run: () => engine.edit({ move: { item, to: otherSide(side) } }),
+function openDetails(run: RunRow): void {
+  popup.value = { title: run.name, content: <Details run={run} /> };
+}
+
+function openRunMenu(event: MouseEvent, { side, run, siblings }: RunProps): void {
+  const to = otherSide(side);
+  const neighbours = siblings.filter(({ folder }) => folder === run.folder).map(({ item }) => item);
+  openMenu("Run", below(event.currentTarget), [
+    [
+      { label: "Details", run: () => openDetails(run) },
+      { label: `Move to the ${to}`, run: () => engine.edit({ move: { items: [run.item], to } }) },
+      { label: "Remove", run: () => engine.edit({ remove: { items: [run.item] } }) },
+    ],
+    [
+      run.folder !== "" &&
+        neighbours.length > 1 && {
+          label: `Move all ${neighbours.length} runs of ${baseName(run.folder)}/`,
+          run: () => engine.edit({ move: { items: neighbours, to } }),
         },
-        { label: "Remove", run: () => engine.edit({ remove: { item } }) },
-      ],
-    ]);
+      siblings.length > 1 && {
+        label: "Choose several…",
+        run: () => chooseSeveral(side, siblings, [run.item]),
+      },
+    ],
+  ]);
+}
+
+function Run(props: RunProps) {
+  const { run, showsFormat, spellsOut } = props;
+  const { item, name } = run;
+  const notices = run.setAside === undefined ? ownNotices(run) : [];
+  const isShown = run.included && !run.lacksMetric;
   return (
     <div class="run">
       <div class="shelf-row">
@@ -65,7 +141,6 @@ function Run({ side, run, showsFormat, spellsOut }: RunProps) {
           <input
             type="checkbox"
             checked={run.included}
-            disabled={run.conflict !== undefined}
             onChange={(event) => engine.edit({ include: { item, included: event.currentTarget.checked } })}
           />
           <bdi class="shrinks">{name}</bdi>
@@ -76,19 +151,39 @@ function Run({ side, run, showsFormat, spellsOut }: RunProps) {
             class="quiet notices caution"
             aria-label={`${counted(notices.length, "notice")} of ${name}`}
             title={notices[0]?.what}
-            onClick={openDetails}
+            onClick={() => openDetails(run)}
           >
             <Icon name="warning" />
             {notices.length}
           </button>
         )}
-        <span class="total" title={`${run.total.exact} ${run.metric}`} aria-busy={run.resolving}>
+        <span
+          class={isShown ? "total" : "total dim"}
+          title={`${run.total.exact} ${run.metric}`}
+          aria-busy={run.resolving}
+        >
           {run.total.text || 0}
         </span>
-        <IconButton icon="more" label={`Menu of ${name}`} onClick={openItems} />
+        <IconButton icon="more" label={`Menu of ${name}`} onClick={(event) => openRunMenu(event, props)} />
       </div>
       {(showsFormat || spellsOut) && <p class="shelf-note indented dim">{run.formatTitle}</p>}
-      {[run.conflict, run.outlier, spellsOut && notices[0]?.what].map(
+      {run.setAside && <p class="shelf-note indented dim sentence">{run.setAside}</p>}
+      {run.lacksMetric && (
+        <p class="shelf-note indented">
+          <button type="button" class="link" onClick={() => changeLens({ metric: run.metric })}>
+            Show {run.metric}
+          </button>
+        </p>
+      )}
+      {run.replaced && (
+        <p class="shelf-note indented caution">
+          It has changed, and replaced the earlier file.{" "}
+          <button type="button" class="link" onClick={() => engine.edit({ keepBoth: { item } })}>
+            Keep both
+          </button>
+        </p>
+      )}
+      {[run.outlier, spellsOut && notices[0]?.what].map(
         (caution) =>
           caution && (
             <p key={caution} class="shelf-note indented caution">

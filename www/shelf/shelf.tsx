@@ -10,16 +10,28 @@ import { chooseFiles } from "../start/inputs.tsx";
 import { runs, shelf, summary } from "../state/overview.ts";
 import { SIDE_NAMES, SIDES } from "../state/sides.ts";
 import { Binaries, isMinor } from "./binaries.tsx";
-import { Backlog, DropRow } from "./drops.tsx";
+import { AtWork, Failures } from "./drops.tsx";
+import { PassedOverFiles } from "./passed-over.tsx";
 import { Rules } from "./rules.tsx";
-import { ownNotices, Runs } from "./runs.tsx";
+import { needsALook, Runs } from "./runs.tsx";
+import { chooseSeveral } from "./several.tsx";
+import { Sources } from "./sources.tsx";
+
+/** A key for each error on the shelf. */
+export const failures = computed(() => [
+  ...engine.drops.value.filter((drop) => drop.problem).map(({ id }) => `drop ${id}`),
+  ...SIDES.flatMap((side) => shelf.value?.[side].damaged ?? []).map(({ item }) => `item ${item}`),
+  ...SIDES.filter((side) => shelf.value?.[side].passedOver?.nothingElse),
+]);
 
 /** What the header shows while the shelf is folded away. */
 export const warningCount = computed(() => {
-  const modules = SIDES.flatMap((side) => shelf.value?.[side].modules ?? []);
+  const sides = SIDES.flatMap((side) => shelf.value?.[side] ?? []);
+  const modules = sides.flatMap((files) => files.modules);
   return (
-    engine.drops.value.filter((drop) => drop.problem).length +
-    runs.value.filter((run) => run.conflict || run.outlier || ownNotices(run).length > 0).length +
+    failures.value.length +
+    sides.flatMap((files) => files.misfitSources).length +
+    runs.value.filter((run) => run.included && needsALook(run)).length +
     modules.filter((module) => module.warns && !isMinor(module)).length
   );
 });
@@ -28,11 +40,18 @@ function holdsFiles(files: ShelfSide | undefined): boolean {
   return !!files && files.runs.length + files.binaries.length + files.sourcesDropped > 0;
 }
 
-function inUse(side: Side): boolean {
-  return holdsFiles(shelf.value?.[side]) || engine.drops.value.some((drop) => drop.side === side);
+function hasRemarks(files: ShelfSide | undefined): boolean {
+  return !!files && (files.damaged.length > 0 || files.passedOver !== undefined);
 }
 
-export const shelfInUse = computed(() => SIDES.some(inUse));
+export const shelfHoldsFiles = computed(() => SIDES.some((side) => holdsFiles(shelf.value?.[side])));
+
+export const shelfInUse = computed(
+  () =>
+    shelfHoldsFiles.value ||
+    engine.drops.value.length > 0 ||
+    SIDES.some((side) => hasRemarks(shelf.value?.[side])),
+);
 
 function clear(): void {
   engine.cancelAll();
@@ -60,24 +79,32 @@ export function Shelf() {
         </button>
       </div>
       <div class="shelf-body">
-        <Backlog />
         {SIDES.map((side) => (
           <SideSection key={side} side={side} />
         ))}
         {summary.value && <Rules />}
       </div>
+      <AtWork />
     </>
   );
 }
 
 function SideSection({ side }: { side: Side }) {
   const files = shelf.value?.[side];
-  const included = files?.runs.filter((run) => run.included).length ?? 0;
+  const included = files?.runs.filter((run) => run.included && !run.lacksMetric).length ?? 0;
   const openAdd = (event: MouseEvent) =>
     openMenu("Add", below(event.currentTarget), [
       [
         { label: "Add files…", run: () => chooseFiles(side) },
         { label: "Add a folder…", run: () => chooseFiles(side, "folder") },
+        { label: "Add a source folder…", run: () => chooseFiles(side, "sources") },
+      ],
+      [
+        files &&
+          files.runs.length > 1 && {
+            label: "Move or remove runs…",
+            run: () => chooseSeveral(side, files.runs),
+          },
       ],
     ]);
   return (
@@ -88,7 +115,7 @@ function SideSection({ side }: { side: Side }) {
         <span class="spacer" />
         <IconButton icon="plus" label={`Add to the ${side}`} onClick={openAdd} />
       </div>
-      {!inUse(side) && !engine.busy.value && (
+      {!holdsFiles(files) && (
         <p class="shelf-note dim">
           <button type="button" class="link" onClick={() => chooseFiles(side)}>
             {side === "baseline" ? "Add an earlier run" : "Add a later run"}
@@ -96,44 +123,16 @@ function SideSection({ side }: { side: Side }) {
           to compare.
         </p>
       )}
-      {engine.drops.value
-        .filter((drop) => drop.side === side)
-        .map((drop) => (
-          <DropRow key={drop.id} drop={drop} />
-        ))}
+      <Failures side={side} damaged={files?.damaged ?? []} />
       {files && <Runs side={side} runs={files.runs} />}
+      {files?.repeats && (
+        <p class="shelf-note indented dim" role="status">
+          {files.repeats}
+        </p>
+      )}
       {files && <Binaries side={side} files={files} />}
       {files && <Sources side={side} files={files} />}
+      {files?.passedOver && <PassedOverFiles side={side} passed={files.passedOver} />}
     </section>
-  );
-}
-
-function Sources({
-  side,
-  files: { sourcesDropped, sourcesFound, sourcesWanted },
-}: {
-  side: Side;
-  files: ShelfSide;
-}) {
-  if (sourcesDropped + sourcesWanted === 0) return null;
-  const openItems = (event: MouseEvent) =>
-    openMenu("Sources", below(event.currentTarget), [
-      [
-        { label: "Add a source folder…", run: () => chooseFiles(side, "folder") },
-        sourcesDropped > 0 && {
-          label: `Remove ${counted(sourcesDropped, "source file")}`,
-          run: () => engine.edit({ removeSources: { side } }),
-        },
-      ],
-    ]);
-  return (
-    <div class="shelf-heading minor">
-      <h3>Sources</h3>
-      <span class="dim" title="Of the files that the runs have lines in">
-        {sourcesWanted > 0 ? `${sourcesFound} of ${sourcesWanted}` : counted(sourcesDropped, "file")}
-      </span>
-      <span class="spacer" />
-      <IconButton icon="more" label={`Sources of the ${side}`} onClick={openItems} />
-    </div>
   );
 }

@@ -1,6 +1,6 @@
 // The built-in examples: five gperftools runs each of two builds of one program.
 
-import { engine, type NamedBlob, unpack } from "../engine/index.ts";
+import { type Entry, engine, unpack } from "../engine/index.ts";
 
 const PACKED = import.meta.glob<string>("../examples/*/*", {
   query: "?gzip",
@@ -8,19 +8,17 @@ const PACKED = import.meta.glob<string>("../examples/*/*", {
   eager: true,
 });
 
-function filesOf(build: "before" | "after"): Promise<NamedBlob[]> {
-  const files = Object.entries(PACKED)
-    .map(([path, packed]) => ({ path: path.replace("../examples/", ""), packed }))
+function filesOf(build: "before" | "after"): Entry[] {
+  return Object.entries(PACKED)
+    .map(([path, packed]) => ({ path: path.replace("../examples/", ""), open: () => unpack(packed) }))
     .filter(({ path }) => path.startsWith(`${build}/`));
-  return Promise.all(files.map(async ({ path, packed }) => ({ path, blob: await unpack(packed) })));
 }
 
-export async function openProfileExample(): Promise<void> {
-  engine.add(await filesOf("after"), "candidate");
+export function openProfileExample(): void {
+  engine.addExample(filesOf("after"), "candidate");
 }
 
-export async function openRegressionExample(): Promise<void> {
-  const [before, after] = await Promise.all([filesOf("before"), filesOf("after")]);
-  engine.add(before, "baseline");
-  engine.add(after, "candidate");
+export function openRegressionExample(): void {
+  engine.addExample(filesOf("before"), "baseline");
+  engine.addExample(filesOf("after"), "candidate");
 }

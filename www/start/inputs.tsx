@@ -4,6 +4,7 @@ import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { isField } from "../commands.ts";
 import { engine, type Side } from "../engine/index.ts";
+import { closePopup } from "../parts/popup.tsx";
 import { SIDE_NAMES, SIDES } from "../state/sides.ts";
 
 const CHOOSERS = [
@@ -11,9 +12,11 @@ const CHOOSERS = [
   { side: "baseline", kind: "files", label: "Add baseline files" },
   { side: "candidate", kind: "folder", label: "Open folder" },
   { side: "baseline", kind: "folder", label: "Add baseline folder" },
+  { side: "candidate", kind: "sources", label: "Add a source folder" },
+  { side: "baseline", kind: "sources", label: "Add the baseline's sources" },
 ] as const;
 
-export function chooseFiles(side: Side, kind: "files" | "folder" = "files"): void {
+export function chooseFiles(side: Side, kind: (typeof CHOOSERS)[number]["kind"] = "files"): void {
   document.getElementById(`${side}-${kind}`)?.click();
 }
 
@@ -28,9 +31,9 @@ export function FileChoosers() {
           hidden
           multiple
           aria-label={label}
-          ref={(input) => void input?.toggleAttribute("webkitdirectory", kind === "folder")}
+          ref={(input) => void input?.toggleAttribute("webkitdirectory", kind !== "files")}
           onChange={({ currentTarget: input }) => {
-            engine.add([...(input.files ?? [])], side);
+            engine.add([...(input.files ?? [])], side, { sourcesOnly: kind === "sources" });
             // So that the same file, rebuilt, can be chosen again.
             input.value = "";
           }}
@@ -45,8 +48,17 @@ const HINTS: Record<Side, string> = {
   candidate: "What you want to look at",
 };
 
-function sideUnder({ target }: DragEvent): Side {
-  return target instanceof Element && target.closest("[data-side=baseline]") ? "baseline" : "candidate";
+/** Goes by the pointer's place too, since an open dialog takes the events of all that lies around it. */
+function sideUnder({ target, clientX }: DragEvent): Side {
+  const half = target instanceof Element ? target.closest<HTMLElement>("[data-side]") : null;
+  if (half) return half.dataset.side === "baseline" ? "baseline" : "candidate";
+  const areHalvesShown = document.querySelector(".drop-halves") !== null;
+  return areHalvesShown && clientX < innerWidth / 2 ? "baseline" : "candidate";
+}
+
+function showAboveAll(element: HTMLElement | null): void {
+  // The element joins the document only after its ref is set.
+  queueMicrotask(() => element?.isConnected && element.showPopover());
 }
 
 export function DropHalves() {
@@ -72,6 +84,7 @@ export function DropHalves() {
       if (!hasFiles(event) || !event.dataTransfer) return;
       event.preventDefault();
       engine.add(event.dataTransfer, sideUnder(event));
+      closePopup();
       leave(event);
     };
     const paste = (event: ClipboardEvent) => {
@@ -87,7 +100,8 @@ export function DropHalves() {
 
   if (!over.value) return null;
   return (
-    <div class="drop-halves">
+    // As a popover it lies above an open dialog.
+    <div class="drop-halves" popover="manual" ref={showAboveAll}>
       {SIDES.map((side) => (
         <div key={side} data-side={side} class={side === over.value ? "over" : ""}>
           <strong>{SIDE_NAMES[side]}</strong>

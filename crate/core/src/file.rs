@@ -39,6 +39,11 @@ impl File {
         self.source.size()
     }
 
+    /// Whether the two read the very same source, and not just equal bytes.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.source, &other.source)
+    }
+
     /// The `length` bytes at `offset`. The range is checked before anything is allocated.
     pub fn bytes(&self, offset: u64, length: u64) -> io::Result<Vec<u8>> {
         if offset.checked_add(length).is_none_or(|end| end > self.size()) {

@@ -61,5 +61,6 @@ pub mod internal {
     }
     pub use crate::encoding::utf8_bytes;
     pub use crate::harmless::visible;
+    pub use crate::input::names::is_housekeeping;
     pub use crate::problem::{Kind, Place, plural};
 }

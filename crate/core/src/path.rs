@@ -1,6 +1,6 @@
 //! Paths as profiles record them: text from any system, never opened here.
 
-const SEPARATORS: [char; 2] = ['/', '\\'];
+pub const SEPARATORS: [char; 2] = ['/', '\\'];
 
 pub fn base_name(path: &str) -> &str {
     path.rsplit(SEPARATORS).next().unwrap_or(path)
@@ -25,4 +25,9 @@ pub fn common_tail(a: &str, b: &str) -> usize {
 pub fn common_head(a: &str, b: &str) -> usize {
     let folders = |path| folder(path).split(SEPARATORS).filter(|part| !matches!(*part, "" | "."));
     folders(a).zip(folders(b)).take_while(|(a, b)| a == b).count()
+}
+
+/// Whether the shorter of two paths is the end of the longer one, as `run.prof` is of `after/run.prof`.
+pub fn one_ends_the_other(a: &str, b: &str) -> bool {
+    components_upward(a).zip(components_upward(b)).all(|(a, b)| a == b)
 }

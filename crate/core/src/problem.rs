@@ -34,6 +34,8 @@ pub enum Kind {
     Invalid,
     /// The file has no bytes. Among other files that is a notice only.
     Empty,
+    /// The file is a profile with nothing in it.
+    NoSamples,
     /// The file ends early. What was read can be shown, but not merged.
     Truncated,
     /// No reader claims the file. Inside a folder or an archive it is passed over.
@@ -101,6 +103,11 @@ impl Problem {
     #[doc(hidden)]
     pub fn from_door(what: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self::new(what).of_kind(Kind::Io).remedy(remedy)
+    }
+
+    /// The file and the cause, for a list of many.
+    pub(crate) fn in_one_line(&self) -> String {
+        self.0.file.iter().map(|file| format!("{file}: ")).chain([self.0.what.clone()]).collect()
     }
 
     #[doc(hidden)]

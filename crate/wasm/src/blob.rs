@@ -53,6 +53,13 @@ pub fn part_of(blob: &Bytes, range: Range<u64>, path: String) -> File {
     File { path, source: Arc::new(BlobSource { blob: blob.clone(), range, progress: None }) }
 }
 
+pub fn changed_on_disk() -> Problem {
+    Problem::from_door(
+        "the file has changed on disk since it was dropped, or can no longer be read",
+        "Drop it again once it has been written.",
+    )
+}
+
 struct BlobSource {
     blob: Bytes,
     range: Range<u64>,
@@ -69,12 +76,8 @@ impl Source for BlobSource {
         let end = end.ok_or(io::ErrorKind::UnexpectedEof)?;
         let bytes = self.blob.read(self.range.start + offset..self.range.start + end);
         // A file that has changed makes some browsers throw; others give what is left of it.
-        let bytes = bytes.filter(|bytes| bytes.length() as usize == buffer.len()).ok_or_else(|| {
-            Problem::from_door(
-                "the file has changed on disk since it was dropped, or can no longer be read",
-                "Drop it again once it has been written.",
-            )
-        })?;
+        let bytes =
+            bytes.filter(|bytes| bytes.length() as usize == buffer.len()).ok_or_else(changed_on_disk)?;
         bytes.copy_to(buffer);
         if let Some(progress) = &self.progress {
             progress.call1(&JsValue::NULL, &buffer.len().into()).unwrap_throw();

@@ -26,13 +26,18 @@ pub struct Job {
 pub struct JobBinary {
     pub id: u32,
     pub file: NamedBlob,
+    /// With the provenance.
     pub identity: Packed,
 }
 
 impl Job {
     pub fn of(job: &workspace::Job) -> Result<Self> {
-        let binaries = job.binaries.iter().map(|BinaryFile { id, file, identity, .. }| {
-            Ok(JobBinary { id: *id, file: NamedBlob::of(file)?, identity: Packed::new(identity) })
+        let binaries = job.binaries.iter().map(|BinaryFile { id, file, identity, provenance }| {
+            Ok(JobBinary {
+                id: *id,
+                file: NamedBlob::of(file)?,
+                identity: Packed::new(&(identity, provenance)),
+            })
         });
         Ok(Self {
             ticket: Packed::new(&job.ticket),
@@ -46,7 +51,8 @@ impl Job {
 
     fn unpack(self) -> workspace::Job {
         let binaries = self.binaries.iter().map(|JobBinary { id, file, identity }| {
-            BinaryFile::given(*id, file.open(None), identity.unpack())
+            let (identity, provenance) = identity.unpack();
+            BinaryFile { id: *id, file: file.open(None), identity, provenance }
         });
         workspace::Job {
             ticket: self.ticket.unpack(),

@@ -4,6 +4,7 @@
 mod blob;
 mod bytes;
 mod job;
+mod loading;
 mod parcel;
 #[cfg(test)]
 mod tests;

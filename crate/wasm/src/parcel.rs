@@ -1,41 +1,65 @@
 //! Reading a file, and what carries the result from a reader worker to the analysis worker.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use js_sys::Function;
+use profscope_core::Result;
 use profscope_core::internal::file::File;
-use profscope_core::internal::format::{self, Content, Format, Opened, ReadOptions, Saved};
-use profscope_core::internal::profile::Profile;
+use profscope_core::internal::format::{self, Content, Format, Opened, Reason};
 use profscope_core::internal::workspace;
-use profscope_core::{Problem, Result};
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::blob::{NamedBlob, Spool, part_of};
 use crate::bytes::Bytes;
-use crate::wire::{Answer, Packed, list};
+use crate::wire::{Answer, Packed};
 
-/// A file as it was dropped.
+/// A file as it was dropped: the core's `Origin`, whose fields these are.
 #[derive(Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Origin {
     pub file: NamedBlob,
-    /// Overrides detection.
+    #[tsify(optional)]
     pub format: Option<String>,
-    /// The user chose this very file, and not a folder around it.
-    pub named: bool,
+    #[tsify(optional)]
+    pub folder: Option<String>,
+    pub sources_only: bool,
+    #[tsify(optional, type = "string")]
+    pub second_look: Option<Reason>,
+    pub drop: u32,
+    #[tsify(optional)]
+    pub handle: Option<u32>,
 }
 
 impl Origin {
     pub fn of(origin: &workspace::Origin) -> Result<Self> {
-        let format = origin.format.map(|format| format.name.to_owned());
-        Ok(Self { file: NamedBlob::of(&origin.file)?, format, named: origin.named })
+        let &workspace::Origin { ref file, format, ref folder, sources_only, second_look, drop, handle } =
+            origin;
+        let format = format.map(|format| format.name.to_owned());
+        Ok(Self {
+            file: NamedBlob::of(file)?,
+            format,
+            folder: folder.clone(),
+            sources_only,
+            second_look,
+            drop,
+            handle,
+        })
     }
 
-    pub fn open(&self, progress: Option<Function>) -> workspace::Origin {
-        let format = self.format.as_deref().and_then(Format::named);
-        workspace::Origin { file: self.file.open(progress), format, named: self.named }
+    pub fn open(self, progress: Option<Function>) -> workspace::Origin {
+        let Self { file, format, folder, sources_only, second_look, drop, handle } = self;
+        let format = format.as_deref().and_then(Format::named);
+        workspace::Origin {
+            file: file.open(progress),
+            format,
+            folder,
+            sources_only,
+            second_look,
+            drop,
+            handle,
+        }
     }
 }
 
@@ -43,41 +67,40 @@ impl Origin {
 #[derive(Serialize, Deserialize)]
 pub struct Parcel {
     path: String,
-    content: Result<Found>,
-}
-
-#[derive(Serialize, Deserialize)]
-enum Found {
-    Profile(Box<Profile>),
-    Saved(Box<Saved>),
-    Binary(Kept),
-    Text(Kept, Problem),
+    content: Result<Content<Kept>>,
 }
 
 #[derive(Serialize, Deserialize)]
 enum Kept {
-    /// Too large to copy: it is read from the dropped file for as long as that stays as it is.
+    /// It is read from the dropped file, for as long as that stays as it is.
     InOrigin,
-    InCopies(Range<u64>),
+    /// Under this path, which for a compressed file is not the parcel's.
+    InCopies(String, Range<u64>),
 }
 
 impl Parcel {
     pub fn open(self, origin: &File, copies: &Bytes) -> Opened {
         let file = |kept| match kept {
-            Kept::InOrigin => origin.clone(),
-            Kept::InCopies(range) => part_of(copies, range, self.path.clone()),
+            Kept::InOrigin => Ok(origin.clone()),
+            Kept::InCopies(path, range) => Ok(part_of(copies, range, path)),
         };
-        let content = self.content.map(|found| match found {
-            Found::Profile(profile) => Content::Profile(profile),
-            Found::Saved(saved) => Content::Saved(saved),
-            Found::Binary(kept) => Content::Binary(file(kept)),
-            Found::Text(kept, refusal) => Content::Text { file: file(kept), refusal },
-        });
-        Opened { path: self.path, content }
+        Opened { path: self.path, content: self.content.and_then(|content| content.map_file(file)) }
     }
 }
 
-/// Reads a batch of files. It copies their binaries and texts, which the user may rebuild or edit next.
+/// What a reader found in one file.
+#[derive(Default, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Contents {
+    /// One, or an archive's members.
+    pub parcels: Vec<Packed>,
+    /// A saved file is among them.
+    pub has_saved: bool,
+    /// The workspace may read the dropped file again. Posting one to a worker takes time.
+    pub needs_origin: bool,
+}
+
+/// Reads a batch of files. It copies the named binaries and texts, which the user may rebuild or edit next.
 #[wasm_bindgen]
 pub struct Reader {
     copies: Spool,
@@ -92,27 +115,26 @@ impl Reader {
         Self { copies: Spool::default(), room: room.into() }
     }
 
-    /// The file's parcels: one, or an archive's members. `bytes` are its own, if they are at hand.
+    /// `bytes` are the file's own, if they are at hand.
     pub fn read(
         &mut self,
         origin: Ts<Origin>,
         bytes: Option<Vec<u8>>,
         #[wasm_bindgen(unchecked_param_type = "(bytes: number) => void")] progress: Function,
-    ) -> Answer<Vec<Ts<Packed>>> {
-        let workspace::Origin { mut file, format, .. } = origin.to_rust()?.open(Some(progress));
+    ) -> Answer<Ts<Contents>> {
+        let mut origin = origin.to_rust()?.open(Some(progress));
         if let Some(bytes) = bytes {
-            file = File::in_memory(file.path, bytes);
+            origin.file = File::in_memory(origin.file.path, bytes);
         }
-        let mut parcels = Vec::new();
-        format::open(
-            &file,
-            ReadOptions { format, ..ReadOptions::default() },
-            &mut |Opened { path, content }| {
-                let content = content.and_then(|content| self.pack(content, &file));
-                parcels.push(Packed::new(&Parcel { path, content }));
-            },
-        );
-        list(&parcels)
+        let mut contents = Contents::default();
+        format::open(&origin.file, origin.options(), &mut |Opened { path, content }| {
+            let is_text = matches!(content, Ok(Content::PassedOver { .. } | Content::Source(_)));
+            contents.needs_origin |= !is_text || origin.handle.is_none();
+            contents.has_saved |= matches!(content, Ok(Content::Saved(_)));
+            let content = content.and_then(|content| content.map_file(|file| self.keep(file, &origin)));
+            contents.parcels.push(Packed::new(&Parcel { path, content }));
+        });
+        Ok(contents.into_ts()?)
     }
 
     /// Ends the batch. Its parcels refer to this blob.
@@ -129,24 +151,19 @@ pub fn read_part(
     count: u32,
     #[wasm_bindgen(unchecked_param_type = "(bytes: number) => void")] progress: Function,
 ) -> Answer<Option<Ts<Packed>>> {
-    let workspace::Origin { file, format, .. } = origin.to_rust()?.open(Some(progress));
-    let part = format::read_part(&file, ReadOptions { format, ..ReadOptions::default() }, index, count);
+    let origin = origin.to_rust()?.open(Some(progress));
+    let part = format::read_part(&origin.file, origin.options(), index, count);
     Ok(part.map(|part| Packed::new(&part).into_ts()).transpose()?)
 }
 
 impl Reader {
-    fn pack(&mut self, content: Content, origin: &File) -> Result<Found> {
-        let mut keep = |file: File| {
-            if Arc::ptr_eq(&file.source, &origin.source) && self.copies.size() + file.size() > self.room {
-                return Ok(Kept::InOrigin);
-            }
-            self.copies.append(&file).map(Kept::InCopies)
-        };
-        Ok(match content {
-            Content::Profile(profile) => Found::Profile(profile),
-            Content::Saved(saved) => Found::Saved(saved),
-            Content::Binary(file) => Found::Binary(keep(file)?),
-            Content::Text { file, refusal } => Found::Text(keep(file)?, refusal),
-        })
+    /// A file with a handle is copied later, if a run needs it.
+    fn keep(&mut self, file: File, origin: &workspace::Origin) -> Result<Kept> {
+        let is_too_large = self.copies.size() + file.size() > self.room;
+        if file.is_same(&origin.file) && (origin.handle.is_some() || is_too_large) {
+            return Ok(Kept::InOrigin);
+        }
+        let range = self.copies.append(&file)?;
+        Ok(Kept::InCopies(file.path, range))
     }
 }

@@ -4,6 +4,7 @@ use js_sys::{Array, Function, JSON, Reflect, Uint8Array};
 use profscope_core::Problem;
 use profscope_core::internal::Kind;
 use profscope_core::internal::file::File;
+use profscope_core::internal::workspace;
 use profscope_core::internal::workspace::api::{ExportQuery, Lens, Side, View};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -12,8 +13,8 @@ use web_sys::{Blob, FileReaderSync};
 
 use crate::blob::{NamedBlob, PIECE_BYTES, Spool, part_of};
 use crate::bytes::Bytes;
+use crate::loading::Delivery;
 use crate::parcel::Origin;
-use crate::workspace::Delivery;
 use crate::{Reader, Resolver, Workspace};
 
 wasm_bindgen_test_configure!(run_in_dedicated_worker);
@@ -32,11 +33,10 @@ fn lens() -> Ts<Lens> {
 
 /// Takes a file the way that the page does, and returns the receipt.
 fn drop_file(workspace: &mut Workspace, path: &str, bytes: &[u8], room: u32) -> JsValue {
-    let origin =
-        || Origin { file: NamedBlob { path: path.into(), blob: blob(bytes) }, format: None, named: true };
+    let origin = || Origin::of(&workspace::Origin::named(File::in_memory(path, bytes))).unwrap();
     let mut reader = Reader::new(room);
-    let parcels = reader.read(origin().into_ts().unwrap(), None, Function::new_no_args("")).unwrap();
-    let parcels = parcels.iter().map(|parcel| parcel.to_rust().unwrap()).collect();
+    let contents = reader.read(origin().into_ts().unwrap(), None, Function::new_no_args("")).unwrap();
+    let parcels = serde_wasm_bindgen::from_value(field(contents, "parcels")).unwrap();
     let delivery =
         Delivery { side: Side::Candidate, origin: origin(), parcels, parted: false, copies: reader.copies() };
     let receipt = workspace.add(delivery.into_ts().unwrap()).unwrap();

@@ -3,47 +3,16 @@
 use std::io::{BufWriter, Write};
 
 use profscope_core::Problem;
-use profscope_core::internal::format::{self, Content, Opened};
 use profscope_core::internal::workspace as core;
 use profscope_core::internal::workspace::api::*;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
 use crate::blob::{PIECE_BYTES, Spool};
-use crate::bytes::Bytes;
 use crate::job::Job;
-use crate::parcel::{Origin, Parcel};
 use crate::wire::{Answer, Packed, list};
-
-/// What a reader found in one file.
-#[derive(Serialize, Deserialize, Tsify)]
-pub struct Delivery {
-    pub side: Side,
-    pub origin: Origin,
-    pub parcels: Vec<Packed>,
-    /// The parcels are the parts of one profile.
-    pub parted: bool,
-    #[serde(with = "serde_wasm_bindgen::preserve")]
-    #[tsify(type = "Bytes")]
-    pub copies: Bytes,
-}
-
-#[derive(Default, Serialize, Tsify)]
-pub struct Receipt {
-    pub failures: Vec<Failure>,
-    pub restored: Option<Restored>,
-    /// Its parts could not be joined, so it must be read whole.
-    pub unjoined: bool,
-}
-
-#[derive(Serialize, Tsify)]
-pub struct Failure {
-    /// The file's, or that of a member of it.
-    pub path: String,
-    pub problem: Message,
-}
 
 #[derive(Serialize, Tsify)]
 pub struct ExportedFile {
@@ -54,8 +23,13 @@ pub struct ExportedFile {
 }
 
 #[wasm_bindgen]
-#[derive(Default)]
-pub struct Workspace(core::Workspace);
+pub struct Workspace(pub(crate) core::Workspace);
+
+impl Default for Workspace {
+    fn default() -> Self {
+        Self(core::Workspace::keeping_files_once())
+    }
+}
 
 /// What changes it.
 #[wasm_bindgen]
@@ -63,27 +37,6 @@ impl Workspace {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
         Self::default()
-    }
-
-    pub fn add(&mut self, delivery: Ts<Delivery>) -> Answer<Ts<Receipt>> {
-        let Delivery { side, origin, parcels, parted, copies } = delivery.to_rust()?;
-        let origin = origin.open(None);
-        let contents: Vec<_> = if parted {
-            let joined = format::join(parcels.iter().map(Packed::unpack).collect());
-            let content = joined.map(|profile| Ok(Content::Profile(profile.into())));
-            content.into_iter().map(|content| Opened { path: origin.file.path.clone(), content }).collect()
-        } else {
-            parcels.iter().map(|parcel| parcel.unpack::<Parcel>().open(&origin.file, &copies)).collect()
-        };
-        let mut receipt = Receipt { unjoined: parted && contents.is_empty(), ..Receipt::default() };
-        for opened in contents {
-            let path = opened.path.clone();
-            match self.0.add(side, &origin, opened) {
-                Ok(added) => receipt.restored = added.restored.or(receipt.restored),
-                Err(problem) => receipt.failures.push(Failure { path, problem: (&problem).into() }),
-            }
-        }
-        Ok(receipt.into_ts()?)
     }
 
     pub fn edit(&mut self, edit: Ts<Edit>) -> Answer<()> {

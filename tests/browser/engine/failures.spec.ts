@@ -2,7 +2,7 @@
 
 import { utimesSync, writeFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
-import { expect, test } from "../support/test.ts";
+import { exampleFolder, expect, test } from "../support/test.ts";
 import { expectOneFailure } from "./recovery.ts";
 
 /** Makes a copy into wasm memory throw: in the analysis worker any, in a reader that of a doomed file. */
@@ -75,7 +75,7 @@ test("the analysis worker crashes, and comes back with the same files, edits and
   app,
   page,
 }) => {
-  await app.openExample("profile");
+  await app.openFolder(exampleFolder("after"));
   await app.drawn(() => app.shelf.getByRole("checkbox", { name: "run2.prof" }).uncheck());
   const total = await app.headline.getAttribute("title");
   await app.showTab("Functions");

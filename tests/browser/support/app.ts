@@ -1,7 +1,7 @@
 // What a user does with the page.
 
 import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import type { Locator, Page, TestInfo } from "@playwright/test";
 import { pageUrl } from "./files.ts";
 
@@ -65,6 +65,17 @@ export class App {
   openFolder(path: string, side: Side = "candidate"): Promise<void> {
     const label = side === "baseline" ? "Add baseline folder" : "Open folder";
     return this.drawn(() => this.page.getByLabel(label).setInputFiles(path));
+  }
+
+  /** Writes a tree of files in this test's own folder, and returns its path. */
+  writeFolder(name: string, files: Record<string, string | Uint8Array>): string {
+    for (const [path, content] of Object.entries(files)) this.write(join(name, path), content);
+    return this.info.outputPath(name);
+  }
+
+  /** The names of the runs that are ticked, or of those that are not. */
+  runsThatAre(state: "ticked" | "unticked"): Locator {
+    return this.runs.filter({ has: this.page.getByRole("checkbox", { checked: state === "ticked" }) });
   }
 
   openExample(name: "profile" | "regression"): Promise<void> {

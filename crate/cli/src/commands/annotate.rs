@@ -12,13 +12,13 @@ use crate::output::{DIM, Report, STRONG, messages};
 
 /// Show the cost of each source line or instruction of the hottest functions
 ///
-/// Source files are taken from the arguments, else from beside the profile, their recorded path or the
+/// Source files are taken from the arguments and --sources, else from beside the profile, their recorded path or the
 /// current folder. With --base the values are changes, and edited lines are marked.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   profscope annotate perf.data
-  profscope annotate cachegrind.out.123 src/ --function parse
+  profscope annotate cachegrind.out.123 --sources src/ --function parse
   profscope annotate cpu.prof ./app --assembly -n 1")]
 pub struct Annotate {
     #[command(flatten)]
@@ -111,6 +111,7 @@ impl Annotate {
         }
         for file in 0..files {
             let source = workspace.source(lens, &query(Some(file as u32)))?;
+            source.warnings.iter().for_each(|warning| report.paragraph(warning));
             source.listings.iter().for_each(|listing| report.listing(listing, self.context));
         }
         Ok(())

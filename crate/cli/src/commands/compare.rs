@@ -48,7 +48,7 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self) -> Result<()> {
-        let plan = Plan { sums: None, functions_only: true };
+        let plan = Plan { functions_only: true, ..Plan::default() };
         let Viewed { workspace, mut lens, .. } = Viewed::open(&self.inputs, &self.lens, plan)?;
         (lens.scale, lens.only) = (self.scale.or(lens.scale), None);
         let summary = workspace.summary(&lens)?;

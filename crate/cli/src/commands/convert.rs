@@ -38,7 +38,8 @@ pub struct Convert {
 impl Convert {
     pub fn run(self) -> Result<()> {
         Export::check(&self.write, Some(&self.to))?;
-        let plan = Plan { sums: self.to.one_profile.then_some(Sums::OfEachSide), functions_only: false };
+        let sums = self.to.one_profile.then_some(Sums::OfEachSide);
+        let plan = Plan { sums, functions_only: false, writes: Some(&self.write) };
         let Viewed { workspace, mut lens, view } = Viewed::open(&self.inputs, &self.lens, plan)?;
         lens.scale = self.scale.or(lens.scale);
         Export { flags: &self.write, target: self.to, view, include_sources: self.with_sources }

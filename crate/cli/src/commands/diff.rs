@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
+use profscope_core::internal::format::{Passed, Reason};
 use profscope_core::internal::workspace::api::Side;
 
 use super::merge::SumFlags;
@@ -36,16 +37,22 @@ pub struct Diff {
 impl Diff {
     pub fn run(self) -> Result<()> {
         let arguments = [vec![self.old, self.new], self.binaries].concat();
-        self.flags.write(Sums::Difference, || list(arguments))
+        self.flags.write(Sums::Difference, |lister| list(lister, arguments))
     }
 }
 
 /// Binaries may stand anywhere, as in the other commands. Of the rest the first is OLD and the second NEW.
-fn list(arguments: Vec<PathBuf>) -> Result<Vec<Input>> {
-    let (mut lister, mut inputs, mut sides) = (Lister::default(), Vec::new(), 0);
+fn list(lister: &mut Lister, arguments: Vec<PathBuf>) -> Result<Vec<Input>> {
+    let mut inputs = Vec::new();
+    let mut sides = 0;
     for argument in arguments {
         let mut listed = lister.list(Side::Candidate, &[argument])?;
-        if !listed.iter().all(|input| input.is_binary) {
+        let is_build_folder = listed.iter().any(|input| input.is_binary && !input.is_named());
+        if sides == 2 && is_build_folder {
+            // OLD and NEW are known, so this folder was given for its binaries.
+            let others = listed.iter_mut().filter(|input| !input.is_binary && input.needs_bytes());
+            others.for_each(|input| input.passed = Some(Passed { reason: Reason::Other, cause: None }));
+        } else if listed.iter().any(|input| !input.is_binary && input.needs_bytes()) {
             sides += 1;
             if sides == 1 {
                 listed.iter_mut().for_each(|input| input.side = Side::Baseline);

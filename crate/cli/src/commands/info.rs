@@ -16,7 +16,7 @@ use crate::output::Column::{Name, Number, Word};
 use crate::output::json::{self, Exact};
 use crate::output::{Cell, DIM, Report, STRONG, Table};
 
-/// Describe profiles: their format, metrics, threads, labels and binaries
+/// Describe profiles: their format, metrics, threads, labels and binaries, and the files passed over
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -44,16 +44,17 @@ struct Facts {
     metric: String,
     totals: Vec<(MetricRow, Amount)>,
     contexts: Contexts,
+    passed_over: Vec<PassedFile>,
 }
 
 impl Info {
     pub fn run(self) -> Result<()> {
         let rules = self.renames.rules()?;
-        let inputs = Lister::default().list(Side::Candidate, &self.files)?;
-        let plan = Plan { sums: None, functions_only: true };
+        let inputs = |lister: &mut Lister| lister.list(Side::Candidate, &self.files);
+        let plan = Plan { functions_only: true, ..Plan::default() };
         let Loaded { workspace, mut notices, .. } = load(inputs, &self.read, plan)?;
         let lens = Lens { metric: self.metric, rules, only: Some(Side::Candidate), ..Lens::default() };
-        workspace.conflicts(&lens).iter().for_each(|conflict| notices.add(conflict));
+        workspace.conflicts(&lens).iter().for_each(|conflict| notices.add(&conflict.problem));
         notices.print();
 
         let summary = workspace.summary(&lens)?;
@@ -63,12 +64,14 @@ impl Info {
             totals.push((metric, workspace.summary(&lens)?.total.value));
         }
         let (shelf, contexts) = (workspace.shelf(&lens), workspace.contexts(&lens)?);
+        let passed_over = workspace.passed_over(Side::Candidate).into_iter();
         let facts = Facts {
             baseline: shelf.baseline.runs,
             shelf: shelf.candidate,
             metric: summary.metric,
             totals,
             contexts,
+            passed_over: passed_over.map(|(path, reason)| PassedFile { path: path.into(), reason }).collect(),
         };
         if self.list.json {
             json::print(&facts.answer(notices.texts().collect()))
@@ -150,6 +153,10 @@ impl Facts {
             &[Number("Self"), Number("%"), Word("Symbols"), Name("Binary"), Word("Build id")],
             rows.collect(),
         );
+
+        let rows =
+            self.passed_over.iter().map(|file| vec![Cell::path(&file.path), Cell::styled(DIM, &file.reason)]);
+        section(&[Name("Passed over"), Name("")], rows.collect());
         report
     }
 
@@ -182,6 +189,7 @@ impl Facts {
                 .map(|it| Label { key: &it.label.key, value: &it.label.value, total: Exact(&it.cost) })
                 .collect(),
             modules: modules.collect(),
+            passed_over: &self.passed_over,
             notices,
         }
     }
@@ -195,7 +203,14 @@ struct Answer<'a> {
     threads: Vec<Thread<'a>>,
     labels: Vec<Label<'a>>,
     modules: Vec<Module<'a>>,
+    passed_over: &'a [PassedFile],
     notices: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct PassedFile {
+    path: String,
+    reason: String,
 }
 
 #[derive(Serialize)]

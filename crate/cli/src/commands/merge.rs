@@ -29,7 +29,7 @@ pub struct Merge {
 
 impl Merge {
     pub fn run(self) -> Result<()> {
-        self.flags.write(Sums::Merge, || Lister::default().list(Side::Candidate, &self.files))
+        self.flags.write(Sums::Merge, |lister| lister.list(Side::Candidate, &self.files))
     }
 }
 
@@ -54,13 +54,14 @@ impl SumFlags {
     pub fn write(
         self,
         sums: fn(Vec<Rule>) -> Sums,
-        inputs: impl FnOnce() -> Result<Vec<Input>>,
+        inputs: impl FnOnce(&mut Lister) -> Result<Vec<Input>>,
     ) -> Result<()> {
         let sums = sums(self.renames.rules()?);
         Export::check(&self.write, self.to.as_ref())?;
         // Edits move lines, so a difference is by function.
-        let plan = Plan { functions_only: matches!(sums, Sums::Difference(_)), sums: Some(sums) };
-        let Loaded { workspace, notices, .. } = load(inputs()?, &self.read, plan)?;
+        let functions_only = matches!(sums, Sums::Difference(_));
+        let plan = Plan { functions_only, sums: Some(sums), writes: Some(&self.write) };
+        let Loaded { workspace, notices, .. } = load(inputs, &self.read, plan)?;
         notices.print();
         let usual = workspace.profiles().map(|(.., sum)| default_target(sum)).next();
         let target = self.to.or(usual).expect("loading fails unless there is a profile");

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
-use profscope_core::internal::format::{self, Content, ReadOptions};
+use profscope_core::internal::format::{self, Content};
 use profscope_core::internal::profile::VirtualAddress;
 use profscope_core::internal::resolve::{SymbolizedAddress, symbolize};
 use profscope_core::internal::visible;
@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use crate::failure::{Failure, Result};
 use crate::flags::SearchFlags;
-use crate::input::{Finder, Input, Lister};
+use crate::input::{Finder, Input, Lister, Outputs};
 use crate::output::messages::Notices;
 use crate::output::{json, print};
 
@@ -58,7 +58,7 @@ impl Symbolize {
             return Err(Failure::Usage("there is no binary among the arguments".into()));
         }
         let mut finder = Finder::new(&self.search)?;
-        for input in Lister::default().list(Side::Candidate, &paths)? {
+        for input in Lister::new(Outputs::new(None)).list(Side::Candidate, &paths)? {
             add_binaries(&mut finder, &input)?;
         }
         if addresses.is_empty() {
@@ -77,20 +77,22 @@ impl Symbolize {
 }
 
 fn add_binaries(finder: &mut Finder, input: &Input) -> Result<()> {
-    if input.is_binary {
-        return finder.given(&input.file);
-    }
-    let (mut binaries, mut refusal) = (Vec::new(), None);
-    format::open(&input.file, ReadOptions::default(), &mut |opened| match opened.content {
-        Ok(Content::Binary(file)) => binaries.push(file),
+    let file = &input.origin.file;
+    let mut has_binary = false;
+    let mut refusal = None;
+    format::open(file, input.origin.options(), &mut |opened| match opened.content {
+        Ok(Content::Binary { file, identity }) => {
+            finder.given(file, *identity);
+            has_binary = true;
+        }
         Err(problem) => refusal = Some(problem.into()),
         Ok(_) => {}
     });
-    if binaries.is_empty() && input.named {
+    if !has_binary && input.is_named() {
         let what = "this is not an ELF binary, a debug file or a map of symbols";
-        return Err(refusal.unwrap_or_else(|| Failure::of_file(&input.file.path, what)));
+        return Err(refusal.unwrap_or_else(|| Failure::of_file(&file.path, what)));
     }
-    binaries.iter().try_for_each(|file| finder.given(file))
+    Ok(())
 }
 
 fn address(text: &str) -> Option<VirtualAddress> {

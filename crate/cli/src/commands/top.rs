@@ -72,7 +72,7 @@ pub fn plain_query(window: Window, recorded_names: bool) -> FunctionsQuery {
 impl Top {
     pub fn run(self) -> Result<()> {
         let functions_only = matches!(self.by, By::Function | By::Module);
-        let plan = Plan { sums: Some(Sums::OfEachSide), functions_only };
+        let plan = Plan { sums: Some(Sums::OfEachSide), functions_only, writes: None };
         let Viewed { workspace, mut lens, .. } = Viewed::open(&self.inputs, &self.lens, plan)?;
         (lens.literal, lens.scale) = (true, Scale::Sum);
         let grouping = match self.by {

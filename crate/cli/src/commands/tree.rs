@@ -47,7 +47,7 @@ pub struct Tree {
 
 impl Tree {
     pub fn run(self) -> Result<()> {
-        let plan = Plan { sums: None, functions_only: true };
+        let plan = Plan { functions_only: true, ..Plan::default() };
         let Viewed { workspace, mut lens, .. } = Viewed::open(&self.inputs, &self.lens, plan)?;
         lens.scale = self.scale.or(lens.scale);
         let query = TreeQuery {

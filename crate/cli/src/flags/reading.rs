@@ -26,6 +26,9 @@ pub struct ReadFlags {
     /// Read profiles as this format, whatever they look like
     #[arg(long, value_name = "FORMAT", value_parser = format_parser(), help_heading = READING)]
     pub format: Option<&'static Format>,
+    /// Take source files from this folder or archive, and nothing else: no profile in it is added
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::AnyPath, help_heading = READING)]
+    pub sources: Vec<PathBuf>,
     #[command(flatten)]
     pub search: SearchFlags,
 }

@@ -1,14 +1,18 @@
 //! From arguments to files: standard input, `@LIST`, folders and pipes.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use profscope_core::internal::file::File;
+use profscope_core::internal::format::{self, Passed, Reason};
 use profscope_core::internal::utf8_bytes;
+use profscope_core::internal::workspace::Origin;
 use profscope_core::internal::workspace::api::Side;
 
 use super::disk;
+use super::outputs::Outputs;
+use super::walk::{Found, walk};
 use crate::failure::{Failure, Result};
 
 const STANDARD_INPUT: &str = "standard input";
@@ -16,21 +20,58 @@ const STANDARD_INPUT: &str = "standard input";
 #[derive(Clone)]
 pub struct Input {
     pub side: Side,
-    pub file: File,
-    /// The user named this very file, not a folder around it.
-    pub named: bool,
+    pub origin: Origin,
     pub is_binary: bool,
+    /// Why it is not to be opened at all.
+    pub passed: Option<Passed>,
+    /// Its path with no links in it. Streams have none.
+    real_path: Option<PathBuf>,
+    /// How many folders lie above the argument that gave it. The nearest argument speaks for a file.
+    argument_depth: usize,
+}
+
+impl Input {
+    /// The argument that gave it.
+    pub fn argument(&self) -> &str {
+        self.origin.folder.as_deref().unwrap_or(&self.origin.file.path)
+    }
+
+    pub fn is_named(&self) -> bool {
+        self.origin.folder.is_none()
+    }
+
+    /// Whether its name does not settle what it is.
+    pub fn needs_bytes(&self) -> bool {
+        self.passed.is_none() && format::needs_bytes(&self.origin.file.path, self.origin.options())
+    }
 }
 
 /// Turns the arguments of one command into inputs.
-#[derive(Default)]
 pub struct Lister {
+    outputs: Outputs,
     took_standard_input: bool,
 }
 
 impl Lister {
-    /// The files that `arguments` stand for, in their order. There is at least one for each.
+    pub fn new(outputs: Outputs) -> Self {
+        Self { outputs, took_standard_input: false }
+    }
+
+    /// The files that `arguments` stand for, in their order.
     pub fn list(&mut self, side: Side, arguments: &[PathBuf]) -> Result<Vec<Input>> {
+        let mut inputs = self.list_each(side, arguments, false)?;
+        for input in &mut inputs {
+            input.is_binary = input.needs_bytes() && disk::is_binary(&input.origin.file);
+        }
+        Ok(without_overlap(inputs))
+    }
+
+    /// The files of `--sources`.
+    pub fn list_sources(&mut self, arguments: &[PathBuf]) -> Result<Vec<Input>> {
+        self.list_each(Side::Candidate, arguments, true)
+    }
+
+    fn list_each(&mut self, side: Side, arguments: &[PathBuf], sources_only: bool) -> Result<Vec<Input>> {
         let mut inputs = Vec::new();
         for argument in arguments {
             let before = inputs.len();
@@ -39,10 +80,22 @@ impl Lister {
                 _ => vec![argument.clone()],
             };
             for path in paths {
-                let named = is_standard_input(&path) || !path.is_dir();
-                let files = if named { vec![self.open(&path)?] } else { walk(&path)? };
-                let input = |file| Input { side, named, is_binary: disk::is_binary(&file), file };
-                inputs.extend(files.into_iter().map(input));
+                let real_path = fs::canonicalize(&path).ok().filter(|_| !is_standard_input(&path));
+                let argument_depth = real_path.as_ref().map_or(0, |path| path.iter().count());
+                let input = |Found { file, real_path, passed }, folder| {
+                    let origin = Origin { folder, sources_only, ..Origin::named(file) };
+                    Input { side, origin, is_binary: false, passed, real_path, argument_depth }
+                };
+                if is_standard_input(&path) || !path.is_dir() {
+                    inputs.push(input(Found { file: self.open(&path)?, real_path, passed: None }, None));
+                    continue;
+                }
+                for mut found in walk(&path)? {
+                    if self.outputs.has_found(&found)? {
+                        found.passed = Some(Passed { reason: Reason::OwnOutput, cause: None });
+                    }
+                    inputs.push(input(found, Some(path.to_string_lossy().into())));
+                }
             }
             if inputs.len() == before {
                 return Err(Failure::of_file(argument, "there is no file in it"));
@@ -51,7 +104,8 @@ impl Lister {
         Ok(inputs)
     }
 
-    pub fn open(&mut self, path: &Path) -> Result<File> {
+    fn open(&mut self, path: &Path) -> Result<File> {
+        self.outputs.check_named(if is_standard_input(path) { Path::new("/dev/stdin") } else { path })?;
         if !is_standard_input(path) {
             let file = fs::metadata(path).and_then(|metadata| disk::open_named(path, &metadata));
             return file.map_err(|error| Failure::of_file(path, error));
@@ -77,6 +131,22 @@ impl Lister {
     }
 }
 
+/// A recording lies in its build folder, and that in the source tree. Giving all three counts it once.
+fn without_overlap(mut inputs: Vec<Input>) -> Vec<Input> {
+    let mut nearest = HashMap::new();
+    for input in &inputs {
+        if let Some(path) = &input.real_path {
+            let depth = nearest.entry(path.clone()).or_insert(0);
+            *depth = input.argument_depth.max(*depth);
+        }
+    }
+    // A library is matched by name, so each of its names counts.
+    let is_nearest =
+        |input: &Input| input.real_path.as_ref().is_none_or(|path| nearest[path] == input.argument_depth);
+    inputs.retain(|input| input.is_binary || is_nearest(input));
+    inputs
+}
+
 fn is_standard_input(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
@@ -89,30 +159,4 @@ fn path_of(bytes: &[u8]) -> PathBuf {
 #[cfg(not(unix))]
 fn path_of(bytes: &[u8]) -> PathBuf {
     String::from_utf8_lossy(bytes).into_owned().into()
-}
-
-/// The regular files below `folder`, by name. What links make reachable twice is taken once.
-fn walk(folder: &Path) -> Result<Vec<File>> {
-    let (mut files, mut seen) = (Vec::new(), HashSet::new());
-    let mut waiting = vec![folder.to_owned()];
-    while let Some(path) = waiting.pop() {
-        let failure = |error| Failure::of_file(&path, error);
-        let metadata = match fs::metadata(&path) {
-            Err(_) if path.is_symlink() => continue,
-            metadata => metadata.map_err(failure)?,
-        };
-        if metadata.is_file() {
-            let file = disk::regular(&path, &metadata);
-            // A library is matched by name, so each of its names counts.
-            if seen.insert(fs::canonicalize(&path).map_err(failure)?) || disk::is_binary(&file) {
-                files.push(file);
-            }
-        } else if metadata.is_dir() && seen.insert(fs::canonicalize(&path).map_err(failure)?) {
-            let entries = fs::read_dir(&path).map_err(failure)?.map(|entry| Ok(entry?.path()));
-            let mut entries = entries.collect::<io::Result<Vec<_>>>().map_err(failure)?;
-            entries.sort();
-            waiting.extend(entries.into_iter().rev());
-        }
-    }
-    Ok(files)
 }

@@ -7,14 +7,14 @@ use profscope_core::internal::Kind;
 use profscope_core::internal::format::{self, Content, Opened, ReadOptions};
 use profscope_core::internal::resolve::{self, Library};
 use profscope_core::internal::workspace::api::{ItemId, Lens, Restored, Side};
-use profscope_core::internal::workspace::{Origin, Workspace};
+use profscope_core::internal::workspace::{Origin, Unread, Workspace};
 use rayon::prelude::*;
 
 use super::progress::Progress;
 use super::sums::Adder;
-use super::{Finder, Input, Sums};
+use super::{Finder, Input, Lister, Outputs, Sums};
 use crate::failure::{Failure, Result};
-use crate::flags::ReadFlags;
+use crate::flags::{ReadFlags, WriteFlags};
 use crate::output::messages::Notices;
 
 /// Files read at once. Adding up is serial, so more would take memory and gain no time.
@@ -23,11 +23,13 @@ const LARGEST_BATCH: usize = 8;
 const SMALLEST_PART: u64 = 16 << 20;
 
 #[derive(Default)]
-pub struct Plan {
+pub struct Plan<'a> {
     /// The runs are kept apart if there is none.
     pub sums: Option<Sums>,
     /// Nobody will ask for lines or instructions.
     pub functions_only: bool,
+    /// The files that the command is going to write.
+    pub writes: Option<&'a WriteFlags>,
 }
 
 pub struct Loaded {
@@ -38,50 +40,90 @@ pub struct Loaded {
     pub notices: Notices,
 }
 
-pub fn load(mut inputs: Vec<Input>, flags: &ReadFlags, plan: Plan) -> Result<Loaded> {
+/// `list` turns the command's own arguments into inputs.
+pub fn load(
+    list: impl FnOnce(&mut Lister) -> Result<Vec<Input>>,
+    flags: &ReadFlags,
+    plan: Plan,
+) -> Result<Loaded> {
+    let mut lister = Lister::new(Outputs::new(plan.writes));
+    let mut inputs = list(&mut lister)?;
+    let sides = first_of_each_side(&inputs);
+    inputs.extend(lister.list_sources(&flags.sources)?);
+    for input in &mut inputs {
+        input.origin.drop = drop_of(input.side);
+        input.origin.format = flags.format.filter(|_| !input.is_binary);
+    }
     // Binaries come first, so that each profile can be named, added up and let go at once.
-    inputs.sort_by_key(|input| !input.is_binary);
-    let count = inputs.partition_point(|input| input.is_binary);
-    let (binaries, others) = inputs.split_at_mut(count);
-    let progress = Progress::new(others.iter().map(|input| input.file.size()).sum());
-    others.iter_mut().for_each(|input| input.file = progress.watch(&input.file));
+    let (binaries, others): (Vec<_>, Vec<_>) = inputs.into_iter().partition(|input| input.is_binary);
+    let (mut to_read, settled): (Vec<_>, Vec<_>) = others.into_iter().partition(Input::needs_bytes);
+    if plan.sums.is_some() {
+        // Whether a profile in a folder counts depends on those that were named.
+        to_read.sort_by_key(|input| !input.is_named());
+    }
+    let progress = Progress::new(to_read.iter().map(|input| input.origin.file.size()).sum());
+    to_read.iter_mut().for_each(|input| input.origin.file = progress.watch(&input.origin.file));
 
     let workspace = Box::leak(Box::default());
     let library = Box::leak(Box::default());
     let finder = Finder::new(&flags.search)?;
-    let mut loader = Loader { workspace, library, finder, flags, plan: &plan, met: Met::default() };
-    for input in &*binaries {
-        loader.shelve(input, read(input, flags, &plan, 1))?;
+    let mut loader = Loader { workspace, library, finder, plan: &plan, met: Met::default() };
+    for input in binaries.iter().chain(&settled) {
+        loader.shelve(input, read(input, &plan, 1))?;
     }
-    loader.read_all(others)?;
+    loader.read_profiles(&to_read)?;
     if loader.met.late_binary {
-        loader.workspace.take_runs();
+        loader.workspace.forget_runs();
         loader.met = Met::default();
-        loader.read_all(others)?;
+        loader.read_profiles(&to_read)?;
     }
-    loader.check_sides(&inputs)?;
+    drop(progress);
+    loader.finish(&sides)
+}
 
-    let Loader { workspace, met: Met { restored, mut notices, empty, .. }, .. } = loader;
-    empty.iter().map(|(_, problem)| problem).chain(&workspace.notices()).for_each(|it| notices.add(it));
-    Ok(Loaded { workspace, restored, notices })
+/// The arguments of a side are one drop.
+fn drop_of(side: Side) -> u32 {
+    side.index() as u32
+}
+
+/// What was given for one side, for the error if there is no profile in it.
+struct GivenSide {
+    side: Side,
+    argument: String,
+    has_more_arguments: bool,
+    is_binary: bool,
+}
+
+fn first_of_each_side(inputs: &[Input]) -> Vec<GivenSide> {
+    let given = |side| {
+        let mut of_side = inputs.iter().filter(move |input| input.side == side);
+        let first = of_side.next()?;
+        Some(GivenSide {
+            side,
+            argument: first.argument().into(),
+            has_more_arguments: of_side.any(|input| input.argument() != first.argument()),
+            is_binary: first.is_named() && first.is_binary,
+        })
+    };
+    Side::BOTH.into_iter().filter_map(given).collect()
 }
 
 /// `threads` may work on this one file.
-fn read(input: &Input, flags: &ReadFlags, plan: &Plan, threads: usize) -> Vec<Opened> {
-    let format = flags.format.filter(|_| !input.is_binary);
-    let options = || ReadOptions { format, functions_only: plan.functions_only, ..ReadOptions::default() };
-    if let count @ 2.. = (input.file.size() / SMALLEST_PART).min(threads as u64) as u32 {
-        let parts =
-            (0..count).into_par_iter().map(|index| format::read_part(&input.file, options(), index, count));
+fn read(input: &Input, plan: &Plan, threads: usize) -> Vec<Opened> {
+    let file = &input.origin.file;
+    let whole = |content| vec![Opened { path: file.path.clone(), content: Ok(content) }];
+    if let Some(passed) = input.passed.clone() {
+        return whole(Content::PassedOver { passed, text: None });
+    }
+    let options = || ReadOptions { functions_only: plan.functions_only, ..input.origin.options() };
+    if let count @ 2.. = (file.size() / SMALLEST_PART).min(threads as u64) as u32 {
+        let parts = (0..count).into_par_iter().map(|index| format::read_part(file, options(), index, count));
         if let Some(profile) = parts.collect::<Option<_>>().and_then(format::join) {
-            return vec![Opened {
-                path: input.file.path.clone(),
-                content: Ok(Content::Profile(profile.into())),
-            }];
+            return whole(Content::Profile(profile.into()));
         }
     }
     let mut contents = Vec::new();
-    format::open(&input.file, options(), &mut |opened| contents.push(opened));
+    format::open(file, options(), &mut |opened| contents.push(opened));
     contents
 }
 
@@ -89,8 +131,7 @@ struct Loader<'a> {
     workspace: &'static mut Workspace,
     library: &'static Library,
     finder: Finder,
-    flags: &'a ReadFlags,
-    plan: &'a Plan,
+    plan: &'a Plan<'a>,
     met: Met,
 }
 
@@ -101,6 +142,8 @@ struct Met {
     restored: Option<Restored>,
     empty: Vec<(Side, Problem)>,
     sides_with_runs: HashSet<Side>,
+    /// Some run has come since the last were added up.
+    new_runs: bool,
     addresses: bool,
     /// Runs that a binary could have named have been added up.
     added_addresses: bool,
@@ -109,50 +152,79 @@ struct Met {
 }
 
 impl Loader<'_> {
-    fn read_all(&mut self, inputs: &[Input]) -> Result<()> {
-        let (flags, plan) = (self.flags, self.plan);
-        let mut adder = plan.sums.as_ref().map(Adder::new);
-        let mut waiting: Vec<(&Input, Vec<Opened>)> = Vec::new();
-        let threads = rayon::current_num_threads().min(LARGEST_BATCH);
-        let large = inputs.iter().filter(|input| input.file.size() >= SMALLEST_PART).count();
-        let (batches, threads_each) = (inputs.chunks(threads.max(2)), threads / large.max(1));
-        // Each batch is read while the one before it is added up.
-        for batch in batches.chain([&[][..]]) {
-            let ready = std::mem::take(&mut waiting);
-            rayon::in_place_scope(|scope| {
-                scope.spawn(|_| {
-                    waiting = batch.par_iter().map(|it| (it, read(it, flags, plan, threads_each))).collect()
-                });
-                ready.into_iter().try_for_each(|(input, contents)| self.shelve(input, contents))?;
-                adder.as_mut().map_or(Ok(()), |adder| self.add_up(adder))
-            })?;
+    fn read_profiles(&mut self, inputs: &[Input]) -> Result<()> {
+        let mut adder = self.plan.sums.as_ref().map(Adder::new);
+        self.read_all(inputs, adder.as_mut())?;
+        for side in Side::BOTH {
+            let Some(look) = self.workspace.second_look(side, drop_of(side)) else { continue };
+            let again = inputs
+                .iter()
+                .filter(|input| input.side == side && look.paths.contains(&input.origin.file.path));
+            let mut again: Vec<_> = again.cloned().collect();
+            again.iter_mut().for_each(|input| input.origin.second_look = Some(look.reason));
+            self.read_all(&again, adder.as_mut())?;
+        }
+        if let Some(damaged) = self.workspace.damaged_profiles().next() {
+            return Err(damaged.clone().into());
         }
         match adder {
             Some(adder) => adder.finish(self.workspace),
-            None => self.resolve(),
+            None => {
+                self.workspace.discard_set_aside();
+                self.resolve();
+                Ok(())
+            }
         }
+    }
+
+    fn read_all(&mut self, inputs: &[Input], mut adder: Option<&mut Adder>) -> Result<()> {
+        let plan = self.plan;
+        let mut waiting: Vec<(&Input, Vec<Opened>)> = Vec::new();
+        let threads = rayon::current_num_threads().min(LARGEST_BATCH);
+        let large = inputs.iter().filter(|input| input.origin.file.size() >= SMALLEST_PART).count();
+        let threads_each = threads / large.max(1);
+        // Each batch is read while the one before it is added up.
+        for batch in inputs.chunks(threads.max(2)).chain([&[][..]]) {
+            let ready = std::mem::take(&mut waiting);
+            let unread = match batch.first() {
+                Some(next) if next.is_named() => Unread::NamedFiles,
+                Some(_) => Unread::FilesInFolders,
+                None => Unread::Nothing,
+            };
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| {
+                    waiting = batch.par_iter().map(|it| (it, read(it, plan, threads_each))).collect()
+                });
+                ready.into_iter().try_for_each(|(input, contents)| self.shelve(input, contents))?;
+                let is_due = std::mem::take(&mut self.met.new_runs) || unread == Unread::Nothing;
+                adder.as_mut().filter(|_| is_due).map_or(Ok(()), |adder| self.add_up(adder, unread))
+            })?;
+        }
+        self.workspace.admit();
+        Ok(())
     }
 
     fn shelve(&mut self, input: &Input, contents: Vec<Opened>) -> Result<()> {
         for opened in contents {
-            let named = input.named && opened.path == input.file.path;
             match &opened.content {
-                Ok(Content::Binary(file)) => {
-                    // The shelf judges whether a damaged binary is an error.
-                    self.finder.given(file).ok();
+                Ok(Content::Binary { file, identity }) => {
+                    self.finder.given(file.clone(), (**identity).clone());
                     self.met.late_binary |= self.met.added_addresses;
                 }
-                Ok(Content::Profile(profile)) => self.met.addresses |= resolve::is_needed(profile),
+                Ok(Content::Profile(profile)) => {
+                    self.met.new_runs = true;
+                    self.met.addresses |= resolve::is_needed(profile);
+                }
+                Ok(Content::Saved(_)) => self.met.new_runs = true,
                 _ => {}
             }
-            let origin = Origin { file: input.file.clone(), format: self.flags.format, named };
-            match self.workspace.add(input.side, &origin, opened) {
+            match self.workspace.add(input.side, &input.origin, opened) {
                 Err(problem) if problem.details().kind == Kind::Empty => {
                     self.met.empty.push((input.side, problem))
                 }
                 Err(problem) => return Err(problem.into()),
                 Ok(added) if added.restored.is_some() => {
-                    self.refuse_comparison(input, &added.items)?;
+                    self.refuse_comparison(&input.origin, &added.items)?;
                     self.met.restored = added.restored;
                 }
                 Ok(_) => {}
@@ -162,7 +234,7 @@ impl Loader<'_> {
     }
 
     /// `merge` and `diff` have no place for the second side of a saved file.
-    fn refuse_comparison(&mut self, input: &Input, items: &[ItemId]) -> Result<()> {
+    fn refuse_comparison(&mut self, origin: &Origin, items: &[ItemId]) -> Result<()> {
         if !matches!(self.plan.sums, Some(Sums::Merge(_) | Sums::Difference(_))) {
             return Ok(());
         }
@@ -173,49 +245,60 @@ impl Loader<'_> {
         {
             let what =
                 "it holds a comparison, which cannot be added up; `profscope convert` writes its difference";
-            return Err(Failure::of_file(&input.file.path, what));
+            return Err(Failure::of_file(&origin.file.path, what));
         }
         Ok(())
     }
 
-    fn resolve(&mut self) -> Result<()> {
-        self.finder.complete(self.workspace)?;
+    fn resolve(&mut self) {
+        self.finder.complete(self.workspace);
         loop {
             let (jobs, library) = (self.workspace.jobs(), self.library);
             let unwinds = jobs.iter().any(|job| job.reread.is_some());
             let done: Vec<_> = jobs.into_par_iter().map(|job| (job.run(library), job.ticket)).collect();
             done.into_iter().for_each(|(resolved, ticket)| self.workspace.finish(ticket, resolved));
             // Only unwinding brings to light the binaries that call others and have no sample themselves.
-            if !(unwinds && self.finder.complete(self.workspace)?) {
+            if !(unwinds && self.finder.complete(self.workspace)) {
                 break;
             }
         }
         self.met.sides_with_runs.extend(self.workspace.profiles().map(|(side, ..)| side));
+    }
+
+    fn add_up(&mut self, adder: &mut Adder, unread: Unread) -> Result<()> {
+        self.workspace.admit();
+        self.resolve();
+        self.met.added_addresses |= self.met.addresses;
+        for run in self.workspace.take_runs(unread) {
+            run.profile.notices.iter().for_each(|notice| self.met.notices.add(notice));
+            adder.add(run)?;
+        }
         Ok(())
     }
 
-    fn add_up(&mut self, adder: &mut Adder) -> Result<()> {
-        self.resolve()?;
-        self.met.added_addresses |= self.met.addresses;
-        self.workspace.notices().iter().for_each(|notice| self.met.notices.add(notice));
-        let runs = self.workspace.take_runs();
-        runs.into_iter().try_for_each(|(side, path, profile)| adder.add(side, &path, profile))
-    }
-
-    /// A side that was asked for and stayed empty would turn a comparison into something else.
-    fn check_sides(&self, inputs: &[Input]) -> Result<()> {
-        let Some(input) = inputs.iter().rfind(|input| !self.met.sides_with_runs.contains(&input.side)) else {
-            return Ok(());
-        };
-        if let Some((_, empty)) = self.met.empty.iter().find(|(side, _)| *side == input.side) {
-            return Err(empty.clone().into());
+    fn finish(self, sides: &[GivenSide]) -> Result<Loaded> {
+        let Self { workspace, met: Met { restored, mut notices, empty, sides_with_runs, .. }, .. } = self;
+        // A side that was asked for and stayed empty would turn a comparison into something else.
+        if let Some(given) = sides.iter().rfind(|given| !sides_with_runs.contains(&given.side)) {
+            workspace.loading_notices().iter().for_each(|notice| notices.add(notice));
+            notices.print();
+            let empty = empty.into_iter().find(|(side, _)| *side == given.side);
+            return Err(empty.map_or_else(|| no_profile(given), |(_, problem)| problem.into()));
         }
-        let others = inputs.iter().filter(|other| other.side == input.side).count() - 1;
-        let what = match (others, input.is_binary) {
-            (0, true) => "this is a binary, and there is no profile to go with it",
-            (0, false) => "there is no profile in it",
-            _ => "there is no profile in it, or in the files given with it",
-        };
-        Err(Failure::of_file(&input.file.path, what))
+        let empty = empty.into_iter().map(|(_, problem)| problem);
+        let all = empty.chain(workspace.notices()).chain(workspace.loading_notices());
+        all.for_each(|notice| notices.add(&notice));
+        Ok(Loaded { workspace, restored, notices })
     }
+}
+
+fn no_profile(given: &GivenSide) -> Failure {
+    let what = if given.has_more_arguments {
+        "there is no profile in it, or in the files given with it"
+    } else if given.is_binary {
+        "this is a binary, and there is no profile to go with it"
+    } else {
+        "there is no profile in it"
+    };
+    Failure::of_file(&given.argument, what)
 }

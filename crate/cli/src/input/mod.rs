@@ -3,22 +3,25 @@
 mod disk;
 mod list;
 mod load;
+mod outputs;
 mod progress;
 mod search;
 mod sources;
 mod sums;
+mod walk;
 
 use profscope_core::internal::workspace::Workspace;
 use profscope_core::internal::workspace::api::{Lens, Side, Target, View};
 
 pub use self::list::{Input, Lister};
 pub use self::load::{Loaded, Plan, load};
+pub use self::outputs::Outputs;
 pub use self::search::Finder;
 pub use self::sources::find_sources;
 pub use self::sums::Sums;
 use crate::failure::Result;
 use crate::flags::{Inputs, LensFlags};
-use crate::output::messages;
+use crate::output::messages::{self, Notices};
 
 /// The files of a command that looks at profiles, and the way that it looks at them.
 pub struct Viewed {
@@ -32,7 +35,11 @@ impl Viewed {
     pub fn open(inputs: &Inputs, flags: &LensFlags, plan: Plan) -> Result<Self> {
         // A bad rule is better refused before the reading than after it.
         flags.renames.rules()?;
-        let Loaded { workspace, restored, notices } = load(list(inputs)?, &inputs.read, plan)?;
+        let list = |lister: &mut Lister| {
+            Ok([lister.list(Side::Baseline, &inputs.base)?, lister.list(Side::Candidate, &inputs.files)?]
+                .concat())
+        };
+        let Loaded { workspace, restored, notices } = load(list, &inputs.read, plan)?;
         notices.print();
         let (saved, view) = restored.map(|restored| (restored.lens, restored.view)).unzip();
         let saved = flags.kept(saved);
@@ -42,20 +49,23 @@ impl Viewed {
                 "the saved file's filters apply\nAdd --no-saved-filters to see it without them.",
             );
         }
-        if let Some(conflict) = workspace.conflicts(&lens).into_iter().next() {
-            return Err(conflict.into());
-        }
+        report_conflicts(workspace, &lens)?;
         warn_of_idle_filters(workspace, &lens)?;
         Ok(Self { workspace, lens, view: view.unwrap_or_default() })
     }
 }
 
-/// The baseline's files, then the others.
-pub fn list(inputs: &Inputs) -> Result<Vec<Input>> {
-    let mut lister = Lister::default();
-    let mut listed = lister.list(Side::Baseline, &inputs.base)?;
-    listed.extend(lister.list(Side::Candidate, &inputs.files)?);
-    Ok(listed)
+/// A folder may hold profiles of several things. Those without the metric shown are left out.
+fn report_conflicts(workspace: &Workspace, lens: &Lens) -> Result<()> {
+    let mut notices = Notices::default();
+    for conflict in workspace.conflicts(lens) {
+        if conflict.is_error {
+            return Err(conflict.problem.into());
+        }
+        notices.add(&conflict.left_out);
+    }
+    notices.print();
+    Ok(())
 }
 
 /// A misspelt name would otherwise pass for a function that costs nothing.

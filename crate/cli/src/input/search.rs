@@ -37,10 +37,9 @@ impl Finder {
         Ok(Self { places: (!flags.no_search).then(|| places(&flags.debug_dir)), ..Self::default() })
     }
 
-    /// Takes note of a binary that the user named: it is preferred to any that could be found.
-    pub fn given(&mut self, file: &File) -> Result<()> {
-        self.given.push(numbered(file.clone(), &mut self.last_id)?);
-        Ok(())
+    /// Takes note of a binary that the user gave: it is preferred to any that could be found.
+    pub fn given(&mut self, file: File, identity: Identity) {
+        self.given.push(numbered(file, identity, &mut self.last_id));
     }
 
     /// The given files, and then their debug files.
@@ -53,34 +52,37 @@ impl Finder {
     }
 
     /// Puts on the shelf what its runs lack, and says whether there was anything new.
-    pub fn complete(&mut self, workspace: &mut Workspace) -> Result<bool> {
+    pub fn complete(&mut self, workspace: &mut Workspace) -> bool {
         let mut new = Vec::new();
         for (side, path, profile) in workspace.profiles() {
             let found = self.search(|search| search.for_profile(profile, path)).into_iter();
             new.extend(
-                found.filter(|found| self.shelved.insert((side, found.id))).map(|found| (side, found.file)),
+                found.filter(|found| self.shelved.insert((side, found.id))).map(|found| (side, found)),
             );
         }
-        for (side, file) in &new {
-            workspace.add_searched(*side, file.clone())?;
+        for (side, found) in &new {
+            workspace.add_searched(*side, found.clone());
         }
-        Ok(!new.is_empty())
+        !new.is_empty()
     }
 
     fn search(&mut self, ask: impl FnOnce(Search) -> Vec<BinaryFile>) -> Vec<BinaryFile> {
         let Some(places) = &self.places else { return Vec::new() };
         let mut open = |path: &str| {
-            let open = || numbered(disk::open_if_regular(Path::new(path))?, &mut self.last_id).ok();
+            let open = || {
+                let file = disk::open_if_regular(Path::new(path))?;
+                let identity = Identity::of(&file).ok()?;
+                Some(numbered(file, identity, &mut self.last_id))
+            };
             self.tried.entry(path.into()).or_insert_with(open).clone()
         };
         ask(Search::new(self.library.with(&self.given), places, &mut open))
     }
 }
 
-fn numbered(file: File, last_id: &mut u32) -> profscope_core::Result<BinaryFile> {
+fn numbered(file: File, identity: Identity, last_id: &mut u32) -> BinaryFile {
     *last_id += 1;
-    let identity = Identity::of(&file)?;
-    Ok(BinaryFile::given(*last_id, file, identity))
+    BinaryFile::given(*last_id, file, identity)
 }
 
 /// The caches are where perf and debuginfod's client put them.

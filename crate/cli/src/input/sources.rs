@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use profscope_core::internal::format::{self, Content, ReadOptions};
+use profscope_core::internal::file::File;
+use profscope_core::internal::format::{self, Content, Opened, ReadOptions};
 use profscope_core::internal::workspace::api::{Key, Lens, Side, SourceQuery};
 use profscope_core::internal::workspace::{Origin, Workspace};
 
@@ -29,19 +30,24 @@ pub fn find_sources(workspace: &mut Workspace, lens: &Lens, functions: &[Key]) -
         }
         for recorded in wanted {
             let found = locate(Path::new(&recorded), &profile, side);
-            let Some(mut file) = found.and_then(|path| disk::open_if_regular(&path)) else { continue };
+            let file = found.and_then(|path| disk::open_if_regular(&path));
+            // If it is no text after all, its lines are listed without it.
+            let Some(mut file) = file.filter(is_text) else { continue };
             // Under its recorded path, it is taken for no other file of the same name.
             file.path = recorded;
-            let origin = Origin { file: file.clone(), format: None, named: false };
-            format::open(&file, ReadOptions::default(), &mut |opened| {
-                if matches!(opened.content, Ok(Content::Text { .. })) {
-                    // If it is no source file after all, its lines are listed without their text.
-                    workspace.add(side, &origin, opened).ok();
-                }
-            });
+            let opened = Opened { path: file.path.clone(), content: Ok(Content::Source(file.clone())) };
+            workspace.add(side, &Origin::named(file), opened)?;
         }
     }
     Ok(())
+}
+
+fn is_text(file: &File) -> bool {
+    let mut is_text = false;
+    format::open(file, ReadOptions::default(), &mut |opened| {
+        is_text = matches!(opened.content, Ok(Content::Source(_) | Content::Text { .. }));
+    });
+    is_text
 }
 
 /// The file at the `recorded` path, unless it has been edited since the profile was written. Then a copy

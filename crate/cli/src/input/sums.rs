@@ -1,8 +1,8 @@
 //! What becomes of the runs as they are read.
 
-use profscope_core::internal::profile::Profile;
+use profscope_core::internal::profile::{Metric, Profile, counterpart};
 use profscope_core::internal::workspace::api::{Rule, Side};
-use profscope_core::internal::workspace::{Merge, Workspace};
+use profscope_core::internal::workspace::{Merge, TakenRun, Workspace};
 
 use crate::failure::Result;
 
@@ -27,6 +27,16 @@ struct Part {
     /// That of its first run: binaries and sources are matched by their nearness to it.
     path: String,
     merge: Merge,
+    /// Those that all its runs have.
+    metrics: Vec<Metric>,
+    runs: usize,
+    has_named_run: bool,
+}
+
+impl Part {
+    fn shares_a_metric_with(&self, profile: &Profile) -> bool {
+        self.metrics.iter().any(|metric| counterpart(metric, profile).is_some())
+    }
 }
 
 impl<'a> Adder<'a> {
@@ -34,27 +44,45 @@ impl<'a> Adder<'a> {
         Self { sums, parts: Vec::new() }
     }
 
-    pub fn add(&mut self, side: Side, path: &str, profile: Profile) -> Result<()> {
+    pub fn add(&mut self, run: TakenRun) -> Result<()> {
+        let TakenRun { side, path, profile, is_named } = run;
         let (part_side, role) = match self.sums {
             Sums::OfEachSide => (side, Side::Candidate),
             Sums::Merge(_) | Sums::Difference(_) => (Side::Candidate, side),
         };
-        let index = self.parts.iter().position(|part| part.side == part_side).unwrap_or(self.parts.len());
+        // For looking at, the profiles of a folder that measure different things are added up apart.
+        let may_stay_apart = !is_named && matches!(self.sums, Sums::OfEachSide);
+        let takes_it =
+            |part: &Part| part.side == part_side && (!may_stay_apart || part.shares_a_metric_with(&profile));
+        let index = self.parts.iter().position(takes_it).unwrap_or(self.parts.len());
         if index == self.parts.len() {
             let merge = match self.sums {
                 Sums::OfEachSide => Merge::viewing(),
                 Sums::Merge(rules) => Merge::new(rules)?,
                 Sums::Difference(rules) => Merge::difference(rules)?,
             };
-            self.parts.push(Part { side: part_side, path: path.into(), merge });
+            let metrics = profile.metrics.clone();
+            self.parts.push(Part {
+                side: part_side,
+                path: path.clone(),
+                merge,
+                metrics,
+                runs: 0,
+                has_named_run: false,
+            });
         }
-        Ok(self.parts[index].merge.add(role, path, profile)?)
+        let part = &mut self.parts[index];
+        part.metrics.retain(|metric| counterpart(metric, &profile).is_some());
+        part.runs += 1;
+        part.has_named_run |= is_named;
+        Ok(part.merge.add(role, &path, profile)?)
     }
 
     /// Puts each sum on the shelf, as one run.
     pub fn finish(self, workspace: &mut Workspace) -> Result<()> {
-        for Part { side, path, merge } in self.parts {
-            workspace.add_resolved(side, &path, merge.finish()?);
+        for Part { side, path, merge, runs, has_named_run, .. } in self.parts {
+            workspace
+                .add_sum(TakenRun { side, path, profile: merge.finish()?, is_named: has_named_run }, runs);
         }
         Ok(())
     }

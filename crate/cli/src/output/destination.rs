@@ -7,9 +7,12 @@ use std::path::{Path, PathBuf};
 use profscope_core::internal::visible;
 use tempfile::NamedTempFile;
 
+use super::interruption;
 use crate::failure::{Failure, Result};
 
 const BUFFER_BYTES: usize = 1 << 20;
+/// Files of this name are housekeeping, so one that a killed command has left is never read.
+const TEMPORARY_PREFIX: &str = ".profscope-";
 /// As many as Linux follows.
 const LINKS: usize = 40;
 
@@ -102,7 +105,8 @@ fn open(given: &Path) -> io::Result<(Sink, bool)> {
     // Opening the old file also shows that we may write to it, which a rename would not ask.
     let old = path.exists().then(|| OpenOptions::new().write(true).open(&path)?.metadata()).transpose()?;
     let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-    let temporary = tempfile::Builder::new().prefix(".profscope-").make_in(folder_of(&path), create)?;
+    let make = || tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder_of(&path), create);
+    let temporary = interruption::removing(make)?;
     if let Some(old) = old {
         // Only root can give a file away; for anybody else the new one is theirs.
         #[cfg(unix)]
@@ -131,6 +135,12 @@ fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
         path = folder.join(fs::read_link(&path)?);
     }
     Err(io::Error::other("its links go in a circle"))
+}
+
+/// Where `path` would be written, with no links in it. The file need not exist.
+pub fn real_path(path: &Path) -> Option<PathBuf> {
+    let path = replaceable(path).ok()??;
+    Some(fs::canonicalize(folder_of(&path)).ok()?.join(path.file_name()?))
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -5,7 +5,7 @@ use std::io::Write;
 use profscope_core::internal::workspace::Workspace;
 use profscope_core::internal::workspace::api::{ExportQuery, ExportTarget, Lens, View};
 
-use super::destination::Destination;
+use super::destination::{Destination, real_path};
 use super::messages;
 use crate::failure::{Failure, Result};
 use crate::flags::WriteFlags;
@@ -20,7 +20,9 @@ pub struct Export<'a> {
 impl Export<'_> {
     /// Fails where `write` would for its destination's sake, but before any time is spent on reading.
     pub fn check(flags: &WriteFlags, target: Option<&ExportTarget>) -> Result<()> {
-        if flags.key_file.is_some() && flags.key_file == flags.output {
+        if let (Some(key_file), Some(output)) = (&flags.key_file, &flags.output)
+            && (key_file == output || real_path(key_file).is_some_and(|path| Some(path) == real_path(output)))
+        {
             return Err(Failure::Usage("--key-file and --output name the same file".into()));
         }
         match &flags.output {

@@ -4,6 +4,7 @@ mod cells;
 mod code;
 mod destination;
 mod export;
+mod interruption;
 pub mod json;
 pub mod messages;
 mod table;

@@ -77,7 +77,7 @@ fn a_thousand_inputs_need_few_descriptors() {
 
 #[test]
 fn what_holds_for_many_files_is_said_once() {
-    let outcome = shell().run("touch runs/x runs/y runs/z; profscope top runs");
+    let outcome = shell().run("touch runs/x.prof runs/y.prof runs/z.prof; profscope top runs");
     assert_eq!(outcome.err.matches("the file is empty").count(), 1, "{}", outcome.err);
-    assert!(outcome.err.contains("runs/y and 1 more file"), "{}", outcome.err);
+    assert!(outcome.err.contains("runs/y.prof and 1 more file"), "{}", outcome.err);
 }

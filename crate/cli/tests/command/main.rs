@@ -4,6 +4,7 @@
 mod binaries;
 mod comparing;
 mod docs;
+mod folders;
 mod inputs;
 mod outputs;
 mod shell;

@@ -6,16 +6,52 @@ use crate::problem::{Problem, Result};
 use crate::profile::{Certainty, Metric, Profile, counterpart};
 
 /// The metric that decides which of `runs` can be shown together: `wanted`, or the one that most have.
-pub fn shared<'a>(runs: &'a [Run], wanted: Option<&str>) -> Option<&'a Metric> {
+/// `counts` says how many recordings each run stands for.
+pub fn shared<'a>(runs: &'a [Run], counts: &[usize], wanted: Option<&str>) -> Option<&'a Metric> {
     let mut known = Vec::<&Metric>::new();
     for metric in runs.iter().rev().flat_map(|run| &run.profile.metrics) {
         if !known.iter().any(|other| (&other.name, &other.unit) == (&metric.name, &metric.unit)) {
             known.push(metric);
         }
     }
-    let support =
-        |metric: &Metric| runs.iter().filter(|run| counterpart(metric, &run.profile).is_some()).count();
-    known.into_iter().max_by_key(|metric| (Some(metric.name.as_str()) == wanted, support(metric)))
+    let support = |metric: &Metric| -> usize {
+        let having = runs.iter().zip(counts).filter(|(run, _)| counterpart(metric, &run.profile).is_some());
+        having.map(|(_, count)| count).sum()
+    };
+    known
+        .into_iter()
+        .max_by_key(|metric| (Some(metric.name.as_str()) == wanted, support(metric), metric.is_cpu_time()))
+}
+
+/// Metrics that the same runs have.
+pub struct Group<'a> {
+    /// Indexes of those runs.
+    pub runs: Vec<usize>,
+    pub metrics: Vec<&'a Metric>,
+}
+
+/// Every metric of `runs` once, grouped by the runs that have it.
+pub fn groups(runs: &[Run]) -> Vec<Group<'_>> {
+    let mut groups = Vec::<Group>::new();
+    let mut names = hashbrown::HashSet::new();
+    let mut has_cpu_time = false;
+    for run in runs {
+        // Profilers have several names for time on a processor, and all of them are one metric.
+        let had_cpu_time = has_cpu_time;
+        for metric in &run.profile.metrics {
+            has_cpu_time |= metric.is_cpu_time();
+            if (metric.is_cpu_time() && had_cpu_time) || !names.insert(&metric.name) {
+                continue;
+            }
+            let having: Vec<_> =
+                (0..runs.len()).filter(|&run| of(&runs[run].profile, metric).is_some()).collect();
+            match groups.iter_mut().find(|group| group.runs == having) {
+                Some(group) => group.metrics.push(metric),
+                None => groups.push(Group { runs: having, metrics: vec![metric] }),
+            }
+        }
+    }
+    groups
 }
 
 /// The metrics that all of `runs` have, as the first of them names them.

@@ -18,7 +18,7 @@ pub mod lines;
 pub mod measurement;
 pub mod metrics;
 pub mod names;
-mod namesakes;
+pub mod namesakes;
 pub mod noise;
 pub mod pairing;
 pub mod paths;

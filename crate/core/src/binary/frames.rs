@@ -16,6 +16,8 @@ pub struct SourceFrame<'a> {
     /// Empty and 0 where they are not known.
     pub file: &'a str,
     pub line: u32,
+    /// The checksum of `file` as it was compiled, where DWARF has one.
+    pub file_md5: Option<&'a [u8; 16]>,
 }
 
 impl Binary {
@@ -51,6 +53,7 @@ impl Binary {
                 function_file: frame.function.map_or("", |function| &function.decl_file),
                 file: frame.file,
                 line: frame.line,
+                file_md5: frame.file_md5,
             })
             .collect();
         let outermost = frames.pop();

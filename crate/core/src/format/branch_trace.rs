@@ -8,6 +8,7 @@ use super::perf_script::first_line::FirstLine;
 use super::perf_script::record_line::RecordLine;
 use super::perf_script::words::{decimal, first_word, hex, words};
 use super::{Input, no_samples};
+use crate::format::Detection;
 use crate::input::{Head, Line, Skipped};
 use crate::problem::{Kind, Place, Problem, Result, plural};
 use crate::profile::{Builder, ContextId, Profile, Trace};
@@ -15,8 +16,13 @@ use crate::profile::{Builder, ContextId, Profile, Trace};
 /// Holds every process's mappings, for samples that name no process, or only a thread of one.
 const ANY_PROCESS: i32 = i32::MIN;
 
-pub fn detect(head: &Head) -> bool {
-    head.is_text() && head.lines().any(|line| first_record(line).is_some())
+pub fn detect(head: &Head) -> Detection {
+    let has_records = |line: &[u8]| first_record(line).is_some();
+    let is_framing = |line: &[u8]| {
+        line.starts_with(b"#") || line[0].is_ascii_whitespace() || RecordLine::parse(line).is_some()
+    };
+    let is_possible = head.is_text() && head.lines().any(has_records);
+    Detection::of(is_possible, || head.share_of(has_records, is_framing) >= 0.25)
 }
 
 pub fn read(input: &mut Input) -> Result<Profile> {

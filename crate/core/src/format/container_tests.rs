@@ -7,7 +7,6 @@ use crate::format::{Content, ReadOptions, open};
 use crate::input::{Archive, Expansion, Stream};
 
 const STACKS: &[u8] = b"main;parse 2\n";
-const ELF: &[u8] = b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03\0";
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
@@ -45,9 +44,13 @@ fn contents(bytes: &[u8]) -> Vec<String> {
     open(&File::in_memory("f", bytes), ReadOptions::default(), &mut |opened| {
         let what = match opened.content {
             Ok(Content::Profile(profile)) => folded_lines(&profile).join(", "),
-            Ok(Content::Binary(file)) => format!("binary of {}", file.size()),
-            Ok(Content::Text { file, .. }) => {
+            Ok(Content::Binary { identity, .. }) => format!("{:?}", identity.role),
+            Ok(Content::Source(file) | Content::Text { file, .. }) => {
                 String::from_utf8(utf8_bytes(&file.bytes(0, file.size()).unwrap()).unwrap()).unwrap()
+            }
+            Ok(Content::PassedOver { passed, .. }) => format!("passed over, {:?}", passed.reason),
+            Ok(Content::Damaged { format, problem }) => {
+                format!("damaged {format}, {}", problem.details().what)
             }
             Ok(Content::Saved(saved)) => format!("{} saved runs", saved.runs.len()),
             Err(problem) => format!("{:?}, {}", problem.details().kind, problem.details().what),
@@ -88,6 +91,9 @@ fn a_changed_byte_never_changes_a_count() {
 fn archives_give_their_members() {
     let long = "folder/".repeat(30) + "run";
     let id = "0123456789abcdef0123";
+    let binary = fixture("gperftools/app");
+    let binary = &binary.bytes(0, binary.size()).unwrap();
+    let packed_stacks = gzip(STACKS);
     let nested = (0..9).fold(STACKS.to_vec(), |inner, _| gzip(&inner));
     let whole = tar(&[("a", STACKS), ("b", STACKS)]);
     let cut = "f: Truncated, the tar archive is truncated";
@@ -95,11 +101,11 @@ fn archives_give_their_members() {
         ("zeros may pad a gzip stream", [gzip(STACKS), vec![0; 99]].concat(), vec!["f: main;parse 2"]),
         (
             "profiles, binaries and sources come together",
-            zip(&[("run", STACKS), ("bin/app", ELF), ("a.c", b"\xff\xfei\0n\0t\0")]),
-            vec!["f/run: main;parse 2", "f/bin/app: binary of 18", "f/a.c: int"],
+            zip(&[("run", STACKS), ("bin/app", binary), ("a.c", b"\xff\xfei\0n\0t\0")]),
+            vec!["f/run: main;parse 2", "f/bin/app: Code", "f/a.c: int"],
         ),
         (
-            "litter and unknown members are passed over",
+            "housekeeping and unknown members are passed over",
             zip(&[
                 ("__MACOSX/a", STACKS),
                 ("._a", STACKS),
@@ -107,7 +113,13 @@ fn archives_give_their_members() {
                 ("e", b""),
                 ("a", STACKS),
             ]),
-            vec!["f/a: main;parse 2"],
+            vec![
+                "f/__MACOSX: passed over, Housekeeping",
+                "f/._a: passed over, Housekeeping",
+                "f/x.png: passed over, Document",
+                "f/e: passed over, Other",
+                "f/a: main;parse 2",
+            ],
         ),
         ("a path cannot leave its archive", zip(&[("/../../a", STACKS)]), vec!["f/a: main;parse 2"]),
         ("a long name is kept", tar(&[(&long, STACKS)]), vec![&format!("f/{long}: main;parse 2")]),
@@ -119,19 +131,24 @@ fn archives_give_their_members() {
         ("joined archives are both read", tar(&[("a", STACKS)]).repeat(2), vec!["f/a: main;parse 2"; 2]),
         (
             "a binary from perf archive has its name back",
-            tar(&[(&format!("lib/libc.so/{id}/elf"), ELF)]),
-            vec![&format!("f/lib/libc.so/{id}/libc.so: binary of 18")],
+            tar(&[(&format!("lib/libc.so/{id}/elf"), binary)]),
+            vec![&format!("f/lib/libc.so/{id}/libc.so: Code")],
         ),
         (
             "a bad member spares the others",
-            tar(&[("a.gz", &gzip(STACKS)[..15]), ("b", STACKS)]),
-            vec!["f/a.gz: Truncated, the gzip stream is truncated", "f/b: main;parse 2"],
+            tar(&[("a.gz", &packed_stacks[..15]), ("b", STACKS)]),
+            vec!["f/a.gz: passed over, Unreadable", "f/b: main;parse 2"],
+        ),
+        (
+            "a cut member that began as a profile is damaged",
+            tar(&[("a.gz", &packed_stacks[..packed_stacks.len() - 4])]),
+            vec!["f/a.gz: damaged folded, the gzip stream is truncated"],
         ),
         (
             "notes alone are of no use",
             zip(&[("notes", b"hello")]),
             vec![
-                "f/notes: hello",
+                "f/notes: passed over, Other",
                 "f: Unknown, the archive holds no profile, binary or source code that profscope reads",
             ],
         ),

@@ -5,17 +5,19 @@
 use hashbrown::HashMap;
 
 use super::{Input, no_samples};
+use crate::format::Detection;
 use crate::input::Head;
 use crate::input::json::{self, Json, SAVE_AGAIN};
 use crate::path::base_name;
 use crate::problem::{Problem, Result};
 use crate::profile::{Builder, ContextId, Frame, FrameId, Function, Metric, Profile, StackId, StringId};
 
-pub fn detect(head: &Head) -> bool {
+pub fn detect(head: &Head) -> Detection {
     // A sampled heap profile has the same tree, with sizes in it.
-    head.has_json_key(&["nodes", "head", "profile"])
+    let is_possible = head.has_json_key(&["nodes", "head", "profile"])
         && head.contains("\"functionName\"")
-        && !head.contains("\"selfSize\"")
+        && !head.contains("\"selfSize\"");
+    Detection::of(is_possible, || head.has_json_key(&["nodes"]) && head.contains("\"callFrame\""))
 }
 
 pub fn read(input: &mut Input) -> Result<Profile> {

@@ -4,6 +4,7 @@
 
 use super::parts::{Cutter, Part};
 use super::{Input, Output, has_lines, no_samples};
+use crate::format::Detection;
 use crate::harmless::one_line;
 use crate::input::decimal::{Decimal, rounding_notice};
 use crate::input::paste::{Prose, has_callee, is_wrapping, without_margin};
@@ -19,17 +20,26 @@ pub const CUTTER: Cutter = Cutter {
     read: |input| Ok(Some(Part { profile: read(input)?, ..Part::default() })),
 };
 
-pub fn detect(head: &Head) -> bool {
-    let (mut stacks, mut others) = (0, 0);
+pub fn detect(head: &Head) -> Detection {
+    if !head.is_text() {
+        return Detection::No;
+    }
+    let mut stacks = 0;
+    let mut with_callees = 0;
+    let mut others = 0;
     for line in head.all_lines().map(unquoted).filter(|line| !is_ignored(line)) {
         match split_count(line) {
             None if is_wrapping(line) => {}
             Some(([], _)) => {}
-            Some((names, _)) if could_be_names(names) => stacks += 1,
+            Some((names, _)) if could_be_names(names) => {
+                stacks += 1;
+                with_callees += usize::from(has_callee(names));
+            }
             _ => others += 1,
         }
     }
-    head.is_text() && stacks > 0 && stacks >= others
+    // `port 7100` is a stack too, so nearly all lines must read, and most must have a call in them.
+    Detection::of(stacks > 0 && stacks >= others, || stacks >= others * 9 && with_callees * 2 > stacks)
 }
 
 /// Code, settings and tables also end their lines in numbers: `#define N 4`, `jobs = 8`, `1 2 3`.

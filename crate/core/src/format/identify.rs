@@ -1,6 +1,6 @@
 //! Which reader a file is for, and what to say if it is for none.
 
-use super::{FORMATS, Format};
+use super::{FORMATS, Format, Reader};
 use crate::input::paste::Repair;
 use crate::input::{HEAD_BYTES, Head, Stream, names};
 use crate::problem::{Kind, Place, Problem, Result, excerpt};
@@ -9,22 +9,47 @@ use crate::problem::{Kind, Place, Problem, Result, excerpt};
 const HEAD_SIZES: [usize; 3] = [HEAD_BYTES, 2 << 20, 64 << 20];
 /// More lines than this that nothing claims are not the preamble of a profile.
 const PREAMBLE_LINES: usize = 5_000;
-/// These have no signature, and are found among any other text.
-const VAGUE_FORMATS: [&str; 6] = ["perf-script", "branch-trace", "folded", "wallclock", "gdb", "eu-stack"];
+
+/// What a format makes of the start of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detection {
+    No,
+    /// Enough for a file that the user named.
+    Maybe,
+    /// It has a signature or a whole structure. Only this makes a run of a file that was not named.
+    Sure,
+}
+
+impl Detection {
+    /// `is_sure` is asked only if the format is possible at all.
+    pub fn of(is_possible: bool, is_sure: impl FnOnce() -> bool) -> Self {
+        if !is_possible {
+            Self::No
+        } else if is_sure() {
+            Self::Sure
+        } else {
+            Self::Maybe
+        }
+    }
+}
+
+/// A format that a file may have.
+#[derive(Clone, Copy)]
+pub struct Claim {
+    pub format: &'static Format,
+    pub reader: &'static Reader,
+    pub is_sure: bool,
+}
 
 /// A file's name never makes it a profile. It only keeps source files from being taken for one.
-pub fn detect(stream: &mut Stream, path: &str) -> Result<Option<&'static Format>> {
-    let is_code_name = names::is_code_name(path);
+pub fn detect(stream: &mut Stream, path: &str) -> Result<Option<Claim>> {
     for size in HEAD_SIZES {
-        let bytes = stream.peek(size)?;
-        let head = Head { bytes, whole: bytes.len() < size };
-        if head.is_text() && (names::is_document_name(path) || (is_code_name && names::has_code(&head))) {
+        let head = Head::new(stream.peek(size)?, size);
+        let is_code = || names::is_code_name(path) && names::has_code(&head);
+        if head.is_text() && (names::is_document_name(path) || is_code()) {
             break;
         }
-        let found = FORMATS
-            .iter()
-            .filter(|format| !(is_code_name && VAGUE_FORMATS.contains(&format.name)))
-            .find(|format| format.read.as_ref().is_some_and(|reader| (reader.detect)(&head)));
+        let found = first_claim(&head, path);
         if found.is_some() || head.whole || !head.is_text() || head.lines().nth(PREAMBLE_LINES).is_some() {
             return Ok(found);
         }
@@ -32,10 +57,24 @@ pub fn detect(stream: &mut Stream, path: &str) -> Result<Option<&'static Format>
     Ok(None)
 }
 
+/// The first format of the table that `head` may have.
+pub fn first_claim(head: &Head, path: &str) -> Option<Claim> {
+    let is_code_name = names::is_code_name(path);
+    FORMATS.iter().find_map(|format| {
+        let reader = format.read.as_ref().filter(|reader| !(is_code_name && reader.is_vague))?;
+        let is_sure = match (reader.detect)(head) {
+            Detection::No => return None,
+            Detection::Maybe => names::has_word(path, reader.name_words),
+            Detection::Sure => true,
+        };
+        Some(Claim { format, reader, is_sure })
+    })
+}
+
 /// What must come out of the lines of a file. One that is no profile even then stays as it is.
 pub fn repair(stream: &mut Stream, path: &str, has_named_format: bool) -> Result<Option<Repair>> {
     let bytes = stream.peek(HEAD_BYTES)?;
-    let found = Repair::of(&Head { bytes, whole: bytes.len() < HEAD_BYTES });
+    let found = Repair::of(&Head::new(bytes, HEAD_BYTES));
     let Some(repair) = found.filter(|_| has_named_format || !names::is_code_name(path)) else {
         return Ok(None);
     };

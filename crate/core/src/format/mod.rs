@@ -4,6 +4,7 @@ mod backtrace;
 mod branch_trace;
 #[cfg(test)]
 mod container_tests;
+mod content;
 mod cpuprofile;
 mod folded;
 mod foreign;
@@ -18,6 +19,7 @@ mod parts;
 mod perf;
 mod perf_data;
 mod perf_script;
+mod plain;
 mod pprof;
 pub mod saved;
 mod speedscope;
@@ -31,7 +33,9 @@ mod wallclock;
 use std::io::Write;
 
 use self::backtrace::{eu_stack, gdb};
-pub use self::open::{Content, Opened, open};
+pub use self::content::{Content, Opened, Passed, Reason};
+use self::identify::Detection;
+pub use self::open::{needs_bytes, open};
 use self::parts::Cutter;
 pub use self::parts::{Part, join, read_part};
 pub use self::saved::Saved;
@@ -39,7 +43,7 @@ use crate::binary::Binaries;
 use crate::file::File;
 use crate::input::paste::Wrapping;
 use crate::input::{Head, Lines, Stream};
-use crate::problem::{Problem, Result};
+use crate::problem::{Kind, Problem, Result};
 use crate::profile::{Metric, Profile};
 
 /// Detection tries the rows in this order, so formats with a signature come before vague ones.
@@ -93,28 +97,28 @@ pub static FORMATS: &[Format] = &[
         name: "branch-trace",
         title: "Branch trace (LBR)",
         made_by: "perf record -b -- ./app && perf script -F ip,brstack --show-mmap-events > trace.txt",
-        read: Some(Reader::new(branch_trace::detect, branch_trace::read)),
+        read: Some(Reader::new(branch_trace::detect, branch_trace::read).vague()),
         write: None,
     },
     Format {
         name: "perf-script",
         title: "perf script",
         made_by: "perf record -g -- ./app && perf script > profile.txt",
-        read: Some(Reader::new(perf_script::detect, perf_script::read).cut_by(perf_script::CUTTER)),
+        read: Some(Reader::new(perf_script::detect, perf_script::read).vague().cut_by(perf_script::CUTTER)),
         write: None,
     },
     Format {
         name: "pprof",
         title: "pprof",
         made_by: "go test -bench . -cpuprofile cpu.pb.gz",
-        read: Some(Reader::new(pprof::detect, pprof::read)),
+        read: Some(Reader::new(pprof::detect, pprof::read).strict()),
         write: Some(Writer { write: pprof::write, extension: "pb.gz", binary: true, needs_stacks: true }),
     },
     Format {
         name: "speedscope",
         title: "speedscope JSON",
         made_by: "py-spy record --format speedscope -o profile.json -- python app.py",
-        read: Some(Reader::new(speedscope::detect, speedscope::read)),
+        read: Some(Reader::new(speedscope::detect, speedscope::read).strict()),
         write: Some(Writer {
             write: speedscope::write,
             extension: "speedscope.json",
@@ -126,28 +130,28 @@ pub static FORMATS: &[Format] = &[
         name: "cpuprofile",
         title: "V8 CPU profile",
         made_by: "node --cpu-prof app.js",
-        read: Some(Reader::new(cpuprofile::detect, cpuprofile::read)),
+        read: Some(Reader::new(cpuprofile::detect, cpuprofile::read).strict()),
         write: None,
     },
     Format {
         name: "wallclock",
         title: "Wallclock tree",
         made_by: "gdbpmp.py -p PID -n 1000 -o run.data && gdbpmp.py -i run.data > tree.txt",
-        read: Some(Reader::new(wallclock::detect, wallclock::read)),
+        read: Some(Reader::new(wallclock::detect, wallclock::read).vague()),
         write: None,
     },
     Format {
         name: "gdb",
         title: "gdb backtraces",
         made_by: "for i in $(seq 50); do gdb -batch -ex 'thread apply all bt' -p PID; done > stacks.txt",
-        read: Some(Reader::new(gdb::detect, gdb::read)),
+        read: Some(Reader::new(gdb::detect, gdb::read).vague()),
         write: None,
     },
     Format {
         name: "eu-stack",
         title: "eu-stack backtraces",
         made_by: "for i in $(seq 50); do eu-stack -i -m -s -p PID; done > stacks.txt",
-        read: Some(Reader::new(eu_stack::detect, eu_stack::read)),
+        read: Some(Reader::new(eu_stack::detect, eu_stack::read).vague()),
         write: None,
     },
     Format {
@@ -166,7 +170,12 @@ pub static FORMATS: &[Format] = &[
         name: "folded",
         title: "Folded stacks",
         made_by: "py-spy record --format raw -o profile.folded -- python app.py",
-        read: Some(Reader::new(folded::detect, folded::read).cut_by(folded::CUTTER)),
+        read: Some(
+            Reader::new(folded::detect, folded::read)
+                .vague()
+                .named_by(&["folded", "collapsed"])
+                .cut_by(folded::CUTTER),
+        ),
         write: Some(Writer { write: folded::write, extension: "folded", binary: false, needs_stacks: true }),
     },
 ];
@@ -183,18 +192,36 @@ pub struct Format {
 
 pub struct Reader {
     /// Judges the first bytes, whatever the file is called.
-    detect: fn(&Head) -> bool,
+    detect: fn(&Head) -> Detection,
     read: fn(&mut Input) -> Result<Profile>,
     cutter: Option<Cutter>,
+    /// The format has no signature and is found among any other text, so code could pass for it.
+    is_vague: bool,
+    /// Only a whole structure can be read, so a file that reads is surely of this format.
+    is_strict: bool,
+    /// Words in a file's name that turn "maybe" into "sure".
+    name_words: &'static [&'static str],
 }
 
 impl Reader {
-    const fn new(detect: fn(&Head) -> bool, read: fn(&mut Input) -> Result<Profile>) -> Self {
-        Self { detect, read, cutter: None }
+    const fn new(detect: fn(&Head) -> Detection, read: fn(&mut Input) -> Result<Profile>) -> Self {
+        Self { detect, read, cutter: None, is_vague: false, is_strict: false, name_words: &[] }
     }
 
     const fn cut_by(self, cutter: Cutter) -> Self {
         Self { cutter: Some(cutter), ..self }
+    }
+
+    const fn vague(self) -> Self {
+        Self { is_vague: true, ..self }
+    }
+
+    const fn strict(self) -> Self {
+        Self { is_strict: true, ..self }
+    }
+
+    const fn named_by(self, name_words: &'static [&'static str]) -> Self {
+        Self { name_words, ..self }
     }
 }
 
@@ -211,12 +238,23 @@ impl Format {
     pub fn named(name: &str) -> Option<&'static Self> {
         FORMATS.iter().find(|format| format.name == name)
     }
+
+    /// The title of the format called `name`. A sum of several formats has none of its own.
+    pub fn title_of(name: &str) -> &'static str {
+        Self::named(name).map_or("Merged profiles", |format| format.title)
+    }
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct ReadOptions<'a> {
     /// Overrides detection.
     pub format: Option<&'static Format>,
+    /// The folder that the file was found in, if the user did not name the file itself.
+    pub folder: Option<&'a str>,
+    /// Every file is source code or nothing.
+    pub sources_only: bool,
+    /// Reads the unnamed files that would be passed over for this reason.
+    pub second_look: Option<Reason>,
     /// Nobody will ask for lines or instructions, so a reader may leave breakdowns out.
     pub functions_only: bool,
     /// For stacks that must be unwound while they are read.
@@ -277,7 +315,9 @@ impl Output<'_> {
 }
 
 fn no_samples() -> Problem {
-    Problem::new("the profile has no samples").remedy("Record for longer, while the program works.")
+    Problem::new("the profile has no samples")
+        .of_kind(Kind::NoSamples)
+        .remedy("Record for longer, while the program works.")
 }
 
 /// Whether a writer with no place for lines would lose some.

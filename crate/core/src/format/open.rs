@@ -1,60 +1,57 @@
-//! Unpacks a file, finds out by its content what it holds, and reads the profiles.
+//! Unpacks a file, and decides for it and for each member of an archive what is read and what is not.
 
-use super::identify;
-use super::{Format, Input, ReadOptions, Saved, foreign, saved};
+use super::content::{Content, Opened, Reason};
+use super::plain::{self, Fault, Plain};
+use super::{Format, ReadOptions, identify};
 use crate::file::File;
-use crate::input::paste::Repair;
-use crate::input::{Archive, BLOCK_SIZE, Compression, Expansion, Head, Stream, Unpacker};
-use crate::input::{HEAD_BYTES, names};
+use crate::input::names::{self, ByName};
+use crate::input::{Archive, BLOCK_SIZE, Compression, Expansion, HEAD_BYTES, Head, Stream, Unpacker};
+use crate::limits;
 use crate::problem::{Kind, Problem, Result, excerpt};
-use crate::profile::Profile;
-use crate::{binary, limits};
 
-pub struct Opened {
-    /// The file's own, or `ARCHIVE/MEMBER`.
-    pub path: String,
-    pub content: Result<Content>,
-}
-
-/// A `File` that had to be unpacked or decoded is in memory, under its path less any `.gz`.
-pub enum Content {
-    Profile(Box<Profile>),
-    /// An executable, a library, a debug file or a map of symbols.
-    Binary(File),
-    /// Text that no reader claims. It may be source code; if not, `refusal` says what to do.
-    Text {
-        file: File,
-        refusal: Problem,
-    },
-    /// A file in the project's own format, or a report with one inside.
-    Saved(Box<Saved>),
-}
+/// Unpacked bytes are asked for in blocks of at most this size.
+const UNPACKED_BLOCK: u64 = 256 << 10;
+const EXAMPLES: usize = 3;
 
 /// Calls `each` with what `file` holds: one thing, or an archive's members one after another.
 ///
-/// Members that are empty, or neither text nor of a known kind, are passed over. An archive that is
-/// cut, or of no use, ends with an error under its own path.
+/// Members count as the files of a folder do. A named archive that is cut, or of no use, ends with an
+/// error under its own path.
 pub fn open(file: &File, options: ReadOptions, each: &mut dyn FnMut(Opened)) {
     let expansion = Expansion::default();
-    let mut opener = Opener { options, each, expansion: &expansion, members: 0, useful: 0 };
+    let mut opener =
+        Opener { options, each, expansion: &expansion, members: 0, useful: 0, sure_formats: Vec::new() };
     let stream = Stream::new(file.reader(), opener.block_size(file.size()));
-    let layer =
-        Layer { path: &file.path, plain_path: &file.path, file: Some(file), depth: 0, in_archive: false };
-    if let Err(problem) = opener.open(stream, layer) {
-        opener.give(&file.path, Err(problem));
+    let path = &file.path;
+    let layer = Layer { path, plain_path: path, file: Some(file), folder: options.folder, depth: 0 };
+    if let Err(fault) = opener.open_file(stream, layer) {
+        opener.fail(layer, fault);
     }
 }
 
-/// The format that [`open`] would read `file` as, if that is text with nothing to unpack or decode.
-pub(super) fn plain_text_format(file: &File, options: ReadOptions) -> Option<&'static Format> {
-    let mut stream = Stream::new(file.reader(), HEAD_BYTES);
-    let start = stream.peek(HEAD_BYTES).ok()?;
-    let head = Head { bytes: start, whole: start.len() < HEAD_BYTES };
-    let is_other = saved::is_page(start) || binary::detect(start) || foreign::refusal(&head).is_some();
-    if is_other || !head.is_text() || !start.contains(&b'\n') || Repair::of(&head).is_some() {
-        return None;
+/// Whether [`open`] would look at the bytes of the file at `path`. Its name settles most of a source tree.
+pub fn needs_bytes(path: &str, options: ReadOptions) -> bool {
+    options.folder.is_none_or(|folder| matches!(step(path, folder, options), Step::Read))
+}
+
+/// What becomes of a file that was not named.
+enum Step<'a> {
+    Read,
+    KeepAsSource,
+    /// With the path to report, which for housekeeping is that of its whole folder.
+    PassOver(Reason, &'a str),
+}
+
+fn step<'a>(path: &'a str, folder: &str, options: ReadOptions) -> Step<'a> {
+    if let Some(whole) = names::housekeeping_in(path, folder) {
+        return Step::PassOver(Reason::Housekeeping, whole);
     }
-    options.format.or_else(|| identify::detect(&mut stream, &file.path).ok()?)
+    match names::by_name(path) {
+        ByName::BuildProduct => Step::PassOver(Reason::BuildProduct, path),
+        ByName::Document => Step::PassOver(Reason::Document, path),
+        ByName::Undecided if !options.sources_only => Step::Read,
+        ByName::Undecided | ByName::Code => Step::KeepAsSource,
+    }
 }
 
 struct Opener<'a> {
@@ -62,8 +59,10 @@ struct Opener<'a> {
     each: &'a mut dyn FnMut(Opened),
     expansion: &'a Expansion,
     members: usize,
-    /// How many of the things given so far were more than stray text.
+    /// How many of the things given so far are, or may become, of use.
     useful: usize,
+    /// The format of each profile given so far.
+    sure_formats: Vec<&'static Format>,
 }
 
 /// Where a stream comes from.
@@ -74,8 +73,9 @@ struct Layer<'a> {
     plain_path: &'a str,
     /// The same bytes with random access, for the outermost layer.
     file: Option<&'a File>,
+    /// The folder or archive that the user gave, unless they named this very file.
+    folder: Option<&'a str>,
     depth: usize,
-    in_archive: bool,
 }
 
 impl Opener<'_> {
@@ -84,63 +84,117 @@ impl Opener<'_> {
         size.saturating_add(1).min(block_size as u64) as usize
     }
 
-    fn give(&mut self, path: &str, content: Result<Content>) {
-        let is_stray = matches!(&content, Ok(Content::Text { file, .. }) if !names::is_code_name(&file.path));
-        self.useful += usize::from(!is_stray);
-        (self.each)(Opened { path: path.into(), content: content.map_err(|problem| problem.in_file(path)) });
+    fn give(&mut self, path: &str, content: Content) {
+        let is_useful = match &content {
+            Content::PassedOver { passed, .. } => matches!(passed.reason, Reason::Guess | Reason::Saved),
+            _ => true,
+        };
+        self.useful += usize::from(is_useful);
+        if let Content::Profile(profile) = &content {
+            self.sure_formats.extend(Format::named(&profile.header.format));
+        }
+        (self.each)(Opened { path: path.into(), content: Ok(content) });
     }
 
-    fn open(&mut self, mut stream: Stream, layer: Layer) -> Result<()> {
-        if layer.depth > limits::NESTING {
-            return Err(limits::exceeded("the nesting of archives", limits::NESTING, "layers")
-                .remedy("Unpack the file and open what it holds."));
+    /// Only a named file and a sure profile are worth an error.
+    fn fail(&mut self, layer: Layer, fault: Fault) {
+        let problem = fault.problem.in_file(layer.path);
+        let Some(folder) = layer.folder else {
+            return (self.each)(Opened { path: layer.path.into(), content: Err(problem) });
+        };
+        let may_be_a_run = names::suggests_profile(layer.path) && !names::is_project_data(layer.path, folder);
+        let content = match (problem.details().kind, fault.format) {
+            (Kind::Empty, _) if !may_be_a_run => Content::passed(Reason::Other, None),
+            (Kind::Empty, _) | (Kind::NoSamples, Some(_)) => {
+                Content::passed(Reason::EmptyProfile, Some(problem))
+            }
+            (Kind::Unknown | Kind::NoSamples, _) => Content::passed(Reason::Other, Some(problem)),
+            (_, Some(format)) => Content::Damaged { format: format.name.into(), problem },
+            (_, None) => Content::passed(Reason::Unreadable, Some(problem)),
+        };
+        self.give(layer.path, content);
+    }
+
+    fn open_file(&mut self, mut stream: Stream, layer: Layer) -> std::result::Result<(), Fault> {
+        match layer.folder.map_or(Step::Read, |folder| step(layer.path, folder, self.options)) {
+            Step::Read => return self.unpack(stream, layer),
+            Step::PassOver(reason, path) => self.give(path, Content::passed(reason, None)),
+            Step::KeepAsSource => {
+                let file = plain::text_file(&mut stream, layer.file, layer.plain_path)?;
+                self.give(layer.path, file.map_or(Content::passed(Reason::Other, None), Content::Source));
+            }
         }
-        let start = stream.peek(HEAD_BYTES)?;
+        Ok(())
+    }
+
+    fn unpack(&mut self, mut stream: Stream, layer: Layer) -> std::result::Result<(), Fault> {
+        if layer.depth > limits::NESTING {
+            let problem = limits::exceeded("the nesting of archives", limits::NESTING, "layers");
+            return Err(problem.remedy("Unpack the file and open what it holds.").into());
+        }
+        // A stream that breaks off this early is judged by what came before.
+        let failure = stream.peek(HEAD_BYTES).err();
+        let start = stream.buffered();
+        let start = &start[..start.len().min(HEAD_BYTES)];
         if let Some(compression) = Compression::of(start) {
             let unpacker = Unpacker::new(compression, stream, self.expansion, layer.depth == 0);
             let plain_path = compression.plain_path(layer.plain_path);
             let inner = Layer { plain_path, file: None, depth: layer.depth + 1, ..layer };
-            return self.open(Stream::new(unpacker, self.block_size(256 << 10)), inner);
+            return self.unpack(Stream::new(unpacker, self.block_size(UNPACKED_BLOCK)), inner);
         }
         if let Some(archive) = Archive::of(start) {
-            return self.open_members(archive, stream, layer);
+            let profiles_before = self.sure_formats.len();
+            return self.open_members(archive, stream, layer).map_err(|problem| {
+                // Runs may be missing from an archive that is cut after some.
+                Fault { problem, format: self.sure_formats.get(profiles_before).copied() }
+            });
         }
-        let content = self.read(stream, layer)?;
-        self.give(layer.path, Ok(content));
+        if let Some(failure) = failure {
+            let claim = identify::first_claim(&Head { bytes: start, whole: false }, layer.plain_path);
+            let format = claim.filter(|claim| claim.is_sure).map(|claim| claim.format);
+            return Err(Fault { problem: failure.into(), format });
+        }
+        let plain = Plain {
+            path: layer.path,
+            plain_path: layer.plain_path,
+            file: layer.file,
+            is_named: layer.folder.is_none(),
+            options: self.options,
+            expansion: self.expansion,
+            is_outermost: layer.depth == 0,
+            block_size: self.block_size(UNPACKED_BLOCK),
+        };
+        let content = plain.read(stream)?;
+        self.give(layer.path, content);
         Ok(())
     }
 
     fn open_members(&mut self, archive: Archive, stream: Stream, layer: Layer) -> Result<()> {
-        let (useful_before, mut examples) = (self.useful, Vec::new());
+        let useful_before = self.useful;
+        let mut examples = Vec::new();
         archive.for_each_member(stream, layer.file, self.expansion, &mut |name, size, bytes| {
             self.members += 1;
             if self.members > limits::MEMBERS {
                 return Err(limits::exceeded("the archive", limits::MEMBERS, "files"));
             }
             let path = format!("{}/{name}", layer.path);
-            let inner = Layer {
-                path: &path,
-                plain_path: &path,
-                file: None,
-                depth: layer.depth + 1,
-                in_archive: true,
-            };
+            let folder = layer.folder.or(Some(layer.path));
+            let inner = Layer { path: &path, plain_path: &path, file: None, folder, depth: layer.depth + 1 };
             let mut example = excerpt(name);
-            if let Err(problem) = self.open(Stream::new(&mut *bytes, self.block_size(size)), inner) {
+            if let Err(fault) = self.open_file(Stream::new(&mut *bytes, self.block_size(size)), inner) {
+                self.sure_formats.extend(fault.format);
                 // What is wrong with the archive is said once, and not of each member.
                 self.expansion.foresee(0)?;
                 bytes.skip_if_sequential()?;
-                match problem.details().kind {
-                    Kind::Unknown | Kind::Empty => example = format!("{example}: {}", problem.details().what),
-                    _ => self.give(&path, Err(problem)),
-                }
+                example = format!("{example}: {}", fault.problem.details().what);
+                self.fail(inner, fault);
             }
-            if examples.len() < 3 {
+            if examples.len() < EXAMPLES {
                 examples.push(example);
             }
             Ok(())
         })?;
-        if self.useful > useful_before {
+        if self.useful > useful_before || layer.folder.is_some() {
             return Ok(());
         }
         Err(Problem::new("the archive holds no profile, binary or source code that profscope reads")
@@ -148,79 +202,4 @@ impl Opener<'_> {
             .examples(examples)
             .remedy("Unpack it and open one of its files, to learn more about that file."))
     }
-
-    /// Reads what is neither compressed nor an archive.
-    fn read(&self, mut stream: Stream, layer: Layer) -> Result<Content> {
-        let Layer { path, plain_path, .. } = layer;
-        let start = stream.peek(HEAD_BYTES)?;
-        if start.is_empty() {
-            return Err(Problem::new("the file is empty").of_kind(Kind::Empty).remedy(
-                "The program may have been killed before it could write its profile: let it exit, or call ProfilerStop.",
-            ));
-        }
-        let raw = Head::new(start, HEAD_BYTES);
-        let raw_refusal = foreign::refusal(&raw);
-        let mut stream = stream.into_utf8();
-        let start = stream.peek(HEAD_BYTES)?;
-        if saved::detect(start) || saved::is_page(start) {
-            if saved::is_page(start) {
-                stream = Stream::new(saved::embedded(stream)?, self.block_size(256 << 10));
-            }
-            let saved = saved::read(stream, self.expansion, layer.depth == 0, self.options.functions_only)?;
-            return Ok(Content::Saved(Box::new(saved)));
-        }
-        // A format that is named for an archive is not meant for the sources in it.
-        let named = self.options.format.filter(|_| !(layer.in_archive && names::is_code_name(plain_path)));
-        let head = Head { bytes: start, whole: start.len() < HEAD_BYTES };
-        let is_open_to_doubt = named.is_none() || !head.is_text();
-        if let Some(refusal) = raw_refusal.filter(|_| is_open_to_doubt) {
-            return Err(refusal);
-        }
-        if is_open_to_doubt && binary::detect(start) {
-            return Ok(Content::Binary(match layer.file {
-                Some(file) => file.clone(),
-                None => File::in_memory(plain_path, stream.into_bytes("a packed binary")?),
-            }));
-        }
-        let repair = identify::repair(&mut stream, plain_path, named.is_some())?;
-        if let Some(repair) = repair {
-            stream = Stream::new(repair.applied_to(stream), self.block_size(256 << 10));
-        }
-        let file = layer.file.filter(|_| repair.is_none());
-        let format = match named {
-            Some(format) => Some(format),
-            None => identify::detect(&mut stream, plain_path)?,
-        };
-        let Some((format, Some(reader))) = format.map(|format| (format, &format.read)) else {
-            return unclaimed(stream, Layer { file, ..layer });
-        };
-        let mut input = Input::new(stream, path, file, self.options);
-        let read = (reader.read)(&mut input);
-        // A reader may have taken the failure of its stream for the end of a file that is merely short.
-        let mut profile = input.stream.failure().map_or(read, Err)?;
-        if file.is_none() {
-            input.stream.skip_rest()?;
-        }
-        profile.notices.extend(repair.and_then(Repair::notice));
-        profile.notices.extend(input.wrapping.notice());
-        profile.header.format = format.name.into();
-        profile.notices = profile.notices.into_iter().map(|notice| notice.in_file(path)).collect();
-        Ok(Content::Profile(Box::new(profile)))
-    }
-}
-
-fn unclaimed(mut stream: Stream, layer: Layer) -> Result<Content> {
-    let head = Head { bytes: stream.peek(HEAD_BYTES)?, whole: true };
-    let refusal = foreign::refusal(&head).unwrap_or_else(|| identify::unknown(&head)).in_file(layer.path);
-    if !head.is_text() {
-        return Err(refusal);
-    }
-    let file = match layer.file {
-        Some(file) => file.clone(),
-        None => match stream.peek(limits::SOURCE_BYTES + 1)? {
-            text if text.len() <= limits::SOURCE_BYTES => File::in_memory(layer.plain_path, text),
-            _ => return Err(refusal),
-        },
-    };
-    Ok(Content::Text { file, refusal })
 }

@@ -9,8 +9,9 @@ use std::mem::discriminant;
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::open::plain_text_format;
+use super::open::needs_bytes;
 use super::perf::TimeSpan;
+use super::plain::text_format;
 use super::{Input, ReadOptions};
 use crate::file::File;
 use crate::input::{BLOCK_SIZE, HEAD_BYTES, Stream};
@@ -40,7 +41,10 @@ pub struct Part {
 
 /// Part `index` of `count`. Each call finds its own two ends, so the calls need share nothing.
 pub fn read_part(file: &File, options: ReadOptions, index: u32, count: u32) -> Option<Part> {
-    let format = plain_text_format(file, options)?;
+    if options.sources_only || !needs_bytes(&file.path, options) {
+        return None;
+    }
+    let format = text_format(file, options)?;
     let cutter = format.read.as_ref()?.cutter.as_ref()?;
     let boundary = |index: u32| match file.size() / u64::from(count) * u64::from(index) {
         _ if index == 0 => Some(0),

@@ -38,6 +38,53 @@ fn a_format_is_detected_without_its_name_and_reads_the_same_in_any_blocks() {
     }
 }
 
+/// What becomes of a file that was found in a folder.
+fn found(name: &str, bytes: &[u8]) -> Content {
+    let mut contents = Vec::new();
+    let options = ReadOptions { folder: Some("tree"), ..ReadOptions::default() };
+    open(&File::in_memory(format!("tree/{name}"), bytes), options, &mut |opened| {
+        contents.push(opened.content)
+    });
+    contents.remove(0).unwrap()
+}
+
+#[test]
+fn a_format_is_sure_of_its_own_files() {
+    for (format, bytes) in samples() {
+        assert!(matches!(found("nameless", &bytes), Content::Profile(_)), "{}", format.name);
+    }
+}
+
+#[test]
+fn only_a_sure_profile_is_a_run_without_being_named() {
+    let log = "starting the server\n".repeat(20);
+    for (name, text, is_run) in [
+        ("service.conf", "port 7100\nworkers 12\n", false),
+        ("access.log", "GET /a 200\nGET /b;c 404\nGET /d 200\n", false),
+        ("versions", "nodejs 20\n", false),
+        ("half", "a;b 1\nsome words\na;c 2\nmore words\n", false),
+        ("stacks", "a;b 1\na;c 2\na 3\n", true),
+        ("flat.folded", "parse 7\n", true),
+        ("flat.collapsed.txt", "parse 7\n", true),
+        ("unfolded", "parse 7\n", false),
+        ("hooks", "events: push\n", false),
+        ("schema.json", r#"{"shared": {"frames": []}}"#, false),
+        (
+            "crash.log",
+            &format!("{log}#0  f ()\n#1  0x12 in g ()\n#2  0x34 in h ()\n#3  0x56 in main ()\n"),
+            false,
+        ),
+        ("quoted.txt", &format!("{log}events: Ir\nfl=a.c\nfn=f\n1 2\n"), false),
+        ("cachegrind.out.index.php", "cmd: index.php\nevents: Ir\nfl=a\nfn=f\n1 2\nsummary: 2\n", true),
+    ] {
+        match found(name, text.as_bytes()) {
+            Content::Profile(_) => assert!(is_run, "{name}"),
+            Content::PassedOver { .. } => assert!(!is_run, "{name}"),
+            _ => panic!("{name} is neither a run nor passed over"),
+        }
+    }
+}
+
 #[test]
 fn what_is_written_reads_back() {
     for (format, bytes) in samples().filter(|(format, _)| format.write.is_some()) {
@@ -183,7 +230,10 @@ fn source_files_are_never_profiles() {
         ("parse_test.py", "import parse\nTEXT = \"\"\"\nevents: Ir\nfl=a.c\nfn=f\n1 2\n\"\"\"\n".into()),
     ] {
         open(&File::in_memory(name, text.as_bytes()), ReadOptions::default(), &mut |opened| {
-            assert!(matches!(opened.content, Ok(Content::Text { .. })), "{name}: {text}");
+            assert!(
+                matches!(opened.content, Ok(Content::Text { .. } | Content::Source(_))),
+                "{name}: {text}"
+            );
         });
     }
 }

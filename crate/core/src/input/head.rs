@@ -49,6 +49,21 @@ impl<'a> Head<'a> {
         }
     }
 
+    /// The part of its lines, from 0 to 1, that `is_data` accepts. Blank lines and those that
+    /// `is_neutral` accepts count neither way.
+    pub fn share_of(&self, is_data: impl Fn(&[u8]) -> bool, is_neutral: impl Fn(&[u8]) -> bool) -> f64 {
+        let mut data = 0;
+        let mut others = 0;
+        for line in self.lines().filter(|line| !line.is_empty()) {
+            if is_data(line) {
+                data += 1;
+            } else if !is_neutral(line) {
+                others += 1;
+            }
+        }
+        f64::from(data) / f64::from(data + others).max(1.0)
+    }
+
     /// Its whole lines, without the prompts and fences around a paste.
     pub fn lines(&self) -> impl Iterator<Item = &'a [u8]> + Clone + use<'a> {
         self.all_lines().filter(|line| !paste::is_wrapping(line))

@@ -1,27 +1,131 @@
-//! Telling source files from profiles. People drop whole folders, and code can quote any format.
+//! What a file's name says. It never makes a file a profile, but it spares reading most of a source tree.
+//!
+//! The lists are in `names.json`, which the page and `profscope-open` read too, to prune their walks.
 
-use crate::input::Head;
-use crate::path::base_name;
+use std::sync::LazyLock;
 
-const EXTENSIONS: &str = "asm bash bzl c c++ cc cmake cpp cs cu cuh cxx d dart def erl ex f f90 go gradle h h++ hh hpp \
-    hs html hxx inc inl ipp java jl js jsx kt ld lua m mjs mk ml mm nim php pl pm proto py pyx r rb rs s scala sh sql \
-    swift tcc toml ts tsx yaml yml zig";
-const BUILD_FILES: [&str; 6] =
-    ["makefile", "gnumakefile", "cmakelists.txt", "dockerfile", "kconfig", "go.mod"];
-const DOCUMENTS: [&str; 6] = ["readme", "changelog", "contributing", "license", "copying", "news"];
+use hashbrown::HashSet;
+use serde::{Deserialize, Deserializer};
+
+use super::head::Head;
+use crate::path::{SEPARATORS, base_name};
+
+static NAMES: LazyLock<Names> =
+    LazyLock::new(|| serde_json::from_str(include_str!("names.json")).expect("names.json fits `Names`"));
+
+/// Parts of the names that profilers give their files.
+const PROFILE_WORDS: [&str; 7] = ["prof", "perf", "grind", ".out", ".heap", "folded", "collapsed"];
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Names {
+    /// Files and folders that version control, macOS or our own command keep for themselves.
+    housekeeping: Vec<String>,
+    housekeeping_prefixes: Vec<String>,
+    #[serde(deserialize_with = "extensions")]
+    build_products: HashSet<String>,
+    #[serde(deserialize_with = "extensions")]
+    documents: HashSet<String>,
+    #[serde(deserialize_with = "extensions")]
+    code: HashSet<String>,
+    build_files: Vec<String>,
+    project_documents: Vec<String>,
+    /// Folders in which a project keeps data of its own, or other people's code.
+    data_folders: Vec<String>,
+}
+
+fn extensions<'de, D: Deserializer<'de>>(json: D) -> Result<HashSet<String>, D::Error> {
+    Ok(String::deserialize(json)?.split(' ').map(String::from).collect())
+}
+
+/// What a file in a folder or an archive is taken for, going by its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ByName {
+    Code,
+    BuildProduct,
+    Document,
+    /// Its first bytes have to tell.
+    Undecided,
+}
+
+pub fn by_name(path: &str) -> ByName {
+    let name = base_name(path).to_ascii_lowercase();
+    let extension = extension(&name);
+    // `perf-12.map` names frames, and `index.js.map` does not.
+    let mut endings = name.match_indices('.').map(|(dot, _)| &name[dot + 1..]);
+    if endings.any(|ending| NAMES.build_products.contains(ending)) {
+        ByName::BuildProduct
+    } else if NAMES.documents.contains(extension) || is_document_name(&name) {
+        ByName::Document
+    } else if is_code_name(&name) && extension != "html" && !suggests_profile(&name) {
+        // A report is HTML, and Xdebug can name a profile after its script.
+        ByName::Code
+    } else {
+        ByName::Undecided
+    }
+}
+
+fn extension(name: &str) -> &str {
+    name.rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+/// Whether a file or folder of this base name holds nothing to show. Such a folder need not be entered.
+pub fn is_housekeeping(name: &str) -> bool {
+    NAMES.housekeeping.iter().any(|known| known == name)
+        || NAMES.housekeeping_prefixes.iter().any(|prefix| name.starts_with(prefix.as_str()))
+}
+
+/// `path` up to the end of its first part that is housekeeping. The parts above `folder` are not judged.
+pub fn housekeeping_in<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    let mut end = folder.len() - base_name(folder).len();
+    for part in path.get(end..)?.split(SEPARATORS) {
+        end += part.len();
+        if is_housekeeping(part) {
+            return Some(&path[..end]);
+        }
+        end += 1;
+    }
+    None
+}
+
+/// Whether a profile in `folder` belongs to the project itself, as test data and Go's `default.pgo` do.
+pub fn is_project_data(path: &str, folder: &str) -> bool {
+    let below = path.get(folder.len()..).unwrap_or(path);
+    let mut folders = below.rsplit(SEPARATORS).skip(1);
+    extension(path) == "pgo" || folders.any(|part| NAMES.data_folders.iter().any(|known| known == part))
+}
 
 /// Whether a file is named like code or a build file.
 pub fn is_code_name(path: &str) -> bool {
     let name = base_name(path).to_ascii_lowercase();
-    let extension = name.rsplit_once('.').map(|(_, extension)| extension);
-    BUILD_FILES.contains(&name.as_str()) || EXTENSIONS.split(' ').any(|known| Some(known) == extension)
+    NAMES.code.contains(extension(&name)) || NAMES.build_files.contains(&name)
 }
 
 /// Whether a file is named like a project's documentation.
 pub fn is_document_name(path: &str) -> bool {
     let name = base_name(path).to_ascii_lowercase();
     let (stem, extension) = name.split_once('.').unwrap_or((&name, ""));
-    DOCUMENTS.contains(&stem) && matches!(extension, "" | "md" | "txt" | "rst" | "adoc")
+    NAMES.project_documents.iter().any(|known| known == stem)
+        && matches!(extension, "" | "md" | "txt" | "rst" | "adoc")
+}
+
+/// Whether a file is named as profilers name theirs.
+pub fn suggests_profile(path: &str) -> bool {
+    let name = base_name(path).to_ascii_lowercase();
+    PROFILE_WORDS.iter().any(|word| name.contains(word))
+}
+
+/// Whether a file is named as programs, libraries and debug files are.
+pub fn suggests_binary(path: &str) -> bool {
+    let name = base_name(path);
+    name.contains(".so")
+        || matches!(extension(name), "" | "debug" | "dwo" | "dwp" | "elf" | "bin" | "exe" | "node" | "test")
+}
+
+/// Whether one of `words` stands in a file's name as a word of its own.
+pub fn has_word(path: &str, words: &[&str]) -> bool {
+    let mut parts = base_name(path).split(|character: char| !character.is_alphanumeric());
+    parts.any(|part| words.iter().any(|word| part.eq_ignore_ascii_case(word)))
 }
 
 /// Whether some line could only be code.

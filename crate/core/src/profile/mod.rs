@@ -12,6 +12,8 @@ mod strings;
 mod tree;
 mod trim;
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 pub use self::add::{Sum, Transplant, counterpart};
@@ -85,6 +87,8 @@ pub struct Header {
     pub wall_clock: bool,
     /// Its stacks were unwound while it was read, so it must be read again when its binaries change.
     pub unwinds: bool,
+    /// By path, the checksums of source files as they were compiled, where the binaries have them.
+    pub source_md5s: BTreeMap<String, [u8; 16]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

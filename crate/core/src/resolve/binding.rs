@@ -1,6 +1,6 @@
 //! Which file serves a module, and which debug files belong to it. Only identities are compared.
 
-use super::BinaryFile;
+use super::{BinaryFile, Provenance};
 use crate::binary::Role;
 use crate::path::{base_name, common_head, common_tail, components_upward, folder};
 use crate::profile::{Address, Module, Profile};
@@ -108,11 +108,11 @@ pub fn is_claimed(file: &BinaryFile, profile: &Profile) -> bool {
     })
 }
 
-/// The binaries that have nothing to do with `profile`. A second copy of one that has is no stranger.
+/// The named binaries that have nothing to do with `profile`. A second copy of one that has is no stranger.
 pub fn strangers<'a>(profile: &Profile, files: &'a [BinaryFile]) -> impl Iterator<Item = &'a BinaryFile> {
     let claimed: Vec<_> = files.iter().filter(|file| is_claimed(file, profile)).collect();
     files.iter().filter(move |file| {
-        !file.searched
+        file.provenance == Provenance::Named
             && !matches!(file.identity.role, Role::Debug | Role::Split)
             && !claimed.iter().any(|known| known.id == file.id || may_be_debug_file(file, known))
     })

@@ -14,6 +14,8 @@ mod tests;
 mod trim;
 mod vetting;
 
+use serde::{Deserialize, Serialize};
+
 pub use self::library::{Given, Library};
 pub use self::search::{Places, Search};
 pub use self::symbolize::{Symbolized, SymbolizedAddress, SymbolizedFrame, symbolize};
@@ -30,13 +32,23 @@ pub struct BinaryFile {
     pub id: u32,
     pub file: File,
     pub identity: Identity,
-    /// The command came across it while searching: the user did not give it.
-    pub searched: bool,
+    pub provenance: Provenance,
+}
+
+/// How a binary came to be at hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Provenance {
+    /// The user named it, and should hear if it is of no use.
+    Named,
+    /// It lay in a folder or an archive that the user gave, perhaps among hundreds.
+    InFolder,
+    /// The command came across it while searching, or it lies among test data. It is used only where it fits.
+    Searched,
 }
 
 impl BinaryFile {
     pub fn given(id: u32, file: File, identity: Identity) -> Self {
-        Self { id, file, identity, searched: false }
+        Self { id, file, identity, provenance: Provenance::Named }
     }
 }
 

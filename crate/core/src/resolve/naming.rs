@@ -168,6 +168,10 @@ impl Naming<'_> {
             };
             let address = if source.name.is_some() { address } else { self.copy.from.frames[old].address };
             let file = self.copy.into.string(source.file);
+            let checksums = &mut self.copy.into.profile.header.source_md5s;
+            if let Some(md5) = source.file_md5.filter(|_| !checksums.contains_key(source.file)) {
+                checksums.insert(source.file.into(), *md5);
+            }
             let frame = self.copy.into.frame(Frame {
                 function,
                 file,

@@ -2,7 +2,7 @@
 
 use super::binding::{self, Binding};
 use super::naming::Unnamed;
-use super::{BinaryFile, Given, notices};
+use super::{BinaryFile, Given, Provenance, notices};
 use crate::binary::Fit;
 use crate::problem::Problem;
 use crate::profile::{ModuleId, Profile};
@@ -10,14 +10,14 @@ use crate::profile::{ModuleId, Profile};
 /// The given files without the found ones that prove to be of another build, and a notice for each of those.
 pub fn vetted(raw: &Profile, profile_path: &str, given: &Given) -> (Vec<BinaryFile>, Vec<Problem>) {
     let (mut files, mut refusals) = (given.files.to_vec(), Vec::new());
-    if !files.iter().any(|file| file.searched) {
+    if !files.iter().any(|file| file.provenance == Provenance::Searched) {
         return (files, refusals);
     }
     let unnamed = Unnamed::of(raw);
     for (id, module) in raw.modules.iter() {
         // A namesake that was found for another run may be next in line.
         while let Binding::Found { file, by_name: true, .. } = binding::bind(module, profile_path, &files)
-            && file.searched
+            && file.provenance == Provenance::Searched
             && let Some(fit) = misfit(raw, &unnamed, id, file, &given.library.with(&files))
         {
             refusals.push(notices::passed_over(file, fit).in_file(profile_path));

@@ -6,7 +6,7 @@ use super::api::{ExportQuery, Lens, Scale, Side, View};
 use super::{Origin, Workspace};
 use crate::analysis::table::row_of;
 use crate::file::File;
-use crate::format::{self, ReadOptions};
+use crate::format;
 use crate::problem::{Problem, Result};
 use crate::sort::SharedSort;
 
@@ -79,7 +79,7 @@ impl Analyzer {
     /// What was skipped, guessed or left unnamed. Show these with any result.
     pub fn notices(&mut self) -> Vec<Problem> {
         self.0.settle();
-        self.0.notices()
+        [self.0.loading_notices(), self.0.notices()].concat()
     }
 
     /// Where the cost is.
@@ -136,13 +136,29 @@ impl Analyzer {
         Ok(notices.into_iter().map(|notice| Problem::new(notice.what)).collect())
     }
 
+    /// All the files of a side are one drop, as the command's arguments are.
     fn add_to(&mut self, side: Side, file: File) -> Result<()> {
-        let (origin, mut outcome) = (Origin { file, format: None, named: true }, Ok(()));
-        format::open(&origin.file, ReadOptions::default(), &mut |opened| {
-            if let (Err(problem), Ok(())) = (self.0.add(side, &origin, opened), &outcome) {
+        let origin = Origin { drop: side.index() as u32, ..Origin::named(file) };
+        self.open(side, &origin)?;
+        if let Some(look) =
+            self.0.second_look(side, origin.drop).filter(|it| it.paths.contains(&origin.file.path))
+        {
+            self.open(side, &Origin { second_look: Some(look.reason), ..origin.clone() })?;
+        }
+        let is_member = |problem: &&Problem| {
+            problem.details().file.as_ref().is_some_and(|path| path.starts_with(&origin.file.path))
+        };
+        self.0.damaged_profiles().find(is_member).cloned().map_or(Ok(()), Err)
+    }
+
+    fn open(&mut self, side: Side, origin: &Origin) -> Result<()> {
+        let mut outcome = Ok(());
+        format::open(&origin.file, origin.options(), &mut |opened| {
+            if let (Err(problem), Ok(())) = (self.0.add(side, origin, opened), &outcome) {
                 outcome = Err(problem);
             }
         });
+        self.0.admit();
         outcome
     }
 
@@ -151,7 +167,7 @@ impl Analyzer {
         self.0.settle();
         let lens = Lens { metric: metric.map(String::from), ..Lens::default() };
         match self.0.conflicts(&lens).into_iter().next() {
-            Some(conflict) => Err(conflict),
+            Some(conflict) => Err(conflict.problem),
             None => Ok(lens),
         }
     }

@@ -1,45 +1,90 @@
-//! Putting runs, binaries and sources on the shelf, and moving them about.
+//! The runs, binaries and sources on the shelf, and moving them about.
 
+use std::collections::BTreeSet;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use hashbrown::HashSet;
 
 use super::Workspace;
-use super::api::{Edit, ItemId, Restored, Side};
+use super::api::{Edit, ItemId, Side};
+use super::loading::{Applicant, Origin, Standing};
 use crate::analysis::run::Run;
-use crate::binary::Identity;
+use crate::binary::{Identity, Role};
 use crate::file::File;
-use crate::format::{Content, Format, Opened};
-use crate::input::names::is_code_name;
-use crate::path::base_name;
-use crate::problem::{Kind, Problem, Result};
-use crate::profile::Profile;
-use crate::resolve::{self, BinaryFile};
-
-/// The file that something was found in.
-#[derive(Clone)]
-pub struct Origin {
-    /// For a member, the archive.
-    pub file: File,
-    pub format: Option<&'static Format>,
-    /// The user named this very file, and not a folder around it.
-    pub named: bool,
-}
-
-#[derive(Default)]
-pub struct Added {
-    pub items: Vec<ItemId>,
-    /// From a saved file.
-    pub restored: Option<Restored>,
-}
+use crate::problem::Problem;
+use crate::profile::{Profile, Symbols};
+use crate::resolve::{self, BinaryFile, Provenance};
 
 pub struct ShelvedRun {
     pub item: ItemId,
     /// With the best names so far.
     pub shown: Run,
+    /// It is ticked.
     pub included: bool,
+    /// The user ticked or unticked it, so admission leaves it alone.
+    pub is_ticked_by_user: bool,
+    /// Why admission unticked it.
+    pub set_aside: Option<String>,
+    /// Absent for a run that did not come from a file, and always counts.
+    pub applicant: Option<Rc<Applicant>>,
+    /// The drop that brought it.
+    pub drop: u32,
+    /// The last drop that brought it again.
+    pub repeated_in: Option<u32>,
+    /// The earlier file of this path, in case the user wants it back.
+    pub replaced: Option<Box<ShelvedRun>>,
+    /// It came out of a saved file.
+    pub is_restored: bool,
+    /// For a sum that the command made: how many runs are in it, and whether none of them was named.
+    pub runs_summed: usize,
+    pub is_unnamed_sum: bool,
     /// Absent if binaries can add nothing.
     pub resolving: Option<Resolving>,
+}
+
+impl ShelvedRun {
+    pub fn standing(&self) -> Standing {
+        self.applicant.as_ref().map_or(Standing::Named, |applicant| applicant.standing)
+    }
+
+    /// Whether the user asked for this very run, and not just for its folder.
+    pub fn is_named(&self) -> bool {
+        self.standing() == Standing::Named && !self.is_unnamed_sum
+    }
+
+    /// The profile before any binary named its frames.
+    pub fn as_read(&self) -> &Profile {
+        self.resolving.as_ref().map_or(&self.shown.profile, |resolving| &resolving.raw)
+    }
+
+    pub fn reason_for_leaving_out(&self) -> Option<Problem> {
+        self.set_aside.as_ref().map(|reason| Problem::new(reason).in_file(&self.shown.path))
+    }
+
+    /// For a run that was off the shelf when its job ended.
+    pub fn resolve_again(&mut self) {
+        if let Some(resolving) = self.resolving.as_mut().filter(|resolving| !resolving.finished) {
+            resolving.binaries = None;
+        }
+    }
+}
+
+/// A run that has left the shelf, to be added up.
+pub struct TakenRun {
+    pub side: Side,
+    pub path: String,
+    pub profile: Profile,
+    pub is_named: bool,
+}
+
+impl From<ShelvedRun> for TakenRun {
+    fn from(run: ShelvedRun) -> Self {
+        let is_named = run.is_named();
+        let ShelvedRun { shown, resolving, .. } = run;
+        drop(resolving);
+        Self { side: shown.side, path: shown.path, profile: Arc::unwrap_or_clone(shown.profile), is_named }
+    }
 }
 
 pub struct Resolving {
@@ -54,84 +99,94 @@ pub struct ShelvedBinary {
     pub side: Side,
     /// Its id is its item's.
     pub binary: BinaryFile,
+    /// Set until the front end has supplied a copy.
+    pub handle: Option<u32>,
 }
 
 impl Workspace {
-    /// Files of no known kind are passed over, unless the user named them.
-    pub fn add(&mut self, side: Side, origin: &Origin, opened: Opened) -> Result<Added> {
-        let is_named = origin.named && opened.path == origin.file.path;
-        let item = match opened.content {
-            Ok(Content::Profile(profile)) => self.add_run(side, opened.path, *profile, Some(origin)),
-            Ok(Content::Saved(saved)) => {
-                return self.restore(side, *saved).map_err(|problem| problem.in_file(&opened.path));
-            }
-            Ok(Content::Binary(file)) => self.add_binary(side, file, false)?,
-            Ok(Content::Text { file, .. })
-                if !is_named || is_code_name(&file.path) || self.has_lines_in(&file.path) =>
-            {
-                let item = self.next_item();
-                self.sources.add(item, side, file);
-                self.scene = None;
-                item
-            }
-            Ok(Content::Text { refusal, .. }) => return Err(refusal),
-            Err(problem) if !origin.named && problem.details().kind == Kind::Unknown => {
-                return Ok(Added::default());
-            }
-            Err(problem) => return Err(problem),
-        };
-        Ok(Added { items: vec![item], restored: None })
-    }
-
     /// Adds a profile that binaries have already been applied to.
     pub fn add_resolved(&mut self, side: Side, path: impl Into<String>, profile: Profile) -> ItemId {
-        self.add_run(side, path.into(), profile, None)
+        self.add_sum(TakenRun { side, path: path.into(), profile, is_named: true }, 1)
+    }
+
+    /// Adds the sum of `count` runs that were taken.
+    pub fn add_sum(&mut self, sum: TakenRun, count: usize) -> ItemId {
+        self.forget_analysis();
+        let run = self.new_run(sum.side, sum.path, sum.profile, None);
+        let item = run.item;
+        self.runs.push(ShelvedRun { runs_summed: count, is_unnamed_sum: !sum.is_named, ..run });
+        item
     }
 
     /// Adds a binary or debug file that the user did not give. It is used only where it fits.
-    pub fn add_searched(&mut self, side: Side, file: File) -> Result<ItemId> {
-        self.add_binary(side, file, true)
+    pub fn add_searched(&mut self, side: Side, found: BinaryFile) -> ItemId {
+        self.add_binary(side, None, found.file, found.identity, Provenance::Searched)
     }
 
     pub fn edit(&mut self, edit: Edit) {
         self.forget_analysis();
         match edit {
-            Edit::Remove { item } => {
-                self.runs.retain(|run| run.item != item);
-                self.remove_binary(item.0);
-                self.sources.retain(|source| source.item != item);
+            Edit::Remove { items } => {
+                self.runs.retain(|run| !items.contains(&run.item));
+                items.iter().for_each(|item| self.remove_binary(item.0));
+                self.sources.retain(|source| !items.contains(&source.item));
+                for loading in &mut self.loading {
+                    loading.damaged.retain(|damaged| !items.contains(&damaged.item));
+                }
             }
-            Edit::Move { item, to } => self.reassign(|moved, side| if moved == item { to } else { side }),
-            Edit::Swap => self.reassign(|_, side| side.other()),
+            Edit::Move { items, to } => {
+                self.reassign(|moved, side| if items.contains(&moved) { to } else { side });
+                // Whoever moves a run wants it there as it is, whatever comes later.
+                for run in self.runs.iter_mut().filter(|run| run.included && items.contains(&run.item)) {
+                    run.is_ticked_by_user = true;
+                }
+                self.remove_repeats(&items);
+            }
+            Edit::Swap => {
+                self.reassign(|_, side| side.other());
+                self.loading.swap(0, 1);
+            }
             Edit::Include { item, included } => {
-                self.runs.iter_mut().filter(|run| run.item == item).for_each(|run| run.included = included);
+                for run in self.runs.iter_mut().filter(|run| run.item == item) {
+                    run.included = included;
+                    run.is_ticked_by_user = true;
+                    run.set_aside = None;
+                }
             }
+            Edit::KeepBoth { item } => self.keep_both(item),
             Edit::PreferSource { item } => self.sources.prefer(item),
             Edit::RemoveSources { side } => self.sources.retain(|source| source.side != side),
-            Edit::Clear => *self = Self { items_so_far: self.items_so_far, ..Self::default() },
+            Edit::ForgetPassedOver { side } => {
+                let loading = &mut self.loading[side.index()];
+                loading.passed.clear();
+                loading.damaged.retain(|damaged| damaged.is_error);
+            }
+            Edit::Clear => {
+                let Self { items_so_far, keeps_files_once, .. } = *self;
+                *self = Self { items_so_far, keeps_files_once, ..Self::default() };
+            }
         }
     }
 
-    /// Every run as it is now shown.
+    /// Every run that was not set aside, as it is now shown.
     pub fn profiles(&self) -> impl Iterator<Item = (Side, &str, &Profile)> {
-        self.runs.iter().map(|run| (run.shown.side, run.shown.path.as_str(), &*run.shown.profile))
+        self.admitted().map(|run| (run.shown.side, run.shown.path.as_str(), &*run.shown.profile))
     }
 
-    /// Removes the runs and gives them back. Binaries and sources stay.
-    pub fn take_runs(&mut self) -> Vec<(Side, String, Profile)> {
-        self.forget_analysis();
-        let take = |ShelvedRun { shown, resolving, .. }| {
-            drop(resolving);
-            (shown.side, shown.path, Arc::unwrap_or_clone(shown.profile))
-        };
-        self.runs.drain(..).map(take).collect()
-    }
-
-    /// Of all runs, without repeats.
+    /// Of all those runs, without repeats.
     pub fn notices(&self) -> Vec<Problem> {
         let mut seen = HashSet::new();
-        let all = self.runs.iter().flat_map(|run| &run.shown.profile.notices);
+        let all = self.admitted().flat_map(|run| &run.shown.profile.notices);
         all.filter(|notice| seen.insert(notice.to_string())).cloned().collect()
+    }
+
+    /// The runs that were not set aside, whether or not the user has unticked them.
+    pub(super) fn admitted(&self) -> impl Iterator<Item = &ShelvedRun> + Clone {
+        self.runs.iter().filter(|run| run.set_aside.is_none())
+    }
+
+    pub(super) fn runs_of(&self, side: Side) -> impl Iterator<Item = &ShelvedRun> + Clone {
+        self.runs.iter().filter(move |run| run.shown.side == side)
     }
 
     pub(super) fn next_item(&mut self) -> ItemId {
@@ -139,30 +194,52 @@ impl Workspace {
         ItemId(self.items_so_far)
     }
 
-    pub(super) fn add_run(
+    /// A ticked run that is not on the shelf yet. Without an `origin`, binaries are not applied to it.
+    pub(super) fn new_run(
         &mut self,
         side: Side,
         path: String,
         profile: Profile,
         origin: Option<&Origin>,
-    ) -> ItemId {
-        self.forget_analysis();
-        let (item, profile) = (self.next_item(), Arc::new(profile));
+    ) -> ShelvedRun {
+        let profile = Arc::new(profile);
         let resolving =
             origin.filter(|_| profile.header.unwinds || resolve::is_needed(&profile)).map(|origin| {
-                Resolving {
-                    raw: profile.clone(),
-                    reread: profile.header.unwinds.then(|| origin.clone()),
-                    binaries: None,
-                    finished: false,
-                }
+                let reread = profile.header.unwinds.then(|| origin.clone());
+                Resolving { raw: profile.clone(), reread, binaries: None, finished: false }
             });
-        self.runs.push(ShelvedRun { item, shown: Run { side, path, profile }, included: true, resolving });
+        ShelvedRun {
+            item: self.next_item(),
+            shown: Run { side, path, profile },
+            included: true,
+            is_ticked_by_user: false,
+            set_aside: None,
+            applicant: None,
+            drop: origin.map_or(0, |origin| origin.drop),
+            repeated_in: None,
+            replaced: None,
+            is_restored: false,
+            runs_summed: 1,
+            is_unnamed_sum: false,
+            resolving,
+        }
+    }
+
+    pub(super) fn add_source(&mut self, side: Side, handle: Option<u32>, file: File) -> ItemId {
+        let item = self.next_item();
+        self.sources.add(item, side, file, handle);
+        self.forget_sources();
         item
     }
 
-    fn add_binary(&mut self, side: Side, file: File, searched: bool) -> Result<ItemId> {
-        let identity = Identity::of(&file).map_err(|problem| problem.in_file(&file.path))?;
+    pub(super) fn add_binary(
+        &mut self,
+        side: Side,
+        handle: Option<u32>,
+        file: File,
+        identity: Identity,
+        provenance: Provenance,
+    ) -> ItemId {
         // Files dropped one by one have no folder, so two builds of `app` can share a path and both be needed.
         let is_replaced = |old: &ShelvedBinary| {
             let other_id = &old.binary.identity.build_id;
@@ -180,25 +257,36 @@ impl Workspace {
             self.binaries.iter().filter(|old| is_replaced(old)).map(|old| old.binary.id).collect();
         replaced.into_iter().for_each(|id| self.remove_binary(id));
         let item = self.next_item();
-        self.binaries
-            .push(ShelvedBinary { side, binary: BinaryFile { id: item.0, file, identity, searched } });
-        Ok(item)
+        self.binaries.push(ShelvedBinary {
+            side,
+            binary: BinaryFile { id: item.0, file, identity, provenance },
+            handle,
+        });
+        item
+    }
+
+    /// The ids of the binaries that name some run's frames, and of their debug files.
+    pub(super) fn binaries_in_use(&self) -> BTreeSet<u32> {
+        let mut paths = BTreeSet::new();
+        let mut offered = BTreeSet::<u32>::new();
+        for run in &self.runs {
+            for module in run.shown.profile.modules.values() {
+                if let Symbols::Found { file, .. } = &module.symbols {
+                    paths.insert(file.as_str());
+                }
+            }
+            offered.extend(run.resolving.iter().flat_map(|resolving| resolving.binaries.iter().flatten()));
+        }
+        let is_used = |binary: &&BinaryFile| {
+            let is_debug_file = matches!(binary.identity.role, Role::Debug | Role::Split);
+            paths.contains(binary.file.path.as_str()) || (is_debug_file && offered.contains(&binary.id))
+        };
+        self.binaries.iter().map(|shelved| &shelved.binary).filter(is_used).map(|binary| binary.id).collect()
     }
 
     fn remove_binary(&mut self, id: u32) {
         self.binaries.retain(|shelved| shelved.binary.id != id);
         self.library.forget(id);
-    }
-
-    fn has_lines_in(&self, path: &str) -> bool {
-        let names = |profile: &Profile| {
-            profile
-                .frames
-                .values()
-                .iter()
-                .any(|frame| base_name(&profile.strings[frame.file]) == base_name(path))
-        };
-        self.runs.iter().any(|run| names(&run.shown.profile))
     }
 
     fn reassign(&mut self, side_of: impl Fn(ItemId, Side) -> Side) {

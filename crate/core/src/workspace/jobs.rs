@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Workspace;
 use super::api::{ItemId, Side};
-use super::items::{Origin, Resolving, ShelvedBinary};
+use super::items::{Resolving, ShelvedBinary};
+use super::loading::Origin;
 use crate::analysis::run::Run;
 use crate::format::{self, Content, ReadOptions};
 use crate::path::{base_name, common_head};
@@ -45,10 +46,12 @@ impl Job {
     fn unwound(&self, origin: &Origin, given: &Given) -> Result<Box<Profile>> {
         let mut unwound =
             Err(Problem::new("the file has changed since it was opened").remedy("Open it again."));
-        let options = ReadOptions { format: origin.format, binaries: Some(given), ..ReadOptions::default() };
+        let options = ReadOptions { binaries: Some(given), ..origin.options() };
         format::open(&origin.file, options, &mut |opened| match opened.content {
             Ok(Content::Profile(profile)) if opened.path == self.path => unwound = Ok(profile),
-            Err(problem) if opened.path == self.path || opened.path == origin.file.path => {
+            Ok(Content::Damaged { problem, .. }) | Err(problem)
+                if opened.path == self.path || opened.path == origin.file.path =>
+            {
                 unwound = Err(problem)
             }
             _ => {}
@@ -61,7 +64,7 @@ impl Workspace {
     /// A job for each run whose binaries have changed. Each is handed out once.
     pub fn jobs(&mut self) -> Vec<Job> {
         let mut jobs = Vec::new();
-        for run in &mut self.runs {
+        for run in self.runs.iter_mut().filter(|run| run.set_aside.is_none()) {
             let Some(resolving) = &mut run.resolving else { continue };
             let offered = offered(&self.binaries, &run.shown);
             let binaries: Vec<_> =
@@ -96,8 +99,9 @@ impl Workspace {
         self.forget_analysis();
     }
 
-    /// Runs all jobs here and now.
+    /// Decides which runs count, and runs all jobs here and now.
     pub fn settle(&mut self) {
+        self.admit();
         for job in self.jobs() {
             let result = job.run(&self.library);
             self.finish(job.ticket, result);

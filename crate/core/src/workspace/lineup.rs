@@ -14,8 +14,18 @@ use crate::profile::counterpart;
 pub struct Lineup {
     pub runs: Vec<Run>,
     pub items: Vec<ItemId>,
-    /// The checked runs that cannot be added to the rest.
-    pub conflicts: Vec<(ItemId, Problem)>,
+    pub conflicts: Vec<Conflict>,
+}
+
+/// A ticked run that does not have the metric shown.
+pub struct Conflict {
+    pub item: ItemId,
+    /// For where it cannot be left out.
+    pub problem: Problem,
+    /// For where it is.
+    pub left_out: Problem,
+    /// The user named it, or no run of its side has that metric.
+    pub is_error: bool,
 }
 
 /// All that a catalog depends on, given the shelf.
@@ -32,9 +42,10 @@ impl Lineup {
         let checked: Vec<_> = shelved.iter().filter(|run| run.included).collect();
         let runs: Vec<_> = checked.iter().map(|run| run.shown.clone()).collect();
         let mut lineup = Self { runs: Vec::new(), items: Vec::new(), conflicts: Vec::new() };
-        let Some(shared) = metrics::shared(&runs, lens.metric.as_deref()) else { return lineup };
+        let counts: Vec<_> = checked.iter().map(|run| run.runs_summed).collect();
+        let Some(shared) = metrics::shared(&runs, &counts, lens.metric.as_deref()) else { return lineup };
         let has_it = |run: &Run| counterpart(shared, &run.profile).is_some();
-        for (run, shelved) in runs.iter().zip(checked) {
+        for (run, shelved) in runs.iter().zip(&checked) {
             if has_it(run) {
                 lineup.runs.push(run.clone());
                 lineup.items.push(shelved.item);
@@ -47,7 +58,15 @@ impl Lineup {
                 );
                 let problem = Problem::new(what)
                     .remedy("Add up and compare only profiles that measure the same thing.");
-                lineup.conflicts.push((shelved.item, problem.in_file(&run.path)));
+                let problem = problem.in_file(&run.path);
+                let left_out =
+                    Problem::new(format!("it is left out, since it has no metric {}", shared.name))
+                        .remedy(format!("To see it, choose one of its own: {ours}."))
+                        .in_file(&run.path);
+                // A side that would be left empty turns a comparison into something else.
+                let has_company = runs.iter().any(|other| other.side == run.side && has_it(other));
+                let is_error = shelved.is_named() || !has_company;
+                lineup.conflicts.push(Conflict { item: shelved.item, problem, left_out, is_error });
             }
         }
         lineup
@@ -72,9 +91,9 @@ impl CatalogKey {
 }
 
 impl Workspace {
-    /// Why runs are left out although they are checked.
-    pub fn conflicts(&self, lens: &Lens) -> Vec<Problem> {
-        Lineup::new(&self.runs, lens).conflicts.into_iter().map(|(_, problem)| problem).collect()
+    /// The runs that are left out although they are ticked.
+    pub fn conflicts(&self, lens: &Lens) -> Vec<Conflict> {
+        Lineup::new(&self.runs, lens).conflicts
     }
 }
 

@@ -7,6 +7,7 @@ mod figures;
 mod items;
 mod jobs;
 mod lineup;
+mod loading;
 mod merge;
 mod queries;
 mod scene;
@@ -16,19 +17,22 @@ mod subjects;
 mod tests;
 mod units;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 pub use self::analyzer::{Analyzer, Costs, FunctionChange, FunctionCost};
 use self::api::{FormatRow, Lens};
-pub use self::export::{default_target, export_targets};
-pub use self::items::{Added, Origin};
+pub use self::export::{default_target, export_targets, is_key_file};
+pub use self::items::TakenRun;
 use self::items::{ShelvedBinary, ShelvedRun};
 pub use self::jobs::{Job, Ticket};
-pub use self::lineup::check_rule;
 use self::lineup::{CatalogKey, Lineup};
+pub use self::lineup::{Conflict, check_rule};
+use self::loading::SideLoading;
+pub use self::loading::{Added, Origin, SecondLook, Turn, Unread};
 pub use self::merge::Merge;
 use self::scene::Scene;
-use self::sources::Sources;
+use self::sources::{Misfit, Sources};
 use crate::analysis::catalog::Catalog;
 use crate::format::FORMATS;
 use crate::problem::Result;
@@ -39,16 +43,28 @@ pub struct Workspace {
     runs: Vec<ShelvedRun>,
     binaries: Vec<ShelvedBinary>,
     sources: Sources,
+    /// For each side.
+    loading: [SideLoading; 2],
+    keeps_files_once: bool,
+    latest_drop: u32,
     items_so_far: u32,
     library: Library,
     /// What the last query was answered from. Changing the shelf clears both.
     catalog: Option<(CatalogKey, Rc<Catalog>)>,
     scene: Option<Rc<Scene>>,
+    misfit_sources: OnceCell<Vec<Misfit>>,
 }
 
 impl Workspace {
     fn forget_analysis(&mut self) {
-        (self.catalog, self.scene) = (None, None);
+        self.catalog = None;
+        self.forget_sources();
+    }
+
+    /// Drops what was worked out from the text of source files.
+    fn forget_sources(&mut self) {
+        self.scene = None;
+        self.misfit_sources.take();
     }
 
     fn scene(&mut self, lens: &Lens) -> Result<Rc<Scene>> {

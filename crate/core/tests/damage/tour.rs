@@ -37,7 +37,7 @@ pub fn add(
     file: File,
     format: Option<&'static Format>,
 ) -> Option<Lens> {
-    let (origin, mut lens) = (Origin { file, format, named: true }, None);
+    let (origin, mut lens) = (Origin { format, ..Origin::named(file) }, None);
     format::open(
         &origin.file,
         ReadOptions { format, ..ReadOptions::default() },

@@ -24,6 +24,14 @@ impl FileNumber {
     }
 }
 
+/// An entry in a unit's list of files.
+#[derive(Default)]
+pub struct ListedFile {
+    pub path: Box<str>,
+    /// Of the text that was compiled. DWARF 5 has room for it, and Clang writes it.
+    pub md5: Option<[u8; 16]>,
+}
+
 #[derive(Default)]
 pub struct Lines {
     /// The first row of each sequence, and the row after its last.
@@ -57,8 +65,17 @@ impl Dwarf {
 
     /// Empty for a number that the unit does not have.
     pub(super) fn file<'a>(&'a self, home: Home, unit: &'a Unit, number: Option<FileNumber>) -> &'a str {
-        let files = || unit.files.get_or_init(|| self.or_report(self.parse_files(home, unit)));
-        number.and_then(|number| files().get(number.0.get() as usize - 1)).map_or("", |path| path)
+        self.listed_file(home, unit, number).map_or("", |file| &file.path)
+    }
+
+    pub(super) fn listed_file<'a>(
+        &'a self,
+        home: Home,
+        unit: &'a Unit,
+        number: Option<FileNumber>,
+    ) -> Option<&'a ListedFile> {
+        let index = number?.0.get() as usize - 1;
+        unit.files.get_or_init(|| self.or_report(self.parse_files(home, unit))).get(index)
     }
 
     fn parse_lines(&self, unit: &Unit) -> gimli::Result<Lines> {
@@ -93,7 +110,7 @@ impl Dwarf {
         Ok(lines)
     }
 
-    fn parse_files(&self, home: Home, unit: &Unit) -> gimli::Result<Vec<Box<str>>> {
+    fn parse_files(&self, home: Home, unit: &Unit) -> gimli::Result<Vec<ListedFile>> {
         let (dwarf, unit) = (self.borrow(home), self.with_line_program(home, unit)?);
         let Some(header) = unit.line_program.as_ref().map(|program| program.header()) else {
             return Ok(Vec::new());
@@ -101,14 +118,15 @@ impl Dwarf {
         let string = |value| dwarf.attr_string(&unit, value).ok();
         // Where the unit's own folder is in a missing dwz file, the line table may still have it.
         let unit_folder = unit.comp_dir.or_else(|| header.directory(0).and_then(string));
-        let paths = header.file_names().iter().map(|file| {
+        let files = header.file_names().iter().map(|file| {
             let folder = file.directory(header).filter(|_| file.directory_index() != 0).and_then(string);
-            string(file.path_name())
-                .map_or_else(String::new, |name| join([unit_folder, folder, Some(name)]))
-                .into()
+            let path = string(file.path_name()).map(|name| join([unit_folder, folder, Some(name)]));
+            // Assemblers write zeros for the files whose checksum they were not told.
+            let md5 = Some(*file.md5()).filter(|md5| header.file_has_md5() && *md5 != [0; 16]);
+            ListedFile { path: path.unwrap_or_default().into(), md5 }
         });
         // Until DWARF 5, numbers started at 1.
-        Ok((header.version() < 5).then(Box::default).into_iter().chain(paths).collect())
+        Ok((header.version() < 5).then(ListedFile::default).into_iter().chain(files).collect())
     }
 
     fn with_line_program(&self, home: Home, unit: &Unit) -> gimli::Result<gimli::Unit<Slice<'_>>> {

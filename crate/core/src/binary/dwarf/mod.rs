@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use hashbrown::HashMap;
 
-use self::lines::Lines;
+use self::lines::{Lines, ListedFile};
 use self::scopes::Scopes;
 use self::sections::{Home, Root, Sections};
 pub use self::sections::{SplitFile, dwo_ids};
@@ -32,6 +32,7 @@ pub struct DwarfFrame<'a> {
     pub function: Option<&'a Subprogram>,
     /// Empty where none is known.
     pub file: &'a str,
+    pub file_md5: Option<&'a [u8; 16]>,
     /// 0 where none is known.
     pub line: u32,
     pub discriminator: u32,
@@ -62,7 +63,7 @@ struct Unit {
     /// In `.debug_info`.
     offset: usize,
     dwo_id: Option<u64>,
-    files: OnceLock<Vec<Box<str>>>,
+    files: OnceLock<Vec<ListedFile>>,
     lines: OnceLock<Lines>,
     scopes: OnceLock<Scopes>,
 }
@@ -148,11 +149,15 @@ impl Dwarf {
         let (unit, scopes) = (&self.main.units[index as usize], self.scopes(index));
         let row = self.lines(unit).at(address.0);
         let (mut frames, mut place) = (Vec::new(), row.unwrap_or_default());
-        let frame = |function, place: lines::Place| DwarfFrame {
-            function,
-            file: self.file(Home::Main, unit, place.file),
-            line: place.line,
-            discriminator: place.discriminator,
+        let frame = |function, place: lines::Place| {
+            let file = self.listed_file(Home::Main, unit, place.file);
+            DwarfFrame {
+                function,
+                file: file.map_or("", |file| &file.path),
+                file_md5: file.and_then(|file| file.md5.as_ref()),
+                line: place.line,
+                discriminator: place.discriminator,
+            }
         };
         for scope in scopes.around(address.0).take(limits::INLINE_DEPTH) {
             frames.push(frame(Some(self.subprogram(scopes, scope)), place));

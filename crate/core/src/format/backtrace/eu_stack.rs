@@ -1,13 +1,14 @@
 //! `#1  0x00005616 parse - /usr/bin/app`, from the eu-stack of elfutils.
 
 use super::{Place, Said, numbered, split_last, split_number, unwrapped};
+use crate::format::Detection;
 use crate::format::Input;
 use crate::input::Head;
 use crate::input::paste::leading_number;
 use crate::problem::Result;
 use crate::profile::Profile;
 
-pub fn detect(head: &Head) -> bool {
+pub fn detect(head: &Head) -> Detection {
     let lines = head.lines().map(unwrapped);
     // Its addresses are padded to their full width; a sanitizer's are not, and are followed by `in`.
     let is_frame = |line: &[u8]| {
@@ -17,7 +18,9 @@ pub fn detect(head: &Head) -> bool {
             address.is_some() && matches!(digits, 8 | 16) && !rest.starts_with(b" in ")
         })
     };
-    lines.clone().any(is_frame) && head.is_made_of(|line| is_frame(unwrapped(line)) || thread(line).is_some())
+    let is_data = |line: &[u8]| is_frame(unwrapped(line)) || thread(line).is_some();
+    let is_possible = lines.clone().any(is_frame) && head.is_made_of(is_data);
+    Detection::of(is_possible, || super::is_mostly(head, is_data))
 }
 
 pub fn read(input: &mut Input) -> Result<Profile> {

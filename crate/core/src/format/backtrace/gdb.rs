@@ -4,19 +4,21 @@ use memchr::memmem;
 
 use super::{Place, Said, numbered, split_last, split_number, unwrapped};
 use crate::encoding::decode;
+use crate::format::Detection;
 use crate::format::Input;
 use crate::input::Head;
 use crate::input::paste::leading_number;
 use crate::problem::Result;
 use crate::profile::Profile;
 
-pub fn detect(head: &Head) -> bool {
+pub fn detect(head: &Head) -> Detection {
     // Sanitizers and other debuggers number their frames too, but list no arguments.
     let frame = |line: &[u8]| {
         numbered(unwrapped(line)).filter(|(.., rest)| name_end(rest).is_some()).map(|(number, ..)| number)
     };
-    head.lines().any(|line| frame(line) == Some(0))
-        && head.is_made_of(|line| frame(line).is_some() || thread(line).is_some())
+    let is_data = |line: &[u8]| frame(line).is_some() || thread(line).is_some();
+    let is_possible = head.lines().any(|line| frame(line) == Some(0)) && head.is_made_of(is_data);
+    Detection::of(is_possible, || super::is_mostly(head, is_data))
 }
 
 pub fn read(input: &mut Input) -> Result<Profile> {

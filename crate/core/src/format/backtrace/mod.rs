@@ -11,7 +11,7 @@ use memchr::memmem;
 use super::{Input, no_samples};
 use crate::encoding::decode;
 use crate::input::paste::{leading_number, without_margin};
-use crate::input::{Line, Skipped};
+use crate::input::{Head, Line, Skipped};
 use crate::limits;
 use crate::problem::{Problem, Result};
 use crate::profile::{Builder, ContextId, Frame, Function, Metric, Profile, StringId};
@@ -155,6 +155,12 @@ impl Sampler {
         }
         stack.map_or(Ok(()), |stack| self.builder.add_sample(stack, self.thread, &[1]).map(drop))
     }
+}
+
+/// Whether the file is backtraces, and not a log that has one in it. Locals and source lines are
+/// indented, and gdb's remarks on threads stand in brackets.
+fn is_mostly(head: &Head, is_data: impl Fn(&[u8]) -> bool) -> bool {
+    head.share_of(is_data, |line| matches!(line[0], b' ' | b'\t' | b'[')) >= 0.4
 }
 
 /// Fed from a pipe, gdb leaves its prompt in front of its answers.

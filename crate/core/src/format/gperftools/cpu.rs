@@ -2,6 +2,7 @@
 
 use super::records::Records;
 use super::symbolized;
+use crate::format::Detection;
 use crate::format::Input;
 use crate::format::mappings::{MapText, Mappings};
 use crate::input::{Head, Stream};
@@ -10,8 +11,8 @@ use crate::path::base_name;
 use crate::problem::{Kind, Place, Problem, Result};
 use crate::profile::{Builder, Certainty, Metric, Profile, Trim};
 
-pub fn detect(head: &Head) -> bool {
-    Layout::of(head.bytes).is_some() || symbolized::detect(head)
+pub fn detect(head: &Head) -> Detection {
+    Detection::of(Layout::of(head.bytes).is_some() || symbolized::detect(head), || true)
 }
 
 pub fn read(input: &mut Input) -> Result<Profile> {

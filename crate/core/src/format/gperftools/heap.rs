@@ -2,6 +2,7 @@
 
 use super::records::Records;
 use crate::encoding::decode;
+use crate::format::Detection;
 use crate::format::Input;
 use crate::format::mappings::MapText;
 use crate::input::{Head, Line, Skipped};
@@ -17,8 +18,10 @@ const METRICS: [(&str, &str); 4] = [
 ];
 const DEFAULT_METRIC: usize = 1;
 
-pub fn detect(head: &Head) -> bool {
-    head.lines().any(|line| header(line).is_some())
+pub fn detect(head: &Head) -> Detection {
+    let is_header = |line: &[u8]| header(line).is_some();
+    let mut lines = head.lines().filter(|line| !line.is_empty() && !line.starts_with(b"%warn"));
+    Detection::of(head.lines().any(is_header), || lines.next().is_some_and(is_header))
 }
 
 pub fn read(input: &mut Input) -> Result<Profile> {

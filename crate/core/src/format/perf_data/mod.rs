@@ -22,6 +22,7 @@ use self::recording::Recording;
 use self::stacks::Stacks;
 use self::unwinding::Unwinding;
 use super::Input;
+use crate::format::Detection;
 use crate::input::Head;
 use crate::problem::{Kind, Problem, Result};
 use crate::profile::Profile;
@@ -29,8 +30,9 @@ use crate::profile::Profile;
 const MAGIC: &[u8] = b"PERFILE2";
 
 /// Also claims the big-endian and the first version, to say what to do with them.
-pub fn detect(head: &Head) -> bool {
-    [MAGIC, b"2ELIFREP", b"PERFFILE"].iter().any(|magic| head.bytes.starts_with(magic))
+pub fn detect(head: &Head) -> Detection {
+    let has_magic = [MAGIC, b"2ELIFREP", b"PERFFILE"].iter().any(|magic| head.bytes.starts_with(magic));
+    Detection::of(has_magic, || true)
 }
 
 pub fn read(input: &mut Input) -> Result<Profile> {

@@ -20,6 +20,7 @@ use self::words::first_word;
 use super::Input;
 use super::parts::{Cutter, Part};
 use crate::encoding::decode;
+use crate::format::Detection;
 use crate::input::paste::trim_line;
 use crate::input::{Head, Line, Skipped};
 use crate::problem::{Kind, Problem, Result};
@@ -35,11 +36,21 @@ const WARNINGS: [&[u8]; 6] = [
     b"[ perf record: ",
 ];
 
-pub fn detect(head: &Head) -> bool {
+pub fn detect(head: &Head) -> Detection {
     let is_sample = |line: &[u8]| is_evidence(line) && !is_comment(line) && RecordLine::parse(line).is_none();
     // A header or records can outnumber the samples of a short recording, so they count with them.
     let is_framing = |line: &[u8]| line.starts_with(b"# ========") || RecordLine::parse(line).is_some();
-    head.is_made_of(|line| is_sample(line) || is_framing(line)) && head.lines().any(is_sample)
+    let is_possible =
+        head.is_made_of(|line| is_sample(line) || is_framing(line)) && head.lines().any(is_sample);
+    // A table of hex numbers has aligned lines too, but names no event or module.
+    let names_its_origin = |line: &[u8]| {
+        FirstLine::timed(line).is_some_and(|fields| fields.event.is_some())
+            || FrameLine::parse(line).is_some_and(|frame| matches!(frame.module, Some([b'/' | b'[', ..])))
+    };
+    let is_neutral = |line: &[u8]| is_comment(line) || is_framing(line) || SourceLine::parse(line).is_some();
+    Detection::of(is_possible, || {
+        head.share_of(is_sample, is_neutral) >= 0.5 && head.lines().any(names_its_origin)
+    })
 }
 
 /// Whether little but perf would print `line`.

@@ -19,12 +19,13 @@ use self::messages::{Function, Location, Mapping, Sample, ValueType, field};
 pub use self::read::read;
 use self::wire::{Value, next_field};
 pub use self::write::write;
+use crate::format::Detection;
 use crate::input::Head;
 
 /// The label that stands for a sample's thread.
 const THREAD_LABEL: &str = "thread";
 
-pub fn detect(head: &Head) -> bool {
+pub fn detect(head: &Head) -> Detection {
     /// Fields that fit, where the sample types come too late to be seen.
     const CONVINCING: usize = 8;
     let (mut rest, mut fitting, mut has_type) = (head.bytes, 0, false);
@@ -50,5 +51,6 @@ pub fn detect(head: &Head) -> bool {
         fitting += 1;
         has_type |= number == field::SAMPLE_TYPE;
     }
-    !head.is_text() && (fitting == CONVINCING || (has_type && fitting >= 2))
+    let is_possible = !head.is_text() && (fitting == CONVINCING || (has_type && fitting >= 2));
+    Detection::of(is_possible, || has_type && fitting == CONVINCING)
 }

@@ -156,6 +156,7 @@ fn builder(run: schema::Run) -> Result<Builder> {
         wall_clock: run.wall_clock,
         // The copies of the stack that unwinding needs are not saved.
         unwinds: false,
+        source_md5s: Default::default(),
     };
     profile.notices = run.notices.into_iter().map(notice).collect();
     let trim = |schema::Trim { kind, drop, keep }| match kind {

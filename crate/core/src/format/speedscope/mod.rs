@@ -9,15 +9,20 @@ mod write;
 
 pub use self::read::read;
 pub use self::write::write;
+use crate::format::Detection;
 use crate::input::Head;
 
 const SCHEMA: &str = "https://www.speedscope.app/file-format-schema.json";
 
-pub fn detect(head: &Head) -> bool {
+pub fn detect(head: &Head) -> Detection {
     let has = |key: &str, values: &[&str]| {
         values.iter().any(|value| head.contains(value)) && head.has_json_key(&[key])
     };
-    has("$schema", &["www.speedscope.app"])
-        || has("shared", &["\"frames\""])
-        || has("profiles", &["\"evented\"", "\"sampled\"", "\"endValue\""])
+    let has_profiles = || has("profiles", &["\"evented\"", "\"sampled\"", "\"endValue\""]);
+    let has_frames = || has("shared", &["\"frames\""]);
+    let has_schema = has("$schema", &["www.speedscope.app"]);
+    // The format's own JSON schema has the same `$schema` and nothing else.
+    Detection::of(has_schema || has_frames() || has_profiles(), || {
+        has_profiles() || (has_schema && has_frames())
+    })
 }

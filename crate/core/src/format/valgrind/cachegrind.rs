@@ -3,13 +3,14 @@
 use super::columns::{Columns, file_of, is_from_valgrind, or_unknown};
 use super::names::split_id;
 use super::{Dialect, dialect};
+use crate::format::Detection;
 use crate::format::Output;
 use crate::input::Head;
 use crate::problem::Result;
 use crate::profile::{Profile, Rows};
 
-pub fn detect(head: &Head) -> bool {
-    dialect(head) == Some(Dialect::Cachegrind)
+pub fn detect(head: &Head) -> Detection {
+    Detection::of(dialect(head) == Some(Dialect::Cachegrind), || super::is_whole(head))
 }
 
 pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {

@@ -8,13 +8,14 @@ use hashbrown::HashMap;
 use super::columns::{Columns, event_name, file_of, or_unknown};
 use super::events::unit_in;
 use super::{CALLGRIND_MARK, Dialect, UNCOUNTED, call_graph, dialect};
+use crate::format::Detection;
 use crate::format::Output;
 use crate::input::Head;
 use crate::problem::{Problem, Result};
 use crate::profile::{CallId, ContextId, FrameId, FunctionId, Metric, Position, Profile, Rows, SampleId};
 
-pub fn detect(head: &Head) -> bool {
-    dialect(head) == Some(Dialect::Callgrind)
+pub fn detect(head: &Head) -> Detection {
+    Detection::of(dialect(head) == Some(Dialect::Callgrind), || super::is_whole(head))
 }
 
 pub fn write(source: &Profile, output: &mut Output) -> Result<()> {

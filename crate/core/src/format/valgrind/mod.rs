@@ -88,3 +88,13 @@ fn dialect(head: &Head) -> Option<Dialect> {
     let is_profile = head.is_text() && (is_header_only || (has_names && (has_events || has_command)));
     is_profile.then_some(if has_command && !is_callgrind { Dialect::Cachegrind } else { Dialect::Callgrind })
 }
+
+/// Whether the file is a profile from end to end: no document that quotes one, and no settings file
+/// whose only key is `events`.
+fn is_whole(head: &Head) -> bool {
+    let lines = || head.lines().map(|line| Syntax::of(line.trim_ascii_start()));
+    let is_telling =
+        |syntax| matches!(syntax, Syntax::Setting(b"fn", _) | Syntax::Header(b"cmd" | b"creator", _));
+    let is_data = |line: &[u8]| !matches!(Syntax::of(line.trim_ascii_start()), Syntax::Other);
+    lines().any(is_telling) && head.share_of(is_data, |_| false) >= 0.8
+}

@@ -13,6 +13,7 @@ mod text;
 use self::counts::{Counts, EXACT_SAMPLES, Parents};
 use self::text::{Row, Thread};
 use super::{Input, no_samples};
+use crate::format::Detection;
 use crate::input::{Head, Skipped};
 use crate::limits;
 use crate::problem::{Kind, Problem, Result, plural};
@@ -21,14 +22,16 @@ use crate::profile::{Builder, Metric, Profile};
 const UNNAMED: &str = "???";
 const ENTRY_POINTS: [&str; 7] = ["main", "_start", "start_thread", "clone", "clone3", "__clone", "__clone3"];
 
-pub fn detect(head: &Head) -> bool {
-    head.is_made_of(|line| {
+pub fn detect(head: &Head) -> Detection {
+    let is_data = |line: &[u8]| {
         memchr::memchr2(b'%', b'T', line).is_some()
             && matches!(
                 text::classify(&text::printed(line)),
                 text::Kind::Row { .. } | text::Kind::Header(text::Header { samples: Some(_), .. })
             )
-    })
+    };
+    let is_noise = |line: &[u8]| !matches!(text::classify(&text::printed(line)), text::Kind::Other);
+    Detection::of(head.is_made_of(is_data), || head.share_of(is_data, is_noise) >= 0.4)
 }
 
 pub fn read(input: &mut Input) -> Result<Profile> {

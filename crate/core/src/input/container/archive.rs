@@ -166,14 +166,11 @@ impl Read for Member<'_> {
     }
 }
 
-/// The path that a member goes by, which never leads out of its archive; `None` for litter.
+/// The path that a member goes by, which never leads out of its archive.
 fn member_name(recorded: &str) -> Option<String> {
     let recorded = &recorded[..recorded.floor_char_boundary(limits::MEMBER_PATH_BYTES)];
     let mut parts: Vec<_> =
         recorded.split(['/', '\\']).filter(|part| !matches!(*part, "" | "." | "..")).collect();
-    if parts.last()?.starts_with("._") || parts.iter().any(|part| matches!(*part, "__MACOSX" | ".git")) {
-        return None;
-    }
     // `perf archive` keeps a binary as `NAME/BUILD-ID/elf`. Profiles with no build ids ask for it by name.
     if let [.., name, id, base @ "elf"] = parts.as_mut_slice()
         && id.len() >= 16
@@ -181,5 +178,5 @@ fn member_name(recorded: &str) -> Option<String> {
     {
         *base = name;
     }
-    Some(parts.join("/"))
+    (!parts.is_empty()).then(|| parts.join("/"))
 }

@@ -54,6 +54,8 @@ answers! {
         pub listings: Vec<Listing>,
         /// `Drop acme.cc to see its text.`
         pub advice: Option<String>,
+        /// One for each text that is not the version that was profiled.
+        pub warnings: Vec<String>,
         /// Dropped files that match equally well. `Edit::PreferSource` chooses.
         pub ties: Vec<SourceChoice>,
     }

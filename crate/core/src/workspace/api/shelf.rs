@@ -9,13 +9,16 @@ requests! {
     pub struct ItemId(pub u32);
 
     pub enum Edit {
-        Remove { item: ItemId },
-        Move { item: ItemId, to: Side },
+        Remove { items: Vec<ItemId> },
+        Move { items: Vec<ItemId>, to: Side },
         /// Checks or unchecks a run.
         Include { item: ItemId, included: bool },
+        /// Puts back the run that this one replaced.
+        KeepBoth { item: ItemId },
         /// Settles a tie between source files.
         PreferSource { item: ItemId },
         RemoveSources { side: Side },
+        ForgetPassedOver { side: Side },
         Swap,
         Clear,
     }
@@ -39,21 +42,77 @@ answers! {
         /// Files that the runs have lines in, and how many of those were dropped.
         pub sources_wanted: u32,
         pub sources_found: u32,
+        /// The dropped files that are not the text that was profiled.
+        pub misfit_sources: Vec<MisfitSource>,
+        /// Profiles in a folder or an archive that would count, and cannot be read.
+        pub damaged: Vec<DamagedRow>,
+        pub passed_over: Option<PassedOver>,
+        /// Says how many runs of the last drop were open already.
+        pub repeats: Option<String>,
+        /// Signs that the sum of the runs is not what the user means.
+        pub warnings: Vec<String>,
+    }
+
+    pub struct MisfitSource {
+        pub name: String,
+        pub warning: String,
+    }
+
+    pub struct DamagedRow {
+        pub item: ItemId,
+        pub path: String,
+        pub problem: Message,
+    }
+
+    /// The files that were not named, and are of no use.
+    pub struct PassedOver {
+        /// `4,003 files passed over`
+        pub title: String,
+        pub groups: Vec<PassedGroup>,
+        /// Set if the side was given nothing else.
+        pub nothing_else: Option<Message>,
+    }
+
+    pub struct PassedGroup {
+        /// `4,000 build products`
+        pub title: String,
+        /// A run that the user meant could be among them.
+        pub may_hide_a_profile: bool,
+        /// They are profiles with nothing in them, which means runs that failed.
+        pub warns: bool,
+        /// The first few dozen.
+        pub files: Vec<PassedRow>,
+        pub more: u32,
+    }
+
+    pub struct PassedRow {
+        pub path: String,
+        pub cause: Option<String>,
+        /// The page's number for the file, unless it is a member of an archive.
+        pub handle: Option<u32>,
     }
 
     pub struct RunRow {
         pub item: ItemId,
         pub path: String,
+        /// With as many of its folders as tell it from the runs of the same name.
         pub name: String,
+        /// All of `path` before its base name.
+        pub folder: String,
         /// Its name for `--format`, and its title.
         pub format: String,
         pub format_title: String,
         /// In the metric shown, or else in its own default.
         pub total: Amount,
         pub metric: String,
+        /// It is ticked.
         pub included: bool,
-        /// Why it cannot be added to the others. It is then not included.
-        pub conflict: Option<String>,
+        /// Why it was not ticked when it was found in a folder or an archive.
+        pub set_aside: Option<String>,
+        /// It does not have the metric shown, and counts in its own.
+        pub lacks_metric: bool,
+        /// It took the place of an earlier file of the same path. `Edit::KeepBoth` puts that back.
+        pub replaced: bool,
         /// Set if it lies far from its siblings: by how much.
         pub outlier: Option<String>,
         /// Its binaries have changed, and it still has the names from before.

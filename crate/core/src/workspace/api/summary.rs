@@ -12,6 +12,8 @@ answers! {
         pub metric: String,
         /// Those that every included run has.
         pub metrics: Vec<MetricRow>,
+        /// Those that any ticked run has. Choosing one shows the runs that have it.
+        pub metric_groups: Vec<MetricGroup>,
         /// After filters.
         pub total: Figure,
         /// `1.35 s → 1.72 s per run (+28%)`, or `1,701 samples`.
@@ -33,6 +35,13 @@ answers! {
         pub default_tab: Tab,
         /// The highest self cost, or the largest real change.
         pub default_selection: Option<Selection>,
+    }
+
+    /// Metrics that the same runs have.
+    pub struct MetricGroup {
+        /// Those runs: `heap.pprof`, or `heap1.pprof and 4 more`.
+        pub runs: String,
+        pub metrics: Vec<MetricRow>,
     }
 
     pub struct MetricRow {

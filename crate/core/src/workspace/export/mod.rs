@@ -14,6 +14,7 @@ mod tests;
 
 use std::io::Write;
 
+pub use self::hiding::is_key_file;
 use self::hiding::{Aliases, Hidden};
 use super::Workspace;
 use super::api::{ExportQuery, ExportTarget, Exported, Lens, Message, Side, Summary, View};
@@ -108,7 +109,7 @@ impl Workspace {
     ) -> Result<Vec<Problem>> {
         let Hidden { mut workspace, lens, view } = self.hidden(lens, &query.view, aliases)?;
         let mut notices = workspace.write_report(&lens, &ExportQuery { view, ..query.clone() }, bytes)?;
-        let unused = self.runs.len() - workspace.runs.len();
+        let unused = self.admitted().count() - workspace.runs.len();
         if query.to == SAVED && unused > 0 {
             notices
                 .push(Problem::new(format!("left out, as not part of this view: {}", plural(unused, "run"))));

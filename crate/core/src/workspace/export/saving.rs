@@ -2,21 +2,21 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::state;
-use crate::analysis::run::Run;
 use crate::file::File;
 use crate::format::saved::{Saved, SavedRun, Saver, schema};
 use crate::problem::{Problem, Result};
-use crate::profile::{Column, FunctionId, Id, Profile};
+use crate::profile::{FunctionId, Id, Profile};
 use crate::resolve;
 use crate::workspace::Workspace;
-use crate::workspace::api::{ExportQuery, Key, Lens, Side};
-use crate::workspace::items::{Added, Resolving, ShelvedRun};
+use crate::workspace::api::{ExportQuery, ItemId, Key, Lens, Side};
+use crate::workspace::items::{Resolving, ShelvedRun};
 use crate::workspace::lineup::{Lineup, check_rule};
+use crate::workspace::loading::{Added, Applicant};
 use crate::workspace::scene::{find, key_of};
-use crate::workspace::sources::SourceFile;
 
 impl Workspace {
     /// Gives the sources that could not be read.
@@ -26,12 +26,12 @@ impl Workspace {
         query: &ExportQuery,
         bytes: &mut dyn Write,
     ) -> Result<Vec<Problem>> {
-        if self.runs.is_empty() {
+        if self.admitted().next().is_none() {
             return Err(Problem::new("there is no profile to save").remedy("Open at least one profile."));
         }
         let state = self.state(lens, query)?;
         let (mut saver, mut notices) = (Saver::new(bytes)?, Vec::new());
-        for ShelvedRun { shown, included, resolving, .. } in &self.runs {
+        for ShelvedRun { shown, included, resolving, .. } in self.admitted() {
             let all = shown.profile.notices.len();
             let of_reading = resolving.as_ref().map_or(all, |resolving| resolving.raw.notices.len());
             let standing = schema::Standing {
@@ -54,7 +54,7 @@ impl Workspace {
     }
 
     /// The runs of a file with one side only go to `side`.
-    pub(in super::super) fn restore(&mut self, side: Side, saved: Saved) -> Result<Added> {
+    pub(in super::super) fn restore(&mut self, side: Side, drop: u32, saved: Saved) -> Result<Added> {
         let Saved { runs, sources, state } = saved;
         let lens = state::restored(&state, &[])?.lens;
         lens.rules.iter().try_for_each(check_rule)?;
@@ -64,22 +64,28 @@ impl Workspace {
             (true, true) => Side::Baseline,
             (true, false) => Side::Candidate,
         };
-        let (mut items, first) = (Vec::new(), self.runs.len());
+        // One item for each saved run. That of a run that was open already is not on the shelf.
+        let mut items = Vec::new();
         for SavedRun { standing, profile } in runs {
-            let (item, profile) = (self.next_item(), Arc::new(profile));
-            let resolving =
-                resolve::is_needed(&profile).then(|| resolving(&profile, standing.binary_notices));
-            let shown = Run { side: side_of(standing.baseline), path: standing.path, profile };
-            self.runs.push(ShelvedRun { item, shown, included: !standing.unchecked, resolving });
-            items.push(item);
+            let applicant = Applicant::restored(drop, &standing.path, &profile);
+            let run = self.new_run(side_of(standing.baseline), standing.path, profile, None);
+            let profile = &run.shown.profile;
+            let resolving = resolve::is_needed(profile).then(|| resolving(profile, standing.binary_notices));
+            items.push(run.item);
+            self.shelve_once(ShelvedRun {
+                included: !standing.unchecked,
+                is_ticked_by_user: true,
+                applicant: Some(Rc::new(applicant)),
+                drop,
+                is_restored: true,
+                resolving,
+                ..run
+            });
         }
+        let keys = self.keys(&lens, &state.functions, &items);
         for schema::Source { path, baseline, text } in sources {
-            let item = self.next_item();
-            self.sources.add(item, side_of(baseline), File::in_memory(path, text));
-            items.push(item);
+            items.push(self.add_source(side_of(baseline), None, File::in_memory(path, text)));
         }
-        self.forget_analysis();
-        let keys = self.keys(&lens, &state.functions, first);
         Ok(Added { items, restored: Some(state::restored(&state, &keys)?) })
     }
 
@@ -90,7 +96,7 @@ impl Workspace {
             let Some(entry) = find(&catalog, key) else { return 0 };
             *references.entry(entry).or_insert_with(|| {
                 let (run, function) = catalog.entries[entry].origin;
-                let run = self.runs.iter().take_while(|shelved| shelved.item != items[run]).count();
+                let run = self.admitted().take_while(|shelved| shelved.item != items[run]).count();
                 functions.push(schema::FunctionRow { run: run as u32, function: function.index() as u32 });
                 functions.len() as u32
             })
@@ -100,36 +106,18 @@ impl Workspace {
         Ok(schema::State { functions, lens, view })
     }
 
-    /// The keys of `functions`, whose runs start at `first` on the shelf.
-    fn keys(&mut self, lens: &Lens, functions: &[schema::FunctionRow], first: usize) -> Vec<Option<Key>> {
+    /// The keys of `functions`, whose runs are the `saved` items.
+    fn keys(&mut self, lens: &Lens, functions: &[schema::FunctionRow], saved: &[ItemId]) -> Vec<Option<Key>> {
         // What keeps the runs from being paired is said by every query that follows.
         let Some(Ok(catalog)) = (!functions.is_empty()).then(|| self.catalog(lens)) else {
             return Vec::new();
         };
         let items = Lineup::new(&self.runs, lens).items;
         let key = |row: &schema::FunctionRow| {
-            let run = items.binary_search(&self.runs[first + row.run as usize].item).ok()?;
+            let run = items.iter().position(|&item| item == saved[row.run as usize])?;
             Some(key_of(&catalog, catalog.entry_of[run][FunctionId::new(row.function as usize)]))
         };
         functions.iter().map(key).collect()
-    }
-
-    /// The source files that some run has lines in. The rest of a dropped folder stays behind.
-    fn sources_in_use(&self) -> Vec<&SourceFile> {
-        let runs: Vec<_> = self.runs.iter().map(|run| run.shown.clone()).collect();
-        let mut used = BTreeMap::new();
-        for run in &runs {
-            let profile = &run.profile;
-            let mut is_file = Column::filled(false, profile.strings.ids().len());
-            for frame in profile.frames.values() {
-                is_file[crate::analysis::files::file_of(profile, frame)] = true;
-            }
-            for file in profile.strings.ids().filter(|&string| is_file[string]) {
-                let matching = self.sources.matching(&profile.strings[file], run, &runs);
-                used.extend(matching.into_iter().map(|source| (source.item, source)));
-            }
-        }
-        used.into_values().collect()
     }
 }
 

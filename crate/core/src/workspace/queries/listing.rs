@@ -23,12 +23,6 @@ pub struct Lister<'a> {
     pub file: FileId,
 }
 
-pub struct Listed {
-    pub listing: Listing,
-    /// Some cost lies past the end of the text, which is therefore another version.
-    pub overruns: bool,
-}
-
 /// The hottest line is that with most total cost, and then with most self cost.
 type Rank = (f64, f64);
 
@@ -43,7 +37,7 @@ enum Slot {
 }
 
 impl Lister<'_> {
-    pub fn aligned(&self, texts: [&str; 2]) -> Result<Listed> {
+    pub fn aligned(&self, texts: [&str; 2]) -> Result<Listing> {
         let (alignment, lines) = (Alignment::new(texts), texts.map(|text| text.lines().collect::<Vec<_>>()));
         let line = |side: usize, number: Option<u32>| {
             number.map(|number| source_line(number, lines[side][number as usize - 1]))
@@ -62,7 +56,7 @@ impl Lister<'_> {
         self.listing(None, true, alignment.rows.iter().map(row).collect(), slot)
     }
 
-    pub fn of_side(&self, side: Side, text: Option<&str>) -> Result<Listed> {
+    pub fn of_side(&self, side: Side, text: Option<&str>) -> Result<Listing> {
         let row = |(number, text)| SourceRow {
             line: Some(source_line(number, text)),
             base: None,
@@ -86,18 +80,17 @@ impl Lister<'_> {
         has_text: bool,
         mut rows: Vec<SourceRow>,
         slot: impl Fn(Line) -> Slot,
-    ) -> Result<Listed> {
+    ) -> Result<Listing> {
         let mut costs: Vec<_> = self
             .costs(side, |line| if line.file == self.file { slot(line) } else { Slot::Elsewhere })?
             .into_iter()
             .collect();
         costs.order_by_key(|&(slot, _)| slot);
-        let (mut hottest, mut overruns) = ((0, Rank::default()), false);
+        let mut hottest = (0, Rank::default());
         for (slot, (cost, rank)) in costs {
             let index = match slot {
                 Slot::Row(index) => index as usize,
                 Slot::Loose(number, side) => {
-                    overruns |= has_text && number > 0;
                     let text = match number {
                         0 => "(no line)",
                         _ if has_text => "(past the end of the file)",
@@ -120,9 +113,7 @@ impl Lister<'_> {
         let recorded =
             side.and_then(|side| file.recorded[side.index()].as_ref()).map_or(&file.path, |(_, path)| path);
         let aligned = side.is_none() && self.scene.sides().is_comparison();
-        let listing =
-            Listing { side, path: shown(recorded), has_text, aligned, rows, hottest: hottest.0 as u32 };
-        Ok(Listed { listing, overruns })
+        Ok(Listing { side, path: shown(recorded), has_text, aligned, rows, hottest: hottest.0 as u32 })
     }
 
     fn costs(

@@ -8,6 +8,7 @@ mod functions;
 mod graph;
 mod inspect;
 mod listing;
+mod loading;
 mod modules;
 mod rows;
 mod shelf;

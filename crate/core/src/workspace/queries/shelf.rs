@@ -2,17 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::loading::{damaged_rows, passed_over, repeats};
 use super::modules::module_rows;
 use crate::analysis::metrics;
+use crate::analysis::namesakes::identifying_tails;
 use crate::analysis::noise::{Errors, outliers};
 use crate::analysis::run::Run;
-use crate::binary::Role;
 use crate::format::Format;
-use crate::path::base_name;
-use crate::profile::{Certainty, Column, Metric, Module, Profile, StringId, Symbols, counterpart};
+use crate::path::{base_name, folder};
+use crate::profile::{Certainty, Column, Metric, Profile, StringId, counterpart};
 use crate::resolve::BinaryFile;
+use crate::sort::SharedSort;
 use crate::workspace::Workspace;
-use crate::workspace::api::{BinaryRow, Detail, ItemId, Lens, Message, RunRow, Shelf, ShelfSide, Side};
+use crate::workspace::api::{
+    BinaryRow, Detail, ItemId, Lens, Message, MisfitSource, RunRow, Shelf, ShelfSide, Side,
+};
 use crate::workspace::figures::Gauge;
 use crate::workspace::items::ShelvedRun;
 use crate::workspace::lineup::Lineup;
@@ -38,54 +42,57 @@ impl Workspace {
             .filter(|(_, run)| run.side == side)
             .unzip();
         let far = metric.map_or(Vec::new(), |metric| far_runs(&runs, metric));
-        let row = |run: &ShelvedRun| RunRow {
-            conflict: lineup
-                .conflicts
-                .iter()
-                .find(|(item, _)| *item == run.item)
-                .map(|(_, problem)| Message::from(problem).what),
+        let on_side: Vec<_> = self.runs_of(side).collect();
+        let row = |(run, name): (&&ShelvedRun, String)| RunRow {
+            name,
+            lacks_metric: lineup.conflicts.iter().any(|conflict| conflict.item == run.item),
             outlier: items
                 .iter()
                 .position(|&item| item == run.item)
                 .and_then(|index| far.get(index)?.clone()),
-            included: items.contains(&run.item),
             ..run_row(run, metric)
         };
-        let used: BTreeSet<_> = self
-            .runs
-            .iter()
-            .flat_map(|run| run.shown.profile.modules.values())
-            .filter_map(found_file)
-            .collect();
-        let is_used = |binary: &BinaryFile| {
-            let is_companion = || {
-                self.runs
-                    .iter()
-                    .filter_map(|run| run.resolving.as_ref()?.binaries.as_ref())
-                    .any(|ids| ids.contains(&binary.id))
-            };
-            used.contains(binary.file.path.as_str())
-                || (matches!(binary.identity.role, Role::Debug | Role::Split) && is_companion())
-        };
-        let binaries =
-            self.binaries.iter().filter(|shelved| shelved.side == side).map(|shelved| &shelved.binary);
         let (sources_wanted, sources_found) = self.keep_sources(&runs, &lineup.runs);
+        let misfits = self.misfit_sources().iter().filter(|misfit| misfit.side == side);
+        let loading = &self.loading[side.index()];
         ShelfSide {
-            runs: self.runs.iter().filter(|run| run.shown.side == side).map(row).collect(),
+            runs: on_side.iter().zip(distinct_names(&on_side)).map(row).collect(),
             modules: metric.map_or(Vec::new(), |metric| module_rows(&runs, metric)),
-            binaries: binaries
-                .map(|binary| BinaryRow {
-                    item: ItemId(binary.id),
-                    path: shown(&binary.file.path),
-                    name: shown(base_name(&binary.file.path)),
-                    build_id: binary.identity.build_id.clone(),
-                    used: is_used(binary),
-                })
-                .collect(),
+            binaries: self.binary_rows(side),
             sources_dropped: self.sources.iter().filter(|source| source.side == side).count() as u32,
             sources_wanted,
             sources_found,
+            misfit_sources: misfits
+                .map(|misfit| MisfitSource {
+                    name: base_name(&misfit.path).into(),
+                    warning: misfit.warning.clone(),
+                })
+                .collect(),
+            damaged: damaged_rows(loading),
+            passed_over: passed_over(loading),
+            repeats: repeats(on_side.iter().filter(|run| run.repeated_in == Some(self.latest_drop)).count()),
+            warnings: self
+                .doubtful_sums(side)
+                .iter()
+                .map(|warning| Message::from(warning).what + ".")
+                .collect(),
         }
+    }
+
+    /// Those in use come first: a build folder has hundreds of others.
+    fn binary_rows(&self, side: Side) -> Vec<BinaryRow> {
+        let used = self.binaries_in_use();
+        let row = |binary: &BinaryFile| BinaryRow {
+            item: ItemId(binary.id),
+            path: shown(&binary.file.path),
+            name: shown(base_name(&binary.file.path)),
+            build_id: binary.identity.build_id.clone(),
+            used: used.contains(&binary.id),
+        };
+        let on_side = self.binaries.iter().filter(|shelved| shelved.side == side);
+        let mut rows: Vec<_> = on_side.map(|shelved| row(&shelved.binary)).collect();
+        rows.order_by_key(|row| !row.used);
+        rows
     }
 
     /// Counts the files that `runs` have lines in and those that were dropped. It reads the latter now,
@@ -114,8 +121,16 @@ impl Workspace {
     }
 }
 
-fn found_file(module: &Module) -> Option<&str> {
-    if let Symbols::Found { file, .. } = &module.symbols { Some(file) } else { None }
+/// For each run, its base name after the folders in which it differs from its namesakes. Runs of one
+/// path are numbered.
+fn distinct_names(runs: &[&ShelvedRun]) -> Vec<String> {
+    let paths: Vec<_> = runs.iter().map(|run| (run.shown.path.as_str(), 0)).collect();
+    let mut times_seen = BTreeMap::new();
+    let numbered = |name: String| {
+        let times = *times_seen.entry(name.clone()).and_modify(|times| *times += 1).or_insert(1);
+        shown(&if times == 1 { name } else { format!("{name} ({times})") })
+    };
+    identifying_tails(&paths).into_iter().map(numbered).collect()
 }
 
 fn run_row(run: &ShelvedRun, metric: Option<&Metric>) -> RunRow {
@@ -126,16 +141,18 @@ fn run_row(run: &ShelvedRun, metric: Option<&Metric>) -> RunRow {
         item: run.item,
         path: shown(path),
         name: shown(base_name(path)),
+        folder: shown(folder(path)),
         format: profile.header.format.clone(),
-        format_title: Format::named(&profile.header.format)
-            .map_or("Merged profiles", |format| format.title)
-            .into(),
+        format_title: Format::title_of(&profile.header.format).into(),
         total: Gauge::of_sum(profile.metrics[column].clone(), total).sum(total.into()),
         metric: shown(&profile.metrics[column].name),
         included: run.included,
-        conflict: None,
+        set_aside: run.set_aside.as_deref().map(shown),
+        lacks_metric: false,
+        replaced: run.replaced.is_some(),
         outlier: None,
-        resolving: run.resolving.as_ref().is_some_and(|resolving| !resolving.finished),
+        resolving: run.set_aside.is_none()
+            && run.resolving.as_ref().is_some_and(|resolving| !resolving.finished),
         notices: profile.notices.iter().map(Message::from).collect(),
         details: details(profile),
     }

@@ -24,8 +24,14 @@ impl Workspace {
         let ranked = scene.files_by_heat(entry, &files)?;
         let index = query.file.filter(|&index| (index as usize) < ranked.len()).unwrap_or(0);
         let paths = ranked.iter().map(|&file| shown(&files.files[file].path)).collect();
-        let mut source =
-            Source { files: paths, file: index, listings: Vec::new(), advice: None, ties: Vec::new() };
+        let mut source = Source {
+            files: paths,
+            file: index,
+            listings: Vec::new(),
+            advice: None,
+            warnings: Vec::new(),
+            ties: Vec::new(),
+        };
         let Some(&id) = ranked.get(index as usize) else {
             source.advice = Some(scene.why_no_lines(entry));
             return Ok(source);
@@ -68,15 +74,15 @@ impl Workspace {
                 _ => format!("Several files could be {name}: choose one."),
             });
         }
-        if listed.iter().any(|listed| listed.overruns) {
-            advice.push(
-                "Some lines lie past the end of this text: it is not the version that was profiled.".into(),
-            );
+        for misfit in self.misfit_sources().iter().filter(|misfit| sides.contains(&misfit.side)) {
+            if matching(&scene, file, misfit.side, &self.sources).iter().any(|it| it.item == misfit.source) {
+                source.warnings.push(misfit.warning.clone());
+            }
         }
         if scene.measurement.is_estimated() && scene.measurement.reshaped {
             advice.push("Filters do not apply to the lines of a call graph.".into());
         }
-        source.listings = listed.into_iter().map(|listed| listed.listing).collect();
+        source.listings = listed;
         source.advice = (!advice.is_empty()).then(|| advice.join(" "));
         Ok(source)
     }

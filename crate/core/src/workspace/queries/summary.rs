@@ -7,11 +7,12 @@ use crate::analysis::metrics;
 use crate::analysis::noise::{Errors, Noise};
 use crate::analysis::sides::REPLICATES;
 use crate::analysis::table::row_of;
+use crate::path::base_name;
 use crate::problem::{Result, excerpt, plural};
 use crate::profile::{Certainty, Metric, Profile};
 use crate::workspace::Workspace;
 use crate::workspace::api::{
-    Action, Filter, Lens, MetricRow, Scale, Selection, Side, Summary, Tab, TabState, Target,
+    Action, Filter, Lens, MetricGroup, MetricRow, Scale, Selection, Side, Summary, Tab, TabState, Target,
 };
 use crate::workspace::merge::SNAPSHOT_WARNING;
 use crate::workspace::scene::Scene;
@@ -32,11 +33,6 @@ impl Workspace {
             disabled: (!is_possible).then(|| why.into()),
         };
         let no_calls = "This profile records no stacks or calls.";
-        let metric = |metric: &Metric| MetricRow {
-            name: metric.name.clone(),
-            title: metric.title.as_deref().map(shown),
-            unit: shown(&metric.unit),
-        };
         let hottest = scene.hottest()?;
         let is_bare_trace = runs.iter().all(|run| {
             !run.profile.trace.is_empty() && run.profile.functions.values().iter().all(|f| f.unresolved)
@@ -46,7 +42,8 @@ impl Workspace {
             baseline_runs: count(Side::Baseline),
             candidate_runs: count(Side::Candidate),
             metric: scene.measurement.metric.name.clone(),
-            metrics: metrics::common(runs).into_iter().map(metric).collect(),
+            metrics: metrics::common(runs).into_iter().map(metric_row).collect(),
+            metric_groups: self.metric_groups(),
             total: scene.gauge.figure(&total, &Noise::of_one(scene.sides(), scene.measurement.errors)),
             headline: scene.headline(),
             showing: scene.showing(),
@@ -82,6 +79,28 @@ impl Workspace {
                 inverted: false,
             }),
         })
+    }
+
+    fn metric_groups(&self) -> Vec<MetricGroup> {
+        let ticked: Vec<_> =
+            self.runs.iter().filter(|run| run.included).map(|run| run.shown.clone()).collect();
+        let group = |group: metrics::Group| {
+            let first = shown(base_name(&ticked[group.runs[0]].path));
+            let runs = match group.runs.len() - 1 {
+                0 => first,
+                more => format!("{first} and {more} more"),
+            };
+            MetricGroup { runs, metrics: group.metrics.into_iter().map(metric_row).collect() }
+        };
+        metrics::groups(&ticked).into_iter().map(group).collect()
+    }
+}
+
+fn metric_row(metric: &Metric) -> MetricRow {
+    MetricRow {
+        name: metric.name.clone(),
+        title: metric.title.as_deref().map(shown),
+        unit: shown(&metric.unit),
     }
 }
 

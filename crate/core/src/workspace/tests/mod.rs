@@ -3,6 +3,7 @@
 mod call_graph;
 mod comparison;
 mod filters;
+mod loading;
 mod noise;
 mod shelf;
 mod source;
@@ -14,7 +15,7 @@ use crate::file::File;
 use crate::format::{self, ReadOptions};
 
 pub fn add(workspace: &mut Workspace, side: Side, file: File) -> Vec<ItemId> {
-    let (origin, mut items) = (Origin { file, format: None, named: true }, Vec::new());
+    let (origin, mut items) = (Origin::named(file), Vec::new());
     format::open(&origin.file, ReadOptions::default(), &mut |opened| {
         items.extend(workspace.add(side, &origin, opened).unwrap().items);
     });

@@ -2,15 +2,21 @@ use super::*;
 use crate::profile::{Builder, Certainty, ContextId, Metric};
 
 #[test]
-fn a_run_that_cannot_be_added_stays_listed_with_the_reason() {
+fn runs_that_measure_different_things_each_count_in_their_own_metric() {
     let mut workspace = comparing(&[], &[&cachegrind("fl=a.c\nfn=f\n1 9"), "f 1", "f 2"]);
-    let runs = workspace.shelf(&Lens::default()).candidate.runs;
-    assert_eq!(runs.iter().map(|run| run.included).collect::<Vec<_>>(), [false, true, true]);
-    assert_eq!(
-        runs[0].conflict.as_deref(),
-        Some("it has no metric samples: its events are Ir, and those of candidate/1.out are samples")
-    );
-    assert_eq!(workspace.summary(&Lens::default()).unwrap().headline, "3 samples");
+    for (metric, headline, lacking) in
+        [(None, "3 samples", [true, false, false]), (Some("Ir"), "9 Ir", [false, true, true])]
+    {
+        let lens = Lens { metric: metric.map(String::from), ..Lens::default() };
+        let runs = workspace.shelf(&lens).candidate.runs;
+        assert!(runs.iter().all(|run| run.included));
+        assert_eq!(runs.iter().map(|run| run.lacks_metric).collect::<Vec<_>>(), lacking);
+        let summary = workspace.summary(&lens).unwrap();
+        assert_eq!(summary.headline, headline);
+        let groups: Vec<_> =
+            summary.metric_groups.iter().map(|it| (&*it.runs, &*it.metrics[0].name)).collect();
+        assert_eq!(groups, [("0.out", "Ir"), ("1.out and 1 more", "samples")]);
+    }
 }
 
 #[test]
@@ -31,8 +37,8 @@ fn edits_change_what_is_compared() {
     for (edit, expected) in [
         (Edit::Include { item: items[1], included: false }, "100 → 300 samples (+200%)"),
         (Edit::Swap, "300 → 100 samples (-67%)"),
-        (Edit::Move { item: items[0], to: Side::Candidate }, "400 samples"),
-        (Edit::Remove { item: items[0] }, "100 samples"),
+        (Edit::Move { items: vec![items[0]], to: Side::Candidate }, "400 samples"),
+        (Edit::Remove { items: vec![items[0]] }, "100 samples"),
     ] {
         workspace.edit(edit);
         assert_eq!(workspace.summary(&Lens::default()).unwrap().headline, expected);

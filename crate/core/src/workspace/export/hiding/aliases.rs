@@ -12,6 +12,13 @@ use crate::problem::Result;
 use crate::profile::Metric;
 use crate::workspace::export::escaping::{Csv, spreadsheet_text};
 
+const KEY_COLUMNS: [&str; 4] = ["alias", "original", "file", "binary"];
+
+/// Whether a file that begins with `start` is a key to aliases.
+pub fn is_key_file(start: &[u8]) -> bool {
+    start.starts_with(KEY_COLUMNS.join(",").as_bytes())
+}
+
 /// The metrics that profilers name themselves. Any other may be a tracepoint or a counter of the program's.
 const COMMON_METRICS: &str = "samples before after calls cpu wall time delay contentions goroutine objects space \
     inuse_space inuse_objects alloc_space alloc_objects instructions branches mispredicted \
@@ -144,7 +151,7 @@ impl Aliases {
     pub fn finish(self) -> Result<(Vec<String>, String)> {
         let mut bytes = Vec::new();
         let mut csv = Csv::new(&mut bytes);
-        csv.row(["alias", "original", "file", "binary"].map(Cow::from))?;
+        csv.row(KEY_COLUMNS.map(Cow::from))?;
         self.key.iter().try_for_each(|row| csv.row(row.iter().map(|cell| spreadsheet_text(cell))))?;
         csv.finish()?;
         Ok((self.strings, String::from_utf8_lossy(&bytes).into_owned()))

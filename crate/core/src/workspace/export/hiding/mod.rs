@@ -6,7 +6,7 @@ mod state;
 
 use std::sync::Arc;
 
-pub use self::aliases::Aliases;
+pub use self::aliases::{Aliases, is_key_file};
 use self::profiles::hide_runs;
 use self::state::Translator;
 use crate::analysis::catalog::{Catalog, EntryId};

@@ -129,6 +129,7 @@ impl Hider<'_> {
             lost_samples,
             wall_clock,
             unwinds: _,
+            source_md5s: _,
         } = header;
         Header {
             format: self.aliases.release(Format::named(format).map_or("", |format| format.name).into()),
@@ -139,6 +140,7 @@ impl Hider<'_> {
             lost_samples,
             wall_clock,
             unwinds: false,
+            source_md5s: Default::default(),
         }
     }
 

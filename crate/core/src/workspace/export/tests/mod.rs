@@ -76,7 +76,7 @@ fn text_of(workspace: &mut Workspace, lens: &Lens, to: &str) -> String {
 }
 
 fn try_reopen(bytes: &[u8]) -> Result<(Workspace, Restored)> {
-    let origin = Origin { file: File::in_memory("export", bytes), format: None, named: true };
+    let origin = Origin::named(File::in_memory("export", bytes));
     let (mut workspace, mut added) = (Workspace::default(), Vec::new());
     format::open(&origin.file, ReadOptions::default(), &mut |opened| {
         added.push(workspace.add(Side::Candidate, &origin, opened));

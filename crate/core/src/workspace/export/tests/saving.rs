@@ -12,7 +12,7 @@ fn contents(profile: &Profile) -> String {
         };
         profile.for_each_position(sample, each).unwrap();
     }
-    let header = Header { unwinds: false, ..profile.header.clone() };
+    let header = Header { unwinds: false, source_md5s: Default::default(), ..profile.header.clone() };
     format!("{:?} {positions:?}", Profile { header, breakdowns: Default::default(), ..profile.clone() })
 }
 
@@ -48,7 +48,7 @@ fn every_kind_of_string_and_a_run_of_many_records_come_back() {
     let mut workspace = crate::workspace::tests::viewing(&stacks);
     workspace.add_resolved(Side::Candidate, "run", planted(str::to_owned, -(1 << 58)));
     let (bytes, _) = export(&mut workspace, &Lens::default(), &query("profscope", &View::default()));
-    let origin = Origin { file: File::in_memory("saved", bytes), format: None, named: true };
+    let origin = Origin::named(File::in_memory("saved", bytes));
     // Resolving would apply the trims that one run still has.
     let mut again = Workspace::default();
     format::open(&origin.file, ReadOptions::default(), &mut |opened| {

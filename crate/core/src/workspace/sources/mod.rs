@@ -1,21 +1,32 @@
 //! The source files that were dropped, and which of them a recorded path means.
 
+mod fit;
+
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+pub use self::fit::Misfit;
+use super::Workspace;
 use super::api::{ItemId, Side};
 use super::subjects::shown;
+use crate::analysis::files::file_of;
 use crate::analysis::run::Run;
 use crate::file::File;
-use crate::path::{base_name, common_head, common_tail};
-use crate::problem::Result;
+use crate::path::{base_name, common_head, common_tail, components_upward};
+use crate::problem::{Problem, Result};
+use crate::profile::Column;
 use crate::{encoding, limits};
+
+/// More files than this that fit a path equally well are no choice to put before anyone.
+const LARGEST_TIE: usize = 8;
 
 pub struct SourceFile {
     pub item: ItemId,
     pub side: Side,
     pub file: File,
+    /// Set until the front end has supplied the bytes of `file`.
+    pub handle: Option<u32>,
     /// Wins ties; the latest choice most.
     preference: u32,
     /// Kept once read, because the file may be edited on disk.
@@ -24,14 +35,18 @@ pub struct SourceFile {
 
 impl SourceFile {
     pub fn text(&self) -> Result<Rc<str>> {
-        let read = || {
-            if self.file.size() > limits::SOURCE_BYTES as u64 {
-                return Err(limits::exceeded("the source file", limits::SOURCE_BYTES >> 20, "MiB"));
-            }
-            let bytes = self.file.bytes(0, self.file.size())?;
-            Ok(encoding::decode(&encoding::utf8_bytes(&bytes)?).into())
-        };
+        if self.handle.is_some() {
+            return Err(Problem::new("it has not been read yet").in_file(&self.file.path));
+        }
+        let read = || -> Result<_> { Ok(encoding::decode(&encoding::utf8_bytes(&self.bytes()?)?).into()) };
         self.text.get_or_init(|| read().map_err(|problem| problem.in_file(&self.file.path))).clone()
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>> {
+        if self.file.size() > limits::SOURCE_BYTES as u64 {
+            return Err(limits::exceeded("the source file", limits::SOURCE_BYTES >> 20, "MiB"));
+        }
+        Ok(self.file.bytes(0, self.file.size())?)
     }
 }
 
@@ -42,10 +57,24 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn add(&mut self, item: ItemId, side: Side, file: File) {
+    pub fn add(&mut self, item: ItemId, side: Side, file: File, handle: Option<u32>) {
         let namesakes = self.by_name.entry(base_name(&file.path).to_owned()).or_default();
         namesakes.retain(|old| old.side != side || old.file.path != file.path);
-        namesakes.push(SourceFile { item, side, file, preference: 0, text: OnceCell::new() });
+        namesakes.push(SourceFile { item, side, file, handle, preference: 0, text: OnceCell::new() });
+    }
+
+    pub fn supply(&mut self, handle: u32, bytes: Result<File>) {
+        let mut sources = self.by_name.values_mut().flatten();
+        let Some(source) = sources.find(|source| source.handle == Some(handle)) else { return };
+        source.handle = None;
+        match bytes {
+            Ok(file) => source.file.source = file.source,
+            Err(problem) => source.text = Err(problem.in_file(&source.file.path)).into(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.iter().next().is_none()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &SourceFile> {
@@ -86,7 +115,37 @@ impl Sources {
             (common_tail(&source.file.path, recorded), nearness(source, run), source.preference)
         };
         let best = candidates.clone().map(fit).max();
-        candidates.filter(|source| Some(fit(source)) == best).collect()
+        let mut tie: Vec<_> = candidates.filter(|source| Some(fit(source)) == best).collect();
+        // A tree has thousands of files called `index.js`. Only the topmost can be meant by its name alone.
+        if tie.len() > LARGEST_TIE {
+            let depth = |source: &SourceFile| components_upward(&source.file.path).count();
+            let least = tie.iter().map(|source| depth(source)).min();
+            tie.retain(|source| Some(depth(source)) == least);
+        }
+        if tie.len() > LARGEST_TIE { Vec::new() } else { tie }
+    }
+}
+
+impl Workspace {
+    /// The source files that some run has lines in. The rest of a dropped folder is never read.
+    pub(super) fn sources_in_use(&self) -> Vec<&SourceFile> {
+        if self.sources.is_empty() {
+            return Vec::new();
+        }
+        let runs: Vec<_> = self.admitted().map(|run| run.shown.clone()).collect();
+        let mut used = BTreeMap::new();
+        for run in &runs {
+            let profile = &run.profile;
+            let mut is_file = Column::filled(false, profile.strings.ids().len());
+            for frame in profile.frames.values() {
+                is_file[file_of(profile, frame)] = true;
+            }
+            for file in profile.strings.ids().filter(|&string| is_file[string]) {
+                let matching = self.sources.matching(&profile.strings[file], run, &runs);
+                used.extend(matching.into_iter().map(|source| (source.item, source)));
+            }
+        }
+        used.into_values().collect()
     }
 }
 

@@ -1,0 +1,98 @@
+//! What opening a file gives.
+
+use serde::{Deserialize, Serialize};
+
+use super::saved::Saved;
+use crate::binary::Identity;
+use crate::file::File;
+use crate::problem::{Problem, Result};
+use crate::profile::Profile;
+
+pub struct Opened {
+    /// The file's own, or `ARCHIVE/MEMBER`.
+    pub path: String,
+    /// Only a file that the user named fails. For any other, `Content` says what was wrong.
+    pub content: Result<Content>,
+}
+
+/// One thing that a file holds. An `F` that had to be unpacked is in memory, under its path less any `.gz`.
+#[derive(Serialize, Deserialize)]
+pub enum Content<F = File> {
+    Profile(Box<Profile>),
+    /// A file in the project's own format, or a report with one inside.
+    Saved(Box<Saved>),
+    /// An executable, a library, a debug file or a map of symbols.
+    Binary {
+        file: F,
+        identity: Box<Identity>,
+    },
+    /// Code, which may not have been read at all.
+    Source(F),
+    /// Named text that no reader claims. It may be source code; if not, `refusal` says what to do.
+    Text {
+        file: F,
+        refusal: Problem,
+    },
+    /// An unnamed file that is no run. If it is `text`, a profile may still have lines in it.
+    PassedOver {
+        passed: Passed,
+        text: Option<F>,
+    },
+    /// An unnamed file that surely is a profile of `format`, or holds one, and cannot be read.
+    Damaged {
+        format: String,
+        problem: Problem,
+    },
+}
+
+impl<F> Content<F> {
+    /// The same with its file, if it has one, in another form.
+    pub fn map_file<G>(self, convert: impl FnOnce(F) -> Result<G>) -> Result<Content<G>> {
+        Ok(match self {
+            Self::Profile(profile) => Content::Profile(profile),
+            Self::Saved(saved) => Content::Saved(saved),
+            Self::Binary { file, identity } => Content::Binary { file: convert(file)?, identity },
+            Self::Source(file) => Content::Source(convert(file)?),
+            Self::Text { file, refusal } => Content::Text { file: convert(file)?, refusal },
+            Self::PassedOver { passed, text } => {
+                Content::PassedOver { passed, text: text.map(convert).transpose()? }
+            }
+            Self::Damaged { format, problem } => Content::Damaged { format, problem },
+        })
+    }
+
+    pub(super) fn passed(reason: Reason, cause: Option<Problem>) -> Self {
+        Self::PassedOver { passed: Passed { reason, cause }, text: None }
+    }
+}
+
+/// Why a file was passed over.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Passed {
+    pub reason: Reason,
+    /// What naming the file would have said, where that tells more than the reason.
+    pub cause: Option<Problem>,
+}
+
+/// The reasons for passing a file over. Those that may hide a profile come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Reason {
+    /// A profile with no samples, or an empty file that is named like a profile.
+    EmptyProfile,
+    /// A reader might take it, but detection is not sure.
+    Guess,
+    /// A saved file or report, which probably holds the runs that lie beside it.
+    Saved,
+    /// A cut archive, a damaged binary, or a file that could not be read.
+    Unreadable,
+    /// It is of a known kind that is not read.
+    Foreign,
+    /// What the command is about to write.
+    OwnOutput,
+    /// One of very many files among a project's tests and dependencies, none of which could count.
+    ProjectData,
+    BuildProduct,
+    Document,
+    Other,
+    Housekeeping,
+}

@@ -1,0 +1,109 @@
+//! On the page, a file that is dropped again is not added again, and a changed one replaces the old.
+//!
+//! A browser tells only a file's name, or its path below the folder that was dropped. So two runs are one
+//! file if their content is equal and one path is the end of the other.
+
+use crate::path::{components_upward, one_ends_the_other};
+use crate::profile::Profile;
+use crate::workspace::Workspace;
+use crate::workspace::api::ItemId;
+use crate::workspace::items::ShelvedRun;
+
+impl Workspace {
+    /// Puts `run` on the shelf unless it is there already, and gives the item that stands for it.
+    pub(in super::super) fn shelve_once(&mut self, mut run: ShelvedRun) -> ItemId {
+        self.forget_analysis();
+        let item = run.item;
+        if !self.keeps_files_once {
+            self.runs.push(run);
+        } else if let Some(old) = self.runs.iter_mut().find(|old| is_same_file(old, &run)) {
+            join(old, run);
+            old.repeated_in = Some(self.latest_drop);
+            return old.item;
+        } else if let Some(old) = self.runs.iter_mut().rfind(|old| is_earlier_version(old, &run)) {
+            run.applicant = higher_applicant(old, &run);
+            std::mem::swap(old, &mut run);
+            run.replaced = None;
+            old.replaced = Some(Box::new(run));
+        } else {
+            self.runs.push(run);
+        }
+        item
+    }
+
+    /// Puts back the run that `item` replaced, beside it.
+    pub(in super::super) fn keep_both(&mut self, item: ItemId) {
+        let Some(index) = self.runs.iter().position(|run| run.item == item) else { return };
+        if let Some(mut old) = self.runs[index].replaced.take() {
+            old.shown.side = self.runs[index].shown.side;
+            old.resolve_again();
+            self.runs.insert(index, *old);
+        }
+    }
+
+    /// After runs were moved: removes those of `moved` that their new side has already.
+    pub(in super::super) fn remove_repeats(&mut self, moved: &[ItemId]) {
+        for &item in moved {
+            let Some(run) = self.runs.iter().find(|run| run.item == item) else { continue };
+            let has_stayed = |old: &&ShelvedRun| !moved.contains(&old.item);
+            if let Some(index) = self.runs.iter().position(|old| has_stayed(&old) && is_same_file(old, run)) {
+                self.runs[index].repeated_in = Some(self.latest_drop);
+                self.runs.retain(|run| run.item != item);
+            }
+        }
+    }
+}
+
+/// Makes one run of two that are the same file. The longer path says more: it finds the binaries beside
+/// it, and keeps an equal file of another folder from being taken for this one.
+fn join(old: &mut ShelvedRun, mut new: ShelvedRun) {
+    let applicant = higher_applicant(old, &new);
+    let depth = |run: &ShelvedRun| components_upward(&run.shown.path).count();
+    // A recording can be resolved and unwound again, which a saved run cannot.
+    if !new.is_restored && (depth(&new) > depth(old) || old.is_restored) {
+        new.included = old.included;
+        new.is_ticked_by_user = old.is_ticked_by_user;
+        *old = new;
+    }
+    old.applicant = applicant;
+}
+
+fn higher_applicant(one: &ShelvedRun, other: &ShelvedRun) -> Option<std::rc::Rc<super::Applicant>> {
+    one.applicant.iter().chain(&other.applicant).min_by_key(|applicant| applicant.rank()).cloned()
+}
+
+fn is_same_file(old: &ShelvedRun, new: &ShelvedRun) -> bool {
+    if old.shown.side != new.shown.side || !one_ends_the_other(&old.shown.path, &new.shown.path) {
+        return false;
+    }
+    // A saved run has been through its binaries, which change its frames but not its totals.
+    let is_one_restored = old.is_restored != new.is_restored;
+    have_equal_totals(old.as_read(), new.as_read())
+        && (is_one_restored || have_equal_samples(old.as_read(), new.as_read()))
+}
+
+/// Files of one drop are side by side on disk, whatever their names. A saved run is no newer version.
+fn is_earlier_version(old: &ShelvedRun, new: &ShelvedRun) -> bool {
+    (old.shown.side, &old.shown.path) == (new.shown.side, &new.shown.path)
+        && old.drop < new.drop
+        && !new.is_restored
+}
+
+fn have_equal_totals(one: &Profile, other: &Profile) -> bool {
+    let totals = |profile: &Profile| {
+        (0..profile.metrics.len()).map(|metric| profile.total(metric)).collect::<Vec<_>>()
+    };
+    one.header.format == other.header.format
+        && one.header.duration_nanoseconds == other.header.duration_nanoseconds
+        && totals(one) == totals(other)
+}
+
+fn have_equal_samples(one: &Profile, other: &Profile) -> bool {
+    one.stacks == other.stacks
+        && one.samples == other.samples
+        && (0..one.metrics.len()).all(|metric| one.costs.of(metric) == other.costs.of(metric))
+        && one.frames.len() == other.frames.len()
+        && one.frames.ids().all(|frame| {
+            one.name(frame) == other.name(frame) && one.frames[frame].line == other.frames[frame].line
+        })
+}

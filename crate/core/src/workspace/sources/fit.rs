@@ -1,0 +1,127 @@
+//! Whether a source file is the text that was profiled. Another version puts cost on the wrong lines.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use hashbrown::HashMap;
+use md5::{Digest, Md5};
+
+use super::{SourceFile, agreed_text};
+use crate::analysis::run::Run;
+use crate::problem::plural;
+use crate::profile::{Profile, StringId};
+use crate::workspace::Workspace;
+use crate::workspace::api::{ItemId, Side};
+use crate::workspace::subjects::shown;
+
+/// A source file that does not fit the runs of a side.
+pub struct Misfit {
+    pub source: ItemId,
+    pub side: Side,
+    pub path: String,
+    /// A sentence, safe to show.
+    pub warning: String,
+}
+
+/// What the runs of one side say about one source file.
+struct Evidence<'a> {
+    source: &'a SourceFile,
+    lines: BTreeSet<u32>,
+    md5: Option<[u8; 16]>,
+}
+
+impl Workspace {
+    pub(in super::super) fn misfit_sources(&self) -> &[Misfit] {
+        self.misfit_sources.get_or_init(|| {
+            let ticked = self.runs.iter().filter(|run| run.included && !self.sources.is_empty());
+            let runs: Vec<_> = ticked.map(|run| run.shown.clone()).collect();
+            let of_side =
+                |side| self.evidence(side, &runs).into_values().filter_map(move |it| it.misfit(side));
+            Side::BOTH.into_iter().flat_map(of_side).collect()
+        })
+    }
+
+    fn evidence(&self, side: Side, runs: &[Run]) -> BTreeMap<ItemId, Evidence<'_>> {
+        let mut evidence = BTreeMap::new();
+        for run in runs.iter().filter(|run| run.side == side) {
+            let profile = &run.profile;
+            let mut source_of = HashMap::new();
+            for frame in profile.frames.values() {
+                source_of.entry(frame.file).or_insert_with(|| {
+                    let matching = self.sources.matching(&profile.strings[frame.file], run, runs);
+                    agreed_text(&matching).map(|_| matching[0])
+                });
+            }
+            for_each_line(profile, &|file| source_of[&file].is_some(), &mut |file, line| {
+                let Some(source) = source_of[&file] else { return };
+                let new = || {
+                    let md5 = profile.header.source_md5s.get(&profile.strings[file]).copied();
+                    Evidence { source, lines: BTreeSet::new(), md5 }
+                };
+                evidence.entry(source.item).or_insert_with(new).lines.insert(line);
+            });
+        }
+        evidence
+    }
+}
+
+/// Calls `each` with every line that has cost, in the files that are wanted.
+fn for_each_line(
+    profile: &Profile,
+    is_wanted: &dyn Fn(StringId) -> bool,
+    each: &mut dyn FnMut(StringId, u32),
+) {
+    for frame in profile.frames.values().iter().filter(|frame| frame.line > 0) {
+        each(frame.file, frame.line);
+    }
+    for sample in profile.breakdowns.ids() {
+        let file = profile.frames[profile.leaf(sample)].file;
+        if is_wanted(file) {
+            let walk = profile.for_each_position(sample, |position, _| {
+                if position.line > 0 {
+                    each(file, position.line);
+                }
+                Ok(())
+            });
+            walk.expect("only the closure could fail");
+        }
+    }
+}
+
+impl Evidence<'_> {
+    fn misfit(&self, side: Side) -> Option<Misfit> {
+        let sign = match self.md5 {
+            Some(md5) if has_md5(&self.source.bytes().ok()?, md5) => return None,
+            Some(_) => "its checksum is not the one in the debug info".into(),
+            None => self.impossible_lines()?,
+        };
+        let path = shown(&self.source.file.path);
+        let warning = format!(
+            "{path} is not the version that was profiled, so costs may be on the wrong lines: {sign}."
+        );
+        Some(Misfit { source: self.source.item, side, path, warning })
+    }
+
+    fn impossible_lines(&self) -> Option<String> {
+        let text = self.source.text().ok()?;
+        let lines: Vec<_> = text.lines().collect();
+        if let Some(past) = self.lines.iter().find(|&&number| number as usize > lines.len()) {
+            return Some(format!(
+                "line {past} has cost, past the end of its {}",
+                plural(lines.len(), "line")
+            ));
+        }
+        // Scripts charge their top level to the first line, whatever is there.
+        let is_blank = |&&number: &&u32| number > 1 && lines[number as usize - 1].trim().is_empty();
+        self.lines.iter().find(is_blank).map(|blank| format!("line {blank} has cost, and is blank"))
+    }
+}
+
+/// A checkout on another system may have other line ends, which moves no line.
+fn has_md5(bytes: &[u8], md5: [u8; 16]) -> bool {
+    let with_line_ends = |end: &[u8]| {
+        let lines = bytes.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
+        lines.collect::<Vec<_>>().join(end)
+    };
+    let is_it = |bytes: &[u8]| Md5::digest(bytes)[..] == md5;
+    is_it(bytes) || is_it(&with_line_ends(b"\n")) || is_it(&with_line_ends(b"\r\n"))
+}

@@ -1,0 +1,270 @@
+//! Which files of a drop become runs.
+
+use super::*;
+use crate::format::testing::fixture;
+use crate::workspace::Turn;
+
+const RUN: &str = "main;parse;lex 7\nmain;parse 3\n";
+const RUN_AGAIN: &str = "main;parse;lex 20\n";
+const OTHER_PROGRAM: &str = "serve;accept 500\n";
+const CACHEGRIND: &str = "cmd: app\nevents: Ir\nfl=a.c\nfn=main\n1 9000\nsummary: 9000\n";
+const CUT_CACHEGRIND: &str = "cmd: app\nevents: Ir\nfl=a.c\nfn=main\n1 2 3\n";
+const SETTINGS: &str = "port 7100\n";
+
+type Files<'a> = &'a [(&'a str, &'a str)];
+
+/// Drops files as the page does. A path with a folder in it was found in the folder that it starts with.
+fn drop_files(workspace: &mut Workspace, files: Vec<File>) {
+    let drop = workspace.latest_drop + 1;
+    let origin = |file: &File| {
+        let folder = file.path.split_once('/').map(|(folder, _)| folder.into());
+        Origin { folder, drop, ..Origin::named(file.clone()) }
+    };
+    let open = |workspace: &mut Workspace, origin: Origin| {
+        format::open(&origin.file, origin.options(), &mut |opened| {
+            workspace.add(Side::Candidate, &origin, opened).unwrap();
+        });
+    };
+    files.iter().for_each(|file| open(workspace, origin(file)));
+    if let Some(look) = workspace.second_look(Side::Candidate, drop) {
+        for file in files.iter().filter(|file| look.paths.contains(&file.path)) {
+            open(workspace, Origin { second_look: Some(look.reason), ..origin(file) });
+        }
+    }
+    workspace.settle();
+}
+
+fn after(drops: &[Files]) -> Workspace {
+    let mut workspace = Workspace::keeping_files_once();
+    for files in drops {
+        drop_files(&mut workspace, files.iter().map(|&(path, text)| File::in_memory(path, text)).collect());
+    }
+    workspace
+}
+
+fn shelf(workspace: &mut Workspace) -> ShelfSide {
+    workspace.shelf(&Lens::default()).candidate
+}
+
+/// Each run as `NAME=TOTAL`, in brackets if it is not ticked, sorted.
+fn runs(workspace: &mut Workspace) -> String {
+    let text = |run: &RunRow| {
+        let text = format!("{}={}", run.name, run.total.exact);
+        if run.included { text } else { format!("({text})") }
+    };
+    let mut runs: Vec<_> = shelf(workspace).runs.iter().map(text).collect();
+    runs.sort();
+    runs.join(" ")
+}
+
+#[test]
+fn a_folder_adds_only_runs_of_what_was_named_in_any_order() {
+    let named: Files = &[("cpu", RUN)];
+    for (case, folder, expected) in [
+        ("another run", &[("tree/more", RUN_AGAIN)][..], "cpu=10 more=20"),
+        ("another program", &[("tree/other", OTHER_PROGRAM)], "(other=500) cpu=10"),
+        ("another format", &[("tree/a", CACHEGRIND), ("tree/b", CACHEGRIND)], "(a=9000) (b=9000) cpu=10"),
+        ("test data", &[("tree/testdata/old", RUN_AGAIN)], "(old=20) cpu=10"),
+        ("the compiler's input", &[("tree/default.pgo", RUN_AGAIN)], "(default.pgo=20) cpu=10"),
+        ("settings among code", &[("tree/a.conf", SETTINGS), ("tree/a.c", "")], "cpu=10"),
+        ("history", &[("tree/.git/old", RUN_AGAIN)], "cpu=10"),
+        ("a damaged profile of another format", &[("tree/cut", CUT_CACHEGRIND)], "cpu=10"),
+    ] {
+        for drops in [&[named, folder][..], &[folder, named], &[&[folder, named].concat()]] {
+            let mut workspace = after(drops);
+            assert_eq!(runs(&mut workspace), expected, "{case}");
+            assert_eq!(workspace.damaged_profiles().count(), 0, "{case}");
+        }
+    }
+}
+
+#[test]
+fn what_is_open_stands_above_a_later_folder_unless_it_is_test_data() {
+    let recording: Files = &[("runs/cpu", RUN)];
+    assert_eq!(runs(&mut after(&[recording, &[("tree/other", OTHER_PROGRAM)]])), "(other=500) cpu=10");
+    assert_eq!(runs(&mut after(&[&[("tree/tests/other", OTHER_PROGRAM)], recording])), "(other=500) cpu=10");
+}
+
+#[test]
+fn a_folder_alone_adds_up_all_its_profiles_and_says_what_is_odd() {
+    for (files, expected, warning) in [
+        (&[("r/a", RUN), ("r/tests/b", RUN_AGAIN)][..], "a=10 b=20", ""),
+        (&[("r/a", RUN), ("r/b", OTHER_PROGRAM)], "a=10 b=500", "r/b is added to r/a, although it is"),
+        (
+            &[("r/a", RUN), ("r/b", RUN_AGAIN), ("r/all", "main;parse;lex 27\nmain;parse 3\n")],
+            "a=10 all=30 b=20",
+            "r/all holds",
+        ),
+    ] {
+        let mut workspace = after(&[files]);
+        assert_eq!(runs(&mut workspace), expected);
+        let warnings = shelf(&mut workspace).warnings.concat();
+        assert!(warnings.starts_with(warning) && warnings.is_empty() == warning.is_empty(), "{warnings}");
+    }
+}
+
+#[test]
+fn guesses_open_only_alone_and_give_way_to_what_is_sure() {
+    let guesses: Files = &[("r/1", "parse 7\n"), ("r/2", "parse 6\n"), ("r/.DS_Store", "")];
+    let mut alone = after(&[guesses]);
+    assert_eq!(runs(&mut alone), "1=7 2=6");
+    assert!(alone.notices()[0].to_string().contains("a guess"));
+    assert_eq!(runs(&mut after(&[guesses, &[("cpu", RUN)]])), "(1=7) (2=6) cpu=10");
+    assert_eq!(runs(&mut after(&[&[("cpu", RUN)], guesses])), "cpu=10");
+    assert_eq!(runs(&mut after(&[&[("r/1", "parse 7\n"), ("r/notes", "Hello.\n")]])), "");
+}
+
+#[test]
+fn a_damaged_profile_that_would_count_is_an_error() {
+    let mut workspace = after(&[&[("r/a", CACHEGRIND), ("r/b", CUT_CACHEGRIND)]]);
+    assert_eq!(shelf(&mut workspace).damaged[0].path, "r/b");
+    drop_files(&mut workspace, vec![File::in_memory("r/b", CACHEGRIND)]);
+    assert_eq!(workspace.damaged_profiles().count(), 0, "it has been mended");
+}
+
+#[test]
+fn what_is_of_no_use_is_summed_up() {
+    let files = [
+        ("t/a.o", ""),
+        ("t/b.o", ""),
+        ("t/a.conf", SETTINGS),
+        ("t/.git/x", ""),
+        ("t/.git/y", ""),
+        ("t/cpu.prof", ""),
+    ];
+    let mut workspace = after(&[&files]);
+    let passed = shelf(&mut workspace).passed_over.unwrap();
+    assert_eq!(passed.title, "5 files passed over");
+    assert_eq!(
+        passed.groups.iter().map(|group| &group.title).collect::<Vec<_>>(),
+        [
+            "1 empty profile",
+            "1 that might be a profile",
+            "2 build products",
+            "1 of version control or the system"
+        ]
+    );
+    assert!(passed.nothing_else.is_some());
+}
+
+#[test]
+fn a_file_counts_once_however_often_it_is_dropped() {
+    for (case, drops, expected) in [
+        ("again", &[&[("a", RUN)][..], &[("a", RUN)]][..], "a=10"),
+        ("and then its folder", &[&[("a", RUN)], &[("r/a", RUN), ("r/b", RUN)]], "a=10 b=10"),
+        ("after its folder", &[&[("r/a", RUN)], &[("a", RUN)]], "a=10"),
+        (
+            "equal runs in two folders are two",
+            &[&[("a", RUN)], &[("r/1/a", RUN), ("r/2/a", RUN)]],
+            "1/a=10 2/a=10",
+        ),
+        ("a namesake in a folder is another", &[&[("a", RUN)], &[("r/a", RUN_AGAIN)]], "a=10 r/a=20"),
+        ("so is one in the same drop", &[&[("a", RUN), ("a", RUN_AGAIN)]], "a (2)=20 a=10"),
+        ("a changed file replaces the old", &[&[("r/a", RUN)], &[("r/a", RUN_AGAIN)]], "a=20"),
+        (
+            "naming a run that was set aside ticks it",
+            &[&[("a", RUN), ("r/b", OTHER_PROGRAM)], &[("b", OTHER_PROGRAM)]],
+            "a=10 b=500",
+        ),
+    ] {
+        assert_eq!(runs(&mut after(drops)), expected, "{case}");
+    }
+}
+
+#[test]
+fn a_replaced_run_can_be_put_back() {
+    let mut workspace = after(&[&[("a", RUN)], &[("a", RUN_AGAIN)]]);
+    let run = shelf(&mut workspace).runs.remove(0);
+    assert!(run.replaced);
+    workspace.edit(Edit::KeepBoth { item: run.item });
+    assert_eq!(runs(&mut workspace), "a (2)=20 a=10");
+}
+
+#[test]
+fn what_the_user_ticked_stays_ticked() {
+    let mut workspace = after(&[&[("cpu", RUN), ("t/other", OTHER_PROGRAM)]]);
+    let item = shelf(&mut workspace).runs[1].item;
+    workspace.edit(Edit::Include { item, included: true });
+    drop_files(&mut workspace, vec![File::in_memory("more", RUN_AGAIN)]);
+    assert_eq!(runs(&mut workspace), "cpu=10 more=20 other=500");
+}
+
+#[test]
+fn a_saved_file_opens_from_a_folder_only_alone_and_never_doubles_its_runs() {
+    let mut saved = Vec::new();
+    let query = ExportQuery {
+        to: "profscope".into(),
+        side: None,
+        view: View::default(),
+        hide_names: false,
+        include_sources: false,
+    };
+    after(&[&[("a", RUN), ("t/other", OTHER_PROGRAM)]]).export(&Lens::default(), &query, &mut saved).unwrap();
+    for (first, path) in [(&[][..], "r/saved"), (&[("r/a", RUN)], "r/saved"), (&[("r/a", RUN)], "saved")] {
+        let mut workspace = after(&[first]);
+        drop_files(&mut workspace, vec![File::in_memory(path, saved.clone())]);
+        assert_eq!(runs(&mut workspace), "a=10", "{path} after {first:?}");
+    }
+}
+
+#[test]
+fn only_the_sources_and_binaries_that_are_needed_are_asked_for() {
+    let mut workspace = Workspace::keeping_files_once();
+    let paths = ["gperftools/sample.prof", "gperftools/app", "perf-data/tree"];
+    let unread = ["gperftools/app.c", "gperftools/unused.c"].map(|path| File::in_memory(path, ""));
+    for (handle, file) in (0..).zip(paths.map(fixture).into_iter().chain(unread)) {
+        let origin = Origin { folder: Some(String::new()), handle: Some(handle), ..Origin::named(file) };
+        format::open(&origin.file, origin.options(), &mut |opened| {
+            workspace.add(Side::Candidate, &origin, opened).unwrap();
+        });
+    }
+    workspace.settle();
+    assert_eq!(workspace.wanted_files(), [3, 1]);
+    workspace.supply(3, Ok(fixture("gperftools/app.c")));
+    workspace.supply(1, Ok(fixture("gperftools/app")));
+    assert!(workspace.wanted_files().is_empty());
+    assert_eq!(shelf(&mut workspace).sources_found, 1);
+}
+
+#[test]
+fn much_test_data_is_left_unread_only_where_it_could_not_count() {
+    let origin = |path: String| Origin {
+        folder: Some("t".into()),
+        drop: 1,
+        ..Origin::named(File::in_memory(path, ""))
+    };
+    let turns = ["t/a.c", "t/perf.data", "t/app", "t/tests/libx.so.1", "t/tests/cpu.prof", "t/tests/a.txt"];
+    assert_eq!(
+        turns.map(|path| origin(path.into()).turn()),
+        [Turn::Never, Turn::First, Turn::Next, Turn::Next, Turn::Next, Turn::Last]
+    );
+    let data: Vec<_> = (0..1000).map(|index| origin(format!("t/tests/{index}.txt"))).collect();
+    for (case, open, count, expected) in [
+        ("beside a named profile", &[("cpu", RUN)][..], 1000, true),
+        ("but a few are listed", &[("cpu", RUN)], 10, false),
+        ("a folder alone adds up all", &[("t/cpu", RUN)], 1000, false),
+    ] {
+        assert_eq!(
+            after(&[open]).pass_over_project_data(Side::Candidate, &data[..count]),
+            expected,
+            "{case}"
+        );
+    }
+}
+
+#[test]
+fn a_source_that_does_not_fit_gets_a_warning() {
+    let profile = cachegrind("fl=/src/a.c\nfn=f\n2 5\n3 4");
+    for (text, sign) in [
+        ("int f() {\n  one();\n  two();\n}\n", ""),
+        ("int f() {\n  one();\n\n  two();\n}\n", "line 3 has cost, and is blank"),
+        ("int f() {\n  one(); }\n", "line 3 has cost, past the end of its 2 lines"),
+    ] {
+        let mut workspace = after(&[&[("run", &profile), ("src/a.c", text)]]);
+        let warnings: String =
+            shelf(&mut workspace).misfit_sources.into_iter().map(|it| it.warning).collect();
+        assert!(warnings.contains(sign) && warnings.is_empty() == sign.is_empty(), "{warnings}");
+        let query = SourceQuery { function: key(&mut workspace, "f"), file: None };
+        assert_eq!(workspace.source(&Lens::default(), &query).unwrap().warnings.concat(), warnings);
+    }
+}

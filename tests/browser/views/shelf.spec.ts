@@ -1,0 +1,51 @@
+// The list of runs.
+
+import { expect, test } from "../support/test.ts";
+
+const runsIn = (folder: string, count: number, text = (_: number) => "main;work 1000\n") =>
+  Object.fromEntries(Array.from({ length: count }, (_, index) => [`${folder}${index + 1}`, text(index + 1)]));
+
+test("runs of one name are told apart by folder, and a folder's runs move together", async ({
+  app,
+  page,
+}) => {
+  await app.openFolder(app.writeFolder("both", { ...runsIn("new/run", 2), ...runsIn("old/run", 2) }));
+  await expect(app.runs).toHaveText(["new/run1", "new/run2", "old/run1", "old/run2"]);
+  await app.shelf.getByRole("button", { name: "Menu of old/run1" }).click();
+  await page.getByRole("menuitem", { name: "Move all 2 runs of old/" }).click();
+  await expect(app.shelf.getByRole("region", { name: "Baseline" }).locator(".run")).toHaveCount(2);
+  await expect(app.headline).toContainText("→");
+});
+
+test("a range of runs moves at once", async ({ app, page }) => {
+  await app.openFolder(app.writeFolder("runs", runsIn("run", 6)));
+  await app.shelf.getByRole("button", { name: "Menu of run2" }).click();
+  await page.getByRole("menuitem", { name: "Choose several" }).click();
+  await page
+    .getByRole("dialog")
+    .getByRole("checkbox", { name: "run4" })
+    .click({ modifiers: ["Shift"] });
+  await page.getByRole("button", { name: "Move 3 runs to the baseline" }).click();
+  await expect(app.runs).toHaveText(["run2", "run3", "run4", "run1", "run5", "run6"]);
+});
+
+test("a notice on the 15th of 20 runs shows without unfolding", async ({ app }) => {
+  const text = (number: number) => "main;work 100\n".repeat(10) + (number === 15 ? "lost samples\n" : "");
+  await app.openFolder(app.writeFolder("runs", runsIn("run", 20, text)));
+  await expect(app.shelf.getByRole("button", { name: "1 notice of run15" })).toBeVisible();
+  await expect(app.runs).toHaveCount(9);
+});
+
+test("no row moves while a file is being read", async ({ app, page }) => {
+  await app.open(app.write("good", "main;work 7\n"));
+  await expect(app.runs).toHaveCount(1);
+  const before = await app.runs.boundingBox();
+  await page.getByLabel("Open files").evaluate((input: HTMLInputElement) => {
+    const chosen = new DataTransfer();
+    chosen.items.add(new File(Array(5000).fill(new Blob(["main;endless 1\n".repeat(1 << 20)])), "endless"));
+    input.files = chosen.files;
+    input.dispatchEvent(new Event("change"));
+  });
+  await expect(app.shelf.getByRole("progressbar")).toBeVisible();
+  expect(await app.runs.boundingBox()).toEqual(before);
+});
