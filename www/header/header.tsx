@@ -8,7 +8,7 @@ import { Icon, IconButton } from "../parts/icon.tsx";
 import { openMenu } from "../parts/menu.tsx";
 import { below } from "../parts/popup.tsx";
 import { warningCount } from "../shelf/shelf.tsx";
-import { changeLens, showTab } from "../state/actions.ts";
+import { showMetric, showTab } from "../state/actions.ts";
 import { shelfOpen } from "../state/layout.ts";
 import { summary, tab } from "../state/overview.ts";
 import { openPageMenu } from "./page-menu.ts";
@@ -92,12 +92,5 @@ function MetricControl({ summary: { metric, metricGroups } }: { summary: Summary
     })),
   );
   if (choices.length < 2) return null;
-  return (
-    <Select
-      label="Metric"
-      choices={choices}
-      value={metric}
-      onChoose={(name) => changeLens({ metric: name })}
-    />
-  );
+  return <Select label="Metric" choices={choices} value={metric} onChoose={showMetric} />;
 }

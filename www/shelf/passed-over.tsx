@@ -12,7 +12,7 @@ export function PassedOverFiles({ side, passed }: { side: Side; passed: PassedOv
   return (
     <>
       {passed.nothingElse && (
-        <div class="drop error" role="alert">
+        <div class="drop error sentence" role="alert">
           <MessageText message={passed.nothingElse} />
         </div>
       )}

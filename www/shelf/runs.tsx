@@ -1,13 +1,13 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { engine, type Message, type RunRow, type Side } from "../engine/index.ts";
+import { engine, type Message, type RunRow, type ShelfSide, type Side } from "../engine/index.ts";
 import { counted } from "../parts/controls.tsx";
 import { Icon, IconButton } from "../parts/icon.tsx";
 import { openMenu } from "../parts/menu.tsx";
 import { MessageText } from "../parts/message.tsx";
 import { baseName } from "../parts/name.tsx";
 import { below, popup } from "../parts/popup.tsx";
-import { changeLens } from "../state/actions.ts";
+import { showMetric } from "../state/actions.ts";
 import { otherSide } from "../state/sides.ts";
 import { chooseSeveral } from "./several.tsx";
 
@@ -29,7 +29,7 @@ function hasNewNotice(run: RunRow, others: RunRow[]): boolean {
   return ownNotices(run).some((notice) => !others.every((other) => isIn(other, notice)));
 }
 
-export function Runs({ side, runs }: { side: Side; runs: RunRow[] }) {
+export function Runs({ side, files: { runs, repeats } }: { side: Side; files: ShelfSide }) {
   const admitted = runs.filter((run) => run.setAside === undefined);
   const setAside = runs.filter((run) => run.setAside !== undefined);
   const formats = new Set(admitted.map((run) => run.formatTitle));
@@ -54,6 +54,11 @@ export function Runs({ side, runs }: { side: Side; runs: RunRow[] }) {
         )}
       </Folded>
       {sharedFormat && admitted.length > 1 && <p class="shelf-note indented dim">{sharedFormat}</p>}
+      {repeats && (
+        <p class="shelf-note indented dim" role="status">
+          {repeats}
+        </p>
+      )}
       {setAside.length > 0 && (
         <div class="shelf-heading minor">
           <h3>Found, and not added</h3>
@@ -170,7 +175,7 @@ function Run(props: RunProps) {
       {run.setAside && <p class="shelf-note indented dim sentence">{run.setAside}</p>}
       {run.lacksMetric && (
         <p class="shelf-note indented">
-          <button type="button" class="link" onClick={() => changeLens({ metric: run.metric })}>
+          <button type="button" class="link" onClick={() => showMetric(run.metric)}>
             Show {run.metric}
           </button>
         </p>

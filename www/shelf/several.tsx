@@ -60,7 +60,7 @@ function Several({ side, runs, first }: { side: Side; runs: RunRow[]; first: Ite
           disabled={items.length === 0}
           onClick={apply({ move: { items, to: otherSide(side) } })}
         >
-          Move {counted(items.length, "run")} to the {otherSide(side)}
+          Move {items.length > 0 && counted(items.length, "run")} to the {otherSide(side)}
         </button>
       </div>
     </div>

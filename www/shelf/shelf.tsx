@@ -124,12 +124,7 @@ function SideSection({ side }: { side: Side }) {
         </p>
       )}
       <Failures side={side} damaged={files?.damaged ?? []} />
-      {files && <Runs side={side} runs={files.runs} />}
-      {files?.repeats && (
-        <p class="shelf-note indented dim" role="status">
-          {files.repeats}
-        </p>
-      )}
+      {files && <Runs side={side} files={files} />}
       {files && <Binaries side={side} files={files} />}
       {files && <Sources side={side} files={files} />}
       {files?.passedOver && <PassedOverFiles side={side} passed={files.passedOver} />}

@@ -47,6 +47,13 @@ export function changeLens(change: Lens): void {
   go({ lens: change, view: { tab: tab.value } });
 }
 
+/** A metric of other runs shows other functions, so the selection and the zoom start afresh. */
+export function showMetric(metric: string): void {
+  const isOfTheseRuns = summary.value?.metrics.some(({ name }) => name === metric);
+  if (isOfTheseRuns) changeLens({ metric });
+  else go({ lens: { metric }, view: { tab: tab.value, selection: undefined, zoom: WHOLE } });
+}
+
 export function addFilter(action: Action, target: Target): void {
   const { filters } = lens.value;
   const filter = { action, target };

@@ -57,7 +57,7 @@ pub const WINDOW_BYTES: u32 = 512 << 20;
 pub const MEMBERS: usize = 500_000;
 /// A member's path is shortened to this.
 pub const MEMBER_PATH_BYTES: usize = 4 << 10;
-/// Packed or UTF-16 text that is longer is not kept as source code.
+/// Text that is longer is not kept as source code.
 pub const SOURCE_BYTES: usize = 32 << 20;
 /// One record of a saved file: a name or a source file, and any other.
 pub const SAVED_TEXT_BYTES: usize = 128 << 20;

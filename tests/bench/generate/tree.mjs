@@ -26,11 +26,11 @@ const KINDS = [
   { count: 1, folder: "tools", ending: "", text: () => "port 7100\n" },
 ].flatMap((kind) => Array(kind.count).fill(kind));
 
-/** The tree's path, and that of a profile whose binaries and sources are in it. */
+/** The tree's path, and that of a profile at its top, whose binaries and sources are in it. */
 export function tree() {
   const path = join(scratch, "tree");
-  const last = join(path, "src", "app");
-  if (!existsSync(last)) {
+  const profile = join(path, "run1.prof");
+  if (!existsSync(profile)) {
     const counts = new Map();
     for (let number = 0; number < FILES; number++) {
       const { folder, ending, text } = KINDS[number % KINDS.length];
@@ -44,7 +44,8 @@ export function tree() {
       mkdirSync(dirname(file), { recursive: true });
       writeFileSync(file, text(number));
     }
-    cpSync(example, last, { recursive: true, filter: (file) => !file.endsWith(".prof") });
+    cpSync(example, join(path, "src", "app"), { recursive: true, filter: (file) => !file.endsWith(".prof") });
+    cpSync(join(example, "run1.prof"), profile);
   }
-  return { path, profile: join(example, "run1.prof") };
+  return { path, profile };
 }

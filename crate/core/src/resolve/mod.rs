@@ -42,7 +42,7 @@ pub enum Provenance {
     Named,
     /// It lay in a folder or an archive that the user gave, perhaps among hundreds.
     InFolder,
-    /// The command came across it while searching, or it lies among test data. It is used only where it fits.
+    /// The command came across it while searching, or it may be mere test data. It is used only where it fits.
     Searched,
 }
 

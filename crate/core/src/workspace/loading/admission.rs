@@ -6,6 +6,7 @@
 use std::rc::Rc;
 
 use super::program::{Difference, Program};
+use super::turns::{DataFiles, Turn};
 use super::{Origin, SideLoading};
 use crate::problem::{Problem, plural};
 use crate::profile::Profile;
@@ -15,6 +16,7 @@ use crate::workspace::api::{ItemId, Side};
 use crate::workspace::items::{ShelvedRun, TakenRun};
 
 const EXAMPLES: usize = 5;
+const PART_OF_THE_PROJECT: &str = "it seems to be the project's own data";
 
 /// How plainly the user asked for a profile, most plainly first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,6 +44,7 @@ pub struct Applicant {
     /// The folder or archive that the user gave.
     root: String,
     path: String,
+    is_of_last_turn: bool,
     program: Program,
 }
 
@@ -61,13 +64,21 @@ impl Applicant {
             drop,
             root: String::new(),
             path: path.into(),
+            is_of_last_turn: false,
             program: Program::of(profile),
         }
     }
 
     fn of(origin: &Origin, path: &str, program: Program) -> Self {
         let root = origin.root().into();
-        Self { standing: origin.standing_of(path), drop: origin.drop, root, path: path.into(), program }
+        Self {
+            standing: origin.standing_of(path),
+            drop: origin.drop,
+            root,
+            path: path.into(),
+            is_of_last_turn: origin.turn_of(path) == Turn::Last,
+            program,
+        }
     }
 
     /// Lower stands higher: what is open stands above what comes later.
@@ -81,7 +92,7 @@ impl Applicant {
     }
 
     /// Whether it was found in the folder or archive `root` of this drop.
-    pub fn came_in(&self, drop: u32, root: &str) -> bool {
+    fn came_in(&self, drop: u32, root: &str) -> bool {
         self.standing != Standing::Named && self.drop == drop && self.root == root
     }
 }
@@ -126,13 +137,18 @@ impl Panel {
     }
 
     /// Why `applicant` does not count, if it does not.
-    fn objection(&self, applicant: &Applicant) -> Option<String> {
+    fn objection(&self, applicant: &Applicant, data_files: &DataFiles) -> Option<String> {
+        let is_among_much_data =
+            applicant.is_of_last_turn && data_files.are_many(applicant.drop, &applicant.root);
+        if is_among_much_data && self.0.iter().any(|member| member.standing < Standing::ProjectData) {
+            return Some(PART_OF_THE_PROJECT.into());
+        }
         let mut superiors = self.0.iter().filter(|member| member.stands_above(applicant));
         let first = superiors.clone().next()?;
         match applicant.standing {
             Standing::Guess => return Some("it may be no profile at all".into()),
             Standing::ProjectData if first.standing != Standing::ProjectData => {
-                return Some("it seems to be a part of the project, such as test data".into());
+                return Some(PART_OF_THE_PROJECT.into());
             }
             _ => {}
         }
@@ -170,7 +186,7 @@ impl Workspace {
             let mut has_changed = false;
             for run in runs {
                 let Some(applicant) = &run.applicant else { continue };
-                let objection = panel.objection(applicant);
+                let objection = panel.objection(applicant, &loading.data_files);
                 if objection.is_none() || (run.is_ticked_by_user && run.included) {
                     panel.seat(applicant);
                 }
@@ -181,7 +197,7 @@ impl Workspace {
                 }
             }
             for damaged in &mut loading.damaged {
-                damaged.is_error = panel.objection(&damaged.applicant).is_none();
+                damaged.is_error = panel.objection(&damaged.applicant, &loading.data_files).is_none();
             }
             if has_changed {
                 self.forget_analysis();
@@ -250,10 +266,15 @@ impl Workspace {
         (!reasons.is_empty()).then(|| Problem::new(what).examples(examples).remedy("To add one, name it."))
     }
 
-    /// Signs that the sum of the runs of `side` is not what the user means.
-    pub(in super::super) fn doubtful_sums(&self, side: Side) -> Vec<Problem> {
+    /// Signs that the sum of the runs of `side` is not what the user means. Of those on the shelf,
+    /// only the ones that are shown together are judged.
+    pub(in super::super) fn doubtful_sums(
+        &self,
+        side: Side,
+        is_shown: &dyn Fn(ItemId) -> bool,
+    ) -> Vec<Problem> {
         let loading = &self.loading[side.index()];
-        let counted = || self.runs_of(side).filter(|run| run.included);
+        let counted = || self.runs_of(side).filter(|run| run.included && is_shown(run.item));
         let mut panel = loading.taken.clone();
         counted().filter_map(|run| run.applicant.as_ref()).for_each(|applicant| panel.seat(applicant));
         let totals: Vec<_> =

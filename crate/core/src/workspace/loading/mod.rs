@@ -19,9 +19,11 @@ use std::rc::Rc;
 use self::admission::Panel;
 pub use self::admission::{Applicant, Damaged, Standing, Unread};
 pub use self::passed::{PassedFiles, SecondLook, counted};
+use self::turns::DataFiles;
 pub use self::turns::Turn;
 use super::Workspace;
 use super::api::{ItemId, Restored, Side};
+use crate::binary::Role;
 use crate::file::File;
 use crate::format::{Content, Format, Opened, ReadOptions, Reason};
 use crate::input::names;
@@ -114,6 +116,7 @@ pub struct Added {
 pub struct SideLoading {
     pub passed: PassedFiles,
     pub damaged: Vec<Damaged>,
+    data_files: DataFiles,
     /// The runs that the command has added up and let go.
     taken: Panel,
     /// The path and total of each of those that was not named.
@@ -132,8 +135,10 @@ impl Workspace {
     pub fn add(&mut self, side: Side, origin: &Origin, opened: Opened) -> Result<Added> {
         let Opened { path, content } = opened;
         self.latest_drop = self.latest_drop.max(origin.drop);
-        self.loading[side.index()].passed.note(origin, &path, content.as_ref().ok());
-        self.loading[side.index()].damaged.retain(|damaged| damaged.path() != path);
+        let loading = &mut self.loading[side.index()];
+        loading.passed.note(origin, &path, content.as_ref().ok());
+        loading.data_files.count(origin, &path);
+        loading.damaged.retain(|damaged| damaged.path() != path);
         let item = match content? {
             Content::Profile(profile) => self.add_profile(side, origin, path, *profile),
             Content::Saved(saved) => {
@@ -142,8 +147,10 @@ impl Workspace {
             Content::Binary { file, identity } => {
                 let provenance = match origin.standing_of(&path) {
                     Standing::Named => Provenance::Named,
-                    // A fixture can have any name, so it has to prove that it fits.
+                    // A fixture can have any name, and a list of kernel symbols is taken under any.
+                    // So these have to prove that they fit.
                     Standing::ProjectData => Provenance::Searched,
+                    _ if identity.role == Role::KernelSymbols => Provenance::Searched,
                     Standing::InFolder | Standing::Guess => Provenance::InFolder,
                 };
                 self.add_binary(side, origin.handle_of(&file), file, *identity, provenance)
@@ -171,7 +178,7 @@ impl Workspace {
         for side in Side::BOTH {
             notices.extend(self.passed_over_notices(side));
             notices.extend(self.left_out(side));
-            notices.extend(self.doubtful_sums(side));
+            notices.extend(self.doubtful_sums(side, &|_| true));
         }
         notices
     }

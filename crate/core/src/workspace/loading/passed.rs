@@ -142,7 +142,7 @@ impl Reason {
             Self::Unreadable => ("that cannot be read", "that cannot be read"),
             Self::Foreign => ("of a kind that is not read", "of kinds that are not read"),
             Self::OwnOutput => ("that this command writes", "that this command writes"),
-            Self::ProjectData => ("among tests and dependencies", "among tests and dependencies"),
+            Self::ProjectData => ("of test or vendored data", "of test or vendored data"),
             Self::BuildProduct => ("build product", "build products"),
             Self::Document => ("document or picture", "documents and pictures"),
             Self::Other => ("other", "others"),

@@ -1,14 +1,34 @@
 //! The order in which the page looks into a folder. A browser takes most of a millisecond to open a file.
 
-use super::{Applicant, Origin, Standing};
-use crate::format::{self, Content, Opened, Passed, Reason};
+use hashbrown::HashMap;
+
+use super::{Origin, Standing};
+use crate::format::{self, Content, Opened, Passed, ReadOptions, Reason};
 use crate::input::names;
 use crate::problem::Problem;
 use crate::workspace::Workspace;
 use crate::workspace::api::Side;
 
-/// Up to this many files of a project's own data are looked into, even where none of them could count.
-const DATA_WORTH_LISTING: usize = 300;
+/// Up to this many files of a folder's last turn are all looked into.
+const FEW_DATA_FILES: usize = 300;
+
+/// How many files of the last turn each folder or archive has, by its drop and its path.
+#[derive(Default)]
+pub struct DataFiles(HashMap<(u32, String), usize>);
+
+impl DataFiles {
+    pub fn count(&mut self, origin: &Origin, path: &str) {
+        if origin.turn_of(path) == Turn::Last {
+            *self.0.entry((origin.drop, origin.root().into())).or_default() += 1;
+        }
+    }
+
+    /// Whether the page would leave them unread. The command and archives, which read them all the
+    /// same, must then not count them.
+    pub fn are_many(&self, drop: u32, root: &str) -> bool {
+        self.0.get(&(drop, root.into())).is_some_and(|&count| count > FEW_DATA_FILES)
+    }
+}
 
 /// When a file of a folder is opened.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,9 +44,13 @@ pub enum Turn {
 
 impl Origin {
     pub fn turn(&self) -> Turn {
-        let path = &self.file.path;
+        self.turn_of(&self.file.path)
+    }
+
+    /// `path` is that of this file, or of a member of it.
+    pub(super) fn turn_of(&self, path: &str) -> Turn {
         let is_data = names::is_project_data(path, self.root());
-        if !format::needs_bytes(path, self.options()) {
+        if !format::needs_bytes(path, ReadOptions { folder: Some(self.root()), ..self.options() }) {
             Turn::Never
         } else if names::suggests_profile(path) {
             if is_data { Turn::Next } else { Turn::First }
@@ -44,15 +68,11 @@ impl Workspace {
         format::open(&origin.file, origin.options(), &mut |opened| self.add_unnamed(side, origin, opened));
     }
 
-    /// Passes over the files whose turn is last, if they are many and could only be set aside. Says
-    /// whether it did.
+    /// Passes over the files whose turn is last, if they are many and there is a better profile than they
+    /// could hold. Says whether it did.
     pub fn pass_over_project_data(&mut self, side: Side, origins: &[Origin]) -> bool {
-        let Some(first) = origins.first().filter(|_| origins.len() > DATA_WORTH_LISTING) else {
-            return false;
-        };
-        let stands_above =
-            |run: &Applicant| run.standing < Standing::ProjectData && !run.came_in(first.drop, first.root());
-        if !self.runs_of(side).any(|run| run.included && run.applicant.as_deref().is_some_and(stands_above)) {
+        let has_better = self.runs_of(side).any(|run| run.included && run.standing() < Standing::ProjectData);
+        if origins.len() <= FEW_DATA_FILES || !has_better {
             return false;
         }
         for origin in origins {

@@ -72,7 +72,7 @@ impl Workspace {
             passed_over: passed_over(loading),
             repeats: repeats(on_side.iter().filter(|run| run.repeated_in == Some(self.latest_drop)).count()),
             warnings: self
-                .doubtful_sums(side)
+                .doubtful_sums(side, &|item| items.contains(&item))
                 .iter()
                 .map(|warning| Message::from(warning).what + ".")
                 .collect(),

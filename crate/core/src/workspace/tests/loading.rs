@@ -1,6 +1,7 @@
 //! Which files of a drop become runs.
 
 use super::*;
+use crate::binary::{Binary, Identity};
 use crate::format::testing::fixture;
 use crate::workspace::Turn;
 
@@ -227,7 +228,7 @@ fn only_the_sources_and_binaries_that_are_needed_are_asked_for() {
 }
 
 #[test]
-fn much_test_data_is_left_unread_only_where_it_could_not_count() {
+fn much_test_data_is_left_unread_beside_a_better_profile() {
     let origin = |path: String| Origin {
         folder: Some("t".into()),
         drop: 1,
@@ -242,7 +243,8 @@ fn much_test_data_is_left_unread_only_where_it_could_not_count() {
     for (case, open, count, expected) in [
         ("beside a named profile", &[("cpu", RUN)][..], 1000, true),
         ("but a few are listed", &[("cpu", RUN)], 10, false),
-        ("a folder alone adds up all", &[("t/cpu", RUN)], 1000, false),
+        ("beside one of the folder itself", &[("t/cpu", RUN)], 1000, true),
+        ("but not if they may hold the only profile", &[], 1000, false),
     ] {
         assert_eq!(
             after(&[open]).pass_over_project_data(Side::Candidate, &data[..count]),
@@ -250,6 +252,14 @@ fn much_test_data_is_left_unread_only_where_it_could_not_count() {
             "{case}"
         );
     }
+}
+
+#[test]
+fn a_profile_that_the_page_would_not_have_seen_does_not_count_elsewhere() {
+    let paths: Vec<_> = (0..400).map(|index| format!("t/tests/{index}.txt")).collect();
+    let mut files: Vec<_> = paths.iter().map(|path| (path.as_str(), "Hello.\n")).collect();
+    files.extend([("t/cpu", RUN), ("t/tests/stacks.txt", RUN_AGAIN)]);
+    assert_eq!(runs(&mut after(&[&files])), "(stacks.txt=20) cpu=10");
 }
 
 #[test]
@@ -267,4 +277,42 @@ fn a_source_that_does_not_fit_gets_a_warning() {
         let query = SourceQuery { function: key(&mut workspace, "f"), file: None };
         assert_eq!(workspace.source(&Lens::default(), &query).unwrap().warnings.concat(), warnings);
     }
+}
+
+#[test]
+fn the_checksum_in_the_debug_info_tells_any_edit_but_not_other_line_ends() {
+    let original = fixture("symbols/ledger.cc");
+    let original = String::from_utf8(original.bytes(0, original.size()).unwrap()).unwrap();
+    for (text, fits) in
+        [(original.clone(), true), (original.replace('\n', "\r\n"), true), (original + "// Edited.\n", false)]
+    {
+        let mut workspace = Workspace::default();
+        let binary = fixture("symbols/ledger-zstd");
+        let opened = Binary::open(&binary, &Identity::of(&binary).unwrap(), &Default::default()).unwrap();
+        let main = opened.symbols().iter().find(|symbol| symbol.name.raw() == "main").unwrap();
+        let offset = opened.offset_of(main.address).unwrap().0;
+        let script = format!("app 7 1.000000: 1 cycles:\n\t{offset:16x} [unknown] (/bin/ledger-zstd)\n\n");
+        for file in [File::in_memory("run", script), binary, File::in_memory("ledger.cc", text)] {
+            add(&mut workspace, Side::Candidate, file);
+        }
+        let shelf = shelf(&mut workspace);
+        assert_eq!(shelf.sources_found, 1);
+        assert_eq!(shelf.misfit_sources.iter().any(|it| it.warning.contains("checksum")), !fits);
+    }
+}
+
+#[test]
+fn kernel_symbols_in_a_folder_name_nothing_unless_they_fit() {
+    let script = "app 7 1.000000: 1 cycles:\n".to_owned()
+        + &(1..40)
+            .map(|at| format!("\tffffffff9{at:02}00000 [unknown] ([kernel.kallsyms])\n"))
+            .collect::<String>();
+    let mut workspace = after(&[&[("run", &script), ("t/symbols", "ffffffff90100000 T of_another_boot\n")]]);
+    assert!(workspace.find(&Lens::default(), "of_another_boot").unwrap().is_empty());
+    assert!(
+        workspace
+            .notices()
+            .iter()
+            .any(|notice| notice.to_string().contains("t/symbols was found but not used"))
+    );
 }
