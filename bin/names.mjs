@@ -19,5 +19,7 @@ export function isHousekeeping(name) {
  * @param {string} name
  */
 export function isNeverRead(name) {
-  return isHousekeeping(name) || NEVER_READ.some((ending) => name.toLowerCase().endsWith(ending));
+  const lower = name.toLowerCase();
+  const suggestsProfile = names.profileWords.some((word) => lower.includes(word));
+  return isHousekeeping(name) || (!suggestsProfile && NEVER_READ.some((ending) => lower.endsWith(ending)));
 }

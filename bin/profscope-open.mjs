@@ -4,7 +4,7 @@
 import { createReadStream } from "node:fs";
 import { mkdtemp, readdir, readFile, realpath, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, normalize, sep } from "node:path";
+import { dirname, join, normalize, sep } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { pathToFileURL } from "node:url";
@@ -64,26 +64,28 @@ async function element(path, { side, folder, isNeeded = true }) {
 }
 
 /**
- * The files below `folder`, as the command lists them: links are followed, but a folder is entered once.
- * @param {string} folder
+ * One element for each file below `path`, as the command lists them: links are followed, but a folder is
+ * entered once. What cannot be read is passed over, with a notice.
+ * @param {string} path
+ * @param {{ side: "baseline" | "candidate", folder: string }} given
  * @param {Set<string>} seen Real paths.
- * @returns {AsyncGenerator<{ path: string, isNeeded: boolean }>}
+ * @returns {AsyncGenerator<string>}
  */
-async function* filesBelow(folder, seen) {
-  for (const name of (await readdir(folder)).sort()) {
-    const path = join(folder, name);
-    if (isHousekeeping(name)) {
-      yield { path, isNeeded: false };
-      continue;
+async function* elementsBelow(path, given, seen) {
+  for (const name of (await readdir(path)).sort()) {
+    const child = join(path, name);
+    try {
+      const real = isHousekeeping(name) ? child : await realpath(child);
+      const isNew = !seen.has(real);
+      seen.add(real);
+      const kind = isHousekeeping(name) ? undefined : await stat(real);
+      if (kind?.isDirectory() && isNew) yield* elementsBelow(child, given, seen);
+      // A library is matched by name, so each of its names counts.
+      const isWanted = !kind || (kind.isFile() && (isNew || name.includes(".so")));
+      if (isWanted) yield await element(child, { ...given, isNeeded: !isNeverRead(name) });
+    } catch (error) {
+      console.error(`profscope-open: passed over ${JSON.stringify(child)}: ${JSON.stringify(String(error))}`);
     }
-    const real = await realpath(path).catch(() => undefined);
-    if (real === undefined) continue;
-    const isNew = !seen.has(real);
-    seen.add(real);
-    const kind = await stat(real);
-    if (kind.isDirectory() && isNew) yield* filesBelow(path, seen);
-    // A library is matched by name, so each of its names counts.
-    if (kind.isFile() && (isNew || name.includes(".so"))) yield { path, isNeeded: !isNeverRead(name) };
   }
 }
 
@@ -96,10 +98,10 @@ async function* filesBelow(folder, seen) {
  */
 async function* elements(path, side, out) {
   if (!(await stat(path)).isDirectory()) return yield await element(path, { side });
-  const seen = new Set([await realpath(path), out === undefined ? "" : await realpath(out).catch(() => "")]);
-  for await (const file of filesBelow(path, seen)) {
-    yield await element(file.path, { side, folder: path, isNeeded: file.isNeeded });
-  }
+  const seen = new Set(out === undefined ? [] : [await realpath(out).catch(() => out)]);
+  // A link to a folder above this one would bring in all its neighbours.
+  for (let above = await realpath(path); !seen.has(above); above = dirname(above)) seen.add(above);
+  yield* elementsBelow(path, { side, folder: path }, seen);
 }
 
 async function main() {

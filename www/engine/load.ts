@@ -31,7 +31,10 @@ interface Planned {
   last: Chosen[];
 }
 
-let nextDrop = 1;
+/** When each drop came. A drop's number is its place here, counted from 1. */
+const dropTimes: number[] = [];
+/** The user's own drops that are still being read. */
+const unfinished = new Set<number>();
 
 /** Names the frames of the runs, and fetches the sources and binaries that they need. */
 export async function completeRuns(): Promise<void> {
@@ -42,7 +45,7 @@ export async function completeRuns(): Promise<void> {
 export class Load {
   /** Saved files that would join open runs. They wait for the user's word. */
   readonly held: Read[] = [];
-  readonly #drop = nextDrop++;
+  readonly #drop = dropTimes.push(Date.now());
   readonly #opened: Chosen[] = [];
   /** It has no row, but is cancelled and changes sides with the tasks that have. */
   readonly #whole: Task;
@@ -62,12 +65,14 @@ export class Load {
   async run({ named, folders }: Given, stop: AbortController): Promise<void> {
     this.#whole.controller = stop;
     forgetFailures(new Set([...named, ...folders].map(({ path }) => path)), this.side);
+    if (!this.options.isBuiltIn) unfinished.add(this.#drop);
     try {
       const planning = Promise.all(folders.map((folder) => this.#plan(folder)));
       await this.#open(named);
       await this.#openFolders(await planning);
       await this.#lookAgain();
     } finally {
+      unfinished.delete(this.#drop);
       this.#whole.finish();
     }
     await completeRuns();
@@ -143,6 +148,8 @@ export class Load {
         sourcesOnly,
         secondLook,
         drop: this.#drop,
+        writtenAfter:
+          blob instanceof File ? dropTimes.findLastIndex((time) => time < blob.lastModified) + 1 : 0,
         handle,
       };
       return [{ origin, task: new Task(path, this.side, blob.size) }];
@@ -159,7 +166,8 @@ export class Load {
 
   async #shelve(files: Read[]): Promise<void> {
     const mayAsk = !this.options.isBuiltIn && files.some((file) => file.hasSaved);
-    const asks = mayAsk && (await analysis.hasRunsBefore(this.#drop));
+    const followsAnother = [...unfinished].some((drop) => drop < this.#drop);
+    const asks = mayAsk && (followsAnother || (await analysis.hasRunsBefore(this.#drop)));
     for (const file of files.filter((file) => asks && file.hasSaved && file.task.live)) {
       file.task.finish();
       this.held.push(file);

@@ -46,7 +46,12 @@ export function rehearse(act: number): boolean {
 }
 
 function show(text: string, lens: Lens, inverted: boolean): void {
-  const origin = { file: { path: "rehearsal", blob: new Blob() }, sourcesOnly: false, drop: 0 };
+  const origin = {
+    file: { path: "rehearsal", blob: new Blob() },
+    sourcesOnly: false,
+    drop: 0,
+    writtenAfter: 0,
+  };
   const [reader, workspace] = [new Reader(0), new Workspace()];
   const { parcels } = reader.read(origin, new TextEncoder().encode(text), () => {});
   workspace.add({ side: "candidate", origin, parcels, parted: false, copies: reader.copies() });

@@ -28,14 +28,23 @@ pub struct Origin {
     #[tsify(optional, type = "string")]
     pub second_look: Option<Reason>,
     pub drop: u32,
+    pub written_after: u32,
     #[tsify(optional)]
     pub handle: Option<u32>,
 }
 
 impl Origin {
     pub fn of(origin: &workspace::Origin) -> Result<Self> {
-        let &workspace::Origin { ref file, format, ref folder, sources_only, second_look, drop, handle } =
-            origin;
+        let &workspace::Origin {
+            ref file,
+            format,
+            ref folder,
+            sources_only,
+            second_look,
+            drop,
+            written_after,
+            handle,
+        } = origin;
         let format = format.map(|format| format.name.to_owned());
         Ok(Self {
             file: NamedBlob::of(file)?,
@@ -44,12 +53,13 @@ impl Origin {
             sources_only,
             second_look,
             drop,
+            written_after,
             handle,
         })
     }
 
     pub fn open(self, progress: Option<Function>) -> workspace::Origin {
-        let Self { file, format, folder, sources_only, second_look, drop, handle } = self;
+        let Self { file, format, folder, sources_only, second_look, drop, written_after, handle } = self;
         let format = format.as_deref().and_then(Format::named);
         workspace::Origin {
             file: file.open(progress),
@@ -58,6 +68,7 @@ impl Origin {
             sources_only,
             second_look,
             drop,
+            written_after,
             handle,
         }
     }

@@ -1,7 +1,7 @@
 // Nothing is counted twice, mixed by accident or lost without a question.
 
 import { readFileSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import { exampleFiles, exampleFolder, expect, fixture, test } from "../support/test.ts";
 
 test("runs and then their folder are five runs", async ({ app }) => {
@@ -22,6 +22,20 @@ test("a changed file replaces the old one, which can be had back", async ({ app 
   await app.shelf.getByRole("button", { name: "Keep both" }).click();
   await expect(app.headline).toHaveAttribute("title", "27");
   await expect(app.runs).toHaveText(["run", "run (2)"]);
+});
+
+test("a file that is recorded again replaces itself, also between its name and its folder", async ({
+  app,
+}) => {
+  const run = app.write("runs/run", "main;work 7\n");
+  await app.open(run);
+  app.write("runs/run", "main;work 20\n");
+  await app.drop([dirname(run)]);
+  await expect(app.headline).toHaveAttribute("title", "20");
+  app.write("runs/run", "main;work 300\n");
+  await app.open(run);
+  await expect(app.headline).toHaveAttribute("title", "300");
+  await expect(app.runs).toHaveCount(1);
 });
 
 test("the user's first file replaces an example, and its filters", async ({ app, page }) => {

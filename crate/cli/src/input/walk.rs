@@ -31,6 +31,9 @@ impl Found {
 /// such as `.git` is listed in place of its files, and so is one that cannot be read.
 pub fn walk(folder: &Path) -> Result<Vec<Found>> {
     let mut walker = Walker { waiting: Vec::new(), seen: HashSet::new(), found: Vec::new() };
+    // A link to a folder above this one would bring in all its neighbours.
+    let real_folder = fs::canonicalize(folder).map_err(|error| Failure::of_file(folder, error))?;
+    walker.seen.extend(real_folder.ancestors().skip(1).map(PathBuf::from));
     walker.visit(folder, None).map_err(|error| Failure::of_file(folder, error))?;
     while let Some(Waiting { path, real_path }) = walker.waiting.pop() {
         if path.file_name().is_some_and(|name| is_housekeeping(&name.to_string_lossy())) {

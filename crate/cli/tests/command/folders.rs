@@ -65,6 +65,7 @@ fn what_was_not_added_is_said() {
     ] {
         assert!(said.contains(words), "{said}");
     }
+    assert!(shell.run("profscope top cpu runs").err.contains("also opened 2 profiles found in a folder"));
     assert_eq!(shell.run("profscope top cpu --sources project").err, "");
     assert_eq!(
         shell.json("profscope info cpu project --json")["passed_over"][1]["path"],

@@ -23,6 +23,7 @@ fn files_can_be_named_in_many_ways() {
             110,
         ),
         ("a link to its parent is not followed", "ln -s .. runs/deep/up; profscope top runs", 110),
+        ("nor is one to a folder above it", "ln -s .. runs/up; profscope top runs", 110),
         ("a link to a sibling does not count again", "ln -s ten runs/latest; profscope top runs", 110),
         ("a link out of it counts", "ln -s ../one runs/link; profscope top runs", 111),
         ("a broken link is passed over", "ln -s gone runs/link; profscope top runs", 110),

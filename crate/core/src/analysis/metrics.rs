@@ -5,18 +5,32 @@ use super::run::Run;
 use crate::problem::{Problem, Result};
 use crate::profile::{Certainty, Metric, Profile, counterpart};
 
-/// The metric that decides which of `runs` can be shown together: `wanted`, or the one that most have.
-/// `counts` says how many recordings each run stands for.
-pub fn shared<'a>(runs: &'a [Run], counts: &[usize], wanted: Option<&str>) -> Option<&'a Metric> {
+/// What a run counts for when the metric is chosen.
+#[derive(Clone, Copy)]
+pub struct Vote {
+    /// How many recordings it stands for.
+    pub recordings: usize,
+    /// No other run of its side was asked for more plainly.
+    pub leads: bool,
+}
+
+/// The metric that decides which of `runs` can be shown together: `wanted`, or the one that most of the
+/// leading runs have. There is a vote for each run.
+pub fn shared<'a>(runs: &'a [Run], votes: &[Vote], wanted: Option<&str>) -> Option<&'a Metric> {
     let mut known = Vec::<&Metric>::new();
     for metric in runs.iter().rev().flat_map(|run| &run.profile.metrics) {
         if !known.iter().any(|other| (&other.name, &other.unit) == (&metric.name, &metric.unit)) {
             known.push(metric);
         }
     }
-    let support = |metric: &Metric| -> usize {
-        let having = runs.iter().zip(counts).filter(|(run, _)| counterpart(metric, &run.profile).is_some());
-        having.map(|(_, count)| count).sum()
+    let support = |metric: &Metric| {
+        let mut leading = 0;
+        let mut all = 0;
+        for (_, vote) in runs.iter().zip(votes).filter(|(run, _)| of(&run.profile, metric).is_some()) {
+            leading += if vote.leads { vote.recordings } else { 0 };
+            all += vote.recordings;
+        }
+        (leading, all)
     };
     known
         .into_iter()

@@ -66,6 +66,8 @@ fn only_a_sure_profile_is_a_run_without_being_named() {
         ("stacks", "a;b 1\na;c 2\na 3\n", true),
         ("flat.folded", "parse 7\n", true),
         ("flat.collapsed.txt", "parse 7\n", true),
+        ("streets.csv", "Berlin;DE;Hauptstrasse 12\n", false),
+        ("cpu.prof.a", "a;b 1\n", true),
         ("unfolded", "parse 7\n", false),
         ("hooks", "events: push\n", false),
         ("schema.json", r#"{"shared": {"frames": []}}"#, false),

@@ -8,13 +8,10 @@ use hashbrown::HashSet;
 use serde::{Deserialize, Deserializer};
 
 use super::head::Head;
-use crate::path::{SEPARATORS, base_name};
+use crate::path::{SEPARATORS, base_name, components_upward};
 
 static NAMES: LazyLock<Names> =
     LazyLock::new(|| serde_json::from_str(include_str!("names.json")).expect("names.json fits `Names`"));
-
-/// Parts of the names that profilers give their files.
-const PROFILE_WORDS: [&str; 7] = ["prof", "perf", "grind", ".out", ".heap", "folded", "collapsed"];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -30,8 +27,12 @@ struct Names {
     code: HashSet<String>,
     build_files: Vec<String>,
     project_documents: Vec<String>,
-    /// Folders in which a project keeps data of its own, or other people's code.
+    /// Parts of the names that profilers give their files.
+    profile_words: Vec<String>,
+    /// Folders in which a project keeps data of its own. People record into folders of these names too.
     data_folders: Vec<String>,
+    /// Folders of test data or other people's code, into which nobody records.
+    foreign_folders: Vec<String>,
 }
 
 fn extensions<'de, D: Deserializer<'de>>(json: D) -> Result<HashSet<String>, D::Error> {
@@ -53,12 +54,14 @@ pub fn by_name(path: &str) -> ByName {
     let extension = extension(&name);
     // `perf-12.map` names frames, and `index.js.map` does not.
     let mut endings = name.match_indices('.').map(|(dot, _)| &name[dot + 1..]);
-    if endings.any(|ending| NAMES.build_products.contains(ending)) {
+    if extension == "html" || suggests_profile(&name) {
+        // A report is HTML, and a profile can be named after its script or end in any letter.
+        ByName::Undecided
+    } else if endings.any(|ending| NAMES.build_products.contains(ending)) {
         ByName::BuildProduct
     } else if NAMES.documents.contains(extension) || is_document_name(&name) {
         ByName::Document
-    } else if is_code_name(&name) && extension != "html" && !suggests_profile(&name) {
-        // A report is HTML, and Xdebug can name a profile after its script.
+    } else if is_code_name(&name) {
         ByName::Code
     } else {
         ByName::Undecided
@@ -91,8 +94,17 @@ pub fn housekeeping_in<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
 /// Whether a profile in `folder` belongs to the project itself, as test data and Go's `default.pgo` do.
 pub fn is_project_data(path: &str, folder: &str) -> bool {
     let below = path.get(folder.len()..).unwrap_or(path);
-    let mut folders = below.rsplit(SEPARATORS).skip(1);
-    extension(path) == "pgo" || folders.any(|part| NAMES.data_folders.iter().any(|known| known == part))
+    let is_in = |list: &[String], name: &str| list.iter().any(|known| known == name);
+    let is_data = |name| is_in(&NAMES.data_folders, name) || is_in(&NAMES.foreign_folders, name);
+    let own_name = components_upward(folder).next().unwrap_or_default();
+    extension(path) == "pgo"
+        || is_in(&NAMES.foreign_folders, own_name)
+        || below.rsplit(SEPARATORS).skip(1).any(is_data)
+}
+
+/// Whether a file is named as the one before the latest is: `perf record` leaves `perf.data.old`.
+pub fn is_backup(path: &str) -> bool {
+    matches!(extension(base_name(path)), "old" | "bak")
 }
 
 /// Whether a file is named like code or a build file.
@@ -112,7 +124,7 @@ pub fn is_document_name(path: &str) -> bool {
 /// Whether a file is named as profilers name theirs.
 pub fn suggests_profile(path: &str) -> bool {
     let name = base_name(path).to_ascii_lowercase();
-    PROFILE_WORDS.iter().any(|word| name.contains(word))
+    NAMES.profile_words.iter().any(|word| name.contains(word.as_str()))
 }
 
 /// Whether a file is named as programs, libraries and debug files are.

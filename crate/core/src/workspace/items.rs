@@ -8,7 +8,8 @@ use hashbrown::HashSet;
 
 use super::Workspace;
 use super::api::{Edit, ItemId, Side};
-use super::loading::{Applicant, Origin, Standing};
+use super::loading::origin::{Origin, Standing};
+use super::loading::panel::Applicant;
 use crate::analysis::run::Run;
 use crate::binary::{Identity, Role};
 use crate::file::File;
@@ -30,6 +31,8 @@ pub struct ShelvedRun {
     pub applicant: Option<Rc<Applicant>>,
     /// The drop that brought it.
     pub drop: u32,
+    /// The last drop that came before its file was written, or 0.
+    pub written_after: u32,
     /// The last drop that brought it again.
     pub repeated_in: Option<u32>,
     /// The earlier file of this path, in case the user wants it back.
@@ -48,9 +51,15 @@ impl ShelvedRun {
         self.applicant.as_ref().map_or(Standing::Named, |applicant| applicant.standing)
     }
 
+    /// Lower for a run that the user asked for more plainly.
+    pub fn rank(&self) -> (Standing, u32) {
+        let of_a_sum = if self.is_unnamed_sum { Standing::InFolder } else { Standing::Named };
+        self.applicant.as_ref().map_or((of_a_sum, 0), |applicant| applicant.rank())
+    }
+
     /// Whether the user asked for this very run, and not just for its folder.
     pub fn is_named(&self) -> bool {
-        self.standing() == Standing::Named && !self.is_unnamed_sum
+        self.rank().0 == Standing::Named
     }
 
     /// The profile before any binary named its frames.
@@ -216,6 +225,7 @@ impl Workspace {
             set_aside: None,
             applicant: None,
             drop: origin.map_or(0, |origin| origin.drop),
+            written_after: origin.map_or(0, |origin| origin.written_after),
             repeated_in: None,
             replaced: None,
             is_restored: false,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Workspace;
 use super::api::{ItemId, Side};
 use super::items::{Resolving, ShelvedBinary};
-use super::loading::Origin;
+use super::loading::origin::Origin;
 use crate::analysis::run::Run;
 use crate::format::{self, Content, ReadOptions};
 use crate::path::{base_name, common_head};

@@ -42,8 +42,14 @@ impl Lineup {
         let checked: Vec<_> = shelved.iter().filter(|run| run.included).collect();
         let runs: Vec<_> = checked.iter().map(|run| run.shown.clone()).collect();
         let mut lineup = Self { runs: Vec::new(), items: Vec::new(), conflicts: Vec::new() };
-        let counts: Vec<_> = checked.iter().map(|run| run.runs_summed).collect();
-        let Some(shared) = metrics::shared(&runs, &counts, lens.metric.as_deref()) else { return lineup };
+        let best = Side::BOTH
+            .map(|side| checked.iter().filter(|run| run.shown.side == side).map(|run| run.rank()).min());
+        let vote = |run: &&ShelvedRun| metrics::Vote {
+            recordings: run.runs_summed,
+            leads: Some(run.rank()) == best[run.shown.side.index()],
+        };
+        let votes: Vec<_> = checked.iter().map(vote).collect();
+        let Some(shared) = metrics::shared(&runs, &votes, lens.metric.as_deref()) else { return lineup };
         let has_it = |run: &Run| counterpart(shared, &run.profile).is_some();
         for (run, shelved) in runs.iter().zip(&checked) {
             if has_it(run) {

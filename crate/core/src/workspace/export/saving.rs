@@ -15,7 +15,8 @@ use crate::workspace::Workspace;
 use crate::workspace::api::{ExportQuery, ItemId, Key, Lens, Side};
 use crate::workspace::items::{Resolving, ShelvedRun};
 use crate::workspace::lineup::{Lineup, check_rule};
-use crate::workspace::loading::{Added, Applicant};
+use crate::workspace::loading::Added;
+use crate::workspace::loading::panel::Applicant;
 use crate::workspace::scene::{find, key_of};
 
 impl Workspace {

@@ -1,33 +1,14 @@
-//! Decides which of the profiles that the user did not name are added to the others.
-//!
-//! Real trees hold real profiles. One counts if nothing stands above it, or if it is a run of the same
-//! thing as one that does. The verdict depends on what is there, and not on the order of reading.
+//! Ticks and unticks the runs as the panel decides, and says what came of that.
 
-use std::rc::Rc;
-
-use super::program::{Difference, Program};
-use super::turns::{DataFiles, Turn};
-use super::{Origin, SideLoading};
+use super::SideLoading;
+use super::origin::Standing;
 use crate::problem::{Problem, plural};
-use crate::profile::Profile;
 use crate::sort::SharedSort;
 use crate::workspace::Workspace;
 use crate::workspace::api::{ItemId, Side};
 use crate::workspace::items::{ShelvedRun, TakenRun};
 
 const EXAMPLES: usize = 5;
-const PART_OF_THE_PROJECT: &str = "it seems to be the project's own data";
-
-/// How plainly the user asked for a profile, most plainly first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
-    Named,
-    InFolder,
-    /// It lies among a project's tests or dependencies, or is input to its compiler.
-    ProjectData,
-    /// Detection was not sure.
-    Guess,
-}
 
 /// What the command has yet to read. It tells which verdicts can no longer change.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,144 +18,6 @@ pub enum Unread {
     Nothing,
 }
 
-/// A profile as admission sees it.
-pub struct Applicant {
-    pub standing: Standing,
-    pub drop: u32,
-    /// The folder or archive that the user gave.
-    root: String,
-    path: String,
-    is_of_last_turn: bool,
-    program: Program,
-}
-
-impl Applicant {
-    pub fn new(origin: &Origin, path: &str, profile: &Profile) -> Self {
-        Self::of(origin, path, Program::of(profile))
-    }
-
-    pub fn unread(origin: &Origin, path: &str, format: String) -> Self {
-        Self::of(origin, path, Program::unread(format))
-    }
-
-    /// A run out of a saved file, which the user chose when they saved it.
-    pub fn restored(drop: u32, path: &str, profile: &Profile) -> Self {
-        Self {
-            standing: Standing::Named,
-            drop,
-            root: String::new(),
-            path: path.into(),
-            is_of_last_turn: false,
-            program: Program::of(profile),
-        }
-    }
-
-    fn of(origin: &Origin, path: &str, program: Program) -> Self {
-        let root = origin.root().into();
-        Self {
-            standing: origin.standing_of(path),
-            drop: origin.drop,
-            root,
-            path: path.into(),
-            is_of_last_turn: origin.turn_of(path) == Turn::Last,
-            program,
-        }
-    }
-
-    /// Lower stands higher: what is open stands above what comes later.
-    pub fn rank(&self) -> (Standing, u32) {
-        (self.standing, if self.standing == Standing::Named { 0 } else { self.drop })
-    }
-
-    /// The profiles of one folder are equals, so that a folder alone adds up all that it holds.
-    fn stands_above(&self, other: &Self) -> bool {
-        self.rank() < other.rank() && !self.came_in(other.drop, &other.root)
-    }
-
-    /// Whether it was found in the folder or archive `root` of this drop.
-    fn came_in(&self, drop: u32, root: &str) -> bool {
-        self.standing != Standing::Named && self.drop == drop && self.root == root
-    }
-}
-
-/// An unnamed file that surely is a profile, and cannot be read.
-pub struct Damaged {
-    pub item: ItemId,
-    pub problem: Problem,
-    /// It would have counted, had it been whole.
-    pub is_error: bool,
-    applicant: Applicant,
-}
-
-impl Damaged {
-    pub fn new(item: ItemId, applicant: Applicant, problem: Problem) -> Self {
-        Self { item, problem, is_error: true, applicant }
-    }
-
-    pub fn path(&self) -> &str {
-        &self.applicant.path
-    }
-}
-
-/// The profiles of one side that count, with one for many of a kind.
-#[derive(Clone, Default)]
-pub struct Panel(Vec<Rc<Applicant>>);
-
-impl Panel {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    fn seat(&mut self, applicant: &Rc<Applicant>) {
-        let stands_for_it = |member: &Rc<Applicant>| {
-            member.rank() == applicant.rank()
-                && (member.standing == Standing::Named || member.root == applicant.root)
-                && member.program.difference(&applicant.program).is_none()
-        };
-        if !self.0.iter().any(stands_for_it) {
-            self.0.push(applicant.clone());
-        }
-    }
-
-    /// Why `applicant` does not count, if it does not.
-    fn objection(&self, applicant: &Applicant, data_files: &DataFiles) -> Option<String> {
-        let is_among_much_data =
-            applicant.is_of_last_turn && data_files.are_many(applicant.drop, &applicant.root);
-        if is_among_much_data && self.0.iter().any(|member| member.standing < Standing::ProjectData) {
-            return Some(PART_OF_THE_PROJECT.into());
-        }
-        let mut superiors = self.0.iter().filter(|member| member.stands_above(applicant));
-        let first = superiors.clone().next()?;
-        match applicant.standing {
-            Standing::Guess => return Some("it may be no profile at all".into()),
-            Standing::ProjectData if first.standing != Standing::ProjectData => {
-                return Some(PART_OF_THE_PROJECT.into());
-            }
-            _ => {}
-        }
-        let difference = first.program.difference(&applicant.program)?;
-        let differs = |member: &Rc<Applicant>| member.program.difference(&applicant.program).is_some();
-        superiors
-            .all(differs)
-            .then(|| format!("it is {}, unlike {}", applicant.program.described(difference), first.path))
-    }
-
-    /// Two members that are added up although they differ, and not because the user named both.
-    fn mixture(&self) -> Option<Problem> {
-        self.0.iter().enumerate().find_map(|(index, later)| {
-            let earlier =
-                self.0[..index].iter().find(|member| member.program.shares_a_metric(&later.program))?;
-            let difference =
-                earlier.program.difference(&later.program).filter(|it| *it != Difference::Metric)?;
-            let described = later.program.described(difference);
-            let what = format!("{} is added to {}, although it is {described}", later.path, earlier.path);
-            let are_named = [earlier, later].iter().all(|member| member.standing == Standing::Named);
-            (!are_named)
-                .then(|| Problem::new(what).remedy("Name the profile that you mean, beside its folder."))
-        })
-    }
-}
-
 impl Workspace {
     /// Decides anew which runs count. What the user has ticked or unticked stays so.
     pub fn admit(&mut self) {
@@ -182,7 +25,7 @@ impl Workspace {
             let loading = &mut self.loading[side.index()];
             let mut panel = loading.taken.clone();
             let mut runs: Vec<_> = self.runs.iter_mut().filter(|run| run.shown.side == side).collect();
-            runs.order_by_key(|run| run.applicant.as_ref().map(|applicant| applicant.rank()));
+            runs.order_by_key(|run| run.rank());
             let mut has_changed = false;
             for run in runs {
                 let Some(applicant) = &run.applicant else { continue };
@@ -257,13 +100,26 @@ impl Workspace {
             loading.damaged.iter().filter(|damaged| !damaged.is_error).map(|damaged| damaged.problem.clone());
         let reasons: Vec<_> = loading.left_out.iter().cloned().chain(on_shelf).chain(damaged).collect();
         let what = format!("left out {} found in a folder or an archive", plural(reasons.len(), "profile"));
-        let more = reasons
-            .len()
-            .checked_sub(EXAMPLES)
-            .filter(|&more| more > 0)
-            .map(|more| format!("and {more} more"));
-        let examples = reasons.iter().take(EXAMPLES).map(Problem::in_one_line).chain(more);
+        let examples = first_few(reasons.iter().map(Problem::in_one_line).collect());
         (!reasons.is_empty()).then(|| Problem::new(what).examples(examples).remedy("To add one, name it."))
+    }
+
+    /// Says which found profiles were added to a named one. Their folder may have been meant for its sources.
+    pub(super) fn joined(&self, side: Side) -> Option<Problem> {
+        let loading = &self.loading[side.index()];
+        let mut standings = self.runs_of(side).filter_map(|run| Some(run.applicant.as_ref()?.standing));
+        let has_named = loading.taken.has_named() || standings.any(|standing| standing == Standing::Named);
+        let paths = self.unnamed_paths(side).filter(|_| has_named).map(String::from).collect::<Vec<_>>();
+        let what = format!("also opened {} found in a folder or an archive", plural(paths.len(), "profile"));
+        let remedy = "To take only the sources from a folder, give it with --sources.";
+        (!paths.is_empty()).then(|| Problem::new(what).examples(first_few(paths)).remedy(remedy))
+    }
+
+    /// The paths of the runs of `side` that count and were not named.
+    pub(super) fn unnamed_paths(&self, side: Side) -> impl Iterator<Item = &str> {
+        let taken = self.loading[side.index()].taken_totals.iter().map(|(path, _)| path.as_str());
+        let on_shelf = self.runs_of(side).filter(|run| run.included && run.standing() != Standing::Named);
+        taken.chain(on_shelf.map(|run| run.shown.path.as_str()))
     }
 
     /// Signs that the sum of the runs of `side` is not what the user means. Of those on the shelf,
@@ -281,6 +137,14 @@ impl Workspace {
             loading.taken_totals.iter().cloned().chain(counted().filter_map(total_if_unnamed)).collect();
         panel.mixture().into_iter().chain(sum_of_the_others(&totals)).collect()
     }
+}
+
+fn first_few(mut examples: Vec<String>) -> Vec<String> {
+    if examples.len() > EXAMPLES {
+        let more = examples.split_off(EXAMPLES).len();
+        examples.push(format!("and {more} more"));
+    }
+    examples
 }
 
 fn total_if_unnamed(run: &ShelvedRun) -> Option<(String, i64)> {

@@ -9,100 +9,27 @@
 
 mod admission;
 mod fetching;
+pub mod origin;
+pub mod panel;
 mod passed;
 mod program;
 mod repeats;
-mod turns;
+mod unopened;
 
 use std::rc::Rc;
 
-use self::admission::Panel;
-pub use self::admission::{Applicant, Damaged, Standing, Unread};
+pub use self::admission::Unread;
+use self::origin::{Origin, Standing};
+use self::panel::{Applicant, Damaged, DataFiles, Panel};
 pub use self::passed::{PassedFiles, SecondLook, counted};
-use self::turns::DataFiles;
-pub use self::turns::Turn;
 use super::Workspace;
 use super::api::{ItemId, Restored, Side};
 use crate::binary::Role;
-use crate::file::File;
-use crate::format::{Content, Format, Opened, ReadOptions, Reason};
-use crate::input::names;
+use crate::format::{Content, Opened};
 use crate::path::base_name;
 use crate::problem::{Problem, Result};
 use crate::profile::Profile;
 use crate::resolve::Provenance;
-
-/// A file of a drop, and how it was given.
-#[derive(Clone)]
-pub struct Origin {
-    /// For a member, the archive.
-    pub file: File,
-    /// Overrides detection.
-    pub format: Option<&'static Format>,
-    /// The folder that the user gave, unless they named this very file.
-    pub folder: Option<String>,
-    /// It was given for its sources and nothing else.
-    pub sources_only: bool,
-    /// Set when it is opened again for a [`SecondLook`].
-    pub second_look: Option<Reason>,
-    /// Rises from drop to drop.
-    pub drop: u32,
-    /// Set by a front end that has kept no copy of the file: see [`Workspace::wanted_files`].
-    pub handle: Option<u32>,
-}
-
-impl Origin {
-    /// A file that the user named, in the first drop.
-    pub fn named(file: File) -> Self {
-        Self {
-            file,
-            format: None,
-            folder: None,
-            sources_only: false,
-            second_look: None,
-            drop: 0,
-            handle: None,
-        }
-    }
-
-    /// What to open the file with.
-    pub fn options(&self) -> ReadOptions<'_> {
-        ReadOptions {
-            format: self.format,
-            folder: self.folder.as_deref(),
-            sources_only: self.sources_only,
-            second_look: self.second_look,
-            ..ReadOptions::default()
-        }
-    }
-
-    /// Whether the user named what was found at `path`, and not a folder or an archive around it.
-    fn names(&self, path: &str) -> bool {
-        self.folder.is_none() && path == self.file.path
-    }
-
-    /// The folder or archive that the user gave.
-    fn root(&self) -> &str {
-        self.folder.as_deref().unwrap_or(&self.file.path)
-    }
-
-    /// The handle, if `file` is this very file and not something unpacked from it.
-    fn handle_of(&self, file: &File) -> Option<u32> {
-        self.handle.filter(|_| file.is_same(&self.file))
-    }
-
-    fn standing_of(&self, path: &str) -> Standing {
-        if self.names(path) {
-            Standing::Named
-        } else if self.second_look == Some(Reason::Guess) {
-            Standing::Guess
-        } else if names::is_project_data(path, self.root()) {
-            Standing::ProjectData
-        } else {
-            Standing::InFolder
-        }
-    }
-}
 
 #[derive(Default)]
 pub struct Added {
@@ -151,7 +78,7 @@ impl Workspace {
                     // So these have to prove that they fit.
                     Standing::ProjectData => Provenance::Searched,
                     _ if identity.role == Role::KernelSymbols => Provenance::Searched,
-                    Standing::InFolder | Standing::Guess => Provenance::InFolder,
+                    _ => Provenance::InFolder,
                 };
                 self.add_binary(side, origin.handle_of(&file), file, *identity, provenance)
             }
@@ -177,6 +104,7 @@ impl Workspace {
         let mut notices = Vec::new();
         for side in Side::BOTH {
             notices.extend(self.passed_over_notices(side));
+            notices.extend(self.joined(side));
             notices.extend(self.left_out(side));
             notices.extend(self.doubtful_sums(side, &|_| true));
         }

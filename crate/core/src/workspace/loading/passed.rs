@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use hashbrown::HashMap;
 
-use super::Origin;
-use super::admission::Standing;
+use super::origin::{Origin, Standing};
 use crate::format::{Content, Passed, Reason};
 use crate::path::folder;
 use crate::problem::Problem;
@@ -62,6 +61,7 @@ impl PassedFiles {
             tally.has_use |= text.is_some();
             return;
         }
+        tally.has_use |= passed.reason == Reason::Saved;
         // Whoever names a format has vouched for the guesses.
         let is_no_guess = !matches!(passed.reason, Reason::Guess | Reason::Housekeeping | Reason::OwnOutput);
         tally.has_more_than_guesses |= is_no_guess && origin.format.is_none();
@@ -193,10 +193,7 @@ impl Workspace {
     /// all if there is no run. Every tree has some, and they would be named on every call.
     pub(super) fn passed_over_notices(&self, side: Side) -> Vec<Problem> {
         let loading = &self.loading[side.index()];
-        let on_shelf = self.runs_of(side).filter(|run| run.included && run.standing() != Standing::Named);
-        let paths =
-            on_shelf.map(|run| &run.shown.path).chain(loading.taken_totals.iter().map(|(path, _)| path));
-        let run_folders: BTreeSet<_> = paths.map(|path| folder(path)).collect();
+        let run_folders: BTreeSet<_> = self.unnamed_paths(side).map(folder).collect();
         let has_no_run = self.runs_of(side).next().is_none();
         loading.passed.notices(|path| has_no_run || run_folders.contains(folder(path)))
     }

@@ -3,6 +3,10 @@
 //! A browser tells only a file's name, or its path below the folder that was dropped. So two runs are one
 //! file if their content is equal and one path is the end of the other.
 
+use std::rc::Rc;
+
+use super::origin::Standing;
+use super::panel::Applicant;
 use crate::path::{components_upward, one_ends_the_other};
 use crate::profile::Profile;
 use crate::workspace::Workspace;
@@ -20,7 +24,8 @@ impl Workspace {
             join(old, run);
             old.repeated_in = Some(self.latest_drop);
             return old.item;
-        } else if let Some(old) = self.runs.iter_mut().rfind(|old| is_earlier_version(old, &run)) {
+        } else if let Some(index) = earlier_version(&self.runs, &run) {
+            let old = &mut self.runs[index];
             run.applicant = higher_applicant(old, &run);
             std::mem::swap(old, &mut run);
             run.replaced = None;
@@ -68,7 +73,7 @@ fn join(old: &mut ShelvedRun, mut new: ShelvedRun) {
     old.applicant = applicant;
 }
 
-fn higher_applicant(one: &ShelvedRun, other: &ShelvedRun) -> Option<std::rc::Rc<super::Applicant>> {
+fn higher_applicant(one: &ShelvedRun, other: &ShelvedRun) -> Option<Rc<Applicant>> {
     one.applicant.iter().chain(&other.applicant).min_by_key(|applicant| applicant.rank()).cloned()
 }
 
@@ -82,11 +87,23 @@ fn is_same_file(old: &ShelvedRun, new: &ShelvedRun) -> bool {
         && (is_one_restored || have_equal_samples(old.as_read(), new.as_read()))
 }
 
-/// Files of one drop are side by side on disk, whatever their names. A saved run is no newer version.
-fn is_earlier_version(old: &ShelvedRun, new: &ShelvedRun) -> bool {
-    (old.shown.side, &old.shown.path) == (new.shown.side, &new.shown.path)
-        && old.drop < new.drop
-        && !new.is_restored
+/// The index of the run that was read from the same file as `new`, before that changed.
+fn earlier_version(runs: &[ShelvedRun], new: &ShelvedRun) -> Option<usize> {
+    // Files of one drop lie side by side on disk, whatever their names. A saved run is no newer version.
+    let earlier = || {
+        let is_earlier =
+            |old: &ShelvedRun| old.shown.side == new.shown.side && old.drop < new.drop && !new.is_restored;
+        runs.iter().enumerate().filter(move |(_, old)| is_earlier(old))
+    };
+    if let Some((index, _)) = earlier().rfind(|(_, old)| old.shown.path == new.shown.path) {
+        return Some(index);
+    }
+    // Where one path is only the end of the other, the file must have been written since.
+    let mut namesakes = earlier().filter(|(_, old)| one_ends_the_other(&old.shown.path, &new.shown.path));
+    let (index, old) = namesakes.next()?;
+    let is_alike = old.shown.profile.header.format == new.shown.profile.header.format
+        && new.standing() <= Standing::InFolder;
+    (namesakes.next().is_none() && is_alike && old.drop <= new.written_after).then_some(index)
 }
 
 fn have_equal_totals(one: &Profile, other: &Profile) -> bool {

@@ -1,9 +1,12 @@
 //! What the shelf says of the files that did not become runs.
 
+use std::collections::BTreeMap;
+
 use crate::format::Reason;
 use crate::problem::{Kind, Problem};
 use crate::workspace::api::{DamagedRow, Message, PassedGroup, PassedOver, PassedRow};
-use crate::workspace::loading::{Damaged, SideLoading, counted};
+use crate::workspace::loading::panel::Damaged;
+use crate::workspace::loading::{SideLoading, counted};
 use crate::workspace::subjects::shown;
 
 const FILES_LISTED: usize = 50;
@@ -24,7 +27,7 @@ pub fn passed_over(loading: &SideLoading) -> Option<PassedOver> {
     let harmless = loading.damaged.iter().filter(|damaged| !damaged.is_error);
     let harmless =
         harmless.map(|damaged| (damaged.path(), Some(damaged.problem.details().what.as_str()), None));
-    let mut by_reason = std::collections::BTreeMap::<_, Vec<_>>::new();
+    let mut by_reason = BTreeMap::<_, Vec<_>>::new();
     harmless.for_each(|file| by_reason.entry(Reason::Unreadable).or_default().push(file));
     for (reason, files) in loading.passed.by_reason() {
         let files = files.into_iter().map(|(path, file)| (path, file.cause(), file.handle));

@@ -67,6 +67,7 @@ fn a_folder_adds_only_runs_of_what_was_named_in_any_order() {
         ("another format", &[("tree/a", CACHEGRIND), ("tree/b", CACHEGRIND)], "(a=9000) (b=9000) cpu=10"),
         ("test data", &[("tree/testdata/old", RUN_AGAIN)], "(old=20) cpu=10"),
         ("the compiler's input", &[("tree/default.pgo", RUN_AGAIN)], "(default.pgo=20) cpu=10"),
+        ("an earlier recording", &[("tree/cpu.old", RUN_AGAIN)], "(cpu.old=20) cpu=10"),
         ("settings among code", &[("tree/a.conf", SETTINGS), ("tree/a.c", "")], "cpu=10"),
         ("history", &[("tree/.git/old", RUN_AGAIN)], "cpu=10"),
         ("a damaged profile of another format", &[("tree/cut", CUT_CACHEGRIND)], "cpu=10"),
@@ -80,8 +81,57 @@ fn a_folder_adds_only_runs_of_what_was_named_in_any_order() {
 }
 
 #[test]
+fn a_run_of_another_program_or_build_is_told_by_its_executable() {
+    let script = |program: &str, id: &str| {
+        format!(
+            "app 7 1.000000: PERF_RECORD_MMAP2 7/7: [0x400000(0x2000) @ 0 <{id}>]: r-xp /bin/{program}\n\
+             app 7 2.000000: 5 cycles:\n\t          401000 main (/bin/{program})\n\n"
+        )
+    };
+    for (found, reason) in [
+        (script("app", "aa11"), None),
+        (script("app", "bb22"), Some("it is a profile of another build, unlike cpu")),
+        (script("tool", "aa11"), Some("it is a profile of tool, unlike cpu")),
+    ] {
+        let mut workspace = after(&[&[("cpu", &script("app", "aa11")), ("tree/more", &found)]]);
+        assert_eq!(shelf(&mut workspace).runs[1].set_aside.as_deref(), reason);
+    }
+}
+
+#[test]
+fn a_shared_runtime_does_not_make_two_programs_one() {
+    let under_loader = |function: &str| {
+        let loader: String = (0..12).map(|depth| format!("load{depth};")).collect();
+        format!("{loader}{function} 90\n(garbage collector) 50\nload0;load1 2\n")
+    };
+    let files = [
+        ("cpu", under_loader("serve")),
+        ("t/again", under_loader("serve")),
+        ("t/other", under_loader("sort")),
+    ];
+    let files: Vec<_> = files.iter().map(|(path, text)| (*path, text.as_str())).collect();
+    assert_eq!(runs(&mut after(&[&files])), "(other=142) again=142 cpu=142");
+}
+
+#[test]
+fn profiles_of_other_metrics_stay_open_and_displace_nothing() {
+    let mut workspace = Workspace::keeping_files_once();
+    for paths in [&[("cpu", "cpu")][..], &[("t/1", "heap"), ("t/2", "heap")]] {
+        let file =
+            |&(path, kind): &(&str, &str)| File { path: path.into(), ..fixture(&format!("go/{kind}.pb.gz")) };
+        drop_files(&mut workspace, paths.iter().map(file).collect());
+    }
+    assert!(shelf(&mut workspace).runs.iter().all(|run| run.included));
+    assert_eq!(workspace.summary(&Lens::default()).unwrap().metric, "cpu");
+}
+
+#[test]
 fn what_is_open_stands_above_a_later_folder_unless_it_is_test_data() {
     let recording: Files = &[("runs/cpu", RUN)];
+    assert_eq!(
+        runs(&mut after(&[&[("node_modules/other", OTHER_PROGRAM)], recording])),
+        "(other=500) cpu=10"
+    );
     assert_eq!(runs(&mut after(&[recording, &[("tree/other", OTHER_PROGRAM)]])), "(other=500) cpu=10");
     assert_eq!(runs(&mut after(&[&[("tree/tests/other", OTHER_PROGRAM)], recording])), "(other=500) cpu=10");
 }
