@@ -60,7 +60,13 @@ for (const from of ["file://", "HTTP"]) {
         .map((name) => join(info.outputPath(), name))
         .find((path) => path.endsWith(".html") && statSync(path).size > 0);
     await expect.poll(saved).toBeDefined();
+    const questions: string[] = [];
+    firefox.on("dialog", (dialog) => {
+      questions.push(dialog.type());
+      void dialog.accept();
+    });
     await firefox.goto(pathToFileURL(`${saved()}`).href);
+    expect(questions).toEqual(["beforeunload"]);
     await expect.poll(() => firstRow(firefox)).toEqual(row);
     server.close();
     expect(server.requests).toEqual(from === "HTTP" ? ["/tools/"] : []);
