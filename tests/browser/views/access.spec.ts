@@ -43,6 +43,26 @@ for (const colorScheme of ["light", "dark"] as const) {
       await expectAccessible(page, "Branches");
     });
 
+    test("on a shelf that holds a whole project, or in its dialogs", async ({ app, page }) => {
+      await app.open(app.write("cpu", "main;work 7\n"));
+      const files = {
+        again: "main;work 8\n",
+        other: "serve;accept 20\n",
+        "a.o": "1",
+        "a.conf": "port 7100\n",
+      };
+      await app.openFolder(app.writeFolder("tree", files));
+      await app.shelf.getByText("files passed over").click();
+      await expectAccessible(page, "the shelf");
+      await app.shelf.getByRole("button", { name: "Menu of cpu" }).click();
+      await page.getByRole("menuitem", { name: "Choose several" }).click();
+      await expectAccessible(page, "several runs");
+      await press(page, "Escape");
+      await app.choose(fixture("saved/v1.profscope"));
+      await expect(page.getByRole("dialog")).toBeVisible();
+      await expectAccessible(page, "replace or add");
+    });
+
     test("in menus and dialogs", async ({ app, page }) => {
       await app.open(fixture("wallclock/sample.txt"));
       await expect(page.getByRole("button", { name: "All threads" })).toBeVisible();
