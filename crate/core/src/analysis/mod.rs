@@ -30,4 +30,6 @@ pub mod substitution;
 pub mod table;
 pub mod tally;
 pub mod terms;
+#[cfg(test)]
+mod tests;
 pub mod weighted;

@@ -1,0 +1,8 @@
+//! The numbers of the analysis, on profiles small enough to work out by hand.
+
+mod estimates;
+mod filters;
+mod noise;
+mod pairing;
+mod support;
+mod trees;
