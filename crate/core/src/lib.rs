@@ -13,27 +13,19 @@
 //! What is documented here keeps working in every later release.
 
 mod analysis;
+mod analyzer;
+mod base;
 mod binary;
-mod demangle;
-mod encoding;
-mod file;
+mod export;
 mod format;
-mod harmless;
 mod input;
-mod limits;
-mod path;
-mod pattern;
-mod problem;
 mod profile;
 mod resolve;
-mod sort;
-mod spans;
-mod tuning;
-mod wire;
+mod view;
 mod workspace;
 
-pub use problem::{Problem, Result};
-pub use workspace::{Analyzer, Costs, FunctionChange, FunctionCost};
+pub use analyzer::{Analyzer, Costs, FunctionChange, FunctionCost};
+pub use base::problem::{Problem, Result};
 
 /// What the page and the command are built on. It changes with them, and is no part of the public API.
 #[doc(hidden)]
@@ -45,7 +37,7 @@ pub mod internal {
         pub use crate::binary::*;
     }
     pub mod file {
-        pub use crate::file::*;
+        pub use crate::base::file::*;
     }
     pub mod format {
         pub use crate::format::*;
@@ -57,10 +49,14 @@ pub mod internal {
         pub use crate::resolve::*;
     }
     pub mod workspace {
+        pub use crate::analysis::active_runs::check_rule;
+        pub use crate::export::merge::Merge;
+        pub use crate::export::{default_target, export_targets, is_key_file};
+        pub use crate::view::api;
         pub use crate::workspace::*;
     }
-    pub use crate::encoding::utf8_bytes;
-    pub use crate::harmless::visible;
+    pub use crate::base::encoding::utf8_bytes;
+    pub use crate::base::escape::visible;
+    pub use crate::base::problem::{Kind, Place, plural};
     pub use crate::input::names::is_housekeeping;
-    pub use crate::problem::{Kind, Place, plural};
 }

@@ -1,6 +1,6 @@
 //! The choices that a user makes about an analysis, and its verdicts.
 
-use crate::wire::requests;
+use crate::base::wire::requests;
 
 requests! {
     #[derive(Copy, Eq, Hash)]

@@ -6,9 +6,9 @@ use std::ops::Range;
 use object::read::elf::{CompressionHeader, FileHeader, NoteIterator, ProgramHeader, SectionHeader};
 use object::{Endian, Endianness, ReadCache, elf, pod};
 
-use crate::file::File;
-use crate::limits;
-use crate::problem::{Kind, Problem, Result};
+use crate::base::file::File;
+use crate::base::limits;
+use crate::base::problem::{Kind, Problem, Result};
 use crate::profile::{FileOffset, VirtualAddress};
 
 pub const MAGIC: &[u8] = b"\x7fELF";

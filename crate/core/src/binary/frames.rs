@@ -4,8 +4,8 @@
 use rayon::iter::ParallelIterator;
 
 use super::{Binary, Name};
+use crate::base::sort::SharedSort;
 use crate::profile::VirtualAddress;
-use crate::sort::SharedSort;
 
 #[derive(Clone, Copy, Debug)]
 pub struct SourceFrame<'a> {

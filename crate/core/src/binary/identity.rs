@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::elf::{Elf, MAGIC, damaged, hex};
 use super::{dwarf, symbol_list};
-use crate::encoding::utf8_bytes;
-use crate::file::File;
-use crate::problem::{Kind, Problem, Result};
+use crate::base::encoding::utf8_bytes;
+use crate::base::file::File;
+use crate::base::problem::{Kind, Problem, Result};
 
 /// What matching needs to know of a binary or debug file. Only headers are read to find it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -7,9 +7,9 @@ use yaxpeax_arch::{Decoder as _, U8Reader};
 use yaxpeax_arm::armv8::a64;
 
 use super::{Architecture, Binary};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
+use crate::base::sort::SharedSort;
 use crate::profile::VirtualAddress;
-use crate::sort::SharedSort;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Instruction {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Binary, Flow, Instruction};
-use crate::spans::Spans;
+use crate::base::interval_map::Spans;
 
 pub struct Listing {
     /// By address.

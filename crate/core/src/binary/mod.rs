@@ -27,10 +27,10 @@ pub use self::listing::Listing;
 use self::symbols::SymbolTable;
 pub use self::symbols::{Name, Symbol};
 pub use self::unwind::{Registers, StackCopy, Stop, Unwinder};
-use crate::file::File;
-use crate::problem::{Problem, Result};
+use crate::base::file::File;
+use crate::base::problem::{Problem, Result};
+use crate::base::sort::SharedSort;
 use crate::profile::{Address, FileOffset, Module, VirtualAddress};
-use crate::sort::SharedSort;
 
 /// Whether a file that starts so can name frames.
 pub fn detect(start: &[u8]) -> bool {
@@ -258,7 +258,7 @@ impl Losses {
     fn add(&self, path: &str, lost: &str, mut cause: Problem) {
         cause.0.what = format!("could not read {lost}: {}", cause.0.what);
         // The profile is whole, and callers would take it for cut short.
-        let notice = cause.in_file(path).of_kind(crate::problem::Kind::Invalid);
+        let notice = cause.in_file(path).of_kind(crate::base::problem::Kind::Invalid);
         let mut notices = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if !notices.contains(&notice) {
             notices.push(notice);

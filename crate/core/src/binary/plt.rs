@@ -9,9 +9,9 @@ use object::{Endianness, elf};
 
 use super::elf::{Elf, Header32, Header64, Section, records, string_at};
 use super::symbols::{Name, Symbol, table_bytes};
-use crate::encoding::decode;
-use crate::limits;
-use crate::problem::Result;
+use crate::base::encoding::decode;
+use crate::base::limits;
+use crate::base::problem::Result;
 use crate::profile::VirtualAddress;
 
 /// Each stub's addresses, under the address of its slot.

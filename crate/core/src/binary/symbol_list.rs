@@ -2,11 +2,11 @@
 
 use super::Role;
 use super::symbols::{Name, Symbol, SymbolTable};
-use crate::encoding::{decode, utf8_bytes};
-use crate::file::File;
-use crate::problem::{Problem, Result, plural};
+use crate::base::encoding::{decode, utf8_bytes};
+use crate::base::file::File;
+use crate::base::problem::{Problem, Result, plural};
+use crate::base::sort::SharedSort;
 use crate::profile::VirtualAddress;
-use crate::sort::SharedSort;
 
 /// Enough to get past the per-processor variables with which kallsyms starts.
 pub const START_BYTES: u64 = 64 << 10;

@@ -10,14 +10,14 @@ use object::{Endianness, U64, elf};
 
 use super::elf::{Elf, Header32, Header64, Section, damaged, records, string_at};
 use super::{Losses, plt};
-use crate::demangle::demangle;
-use crate::encoding::decode;
-use crate::file::File;
-use crate::limits;
-use crate::problem::Result;
+use crate::base::demangle::demangle;
+use crate::base::encoding::decode;
+use crate::base::file::File;
+use crate::base::interval_map::Spans;
+use crate::base::limits;
+use crate::base::problem::Result;
+use crate::base::sort::SharedSort;
 use crate::profile::VirtualAddress;
-use crate::sort::SharedSort;
-use crate::spans::Spans;
 
 /// A name as a binary holds it. It is demangled once, if at all.
 #[derive(Debug)]

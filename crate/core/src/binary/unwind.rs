@@ -11,8 +11,8 @@ use gimli::{
 use hashbrown::HashMap;
 
 use super::{Architecture, Binary};
+use crate::base::interval_map::Spans;
 use crate::profile::VirtualAddress;
-use crate::spans::Spans;
 
 type Slice<'a> = EndianSlice<'a, LittleEndian>;
 

@@ -1,7 +1,7 @@
 use std::io::{Cursor, Write};
 
-use crate::encoding::utf8_bytes;
-use crate::file::File;
+use crate::base::encoding::utf8_bytes;
+use crate::base::file::File;
 use crate::format::testing::{fixture, folded_lines};
 use crate::format::{Content, ReadOptions, open};
 use crate::input::{Archive, Expansion, Stream};

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::saved::Saved;
+use crate::base::file::File;
+use crate::base::problem::{Problem, Result};
 use crate::binary::Identity;
-use crate::file::File;
-use crate::problem::{Problem, Result};
 use crate::profile::Profile;
 
 pub struct Opened {

@@ -5,11 +5,11 @@
 use hashbrown::HashMap;
 
 use super::{Input, no_samples};
+use crate::base::path::base_name;
+use crate::base::problem::{Problem, Result};
 use crate::format::Detection;
 use crate::input::Head;
 use crate::input::json::{self, Json, SAVE_AGAIN};
-use crate::path::base_name;
-use crate::problem::{Problem, Result};
 use crate::profile::{Builder, ContextId, Frame, FrameId, Function, Metric, Profile, StackId, StringId};
 
 pub fn detect(head: &Head) -> Detection {
@@ -140,7 +140,7 @@ impl Document {
                 if node.in_children && json.peek()? == b'{' {
                     let child = self.open_node(json, Some(node.index))?;
                     // The root is no frame.
-                    crate::limits::check_depth(path.len())?;
+                    crate::base::limits::check_depth(path.len())?;
                     path.push(child);
                 } else if node.in_children {
                     self.children.push((node.index, json.integer()?));

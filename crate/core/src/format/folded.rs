@@ -4,13 +4,13 @@
 
 use super::parts::{Cutter, Part};
 use super::{Input, Output, has_lines, no_samples};
+use crate::base::escape::one_line;
+use crate::base::limits::{DECIMALS, STACK_DEPTH, check_depth};
+use crate::base::problem::{Place, Problem, Result};
 use crate::format::Detection;
-use crate::harmless::one_line;
 use crate::input::decimal::{Decimal, rounding_notice};
 use crate::input::paste::{Prose, has_callee, is_wrapping, without_margin};
 use crate::input::{HEAD_BYTES, Head, Skipped};
-use crate::limits::{DECIMALS, STACK_DEPTH, check_depth};
-use crate::problem::{Place, Problem, Result};
 use crate::profile::{
     Builder, Certainty, Column, ContextId, Lookup, Metric, Profile, StackId, StringId, Tree,
 };

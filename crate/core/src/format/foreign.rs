@@ -1,7 +1,7 @@
 //! Files that people try and that are not read here: what each seems to be, and what to do.
 
+use crate::base::problem::{Kind, Problem};
 use crate::input::Head;
-use crate::problem::{Kind, Problem};
 
 struct Foreign {
     seems: &'static str,
@@ -202,8 +202,8 @@ pub fn refusal(head: &Head) -> Option<Problem> {
 
 #[cfg(test)]
 mod tests {
+    use crate::base::problem::Kind;
     use crate::format::testing::try_read;
-    use crate::problem::Kind;
 
     #[test]
     fn a_foreign_file_is_named_with_its_remedy() {

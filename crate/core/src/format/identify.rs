@@ -1,9 +1,9 @@
 //! Which reader a file is for, and what to say if it is for none.
 
 use super::{FORMATS, Format, Reader};
+use crate::base::problem::{Kind, Place, Problem, Result, excerpt};
 use crate::input::paste::Repair;
 use crate::input::{HEAD_BYTES, Head, Stream, names};
-use crate::problem::{Kind, Place, Problem, Result, excerpt};
 
 /// Detection looks further only while nothing claims the file: a first line can be megabytes long.
 const HEAD_SIZES: [usize; 3] = [HEAD_BYTES, 2 << 20, 64 << 20];
@@ -103,6 +103,6 @@ pub fn unknown(head: &Head) -> Problem {
     let lines = head.lines().take_while(|_| head.is_text()).filter(|line| !line.is_empty()).take(3);
     Problem::new("this is not a profile or a binary that profscope reads")
         .of_kind(Kind::Unknown)
-        .examples(lines.map(|line| excerpt(&crate::encoding::decode(line))))
+        .examples(lines.map(|line| excerpt(&crate::base::encoding::decode(line))))
         .remedy("If it is one, name its format (--format, or Open as).")
 }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::encoding::decode;
+use crate::base::encoding::decode;
+use crate::base::interval_map::Spans;
 use crate::profile::{Address, Builder, FileOffset, FrameId, ModuleId, VirtualAddress};
-use crate::spans::Spans;
 
 /// Executable mappings of files, as their lines are read.
 #[derive(Default)]
@@ -32,7 +32,7 @@ impl MapText {
             let is_name = |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase());
             let variable = line
                 .split_once('=')
-                .filter(|(name, _)| is_name(name) && line.len() < crate::limits::PATH_BYTES);
+                .filter(|(name, _)| is_name(name) && line.len() < crate::base::limits::PATH_BYTES);
             self.variables.extend(variable.map(|(name, value)| (format!("${name}"), value.to_owned())));
             self.variables.truncate(MOST_VARIABLES);
             return variable.is_some();

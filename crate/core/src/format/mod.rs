@@ -1,7 +1,6 @@
 //! One module per format, reader beside writer, and the table that lists them all.
 
 mod backtrace;
-mod branch_trace;
 #[cfg(test)]
 mod container_tests;
 mod content;
@@ -10,17 +9,15 @@ mod folded;
 mod foreign;
 mod gperftools;
 mod identify;
-#[cfg(test)]
-mod laws;
 pub(crate) mod llvm_sample;
 mod mappings;
 mod open;
 mod parts;
 mod perf;
-mod perf_data;
-mod perf_script;
 mod plain;
 mod pprof;
+#[cfg(test)]
+mod properties;
 pub mod saved;
 mod speedscope;
 #[cfg(test)]
@@ -39,11 +36,11 @@ pub use self::open::{needs_bytes, open};
 use self::parts::Cutter;
 pub use self::parts::{Part, join, read_part};
 pub use self::saved::Saved;
+use crate::base::file::File;
+use crate::base::problem::{Kind, Problem, Result};
 use crate::binary::Binaries;
-use crate::file::File;
 use crate::input::paste::Wrapping;
 use crate::input::{Head, Lines, Stream};
-use crate::problem::{Kind, Problem, Result};
 use crate::profile::{Metric, Profile};
 
 /// Detection tries the rows in this order, so formats with a signature come before vague ones.
@@ -90,21 +87,23 @@ pub static FORMATS: &[Format] = &[
         name: "perf-data",
         title: "perf.data",
         made_by: "perf record -g -- ./app",
-        read: Some(Reader::new(perf_data::detect, perf_data::read)),
+        read: Some(Reader::new(perf::data::detect, perf::data::read)),
         write: None,
     },
     Format {
         name: "branch-trace",
         title: "Branch trace (LBR)",
         made_by: "perf record -b -- ./app && perf script -F ip,brstack --show-mmap-events > trace.txt",
-        read: Some(Reader::new(branch_trace::detect, branch_trace::read).vague()),
+        read: Some(Reader::new(perf::branches::detect, perf::branches::read).vague()),
         write: None,
     },
     Format {
         name: "perf-script",
         title: "perf script",
         made_by: "perf record -g -- ./app && perf script > profile.txt",
-        read: Some(Reader::new(perf_script::detect, perf_script::read).vague().cut_by(perf_script::CUTTER)),
+        read: Some(
+            Reader::new(perf::script::detect, perf::script::read).vague().cut_by(perf::script::CUTTER),
+        ),
         write: None,
     },
     Format {

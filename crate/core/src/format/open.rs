@@ -3,11 +3,11 @@
 use super::content::{Content, Opened, Reason};
 use super::plain::{self, Fault, Plain};
 use super::{Format, ReadOptions, identify};
-use crate::file::File;
+use crate::base::file::File;
+use crate::base::limits;
+use crate::base::problem::{Kind, Problem, Result, excerpt};
 use crate::input::names::{self, ByName};
 use crate::input::{Archive, BLOCK_SIZE, Compression, Expansion, HEAD_BYTES, Head, Stream, Unpacker};
-use crate::limits;
-use crate::problem::{Kind, Problem, Result, excerpt};
 
 /// Unpacked bytes are asked for in blocks of at most this size.
 const UNPACKED_BLOCK: u64 = 256 << 10;

@@ -13,9 +13,9 @@ use super::open::needs_bytes;
 use super::perf::TimeSpan;
 use super::plain::text_format;
 use super::{Input, ReadOptions};
-use crate::file::File;
+use crate::base::file::File;
+use crate::base::problem::Result;
 use crate::input::{BLOCK_SIZE, HEAD_BYTES, Stream};
-use crate::problem::Result;
 use crate::profile::{Builder, ContextId, Metric, Profile, Transplant};
 
 /// How far a cut may lie after the place that would make the parts equal.

@@ -5,12 +5,12 @@ use std::io;
 use super::content::{Content, Passed, Reason};
 use super::identify::{self, Claim};
 use super::{Format, Input, ReadOptions, foreign, saved};
+use crate::base::file::File;
+use crate::base::limits;
+use crate::base::problem::{Kind, Problem, Result};
 use crate::binary::{self, Identity};
-use crate::file::File;
 use crate::input::paste::Repair;
 use crate::input::{Expansion, HEAD_BYTES, Head, Stream, names};
-use crate::limits;
-use crate::problem::{Kind, Problem, Result};
 use crate::profile::Profile;
 
 /// Why a file could not be read.

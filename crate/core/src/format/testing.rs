@@ -1,8 +1,8 @@
 //! Test profiles written as text, and read back as text.
 
 use super::{Content, Format, Output, ReadOptions, open};
-use crate::file::File;
-use crate::problem::Result;
+use crate::base::file::File;
+use crate::base::problem::Result;
 use crate::profile::Profile;
 
 pub fn try_read_with(bytes: impl AsRef<[u8]>, options: ReadOptions) -> Result<Profile> {

@@ -4,9 +4,9 @@ use std::io::Read;
 
 use super::testing::{all_costs, assert_reads, folded_lines, sample_of, try_read, try_read_with, written};
 use super::{Content, FORMATS, Format, Input, ReadOptions, open};
-use crate::file::File;
+use crate::base::file::File;
+use crate::base::problem::Kind;
 use crate::input::{Head, Stream};
-use crate::problem::Kind;
 
 /// Each readable format, with the bytes of its `sample.*`.
 fn samples() -> impl Iterator<Item = (&'static Format, Vec<u8>)> {

@@ -1,7 +1,7 @@
 //! Counts with fractions, read without passing through a float.
 
-use crate::limits::DECIMALS;
-use crate::problem::{Problem, Result};
+use crate::base::limits::DECIMALS;
+use crate::base::problem::{Problem, Result};
 use crate::profile::{Builder, SampleId};
 
 /// `digits` divided by ten to the power of `decimals`.

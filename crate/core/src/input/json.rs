@@ -9,13 +9,13 @@ use std::io::BufRead;
 use hashbrown::HashMap;
 
 use super::paste::after_joint;
-use crate::encoding::decode;
+use crate::base::encoding::decode;
+use crate::base::limits;
+use crate::base::problem::{Kind, Place, Problem, Result, excerpt};
+use crate::base::tuning::{repeat, same_bytes};
 use crate::input::decimal::Decimal;
 use crate::input::{Head, Stream};
-use crate::limits;
-use crate::problem::{Kind, Place, Problem, Result, excerpt};
 use crate::profile::Builder;
-use crate::tuning::{repeat, same_bytes};
 
 /// The longest key that any reader asks for fits.
 const KEY_BYTES: usize = 16;

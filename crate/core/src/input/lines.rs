@@ -2,9 +2,9 @@
 
 use super::paste::{Wrapping, is_wrapping, trim_line};
 use super::stream::Stream;
-use crate::limits;
-use crate::problem::{Place, Problem, Result, excerpt_of};
-use crate::tuning::repeat;
+use crate::base::limits;
+use crate::base::problem::{Place, Problem, Result, excerpt_of};
+use crate::base::tuning::repeat;
 
 pub struct Line<'a> {
     /// Without its line end and trailing blanks. It need not be UTF-8.

@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 use serde::{Deserialize, Deserializer};
 
 use super::head::Head;
-use crate::path::{SEPARATORS, base_name, components_upward};
+use crate::base::path::{SEPARATORS, base_name, components_upward};
 
 static NAMES: LazyLock<Names> =
     LazyLock::new(|| serde_json::from_str(include_str!("names.json")).expect("names.json fits `Names`"));

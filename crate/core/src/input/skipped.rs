@@ -1,7 +1,7 @@
 //! Lines that a reader did not understand. A few are a notice; most of the file is a refusal.
 
 use super::lines::Line;
-use crate::problem::{Kind, Problem, Result, plural};
+use crate::base::problem::{Kind, Problem, Result, plural};
 use crate::profile::Builder;
 
 const EXAMPLES: usize = 3;

@@ -2,8 +2,8 @@
 
 use std::io::{self, BufRead, Read};
 
-use crate::limits::{self, IN_MEMORY_BYTES};
-use crate::problem::{Problem, Result};
+use crate::base::limits::{self, IN_MEMORY_BYTES};
+use crate::base::problem::{Problem, Result};
 
 /// In the browser each read is a round trip to another thread; natively, a block should stay in cache.
 pub const BLOCK_SIZE: usize = if cfg!(target_family = "wasm") { 4 << 20 } else { 256 << 10 };
@@ -37,7 +37,7 @@ impl<'a> Stream<'a> {
     /// The rest of this stream in UTF-8, without a byte order mark.
     pub fn into_utf8(self) -> Self {
         let block_size = self.block_size;
-        Self::new(crate::encoding::utf8_reader(self), block_size)
+        Self::new(crate::base::encoding::utf8_reader(self), block_size)
     }
 
     /// The offset of the next unread byte.

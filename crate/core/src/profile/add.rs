@@ -5,7 +5,7 @@ use super::{
     Breakdown, Builder, Call, Certainty, Column, ContextId, Frame, FrameId, Function, FunctionId, Metric,
     ModuleId, Profile, SampleId, StackId, StringId,
 };
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 /// Copies parts of `from` into a builder on demand, each once.
 ///

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Address, Builder, Certainty, Column, FrameId, Lookup, Metric, ModuleId, Transplant, VirtualAddress, id,
 };
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 id!(LocationId);
 id!(SpanId);

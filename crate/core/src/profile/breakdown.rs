@@ -7,7 +7,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::VirtualAddress;
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {

@@ -8,9 +8,9 @@ use super::{
     FunctionId, Id, Lookup, Metric, Module, ModuleId, Profile, Sample, SampleId, StackId, StringId,
     StringLookup,
 };
-use crate::limits;
-use crate::path::base_name;
-use crate::problem::{Problem, Result};
+use crate::base::limits;
+use crate::base::path::base_name;
+use crate::base::problem::{Problem, Result};
 
 pub struct Builder {
     /// Open for reading, and for setting the header, notices and what describes a metric or module.
@@ -151,7 +151,7 @@ impl Builder {
             Ok(text) => self.strings.insert(&mut self.profile.strings, text),
             Err(_) => {
                 self.met_foreign_bytes = true;
-                self.string(&crate::encoding::decode(bytes))
+                self.string(&crate::base::encoding::decode(bytes))
             }
         }
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::column::{Column, Id};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound = "")]

@@ -28,7 +28,7 @@ pub use self::module::{Address, FileOffset, Module, Symbols, VirtualAddress};
 pub use self::strings::{StringId, StringLookup, Strings};
 pub use self::tree::{Node, Tree};
 pub use self::trim::Trim;
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 id!(ModuleId);
 id!(FunctionId);

@@ -7,7 +7,7 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 use serde::{Deserialize, Serialize};
 
 use super::column::{Id, id};
-use crate::tuning::same_bytes;
+use crate::base::tuning::same_bytes;
 
 id!(StringId);
 

@@ -1,10 +1,10 @@
 //! Which file serves a module, and which debug files belong to it. Only identities are compared.
 
 use super::{BinaryFile, Provenance};
+use crate::base::path::{base_name, common_head, common_tail, components_upward, folder};
+use crate::base::sort::SharedSort;
 use crate::binary::Role;
-use crate::path::{base_name, common_head, common_tail, components_upward, folder};
 use crate::profile::{Address, Module, Profile};
-use crate::sort::SharedSort;
 
 pub enum Binding<'a> {
     /// `rival` is another build that was just as near.

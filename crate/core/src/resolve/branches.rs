@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Given;
+use crate::base::problem::{Problem, Result, plural};
 use crate::binary::{Binaries, Binary, Flow, Listing};
-use crate::problem::{Problem, Result, plural};
 use crate::profile::{
     Address, Builder, Column, ContextId, FrameId, Location, LocationId, Metric, ModuleId, Profile, Trace,
     Transplant, VirtualAddress,

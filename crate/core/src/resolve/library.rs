@@ -7,11 +7,11 @@ use hashbrown::HashMap;
 
 use super::BinaryFile;
 use super::binding::{self, Binding};
+use crate::base::file::File;
+use crate::base::problem::Result;
+use crate::base::sort::SharedSort;
 use crate::binary::{Binaries, Binary, Companions, Role};
-use crate::file::File;
-use crate::problem::Result;
 use crate::profile::Module;
-use crate::sort::SharedSort;
 
 /// Keeps parsed binaries, so that many runs of one program parse it once.
 #[derive(Default)]

@@ -20,9 +20,9 @@ pub use self::library::{Given, Library};
 pub use self::search::{Places, Search};
 pub use self::symbolize::{Symbolized, SymbolizedAddress, SymbolizedFrame, symbolize};
 pub use self::vetting::vetted;
+use crate::base::file::File;
+use crate::base::problem::Result;
 use crate::binary::Identity;
-use crate::file::File;
-use crate::problem::Result;
 use crate::profile::Profile;
 
 /// A binary or debug file that was given.

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::binding::{self, Binding};
 use super::{BinaryFile, Given, notices};
+use crate::base::problem::Result;
 use crate::binary::{Binary, Role, SourceFrame};
-use crate::problem::Result;
 use crate::profile::{
     Address, Builder, Column, Frame, FrameId, Function, FunctionId, ModuleId, Profile, StackId, StringId,
     Symbols, Transplant, VirtualAddress,

@@ -2,11 +2,11 @@
 
 use super::library::Assembled;
 use super::{BinaryFile, Given, binding};
+use crate::base::path::base_name;
+use crate::base::problem::{Kind, Problem, plural};
+use crate::base::sort::SharedSort;
 use crate::binary::{Fit, Role};
-use crate::path::base_name;
-use crate::problem::{Kind, Problem, plural};
 use crate::profile::Module;
-use crate::sort::SharedSort;
 
 const MOST_LISTED: usize = 50;
 

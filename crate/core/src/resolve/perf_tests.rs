@@ -2,9 +2,9 @@
 
 use super::tests::{files, resolved, text_of, whole};
 use super::{BinaryFile, Library};
+use crate::base::problem::Result;
 use crate::format::testing::{folded_lines, try_read, try_read_with};
 use crate::format::{Format, Output, ReadOptions};
-use crate::problem::Result;
 use crate::profile::{Profile, Sum};
 
 const DISPATCH: &str = "branch-trace/dispatch";

@@ -5,8 +5,8 @@ use super::library::is_debug_file;
 use super::naming::Unnamed;
 use super::vetting::misfit;
 use super::{BinaryFile, Given};
+use crate::base::path::base_name;
 use crate::binary::Role;
-use crate::path::base_name;
 use crate::profile::{Module, Profile};
 
 #[derive(Clone, Debug, Default)]

@@ -6,9 +6,9 @@ use hashbrown::HashMap;
 use serde::Serialize;
 
 use super::{BinaryFile, Library, notices};
+use crate::base::path::base_name;
+use crate::base::problem::{Problem, Result};
 use crate::binary::Role;
-use crate::path::base_name;
-use crate::problem::{Problem, Result};
 use crate::profile::VirtualAddress;
 
 pub struct Symbolized {

@@ -86,7 +86,7 @@ fn debug_info_is_found_in_every_form() {
         let files = identified(paths.iter().map(|path| fixture(&format!("symbols/{path}"))));
         let found = symbolize(&files, &[VirtualAddress(address)]).unwrap();
         let frame = |frame: &SymbolizedFrame| {
-            format!("{} {}:{}", frame.name, crate::path::base_name(&frame.file), frame.line)
+            format!("{} {}:{}", frame.name, crate::base::path::base_name(&frame.file), frame.line)
         };
         assert_eq!(
             found.addresses[0].frames.iter().map(frame).collect::<Vec<_>>().join(" < "),

@@ -1,10 +1,10 @@
 //! Applies a profile's [`Trim`]s.
 
 use super::Given;
+use crate::base::path::base_name;
+use crate::base::pattern::Pattern;
+use crate::base::problem::{Problem, Result};
 use crate::binary::Binaries;
-use crate::path::base_name;
-use crate::pattern::Pattern;
-use crate::problem::{Problem, Result};
 use crate::profile::{
     Address, Builder, Column, FileOffset, FrameId, FunctionId, Node, Profile, StackId, Transplant, Trim,
 };

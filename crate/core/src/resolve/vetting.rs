@@ -3,8 +3,8 @@
 use super::binding::{self, Binding};
 use super::naming::Unnamed;
 use super::{BinaryFile, Given, Provenance, notices};
+use crate::base::problem::Problem;
 use crate::binary::Fit;
-use crate::problem::Problem;
 use crate::profile::{ModuleId, Profile};
 
 /// The given files without the found ones that prove to be of another build, and a notice for each of those.

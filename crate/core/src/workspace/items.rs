@@ -7,15 +7,15 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 
 use super::Workspace;
-use super::api::{Edit, ItemId, Side};
 use super::loading::origin::{Origin, Standing};
 use super::loading::panel::Applicant;
 use crate::analysis::run::Run;
+use crate::base::file::File;
+use crate::base::problem::Problem;
 use crate::binary::{Identity, Role};
-use crate::file::File;
-use crate::problem::Problem;
 use crate::profile::{Profile, Symbols};
 use crate::resolve::{self, BinaryFile, Provenance};
+use crate::view::api::{Edit, ItemId, Side};
 
 pub struct ShelvedRun {
     pub item: ItemId,
@@ -190,21 +190,21 @@ impl Workspace {
     }
 
     /// The runs that were not set aside, whether or not the user has unticked them.
-    pub(super) fn admitted(&self) -> impl Iterator<Item = &ShelvedRun> + Clone {
+    pub(crate) fn admitted(&self) -> impl Iterator<Item = &ShelvedRun> + Clone {
         self.runs.iter().filter(|run| run.set_aside.is_none())
     }
 
-    pub(super) fn runs_of(&self, side: Side) -> impl Iterator<Item = &ShelvedRun> + Clone {
+    pub(crate) fn runs_of(&self, side: Side) -> impl Iterator<Item = &ShelvedRun> + Clone {
         self.runs.iter().filter(move |run| run.shown.side == side)
     }
 
-    pub(super) fn next_item(&mut self) -> ItemId {
+    pub(crate) fn next_item(&mut self) -> ItemId {
         self.items_so_far += 1;
         ItemId(self.items_so_far)
     }
 
     /// A ticked run that is not on the shelf yet. Without an `origin`, binaries are not applied to it.
-    pub(super) fn new_run(
+    pub(crate) fn new_run(
         &mut self,
         side: Side,
         path: String,
@@ -235,14 +235,14 @@ impl Workspace {
         }
     }
 
-    pub(super) fn add_source(&mut self, side: Side, handle: Option<u32>, file: File) -> ItemId {
+    pub(crate) fn add_source(&mut self, side: Side, handle: Option<u32>, file: File) -> ItemId {
         let item = self.next_item();
         self.sources.add(item, side, file, handle);
         self.forget_sources();
         item
     }
 
-    pub(super) fn add_binary(
+    pub(crate) fn add_binary(
         &mut self,
         side: Side,
         handle: Option<u32>,
@@ -276,7 +276,7 @@ impl Workspace {
     }
 
     /// The ids of the binaries that name some run's frames, and of their debug files.
-    pub(super) fn binaries_in_use(&self) -> BTreeSet<u32> {
+    pub(crate) fn binaries_in_use(&self) -> BTreeSet<u32> {
         let mut paths = BTreeSet::new();
         let mut offered = BTreeSet::<u32>::new();
         for run in &self.runs {

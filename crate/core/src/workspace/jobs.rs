@@ -5,15 +5,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Workspace;
-use super::api::{ItemId, Side};
 use super::items::{Resolving, ShelvedBinary};
 use super::loading::origin::Origin;
 use crate::analysis::run::Run;
+use crate::base::path::{base_name, common_head};
+use crate::base::problem::{Problem, Result};
 use crate::format::{self, Content, ReadOptions};
-use crate::path::{base_name, common_head};
-use crate::problem::{Problem, Result};
 use crate::profile::{Module, Profile};
 use crate::resolve::{self, BinaryFile, Given, Library};
+use crate::view::api::{ItemId, Side};
 
 /// Says which run a result is for, and with which binaries it was made.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -108,7 +108,7 @@ impl Workspace {
         }
     }
 
-    pub(super) fn binaries_for(&self, run: &Run) -> Vec<BinaryFile> {
+    pub(crate) fn binaries_for(&self, run: &Run) -> Vec<BinaryFile> {
         offered(&self.binaries, run)
     }
 }

@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
-use crate::analysis::call_tree::CallTree;
-use crate::analysis::catalog::Catalog;
-use crate::analysis::filter::{Filter, Target};
-use crate::analysis::measurement::{Measurement, Request};
-use crate::analysis::pairing::Pairing;
+use crate::analysis::costs::metrics;
+use crate::analysis::pairing::function_index::Catalog;
+use crate::analysis::pairing::members::Pairing;
 use crate::analysis::run::Run;
-use crate::analysis::table::{Table, row_of};
+use crate::analysis::stacks::call_tree::CallTree;
+use crate::analysis::stacks::filter::{Filter, Target};
+use crate::analysis::stacks::measurement::{Measurement, Request};
+use crate::analysis::tables::search;
+use crate::analysis::tables::table::{Table, row_of};
 use crate::analysis::terms::{Action, Scale, Side};
-use crate::analysis::{metrics, search};
 use crate::format::testing::read_text;
 
 pub fn analyse(baseline: &[&str], candidate: &[&str], filters: &[(Action, &str)]) -> Measurement {

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::sections::{Home, Slice};
 use super::{Dwarf, Unit};
-use crate::encoding::decode;
-use crate::spans::Spans;
+use crate::base::encoding::decode;
+use crate::base::interval_map::Spans;
 
 #[derive(Clone, Copy, Default)]
 pub struct Place {
@@ -142,7 +142,8 @@ pub fn join<const N: usize>(parts: [Option<Slice>; N]) -> String {
     let has_remapped_root = parts.first().copied().flatten().is_some_and(|first| first.starts_with(b"./"));
     let is_remapped = |part: &str| has_remapped_root && part.starts_with("./");
     let mut path = String::new();
-    for part in parts.iter().flatten().map(|part| decode(&part[..part.len().min(crate::limits::PATH_BYTES)]))
+    for part in
+        parts.iter().flatten().map(|part| decode(&part[..part.len().min(crate::base::limits::PATH_BYTES)]))
     {
         if part.starts_with('/') {
             path.replace_range(.., "/");

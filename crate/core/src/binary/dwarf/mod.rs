@@ -20,10 +20,10 @@ pub use self::sections::{SplitFile, dwo_ids};
 pub use self::subprogram::Subprogram;
 use super::elf::{Elf, damaged};
 use super::{Losses, Name};
-use crate::limits;
-use crate::problem::Result;
+use crate::base::interval_map::Spans;
+use crate::base::limits;
+use crate::base::problem::Result;
 use crate::profile::VirtualAddress;
-use crate::spans::Spans;
 
 /// One function at an address, and the place in it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -191,7 +191,7 @@ impl Dwarf {
 }
 
 /// Without the values that gimli appends, so that one fault repeated in every unit is one notice.
-fn damaged_dwarf(error: gimli::Error) -> crate::problem::Problem {
+fn damaged_dwarf(error: gimli::Error) -> crate::base::problem::Problem {
     damaged(format!(
         "in its DWARF: {}",
         error.to_string().split([':', '(']).next().unwrap_or_default().trim()

@@ -10,8 +10,8 @@ use super::Dwarf;
 use super::lines::{FileNumber, Place};
 use super::sections::{Home, Opened, Slice};
 use super::subprogram::{Entry, Subprogram};
-use crate::limits;
-use crate::spans::Spans;
+use crate::base::interval_map::Spans;
+use crate::base::limits;
 
 #[derive(Default)]
 pub struct Scopes {

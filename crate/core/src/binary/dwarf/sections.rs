@@ -5,10 +5,10 @@ use std::sync::{Arc, OnceLock, PoisonError};
 use gimli::{DebugInfoOffset, DwarfPackageSections, DwarfSections, RunTimeEndian, SectionId};
 
 use super::{Dwarf, Unit, damaged_dwarf};
+use crate::base::file::File;
+use crate::base::problem::Result;
 use crate::binary::Losses;
 use crate::binary::elf::Elf;
-use crate::file::File;
-use crate::problem::Result;
 
 pub type Slice<'a> = gimli::EndianSlice<'a, RunTimeEndian>;
 

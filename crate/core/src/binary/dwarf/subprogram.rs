@@ -8,8 +8,8 @@ use gimli::{AttributeValue, DebugInfoOffset, UnitOffset};
 use super::Dwarf;
 use super::lines::FileNumber;
 use super::sections::{Home, Opened, Slice};
+use crate::base::encoding::decode;
 use crate::binary::Name;
-use crate::encoding::decode;
 
 /// Real chains have three entries at most: the code, its abstract origin and the declaration.
 const LONGEST_CHAIN: usize = 16;

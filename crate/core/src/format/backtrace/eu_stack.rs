@@ -1,11 +1,11 @@
 //! `#1  0x00005616 parse - /usr/bin/app`, from the eu-stack of elfutils.
 
 use super::{Place, Said, numbered, split_last, split_number, unwrapped};
+use crate::base::problem::Result;
 use crate::format::Detection;
 use crate::format::Input;
 use crate::input::Head;
 use crate::input::paste::leading_number;
-use crate::problem::Result;
 use crate::profile::Profile;
 
 pub fn detect(head: &Head) -> Detection {

@@ -3,12 +3,12 @@
 use memchr::memmem;
 
 use super::{Place, Said, numbered, split_last, split_number, unwrapped};
-use crate::encoding::decode;
+use crate::base::encoding::decode;
+use crate::base::problem::Result;
 use crate::format::Detection;
 use crate::format::Input;
 use crate::input::Head;
 use crate::input::paste::leading_number;
-use crate::problem::Result;
 use crate::profile::Profile;
 
 pub fn detect(head: &Head) -> Detection {

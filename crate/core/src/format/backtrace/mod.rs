@@ -9,11 +9,11 @@ pub mod gdb;
 use memchr::memmem;
 
 use super::{Input, no_samples};
-use crate::encoding::decode;
+use crate::base::encoding::decode;
+use crate::base::limits;
+use crate::base::problem::{Problem, Result};
 use crate::input::paste::{leading_number, without_margin};
 use crate::input::{Head, Line, Skipped};
-use crate::limits;
-use crate::problem::{Problem, Result};
 use crate::profile::{Builder, ContextId, Frame, Function, Metric, Profile, StringId};
 
 /// What a line says, in either tool's words.

@@ -2,13 +2,13 @@
 
 use super::records::Records;
 use super::symbolized;
+use crate::base::limits;
+use crate::base::path::base_name;
+use crate::base::problem::{Kind, Place, Problem, Result};
 use crate::format::Detection;
 use crate::format::Input;
 use crate::format::mappings::{MapText, Mappings};
 use crate::input::{Head, Stream};
-use crate::limits;
-use crate::path::base_name;
-use crate::problem::{Kind, Place, Problem, Result};
 use crate::profile::{Builder, Certainty, Metric, Profile, Trim};
 
 pub fn detect(head: &Head) -> Detection {
@@ -144,7 +144,7 @@ fn read_map(input: &mut Input, map: &mut MapText, builder: &mut Builder) -> Resu
         strange += u64::from(!map.add(line.text, builder) && !line.text.is_empty() && line.terminated);
     }
     if strange > 0 {
-        let what = format!("{} of the memory map skipped", crate::problem::plural(strange, "line"));
+        let what = format!("{} of the memory map skipped", crate::base::problem::plural(strange, "line"));
         builder.notice(
             Problem::new(what).remedy("If two profiles were joined into this file, open them separately."),
         );

@@ -1,12 +1,12 @@
 //! The heap profile: text, with objects and bytes in use and ever allocated for each stack.
 
 use super::records::Records;
-use crate::encoding::decode;
+use crate::base::encoding::decode;
+use crate::base::problem::{Kind, Place, Problem, Result};
 use crate::format::Detection;
 use crate::format::Input;
 use crate::format::mappings::MapText;
 use crate::input::{Head, Line, Skipped};
-use crate::problem::{Kind, Place, Problem, Result};
 use crate::profile::{Builder, Certainty, Metric, Profile, Trim};
 
 /// In the order of a record's counts.
@@ -109,7 +109,8 @@ impl Stacks {
             // This older kind states twice the rate.
             ("heap", Ok(rate)) => rate / 2,
             _ => {
-                let what = format!("`{}` is no known kind of heap profile", crate::problem::excerpt(&kind));
+                let what =
+                    format!("`{}` is no known kind of heap profile", crate::base::problem::excerpt(&kind));
                 return Err(line
                     .problem(what)
                     .remedy("Without the kind, the counts cannot be scaled. Copy the file again."));
@@ -133,7 +134,7 @@ impl Stacks {
                 return Ok(false);
             };
             self.addresses.push(address);
-            crate::limits::check_depth(self.addresses.len())?;
+            crate::base::limits::check_depth(self.addresses.len())?;
         }
         let mut costs = [0; 4];
         for (pair, sampled) in self.sampled_objects.iter_mut().enumerate() {

@@ -1,7 +1,7 @@
 //! Stacks of bare addresses, added up while the memory map that follows them is still to come.
 
+use crate::base::problem::{Problem, Result, plural};
 use crate::format::mappings::{MapText, Mappings};
-use crate::problem::{Problem, Result, plural};
 use crate::profile::{Builder, Column, ContextId, Lookup, Node, SampleId, StackId, Tree};
 
 /// An address, and the stack of the return addresses above it.

@@ -5,10 +5,10 @@
 use hashbrown::HashMap;
 
 use super::cpu::{self, End, Layout};
-use crate::encoding::decode;
+use crate::base::encoding::decode;
+use crate::base::problem::{Kind, Problem, Result};
 use crate::format::Input;
 use crate::input::{Head, Skipped};
-use crate::problem::{Kind, Problem, Result};
 use crate::profile::{Address, Builder, Frame, FrameId, Function, Metric, Profile, VirtualAddress};
 
 pub fn detect(head: &Head) -> bool {

@@ -1,6 +1,6 @@
 use super::symbolized::inlined_names;
+use crate::base::problem::Kind;
 use crate::format::testing::{folded_lines, read_text, try_read};
-use crate::problem::Kind;
 
 const MAP: &str = "1000-2000 r-xp 00003000 08:01 7 /bin/my app (deleted)\n\
                    2000-3000 rw-p 00004000 08:01 7 /bin/my app (deleted)\n\

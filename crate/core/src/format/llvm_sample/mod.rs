@@ -10,8 +10,8 @@ use std::sync::Arc;
 use self::program::Program;
 use self::tree::Tree;
 use super::Output;
+use crate::base::problem::{Problem, Result};
 use crate::binary::{Binaries, Binary, Flow, Listing};
-use crate::problem::{Problem, Result};
 use crate::profile::{Column, LocationId, ModuleId, Profile, Span, Symbols, Trace};
 
 const LONGEST_INSTRUCTION: u64 = 15;

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
+use crate::base::sort::SharedSort;
 use crate::binary::Binary;
 use crate::profile::VirtualAddress;
-use crate::sort::SharedSort;
 
 /// A line, counted from the first of its function, and which of the blocks on that line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

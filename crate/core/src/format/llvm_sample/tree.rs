@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use super::program::{Origin, Place};
-use crate::harmless::one_line;
-use crate::sort::SharedSort;
+use crate::base::escape::one_line;
+use crate::base::sort::SharedSort;
 
 /// Compilers make these up, and cannot use a profile of them.
 const INITIALIZERS: [&str; 2] = ["__cxx_global_var_init", "__tls_init"];

@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 use crate::profile::{Address, Builder, Counts, Location, LocationId, ModuleId, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,6 +1,6 @@
 //! The metrics of a recording: `samples`, and one for each event, in periods.
 
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 use crate::profile::{Builder, Certainty, Metric, SampleId};
 
 /// Event `i` is metric `i + 1`.

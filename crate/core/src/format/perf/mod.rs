@@ -1,8 +1,11 @@
 //! What perf's three outputs have in common: events, threads and memory mappings.
 
 mod branch_stacks;
+pub mod branches;
+pub mod data;
 mod events;
 mod mappings;
+pub mod script;
 mod threads;
 
 use serde::{Deserialize, Serialize};
@@ -11,7 +14,7 @@ pub use self::branch_stacks::{BranchRecord, BranchStack, BranchStacks};
 pub use self::events::Events;
 pub use self::mappings::{KERNEL, MappedFile, Mapping, Processes, is_jit_map};
 pub use self::threads::Threads;
-use crate::path::base_name;
+use crate::base::path::base_name;
 use crate::profile::{Builder, Function, FunctionId, ModuleId, StackId};
 
 /// Stands in for the stack of a sample that has no address, so that totals agree with perf's.

@@ -2,10 +2,10 @@
 
 use hashbrown::HashMap;
 
-use crate::encoding::decode;
-use crate::limits::THREAD_NAME_BYTES;
+use crate::base::encoding::decode;
+use crate::base::limits::THREAD_NAME_BYTES;
+use crate::base::sort::SharedSort;
 use crate::profile::{Builder, ContextId};
-use crate::sort::SharedSort;
 
 #[derive(Default)]
 pub struct Threads(HashMap<i32, Thread>);

@@ -6,9 +6,9 @@ use prost::Message;
 
 use super::messages::{Function, Location, Mapping, ValueType, field};
 use super::wire::{Fault, Value, for_each_number, next_field};
+use crate::base::limits;
+use crate::base::problem::{Place, Problem, Result, plural};
 use crate::input::Stream;
-use crate::limits;
-use crate::problem::{Place, Problem, Result, plural};
 use crate::profile::{Builder, StringId};
 
 /// Samples wait in pieces of this size, each freed once its stacks are built.

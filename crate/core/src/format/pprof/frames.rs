@@ -6,8 +6,8 @@ use hashbrown::HashMap;
 
 use super::fields::{Fields, damaged};
 use super::messages::{self, Location, Mapping};
-use crate::demangle::demangle;
-use crate::problem::Result;
+use crate::base::demangle::demangle;
+use crate::base::problem::Result;
 use crate::profile::{
     Address, Builder, FileOffset, Frame, FrameId, Function, ModuleId, StringId, VirtualAddress,
 };

@@ -1,7 +1,7 @@
 //! Sample types as metrics.
 
 use super::fields::{Fields, damaged};
-use crate::problem::Result;
+use crate::base::problem::Result;
 use crate::profile::{Builder, Certainty, Metric, Profile};
 
 pub fn add(fields: &Fields, builder: &mut Builder) -> Result<()> {

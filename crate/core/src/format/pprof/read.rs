@@ -3,9 +3,9 @@
 use super::fields::{Fields, truncated};
 use super::frames::Frames;
 use super::{metrics, samples};
+use crate::base::limits;
+use crate::base::problem::Result;
 use crate::format::Input;
-use crate::limits;
-use crate::problem::Result;
 use crate::profile::{Builder, Profile, Trim};
 
 pub fn read(input: &mut Input) -> Result<Profile> {

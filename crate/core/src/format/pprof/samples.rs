@@ -7,8 +7,8 @@ use super::fields::{StringTable, damaged, decode, malformed};
 use super::frames::Frames;
 use super::messages::{Label, Sample};
 use super::wire::{Value, for_each_number, next_field};
-use crate::limits;
-use crate::problem::{Result, plural};
+use crate::base::limits;
+use crate::base::problem::{Result, plural};
 use crate::profile::{Builder, ContextId, StringId};
 
 /// `pieces` hold whole sample fields. `most_frames` bounds the work that inlined frames can multiply.
@@ -23,7 +23,7 @@ pub fn add(
     let mut contexts = HashMap::<Vec<Label>, _>::from([(Vec::new(), ContextId::NONE)]);
     for piece in pieces {
         let mut rest = piece.as_slice();
-        crate::tuning::repeat(|| {
+        crate::base::tuning::repeat(|| {
             let Ok(Some((_, Value::Bytes(bytes)))) = next_field(&mut rest) else { return Ok(false) };
             decode_sample(bytes, &mut sample)?;
             let (values, types) = (sample.values.len(), builder.profile.metrics.len());

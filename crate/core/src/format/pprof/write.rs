@@ -10,8 +10,8 @@ use prost::Message;
 use super::THREAD_LABEL;
 use super::messages::{Function, Label, Line, Location, Mapping, Sample, ValueType, field};
 use super::wire::{put_bytes, put_number};
+use crate::base::problem::Result;
 use crate::format::Output;
-use crate::problem::Result;
 use crate::profile::{
     Address, Column, ContextId, FrameId, Id, Lookup, ModuleId, Profile, SampleId, StackId, StringId, Tree,
     Trim, id,

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub(super) use self::page::{embedded, is_page};
 pub(super) use self::read::read;
 pub use self::write::Saver;
-use crate::problem::Problem;
+use crate::base::problem::Problem;
 use crate::profile::Profile;
 
 /// As in PNG, the first byte is no text, and the line ends show a transfer that took it for text.

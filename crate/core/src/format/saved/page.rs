@@ -7,8 +7,8 @@ use base64::read::DecoderReader;
 use memchr::memmem::find;
 
 use super::damaged;
+use crate::base::problem::{Kind, Problem, Result};
 use crate::input::{HEAD_BYTES, Stream};
-use crate::problem::{Kind, Problem, Result};
 
 const PLACE: &[u8] = b"<!--files-->";
 const ELEMENT: &[u8] = br#"<script type="application/x-profscope" id="report">"#;

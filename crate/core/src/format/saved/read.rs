@@ -6,9 +6,9 @@ use prost::encoding::decode_varint;
 use super::schema::{self, kind};
 use super::tables::Tables;
 use super::{SIGNATURE, Saved, SavedRun, VERSION, damaged};
+use crate::base::limits;
+use crate::base::problem::{Details, Kind, Place, Problem, Result};
 use crate::input::{Compression, Expansion, Stream, Unpacker};
-use crate::limits;
-use crate::problem::{Details, Kind, Place, Problem, Result};
 use crate::profile::{Builder, Certainty, FunctionId, Header, Id, Metric, Trim};
 
 /// `outermost`: the bytes of `stream` did not come out of a decompressor.

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::limits;
+use crate::base::limits;
 
 /// The field number that a record has in the stream. Tables belong to the `Run` before them, may come
 /// in several pieces, and refer only to rows that came earlier.

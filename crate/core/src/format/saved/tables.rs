@@ -3,7 +3,7 @@
 use super::damaged;
 use super::read::decode;
 use super::schema::{self, kind};
-use crate::problem::Result;
+use crate::base::problem::Result;
 use crate::profile::{
     Address, Bounds, Breakdown, Builder, Call, Column, ContextId, Counts, FileOffset, Frame, FrameId,
     Function, FunctionId, Location, LocationId, ModuleId, Position, Profile, SampleId, Span, StackId,

@@ -9,10 +9,10 @@ use flate2::write::GzEncoder;
 
 use super::schema::{self, kind};
 use super::{SIGNATURE, Saved, Saver};
-use crate::file::File;
+use crate::base::file::File;
+use crate::base::problem::{Kind, Result};
 use crate::format::testing::{folded_lines, read_text};
 use crate::format::{Content, ReadOptions, open};
-use crate::problem::{Kind, Result};
 
 const STACKS: [&str; 2] = ["main;emit 4", "main;parse 3"];
 const HEAD: usize = SIGNATURE.len() + 2;

@@ -9,8 +9,8 @@ use prost::encoding::encode_varint;
 
 use super::schema::{self, kind};
 use super::{SIGNATURE, VERSION};
-use crate::limits;
-use crate::problem::{Kind, Place, Problem, Result};
+use crate::base::limits;
+use crate::base::problem::{Kind, Place, Problem, Result};
 use crate::profile::{
     Address, Certainty, Costs, Id, Metric, Module, Position, Profile, Spans, Symbols, Trace, Trim,
 };

@@ -2,12 +2,12 @@
 
 use hashbrown::HashMap;
 
-use crate::encoding::decode;
+use crate::base::encoding::decode;
+use crate::base::limits::{DECIMALS, check_depth};
+use crate::base::problem::{Problem, Result, excerpt};
 use crate::format::{Input, no_samples};
 use crate::input::decimal::{Decimal, rounding_notice};
 use crate::input::json::{self, Json, SAVE_AGAIN};
-use crate::limits::{DECIMALS, check_depth};
-use crate::problem::{Problem, Result, excerpt};
 use crate::profile::{
     Builder, Certainty, Column, Frame, FrameId, Function, Lookup, Metric, Profile, SampleId, StackId,
     StringId, Tree,

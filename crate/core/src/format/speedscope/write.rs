@@ -3,10 +3,10 @@
 use std::io::Write;
 
 use super::SCHEMA;
+use crate::base::problem::{Problem, Result};
+use crate::base::sort::SharedSort;
 use crate::format::Output;
-use crate::problem::{Problem, Result};
 use crate::profile::{Column, FunctionId, Id, Profile, SampleId, StringId};
-use crate::sort::SharedSort;
 
 const UNITS: [&str; 5] = ["nanoseconds", "microseconds", "milliseconds", "seconds", "bytes"];
 

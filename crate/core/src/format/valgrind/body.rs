@@ -3,7 +3,7 @@
 use super::UNKNOWN;
 use super::names::Names;
 use super::row::{Cursor, Fault, Layout, Positions, add_to, plain_row};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 use crate::profile::{
     Address, Breakdown, Builder, Call, Column, ContextId, Frame, Function, FunctionId, ModuleId, Position,
     StringId, VirtualAddress,

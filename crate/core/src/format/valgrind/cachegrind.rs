@@ -3,10 +3,10 @@
 use super::columns::{Columns, file_of, is_from_valgrind, or_unknown};
 use super::names::split_id;
 use super::{Dialect, dialect};
+use crate::base::problem::Result;
 use crate::format::Detection;
 use crate::format::Output;
 use crate::input::Head;
-use crate::problem::Result;
 use crate::profile::{Profile, Rows};
 
 pub fn detect(head: &Head) -> Detection {

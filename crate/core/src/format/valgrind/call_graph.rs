@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use crate::problem::Result;
+use crate::base::problem::Result;
 use crate::profile::{Builder, Call, Column, ContextId, Frame, FunctionId, Profile, StackId, Transplant};
 
 /// `profile` with no contexts, self costs on stacks of depth one, and an edge for each call.

@@ -8,10 +8,10 @@ use hashbrown::HashMap;
 use super::columns::{Columns, event_name, file_of, or_unknown};
 use super::events::unit_in;
 use super::{CALLGRIND_MARK, Dialect, UNCOUNTED, call_graph, dialect};
+use crate::base::problem::{Problem, Result};
 use crate::format::Detection;
 use crate::format::Output;
 use crate::input::Head;
-use crate::problem::{Problem, Result};
 use crate::profile::{CallId, ContextId, FrameId, FunctionId, Metric, Position, Profile, Rows, SampleId};
 
 pub fn detect(head: &Head) -> Detection {

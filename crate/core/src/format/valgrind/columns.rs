@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use super::row::add_to;
 use super::{UNKNOWN, digits};
+use crate::base::escape::one_line;
+use crate::base::problem::Result;
+use crate::base::sort::SharedSort;
 use crate::format::Output;
-use crate::harmless::one_line;
-use crate::problem::Result;
 use crate::profile::{FrameId, Metric, Profile};
-use crate::sort::SharedSort;
 
 /// Rows are gathered to this size, so that each does not cost a call through the output.
 const BATCH_BYTES: usize = 64 << 10;

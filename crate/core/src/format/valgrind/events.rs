@@ -2,8 +2,8 @@
 
 use hashbrown::HashMap;
 
-use crate::limits;
-use crate::problem::{Problem, Result, excerpt};
+use crate::base::limits;
+use crate::base::problem::{Problem, Result, excerpt};
 use crate::profile::{Breakdown, Builder, Certainty, Metric};
 
 /// What Valgrind counts by simulation. Time, and the events of other programs, vary from run to run.

@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 use crate::profile::{Builder, StringId};
 
 /// The ids of one kind of name: objects, files or functions.

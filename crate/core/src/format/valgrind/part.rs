@@ -1,6 +1,6 @@
 //! One dump or run within a file, and how to tell that it is whole.
 
-use crate::problem::{Kind, Place, Problem};
+use crate::base::problem::{Kind, Place, Problem};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Creator {

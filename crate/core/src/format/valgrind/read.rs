@@ -5,12 +5,12 @@ use super::events::Events;
 use super::part::{Closing, Creator, Part, Stated, truncated};
 use super::row::{Cursor, Fault, Layout};
 use super::{CALLGRIND_MARK, Syntax, UNCOUNTED, call_graph};
-use crate::encoding::decode;
+use crate::base::encoding::decode;
+use crate::base::problem::{Place, Problem, Result, plural};
+use crate::base::tuning::repeat;
 use crate::format::Input;
 use crate::input::{Line, Skipped};
-use crate::problem::{Place, Problem, Result, plural};
 use crate::profile::Profile;
-use crate::tuning::repeat;
 
 pub fn read(input: &mut Input) -> Result<Profile> {
     let mut reader = Reader::new(!input.options.functions_only);

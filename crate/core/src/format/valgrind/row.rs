@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::digits;
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 /// The value in each column that `positions:` lists.
 pub type Positions = [u64; 3];

@@ -1,6 +1,6 @@
+use crate::base::problem::Kind;
 use crate::format::ReadOptions;
 use crate::format::testing::{read_text, try_read, try_read_with, written};
-use crate::problem::Kind;
 use crate::profile::{Certainty, Profile};
 
 /// The self costs as Cachegrind's lines, without header and summary.

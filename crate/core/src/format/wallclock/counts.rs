@@ -1,7 +1,7 @@
 //! From percentages back to samples.
 
 use super::text::{Thread, WHOLE};
-use crate::sort::SharedSort;
+use crate::base::sort::SharedSort;
 
 /// Up to this many samples, two decimals of a percentage tell every count apart.
 pub const EXACT_SAMPLES: u64 = WHOLE as u64;

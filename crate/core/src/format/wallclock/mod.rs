@@ -13,10 +13,10 @@ mod text;
 use self::counts::{Counts, EXACT_SAMPLES, Parents};
 use self::text::{Row, Thread};
 use super::{Input, no_samples};
+use crate::base::limits;
+use crate::base::problem::{Kind, Problem, Result, plural};
 use crate::format::Detection;
 use crate::input::{Head, Skipped};
-use crate::limits;
-use crate::problem::{Kind, Problem, Result, plural};
 use crate::profile::{Builder, Metric, Profile};
 
 const UNNAMED: &str = "???";

@@ -6,8 +6,8 @@ use super::Work;
 use super::counts::{Counts, Parents};
 use super::runs::{Family, Run, runs};
 use super::text::Thread;
-use crate::problem::Result;
-use crate::sort::SharedSort;
+use crate::base::problem::Result;
+use crate::base::sort::SharedSort;
 
 #[derive(Default)]
 pub struct Rebuilt {

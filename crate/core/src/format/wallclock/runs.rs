@@ -11,7 +11,7 @@ use hashbrown::HashMap;
 use super::Work;
 use super::counts::Counts;
 use super::text::Thread;
-use crate::problem::Result;
+use crate::base::problem::Result;
 
 pub struct Run {
     /// `None` for the thread itself.

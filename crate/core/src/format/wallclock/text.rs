@@ -1,10 +1,10 @@
 //! The lines of a printed tree, picked out of whatever surrounds them.
 
-use crate::encoding::decode;
+use crate::base::encoding::decode;
+use crate::base::problem::Result;
 use crate::format::Input;
 use crate::input::Skipped;
 use crate::input::paste::{leading_number, without_margin};
-use crate::problem::Result;
 use crate::profile::Builder;
 
 /// A percentage in hundredths, as it is printed.

@@ -6,11 +6,11 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::{Expansion, damaged, truncated};
-use crate::encoding::decode;
-use crate::file::File;
+use crate::base::encoding::decode;
+use crate::base::file::File;
+use crate::base::limits;
+use crate::base::problem::{Problem, Result, excerpt};
 use crate::input::Stream;
-use crate::limits;
-use crate::problem::{Problem, Result, excerpt};
 
 const TAR_BLOCK: u64 = 512;
 const TAR: &str = "tar archive";

@@ -9,9 +9,9 @@ use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 use super::{Expansion, damaged, truncated};
+use crate::base::limits::{self, EXPANSION_RATIO, STRONG_EXPANSION_RATIO, WINDOW_BYTES};
+use crate::base::problem::Problem;
 use crate::input::Stream;
-use crate::limits::{self, EXPANSION_RATIO, STRONG_EXPANSION_RATIO, WINDOW_BYTES};
-use crate::problem::Problem;
 
 #[derive(Clone, Copy)]
 pub enum Compression {

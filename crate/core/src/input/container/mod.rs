@@ -7,8 +7,8 @@ use std::cell::Cell;
 
 pub use self::archive::Archive;
 pub use self::compressed::{Compression, Unpacker};
-use crate::limits::EXPANSION_FREE_BYTES;
-use crate::problem::{Kind, Problem, Result};
+use crate::base::limits::EXPANSION_FREE_BYTES;
+use crate::base::problem::{Kind, Problem, Result};
 
 /// How far one file has grown, over all its layers. It is judged against the bytes used so far and
 /// not the file's size, so that a large bomb is refused as quickly as a small one.
@@ -55,7 +55,7 @@ fn truncated(container: &str) -> Problem {
 }
 
 fn damaged(container: &str, cause: impl std::fmt::Display) -> Problem {
-    let cause = crate::problem::excerpt(&cause.to_string());
+    let cause = crate::base::problem::excerpt(&cause.to_string());
     Problem::new(format!("the {container} is damaged: {cause}")).remedy(FETCH_AGAIN)
 }
 
@@ -69,7 +69,7 @@ mod tests {
             ("a bomb may not", 100 << 10, 300 << 20, false),
         ] {
             let expansion = super::Expansion::default();
-            expansion.reach(packed, crate::limits::EXPANSION_RATIO);
+            expansion.reach(packed, crate::base::limits::EXPANSION_RATIO);
             assert_eq!(expansion.foresee(unpacked).is_ok(), allowed, "{case}");
         }
     }

@@ -1,9 +1,9 @@
 //! `Copyright 2024` and `$ head -n 20` are folded stacks. Such lines are counted, and pointed out if they look out of place.
 
 use super::wrapping::is_wrapping;
-use crate::problem::{Problem, excerpt_of};
+use crate::base::problem::{Problem, excerpt_of};
+use crate::base::sort::SharedSort;
 use crate::profile::{Builder, Profile};
-use crate::sort::SharedSort;
 
 const EXAMPLES: usize = 3;
 

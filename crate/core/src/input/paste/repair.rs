@@ -9,8 +9,8 @@ use memchr::memmem::find;
 
 use super::margin::leading_number;
 use super::wrapping::is_fence;
+use crate::base::problem::Problem;
 use crate::input::{Head, Stream};
-use crate::problem::Problem;
 
 const SAMPLE_LINES: usize = 400;
 /// Fewer lines prove nothing: a name may hold anything.

@@ -1,6 +1,6 @@
 //! Lines that come with a pasted profile and belong to no format.
 
-use crate::problem::{Problem, excerpt_of, plural};
+use crate::base::problem::{Problem, excerpt_of, plural};
 
 const EXAMPLES: usize = 3;
 

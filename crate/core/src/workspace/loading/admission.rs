@@ -2,10 +2,10 @@
 
 use super::SideLoading;
 use super::origin::Standing;
-use crate::problem::{Problem, plural};
-use crate::sort::SharedSort;
+use crate::base::problem::{Problem, plural};
+use crate::base::sort::SharedSort;
+use crate::view::api::{ItemId, Side};
 use crate::workspace::Workspace;
-use crate::workspace::api::{ItemId, Side};
 use crate::workspace::items::{ShelvedRun, TakenRun};
 
 const EXAMPLES: usize = 5;
@@ -93,7 +93,7 @@ impl Workspace {
     }
 
     /// One notice for all the profiles of `side` that were found and do not count.
-    pub(super) fn left_out(&self, side: Side) -> Option<Problem> {
+    pub(crate) fn left_out(&self, side: Side) -> Option<Problem> {
         let loading = &self.loading[side.index()];
         let on_shelf = self.runs_of(side).filter_map(ShelvedRun::reason_for_leaving_out);
         let damaged =
@@ -105,7 +105,7 @@ impl Workspace {
     }
 
     /// Says which found profiles were added to a named one. Their folder may have been meant for its sources.
-    pub(super) fn joined(&self, side: Side) -> Option<Problem> {
+    pub(crate) fn joined(&self, side: Side) -> Option<Problem> {
         let loading = &self.loading[side.index()];
         let mut standings = self.runs_of(side).filter_map(|run| Some(run.applicant.as_ref()?.standing));
         let has_named = loading.taken.has_named() || standings.any(|standing| standing == Standing::Named);
@@ -116,7 +116,7 @@ impl Workspace {
     }
 
     /// The paths of the runs of `side` that count and were not named.
-    pub(super) fn unnamed_paths(&self, side: Side) -> impl Iterator<Item = &str> {
+    pub(crate) fn unnamed_paths(&self, side: Side) -> impl Iterator<Item = &str> {
         let taken = self.loading[side.index()].taken_totals.iter().map(|(path, _)| path.as_str());
         let on_shelf = self.runs_of(side).filter(|run| run.included && run.standing() != Standing::Named);
         taken.chain(on_shelf.map(|run| run.shown.path.as_str()))
@@ -124,11 +124,7 @@ impl Workspace {
 
     /// Signs that the sum of the runs of `side` is not what the user means. Of those on the shelf,
     /// only the ones that are shown together are judged.
-    pub(in super::super) fn doubtful_sums(
-        &self,
-        side: Side,
-        is_shown: &dyn Fn(ItemId) -> bool,
-    ) -> Vec<Problem> {
+    pub(crate) fn doubtful_sums(&self, side: Side, is_shown: &dyn Fn(ItemId) -> bool) -> Vec<Problem> {
         let loading = &self.loading[side.index()];
         let counted = || self.runs_of(side).filter(|run| run.included && is_shown(run.item));
         let mut panel = loading.taken.clone();

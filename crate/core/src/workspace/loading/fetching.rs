@@ -3,8 +3,8 @@
 //! It gives the others by a handle. A file that changes on disk can no longer be read, and rebuilding is
 //! what users do next, so the page copies each file that is asked for here.
 
-use crate::file::File;
-use crate::problem::Result;
+use crate::base::file::File;
+use crate::base::problem::Result;
 use crate::workspace::Workspace;
 
 impl Workspace {

@@ -23,13 +23,13 @@ use self::origin::{Origin, Standing};
 use self::panel::{Applicant, Damaged, DataFiles, Panel};
 pub use self::passed::{PassedFiles, SecondLook, counted};
 use super::Workspace;
-use super::api::{ItemId, Restored, Side};
+use crate::base::path::base_name;
+use crate::base::problem::{Problem, Result};
 use crate::binary::Role;
 use crate::format::{Content, Opened};
-use crate::path::base_name;
-use crate::problem::{Problem, Result};
 use crate::profile::Profile;
 use crate::resolve::Provenance;
+use crate::view::api::{ItemId, Restored, Side};
 
 #[derive(Default)]
 pub struct Added {

@@ -1,6 +1,6 @@
 //! A file of a drop, and what follows from how it was given.
 
-use crate::file::File;
+use crate::base::file::File;
 use crate::format::{self, Format, ReadOptions, Reason};
 use crate::input::names;
 
@@ -52,21 +52,21 @@ impl Origin {
     }
 
     /// Whether the user named what was found at `path`, and not a folder or an archive around it.
-    pub(super) fn names(&self, path: &str) -> bool {
+    pub(crate) fn names(&self, path: &str) -> bool {
         self.folder.is_none() && path == self.file.path
     }
 
     /// The folder or archive that the user gave.
-    pub(super) fn root(&self) -> &str {
+    pub(crate) fn root(&self) -> &str {
         self.folder.as_deref().unwrap_or(&self.file.path)
     }
 
     /// The handle, if `file` is this very file and not something unpacked from it.
-    pub(super) fn handle_of(&self, file: &File) -> Option<u32> {
+    pub(crate) fn handle_of(&self, file: &File) -> Option<u32> {
         self.handle.filter(|_| file.is_same(&self.file))
     }
 
-    pub(super) fn standing_of(&self, path: &str) -> Standing {
+    pub(crate) fn standing_of(&self, path: &str) -> Standing {
         if self.names(path) {
             Standing::Named
         } else if self.second_look == Some(Reason::Guess) {
@@ -85,7 +85,7 @@ impl Origin {
     }
 
     /// `path` is that of this file, or of a member of it.
-    pub(super) fn turn_of(&self, path: &str) -> Turn {
+    pub(crate) fn turn_of(&self, path: &str) -> Turn {
         let is_data = names::is_project_data(path, self.root());
         if !format::needs_bytes(path, ReadOptions { folder: Some(self.root()), ..self.options() }) {
             Turn::Never

@@ -9,9 +9,9 @@ use hashbrown::HashMap;
 
 use super::origin::{Origin, Standing, Turn};
 use super::program::{Difference, Program};
-use crate::problem::Problem;
+use crate::base::problem::Problem;
 use crate::profile::Profile;
-use crate::workspace::api::ItemId;
+use crate::view::api::ItemId;
 
 const PART_OF_THE_PROJECT: &str = "it seems to be the project's own data";
 

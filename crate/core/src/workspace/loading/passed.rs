@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use hashbrown::HashMap;
 
 use super::origin::{Origin, Standing};
+use crate::base::path::folder;
+use crate::base::problem::Problem;
 use crate::format::{Content, Passed, Reason};
-use crate::path::folder;
-use crate::problem::Problem;
+use crate::view::api::Side;
+use crate::view::units::grouped;
 use crate::workspace::Workspace;
-use crate::workspace::api::Side;
-use crate::workspace::units::grouped;
 
 const EXAMPLES: usize = 3;
 
@@ -47,7 +47,7 @@ pub struct SecondLook {
 
 impl PassedFiles {
     /// Takes note of one thing that came out of `origin`. `content` is absent for an error.
-    pub(super) fn note(&mut self, origin: &Origin, path: &str, content: Option<&Content>) {
+    pub(crate) fn note(&mut self, origin: &Origin, path: &str, content: Option<&Content>) {
         let tally = self.drops.entry(origin.drop).or_default();
         let Some(Content::PassedOver { passed, text }) = content else {
             tally.has_use = true;
@@ -191,7 +191,7 @@ impl Workspace {
 
     /// Of the files that may hide a profile, these name only those that lie beside the runs of a folder, or
     /// all if there is no run. Every tree has some, and they would be named on every call.
-    pub(super) fn passed_over_notices(&self, side: Side) -> Vec<Problem> {
+    pub(crate) fn passed_over_notices(&self, side: Side) -> Vec<Problem> {
         let loading = &self.loading[side.index()];
         let run_folders: BTreeSet<_> = self.unnamed_paths(side).map(folder).collect();
         let has_no_run = self.runs_of(side).next().is_none();

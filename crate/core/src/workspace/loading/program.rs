@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::analysis::names::is_system_code;
-use crate::path::base_name;
+use crate::base::names::is_system_code;
+use crate::base::path::base_name;
 use crate::profile::{Column, FunctionId, Metric, Module, Profile};
 
 /// A program is known by this many of its functions.

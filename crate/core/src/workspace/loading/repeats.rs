@@ -7,15 +7,15 @@ use std::rc::Rc;
 
 use super::origin::Standing;
 use super::panel::Applicant;
-use crate::path::{components_upward, one_ends_the_other};
+use crate::base::path::{components_upward, one_ends_the_other};
 use crate::profile::Profile;
+use crate::view::api::ItemId;
 use crate::workspace::Workspace;
-use crate::workspace::api::ItemId;
 use crate::workspace::items::ShelvedRun;
 
 impl Workspace {
     /// Puts `run` on the shelf unless it is there already, and gives the item that stands for it.
-    pub(in super::super) fn shelve_once(&mut self, mut run: ShelvedRun) -> ItemId {
+    pub(crate) fn shelve_once(&mut self, mut run: ShelvedRun) -> ItemId {
         self.forget_analysis();
         let item = run.item;
         if !self.keeps_files_once {
@@ -37,7 +37,7 @@ impl Workspace {
     }
 
     /// Puts back the run that `item` replaced, beside it.
-    pub(in super::super) fn keep_both(&mut self, item: ItemId) {
+    pub(crate) fn keep_both(&mut self, item: ItemId) {
         let Some(index) = self.runs.iter().position(|run| run.item == item) else { return };
         if let Some(mut old) = self.runs[index].replaced.take() {
             old.shown.side = self.runs[index].shown.side;
@@ -47,7 +47,7 @@ impl Workspace {
     }
 
     /// After runs were moved: removes those of `moved` that their new side has already.
-    pub(in super::super) fn remove_repeats(&mut self, moved: &[ItemId]) {
+    pub(crate) fn remove_repeats(&mut self, moved: &[ItemId]) {
         for &item in moved {
             let Some(run) = self.runs.iter().find(|run| run.item == item) else { continue };
             let has_stayed = |old: &&ShelvedRun| !moved.contains(&old.item);

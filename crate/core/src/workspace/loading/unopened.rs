@@ -2,10 +2,10 @@
 
 use super::origin::{Origin, Standing};
 use super::panel::FEW_DATA_FILES;
+use crate::base::problem::Problem;
 use crate::format::{self, Content, Opened, Passed, Reason};
-use crate::problem::Problem;
+use crate::view::api::Side;
 use crate::workspace::Workspace;
-use crate::workspace::api::Side;
 
 impl Workspace {
     /// Adds a file whose turn is never. Its bytes need not be there.

@@ -7,11 +7,11 @@ use md5::{Digest, Md5};
 
 use super::{SourceFile, agreed_text};
 use crate::analysis::run::Run;
-use crate::problem::plural;
+use crate::base::problem::plural;
 use crate::profile::{Profile, StringId};
+use crate::view::api::{ItemId, Side};
+use crate::view::labels::shown;
 use crate::workspace::Workspace;
-use crate::workspace::api::{ItemId, Side};
-use crate::workspace::subjects::shown;
 
 /// A source file that does not fit the runs of a side.
 pub struct Misfit {
@@ -30,7 +30,7 @@ struct Evidence<'a> {
 }
 
 impl Workspace {
-    pub(in super::super) fn misfit_sources(&self) -> &[Misfit] {
+    pub(crate) fn misfit_sources(&self) -> &[Misfit] {
         self.misfit_sources.get_or_init(|| {
             let ticked = self.runs.iter().filter(|run| run.included && !self.sources.is_empty());
             let runs: Vec<_> = ticked.map(|run| run.shown.clone()).collect();

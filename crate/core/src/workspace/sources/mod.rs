@@ -8,15 +8,15 @@ use std::rc::Rc;
 
 pub use self::fit::Misfit;
 use super::Workspace;
-use super::api::{ItemId, Side};
-use super::subjects::shown;
-use crate::analysis::files::file_of;
+use crate::analysis::pairing::files::file_of;
 use crate::analysis::run::Run;
-use crate::file::File;
-use crate::path::{base_name, common_head, common_tail, components_upward};
-use crate::problem::{Problem, Result};
+use crate::base::file::File;
+use crate::base::path::{base_name, common_head, common_tail, components_upward};
+use crate::base::problem::{Problem, Result};
+use crate::base::{encoding, limits};
 use crate::profile::Column;
-use crate::{encoding, limits};
+use crate::view::api::{ItemId, Side};
+use crate::view::labels::shown;
 
 /// More files than this that fit a path equally well are no choice to put before anyone.
 const LARGEST_TIE: usize = 8;
@@ -128,7 +128,7 @@ impl Sources {
 
 impl Workspace {
     /// The source files that some run has lines in. The rest of a dropped folder is never read.
-    pub(super) fn sources_in_use(&self) -> Vec<&SourceFile> {
+    pub(crate) fn sources_in_use(&self) -> Vec<&SourceFile> {
         if self.sources.is_empty() {
             return Vec::new();
         }

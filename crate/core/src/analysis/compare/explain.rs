@@ -1,0 +1,156 @@
+//! Why a comparison's rows changed: what moved, what was renamed, and what explains the total.
+
+use hashbrown::HashMap;
+
+use crate::analysis::costs::tally::Cost;
+use crate::analysis::pairing::function_index::EntryId;
+use crate::analysis::stacks::measurement::Measurement;
+use crate::analysis::tables::edges::{Edges, Near};
+use crate::analysis::tables::table::{Table, row_of};
+use crate::analysis::terms::Side;
+use crate::base::names::bare_name;
+use crate::base::path::base_name;
+use crate::base::problem::Result;
+use crate::base::sort::SharedSort;
+use crate::profile::Id;
+
+/// Only this many of the largest changes are looked into.
+const EXAMINED: usize = 40;
+/// Two costs are taken for the same if they differ by less than this part.
+const ALIKE: f64 = 0.25;
+/// What explains this part of a change explains most of it.
+pub const MOST: f64 = 0.5;
+/// A subtree stands out if its part of the change passes its part of the cost by this much.
+const DISTINCT: f64 = 0.25;
+
+/// Cost that only moved between a function and its callers, because inlining changed.
+pub struct Move {
+    pub function: EntryId,
+    pub callers: Vec<EntryId>,
+    /// Else it came out of them.
+    pub into_callers: bool,
+}
+
+pub struct Explanation {
+    /// The functions whose self cost really changed, most first.
+    pub changed: Vec<EntryId>,
+    pub moves: Vec<Move>,
+    /// Gone and new functions that look like one.
+    pub renames: Vec<(EntryId, EntryId)>,
+}
+
+impl Explanation {
+    /// `table` is by function, with nothing folded.
+    pub fn new(measurement: &Measurement, table: &Table) -> Result<Self> {
+        let sides = &measurement.sides;
+        let mut changed: Vec<_> =
+            table.costs.own.costs().filter(|(_, cost)| table.own_noise.is_real(cost)).collect();
+        changed.order_by_key(|(_, cost)| std::cmp::Reverse(sides.magnitude(cost)));
+        let changed: Vec<_> = changed.into_iter().map(|(row, _)| EntryId::new(row.index())).collect();
+
+        let facts = Facts { measurement, table };
+        let one_sided: Vec<_> =
+            changed.iter().copied().take(EXAMINED).filter(|&entry| facts.is_one_sided(entry)).collect();
+        let mut callers = HashMap::<EntryId, Vec<(EntryId, Cost)>>::new();
+        if !one_sided.is_empty() {
+            let edges = Edges::new(measurement, sides, Near::callers_of(&one_sided), |pair| {
+                pair.caller != pair.callee
+            })?;
+            for (edge, pair) in edges.pairs.iter() {
+                callers.entry(pair.callee).or_default().push((pair.caller, edges.costs.get(edge)));
+            }
+            callers
+                .values_mut()
+                .for_each(|list| list.order_by(|a, b| sides.weight(&b.1).total_cmp(&sides.weight(&a.1))));
+        }
+        let callers =
+            |entry| callers.get(&entry).into_iter().flatten().map(|&(caller, _)| caller).collect::<Vec<_>>();
+
+        let mut renames = Vec::<(EntryId, EntryId)>::new();
+        for &gone in one_sided.iter().filter(|&&entry| facts.change(entry) < 0.0) {
+            let is_free =
+                |new: &EntryId| facts.change(*new) > 0.0 && renames.iter().all(|pair| pair.1 != *new);
+            let same_caller =
+                |new| !callers(gone).is_empty() && callers(gone).first() == callers(new).first();
+            let likeness = |new| Some((new, facts.likeness(gone, new, same_caller(new))?));
+            let best = one_sided
+                .iter()
+                .copied()
+                .filter(is_free)
+                .filter_map(likeness)
+                .max_by(|a, b| a.1.total_cmp(&b.1));
+            renames.extend(best.map(|(new, _)| (gone, new)));
+        }
+        let unexplained = one_sided
+            .iter()
+            .filter(|&&entry| renames.iter().all(|&(gone, new)| entry != gone && entry != new));
+        let moves = unexplained.filter_map(|&entry| facts.as_move(entry, callers(entry))).collect();
+        Ok(Self { changed, moves, renames })
+    }
+
+    pub fn is_moved(&self, entry: EntryId) -> bool {
+        self.moves.iter().any(|moved| moved.function == entry || moved.callers.contains(&entry))
+            || self.renames.iter().any(|&(gone, new)| entry == gone || entry == new)
+    }
+}
+
+/// The function below which most of the total's change lies, if that is a distinct part of the program.
+/// It explains a change that is spread over many callees.
+pub fn changed_subtree(measurement: &Measurement, table: &Table) -> Option<EntryId> {
+    let (sides, whole) = (&measurement.sides, measurement.total());
+    let change = |cost: &Cost| sides.change(cost).to_f64();
+    let smaller = if change(&whole) > 0.0 { Side::Baseline } else { Side::Candidate };
+    let stands_out = |cost: &Cost| {
+        let explained = change(cost) / change(&whole);
+        let share = sides.value(cost, smaller).to_f64() / sides.value(&whole, smaller).to_f64();
+        explained >= MOST && explained - share >= DISTINCT && table.total_noise.is_real(cost)
+    };
+    // It grows with the change, and shrinks with the unchanged cost that comes along.
+    let focus = |cost: &Cost| change(cost).powi(2) / sides.weight(cost);
+    let own = |row| sides.weight(&table.costs.own.get(row));
+    let candidates = table.costs.total.costs().filter(|(_, cost)| stands_out(cost));
+    let best =
+        candidates.max_by(|a, b| focus(&a.1).total_cmp(&focus(&b.1)).then(own(a.0).total_cmp(&own(b.0))));
+    best.map(|(row, _)| EntryId::new(row.index()))
+}
+
+struct Facts<'a> {
+    measurement: &'a Measurement,
+    table: &'a Table,
+}
+
+impl Facts<'_> {
+    fn change(&self, entry: EntryId) -> f64 {
+        self.measurement.sides.change(&self.table.costs.own.get(row_of(entry))).to_f64()
+    }
+
+    fn is_one_sided(&self, entry: EntryId) -> bool {
+        self.table.costs.total.get(row_of(entry)).sums.contains(&0)
+            && !self.measurement.catalog.entries[entry].unresolved
+    }
+
+    fn as_move(&self, function: EntryId, mut callers: Vec<EntryId>) -> Option<Move> {
+        let change = self.change(function);
+        callers.retain(|&caller| self.change(caller) * change < 0.0);
+        let offset: f64 = callers.iter().map(|&caller| self.change(caller)).sum();
+        ((change + offset).abs() < ALIKE * change.abs()).then_some(Move {
+            function,
+            callers,
+            into_callers: change < 0.0,
+        })
+    }
+
+    /// How much `new` looks like `gone` under another name, if it does at all.
+    fn likeness(&self, gone: EntryId, new: EntryId, same_caller: bool) -> Option<f64> {
+        let catalog = &self.measurement.catalog;
+        let (before, after) = (-self.change(gone), self.change(new));
+        let cost = before.min(after) / before.max(after);
+        let [old_name, new_name] =
+            [gone, new].map(|entry| bare_name(catalog.full_name(entry)).chars().take(80).collect::<String>());
+        let name = crate::analysis::pairing::align::likeness([&old_name, &new_name]);
+        let same_file = base_name(catalog.file(gone)) == base_name(catalog.file(new));
+        let by_name = name >= 0.6 && cost >= 0.4 && (same_caller || same_file);
+        let by_place = same_caller && same_file && cost >= 1.0 - ALIKE;
+        (by_name || by_place).then_some(name + cost)
+    }
+}

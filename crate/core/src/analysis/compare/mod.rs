@@ -1,0 +1,3 @@
+//! What a comparison shows.
+
+pub mod explain;

@@ -1,0 +1,148 @@
+//! Which metric a set of runs is measured in.
+
+use super::noise::Errors;
+use crate::analysis::run::Run;
+use crate::base::problem::{Problem, Result};
+use crate::profile::{Certainty, Metric, Profile, counterpart};
+
+/// What a run counts for when the metric is chosen.
+#[derive(Clone, Copy)]
+pub struct Vote {
+    /// How many recordings it stands for.
+    pub recordings: usize,
+    /// No other run of its side was asked for more plainly.
+    pub leads: bool,
+}
+
+/// The metric that decides which of `runs` can be shown together: `wanted`, or the one that most of the
+/// leading runs have. There is a vote for each run.
+pub fn shared<'a>(runs: &'a [Run], votes: &[Vote], wanted: Option<&str>) -> Option<&'a Metric> {
+    let mut known = Vec::<&Metric>::new();
+    for metric in runs.iter().rev().flat_map(|run| &run.profile.metrics) {
+        if !known.iter().any(|other| (&other.name, &other.unit) == (&metric.name, &metric.unit)) {
+            known.push(metric);
+        }
+    }
+    let support = |metric: &Metric| {
+        let mut leading = 0;
+        let mut all = 0;
+        for (_, vote) in runs.iter().zip(votes).filter(|(run, _)| of(&run.profile, metric).is_some()) {
+            leading += if vote.leads { vote.recordings } else { 0 };
+            all += vote.recordings;
+        }
+        (leading, all)
+    };
+    known
+        .into_iter()
+        .max_by_key(|metric| (Some(metric.name.as_str()) == wanted, support(metric), metric.is_cpu_time()))
+}
+
+/// Metrics that the same runs have.
+pub struct Group<'a> {
+    /// Indexes of those runs.
+    pub runs: Vec<usize>,
+    pub metrics: Vec<&'a Metric>,
+}
+
+/// Every metric of `runs` once, grouped by the runs that have it.
+pub fn groups(runs: &[Run]) -> Vec<Group<'_>> {
+    let mut groups = Vec::<Group>::new();
+    let mut names = hashbrown::HashSet::new();
+    let mut has_cpu_time = false;
+    for run in runs {
+        // Profilers have several names for time on a processor, and all of them are one metric.
+        let had_cpu_time = has_cpu_time;
+        for metric in &run.profile.metrics {
+            has_cpu_time |= metric.is_cpu_time();
+            if (metric.is_cpu_time() && had_cpu_time) || !names.insert(&metric.name) {
+                continue;
+            }
+            let having: Vec<_> =
+                (0..runs.len()).filter(|&run| of(&runs[run].profile, metric).is_some()).collect();
+            match groups.iter_mut().find(|group| group.runs == having) {
+                Some(group) => group.metrics.push(metric),
+                None => groups.push(Group { runs: having, metrics: vec![metric] }),
+            }
+        }
+    }
+    groups
+}
+
+/// The metrics that all of `runs` have, as the first of them names them.
+pub fn common(runs: &[Run]) -> Vec<&Metric> {
+    let all = runs.iter().take(1).flat_map(|run| &run.profile.metrics);
+    all.filter(|metric| runs.iter().all(|run| counterpart(metric, &run.profile).is_some())).collect()
+}
+
+/// `wanted`, or else the default, with the finest decimals of any run.
+pub fn choose(runs: &[Run], wanted: Option<&str>) -> Result<Metric> {
+    let Some(first) = runs.first() else {
+        return Err(Problem::new("there is no profile to show")
+            .remedy("Give at least one profile beside the binaries."));
+    };
+    let common = common(runs);
+    let chosen = match wanted {
+        Some(name) => {
+            let named = runs.iter().flat_map(|run| &run.profile.metrics).find(|metric| metric.name == name);
+            named.filter(|metric| runs.iter().all(|run| counterpart(metric, &run.profile).is_some()))
+        }
+        None => {
+            // Samples taken at different rates are not worth the same.
+            let time = common.iter().find(|metric| metric.is_cpu_time() && periods_differ(runs));
+            let default = &first.profile.metrics[first.profile.default_metric];
+            time.or(common.iter().find(|metric| **metric == default)).or(common.first()).copied()
+        }
+    };
+    let Some(chosen) = chosen else {
+        let what = format!("there is no metric named {}", wanted.unwrap_or("alike in all profiles"));
+        return Err(Problem::new(what).remedy(format!("Choose one of: {}.", list(common))));
+    };
+    let decimals = runs.iter().filter_map(|run| of(&run.profile, chosen)).map(|metric| metric.decimals).max();
+    Ok(Metric { decimals: decimals.unwrap_or(0), ..chosen.clone() })
+}
+
+pub fn list<'a>(metrics: impl IntoIterator<Item = &'a Metric>) -> String {
+    metrics.into_iter().map(|metric| metric.name.as_str()).collect::<Vec<_>>().join(", ")
+}
+
+pub fn periods_differ(runs: &[Run]) -> bool {
+    let mut periods = runs.iter().filter_map(|run| run.profile.header.period_nanoseconds);
+    periods.next().is_some_and(|first| periods.any(|period| period.abs_diff(first) > first / 100))
+}
+
+fn of<'a>(profile: &'a Profile, metric: &Metric) -> Option<&'a Metric> {
+    counterpart(metric, profile).map(|index| &profile.metrics[index])
+}
+
+/// What is known of the errors in `metric`, given each run with its total.
+pub fn errors<'a>(metric: &Metric, runs: impl Iterator<Item = (&'a Run, i64)>) -> Errors {
+    let (mut samples, mut totals, mut kinds) = ([0.0; 2], [0.0; 2], (false, false));
+    for (run, total) in runs {
+        let size = total.unsigned_abs() as f64;
+        totals[run.side.index()] += size;
+        samples[run.side.index()] += match of(&run.profile, metric).map(|metric| metric.certainty) {
+            Some(Certainty::Exact) => {
+                kinds.0 = true;
+                continue;
+            }
+            Some(Certainty::Samples) => size / 10f64.powi(metric.decimals.into()),
+            Some(Certainty::Weighted { samples }) => samples as f64,
+            Some(Certainty::Unknown) | None => return Errors::Unknown,
+        };
+        kinds.1 = true;
+    }
+    // A side with no samples at all is taken to sample like the other.
+    let costs =
+        [0, 1].map(|side| (samples[side] > 0.0 && totals[side] > 0.0).then(|| totals[side] / samples[side]));
+    match (kinds, costs[0].or(costs[1]), costs[1].or(costs[0])) {
+        ((true, false), ..) => Errors::None,
+        ((false, true), Some(base), Some(candidate)) => Errors::Sampling([base, candidate]),
+        _ => Errors::Unknown,
+    }
+}
+
+/// Where `profile` has `metric`, and the factor that brings its costs to that metric's decimals.
+pub fn column_in(profile: &Profile, metric: &Metric) -> Option<(usize, i64)> {
+    let column = counterpart(metric, profile)?;
+    Some((column, 10i64.pow(metric.decimals.saturating_sub(profile.metrics[column].decimals).into())))
+}

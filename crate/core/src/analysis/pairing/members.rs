@@ -1,0 +1,231 @@
+//! Decides which functions of different runs, and of different builds, are the same function.
+//!
+//! Functions pair by name. Module and file only separate namesakes; lines and addresses never count.
+
+use std::borrow::Cow;
+
+use hashbrown::{HashMap, HashSet};
+
+use super::namesakes::identifying_tails;
+use super::rules::Rules;
+use super::substitution::Substitution;
+use crate::analysis::run::Run;
+use crate::analysis::terms::Side;
+use crate::base::names::{bare_name, readable, stable_module, stable_name, without_template_arguments};
+use crate::base::path::base_name;
+use crate::base::problem::Result;
+use crate::base::sort::SharedSort;
+use crate::profile::{Column, FunctionId, ModuleId, Profile};
+
+#[derive(Clone, Default)]
+pub struct Pairing {
+    pub rules: Rules,
+    /// The sides may be different builds: suffixes and hashes are dropped, and addresses never pair.
+    pub across_builds: bool,
+    pub merge_instantiations: bool,
+}
+
+/// One function of one run, under the names that it pairs by.
+pub struct Member<'a> {
+    pub run: usize,
+    pub side: Side,
+    pub function: FunctionId,
+    pub name: Cow<'a, str>,
+    pub file: Cow<'a, str>,
+    pub module: &'a str,
+    /// With `name`, its identity. Empty unless it has namesakes.
+    pub variant: String,
+}
+
+/// The base name that each module of each run pairs by.
+pub fn module_names(runs: &[Run], pairing: &Pairing) -> Vec<Column<ModuleId, String>> {
+    let name = |path: &str| {
+        if pairing.across_builds { stable_module(path).into() } else { base_name(path).to_owned() }
+    };
+    runs.iter().map(|run| run.profile.modules.map(|module| name(&module.path))).collect()
+}
+
+/// The functions of all runs, those of one name together, in the order of their first appearance.
+pub fn group<'a>(
+    runs: &'a [Run],
+    modules: &'a [Column<ModuleId, String>],
+    pairing: &Pairing,
+) -> Result<Vec<Member<'a>>> {
+    let same_builds = modules_of_one_build(runs, modules);
+    let mut members = Vec::with_capacity(runs.iter().map(|run| run.profile.functions.len()).sum());
+    let mut names = HashMap::<&str, Cow<str>>::new();
+    let changes_names = pairing.across_builds || pairing.merge_instantiations || !pairing.rules.is_empty();
+    for (index, run) in runs.iter().enumerate() {
+        let strings = &run.profile.strings;
+        for (id, function) in run.profile.functions.iter() {
+            let (recorded, module) =
+                (&strings[function.name], function.module.map_or("", |id| &modules[index][id]));
+            let name = if function.unresolved && pairing.across_builds && !same_builds.contains(module) {
+                unresolved_name(module).into()
+            } else if !changes_names {
+                recorded.into()
+            } else if let Some(name) = names.get(recorded) {
+                name.clone()
+            } else {
+                names.entry(recorded).or_insert(pairing_name(recorded, pairing)?).clone()
+            };
+            let file = renamed(&strings[function.file], &pairing.rules.files)?;
+            members.push(Member {
+                run: index,
+                side: run.side,
+                function: id,
+                name,
+                file,
+                module,
+                variant: String::new(),
+            });
+        }
+    }
+    if pairing.across_builds {
+        complete_bare_names(&mut members, runs);
+    }
+    let mut ranks =
+        HashMap::<&str, usize>::with_capacity(runs.first().map_or(0, |run| run.profile.functions.len()));
+    let mut order = Vec::with_capacity(members.len());
+    for member in &members {
+        let next = ranks.len();
+        order.push(*ranks.entry(&member.name).or_insert(next));
+    }
+    drop(ranks);
+    let mut ranked: Vec<_> = order.into_iter().zip(members).collect();
+    ranked.order_by_key(|(rank, _)| *rank);
+    let mut members: Vec<_> = ranked.into_iter().map(|(_, member)| member).collect();
+
+    let on_side = Side::BOTH.map(|side| {
+        let of_side = runs.iter().zip(modules).filter(|(run, _)| run.side == side);
+        of_side.flat_map(|(_, names)| names.values()).map(String::as_str).collect::<HashSet<_>>()
+    });
+    for namesakes in members.chunk_by_mut(|a, b| a.name == b.name).filter(|group| group.len() > 1) {
+        separate(namesakes, |module| on_side.iter().all(|modules| modules.contains(module)));
+    }
+    Ok(members)
+}
+
+/// Stands for all of a module's frames that have no symbol.
+pub fn unresolved_name(module: &str) -> String {
+    if module.is_empty() { "(unknown code)".into() } else { format!("{module} (no symbols)") }
+}
+
+pub fn renamed<'a>(text: &'a str, rules: &[Substitution]) -> Result<Cow<'a, str>> {
+    let mut text = Cow::Borrowed(text);
+    for rule in rules {
+        if !text.is_empty()
+            && let Cow::Owned(changed) = rule.apply(&text)?
+        {
+            text = changed.into();
+        }
+    }
+    Ok(text)
+}
+
+fn pairing_name<'a>(recorded: &'a str, pairing: &Pairing) -> Result<Cow<'a, str>> {
+    let mut name = renamed(recorded, &pairing.rules.functions)?;
+    if pairing.across_builds {
+        name = match name {
+            Cow::Borrowed(name) => stable_name(name),
+            Cow::Owned(name) => stable_name(&name).into_owned().into(),
+        };
+    }
+    let template =
+        pairing.merge_instantiations.then(|| without_template_arguments(&readable(&name))).flatten();
+    Ok(template.map_or(name, Cow::Owned))
+}
+
+/// The modules that have one and the same build id wherever they occur, so that their addresses compare.
+fn modules_of_one_build<'a>(runs: &'a [Run], modules: &'a [Column<ModuleId, String>]) -> HashSet<&'a str> {
+    let mut ids = HashMap::<&str, &str>::new();
+    for (run, names) in runs.iter().zip(modules) {
+        for (id, module) in run.profile.modules.iter() {
+            let known = ids.entry(&names[id]).or_insert(&module.build_id);
+            if *known != module.build_id {
+                *known = "";
+            }
+        }
+    }
+    ids.into_iter().filter(|(_, id)| !id.is_empty()).map(|(name, _)| name).collect()
+}
+
+/// GCC gives an inlined static function its bare name only. Where a build stops inlining it, the symbol
+/// table has its full name; the two pair if the file has only one function of that bare name.
+fn complete_bare_names(members: &mut [Member], runs: &[Run]) {
+    let inlined: Vec<_> = runs.iter().map(|run| only_inlined(&run.profile)).collect();
+    let is_bare = |member: &Member| inlined[member.run][member.function] && !member.name.contains(['(', ':']);
+    let mut full_names = HashMap::<(&str, &str), Option<&str>>::new();
+    for member in members.iter().filter(|member| is_bare(member) && !member.file.is_empty()) {
+        full_names.insert((&member.name, base_name(&member.file)), Some(""));
+    }
+    if full_names.is_empty() {
+        return;
+    }
+    for member in
+        members.iter().filter(|member| !inlined[member.run][member.function] && member.name.contains('('))
+    {
+        if let Some(known) = full_names.get_mut(&(bare_name(&member.name), base_name(&member.file))) {
+            *known = known.filter(|known| known.is_empty() || *known == member.name).map(|_| &*member.name);
+        }
+    }
+    let full_name = |member: &Member| {
+        let name = (*full_names.get(&(&*member.name, base_name(&member.file)))?)?;
+        (is_bare(member) && !name.is_empty()).then(|| name.to_owned())
+    };
+    let completed: Vec<_> = members.iter().map(full_name).collect();
+    drop(full_names);
+    for (member, name) in members.iter_mut().zip(completed).filter_map(|(member, name)| Some((member, name?)))
+    {
+        member.name = name.into();
+    }
+}
+
+/// Whether each function has inlined frames and no others.
+pub fn only_inlined(profile: &Profile) -> Column<FunctionId, bool> {
+    let mut inlined = Column::filled(None, profile.functions.len());
+    for frame in profile.frames.values() {
+        let so_far = inlined[frame.function].get_or_insert(true);
+        *so_far &= frame.inlined;
+    }
+    inlined.map(|inlined| inlined.unwrap_or(false))
+}
+
+/// Gives functions of one name their variants, and sorts them by it.
+fn separate(namesakes: &mut [Member], is_on_both_sides: impl Fn(&str) -> bool) {
+    let first = (namesakes[0].module, namesakes[0].file.clone());
+    if namesakes.iter().all(|member| member.module == first.0 && member.file == first.1) {
+        return;
+    }
+    // One module on each side, of which one is missing on the other, is a binary that was renamed.
+    let by_module = differs_within_a_side(namesakes, |member| member.module)
+        || (namesakes.iter().all(|member| is_on_both_sides(member.module))
+            && namesakes.iter().any(|member| member.module != first.0));
+    if by_module {
+        namesakes.iter_mut().for_each(|member| member.variant = member.module.to_owned());
+        namesakes.order_by(|a, b| a.variant.cmp(&b.variant));
+    }
+    for in_module in namesakes.chunk_by_mut(|a, b| a.variant == b.variant) {
+        let files: Vec<_> = in_module.iter().map(|member| (&*member.file, member.run)).collect();
+        let tails: Vec<_> =
+            in_module.iter().map(|member| member.side).zip(identifying_tails(&files)).collect();
+        if has_two_on_a_side(tails.iter().map(|(side, tail)| (*side, tail.as_str()))) {
+            for (member, (_, tail)) in in_module.iter_mut().zip(tails) {
+                member.variant = [member.variant.as_str(), &tail].join(" ").trim().to_owned();
+            }
+            in_module.order_by(|a, b| a.variant.cmp(&b.variant));
+        }
+    }
+}
+
+fn differs_within_a_side<'a>(members: &'a [Member], part: impl Fn(&'a Member) -> &'a str) -> bool {
+    has_two_on_a_side(members.iter().map(|member| (member.side, part(member))))
+}
+
+/// Empty values are unknown, and differ from nothing.
+fn has_two_on_a_side<'a>(values: impl Iterator<Item = (Side, &'a str)>) -> bool {
+    let mut first = [None; 2];
+    values
+        .filter(|(_, value)| !value.is_empty())
+        .any(|(side, value)| *first[side.index()].get_or_insert(value) != value)
+}

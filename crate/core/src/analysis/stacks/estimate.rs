@@ -1,0 +1,148 @@
+//! Unfolds a call graph into stacks, by sharing each function's costs among its callers in proportion.
+//!
+//! The shape is an estimate. Each function's self cost is kept to the last count.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use hashbrown::HashMap;
+
+use super::call_graph::{CallGraph, Edge, Reading};
+use super::filter::Stacks;
+use crate::analysis::pairing::function_index::EntryId;
+use crate::base::sort::SharedSort;
+use crate::profile::{Column, FrameId, Node, StackId};
+
+/// Paths can be exponentially many. One below this share of the total joins the heavier ones.
+const NARROWEST: f64 = 1e-4;
+/// Past this many stacks, each further call is drawn under its caller's heaviest stack only.
+const STACK_BUDGET: usize = 400_000;
+/// Calls into a function rarely add up to its cost exactly; only a larger gap makes it a root too.
+const ROOT_GAP: f64 = 0.05;
+
+/// The stacks, and the self cost of each.
+pub fn unfold(graph: &CallGraph, reading: Reading) -> (Stacks, Column<StackId, i64>) {
+    let mut frame_of = Column::<EntryId, Option<FrameId>>::filled(None, reading.entries);
+    for (id, frame) in reading.profile.frames.iter().rev() {
+        frame_of[reading.entry_of[frame.function]] = Some(id);
+    }
+    let narrowest = NARROWEST * graph.own.values().iter().map(|own| own.unsigned_abs() as f64).sum::<f64>();
+    let (mut stacks, mut own) = (Stacks::default(), Column::default());
+    // For each function that is still to come: the stacks that call it, with the cost of those calls.
+    let mut callers = Column::<EntryId, Vec<(Option<StackId>, f64)>>::filled(Vec::new(), reading.entries);
+    let mut done = Column::filled(false, reading.entries);
+
+    for component in &graph.components {
+        let ceiling: f64 = component.iter().map(|&member| outgoing(graph, member)).sum();
+        for entry in entry_order(graph, component, &callers) {
+            done[entry] = true;
+            let Some(frame) = frame_of[entry] else { continue };
+            let mut from = std::mem::take(&mut callers[entry]);
+            let called: f64 = from.iter().map(|(_, weight)| weight).sum();
+            if from.is_empty() || (component.len() == 1 && called < ceiling * (1.0 - ROOT_GAP)) {
+                from.push((None, (ceiling - called).max(f64::MIN_POSITIVE)));
+            }
+            from.order_by(|a, b| b.1.total_cmp(&a.1));
+            let whole: f64 = from.iter().map(|(_, weight)| weight).sum();
+            let mut instances = Vec::with_capacity(from.len());
+            for ((parent, weight), cost) in
+                from.iter().copied().zip(apportion(graph.own[entry], &from, whole))
+            {
+                instances.push((stacks.push(Node { parent, item: frame }), weight / whole));
+                own.push(cost);
+            }
+            for edge in graph.calls_of(entry).iter().filter(|edge| !done[edge.callee] && edge.cost != 0) {
+                // Within a cycle an edge holds the same cost once for every turn.
+                let cost = (edge.cost.unsigned_abs() as f64).min(ceiling);
+                let wide = instances.partition_point(|(_, share)| share * cost >= narrowest);
+                let kept = &instances[..if stacks.len() < STACK_BUDGET { wide.max(1) } else { 1 }];
+                let kept_share: f64 = kept.iter().map(|(_, share)| share).sum();
+                let weight = |share: f64| (cost * share / kept_share).max(f64::MIN_POSITIVE);
+                callers[edge.callee].extend(kept.iter().map(|&(stack, share)| (Some(stack), weight(share))));
+            }
+        }
+    }
+    (stacks, own)
+}
+
+/// The size of a function's self cost and of the calls that leave its cycle.
+fn outgoing(graph: &CallGraph, entry: EntryId) -> f64 {
+    let calls = graph.calls_of(entry).iter().filter(|edge| !graph.share_a_cycle(edge.caller, edge.callee));
+    calls.map(|edge| edge.cost).chain([graph.own[entry]]).map(|cost| cost.unsigned_abs() as f64).sum()
+}
+
+/// The members of a cycle in the order of their unfolding. Calls against this order are dropped, so the next
+/// is always the one that loses the least part of the calls into it.
+fn entry_order(
+    graph: &CallGraph,
+    cycle: &[EntryId],
+    callers: &Column<EntryId, Vec<(Option<StackId>, f64)>>,
+) -> Vec<EntryId> {
+    if cycle.len() == 1 {
+        return cycle.to_vec();
+    }
+    let calls_within = |caller| {
+        let is_within = move |edge: &&Edge| edge.callee != caller && graph.share_a_cycle(caller, edge.callee);
+        graph
+            .calls_of(caller)
+            .iter()
+            .filter(is_within)
+            .map(|edge| (edge.callee, edge.cost.unsigned_abs() as f64))
+    };
+    let from_outside = |member: EntryId| callers[member].iter().map(|(_, weight)| weight).sum::<f64>();
+    let mut waiting: HashMap<_, _> =
+        cycle.iter().map(|&member| (member, Incoming::from_outside(from_outside(member)))).collect();
+    for (callee, cost) in cycle.iter().flat_map(|&member| calls_within(member)) {
+        waiting.entry(callee).and_modify(|incoming| incoming.all += cost);
+    }
+    let mut queue: BinaryHeap<_> = waiting.iter().map(|(&member, incoming)| incoming.rank(member)).collect();
+    let mut order = Vec::with_capacity(cycle.len());
+    // Ranks only rise, so a member's latest comes out first.
+    while let Some((_, Reverse(member))) = queue.pop() {
+        if waiting.remove(&member).is_none() {
+            continue;
+        }
+        order.push(member);
+        for (callee, cost) in calls_within(member) {
+            if let Some(incoming) = waiting.get_mut(&callee) {
+                incoming.placed += cost;
+                queue.push(incoming.rank(callee));
+            }
+        }
+    }
+    order
+}
+
+/// The cost of the calls into a member of a cycle.
+struct Incoming {
+    /// From callers that have their place in the order, or lie outside the cycle.
+    placed: f64,
+    all: f64,
+}
+
+impl Incoming {
+    fn from_outside(cost: f64) -> Self {
+        Self { placed: cost, all: cost }
+    }
+
+    /// The bits of floats with no sign sort as the floats do. An empty sum is -0.0.
+    fn rank(&self, member: EntryId) -> (u64, Reverse<EntryId>) {
+        ((self.placed / self.all.max(f64::MIN_POSITIVE)).abs().to_bits(), Reverse(member))
+    }
+}
+
+/// Divides `cost` in proportion to the weights, into whole parts that add up to it.
+fn apportion<T>(cost: i64, parts: &[(T, f64)], whole: f64) -> impl Iterator<Item = i64> {
+    const ONE: i128 = 1 << 52;
+    let (mut weight_so_far, mut given) = (0.0, 0);
+    parts.iter().enumerate().map(move |(index, (_, weight))| {
+        weight_so_far += weight;
+        let fraction = if index + 1 == parts.len() {
+            ONE
+        } else {
+            ((weight_so_far / whole * ONE as f64) as i128).min(ONE)
+        };
+        let due = ((i128::from(cost) * fraction + i128::from(cost.signum()) * ONE / 2) / ONE) as i64;
+        due - std::mem::replace(&mut given, due)
+    })
+}

@@ -1,0 +1,10 @@
+//! The stacks of all runs: their shape, their costs, the filters on them, and the trees made of them.
+
+pub mod call_graph;
+pub mod call_tree;
+pub mod contexts;
+pub mod estimate;
+pub mod filter;
+pub mod index;
+pub mod measurement;
+pub mod paths;

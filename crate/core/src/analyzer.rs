@@ -1,0 +1,174 @@
+//! The public API. Programs depend on every item here, so none may change or go.
+
+use std::io::Write;
+
+use crate::analysis::tables::table::row_of;
+use crate::base::file::File;
+use crate::base::problem::{Problem, Result};
+use crate::base::sort::SharedSort;
+use crate::format;
+use crate::view::api::{ExportQuery, Lens, Scale, Side, View};
+use crate::workspace::{Origin, Workspace};
+
+/// Profiles, the binaries that name their addresses, and what can be asked of them.
+///
+/// Files may be added in any order. Wherever a `metric` is asked for, `None` is the profiles' default.
+#[derive(Default)]
+pub struct Analyzer(Workspace);
+
+/// The cost of every function, summed over the runs. A baseline beside them is left out.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Costs {
+    /// What was measured: `cpu`, `samples`, `Ir`.
+    pub metric: String,
+    /// `nanoseconds`, `bytes`, `count`, or whatever else the profile says.
+    pub unit: String,
+    /// Costs are exact integers with this many implied decimals. Only a profile with fractions has any.
+    pub decimals: u8,
+    /// The sum of all self costs.
+    pub total: i64,
+    /// By self cost, highest first.
+    pub functions: Vec<FunctionCost>,
+}
+
+/// One row of [`Costs`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FunctionCost {
+    /// Whole and demangled. It is text from a file: escape it for wherever it is shown.
+    pub name: String,
+    /// Spent in the function itself.
+    pub self_cost: i64,
+    /// With all that it calls. A recursive stack counts once.
+    pub total_cost: i64,
+}
+
+/// How one function's self cost differs between the baseline and the candidate.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FunctionChange {
+    /// As in [`FunctionCost::name`].
+    pub name: String,
+    /// The mean over the baseline's runs, in the metric's unit.
+    pub base: f64,
+    /// The mean over the candidate's runs.
+    pub candidate: f64,
+    /// Whether the difference is more than noise, allowing for the number of functions.
+    pub is_real: bool,
+}
+
+impl Analyzer {
+    /// An analyzer with no files.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a profile, a binary, a debug file or an archive of them, which is told by its content.
+    ///
+    /// `path` is never opened. It names the file in messages, and matches binaries to profiles.
+    pub fn add(&mut self, path: &str, bytes: impl Into<Vec<u8>>) -> Result<()> {
+        self.add_to(Side::Candidate, File::in_memory(path, bytes))
+    }
+
+    /// As [`Self::add`], for a file of the earlier build that [`Self::changes`] compares with.
+    pub fn add_baseline(&mut self, path: &str, bytes: impl Into<Vec<u8>>) -> Result<()> {
+        self.add_to(Side::Baseline, File::in_memory(path, bytes))
+    }
+
+    /// What was skipped, guessed or left unnamed. Show these with any result.
+    pub fn notices(&mut self) -> Vec<Problem> {
+        self.0.settle();
+        [self.0.loading_notices(), self.0.notices()].concat()
+    }
+
+    /// Where the cost is.
+    pub fn costs(&mut self, metric: Option<&str>) -> Result<Costs> {
+        let lens = Lens { only: Some(Side::Candidate), scale: Scale::Sum, ..self.lens(metric)? };
+        let scene = self.0.scene(&lens)?;
+        let (catalog, table, side) = (scene.catalog(), scene.functions()?, scene.sides().shown().index());
+        let entries = catalog.entries.ids().filter(|&entry| table.has_cost(row_of(entry)));
+        let mut functions: Vec<_> = entries
+            .map(|entry| FunctionCost {
+                name: catalog.full_name(entry).into(),
+                self_cost: table.costs.own.get(row_of(entry)).sums[side],
+                total_cost: table.costs.total.get(row_of(entry)).sums[side],
+            })
+            .collect();
+        functions.order_by(|a, b| b.self_cost.cmp(&a.self_cost).then_with(|| a.name.cmp(&b.name)));
+        let metric = scene.measurement.metric.clone();
+        let total = scene.sides().totals[side];
+        Ok(Costs { metric: metric.name, unit: metric.unit, decimals: metric.decimals, total, functions })
+    }
+
+    /// What changed: every function with self cost on either side, real changes first and then by size.
+    pub fn changes(&mut self, metric: Option<&str>) -> Result<Vec<FunctionChange>> {
+        let lens = self.lens(metric)?;
+        let scene = self.0.scene(&lens)?;
+        let (catalog, table, sides) = (scene.catalog(), scene.functions()?, scene.compared_sides()?);
+        let one = 10f64.powi(scene.measurement.metric.decimals.into());
+        let costs = catalog.entries.ids().map(|entry| (entry, table.costs.own.get(row_of(entry))));
+        let mut changes: Vec<_> = costs
+            .filter(|(_, cost)| !cost.is_zero())
+            .map(|(entry, cost)| FunctionChange {
+                name: catalog.full_name(entry).into(),
+                base: sides.value(&cost, Side::Baseline).to_f64() / one,
+                candidate: sides.value(&cost, Side::Candidate).to_f64() / one,
+                is_real: table.own_noise.is_real(&cost),
+            })
+            .collect();
+        let size = |change: &FunctionChange| (change.candidate - change.base).abs();
+        changes.order_by(|a, b| b.is_real.cmp(&a.is_real).then(size(b).total_cmp(&size(a))));
+        Ok(changes)
+    }
+
+    /// Writes what `profscope convert --to FORMAT` does, and gives back what the format could not hold.
+    pub fn write(&mut self, format: &str, metric: Option<&str>, mut to: impl Write) -> Result<Vec<Problem>> {
+        let lens = self.lens(metric)?;
+        let query = ExportQuery {
+            to: format.into(),
+            side: None,
+            view: View::default(),
+            hide_names: false,
+            include_sources: false,
+        };
+        let notices = self.0.export(&lens, &query, &mut to)?.notices;
+        Ok(notices.into_iter().map(|notice| Problem::new(notice.what)).collect())
+    }
+
+    /// All the files of a side are one drop, as the command's arguments are.
+    fn add_to(&mut self, side: Side, file: File) -> Result<()> {
+        let origin = Origin { drop: side.index() as u32, ..Origin::named(file) };
+        self.open(side, &origin)?;
+        if let Some(look) =
+            self.0.second_look(side, origin.drop).filter(|it| it.paths.contains(&origin.file.path))
+        {
+            self.open(side, &Origin { second_look: Some(look.reason), ..origin.clone() })?;
+        }
+        let is_member = |problem: &&Problem| {
+            problem.details().file.as_ref().is_some_and(|path| path.starts_with(&origin.file.path))
+        };
+        self.0.damaged_profiles().find(is_member).cloned().map_or(Ok(()), Err)
+    }
+
+    fn open(&mut self, side: Side, origin: &Origin) -> Result<()> {
+        let mut outcome = Ok(());
+        format::open(&origin.file, origin.options(), &mut |opened| {
+            if let (Err(problem), Ok(())) = (self.0.add(side, origin, opened), &outcome) {
+                outcome = Err(problem);
+            }
+        });
+        self.0.admit();
+        outcome
+    }
+
+    /// A program has no shelf on which to see that a run was left out, so that is an error here.
+    fn lens(&mut self, metric: Option<&str>) -> Result<Lens> {
+        self.0.settle();
+        let lens = Lens { metric: metric.map(String::from), ..Lens::default() };
+        match self.0.conflicts(&lens).into_iter().next() {
+            Some(conflict) => Err(conflict.problem),
+            None => Ok(lens),
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! What every other folder uses, and that knows nothing of profiles.
+
+pub mod demangle;
+pub mod encoding;
+pub mod escape;
+pub mod file;
+pub mod interval_map;
+pub mod limits;
+pub mod names;
+pub mod path;
+pub mod pattern;
+pub mod problem;
+pub mod sort;
+pub mod tuning;
+pub mod wire;

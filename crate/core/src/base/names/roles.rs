@@ -1,0 +1,144 @@
+//! Guesses at what a function is for, from its name and place.
+
+use super::parts::bare_name;
+use super::stable::stable_module;
+use crate::base::path::folder;
+
+/// An export with hidden names marks its aliases with these. Saved files hold them, so they never change.
+pub const SYSTEM_ALIAS: &str = "system_";
+pub const WAITING_ALIAS: &str = "waiting_";
+pub const SYSTEM_FOLDER_ALIAS: &str = "system/";
+
+const SYSTEM_FOLDERS: [&str; 4] = ["/lib", "/lib64", "/usr/lib", "/usr/lib64"];
+const SYSTEM_LIBRARIES: [&str; 9] = [
+    "libc.so",
+    "libm.so",
+    "libpthread.so",
+    "libdl.so",
+    "libstdc++.so",
+    "libc++.so",
+    "libgcc_s.so",
+    "libstd.so",
+    "ld.so",
+];
+const SYSTEM_SOURCES: [&str; 6] =
+    ["/usr/include/", "/usr/lib/gcc/", "/rustc/", "/usr/local/go/src/", "node:", "<frozen "];
+const SYSTEM_SCOPES: [&str; 11] = [
+    "std::",
+    "__gnu_cxx::",
+    "core::",
+    "alloc::",
+    "<std::",
+    "<core::",
+    "<alloc::",
+    "runtime.",
+    "java/",
+    "java.",
+    "__libc_",
+];
+
+/// The kernel, the C and C++ runtimes, and the standard libraries of common languages.
+pub fn is_system_code(name: &str, file: &str, module: &str) -> bool {
+    let place = folder(module);
+    let in_system_folder = SYSTEM_FOLDERS.contains(&place)
+        || (SYSTEM_FOLDERS.contains(&folder(place)) && place.contains("-linux-"))
+        || module.starts_with("/lib/modules/");
+    in_system_folder
+        || module.starts_with("[kernel")
+        || module == "[vdso]"
+        || SYSTEM_LIBRARIES.contains(&&*stable_module(module))
+        || SYSTEM_SOURCES.iter().any(|source| file.starts_with(source))
+        || file.contains("/include/c++/")
+        || SYSTEM_SCOPES.iter().any(|scope| name.starts_with(scope))
+        || name.ends_with("_[k]")
+        || matches!(name, "_start" | "start_thread" | "clone" | "clone3" | "(below main)")
+        || alias_roles(name).is_some_and(|roles| roles.starts_with(SYSTEM_ALIAS))
+        || module.strip_prefix(SYSTEM_FOLDER_ALIAS).is_some_and(|name| name.starts_with("binary_"))
+}
+
+/// What stands before `function_12`.
+fn alias_roles(name: &str) -> Option<&str> {
+    let roles = name.trim_end_matches(|digit: char| digit.is_ascii_digit()).strip_suffix("function_")?;
+    let rest = roles.strip_prefix(SYSTEM_ALIAS).unwrap_or(roles);
+    (rest.is_empty() || rest == WAITING_ALIAS).then_some(roles)
+}
+
+/// Functions that a thread is inside while it sleeps, less leading underscores and glibc's prefixes.
+const WAITS: [&str; 24] = [
+    "futex",
+    "lll_lock_wait",
+    "pthread_cond_",
+    "pthread_join",
+    "pthread_clockjoin",
+    "pthread_barrier_wait",
+    "sem_wait",
+    "sem_timedwait",
+    "new_sem_wait",
+    "do_futex_wait",
+    "epoll_wait",
+    "epoll_pwait",
+    "nanosleep",
+    "clock_nanosleep",
+    "sigwait",
+    "sigtimedwait",
+    "sigsuspend",
+    "io_getevents",
+    "io_uring_enter",
+    "waitpid",
+    "wait4",
+    "waitid",
+    "accept4",
+    "msgrcv",
+];
+const WAITS_EXACTLY: [&str; 14] = [
+    "(idle)", "poll", "ppoll", "select", "pselect", "sleep", "usleep", "pause", "accept", "read", "recv",
+    "recvfrom", "recvmsg", "syscall",
+];
+
+pub fn is_waiting(name: &str) -> bool {
+    if let Some(roles) = alias_roles(name) {
+        return roles.ends_with(WAITING_ALIAS);
+    }
+    // A method that happens to be called `read` or `poll` is the program's own.
+    let mut name = if name.contains("::") { name } else { bare_name(name) };
+    name = name.split('@').next().unwrap_or(name);
+    for prefix in ["GI_", "libc_"] {
+        name = name.trim_start_matches('_');
+        name = name.strip_prefix(prefix).unwrap_or(name);
+    }
+    let name = name.trim_start_matches('_');
+    let only_wakes =
+        ["wake", "signal", "broadcast", "init", "destroy"].iter().any(|verb| name.contains(verb));
+    WAITS_EXACTLY.contains(&name) || (WAITS.iter().any(|wait| name.starts_with(wait)) && !only_wakes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blocking_calls_are_known_under_the_names_of_glibc() {
+        for (name, expected) in [
+            ("pthread_cond_timedwait@@GLIBC_2.3.2", true),
+            ("__GI___libc_read", true),
+            ("__futex_abstimed_wait_common64", true),
+            ("pthread_cond_signal", false),
+            ("Queue::poll()", false),
+            ("read_config", false),
+        ] {
+            assert_eq!(is_waiting(name), expected, "{name}");
+        }
+    }
+
+    #[test]
+    fn system_code_is_known_by_binary_file_or_scope() {
+        for (name, file, module, expected) in [
+            ("inflate", "", "/usr/lib/x86_64-linux-gnu/libz.so.1", true),
+            ("size", "/usr/include/c++/12/bits/stl_vector.h", "/opt/app", true),
+            ("core::ptr::read", "", "", true),
+            ("serve", "src/serve.c", "/usr/lib/acme/server", false),
+        ] {
+            assert_eq!(is_system_code(name, file, module), expected, "{name}");
+        }
+    }
+}

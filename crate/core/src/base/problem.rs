@@ -1,0 +1,182 @@
+//! Errors and notices. They are data, so that the page and the command show the same words.
+
+use std::{fmt, io};
+
+use serde::{Deserialize, Serialize};
+
+/// The result of anything that bad input can stop.
+pub type Result<T> = std::result::Result<T, Problem>;
+
+/// Something wrong with an input: where it is, what it is and what to do next.
+///
+/// A problem that stops the work is an error. One that was worked around is a notice, and travels
+/// with the profile. `Display` gives all of it, with control characters made harmless.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Problem(pub(crate) Box<Details>);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Details {
+    pub kind: Kind,
+    pub file: Option<String>,
+    pub place: Place,
+    pub what: String,
+    /// Excerpts of the input, such as the lines that were skipped.
+    pub examples: Vec<String>,
+    pub remedy: Option<String>,
+}
+
+/// The differences between problems that callers act on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "ProblemKind"))]
+#[serde(rename_all = "camelCase")]
+pub enum Kind {
+    #[default]
+    Invalid,
+    /// The file has no bytes. Among other files that is a notice only.
+    Empty,
+    /// The file is a profile with nothing in it.
+    NoSamples,
+    /// The file ends early. What was read can be shown, but not merged.
+    Truncated,
+    /// No reader claims the file. Inside a folder or an archive it is passed over.
+    Unknown,
+    /// One of the limits in `limits.rs` was passed.
+    TooLarge,
+    /// Reading or writing the bytes failed.
+    Io,
+    /// Whoever reads our output has stopped listening.
+    ClosedPipe,
+    /// A notice that a binary is missing, stripped or refused, which its module's status says too.
+    Binary,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Place {
+    #[default]
+    Whole,
+    /// Counted from 1.
+    Line(u64),
+    Byte(u64),
+}
+
+impl Problem {
+    pub(crate) fn new(what: impl Into<String>) -> Self {
+        Self(Box::new(Details { what: what.into(), ..Details::default() }))
+    }
+
+    #[cold]
+    pub(crate) fn overflow() -> Self {
+        Self::new("the counts overflow: their sum does not fit in 64 bits")
+            .remedy("Add up fewer files, or record in a coarser unit.")
+    }
+
+    /// Sets the place, unless a more exact caller already has.
+    pub(crate) fn at(mut self, place: Place) -> Self {
+        if self.0.place == Place::Whole {
+            self.0.place = place;
+        }
+        self
+    }
+
+    /// Names the file, unless a more exact caller already has.
+    pub(crate) fn in_file(mut self, path: &str) -> Self {
+        self.0.file.get_or_insert_with(|| path.to_owned());
+        self
+    }
+
+    pub(crate) fn of_kind(mut self, kind: Kind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    pub(crate) fn remedy(mut self, remedy: impl Into<String>) -> Self {
+        self.0.remedy = Some(remedy.into());
+        self
+    }
+
+    pub(crate) fn examples(mut self, examples: impl IntoIterator<Item = String>) -> Self {
+        self.0.examples.extend(examples);
+        self
+    }
+
+    /// A failure that only a door can see, such as a file that changed while it was open.
+    #[doc(hidden)]
+    pub fn from_door(what: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self::new(what).of_kind(Kind::Io).remedy(remedy)
+    }
+
+    /// The file and the cause, for a list of many.
+    pub(crate) fn in_one_line(&self) -> String {
+        self.0.file.iter().map(|file| format!("{file}: ")).chain([self.0.what.clone()]).collect()
+    }
+
+    #[doc(hidden)]
+    pub fn details(&self) -> &Details {
+        &self.0
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        use crate::base::escape::visible;
+        let Details { file, place, what, examples, remedy, .. } = &*self.0;
+        match (file.as_deref().map(visible), place) {
+            (Some(file), Place::Line(line)) => write!(out, "{file}:{line}: ")?,
+            (Some(file), Place::Byte(byte)) => write!(out, "{file}: at byte {byte}: ")?,
+            (Some(file), Place::Whole) => write!(out, "{file}: ")?,
+            (None, Place::Line(line)) => write!(out, "line {line}: ")?,
+            (None, Place::Byte(byte)) => write!(out, "at byte {byte}: ")?,
+            (None, Place::Whole) => {}
+        }
+        write!(out, "{}", visible(what))?;
+        for example in examples {
+            write!(out, "\n    {}", visible(example))?;
+        }
+        remedy.iter().try_for_each(|remedy| write!(out, "\n{}", visible(remedy)))
+    }
+}
+
+impl std::error::Error for Problem {}
+
+impl From<io::Error> for Problem {
+    fn from(error: io::Error) -> Self {
+        // Decompressors and sources pass their problems up through `Read`.
+        let error = match error.downcast::<Problem>() {
+            Ok(problem) => return problem,
+            Err(error) => error,
+        };
+        match error.kind() {
+            io::ErrorKind::UnexpectedEof => Self::new("the file is truncated")
+                .of_kind(Kind::Truncated)
+                .remedy("Copy or download it again, once its writer has finished."),
+            io::ErrorKind::BrokenPipe => Self::new(error.to_string()).of_kind(Kind::ClosedPipe),
+            _ => Self::new(error.to_string()).of_kind(Kind::Io),
+        }
+    }
+}
+
+impl From<Problem> for io::Error {
+    fn from(problem: Problem) -> Self {
+        Self::other(problem)
+    }
+}
+
+/// The start of `text`, short enough to quote in a message.
+pub fn excerpt(text: &str) -> String {
+    const CHARACTERS: usize = 100;
+    match text.char_indices().nth(CHARACTERS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// [`excerpt`], of bytes from a file.
+pub fn excerpt_of(bytes: &[u8]) -> String {
+    excerpt(&crate::base::encoding::decode(&bytes[..bytes.len().min(512)]))
+}
+
+/// "1 line", "2 lines".
+pub fn plural(count: impl fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}

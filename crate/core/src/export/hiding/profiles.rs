@@ -1,0 +1,174 @@
+//! Copies runs with an alias in place of every string.
+//!
+//! Each type is taken apart with all its fields named, so a field that is added to the model does not
+//! compile until it is dealt with here. And a string that reaches a copy by any other way stops the export.
+
+use super::aliases::Aliases;
+use crate::analysis::pairing::function_index::{Catalog, EntryId};
+use crate::analysis::pairing::members::{module_names, renamed};
+use crate::base::names::{is_system_code, is_waiting};
+use crate::base::problem::{Details, Kind, Problem, Result};
+use crate::format::Format;
+use crate::profile::{
+    Builder, Column, Context, Frame, Function, FunctionId, Header, Metric, Module, ModuleId, Profile,
+    StringId, Symbols, Transplant,
+};
+
+pub struct HiddenRun {
+    pub profile: Profile,
+    /// What each function of the original has become.
+    pub functions: Column<FunctionId, FunctionId>,
+}
+
+/// Functions that pair get one alias, so the copies pair with no rules and no names to go by.
+pub fn hide_runs(catalog: &Catalog, aliases: &mut Aliases) -> Result<Vec<HiddenRun>> {
+    let name = |entry| {
+        let original = [catalog.full_name(entry), catalog.file(entry), catalog.module_path(entry)];
+        aliases.function(original, catalog.is_system_code(entry), is_waiting(catalog.recorded_names(entry).0))
+    };
+    let names = catalog.entries.ids().map(name).collect();
+    let modules = module_names(&catalog.runs, &catalog.pairing);
+    let mut hider = Hider { catalog, aliases, names };
+    modules.iter().enumerate().map(|(run, modules)| hider.run(run, modules)).collect()
+}
+
+struct Hider<'a> {
+    catalog: &'a Catalog,
+    aliases: &'a mut Aliases,
+    names: Column<EntryId, String>,
+}
+
+impl Hider<'_> {
+    fn run(&mut self, run: usize, module_names: &Column<ModuleId, String>) -> Result<HiddenRun> {
+        let catalog = self.catalog;
+        let profile = &*catalog.runs[run].profile;
+        let Profile {
+            header,
+            metrics,
+            default_metric,
+            strings,
+            modules,
+            functions,
+            frames,
+            contexts,
+            notices,
+            // These hold numbers, and ids of the above.
+            stacks: _,
+            samples: _,
+            costs: _,
+            breakdowns: _,
+            calls: _,
+            call_counts: _,
+            call_costs: _,
+            trace: _,
+            // These go by names, which are gone.
+            trims: _,
+        } = profile;
+        let mut builder = Builder::with_metrics(metrics.iter().map(|metric| self.metric(metric)))?;
+        builder.profile.default_metric = *default_metric;
+        builder.profile.header = self.header(header);
+        builder.profile.notices = notices.iter().map(|notice| self.notice(notice)).collect();
+
+        let mut copy = Transplant::new(profile, &mut builder);
+        for (id, module) in modules.iter() {
+            let module = self.module(module, &module_names[id]);
+            let new = copy.into.module(&module.path, &module.build_id);
+            copy.into.profile.modules[new] = module;
+            copy.replace_module(id, new);
+        }
+        let mut paths = Column::<StringId, Option<StringId>>::filled(None, strings.ids().len());
+        let mut path = |old: StringId, into: &mut Builder| -> Result<StringId> {
+            if let Some(new) = paths[old] {
+                return Ok(new);
+            }
+            let alias = self.aliases.path(&renamed(&strings[old], &catalog.pairing.rules.files)?);
+            Ok(*paths[old].insert(into.string(&alias)))
+        };
+        let mut new_functions = Column::default();
+        for (id, &Function { name: _, linkage_name: _, file, module, unresolved }) in functions.iter() {
+            let function = Function {
+                name: copy.into.string(&self.names[catalog.entry_of[run][id]]),
+                linkage_name: StringId::EMPTY,
+                file: path(file, copy.into)?,
+                module: module.map(|module| copy.module(module)),
+                unresolved,
+            };
+            let new = copy.into.function(function);
+            copy.replace_function(id, new);
+            new_functions.push(new);
+        }
+        for (id, &Frame { function, file, line, address, inlined }) in frames.iter() {
+            let (function, file) = (new_functions[function], path(file, copy.into)?);
+            let new = copy.into.frame(Frame { function, file, line, address, inlined });
+            copy.replace_frame(id, new);
+        }
+        for (id, Context { thread, labels }) in contexts.iter() {
+            let thread = copy.into.string(&self.aliases.thread(&strings[*thread]));
+            let mut alias = |kind, id: StringId| copy.into.string(&self.aliases.of(kind, &strings[id]));
+            let labels =
+                labels.iter().map(|&(key, value)| (alias("label", key), alias("value", value))).collect();
+            let new = copy.into.context(thread, labels);
+            copy.replace_context(id, new);
+        }
+        copy.all()?;
+
+        let profile = builder.finish()?;
+        if !profile.strings.ids().all(|id| self.aliases.is_released(&profile.strings[id])) {
+            return Err(super::refusal("a string of the profile has no alias"));
+        }
+        Ok(HiddenRun { profile, functions: new_functions })
+    }
+
+    fn header(&mut self, header: &Header) -> Header {
+        let &Header {
+            ref format,
+            ref command,
+            ref descriptions,
+            period_nanoseconds,
+            duration_nanoseconds,
+            lost_samples,
+            wall_clock,
+            unwinds: _,
+            source_md5s: _,
+        } = header;
+        Header {
+            format: self.aliases.release(Format::named(format).map_or("", |format| format.name).into()),
+            command: command.as_ref().map(|command| self.aliases.of("command", command)),
+            descriptions: descriptions.iter().map(|text| self.aliases.of("description", text)).collect(),
+            period_nanoseconds,
+            duration_nanoseconds,
+            lost_samples,
+            wall_clock,
+            unwinds: false,
+            source_md5s: Default::default(),
+        }
+    }
+
+    fn metric(&mut self, metric: &Metric) -> Metric {
+        // A derived event's costs are stored like any other's, so it needs no formula.
+        let &Metric { name: _, unit: _, title: _, formula: _, decimals, certainty, snapshot } = metric;
+        let (name, unit) = self.aliases.metric(metric);
+        Metric { name, unit, title: None, formula: None, decimals, certainty, snapshot }
+    }
+
+    /// Whoever gets the file must still learn that its counts are too low.
+    fn notice(&mut self, notice: &Problem) -> Problem {
+        let &Details { kind, .. } = notice.details();
+        let cut = if kind == Kind::Truncated { ": the file is truncated" } else { "" };
+        Problem::new(self.aliases.decorated("notice", &notice.to_string(), |alias| alias + cut)).of_kind(kind)
+    }
+
+    fn module(&mut self, Module { path, build_id, symbols }: &Module, name: &str) -> Module {
+        let path = self.aliases.module(name, is_system_code("", "", path));
+        let symbols = match *symbols {
+            Symbols::None | Symbols::Mismatched { .. } => Symbols::None,
+            Symbols::Found { file: _, has_lines, matched_by_name, fits } => {
+                Symbols::Found { file: path.clone(), has_lines, matched_by_name, fits }
+            }
+        };
+        // Bare addresses pair only within one build, so a comparison has to know which builds are equal.
+        let build_id =
+            if self.catalog.pairing.across_builds { self.aliases.build(build_id) } else { String::new() };
+        Module { path, build_id, symbols }
+    }
+}

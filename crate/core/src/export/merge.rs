@@ -1,0 +1,188 @@
+//! Adds and subtracts whole profiles, as `cg_merge` and `cg_diff` do, in the memory of the result.
+
+use std::sync::Arc;
+
+use crate::analysis::active_runs::compile;
+use crate::analysis::pairing::rules::Rules;
+use crate::base::problem::{Kind, Problem, Result};
+use crate::profile::{Builder, Frame, Header, Profile, Sum, Transplant};
+use crate::view::api::{Rule, Side};
+
+pub const SNAPSHOT_WARNING: &str = "These profiles show memory in use at one moment each. If they are successive dumps of one process, their sum means nothing: open one, or compare two.";
+
+pub struct Merge {
+    rules: Rules,
+    subtracts: bool,
+    /// It refuses what the result could not show: that a file was cut, or had other events.
+    strict: bool,
+    state: State,
+    /// For each side: the path and header of its first profile.
+    firsts: [Option<(String, Header)>; 2],
+    /// The first profile's events, if it is one of Valgrind's.
+    events: Option<Vec<String>>,
+    formats: Vec<String>,
+    additions: usize,
+}
+
+enum State {
+    Empty,
+    /// A sum of one needs no copy.
+    One(Arc<Profile>),
+    Many(Box<Sum>),
+}
+
+impl Merge {
+    pub fn new(rules: &[Rule]) -> Result<Self> {
+        Ok(Self { rules: compile(rules)?, strict: true, ..Self::viewing() })
+    }
+
+    /// Candidate minus baseline, by function: lines are dropped, since edits move them.
+    pub fn difference(rules: &[Rule]) -> Result<Self> {
+        Ok(Self { subtracts: true, ..Self::new(rules)? })
+    }
+
+    /// A sum that takes whatever a shelf would.
+    pub fn viewing() -> Self {
+        let (rules, firsts, events, formats) = Default::default();
+        Self {
+            rules,
+            subtracts: false,
+            strict: false,
+            state: State::Empty,
+            firsts,
+            events,
+            formats,
+            additions: 0,
+        }
+    }
+
+    pub(crate) fn lenient(self) -> Self {
+        Self { strict: false, ..self }
+    }
+
+    pub fn add(&mut self, side: Side, path: &str, profile: impl Into<Arc<Profile>>) -> Result<()> {
+        self.include(side, path, profile.into()).map_err(|problem| problem.in_file(path))
+    }
+
+    pub fn finish(self) -> Result<Profile> {
+        let mut profile = match self.state {
+            State::Empty => {
+                return Err(
+                    Problem::new("there is no profile among the files").remedy("Give at least one profile.")
+                );
+            }
+            State::One(profile) => Profile { notices: Vec::new(), ..Arc::unwrap_or_clone(profile) },
+            State::Many(sum) => sum.finish()?,
+        };
+        let is_valgrinds = |format: &String| is_valgrinds(format);
+        match self.formats.as_slice() {
+            [_] => {}
+            mixed if mixed.iter().all(is_valgrinds) => profile.header.format = "callgrind".into(),
+            _ => profile.header.format.clear(),
+        }
+        if let (true, [Some((old_path, old)), Some((new_path, new))]) = (self.subtracts, &self.firsts) {
+            profile.header.descriptions = vec![format!("Files compared:   {old_path}; {new_path}")];
+            let commands = [old, new].map(|header| header.command.as_deref().unwrap_or_default());
+            profile.header.command = Some(commands.join("; "));
+            profile.header.duration_nanoseconds = None;
+        }
+        if !self.subtracts && self.additions > 1 && profile.metrics[profile.default_metric].snapshot {
+            profile.notices.push(Problem::new(SNAPSHOT_WARNING));
+        }
+        Ok(profile)
+    }
+
+    fn include(&mut self, side: Side, path: &str, mut profile: Arc<Profile>) -> Result<()> {
+        if self.strict {
+            self.check(&profile)?;
+        }
+        self.firsts[side.index()].get_or_insert_with(|| (path.to_owned(), profile.header.clone()));
+        if !self.formats.contains(&profile.header.format) {
+            self.formats.push(profile.header.format.clone());
+        }
+        self.additions += 1;
+        if self.subtracts {
+            profile = without_lines(profile)?;
+        }
+        if !self.rules.is_empty() {
+            profile = self.rules.apply(&profile)?.into();
+        }
+        let mut sum = match std::mem::replace(&mut self.state, State::Empty) {
+            State::Empty if !self.subtracts => {
+                self.state = State::One(profile);
+                return Ok(());
+            }
+            State::Empty => Box::new(Sum::like(&profile)?),
+            State::One(first) => {
+                let mut sum = Box::new(Sum::like(&first)?);
+                sum.add(&first)?;
+                sum
+            }
+            State::Many(sum) => sum,
+        };
+        if self.subtracts && side == Side::Baseline {
+            sum.subtract(&profile)?
+        } else {
+            sum.add(&profile)?
+        }
+        self.state = State::Many(sum);
+        Ok(())
+    }
+
+    fn check(&mut self, profile: &Profile) -> Result<()> {
+        if let Some(cut) = profile.notices.iter().find(|notice| notice.details().kind == Kind::Truncated) {
+            return Err(Problem::new(
+                "the file is truncated, and the result would not show that its counts are too low",
+            )
+            .of_kind(Kind::Truncated)
+            .at(cut.details().place)
+            .remedy("Record it again, or leave it out. `profscope top` shows what it holds."));
+        }
+        if !is_valgrinds(&profile.header.format) {
+            return Ok(());
+        }
+        let recorded = profile.metrics.iter().filter(|metric| metric.formula.is_none());
+        let events: Vec<_> = recorded.map(|metric| metric.name.clone()).collect();
+        let first = self.events.get_or_insert_with(|| events.clone());
+        if *first == events {
+            return Ok(());
+        }
+        let what = format!(
+            "its events ({}) are not those of the first file ({})",
+            events.join(" "),
+            first.join(" ")
+        );
+        Err(Problem::new(what).remedy("Record all runs with the same options of Valgrind."))
+    }
+}
+
+fn is_valgrinds(format: &str) -> bool {
+    matches!(format, "cachegrind" | "callgrind")
+}
+
+fn without_lines(mut profile: Arc<Profile>) -> Result<Arc<Profile>> {
+    if !profile.breakdowns.is_empty() {
+        Arc::make_mut(&mut profile).breakdowns = Default::default();
+    }
+    let is_placed = |frame: &Frame| {
+        frame.line > 0 || (frame.address.is_some() && !profile.functions[frame.function].unresolved)
+    };
+    if !profile.frames.values().iter().any(is_placed) {
+        return Ok(profile);
+    }
+    let mut builder = Builder::like(&profile)?;
+    let mut copy = Transplant::new(&profile, &mut builder);
+    for (id, old) in profile.frames.iter().filter(|(_, frame)| is_placed(frame)) {
+        let frame = Frame {
+            function: copy.function(old.function),
+            file: copy.string(old.file),
+            line: 0,
+            address: None,
+            ..*old
+        };
+        let frame = copy.into.frame(frame);
+        copy.replace_frame(id, frame);
+    }
+    copy.all()?;
+    Ok(builder.finish()?.into())
+}

@@ -1,0 +1,62 @@
+//! Fits text to a width without a font at hand, by counting the columns of a monospaced one.
+
+use crate::view::api::Subject;
+
+/// The widest that common monospaced fonts make a letter at 12 pixels.
+pub const LETTER: f64 = 7.25;
+const FEWEST_LETTERS: usize = 3;
+
+/// East Asian scripts and emoji take two columns.
+fn columns(letter: char) -> usize {
+    if letter >= '\u{2e80}' { 2 } else { 1 }
+}
+
+fn width(text: &str) -> usize {
+    text.chars().map(columns).sum()
+}
+
+pub fn cut(text: &str, room: usize) -> String {
+    if width(text) <= room {
+        return text.into();
+    }
+    let mut used = 0;
+    let fits = |letter: &char| {
+        used += columns(*letter);
+        used < room
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}
+
+/// The scope and the name as they fit in `room`. Leading scopes go first; then the end is cut.
+pub fn fit_label(Subject { scope, name, .. }: &Subject, room: usize) -> (&str, String) {
+    if room < FEWEST_LETTERS {
+        return ("", String::new());
+    }
+    let Some(room_for_scope) = room.checked_sub(width(name)) else { return ("", cut(name, room)) };
+    let (mut left, mut depth, mut start) = (width(scope), 0, 0);
+    for (at, letter) in scope.char_indices() {
+        if start == at && left <= room_for_scope {
+            return (&scope[at..], name.clone());
+        }
+        left -= columns(letter);
+        match letter {
+            '<' | '(' | '[' | '{' => depth += 1,
+            '>' | ')' | ']' | '}' => depth -= 1,
+            ':' | '.' | '/' if depth <= 0 && !scope[at + 1..].starts_with(':') => start = at + 1,
+            _ => {}
+        }
+    }
+    ("", name.clone())
+}
+
+/// Lines of at most `room` columns, broken between words.
+pub fn wrap(text: &str, room: usize) -> Vec<String> {
+    let mut lines = Vec::<String>::new();
+    for word in text.split(' ').filter(|word| !word.is_empty()) {
+        match lines.last_mut().filter(|line| width(line) + 1 + width(word) <= room) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(cut(word, room)),
+        }
+    }
+    lines
+}

@@ -1,0 +1,212 @@
+//! Hidden names: nothing leaves, and no number changes.
+
+use super::*;
+use crate::base::pattern::Pattern;
+use crate::export::export_targets;
+use crate::view::tests::{comparing, key, viewing};
+
+const MARKER: &str = "zq9";
+
+fn marked(word: &str) -> String {
+    format!("{MARKER}{word}")
+}
+
+fn hidden(to: &str, view: &View) -> ExportQuery {
+    ExportQuery { hide_names: true, ..query(to, view) }
+}
+
+#[test]
+fn a_marker_in_every_kind_of_string_is_in_no_export() {
+    for sides in [&[Side::Candidate][..], &Side::BOTH] {
+        let mut workspace = Workspace::default();
+        for (&side, factor) in sides.iter().zip(1..) {
+            workspace.add_resolved(
+                side,
+                format!("{}/{}", marked("runs"), marked("run")),
+                planted(marked, factor),
+            );
+            add(&mut workspace, side, File::in_memory(marked("header"), marked("source text\n")));
+        }
+        let item = workspace.add_resolved(Side::Candidate, marked("unchecked"), planted(marked, 1));
+        workspace.edit(Edit::Include { item, included: false });
+        let (inner, stale) = (key(&mut workspace, &marked("inner")), Key(marked("stale")));
+        let on = |target| Filter { action: Action::FoldRecursion, target };
+        let rule = |renames| Rule { renames, expression: format!("s/{MARKER}(middle|src)/{MARKER}renamed/") };
+        let lens = Lens {
+            metric: Some(marked("metric")),
+            threads: ["outerthread", "middlethread", "innerthread", "nothread"].map(marked).into(),
+            thread_pattern: Some(MARKER.into()),
+            labels: ["value", "novalue"]
+                .map(|value| Label { key: marked("key"), value: marked(value) })
+                .into(),
+            filters: vec![
+                on(Target::Function(inner.clone())),
+                on(Target::Function(stale.clone())),
+                on(Target::Module(marked("outerso"))),
+                on(Target::Module(marked("nomodule"))),
+                on(Target::Pattern(MARKER.into())),
+                on(Target::Pattern(marked("nomatch"))),
+            ],
+            rules: vec![rule(Renames::Functions), rule(Renames::Files)],
+            ..Lens::default()
+        };
+        let lenses = [Lens { thread_pattern: None, ..lens.clone() }, lens, Lens::default()];
+        let searches = [(Grouping::Function, MARKER), (Grouping::Line, MARKER), (Grouping::Module, "zq9x")];
+        for (lens, (grouping, search)) in lenses.iter().flat_map(|lens| searches.map(|search| (lens, search)))
+        {
+            let view = View {
+                selection: Some(Selection {
+                    function: inner.clone(),
+                    path: vec![stale.clone()],
+                    inverted: false,
+                }),
+                search: Search { text: search.into(), regex: false },
+                sort: Sort { by: SortBy::Metric(marked("derived")), reversed: false },
+                columns: vec![marked("derived")],
+                grouping,
+                ..View::default()
+            };
+            for target in export_targets().iter().filter(|target| target.name != "llvm-sample") {
+                let (plain, _) = export(&mut workspace, lens, &query(&target.name, &view));
+                assert!(unpacked(&plain).contains(MARKER), "{} has no names to hide", target.name);
+                let (bytes, exported) = export(&mut workspace, lens, &hidden(&target.name, &view));
+                let sent = format!("{} {:?} {}", exported.file_name, exported.strings, unpacked(&bytes));
+                assert!(
+                    !sent.to_lowercase().contains(MARKER) && !sent.contains(&inner.0),
+                    "{}: {sent}",
+                    target.name
+                );
+                assert!(exported.key.unwrap().contains(&marked("inner")), "{}", target.name);
+            }
+        }
+    }
+}
+
+#[test]
+fn an_llvm_profile_hides_the_names_that_it_takes_from_the_binary() {
+    let mut workspace =
+        with_fixtures(&[Side::Candidate], &["branch-trace/sample.txt", "branch-trace/dispatch"]);
+    let plain = text_of(&mut workspace, &Lens::default(), "llvm-sample");
+    let (bytes, exported) =
+        export(&mut workspace, &Lens::default(), &hidden("llvm-sample", &View::default()));
+    let mut text = String::from_utf8(bytes).unwrap();
+    assert!(!text.replace("function_", "").contains(char::is_alphabetic), "{text}");
+    for row in exported.key.unwrap().lines().skip(1) {
+        let cells: Vec<_> = row.split(',').collect();
+        text = text.replace(&format!("{}:", cells[0]), &format!("{}:", cells[1]));
+    }
+    assert_eq!(text, plain);
+}
+
+#[test]
+fn the_preview_has_every_string_of_a_saved_run() {
+    let mut workspace = Workspace::default();
+    workspace.add_resolved(Side::Candidate, marked("run"), planted(marked, 1));
+    let (bytes, exported) = export(&mut workspace, &Lens::default(), &hidden("profscope", &View::default()));
+    let (again, _) = reopen(&bytes);
+    let (_, path, profile) = again.profiles().next().unwrap();
+    let strings = profile.strings.ids().skip(1).map(|id| &profile.strings[id]);
+    let modules = profile.modules.values().iter().map(|module| &*module.path);
+    let header = [
+        path,
+        profile.header.command.as_ref().unwrap(),
+        &profile.metrics[0].name,
+        &profile.notices[0].details().what,
+    ];
+    for string in strings.chain(modules).chain(header) {
+        assert!(exported.strings.iter().any(|listed| listed == string), "{string}");
+    }
+    assert!(profile.modules.values().iter().all(|module| module.build_id.is_empty()));
+}
+
+fn assert_same_numbers(case: &str, workspace: &mut Workspace, lens: &Lens) {
+    let (mut again, restored) = reopen(&export(workspace, lens, &hidden("profscope", &View::default())).0);
+    let all = Search::default();
+    assert_eq!(numbers(&mut again, &restored.lens, &all), numbers(workspace, lens, &all), "{case}");
+}
+
+#[test]
+fn every_kind_of_profile_keeps_its_numbers_alone_and_compared() {
+    let switches =
+        Lens { hide_system_code: true, hide_idle_threads: true, hide_inlined: true, ..Lens::default() };
+    for paths in FIXTURES {
+        for (sides, lens) in [(&[Side::Candidate][..], &Lens::default()), (&Side::BOTH, &switches)] {
+            assert_same_numbers(paths[0], &mut with_fixtures(sides, paths), lens);
+        }
+    }
+}
+
+#[test]
+fn filters_keep_their_effect() {
+    let (mut workspace, plain) = (example(), Lens::default);
+    let one = |action, target| Lens { filters: vec![Filter { action, target }], ..plain() };
+    let same_key = workspace.find(&plain(), "same_key").unwrap().remove(0);
+    for (case, lens) in [
+        ("none", plain()),
+        ("a function", one(Action::Drop, Target::Function(same_key))),
+        ("a pattern for many", one(Action::Hide, Target::Pattern("e".into()))),
+        ("a pattern for all", one(Action::FoldRecursion, Target::Pattern(String::new()))),
+        ("a binary", one(Action::Squash, Target::Module("libtextkit.so".into()))),
+        ("system code", Lens { hide_system_code: true, ..plain() }),
+        ("instantiations", Lens { merge_instantiations: true, scale: Scale::Share, ..plain() }),
+        ("one side, literally", Lens { only: Some(Side::Baseline), literal: true, ..plain() }),
+    ] {
+        assert_same_numbers(case, &mut workspace, &lens);
+    }
+    let mut threads = with_fixtures(&[Side::Candidate], &["gdb/sample.txt"]);
+    let contexts = threads.contexts(&plain()).unwrap();
+    let pattern = Pattern::escape(&contexts.groups[0].threads[0].label);
+    assert_same_numbers("a thread", &mut threads, &Lens { thread_pattern: Some(pattern), ..plain() });
+    let (mut again, _) = reopen(&export(&mut threads, &plain(), &hidden("profscope", &View::default())).0);
+    let hidden = again.contexts(&plain()).unwrap();
+    assert_eq!((hidden.groups.len(), hidden.idle_threads), (contexts.groups.len(), contexts.idle_threads));
+}
+
+#[test]
+fn functions_pair_as_they_did() {
+    let run = |folder: &str, clone: &str, renamed: &str| {
+        let rows = format!(
+            "fl={folder}/a/io.c\nfn=setup\n1 1\nfl={folder}/b/io.c\nfn=setup\n1 20\nfn={clone}\n2 300\nfn={renamed}\n3 4000"
+        );
+        crate::view::tests::cachegrind(&rows)
+    };
+    let mut workspace = comparing(&[run("/old", "f", "before")], &[run("/new/x", "f.isra.0", "after")]);
+    let rule = Rule { renames: Renames::Functions, expression: "s/before/after/".into() };
+    assert_same_numbers("pairs", &mut workspace, &Lens { rules: vec![rule], ..Lens::default() });
+}
+
+#[test]
+fn a_search_finds_the_same_rows() {
+    let mut workspace = example();
+    for (grouping, text) in
+        [(Grouping::Function, "KEY"), (Grouping::File, "textkit"), (Grouping::Module, "libtext")]
+    {
+        let view = View { grouping, search: Search { text: text.into(), regex: false }, ..View::default() };
+        let (mut again, restored) =
+            reopen(&export(&mut workspace, &Lens::default(), &hidden("profscope", &view)).0);
+        let [before, after] =
+            [(&mut workspace, &view), (&mut again, &restored.view)].map(|(workspace, view)| {
+                let rows = numbers(workspace, &Lens::default(), &view.search).into_iter();
+                rows.filter(|row| row.starts_with(&format!("{grouping:?}"))).collect::<Vec<_>>()
+            });
+        assert!(!before.is_empty() && before == after, "{text}: {before:?} {after:?}");
+    }
+}
+
+#[test]
+fn a_filter_on_tens_of_thousands_of_functions_still_fits_a_pattern() {
+    let stacks: String =
+        (0..30_000).map(|number| format!("main;{}{number} 1\n", ["a", "a", "b"][number % 3])).collect();
+    let lens = Lens { filters: vec![filter(Action::Drop, "^a")], ..Lens::default() };
+    let (mut again, restored) =
+        reopen(&export(&mut viewing(&stacks), &lens, &hidden("profscope", &View::default())).0);
+    assert_eq!(again.summary(&restored.lens).unwrap().total.value.exact, "10000");
+}
+
+#[test]
+fn aliases_count_up_whatever_the_names_are() {
+    for stacks in ["main;parse 3\nmain;emit 4\n", "z;y 3\nz;a 4\n"] {
+        let (bytes, _) = export(&mut viewing(stacks), &Lens::default(), &hidden("folded", &View::default()));
+        assert_eq!(unpacked(&bytes), "function_1;function_2 3\nfunction_1;function_3 4\n");
+    }
+}

@@ -1,0 +1,165 @@
+//! A saved file opens with all that was on the shelf and on screen.
+
+use super::*;
+
+/// All that a run holds. Positions are listed, since equal ones may be packed in different ways.
+fn contents(profile: &Profile) -> String {
+    let mut positions = Vec::new();
+    for sample in profile.samples.ids() {
+        let each = |position, costs: &[i64]| {
+            positions.push(format!("{sample:?} {position:?} {costs:?}"));
+            Ok(())
+        };
+        profile.for_each_position(sample, each).unwrap();
+    }
+    let header = Header { unwinds: false, source_md5s: Default::default(), ..profile.header.clone() };
+    format!("{:?} {positions:?}", Profile { header, breakdowns: Default::default(), ..profile.clone() })
+}
+
+fn assert_same_runs(case: &str, workspace: &Workspace, again: &Workspace) {
+    let [before, after] = [workspace, again].map(|workspace| {
+        workspace
+            .profiles()
+            .map(|(side, path, profile)| format!("{side:?} {path} {}", contents(profile)))
+            .collect::<Vec<_>>()
+    });
+    assert_eq!(after, before, "{case}");
+}
+
+#[test]
+fn every_kind_of_profile_comes_back_whole() {
+    let mut formats = Vec::new();
+    for paths in FIXTURES {
+        let mut workspace = with_fixtures(&Side::BOTH, paths);
+        let (bytes, _) = export(&mut workspace, &Lens::default(), &query("profscope", &View::default()));
+        let (mut again, _) = reopen(&bytes);
+        assert_same_runs(paths[0], &workspace, &again);
+        assert_eq!(export(&mut again, &Lens::default(), &query("profscope", &View::default())).0, bytes);
+        formats.extend(workspace.profiles().map(|(.., profile)| profile.header.format.clone()));
+    }
+    for format in crate::workspace::formats() {
+        assert!(formats.contains(&format.name), "no fixture of {} is saved", format.name);
+    }
+}
+
+#[test]
+fn every_kind_of_string_and_a_run_of_many_records_come_back() {
+    let stacks: String = (0..70_000).map(|number| format!("main;f{number} {number}.5\n")).collect();
+    let mut workspace = crate::view::tests::viewing(&stacks);
+    workspace.add_resolved(Side::Candidate, "run", planted(str::to_owned, -(1 << 58)));
+    let (bytes, _) = export(&mut workspace, &Lens::default(), &query("profscope", &View::default()));
+    let origin = Origin::named(File::in_memory("saved", bytes));
+    // Resolving would apply the trims that one run still has.
+    let mut again = Workspace::default();
+    format::open(&origin.file, ReadOptions::default(), &mut |opened| {
+        _ = again.add(Side::Candidate, &origin, opened).unwrap()
+    });
+    assert_same_runs("planted", &workspace, &again);
+}
+
+/// A lens and a view for [`example`] in which nothing has its default.
+pub fn busy_state(workspace: &mut Workspace) -> Restored {
+    let mut key = |name| workspace.find(&Lens::default(), name).unwrap().remove(0);
+    let (main, same_key) = (key("main"), key("same_key"));
+    let on = |action, target| Filter { action, target };
+    let rule = |renames, expression: &str| Rule { renames, expression: expression.into() };
+    let lens = Lens {
+        metric: Some("samples".into()),
+        hide_idle_threads: true,
+        filters: vec![
+            on(Action::Focus, Target::Function(main.clone())),
+            filter(Action::Hide, "^std::"),
+            filter(Action::Drop, "absent"),
+            on(Action::Collapse, Target::Function(same_key.clone())),
+            on(Action::Squash, Target::Module("libc.so.6".into())),
+            filter(Action::FoldRecursion, ""),
+        ],
+        hide_system_code: true,
+        merge_instantiations: true,
+        rules: vec![rule(Renames::Functions, "s/^_start$/entry/"), rule(Renames::Files, r"s/\.hpp$/.h/")],
+        scale: Scale::Sum,
+        full_names: true,
+        ..Lens::default()
+    };
+    let view = View {
+        tab: Some(Tab::Flame),
+        inverted: true,
+        selection: Some(Selection {
+            function: same_key.clone(),
+            path: vec![same_key.clone()],
+            inverted: true,
+        }),
+        zoom: Zoom { path: vec![same_key], from: 0.25, to: 1.5 },
+        search: Search { text: "key|main".into(), regex: true },
+        grouping: Grouping::Line,
+        sort: Sort { by: SortBy::Metric("cpu".into()), reversed: true },
+        columns: vec!["cpu".into()],
+    };
+    Restored { lens, view }
+}
+
+#[test]
+fn the_lens_the_view_and_the_sources_come_back() {
+    let mut workspace = example();
+    let state = busy_state(&mut workspace);
+    let (bytes, _) = export(&mut workspace, &state.lens, &query("profscope", &state.view));
+    let (mut again, restored) = reopen(&bytes);
+    assert_eq!(restored, state);
+    // A comparison has rows for lines only where it has the text of both sides.
+    let [before, after] = [&mut workspace, &mut again]
+        .map(|shelf| shelf.functions(&state.lens, &table(Grouping::Line)).unwrap());
+    assert!(before == after && before.rows.iter().any(|row| row.line > 0));
+
+    let unticked = ExportQuery { include_sources: false, ..query("profscope", &state.view) };
+    assert!(unpacked(&bytes).contains("#include"));
+    assert!(!unpacked(&export(&mut workspace, &state.lens, &unticked).0).contains("#include"));
+}
+
+#[test]
+fn every_choice_has_a_word() {
+    let mut workspace = Workspace::default();
+    workspace.add_resolved(Side::Candidate, "run", planted(str::to_owned, 1));
+    let tabs = [Tab::Tree, Tab::Flame, Tab::Functions, Tab::Graph, Tab::Branches];
+    let sorts = [SortBy::Own, SortBy::Total, SortBy::Base, SortBy::Candidate, SortBy::Calls, SortBy::Name];
+    for (index, by) in sorts.into_iter().enumerate() {
+        let lens = Lens {
+            threads: vec!["innerthread".into()],
+            thread_pattern: Some("thread".into()),
+            labels: vec![Label { key: "key".into(), value: "value".into() }],
+            hide_inlined: true,
+            literal: true,
+            scale: [Scale::PerRun, Scale::Sum, Scale::Share][index % 3],
+            only: Some(Side::BOTH[index % 2]),
+            ..Lens::default()
+        };
+        let grouping = [Grouping::Function, Grouping::Line, Grouping::File, Grouping::Module][index % 4];
+        let view = View {
+            tab: tabs.get(index).copied(),
+            grouping,
+            sort: Sort { by, reversed: false },
+            ..View::default()
+        };
+        let (_, restored) = reopen(&export(&mut workspace, &lens, &query("profscope", &view)).0);
+        assert_eq!(restored, Restored { lens, view });
+    }
+}
+
+#[test]
+fn a_binary_that_comes_later_names_a_saved_run() {
+    let mut bare = with_fixtures(&[Side::Candidate], &["perf-data/sample.data"]);
+    let (mut again, _) =
+        reopen(&export(&mut bare, &Lens::default(), &query("profscope", &View::default())).0);
+    add(&mut again, Side::Candidate, fixture("perf-data/tree"));
+    let mut whole = with_fixtures(&[Side::Candidate], &["perf-data/sample.data", "perf-data/tree"]);
+    assert_eq!(
+        text_of(&mut again, &Lens::default(), "folded"),
+        text_of(&mut whole, &Lens::default(), "folded")
+    );
+}
+
+#[test]
+fn an_empty_shelf_is_not_saved() {
+    let saved =
+        Workspace::default().export(&Lens::default(), &query("profscope", &View::default()), &mut Vec::new());
+    assert!(saved.unwrap_err().to_string().starts_with("there is no profile to save"));
+}

@@ -1,0 +1,79 @@
+//! What perf adds when a recording ends: names of events, build ids, the command line.
+
+use std::fmt::Write;
+
+use hashbrown::HashMap;
+
+use super::fields::{Fields, Record};
+use crate::base::encoding::decode;
+
+const BUILD_IDS: u64 = 2;
+const ARCHITECTURE: u64 = 6;
+const COMMAND_LINE: u64 = 11;
+const EVENT_NAMES: u64 = 12;
+/// `perf record --threads` leaves the samples in other files.
+pub const DIRECTORY: u64 = 24;
+pub const USED: [u64; 4] = [BUILD_IDS, ARCHITECTURE, COMMAND_LINE, EVENT_NAMES];
+
+const MISC_BUILD_ID_SIZE: u16 = 1 << 15;
+const BUILD_ID_BYTES: usize = 20;
+
+#[derive(Default)]
+pub struct Features {
+    /// By path.
+    pub build_ids: HashMap<String, String>,
+    /// As `uname -m` says it.
+    pub architecture: Option<String>,
+    pub command: Option<String>,
+    /// By the index of the event's attr.
+    pub event_names: HashMap<usize, String>,
+}
+
+impl Features {
+    /// `None` if it is damaged; what came before the damage is kept.
+    pub fn add(&mut self, feature: u64, mut fields: Fields) -> Option<()> {
+        match feature {
+            BUILD_IDS => {
+                while !fields.0.is_empty() {
+                    self.add_build_id(Record::take(&mut fields.0)?)?;
+                }
+            }
+            ARCHITECTURE => self.architecture = Some(fields.string()?),
+            COMMAND_LINE => {
+                let words: Option<Vec<_>> = (0..fields.u32()?).map(|_| fields.string()).collect();
+                self.command = Some(words?.join(" "));
+            }
+            EVENT_NAMES => {
+                let (count, attr_size) = (fields.u32()?, fields.u32()?);
+                for index in 0..count as usize {
+                    let (_, ids, name) = (fields.bytes(attr_size.into())?, fields.u32()?, fields.string()?);
+                    fields.bytes(u64::from(ids) * 8)?;
+                    self.event_names.insert(index, name);
+                }
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    pub fn add_build_id(&mut self, Record { misc, mut body, .. }: Record) -> Option<()> {
+        let (_pid, id) = (body.id()?, body.bytes(24)?);
+        let length = match misc & MISC_BUILD_ID_SIZE {
+            // Older perf pads a shorter id (MD5's 16 bytes, lld's 8) with zeros, and does not say so.
+            0 => [8, 16].into_iter().find(|&length| id[length..BUILD_ID_BYTES].iter().all(|&byte| byte == 0)),
+            _ => Some(id[BUILD_ID_BYTES].into()),
+        };
+        self.build_ids
+            .insert(decode(body.text()).into_owned(), build_id(id, length.unwrap_or(BUILD_ID_BYTES)));
+        Some(())
+    }
+}
+
+/// The first `length` bytes in hex; empty if they are all zero, which stands for none.
+pub fn build_id(bytes: &[u8], length: usize) -> String {
+    let (id, mut hex) = (&bytes[..length.min(BUILD_ID_BYTES).min(bytes.len())], String::new());
+    if id.iter().any(|&byte| byte != 0) {
+        id.iter().for_each(|byte| _ = write!(hex, "{byte:02x}"));
+    }
+    hex
+}

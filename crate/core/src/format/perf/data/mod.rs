@@ -1,0 +1,77 @@
+//! `perf.data`, in file and pipe mode. The layout is that of `linux/perf_event.h`, and of
+//! `tools/perf/Documentation/perf.data-file-format.txt` in the kernel's source.
+//!
+//! The file has addresses and no names: binaries give those later.
+
+mod attr;
+mod compressed;
+mod features;
+mod fields;
+mod header;
+mod order;
+mod recording;
+mod records;
+mod sample;
+mod stacks;
+#[cfg(test)]
+mod tests;
+mod unwinding;
+
+use self::header::FileHeader;
+use self::recording::Recording;
+use self::stacks::Stacks;
+use self::unwinding::Unwinding;
+use crate::base::problem::{Kind, Problem, Result};
+use crate::format::Detection;
+use crate::format::Input;
+use crate::input::Head;
+use crate::profile::Profile;
+
+const MAGIC: &[u8] = b"PERFILE2";
+
+/// Also claims the big-endian and the first version, to say what to do with them.
+pub fn detect(head: &Head) -> Detection {
+    let has_magic = [MAGIC, b"2ELIFREP", b"PERFFILE"].iter().any(|magic| head.bytes.starts_with(magic));
+    Detection::of(has_magic, || true)
+}
+
+pub fn read(input: &mut Input) -> Result<Profile> {
+    let mut recording = Recording::new(Stacks::new(Unwinding::new(input.options.binaries, input.path)))?;
+    let whole = match FileHeader::read(input)? {
+        Some(header) => read_file(header, input, &mut recording)?,
+        None => records::read(&mut input.stream, None, &mut recording)?,
+    };
+    let truncated = |what: &str| {
+        Problem::new(what)
+            .of_kind(Kind::Truncated)
+            .remedy("Let perf record finish (Ctrl+C is safe), and copy the file again.")
+    };
+    if !whole {
+        if recording.builder.profile.samples.is_empty() {
+            return Err(truncated("the file is truncated before its first sample"));
+        }
+        let what = "the file is truncated: later samples, event names and build ids may be missing";
+        recording.builder.notice(truncated(what));
+    }
+    recording.finish()
+}
+
+/// Says whether all of the file was there.
+fn read_file(mut header: FileHeader, input: &mut Input, recording: &mut Recording) -> Result<bool> {
+    for (attr, ids) in std::mem::take(&mut header.attrs) {
+        recording.add_attr(attr, ids)?;
+    }
+    let end = Some(header.data.end());
+    Ok(match (header.data.size, input.file) {
+        (0, _) => records::read(&mut input.stream, None, recording).map(|_| false)?,
+        // Unwinding wants the build ids, so they are fetched first where that is possible.
+        (_, Some(_)) => {
+            header.read_features(input, &mut recording.features)?
+                & records::read(&mut input.stream, end, recording)?
+        }
+        (_, None) => {
+            records::read(&mut input.stream, end, recording)?
+                && header.read_features(input, &mut recording.features)?
+        }
+    })
+}

@@ -1,0 +1,243 @@
+//! Follows the processes of a recording through its records, and adds its samples to a profile.
+
+use hashbrown::HashMap;
+
+use super::attr::{Attr, has};
+use super::features::{Features, build_id};
+use super::fields::{Record, kind};
+use super::sample::{BRANCH_ANY, BRANCH_CALL_STACK, Sample};
+use super::stacks::Stacks;
+use crate::base::encoding::decode;
+use crate::base::problem::{Problem, Result, plural};
+use crate::format::no_samples;
+use crate::format::perf::{
+    BranchRecord, BranchStack, BranchStacks, Events, MappedFile, Mapping, Threads, TimeSpan,
+};
+use crate::profile::{Builder, ContextId, Metric, Profile};
+
+/// On a mapping: it is not executable. On a fork: perf made it up, and the mappings follow.
+const MISC_DATA_OR_MADE_UP: u16 = 1 << 13;
+const MISC_BUILD_ID: u16 = 1 << 14;
+const UPDATE_NAME: u64 = 2;
+const KERNEL_PID: i32 = -1;
+
+pub struct Recording<'a> {
+    pub builder: Builder,
+    pub features: Features,
+    /// Each with its event, unless it is a dummy.
+    attrs: Vec<(Attr, Option<usize>)>,
+    /// Indexes of `attrs`.
+    ids: HashMap<u64, usize>,
+    events: Events,
+    threads: Threads,
+    stacks: Stacks<'a>,
+    branch_stacks: BranchStacks,
+    branches: Vec<BranchRecord>,
+    times: TimeSpan,
+    /// The last value of each counter: by id and, where threads inherit it, by thread.
+    counters: HashMap<(u64, i32), u64>,
+    /// The kernel's count and perf's. Where both are present they count the same samples.
+    lost: [u64; 2],
+    damaged: u64,
+    has_hardware_trace: bool,
+}
+
+impl<'a> Recording<'a> {
+    pub fn new(stacks: Stacks<'a>) -> Result<Self> {
+        Ok(Self {
+            builder: Builder::with_metrics([Metric::samples()])?,
+            features: Features::default(),
+            attrs: Vec::new(),
+            ids: HashMap::new(),
+            events: Events::default(),
+            threads: Threads::default(),
+            stacks,
+            branch_stacks: BranchStacks::default(),
+            branches: Vec::new(),
+            times: TimeSpan::default(),
+            counters: HashMap::new(),
+            lost: [0; 2],
+            damaged: 0,
+            has_hardware_trace: false,
+        })
+    }
+
+    pub fn add_attr(&mut self, attr: Attr, ids: impl IntoIterator<Item = u64>) -> Result<()> {
+        let event = (!attr.is_dummy()).then(|| self.events.add(&mut self.builder)).transpose()?;
+        self.builder.profile.header.unwinds |= event.is_some() && attr.has(has::STACK_USER);
+        self.ids.extend(ids.into_iter().map(|id| (id, self.attrs.len())));
+        self.attrs.push((attr, event));
+        Ok(())
+    }
+
+    #[inline]
+    fn attr_of(&self, record: &Record) -> Option<&(Attr, Option<usize>)> {
+        let first = self.attrs.first()?;
+        match first.0.id_in(record).filter(|_| self.attrs.len() > 1) {
+            None | Some(0) => Some(first),
+            Some(id) => self.attrs.get(*self.ids.get(&id)?),
+        }
+    }
+
+    /// `None` for a record whose place among the others does not matter, or is not known.
+    #[inline]
+    pub fn time_of(&self, mut bytes: &[u8]) -> Option<u64> {
+        let record = Record::take(&mut bytes)?;
+        let is_ordered =
+            matches!(record.kind, kind::SAMPLE | kind::MMAP | kind::MMAP2 | kind::COMM | kind::FORK);
+        is_ordered.then(|| self.attr_of(&record)?.0.time_in(&record))?
+    }
+
+    pub fn add(&mut self, mut bytes: &[u8]) -> Result<()> {
+        let Some(mut record) = Record::take(&mut bytes) else { return Ok(()) };
+        let understood = match record.kind {
+            kind::SAMPLE => match self.attr_of(&record).copied() {
+                Some((attr, event)) => Sample::parse(&attr, record.body)
+                    .map(|sample| self.add_sample(&attr, event, record.misc, &sample))
+                    .transpose()?,
+                None => None,
+            },
+            kind::ATTR => Attr::take(&mut record.body)
+                .map(|attr| self.add_attr(attr, record.body.words()))
+                .transpose()?,
+            kind::MMAP | kind::MMAP2 => {
+                self.mapping(record).map(|mapping| self.map(record.misc, &mapping)).transpose()?
+            }
+            _ => self.follow(record),
+        };
+        self.damaged += u64::from(understood.is_none());
+        Ok(())
+    }
+
+    /// `None` for a record that is too short for its type.
+    fn follow(&mut self, record: Record) -> Option<()> {
+        let mut body = record.body;
+        match record.kind {
+            kind::COMM => {
+                let (_pid, tid) = (body.id()?, body.id()?);
+                self.threads.rename(tid, body.text());
+            }
+            kind::FORK => {
+                let (pid, parent_pid, tid, parent_tid) = (body.id()?, body.id()?, body.id()?, body.id()?);
+                self.threads.inherit_name(tid, parent_tid);
+                if pid != parent_pid && record.misc & MISC_DATA_OR_MADE_UP == 0 {
+                    self.stacks.processes.fork(pid, parent_pid);
+                    self.branch_stacks.forget_addresses();
+                }
+            }
+            kind::LOST => self.lost[0] = self.lost[0].saturating_add(body.words().nth(1)?),
+            kind::LOST_SAMPLES => self.lost[1] = self.lost[1].saturating_add(body.u64()?),
+            kind::BUILD_ID => self.features.add_build_id(record)?,
+            kind::FEATURE => self.features.add(body.u64()?, body)?,
+            kind::EVENT_UPDATE => {
+                if let (UPDATE_NAME, Some(&attr)) = (body.u64()?, self.ids.get(&body.u64()?)) {
+                    self.features.event_names.insert(attr, decode(body.text()).into_owned());
+                }
+            }
+            kind::AUXTRACE => self.has_hardware_trace = true,
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn mapping(&self, Record { kind, misc, mut body }: Record) -> Option<Mapping> {
+        let (pid, _tid, start, length, offset) =
+            (body.id()?, body.id()?, body.u64()?, body.u64()?, body.u64()?);
+        let identity = body.bytes(if kind == kind::MMAP2 { 32 } else { 0 })?;
+        let path = decode(body.text()).into_owned();
+        let build_id = match identity {
+            [length, _, _, _, id @ ..] if misc & MISC_BUILD_ID != 0 => build_id(id, usize::from(*length)),
+            _ => self.features.build_ids.get(&path).cloned().unwrap_or_default(),
+        };
+        Some(Mapping { pid, start, length, offset, file: MappedFile { path, build_id } })
+    }
+
+    fn map(&mut self, misc: u16, mapping: &Mapping) -> Result<()> {
+        if mapping.pid == KERNEL_PID || misc & MISC_DATA_OR_MADE_UP != 0 {
+            return Ok(());
+        }
+        // Unwinding may reach a file only once another is given. It must be known to be wanted before.
+        let MappedFile { path, build_id } = &mapping.file;
+        if self.builder.profile.header.unwinds && path.starts_with('/') && !path.starts_with("//") {
+            self.builder.module(path, build_id);
+        }
+        self.branch_stacks.forget_addresses();
+        self.stacks.processes.map(mapping.pid, mapping)
+    }
+
+    fn add_sample(&mut self, attr: &Attr, event: Option<usize>, misc: u16, sample: &Sample) -> Result<()> {
+        let builder = &mut self.builder;
+        let (pid, tid) = sample.task.unwrap_or((KERNEL_PID, KERNEL_PID));
+        self.times.include(sample.time);
+        let stack = self.stacks.of(builder, &self.features, attr, misc, sample);
+        let context = sample.task.map_or(ContextId::NONE, |_| self.threads.context(builder, tid));
+        let row = builder.sample(stack, context);
+        if sample.counters.is_empty() {
+            self.events.count(builder, row, event, sample.period)?;
+        }
+        for &(id, value) in &sample.counters {
+            let last = self.counters.insert((id, if attr.is_inherited() { tid } else { 0 }), value);
+            if let (Some(&member), period @ 1..) =
+                (self.ids.get(&id), value.saturating_sub(last.unwrap_or(0)))
+            {
+                self.events.count(builder, row, self.attrs[member].1, Some(period))?;
+            }
+        }
+        if !attr.has(has::BRANCH_STACK) || attr.branch_sample_type & BRANCH_CALL_STACK != 0 {
+            return Ok(());
+        }
+        self.branches.clear();
+        self.branches.extend(sample.branches());
+        let stack = BranchStack {
+            pid,
+            records: &self.branches,
+            leaf: sample.ip.filter(|_| attr.has(has::CALLCHAIN)),
+            repeats: 1,
+            is_complete: attr.branch_sample_type & BRANCH_ANY != 0,
+        };
+        self.branch_stacks
+            .add(builder, &stack, |builder, address| self.stacks.processes.locate(builder, pid, address))
+    }
+
+    pub fn finish(self) -> Result<Profile> {
+        let mut builder = self.builder;
+        let hardware_trace = |what: &str| {
+            Problem::new(what).remedy(
+                "Turn it into samples first: perf inject --itrace=i100usg -i perf.data -o samples.data",
+            )
+        };
+        match (builder.profile.samples.is_empty(), self.has_hardware_trace) {
+            (true, true) => {
+                return Err(hardware_trace("the recording has no samples, only a hardware trace"));
+            }
+            (true, false) => return Err(no_samples()),
+            (false, true) => builder.notice(hardware_trace("its hardware trace was left out")),
+            (false, false) => {}
+        }
+        if self.damaged > 0 {
+            builder.notice(Problem::new(format!("{} damaged and left out", plural(self.damaged, "record"))));
+        }
+        let Features { build_ids, command, mut event_names, .. } = self.features;
+        // In a stream the build ids come after the mappings.
+        for module in
+            builder.profile.modules.values_mut().iter_mut().filter(|module| module.build_id.is_empty())
+        {
+            module.build_id = build_ids.get(&module.path).cloned().unwrap_or_default();
+        }
+        let events = || self.attrs.iter().enumerate().filter(|(_, (_, event))| event.is_some());
+        let header = &mut builder.profile.header;
+        header.command = command;
+        header.lost_samples = self.lost[0].max(self.lost[1]);
+        header.duration_nanoseconds = self.times.nanoseconds();
+        header.period_nanoseconds = events()
+            .next()
+            .filter(|_| events().count() == 1)
+            .and_then(|(_, (attr, _))| attr.period_nanoseconds());
+        let names = events()
+            .map(|(index, (attr, _))| event_names.remove(&index).unwrap_or_else(|| attr.likely_name()));
+        self.events.finish(&mut builder, names);
+        self.threads.finish(&mut builder);
+        self.stacks.finish(&mut builder);
+        builder.finish()
+    }
+}

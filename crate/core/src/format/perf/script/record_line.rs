@@ -1,0 +1,49 @@
+//! The lines that `--show-mmap-events` and its like add between the samples.
+
+use super::first_line::ids_of;
+use super::words::{decimal, first_word, hex, last_word, split_once};
+use crate::base::encoding::decode;
+use crate::format::perf::{MappedFile, Mapping};
+
+#[derive(Debug, PartialEq)]
+pub enum RecordLine {
+    /// Of executable memory.
+    Mapping(Mapping),
+    Lost(u64),
+    Other,
+}
+
+impl RecordLine {
+    pub fn parse(line: &[u8]) -> Option<Self> {
+        // A record's name follows the few short fields of a first line.
+        let (before, _) = split_once(&line[..line.len().min(128)], b"PERF_RECORD_")?;
+        let kind = first_word(&line[before.len()..])?;
+        let record = match kind.text {
+            b"PERF_RECORD_MMAP" | b"PERF_RECORD_MMAP2" => mapping(kind.rest).map(Self::Mapping),
+            b"PERF_RECORD_LOST" => last_word(kind.rest).and_then(|count| decimal(count.text)).map(Self::Lost),
+            _ => None,
+        };
+        Some(record.unwrap_or(Self::Other))
+    }
+}
+
+/// `PID/TID: [0xSTART(0xLENGTH) @ OFFSET DEVICE-OR-<BUILD-ID>]: PROTECTION PATH`
+fn mapping(text: &[u8]) -> Option<Mapping> {
+    let number = |text: &[u8]| hex(text.strip_prefix(b"0x").unwrap_or(text));
+    let (ids, text) = split_once(text, b": [")?;
+    let (start, text) = split_once(text, b"(")?;
+    let (length, text) = split_once(text, b") @")?;
+    let (place, text) = split_once(text, b"]:")?;
+    let (offset, protection) = (first_word(place)?, first_word(text)?);
+    let build_id = match offset.rest.trim_ascii() {
+        [b'<', id @ .., b'>'] => decode(id).to_ascii_lowercase(),
+        _ => String::new(),
+    };
+    protection.text.contains(&b'x').then_some(Mapping {
+        pid: ids_of(ids.trim_ascii())?.0?,
+        start: number(start)?,
+        length: number(length)?,
+        offset: number(offset.text)?,
+        file: MappedFile { path: decode(protection.rest.trim_ascii()).into_owned(), build_id },
+    })
+}
