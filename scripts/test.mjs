@@ -36,7 +36,7 @@ const CHECKS = {
   },
 };
 
-/** The door's own tests, in a worker of a real browser. */
+/** The front end's own tests, in a worker of a real browser. */
 function testWasm() {
   const binary = setUpChromium();
   const args = [...QUIET_CHROMIUM, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])];

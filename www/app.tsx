@@ -16,7 +16,7 @@ import { toast } from "./state/clipboard.ts";
 import { narrow, shelfOpen } from "./state/layout.ts";
 import { runs, shelfAnswer, summary, summaryAnswer, tab } from "./state/overview.ts";
 import { prefer, preferences } from "./state/preferences.ts";
-import { FIRST_STEP, go, lens } from "./state/steps.ts";
+import { FIRST_STEP, go, options } from "./state/steps.ts";
 import { BranchesView } from "./views/branches.tsx";
 import { FlameView } from "./views/flame/flame.tsx";
 import { FunctionsView } from "./views/functions.tsx";
@@ -107,7 +107,7 @@ function NoView() {
       <h1 class="unseen">profscope</h1>
       {!isWorking() && problem && runs.value.some((run) => run.included) ? (
         <Failure message={problem}>
-          {lens.value !== FIRST_STEP.lens && (
+          {options.value !== FIRST_STEP.options && (
             <button type="button" onClick={() => go(FIRST_STEP)}>
               Reset filters and rules
             </button>

@@ -1,7 +1,7 @@
 // The analysis worker, which holds the workspace, and the journal from which it can be rebuilt.
 
 import { type Remote, transfer } from "comlink";
-import type { Delivery, Job, Receipt, SecondLook, Side } from "../generated/profscope.js";
+import type { Job, ReadResult, Receipt, SecondLook, Side } from "../generated/profscope.js";
 import { Crash } from "./messages.ts";
 import { busy, changed, Task } from "./status.ts";
 import { Thread } from "./thread.ts";
@@ -9,7 +9,7 @@ import { buffersOf } from "./transfers.ts";
 import type { QueryName, Service } from "./worker.ts";
 
 type Work<T> = (service: Remote<Service>) => Promise<T>;
-type Entry = { deliveries: Delivery[] } | { change: Work<unknown> };
+type Entry = { deliveries: ReadResult[] } | { change: Work<unknown> };
 
 /** Replayed in order, it gives every item the id that it had, and reads nothing from disk. */
 let journal: Entry[] = [];
@@ -26,14 +26,14 @@ const fatal = new Map<string, Crash>();
 /** In WebKit they do not, if the page was opened from disk. */
 export let workersReadBlobs = Promise.resolve(true);
 
-/** Starts the worker, and has it rehearse until the first files come. */
+/** Starts the worker, and has it warm up until the first files come. */
 export async function warmUp(): Promise<void> {
   const first = new Thread("analysis");
   thread = first;
   workersReadBlobs = first.call((service) => service.readsBlobs()).catch(() => true);
   await workersReadBlobs;
   for (let act = 0; !busy.peek() && journal.length === 0; act++) {
-    if (!(await first.call((service) => service.rehearse(act)).catch(() => false))) return;
+    if (!(await first.call((service) => service.warmUpStep(act)).catch(() => false))) return;
   }
 }
 
@@ -97,12 +97,12 @@ function maintain<T>(work: Work<T>): Promise<T | undefined> {
 }
 
 /** Rejects with a `Crash` if the worker cannot take them; the next one is then built without them. */
-export function add(deliveries: Delivery[]): Promise<Receipt[]> {
+export function add(deliveries: ReadResult[]): Promise<Receipt[]> {
   return inTurn(async (thread) => {
-    const buffers = buffersOf(deliveries.map(({ parcels }) => parcels));
-    const { receipts, parcels } = await thread.call((service) => service.add(transfer(deliveries, buffers)));
+    const buffers = buffersOf(deliveries.map(({ packed }) => packed));
+    const { receipts, packed } = await thread.call((service) => service.add(transfer(deliveries, buffers)));
     journal.push({
-      deliveries: deliveries.map((sent, index) => ({ ...sent, parcels: parcels[index] ?? [] })),
+      deliveries: deliveries.map((sent, index) => ({ ...sent, packed: packed[index] ?? [] })),
     });
     fatal.clear();
     return receipts;

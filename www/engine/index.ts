@@ -36,8 +36,8 @@ function query<Name extends QueryName>(name: Name) {
 const exportFile = query("export");
 
 /** This page with the runs inside. */
-async function saveReport(lens: Core.Lens, options: Omit<Core.ExportQuery, "to" | "side">) {
-  const { blob, exported } = await exportFile(lens, { ...options, to: "profscope", side: undefined });
+async function saveReport(options: Core.AnalysisOptions, options: Omit<Core.ExportQuery, "to" | "side">) {
+  const { blob, exported } = await exportFile(options, { ...options, to: "profscope", side: undefined });
   const fileName = exported.fileName.replace(/(\.[^.]*)?$/, ".html");
   return { blob: await pageWith(blob), exported: { ...exported, fileName } };
 }
@@ -66,8 +66,8 @@ export const engine = {
   matches: query("matches"),
   functions: query("functions"),
   tree: query("tree"),
-  flame: (lens: Core.Lens, asked: Core.FlameQuery): Promise<Core.Flame> =>
-    query("flame")(lens, asked).then(JSON.parse),
+  flame: (options: Core.AnalysisOptions, asked: Core.FlameQuery): Promise<Core.Flame> =>
+    query("flame")(options, asked).then(JSON.parse),
   node: query("node"),
   stackText: query("stackText"),
   markdownRows: query("markdownRows"),

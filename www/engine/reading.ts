@@ -1,6 +1,6 @@
 // Reads files side by side, and puts them on the shelf in their order.
 
-import type { Bytes, Contents, Delivery, Failure, Origin } from "../generated/profscope.js";
+import type { Bytes, Contents, Failure, Origin, ReadResult } from "../generated/profscope.js";
 import * as analysis from "./analysis.ts";
 import { noteCopies, roomForCopies } from "./fetching.ts";
 import { messageOf } from "./messages.ts";
@@ -14,7 +14,7 @@ export interface Pending {
 }
 
 export interface Read extends Pending, Contents {
-  /** The parcels are the parts of one profile. */
+  /** The packed are the parts of one profile. */
   parted: boolean;
   copies: Bytes;
 }
@@ -42,10 +42,10 @@ async function readInParts(file: Pending, count: number): Promise<Read[]> {
       return thread.call((service) => service.readPart(origin, index, count));
     }).catch(() => undefined);
   const parts = await Promise.all(Array.from({ length: count }, (_, index) => readPart(index)));
-  const parcels = parts.filter((part) => part !== undefined);
-  if (parcels.length < count) return read([file]);
+  const packed = parts.filter((part) => part !== undefined);
+  if (packed.length < count) return read([file]);
   task.enter("waiting");
-  return [{ ...file, parcels, hasSaved: false, needsOrigin: true, parted: true, copies: new Blob() }];
+  return [{ ...file, packed, hasSaved: false, needsOrigin: true, parted: true, copies: new Blob() }];
 }
 
 /** Neighbouring small files go together, but not so many that a worker is left without work. */
@@ -116,9 +116,9 @@ export async function shelve(files: Read[], keepsView = false): Promise<void> {
 
 const NO_BYTES: Bytes = { size: 0, array: new Uint8Array() };
 
-function deliveryOf({ task, origin, needsOrigin, parcels, parted, copies }: Read): Delivery {
+function deliveryOf({ task, origin, needsOrigin, packed, parted, copies }: Read): ReadResult {
   const file = needsOrigin ? origin.file : { path: origin.file.path, blob: NO_BYTES };
-  return { side: task.side, origin: { ...origin, file }, parcels, parted, copies };
+  return { side: task.side, origin: { ...origin, file }, packed, parted, copies };
 }
 
 /** A member of an archive that fails gets a row of its own. */

@@ -172,7 +172,7 @@ export function swapTasks(): void {
 
 /** The filters and the view spoke of files that are gone. */
 export function startOver(): void {
-  changed({ lens: {}, view: {} });
+  changed({ options: {}, view: {} });
 }
 
 /** Answers have changed. Views hear of it when the work ends, or in a while. */

@@ -4,17 +4,17 @@ import { expose, transfer } from "comlink";
 import type {
   Bytes,
   Contents,
-  Delivery,
   Edit,
   FolderFiles,
   Job,
   Origin,
   Packed,
+  ReadResult,
   Side,
 } from "../generated/profscope.js";
 import { initSync, Reader, Resolver, readPart, readsBlobs, Workspace } from "../generated/profscope.js";
-import { rehearse } from "./rehearsal.ts";
 import { buffersOf } from "./transfers.ts";
+import { warmUpStep } from "./warm-up.ts";
 
 type Loading = "plan" | "passOverProjectData" | "passOverUnreadable" | "add" | "admit" | "supply";
 type Change = Loading | "edit" | "jobs" | "finish" | "abandon" | "free";
@@ -37,7 +37,7 @@ const service = {
     workspace = new Workspace();
   },
 
-  rehearse,
+  warmUpStep,
   readsBlobs,
 
   /** Files up to `sizes.whole` are fetched together, and `sizes.room` is for copies. */
@@ -52,7 +52,7 @@ const service = {
       report(0);
       contents.push(reader.read(origin, await fetched[index], report));
     }
-    return transfer({ contents, copies: reader.copies() }, buffersOf(contents.map(({ parcels }) => parcels)));
+    return transfer({ contents, copies: reader.copies() }, buffersOf(contents.map(({ packed }) => packed)));
   },
 
   /** Copies files for as long as there is `room`, and gives the rest back as they are. */
@@ -82,12 +82,12 @@ const service = {
     return transfer(resolved, [resolved.buffer]);
   },
 
-  /** The parcels go back to the page, for its journal. */
-  add(deliveries: Delivery[]) {
+  /** The packed go back to the page, for its journal. */
+  add(deliveries: ReadResult[]) {
     const receipts = deliveries.map((delivery) => workspace.add(delivery));
     workspace.admit();
-    const parcels = deliveries.map((delivery) => delivery.parcels);
-    return transfer({ receipts, parcels }, buffersOf(parcels));
+    const packed = deliveries.map((delivery) => delivery.packed);
+    return transfer({ receipts, packed }, buffersOf(packed));
   },
 
   plan: (files: FolderFiles) => workspace.plan(files),

@@ -8,7 +8,7 @@ import { closePopup, popup } from "../parts/popup.tsx";
 import { useResult } from "../parts/use-result.ts";
 import { fingerprint, messageOf } from "../state/ask.ts";
 import { selection, summary, tab } from "../state/overview.ts";
-import { lens, view } from "../state/steps.ts";
+import { options, view } from "../state/steps.ts";
 import { download } from "./download.ts";
 
 const REPORT: ExportTarget = {
@@ -39,18 +39,18 @@ export function openExport(): void {
 
 function ExportForm() {
   const targets = [REPORT, ...(useResult(() => engine.exportTargets()) ?? [])];
-  const options = useSignal({
+  const choices = useSignal({
     target: REPORT,
-    side: lens.peek().only as Side | undefined,
+    side: options.peek().only as Side | undefined,
     hideNames: false,
     includeSources: false,
   });
-  const outcome = useSignal<{ options: string; written?: Written; problem?: Message } | undefined>(undefined);
+  const outcome = useSignal<{ choices: string; written?: Written; problem?: Message } | undefined>(undefined);
   const working = useSignal(false);
-  const { target, side, hideNames, includeSources } = options.value;
-  const set = (change: Partial<typeof options.value>) => (options.value = { ...options.value, ...change });
+  const { target, side, hideNames, includeSources } = choices.value;
+  const set = (change: Partial<typeof choices.value>) => (choices.value = { ...choices.value, ...change });
   const { written, problem } =
-    outcome.value?.options === fingerprint(options.value)
+    outcome.value?.choices === fingerprint(choices.value)
       ? outcome.value
       : { written: undefined, problem: undefined };
   const choosesSide = target.oneProfile && summary.value?.comparing;
@@ -58,19 +58,19 @@ function ExportForm() {
 
   async function write(): Promise<Written | undefined> {
     if (written) return written;
-    const asked = fingerprint(options.value);
+    const asked = fingerprint(choices.value);
     const shown = { ...view.value, tab: tab.value, selection: selection.value };
     const query = { view: shown, hideNames, includeSources: includeSources && holdsSources && !hideNames };
     // The dialog's choice of side overrides the header's.
-    const through = choosesSide ? { ...lens.value, only: undefined } : lens.value;
+    const through = choosesSide ? { ...options.value, only: undefined } : options.value;
     working.value = true;
     const writing =
       target === REPORT
         ? engine.saveReport(through, query)
         : engine.export(through, { ...query, to: target.name, side: choosesSide ? side : undefined });
     outcome.value = await writing.then(
-      (result) => ({ options: asked, written: result }),
-      (error) => ({ options: asked, problem: messageOf(error) }),
+      (result) => ({ choices: asked, written: result }),
+      (error) => ({ choices: asked, problem: messageOf(error) }),
     );
     working.value = false;
     return outcome.value.written;

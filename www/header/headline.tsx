@@ -1,12 +1,12 @@
 // Under the header: how much there is, what is left out, what changed and what to distrust.
 
-import type { Lens, Summary } from "../engine/index.ts";
+import type { AnalysisOptions, Summary } from "../engine/index.ts";
 import { Segments } from "../parts/controls.tsx";
 import { Icon, IconButton } from "../parts/icon.tsx";
-import { changeLens, jumpTo, removeFilter, showSide } from "../state/actions.ts";
+import { changeOptions, jumpTo, removeFilter, showSide } from "../state/actions.ts";
 import { shelf, story, summaryAnswer } from "../state/overview.ts";
 import { SIDES } from "../state/sides.ts";
-import { lens } from "../state/steps.ts";
+import { options } from "../state/steps.ts";
 import { SearchResult } from "./search.tsx";
 import { SWITCH_CHIPS, type Switch } from "./switches.ts";
 
@@ -39,12 +39,12 @@ export function Headline({ summary }: { summary: Summary }) {
           <Segments
             label="Scale"
             choices={SCALES}
-            value={lens.value.scale}
-            onChoose={(scale) => changeLens({ scale })}
+            value={options.value.scale}
+            onChoose={(scale) => changeOptions({ scale })}
           />
         )}
         {summary.comparing && (
-          <Segments label="Side shown" choices={SHOWN_SIDES} value={lens.value.only} onChoose={showSide} />
+          <Segments label="Side shown" choices={SHOWN_SIDES} value={options.value.only} onChoose={showSide} />
         )}
       </div>
       {summary.comparing && (
@@ -72,8 +72,8 @@ export function Headline({ summary }: { summary: Summary }) {
 }
 
 function Chips({ summary }: { summary: Summary }) {
-  const now = lens.value;
-  const chip = (text: string, change: Lens) => ({ text, remove: () => changeLens(change) });
+  const now = options.value;
+  const chip = (text: string, change: AnalysisOptions) => ({ text, remove: () => changeOptions(change) });
   const chips = [
     ...summary.chips.map((text, index) => ({ text, remove: () => removeFilter(index) })),
     ...(Object.keys(SWITCH_CHIPS) as Switch[])

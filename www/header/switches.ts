@@ -1,11 +1,11 @@
-// The switches of the lens that apply to every frame.
+// The switches of the options that apply to every frame.
 
-import type { Lens } from "../engine/index.ts";
+import type { AnalysisOptions } from "../engine/index.ts";
 import { openMenu } from "../parts/menu.tsx";
 import { below } from "../parts/popup.tsx";
-import { addFilter, changeLens } from "../state/actions.ts";
+import { addFilter, changeOptions } from "../state/actions.ts";
 import { summary } from "../state/overview.ts";
-import { lens } from "../state/steps.ts";
+import { options } from "../state/steps.ts";
 
 /** The chip that shows while each is on. */
 export const SWITCH_CHIPS = {
@@ -14,20 +14,20 @@ export const SWITCH_CHIPS = {
   hideIdleThreads: "idle threads left out",
   mergeInstantiations: "instantiations merged",
   literal: "paired by exact name",
-} satisfies Partial<Record<keyof Lens, string>>;
+} satisfies Partial<Record<keyof AnalysisOptions, string>>;
 
 export type Switch = keyof typeof SWITCH_CHIPS;
 
 export function openSwitches(event: MouseEvent): void {
   const item = (label: string, name: Switch | "fullNames", inverse = false) => ({
     label,
-    checked: lens.value[name] !== inverse,
-    run: () => changeLens({ [name]: !lens.value[name] }),
+    checked: options.value[name] !== inverse,
+    run: () => changeOptions({ [name]: !options.value[name] }),
   });
   openMenu("Frames", below(event.currentTarget), [
     [
       item("Hide system code", "hideSystemCode"),
-      (summary.value?.hasInlined || lens.value.hideInlined) && item("Inlined frames", "hideInlined", true),
+      (summary.value?.hasInlined || options.value.hideInlined) && item("Inlined frames", "hideInlined", true),
       item("Merge instantiations", "mergeInstantiations"),
       summary.value?.comparing && item("Pair by exact name", "literal"),
     ],

@@ -2,13 +2,13 @@
 
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import type { Amount, LabelRow, ThreadGroup } from "../engine/index.ts";
+import type { CostText, LabelRow, ThreadGroup } from "../engine/index.ts";
 import { Check, counted, Opener, withOrWithout } from "../parts/controls.tsx";
 import { IconButton } from "../parts/icon.tsx";
 import { below, popup } from "../parts/popup.tsx";
-import { changeLens } from "../state/actions.ts";
+import { changeOptions } from "../state/actions.ts";
 import { contexts } from "../state/overview.ts";
-import { lens } from "../state/steps.ts";
+import { options } from "../state/steps.ts";
 
 const OPENER_ID = "threads";
 
@@ -22,7 +22,7 @@ export function openThreads(): void {
 
 export function ThreadsControl() {
   const threads = contexts.value?.groups.flatMap((group) => group.threads) ?? [];
-  const chosen = lens.value.threads;
+  const chosen = options.value.threads;
   if (threads.length < 2 && !contexts.value?.labels.length) return null;
   const only = chosen.length === 1 ? threads.find(({ label }) => label === chosen[0])?.text : undefined;
   const text =
@@ -52,15 +52,15 @@ function Picker() {
           spellcheck={false}
           onInput={(event) => (narrowing.value = event.currentTarget.value)}
         />
-        <button type="button" onClick={() => changeLens({ threads: [], labels: [] })}>
+        <button type="button" onClick={() => changeOptions({ threads: [], labels: [] })}>
           Show all
         </button>
       </div>
       {idleThreads > 0 && (
         <div class="picker-row">
           <Check
-            checked={lens.value.hideIdleThreads}
-            onChange={(hideIdleThreads) => changeLens({ hideIdleThreads })}
+            checked={options.value.hideIdleThreads}
+            onChange={(hideIdleThreads) => changeOptions({ hideIdleThreads })}
           >
             Leave out {counted(idleThreads, "idle thread")}
           </Check>
@@ -134,14 +134,14 @@ function Group({ group }: { group: ThreadGroup }) {
 interface ThreadChoiceProps {
   text: string;
   labels: string[];
-  cost: Amount;
+  cost: CostText;
   waiting: number;
   idle: boolean;
   children?: ComponentChildren;
 }
 
 function ThreadChoice({ text, labels, cost, waiting, idle, children }: ThreadChoiceProps) {
-  const { threads } = lens.value;
+  const { threads } = options.value;
   const all = new Set(threads);
   const chosen = labels.filter((label) => all.has(label)).length;
   return (
@@ -150,7 +150,7 @@ function ThreadChoice({ text, labels, cost, waiting, idle, children }: ThreadCho
       <Check
         checked={chosen === labels.length}
         mixed={chosen > 0 && chosen < labels.length}
-        onChange={(wanted) => changeLens({ threads: withOrWithout(threads, labels, wanted) })}
+        onChange={(wanted) => changeOptions({ threads: withOrWithout(threads, labels, wanted) })}
       >
         <span class={idle ? "shrinks dim" : "shrinks"} title={text}>
           {text}
@@ -163,14 +163,14 @@ function ThreadChoice({ text, labels, cost, waiting, idle, children }: ThreadCho
 }
 
 function LabelChoice({ row: { label, text, cost } }: { row: LabelRow }) {
-  const { labels } = lens.value;
+  const { labels } = options.value;
   const others = labels.filter(({ key, value }) => key !== label.key || value !== label.value);
   return (
     <div class="picker-row">
       <span class="picker-twisty" />
       <Check
         checked={others.length < labels.length}
-        onChange={(wanted) => changeLens({ labels: wanted ? [...others, label] : others })}
+        onChange={(wanted) => changeOptions({ labels: wanted ? [...others, label] : others })}
       >
         <span class="shrinks" title={text}>
           {text}
@@ -181,7 +181,7 @@ function LabelChoice({ row: { label, text, cost } }: { row: LabelRow }) {
   );
 }
 
-function Cost({ cost, waiting }: { cost: Amount; waiting?: number }) {
+function Cost({ cost, waiting }: { cost: CostText; waiting?: number }) {
   return (
     <>
       <span class="picker-cost" title={cost.exact}>

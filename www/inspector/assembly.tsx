@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import { engine, type InstructionRow, type Key, type Routine } from "../engine/index.ts";
+import { engine, type FunctionKey, type InstructionRow, type Routine } from "../engine/index.ts";
 import { Select } from "../parts/controls.tsx";
 import { BriefCell } from "../parts/figures.tsx";
 import { Cell, Grid, Heading, useList } from "../parts/grid.tsx";
@@ -8,20 +8,20 @@ import { MessageText, Placeholder } from "../parts/message.tsx";
 import { useAsk } from "../state/ask.ts";
 import { codeAddress } from "../state/layout.ts";
 import { selection, showsChange } from "../state/overview.ts";
-import { lens } from "../state/steps.ts";
+import { options } from "../state/steps.ts";
 import { inLanes, JumpArrows } from "./jumps.tsx";
 import { CodePane, HeatMarks, useOpenAt } from "./pane.tsx";
 
 export function AssemblyPane() {
-  const chosen = useSignal<{ function: Key; routine: number } | undefined>(undefined);
+  const chosen = useSignal<{ function: FunctionKey; routine: number } | undefined>(undefined);
   const answer = useAsk(
     "later",
     () =>
       selection.value && {
-        lens: lens.value,
-        query: { function: selection.value.function, side: lens.value.only },
+        options: options.value,
+        query: { function: selection.value.function, side: options.value.only },
       },
-    (asked) => engine.assembly(asked.lens, asked.query),
+    (asked) => engine.assembly(asked.options, asked.query),
   );
   const latest = answer.latest.value;
   if (!latest) return <CodePane answer={answer} />;

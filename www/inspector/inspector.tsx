@@ -14,7 +14,7 @@ import { copyName } from "../state/clipboard.ts";
 import { codeTab } from "../state/layout.ts";
 import { selection, summaryAnswer } from "../state/overview.ts";
 import { prefer, preferences } from "../state/preferences.ts";
-import { amend, lens, view } from "../state/steps.ts";
+import { amend, options, view } from "../state/steps.ts";
 import { AssemblyPane } from "./assembly.tsx";
 import { Neighbours } from "./neighbours.tsx";
 import { KindControl } from "./pane.tsx";
@@ -24,8 +24,8 @@ export function Inspector() {
   const { inspectorOpen, inspectorHeight, neighboursWidth } = preferences.value;
   const answer = useAsk(
     "later",
-    () => selection.value && { lens: lens.value, key: selection.value.function },
-    (asked) => engine.inspect(asked.lens, asked.key),
+    () => selection.value && { options: options.value, key: selection.value.function },
+    (asked) => engine.inspect(asked.options, asked.key),
   );
   const inspection = answer.latest.value?.value;
 

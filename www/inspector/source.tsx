@@ -1,27 +1,27 @@
 import { useSignal } from "@preact/signals";
-import { engine, type Key } from "../engine/index.ts";
+import { engine, type FunctionKey } from "../engine/index.ts";
 import { Select } from "../parts/controls.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Placeholder } from "../parts/message.tsx";
 import { useAsk } from "../state/ask.ts";
 import { selection } from "../state/overview.ts";
-import { lens } from "../state/steps.ts";
+import { options } from "../state/steps.ts";
 import { SourceListing } from "./listing.tsx";
 import { CodePane } from "./pane.tsx";
 
 export function SourcePane() {
-  const chosen = useSignal<{ function: Key; file: number } | undefined>(undefined);
+  const chosen = useSignal<{ function: FunctionKey; file: number } | undefined>(undefined);
   const answer = useAsk(
     "later",
     () => {
       const key = selection.value?.function;
       if (key === undefined) return undefined;
       return {
-        lens: lens.value,
+        options: options.value,
         query: chosen.value?.function === key ? chosen.value : { function: key, file: undefined },
       };
     },
-    (asked) => engine.source(asked.lens, asked.query),
+    (asked) => engine.source(asked.options, asked.query),
   );
   const latest = answer.latest.value;
   if (!latest) return <CodePane answer={answer} />;

@@ -1,6 +1,6 @@
 // Numbers as the core wrote them, in cells and in running text.
 
-import type { Amount, Comparison, Figure, Verdict } from "../engine/index.ts";
+import type { Comparison, CostCell, CostText, Verdict } from "../engine/index.ts";
 import { Cell } from "./grid.tsx";
 
 /** The class that colours a change. Noise has no colour. */
@@ -19,12 +19,12 @@ function Bar({ share, tone = "" }: { share: number; tone?: string }) {
   return <span class={`bar ${tone}`} style={{ width: `${Math.min(1, Math.abs(share)) * 100}%` }} />;
 }
 
-function describe({ base, change, low, high, verdict }: Comparison, value: Amount): string {
+function describe({ base, change, low, high, verdict }: Comparison, value: CostText): string {
   const interval = low && high ? `\n95% interval: ${low.text || 0} to ${high.text || 0}` : "";
   return `${base.exact} → ${value.exact} (${change.exact})${interval}${verdict === "noise" ? "\nWithin noise" : ""}`;
 }
 
-export function AmountCell({ amount, kind = "" }: { amount: Amount | undefined; kind?: string }) {
+export function AmountCell({ amount, kind = "" }: { amount: CostText | undefined; kind?: string }) {
   return (
     <Cell kind={`number ${kind}`} title={amount?.exact}>
       {amount && <Text text={amount.text} />}
@@ -38,7 +38,7 @@ export function ShareCell({
   percent = amount.percent,
   kind = "",
 }: {
-  amount: Amount;
+  amount: CostText;
   percent?: string;
   kind?: string;
 }) {
@@ -60,7 +60,7 @@ function ChangeCell({
   kind = "",
 }: {
   comparison: Comparison;
-  value: Amount;
+  value: CostText;
   kind?: string;
 }) {
   const tone = toneOf(comparison.verdict);
@@ -82,7 +82,7 @@ export function FigureCell({
   percent,
   kind,
 }: {
-  figure: Figure;
+  figure: CostCell;
   percent?: string;
   kind?: string;
 }) {
@@ -94,7 +94,7 @@ export function FigureCell({
 }
 
 /** Baseline, candidate and change; outside a comparison, the cost. */
-export function SideCells({ figure, kind }: { figure: Figure; kind?: string }) {
+export function SideCells({ figure, kind }: { figure: CostCell; kind?: string }) {
   return (
     <>
       {figure.comparison && <AmountCell amount={figure.comparison.base} kind={kind} />}
@@ -110,7 +110,7 @@ export function BriefCell({
   heat,
   kind = "",
 }: {
-  figure: Figure | undefined;
+  figure: CostCell | undefined;
   heat?: number;
   kind?: string;
 }) {
@@ -127,7 +127,7 @@ export function BriefCell({
   );
 }
 
-export function briefText({ value, comparison }: Figure): string {
+export function briefText({ value, comparison }: CostCell): string {
   if (comparison)
     return comparison.change.text
       ? `${comparison.change.text} ${ARROWS[toneOf(comparison.verdict)]}`.trim()
@@ -136,7 +136,7 @@ export function briefText({ value, comparison }: Figure): string {
 }
 
 /** `Self 445 ms 33.0%`, or `Self 445 ms → 919 ms +474 ms +107% ▲`. */
-export function FigureText({ label, figure, bare }: { label: string; figure: Figure; bare?: boolean }) {
+export function FigureText({ label, figure, bare }: { label: string; figure: CostCell; bare?: boolean }) {
   const { value, comparison } = figure;
   const tone = toneOf(comparison?.verdict);
   return (

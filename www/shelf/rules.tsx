@@ -6,21 +6,21 @@ import { engine, type Message, type Renames, type Rule } from "../engine/index.t
 import { Select } from "../parts/controls.tsx";
 import { IconButton } from "../parts/icon.tsx";
 import { MessageText } from "../parts/message.tsx";
-import { changeLens } from "../state/actions.ts";
+import { changeOptions } from "../state/actions.ts";
 import { messageOf } from "../state/ask.ts";
 import { story, summary } from "../state/overview.ts";
-import { lens } from "../state/steps.ts";
+import { options } from "../state/steps.ts";
 
 const KINDS = [
   { value: "functions", label: "Functions" },
   { value: "files", label: "Files" },
 ] as const;
 
-const addRule = (rule: Rule) => changeLens({ rules: [...lens.value.rules, rule] });
+const addRule = (rule: Rule) => changeOptions({ rules: [...options.value.rules, rule] });
 
 export function Rules() {
   const adding = useSignal(false);
-  const { rules } = lens.value;
+  const { rules } = options.value;
   return (
     <section class="shelf-section" aria-label="Rename rules">
       <div class="shelf-heading">
@@ -41,7 +41,7 @@ export function Rules() {
           <IconButton
             icon="close"
             label={`Remove ${rule.expression}`}
-            onClick={() => changeLens({ rules: rules.filter((each) => each !== rule) })}
+            onClick={() => changeOptions({ rules: rules.filter((each) => each !== rule) })}
           />
         </div>
       ))}

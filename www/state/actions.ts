@@ -1,27 +1,27 @@
-// What the reader can do to the selection, the view and the lens.
+// What the reader can do to the selection, the view and the options.
 
 import { signal } from "@preact/signals";
-import type { Action, Key, Lens, Selection, Side, Tab, Target } from "../engine/index.ts";
+import type { Action, AnalysisOptions, FunctionKey, Selection, Side, Tab, Target } from "../engine/index.ts";
 import { fingerprint } from "./ask.ts";
 import { codeTab, focusOn } from "./layout.ts";
 import { matchesAnswer, selection, summary, tab } from "./overview.ts";
 import { afterPaint } from "./paint.ts";
 import { prefer } from "./preferences.ts";
-import { amend, go, lens, view, WHOLE } from "./steps.ts";
+import { amend, go, options, view, WHOLE } from "./steps.ts";
 
 /** What the view on screen does for the keys that all views share. */
 export interface ViewControls {
   /** Above 1 enlarges; 0 fits. */
   zoom?(factor: number): void;
   /** The functions of the rows that are marked. */
-  markedRows?(): Promise<Key[]>;
+  markedRows?(): Promise<FunctionKey[]>;
 }
 
 export const ZOOM_STEP = 1.6;
 
 export const viewControls = signal<ViewControls>({});
 
-export function functionAlone(key: Key): Selection {
+export function functionAlone(key: FunctionKey): Selection {
   return { function: key, path: [], inverted: false };
 }
 
@@ -43,32 +43,32 @@ export function showTab(next: Tab): void {
 }
 
 /** Changes the numbers, and stays in the same view. */
-export function changeLens(change: Lens): void {
-  go({ lens: change, view: { tab: tab.value } });
+export function changeOptions(change: AnalysisOptions): void {
+  go({ options: change, view: { tab: tab.value } });
 }
 
 /** A metric of other runs shows other functions, so the selection and the zoom start afresh. */
 export function showMetric(metric: string): void {
   const isOfTheseRuns = summary.value?.metrics.some(({ name }) => name === metric);
-  if (isOfTheseRuns) changeLens({ metric });
-  else go({ lens: { metric }, view: { tab: tab.value, selection: undefined, zoom: WHOLE } });
+  if (isOfTheseRuns) changeOptions({ metric });
+  else go({ options: { metric }, view: { tab: tab.value, selection: undefined, zoom: WHOLE } });
 }
 
 export function addFilter(action: Action, target: Target): void {
-  const { filters } = lens.value;
+  const { filters } = options.value;
   const filter = { action, target };
   if (filters.some((each) => fingerprint(each) === fingerprint(filter))) return;
   const kept = action === "hide" || action === "drop" ? undefined : selection.value;
   go({
-    lens: { filters: [...filters, filter] },
+    options: { filters: [...filters, filter] },
     view: { tab: tab.value, zoom: WHOLE, selection: kept && functionAlone(kept.function) },
   });
 }
 
 export function removeFilter(index: number): void {
-  const filters = lens.value.filters.filter((_, each) => each !== index);
+  const filters = options.value.filters.filter((_, each) => each !== index);
   const chosen = view.value.selection;
-  go({ lens: { filters }, view: { zoom: WHOLE, selection: chosen && functionAlone(chosen.function) } });
+  go({ options: { filters }, view: { zoom: WHOLE, selection: chosen && functionAlone(chosen.function) } });
 }
 
 export function setInverted(inverted: boolean): void {
@@ -77,12 +77,12 @@ export function setInverted(inverted: boolean): void {
 
 export function showSide(only: Side | undefined): void {
   if (!summary.value?.comparing) return;
-  go({ lens: { only }, view: { tab: tab.value, selection: selection.value } });
+  go({ options: { only }, view: { tab: tab.value, selection: selection.value } });
 }
 
 export function showNextSide(): void {
   const order = ["baseline", "candidate", undefined] as const;
-  showSide(order[(order.indexOf(lens.value.only) + 1) % order.length]);
+  showSide(order[(order.indexOf(options.value.only) + 1) % order.length]);
 }
 
 export function searchFor(change: { text?: string; regex?: boolean }): void {

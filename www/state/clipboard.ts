@@ -5,7 +5,7 @@ import { engine } from "../engine/index.ts";
 import { viewControls } from "./actions.ts";
 import { messageOf } from "./ask.ts";
 import { selection } from "./overview.ts";
-import { lens } from "./steps.ts";
+import { options } from "./steps.ts";
 
 const TOAST_MS = 2500;
 
@@ -47,18 +47,18 @@ export async function copy(what: string, source: string | Promise<string>): Prom
 export function copyName(kind: "full" | "mangled"): void {
   if (!selection.value) return;
   const name = engine
-    .inspect(lens.value, selection.value.function)
+    .inspect(options.value, selection.value.function)
     .then(({ wholeName, mangledName }) => (kind === "mangled" && mangledName) || wholeName);
   void copy("the name", name);
 }
 
 export function copyStack(): void {
-  if (selection.value) void copy("the stack", engine.stackText(lens.value, selection.value));
+  if (selection.value) void copy("the stack", engine.stackText(options.value, selection.value));
 }
 
 export async function copyRows(): Promise<void> {
   if (!selection.value) return;
   const marked = (await viewControls.value.markedRows?.()) ?? [];
   const keys = marked.length > 0 ? marked : [selection.value.function];
-  await copy(keys.length > 1 ? `${keys.length} rows` : "the row", engine.markdownRows(lens.value, keys));
+  await copy(keys.length > 1 ? `${keys.length} rows` : "the row", engine.markdownRows(options.value, keys));
 }

@@ -1,10 +1,10 @@
-// Keeps the lens and the view meaningful as files come and go.
+// Keeps the options and the view meaningful as files come and go.
 
 import { effect, untracked } from "@preact/signals";
 import { engine } from "../engine/index.ts";
 import { fingerprint } from "./ask.ts";
 import { contexts, contextsAnswer, noRuns, summary, summaryAnswer } from "./overview.ts";
-import { amend, FIRST_STEP, lens, startOver, view, WHOLE } from "./steps.ts";
+import { amend, FIRST_STEP, options, startOver, view, WHOLE } from "./steps.ts";
 
 export function keepLensFitting(): void {
   let viewedAlone = false;
@@ -21,8 +21,8 @@ export function keepLensFitting(): void {
   });
 
   effect(() => {
-    if (summaryAnswer.fresh.value && summaryAnswer.problem.value && lens.peek().metric) {
-      amend({ lens: { metric: undefined } });
+    if (summaryAnswer.fresh.value && summaryAnswer.problem.value && options.peek().metric) {
+      amend({ options: { metric: undefined } });
     }
   });
 
@@ -34,7 +34,7 @@ export function keepLensFitting(): void {
         amend({ view: { tab: undefined, selection: undefined, zoom: WHOLE } });
       viewedAlone = shown?.comparing === false;
       if (!shown || !summaryAnswer.fresh.value) return;
-      if (!shown.comparing && lens.value.only) amend({ lens: { only: undefined } });
+      if (!shown.comparing && options.value.only) amend({ options: { only: undefined } });
       const columns = view.value.columns.filter((name) =>
         shown.metrics.some((metric) => metric.name === name),
       );
@@ -49,11 +49,11 @@ export function keepLensFitting(): void {
       contexts.value.groups.flatMap((group) => group.threads.map((row) => row.label)),
     );
     const knownKeys = new Set(contexts.value.labels.map((row) => row.label.key));
-    const { threads, labels } = lens.peek();
+    const { threads, labels } = options.peek();
     const kept = {
       threads: threads.filter((thread) => knownThreads.has(thread)),
       labels: labels.filter((label) => knownKeys.has(label.key)),
     };
-    if (fingerprint(kept) !== fingerprint({ threads, labels })) amend({ lens: kept });
+    if (fingerprint(kept) !== fingerprint({ threads, labels })) amend({ options: kept });
   });
 }

@@ -3,12 +3,12 @@
 import { computed } from "@preact/signals";
 import { engine, type Search } from "../engine/index.ts";
 import { ask } from "./ask.ts";
-import { FIRST_STEP, lens, view } from "./steps.ts";
+import { FIRST_STEP, options, view } from "./steps.ts";
 
-const lensOnceOpened = () => (engine.revision.value > 0 ? lens.value : undefined);
+const optionsOnceOpened = () => (engine.revision.value > 0 ? options.value : undefined);
 
-export const summaryAnswer = ask("view", lensOnceOpened, (asked) => engine.summary(asked));
-export const shelfAnswer = ask("later", lensOnceOpened, (asked) => engine.shelf(asked));
+export const summaryAnswer = ask("view", optionsOnceOpened, (asked) => engine.summary(asked));
+export const shelfAnswer = ask("later", optionsOnceOpened, (asked) => engine.shelf(asked));
 
 export const shelf = computed(() => shelfAnswer.latest.value?.value);
 export const runs = computed(() =>
@@ -23,17 +23,17 @@ export const summary = computed(() =>
   summaryAnswer.problem.value ? undefined : summaryAnswer.latest.value?.value,
 );
 
-/** The lens for every other query; absent while there is nothing to ask about. */
-export const shownLens = computed(() => (summary.value ? lens.value : undefined));
+/** The options for every other query; absent while there is nothing to ask about. */
+export const shownOptions = computed(() => (summary.value ? options.value : undefined));
 
 export const contextsAnswer = ask(
   "later",
-  () => shownLens.value,
+  () => shownOptions.value,
   (asked) => engine.contexts(asked),
 );
 const storyAnswer = ask(
   "later",
-  () => (summary.value?.comparing ? lens.value : undefined),
+  () => (summary.value?.comparing ? options.value : undefined),
   (asked) => engine.story(asked),
 );
 
@@ -43,8 +43,10 @@ export const story = computed(() => storyAnswer.latest.value?.value);
 export const matchesAnswer = ask(
   "view",
   () =>
-    summary.value && view.value.search.text ? { lens: lens.value, search: view.value.search } : undefined,
-  (asked) => engine.matches(asked.lens, asked.search),
+    summary.value && view.value.search.text
+      ? { options: options.value, search: view.value.search }
+      : undefined,
+  (asked) => engine.matches(asked.options, asked.search),
 );
 
 /** What the views search for: a regular expression that fails leaves the last one standing. */

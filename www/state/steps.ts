@@ -2,26 +2,26 @@
 // The browser's history holds only a step's number, since browsers store and sync what it holds.
 
 import { computed, signal } from "@preact/signals";
-import type { Lens, View, Zoom } from "../engine/index.ts";
+import type { AnalysisOptions, View, Zoom } from "../engine/index.ts";
 
 /** The core has a default for every field. Here only those named may be absent. */
 type Filled<Fields, Optional extends keyof Fields> = Required<Omit<Fields, Optional>> &
   Pick<Fields, Optional>;
 
 interface Step {
-  lens: Filled<Lens, "metric" | "threadPattern" | "only">;
+  options: Filled<AnalysisOptions, "metric" | "threadPattern" | "only">;
   view: Filled<View, "tab" | "selection">;
 }
 
 interface Change {
-  lens?: Lens;
+  options?: AnalysisOptions;
   view?: View;
 }
 
 export const WHOLE: Zoom = { path: [], from: 0, to: 1 };
 
 export const FIRST_STEP: Step = {
-  lens: {
+  options: {
     metric: undefined,
     threads: [],
     threadPattern: undefined,
@@ -53,12 +53,12 @@ const steps = [FIRST_STEP];
 let position = 0;
 const step = signal(FIRST_STEP);
 
-export const lens = computed(() => step.value.lens);
+export const options = computed(() => step.value.options);
 export const view = computed(() => step.value.view);
 
 function changed(from: Step, change: Change): Step {
   return {
-    lens: change.lens ? { ...from.lens, ...change.lens } : from.lens,
+    options: change.options ? { ...from.options, ...change.options } : from.options,
     view: change.view ? { ...from.view, ...change.view } : from.view,
   };
 }

@@ -10,7 +10,7 @@ import { functionAlone, select, showCode } from "../state/actions.ts";
 import { useAsk } from "../state/ask.ts";
 import { codeAddress, codeTab } from "../state/layout.ts";
 import { showsChange } from "../state/overview.ts";
-import { lens } from "../state/steps.ts";
+import { options } from "../state/steps.ts";
 import { ViewFrame } from "./frame.tsx";
 
 type Kind = "branches" | "loops" | "ranges";
@@ -99,14 +99,14 @@ export function BranchesView() {
   const answer = useAsk(
     "view",
     () => ({
-      lens: lens.value,
+      options: options.value,
       query: {
-        side: lens.value.only,
+        side: options.value.only,
         mispredictedFirst: mispredictedFirst.value,
         window: list.scroll.window.value,
       },
     }),
-    (asked) => engine.branches(asked.lens, asked.query),
+    (asked) => engine.branches(asked.options, asked.query),
   );
   const latest = answer.latest.value;
   const { branchCount = 0, loopCount = 0, rangeCount = 0 } = latest?.value ?? {};

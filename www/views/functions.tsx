@@ -10,7 +10,7 @@ import { below } from "../parts/popup.tsx";
 import { functionAlone, showCode } from "../state/actions.ts";
 import { fingerprint, useAsk } from "../state/ask.ts";
 import { search, selection, showsChange, summary } from "../state/overview.ts";
-import { FIRST_STEP, go, lens, view } from "../state/steps.ts";
+import { FIRST_STEP, go, options, view } from "../state/steps.ts";
 import { ViewFrame } from "./frame.tsx";
 import { FunctionCells, FunctionsHead, GROUPINGS } from "./function-columns.tsx";
 import { useSelectedRow } from "./selected-row.ts";
@@ -39,9 +39,9 @@ export function FunctionsView() {
         locate: selection.value?.function,
         recordedNames: false,
       };
-      return { lens: lens.value, query };
+      return { options: options.value, query };
     },
-    (asked) => engine.functions(asked.lens, asked.query),
+    (asked) => engine.functions(asked.options, asked.query),
   );
   const latest = answer.latest.value;
   const table = latest?.value;
@@ -64,7 +64,7 @@ export function FunctionsView() {
   const markedRows = async () => {
     if (!latest || firstMarked < 0) return [];
     const window = { start: firstMarked, length: lastMarked - firstMarked + 1 };
-    const { rows } = await engine.functions(latest.question.lens, { ...latest.question.query, window });
+    const { rows } = await engine.functions(latest.question.options, { ...latest.question.query, window });
     return [...new Set(rows.map((row) => row.subject.key))];
   };
 

@@ -1,13 +1,13 @@
 import { batch, useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { engine, type Key } from "../engine/index.ts";
+import { engine, type FunctionKey } from "../engine/index.ts";
 import { toneOf } from "../parts/figures.tsx";
 import { isMenuKey } from "../parts/grid.tsx";
 import { below } from "../parts/popup.tsx";
 import { functionAlone, select } from "../state/actions.ts";
 import { useAsk } from "../state/ask.ts";
 import { matchesAnswer, selection } from "../state/overview.ts";
-import { lens } from "../state/steps.ts";
+import { options } from "../state/steps.ts";
 import { wheelFactor } from "./flame/gestures.ts";
 import { ViewFrame, ZoomButtons } from "./frame.tsx";
 import { layOut, NODE_HEIGHT } from "./graph-layout.ts";
@@ -38,16 +38,16 @@ function nearest(nodes: Node[], from: Node, [right, down]: [number, number]): No
 export function GraphView() {
   const selected = selection.value?.function;
   // A selection made here leaves the layout alone; one from elsewhere becomes the centre.
-  const chosenHere = useSignal<{ key: Key; centre: Key } | undefined>(undefined);
+  const chosenHere = useSignal<{ key: FunctionKey; centre: FunctionKey } | undefined>(undefined);
   const answer = useAsk(
     "view",
     () => {
       const key = selection.value?.function;
       return key === undefined
         ? undefined
-        : { lens: lens.value, centre: chosenHere.value?.key === key ? chosenHere.value.centre : key };
+        : { options: options.value, centre: chosenHere.value?.key === key ? chosenHere.value.centre : key };
     },
-    (asked) => engine.graph(asked.lens, asked.centre),
+    (asked) => engine.graph(asked.options, asked.centre),
   );
   const latest = answer.latest.value;
   const layout = useMemo(() => latest && layOut(latest.value), [latest]);
@@ -58,7 +58,7 @@ export function GraphView() {
 
   useLayoutEffect(() => {
     chosenHere.value = undefined;
-  }, [lens.value]);
+  }, [options.value]);
 
   const fitting = () => {
     const box = scroller.current;

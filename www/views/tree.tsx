@@ -7,7 +7,7 @@ import { Icon } from "../parts/icon.tsx";
 import { Name, Tag } from "../parts/name.tsx";
 import { useAsk } from "../state/ask.ts";
 import { search, selection, showsChange } from "../state/overview.ts";
-import { lens, view } from "../state/steps.ts";
+import { options, view } from "../state/steps.ts";
 import { DirectionControl, ViewFrame } from "./frame.tsx";
 import { useSelectedRow } from "./selected-row.ts";
 import { openSubjectMenu } from "./subject-menu.ts";
@@ -30,7 +30,7 @@ function Tree({ inverted }: { inverted: boolean }) {
   const answer = useAsk(
     "view",
     () => ({
-      lens: lens.value,
+      options: options.value,
       query: {
         inverted,
         toggles: toggles.value,
@@ -42,7 +42,7 @@ function Tree({ inverted }: { inverted: boolean }) {
         locate: selection.value,
       } satisfies TreeQuery,
     }),
-    (asked) => engine.tree(asked.lens, asked.query),
+    (asked) => engine.tree(asked.options, asked.query),
   );
   const latest = answer.latest.value;
   const rowAt = (index: number) => latest?.value.rows[index - latest.question.query.window.start];
@@ -50,7 +50,7 @@ function Tree({ inverted }: { inverted: boolean }) {
     fresh: answer.fresh.value,
     rowAt,
     located: latest?.value.located,
-    selectionOf: async ({ node }) => (await engine.node(lens.value, { inverted, node })).selection,
+    selectionOf: async ({ node }) => (await engine.node(options.value, { inverted, node })).selection,
   });
 
   const seen = useRef(view.peek().selection);

@@ -7,7 +7,7 @@ use crate::base::file::File;
 use crate::base::problem::{Problem, Result};
 use crate::base::sort::SharedSort;
 use crate::format;
-use crate::view::api::{ExportQuery, Lens, Scale, Side, View};
+use crate::view::api::{AnalysisOptions, ExportQuery, Scale, Side, View};
 use crate::workspace::{Origin, Workspace};
 
 /// Profiles, the binaries that name their addresses, and what can be asked of them.
@@ -84,8 +84,9 @@ impl Analyzer {
 
     /// Where the cost is.
     pub fn costs(&mut self, metric: Option<&str>) -> Result<Costs> {
-        let lens = Lens { only: Some(Side::Candidate), scale: Scale::Sum, ..self.lens(metric)? };
-        let scene = self.0.scene(&lens)?;
+        let options =
+            AnalysisOptions { only: Some(Side::Candidate), scale: Scale::Sum, ..self.options(metric)? };
+        let scene = self.0.scene(&options)?;
         let (catalog, table, side) = (scene.catalog(), scene.functions()?, scene.sides().shown().index());
         let entries = catalog.entries.ids().filter(|&entry| table.has_cost(row_of(entry)));
         let mut functions: Vec<_> = entries
@@ -103,8 +104,8 @@ impl Analyzer {
 
     /// What changed: every function with self cost on either side, real changes first and then by size.
     pub fn changes(&mut self, metric: Option<&str>) -> Result<Vec<FunctionChange>> {
-        let lens = self.lens(metric)?;
-        let scene = self.0.scene(&lens)?;
+        let options = self.options(metric)?;
+        let scene = self.0.scene(&options)?;
         let (catalog, table, sides) = (scene.catalog(), scene.functions()?, scene.compared_sides()?);
         let one = 10f64.powi(scene.measurement.metric.decimals.into());
         let costs = catalog.entries.ids().map(|entry| (entry, table.costs.own.get(row_of(entry))));
@@ -124,7 +125,7 @@ impl Analyzer {
 
     /// Writes what `profscope convert --to FORMAT` does, and gives back what the format could not hold.
     pub fn write(&mut self, format: &str, metric: Option<&str>, mut to: impl Write) -> Result<Vec<Problem>> {
-        let lens = self.lens(metric)?;
+        let options = self.options(metric)?;
         let query = ExportQuery {
             to: format.into(),
             side: None,
@@ -132,7 +133,7 @@ impl Analyzer {
             hide_names: false,
             include_sources: false,
         };
-        let notices = self.0.export(&lens, &query, &mut to)?.notices;
+        let notices = self.0.export(&options, &query, &mut to)?.notices;
         Ok(notices.into_iter().map(|notice| Problem::new(notice.what)).collect())
     }
 
@@ -163,12 +164,12 @@ impl Analyzer {
     }
 
     /// A program has no shelf on which to see that a run was left out, so that is an error here.
-    fn lens(&mut self, metric: Option<&str>) -> Result<Lens> {
+    fn options(&mut self, metric: Option<&str>) -> Result<AnalysisOptions> {
         self.0.settle();
-        let lens = Lens { metric: metric.map(String::from), ..Lens::default() };
-        match self.0.conflicts(&lens).into_iter().next() {
+        let options = AnalysisOptions { metric: metric.map(String::from), ..AnalysisOptions::default() };
+        match self.0.conflicts(&options).into_iter().next() {
             Some(conflict) => Err(conflict.problem),
-            None => Ok(lens),
+            None => Ok(options),
         }
     }
 }

@@ -54,7 +54,7 @@ pub fn part_of(blob: &Bytes, range: Range<u64>, path: String) -> File {
 }
 
 pub fn changed_on_disk() -> Problem {
-    Problem::from_door(
+    Problem::from_front_end(
         "the file has changed on disk since it was dropped, or can no longer be read",
         "Drop it again once it has been written.",
     )

@@ -8,7 +8,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::blob::NamedBlob;
-use crate::parcel::Origin;
+use crate::packed_file::Origin;
 use crate::wire::{Answer, Packed};
 
 /// A run whose frames are to be named, and all that it takes.

@@ -1,18 +1,18 @@
-//! The page's door to the core. Reader workers use [`Reader`] and [`Resolver`]; the analysis worker
+//! The page's front end to the core. Reader workers use [`Reader`] and [`Resolver`]; the analysis worker
 //! holds a [`Workspace`]. Workers share no memory, so what passes between them is bytes and blobs.
 
 mod blob;
 mod bytes;
 mod job;
 mod loading;
-mod parcel;
+mod packed_file;
 #[cfg(test)]
 mod tests;
 mod wire;
 mod workspace;
 
 pub use self::job::Resolver;
-pub use self::parcel::{Reader, read_part};
+pub use self::packed_file::{Reader, read_part};
 pub use self::workspace::Workspace;
 
 #[cfg(not(test))]

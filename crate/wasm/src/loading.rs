@@ -11,7 +11,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::blob::{NamedBlob, changed_on_disk};
 use crate::bytes::Bytes;
-use crate::parcel::{Origin, Parcel};
+use crate::packed_file::{Origin, PackedFile};
 use crate::wire::{Answer, Packed};
 use crate::workspace::Workspace;
 
@@ -60,11 +60,11 @@ pub struct SecondLook {
 
 /// One file that has been read, on its way to the shelf.
 #[derive(Serialize, Deserialize, Tsify)]
-pub struct Delivery {
+pub struct ReadResult {
     pub side: Side,
     pub origin: Origin,
-    pub parcels: Vec<Packed>,
-    /// The parcels are the parts of one profile.
+    pub packed: Vec<Packed>,
+    /// The packed are the parts of one profile.
     pub parted: bool,
     #[serde(with = "serde_wasm_bindgen::preserve")]
     #[tsify(type = "Bytes")]
@@ -98,7 +98,7 @@ impl Workspace {
                 Turn::Never => self.0.add_by_name(side, &origin),
                 Turn::First => turns.first.extend(origin.handle),
                 Turn::Next => turns.next.extend(origin.handle),
-                Turn::Last => turns.last.extend(origin.handle),
+                Turn::Memo => turns.last.extend(origin.handle),
             }
         }
         Ok(turns.into_ts()?)
@@ -116,20 +116,20 @@ impl Workspace {
         let files = files.to_rust()?;
         let side = files.side;
         for origin in files.into_origins() {
-            self.0.pass_over_unreadable(side, &origin, Problem::from_door(what, ""));
+            self.0.pass_over_unreadable(side, &origin, Problem::from_front_end(what, ""));
         }
         Ok(())
     }
 
-    pub fn add(&mut self, delivery: Ts<Delivery>) -> Answer<Ts<Receipt>> {
-        let Delivery { side, origin, parcels, parted, copies } = delivery.to_rust()?;
+    pub fn add(&mut self, delivery: Ts<ReadResult>) -> Answer<Ts<Receipt>> {
+        let ReadResult { side, origin, packed, parted, copies } = delivery.to_rust()?;
         let origin = origin.open(None);
         let contents: Vec<_> = if parted {
-            let joined = format::join(parcels.iter().map(Packed::unpack).collect());
+            let joined = format::join(packed.iter().map(Packed::unpack).collect());
             let content = joined.map(|profile| Ok(Content::Profile(profile.into())));
             content.into_iter().map(|content| Opened { path: origin.file.path.clone(), content }).collect()
         } else {
-            parcels.iter().map(|parcel| parcel.unpack::<Parcel>().open(&origin.file, &copies)).collect()
+            packed.iter().map(|file| file.unpack::<PackedFile>().open(&origin.file, &copies)).collect()
         };
         let mut receipt = Receipt { unjoined: parted && contents.is_empty(), ..Receipt::default() };
         for opened in contents {

@@ -5,7 +5,7 @@ use profscope_core::Problem;
 use profscope_core::internal::Kind;
 use profscope_core::internal::file::File;
 use profscope_core::internal::workspace;
-use profscope_core::internal::workspace::api::{ExportQuery, Lens, Side, View};
+use profscope_core::internal::workspace::api::{AnalysisOptions, ExportQuery, Side, View};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
@@ -13,8 +13,8 @@ use web_sys::{Blob, FileReaderSync};
 
 use crate::blob::{NamedBlob, PIECE_BYTES, Spool, part_of};
 use crate::bytes::Bytes;
-use crate::loading::Delivery;
-use crate::parcel::Origin;
+use crate::loading::ReadResult;
+use crate::packed_file::Origin;
 use crate::{Reader, Resolver, Workspace};
 
 wasm_bindgen_test_configure!(run_in_dedicated_worker);
@@ -27,8 +27,8 @@ fn field(value: impl Into<JsValue>, path: &str) -> JsValue {
     path.split('.').fold(value.into(), |value, name| Reflect::get(&value, &name.into()).unwrap())
 }
 
-fn lens() -> Ts<Lens> {
-    Lens::default().into_ts().unwrap()
+fn options() -> Ts<AnalysisOptions> {
+    AnalysisOptions::default().into_ts().unwrap()
 }
 
 /// Takes a file the way that the page does, and returns the receipt.
@@ -36,9 +36,14 @@ fn drop_file(workspace: &mut Workspace, path: &str, bytes: &[u8], room: u32) -> 
     let origin = || Origin::of(&workspace::Origin::named(File::in_memory(path, bytes))).unwrap();
     let mut reader = Reader::new(room);
     let contents = reader.read(origin().into_ts().unwrap(), None, Function::new_no_args("")).unwrap();
-    let parcels = serde_wasm_bindgen::from_value(field(contents, "parcels")).unwrap();
-    let delivery =
-        Delivery { side: Side::Candidate, origin: origin(), parcels, parted: false, copies: reader.copies() };
+    let packed = serde_wasm_bindgen::from_value(field(contents, "packed")).unwrap();
+    let delivery = ReadResult {
+        side: Side::Candidate,
+        origin: origin(),
+        packed,
+        parted: false,
+        copies: reader.copies(),
+    };
     let receipt = workspace.add(delivery.into_ts().unwrap()).unwrap();
     for job in workspace.jobs().unwrap() {
         let ticket = Ts::new_unchecked(field(job.clone(), "ticket"));
@@ -55,7 +60,7 @@ fn export_folded(workspace: &mut Workspace) -> String {
         hide_names: false,
         include_sources: false,
     };
-    let file = workspace.export(lens(), query.into_ts().unwrap()).unwrap();
+    let file = workspace.export(options(), query.into_ts().unwrap()).unwrap();
     FileReaderSync::new().unwrap().read_as_text(&field(file, "blob").into()).unwrap()
 }
 
@@ -104,7 +109,7 @@ fn costs_past_what_a_javascript_number_holds_stay_exact() {
     let mut workspace = Workspace::new();
     drop_file(&mut workspace, "one", b"main;work 9007199254740992\n", 0);
     drop_file(&mut workspace, "two", b"main;work 1\n", 0);
-    assert_eq!(field(workspace.summary(lens()).unwrap(), "total.value.exact"), "9007199254740993");
+    assert_eq!(field(workspace.summary(options()).unwrap(), "total.value.exact"), "9007199254740993");
     assert_eq!(export_folded(&mut workspace), "main;work 9007199254740993\n");
 }
 
@@ -127,8 +132,8 @@ fn refusals_are_messages_and_never_errors() {
     assert_eq!(field(receipt, "failures.0.problem.kind"), "unknown");
 
     let malformed = Ts::new_unchecked(JSON::parse(r#"{"threads": 3}"#).unwrap());
-    for (case, lens) in [("nothing is open", lens()), ("the lens is malformed", malformed)] {
-        let thrown = JsValue::from(workspace.summary(lens).unwrap_err());
+    for (case, options) in [("nothing is open", options()), ("the options is malformed", malformed)] {
+        let thrown = JsValue::from(workspace.summary(options).unwrap_err());
         assert!(!thrown.is_instance_of::<js_sys::Error>() && field(thrown, "what").is_string(), "{case}");
     }
 }

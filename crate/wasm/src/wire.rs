@@ -23,7 +23,7 @@ impl From<Problem> for Refusal {
 
 impl From<tsify::Error> for Refusal {
     fn from(error: tsify::Error) -> Self {
-        Self(Problem::from_door(
+        Self(Problem::from_front_end(
             format!("the page and its core disagree: {error}"),
             "Please report this as a bug.",
         ))

@@ -63,19 +63,19 @@ impl Workspace {
     /// Ends a job whose worker was lost.
     pub fn abandon(&mut self, ticket: Ts<Packed>, why: &str) -> Answer<()> {
         let what = format!("its frames were not named: {why}");
-        let problem = Problem::from_door(what, "To try again, drop its binaries again.");
+        let problem = Problem::from_front_end(what, "To try again, drop its binaries again.");
         self.0.finish(ticket.to_rust()?.unpack(), Err(problem));
         Ok(())
     }
 }
 
-/// Exports the queries that take a lens and at most one more value, and give one value.
+/// Exports the queries that take a options and at most one more value, and give one value.
 macro_rules! queries {
     ($($name:ident($($query:ident: $Query:ty)?) -> $Answer:ty;)*) => {
         #[wasm_bindgen]
         impl Workspace {$(
-            pub fn $name(&mut self, lens: Ts<Lens> $(, $query: Ts<$Query>)?) -> Answer<Ts<$Answer>> {
-                Ok(self.0.$name(&lens.to_rust()? $(, &$query.to_rust()?)?)?.into_ts()?)
+            pub fn $name(&mut self, options: Ts<AnalysisOptions> $(, $query: Ts<$Query>)?) -> Answer<Ts<$Answer>> {
+                Ok(self.0.$name(&options.to_rust()? $(, &$query.to_rust()?)?)?.into_ts()?)
             }
         )*}
     };
@@ -83,14 +83,14 @@ macro_rules! queries {
 
 queries! {
     summary() -> Summary;
-    story() -> Story;
+    story() -> ChangeSummary;
     contexts() -> Contexts;
     matches(search: Search) -> Matches;
     functions(query: FunctionsQuery) -> Functions;
     tree(query: TreeQuery) -> Tree;
     node(query: NodeQuery) -> NodeDetails;
-    graph(function: Key) -> Graph;
-    inspect(function: Key) -> Inspection;
+    graph(function: FunctionKey) -> Graph;
+    inspect(function: FunctionKey) -> Inspection;
     source(query: SourceQuery) -> Source;
     assembly(query: AssemblyQuery) -> Assembly;
     branches(query: BranchesQuery) -> Branches;
@@ -99,34 +99,46 @@ queries! {
 /// The queries of other shapes.
 #[wasm_bindgen]
 impl Workspace {
-    pub fn shelf(&mut self, lens: Ts<Lens>) -> Answer<Ts<Shelf>> {
-        Ok(self.0.shelf(&lens.to_rust()?).into_ts()?)
+    pub fn shelf(&mut self, options: Ts<AnalysisOptions>) -> Answer<Ts<Shelf>> {
+        Ok(self.0.shelf(&options.to_rust()?).into_ts()?)
     }
 
     /// A `Flame` in JSON. Thousands of objects would be slow to make here, and again to post to the page.
-    pub fn flame(&mut self, lens: Ts<Lens>, query: Ts<FlameQuery>) -> Answer<String> {
-        let flame = self.0.flame(&lens.to_rust()?, &query.to_rust()?)?;
+    pub fn flame(&mut self, options: Ts<AnalysisOptions>, query: Ts<FlameQuery>) -> Answer<String> {
+        let flame = self.0.flame(&options.to_rust()?, &query.to_rust()?)?;
         Ok(serde_json::to_string(&flame).expect("a flame graph is only numbers and text"))
     }
 
     #[wasm_bindgen(js_name = stackText)]
-    pub fn stack_text(&mut self, lens: Ts<Lens>, selection: Ts<Selection>) -> Answer<String> {
-        Ok(self.0.stack_text(&lens.to_rust()?, &selection.to_rust()?)?)
+    pub fn stack_text(&mut self, options: Ts<AnalysisOptions>, selection: Ts<Selection>) -> Answer<String> {
+        Ok(self.0.stack_text(&options.to_rust()?, &selection.to_rust()?)?)
     }
 
     #[wasm_bindgen(js_name = markdownRows)]
-    pub fn markdown_rows(&mut self, lens: Ts<Lens>, rows: Vec<Ts<Key>>) -> Answer<String> {
+    pub fn markdown_rows(
+        &mut self,
+        options: Ts<AnalysisOptions>,
+        rows: Vec<Ts<FunctionKey>>,
+    ) -> Answer<String> {
         let keys = rows.iter().map(Ts::to_rust).collect::<Result<Vec<_>, _>>()?;
-        Ok(self.0.markdown_rows(&lens.to_rust()?, &keys)?)
+        Ok(self.0.markdown_rows(&options.to_rust()?, &keys)?)
     }
 
-    pub fn find(&mut self, lens: Ts<Lens>, name_or_pattern: &str) -> Answer<Vec<Ts<Key>>> {
-        list(&self.0.find(&lens.to_rust()?, name_or_pattern)?)
+    pub fn find(
+        &mut self,
+        options: Ts<AnalysisOptions>,
+        name_or_pattern: &str,
+    ) -> Answer<Vec<Ts<FunctionKey>>> {
+        list(&self.0.find(&options.to_rust()?, name_or_pattern)?)
     }
 
-    pub fn export(&mut self, lens: Ts<Lens>, query: Ts<ExportQuery>) -> Answer<Ts<ExportedFile>> {
+    pub fn export(
+        &mut self,
+        options: Ts<AnalysisOptions>,
+        query: Ts<ExportQuery>,
+    ) -> Answer<Ts<ExportedFile>> {
         let mut out = BufWriter::with_capacity(PIECE_BYTES, Spool::default());
-        let exported = self.0.export(&lens.to_rust()?, &query.to_rust()?, &mut out)?;
+        let exported = self.0.export(&options.to_rust()?, &query.to_rust()?, &mut out)?;
         out.flush().map_err(Problem::from)?;
         Ok(ExportedFile { blob: out.get_ref().to_blob(), exported }.into_ts()?)
     }

@@ -16,7 +16,7 @@ use std::sync::{LazyLock, Mutex};
 use flate2::{Compression, write::GzEncoder};
 use profscope_core::internal::file::File;
 use profscope_core::internal::format::Format;
-use profscope_core::internal::workspace::api::{Action, Filter, Lens, Renames, Rule, Side, Target};
+use profscope_core::internal::workspace::api::{Action, Filter, AnalysisOptions, Renames, Rule, Side, Target};
 use profscope_core::internal::workspace::{Workspace, check_rule};
 
 use self::company::{PAIRS, RECORDINGS};
@@ -52,7 +52,7 @@ fn fixture(path: &'static str) -> File {
 /// Alone, or compared with itself or with its own start, so that functions pair up and some are new.
 fn profile(bytes: &[u8], format: Option<&'static Format>, dice: &mut Dice) {
     let mut workspace = Workspace::default();
-    let Some(lens) = add(&mut workspace, Side::Candidate, File::in_memory("input", bytes), format) else {
+    let Some(options) = add(&mut workspace, Side::Candidate, File::in_memory("input", bytes), format) else {
         return;
     };
     let runs = [0, 0, 0, 0, 1, 1, 2, 5][dice.roll(8)];
@@ -64,7 +64,7 @@ fn profile(bytes: &[u8], format: Option<&'static Format>, dice: &mut Dice) {
     if let Some((_, files)) = dice.pick(&company.copied().collect::<Vec<_>>()).filter(|_| dice.one_in(2)) {
         files.iter().for_each(|path| _ = add(&mut workspace, Side::Candidate, fixture(path), None));
     }
-    tour(&mut workspace, lens, dice, 2);
+    tour(&mut workspace, options, dice, 2);
 }
 
 /// The input is the records inside the gzip stream, whose checksum no mutation would get past.
@@ -83,7 +83,7 @@ fn elf(bytes: &[u8], dice: &mut Dice) {
             let mut workspace = Workspace::default();
             add(&mut workspace, Side::Candidate, fixture(recording), None);
             add(&mut workspace, Side::Candidate, input(path), None);
-            return tour(&mut workspace, Lens::default(), dice, 2);
+            return tour(&mut workspace, AnalysisOptions::default(), dice, 2);
         }
     }
     _ = match PAIRS.into_iter().find(|&(binary, debug)| is_origin(binary) || is_origin(debug)) {
@@ -103,7 +103,7 @@ fn symbol_list(bytes: &[u8], dice: &mut Dice) {
         let mut workspace = Workspace::default();
         add(&mut workspace, Side::Candidate, File::in_memory("profile", RECORDING), None);
         add(&mut workspace, Side::Candidate, list, None);
-        tour(&mut workspace, Lens::default(), dice, 1);
+        tour(&mut workspace, AnalysisOptions::default(), dice, 1);
     }
 }
 
@@ -113,14 +113,14 @@ fn rule(text: &str, dice: &mut Dice) {
         "events: Ir\nfl=/src/v1/größe.cc\nfn=ns::f<int>(char*)\n1 3\nfn=aaaaaaaaaaaaaaaaaaaaaaab\n2 4\n";
     const NEW: &str = "events: Ir\nfl=/src/v2/größe.cc\nfn=größe.part.1\n1 5\nfn=main\n2 1\n";
     let renames = if dice.one_in(4) { Renames::Files } else { Renames::Functions };
-    let (rule, mut lens) = (Rule { renames, expression: text.into() }, Lens::default());
+    let (rule, mut options) = (Rule { renames, expression: text.into() }, AnalysisOptions::default());
     match check_rule(&rule) {
-        Ok(()) => lens.rules.push(rule),
+        Ok(()) => options.rules.push(rule),
         Err(_) if text.starts_with("s/") => return,
-        Err(_) => lens.filters.push(Filter { action: Action::Hide, target: Target::Pattern(text.into()) }),
+        Err(_) => options.filters.push(Filter { action: Action::Hide, target: Target::Pattern(text.into()) }),
     }
     let mut workspace = Workspace::default();
     add(&mut workspace, Side::Baseline, File::in_memory("old", OLD), None);
     add(&mut workspace, Side::Candidate, File::in_memory("new", NEW), None);
-    tour(&mut workspace, lens, dice, 1);
+    tour(&mut workspace, options, dice, 1);
 }

@@ -10,7 +10,7 @@ import { useAsk } from "../../state/ask.ts";
 import { pixelRatio } from "../../state/layout.ts";
 import { search, selection, showsChange } from "../../state/overview.ts";
 import { appliedTheme } from "../../state/preferences.ts";
-import { go, lens, view, WHOLE } from "../../state/steps.ts";
+import { go, options, view, WHOLE } from "../../state/steps.ts";
 import { DirectionControl, ViewFrame, ZoomButtons } from "../frame.tsx";
 import { openSubjectMenu } from "../subject-menu.ts";
 import { useCamera } from "./camera.ts";
@@ -38,9 +38,9 @@ export function FlameView() {
         search: search.value,
         locate: selection.value,
       };
-      return { lens: lens.value, query };
+      return { options: options.value, query };
     },
-    (asked) => engine.flame(asked.lens, asked.query),
+    (asked) => engine.flame(asked.options, asked.query),
   );
   const latest = answer.latest.value;
   const flame = latest?.value;
@@ -87,7 +87,7 @@ export function FlameView() {
   });
 
   async function choose(frame: FlameFrame, then: (selection: Selection) => void = select): Promise<void> {
-    const request = engine.node(lens.value, { inverted: view.value.inverted, node: frame.node });
+    const request = engine.node(options.value, { inverted: view.value.inverted, node: frame.node });
     choosing.current = request;
     chosen.value = frame;
     // It fails only when the files have just changed, and new frames are then on their way.

@@ -5,7 +5,7 @@ import { toneOf } from "../../parts/figures.tsx";
 import { fitLabel } from "./label.ts";
 import { FRAME_HEIGHT, partOf, type Span } from "./viewport.ts";
 
-export interface Scene {
+export interface Analysis {
   flame: Flame;
   span: Span;
   /** The pixels of the graph that lie above the canvas. */
@@ -62,7 +62,7 @@ type Box = [x: number, y: number, width: number, height: number];
 
 export function paint(
   context: CanvasRenderingContext2D,
-  scene: Scene,
+  scene: Analysis,
   palette: Palette,
   ratio: number,
 ): void {

@@ -5,7 +5,7 @@ import { FigureText } from "../../parts/figures.tsx";
 import { Tag, Whereabouts } from "../../parts/name.tsx";
 import type { Point } from "../../parts/popup.tsx";
 import { useAsk } from "../../state/ask.ts";
-import { lens, view } from "../../state/steps.ts";
+import { options, view } from "../../state/steps.ts";
 
 const GAP = 14;
 
@@ -16,8 +16,8 @@ export function useNodeDetails(node: ReadonlySignal<NodeKey | undefined>) {
     () =>
       node.value === undefined
         ? undefined
-        : { lens: lens.value, node: node.value, inverted: view.value.inverted },
-    ({ lens, ...query }) => engine.node(lens, query),
+        : { options: options.value, node: node.value, inverted: view.value.inverted },
+    ({ options, ...query }) => engine.node(options, query),
   );
   return answer.problem.value ? undefined : answer.latest.value?.value;
 }

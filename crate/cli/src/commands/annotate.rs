@@ -2,11 +2,13 @@
 
 use clap::Args;
 use profscope_core::internal::workspace::Workspace;
-use profscope_core::internal::workspace::api::{AssemblyQuery, Figure, Key, Lens, SourceQuery, Window};
+use profscope_core::internal::workspace::api::{
+    AnalysisOptions, AssemblyQuery, CostCell, FunctionKey, SourceQuery, Window,
+};
 
 use super::top::plain_query;
 use crate::failure::{Failure, Result};
-use crate::flags::{Inputs, LensFlags, ScaleFlag};
+use crate::flags::{AnalysisFlags, Inputs, ScaleFlag};
 use crate::input::{Plan, Viewed, find_sources};
 use crate::output::{DIM, Report, STRONG, messages};
 
@@ -38,20 +40,21 @@ pub struct Annotate {
     #[command(flatten)]
     scale: ScaleFlag,
     #[command(flatten)]
-    lens: LensFlags,
+    options: AnalysisFlags,
 }
 
 impl Annotate {
     pub fn run(self) -> Result<()> {
-        let Viewed { workspace, mut lens, .. } = Viewed::open(&self.inputs, &self.lens, Plan::default())?;
-        lens.scale = self.scale.or(lens.scale);
-        let mut report = Report::of(&workspace.summary(&lens)?);
-        let (functions, all) = self.functions(workspace, &lens)?;
+        let Viewed { workspace, mut options, .. } =
+            Viewed::open(&self.inputs, &self.options, Plan::default())?;
+        options.scale = self.scale.or(options.scale);
+        let mut report = Report::of(&workspace.summary(&options)?);
+        let (functions, all) = self.functions(workspace, &options)?;
         if !self.inputs.read.search.no_search {
-            find_sources(workspace, &lens, &functions)?;
+            find_sources(workspace, &options, &functions)?;
         }
         for function in &functions {
-            let inspection = workspace.inspect(&lens, function)?;
+            let inspection = workspace.inspect(&options, function)?;
             let (subject, [own, total]) =
                 (&inspection.subject, [&inspection.own, &inspection.total].map(in_words));
             report.gap();
@@ -61,7 +64,7 @@ impl Annotate {
             }
             if self.assembly {
                 let query = AssemblyQuery { function: function.clone(), side: None };
-                let assembly = workspace.assembly(&lens, &query)?;
+                let assembly = workspace.assembly(&options, &query)?;
                 let problem = assembly.problem.as_ref().map(messages::text_of).unwrap_or_default();
                 problem.lines().for_each(|line| report.paragraph(line));
                 if subject.inlined && !assembly.routines.is_empty() {
@@ -71,7 +74,7 @@ impl Annotate {
                 }
                 assembly.routines.iter().for_each(|routine| report.routine(routine, self.context));
             } else {
-                self.source(&mut report, workspace, &lens, function)?;
+                self.source(&mut report, workspace, &options, function)?;
             }
         }
         if self.function.is_some() {
@@ -82,16 +85,20 @@ impl Annotate {
     }
 
     /// The functions to annotate, and how many there were to choose from.
-    fn functions(&self, workspace: &mut Workspace, lens: &Lens) -> Result<(Vec<Key>, u32)> {
+    fn functions(
+        &self,
+        workspace: &mut Workspace,
+        options: &AnalysisOptions,
+    ) -> Result<(Vec<FunctionKey>, u32)> {
         let window = if self.limit == 0 { Window::ALL } else { Window { start: 0, length: self.limit } };
         let Some(name) = &self.function else {
-            let functions = workspace.functions(lens, &plain_query(window, false))?;
+            let functions = workspace.functions(options, &plain_query(window, false))?;
             return Ok((
                 functions.rows.into_iter().map(|row| row.subject.key).collect(),
                 functions.row_count,
             ));
         };
-        match &workspace.find(lens, name)?[..] {
+        match &workspace.find(options, name)?[..] {
             [] => Err(Failure::Input(format!("no function matches `{name}`\n`profscope top` lists them."))),
             found => Ok((window.of(found).to_vec(), found.len() as u32)),
         }
@@ -101,16 +108,16 @@ impl Annotate {
         &self,
         report: &mut Report,
         workspace: &mut Workspace,
-        lens: &Lens,
-        function: &Key,
+        options: &AnalysisOptions,
+        function: &FunctionKey,
     ) -> Result<()> {
         let query = |file| SourceQuery { function: function.clone(), file };
-        let files = workspace.source(lens, &query(None))?.files.len();
+        let files = workspace.source(options, &query(None))?.files.len();
         if files == 0 {
             report.line(DIM, "The profile has no lines for it.");
         }
         for file in 0..files {
-            let source = workspace.source(lens, &query(Some(file as u32)))?;
+            let source = workspace.source(options, &query(Some(file as u32)))?;
             source.warnings.iter().for_each(|warning| report.paragraph(warning));
             source.listings.iter().for_each(|listing| report.listing(listing, self.context));
         }
@@ -118,7 +125,7 @@ impl Annotate {
     }
 }
 
-fn in_words(figure: &Figure) -> String {
+fn in_words(figure: &CostCell) -> String {
     let (amount, share) = match &figure.comparison {
         Some(comparison) => (&comparison.change, &comparison.relative),
         None => (&figure.value, &figure.value.percent),

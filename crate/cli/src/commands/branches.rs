@@ -5,7 +5,7 @@ use profscope_core::internal::workspace::api::{self, BranchRow, BranchesQuery, C
 use serde::Serialize;
 
 use crate::failure::{Failure, Result};
-use crate::flags::{Inputs, LensFlags, ListFlags};
+use crate::flags::{AnalysisFlags, Inputs, ListFlags};
 use crate::input::{Plan, Viewed};
 use crate::output::Column::{Name, Number, Word};
 use crate::output::json::{self, Exact};
@@ -26,7 +26,7 @@ pub struct Branches {
     #[command(flatten)]
     list: ListFlags,
     #[command(flatten)]
-    lens: LensFlags,
+    options: AnalysisFlags,
 }
 
 impl Branches {
@@ -35,9 +35,9 @@ impl Branches {
             let advice = "To compare two traces, give them with their binaries to `profscope compare`.";
             return Err(Failure::Usage(format!("branches takes no --base\n{advice}")));
         }
-        let Viewed { workspace, lens, .. } = Viewed::open(&self.inputs, &self.lens, Plan::default())?;
+        let Viewed { workspace, options, .. } = Viewed::open(&self.inputs, &self.options, Plan::default())?;
         let query = BranchesQuery { side: None, mispredicted_first: false, window: self.list.window() };
-        let lists = workspace.branches(&lens, &query)?;
+        let lists = workspace.branches(&options, &query)?;
         if !self.list.json {
             return report(&lists).print();
         }

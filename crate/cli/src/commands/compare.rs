@@ -4,13 +4,14 @@ use clap::Args;
 use profscope_core::internal::plural;
 use profscope_core::internal::workspace::Workspace;
 use profscope_core::internal::workspace::api::{
-    Comparison, Figure, Functions, FunctionsQuery, Growth, Lens, Renames, Story, Summary, Verdict, Window,
+    AnalysisOptions, ChangeSummary, Comparison, CostCell, Functions, FunctionsQuery, Growth, Renames,
+    Summary, Verdict, Window,
 };
 use serde::Serialize;
 
 use super::top::plain_query;
 use crate::failure::{Failure, Result};
-use crate::flags::{Inputs, LensFlags, ListFlags, ScaleFlag, percentage};
+use crate::flags::{AnalysisFlags, Inputs, ListFlags, ScaleFlag, percentage};
 use crate::input::{Plan, Viewed};
 use crate::output::Column::{Name, Number, Word};
 use crate::output::json::{self, Exact, Measure, Names};
@@ -43,33 +44,33 @@ pub struct Compare {
     #[command(flatten)]
     list: ListFlags,
     #[command(flatten)]
-    lens: LensFlags,
+    options: AnalysisFlags,
 }
 
 impl Compare {
     pub fn run(self) -> Result<()> {
         let plan = Plan { functions_only: true, ..Plan::default() };
-        let Viewed { workspace, mut lens, .. } = Viewed::open(&self.inputs, &self.lens, plan)?;
-        (lens.scale, lens.only) = (self.scale.or(lens.scale), None);
-        let summary = workspace.summary(&lens)?;
+        let Viewed { workspace, mut options, .. } = Viewed::open(&self.inputs, &self.options, plan)?;
+        (options.scale, options.only) = (self.scale.or(options.scale), None);
+        let summary = workspace.summary(&options)?;
         if !summary.comparing {
             return Err(Failure::Usage(
                 "there is nothing to compare with\nName the baseline: --base FILE...".into(),
             ));
         }
-        let grown = self.grown(workspace, &lens)?;
+        let grown = self.grown(workspace, &options)?;
         let window = self.list.window();
         let fold_noise = !self.list.json && window != Window::ALL;
         let functions = workspace
-            .functions(&lens, &FunctionsQuery { fold_noise, ..plain_query(window, self.list.json) })?;
+            .functions(&options, &FunctionsQuery { fold_noise, ..plain_query(window, self.list.json) })?;
         summary.warnings.iter().for_each(|warning| messages::notice(warning));
 
         let printed = if self.list.json {
             json::print(&Answer::of(&summary, &functions))
         } else if self.markdown {
-            output::print(workspace.markdown_comparison(&lens, window, &grown)?.as_bytes())
+            output::print(workspace.markdown_comparison(&options, window, &grown)?.as_bytes())
         } else {
-            let account = Account { story: workspace.story(&lens)?, summary, functions, fold_noise };
+            let account = Account { story: workspace.story(&options)?, summary, functions, fold_noise };
             account.report().print()
         };
         // A reader that stops early must not turn a regression into a success.
@@ -77,11 +78,11 @@ impl Compare {
     }
 
     /// A sentence for each thing that has grown by more than `--fail-above`.
-    fn grown(&self, workspace: &mut Workspace, lens: &Lens) -> Result<Vec<String>> {
+    fn grown(&self, workspace: &mut Workspace, options: &AnalysisOptions) -> Result<Vec<String>> {
         let Some(threshold) = self.fail_above else { return Ok(Vec::new()) };
         let mut sentences = Vec::new();
         for function in [None].into_iter().chain(self.function.iter().map(|name| Some(name.as_str()))) {
-            for Growth { name, figure, exceeded } in workspace.growth(lens, function, threshold)? {
+            for Growth { name, figure, exceeded } in workspace.growth(options, function, threshold)? {
                 let Some(Comparison { change, relative, .. }) = figure.comparison else { continue };
                 let sentence = format!(
                     "{name} has grown by more than --fail-above allows: {} ({relative})",
@@ -99,7 +100,7 @@ impl Compare {
 /// The comparison, for people.
 struct Account {
     summary: Summary,
-    story: Story,
+    story: ChangeSummary,
     functions: Functions,
     fold_noise: bool,
 }
@@ -189,7 +190,7 @@ impl<'a> Answer<'a> {
 }
 
 impl<'a> Change<'a> {
-    fn of(figure: &'a Figure) -> Option<Self> {
+    fn of(figure: &'a CostCell) -> Option<Self> {
         figure.comparison.as_ref().map(|comparison| Self {
             base: Exact(&comparison.base),
             candidate: Exact(&figure.value),

@@ -4,7 +4,7 @@ use clap::Args;
 use profscope_core::internal::workspace::api::ExportTarget;
 
 use crate::failure::Result;
-use crate::flags::{Inputs, LensFlags, ScaleFlag, WriteFlags, target_names};
+use crate::flags::{AnalysisFlags, Inputs, ScaleFlag, WriteFlags, target_names};
 use crate::input::{Plan, Sums, Viewed};
 use crate::output::Export;
 
@@ -32,7 +32,7 @@ pub struct Convert {
     #[command(flatten)]
     scale: ScaleFlag,
     #[command(flatten)]
-    lens: LensFlags,
+    options: AnalysisFlags,
 }
 
 impl Convert {
@@ -40,9 +40,9 @@ impl Convert {
         Export::check(&self.write, Some(&self.to))?;
         let sums = self.to.one_profile.then_some(Sums::OfEachSide);
         let plan = Plan { sums, functions_only: false, writes: Some(&self.write) };
-        let Viewed { workspace, mut lens, view } = Viewed::open(&self.inputs, &self.lens, plan)?;
-        lens.scale = self.scale.or(lens.scale);
+        let Viewed { workspace, mut options, view } = Viewed::open(&self.inputs, &self.options, plan)?;
+        options.scale = self.scale.or(options.scale);
         Export { flags: &self.write, target: self.to, view, include_sources: self.with_sources }
-            .write(workspace, &lens)
+            .write(workspace, &options)
     }
 }

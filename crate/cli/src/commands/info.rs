@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anstyle::Style;
 use clap::{Args, ValueHint};
 use profscope_core::internal::workspace::api::{
-    Amount, Contexts, Lens, MetricRow, ModuleRow, ModuleStatus, RunRow, ShelfSide, Side, ThreadRow,
+    AnalysisOptions, Contexts, CostText, MetricRow, ModuleRow, ModuleStatus, RunRow, ShelfSide, Side,
+    ThreadRow,
 };
 use serde::Serialize;
 
@@ -42,7 +43,7 @@ struct Facts {
     baseline: Vec<RunRow>,
     shelf: ShelfSide,
     metric: String,
-    totals: Vec<(MetricRow, Amount)>,
+    totals: Vec<(MetricRow, CostText)>,
     contexts: Contexts,
     passed_over: Vec<PassedFile>,
 }
@@ -53,17 +54,22 @@ impl Info {
         let inputs = |lister: &mut Lister| lister.list(Side::Candidate, &self.files);
         let plan = Plan { functions_only: true, ..Plan::default() };
         let Loaded { workspace, mut notices, .. } = load(inputs, &self.read, plan)?;
-        let lens = Lens { metric: self.metric, rules, only: Some(Side::Candidate), ..Lens::default() };
-        workspace.conflicts(&lens).iter().for_each(|conflict| notices.add(&conflict.problem));
+        let options = AnalysisOptions {
+            metric: self.metric,
+            rules,
+            only: Some(Side::Candidate),
+            ..AnalysisOptions::default()
+        };
+        workspace.conflicts(&options).iter().for_each(|conflict| notices.add(&conflict.problem));
         notices.print();
 
-        let summary = workspace.summary(&lens)?;
+        let summary = workspace.summary(&options)?;
         let mut totals = Vec::new();
         for metric in summary.metrics {
-            let lens = Lens { metric: Some(metric.name.clone()), ..lens.clone() };
-            totals.push((metric, workspace.summary(&lens)?.total.value));
+            let options = AnalysisOptions { metric: Some(metric.name.clone()), ..options.clone() };
+            totals.push((metric, workspace.summary(&options)?.total.value));
         }
-        let (shelf, contexts) = (workspace.shelf(&lens), workspace.contexts(&lens)?);
+        let (shelf, contexts) = (workspace.shelf(&options), workspace.contexts(&options)?);
         let passed_over = workspace.passed_over(Side::Candidate).into_iter();
         let facts = Facts {
             baseline: shelf.baseline.runs,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use profscope_core::internal::workspace::api::{ExportTarget, Lens, Rule, Side, View};
+use profscope_core::internal::workspace::api::{AnalysisOptions, ExportTarget, Rule, Side, View};
 use profscope_core::internal::workspace::default_target;
 
 use crate::failure::Result;
@@ -65,8 +65,8 @@ impl SumFlags {
         notices.print();
         let usual = workspace.profiles().map(|(.., sum)| default_target(sum)).next();
         let target = self.to.or(usual).expect("loading fails unless there is a profile");
-        let lens = Lens { metric: self.metric, literal: true, ..Lens::default() };
+        let options = AnalysisOptions { metric: self.metric, literal: true, ..AnalysisOptions::default() };
         Export { flags: &self.write, target, view: View::default(), include_sources: false }
-            .write(workspace, &lens)
+            .write(workspace, &options)
     }
 }

@@ -7,7 +7,7 @@ use profscope_core::internal::workspace::api::{
 use serde::Serialize;
 
 use crate::failure::Result;
-use crate::flags::{Inputs, LensFlags, ListFlags};
+use crate::flags::{AnalysisFlags, Inputs, ListFlags};
 use crate::input::{Plan, Sums, Viewed};
 use crate::output::Column::{Name, Number};
 use crate::output::json::{self, Exact, Measure, Names};
@@ -35,7 +35,7 @@ pub struct Top {
     #[command(flatten)]
     list: ListFlags,
     #[command(flatten)]
-    lens: LensFlags,
+    options: AnalysisFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -73,8 +73,8 @@ impl Top {
     pub fn run(self) -> Result<()> {
         let functions_only = matches!(self.by, By::Function | By::Module);
         let plan = Plan { sums: Some(Sums::OfEachSide), functions_only, writes: None };
-        let Viewed { workspace, mut lens, .. } = Viewed::open(&self.inputs, &self.lens, plan)?;
-        (lens.literal, lens.scale) = (true, Scale::Sum);
+        let Viewed { workspace, mut options, .. } = Viewed::open(&self.inputs, &self.options, plan)?;
+        (options.literal, options.scale) = (true, Scale::Sum);
         let grouping = match self.by {
             By::Function => Grouping::Function,
             By::Line => Grouping::Line,
@@ -87,7 +87,7 @@ impl Top {
         };
         let sort = Sort { by, reversed: false };
         let query = FunctionsQuery { grouping, sort, ..plain_query(self.list.window(), self.list.json) };
-        let (summary, functions) = (workspace.summary(&lens)?, workspace.functions(&lens, &query)?);
+        let (summary, functions) = (workspace.summary(&options)?, workspace.functions(&options, &query)?);
         if self.list.json {
             let rows = functions.rows.iter().map(Row::of).collect();
             json::print(&Answer { measure: Measure::of(&summary), total: Exact::of(&summary.total), rows })

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::top::plain_query;
 use crate::failure::Result;
-use crate::flags::{Inputs, LensFlags, ScaleFlag, percentage};
+use crate::flags::{AnalysisFlags, Inputs, ScaleFlag, percentage};
 use crate::input::{Plan, Viewed};
 use crate::output::Column::{Name, Number};
 use crate::output::json::{self, Exact, Measure, Names};
@@ -42,14 +42,14 @@ pub struct Tree {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    lens: LensFlags,
+    options: AnalysisFlags,
 }
 
 impl Tree {
     pub fn run(self) -> Result<()> {
         let plan = Plan { functions_only: true, ..Plan::default() };
-        let Viewed { workspace, mut lens, .. } = Viewed::open(&self.inputs, &self.lens, plan)?;
-        lens.scale = self.scale.or(lens.scale);
+        let Viewed { workspace, mut options, .. } = Viewed::open(&self.inputs, &self.options, plan)?;
+        options.scale = self.scale.or(options.scale);
         let query = TreeQuery {
             inverted: self.inverted,
             toggles: Vec::new(),
@@ -60,11 +60,11 @@ impl Tree {
             window: Window::ALL,
             locate: None,
         };
-        let (summary, tree) = (workspace.summary(&lens)?, workspace.tree(&lens, &query)?);
+        let (summary, tree) = (workspace.summary(&options)?, workspace.tree(&options, &query)?);
         if !self.json {
             return report(&summary, &tree.rows).print();
         }
-        let functions = workspace.functions(&lens, &plain_query(Window::ALL, true))?;
+        let functions = workspace.functions(&options, &plain_query(Window::ALL, true))?;
         let names = Names::by_key(&functions.rows);
         let rows = tree.rows.iter().map(|row| Row {
             names: names.get(&row.subject.key).copied().unwrap_or_default(),

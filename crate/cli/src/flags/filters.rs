@@ -3,7 +3,7 @@
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use profscope_core::internal::workspace::api::{Action, Filter, Target};
 
-use super::lens::FILTERS;
+use super::options::FILTERS;
 
 const FLAGS: [(&str, Action, &str); 6] = [
     ("focus", Action::Focus, "Keep the stacks through this function, rooted there"),

@@ -1,14 +1,14 @@
 //! The groups of flags that several commands share.
 
 mod filters;
-mod lens;
+mod options;
 mod reading;
 mod writing;
 
 use clap::{Args, ValueEnum};
 use profscope_core::internal::workspace::api::{Scale, Window};
 
-pub use self::lens::{LensFlags, RenameFlags};
+pub use self::options::{AnalysisFlags, RenameFlags};
 pub use self::reading::{Inputs, ReadFlags, SearchFlags};
 pub use self::writing::{WriteFlags, target_names};
 

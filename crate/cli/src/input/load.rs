@@ -6,7 +6,7 @@ use profscope_core::Problem;
 use profscope_core::internal::Kind;
 use profscope_core::internal::format::{self, Content, Opened, ReadOptions};
 use profscope_core::internal::resolve::{self, Library};
-use profscope_core::internal::workspace::api::{ItemId, Lens, Restored, Side};
+use profscope_core::internal::workspace::api::{AnalysisOptions, ItemId, Restored, Side};
 use profscope_core::internal::workspace::{Origin, Unread, Workspace};
 use rayon::prelude::*;
 
@@ -238,7 +238,7 @@ impl Loader<'_> {
         if !matches!(self.plan.sums, Some(Sums::Merge(_) | Sums::Difference(_))) {
             return Ok(());
         }
-        let shelf = self.workspace.shelf(&Lens::default());
+        let shelf = self.workspace.shelf(&AnalysisOptions::default());
         if [shelf.baseline, shelf.candidate]
             .iter()
             .all(|side| side.runs.iter().any(|run| items.contains(&run.item)))

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use profscope_core::internal::file::File;
 use profscope_core::internal::format::{self, Content, Opened, ReadOptions};
-use profscope_core::internal::workspace::api::{Key, Lens, Side, SourceQuery};
+use profscope_core::internal::workspace::api::{AnalysisOptions, FunctionKey, Side, SourceQuery};
 use profscope_core::internal::workspace::{Origin, Workspace};
 
 use super::disk;
@@ -14,15 +14,20 @@ use crate::failure::Result;
 use crate::output::messages;
 
 /// Puts on the shelf the files that `functions` have lines in, where they can be found.
-pub fn find_sources(workspace: &mut Workspace, lens: &Lens, functions: &[Key]) -> Result<()> {
+pub fn find_sources(
+    workspace: &mut Workspace,
+    options: &AnalysisOptions,
+    functions: &[FunctionKey],
+) -> Result<()> {
     for side in [Side::Baseline, Side::Candidate] {
         let Some((_, profile, _)) = workspace.profiles().find(|(its, ..)| *its == side) else { continue };
-        let (profile, lens) = (PathBuf::from(profile), Lens { only: Some(side), ..lens.clone() });
+        let (profile, options) =
+            (PathBuf::from(profile), AnalysisOptions { only: Some(side), ..options.clone() });
         let (mut wanted, mut seen) = (Vec::new(), HashSet::new());
         for function in functions {
             let query = |file| SourceQuery { function: function.clone(), file };
-            for file in 0..workspace.source(&lens, &query(None))?.files.len() as u32 {
-                let listings = workspace.source(&lens, &query(Some(file)))?.listings.into_iter();
+            for file in 0..workspace.source(&options, &query(None))?.files.len() as u32 {
+                let listings = workspace.source(&options, &query(Some(file)))?.listings.into_iter();
                 wanted.extend(
                     listings.filter(|it| !it.has_text && seen.insert(it.path.clone())).map(|it| it.path),
                 );

@@ -2,7 +2,7 @@
 
 use anstyle::Style;
 use profscope_core::internal::visible;
-use profscope_core::internal::workspace::api::{Amount, Comparison, Figure, Subject, Verdict};
+use profscope_core::internal::workspace::api::{Comparison, CostCell, CostText, Subject, Verdict};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{DIM, LESS, MORE};
@@ -47,16 +47,16 @@ impl Cell {
         Self::styled(DIM, &Self::path(home).text)
     }
 
-    pub fn amount(amount: &Amount) -> Self {
+    pub fn amount(amount: &CostText) -> Self {
         if amount.text.is_empty() { Self::styled(DIM, "-") } else { Self::new(&amount.text) }
     }
 
-    pub fn percent(amount: &Amount) -> Self {
+    pub fn percent(amount: &CostText) -> Self {
         Self::styled(DIM, if amount.text.is_empty() { "" } else { &amount.percent })
     }
 
     /// A cost and its share; in a comparison, its change and how large that is.
-    pub fn figure(figure: &Figure) -> [Self; 2] {
+    pub fn figure(figure: &CostCell) -> [Self; 2] {
         match &figure.comparison {
             None => [Self::amount(&figure.value), Self::percent(&figure.value)],
             Some(comparison) if comparison.change.text.is_empty() => {

@@ -1,6 +1,6 @@
 //! Source lines and instructions, with their costs beside them.
 
-use profscope_core::internal::workspace::api::{Figure, Listing, Routine, Side, SourceLine, SourceRow};
+use profscope_core::internal::workspace::api::{CostCell, Listing, Routine, Side, SourceLine, SourceRow};
 
 use super::Column::{Name, Number, Word};
 use super::{Cell, DIM, Report, STRONG, Table};
@@ -74,7 +74,7 @@ fn add_source_row(table: &mut Table, row: &SourceRow) {
     }
 }
 
-fn with_costs<const N: usize>(costs: [Option<&Figure>; 2], rest: [Cell; N]) -> Vec<Cell> {
+fn with_costs<const N: usize>(costs: [Option<&CostCell>; 2], rest: [Cell; N]) -> Vec<Cell> {
     costs.into_iter().flat_map(|cost| cost.map(Cell::figure).unwrap_or_default()).chain(rest).collect()
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use profscope_core::internal::visible;
-use profscope_core::internal::workspace::api::{Amount, Figure, FunctionRow, Key, Summary};
+use profscope_core::internal::workspace::api::{CostCell, CostText, FunctionKey, FunctionRow, Summary};
 use serde::ser::Error;
 use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
@@ -14,18 +14,18 @@ use crate::failure::Result;
 
 pub fn print(value: &impl Serialize) -> Result<()> {
     let mut bytes = Vec::new();
-    let mut serializer = serde_json::Serializer::with_formatter(&mut bytes, Harmless);
+    let mut serializer = serde_json::Serializer::with_formatter(&mut bytes, Escaping);
     value.serialize(&mut serializer).map_err(io::Error::from)?;
     bytes.push(b'\n');
     super::print(&bytes)
 }
 
 /// A count, written digit for digit.
-pub struct Exact<'a>(pub &'a Amount);
+pub struct Exact<'a>(pub &'a CostText);
 
 impl<'a> Exact<'a> {
     /// The cost, or in a comparison its change.
-    pub fn of(figure: &'a Figure) -> Self {
+    pub fn of(figure: &'a CostCell) -> Self {
         Self(figure.comparison.as_ref().map_or(&figure.value, |comparison| &comparison.change))
     }
 }
@@ -66,15 +66,15 @@ impl<'a> Names<'a> {
         names.map_or_else(Self::default, |it| Self { name: &it.name, file: &it.file, module: &it.module })
     }
 
-    pub fn by_key(rows: &'a [FunctionRow]) -> HashMap<&'a Key, Self> {
+    pub fn by_key(rows: &'a [FunctionRow]) -> HashMap<&'a FunctionKey, Self> {
         rows.iter().map(|row| (&row.subject.key, Self::of(row))).collect()
     }
 }
 
 /// Escapes the characters that JSON allows but a terminal obeys.
-struct Harmless;
+struct Escaping;
 
-impl Formatter for Harmless {
+impl Formatter for Escaping {
     fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
         if visible(fragment) == fragment {
             return out.write_all(fragment.as_bytes());

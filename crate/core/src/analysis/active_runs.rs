@@ -7,11 +7,11 @@ use crate::analysis::pairing::substitution::Substitution;
 use crate::analysis::run::Run;
 use crate::base::problem::{Problem, Result};
 use crate::profile::counterpart;
-use crate::view::api::{ItemId, Lens, Renames, Rule, Side};
+use crate::view::api::{AnalysisOptions, ItemId, Renames, Rule, Side};
 use crate::workspace::Workspace;
 use crate::workspace::items::ShelvedRun;
 
-pub struct Lineup {
+pub struct ActiveRuns {
     pub runs: Vec<Run>,
     pub items: Vec<ItemId>,
     pub conflicts: Vec<Conflict>,
@@ -30,15 +30,15 @@ pub struct Conflict {
 
 /// All that a catalog depends on, given the shelf.
 #[derive(PartialEq)]
-pub struct CatalogKey {
+pub struct PairingKey {
     items: Vec<ItemId>,
     rules: Vec<Rule>,
     across_builds: bool,
     merge_instantiations: bool,
 }
 
-impl Lineup {
-    pub fn new(shelved: &[ShelvedRun], lens: &Lens) -> Self {
+impl ActiveRuns {
+    pub fn new(shelved: &[ShelvedRun], options: &AnalysisOptions) -> Self {
         let checked: Vec<_> = shelved.iter().filter(|run| run.included).collect();
         let runs: Vec<_> = checked.iter().map(|run| run.shown.clone()).collect();
         let mut lineup = Self { runs: Vec::new(), items: Vec::new(), conflicts: Vec::new() };
@@ -49,7 +49,7 @@ impl Lineup {
             leads: Some(run.rank()) == best[run.shown.side.index()],
         };
         let votes: Vec<_> = checked.iter().map(vote).collect();
-        let Some(shared) = metrics::shared(&runs, &votes, lens.metric.as_deref()) else { return lineup };
+        let Some(shared) = metrics::shared(&runs, &votes, options.metric.as_deref()) else { return lineup };
         let has_it = |run: &Run| counterpart(shared, &run.profile).is_some();
         for (run, shelved) in runs.iter().zip(&checked) {
             if has_it(run) {
@@ -78,18 +78,18 @@ impl Lineup {
         lineup
     }
 
-    pub fn key(&self, lens: &Lens) -> CatalogKey {
+    pub fn key(&self, options: &AnalysisOptions) -> PairingKey {
         let has_both = Side::BOTH.iter().all(|&side| self.runs.iter().any(|run| run.side == side));
-        CatalogKey {
+        PairingKey {
             items: self.items.clone(),
-            rules: lens.rules.clone(),
-            across_builds: has_both && !lens.literal,
-            merge_instantiations: lens.merge_instantiations,
+            rules: options.rules.clone(),
+            across_builds: has_both && !options.literal,
+            merge_instantiations: options.merge_instantiations,
         }
     }
 }
 
-impl CatalogKey {
+impl PairingKey {
     pub fn pairing(&self) -> Result<Pairing> {
         let Self { across_builds, merge_instantiations, .. } = *self;
         Ok(Pairing { rules: compile(&self.rules)?, across_builds, merge_instantiations })
@@ -98,8 +98,8 @@ impl CatalogKey {
 
 impl Workspace {
     /// The runs that are left out although they are ticked.
-    pub fn conflicts(&self, lens: &Lens) -> Vec<Conflict> {
-        Lineup::new(&self.runs, lens).conflicts
+    pub fn conflicts(&self, options: &AnalysisOptions) -> Vec<Conflict> {
+        ActiveRuns::new(&self.runs, options).conflicts
     }
 }
 

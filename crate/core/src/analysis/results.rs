@@ -1,4 +1,4 @@
-//! The runs as one lens shows them. What views derive from that is made on first use, and kept.
+//! The runs as one options shows them. What views derive from that is made on first use, and kept.
 
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::rc::Rc;
@@ -8,7 +8,7 @@ use crate::analysis::costs::metrics;
 use crate::analysis::costs::noise::{Errors, Noise};
 use crate::analysis::costs::sides::Sides;
 use crate::analysis::costs::tally::Tally;
-use crate::analysis::pairing::function_index::{Catalog, EntryId};
+use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
 use crate::analysis::stacks::call_tree::{CallTree, NodeId};
 use crate::analysis::stacks::contexts::Choice;
 use crate::analysis::stacks::filter::{Filter, Target};
@@ -20,37 +20,37 @@ use crate::base::path::base_name;
 use crate::base::problem::{Problem, Result};
 use crate::profile::{Certainty, Column, Metric};
 use crate::view::Kept;
-use crate::view::api::{self, Action, Key, Lens, Scale, Search, Selection};
-use crate::view::cells::Gauge;
+use crate::view::api::{self, Action, AnalysisOptions, FunctionKey, Scale, Search, Selection};
+use crate::view::cells::CostFormatter;
 
-pub struct Scene {
-    lens: Lens,
+pub struct Analysis {
+    options: AnalysisOptions,
     pub full_names: Cell<bool>,
     pub request: Request,
     pub measurement: Measurement,
-    pub gauge: Gauge,
+    pub gauge: CostFormatter,
     /// For numbers of calls, which are exact whatever the metric is.
-    pub call_gauge: Gauge,
+    pub call_gauge: CostFormatter,
     pub call_noise: Noise,
     functions: OnceCell<Result<Rc<Table>>>,
     calls: OnceCell<Result<Option<Tally<RowId>>>>,
     explanation: OnceCell<Result<Explanation>>,
     trees: [OnceCell<RefCell<CallTree>>; 2],
-    matches: Last<Search, Column<EntryId, bool>>,
-    paths: Last<(EntryId, bool), Vec<EntryId>>,
+    matches: Memo<Search, Column<PairedId, bool>>,
+    paths: Memo<(PairedId, bool), Vec<PairedId>>,
     pub kept: Kept,
 }
 
 /// Remembers the value for the last key asked for: scrolling asks the same again and again.
-pub struct Last<K, V>(RefCell<Option<(K, Rc<V>)>>);
+pub struct Memo<K, V>(RefCell<Option<(K, Rc<V>)>>);
 
-impl<K, V> Default for Last<K, V> {
+impl<K, V> Default for Memo<K, V> {
     fn default() -> Self {
         Self(RefCell::new(None))
     }
 }
 
-impl<K: PartialEq, V> Last<K, V> {
+impl<K: PartialEq, V> Memo<K, V> {
     pub fn get(&self, key: K, make: impl FnOnce() -> Result<V>) -> Result<Rc<V>> {
         let value = match self.0.take().filter(|(known, _)| *known == key) {
             Some((_, value)) => value,
@@ -65,20 +65,22 @@ pub fn once<T>(cell: &OnceCell<Result<T>>, make: impl FnOnce() -> Result<T>) -> 
     cell.get_or_init(make).as_ref().map_err(Problem::clone)
 }
 
-impl Scene {
-    pub fn new(catalog: Rc<Catalog>, lens: &Lens) -> Result<Self> {
-        let metric = metrics::choose(&catalog.runs, lens.metric.as_deref())?;
-        let request = request(&catalog, lens)?;
+impl Analysis {
+    pub fn new(catalog: Rc<FunctionIndex>, options: &AnalysisOptions) -> Result<Self> {
+        let metric = metrics::choose(&catalog.runs, options.metric.as_deref())?;
+        let request = request(&catalog, options)?;
         let measurement = Measurement::new(catalog, metric, &request)?;
-        let gauge = Gauge::new(measurement.metric.clone(), measurement.sides.clone());
+        let gauge = CostFormatter::new(measurement.metric.clone(), measurement.sides.clone());
         let run_sides: Vec<_> = measurement.runs.iter().map(|run| (run.weight.side, 0)).collect();
         let call_scale = if measurement.sides.scale == Scale::Sum { Scale::Sum } else { Scale::PerRun };
-        let call_gauge =
-            Gauge::new(Metric::new("calls", "count", Certainty::Exact), Sides::new(&run_sides, call_scale));
+        let call_gauge = CostFormatter::new(
+            Metric::new("calls", "count", Certainty::Exact),
+            Sides::new(&run_sides, call_scale),
+        );
         let (functions, calls, explanation, trees, matches, paths, kept) = Default::default();
         Ok(Self {
-            lens: Lens { full_names: false, ..lens.clone() },
-            full_names: lens.full_names.into(),
+            options: AnalysisOptions { full_names: false, ..options.clone() },
+            full_names: options.full_names.into(),
             call_noise: Noise::of_one(&call_gauge.sides, Errors::None),
             request,
             measurement,
@@ -94,13 +96,13 @@ impl Scene {
         })
     }
 
-    /// Takes over `lens` if that changes no number.
-    pub fn adopt(&self, lens: &Lens) -> bool {
-        self.full_names.set(lens.full_names);
-        self.lens == Lens { full_names: false, ..lens.clone() }
+    /// Takes over `options` if that changes no number.
+    pub fn adopt(&self, options: &AnalysisOptions) -> bool {
+        self.full_names.set(options.full_names);
+        self.options == AnalysisOptions { full_names: false, ..options.clone() }
     }
 
-    pub fn catalog(&self) -> &Catalog {
+    pub fn catalog(&self) -> &FunctionIndex {
         &self.measurement.catalog
     }
 
@@ -134,16 +136,16 @@ impl Scene {
             .borrow_mut()
     }
 
-    pub fn matches(&self, query: &Search) -> Result<Rc<Column<EntryId, bool>>> {
+    pub fn matches(&self, query: &Search) -> Result<Rc<Column<PairedId, bool>>> {
         self.matches
             .get(query.clone(), || search::Matcher::new(&query.text, query.regex)?.entries(self.catalog()))
     }
 
-    pub fn key(&self, entry: EntryId) -> Key {
+    pub fn key(&self, entry: PairedId) -> FunctionKey {
         key_of(self.catalog(), entry)
     }
 
-    pub fn entry(&self, key: &Key) -> Result<EntryId> {
+    pub fn entry(&self, key: &FunctionKey) -> Result<PairedId> {
         find(self.catalog(), key).ok_or_else(|| Problem::new("that function is in none of the open profiles"))
     }
 
@@ -158,13 +160,13 @@ impl Scene {
         })
     }
 
-    pub fn follow(&self, tree: &mut CallTree, path: &[Key]) -> Option<NodeId> {
+    pub fn follow(&self, tree: &mut CallTree, path: &[FunctionKey]) -> Option<NodeId> {
         let entries: Option<Vec<_>> = path.iter().map(|key| find(self.catalog(), key)).collect();
         tree.follow(&self.measurement, &entries?)
     }
 
     /// The functions that a filter's target stands for.
-    pub fn targets(catalog: &Catalog, target: &api::Target) -> Result<Column<EntryId, bool>> {
+    pub fn targets(catalog: &FunctionIndex, target: &api::Target) -> Result<Column<PairedId, bool>> {
         Ok(match target {
             api::Target::Function(key) => {
                 let found = find(catalog, key);
@@ -180,35 +182,35 @@ impl Scene {
     }
 }
 
-pub fn key_of(catalog: &Catalog, entry: EntryId) -> Key {
-    Key(format!("{:016x}", catalog.entries[entry].key))
+pub fn key_of(catalog: &FunctionIndex, entry: PairedId) -> FunctionKey {
+    FunctionKey(format!("{:016x}", catalog.entries[entry].key))
 }
 
-pub fn find(catalog: &Catalog, key: &Key) -> Option<EntryId> {
+pub fn find(catalog: &FunctionIndex, key: &FunctionKey) -> Option<PairedId> {
     catalog.find(u64::from_str_radix(&key.0, 16).ok()?)
 }
 
-fn request(catalog: &Catalog, lens: &Lens) -> Result<Request> {
+fn request(catalog: &FunctionIndex, options: &AnalysisOptions) -> Result<Request> {
     let filter = |filter: &api::Filter| {
         Ok(Filter {
             action: filter.action,
-            target: Target::Entries(Scene::targets(catalog, &filter.target)?),
+            target: Target::Entries(Analysis::targets(catalog, &filter.target)?),
         })
     };
-    let mut filters = lens.filters.iter().map(filter).collect::<Result<Vec<_>>>()?;
+    let mut filters = options.filters.iter().map(filter).collect::<Result<Vec<_>>>()?;
     // The switches come last, so that a filter can name a function that they hide.
-    if lens.hide_system_code {
+    if options.hide_system_code {
         let system = catalog.entries.ids().map(|entry| catalog.is_system_code(entry)).collect();
         filters.push(Filter { action: Action::Hide, target: Target::Entries(system) });
     }
-    if lens.hide_inlined {
+    if options.hide_inlined {
         filters.push(Filter { action: Action::Hide, target: Target::InlinedFrames });
     }
     let contexts = Choice {
-        threads: lens.threads.clone(),
-        thread_pattern: lens.thread_pattern.clone(),
-        hide_idle: lens.hide_idle_threads,
-        labels: lens.labels.iter().map(|label| (label.key.clone(), label.value.clone())).collect(),
+        threads: options.threads.clone(),
+        thread_pattern: options.thread_pattern.clone(),
+        hide_idle: options.hide_idle_threads,
+        labels: options.labels.iter().map(|label| (label.key.clone(), label.value.clone())).collect(),
     };
-    Ok(Request { contexts, filters, scale: lens.scale, only: lens.only })
+    Ok(Request { contexts, filters, scale: options.scale, only: options.only })
 }

@@ -1,4 +1,4 @@
-//! Bytes that a door has opened for us. The core itself opens no file.
+//! Bytes that a front end has opened for us. The core itself opens no file.
 
 use std::any::Any;
 use std::io::{self, Read, Seek, SeekFrom};

@@ -3,12 +3,12 @@
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-pub struct Spans<T> {
+pub struct IntervalMap<T> {
     /// Sorted and disjoint.
     spans: Vec<(Range<u64>, T)>,
 }
 
-impl<T: Copy> Spans<T> {
+impl<T: Copy> IntervalMap<T> {
     /// Where ranges overlap, the later one covers the earlier.
     pub fn new(given: &[(Range<u64>, T)]) -> Self {
         let mut by_start: Vec<_> = given.iter().map(|(range, _)| range.start).zip(0..given.len()).collect();
@@ -49,7 +49,7 @@ impl<T: Copy> Spans<T> {
     }
 }
 
-impl<T> Default for Spans<T> {
+impl<T> Default for IntervalMap<T> {
     fn default() -> Self {
         Self { spans: Vec::new() }
     }
@@ -67,7 +67,7 @@ mod tests {
             ("an outer range hides the inner", vec![(2..4, 'a'), (0..7, 'b')], "bbbbbbb."),
             ("an empty range covers nothing", vec![(0..4, 'a'), (2..2, 'b')], "aaaa...."),
         ] {
-            let spans = Spans::new(&given);
+            let spans = IntervalMap::new(&given);
             assert_eq!((0..8).map(|at| spans.at(at).unwrap_or('.')).collect::<String>(), expected, "{case}");
         }
     }

@@ -99,9 +99,9 @@ impl Problem {
         self
     }
 
-    /// A failure that only a door can see, such as a file that changed while it was open.
+    /// A failure that only a front end can see, such as a file that changed while it was open.
     #[doc(hidden)]
-    pub fn from_door(what: impl Into<String>, remedy: impl Into<String>) -> Self {
+    pub fn from_front_end(what: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self::new(what).of_kind(Kind::Io).remedy(remedy)
     }
 

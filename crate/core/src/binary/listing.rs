@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Binary, Flow, Instruction};
-use crate::base::interval_map::Spans;
+use crate::base::interval_map::IntervalMap;
 
 pub struct Listing {
     /// By address.
@@ -15,7 +15,7 @@ pub struct Listing {
 impl Listing {
     /// Keeps only the instructions that start in `wanted`, as a large program has tens of millions.
     pub fn of(binary: &Binary, wanted: impl IntoIterator<Item = Range<u64>>) -> Self {
-        let wanted = Spans::new(&wanted.into_iter().map(|range| (range, ())).collect::<Vec<_>>());
+        let wanted = IntervalMap::new(&wanted.into_iter().map(|range| (range, ())).collect::<Vec<_>>());
         let mut wanted = wanted.ranges().peekable();
         let instructions = binary.all_instructions().map_while(|instruction| {
             while wanted.next_if(|range| range.end <= instruction.address.0).is_some() {}

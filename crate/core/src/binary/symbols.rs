@@ -13,7 +13,7 @@ use super::{Losses, plt};
 use crate::base::demangle::demangle;
 use crate::base::encoding::decode;
 use crate::base::file::File;
-use crate::base::interval_map::Spans;
+use crate::base::interval_map::IntervalMap;
 use crate::base::limits;
 use crate::base::problem::Result;
 use crate::base::sort::SharedSort;
@@ -58,14 +58,14 @@ impl Symbol {
 #[derive(Default)]
 pub struct SymbolTable {
     pub symbols: Vec<Symbol>,
-    spans: Spans<u32>,
+    spans: IntervalMap<u32>,
 }
 
 impl SymbolTable {
     /// Where symbols overlap, the later one names the address.
     pub fn new(symbols: Vec<Symbol>) -> Self {
         let spans: Vec<_> = symbols.iter().map(Symbol::addresses).zip(0..).collect();
-        Self { spans: Spans::new(&spans), symbols }
+        Self { spans: IntervalMap::new(&spans), symbols }
     }
 
     pub fn of(binary: &Elf, debug: Option<&Elf>, losses: &Losses) -> Self {

@@ -11,7 +11,7 @@ use gimli::{
 use hashbrown::HashMap;
 
 use super::{Architecture, Binary};
-use crate::base::interval_map::Spans;
+use crate::base::interval_map::IntervalMap;
 use crate::profile::VirtualAddress;
 
 type Slice<'a> = EndianSlice<'a, LittleEndian>;
@@ -51,7 +51,7 @@ pub struct Unwinder {
     bases: BaseAddresses,
     eh_frame: Vec<u8>,
     debug_frame: Vec<u8>,
-    entries: Spans<Entry>,
+    entries: IntervalMap<Entry>,
     stubs: Vec<Range<u64>>,
     rows: HashMap<VirtualAddress, Option<Row>>,
 }
@@ -87,7 +87,7 @@ impl Unwinder {
                 .set_got(start(".got")),
             eh_frame: binary.section_bytes(".eh_frame").unwrap_or_default(),
             debug_frame: binary.section_bytes(".debug_frame").unwrap_or_default(),
-            entries: Spans::default(),
+            entries: IntervalMap::default(),
             stubs: [".plt", ".plt.sec", ".plt.got"]
                 .iter()
                 .filter_map(|name| Some(binary.section(name)?.addresses()))
@@ -98,7 +98,7 @@ impl Unwinder {
         // Linkers leave the entries of discarded functions at address 0.
         entries.retain(|(addresses, _)| addresses.start != 0);
         entries.extend(unwinder.entries_of(&unwinder.eh_frame(), true));
-        unwinder.entries = Spans::new(&entries);
+        unwinder.entries = IntervalMap::new(&entries);
         Some(unwinder)
     }
 

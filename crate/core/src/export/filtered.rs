@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use crate::analysis::pairing::function_index::Catalog;
+use crate::analysis::pairing::function_index::FunctionIndex;
 use crate::analysis::stacks::call_graph::{CallGraph, Reading};
 use crate::analysis::stacks::estimate::unfold;
 use crate::analysis::stacks::filter::{Filter, Filtered, Stacks};
 use crate::base::problem::Result;
-use crate::profile::{Builder, Column, ContextId, Frame, Profile, StackId, Transplant};
+use crate::profile::{Builder, Column, ContextId, Frame, Profile, ProfileCopier, StackId};
 
 pub struct Source<'a> {
-    pub catalog: &'a Catalog,
+    pub catalog: &'a FunctionIndex,
     pub run: usize,
     pub contexts: &'a Column<ContextId, bool>,
     pub filters: &'a [Filter],
@@ -25,7 +25,7 @@ impl Source<'_> {
     pub fn filtered(&self) -> Result<Arc<Profile>> {
         let profile = self.profile();
         let mut builder = Builder::like(profile)?;
-        let mut copy = Transplant::new(profile, &mut builder);
+        let mut copy = ProfileCopier::new(profile, &mut builder);
         let filtered =
             Filtered::new(&profile.stacks, profile, &self.catalog.entry_of[self.run], self.filters);
         let home = |sample| {
@@ -45,7 +45,7 @@ impl Source<'_> {
     pub fn estimated(&self) -> Result<Arc<Profile>> {
         let (profile, entry_of) = (self.profile(), &self.catalog.entry_of[self.run]);
         let mut builder = Builder::like(profile)?;
-        let mut copy = Transplant::new(profile, &mut builder);
+        let mut copy = ProfileCopier::new(profile, &mut builder);
         for metric in 0..profile.metrics.len() {
             let reading = Reading {
                 profile,
@@ -83,8 +83,8 @@ impl Source<'_> {
 fn copy_stacks(
     stacks: &Stacks,
     mut needed: Column<StackId, bool>,
-    copy: &mut Transplant,
-    frame: impl Fn(&mut Transplant, crate::profile::FrameId) -> crate::profile::FrameId,
+    copy: &mut ProfileCopier,
+    frame: impl Fn(&mut ProfileCopier, crate::profile::FrameId) -> crate::profile::FrameId,
 ) -> Column<StackId, Option<StackId>> {
     for (stack, node) in stacks.iter().rev() {
         if let Some(parent) = node.parent {

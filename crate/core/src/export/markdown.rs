@@ -6,8 +6,8 @@ use super::escaping::{code_cell, code_span, markdown_paragraph, markdown_text};
 use super::table::{Layout, query};
 use crate::base::problem::{Result, plural};
 use crate::view::api::{
-    Amount, Comparison, Figure, FunctionRow, FunctionsQuery, Grouping, Key, Lens, Phrase, Summary, View,
-    Window,
+    AnalysisOptions, Comparison, CostCell, CostText, FunctionKey, FunctionRow, FunctionsQuery, Grouping,
+    Summary, TextSpan, View, Window,
 };
 use crate::workspace::Workspace;
 
@@ -15,30 +15,37 @@ const ESTIMATED: &str = "Totals are estimated from the costs of calls.";
 
 impl Workspace {
     /// A Markdown table of those functions, in that order.
-    pub fn markdown_rows(&mut self, lens: &Lens, keys: &[Key]) -> Result<String> {
+    pub fn markdown_rows(&mut self, options: &AnalysisOptions, keys: &[FunctionKey]) -> Result<String> {
         let (mut query, mut rows) = (query(&View::default()), Vec::new());
         for key in keys {
             (query.locate, query.window) = (Some(key.clone()), Window { start: 0, length: 0 });
-            let Some(start) = self.functions(lens, &query)?.located else { continue };
+            let Some(start) = self.functions(options, &query)?.located else { continue };
             (query.locate, query.window) = (None, Window { start, length: 1 });
-            rows.extend(self.functions(lens, &query)?.rows);
+            rows.extend(self.functions(options, &query)?.rows);
         }
-        Ok(Layout::new(&self.summary(lens)?, lens, &View::default()).markdown_table(&rows))
+        Ok(Layout::new(&self.summary(options)?, options, &View::default()).markdown_table(&rows))
     }
 
     /// What changed, for a pull request. `alarms` are sentences to stress. Unless `window` is all rows,
     /// those with no real change are only counted.
-    pub fn markdown_comparison(&mut self, lens: &Lens, window: Window, alarms: &[String]) -> Result<String> {
-        let (summary, view, fold_noise) = (self.summary(lens)?, View::default(), window != Window::ALL);
-        let functions = self.functions(lens, &FunctionsQuery { window, fold_noise, ..query(&view) })?;
-        let phrase = |Phrase { text, link }: &Phrase| {
+    pub fn markdown_comparison(
+        &mut self,
+        options: &AnalysisOptions,
+        window: Window,
+        alarms: &[String],
+    ) -> Result<String> {
+        let (summary, view, fold_noise) = (self.summary(options)?, View::default(), window != Window::ALL);
+        let functions = self.functions(options, &FunctionsQuery { window, fold_noise, ..query(&view) })?;
+        let phrase = |TextSpan { text, link }: &TextSpan| {
             if link.is_some() { code_span(text) } else { markdown_text(text) }
         };
-        let mut blocks = heading(&summary, lens, &view);
+        let mut blocks = heading(&summary, options, &view);
         blocks.extend(alarms.iter().map(|alarm| format!("> **{}**", markdown_text(alarm.trim()))));
-        blocks.push(self.story(lens)?.phrases.iter().map(phrase).collect());
+        blocks.push(self.story(options)?.phrases.iter().map(phrase).collect());
         if !functions.rows.is_empty() {
-            blocks.push(Layout::new(&summary, lens, &view).markdown_table(&functions.rows).trim_end().into());
+            blocks.push(
+                Layout::new(&summary, options, &view).markdown_table(&functions.rows).trim_end().into(),
+            );
         }
         let (more, quiet) = (functions.row_count - functions.rows.len() as u32, functions.noise_count);
         let mut notes = Vec::new();
@@ -55,12 +62,17 @@ impl Workspace {
         Ok(blocks.join("\n\n") + "\n")
     }
 
-    pub(crate) fn write_markdown(&mut self, lens: &Lens, view: &View, bytes: &mut dyn Write) -> Result<()> {
-        let summary = self.summary(lens)?;
-        let layout = Layout::new(&summary, lens, view);
-        write!(bytes, "{}\n\n{}", heading(&summary, lens, view).join("\n\n"), layout.markdown_head())?;
-        self.for_each_row(lens, view, |row| Ok(bytes.write_all(layout.markdown_row(row).as_bytes())?))?;
-        let estimated = self.has_estimated_totals(lens, view)?.then(|| ESTIMATED.to_owned());
+    pub(crate) fn write_markdown(
+        &mut self,
+        options: &AnalysisOptions,
+        view: &View,
+        bytes: &mut dyn Write,
+    ) -> Result<()> {
+        let summary = self.summary(options)?;
+        let layout = Layout::new(&summary, options, view);
+        write!(bytes, "{}\n\n{}", heading(&summary, options, view).join("\n\n"), layout.markdown_head())?;
+        self.for_each_row(options, view, |row| Ok(bytes.write_all(layout.markdown_row(row).as_bytes())?))?;
+        let estimated = self.has_estimated_totals(options, view)?.then(|| ESTIMATED.to_owned());
         for note in estimated.iter().chain(&summary.noise).chain(&summary.warnings) {
             writeln!(bytes, "\n{}", markdown_paragraph(note))?;
         }
@@ -68,9 +80,9 @@ impl Workspace {
     }
 }
 
-fn heading(summary: &Summary, lens: &Lens, view: &View) -> Vec<String> {
+fn heading(summary: &Summary, options: &AnalysisOptions, view: &View) -> Vec<String> {
     let mut blocks = vec![format!("**{}**", markdown_text(super::title(summary).trim()))];
-    let remarks = super::remarks(summary, lens, view);
+    let remarks = super::remarks(summary, options, view);
     blocks.extend((!remarks.is_empty()).then(|| markdown_paragraph(&remarks.join("; "))));
     blocks
 }
@@ -102,13 +114,14 @@ impl Layout {
     }
 
     fn markdown_row(&self, row: &FunctionRow) -> String {
-        let leading =
-            |figure: &Figure| figure.comparison.as_ref().map_or(&figure.value, |of| &of.change).text.clone();
+        let leading = |figure: &CostCell| {
+            figure.comparison.as_ref().map_or(&figure.value, |of| &of.change).text.clone()
+        };
         let (own, total) = (&row.own.value, &row.total.value);
         let mut cells = match &row.own.comparison {
             None => [&own.text, &own.percent, &total.text, &total.percent].map(String::clone).to_vec(),
             Some(Comparison { base, change, relative, verdict, low, high }) => {
-                let end = |end: &Amount| if end.text.is_empty() { "0".into() } else { end.text.clone() };
+                let end = |end: &CostText| if end.text.is_empty() { "0".into() } else { end.text.clone() };
                 let interval = low.as_ref().zip(high.as_ref()).filter(|(low, high)| low != high);
                 let interval = interval.map(|(low, high)| format!("{} to {}", end(low), end(high)));
                 let relative = relative.ends_with('%').then(|| relative.clone());

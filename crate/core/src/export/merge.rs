@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::analysis::active_runs::compile;
 use crate::analysis::pairing::rules::Rules;
 use crate::base::problem::{Kind, Problem, Result};
-use crate::profile::{Builder, Frame, Header, Profile, Sum, Transplant};
+use crate::profile::{Builder, Frame, Header, Profile, ProfileCopier, Sum};
 use crate::view::api::{Rule, Side};
 
 pub const SNAPSHOT_WARNING: &str = "These profiles show memory in use at one moment each. If they are successive dumps of one process, their sum means nothing: open one, or compare two.";
@@ -171,7 +171,7 @@ fn without_lines(mut profile: Arc<Profile>) -> Result<Arc<Profile>> {
         return Ok(profile);
     }
     let mut builder = Builder::like(&profile)?;
-    let mut copy = Transplant::new(&profile, &mut builder);
+    let mut copy = ProfileCopier::new(&profile, &mut builder);
     for (id, old) in profile.frames.iter().filter(|(_, frame)| is_placed(frame)) {
         let frame = Frame {
             function: copy.function(old.function),

@@ -1,4 +1,4 @@
-//! Writing out what a lens shows.
+//! Writing out what a options shows.
 
 mod escaping;
 mod filtered;
@@ -17,12 +17,12 @@ use std::io::Write;
 
 pub use self::hiding::is_key_file;
 use self::hiding::{Aliases, Hidden};
-use crate::analysis::active_runs::Lineup;
+use crate::analysis::active_runs::ActiveRuns;
 use crate::base::path::base_name;
 use crate::base::problem::{Problem, Result, excerpt, plural};
 use crate::format::{FORMATS, Format};
 use crate::profile::Profile;
-use crate::view::api::{ExportQuery, ExportTarget, Exported, Lens, Message, Side, Summary, View};
+use crate::view::api::{AnalysisOptions, ExportQuery, ExportTarget, Exported, Message, Side, Summary, View};
 use crate::workspace::Workspace;
 
 const SAVED: &str = "profscope";
@@ -63,7 +63,12 @@ fn profile_target(format: &Format) -> Option<ExportTarget> {
 }
 
 impl Workspace {
-    pub fn export(&mut self, lens: &Lens, query: &ExportQuery, bytes: &mut dyn Write) -> Result<Exported> {
+    pub fn export(
+        &mut self,
+        options: &AnalysisOptions,
+        query: &ExportQuery,
+        bytes: &mut dyn Write,
+    ) -> Result<Exported> {
         let targets = export_targets();
         let Some(target) = targets.iter().find(|target| target.name == query.to) else {
             let known: Vec<_> = targets.into_iter().map(|target| target.name).collect();
@@ -73,14 +78,14 @@ impl Workspace {
         let mut aliases = query.hide_names.then(Aliases::default);
         let notices = match (Format::named(&target.name), &mut aliases) {
             (Some(format), aliases) => {
-                self.write_profile(lens, query.side, format, aliases.as_mut(), bytes)?
+                self.write_profile(options, query.side, format, aliases.as_mut(), bytes)?
             }
-            (None, None) => self.write_report(lens, query, bytes)?,
-            (None, Some(aliases)) => self.write_hidden_report(lens, query, aliases, bytes)?,
+            (None, None) => self.write_report(options, query, bytes)?,
+            (None, Some(aliases)) => self.write_hidden_report(options, query, aliases, bytes)?,
         };
         let (strings, key) = aliases.map(Aliases::finish).transpose()?.unzip();
         Ok(Exported {
-            file_name: self.file_name(lens, query, target),
+            file_name: self.file_name(options, query, target),
             notices: notices.iter().map(Message::from).collect(),
             strings: strings.unwrap_or_default(),
             key,
@@ -89,27 +94,27 @@ impl Workspace {
 
     fn write_report(
         &mut self,
-        lens: &Lens,
+        options: &AnalysisOptions,
         query: &ExportQuery,
         bytes: &mut dyn Write,
     ) -> Result<Vec<Problem>> {
         match query.to.as_str() {
-            "svg" => self.write_svg(lens, &query.view, bytes),
-            "csv" => self.write_csv(lens, &query.view, bytes),
-            "markdown" => self.write_markdown(lens, &query.view, bytes).map(|()| Vec::new()),
-            _ => self.save(lens, query, bytes),
+            "svg" => self.write_svg(options, &query.view, bytes),
+            "csv" => self.write_csv(options, &query.view, bytes),
+            "markdown" => self.write_markdown(options, &query.view, bytes).map(|()| Vec::new()),
+            _ => self.save(options, query, bytes),
         }
     }
 
     fn write_hidden_report(
         &mut self,
-        lens: &Lens,
+        options: &AnalysisOptions,
         query: &ExportQuery,
         aliases: &mut Aliases,
         bytes: &mut dyn Write,
     ) -> Result<Vec<Problem>> {
-        let Hidden { mut workspace, lens, view } = self.hidden(lens, &query.view, aliases)?;
-        let mut notices = workspace.write_report(&lens, &ExportQuery { view, ..query.clone() }, bytes)?;
+        let Hidden { mut workspace, options, view } = self.hidden(options, &query.view, aliases)?;
+        let mut notices = workspace.write_report(&options, &ExportQuery { view, ..query.clone() }, bytes)?;
         let unused = self.admitted().count() - workspace.runs.len();
         if query.to == SAVED && unused > 0 {
             notices
@@ -119,10 +124,10 @@ impl Workspace {
     }
 
     /// After the first run that is written, or `diff`.
-    fn file_name(&self, lens: &Lens, query: &ExportQuery, target: &ExportTarget) -> String {
-        let runs = Lineup::new(&self.runs, lens).runs;
+    fn file_name(&self, options: &AnalysisOptions, query: &ExportQuery, target: &ExportTarget) -> String {
+        let runs = ActiveRuns::new(&self.runs, options).runs;
         let is_comparison = Side::BOTH.iter().all(|&side| runs.iter().any(|run| run.side == side));
-        let side = query.side.filter(|_| target.one_profile).or(lens.only);
+        let side = query.side.filter(|_| target.one_profile).or(options.only);
         let side = side.filter(|_| is_comparison && target.name != SAVED);
         let first = runs.iter().find(|run| side.is_none_or(|side| run.side == side));
         let name = first.filter(|_| !query.hide_names).map_or("", |run| base_name(&run.path));
@@ -148,19 +153,20 @@ fn title(summary: &Summary) -> String {
 }
 
 /// What a reader of a table or a picture must know about how it was narrowed.
-fn remarks(summary: &Summary, lens: &Lens, view: &View) -> Vec<String> {
+fn remarks(summary: &Summary, options: &AnalysisOptions, view: &View) -> Vec<String> {
     let mut remarks = summary.chips.clone();
-    let threads = lens.threads.iter().chain(&lens.thread_pattern).map(String::as_str);
+    let threads = options.threads.iter().chain(&options.thread_pattern).map(String::as_str);
     let threads = excerpt(&threads.collect::<Vec<_>>().join(", "));
     remarks.extend((!threads.is_empty()).then(|| format!("threads: {threads}")));
-    remarks.extend(lens.labels.iter().map(|label| excerpt(&format!("label: {}={}", label.key, label.value))));
+    remarks
+        .extend(options.labels.iter().map(|label| excerpt(&format!("label: {}={}", label.key, label.value))));
     let switches = [
-        (lens.hide_idle_threads, "without idle threads"),
-        (lens.hide_system_code, "system code hidden"),
-        (lens.hide_inlined, "inlined frames hidden"),
-        (lens.merge_instantiations, "instantiations merged"),
-        (summary.comparing && lens.only == Some(Side::Baseline), "baseline only"),
-        (summary.comparing && lens.only == Some(Side::Candidate), "candidate only"),
+        (options.hide_idle_threads, "without idle threads"),
+        (options.hide_system_code, "system code hidden"),
+        (options.hide_inlined, "inlined frames hidden"),
+        (options.merge_instantiations, "instantiations merged"),
+        (summary.comparing && options.only == Some(Side::Baseline), "baseline only"),
+        (summary.comparing && options.only == Some(Side::Candidate), "candidate only"),
     ];
     remarks.extend(switches.iter().filter(|(is_on, _)| *is_on).map(|(_, text)| text.to_string()));
     remarks.extend((!view.search.text.is_empty()).then(|| format!("search: {}", excerpt(&view.search.text))));

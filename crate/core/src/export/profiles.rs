@@ -6,21 +6,21 @@ use std::sync::Arc;
 use super::filtered::Source;
 use super::hiding::{Aliases, hidden_profile};
 use super::merge::Merge;
-use crate::analysis::active_runs::Lineup;
+use crate::analysis::active_runs::ActiveRuns;
 use crate::analysis::costs::metrics;
 use crate::analysis::run::Run;
 use crate::base::problem::{Problem, Result};
 use crate::base::sort::SharedSort;
 use crate::format::{Format, Output, llvm_sample};
 use crate::profile::{Metric, Profile, counterpart};
-use crate::view::api::{Lens, Side};
+use crate::view::api::{AnalysisOptions, Side};
 use crate::workspace::Workspace;
 
 impl Workspace {
     /// Gives what had to be left out or estimated.
     pub(crate) fn write_profile(
         &mut self,
-        lens: &Lens,
+        options: &AnalysisOptions,
         side: Option<Side>,
         format: &Format,
         aliases: Option<&mut Aliases>,
@@ -30,19 +30,19 @@ impl Workspace {
             .write
             .as_ref()
             .ok_or_else(|| Problem::new(format!("profscope cannot write {}", format.name)))?;
-        let mut runs = Lineup::new(&self.runs, lens).runs;
-        let metric = metrics::choose(&runs, lens.metric.as_deref())?;
+        let mut runs = ActiveRuns::new(&self.runs, options).runs;
+        let metric = metrics::choose(&runs, options.metric.as_deref())?;
         let (mut notices, is_llvm) = (Vec::new(), format.name == "llvm-sample");
-        if is_llvm && (reshapes(lens) || chooses(lens)) {
+        if is_llvm && (reshapes(options) || chooses(options)) {
             let what =
                 "filters cannot apply to an LLVM sample profile, which is made from the branch records";
             return Err(Problem::new(what).remedy("Remove the filters."));
         }
-        self.apply_lens(&mut runs, lens, &metric, writer.needs_stacks, &mut notices)?;
+        self.apply_lens(&mut runs, options, &metric, writer.needs_stacks, &mut notices)?;
 
         let count = |side| runs.iter().filter(|run| run.side == side).count();
         let is_comparison = Side::BOTH.iter().all(|&side| count(side) > 0);
-        let side = side.or(lens.only).filter(|_| is_comparison);
+        let side = side.or(options.only).filter(|_| is_comparison);
         let subtracts = is_comparison && side.is_none();
         if subtracts && count(Side::Baseline) != count(Side::Candidate) {
             let (base, candidate) = (count(Side::Baseline), count(Side::Candidate));
@@ -55,10 +55,10 @@ impl Workspace {
         let binaries = runs.last().map(|run| self.binaries_for(run)).unwrap_or_default();
 
         let profile = match runs.as_slice() {
-            [run] if lens.rules.is_empty() => run.profile.clone(),
+            [run] if options.rules.is_empty() => run.profile.clone(),
             _ => {
                 let mut merge =
-                    if subtracts { Merge::difference(&lens.rules)? } else { Merge::new(&lens.rules)? }
+                    if subtracts { Merge::difference(&options.rules)? } else { Merge::new(&options.rules)? }
                         .lenient();
                 runs.into_iter().try_for_each(|run| merge.add(run.side, &run.path, run.profile))?;
                 let mut merged = merge.finish()?;
@@ -84,23 +84,23 @@ impl Workspace {
         Ok(output.notices)
     }
 
-    /// Leaves a run as it is where the lens would not change it.
+    /// Leaves a run as it is where the options would not change it.
     fn apply_lens(
         &mut self,
         runs: &mut [Run],
-        lens: &Lens,
+        options: &AnalysisOptions,
         metric: &Metric,
         needs_stacks: bool,
         notices: &mut Vec<Problem>,
     ) -> Result<()> {
-        let must_estimate = |run: &Run| run.profile.is_call_graph() && (needs_stacks || reshapes(lens));
+        let must_estimate = |run: &Run| run.profile.is_call_graph() && (needs_stacks || reshapes(options));
         if runs.iter().any(must_estimate) {
             let what = "the stacks are estimated from a call graph; self costs are exact, and lines and threads are left out";
             notices.push(Problem::new(what));
-        } else if !reshapes(lens) && !chooses(lens) {
+        } else if !reshapes(options) && !chooses(options) {
             return Ok(());
         }
-        let scene = self.scene(lens)?;
+        let scene = self.scene(options)?;
         let contexts = scene.request.contexts.apply(runs, metric)?;
         for (index, (run, contexts)) in runs.iter_mut().zip(&contexts).enumerate() {
             let source =
@@ -111,13 +111,13 @@ impl Workspace {
     }
 }
 
-fn reshapes(lens: &Lens) -> bool {
-    !lens.filters.is_empty() || lens.hide_system_code || lens.hide_inlined
+fn reshapes(options: &AnalysisOptions) -> bool {
+    !options.filters.is_empty() || options.hide_system_code || options.hide_inlined
 }
 
-fn chooses(lens: &Lens) -> bool {
-    !lens.threads.is_empty()
-        || lens.thread_pattern.is_some()
-        || lens.hide_idle_threads
-        || !lens.labels.is_empty()
+fn chooses(options: &AnalysisOptions) -> bool {
+    !options.threads.is_empty()
+        || options.thread_pattern.is_some()
+        || options.hide_idle_threads
+        || !options.labels.is_empty()
 }

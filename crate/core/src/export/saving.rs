@@ -6,14 +6,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::state;
-use crate::analysis::active_runs::{Lineup, check_rule};
+use crate::analysis::active_runs::{ActiveRuns, check_rule};
 use crate::analysis::results::{find, key_of};
 use crate::base::file::File;
 use crate::base::problem::{Problem, Result};
 use crate::format::saved::{Saved, SavedRun, Saver, schema};
 use crate::profile::{FunctionId, Id, Profile};
 use crate::resolve;
-use crate::view::api::{ExportQuery, ItemId, Key, Lens, Side};
+use crate::view::api::{AnalysisOptions, ExportQuery, FunctionKey, ItemId, Side};
 use crate::workspace::Workspace;
 use crate::workspace::items::{Resolving, ShelvedRun};
 use crate::workspace::loading::Added;
@@ -23,14 +23,14 @@ impl Workspace {
     /// Gives the sources that could not be read.
     pub(crate) fn save(
         &mut self,
-        lens: &Lens,
+        options: &AnalysisOptions,
         query: &ExportQuery,
         bytes: &mut dyn Write,
     ) -> Result<Vec<Problem>> {
         if self.admitted().next().is_none() {
             return Err(Problem::new("there is no profile to save").remedy("Open at least one profile."));
         }
-        let state = self.state(lens, query)?;
+        let state = self.state(options, query)?;
         let (mut saver, mut notices) = (Saver::new(bytes)?, Vec::new());
         for ShelvedRun { shown, included, resolving, .. } in self.admitted() {
             let all = shown.profile.notices.len();
@@ -57,8 +57,8 @@ impl Workspace {
     /// The runs of a file with one side only go to `side`.
     pub(crate) fn restore(&mut self, side: Side, drop: u32, saved: Saved) -> Result<Added> {
         let Saved { runs, sources, state } = saved;
-        let lens = state::restored(&state, &[])?.lens;
-        lens.rules.iter().try_for_each(check_rule)?;
+        let options = state::restored(&state, &[])?.options;
+        options.rules.iter().try_for_each(check_rule)?;
         let has_both = runs.iter().any(|run| run.standing.baseline != runs[0].standing.baseline);
         let side_of = |baseline| match (has_both, baseline) {
             (false, _) => side,
@@ -83,17 +83,17 @@ impl Workspace {
                 ..run
             });
         }
-        let keys = self.keys(&lens, &state.functions, &items);
+        let keys = self.keys(&options, &state.functions, &items);
         for schema::Source { path, baseline, text } in sources {
             items.push(self.add_source(side_of(baseline), None, File::in_memory(path, text)));
         }
         Ok(Added { items, restored: Some(state::restored(&state, &keys)?) })
     }
 
-    fn state(&mut self, lens: &Lens, query: &ExportQuery) -> Result<schema::State> {
-        let (catalog, items) = (self.catalog(lens)?, Lineup::new(&self.runs, lens).items);
+    fn state(&mut self, options: &AnalysisOptions, query: &ExportQuery) -> Result<schema::State> {
+        let (catalog, items) = (self.catalog(options)?, ActiveRuns::new(&self.runs, options).items);
         let (mut functions, mut references) = (Vec::new(), BTreeMap::new());
-        let mut function = |key: &Key| {
+        let mut function = |key: &FunctionKey| {
             let Some(entry) = find(&catalog, key) else { return 0 };
             *references.entry(entry).or_insert_with(|| {
                 let (run, function) = catalog.entries[entry].origin;
@@ -102,18 +102,23 @@ impl Workspace {
                 functions.len() as u32
             })
         };
-        let (lens, view) =
-            (state::saved_lens(lens, &mut function), state::saved_view(&query.view, &mut function));
-        Ok(schema::State { functions, lens, view })
+        let (options, view) =
+            (state::saved_options(options, &mut function), state::saved_view(&query.view, &mut function));
+        Ok(schema::State { functions, options, view })
     }
 
     /// The keys of `functions`, whose runs are the `saved` items.
-    fn keys(&mut self, lens: &Lens, functions: &[schema::FunctionRow], saved: &[ItemId]) -> Vec<Option<Key>> {
+    fn keys(
+        &mut self,
+        options: &AnalysisOptions,
+        functions: &[schema::FunctionRow],
+        saved: &[ItemId],
+    ) -> Vec<Option<FunctionKey>> {
         // What keeps the runs from being paired is said by every query that follows.
-        let Some(Ok(catalog)) = (!functions.is_empty()).then(|| self.catalog(lens)) else {
+        let Some(Ok(catalog)) = (!functions.is_empty()).then(|| self.catalog(options)) else {
             return Vec::new();
         };
-        let items = Lineup::new(&self.runs, lens).items;
+        let items = ActiveRuns::new(&self.runs, options).items;
         let key = |row: &schema::FunctionRow| {
             let run = items.iter().position(|&item| item == saved[row.run as usize])?;
             Some(key_of(&catalog, catalog.entry_of[run][FunctionId::new(row.function as usize)]))

@@ -1,10 +1,10 @@
-//! The lens and the view as the saved format holds them. The words here are part of that format.
+//! The options and the view as the saved format holds them. The words here are part of that format.
 
 use crate::base::problem::{Result, excerpt};
 use crate::format::saved::{damaged, schema};
 use crate::view::api::{
-    Action, Filter, Grouping, Key, Label, Lens, Renames, Restored, Rule, Scale, Search, Selection, Side,
-    Sort, SortBy, Tab, Target, View, Zoom,
+    Action, AnalysisOptions, Filter, FunctionKey, Grouping, Label, Renames, Restored, Rule, Scale, Search,
+    Selection, Side, Sort, SortBy, Tab, Target, View, Zoom,
 };
 
 type Words<T> = &'static [(&'static str, T)];
@@ -55,8 +55,11 @@ fn required<T: Clone>(words: Words<T>, word: &str) -> Result<T> {
     meaning(words, word).ok_or_else(|| damaged(format!("it has the unknown setting \"{}\"", excerpt(word))))
 }
 
-pub fn saved_lens(lens: &Lens, function: &mut impl FnMut(&Key) -> u32) -> schema::Lens {
-    let lens = lens.clone();
+pub fn saved_options(
+    options: &AnalysisOptions,
+    function: &mut impl FnMut(&FunctionKey) -> u32,
+) -> schema::Options {
+    let options = options.clone();
     let filter = |Filter { action, target }| {
         let plain = schema::Filter { action: word(ACTIONS, &action), ..Default::default() };
         match target {
@@ -66,25 +69,25 @@ pub fn saved_lens(lens: &Lens, function: &mut impl FnMut(&Key) -> u32) -> schema
         }
     };
     let rule = |rule: Rule| schema::Pair { key: word(RENAMES, &rule.renames), value: rule.expression };
-    schema::Lens {
-        metric: lens.metric,
-        threads: lens.threads,
-        thread_pattern: lens.thread_pattern,
-        hide_idle_threads: lens.hide_idle_threads,
-        labels: lens.labels.into_iter().map(|Label { key, value }| schema::Pair { key, value }).collect(),
-        filters: lens.filters.into_iter().map(filter).collect(),
-        hide_system_code: lens.hide_system_code,
-        hide_inlined: lens.hide_inlined,
-        merge_instantiations: lens.merge_instantiations,
-        rules: lens.rules.into_iter().map(rule).collect(),
-        literal: lens.literal,
-        scale: word(SCALES, &lens.scale),
-        only: lens.only.map(|side| word(SIDES, &side)),
-        full_names: lens.full_names,
+    schema::Options {
+        metric: options.metric,
+        threads: options.threads,
+        thread_pattern: options.thread_pattern,
+        hide_idle_threads: options.hide_idle_threads,
+        labels: options.labels.into_iter().map(|Label { key, value }| schema::Pair { key, value }).collect(),
+        filters: options.filters.into_iter().map(filter).collect(),
+        hide_system_code: options.hide_system_code,
+        hide_inlined: options.hide_inlined,
+        merge_instantiations: options.merge_instantiations,
+        rules: options.rules.into_iter().map(rule).collect(),
+        literal: options.literal,
+        scale: word(SCALES, &options.scale),
+        only: options.only.map(|side| word(SIDES, &side)),
+        full_names: options.full_names,
     }
 }
 
-pub fn saved_view(view: &View, function: &mut impl FnMut(&Key) -> u32) -> schema::View {
+pub fn saved_view(view: &View, function: &mut impl FnMut(&FunctionKey) -> u32) -> schema::View {
     let selection = view.selection.as_ref();
     schema::View {
         tab: view.tab.map(|tab| word(TABS, &tab)),
@@ -106,11 +109,11 @@ pub fn saved_view(view: &View, function: &mut impl FnMut(&Key) -> u32) -> schema
 }
 
 /// `keys` has one for each of the state's functions. The others get a key that finds nothing.
-pub fn restored(state: &schema::State, keys: &[Option<Key>]) -> Result<Restored> {
+pub fn restored(state: &schema::State, keys: &[Option<FunctionKey>]) -> Result<Restored> {
     let known = |function: u32| keys.get(function.checked_sub(1)? as usize)?.clone();
-    let key = |function| known(function).unwrap_or(Key(String::new()));
+    let key = |function| known(function).unwrap_or(FunctionKey(String::new()));
     let path = |functions: Vec<u32>| functions.into_iter().map(key).collect();
-    let (lens, view) = (state.lens.clone(), state.view.clone());
+    let (options, view) = (state.options.clone(), state.view.clone());
     let filter = |filter: schema::Filter| {
         let target = filter.module.map(Target::Module).or(filter.pattern.map(Target::Pattern));
         let target = target.unwrap_or_else(|| Target::Function(key(filter.function)));
@@ -118,21 +121,21 @@ pub fn restored(state: &schema::State, keys: &[Option<Key>]) -> Result<Restored>
     };
     let rule =
         |rule: schema::Pair| Ok(Rule { renames: required(RENAMES, &rule.key)?, expression: rule.value });
-    let lens = Lens {
-        metric: lens.metric,
-        threads: lens.threads,
-        thread_pattern: lens.thread_pattern,
-        hide_idle_threads: lens.hide_idle_threads,
-        labels: lens.labels.into_iter().map(|schema::Pair { key, value }| Label { key, value }).collect(),
-        filters: lens.filters.into_iter().map(filter).collect::<Result<_>>()?,
-        hide_system_code: lens.hide_system_code,
-        hide_inlined: lens.hide_inlined,
-        merge_instantiations: lens.merge_instantiations,
-        rules: lens.rules.into_iter().map(rule).collect::<Result<_>>()?,
-        literal: lens.literal,
-        scale: required(SCALES, &lens.scale)?,
-        only: lens.only.map(|side| required(SIDES, &side)).transpose()?,
-        full_names: lens.full_names,
+    let options = AnalysisOptions {
+        metric: options.metric,
+        threads: options.threads,
+        thread_pattern: options.thread_pattern,
+        hide_idle_threads: options.hide_idle_threads,
+        labels: options.labels.into_iter().map(|schema::Pair { key, value }| Label { key, value }).collect(),
+        filters: options.filters.into_iter().map(filter).collect::<Result<_>>()?,
+        hide_system_code: options.hide_system_code,
+        hide_inlined: options.hide_inlined,
+        merge_instantiations: options.merge_instantiations,
+        rules: options.rules.into_iter().map(rule).collect::<Result<_>>()?,
+        literal: options.literal,
+        scale: required(SCALES, &options.scale)?,
+        only: options.only.map(|side| required(SIDES, &side)).transpose()?,
+        full_names: options.full_names,
     };
     let (from, to) = (view.zoom_from, view.zoom_to);
     let has_width = from < to && (to - from).is_finite();
@@ -153,5 +156,5 @@ pub fn restored(state: &schema::State, keys: &[Option<Key>]) -> Result<Restored>
         },
         columns: view.columns,
     };
-    Ok(Restored { lens, view })
+    Ok(Restored { options, view })
 }

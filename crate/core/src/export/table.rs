@@ -5,7 +5,8 @@ use std::io::Write;
 use super::escaping::{Csv, spreadsheet_text};
 use crate::base::problem::{Problem, Result};
 use crate::view::api::{
-    Amount, Comparison, Figure, FunctionRow, FunctionsQuery, Grouping, Lens, Scale, Summary, View, Window,
+    AnalysisOptions, Comparison, CostCell, CostText, FunctionRow, FunctionsQuery, Grouping, Scale, Summary,
+    View, Window,
 };
 use crate::workspace::Workspace;
 
@@ -16,15 +17,15 @@ impl Workspace {
     /// Gives what the other reports say in their heading, for which CSV has no place.
     pub(crate) fn write_csv(
         &mut self,
-        lens: &Lens,
+        options: &AnalysisOptions,
         view: &View,
         bytes: &mut dyn Write,
     ) -> Result<Vec<Problem>> {
-        let (summary, scene) = (self.summary(lens)?, self.scene(lens)?);
-        let layout = Layout::new(&summary, lens, view);
+        let (summary, scene) = (self.summary(options)?, self.scene(options)?);
+        let layout = Layout::new(&summary, options, view);
         let mut csv = Csv::new(bytes);
         csv.row(layout.csv_head().iter().map(|title| spreadsheet_text(title)))?;
-        self.for_each_row(lens, view, |row| {
+        self.for_each_row(options, view, |row| {
             let recorded = row.recorded.as_ref().expect("the query asks for recorded names");
             let name = match view.grouping {
                 Grouping::Function | Grouping::Line => {
@@ -42,26 +43,26 @@ impl Workspace {
             csv.row(names.into_iter().map(spreadsheet_text).chain(figures.map(Into::into)))
         })?;
         csv.finish()?;
-        let mut unsaid = super::remarks(&summary, lens, view);
-        unsaid.extend(self.has_estimated_totals(lens, view)?.then(|| "totals are estimated".into()));
+        let mut unsaid = super::remarks(&summary, options, view);
+        unsaid.extend(self.has_estimated_totals(options, view)?.then(|| "totals are estimated".into()));
         let what = format!("the CSV file does not say how its rows were made: {}", unsaid.join("; "));
         Ok(Vec::from_iter((!unsaid.is_empty()).then(|| Problem::new(what))))
     }
 
-    pub(crate) fn has_estimated_totals(&mut self, lens: &Lens, view: &View) -> Result<bool> {
+    pub(crate) fn has_estimated_totals(&mut self, options: &AnalysisOptions, view: &View) -> Result<bool> {
         let query = FunctionsQuery { window: Window { start: 0, length: 0 }, ..query(view) };
-        Ok(self.functions(lens, &query)?.estimated)
+        Ok(self.functions(options, &query)?.estimated)
     }
 
     pub(crate) fn for_each_row(
         &mut self,
-        lens: &Lens,
+        options: &AnalysisOptions,
         view: &View,
         mut each: impl FnMut(&FunctionRow) -> Result<()>,
     ) -> Result<()> {
         let mut query = query(view);
         loop {
-            let rows = self.functions(lens, &query)?.rows;
+            let rows = self.functions(options, &query)?.rows;
             if rows.is_empty() {
                 return Ok(());
             }
@@ -97,8 +98,8 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(summary: &Summary, lens: &Lens, view: &View) -> Self {
-        let is_share = summary.comparing && lens.scale == Scale::Share;
+    pub fn new(summary: &Summary, options: &AnalysisOptions, view: &View) -> Self {
+        let is_share = summary.comparing && options.scale == Scale::Share;
         Self {
             grouping: view.grouping,
             compares: summary.total.comparison.is_some(),
@@ -108,7 +109,7 @@ impl Layout {
         }
     }
 
-    pub fn figures<'a>(&self, row: &'a FunctionRow) -> impl Iterator<Item = &'a Figure> + use<'a> {
+    pub fn figures<'a>(&self, row: &'a FunctionRow) -> impl Iterator<Item = &'a CostCell> + use<'a> {
         [&row.own, &row.total].into_iter().chain(&row.calls).chain(&row.columns)
     }
 
@@ -131,11 +132,11 @@ impl Layout {
         names.iter().map(ToString::to_string).chain(figures).collect()
     }
 
-    fn csv_cells<'a>(&self, figure: &'a Figure) -> Vec<&'a str> {
+    fn csv_cells<'a>(&self, figure: &'a CostCell) -> Vec<&'a str> {
         let Some(Comparison { base, change, low, high, verdict, .. }) = &figure.comparison else {
             return vec![&figure.value.exact];
         };
-        let bound = |bound: &'a Option<Amount>| bound.as_ref().map_or("", |bound| &bound.exact);
+        let bound = |bound: &'a Option<CostText>| bound.as_ref().map_or("", |bound| &bound.exact);
         vec![&base.exact, &figure.value.exact, &change.exact, bound(low), bound(high), verdict.word()]
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::base::encoding::decode;
-use crate::base::interval_map::Spans;
+use crate::base::interval_map::IntervalMap;
 use crate::profile::{Address, Builder, FileOffset, FrameId, ModuleId, VirtualAddress};
 
 /// Executable mappings of files, as their lines are read.
@@ -14,7 +14,7 @@ pub struct MapText {
     variables: Vec<(String, String)>,
 }
 
-pub struct Mappings(Spans<Mapping>);
+pub struct Mappings(IntervalMap<Mapping>);
 
 #[derive(Clone, Copy)]
 struct Mapping {
@@ -55,7 +55,7 @@ impl MapText {
 
     /// Later mappings cover earlier ones.
     pub fn finish(self) -> Mappings {
-        Mappings(Spans::new(&self.mappings))
+        Mappings(IntervalMap::new(&self.mappings))
     }
 }
 

@@ -1,7 +1,7 @@
-//! Reads one large file in parts, which a door can give to several cores, and joins them.
+//! Reads one large file in parts, which a front end can give to several cores, and joins them.
 //!
 //! The result is what reading it whole gives. Wherever that is in doubt (an error, a notice, a line
-//! whose meaning depends on another part) there is no result, and the door reads the file whole.
+//! whose meaning depends on another part) there is no result, and the front end reads the file whole.
 
 use std::io::{Read, Seek, SeekFrom};
 use std::mem::discriminant;
@@ -16,7 +16,7 @@ use super::{Input, ReadOptions};
 use crate::base::file::File;
 use crate::base::problem::Result;
 use crate::input::{BLOCK_SIZE, HEAD_BYTES, Stream};
-use crate::profile::{Builder, ContextId, Metric, Profile, Transplant};
+use crate::profile::{Builder, ContextId, Metric, Profile, ProfileCopier};
 
 /// How far a cut may lie after the place that would make the parts equal.
 const SEARCH_BYTES: u64 = 256 << 10;
@@ -91,7 +91,7 @@ pub fn join(mut parts: Vec<Part>) -> Option<Profile> {
         for (metric, own) in whole.metrics.iter_mut().zip(&part.profile.metrics) {
             metric.certainty = metric.certainty.plus(own.certainty);
         }
-        let mut copy = Transplant::new(&part.profile, &mut builder);
+        let mut copy = ProfileCopier::new(&part.profile, &mut builder);
         part.profile.modules.ids().for_each(|module| _ = copy.module(module));
         for (context, id) in &part.threads {
             let renamed = copy.into.thread(&labels[id]);

@@ -11,7 +11,7 @@ use crate::base::problem::{Problem, Result};
 ///
 /// A pass that changes something calls the `replace_` methods first, or makes its own stacks and
 /// hands them to [`Self::samples`]; all else is copied as it is.
-pub struct Transplant<'a> {
+pub struct ProfileCopier<'a> {
     pub from: &'a Profile,
     pub into: &'a mut Builder,
     /// For each metric of the builder: its index in `from`, and the factor to multiply by.
@@ -34,7 +34,7 @@ impl Builder {
     }
 }
 
-impl<'a> Transplant<'a> {
+impl<'a> ProfileCopier<'a> {
     /// `into` must have the metrics of `from`, as [`Builder::like`] gives them.
     pub fn new(from: &'a Profile, into: &'a mut Builder) -> Self {
         Self::scaled(from, into, (0..from.metrics.len()).map(|metric| (metric, 1)).collect())
@@ -250,7 +250,7 @@ impl Sum {
                 ours.duration_nanoseconds.zip(theirs.duration_nanoseconds).map(|(a, b)| a.saturating_add(b));
         }
         self.terms += 1;
-        Transplant::scaled(profile, &mut self.builder, metrics).all()
+        ProfileCopier::scaled(profile, &mut self.builder, metrics).all()
     }
 
     /// A metric that only some terms have would be a sum of some of them, so it is left out.
@@ -274,7 +274,8 @@ impl Sum {
             narrow.profile.header = sum.header.clone();
             narrow.profile.notices = sum.notices.clone();
             narrow.profile.default_metric = common.iter().position(|&i| i == sum.default_metric).unwrap_or(0);
-            Transplant::scaled(sum, &mut narrow, common.iter().map(|&index| (index, 1)).collect()).all()?;
+            ProfileCopier::scaled(sum, &mut narrow, common.iter().map(|&index| (index, 1)).collect())
+                .all()?;
             self.builder = narrow;
         }
         if !lost.is_empty() {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Address, Builder, Certainty, Column, FrameId, Lookup, Metric, ModuleId, Transplant, VirtualAddress, id,
+    Address, Builder, Certainty, Column, FrameId, Lookup, Metric, ModuleId, ProfileCopier, VirtualAddress, id,
 };
 use crate::base::problem::{Problem, Result};
 
@@ -14,12 +14,12 @@ id!(SpanId);
 
 /// Empty in a profile without branch records, and in a difference.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Trace {
+pub struct BranchTrace {
     pub locations: Column<LocationId, Location>,
     /// From the branch instruction to its target.
-    pub branches: Spans,
+    pub branches: SpanCounts,
     /// From the first instruction that ran to the last, both included.
-    pub ranges: Spans,
+    pub ranges: SpanCounts,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ pub struct Span {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Spans {
+pub struct SpanCounts {
     keys: Column<SpanId, Span>,
     counts: Column<SpanId, Counts>,
 }
@@ -74,7 +74,7 @@ impl Counts {
     }
 }
 
-impl Spans {
+impl SpanCounts {
     pub fn iter(&self) -> impl Iterator<Item = (Span, Counts)> {
         self.keys.values().iter().copied().zip(self.counts.values().iter().copied())
     }
@@ -100,7 +100,7 @@ impl Spans {
     }
 }
 
-impl Trace {
+impl BranchTrace {
     /// What a trace measures. The first takes a binary.
     pub fn metrics() -> [Metric; 3] {
         // The records of one sample are not independent, so their number says little about noise.
@@ -134,7 +134,7 @@ impl Span {
 }
 
 #[derive(Default)]
-pub(super) struct TraceLookup {
+pub(super) struct BranchTraceLookup {
     locations: Lookup<LocationId>,
     branches: Lookup<SpanId>,
     ranges: Lookup<SpanId>,
@@ -164,7 +164,7 @@ impl Builder {
     }
 }
 
-impl Transplant<'_> {
+impl ProfileCopier<'_> {
     pub fn location(&mut self, old: Location) -> LocationId {
         let place = old.place.map(|(module, address)| (self.module(module), address));
         let frame = old.frame.map(|frame| self.frame(frame));

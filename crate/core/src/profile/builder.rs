@@ -28,7 +28,7 @@ pub struct Builder {
     first_sample: Column<StackId, Option<SampleId>>,
     samples: Lookup<SampleId>,
     calls: Lookup<CallId>,
-    pub(super) trace: super::branches::TraceLookup,
+    pub(super) trace: super::branches::BranchTraceLookup,
     met_foreign_bytes: bool,
 }
 

@@ -16,8 +16,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::add::{Sum, Transplant, counterpart};
-pub use self::branches::{Counts, Location, LocationId, Span, Spans, Trace};
+pub use self::add::{ProfileCopier, Sum, counterpart};
+pub use self::branches::{BranchTrace, Counts, Location, LocationId, Span, SpanCounts};
 pub use self::breakdown::{Breakdown, Position, Rows};
 pub use self::builder::Builder;
 pub(crate) use self::column::id;
@@ -64,7 +64,7 @@ pub struct Profile {
     pub call_counts: Column<CallId, u64>,
     /// The callee's inclusive cost in those calls.
     pub call_costs: Costs<CallId>,
-    pub trace: Trace,
+    pub trace: BranchTrace,
     /// Still to be applied: resolving does so, and clears them.
     pub trims: Vec<Trim>,
     /// What was skipped, guessed or cut short.

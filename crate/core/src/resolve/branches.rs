@@ -8,8 +8,8 @@ use super::Given;
 use crate::base::problem::{Problem, Result, plural};
 use crate::binary::{Binaries, Binary, Flow, Listing};
 use crate::profile::{
-    Address, Builder, Column, ContextId, FrameId, Location, LocationId, Metric, ModuleId, Profile, Trace,
-    Transplant, VirtualAddress,
+    Address, BranchTrace, Builder, Column, ContextId, FrameId, Location, LocationId, Metric, ModuleId,
+    Profile, ProfileCopier, VirtualAddress,
 };
 
 /// The locations of a trace that one binary has instructions at.
@@ -27,7 +27,7 @@ struct Code {
 
 impl Code {
     fn of(
-        trace: &Trace,
+        trace: &BranchTrace,
         binary: Arc<Binary>,
         module: Option<ModuleId>,
         locate: impl Fn(&Binary, &Location) -> Option<VirtualAddress>,
@@ -90,7 +90,7 @@ pub fn count_instructions(raw: &Profile, profile_path: &str, given: &Given) -> R
     }
 
     let (mut builder, first_metric) = without_trace(raw)?;
-    let mut copy = Transplant::new(raw, &mut builder);
+    let mut copy = ProfileCopier::new(raw, &mut builder);
     let mut inside = Column::filled(None, trace.locations.len());
     let mut modules = Vec::new();
     for code in &codes {
@@ -160,7 +160,7 @@ fn add(builder: &mut Builder, frame: FrameId, metric: usize, cost: i64) -> Resul
 
 /// What `raw` has apart from its trace, with room for the trace's metrics; and the first of those.
 fn without_trace(raw: &Profile) -> Result<(Builder, usize)> {
-    let metrics = Trace::metrics();
+    let metrics = BranchTrace::metrics();
     // A trace from text has only the samples that its reader made of its branches.
     if raw.metrics == metrics[1..] {
         let mut builder = Builder::with_metrics(metrics)?;
@@ -168,7 +168,7 @@ fn without_trace(raw: &Profile) -> Result<(Builder, usize)> {
         return Ok((builder, 0));
     }
     let mut builder = Builder::like(raw)?;
-    Transplant::new(&Profile { trace: Trace::default(), ..raw.clone() }, &mut builder).all()?;
+    ProfileCopier::new(&Profile { trace: BranchTrace::default(), ..raw.clone() }, &mut builder).all()?;
     // `instructions` and `branches` are the names of events too.
     let clashes = metrics.iter().any(|metric| raw.metric_named(&metric.name).is_some());
     for metric in metrics {

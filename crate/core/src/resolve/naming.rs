@@ -8,8 +8,8 @@ use super::{BinaryFile, Given, notices};
 use crate::base::problem::Result;
 use crate::binary::{Binary, Role, SourceFrame};
 use crate::profile::{
-    Address, Builder, Column, Frame, FrameId, Function, FunctionId, ModuleId, Profile, StackId, StringId,
-    Symbols, Transplant, VirtualAddress,
+    Address, Builder, Column, Frame, FrameId, Function, FunctionId, ModuleId, Profile, ProfileCopier,
+    StackId, StringId, Symbols, VirtualAddress,
 };
 
 /// The frames that await a binary, by module.
@@ -47,7 +47,7 @@ impl Unnamed {
 pub fn name_frames(raw: &Profile, profile_path: &str, given: &Given) -> Result<Profile> {
     let (unnamed, mut builder) = (Unnamed::of(raw), Builder::like(raw)?);
     let mut naming = Naming {
-        copy: Transplant::new(raw, &mut builder),
+        copy: ProfileCopier::new(raw, &mut builder),
         given,
         replacements: Column::filled(0..0, raw.frames.len()),
         frames: Vec::new(),
@@ -97,7 +97,7 @@ pub fn name_frames(raw: &Profile, profile_path: &str, given: &Given) -> Result<P
 }
 
 struct Naming<'a> {
-    copy: Transplant<'a>,
+    copy: ProfileCopier<'a>,
     given: &'a Given<'a>,
     /// The part of `frames` that stands for each old frame; empty where that stays.
     replacements: Column<FrameId, Range<usize>>,

@@ -6,7 +6,7 @@ use crate::base::pattern::Pattern;
 use crate::base::problem::{Problem, Result};
 use crate::binary::Binaries;
 use crate::profile::{
-    Address, Builder, Column, FileOffset, FrameId, FunctionId, Node, Profile, StackId, Transplant, Trim,
+    Address, Builder, Column, FileOffset, FrameId, FunctionId, Node, Profile, ProfileCopier, StackId, Trim,
 };
 
 /// `raw` without the signal trampoline above its leaves; `None` if it has none.
@@ -137,7 +137,7 @@ fn with_leaves(profile: &Profile, leaf: impl Fn(StackId) -> Node<StackId, FrameI
         }
     }
     let mut builder = Builder::like(profile)?;
-    let mut copy = Transplant::new(profile, &mut builder);
+    let mut copy = ProfileCopier::new(profile, &mut builder);
     // Modules with no frames still tell which of the given files belong to the profile.
     profile.modules.ids().for_each(|module| _ = copy.module(module));
     let mut callers = Column::<StackId, Option<StackId>>::default();

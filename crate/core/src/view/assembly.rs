@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::analysis::costs::tally::Cost;
-use crate::analysis::pairing::function_index::EntryId;
-use crate::analysis::results::Scene;
+use crate::analysis::pairing::function_index::PairedId;
+use crate::analysis::results::Analysis;
 use crate::analysis::run::Run;
 use crate::analysis::tables::instructions::{Hit, hits};
 use crate::base::path::base_name;
@@ -13,7 +13,7 @@ use crate::base::problem::{Problem, Result, plural};
 use crate::base::sort::SharedSort;
 use crate::binary::{Binaries, Binary, Disassembled};
 use crate::profile::{Counts, VirtualAddress};
-use crate::view::api::{Assembly, AssemblyQuery, InstructionRow, Lens, Message, Routine, Side};
+use crate::view::api::{AnalysisOptions, Assembly, AssemblyQuery, InstructionRow, Message, Routine, Side};
 use crate::view::labels::{place, shown};
 use crate::view::units::grouped;
 use crate::workspace::Workspace;
@@ -31,8 +31,8 @@ struct Code<'a> {
 }
 
 impl Workspace {
-    pub fn assembly(&mut self, lens: &Lens, query: &AssemblyQuery) -> Result<Assembly> {
-        let scene = self.scene(lens)?;
+    pub fn assembly(&mut self, options: &AnalysisOptions, query: &AssemblyQuery) -> Result<Assembly> {
+        let scene = self.scene(options)?;
         let entry = scene.entry(&query.function)?;
         let has_it = |side: &Side| {
             scene.sides().runs[side.index()] > 0
@@ -79,8 +79,8 @@ impl Workspace {
 
     fn code_of<'a>(
         &self,
-        scene: &'a Scene,
-        entry: EntryId,
+        scene: &'a Analysis,
+        entry: PairedId,
         side: Side,
     ) -> Result<(Vec<Code<'a>>, Option<Problem>)> {
         let (mut codes, mut missing) = (Vec::<Code>::new(), None);
@@ -120,7 +120,7 @@ impl Workspace {
         Ok((codes, missing))
     }
 
-    fn routine(&self, scene: &Scene, code: &Code, address: VirtualAddress, side: Side) -> Result<Routine> {
+    fn routine(&self, scene: &Analysis, code: &Code, address: VirtualAddress, side: Side) -> Result<Routine> {
         let instructions = code.binary.disassemble(address)?;
         // A caller's address is the last byte of its call.
         let hit_at = |at: &Disassembled| {

@@ -1,18 +1,20 @@
 //! The counts of a branch trace.
 
-use crate::analysis::results::Scene;
+use crate::analysis::results::Analysis;
 use crate::analysis::tables::branches::{End, Lists, Row};
 use crate::base::problem::{Problem, Result};
 use crate::base::sort::SharedSort;
 use crate::profile::{Certainty, Metric};
-use crate::view::api::{BranchRow, Branches, BranchesQuery, CodePlace, Lens, LoopRow, RangeRow, Side};
-use crate::view::cells::Gauge;
+use crate::view::api::{
+    AnalysisOptions, BranchRow, Branches, BranchesQuery, CodePlace, LoopRow, RangeRow, Side,
+};
+use crate::view::cells::CostFormatter;
 use crate::view::labels::place;
 use crate::workspace::Workspace;
 
 impl Workspace {
-    pub fn branches(&mut self, lens: &Lens, query: &BranchesQuery) -> Result<Branches> {
-        let scene = self.scene(lens)?;
+    pub fn branches(&mut self, options: &AnalysisOptions, query: &BranchesQuery) -> Result<Branches> {
+        let scene = self.scene(options)?;
         let has_trace = |side: &Side| {
             scene.catalog().runs.iter().any(|run| run.side == *side && !run.profile.trace.is_empty())
         };
@@ -32,7 +34,7 @@ impl Workspace {
             Ok(lists)
         })?;
 
-        let gauge = |total| Gauge::of_sum(Metric::new("records", "count", Certainty::Unknown), total);
+        let gauge = |total| CostFormatter::of_sum(Metric::new("records", "count", Certainty::Unknown), total);
         let (of_branches, of_ranges) = (gauge(lists.branch_total), gauge(lists.range_total));
         let branch = |row: &Row| BranchRow {
             from: code_place(&scene, row.from),
@@ -62,7 +64,7 @@ impl Workspace {
     }
 }
 
-fn code_place(scene: &Scene, end: End) -> CodePlace {
+fn code_place(scene: &Analysis, end: End) -> CodePlace {
     let text = end.code.map(|(entry, run, frame)| {
         let profile = &scene.catalog().runs[run].profile;
         match profile.frames[frame] {
@@ -96,7 +98,7 @@ mod tests {
         }
         let answer = workspace
             .branches(
-                &Lens::default(),
+                &AnalysisOptions::default(),
                 &BranchesQuery { side: None, mispredicted_first: false, window: Window::ALL },
             )
             .unwrap();

@@ -1,6 +1,6 @@
 //! Turns costs into the figures that are shown.
 
-use super::api::{Amount, Comparison, Figure, Scale, Side, Verdict};
+use super::api::{Comparison, CostCell, CostText, Scale, Side, Verdict};
 use super::units::{Unit, grouped, percent, rough_percent};
 use crate::analysis::costs::noise::Noise;
 use crate::analysis::costs::sides::{Ratio, Sides};
@@ -8,16 +8,16 @@ use crate::analysis::costs::tally::Cost;
 use crate::base::escape::visible;
 use crate::profile::{Metric, decimal_text};
 
-/// The decimals that `Amount::exact` gives a mean or a share beyond the metric's own.
+/// The decimals that `CostText::exact` gives a mean or a share beyond the metric's own.
 const EXTRA_DECIMALS: u8 = 9;
 
-pub struct Gauge {
+pub struct CostFormatter {
     pub metric: Metric,
     pub sides: Sides,
     unit: Unit,
 }
 
-impl Gauge {
+impl CostFormatter {
     pub fn new(metric: Metric, sides: Sides) -> Self {
         let largest = Side::BOTH.iter().map(|&side| sides.whole(side).to_f64().abs()).fold(0.0, f64::max);
         Self { unit: Unit::for_column(&metric, largest), metric, sides }
@@ -29,11 +29,11 @@ impl Gauge {
     }
 
     /// For [`Self::of_sum`].
-    pub fn sum(&self, cost: i128) -> Amount {
+    pub fn sum(&self, cost: i128) -> CostText {
         self.amount(Ratio { numerator: cost, denominator: 1 }, Side::Candidate, false)
     }
 
-    pub fn figure(&self, cost: &Cost, noise: &Noise) -> Figure {
+    pub fn figure(&self, cost: &Cost, noise: &Noise) -> CostCell {
         let of_side = |side| self.amount(self.sides.value(cost, side), side, false);
         let comparison = self.sides.is_comparison().then(|| {
             let (change, verdict) = (self.sides.change(cost), noise.verdict(cost));
@@ -48,12 +48,12 @@ impl Gauge {
                 high: margin.map(bound),
             }
         });
-        Figure { value: of_side(self.sides.shown()), comparison }
+        CostCell { value: of_side(self.sides.shown()), comparison }
     }
 
     /// One side of `cost`, as if there were no other.
-    pub fn figure_of(&self, cost: &Cost, side: Side) -> Figure {
-        Figure { value: self.amount(self.sides.value(cost, side), side, false), comparison: None }
+    pub fn figure_of(&self, cost: &Cost, side: Side) -> CostCell {
+        CostCell { value: self.amount(self.sides.value(cost, side), side, false), comparison: None }
     }
 
     /// The change as a part of the baseline; absent where that is zero.
@@ -85,25 +85,25 @@ impl Gauge {
         }
     }
 
-    fn amount(&self, value: Ratio, whole_of: Side, signed: bool) -> Amount {
+    fn amount(&self, value: Ratio, whole_of: Side, signed: bool) -> CostText {
         if value.numerator == 0 {
-            return Amount { exact: "0".into(), ..Amount::default() };
+            return CostText { exact: "0".into(), ..CostText::default() };
         }
         self.described(value.to_f64(), self.exact(value), whole_of, signed)
     }
 
     /// The end of an interval, which has no exact value.
-    fn estimate(&self, value: f64) -> Amount {
+    fn estimate(&self, value: f64) -> CostText {
         let decimals = if self.sides.scale == Scale::Share { 0 } else { self.metric.decimals };
         let rounded: f64 = format!("{:.5e}", value / 10f64.powi(decimals.into())).parse().unwrap_or(0.0);
         self.described(value, rounded.to_string(), Side::Baseline, true)
     }
 
-    fn described(&self, value: f64, exact: String, whole_of: Side, signed: bool) -> Amount {
+    fn described(&self, value: f64, exact: String, whole_of: Side, signed: bool) -> CostText {
         let whole = self.sides.whole(whole_of).to_f64().abs();
         let share = if whole > 0.0 { value / whole } else { 0.0 };
         let percent = if whole > 0.0 { percent(share, signed) } else { String::new() };
-        Amount { text: self.text(value, signed), exact, share, percent }
+        CostText { text: self.text(value, signed), exact, share, percent }
     }
 
     fn text(&self, value: f64, signed: bool) -> String {

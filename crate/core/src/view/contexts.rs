@@ -3,25 +3,27 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::analysis::active_runs::Lineup;
+use crate::analysis::active_runs::ActiveRuns;
 use crate::analysis::costs::metrics;
 use crate::analysis::stacks::contexts::{Activity, Survey, family};
 use crate::base::problem::Result;
 use crate::base::sort::SharedSort;
-use crate::view::api::{Contexts, Label, LabelRow, Lens, ThreadGroup, ThreadRow};
-use crate::view::cells::Gauge;
+use crate::view::api::{AnalysisOptions, Contexts, Label, LabelRow, ThreadGroup, ThreadRow};
+use crate::view::cells::CostFormatter;
 use crate::view::labels::shown;
 use crate::workspace::Workspace;
 
 const VALUES_OF_A_KEY: usize = 200;
 
 impl Workspace {
-    pub fn contexts(&mut self, lens: &Lens) -> Result<Contexts> {
-        let runs = Lineup::new(&self.runs, lens).runs;
-        let metric = metrics::choose(&runs, lens.metric.as_deref())?;
+    pub fn contexts(&mut self, options: &AnalysisOptions) -> Result<Contexts> {
+        let runs = ActiveRuns::new(&self.runs, options).runs;
+        let metric = metrics::choose(&runs, options.metric.as_deref())?;
         let survey = Survey::new(&runs, &metric);
-        let gauge =
-            Gauge::of_sum(metric.clone(), survey.total.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
+        let gauge = CostFormatter::of_sum(
+            metric.clone(),
+            survey.total.clamp(i64::MIN.into(), i64::MAX.into()) as i64,
+        );
         let busiest_first = |activity: &Activity| Reverse((activity.cost - activity.waiting, activity.cost));
 
         let mut families = BTreeMap::<&str, (Activity, Vec<(&str, Activity)>)>::new();

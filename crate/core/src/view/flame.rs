@@ -4,12 +4,12 @@ use hashbrown::HashMap;
 
 use crate::analysis::stacks::call_tree::TreeNode;
 use crate::base::problem::Result;
-use crate::view::api::{Flame, FlameFrame, FlameQuery, Lens, NodeKey};
+use crate::view::api::{AnalysisOptions, Flame, FlameFrame, FlameQuery, NodeKey};
 use crate::workspace::Workspace;
 
 impl Workspace {
-    pub fn flame(&mut self, lens: &Lens, query: &FlameQuery) -> Result<Flame> {
-        let scene = self.scene(lens)?;
+    pub fn flame(&mut self, options: &AnalysisOptions, query: &FlameQuery) -> Result<Flame> {
+        let scene = self.scene(options)?;
         let (matches, tree, sides) =
             (scene.matches(&query.search)?, &mut *scene.tree(query.inverted), scene.sides());
         let noise = match sides.is_comparison() {

@@ -5,17 +5,18 @@ use std::cmp::Reverse;
 use super::rows::{Sheet, SheetKey};
 use crate::analysis::costs::noise::Noise;
 use crate::analysis::costs::tally::Cost;
-use crate::analysis::pairing::function_index::EntryId;
-use crate::analysis::results::Scene;
+use crate::analysis::pairing::function_index::PairedId;
+use crate::analysis::results::Analysis;
 use crate::analysis::tables::search::{self, Matcher};
 use crate::analysis::tables::table::{Group, RowId, Table, row_of};
 use crate::base::problem::Result;
 use crate::base::sort::SharedSort;
 use crate::profile::Column;
 use crate::view::api::{
-    Dots, FunctionRow, Functions, FunctionsQuery, Key, Lens, Matches, Search, Side, Sort, SortBy,
+    AnalysisOptions, Dots, FunctionKey, FunctionRow, Functions, FunctionsQuery, Matches, Search, Side, Sort,
+    SortBy,
 };
-use crate::view::cells::Gauge;
+use crate::view::cells::CostFormatter;
 use crate::view::units::{grouped, rough_percent};
 use crate::workspace::Workspace;
 
@@ -30,8 +31,8 @@ pub struct Order {
 }
 
 impl Workspace {
-    pub fn functions(&mut self, lens: &Lens, query: &FunctionsQuery) -> Result<Functions> {
-        let scene = self.scene(lens)?;
+    pub fn functions(&mut self, options: &AnalysisOptions, query: &FunctionsQuery) -> Result<Functions> {
+        let scene = self.scene(options)?;
         let unfolded = query.fold_unresolved.then(|| query.unfolded.clone());
         let key = SheetKey { grouping: query.grouping, unfolded, columns: query.columns.clone() };
         let sheet = scene.sheet(&key, &self.sources)?;
@@ -60,8 +61,8 @@ impl Workspace {
         })
     }
 
-    pub fn matches(&mut self, lens: &Lens, query: &Search) -> Result<Matches> {
-        let scene = self.scene(lens)?;
+    pub fn matches(&mut self, options: &AnalysisOptions, query: &Search) -> Result<Matches> {
+        let scene = self.scene(options)?;
         let matches = scene.matches(query)?;
         let found = scene.heaviest_first(&matches)?;
         let (cost, side) = (search::cost_through(&scene.measurement, &matches), scene.sides().shown());
@@ -82,16 +83,16 @@ impl Workspace {
     }
 
     /// The functions of exactly that name, or else those that match it as a pattern; heaviest first.
-    pub fn find(&mut self, lens: &Lens, name: &str) -> Result<Vec<Key>> {
-        let scene = self.scene(lens)?;
+    pub fn find(&mut self, options: &AnalysisOptions, name: &str) -> Result<Vec<FunctionKey>> {
+        let scene = self.scene(options)?;
         let found = scene.heaviest_first(&search::named(scene.catalog(), name)?)?;
         Ok(found.into_iter().map(|entry| scene.key(entry)).collect())
     }
 }
 
-impl Scene {
+impl Analysis {
     /// Those of `entries` that have cost.
-    pub(super) fn heaviest_first(&self, entries: &Column<EntryId, bool>) -> Result<Vec<EntryId>> {
+    pub(super) fn heaviest_first(&self, entries: &Column<PairedId, bool>) -> Result<Vec<PairedId>> {
         let table = self.functions()?;
         let mut found: Vec<_> =
             entries.ids().filter(|&entry| entries[entry] && table.has_cost(row_of(entry))).collect();
@@ -165,7 +166,7 @@ impl Scene {
         Ok(Order { rows: ranked.into_iter().map(|(.., row)| row).collect(), noise_count })
     }
 
-    fn sort_name(&self, group: Group, entry: EntryId, query: &FunctionsQuery) -> Result<(&str, u32)> {
+    fn sort_name(&self, group: Group, entry: PairedId, query: &FunctionsQuery) -> Result<(&str, u32)> {
         let catalog = self.catalog();
         Ok(match group {
             Group::Function(_) if query.sort.by == SortBy::Name => (&catalog.short_name(entry).text, 0),
@@ -181,14 +182,14 @@ impl Scene {
         Ok(self.calls()?.map(|calls| calls.get(row_of(entry))))
     }
 
-    pub(super) fn is_in_cycle(&self, entry: EntryId) -> bool {
+    pub(super) fn is_in_cycle(&self, entry: PairedId) -> bool {
         let mut graphs = self.measurement.runs.iter().filter_map(|run| self.measurement.graph(run));
         graphs.any(|graph| graph.is_in_cycle(entry))
     }
 
     fn row(&self, sheet: &Sheet, row: RowId, query: &FunctionsQuery) -> Result<FunctionRow> {
         let (table, group) = (&sheet.table, sheet.table.groups[row]);
-        let column = |(gauge, other): &(Gauge, Table)| {
+        let column = |(gauge, other): &(CostFormatter, Table)| {
             gauge.figure(
                 &other.find(group).map(|row| other.costs.own.get(row)).unwrap_or_default(),
                 &other.own_noise,

@@ -2,14 +2,14 @@
 
 use hashbrown::HashMap;
 
-use crate::analysis::pairing::function_index::EntryId;
-use crate::analysis::results::Scene;
+use crate::analysis::pairing::function_index::PairedId;
+use crate::analysis::results::Analysis;
 use crate::analysis::tables::edges::{EdgeId, Edges, Near, Pair};
 use crate::analysis::tables::table::row_of;
 use crate::base::problem::Result;
 use crate::base::sort::SharedSort;
 use crate::profile::Column;
-use crate::view::api::{Graph, GraphEdge, GraphNode, Key, Lens};
+use crate::view::api::{AnalysisOptions, FunctionKey, Graph, GraphEdge, GraphNode};
 use crate::view::units::{grouped, rough_percent};
 use crate::workspace::Workspace;
 
@@ -19,8 +19,8 @@ const MOST_EDGES: usize = 80;
 const SLIGHTEST: f64 = 0.01;
 
 impl Workspace {
-    pub fn graph(&mut self, lens: &Lens, function: &Key) -> Result<Graph> {
-        let scene = self.scene(lens)?;
+    pub fn graph(&mut self, options: &AnalysisOptions, function: &FunctionKey) -> Result<Graph> {
+        let scene = self.scene(options)?;
         let (centre, table, sides) = (scene.entry(function)?, scene.functions()?, scene.sides());
         let total = |entry| sides.weight(&table.costs.total.get(row_of(entry)));
         let (members, joining) = neighbourhood(&scene, centre, total)?;
@@ -43,13 +43,13 @@ impl Workspace {
 
         let others =
             table.groups.ids().filter(|&row| table.has_cost(row)).count().saturating_sub(members.len());
-        let own = |entry: &EntryId| sides.weight(&table.costs.own.get(row_of(*entry)));
+        let own = |entry: &PairedId| sides.weight(&table.costs.own.get(row_of(*entry)));
         let all: f64 = table.costs.own.costs().map(|(_, cost)| sides.weight(&cost)).sum();
         let rest = rough_percent(
             (1.0 - members.iter().map(own).sum::<f64>() / all.max(f64::MIN_POSITIVE)).max(0.0),
             false,
         );
-        let node = |&entry: &EntryId| GraphNode {
+        let node = |&entry: &PairedId| GraphNode {
             subject: scene.subject(entry),
             own: scene.gauge.figure(&table.costs.own.get(row_of(entry)), &table.own_noise),
             total: scene.gauge.figure(&table.costs.total.get(row_of(entry)), &table.total_noise),
@@ -77,14 +77,14 @@ impl Workspace {
 /// Grows upward through callers and downward through callees, always along the call that carries most
 /// of the centre's cost. Gives the functions, and the edges that joined them.
 fn neighbourhood(
-    scene: &Scene,
-    centre: EntryId,
-    total: impl Fn(EntryId) -> f64,
-) -> Result<(Vec<EntryId>, Vec<Pair>)> {
+    scene: &Analysis,
+    centre: PairedId,
+    total: impl Fn(PairedId) -> f64,
+) -> Result<(Vec<PairedId>, Vec<Pair>)> {
     /// A step further away counts a little less, so that a long chain does not crowd out near neighbours.
     const DISTANCE: f64 = 0.8;
     let (mut members, mut joining) = (vec![centre], Vec::new());
-    let mut frontier = Vec::<(f64, Pair, EntryId, bool)>::new();
+    let mut frontier = Vec::<(f64, Pair, PairedId, bool)>::new();
     let mut latest = vec![(centre, 1.0, true), (centre, 1.0, false)];
     while members.len() < MOST_NODES {
         for (entry, part, upward) in latest.drain(..) {

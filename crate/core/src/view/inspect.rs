@@ -1,11 +1,11 @@
 //! One function's names, costs, callers and callees.
 
-use crate::analysis::pairing::function_index::EntryId;
+use crate::analysis::pairing::function_index::PairedId;
 use crate::analysis::tables::edges::{Edges, Near, Pair, heaviest_sites};
 use crate::analysis::tables::table::{Group, row_of};
 use crate::base::problem::Result;
 use crate::base::sort::SharedSort;
-use crate::view::api::{Inspection, Key, Lens, Neighbour};
+use crate::view::api::{AnalysisOptions, FunctionKey, Inspection, Neighbour};
 use crate::view::labels::place;
 use crate::view::units::rough_percent;
 use crate::workspace::Workspace;
@@ -13,8 +13,8 @@ use crate::workspace::Workspace;
 const LISTED: usize = 300;
 
 impl Workspace {
-    pub fn inspect(&mut self, lens: &Lens, function: &Key) -> Result<Inspection> {
-        let scene = self.scene(lens)?;
+    pub fn inspect(&mut self, options: &AnalysisOptions, function: &FunctionKey) -> Result<Inspection> {
+        let scene = self.scene(options)?;
         let (entry, table, sides, catalog) =
             (scene.entry(function)?, scene.functions()?, scene.sides(), scene.catalog());
         let near = Near::both_sides_of(entry);
@@ -22,8 +22,8 @@ impl Workspace {
         let (sites, total) = (heaviest_sites(&scene.measurement, near), table.costs.total.get(row_of(entry)));
         let counts_calls = scene.calls()?.is_some();
 
-        let neighbours = |other_end: &dyn Fn(Pair) -> Option<EntryId>| {
-            let has_cost = |&(edge, _): &(_, EntryId)| {
+        let neighbours = |other_end: &dyn Fn(Pair) -> Option<PairedId>| {
+            let has_cost = |&(edge, _): &(_, PairedId)| {
                 !edges.costs.get(edge).is_zero() || !edges.counts.get(edge).is_zero()
             };
             let mut found: Vec<_> = edges
@@ -38,7 +38,7 @@ impl Workspace {
                     !edges.is_recursive(edge) && (!sides.is_comparison() || table.total_noise.is_real(&cost));
                 (std::cmp::Reverse((is_telling, sides.magnitude(&cost), cost.sums)), catalog.name(other))
             });
-            let neighbour = |&(edge, other): &(_, EntryId)| {
+            let neighbour = |&(edge, other): &(_, PairedId)| {
                 let cost = edges.costs.get(edge);
                 // Of the candidate's total, unless the function is gone.
                 let side = if total.sums[sides.shown().index()] == 0 {

@@ -3,8 +3,8 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::api::Subject;
-use crate::analysis::pairing::function_index::EntryId;
-use crate::analysis::results::Scene;
+use crate::analysis::pairing::function_index::PairedId;
+use crate::analysis::results::Analysis;
 use crate::base::escape::visible;
 use crate::base::path::base_name;
 use crate::base::problem::excerpt;
@@ -31,8 +31,8 @@ pub fn place(file: &str, line: u32) -> String {
     format!("{}:{line}", shown(base_name(file)))
 }
 
-impl Scene {
-    pub fn subject(&self, entry: EntryId) -> Subject {
+impl Analysis {
+    pub fn subject(&self, entry: PairedId) -> Subject {
         let catalog = self.catalog();
         let (full_name, short) = (catalog.full_name(entry), catalog.short_name(entry));
         let (scope, name) =
@@ -57,7 +57,7 @@ impl Scene {
     }
 
     /// For sentences and chips: the short name, without its scopes if it is long.
-    pub fn mention(&self, entry: EntryId) -> String {
+    pub fn mention(&self, entry: PairedId) -> String {
         const LONG: usize = 40;
         let short = self.catalog().short_name(entry);
         excerpt(&shown(if short.text.len() > LONG { &short.text[short.scope_length..] } else { &short.text }))

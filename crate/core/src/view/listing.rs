@@ -5,8 +5,8 @@ use hashbrown::HashMap;
 use crate::analysis::costs::tally::{Cost, Tally};
 use crate::analysis::pairing::align::{AlignedRow, Alignment};
 use crate::analysis::pairing::files::{FileId, Files};
-use crate::analysis::pairing::function_index::EntryId;
-use crate::analysis::results::Scene;
+use crate::analysis::pairing::function_index::PairedId;
+use crate::analysis::results::Analysis;
 use crate::analysis::tables::lines::{Line, RunLines, Tallies};
 use crate::analysis::tables::table::RowId;
 use crate::base::problem::Result;
@@ -17,8 +17,8 @@ use crate::view::labels::shown;
 use crate::workspace::sources;
 
 pub struct Lister<'a> {
-    pub scene: &'a Scene,
-    pub entry: EntryId,
+    pub scene: &'a Analysis,
+    pub entry: PairedId,
     pub files: &'a Files,
     pub file: FileId,
 }
@@ -123,7 +123,7 @@ impl Lister<'_> {
     ) -> Result<HashMap<Slot, (LineCost, Rank)>> {
         let (scene, measurement) = (self.scene, &self.scene.measurement);
         let (mut slots, mut slot_lookup) = (Column::<RowId, Slot>::default(), Lookup::default());
-        let (mut calls, mut call_lookup) = (Column::<RowId, (Slot, EntryId)>::default(), Lookup::default());
+        let (mut calls, mut call_lookup) = (Column::<RowId, (Slot, PairedId)>::default(), Lookup::default());
         let mut call_costs = Tally::new(scene.sides());
         let costs = Tallies::of(measurement, |run, costs| {
             let lines = RunLines { measurement, run, files: self.files, only: Some(self.entry) };
@@ -140,7 +140,7 @@ impl Lister<'_> {
             None => scene.gauge.figure(cost, noise),
         };
         let size = |cost: &Cost| scene.sides().change(cost).to_f64().abs();
-        let mut callees = HashMap::<Slot, Vec<(EntryId, Cost)>>::new();
+        let mut callees = HashMap::<Slot, Vec<(PairedId, Cost)>>::new();
         call_costs
             .costs()
             .for_each(|(call, cost)| callees.entry(calls[call].0).or_default().push((calls[call].1, cost)));
@@ -152,7 +152,7 @@ impl Lister<'_> {
             let (own, total) = (costs.own.get(row), costs.total.get(row));
             let mut called = callees.remove(&slot).unwrap_or_default();
             called.order_by(|a, b| size(&b.1).total_cmp(&size(&a.1)).then(a.0.index().cmp(&b.0.index())));
-            let callee = |(entry, cost): (EntryId, Cost)| LineCallee {
+            let callee = |(entry, cost): (PairedId, Cost)| LineCallee {
                 subject: scene.subject(entry),
                 total: figure(&cost, &table.total_noise),
             };

@@ -26,7 +26,7 @@ pub mod units;
 use std::cell::OnceCell;
 
 use crate::analysis::pairing::files::Files;
-use crate::analysis::results::Last;
+use crate::analysis::results::Memo;
 use crate::analysis::tables::branches::Lists;
 use crate::analysis::terms::Side;
 use crate::base::problem::Result;
@@ -35,8 +35,8 @@ use crate::base::problem::Result;
 #[derive(Default)]
 pub struct Kept {
     files: OnceCell<Result<Files>>,
-    branches: Last<(Side, bool), Lists>,
-    sheet: Last<rows::SheetKey, rows::Sheet>,
-    order: Last<functions::OrderKey, functions::Order>,
-    outline: Last<tree::OutlineKey, Vec<tree::Line>>,
+    branches: Memo<(Side, bool), Lists>,
+    sheet: Memo<rows::SheetKey, rows::Sheet>,
+    order: Memo<functions::OrderKey, functions::Order>,
+    outline: Memo<tree::OutlineKey, Vec<tree::Line>>,
 }

@@ -8,7 +8,7 @@ use crate::base::path::base_name;
 use crate::base::sort::SharedSort;
 use crate::profile::{Metric, Module, Symbols};
 use crate::view::api::{ModuleRow, ModuleStatus, Side};
-use crate::view::cells::Gauge;
+use crate::view::cells::CostFormatter;
 use crate::view::labels::shown;
 use crate::view::units::rough_percent;
 
@@ -61,7 +61,7 @@ fn modules_with_rows<'a>(runs: &'a [Run], metric: &Metric) -> Vec<(&'a Module, M
                 (sum.cost + i128::from(cost) * factor, sum.unresolved + i128::from(unresolved) * factor);
         }
     }
-    let gauge = Gauge::of_sum(metric.clone(), total.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
+    let gauge = CostFormatter::of_sum(metric.clone(), total.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
     let mut sums: Vec<_> = modules.into_values().collect();
     sums.order_by_key(|sum| std::cmp::Reverse((sum.unresolved.abs(), sum.cost.abs())));
     let row = |sum: ModuleCost<'a>| {

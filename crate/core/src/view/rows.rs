@@ -7,16 +7,16 @@ use hashbrown::HashMap;
 use super::source::alignment;
 use crate::analysis::costs::metrics;
 use crate::analysis::pairing::files::{Files, file_of};
-use crate::analysis::pairing::function_index::EntryId;
+use crate::analysis::pairing::function_index::PairedId;
 use crate::analysis::pairing::members::unresolved_name;
-use crate::analysis::results::{Scene, once};
+use crate::analysis::results::{Analysis, once};
 use crate::analysis::stacks::measurement::Measurement;
 use crate::analysis::tables::table::{Group, Table, row_of, unresolved_counts};
 use crate::base::path::base_name;
 use crate::base::problem::Result;
 use crate::profile::StringId;
 use crate::view::api::{Grouping, Recorded, Side, Subject};
-use crate::view::cells::Gauge;
+use crate::view::cells::CostFormatter;
 use crate::view::labels::{hue, shown};
 use crate::workspace::sources::Sources;
 
@@ -31,13 +31,13 @@ pub struct SheetKey {
 pub struct Sheet {
     pub table: Rc<Table>,
     /// The same rows in further metrics.
-    pub columns: Vec<(Gauge, Table)>,
+    pub columns: Vec<(CostFormatter, Table)>,
     pub unresolved_counts: HashMap<StringId, u32>,
     /// The function with most cost in each group that is no function.
-    heaviest: HashMap<Group, EntryId>,
+    heaviest: HashMap<Group, PairedId>,
 }
 
-impl Scene {
+impl Analysis {
     pub(super) fn sheet(&self, key: &SheetKey, sources: &Sources) -> Result<Rc<Sheet>> {
         self.kept.sheet.get(key.clone(), || {
             let unresolved_counts = unresolved_counts(self.catalog());
@@ -52,7 +52,10 @@ impl Scene {
                 let metric = metrics::choose(&self.catalog().runs, Some(name))?;
                 let measurement =
                     Measurement::new(self.measurement.catalog.clone(), metric.clone(), &self.request)?;
-                Ok((Gauge::new(metric, measurement.sides.clone()), self.table(&measurement, key, sources)?))
+                Ok((
+                    CostFormatter::new(metric, measurement.sides.clone()),
+                    self.table(&measurement, key, sources)?,
+                ))
             };
             let columns = key.columns.iter().map(column).collect::<Result<_>>()?;
             let heaviest = if is_plain { HashMap::new() } else { self.heaviest(key.grouping)? };
@@ -95,7 +98,7 @@ impl Scene {
         }
     }
 
-    fn heaviest(&self, grouping: Grouping) -> Result<HashMap<Group, EntryId>> {
+    fn heaviest(&self, grouping: Grouping) -> Result<HashMap<Group, PairedId>> {
         let (catalog, functions) = (self.catalog(), self.functions()?);
         let size = |entry| {
             [&functions.costs.own, &functions.costs.total]
@@ -124,7 +127,7 @@ impl Scene {
     }
 
     /// The function that selecting the row selects.
-    pub(super) fn entry_in(&self, sheet: &Sheet, group: Group) -> EntryId {
+    pub(super) fn entry_in(&self, sheet: &Sheet, group: Group) -> PairedId {
         match group {
             Group::Function(entry) | Group::Line { entry, .. } => entry,
             _ => sheet.heaviest[&group],

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::loading::{damaged_rows, passed_over, repeats};
 use super::modules::module_rows;
-use crate::analysis::active_runs::Lineup;
+use crate::analysis::active_runs::ActiveRuns;
 use crate::analysis::costs::metrics;
 use crate::analysis::costs::noise::{Errors, outliers};
 use crate::analysis::pairing::namesakes::identifying_tails;
@@ -15,25 +15,25 @@ use crate::format::Format;
 use crate::profile::{Certainty, Column, Metric, Profile, StringId, counterpart};
 use crate::resolve::BinaryFile;
 use crate::view::api::{
-    BinaryRow, Detail, ItemId, Lens, Message, MisfitSource, RunRow, Shelf, ShelfSide, Side,
+    AnalysisOptions, BinaryRow, Detail, ItemId, Message, MisfitSource, RunRow, Shelf, ShelfSide, Side,
 };
-use crate::view::cells::Gauge;
+use crate::view::cells::CostFormatter;
 use crate::view::labels::shown;
 use crate::view::units::{Unit, grouped, rough_percent};
 use crate::workspace::Workspace;
 use crate::workspace::items::ShelvedRun;
 
 impl Workspace {
-    pub fn shelf(&mut self, lens: &Lens) -> Shelf {
-        let lineup = Lineup::new(&self.runs, lens);
-        let metric = metrics::choose(&lineup.runs, lens.metric.as_deref())
+    pub fn shelf(&mut self, options: &AnalysisOptions) -> Shelf {
+        let lineup = ActiveRuns::new(&self.runs, options);
+        let metric = metrics::choose(&lineup.runs, options.metric.as_deref())
             .or_else(|_| metrics::choose(&lineup.runs, None))
             .ok();
         let [baseline, candidate] = Side::BOTH.map(|side| self.shelf_side(side, &lineup, metric.as_ref()));
         Shelf { baseline, candidate }
     }
 
-    fn shelf_side(&self, side: Side, lineup: &Lineup, metric: Option<&Metric>) -> ShelfSide {
+    fn shelf_side(&self, side: Side, lineup: &ActiveRuns, metric: Option<&Metric>) -> ShelfSide {
         let (items, runs): (Vec<_>, Vec<_>) = lineup
             .items
             .iter()
@@ -144,7 +144,7 @@ fn run_row(run: &ShelvedRun, metric: Option<&Metric>) -> RunRow {
         folder: shown(folder(path)),
         format: profile.header.format.clone(),
         format_title: Format::title_of(&profile.header.format).into(),
-        total: Gauge::of_sum(profile.metrics[column].clone(), total).sum(total.into()),
+        total: CostFormatter::of_sum(profile.metrics[column].clone(), total).sum(total.into()),
         metric: shown(&profile.metrics[column].name),
         included: run.included,
         set_aside: run.set_aside.as_deref().map(shown),

@@ -5,20 +5,20 @@ use std::rc::Rc;
 use super::listing::Lister;
 use crate::analysis::pairing::align::Alignment;
 use crate::analysis::pairing::files::{FileId, Files, SourceFile};
-use crate::analysis::pairing::function_index::EntryId;
-use crate::analysis::results::Scene;
+use crate::analysis::pairing::function_index::PairedId;
+use crate::analysis::results::Analysis;
 use crate::analysis::tables::lines::{RunLines, Tallies};
 use crate::base::path::base_name;
 use crate::base::problem::Result;
 use crate::base::sort::SharedSort;
-use crate::view::api::{Lens, Side, Source, SourceChoice, SourceQuery};
+use crate::view::api::{AnalysisOptions, Side, Source, SourceChoice, SourceQuery};
 use crate::view::labels::shown;
 use crate::workspace::Workspace;
 use crate::workspace::sources::{self, Sources};
 
 impl Workspace {
-    pub fn source(&mut self, lens: &Lens, query: &SourceQuery) -> Result<Source> {
-        let scene = self.scene(lens)?;
+    pub fn source(&mut self, options: &AnalysisOptions, query: &SourceQuery) -> Result<Source> {
+        let scene = self.scene(options)?;
         let entry = scene.entry(&query.function)?;
         let files = Files::new(scene.catalog(), Some(entry))?;
         let ranked = scene.files_by_heat(entry, &files)?;
@@ -89,7 +89,7 @@ impl Workspace {
 }
 
 fn matching<'a>(
-    scene: &Scene,
+    scene: &Analysis,
     file: &SourceFile,
     side: Side,
     sources: &'a Sources,
@@ -108,18 +108,18 @@ fn matching<'a>(
 }
 
 /// The text of `file` on `side`, unless it is missing or a tie between different texts.
-fn text(scene: &Scene, file: &SourceFile, side: Side, sources: &Sources) -> Option<Rc<str>> {
+fn text(scene: &Analysis, file: &SourceFile, side: Side, sources: &Sources) -> Option<Rc<str>> {
     sources::agreed_text(&matching(scene, file, side, sources))
 }
 
-pub fn alignment(scene: &Scene, file: &SourceFile, sources: &Sources) -> Option<Alignment> {
+pub fn alignment(scene: &Analysis, file: &SourceFile, sources: &Sources) -> Option<Alignment> {
     let [base, candidate] = Side::BOTH.map(|side| text(scene, file, side, sources));
     Some(Alignment::new([&base?, &candidate?]))
 }
 
-impl Scene {
+impl Analysis {
     /// The files in which `entry` has cost on a line.
-    fn files_by_heat(&self, entry: EntryId, files: &Files) -> Result<Vec<FileId>> {
+    fn files_by_heat(&self, entry: PairedId, files: &Files) -> Result<Vec<FileId>> {
         let mut has_lines = files.files.map(|_| false);
         let costs = Tallies::of(&self.measurement, |run, costs| {
             RunLines { measurement: &self.measurement, run, files, only: Some(entry) }.add_to(costs, |line| {
@@ -132,7 +132,7 @@ impl Scene {
         Ok(ranked.into_iter().map(|(file, _)| file).collect())
     }
 
-    fn why_no_lines(&self, entry: EntryId) -> String {
+    fn why_no_lines(&self, entry: PairedId) -> String {
         let catalog = self.catalog();
         let (run, function) = catalog.entries[entry].origin;
         let profile = &catalog.runs[run].profile;

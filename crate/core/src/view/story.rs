@@ -3,15 +3,16 @@
 use crate::analysis::compare::explain::{MOST, Move, changed_subtree};
 use crate::analysis::costs::noise::{Errors, Noise};
 use crate::analysis::costs::tally::Cost;
-use crate::analysis::pairing::function_index::EntryId;
+use crate::analysis::pairing::function_index::PairedId;
 use crate::analysis::pairing::substitution::Substitution;
-use crate::analysis::results::Scene;
+use crate::analysis::results::Analysis;
 use crate::analysis::stacks::paths::heaviest_path;
 use crate::analysis::tables::search;
 use crate::analysis::tables::table::row_of;
 use crate::base::problem::{Problem, Result};
 use crate::view::api::{
-    Growth, Lens, Phrase, Renames, Rule, Scale, Selection, Side, Story, Suggestion, Verdict,
+    AnalysisOptions, ChangeSummary, Growth, Renames, Rule, Scale, Selection, Side, Suggestion, TextSpan,
+    Verdict,
 };
 use crate::view::units::rough_percent;
 use crate::workspace::Workspace;
@@ -25,18 +26,18 @@ const WORTH_TELLING: f64 = 0.05;
 const CALLERS: usize = 2;
 
 impl Workspace {
-    pub fn story(&mut self, lens: &Lens) -> Result<Story> {
-        let scene = self.scene(lens)?;
+    pub fn story(&mut self, options: &AnalysisOptions) -> Result<ChangeSummary> {
+        let scene = self.scene(options)?;
         let catalog = scene.catalog();
         let (of_functions, of_files) = catalog.rule_pairs.split_at(catalog.pairing.rules.functions.len());
         let mut pairs = [of_functions.iter(), of_files.iter()];
         let pairs_of =
             |rule: &Rule| pairs[usize::from(rule.renames == Renames::Files)].next().copied().unwrap_or(0);
-        let rule_pairs = lens.rules.iter().map(pairs_of).collect();
+        let rule_pairs = options.rules.iter().map(pairs_of).collect();
         if !scene.sides().is_comparison() {
-            return Ok(Story { rule_pairs, ..Story::default() });
+            return Ok(ChangeSummary { rule_pairs, ..ChangeSummary::default() });
         }
-        let suggestion = |&(gone, new): &(EntryId, EntryId)| {
+        let suggestion = |&(gone, new): &(PairedId, PairedId)| {
             let expression =
                 Substitution::exact(catalog.recorded_names(gone).0, catalog.recorded_names(new).0);
             Suggestion {
@@ -46,13 +47,18 @@ impl Workspace {
             }
         };
         let suggestions = scene.explanation()?.renames.iter().map(suggestion).collect();
-        Ok(Story { phrases: scene.phrases()?, rule_pairs, suggestions })
+        Ok(ChangeSummary { phrases: scene.phrases()?, rule_pairs, suggestions })
     }
 
     /// Judges the total, or the total cost of each function that `function` names. `threshold` is a part
     /// of the baseline. What was named beforehand needs no allowance for the other functions.
-    pub fn growth(&mut self, lens: &Lens, function: Option<&str>, threshold: f64) -> Result<Vec<Growth>> {
-        let scene = self.scene(lens)?;
+    pub fn growth(
+        &mut self,
+        options: &AnalysisOptions,
+        function: Option<&str>,
+        threshold: f64,
+    ) -> Result<Vec<Growth>> {
+        let scene = self.scene(options)?;
         let (sides, errors) = (scene.compared_sides()?, scene.measurement.errors);
         let judge = |name: String, cost: Cost, noise: &Noise| Growth {
             name,
@@ -79,8 +85,8 @@ impl Workspace {
     }
 }
 
-impl Scene {
-    pub(super) fn move_note(&self, entry: EntryId) -> Result<Option<String>> {
+impl Analysis {
+    pub(super) fn move_note(&self, entry: PairedId) -> Result<Option<String>> {
         let note = |moved: &Move| {
             let (function, caller) = (self.mention(moved.function), self.mention(*moved.callers.first()?));
             let what = match (moved.function == entry, moved.into_callers) {
@@ -95,7 +101,7 @@ impl Scene {
         Ok(self.explanation()?.moves.iter().find_map(note))
     }
 
-    fn phrases(&self) -> Result<Vec<Phrase>> {
+    fn phrases(&self) -> Result<Vec<TextSpan>> {
         let (sides, table, explanation) = (self.sides(), self.functions()?, self.explanation()?);
         let total = self.measurement.total();
         let (change, noise) = (sides.change(&total).to_f64(), Noise::of_one(sides, self.measurement.errors));
@@ -103,7 +109,7 @@ impl Scene {
         let change_of = |entry| sides.change(&table.costs.own.get(row_of(entry))).to_f64();
 
         let (mut told, mut explained) = (Vec::new(), 0.0);
-        let explains = |entry: &&EntryId| {
+        let explains = |entry: &&PairedId| {
             !explanation.is_moved(**entry) && (!is_real || change_of(**entry) * change > 0.0)
         };
         for &entry in explanation.changed.iter().filter(explains).take(MOST_PATHS) {
@@ -118,7 +124,7 @@ impl Scene {
         if subtree.is_some() {
             told = Vec::from_iter(subtree);
         }
-        let text = |text: String| Phrase { text, link: None };
+        let text = |text: String| TextSpan { text, link: None };
         let mut phrases = vec![text(self.total_sentence(&total, &noise))];
         phrases.push(text(match (told.len(), is_real) {
             (0, true) if self.measurement.errors == Errors::None => " No single function explains it.".into(),
@@ -185,7 +191,7 @@ impl Scene {
         }
     }
 
-    fn link(&self, entry: EntryId) -> Phrase {
+    fn link(&self, entry: PairedId) -> TextSpan {
         let mut path = heaviest_path(&self.measurement, entry);
         if path.is_empty() {
             path.push(entry);
@@ -193,7 +199,7 @@ impl Scene {
         let named: Vec<_> =
             path[path.len().saturating_sub(CALLERS + 1)..].iter().map(|&entry| self.mention(entry)).collect();
         let path = path.into_iter().map(|entry| self.key(entry)).collect();
-        Phrase {
+        TextSpan {
             text: named.join(" › "),
             link: Some(Selection { function: self.key(entry), path, inverted: false }),
         }

@@ -4,8 +4,8 @@ use super::modules::missing_binaries;
 use crate::analysis::costs::metrics;
 use crate::analysis::costs::noise::{Errors, Noise};
 use crate::analysis::costs::sides::REPLICATES;
-use crate::analysis::pairing::function_index::EntryId;
-use crate::analysis::results::Scene;
+use crate::analysis::pairing::function_index::PairedId;
+use crate::analysis::results::Analysis;
 use crate::analysis::stacks::filter;
 use crate::analysis::tables::table::row_of;
 use crate::base::path::base_name;
@@ -13,15 +13,16 @@ use crate::base::problem::{Result, excerpt, plural};
 use crate::export::merge::SNAPSHOT_WARNING;
 use crate::profile::{Certainty, Metric, Profile};
 use crate::view::api::{
-    Action, Filter, Lens, MetricGroup, MetricRow, Scale, Selection, Side, Summary, Tab, TabState, Target,
+    Action, AnalysisOptions, Filter, MetricGroup, MetricRow, Scale, Selection, Side, Summary, Tab, TabState,
+    Target,
 };
 use crate::view::labels::shown;
 use crate::view::units::rough_percent;
 use crate::workspace::Workspace;
 
 impl Workspace {
-    pub fn summary(&mut self, lens: &Lens) -> Result<Summary> {
-        let scene = self.scene(lens)?;
+    pub fn summary(&mut self, options: &AnalysisOptions) -> Result<Summary> {
+        let scene = self.scene(options)?;
         let (runs, total) = (&scene.catalog().runs, scene.measurement.total());
         let count = |side| runs.iter().filter(|run| run.side == side).count() as u32;
         let any = |has: fn(&Profile) -> bool| runs.iter().any(|run| has(&run.profile));
@@ -47,9 +48,9 @@ impl Workspace {
             total: scene.gauge.figure(&total, &Noise::of_one(scene.sides(), scene.measurement.errors)),
             headline: scene.headline(),
             showing: scene.showing(),
-            chips: lens.filters.iter().map(|filter| scene.chip(filter)).collect(),
+            chips: options.filters.iter().map(|filter| scene.chip(filter)).collect(),
             noise: scene.sides().is_comparison().then(|| scene.noise_note()),
-            warnings: scene.warnings(lens),
+            warnings: scene.warnings(options),
             estimated: scene.measurement.is_estimated(),
             has_call_counts: scene.calls()?.is_some(),
             has_lines: any(|profile| {
@@ -104,11 +105,11 @@ fn metric_row(metric: &Metric) -> MetricRow {
     }
 }
 
-impl Scene {
+impl Analysis {
     /// The highest self cost, or the largest real change.
-    fn hottest(&self) -> Result<Option<EntryId>> {
+    fn hottest(&self) -> Result<Option<PairedId>> {
         let (table, sides) = (self.functions()?, self.sides());
-        let rank = |&entry: &EntryId| {
+        let rank = |&entry: &PairedId| {
             let own = table.costs.own.get(row_of(entry));
             let is_real = sides.is_comparison() && table.own_noise.is_real(&own);
             (is_real, sides.magnitude(&own), own.sums, std::cmp::Reverse(self.catalog().name(entry)))
@@ -190,7 +191,7 @@ impl Scene {
         }
     }
 
-    fn warnings(&self, lens: &Lens) -> Vec<String> {
+    fn warnings(&self, options: &AnalysisOptions) -> Vec<String> {
         let (sides, runs, metric) = (self.sides(), &self.catalog().runs, &self.measurement.metric);
         let mut warnings = missing_binaries(runs, metric);
         let mut warn = |applies: bool, text: &str| warnings.extend(applies.then(|| text.to_owned()));
@@ -218,7 +219,7 @@ impl Scene {
             ),
         );
         warn(metric.snapshot && sides.runs.iter().any(|&runs| runs > 1), SNAPSHOT_WARNING);
-        for (filter, applied) in lens.filters.iter().zip(&self.request.filters) {
+        for (filter, applied) in options.filters.iter().zip(&self.request.filters) {
             let is_idle = matches!(&applied.target, filter::Target::Entries(entries) if !entries.values().contains(&true));
             warn(is_idle, &format!("The filter \"{}\" matches no function.", self.chip(filter)));
         }

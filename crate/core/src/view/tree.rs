@@ -3,14 +3,15 @@
 use hashbrown::{HashMap, HashSet};
 
 use crate::analysis::costs::noise::Noise;
-use crate::analysis::results::Scene;
+use crate::analysis::results::Analysis;
 use crate::analysis::stacks::call_tree::{CallTree, NodeId};
 use crate::analysis::tables::table::Table;
 use crate::base::escape::visible;
 use crate::base::problem::{Problem, Result};
 use crate::base::sort::SharedSort;
 use crate::view::api::{
-    Lens, NodeDetails, NodeKey, NodeQuery, Opening, Selection, Subject, Toggle, Tree, TreeQuery, TreeRow,
+    AnalysisOptions, NodeDetails, NodeKey, NodeQuery, Opening, Selection, Subject, Toggle, Tree, TreeQuery,
+    TreeRow,
 };
 use crate::workspace::Workspace;
 
@@ -29,8 +30,8 @@ pub struct Line {
 }
 
 impl Workspace {
-    pub fn tree(&mut self, lens: &Lens, query: &TreeQuery) -> Result<Tree> {
-        let scene = self.scene(lens)?;
+    pub fn tree(&mut self, options: &AnalysisOptions, query: &TreeQuery) -> Result<Tree> {
+        let scene = self.scene(options)?;
         let (table, matches, tree) =
             (scene.functions()?, scene.matches(&query.search)?, &mut *scene.tree(query.inverted));
         let key = OutlineKey(
@@ -65,8 +66,8 @@ impl Workspace {
         })
     }
 
-    pub fn node(&mut self, lens: &Lens, query: &NodeQuery) -> Result<NodeDetails> {
-        let scene = self.scene(lens)?;
+    pub fn node(&mut self, options: &AnalysisOptions, query: &NodeQuery) -> Result<NodeDetails> {
+        let scene = self.scene(options)?;
         let (table, tree) = (scene.functions()?, scene.tree(query.inverted));
         let id = tree.find(query.node.0).ok_or_else(|| Problem::new("that call path is no longer shown"))?;
         let node = &tree.nodes[id];
@@ -81,8 +82,8 @@ impl Workspace {
     }
 
     /// One full name a line, innermost first, as a debugger prints a stack.
-    pub fn stack_text(&mut self, lens: &Lens, selection: &Selection) -> Result<String> {
-        let scene = self.scene(lens)?;
+    pub fn stack_text(&mut self, options: &AnalysisOptions, selection: &Selection) -> Result<String> {
+        let scene = self.scene(options)?;
         let tree = &mut *scene.tree(selection.inverted && !selection.path.is_empty());
         let node = scene
             .locate(tree, selection)
@@ -98,7 +99,7 @@ impl Workspace {
     }
 }
 
-impl Scene {
+impl Analysis {
     /// The roots of an inverted tree are the rows of self cost, and must get their verdicts.
     pub(super) fn path_noise<'a>(&self, table: &'a Table, inverted: bool) -> &'a Noise {
         if inverted { &table.own_noise } else { &table.total_noise }

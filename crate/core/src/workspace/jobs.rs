@@ -1,4 +1,4 @@
-//! Resolving, as jobs that a door can run on any worker or thread.
+//! Resolving, as jobs that a front end can run on any worker or thread.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! What has been dropped, on which side, and the queries that both doors call.
+//! What has been dropped, on which side, and the queries that both front ends call.
 
 pub(crate) mod items;
 pub(crate) mod jobs;
@@ -15,13 +15,13 @@ use self::loading::SideLoading;
 pub use self::loading::origin::{Origin, Turn};
 pub use self::loading::{Added, SecondLook, Unread};
 use self::sources::{Misfit, Sources};
-use crate::analysis::active_runs::{CatalogKey, Lineup};
-use crate::analysis::pairing::function_index::Catalog;
-use crate::analysis::results::Scene;
+use crate::analysis::active_runs::{ActiveRuns, PairingKey};
+use crate::analysis::pairing::function_index::FunctionIndex;
+use crate::analysis::results::Analysis;
 use crate::base::problem::Result;
 use crate::format::FORMATS;
 use crate::resolve::Library;
-use crate::view::api::{FormatRow, Lens};
+use crate::view::api::{AnalysisOptions, FormatRow};
 
 #[derive(Default)]
 pub struct Workspace {
@@ -35,8 +35,8 @@ pub struct Workspace {
     pub(crate) items_so_far: u32,
     pub(crate) library: Library,
     /// What the last query was answered from. Changing the shelf clears both.
-    pub(crate) catalog: Option<(CatalogKey, Rc<Catalog>)>,
-    pub(crate) scene: Option<Rc<Scene>>,
+    pub(crate) catalog: Option<(PairingKey, Rc<FunctionIndex>)>,
+    pub(crate) scene: Option<Rc<Analysis>>,
     pub(crate) misfit_sources: OnceCell<Vec<Misfit>>,
 }
 
@@ -52,21 +52,21 @@ impl Workspace {
         self.misfit_sources.take();
     }
 
-    pub(crate) fn scene(&mut self, lens: &Lens) -> Result<Rc<Scene>> {
-        let kept = self.scene.take().filter(|scene| scene.adopt(lens));
+    pub(crate) fn scene(&mut self, options: &AnalysisOptions) -> Result<Rc<Analysis>> {
+        let kept = self.scene.take().filter(|scene| scene.adopt(options));
         let scene = match kept {
             Some(scene) => scene,
-            None => Rc::new(Scene::new(self.catalog(lens)?, lens)?),
+            None => Rc::new(Analysis::new(self.catalog(options)?, options)?),
         };
         Ok(self.scene.insert(scene).clone())
     }
 
-    pub(crate) fn catalog(&mut self, lens: &Lens) -> Result<Rc<Catalog>> {
-        let lineup = Lineup::new(&self.runs, lens);
-        let key = lineup.key(lens);
+    pub(crate) fn catalog(&mut self, options: &AnalysisOptions) -> Result<Rc<FunctionIndex>> {
+        let lineup = ActiveRuns::new(&self.runs, options);
+        let key = lineup.key(options);
         let catalog = match self.catalog.take().filter(|(known, _)| *known == key) {
             Some((_, catalog)) => catalog,
-            None => Rc::new(Catalog::new(lineup.runs, key.pairing()?)?),
+            None => Rc::new(FunctionIndex::new(lineup.runs, key.pairing()?)?),
         };
         self.catalog = Some((key, catalog.clone()));
         Ok(catalog)

@@ -8,7 +8,7 @@ use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use profscope_core::internal::file::File;
 use profscope_core::internal::format::Format;
 use profscope_core::internal::workspace::Workspace;
-use profscope_core::internal::workspace::api::{ExportQuery, Lens, Side, View};
+use profscope_core::internal::workspace::api::{AnalysisOptions, ExportQuery, Side, View};
 
 use crate::company::{PAIRS, RECORDINGS};
 use crate::fixture;
@@ -70,7 +70,7 @@ fn for_each_damage(name: &str, whole: &[u8], try_it: impl Fn(Vec<u8>, &mut Dice)
 fn open_in_company(file: File, dice: &mut Dice) {
     let (mut workspace, path) = (Workspace::default(), file.path.as_str());
     let format = path.split('/').next().and_then(Format::named).filter(|_| dice.one_in(2));
-    let lens = add(&mut workspace, Side::Candidate, file.clone(), format).unwrap_or_default();
+    let options = add(&mut workspace, Side::Candidate, file.clone(), format).unwrap_or_default();
     let company = RECORDINGS.iter().find(|(recording, files)| *recording == path || files.contains(&path));
     for &other in company.iter().flat_map(|(recording, files)| files.iter().chain([recording])) {
         if other != path {
@@ -80,7 +80,7 @@ fn open_in_company(file: File, dice: &mut Dice) {
     if folder().join(path).is_file() && dice.one_in(2) {
         add(&mut workspace, Side::Baseline, fixture(path), None);
     }
-    tour(&mut workspace, lens, dice, 4);
+    tour(&mut workspace, options, dice, 4);
 }
 
 fn is_elf(path: &str) -> bool {
@@ -148,7 +148,7 @@ fn what_is_inside_a_gzip_stream_may_be_damaged() {
             hide_names: false,
             include_sources: true,
         };
-        workspace.export(&Lens::default(), &query, &mut saved).unwrap();
+        workspace.export(&AnalysisOptions::default(), &query, &mut saved).unwrap();
         files.push((path, saved, SIGNATURE_AND_VERSION));
     }
     for (path, bytes, start) in files {

@@ -36,48 +36,48 @@ pub fn add(
     side: Side,
     file: File,
     format: Option<&'static Format>,
-) -> Option<Lens> {
-    let (origin, mut lens) = (Origin { format, ..Origin::named(file) }, None);
+) -> Option<AnalysisOptions> {
+    let (origin, mut options) = (Origin { format, ..Origin::named(file) }, None);
     format::open(
         &origin.file,
         ReadOptions { format, ..ReadOptions::default() },
         &mut |opened| match workspace.add(side, &origin, opened) {
-            Ok(added) => lens = Some(added.restored.map(|restored| restored.lens).unwrap_or_default()),
+            Ok(added) => options = Some(added.restored.map(|restored| restored.options).unwrap_or_default()),
             Err(problem) => assert!(problem.details().file.is_some(), "an error names its file: {problem}"),
         },
     );
-    lens
+    options
 }
 
-/// Asks `stops` questions, of a lens that the dice change first.
-pub fn tour(workspace: &mut Workspace, mut lens: Lens, dice: &mut Dice, stops: usize) {
+/// Asks `stops` questions, of a options that the dice change first.
+pub fn tour(workspace: &mut Workspace, mut options: AnalysisOptions, dice: &mut Dice, stops: usize) {
     workspace.settle();
-    let Ok(summary) = workspace.summary(&lens) else { return };
+    let Ok(summary) = workspace.summary(&options) else { return };
     if dice.one_in(2) {
-        lens.metric = dice.pick(&summary.metrics).map(|metric| metric.name);
+        options.metric = dice.pick(&summary.metrics).map(|metric| metric.name);
     }
-    let Ok(functions) = workspace.functions(&lens, &table(Grouping::Function, Sort::default())) else {
+    let Ok(functions) = workspace.functions(&options, &table(Grouping::Function, Sort::default())) else {
         return;
     };
     let Some(row) = dice.pick(&functions.rows) else { return };
-    change(&mut lens, &row.subject, dice);
+    change(&mut options, &row.subject, dice);
     for _ in 0..stops {
-        _ = ask(workspace, &lens, row.subject.key.clone(), dice);
+        _ = ask(workspace, &options, row.subject.key.clone(), dice);
     }
 }
 
-fn change(lens: &mut Lens, subject: &Subject, dice: &mut Dice) {
+fn change(options: &mut AnalysisOptions, subject: &Subject, dice: &mut Dice) {
     use Action::*;
     let action = [Focus, Hide, Drop, Collapse, Squash, FoldRecursion][dice.roll(6)];
     match dice.roll(14) {
-        0 | 1 => lens.filters.push(Filter { action, target: Target::Function(subject.key.clone()) }),
-        2 => lens.filters.push(Filter { action, target: Target::Module(subject.module.clone()) }),
-        3 => (lens.hide_inlined, lens.hide_idle_threads) = (true, true),
-        4 => (lens.hide_system_code, lens.full_names) = (true, true),
-        5 => lens.merge_instantiations = true,
-        6 => (lens.literal, lens.scale) = (true, Scale::Sum),
-        7 => lens.scale = Scale::Share,
-        8 => lens.only = Some(Side::Baseline),
+        0 | 1 => options.filters.push(Filter { action, target: Target::Function(subject.key.clone()) }),
+        2 => options.filters.push(Filter { action, target: Target::Module(subject.module.clone()) }),
+        3 => (options.hide_inlined, options.hide_idle_threads) = (true, true),
+        4 => (options.hide_system_code, options.full_names) = (true, true),
+        5 => options.merge_instantiations = true,
+        6 => (options.literal, options.scale) = (true, Scale::Sum),
+        7 => options.scale = Scale::Share,
+        8 => options.only = Some(Side::Baseline),
         _ => {}
     }
 }
@@ -97,13 +97,18 @@ fn table(grouping: Grouping, sort: Sort) -> FunctionsQuery {
     }
 }
 
-fn ask(workspace: &mut Workspace, lens: &Lens, function: Key, dice: &mut Dice) -> Result<()> {
+fn ask(
+    workspace: &mut Workspace,
+    options: &AnalysisOptions,
+    function: FunctionKey,
+    dice: &mut Dice,
+) -> Result<()> {
     let (inverted, search) = (dice.one_in(2), Search::default());
     match dice.roll(14) {
         0 => {
             let grouping = [Grouping::Line, Grouping::File, Grouping::Module][dice.roll(3)];
             let by = dice.pick(&[SortBy::Total, SortBy::Base, SortBy::Calls, SortBy::Name]).unwrap();
-            workspace.functions(lens, &table(grouping, Sort { by, reversed: inverted }))?;
+            workspace.functions(options, &table(grouping, Sort { by, reversed: inverted }))?;
         }
         1 => {
             let query = TreeQuery {
@@ -116,58 +121,59 @@ fn ask(workspace: &mut Workspace, lens: &Lens, function: Key, dice: &mut Dice) -
                 window: SCREEN,
                 locate: None,
             };
-            if let Some(row) = dice.pick(&workspace.tree(lens, &query)?.rows) {
-                let selection = workspace.node(lens, &NodeQuery { inverted, node: row.node })?.selection;
-                workspace.stack_text(lens, &selection)?;
+            if let Some(row) = dice.pick(&workspace.tree(options, &query)?.rows) {
+                let selection = workspace.node(options, &NodeQuery { inverted, node: row.node })?.selection;
+                workspace.stack_text(options, &selection)?;
             }
         }
         2 => {
             let zoom = Zoom::default();
             workspace.flame(
-                lens,
+                options,
                 &FlameQuery { inverted, zoom, pixels: 200.0, levels: SCREEN, search, locate: None },
             )?;
         }
         3 => {
-            workspace.inspect(lens, &function)?;
-            workspace.graph(lens, &function)?;
+            workspace.inspect(options, &function)?;
+            workspace.graph(options, &function)?;
         }
-        4 => _ = workspace.source(lens, &SourceQuery { function, file: None })?,
+        4 => _ = workspace.source(options, &SourceQuery { function, file: None })?,
         5 => {
             _ = workspace.branches(
-                lens,
+                options,
                 &BranchesQuery { side: None, mispredicted_first: dice.one_in(2), window: SCREEN },
             );
-            workspace.assembly(lens, &AssemblyQuery { function, side: None })?;
+            workspace.assembly(options, &AssemblyQuery { function, side: None })?;
         }
         6 => {
-            workspace.shelf(lens);
-            workspace.contexts(lens)?;
+            workspace.shelf(options);
+            workspace.contexts(options)?;
         }
         7 => {
-            workspace.summary(lens)?;
-            workspace.story(lens)?;
-            workspace.growth(lens, None, 0.05)?;
+            workspace.summary(options)?;
+            workspace.story(options)?;
+            workspace.growth(options, None, 0.05)?;
         }
         8 => {
-            let mut merge = if inverted { Merge::difference(&lens.rules)? } else { Merge::new(&lens.rules)? };
+            let mut merge =
+                if inverted { Merge::difference(&options.rules)? } else { Merge::new(&options.rules)? };
             for (side, path, profile) in workspace.profiles() {
                 merge.add(side, path, profile.clone())?;
             }
             merge.finish()?;
         }
-        _ => write_and_read(workspace, lens, dice)?,
+        _ => write_and_read(workspace, options, dice)?,
     }
     Ok(())
 }
 
-fn write_and_read(workspace: &mut Workspace, lens: &Lens, dice: &mut Dice) -> Result<()> {
+fn write_and_read(workspace: &mut Workspace, options: &AnalysisOptions, dice: &mut Dice) -> Result<()> {
     let to = dice.pick(&export_targets()).unwrap().name;
     let side = dice.one_in(2).then_some(Side::Candidate);
     let query =
         ExportQuery { to, side, view: View::default(), hide_names: dice.one_in(4), include_sources: true };
     let mut bytes = Vec::new();
-    workspace.export(lens, &query, &mut bytes)?;
+    workspace.export(options, &query, &mut bytes)?;
     if query.to == "profscope" {
         format::open(&File::in_memory("saved", bytes), ReadOptions::default(), &mut |opened| {
             if let Err(problem) = opened.content {

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use crate::analysis::costs::tally::Cost;
-use crate::analysis::pairing::function_index::EntryId;
+use crate::analysis::pairing::function_index::PairedId;
 use crate::analysis::stacks::measurement::Measurement;
 use crate::analysis::tables::edges::{Edges, Near};
 use crate::analysis::tables::table::{Table, row_of};
@@ -25,18 +25,18 @@ const DISTINCT: f64 = 0.25;
 
 /// Cost that only moved between a function and its callers, because inlining changed.
 pub struct Move {
-    pub function: EntryId,
-    pub callers: Vec<EntryId>,
+    pub function: PairedId,
+    pub callers: Vec<PairedId>,
     /// Else it came out of them.
     pub into_callers: bool,
 }
 
 pub struct Explanation {
     /// The functions whose self cost really changed, most first.
-    pub changed: Vec<EntryId>,
+    pub changed: Vec<PairedId>,
     pub moves: Vec<Move>,
     /// Gone and new functions that look like one.
-    pub renames: Vec<(EntryId, EntryId)>,
+    pub renames: Vec<(PairedId, PairedId)>,
 }
 
 impl Explanation {
@@ -46,12 +46,12 @@ impl Explanation {
         let mut changed: Vec<_> =
             table.costs.own.costs().filter(|(_, cost)| table.own_noise.is_real(cost)).collect();
         changed.order_by_key(|(_, cost)| std::cmp::Reverse(sides.magnitude(cost)));
-        let changed: Vec<_> = changed.into_iter().map(|(row, _)| EntryId::new(row.index())).collect();
+        let changed: Vec<_> = changed.into_iter().map(|(row, _)| PairedId::new(row.index())).collect();
 
         let facts = Facts { measurement, table };
         let one_sided: Vec<_> =
             changed.iter().copied().take(EXAMINED).filter(|&entry| facts.is_one_sided(entry)).collect();
-        let mut callers = HashMap::<EntryId, Vec<(EntryId, Cost)>>::new();
+        let mut callers = HashMap::<PairedId, Vec<(PairedId, Cost)>>::new();
         if !one_sided.is_empty() {
             let edges = Edges::new(measurement, sides, Near::callers_of(&one_sided), |pair| {
                 pair.caller != pair.callee
@@ -66,10 +66,10 @@ impl Explanation {
         let callers =
             |entry| callers.get(&entry).into_iter().flatten().map(|&(caller, _)| caller).collect::<Vec<_>>();
 
-        let mut renames = Vec::<(EntryId, EntryId)>::new();
+        let mut renames = Vec::<(PairedId, PairedId)>::new();
         for &gone in one_sided.iter().filter(|&&entry| facts.change(entry) < 0.0) {
             let is_free =
-                |new: &EntryId| facts.change(*new) > 0.0 && renames.iter().all(|pair| pair.1 != *new);
+                |new: &PairedId| facts.change(*new) > 0.0 && renames.iter().all(|pair| pair.1 != *new);
             let same_caller =
                 |new| !callers(gone).is_empty() && callers(gone).first() == callers(new).first();
             let likeness = |new| Some((new, facts.likeness(gone, new, same_caller(new))?));
@@ -88,7 +88,7 @@ impl Explanation {
         Ok(Self { changed, moves, renames })
     }
 
-    pub fn is_moved(&self, entry: EntryId) -> bool {
+    pub fn is_moved(&self, entry: PairedId) -> bool {
         self.moves.iter().any(|moved| moved.function == entry || moved.callers.contains(&entry))
             || self.renames.iter().any(|&(gone, new)| entry == gone || entry == new)
     }
@@ -96,7 +96,7 @@ impl Explanation {
 
 /// The function below which most of the total's change lies, if that is a distinct part of the program.
 /// It explains a change that is spread over many callees.
-pub fn changed_subtree(measurement: &Measurement, table: &Table) -> Option<EntryId> {
+pub fn changed_subtree(measurement: &Measurement, table: &Table) -> Option<PairedId> {
     let (sides, whole) = (&measurement.sides, measurement.total());
     let change = |cost: &Cost| sides.change(cost).to_f64();
     let smaller = if change(&whole) > 0.0 { Side::Baseline } else { Side::Candidate };
@@ -111,7 +111,7 @@ pub fn changed_subtree(measurement: &Measurement, table: &Table) -> Option<Entry
     let candidates = table.costs.total.costs().filter(|(_, cost)| stands_out(cost));
     let best =
         candidates.max_by(|a, b| focus(&a.1).total_cmp(&focus(&b.1)).then(own(a.0).total_cmp(&own(b.0))));
-    best.map(|(row, _)| EntryId::new(row.index()))
+    best.map(|(row, _)| PairedId::new(row.index()))
 }
 
 struct Facts<'a> {
@@ -120,16 +120,16 @@ struct Facts<'a> {
 }
 
 impl Facts<'_> {
-    fn change(&self, entry: EntryId) -> f64 {
+    fn change(&self, entry: PairedId) -> f64 {
         self.measurement.sides.change(&self.table.costs.own.get(row_of(entry))).to_f64()
     }
 
-    fn is_one_sided(&self, entry: EntryId) -> bool {
+    fn is_one_sided(&self, entry: PairedId) -> bool {
         self.table.costs.total.get(row_of(entry)).sums.contains(&0)
             && !self.measurement.catalog.entries[entry].unresolved
     }
 
-    fn as_move(&self, function: EntryId, mut callers: Vec<EntryId>) -> Option<Move> {
+    fn as_move(&self, function: PairedId, mut callers: Vec<PairedId>) -> Option<Move> {
         let change = self.change(function);
         callers.retain(|&caller| self.change(caller) * change < 0.0);
         let offset: f64 = callers.iter().map(|&caller| self.change(caller)).sum();
@@ -141,7 +141,7 @@ impl Facts<'_> {
     }
 
     /// How much `new` looks like `gone` under another name, if it does at all.
-    fn likeness(&self, gone: EntryId, new: EntryId, same_caller: bool) -> Option<f64> {
+    fn likeness(&self, gone: PairedId, new: PairedId, same_caller: bool) -> Option<f64> {
         let catalog = &self.measurement.catalog;
         let (before, after) = (-self.change(gone), self.change(new));
         let cost = before.min(after) / before.max(after);

@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::function_index::{Catalog, EntryId};
+use super::function_index::{FunctionIndex, PairedId};
 use super::members::renamed;
 use super::namesakes::identifying_tails;
 use crate::analysis::terms::Side;
@@ -26,7 +26,7 @@ pub struct Files {
 
 impl Files {
     /// The files that `only` has lines in, or all. Across builds they pair without their build folders.
-    pub fn new(catalog: &Catalog, only: Option<EntryId>) -> Result<Self> {
+    pub fn new(catalog: &FunctionIndex, only: Option<PairedId>) -> Result<Self> {
         let mut found = Vec::new();
         for (index, run) in catalog.runs.iter().enumerate() {
             let profile = &run.profile;

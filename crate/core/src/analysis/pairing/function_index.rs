@@ -14,9 +14,9 @@ use crate::base::path::base_name;
 use crate::base::problem::Result;
 use crate::profile::{Column, Function, FunctionId, Id, StringId, StringLookup, Strings, id};
 
-id!(EntryId);
+id!(PairedId);
 
-pub struct Entry {
+pub struct PairedFunction {
     /// Made from its name alone where that is unique, so it is the same in every catalog.
     pub key: u64,
     /// What it pairs by: the recorded name after rules and, across builds, without suffixes.
@@ -32,21 +32,21 @@ pub struct Entry {
     pub inlined: [Option<bool>; 2],
 }
 
-pub struct Catalog {
+pub struct FunctionIndex {
     pub runs: Vec<Run>,
     pub pairing: Pairing,
     pub strings: Strings,
-    pub entries: Column<EntryId, Entry>,
+    pub entries: Column<PairedId, PairedFunction>,
     /// For each run.
-    pub entry_of: Vec<Column<FunctionId, EntryId>>,
+    pub entry_of: Vec<Column<FunctionId, PairedId>>,
     /// For each rule on functions, then each on files: the entries that are on both sides because of it.
     pub rule_pairs: Vec<u32>,
-    by_key: OnceCell<HashMap<u64, EntryId>>,
-    demangled: OnceCell<HashMap<EntryId, String>>,
+    by_key: OnceCell<HashMap<u64, PairedId>>,
+    demangled: OnceCell<HashMap<PairedId, String>>,
     short_names: OnceCell<Vec<ShortName>>,
 }
 
-impl Catalog {
+impl FunctionIndex {
     pub fn new(runs: Vec<Run>, pairing: Pairing) -> Result<Self> {
         let modules = members::module_names(&runs, &pairing);
         let members = members::group(&runs, &modules, &pairing)?;
@@ -54,7 +54,7 @@ impl Catalog {
         let (mut strings, mut lookup, mut entries) =
             (Strings::default(), StringLookup::default(), Column::default());
         let mut entry_of: Vec<_> =
-            runs.iter().map(|run| Column::filled(EntryId::new(0), run.profile.functions.len())).collect();
+            runs.iter().map(|run| Column::filled(PairedId::new(0), run.profile.functions.len())).collect();
         let mut rule_pairs = vec![0; pairing.rules.functions.len() + pairing.rules.files.len()];
         for same in members.chunk_by(|a, b| a.name == b.name && a.variant == b.variant) {
             let last = same
@@ -62,7 +62,7 @@ impl Catalog {
                 .max_by_key(|member| (member.side.index(), !member.file.is_empty()))
                 .unwrap_or(&same[0]);
             let name_key = xxh3_64(last.name.as_bytes());
-            let mut entry = Entry {
+            let mut entry = PairedFunction {
                 key: if last.variant.is_empty() {
                     name_key
                 } else {
@@ -79,7 +79,7 @@ impl Catalog {
             for member in same {
                 *entry.inlined[member.side.index()].get_or_insert(true) &=
                     inlined[member.run][member.function];
-                entry_of[member.run][member.function] = EntryId::new(entries.len());
+                entry_of[member.run][member.function] = PairedId::new(entries.len());
             }
             if !rule_pairs.is_empty() && entry.inlined.iter().all(Option::is_some) {
                 credit_rules(same, &runs, &pairing, &mut rule_pairs)?;
@@ -91,25 +91,25 @@ impl Catalog {
         Ok(Self { runs, pairing, strings, entries, entry_of, rule_pairs, by_key, demangled, short_names })
     }
 
-    pub fn name(&self, entry: EntryId) -> &str {
+    pub fn name(&self, entry: PairedId) -> &str {
         &self.strings[self.entries[entry].name]
     }
 
-    pub fn file(&self, entry: EntryId) -> &str {
+    pub fn file(&self, entry: PairedId) -> &str {
         &self.strings[self.entries[entry].file]
     }
 
-    pub fn module(&self, entry: EntryId) -> &str {
+    pub fn module(&self, entry: PairedId) -> &str {
         &self.strings[self.entries[entry].module]
     }
 
-    pub fn module_path(&self, entry: EntryId) -> &str {
+    pub fn module_path(&self, entry: PairedId) -> &str {
         let (run, function) = self.entries[entry].origin;
         self.runs[run].profile.module_path(function)
     }
 
     /// The name as its last run holds it, and its mangled form if that is known.
-    pub fn recorded_names(&self, entry: EntryId) -> (&str, &str) {
+    pub fn recorded_names(&self, entry: PairedId) -> (&str, &str) {
         let (run, function) = self.entries[entry].origin;
         let profile = &self.runs[run].profile;
         (
@@ -118,16 +118,16 @@ impl Catalog {
         )
     }
 
-    pub fn is_inlined(&self, entry: EntryId) -> bool {
+    pub fn is_inlined(&self, entry: PairedId) -> bool {
         self.entries[entry].inlined.iter().flatten().all(|&inlined| inlined)
     }
 
-    pub fn is_system_code(&self, entry: EntryId) -> bool {
+    pub fn is_system_code(&self, entry: PairedId) -> bool {
         is_system_code(self.full_name(entry), self.file(entry), self.module_path(entry))
     }
 
     /// Whole and demangled.
-    pub fn full_name(&self, entry: EntryId) -> &str {
+    pub fn full_name(&self, entry: PairedId) -> &str {
         let demangled = self.demangled.get_or_init(|| {
             let changed = |entry| match readable(self.name(entry)) {
                 Cow::Owned(name) => Some((entry, name)),
@@ -138,16 +138,16 @@ impl Catalog {
         demangled.get(&entry).map_or(self.name(entry), String::as_str)
     }
 
-    pub fn short_name(&self, entry: EntryId) -> &ShortName {
+    pub fn short_name(&self, entry: PairedId) -> &ShortName {
         let all = self.short_names.get_or_init(|| {
             let names: Vec<_> = self.entries.ids().map(|entry| self.full_name(entry)).collect();
-            shorten_all(&names, |index| self.place(EntryId::new(index)))
+            shorten_all(&names, |index| self.place(PairedId::new(index)))
         });
         &all[entry.index()]
     }
 
     /// What tells `entry` from the others of its name.
-    fn place(&self, entry: EntryId) -> String {
+    fn place(&self, entry: PairedId) -> String {
         let variant = &self.strings[self.entries[entry].variant];
         let hash = self.name(entry).rsplit_once("17h").map(|(_, hash)| hash.trim_end_matches('E'));
         let known = [variant, hash.unwrap_or_default(), base_name(self.file(entry))]
@@ -157,13 +157,13 @@ impl Catalog {
     }
 
     /// The entry that `key` stands for, also if it was made when that function had another name.
-    pub fn find(&self, key: u64) -> Option<EntryId> {
+    pub fn find(&self, key: u64) -> Option<PairedId> {
         let by_key =
             self.by_key.get_or_init(|| self.entries.iter().map(|(id, entry)| (entry.key, id)).collect());
         by_key.get(&key).copied().or_else(|| self.find_by_former_name(key))
     }
 
-    fn find_by_former_name(&self, key: u64) -> Option<EntryId> {
+    fn find_by_former_name(&self, key: u64) -> Option<PairedId> {
         let is_named = |name: &str| xxh3_64(name.as_bytes()) == key;
         self.runs.iter().zip(&self.entry_of).find_map(|(run, entry_of)| {
             let profile = &run.profile;

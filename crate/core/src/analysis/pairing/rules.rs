@@ -2,7 +2,7 @@
 
 use super::substitution::Substitution;
 use crate::base::problem::Result;
-use crate::profile::{Builder, Column, Frame, Function, Profile, StringId, Transplant};
+use crate::profile::{Builder, Column, Frame, Function, Profile, ProfileCopier, StringId};
 
 /// Each list applies in order, every rule to what the one before it made.
 #[derive(Clone, Debug, Default)]
@@ -19,7 +19,7 @@ impl Rules {
     /// A copy of `profile` with the new names. What comes to have one name adds up.
     pub fn apply(&self, profile: &Profile) -> Result<Profile> {
         let mut builder = Builder::like(profile)?;
-        let mut copy = Transplant::new(profile, &mut builder);
+        let mut copy = ProfileCopier::new(profile, &mut builder);
         let (mut names, mut files) = (Renamer::new(&self.functions), Renamer::new(&self.files));
         for (id, old) in profile.functions.iter() {
             let name = names.rename(old.name, &mut copy)?;
@@ -58,7 +58,7 @@ impl<'a> Renamer<'a> {
         Self { rules, renamed: vec![Some(StringId::EMPTY)].into() }
     }
 
-    fn rename(&mut self, old: StringId, copy: &mut Transplant) -> Result<StringId> {
+    fn rename(&mut self, old: StringId, copy: &mut ProfileCopier) -> Result<StringId> {
         if let Some(new) = *self.renamed.reach(old) {
             return Ok(new);
         }

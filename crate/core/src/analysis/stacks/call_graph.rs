@@ -2,28 +2,28 @@
 
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use crate::analysis::pairing::function_index::EntryId;
+use crate::analysis::pairing::function_index::PairedId;
 use crate::base::problem::{Problem, Result};
 use crate::profile::{Call, CallId, Column, ContextId, FunctionId, Id, Profile};
 
 pub struct Edge {
-    pub caller: EntryId,
-    pub callee: EntryId,
+    pub caller: PairedId,
+    pub callee: PairedId,
     pub cost: i64,
     pub count: i64,
 }
 
 pub struct CallGraph {
-    pub own: Column<EntryId, i64>,
+    pub own: Column<PairedId, i64>,
     /// One for each pair of functions, sorted by caller.
     pub edges: Vec<Edge>,
     /// For each caller, the index after its last edge.
-    ends: Column<EntryId, usize>,
+    ends: Column<PairedId, usize>,
     /// The strongly connected components, callers before their callees.
-    pub components: Vec<Vec<EntryId>>,
-    component_of: Column<EntryId, usize>,
+    pub components: Vec<Vec<PairedId>>,
+    component_of: Column<PairedId, usize>,
     /// Whether the function is known to be on the stack only once at a time, whatever cycle it lies in.
-    is_outermost: Column<EntryId, bool>,
+    is_outermost: Column<PairedId, bool>,
 }
 
 /// Which costs of a profile count, and as what.
@@ -34,7 +34,7 @@ pub struct Reading<'a> {
     /// Brings the metric's decimals to those of the other runs.
     pub factor: i64,
     pub contexts: &'a Column<ContextId, bool>,
-    pub entry_of: &'a Column<FunctionId, EntryId>,
+    pub entry_of: &'a Column<FunctionId, PairedId>,
     pub entries: usize,
 }
 
@@ -51,7 +51,7 @@ impl CallGraph {
             .collect();
         // Files list calls by caller, and the stable sort is quick on that.
         calls.sort_by_key(|&(pair, _)| pair);
-        let edge = |same: &[((EntryId, EntryId), CallId)]| {
+        let edge = |same: &[((PairedId, PairedId), CallId)]| {
             let cost = same
                 .iter()
                 .map(|&(_, id)| i128::from(profile.call_costs.of(metric)[id]) * i128::from(factor));
@@ -74,7 +74,7 @@ impl CallGraph {
         );
         // Kosaraju's, because petgraph's other algorithm recurses.
         let members =
-            |nodes: Vec<NodeIndex>| nodes.into_iter().map(|node| EntryId::new(node.index())).collect();
+            |nodes: Vec<NodeIndex>| nodes.into_iter().map(|node| PairedId::new(node.index())).collect();
         let components: Vec<Vec<_>> =
             petgraph::algo::kosaraju_scc(&graph).into_iter().rev().map(members).collect();
         let mut component_of = Column::filled(0, entries);
@@ -84,27 +84,27 @@ impl CallGraph {
         Ok(Self { own, edges, ends, components, component_of, is_outermost: outermost(reading) })
     }
 
-    pub fn calls_of(&self, caller: EntryId) -> &[Edge] {
+    pub fn calls_of(&self, caller: PairedId) -> &[Edge] {
         let start = self.ends.values()[..caller.index()].last().copied().unwrap_or(0);
         &self.edges[start..self.ends[caller]]
     }
 
-    pub fn share_a_cycle(&self, one: EntryId, other: EntryId) -> bool {
+    pub fn share_a_cycle(&self, one: PairedId, other: PairedId) -> bool {
         self.component_of[one] == self.component_of[other]
     }
 
     /// Whether the call may lead back to its caller, so that its cost is counted elsewhere already.
-    pub fn is_recursive(&self, caller: EntryId, callee: EntryId) -> bool {
+    pub fn is_recursive(&self, caller: PairedId, callee: PairedId) -> bool {
         caller == callee || (self.share_a_cycle(caller, callee) && !self.is_outermost[caller])
     }
 
     /// Whether it may call itself through others, so that its total is not known.
-    pub fn is_in_cycle(&self, entry: EntryId) -> bool {
+    pub fn is_in_cycle(&self, entry: PairedId) -> bool {
         self.components[self.component_of[entry]].len() > 1 && !self.is_outermost[entry]
     }
 
     /// Self cost plus the calls that are not recursive. Within a cycle that is a lower bound.
-    pub fn totals(&self) -> Result<Column<EntryId, i64>> {
+    pub fn totals(&self) -> Result<Column<PairedId, i64>> {
         let mut totals = self.own.map(|&own| i128::from(own));
         for edge in self.edges.iter().filter(|edge| !self.is_recursive(edge.caller, edge.callee)) {
             totals[edge.caller] += i128::from(edge.cost);
@@ -115,14 +115,14 @@ impl CallGraph {
 
 /// Callgrind names a function `f'2` while another call of it is running, unless told not to. In a file that
 /// does so, a plain `f` never runs inside itself. Without this, most of an interpreter is one cycle.
-fn outermost(Reading { profile, entry_of, entries, .. }: Reading) -> Column<EntryId, bool> {
+fn outermost(Reading { profile, entry_of, entries, .. }: Reading) -> Column<PairedId, bool> {
     let name = |function: FunctionId| &profile.strings[profile.functions[function].name];
     let is_nested = |function| {
         name(function).split('\'').skip(1).any(|part| part.parse::<u32>().is_ok_and(|level| level > 1))
     };
     let names_levels = profile.functions.iter().any(|(function, _)| is_nested(function));
     // Functions that a rule has made one may call each other.
-    let mut members = Column::<EntryId, u32>::filled(0, entries);
+    let mut members = Column::<PairedId, u32>::filled(0, entries);
     for (function, _) in profile.functions.iter() {
         members[entry_of[function]] += if is_nested(function) { 2 } else { 1 };
     }

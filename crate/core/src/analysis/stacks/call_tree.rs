@@ -5,16 +5,16 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 
-use super::index::StepId;
+use super::index::StackNodeId;
 use super::measurement::Measurement;
 use crate::analysis::costs::tally::Cost;
-use crate::analysis::pairing::function_index::EntryId;
+use crate::analysis::pairing::function_index::PairedId;
 use crate::profile::{Column, Id, id};
 
 id!(NodeId);
 
 pub struct TreeNode {
-    pub entry: EntryId,
+    pub entry: PairedId,
     /// A hash of its path, small enough for a JavaScript number.
     pub key: u64,
     pub parent: Option<NodeId>,
@@ -48,8 +48,8 @@ struct Children {
 #[derive(Clone, Copy)]
 struct Member {
     run: u32,
-    step: StepId,
-    entry: EntryId,
+    step: StackNodeId,
+    entry: PairedId,
     /// The step's total or, in an inverted tree, the self cost that is being followed upward.
     cost: i64,
 }
@@ -61,9 +61,9 @@ pub struct CallTree {
     by_key: HashMap<u64, NodeId>,
     whole_width: f64,
     /// Scratch: for each function, its place among the children being made.
-    slots: Column<EntryId, Option<u32>>,
+    slots: Column<PairedId, Option<u32>>,
     /// Scratch: for each function, its width among them.
-    widths: Column<EntryId, f64>,
+    widths: Column<PairedId, f64>,
 }
 
 pub fn path_key(parent: u64, function_key: u64) -> u64 {
@@ -122,7 +122,7 @@ impl CallTree {
 
     /// The node at the end of `path`. Inlined frames may be missing from it, and a function may be repeated:
     /// both happen to a path that was noted before a binary named its frames.
-    pub fn follow(&mut self, measurement: &Measurement, path: &[EntryId]) -> Option<NodeId> {
+    pub fn follow(&mut self, measurement: &Measurement, path: &[PairedId]) -> Option<NodeId> {
         let mut node = None;
         for &entry in path {
             let mut places = vec![node];
@@ -202,7 +202,7 @@ impl CallTree {
         mut x: f64,
         members: Vec<Member>,
     ) -> Range<usize> {
-        let mut groups = Vec::<(EntryId, Vec<Member>)>::new();
+        let mut groups = Vec::<(PairedId, Vec<Member>)>::new();
         for member @ Member { entry, .. } in members {
             let slot = *self.slots[entry].get_or_insert_with(|| {
                 groups.push((entry, Vec::new()));
@@ -237,7 +237,7 @@ impl CallTree {
         &self,
         measurement: &Measurement,
         parent: Option<NodeId>,
-        entry: EntryId,
+        entry: PairedId,
         members: Vec<Member>,
     ) -> TreeNode {
         let (mut own, mut total) = (Cost::default(), Cost::default());

@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 
 use super::call_graph::{CallGraph, Edge, Reading};
 use super::filter::Stacks;
-use crate::analysis::pairing::function_index::EntryId;
+use crate::analysis::pairing::function_index::PairedId;
 use crate::base::sort::SharedSort;
 use crate::profile::{Column, FrameId, Node, StackId};
 
@@ -22,14 +22,14 @@ const ROOT_GAP: f64 = 0.05;
 
 /// The stacks, and the self cost of each.
 pub fn unfold(graph: &CallGraph, reading: Reading) -> (Stacks, Column<StackId, i64>) {
-    let mut frame_of = Column::<EntryId, Option<FrameId>>::filled(None, reading.entries);
+    let mut frame_of = Column::<PairedId, Option<FrameId>>::filled(None, reading.entries);
     for (id, frame) in reading.profile.frames.iter().rev() {
         frame_of[reading.entry_of[frame.function]] = Some(id);
     }
     let narrowest = NARROWEST * graph.own.values().iter().map(|own| own.unsigned_abs() as f64).sum::<f64>();
     let (mut stacks, mut own) = (Stacks::default(), Column::default());
     // For each function that is still to come: the stacks that call it, with the cost of those calls.
-    let mut callers = Column::<EntryId, Vec<(Option<StackId>, f64)>>::filled(Vec::new(), reading.entries);
+    let mut callers = Column::<PairedId, Vec<(Option<StackId>, f64)>>::filled(Vec::new(), reading.entries);
     let mut done = Column::filled(false, reading.entries);
 
     for component in &graph.components {
@@ -66,7 +66,7 @@ pub fn unfold(graph: &CallGraph, reading: Reading) -> (Stacks, Column<StackId, i
 }
 
 /// The size of a function's self cost and of the calls that leave its cycle.
-fn outgoing(graph: &CallGraph, entry: EntryId) -> f64 {
+fn outgoing(graph: &CallGraph, entry: PairedId) -> f64 {
     let calls = graph.calls_of(entry).iter().filter(|edge| !graph.share_a_cycle(edge.caller, edge.callee));
     calls.map(|edge| edge.cost).chain([graph.own[entry]]).map(|cost| cost.unsigned_abs() as f64).sum()
 }
@@ -75,9 +75,9 @@ fn outgoing(graph: &CallGraph, entry: EntryId) -> f64 {
 /// is always the one that loses the least part of the calls into it.
 fn entry_order(
     graph: &CallGraph,
-    cycle: &[EntryId],
-    callers: &Column<EntryId, Vec<(Option<StackId>, f64)>>,
-) -> Vec<EntryId> {
+    cycle: &[PairedId],
+    callers: &Column<PairedId, Vec<(Option<StackId>, f64)>>,
+) -> Vec<PairedId> {
     if cycle.len() == 1 {
         return cycle.to_vec();
     }
@@ -89,7 +89,7 @@ fn entry_order(
             .filter(is_within)
             .map(|edge| (edge.callee, edge.cost.unsigned_abs() as f64))
     };
-    let from_outside = |member: EntryId| callers[member].iter().map(|(_, weight)| weight).sum::<f64>();
+    let from_outside = |member: PairedId| callers[member].iter().map(|(_, weight)| weight).sum::<f64>();
     let mut waiting: HashMap<_, _> =
         cycle.iter().map(|&member| (member, Incoming::from_outside(from_outside(member)))).collect();
     for (callee, cost) in cycle.iter().flat_map(|&member| calls_within(member)) {
@@ -126,7 +126,7 @@ impl Incoming {
     }
 
     /// The bits of floats with no sign sort as the floats do. An empty sum is -0.0.
-    fn rank(&self, member: EntryId) -> (u64, Reverse<EntryId>) {
+    fn rank(&self, member: PairedId) -> (u64, Reverse<PairedId>) {
         ((self.placed / self.all.max(f64::MIN_POSITIVE)).abs().to_bits(), Reverse(member))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::analysis::pairing::function_index::EntryId;
+use crate::analysis::pairing::function_index::PairedId;
 use crate::analysis::terms::Action;
 use crate::profile::{Column, Frame, FrameId, FunctionId, Node, Profile, StackId, Tree};
 
@@ -14,7 +14,7 @@ pub struct Filter {
 }
 
 pub enum Target {
-    Entries(Column<EntryId, bool>),
+    Entries(Column<PairedId, bool>),
     InlinedFrames,
 }
 
@@ -29,7 +29,7 @@ impl<'a> Filtered<'a> {
     pub fn new(
         stacks: &'a Stacks,
         profile: &Profile,
-        entry_of: &Column<FunctionId, EntryId>,
+        entry_of: &Column<FunctionId, PairedId>,
         filters: &[Filter],
     ) -> Self {
         let mut filtered = Self { stacks: Cow::Borrowed(stacks), homes: None };
@@ -71,7 +71,7 @@ struct Fate {
 fn reshape(
     old: &Stacks,
     action: Action,
-    matched: &Column<FrameId, Option<EntryId>>,
+    matched: &Column<FrameId, Option<PairedId>>,
 ) -> (Stacks, Column<StackId, Option<StackId>>) {
     let mut new = Stacks::from(Vec::with_capacity(old.len()));
     let mut fates = Column::<StackId, Fate>::from(Vec::with_capacity(old.len()));

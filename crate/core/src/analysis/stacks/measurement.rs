@@ -5,12 +5,12 @@ use std::rc::Rc;
 use super::call_graph::{CallGraph, Reading};
 use super::contexts::Choice;
 use super::filter::Filter;
-use super::index::Weighted;
+use super::index::StackIndex;
 use crate::analysis::costs::metrics;
 use crate::analysis::costs::noise::Errors;
 use crate::analysis::costs::sides::{RunWeight, Sides};
 use crate::analysis::costs::tally::Cost;
-use crate::analysis::pairing::function_index::{Catalog, EntryId};
+use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
 use crate::analysis::terms::{Scale, Side};
 use crate::base::problem::{Problem, Result};
 use crate::profile::{Bounds, Column, ContextId, FunctionId, Metric, Profile};
@@ -24,7 +24,7 @@ pub struct Request {
 }
 
 pub struct Measurement {
-    pub catalog: Rc<Catalog>,
+    pub catalog: Rc<FunctionIndex>,
     pub metric: Metric,
     pub runs: Vec<MeasuredRun>,
     pub sides: Sides,
@@ -41,11 +41,11 @@ pub struct MeasuredRun {
     /// Brings its costs to the measurement's decimals.
     pub factor: i64,
     pub contexts: Column<ContextId, bool>,
-    pub weighted: Weighted,
+    pub weighted: StackIndex,
 }
 
 impl Measurement {
-    pub fn new(catalog: Rc<Catalog>, metric: Metric, request: &Request) -> Result<Self> {
+    pub fn new(catalog: Rc<FunctionIndex>, metric: Metric, request: &Request) -> Result<Self> {
         let contexts = request.contexts.apply(&catalog.runs, &metric)?;
         let has_both = Side::BOTH.iter().all(|&side| catalog.runs.iter().any(|run| run.side == side));
         let is_shown = |side| !has_both || request.only.is_none_or(|only| only == side);
@@ -62,7 +62,7 @@ impl Measurement {
             let (entry_of, entries) = (&catalog.entry_of[index], catalog.entries.len());
             let reading = Reading { profile, metric: column, factor, contexts: &contexts, entry_of, entries };
             let weighted =
-                Weighted::new(reading, &request.filters).map_err(|problem| problem.in_file(&run.path))?;
+                StackIndex::new(reading, &request.filters).map_err(|problem| problem.in_file(&run.path))?;
             totals.push((run.side, profile.total(column) * factor));
             let weight = RunWeight { side: run.side, normaliser: 1.0 };
             runs.push(MeasuredRun { index, weight, metric: column, factor, contexts, weighted });
@@ -80,7 +80,7 @@ impl Measurement {
         &self.catalog.runs[run.index].profile
     }
 
-    pub fn entry_of(&self, run: &MeasuredRun) -> &Column<FunctionId, EntryId> {
+    pub fn entry_of(&self, run: &MeasuredRun) -> &Column<FunctionId, PairedId> {
         &self.catalog.entry_of[run.index]
     }
 

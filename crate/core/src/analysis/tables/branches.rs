@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::analysis::pairing::function_index::{Catalog, EntryId};
+use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
 use crate::analysis::terms::Side;
 use crate::base::problem::Result;
 use crate::base::sort::SharedSort;
-use crate::profile::{Counts, FrameId, Location, Spans, Trace};
+use crate::profile::{BranchTrace, Counts, FrameId, Location, SpanCounts};
 
 /// Without a binary, a branch that goes back further is taken for a call or a return.
 const LONGEST_BARE_LOOP: u64 = 64 << 10;
@@ -17,7 +17,7 @@ const LONGEST_BARE_LOOP: u64 = 64 << 10;
 pub struct End {
     pub address: u64,
     /// The function that holds it, and its frame in the run with that index.
-    pub code: Option<(EntryId, usize, FrameId)>,
+    pub code: Option<(PairedId, usize, FrameId)>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,7 +38,7 @@ pub struct Lists {
 }
 
 impl Lists {
-    pub fn of(catalog: &Catalog, side: Side) -> Result<Self> {
+    pub fn of(catalog: &FunctionIndex, side: Side) -> Result<Self> {
         let (branches, branch_total) = rows(catalog, side, |trace| &trace.branches)?;
         let (ranges, range_total) = rows(catalog, side, |trace| &trace.ranges)?;
         let loops = branches.iter().filter(|row| row.is_loop).copied().collect();
@@ -46,7 +46,11 @@ impl Lists {
     }
 }
 
-fn rows(catalog: &Catalog, side: Side, spans: fn(&Trace) -> &Spans) -> Result<(Vec<Row>, i64)> {
+fn rows(
+    catalog: &FunctionIndex,
+    side: Side,
+    spans: fn(&BranchTrace) -> &SpanCounts,
+) -> Result<(Vec<Row>, i64)> {
     let (mut rows, mut total) = (BTreeMap::new(), Counts::default());
     for (index, run) in catalog.runs.iter().enumerate().filter(|(_, run)| run.side == side) {
         let (profile, trace) = (&run.profile, &run.profile.trace);

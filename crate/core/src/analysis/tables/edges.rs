@@ -4,9 +4,9 @@ use hashbrown::HashMap;
 
 use crate::analysis::costs::sides::Sides;
 use crate::analysis::costs::tally::Tally;
-use crate::analysis::pairing::function_index::EntryId;
+use crate::analysis::pairing::function_index::PairedId;
 use crate::analysis::stacks::call_graph::Edge;
-use crate::analysis::stacks::index::{StepId, Weighted};
+use crate::analysis::stacks::index::{StackIndex, StackNodeId};
 use crate::analysis::stacks::measurement::Measurement;
 use crate::base::problem::Result;
 use crate::base::sort::SharedSort;
@@ -16,27 +16,27 @@ id!(EdgeId);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Pair {
-    pub caller: EntryId,
-    pub callee: EntryId,
+    pub caller: PairedId,
+    pub callee: PairedId,
 }
 
 /// Which calls to look at: all of them would be as many as the stacks.
 #[derive(Clone)]
 pub struct Near {
-    into: Vec<EntryId>,
-    out_of: Option<EntryId>,
+    into: Vec<PairedId>,
+    out_of: Option<PairedId>,
 }
 
 impl Near {
-    pub fn callers_of(entries: &[EntryId]) -> Self {
+    pub fn callers_of(entries: &[PairedId]) -> Self {
         Self { into: entries.into(), out_of: None }
     }
 
-    pub fn callees_of(entry: EntryId) -> Self {
+    pub fn callees_of(entry: PairedId) -> Self {
         Self { into: Vec::new(), out_of: Some(entry) }
     }
 
-    pub fn both_sides_of(entry: EntryId) -> Self {
+    pub fn both_sides_of(entry: PairedId) -> Self {
         Self { into: vec![entry], out_of: Some(entry) }
     }
 
@@ -45,7 +45,7 @@ impl Near {
     }
 
     /// The steps at which those calls arrive, in order.
-    fn steps(&self, weighted: &Weighted) -> Vec<StepId> {
+    fn steps(&self, weighted: &StackIndex) -> Vec<StackNodeId> {
         let callers = self.out_of.iter().flat_map(|&entry| weighted.steps_of(entry));
         let mut steps: Vec<_> = callers.flat_map(|&caller| weighted.children(Some(caller))).collect();
         self.into.iter().for_each(|&entry| steps.extend(weighted.steps_of(entry)));

@@ -6,8 +6,8 @@ use hashbrown::HashSet;
 
 use super::lines::is_flat;
 use super::table::RowId;
-use crate::analysis::pairing::function_index::EntryId;
-use crate::analysis::stacks::index::Step;
+use crate::analysis::pairing::function_index::PairedId;
+use crate::analysis::stacks::index::StackNode;
 use crate::analysis::stacks::measurement::{MeasuredRun, Measurement};
 use crate::base::problem::Result;
 use crate::profile::{Address, Column, Frame, Lookup, ModuleId};
@@ -33,7 +33,7 @@ impl Hit {
 pub type Hits = BTreeMap<ModuleId, BTreeMap<Address, Hit>>;
 
 /// The costs of one run at the addresses of the compiled functions that hold the code of `entry`.
-pub fn hits(measurement: &Measurement, run: &MeasuredRun, entry: EntryId) -> Result<Hits> {
+pub fn hits(measurement: &Measurement, run: &MeasuredRun, entry: PairedId) -> Result<Hits> {
     if is_flat(measurement.profile(run)) {
         of_breakdowns(measurement, run, entry)
     } else {
@@ -41,7 +41,7 @@ pub fn hits(measurement: &Measurement, run: &MeasuredRun, entry: EntryId) -> Res
     }
 }
 
-fn of_stacks(measurement: &Measurement, run: &MeasuredRun, entry: EntryId) -> Hits {
+fn of_stacks(measurement: &Measurement, run: &MeasuredRun, entry: PairedId) -> Hits {
     let (profile, entry_of) = (measurement.profile(run), measurement.entry_of(run));
     let place = |frame: &Frame| profile.functions[frame.function].module.zip(frame.address);
     let frames = || profile.frames.values().iter();
@@ -56,7 +56,7 @@ fn of_stacks(measurement: &Measurement, run: &MeasuredRun, entry: EntryId) -> Hi
 
     let (mut places, mut lookup) = (Column::<RowId, _>::default(), Lookup::default());
     let mut found = Column::<RowId, Hit>::default();
-    let key = |step: &Step| {
+    let key = |step: &StackNode| {
         place(&profile.frames[step.frame])
             .filter(|at| shown.contains(at))
             .map(|at| lookup.intern(&mut places, at))
@@ -75,7 +75,7 @@ fn of_stacks(measurement: &Measurement, run: &MeasuredRun, entry: EntryId) -> Hi
     hits
 }
 
-fn of_breakdowns(measurement: &Measurement, run: &MeasuredRun, entry: EntryId) -> Result<Hits> {
+fn of_breakdowns(measurement: &Measurement, run: &MeasuredRun, entry: PairedId) -> Result<Hits> {
     let (profile, entry_of, mut hits) = (measurement.profile(run), measurement.entry_of(run), Hits::new());
     let mut add = |function, address: Option<Address>, own: i64, total: i64| {
         if let Some((module, address)) = profile.functions[function].module.zip(address) {

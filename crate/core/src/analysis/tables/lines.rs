@@ -2,8 +2,8 @@
 
 use crate::analysis::costs::tally::Tally;
 use crate::analysis::pairing::files::{FileId, Files, file_of};
-use crate::analysis::pairing::function_index::EntryId;
-use crate::analysis::stacks::index::Step;
+use crate::analysis::pairing::function_index::PairedId;
+use crate::analysis::stacks::index::StackNode;
 use crate::analysis::stacks::measurement::{MeasuredRun, Measurement};
 use crate::analysis::terms::Side;
 use crate::base::problem::Result;
@@ -12,7 +12,7 @@ use crate::profile::{Frame, Id, Profile};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Line {
     pub side: Side,
-    pub entry: EntryId,
+    pub entry: PairedId,
     pub file: FileId,
     /// 0 for cost that has no line.
     pub number: u32,
@@ -40,7 +40,7 @@ impl<K: Id> Tallies<K> {
     }
 
     /// Adds the run's stacks under `key`, counting each once in a total.
-    pub fn add_stacks(&mut self, run: &MeasuredRun, key: impl FnMut(&Step) -> Option<K>) {
+    pub fn add_stacks(&mut self, run: &MeasuredRun, key: impl FnMut(&StackNode) -> Option<K>) {
         run.weighted.scan(key, |key, step, is_outermost| {
             self.own.add(key, step.own);
             self.total.add(key, if is_outermost { step.total } else { 0 });
@@ -58,7 +58,7 @@ pub struct RunLines<'a> {
     pub measurement: &'a Measurement,
     pub run: &'a MeasuredRun,
     pub files: &'a Files,
-    pub only: Option<EntryId>,
+    pub only: Option<PairedId>,
 }
 
 impl RunLines<'_> {
@@ -94,7 +94,7 @@ impl RunLines<'_> {
     }
 
     /// Adds the cost of what each line calls, or has inlined, under the key that `key` gives the pair.
-    pub fn add_callees_to<K: Id>(&self, tally: &mut Tally<K>, mut key: impl FnMut(Line, EntryId) -> K) {
+    pub fn add_callees_to<K: Id>(&self, tally: &mut Tally<K>, mut key: impl FnMut(Line, PairedId) -> K) {
         let (weighted, profile) = (&self.run.weighted, self.measurement.profile(self.run));
         if is_flat(profile) {
             return self.measured_calls(|line, callee, cost| tally.add(key(line, callee), cost));
@@ -106,7 +106,7 @@ impl RunLines<'_> {
     }
 
     /// The calls of a call graph that leave their caller's cycle.
-    fn measured_calls(&self, mut each: impl FnMut(Line, EntryId, i64)) {
+    fn measured_calls(&self, mut each: impl FnMut(Line, PairedId, i64)) {
         let (run, profile) = (self.run, self.measurement.profile(self.run));
         let Some(graph) = &run.weighted.graph else { return };
         for (id, call) in profile.calls.iter().filter(|(_, call)| run.contexts[call.context]) {

@@ -4,7 +4,7 @@ use memchr::memmem::Finder;
 
 use super::table::RowId;
 use crate::analysis::costs::tally::Cost;
-use crate::analysis::pairing::function_index::{Catalog, EntryId};
+use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
 use crate::analysis::stacks::measurement::Measurement;
 use crate::base::pattern::Pattern;
 use crate::base::problem::Result;
@@ -35,7 +35,7 @@ impl Matcher {
     }
 
     /// By full name, file or binary.
-    pub fn entries(&self, catalog: &Catalog) -> Result<Column<EntryId, bool>> {
+    pub fn entries(&self, catalog: &FunctionIndex) -> Result<Column<PairedId, bool>> {
         if let Self::Everything = self {
             return Ok(Column::filled(true, catalog.entries.len()));
         }
@@ -59,7 +59,7 @@ impl Matcher {
 
 /// The functions of exactly that name, in any of its forms; if there are none, those that it matches as a
 /// pattern. So `main` does not take `__libc_start_main`, and `operator[]` needs no escaping.
-pub fn named(catalog: &Catalog, name: &str) -> Result<Column<EntryId, bool>> {
+pub fn named(catalog: &FunctionIndex, name: &str) -> Result<Column<PairedId, bool>> {
     let is_named = |entry| {
         let full = catalog.full_name(entry);
         let without_parameters =
@@ -76,7 +76,7 @@ pub fn named(catalog: &Catalog, name: &str) -> Result<Column<EntryId, bool>> {
 }
 
 /// The cost of the stacks that hold any of `entries`, each counted once.
-pub fn cost_through(measurement: &Measurement, entries: &Column<EntryId, bool>) -> Cost {
+pub fn cost_through(measurement: &Measurement, entries: &Column<PairedId, bool>) -> Cost {
     let mut cost = Cost::default();
     for run in &measurement.runs {
         let mut sum = 0;

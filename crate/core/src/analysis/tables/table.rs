@@ -7,8 +7,8 @@ use crate::analysis::costs::noise::Noise;
 use crate::analysis::costs::sides::Sides;
 use crate::analysis::costs::tally::Tally;
 use crate::analysis::pairing::files::{FileId, Files, file_of};
-use crate::analysis::pairing::function_index::{Catalog, Entry, EntryId};
-use crate::analysis::stacks::index::Step;
+use crate::analysis::pairing::function_index::{FunctionIndex, PairedFunction, PairedId};
+use crate::analysis::stacks::index::StackNode;
 use crate::analysis::stacks::measurement::{MeasuredRun, Measurement};
 use crate::base::problem::Result;
 use crate::profile::{Column, Id, Lookup, StringId, id};
@@ -18,12 +18,12 @@ id!(RowId);
 /// What a row stands for. It means the same in every table of one catalog.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Group {
-    Function(EntryId),
+    Function(PairedId),
     /// All frames of a module that have no symbol.
     Unresolved(StringId),
     /// The number is the candidate's, unless only the baseline has the line; 0 if it has none or pairs with none.
     Line {
-        entry: EntryId,
+        entry: PairedId,
         file: FileId,
         number: u32,
         baseline_only: bool,
@@ -55,7 +55,7 @@ impl Rows {
 }
 
 /// The row of a function in a table by function.
-pub fn row_of(entry: EntryId) -> RowId {
+pub fn row_of(entry: PairedId) -> RowId {
     RowId::new(entry.index())
 }
 
@@ -66,11 +66,11 @@ impl Table {
         let mut rows =
             Rows { groups: catalog.entries.ids().map(Group::Function).collect(), lookup: Lookup::default() };
         let counts = unresolved_counts(catalog);
-        let row = |(id, entry): (EntryId, &Entry)| {
+        let row = |(id, entry): (PairedId, &PairedFunction)| {
             let is_folded = entry.unresolved && counts[&entry.module] > 1 && folds(catalog.module(id));
             if is_folded { rows.of(Group::Unresolved(entry.module)) } else { row_of(id) }
         };
-        let row_of_entry: Column<EntryId, RowId> = catalog.entries.iter().map(row).collect();
+        let row_of_entry: Column<PairedId, RowId> = catalog.entries.iter().map(row).collect();
         let costs = Tallies::of(measurement, |run, costs| {
             let Some(graph) = measurement.graph(run) else {
                 costs.add_stacks(run, |step| Some(row_of_entry[step.entry]));
@@ -87,7 +87,7 @@ impl Table {
 
     pub fn by_module(measurement: &Measurement) -> Result<Self> {
         let mut rows = Rows::default();
-        let row_of_entry: Column<EntryId, _> =
+        let row_of_entry: Column<PairedId, _> =
             measurement.catalog.entries.map(|entry| rows.of(Group::Module(entry.module)));
         let costs = Tallies::of(measurement, |run, costs| {
             costs.add_stacks(run, |step| Some(row_of_entry[step.entry]));
@@ -155,7 +155,7 @@ impl Table {
 }
 
 /// The number of unresolved entries in each module.
-pub fn unresolved_counts(catalog: &Catalog) -> HashMap<StringId, u32> {
+pub fn unresolved_counts(catalog: &FunctionIndex) -> HashMap<StringId, u32> {
     let mut counts = HashMap::new();
     for entry in catalog.entries.values().iter().filter(|entry| entry.unresolved) {
         *counts.entry(entry.module).or_default() += 1;
@@ -171,7 +171,8 @@ fn add_files(
 ) {
     let profile = measurement.profile(run);
     let of_frame = |frame| row(file_of(profile, &profile.frames[frame]));
-    let of_function = |step: &Step| Some(row(profile.functions[profile.frames[step.frame].function].file));
+    let of_function =
+        |step: &StackNode| Some(row(profile.functions[profile.frames[step.frame].function].file));
     match (&run.weighted.graph, measurement.reshaped) {
         (None, _) => costs.add_stacks(run, |step| Some(of_frame(step.frame))),
         (Some(_), true) => costs.add_stacks(run, of_function),

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::analysis::costs::metrics;
-use crate::analysis::pairing::function_index::Catalog;
+use crate::analysis::pairing::function_index::FunctionIndex;
 use crate::analysis::pairing::members::Pairing;
 use crate::analysis::run::Run;
 use crate::analysis::stacks::call_tree::CallTree;
@@ -25,7 +25,7 @@ pub fn analyse(baseline: &[&str], candidate: &[&str], filters: &[(Action, &str)]
     }
     let metric = metrics::choose(&runs, None).unwrap();
     let pairing = Pairing { across_builds: !baseline.is_empty(), ..Pairing::default() };
-    let catalog = Rc::new(Catalog::new(runs, pairing).unwrap());
+    let catalog = Rc::new(FunctionIndex::new(runs, pairing).unwrap());
     let filter = |&(action, name): &(Action, &str)| Filter {
         action,
         target: Target::Entries(search::named(&catalog, name).unwrap()),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::sections::{Home, Slice};
 use super::{Dwarf, Unit};
 use crate::base::encoding::decode;
-use crate::base::interval_map::Spans;
+use crate::base::interval_map::IntervalMap;
 
 #[derive(Clone, Copy, Default)]
 pub struct Place {
@@ -35,7 +35,7 @@ pub struct ListedFile {
 #[derive(Default)]
 pub struct Lines {
     /// The first row of each sequence, and the row after its last.
-    sequences: Spans<(u32, u32)>,
+    sequences: IntervalMap<(u32, u32)>,
     /// Rising within a sequence.
     addresses: Vec<u64>,
     places: Vec<Place>,
@@ -104,7 +104,7 @@ impl Dwarf {
             }
         }
         sequences.reverse();
-        lines.sequences = Spans::new(&sequences);
+        lines.sequences = IntervalMap::new(&sequences);
         lines.addresses.shrink_to_fit();
         lines.places.shrink_to_fit();
         Ok(lines)

@@ -20,7 +20,7 @@ pub use self::sections::{SplitFile, dwo_ids};
 pub use self::subprogram::Subprogram;
 use super::elf::{Elf, damaged};
 use super::{Losses, Name};
-use crate::base::interval_map::Spans;
+use crate::base::interval_map::IntervalMap;
 use crate::base::limits;
 use crate::base::problem::Result;
 use crate::profile::VirtualAddress;
@@ -45,9 +45,9 @@ pub struct Dwarf {
     shared: Option<Sections>,
     split_files: HashMap<u64, Arc<SplitFile>>,
     /// Linkers leave the DWARF of discarded functions at address 0, which is outside these.
-    code: Spans<()>,
+    code: IntervalMap<()>,
     /// Indexes of `main.units`.
-    units: Spans<u32>,
+    units: IntervalMap<u32>,
     /// The paths of `.dwo` files that units name and that were not given.
     pub missing_split_files: Vec<String>,
     roots: Mutex<HashMap<(Home, usize), Root>>,
@@ -81,8 +81,8 @@ impl Dwarf {
             main: Sections::load(elf, &losses)?,
             shared: shared.and_then(|elf| losses.unless(elf, "its DWARF", Sections::load(elf, &losses))),
             split_files,
-            code: Spans::new(&code),
-            units: Spans::default(),
+            code: IntervalMap::new(&code),
+            units: IntervalMap::default(),
             missing_split_files: Vec::new(),
             roots: Mutex::default(),
             abbreviations: Mutex::default(),
@@ -108,7 +108,7 @@ impl Dwarf {
             }
         }
         self.missing_split_files.reverse();
-        self.units = Spans::new(&ranges);
+        self.units = IntervalMap::new(&ranges);
     }
 
     /// Adds a unit's ranges; gives its id and the path of its `.dwo` file, if it is a skeleton.

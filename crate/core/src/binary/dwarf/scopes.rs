@@ -10,14 +10,14 @@ use super::Dwarf;
 use super::lines::{FileNumber, Place};
 use super::sections::{Home, Opened, Slice};
 use super::subprogram::{Entry, Subprogram};
-use crate::base::interval_map::Spans;
+use crate::base::interval_map::IntervalMap;
 use crate::base::limits;
 
 #[derive(Default)]
 pub struct Scopes {
     /// A parent precedes its children.
     scopes: Vec<Scope>,
-    innermost: Spans<u32>,
+    innermost: IntervalMap<u32>,
     /// The ranges of the scopes that are not inlined, in the order of the scopes.
     outermost: Vec<(Range<u64>, u32)>,
     functions: Vec<(Entry, OnceLock<Subprogram>)>,
@@ -139,7 +139,7 @@ impl Dwarf {
             });
             found.scopes.push(Scope { function, parent, call });
         }
-        found.innermost = Spans::new(&ranges);
+        found.innermost = IntervalMap::new(&ranges);
         found.scopes.shrink_to_fit();
         found.functions.shrink_to_fit();
         Ok(found)

@@ -4,14 +4,14 @@
 //! compile until it is dealt with here. And a string that reaches a copy by any other way stops the export.
 
 use super::aliases::Aliases;
-use crate::analysis::pairing::function_index::{Catalog, EntryId};
+use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
 use crate::analysis::pairing::members::{module_names, renamed};
 use crate::base::names::{is_system_code, is_waiting};
 use crate::base::problem::{Details, Kind, Problem, Result};
 use crate::format::Format;
 use crate::profile::{
     Builder, Column, Context, Frame, Function, FunctionId, Header, Metric, Module, ModuleId, Profile,
-    StringId, Symbols, Transplant,
+    ProfileCopier, StringId, Symbols,
 };
 
 pub struct HiddenRun {
@@ -21,7 +21,7 @@ pub struct HiddenRun {
 }
 
 /// Functions that pair get one alias, so the copies pair with no rules and no names to go by.
-pub fn hide_runs(catalog: &Catalog, aliases: &mut Aliases) -> Result<Vec<HiddenRun>> {
+pub fn hide_runs(catalog: &FunctionIndex, aliases: &mut Aliases) -> Result<Vec<HiddenRun>> {
     let name = |entry| {
         let original = [catalog.full_name(entry), catalog.file(entry), catalog.module_path(entry)];
         aliases.function(original, catalog.is_system_code(entry), is_waiting(catalog.recorded_names(entry).0))
@@ -33,9 +33,9 @@ pub fn hide_runs(catalog: &Catalog, aliases: &mut Aliases) -> Result<Vec<HiddenR
 }
 
 struct Hider<'a> {
-    catalog: &'a Catalog,
+    catalog: &'a FunctionIndex,
     aliases: &'a mut Aliases,
-    names: Column<EntryId, String>,
+    names: Column<PairedId, String>,
 }
 
 impl Hider<'_> {
@@ -69,7 +69,7 @@ impl Hider<'_> {
         builder.profile.header = self.header(header);
         builder.profile.notices = notices.iter().map(|notice| self.notice(notice)).collect();
 
-        let mut copy = Transplant::new(profile, &mut builder);
+        let mut copy = ProfileCopier::new(profile, &mut builder);
         for (id, module) in modules.iter() {
             let module = self.module(module, &module_names[id]);
             let new = copy.into.module(&module.path, &module.build_id);

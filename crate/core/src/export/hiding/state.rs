@@ -1,11 +1,11 @@
-//! The lens and the view of hidden runs. What the user typed becomes a list of the aliases that it matched.
+//! The options and the view of hidden runs. What the user typed becomes a list of the aliases that it matched.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::aliases::Aliases;
 use crate::analysis::pairing::files::Files;
-use crate::analysis::pairing::function_index::{Catalog, EntryId};
-use crate::analysis::results::{Scene, find, key_of};
+use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
+use crate::analysis::results::{Analysis, find, key_of};
 use crate::analysis::stacks::contexts::Survey;
 use crate::analysis::tables::search::Matcher;
 use crate::base::pattern::Pattern;
@@ -13,23 +13,24 @@ use crate::base::problem::Result;
 use crate::base::sort::SharedSort;
 use crate::profile::{Column, Metric};
 use crate::view::api::{
-    Filter, Grouping, Key, Label, Lens, Search, Selection, Sort, SortBy, Target, View, Zoom,
+    AnalysisOptions, Filter, FunctionKey, Grouping, Label, Search, Selection, Sort, SortBy, Target, View,
+    Zoom,
 };
 
 /// Up to this many aliases are spelled out in a pattern; more are packed by their numbers.
 const SPELLED_OUT: usize = 8;
 
 pub struct Translator<'a> {
-    pub scene: &'a Scene,
-    pub hidden: &'a Catalog,
+    pub scene: &'a Analysis,
+    pub hidden: &'a FunctionIndex,
     /// What each entry of the scene has become.
-    pub entries: Column<EntryId, EntryId>,
+    pub entries: Column<PairedId, PairedId>,
     pub aliases: &'a mut Aliases,
 }
 
 impl Translator<'_> {
-    pub fn lens(&mut self, lens: &Lens) -> Result<Lens> {
-        let &Lens {
+    pub fn options(&mut self, options: &AnalysisOptions) -> Result<AnalysisOptions> {
+        let &AnalysisOptions {
             ref metric,
             ref threads,
             ref thread_pattern,
@@ -45,7 +46,7 @@ impl Translator<'_> {
             scale,
             only,
             full_names,
-        } = lens;
+        } = options;
         let mut label = |Label { key, value }: &Label| Label {
             key: self.aliases.of("label", key),
             value: self.aliases.of("value", value),
@@ -54,7 +55,7 @@ impl Translator<'_> {
         let mut filter =
             |Filter { action, target }: &Filter| Ok(Filter { action: *action, target: self.target(target)? });
         let filters = filters.iter().map(&mut filter).collect::<Result<_>>()?;
-        Ok(Lens {
+        Ok(AnalysisOptions {
             metric: metric.as_ref().map(|name| self.aliases.metric_name(name)),
             threads: self.threads(threads, thread_pattern.as_deref(), &self.scene.measurement.metric)?,
             thread_pattern: None,
@@ -75,7 +76,7 @@ impl Translator<'_> {
     pub fn view(&mut self, view: &View) -> Result<View> {
         let &View { tab, inverted, ref selection, ref zoom, ref search, grouping, ref sort, ref columns } =
             view;
-        let path = |path: &[Key]| path.iter().map(|key| self.key(key)).collect();
+        let path = |path: &[FunctionKey]| path.iter().map(|key| self.key(key)).collect();
         let selection = selection.as_ref().map(|selection| Selection {
             function: self.key(&selection.function),
             path: path(&selection.path),
@@ -104,9 +105,9 @@ impl Translator<'_> {
     }
 
     /// A key is a hash of a name, so one that finds nothing must not leave either.
-    fn key(&self, key: &Key) -> Key {
+    fn key(&self, key: &FunctionKey) -> FunctionKey {
         find(self.scene.catalog(), key)
-            .map_or(Key(String::new()), |entry| key_of(self.hidden, self.entries[entry]))
+            .map_or(FunctionKey(String::new()), |entry| key_of(self.hidden, self.entries[entry]))
     }
 
     fn threads(&mut self, listed: &[String], pattern: Option<&str>, metric: &Metric) -> Result<Vec<String>> {
@@ -131,10 +132,10 @@ impl Translator<'_> {
             Target::Pattern(all) if all.is_empty() => return Ok(Target::Pattern(String::new())),
             Target::Module(text) | Target::Pattern(text) => text,
         };
-        let entries = self.translated(&Scene::targets(catalog, target)?);
+        let entries = self.translated(&Analysis::targets(catalog, target)?);
         if let (Target::Module(_), Some(&first)) = (target, entries.first()) {
             let module = Target::Module(self.hidden.module(first).into());
-            let is_in = Scene::targets(self.hidden, &module)?;
+            let is_in = Analysis::targets(self.hidden, &module)?;
             if is_in.ids().filter(|&entry| is_in[entry]).eq(entries.iter().copied()) {
                 return Ok(module);
             }
@@ -177,7 +178,7 @@ impl Translator<'_> {
         Ok(Search { text: self.pattern(&search.text, names), regex: true })
     }
 
-    fn translated(&self, chosen: &Column<EntryId, bool>) -> Vec<EntryId> {
+    fn translated(&self, chosen: &Column<PairedId, bool>) -> Vec<PairedId> {
         let mut entries: Vec<_> =
             chosen.ids().filter(|&entry| chosen[entry]).map(|entry| self.entries[entry]).collect();
         entries.order_by(Ord::cmp);

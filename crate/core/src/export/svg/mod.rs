@@ -10,7 +10,8 @@ use self::text::{LETTER, fit_label, wrap};
 use super::escaping::xml_text;
 use crate::base::problem::{Problem, Result, excerpt, plural};
 use crate::view::api::{
-    Amount, Figure, Flame, FlameFrame, FlameQuery, Lens, NodeDetails, NodeQuery, Tab, Verdict, View, Window,
+    AnalysisOptions, CostCell, CostText, Flame, FlameFrame, FlameQuery, NodeDetails, NodeQuery, Tab, Verdict,
+    View, Window,
 };
 use crate::view::units::{grouped, rough_percent};
 use crate::workspace::Workspace;
@@ -34,17 +35,17 @@ impl Workspace {
     /// Gives what was too small or too deep to draw.
     pub(crate) fn write_svg(
         &mut self,
-        lens: &Lens,
+        options: &AnalysisOptions,
         view: &View,
         bytes: &mut dyn Write,
     ) -> Result<Vec<Problem>> {
-        let summary = self.summary(lens)?;
-        let (flame, mut left_out) = self.bounded_flame(lens, view)?;
+        let summary = self.summary(options)?;
+        let (flame, mut left_out) = self.bounded_flame(options, view)?;
         if summary.tabs.iter().any(|state| state.tab == Tab::Flame && state.disabled.is_some()) {
             left_out.push("this profile records no stacks or calls, so the graph has one level".into());
         }
         let span = flame.to - flame.from;
-        let mut remarks = super::remarks(&summary, lens, view);
+        let mut remarks = super::remarks(&summary, options, view);
         remarks.extend(view.inverted.then(|| "inverted: callers are below".into()));
         remarks.extend((span < 0.999).then(|| format!("zoomed to {}", rough_percent(span, false))));
         remarks.extend(flame.frames.is_empty().then(|| "there is no cost to draw".into()));
@@ -69,7 +70,7 @@ impl Workspace {
         }
         picture.legend(legend_top, summary.total.comparison.is_some())?;
         for frame in &flame.frames {
-            let details = self.node(lens, &NodeQuery { inverted: view.inverted, node: frame.node })?;
+            let details = self.node(options, &NodeQuery { inverted: view.inverted, node: frame.node })?;
             picture.frame(frame, &details)?;
         }
         writeln!(picture.bytes, "</svg>")?;
@@ -77,7 +78,7 @@ impl Workspace {
     }
 
     /// Leaves out ever wider frames until the rest are few enough.
-    fn bounded_flame(&mut self, lens: &Lens, view: &View) -> Result<(Flame, Vec<String>)> {
+    fn bounded_flame(&mut self, options: &AnalysisOptions, view: &View) -> Result<(Flame, Vec<String>)> {
         let mut query = FlameQuery {
             inverted: view.inverted,
             zoom: view.zoom.clone(),
@@ -86,10 +87,10 @@ impl Workspace {
             search: view.search.clone(),
             locate: None,
         };
-        let mut flame = self.flame(lens, &query)?;
+        let mut flame = self.flame(options, &query)?;
         while flame.frames.len() > MOST_FRAMES && query.pixels > 1.0 {
             query.pixels /= 2.0;
-            flame = self.flame(lens, &query)?;
+            flame = self.flame(options, &query)?;
         }
         let mut left_out = Vec::new();
         if query.pixels < GRAPH_WIDTH {
@@ -221,8 +222,8 @@ fn tooltip(NodeDetails { subject, own, total, .. }: &NodeDetails) -> String {
         .join("\n")
 }
 
-fn described(figure: &Figure) -> String {
-    let text = |amount: &Amount| if amount.text.is_empty() { "0".into() } else { amount.text.clone() };
+fn described(figure: &CostCell) -> String {
+    let text = |amount: &CostText| if amount.text.is_empty() { "0".into() } else { amount.text.clone() };
     let value = text(&figure.value);
     let Some(comparison) = &figure.comparison else {
         return if figure.value.percent.is_empty() {

@@ -29,10 +29,10 @@ fn a_marker_in_every_kind_of_string_is_in_no_export() {
         }
         let item = workspace.add_resolved(Side::Candidate, marked("unchecked"), planted(marked, 1));
         workspace.edit(Edit::Include { item, included: false });
-        let (inner, stale) = (key(&mut workspace, &marked("inner")), Key(marked("stale")));
+        let (inner, stale) = (key(&mut workspace, &marked("inner")), FunctionKey(marked("stale")));
         let on = |target| Filter { action: Action::FoldRecursion, target };
         let rule = |renames| Rule { renames, expression: format!("s/{MARKER}(middle|src)/{MARKER}renamed/") };
-        let lens = Lens {
+        let options = AnalysisOptions {
             metric: Some(marked("metric")),
             threads: ["outerthread", "middlethread", "innerthread", "nothread"].map(marked).into(),
             thread_pattern: Some(MARKER.into()),
@@ -48,11 +48,16 @@ fn a_marker_in_every_kind_of_string_is_in_no_export() {
                 on(Target::Pattern(marked("nomatch"))),
             ],
             rules: vec![rule(Renames::Functions), rule(Renames::Files)],
-            ..Lens::default()
+            ..AnalysisOptions::default()
         };
-        let lenses = [Lens { thread_pattern: None, ..lens.clone() }, lens, Lens::default()];
+        let lenses = [
+            AnalysisOptions { thread_pattern: None, ..options.clone() },
+            options,
+            AnalysisOptions::default(),
+        ];
         let searches = [(Grouping::Function, MARKER), (Grouping::Line, MARKER), (Grouping::Module, "zq9x")];
-        for (lens, (grouping, search)) in lenses.iter().flat_map(|lens| searches.map(|search| (lens, search)))
+        for (options, (grouping, search)) in
+            lenses.iter().flat_map(|options| searches.map(|search| (options, search)))
         {
             let view = View {
                 selection: Some(Selection {
@@ -67,9 +72,9 @@ fn a_marker_in_every_kind_of_string_is_in_no_export() {
                 ..View::default()
             };
             for target in export_targets().iter().filter(|target| target.name != "llvm-sample") {
-                let (plain, _) = export(&mut workspace, lens, &query(&target.name, &view));
+                let (plain, _) = export(&mut workspace, options, &query(&target.name, &view));
                 assert!(unpacked(&plain).contains(MARKER), "{} has no names to hide", target.name);
-                let (bytes, exported) = export(&mut workspace, lens, &hidden(&target.name, &view));
+                let (bytes, exported) = export(&mut workspace, options, &hidden(&target.name, &view));
                 let sent = format!("{} {:?} {}", exported.file_name, exported.strings, unpacked(&bytes));
                 assert!(
                     !sent.to_lowercase().contains(MARKER) && !sent.contains(&inner.0),
@@ -86,9 +91,9 @@ fn a_marker_in_every_kind_of_string_is_in_no_export() {
 fn an_llvm_profile_hides_the_names_that_it_takes_from_the_binary() {
     let mut workspace =
         with_fixtures(&[Side::Candidate], &["branch-trace/sample.txt", "branch-trace/dispatch"]);
-    let plain = text_of(&mut workspace, &Lens::default(), "llvm-sample");
+    let plain = text_of(&mut workspace, &AnalysisOptions::default(), "llvm-sample");
     let (bytes, exported) =
-        export(&mut workspace, &Lens::default(), &hidden("llvm-sample", &View::default()));
+        export(&mut workspace, &AnalysisOptions::default(), &hidden("llvm-sample", &View::default()));
     let mut text = String::from_utf8(bytes).unwrap();
     assert!(!text.replace("function_", "").contains(char::is_alphabetic), "{text}");
     for row in exported.key.unwrap().lines().skip(1) {
@@ -102,7 +107,8 @@ fn an_llvm_profile_hides_the_names_that_it_takes_from_the_binary() {
 fn the_preview_has_every_string_of_a_saved_run() {
     let mut workspace = Workspace::default();
     workspace.add_resolved(Side::Candidate, marked("run"), planted(marked, 1));
-    let (bytes, exported) = export(&mut workspace, &Lens::default(), &hidden("profscope", &View::default()));
+    let (bytes, exported) =
+        export(&mut workspace, &AnalysisOptions::default(), &hidden("profscope", &View::default()));
     let (again, _) = reopen(&bytes);
     let (_, path, profile) = again.profiles().next().unwrap();
     let strings = profile.strings.ids().skip(1).map(|id| &profile.strings[id]);
@@ -119,44 +125,54 @@ fn the_preview_has_every_string_of_a_saved_run() {
     assert!(profile.modules.values().iter().all(|module| module.build_id.is_empty()));
 }
 
-fn assert_same_numbers(case: &str, workspace: &mut Workspace, lens: &Lens) {
-    let (mut again, restored) = reopen(&export(workspace, lens, &hidden("profscope", &View::default())).0);
+fn assert_same_numbers(case: &str, workspace: &mut Workspace, options: &AnalysisOptions) {
+    let (mut again, restored) = reopen(&export(workspace, options, &hidden("profscope", &View::default())).0);
     let all = Search::default();
-    assert_eq!(numbers(&mut again, &restored.lens, &all), numbers(workspace, lens, &all), "{case}");
+    assert_eq!(numbers(&mut again, &restored.options, &all), numbers(workspace, options, &all), "{case}");
 }
 
 #[test]
 fn every_kind_of_profile_keeps_its_numbers_alone_and_compared() {
-    let switches =
-        Lens { hide_system_code: true, hide_idle_threads: true, hide_inlined: true, ..Lens::default() };
+    let switches = AnalysisOptions {
+        hide_system_code: true,
+        hide_idle_threads: true,
+        hide_inlined: true,
+        ..AnalysisOptions::default()
+    };
     for paths in FIXTURES {
-        for (sides, lens) in [(&[Side::Candidate][..], &Lens::default()), (&Side::BOTH, &switches)] {
-            assert_same_numbers(paths[0], &mut with_fixtures(sides, paths), lens);
+        for (sides, options) in
+            [(&[Side::Candidate][..], &AnalysisOptions::default()), (&Side::BOTH, &switches)]
+        {
+            assert_same_numbers(paths[0], &mut with_fixtures(sides, paths), options);
         }
     }
 }
 
 #[test]
 fn filters_keep_their_effect() {
-    let (mut workspace, plain) = (example(), Lens::default);
-    let one = |action, target| Lens { filters: vec![Filter { action, target }], ..plain() };
+    let (mut workspace, plain) = (example(), AnalysisOptions::default);
+    let one = |action, target| AnalysisOptions { filters: vec![Filter { action, target }], ..plain() };
     let same_key = workspace.find(&plain(), "same_key").unwrap().remove(0);
-    for (case, lens) in [
+    for (case, options) in [
         ("none", plain()),
         ("a function", one(Action::Drop, Target::Function(same_key))),
         ("a pattern for many", one(Action::Hide, Target::Pattern("e".into()))),
         ("a pattern for all", one(Action::FoldRecursion, Target::Pattern(String::new()))),
         ("a binary", one(Action::Squash, Target::Module("libtextkit.so".into()))),
-        ("system code", Lens { hide_system_code: true, ..plain() }),
-        ("instantiations", Lens { merge_instantiations: true, scale: Scale::Share, ..plain() }),
-        ("one side, literally", Lens { only: Some(Side::Baseline), literal: true, ..plain() }),
+        ("system code", AnalysisOptions { hide_system_code: true, ..plain() }),
+        ("instantiations", AnalysisOptions { merge_instantiations: true, scale: Scale::Share, ..plain() }),
+        ("one side, literally", AnalysisOptions { only: Some(Side::Baseline), literal: true, ..plain() }),
     ] {
-        assert_same_numbers(case, &mut workspace, &lens);
+        assert_same_numbers(case, &mut workspace, &options);
     }
     let mut threads = with_fixtures(&[Side::Candidate], &["gdb/sample.txt"]);
     let contexts = threads.contexts(&plain()).unwrap();
     let pattern = Pattern::escape(&contexts.groups[0].threads[0].label);
-    assert_same_numbers("a thread", &mut threads, &Lens { thread_pattern: Some(pattern), ..plain() });
+    assert_same_numbers(
+        "a thread",
+        &mut threads,
+        &AnalysisOptions { thread_pattern: Some(pattern), ..plain() },
+    );
     let (mut again, _) = reopen(&export(&mut threads, &plain(), &hidden("profscope", &View::default())).0);
     let hidden = again.contexts(&plain()).unwrap();
     assert_eq!((hidden.groups.len(), hidden.idle_threads), (contexts.groups.len(), contexts.idle_threads));
@@ -172,7 +188,11 @@ fn functions_pair_as_they_did() {
     };
     let mut workspace = comparing(&[run("/old", "f", "before")], &[run("/new/x", "f.isra.0", "after")]);
     let rule = Rule { renames: Renames::Functions, expression: "s/before/after/".into() };
-    assert_same_numbers("pairs", &mut workspace, &Lens { rules: vec![rule], ..Lens::default() });
+    assert_same_numbers(
+        "pairs",
+        &mut workspace,
+        &AnalysisOptions { rules: vec![rule], ..AnalysisOptions::default() },
+    );
 }
 
 #[test]
@@ -183,10 +203,10 @@ fn a_search_finds_the_same_rows() {
     {
         let view = View { grouping, search: Search { text: text.into(), regex: false }, ..View::default() };
         let (mut again, restored) =
-            reopen(&export(&mut workspace, &Lens::default(), &hidden("profscope", &view)).0);
+            reopen(&export(&mut workspace, &AnalysisOptions::default(), &hidden("profscope", &view)).0);
         let [before, after] =
             [(&mut workspace, &view), (&mut again, &restored.view)].map(|(workspace, view)| {
-                let rows = numbers(workspace, &Lens::default(), &view.search).into_iter();
+                let rows = numbers(workspace, &AnalysisOptions::default(), &view.search).into_iter();
                 rows.filter(|row| row.starts_with(&format!("{grouping:?}"))).collect::<Vec<_>>()
             });
         assert!(!before.is_empty() && before == after, "{text}: {before:?} {after:?}");
@@ -197,16 +217,17 @@ fn a_search_finds_the_same_rows() {
 fn a_filter_on_tens_of_thousands_of_functions_still_fits_a_pattern() {
     let stacks: String =
         (0..30_000).map(|number| format!("main;{}{number} 1\n", ["a", "a", "b"][number % 3])).collect();
-    let lens = Lens { filters: vec![filter(Action::Drop, "^a")], ..Lens::default() };
+    let options = AnalysisOptions { filters: vec![filter(Action::Drop, "^a")], ..AnalysisOptions::default() };
     let (mut again, restored) =
-        reopen(&export(&mut viewing(&stacks), &lens, &hidden("profscope", &View::default())).0);
-    assert_eq!(again.summary(&restored.lens).unwrap().total.value.exact, "10000");
+        reopen(&export(&mut viewing(&stacks), &options, &hidden("profscope", &View::default())).0);
+    assert_eq!(again.summary(&restored.options).unwrap().total.value.exact, "10000");
 }
 
 #[test]
 fn aliases_count_up_whatever_the_names_are() {
     for stacks in ["main;parse 3\nmain;emit 4\n", "z;y 3\nz;a 4\n"] {
-        let (bytes, _) = export(&mut viewing(stacks), &Lens::default(), &hidden("folded", &View::default()));
+        let (bytes, _) =
+            export(&mut viewing(stacks), &AnalysisOptions::default(), &hidden("folded", &View::default()));
         assert_eq!(unpacked(&bytes), "function_1;function_2 3\nfunction_1;function_3 4\n");
     }
 }

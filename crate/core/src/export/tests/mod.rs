@@ -1,4 +1,4 @@
-//! Exports as the doors ask for them.
+//! Exports as the front ends ask for them.
 
 mod hiding;
 mod picture;
@@ -65,14 +65,14 @@ fn query(to: &str, view: &View) -> ExportQuery {
     ExportQuery { to: to.into(), side: None, view: view.clone(), hide_names: false, include_sources: true }
 }
 
-fn export(workspace: &mut Workspace, lens: &Lens, query: &ExportQuery) -> (Vec<u8>, Exported) {
+fn export(workspace: &mut Workspace, options: &AnalysisOptions, query: &ExportQuery) -> (Vec<u8>, Exported) {
     let mut bytes = Vec::new();
-    let exported = workspace.export(lens, query, &mut bytes);
+    let exported = workspace.export(options, query, &mut bytes);
     (bytes, exported.unwrap_or_else(|problem| panic!("{}: {problem}", query.to)))
 }
 
-fn text_of(workspace: &mut Workspace, lens: &Lens, to: &str) -> String {
-    String::from_utf8(export(workspace, lens, &query(to, &View::default())).0).unwrap()
+fn text_of(workspace: &mut Workspace, options: &AnalysisOptions, to: &str) -> String {
+    String::from_utf8(export(workspace, options, &query(to, &View::default())).0).unwrap()
 }
 
 fn try_reopen(bytes: &[u8]) -> Result<(Workspace, Restored)> {
@@ -82,7 +82,7 @@ fn try_reopen(bytes: &[u8]) -> Result<(Workspace, Restored)> {
         added.push(workspace.add(Side::Candidate, &origin, opened));
     });
     workspace.settle();
-    let plain = Restored { lens: Lens::default(), view: View::default() };
+    let plain = Restored { options: AnalysisOptions::default(), view: View::default() };
     Ok((workspace, added.remove(0)?.restored.unwrap_or(plain)))
 }
 
@@ -100,15 +100,15 @@ fn unpacked(bytes: &[u8]) -> String {
 }
 
 /// The figures of every row under every grouping, without the names.
-fn numbers(workspace: &mut Workspace, lens: &Lens, search: &Search) -> Vec<String> {
-    let mut numbers = vec![format!("{:?}", workspace.summary(lens).unwrap().total)];
+fn numbers(workspace: &mut Workspace, options: &AnalysisOptions, search: &Search) -> Vec<String> {
+    let mut numbers = vec![format!("{:?}", workspace.summary(options).unwrap().total)];
     for grouping in [Grouping::Function, Grouping::File, Grouping::Module] {
         let query = FunctionsQuery { search: search.clone(), ..table(grouping) };
-        let exact = |figure: &Figure| {
+        let exact = |figure: &CostCell| {
             let comparison = figure.comparison.as_ref().map(|of| (of.base.exact.clone(), of.verdict));
             (figure.value.exact.clone(), comparison)
         };
-        for FunctionRow { own, total, calls, .. } in workspace.functions(lens, &query).unwrap().rows {
+        for FunctionRow { own, total, calls, .. } in workspace.functions(options, &query).unwrap().rows {
             numbers.push(format!(
                 "{grouping:?} {:?} {:?} {:?}",
                 exact(&own),

@@ -11,7 +11,7 @@ fn frame<'a>(svg: &'a str, name: &str) -> &'a str {
 
 #[test]
 fn a_frame_is_as_wide_as_its_cost_and_says_it() {
-    let svg = text_of(&mut viewing("main;small 1\nmain;large 3\n"), &Lens::default(), "svg");
+    let svg = text_of(&mut viewing("main;small 1\nmain;large 3\n"), &AnalysisOptions::default(), "svg");
     assert!(svg.contains("<title>4 samples</title>"), "{svg}");
     // The graph is 1176 wide, from 12, and each frame leaves a gap of 1.
     for (name, parts) in [
@@ -27,7 +27,7 @@ fn a_frame_is_as_wide_as_its_cost_and_says_it() {
 fn a_comparison_colours_the_net_change() {
     let (old, new) =
         ("up 1000\ndown 3000\nflat 1000\nold 1000\n", "up 3000\ndown 1000\nflat 1001\nyoung 1000\n");
-    let svg = text_of(&mut comparing(&[old], &[new]), &Lens::default(), "svg");
+    let svg = text_of(&mut comparing(&[old], &[new]), &AnalysisOptions::default(), "svg");
     for (name, part) in [
         ("up", r##"width="196" height="17" fill="#e69f00"/>"##),
         ("down", r##"fill="#56b4e9"/>"##),
@@ -45,13 +45,13 @@ fn a_comparison_colours_the_net_change() {
 #[test]
 fn the_heading_says_how_the_picture_was_narrowed() {
     let mut workspace = viewing("main;a;leaf 1\nmain;b 2\nmain;c 1\n");
-    let lens = Lens { filters: vec![filter(Action::Drop, "c")], ..Lens::default() };
+    let options = AnalysisOptions { filters: vec![filter(Action::Drop, "c")], ..AnalysisOptions::default() };
     let zoom = Zoom { path: ["main", "a"].map(|name| key(&mut workspace, name)).into(), from: 0.0, to: 1.0 };
-    let svg = unpacked(&export(&mut workspace, &lens, &query("svg", &View { zoom, ..View::default() })).0);
+    let svg = unpacked(&export(&mut workspace, &options, &query("svg", &View { zoom, ..View::default() })).0);
     assert!(svg.contains("drop: c; showing 75% of total; zoomed to 33%"), "{svg}");
     assert!(frame(&svg, "leaf").contains(r#"width="1175""#) && !svg.contains("<title>b"), "{svg}");
     let mut call_graph = with_fixtures(&[Side::Candidate], &["callgrind/sample.out"]);
-    assert!(text_of(&mut call_graph, &Lens::default(), "svg").contains("(estimated)</text>"));
+    assert!(text_of(&mut call_graph, &AnalysisOptions::default(), "svg").contains("(estimated)</text>"));
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn a_huge_profile_gives_a_small_picture_that_says_what_is_missing() {
     for (stacks, words) in
         [(deep, "4,500 levels"), (wide + "big;f 300\n", "narrower than 2 pixels"), (long, "n…")]
     {
-        let svg = text_of(&mut viewing(&stacks), &Lens::default(), "svg");
+        let svg = text_of(&mut viewing(&stacks), &AnalysisOptions::default(), "svg");
         assert!(svg.len() < 200_000 && svg.contains(words), "{words}: {} bytes", svg.len());
     }
 }

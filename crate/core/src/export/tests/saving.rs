@@ -31,10 +31,14 @@ fn every_kind_of_profile_comes_back_whole() {
     let mut formats = Vec::new();
     for paths in FIXTURES {
         let mut workspace = with_fixtures(&Side::BOTH, paths);
-        let (bytes, _) = export(&mut workspace, &Lens::default(), &query("profscope", &View::default()));
+        let (bytes, _) =
+            export(&mut workspace, &AnalysisOptions::default(), &query("profscope", &View::default()));
         let (mut again, _) = reopen(&bytes);
         assert_same_runs(paths[0], &workspace, &again);
-        assert_eq!(export(&mut again, &Lens::default(), &query("profscope", &View::default())).0, bytes);
+        assert_eq!(
+            export(&mut again, &AnalysisOptions::default(), &query("profscope", &View::default())).0,
+            bytes
+        );
         formats.extend(workspace.profiles().map(|(.., profile)| profile.header.format.clone()));
     }
     for format in crate::workspace::formats() {
@@ -47,7 +51,8 @@ fn every_kind_of_string_and_a_run_of_many_records_come_back() {
     let stacks: String = (0..70_000).map(|number| format!("main;f{number} {number}.5\n")).collect();
     let mut workspace = crate::view::tests::viewing(&stacks);
     workspace.add_resolved(Side::Candidate, "run", planted(str::to_owned, -(1 << 58)));
-    let (bytes, _) = export(&mut workspace, &Lens::default(), &query("profscope", &View::default()));
+    let (bytes, _) =
+        export(&mut workspace, &AnalysisOptions::default(), &query("profscope", &View::default()));
     let origin = Origin::named(File::in_memory("saved", bytes));
     // Resolving would apply the trims that one run still has.
     let mut again = Workspace::default();
@@ -57,13 +62,13 @@ fn every_kind_of_string_and_a_run_of_many_records_come_back() {
     assert_same_runs("planted", &workspace, &again);
 }
 
-/// A lens and a view for [`example`] in which nothing has its default.
+/// A options and a view for [`example`] in which nothing has its default.
 pub fn busy_state(workspace: &mut Workspace) -> Restored {
-    let mut key = |name| workspace.find(&Lens::default(), name).unwrap().remove(0);
+    let mut key = |name| workspace.find(&AnalysisOptions::default(), name).unwrap().remove(0);
     let (main, same_key) = (key("main"), key("same_key"));
     let on = |action, target| Filter { action, target };
     let rule = |renames, expression: &str| Rule { renames, expression: expression.into() };
-    let lens = Lens {
+    let options = AnalysisOptions {
         metric: Some("samples".into()),
         hide_idle_threads: true,
         filters: vec![
@@ -79,7 +84,7 @@ pub fn busy_state(workspace: &mut Workspace) -> Restored {
         rules: vec![rule(Renames::Functions, "s/^_start$/entry/"), rule(Renames::Files, r"s/\.hpp$/.h/")],
         scale: Scale::Sum,
         full_names: true,
-        ..Lens::default()
+        ..AnalysisOptions::default()
     };
     let view = View {
         tab: Some(Tab::Flame),
@@ -95,24 +100,24 @@ pub fn busy_state(workspace: &mut Workspace) -> Restored {
         sort: Sort { by: SortBy::Metric("cpu".into()), reversed: true },
         columns: vec!["cpu".into()],
     };
-    Restored { lens, view }
+    Restored { options, view }
 }
 
 #[test]
 fn the_lens_the_view_and_the_sources_come_back() {
     let mut workspace = example();
     let state = busy_state(&mut workspace);
-    let (bytes, _) = export(&mut workspace, &state.lens, &query("profscope", &state.view));
+    let (bytes, _) = export(&mut workspace, &state.options, &query("profscope", &state.view));
     let (mut again, restored) = reopen(&bytes);
     assert_eq!(restored, state);
     // A comparison has rows for lines only where it has the text of both sides.
     let [before, after] = [&mut workspace, &mut again]
-        .map(|shelf| shelf.functions(&state.lens, &table(Grouping::Line)).unwrap());
+        .map(|shelf| shelf.functions(&state.options, &table(Grouping::Line)).unwrap());
     assert!(before == after && before.rows.iter().any(|row| row.line > 0));
 
     let unticked = ExportQuery { include_sources: false, ..query("profscope", &state.view) };
     assert!(unpacked(&bytes).contains("#include"));
-    assert!(!unpacked(&export(&mut workspace, &state.lens, &unticked).0).contains("#include"));
+    assert!(!unpacked(&export(&mut workspace, &state.options, &unticked).0).contains("#include"));
 }
 
 #[test]
@@ -122,7 +127,7 @@ fn every_choice_has_a_word() {
     let tabs = [Tab::Tree, Tab::Flame, Tab::Functions, Tab::Graph, Tab::Branches];
     let sorts = [SortBy::Own, SortBy::Total, SortBy::Base, SortBy::Candidate, SortBy::Calls, SortBy::Name];
     for (index, by) in sorts.into_iter().enumerate() {
-        let lens = Lens {
+        let options = AnalysisOptions {
             threads: vec!["innerthread".into()],
             thread_pattern: Some("thread".into()),
             labels: vec![Label { key: "key".into(), value: "value".into() }],
@@ -130,7 +135,7 @@ fn every_choice_has_a_word() {
             literal: true,
             scale: [Scale::PerRun, Scale::Sum, Scale::Share][index % 3],
             only: Some(Side::BOTH[index % 2]),
-            ..Lens::default()
+            ..AnalysisOptions::default()
         };
         let grouping = [Grouping::Function, Grouping::Line, Grouping::File, Grouping::Module][index % 4];
         let view = View {
@@ -139,8 +144,8 @@ fn every_choice_has_a_word() {
             sort: Sort { by, reversed: false },
             ..View::default()
         };
-        let (_, restored) = reopen(&export(&mut workspace, &lens, &query("profscope", &view)).0);
-        assert_eq!(restored, Restored { lens, view });
+        let (_, restored) = reopen(&export(&mut workspace, &options, &query("profscope", &view)).0);
+        assert_eq!(restored, Restored { options, view });
     }
 }
 
@@ -148,18 +153,21 @@ fn every_choice_has_a_word() {
 fn a_binary_that_comes_later_names_a_saved_run() {
     let mut bare = with_fixtures(&[Side::Candidate], &["perf-data/sample.data"]);
     let (mut again, _) =
-        reopen(&export(&mut bare, &Lens::default(), &query("profscope", &View::default())).0);
+        reopen(&export(&mut bare, &AnalysisOptions::default(), &query("profscope", &View::default())).0);
     add(&mut again, Side::Candidate, fixture("perf-data/tree"));
     let mut whole = with_fixtures(&[Side::Candidate], &["perf-data/sample.data", "perf-data/tree"]);
     assert_eq!(
-        text_of(&mut again, &Lens::default(), "folded"),
-        text_of(&mut whole, &Lens::default(), "folded")
+        text_of(&mut again, &AnalysisOptions::default(), "folded"),
+        text_of(&mut whole, &AnalysisOptions::default(), "folded")
     );
 }
 
 #[test]
 fn an_empty_shelf_is_not_saved() {
-    let saved =
-        Workspace::default().export(&Lens::default(), &query("profscope", &View::default()), &mut Vec::new());
+    let saved = Workspace::default().export(
+        &AnalysisOptions::default(),
+        &query("profscope", &View::default()),
+        &mut Vec::new(),
+    );
     assert!(saved.unwrap_err().to_string().starts_with("there is no profile to save"));
 }

@@ -34,23 +34,25 @@ fn for_each_awkward(to: &str, check: impl Fn(&str, &str)) {
         for (&side, factor) in sides.iter().zip(1..) {
             workspace.add_resolved(side, text("run"), planted(text, factor));
         }
-        let lens = Lens {
+        let options = AnalysisOptions {
             threads: ["outerthread", "middlethread", "innerthread"].map(text).into(),
             labels: vec![Label { key: text("key"), value: text("value") }],
             filters: vec![Filter { action: Action::Hide, target: Target::Module(text("none")) }],
-            ..Lens::default()
+            ..AnalysisOptions::default()
         };
         for grouping in [Grouping::Function, Grouping::Line, Grouping::File, Grouping::Module] {
             let view = View { grouping, columns: vec![text("derived")], ..View::default() };
             let mut texts =
-                vec![String::from_utf8(export(&mut workspace, &lens, &query(to, &view)).0).unwrap()];
+                vec![String::from_utf8(export(&mut workspace, &options, &query(to, &view)).0).unwrap()];
             match to {
                 "markdown" if sides.len() == 2 => {
-                    texts.push(workspace.markdown_comparison(&lens, Window::ALL, &[text("alarm")]).unwrap());
+                    texts.push(
+                        workspace.markdown_comparison(&options, Window::ALL, &[text("alarm")]).unwrap(),
+                    );
                 }
                 "csv" => {
                     let hidden = ExportQuery { hide_names: true, ..query(to, &view) };
-                    texts.extend(export(&mut workspace, &lens, &hidden).1.key);
+                    texts.extend(export(&mut workspace, &options, &hidden).1.key);
                 }
                 _ => {}
             }
@@ -150,11 +152,11 @@ fn no_name_forges_or_loses_a_line_of_a_profile() {
         workspace.add_resolved(Side::Candidate, "run", planted(|word| format!("{start}{word}"), 1));
         for to in ["folded", "cachegrind", "callgrind", "speedscope", "pprof", "profscope"] {
             // Only pprof's file would ask its reader to drop the frames that match a pattern.
-            let lens = Lens { hide_inlined: true, ..Lens::default() };
-            let (bytes, _) = export(&mut workspace, &lens, &query(to, &View::default()));
+            let options = AnalysisOptions { hide_inlined: true, ..AnalysisOptions::default() };
+            let (bytes, _) = export(&mut workspace, &options, &query(to, &View::default()));
             let (mut again, _) =
                 try_reopen(&bytes).unwrap_or_else(|problem| panic!("{case} in {to}: {problem}"));
-            let rows = again.functions(&Lens::default(), &table(Grouping::Function)).unwrap().rows;
+            let rows = again.functions(&AnalysisOptions::default(), &table(Grouping::Function)).unwrap().rows;
             let costs: Vec<_> = rows.iter().map(|row| &*row.own.value.exact).collect();
             assert_eq!(costs, ["4", "2", "1"], "{case} in {to}");
         }
@@ -164,22 +166,23 @@ fn no_name_forges_or_loses_a_line_of_a_profile() {
 #[test]
 fn filters_apply_to_every_export() {
     let mut workspace = viewing("main;kept 3\nmain;dropped;below 4\n");
-    let lens = Lens { filters: vec![filter(Action::Drop, "dropped")], ..Lens::default() };
+    let options =
+        AnalysisOptions { filters: vec![filter(Action::Drop, "dropped")], ..AnalysisOptions::default() };
     for target in export_targets().iter().filter(|target| target.name != "llvm-sample") {
-        let (bytes, _) = export(&mut workspace, &lens, &query(&target.name, &View::default()));
+        let (bytes, _) = export(&mut workspace, &options, &query(&target.name, &View::default()));
         let text = unpacked(&bytes);
         // A saved file keeps its runs whole, so that a filter can be taken off again.
         assert!(text.contains("kept") && text.contains("below") == (target.name == "profscope"), "{text}");
         if target.one_profile || target.binary {
             let (mut again, restored) = reopen(&bytes);
-            assert_eq!(again.summary(&restored.lens).unwrap().total.value.exact, "3", "{}", target.name);
+            assert_eq!(again.summary(&restored.options).unwrap().total.value.exact, "3", "{}", target.name);
         }
     }
 }
 
 #[test]
 fn a_format_says_what_it_left_out() {
-    let lens = Lens { hide_inlined: true, ..Lens::default() };
+    let options = AnalysisOptions { hide_inlined: true, ..AnalysisOptions::default() };
     for (from, to, words) in [
         ("pprof/sample.pb.gz", "folded", "the other metrics, threads and labels, lines"),
         ("pprof/sample.pb.gz", "speedscope", "labels"),
@@ -191,7 +194,7 @@ fn a_format_says_what_it_left_out() {
         ("branch-trace/sample.txt", "pprof", "branch records"),
     ] {
         let (_, exported) =
-            export(&mut with_fixtures(&[Side::Candidate], &[from]), &lens, &query(to, &View::default()));
+            export(&mut with_fixtures(&[Side::Candidate], &[from]), &options, &query(to, &View::default()));
         assert!(
             exported.notices.iter().any(|notice| notice.what.contains(words)),
             "{to}: {:?}",
@@ -204,8 +207,9 @@ fn a_format_says_what_it_left_out() {
 fn an_llvm_profile_says_that_it_cannot_be_filtered() {
     let mut workspace =
         with_fixtures(&[Side::Candidate], &["branch-trace/sample.txt", "branch-trace/dispatch"]);
-    let lens = Lens { filters: vec![filter(Action::Drop, "main")], ..Lens::default() };
+    let options =
+        AnalysisOptions { filters: vec![filter(Action::Drop, "main")], ..AnalysisOptions::default() };
     let problem =
-        workspace.export(&lens, &query("llvm-sample", &View::default()), &mut Vec::new()).unwrap_err();
+        workspace.export(&options, &query("llvm-sample", &View::default()), &mut Vec::new()).unwrap_err();
     assert!(problem.to_string().contains("filters"), "{problem}");
 }

@@ -59,8 +59,8 @@ fn calls_branches_threads_and_notices_are_there() {
 fn it_opens_with_its_filters_its_view_and_its_sources() {
     let (mut workspace, restored) = version_1();
     assert_eq!(restored, super::saving::busy_state(&mut workspace));
-    let hottest = lines(&rows(&mut workspace, &restored.lens)).remove(0);
+    let hottest = lines(&rows(&mut workspace, &restored.options)).remove(0);
     assert!(hottest.starts_with("textkit::same_key(") && hottest.contains(" 104>722 "), "{hottest}");
-    let by_line = workspace.functions(&restored.lens, &table(Grouping::Line)).unwrap().rows;
+    let by_line = workspace.functions(&restored.options, &table(Grouping::Line)).unwrap().rows;
     assert!(lines(&by_line)[0].contains(" textkit.cc:19 67>499 "), "{:?}", by_line[0]);
 }

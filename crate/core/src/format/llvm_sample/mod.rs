@@ -12,7 +12,7 @@ use self::tree::Tree;
 use super::Output;
 use crate::base::problem::{Problem, Result};
 use crate::binary::{Binaries, Binary, Flow, Listing};
-use crate::profile::{Column, LocationId, ModuleId, Profile, Span, Symbols, Trace};
+use crate::profile::{BranchTrace, Column, LocationId, ModuleId, Profile, Span, Symbols};
 
 const LONGEST_INSTRUCTION: u64 = 15;
 
@@ -96,7 +96,7 @@ struct Code<'a> {
 }
 
 impl<'a> Code<'a> {
-    fn of(trace: &Trace, binary: &'a Binary, modules: &[ModuleId]) -> Self {
+    fn of(trace: &BranchTrace, binary: &'a Binary, modules: &[ModuleId]) -> Self {
         let program = Program::of(binary);
         let addresses = trace.locations.map(|location| {
             let is_ours =
@@ -129,7 +129,12 @@ impl<'a> Code<'a> {
         self.listing.index(self.addresses[location]?)
     }
 
-    fn add_to(&self, tree: &mut Tree<'a>, trace: &Trace, is_kept: impl Fn(&Span) -> bool) -> Result<()> {
+    fn add_to(
+        &self,
+        tree: &mut Tree<'a>,
+        trace: &BranchTrace,
+        is_kept: impl Fn(&Span) -> bool,
+    ) -> Result<()> {
         let (program, instructions) = (&self.program, &self.listing.instructions);
         let ranges = trace
             .ranges

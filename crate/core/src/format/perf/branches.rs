@@ -11,7 +11,7 @@ use crate::base::problem::{Kind, Place, Problem, Result, plural};
 use crate::format::Detection;
 use crate::format::{Input, no_samples};
 use crate::input::{Head, Line, Skipped};
-use crate::profile::{Builder, ContextId, Profile, Trace};
+use crate::profile::{BranchTrace, Builder, ContextId, Profile};
 
 /// Holds every process's mappings, for samples that name no process, or only a thread of one.
 const ANY_PROCESS: i32 = i32::MIN;
@@ -26,8 +26,10 @@ pub fn detect(head: &Head) -> Detection {
 }
 
 pub fn read(input: &mut Input) -> Result<Profile> {
-    let mut reader =
-        Reader { builder: Builder::with_metrics(Trace::metrics().into_iter().skip(1))?, ..Reader::default() };
+    let mut reader = Reader {
+        builder: Builder::with_metrics(BranchTrace::metrics().into_iter().skip(1))?,
+        ..Reader::default()
+    };
     input.lines().for_each(|line| reader.line(line))?;
     reader.finish()
 }
@@ -203,10 +205,10 @@ fn record(entry: &[u8]) -> Option<BranchRecord> {
 #[cfg(test)]
 mod tests {
     use crate::format::testing::read_text;
-    use crate::profile::{Profile, Spans, Sum};
+    use crate::profile::{Profile, SpanCounts, Sum};
 
     /// `FROM>TO COUNT MISPREDICTED CYCLES`
-    fn listed(profile: &Profile, spans: &Spans) -> Vec<String> {
+    fn listed(profile: &Profile, spans: &SpanCounts) -> Vec<String> {
         let address = |location| profile.trace.locations[location].address;
         let groups = spans.grouped(|span| Some((address(span.from), address(span.to)))).unwrap();
         let row = |((from, to), counts): ((u64, u64), crate::profile::Counts)| {

@@ -1,4 +1,4 @@
-//! The project's own format: the runs of both sides, the lens and the view.
+//! The project's own format: the runs of both sides, the options and the view.
 //!
 //! A signature and a version come first, then a gzip stream of the records in [`schema`].
 //! `docs/reports.md` describes the layout.

@@ -192,11 +192,11 @@ messages! {
         #[prost(string, tag = 3)] pub text: String,
     }
 
-    /// The lens and the view. A choice is a word; a function is an index into `functions` plus one, or
+    /// The options and the view. A choice is a word; a function is an index into `functions` plus one, or
     /// 0 for one that no run has.
     pub struct State {
         #[prost(message, repeated, tag = 1)] pub functions: Vec<FunctionRow>,
-        #[prost(message, required, tag = 2)] pub lens: Lens,
+        #[prost(message, required, tag = 2)] pub options: Options,
         #[prost(message, required, tag = 3)] pub view: View,
     }
 
@@ -206,7 +206,7 @@ messages! {
         #[prost(uint32, tag = 2)] pub function: u32,
     }
 
-    pub struct Lens {
+    pub struct Options {
         #[prost(string, optional, tag = 1)] pub metric: Option<String>,
         #[prost(string, repeated, tag = 2)] pub threads: Vec<String>,
         #[prost(string, optional, tag = 3)] pub thread_pattern: Option<String>,

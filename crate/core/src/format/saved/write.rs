@@ -12,7 +12,7 @@ use super::{SIGNATURE, VERSION};
 use crate::base::limits;
 use crate::base::problem::{Kind, Place, Problem, Result};
 use crate::profile::{
-    Address, Certainty, Costs, Id, Metric, Module, Position, Profile, Spans, Symbols, Trace, Trim,
+    Address, BranchTrace, Certainty, Costs, Id, Metric, Module, Position, Profile, SpanCounts, Symbols, Trim,
 };
 
 /// The rows of one record; in a table with costs, its costs.
@@ -151,7 +151,7 @@ impl<'a> Saver<'a> {
         Ok(())
     }
 
-    fn trace(&mut self, trace: &Trace) -> Result<()> {
+    fn trace(&mut self, trace: &BranchTrace) -> Result<()> {
         for rows in trace.locations.values().chunks(PIECE) {
             let locations = schema::Locations {
                 address: column(rows, |row| row.address),
@@ -166,7 +166,7 @@ impl<'a> Saver<'a> {
         self.spans(kind::RANGES, &trace.ranges)
     }
 
-    fn spans(&mut self, kind: u64, spans: &Spans) -> Result<()> {
+    fn spans(&mut self, kind: u64, spans: &SpanCounts) -> Result<()> {
         for rows in spans.iter().collect::<Vec<_>>().chunks(PIECE) {
             let counts = rows.iter().flat_map(|(_, of)| [of.count, of.mispredicted, of.cycles, of.timed]);
             let spans = schema::Spans {

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use crate::base::problem::Result;
-use crate::profile::{Builder, Call, Column, ContextId, Frame, FunctionId, Profile, StackId, Transplant};
+use crate::profile::{Builder, Call, Column, ContextId, Frame, FunctionId, Profile, ProfileCopier, StackId};
 
 /// `profile` with no contexts, self costs on stacks of depth one, and an edge for each call.
 ///
@@ -11,7 +11,7 @@ use crate::profile::{Builder, Call, Column, ContextId, Frame, FunctionId, Profil
 /// to its inclusive cost, which is how other tools compute that, and its cycles still show.
 pub fn flatten(profile: &Profile) -> Result<Profile> {
     let mut builder = Builder::like(profile)?;
-    let mut copy = Transplant::new(profile, &mut builder);
+    let mut copy = ProfileCopier::new(profile, &mut builder);
     for context in profile.contexts.ids() {
         copy.replace_context(context, ContextId::NONE);
     }
@@ -92,7 +92,7 @@ pub fn find_callees_by_name(profile: Profile) -> Result<Profile> {
         only.entry((function.name, function.module)).and_modify(|only| *only = None).or_insert(Some(id));
     }
     let mut builder = Builder::like(&profile)?;
-    let mut copy = Transplant::new(&profile, &mut builder);
+    let mut copy = ProfileCopier::new(&profile, &mut builder);
     for (id, function) in profile.functions.iter().filter(|&(id, _)| !exists[id]) {
         if let Some(&Some(real)) = only.get(&(function.name, function.module)) {
             let real = copy.function(real);

@@ -1,6 +1,6 @@
 //! The counts of a branch trace.
 
-use super::{Amount, Key, Side, Window};
+use super::{CostText, FunctionKey, Side, Window};
 use crate::base::wire::{answers, requests};
 
 requests! {
@@ -31,22 +31,22 @@ answers! {
         pub address: String,
         /// `parse acme.cc:21`, where a binary names it.
         pub text: Option<String>,
-        pub function: Option<Key>,
+        pub function: Option<FunctionKey>,
     }
 
     pub struct BranchRow {
         pub from: CodePlace,
         pub to: CodePlace,
-        pub count: Amount,
+        pub count: CostText,
         /// Its share is of `count`.
-        pub mispredicted: Amount,
+        pub mispredicted: CostText,
         pub mean_cycles: Option<f64>,
     }
 
     pub struct RangeRow {
         pub begin: CodePlace,
         pub end: CodePlace,
-        pub count: Amount,
+        pub count: CostText,
         pub mean_cycles: Option<f64>,
     }
 

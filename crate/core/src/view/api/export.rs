@@ -1,6 +1,6 @@
 //! What can be written out.
 
-use super::{Lens, Message, Side, View};
+use super::{AnalysisOptions, Message, Side, View};
 use crate::base::wire::{answers, requests};
 
 requests! {
@@ -41,7 +41,7 @@ answers! {
 
     /// The state that a saved file was written in.
     pub struct Restored {
-        pub lens: Lens,
+        pub options: AnalysisOptions,
         pub view: View,
     }
 

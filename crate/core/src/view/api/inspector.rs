@@ -1,17 +1,17 @@
 //! One function up close: its callers and callees, its source and its instructions.
 
-use super::{Figure, ItemId, Key, Message, Side, Subject};
+use super::{CostCell, FunctionKey, ItemId, Message, Side, Subject};
 use crate::base::wire::{answers, requests};
 
 requests! {
     pub struct SourceQuery {
-        pub function: Key,
+        pub function: FunctionKey,
         /// One of `Source::files`; the hottest if absent.
         pub file: Option<u32>,
     }
 
     pub struct AssemblyQuery {
-        pub function: Key,
+        pub function: FunctionKey,
         /// In a comparison; the candidate if absent.
         pub side: Option<Side>,
     }
@@ -23,9 +23,9 @@ answers! {
         /// Whole, for copying.
         pub whole_name: String,
         pub mangled_name: Option<String>,
-        pub own: Figure,
-        pub total: Figure,
-        pub calls: Option<Figure>,
+        pub own: CostCell,
+        pub total: CostCell,
+        pub calls: Option<CostCell>,
         pub in_cycle: bool,
         /// Heaviest, or most changed, first.
         pub callers: Vec<Neighbour>,
@@ -37,12 +37,12 @@ answers! {
 
     pub struct Neighbour {
         pub subject: Subject,
-        pub cost: Figure,
+        pub cost: CostCell,
         /// Of the inspected function's total: `67%`. Empty for a call within a cycle.
         pub part: String,
         /// The heaviest call site: `acme.cc:21`.
         pub site: Option<String>,
-        pub calls: Option<Figure>,
+        pub calls: Option<CostCell>,
     }
 
     /// The costs of one function, by line.
@@ -94,8 +94,8 @@ answers! {
     }
 
     pub struct LineCost {
-        pub own: Figure,
-        pub total: Figure,
+        pub own: CostCell,
+        pub total: CostCell,
         /// Relative to the hottest row, 0 to 1.
         pub heat: f64,
         /// What this line calls or has inlined, heaviest first.
@@ -104,7 +104,7 @@ answers! {
 
     pub struct LineCallee {
         pub subject: Subject,
-        pub total: Figure,
+        pub total: CostCell,
     }
 
     pub struct Assembly {
@@ -134,8 +134,8 @@ answers! {
         /// The row that a jump inside the routine leads to.
         pub jumps_to: Option<u32>,
         /// Samples at this instruction, and those with the calls that it makes.
-        pub own: Option<Figure>,
-        pub total: Option<Figure>,
+        pub own: Option<CostCell>,
+        pub total: Option<CostCell>,
         pub heat: f64,
         /// From branch records: `taken 43 times, 12 mispredicted`.
         pub branch: Option<String>,

@@ -1,11 +1,11 @@
-//! What the doors ask, and what they get. Every number arrives ready to show.
+//! What the front ends ask, and what they get. Every number arrives ready to show.
 //!
-//! Queries hold no state: each comes with the whole [`Lens`], so a step of the page's history is a value.
+//! Queries hold no state: each comes with the whole [`AnalysisOptions`], so a step of the page's history is a value.
 
 mod branches;
 mod export;
 mod inspector;
-mod lens;
+mod options;
 mod shelf;
 mod summary;
 mod values;
@@ -14,7 +14,7 @@ mod views;
 pub use self::branches::*;
 pub use self::export::*;
 pub use self::inspector::*;
-pub use self::lens::*;
+pub use self::options::*;
 pub use self::shelf::*;
 pub use self::summary::*;
 pub use self::values::*;

@@ -1,6 +1,6 @@
 //! What has been dropped, and what is still missing.
 
-use super::{Amount, Message, Side};
+use super::{CostText, Message, Side};
 use crate::base::wire::{answers, requests};
 
 requests! {
@@ -103,7 +103,7 @@ answers! {
         pub format: String,
         pub format_title: String,
         /// In the metric shown, or else in its own default.
-        pub total: Amount,
+        pub total: CostText,
         pub metric: String,
         /// It is ticked.
         pub included: bool,
@@ -134,8 +134,8 @@ answers! {
         pub build_id: String,
         pub status: ModuleStatus,
         /// Self cost in it, and the part of that with no name.
-        pub cost: Amount,
-        pub unresolved: Amount,
+        pub cost: CostText,
+        pub unresolved: CostText,
         /// A sentence: what was used, or what to fetch.
         pub advice: String,
         /// The advice is a warning.

@@ -1,11 +1,11 @@
 //! The header: what is measured, how much, and what happened.
 
-use super::{Amount, Figure, Label, Rule, Selection, Subject, Tab};
+use super::{CostCell, CostText, Label, Rule, Selection, Subject, Tab};
 use crate::base::wire::answers;
 
 answers! {
     pub struct Summary {
-        /// Both sides have runs. With `Lens::only` set, figures have no comparison all the same.
+        /// Both sides have runs. With `AnalysisOptions::only` set, figures have no comparison all the same.
         pub comparing: bool,
         pub baseline_runs: u32,
         pub candidate_runs: u32,
@@ -15,12 +15,12 @@ answers! {
         /// Those that any ticked run has. Choosing one shows the runs that have it.
         pub metric_groups: Vec<MetricGroup>,
         /// After filters.
-        pub total: Figure,
+        pub total: CostCell,
         /// `1.35 s → 1.72 s per run (+28%)`, or `1,701 samples`.
         pub headline: String,
         /// `showing 62% of total`, if filters leave something out.
         pub showing: Option<String>,
-        /// The text of each of the lens's filters, for its chip.
+        /// The text of each of the options's filters, for its chip.
         pub chips: Vec<String>,
         /// How far the verdicts can be trusted.
         pub noise: Option<String>,
@@ -58,16 +58,16 @@ answers! {
 
     /// What a comparison shows, in a sentence or two.
     #[derive(Default)]
-    pub struct Story {
-        pub phrases: Vec<Phrase>,
-        /// For each of the lens's rules, the number of functions that pair because of it.
+    pub struct ChangeSummary {
+        pub phrases: Vec<TextSpan>,
+        /// For each of the options's rules, the number of functions that pair because of it.
         pub rule_pairs: Vec<u32>,
         /// Gone and new functions that look like one renamed.
         pub suggestions: Vec<Suggestion>,
     }
 
     /// Joined as they are, phrases make the text.
-    pub struct Phrase {
+    pub struct TextSpan {
         pub text: String,
         pub link: Option<Selection>,
     }
@@ -82,7 +82,7 @@ answers! {
     pub struct Contexts {
         /// Like-named threads together, most working cost first.
         pub groups: Vec<ThreadGroup>,
-        /// The threads that `Lens::hide_idle_threads` leaves out.
+        /// The threads that `AnalysisOptions::hide_idle_threads` leaves out.
         pub idle_threads: u32,
         /// By key, then by falling cost; at most some hundred values of a key.
         pub labels: Vec<LabelRow>,
@@ -90,17 +90,17 @@ answers! {
 
     pub struct ThreadGroup {
         pub name: String,
-        pub cost: Amount,
+        pub cost: CostText,
         /// The part of `cost`, 0 to 1, in functions that block.
         pub waiting: f64,
         pub threads: Vec<ThreadRow>,
     }
 
     pub struct ThreadRow {
-        /// For `Lens::threads`.
+        /// For `AnalysisOptions::threads`.
         pub label: String,
         pub text: String,
-        pub cost: Amount,
+        pub cost: CostText,
         pub waiting: f64,
         pub idle: bool,
     }
@@ -108,21 +108,21 @@ answers! {
     pub struct LabelRow {
         pub label: Label,
         pub text: String,
-        pub cost: Amount,
+        pub cost: CostText,
     }
 
     pub struct Matches {
         /// `14 matches, 31% of total`; each stack counts once.
         pub text: String,
         /// Heaviest first, for stepping through them; at most a thousand.
-        pub functions: Vec<super::Key>,
+        pub functions: Vec<super::FunctionKey>,
     }
 
     /// Whether something grew by more than a threshold, for a build to fail on.
     pub struct Growth {
         /// `total`, or a function's name.
         pub name: String,
-        pub figure: Figure,
+        pub figure: CostCell,
         pub exceeded: bool,
     }
 }

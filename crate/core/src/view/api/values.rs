@@ -8,7 +8,7 @@ use crate::base::wire::{answers, requests};
 requests! {
     /// Stands for a function. It stays valid as files come and go, and when a binary names its address.
     #[derive(Eq, Hash)]
-    pub struct Key(pub String);
+    pub struct FunctionKey(pub String);
 
     /// Rows `start..start + length` of a list.
     #[derive(Copy)]
@@ -32,7 +32,7 @@ answers! {
     /// Its texts are safe to show, and cut if they are very long.
     pub struct Subject {
         /// For a group, its heaviest function.
-        pub key: Key,
+        pub key: FunctionKey,
         /// `scope` and `name` together are the short name, which no other function has.
         pub scope: String,
         pub name: String,
@@ -48,7 +48,7 @@ answers! {
     }
 
     #[derive(Default)]
-    pub struct Amount {
+    pub struct CostText {
         /// Rounded, in the column's unit: `445 ms`. A change has its sign. Empty for zero.
         pub text: String,
         /// All digits, in the metric's own unit, as a JSON number: `445120000`.
@@ -60,21 +60,21 @@ answers! {
     }
 
     /// One cost. In a comparison `value` is the candidate's.
-    pub struct Figure {
-        pub value: Amount,
+    pub struct CostCell {
+        pub value: CostText,
         pub comparison: Option<Comparison>,
     }
 
     pub struct Comparison {
-        pub base: Amount,
+        pub base: CostText,
         /// Candidate minus baseline.
-        pub change: Amount,
+        pub change: CostText,
         /// Relative to `base`: `+107%`, `new` or `gone`.
         pub relative: String,
         pub verdict: Verdict,
         /// The 95% interval of `change`, where one can be known.
-        pub low: Option<Amount>,
-        pub high: Option<Amount>,
+        pub low: Option<CostText>,
+        pub high: Option<CostText>,
     }
 
     /// A problem, in the words that the command prints too.

@@ -1,6 +1,6 @@
 //! The table of functions, the trees, the flame graph and the call graph.
 
-use super::{Figure, Grouping, Key, Search, Selection, Subject, Verdict, Window, Zoom};
+use super::{CostCell, FunctionKey, Grouping, Search, Selection, Subject, Verdict, Window, Zoom};
 use crate::base::wire::{answers, requests};
 
 requests! {
@@ -39,12 +39,12 @@ requests! {
         pub fold_noise: bool,
         pub window: Window,
         /// A function whose row to find.
-        pub locate: Option<Key>,
+        pub locate: Option<FunctionKey>,
         /// Fills `FunctionRow::recorded`.
         pub recorded_names: bool,
     }
 
-    /// Stands for a call path. It is the same under every lens that has that path.
+    /// Stands for a call path. It is the same under every options that has that path.
     #[derive(Copy, Eq, Hash)]
     pub struct NodeKey(pub u64);
 
@@ -112,11 +112,11 @@ answers! {
         /// When grouped by line; else 0.
         pub line: u32,
         /// Self cost.
-        pub own: Figure,
+        pub own: CostCell,
         /// A recursive stack counts once.
-        pub total: Figure,
-        pub calls: Option<Figure>,
-        pub columns: Vec<Figure>,
+        pub total: CostCell,
+        pub calls: Option<CostCell>,
+        pub columns: Vec<CostCell>,
         /// It lies in a cycle of a call graph, so its total is a lower bound.
         pub in_cycle: bool,
         /// With three or more runs a side.
@@ -156,8 +156,8 @@ answers! {
         pub parent_row: Option<u32>,
         pub has_children: bool,
         pub open: bool,
-        pub own: Figure,
-        pub total: Figure,
+        pub own: CostCell,
+        pub total: CostCell,
         /// True when nothing is searched for.
         pub matches: bool,
     }
@@ -195,8 +195,8 @@ answers! {
     pub struct NodeDetails {
         pub selection: Selection,
         pub subject: Subject,
-        pub own: Figure,
-        pub total: Figure,
+        pub own: CostCell,
+        pub total: CostCell,
     }
 
     /// A function's neighbourhood in the call graph.
@@ -210,15 +210,15 @@ answers! {
 
     pub struct GraphNode {
         pub subject: Subject,
-        pub own: Figure,
-        pub total: Figure,
+        pub own: CostCell,
+        pub total: CostCell,
     }
 
     pub struct GraphEdge {
         /// Indexes into `Graph::nodes`.
         pub caller: u32,
         pub callee: u32,
-        pub cost: Figure,
+        pub cost: CostCell,
         /// Relative to the heaviest edge shown, 0 to 1.
         pub weight: f64,
     }

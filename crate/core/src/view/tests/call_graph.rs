@@ -23,7 +23,7 @@ fn recursion_adds_nothing_and_cycles_are_marked() {
         ("odd", "even", 70),
         ("odd", "leaf", 5),
     ];
-    let rows = rows(&mut viewing(&callgrind(&own, &calls)), &Lens::default());
+    let rows = rows(&mut viewing(&callgrind(&own, &calls)), &AnalysisOptions::default());
     assert_eq!(lines(&rows), ["fib 50/50", "even 20/20", "odd 10/15", "leaf 5/5", "main 1/86"]);
     assert_eq!(rows.iter().map(|row| row.in_cycle).collect::<Vec<_>>(), [false, true, true, false, false]);
     assert_eq!(rows[0].calls.as_ref().unwrap().value.exact, "4");
@@ -42,7 +42,7 @@ fn where_recursion_has_names_of_its_own_a_cycle_hides_no_total() {
         ("main", "fib", 3),
         ("fib", "fib'2", 2),
     ];
-    let rows = rows(&mut viewing(&callgrind(&own, &calls)), &Lens::default());
+    let rows = rows(&mut viewing(&callgrind(&own, &calls)), &AnalysisOptions::default());
     assert_eq!(lines(&rows)[..3], ["load 30/32", "free 12/26", "close 4/14"]);
     assert!(rows.iter().all(|row| !row.in_cycle));
 }
@@ -53,7 +53,7 @@ fn a_cycle_is_cut_at_its_lightest_call() {
         [("main", "a", 100), ("a", "c", 2), ("a", "b", 98), ("b", "d", 98), ("d", "c", 98), ("c", "a", 1)];
     let mut workspace = viewing(&callgrind(&[("c", 100)], &calls));
     let expected = "main=100 .a=100 ..b=98 ...d=98 ....c=98 ..c=2";
-    assert_eq!(outline(&mut workspace, &Lens::default(), &whole_tree(false)), expected);
+    assert_eq!(outline(&mut workspace, &AnalysisOptions::default(), &whole_tree(false)), expected);
 }
 
 #[test]
@@ -61,8 +61,8 @@ fn a_shared_callee_is_divided_in_proportion_and_called_an_estimate() {
     let calls = [("main", "a", 30), ("main", "b", 10), ("a", "c", 30), ("b", "c", 10), ("c", "d", 20)];
     let mut workspace = viewing(&callgrind(&[("c", 20), ("d", 20)], &calls));
     let expected = "main=40 .a=30 ..c=30 ...d=15 .b=10 ..c=10 ...d=5";
-    assert_eq!(outline(&mut workspace, &Lens::default(), &whole_tree(false)), expected);
-    assert!(workspace.summary(&Lens::default()).unwrap().estimated);
+    assert_eq!(outline(&mut workspace, &AnalysisOptions::default(), &whole_tree(false)), expected);
+    assert!(workspace.summary(&AnalysisOptions::default()).unwrap().estimated);
 }
 
 proptest! {
@@ -76,7 +76,7 @@ proptest! {
         const NAMES: [&str; 6] = ["a", "b", "c", "d", "e", "f"];
         let own: Vec<_> = NAMES.into_iter().zip(costs).collect();
         let calls: Vec<_> = edges.into_iter().map(|(caller, callee, cost)| (NAMES[caller], NAMES[callee], cost)).collect();
-        let tree = viewing(&callgrind(&own, &calls)).tree(&Lens::default(), &whole_tree(false)).unwrap();
+        let tree = viewing(&callgrind(&own, &calls)).tree(&AnalysisOptions::default(), &whole_tree(false)).unwrap();
         for (name, cost) in own {
             let nodes = tree.rows.iter().filter(|row| row.subject.name == name);
             prop_assert_eq!(nodes.map(|row| row.own.value.exact.parse::<u32>().unwrap()).sum::<u32>(), cost);

@@ -1,11 +1,17 @@
 use super::*;
 
-fn compared(baseline: &str, candidate: &str, lens: &Lens) -> Vec<String> {
-    lines(&rows(&mut comparing(&[cachegrind(baseline)], &[cachegrind(candidate)]), lens))
+fn compared(baseline: &str, candidate: &str, options: &AnalysisOptions) -> Vec<String> {
+    lines(&rows(&mut comparing(&[cachegrind(baseline)], &[cachegrind(candidate)]), options))
 }
 
 fn story(workspace: &mut Workspace) -> String {
-    workspace.story(&Lens::default()).unwrap().phrases.iter().map(|phrase| phrase.text.as_str()).collect()
+    workspace
+        .story(&AnalysisOptions::default())
+        .unwrap()
+        .phrases
+        .iter()
+        .map(|phrase| phrase.text.as_str())
+        .collect()
 }
 
 #[test]
@@ -43,15 +49,15 @@ fn functions_pair_across_builds_without_rules() {
             vec!["f 9>0 Gone", "g 0>5 New"],
         ),
     ] {
-        assert_eq!(compared(baseline, candidate, &Lens::default()), expected, "{case}");
+        assert_eq!(compared(baseline, candidate, &AnalysisOptions::default()), expected, "{case}");
     }
 }
 
 #[test]
 fn a_literal_comparison_keeps_suffixes() {
-    let lens = Lens { literal: true, ..Lens::default() };
+    let options = AnalysisOptions { literal: true, ..AnalysisOptions::default() };
     assert_eq!(
-        compared("fl=a.c\nfn=f.isra.0\n1 9", "fl=a.c\nfn=f\n1 5", &lens),
+        compared("fl=a.c\nfn=f.isra.0\n1 9", "fl=a.c\nfn=f\n1 5", &options),
         ["f.isra.0 9>0 Gone", "f 0>5 New"]
     );
 }
@@ -61,7 +67,7 @@ fn library_versions_pair_and_namesakes_in_other_libraries_do_not() {
     let file = |version: u8, cost: u8| {
         format!("events: Ir\nob=/lib/libz.so.{version}\nfn=init\n1 {cost}\nob=app\nfn=init\n1 50\n")
     };
-    let lines = lines(&rows(&mut comparing(&[file(1, 5)], &[file(2, 7)]), &Lens::default()));
+    let lines = lines(&rows(&mut comparing(&[file(1, 5)], &[file(2, 7)]), &AnalysisOptions::default()));
     assert_eq!(lines, ["init (libz.so) 5>7 More", "init (app) 50>50 Same"]);
 }
 
@@ -73,7 +79,7 @@ fn each_scale_makes_one_number_of_a_side() {
         (Scale::Sum, ["201", "300", "99"]),
         (Scale::Share, ["0.5025", "0.75", "0.2475"]),
     ] {
-        let rows = rows(&mut workspace, &Lens { scale, ..Lens::default() });
+        let rows = rows(&mut workspace, &AnalysisOptions { scale, ..AnalysisOptions::default() });
         let own = &rows.iter().find(|row| row.subject.name == "f").unwrap().own;
         let change = own.comparison.as_ref().unwrap();
         assert_eq!([&change.base.exact, &own.value.exact, &change.change.exact], expected, "{scale:?}");
@@ -82,24 +88,24 @@ fn each_scale_makes_one_number_of_a_side() {
 
 #[test]
 fn one_side_can_be_shown_alone() {
-    let lens = Lens { only: Some(Side::Baseline), ..Lens::default() };
-    assert_eq!(lines(&rows(&mut comparing(&["f 1", "f 4"], &["g 9"]), &lens)), ["f 2.5/2.5"]);
+    let options = AnalysisOptions { only: Some(Side::Baseline), ..AnalysisOptions::default() };
+    assert_eq!(lines(&rows(&mut comparing(&["f 1", "f 4"], &["g 9"]), &options)), ["f 2.5/2.5"]);
 }
 
 #[test]
 fn a_renamed_function_gets_a_rule_that_pairs_it() {
     let mut workspace = comparing(&["main;parse_v1 900\nmain;io 500"], &["main;parse_v2 950\nmain;io 500"]);
-    let suggestion = workspace.story(&Lens::default()).unwrap().suggestions.remove(0);
-    let lens = Lens { rules: vec![suggestion.rule], ..Lens::default() };
-    assert_eq!(lines(&rows(&mut workspace, &lens))[0], "parse_v2 900>950 Noise");
-    assert_eq!(workspace.story(&lens).unwrap().rule_pairs, [1]);
+    let suggestion = workspace.story(&AnalysisOptions::default()).unwrap().suggestions.remove(0);
+    let options = AnalysisOptions { rules: vec![suggestion.rule], ..AnalysisOptions::default() };
+    assert_eq!(lines(&rows(&mut workspace, &options))[0], "parse_v2 900>950 Noise");
+    assert_eq!(workspace.story(&options).unwrap().rule_pairs, [1]);
 }
 
 #[test]
 fn cost_that_only_moved_to_a_caller_is_told_so() {
     let mut workspace = comparing(&["main;sort;less 900\nmain;sort 100"], &["main;sort 1000"]);
     let notes: Vec<_> =
-        rows(&mut workspace, &Lens::default()).into_iter().filter_map(|row| row.note).collect();
+        rows(&mut workspace, &AnalysisOptions::default()).into_iter().filter_map(|row| row.note).collect();
     let inlining = ": inlining seems to have changed";
     assert_eq!(
         notes,
@@ -146,7 +152,8 @@ fn only_real_growth_past_the_threshold_fails_a_build() {
         ("a fall", "f 11000", "f 10000", None, false),
         ("a function's callees count", "f;g 1000\nh 90000", "f;g 1500\nh 89500", Some("f"), true),
     ] {
-        let growth = comparing(&[baseline], &[candidate]).growth(&Lens::default(), function, 0.03).unwrap();
+        let growth =
+            comparing(&[baseline], &[candidate]).growth(&AnalysisOptions::default(), function, 0.03).unwrap();
         assert_eq!(growth[0].exceeded, expected, "{case}");
     }
 }

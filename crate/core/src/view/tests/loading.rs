@@ -44,7 +44,7 @@ fn after(drops: &[Files]) -> Workspace {
 }
 
 fn shelf(workspace: &mut Workspace) -> ShelfSide {
-    workspace.shelf(&Lens::default()).candidate
+    workspace.shelf(&AnalysisOptions::default()).candidate
 }
 
 /// Each run as `NAME=TOTAL`, in brackets if it is not ticked, sorted.
@@ -122,7 +122,7 @@ fn profiles_of_other_metrics_stay_open_and_displace_nothing() {
         drop_files(&mut workspace, paths.iter().map(file).collect());
     }
     assert!(shelf(&mut workspace).runs.iter().all(|run| run.included));
-    assert_eq!(workspace.summary(&Lens::default()).unwrap().metric, "cpu");
+    assert_eq!(workspace.summary(&AnalysisOptions::default()).unwrap().metric, "cpu");
 }
 
 #[test]
@@ -250,7 +250,9 @@ fn a_saved_file_opens_from_a_folder_only_alone_and_never_doubles_its_runs() {
         hide_names: false,
         include_sources: false,
     };
-    after(&[&[("a", RUN), ("t/other", OTHER_PROGRAM)]]).export(&Lens::default(), &query, &mut saved).unwrap();
+    after(&[&[("a", RUN), ("t/other", OTHER_PROGRAM)]])
+        .export(&AnalysisOptions::default(), &query, &mut saved)
+        .unwrap();
     for (first, path) in [(&[][..], "r/saved"), (&[("r/a", RUN)], "r/saved"), (&[("r/a", RUN)], "saved")] {
         let mut workspace = after(&[first]);
         drop_files(&mut workspace, vec![File::in_memory(path, saved.clone())]);
@@ -287,7 +289,7 @@ fn much_test_data_is_left_unread_beside_a_better_profile() {
     let turns = ["t/a.c", "t/perf.data", "t/app", "t/tests/libx.so.1", "t/tests/cpu.prof", "t/tests/a.txt"];
     assert_eq!(
         turns.map(|path| origin(path.into()).turn()),
-        [Turn::Never, Turn::First, Turn::Next, Turn::Next, Turn::Next, Turn::Last]
+        [Turn::Never, Turn::First, Turn::Next, Turn::Next, Turn::Next, Turn::Memo]
     );
     let data: Vec<_> = (0..1000).map(|index| origin(format!("t/tests/{index}.txt"))).collect();
     for (case, open, count, expected) in [
@@ -325,7 +327,10 @@ fn a_source_that_does_not_fit_gets_a_warning() {
             shelf(&mut workspace).misfit_sources.into_iter().map(|it| it.warning).collect();
         assert!(warnings.contains(sign) && warnings.is_empty() == sign.is_empty(), "{warnings}");
         let query = SourceQuery { function: key(&mut workspace, "f"), file: None };
-        assert_eq!(workspace.source(&Lens::default(), &query).unwrap().warnings.concat(), warnings);
+        assert_eq!(
+            workspace.source(&AnalysisOptions::default(), &query).unwrap().warnings.concat(),
+            warnings
+        );
     }
 }
 
@@ -358,7 +363,7 @@ fn kernel_symbols_in_a_folder_name_nothing_unless_they_fit() {
             .map(|at| format!("\tffffffff9{at:02}00000 [unknown] ([kernel.kallsyms])\n"))
             .collect::<String>();
     let mut workspace = after(&[&[("run", &script), ("t/symbols", "ffffffff90100000 T of_another_boot\n")]]);
-    assert!(workspace.find(&Lens::default(), "of_another_boot").unwrap().is_empty());
+    assert!(workspace.find(&AnalysisOptions::default(), "of_another_boot").unwrap().is_empty());
     assert!(
         workspace
             .notices()

@@ -1,4 +1,4 @@
-//! The analysis as the doors see it, on profiles small enough to work out by hand.
+//! The analysis as the front ends see it, on profiles small enough to work out by hand.
 
 mod call_graph;
 mod comparison;
@@ -58,8 +58,8 @@ pub fn table(grouping: Grouping) -> FunctionsQuery {
     }
 }
 
-pub fn rows(workspace: &mut Workspace, lens: &Lens) -> Vec<FunctionRow> {
-    workspace.functions(lens, &table(Grouping::Function)).unwrap().rows
+pub fn rows(workspace: &mut Workspace, options: &AnalysisOptions) -> Vec<FunctionRow> {
+    workspace.functions(options, &table(Grouping::Function)).unwrap().rows
 }
 
 /// Each row as `NAME SELF/TOTAL`; in a comparison as `NAME BASE>CANDIDATE VERDICT`, of self cost.
@@ -74,8 +74,8 @@ pub fn lines(rows: &[FunctionRow]) -> Vec<String> {
     rows.iter().map(line).collect()
 }
 
-pub fn key(workspace: &mut Workspace, name: &str) -> Key {
-    workspace.find(&Lens::default(), name).unwrap().remove(0)
+pub fn key(workspace: &mut Workspace, name: &str) -> FunctionKey {
+    workspace.find(&AnalysisOptions::default(), name).unwrap().remove(0)
 }
 
 pub fn whole_tree(inverted: bool) -> TreeQuery {
@@ -92,9 +92,9 @@ pub fn whole_tree(inverted: bool) -> TreeQuery {
 }
 
 /// The tree on one line: each node's name and total, after a dot for each level.
-pub fn outline(workspace: &mut Workspace, lens: &Lens, query: &TreeQuery) -> String {
+pub fn outline(workspace: &mut Workspace, options: &AnalysisOptions, query: &TreeQuery) -> String {
     let row = |row: &TreeRow| {
         format!("{}{}={}", ".".repeat(row.depth as usize), row.subject.name, row.total.value.exact)
     };
-    workspace.tree(lens, query).unwrap().rows.iter().map(row).collect::<Vec<_>>().join(" ")
+    workspace.tree(options, query).unwrap().rows.iter().map(row).collect::<Vec<_>>().join(" ")
 }

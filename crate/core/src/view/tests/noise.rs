@@ -27,7 +27,9 @@ fn simulate(growth: f64, is_found: impl Fn(&[FunctionRow]) -> bool) -> usize {
     let mut comparison = || {
         let [baseline, candidate] =
             [1.0, growth].map(|growth| [(); 5].map(|()| simulated_run(&mut random, growth)));
-        is_found(&comparing(&baseline, &candidate).functions(&Lens::default(), &real).unwrap().rows)
+        is_found(
+            &comparing(&baseline, &candidate).functions(&AnalysisOptions::default(), &real).unwrap().rows,
+        )
     };
     (0..COMPARISONS).filter(|_| comparison()).count()
 }
@@ -47,8 +49,11 @@ fn half_as_much_again_in_a_function_of_five_percent_is_found() {
 }
 
 fn first(baseline: &[String], candidate: &[String]) -> (Verdict, Option<(String, String)>) {
-    let change =
-        rows(&mut comparing(baseline, candidate), &Lens::default()).remove(0).own.comparison.unwrap();
+    let change = rows(&mut comparing(baseline, candidate), &AnalysisOptions::default())
+        .remove(0)
+        .own
+        .comparison
+        .unwrap();
     (change.verdict, change.low.zip(change.high).map(|(low, high)| (low.text, high.text)))
 }
 
@@ -70,7 +75,8 @@ fn runs_that_vary_as_a_whole_are_pointed_out() {
         ("too few samples to tell", [90, 100, 110], false),
     ] {
         let runs = totals.map(|total| format!("f {total}"));
-        let warnings = comparing(&runs, &runs).summary(&Lens::default()).unwrap().warnings.concat();
+        let warnings =
+            comparing(&runs, &runs).summary(&AnalysisOptions::default()).unwrap().warnings.concat();
         assert_eq!(warnings.contains("Whole runs vary by 10%"), is_pointed_out, "{case}: {warnings}");
     }
 }

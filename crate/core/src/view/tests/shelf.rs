@@ -7,11 +7,11 @@ fn runs_that_measure_different_things_each_count_in_their_own_metric() {
     for (metric, headline, lacking) in
         [(None, "3 samples", [true, false, false]), (Some("Ir"), "9 Ir", [false, true, true])]
     {
-        let lens = Lens { metric: metric.map(String::from), ..Lens::default() };
-        let runs = workspace.shelf(&lens).candidate.runs;
+        let options = AnalysisOptions { metric: metric.map(String::from), ..AnalysisOptions::default() };
+        let runs = workspace.shelf(&options).candidate.runs;
         assert!(runs.iter().all(|run| run.included));
         assert_eq!(runs.iter().map(|run| run.lacks_metric).collect::<Vec<_>>(), lacking);
-        let summary = workspace.summary(&lens).unwrap();
+        let summary = workspace.summary(&options).unwrap();
         assert_eq!(summary.headline, headline);
         let groups: Vec<_> =
             summary.metric_groups.iter().map(|it| (&*it.runs, &*it.metrics[0].name)).collect();
@@ -22,18 +22,19 @@ fn runs_that_measure_different_things_each_count_in_their_own_metric() {
 #[test]
 fn a_run_far_from_its_siblings_is_flagged_and_still_counts() {
     let mut workspace = comparing(&[], &["f 1000", "f 1010", "f 990", "f 2000"]);
-    let runs = workspace.shelf(&Lens::default()).candidate.runs;
+    let runs = workspace.shelf(&AnalysisOptions::default()).candidate.runs;
     assert_eq!(
         runs.iter().map(|run| run.outlier.as_deref()).collect::<Vec<_>>(),
         [None, None, None, Some("+99% from the median of its side")]
     );
-    assert_eq!(workspace.summary(&Lens::default()).unwrap().total.value.exact, "5000");
+    assert_eq!(workspace.summary(&AnalysisOptions::default()).unwrap().total.value.exact, "5000");
 }
 
 #[test]
 fn edits_change_what_is_compared() {
     let mut workspace = comparing(&["f 100"], &["f 300", "f 500"]);
-    let items: Vec<_> = workspace.shelf(&Lens::default()).candidate.runs.iter().map(|run| run.item).collect();
+    let items: Vec<_> =
+        workspace.shelf(&AnalysisOptions::default()).candidate.runs.iter().map(|run| run.item).collect();
     for (edit, expected) in [
         (Edit::Include { item: items[1], included: false }, "100 → 300 samples (+200%)"),
         (Edit::Swap, "300 → 100 samples (-67%)"),
@@ -41,7 +42,7 @@ fn edits_change_what_is_compared() {
         (Edit::Remove { items: vec![items[0]] }, "100 samples"),
     ] {
         workspace.edit(edit);
-        assert_eq!(workspace.summary(&Lens::default()).unwrap().headline, expected);
+        assert_eq!(workspace.summary(&AnalysisOptions::default()).unwrap().headline, expected);
     }
 }
 
@@ -57,8 +58,10 @@ fn sides_sampled_at_different_rates_compare_in_time() {
         builder.add_sample(stack, ContextId::NONE, &[samples as i64, (samples * period) as i64]).unwrap();
         workspace.add_resolved(side, "run", builder.finish().unwrap());
     }
-    assert_eq!(workspace.summary(&Lens::default()).unwrap().headline, "1.00 s → 1.00 s (0%)");
-    let in_samples = workspace.summary(&Lens { metric: Some("samples".into()), ..Lens::default() }).unwrap();
+    assert_eq!(workspace.summary(&AnalysisOptions::default()).unwrap().headline, "1.00 s → 1.00 s (0%)");
+    let in_samples = workspace
+        .summary(&AnalysisOptions { metric: Some("samples".into()), ..AnalysisOptions::default() })
+        .unwrap();
     assert!(in_samples.warnings[0].contains("different rates"));
 }
 
@@ -69,13 +72,13 @@ fn example(name: &str) -> File {
 
 #[test]
 fn a_late_binary_names_the_frames_and_what_was_selected() {
-    let (mut workspace, lens) = (Workspace::default(), Lens::default());
+    let (mut workspace, options) = (Workspace::default(), AnalysisOptions::default());
     add(&mut workspace, Side::Candidate, example("run1.prof"));
-    let before = workspace.summary(&lens).unwrap();
+    let before = workspace.summary(&options).unwrap();
     assert!(before.warnings[0].starts_with("libtextkit.so holds"), "{:?}", before.warnings);
 
     add(&mut workspace, Side::Candidate, example("libtextkit.so"));
-    let selected = workspace.inspect(&lens, &before.default_selection.unwrap().function).unwrap();
+    let selected = workspace.inspect(&options, &before.default_selection.unwrap().function).unwrap();
     assert!(selected.whole_name.contains("KeyTable::intern"), "{}", selected.whole_name);
-    assert_eq!(workspace.summary(&lens).unwrap().total, before.total);
+    assert_eq!(workspace.summary(&options).unwrap().total, before.total);
 }

@@ -2,7 +2,7 @@ use super::*;
 
 fn source(workspace: &mut Workspace, name: &str) -> Source {
     let function = key(workspace, name);
-    workspace.source(&Lens::default(), &SourceQuery { function, file: None }).unwrap()
+    workspace.source(&AnalysisOptions::default(), &SourceQuery { function, file: None }).unwrap()
 }
 
 /// Each row as its line numbers, `*` if it was edited, and its total cost or change.
@@ -66,7 +66,7 @@ fn lines_of_two_builds_are_subtracted_only_through_their_texts() {
         [vec!["1 10", "2 20"], vec!["1 -", "2 10", "3 50"]]
     );
     let by_line = |workspace: &mut Workspace| {
-        lines(&workspace.functions(&Lens::default(), &table(Grouping::Line)).unwrap().rows)
+        lines(&workspace.functions(&AnalysisOptions::default(), &table(Grouping::Line)).unwrap().rows)
     };
     assert_eq!(by_line(&mut workspace), ["f a.c 30>60 More"]);
 

@@ -10,7 +10,7 @@ fn a_total_counts_each_sample_once() {
         ("nor does a longer cycle", "parse;expr;parse;lex 4\nparse 1", "parse 1/5"),
         ("separate callers add up", "load;parse 1\ncheck;parse 6", "parse 7/7"),
     ] {
-        let lines = lines(&rows(&mut viewing(stacks), &Lens::default()));
+        let lines = lines(&rows(&mut viewing(stacks), &AnalysisOptions::default()));
         assert!(lines.contains(&expected.to_owned()), "{case}: {lines:?}");
     }
 }
@@ -18,44 +18,50 @@ fn a_total_counts_each_sample_once() {
 #[test]
 fn counts_stay_exact_past_2_to_the_53() {
     let mut workspace = comparing(&[], &["f 9007199254740993", "f 2"]);
-    assert_eq!(lines(&rows(&mut workspace, &Lens::default())), ["f 9007199254740995/9007199254740995"]);
+    assert_eq!(
+        lines(&rows(&mut workspace, &AnalysisOptions::default())),
+        ["f 9007199254740995/9007199254740995"]
+    );
 }
 
 #[test]
 fn runs_whose_sum_overflows_are_an_error() {
     let mut workspace = comparing(&[], &["f 9223372036854775807", "g 1"]);
-    assert!(workspace.summary(&Lens::default()).unwrap_err().to_string().contains("overflow"));
+    assert!(workspace.summary(&AnalysisOptions::default()).unwrap_err().to_string().contains("overflow"));
 }
 
 #[test]
 fn runs_add_up_in_the_finer_scale() {
-    assert_eq!(lines(&rows(&mut comparing(&[], &["f 2", "f 0.25"]), &Lens::default())), ["f 2.25/2.25"]);
+    assert_eq!(
+        lines(&rows(&mut comparing(&[], &["f 2", "f 0.25"]), &AnalysisOptions::default())),
+        ["f 2.25/2.25"]
+    );
 }
 
 #[test]
 fn trees_have_the_heaviest_child_first() {
-    let (mut workspace, lens) = (viewing(STACKS), Lens::default());
+    let (mut workspace, options) = (viewing(STACKS), AnalysisOptions::default());
     assert_eq!(
-        outline(&mut workspace, &lens, &whole_tree(false)),
+        outline(&mut workspace, &options, &whole_tree(false)),
         "main=10 .parse=5 ..lex=3 .check=4 ..lex=4"
     );
     let inverted = "lex=7 .check=4 ..main=4 .parse=3 ..main=3 parse=2 .main=2 main=1";
-    assert_eq!(outline(&mut workspace, &lens, &whole_tree(true)), inverted);
+    assert_eq!(outline(&mut workspace, &options, &whole_tree(true)), inverted);
 }
 
 #[test]
 fn a_tree_opens_along_its_hottest_path_and_later_toggles_win() {
-    let (mut workspace, lens) = (viewing(STACKS), Lens::default());
+    let (mut workspace, options) = (viewing(STACKS), AnalysisOptions::default());
     let mut query = TreeQuery { open_above: None, ..whole_tree(false) };
-    assert_eq!(outline(&mut workspace, &lens, &query), "main=10 .parse=5 ..lex=3 .check=4");
-    let nodes: Vec<_> = workspace.tree(&lens, &query).unwrap().rows.iter().map(|row| row.node).collect();
+    assert_eq!(outline(&mut workspace, &options, &query), "main=10 .parse=5 ..lex=3 .check=4");
+    let nodes: Vec<_> = workspace.tree(&options, &query).unwrap().rows.iter().map(|row| row.node).collect();
     query.toggles = vec![
         Toggle { node: nodes[0], state: Opening::All },
         Toggle { node: nodes[1], state: Opening::Closed },
     ];
-    assert_eq!(outline(&mut workspace, &lens, &query), "main=10 .parse=5 .check=4 ..lex=4");
+    assert_eq!(outline(&mut workspace, &options, &query), "main=10 .parse=5 .check=4 ..lex=4");
     query.toggles.reverse();
-    assert_eq!(outline(&mut workspace, &lens, &query), "main=10 .parse=5 ..lex=3 .check=4 ..lex=4");
+    assert_eq!(outline(&mut workspace, &options, &query), "main=10 .parse=5 ..lex=3 .check=4 ..lex=4");
 }
 
 fn flame(workspace: &mut Workspace, zoom: Zoom, pixels: f64) -> Vec<String> {
@@ -67,7 +73,7 @@ fn flame(workspace: &mut Workspace, zoom: Zoom, pixels: f64) -> Vec<String> {
         search: Search::default(),
         locate: None,
     };
-    let flame = workspace.flame(&Lens::default(), &query).unwrap();
+    let flame = workspace.flame(&AnalysisOptions::default(), &query).unwrap();
     let frame = |frame: &FlameFrame| {
         format!("{} {:.2}+{:.2}", flame.subjects[frame.subject as usize].name, frame.x, frame.width)
     };
@@ -92,7 +98,7 @@ fn slivers_appear_in_their_place_once_they_can_be_seen() {
     let expected = ["main 0.00+1.00", "wide 0.00+1.00", "a 1.00+0.00", "b 1.00+0.00"];
     assert_eq!(flame(&mut workspace, end, 100.0), expected);
     assert_eq!(
-        outline(&mut workspace, &Lens::default(), &whole_tree(false)),
+        outline(&mut workspace, &AnalysisOptions::default(), &whole_tree(false)),
         "main=100000 .wide=99996 .a=3 .b=1"
     );
 }
@@ -118,7 +124,7 @@ fn negative_costs_take_room_like_positive_ones() {
 fn the_inspector_divides_a_total_among_callers() {
     let mut workspace = viewing(STACKS);
     let lex = key(&mut workspace, "lex");
-    let callers = workspace.inspect(&Lens::default(), &lex).unwrap().callers;
+    let callers = workspace.inspect(&AnalysisOptions::default(), &lex).unwrap().callers;
     let callers: Vec<_> = callers
         .iter()
         .map(|caller| format!("{} {} {}", caller.subject.name, caller.cost.value.exact, caller.part))
@@ -130,7 +136,7 @@ fn the_inspector_divides_a_total_among_callers() {
 fn the_graph_holds_callers_and_callees_but_not_their_other_callees() {
     let mut workspace = viewing(STACKS);
     let parse = key(&mut workspace, "parse");
-    let graph = workspace.graph(&Lens::default(), &parse).unwrap();
+    let graph = workspace.graph(&AnalysisOptions::default(), &parse).unwrap();
     assert_eq!(
         graph.nodes.iter().map(|node| node.subject.name.as_str()).collect::<Vec<_>>(),
         ["parse", "main", "lex"]
@@ -141,13 +147,17 @@ fn the_graph_holds_callers_and_callees_but_not_their_other_callees() {
 #[test]
 fn a_search_counts_each_stack_once() {
     let search = Search { text: "E".into(), regex: false };
-    assert_eq!(viewing(STACKS).matches(&Lens::default(), &search).unwrap().text, "3 matches, 90% of total");
+    assert_eq!(
+        viewing(STACKS).matches(&AnalysisOptions::default(), &search).unwrap().text,
+        "3 matches, 90% of total"
+    );
 }
 
 #[test]
 fn mangled_names_are_shown_demangled_and_recorded_as_they_are() {
     let query = FunctionsQuery { recorded_names: true, ..table(Grouping::Function) };
-    let row = viewing("_ZN4acme5parseEi 1").functions(&Lens::default(), &query).unwrap().rows.remove(0);
+    let row =
+        viewing("_ZN4acme5parseEi 1").functions(&AnalysisOptions::default(), &query).unwrap().rows.remove(0);
     assert_eq!(
         (row.subject.full_name.as_str(), row.recorded.unwrap().name.as_str()),
         ("acme::parse(int)", "_ZN4acme5parseEi")
@@ -164,7 +174,7 @@ fn a_very_deep_stack_opens_in_every_view() {
             window: Window { start: 49_999, length: 5 },
             ..whole_tree(inverted)
         };
-        assert_eq!(workspace.tree(&Lens::default(), &query).unwrap().rows[0].depth, 49_999);
+        assert_eq!(workspace.tree(&AnalysisOptions::default(), &query).unwrap().rows[0].depth, 49_999);
     }
     assert_eq!(flame(&mut workspace, Zoom::default(), 10.0).len(), 50_000);
 }

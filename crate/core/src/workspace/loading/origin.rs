@@ -92,7 +92,7 @@ impl Origin {
         } else if names::suggests_profile(path) {
             if is_data { Turn::Next } else { Turn::First }
         } else if is_data && !names::suggests_binary(path) {
-            Turn::Last
+            Turn::Memo
         } else {
             Turn::Next
         }
@@ -121,5 +121,5 @@ pub enum Turn {
     First,
     Next,
     /// It lies among tests and dependencies, and is named like nothing that is needed.
-    Last,
+    Memo,
 }

@@ -24,7 +24,7 @@ pub struct DataFiles(HashMap<(u32, String), usize>);
 
 impl DataFiles {
     pub fn count(&mut self, origin: &Origin, path: &str) {
-        if origin.turn_of(path) == Turn::Last {
+        if origin.turn_of(path) == Turn::Memo {
             *self.0.entry((origin.drop, origin.root().into())).or_default() += 1;
         }
     }
@@ -75,7 +75,7 @@ impl Applicant {
             drop: origin.drop,
             root,
             path: path.into(),
-            is_of_last_turn: origin.turn_of(path) == Turn::Last,
+            is_of_last_turn: origin.turn_of(path) == Turn::Memo,
             program,
         }
     }

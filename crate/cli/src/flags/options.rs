@@ -1,7 +1,7 @@
 //! The flags that change what is counted.
 
 use clap::Args;
-use profscope_core::internal::workspace::api::{Label, Lens, Renames, Rule};
+use profscope_core::internal::workspace::api::{AnalysisOptions, Label, Renames, Rule};
 use profscope_core::internal::workspace::check_rule;
 
 use super::filters::Filters;
@@ -12,7 +12,7 @@ pub const FILTERS: &str =
 const NAMES: &str = "Names";
 
 #[derive(Args)]
-pub struct LensFlags {
+pub struct AnalysisFlags {
     /// What to count: an event or sample type of the profile (`profscope info` lists them)
     #[arg(short, long, value_name = "NAME")]
     metric: Option<String>,
@@ -46,18 +46,18 @@ pub struct LensFlags {
     pub renames: RenameFlags,
 }
 
-impl LensFlags {
-    /// What is left of a saved file's lens to build on.
-    pub fn kept(&self, saved: Option<Lens>) -> Lens {
+impl AnalysisFlags {
+    /// What is left of a saved file's options to build on.
+    pub fn kept(&self, saved: Option<AnalysisOptions>) -> AnalysisOptions {
         saved.filter(|_| !self.no_saved_filters).unwrap_or_default()
     }
 
     /// Each kind of flag that was given replaces its counterpart in `saved`.
-    pub fn over(&self, saved: Lens) -> Result<Lens> {
+    pub fn over(&self, saved: AnalysisOptions) -> Result<AnalysisOptions> {
         fn given_or<T>(given: Vec<T>, saved: Vec<T>) -> Vec<T> {
             if given.is_empty() { saved } else { given }
         }
-        Ok(Lens {
+        Ok(AnalysisOptions {
             metric: self.metric.clone().or(saved.metric),
             threads: if self.thread.is_some() { Vec::new() } else { saved.threads },
             thread_pattern: self.thread.clone().or(saved.thread_pattern),

@@ -76,7 +76,7 @@ impl Origin {
 
 /// One thing that a file holds: `Opened`, with a place for its bytes instead of a `File`.
 #[derive(Serialize, Deserialize)]
-pub struct Parcel {
+pub struct PackedFile {
     path: String,
     content: Result<Content<Kept>>,
 }
@@ -85,11 +85,11 @@ pub struct Parcel {
 enum Kept {
     /// It is read from the dropped file, for as long as that stays as it is.
     InOrigin,
-    /// Under this path, which for a compressed file is not the parcel's.
+    /// Under this path, which for a compressed file is not the packed file's.
     InCopies(String, Range<u64>),
 }
 
-impl Parcel {
+impl PackedFile {
     pub fn open(self, origin: &File, copies: &Bytes) -> Opened {
         let file = |kept| match kept {
             Kept::InOrigin => Ok(origin.clone()),
@@ -104,7 +104,7 @@ impl Parcel {
 #[serde(rename_all = "camelCase")]
 pub struct Contents {
     /// One, or an archive's members.
-    pub parcels: Vec<Packed>,
+    pub packed: Vec<Packed>,
     /// A saved file is among them.
     pub has_saved: bool,
     /// The workspace may read the dropped file again. Posting one to a worker takes time.
@@ -143,12 +143,12 @@ impl Reader {
             contents.needs_origin |= !is_text || origin.handle.is_none();
             contents.has_saved |= matches!(content, Ok(Content::Saved(_)));
             let content = content.and_then(|content| content.map_file(|file| self.keep(file, &origin)));
-            contents.parcels.push(Packed::new(&Parcel { path, content }));
+            contents.packed.push(Packed::new(&PackedFile { path, content }));
         });
         Ok(contents.into_ts()?)
     }
 
-    /// Ends the batch. Its parcels refer to this blob.
+    /// Ends the batch. Its packed refer to this blob.
     pub fn copies(self) -> Bytes {
         self.copies.to_bytes()
     }

@@ -1,7 +1,7 @@
 // Browsers compile WebAssembly on first use, and optimise it only once it has run for a while. All
 // workers share the result, so made-up profiles are put through it while the user looks for a file.
 
-import { type Lens, Reader, Workspace } from "../generated/profscope.js";
+import { type AnalysisOptions, Reader, Workspace } from "../generated/profscope.js";
 
 const FUNCTIONS = 12_000;
 const DEPTH = 25;
@@ -31,7 +31,7 @@ const PROFILES = [
   () => `{"nodes":[${repeat(20_000, cpuprofileNode, ",")}]}`,
 ];
 
-const HIDING: Lens = { filters: [{ action: "hide", target: { pattern: name(1) } }] };
+const HIDING: AnalysisOptions = { filters: [{ action: "hide", target: { pattern: name(1) } }] };
 
 /** Reading each format comes first. Then the first profile is used as people use the views. */
 const ACTS = [
@@ -40,31 +40,31 @@ const ACTS = [
 ];
 
 /** Takes a fraction of a second, and says whether there is a next act. */
-export function rehearse(act: number): boolean {
+export function warmUpStep(act: number): boolean {
   ACTS[act]?.();
   return act + 1 < ACTS.length;
 }
 
-function show(text: string, lens: Lens, inverted: boolean): void {
+function show(text: string, options: AnalysisOptions, inverted: boolean): void {
   const origin = {
-    file: { path: "rehearsal", blob: new Blob() },
+    file: { path: "warm-up", blob: new Blob() },
     sourcesOnly: false,
     drop: 0,
     writtenAfter: 0,
   };
   const [reader, workspace] = [new Reader(0), new Workspace()];
-  const { parcels } = reader.read(origin, new TextEncoder().encode(text), () => {});
-  workspace.add({ side: "candidate", origin, parcels, parted: false, copies: reader.copies() });
+  const { packed } = reader.read(origin, new TextEncoder().encode(text), () => {});
+  workspace.add({ side: "candidate", origin, packed, parted: false, copies: reader.copies() });
 
-  const locate = workspace.summary(lens).defaultSelection;
+  const locate = workspace.summary(options).defaultSelection;
   const search = { text: "", regex: false };
   const window = { start: 0, length: DEPTH };
   const zoom = { path: [], from: 0, to: 1 };
-  workspace.flame(lens, { inverted, zoom, pixels: 300, levels: window, search, locate });
+  workspace.flame(options, { inverted, zoom, pixels: 300, levels: window, search, locate });
   const sort = { by: "own", reversed: false } as const;
   const folding = { foldUnresolved: true, unfolded: [], foldNoise: true };
   const rows = { window, locate: locate?.function, recordedNames: false };
-  workspace.functions(lens, { grouping: "function", sort, columns: [], search, ...folding, ...rows });
-  if (inverted && locate) workspace.graph(lens, locate.function);
+  workspace.functions(options, { grouping: "function", sort, columns: [], search, ...folding, ...rows });
+  if (inverted && locate) workspace.graph(options, locate.function);
   workspace.free();
 }

@@ -1,13 +1,13 @@
 //! Everything that changes a number, and the rest of what a saved report reopens with.
 
-use super::{Action, Grouping, Key, Scale, Side, Sort};
+use super::{Action, FunctionKey, Grouping, Scale, Side, Sort};
 use crate::base::wire::requests;
 
 requests! {
     /// It applies to both sides, to every view and to exports.
     #[derive(Default)]
     #[serde(default)]
-    pub struct Lens {
+    pub struct AnalysisOptions {
         /// The profile's default if absent.
         pub metric: Option<String>,
         /// The labels of the threads to keep; all if empty.
@@ -44,7 +44,7 @@ requests! {
     }
 
     pub enum Target {
-        Function(Key),
+        Function(FunctionKey),
         /// By base name.
         Module(String),
         /// The functions whose name matches; the empty pattern matches all.
@@ -80,14 +80,14 @@ requests! {
     }
 
     pub struct Selection {
-        pub function: Key,
+        pub function: FunctionKey,
         /// From the root of the tree it was chosen in down to the function; empty if chosen elsewhere.
-        pub path: Vec<Key>,
+        pub path: Vec<FunctionKey>,
         /// Whether that tree was the inverted one.
         pub inverted: bool,
     }
 
-    /// What is on screen, apart from the lens.
+    /// What is on screen, apart from the options.
     #[derive(Default)]
     #[serde(default)]
     pub struct View {
@@ -106,7 +106,7 @@ requests! {
     /// The part of a flame graph that fills the width. It hangs on a frame, so it outlasts new files.
     pub struct Zoom {
         /// The frame, from the root; empty for the whole graph.
-        pub path: Vec<Key>,
+        pub path: Vec<FunctionKey>,
         /// The edges of the screen, where that frame spans 0 to 1.
         pub from: f64,
         pub to: f64,
