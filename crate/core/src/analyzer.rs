@@ -5,7 +5,6 @@ use std::io::Write;
 use crate::analysis::tables::table::row_of;
 use crate::base::file::File;
 use crate::base::problem::{Problem, Result};
-use crate::base::sort::SharedSort;
 use crate::format;
 use crate::view::api::{AnalysisOptions, ExportQuery, Scale, Side, View};
 use crate::workspace::{Origin, Workspace};
@@ -96,7 +95,7 @@ impl Analyzer {
                 total_cost: table.costs.total.get(row_of(entry)).sums[side],
             })
             .collect();
-        functions.order_by(|a, b| b.self_cost.cmp(&a.self_cost).then_with(|| a.name.cmp(&b.name)));
+        functions.sort_by(|a, b| b.self_cost.cmp(&a.self_cost).then_with(|| a.name.cmp(&b.name)));
         let metric = scene.measurement.metric.clone();
         let total = scene.sides().totals[side];
         Ok(Costs { metric: metric.name, unit: metric.unit, decimals: metric.decimals, total, functions })
@@ -119,7 +118,7 @@ impl Analyzer {
             })
             .collect();
         let size = |change: &FunctionChange| (change.candidate - change.base).abs();
-        changes.order_by(|a, b| b.is_real.cmp(&a.is_real).then(size(b).total_cmp(&size(a))));
+        changes.sort_by(|a, b| b.is_real.cmp(&a.is_real).then(size(b).total_cmp(&size(a))));
         Ok(changes)
     }
 

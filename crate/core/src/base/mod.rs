@@ -10,6 +10,5 @@ pub mod names;
 pub mod path;
 pub mod pattern;
 pub mod problem;
-pub mod sort;
 pub mod tuning;
 pub mod wire;

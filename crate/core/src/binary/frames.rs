@@ -4,7 +4,6 @@
 use rayon::iter::ParallelIterator;
 
 use super::{Binary, Name};
-use crate::base::sort::SharedSort;
 use crate::profile::VirtualAddress;
 
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +35,7 @@ impl Binary {
         #[cfg(not(feature = "parallel"))]
         let sorted = sorted.iter();
         let mut found: Vec<_> = sorted.map(look_up).collect();
-        found.order_by_key(|&(index, _)| index);
+        found.sort_by_key(|&(index, _)| index);
         found.into_iter().map(|(_, frames)| frames).collect()
     }
 

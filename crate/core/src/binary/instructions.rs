@@ -8,7 +8,6 @@ use yaxpeax_arm::armv8::a64;
 
 use super::{Architecture, Binary};
 use crate::base::problem::{Problem, Result};
-use crate::base::sort::SharedSort;
 use crate::profile::VirtualAddress;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,7 +111,7 @@ impl Binary {
     /// The instructions of every executable section, by address. Decoding starts anew at each symbol.
     pub fn all_instructions(&self) -> impl Iterator<Item = Instruction> {
         let mut sections = self.elf.as_ref().map(|elf| elf.code_ranges()).unwrap_or_default();
-        sections.order_by_key(|section| section.start);
+        sections.sort_by_key(|section| section.start);
         let symbols = self.symbols().iter().map(|symbol| symbol.address.0);
         let mut bounds: Vec<_> =
             sections.iter().flat_map(|section| [section.start, section.end]).chain(symbols).collect();

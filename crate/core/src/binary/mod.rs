@@ -29,7 +29,6 @@ pub use self::symbols::{Name, Symbol};
 pub use self::unwind::{Registers, StackCopy, Stop, Unwinder};
 use crate::base::file::File;
 use crate::base::problem::{Problem, Result};
-use crate::base::sort::SharedSort;
 use crate::profile::{Address, FileOffset, Module, VirtualAddress};
 
 /// Whether a file that starts so can name frames.
@@ -219,7 +218,7 @@ impl Binary {
     /// The damage met so far, each with what it cost.
     pub fn losses(&self) -> Vec<Problem> {
         let mut losses = self.losses.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        losses.order_by_key(Problem::to_string);
+        losses.sort_by_key(Problem::to_string);
         losses
     }
 

@@ -5,7 +5,6 @@ use super::symbols::{Name, Symbol, SymbolTable};
 use crate::base::encoding::{decode, utf8_bytes};
 use crate::base::file::File;
 use crate::base::problem::{Problem, Result, plural};
-use crate::base::sort::SharedSort;
 use crate::profile::VirtualAddress;
 
 /// Enough to get past the per-processor variables with which kallsyms starts.
@@ -58,7 +57,7 @@ struct KernelEntry<'a> {
 }
 
 fn kernel_symbols(mut entries: Vec<KernelEntry>) -> Vec<Symbol> {
-    entries.order_by_key(|entry| entry.address);
+    entries.sort_by_key(|entry| entry.address);
     let mut aliases = entries.chunk_by(|a, b| a.address == b.address).peekable();
     let mut symbols = Vec::new();
     while let Some(here) = aliases.next() {

@@ -16,7 +16,6 @@ use crate::base::file::File;
 use crate::base::interval_map::IntervalMap;
 use crate::base::limits;
 use crate::base::problem::Result;
-use crate::base::sort::SharedSort;
 use crate::profile::VirtualAddress;
 
 /// A name as a binary holds it. It is demangled once, if at all.
@@ -81,7 +80,7 @@ impl SymbolTable {
         let mut starts: Vec<_> = functions.map(|entry| entry.symbol.address.0).collect();
         starts.sort_unstable();
         // Of aliases, the public name is the one that people know: `malloc`, not `__libc_malloc`.
-        entries.order_by_key(|Entry { symbol, local, is_label, .. }| {
+        entries.sort_by_key(|Entry { symbol, local, is_label, .. }| {
             let name = symbol.name.raw();
             let underscores = name.bytes().take_while(|&byte| byte == b'_').count();
             // `.symtab` has `NAME@VERSION` where `.dynsym` has `NAME`.

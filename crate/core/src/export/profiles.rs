@@ -10,7 +10,6 @@ use crate::analysis::active_runs::ActiveRuns;
 use crate::analysis::costs::metrics;
 use crate::analysis::run::Run;
 use crate::base::problem::{Problem, Result};
-use crate::base::sort::SharedSort;
 use crate::format::{Format, Output, llvm_sample};
 use crate::profile::{Metric, Profile, counterpart};
 use crate::view::api::{AnalysisOptions, Side};
@@ -51,7 +50,7 @@ impl Workspace {
             )));
         }
         runs.retain(|run| side.is_none_or(|side| run.side == side));
-        runs.order_by_key(|run| run.side.index());
+        runs.sort_by_key(|run| run.side.index());
         let binaries = runs.last().map(|run| self.binaries_for(run)).unwrap_or_default();
 
         let profile = match runs.as_slice() {

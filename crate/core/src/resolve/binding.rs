@@ -2,7 +2,6 @@
 
 use super::{BinaryFile, Provenance};
 use crate::base::path::{base_name, common_head, common_tail, components_upward, folder};
-use crate::base::sort::SharedSort;
 use crate::binary::Role;
 use crate::profile::{Address, Module, Profile};
 
@@ -130,7 +129,7 @@ pub fn fixed_programs<'a>(
         |file: &&BinaryFile| file.identity.role == Role::Code && !file.identity.fixed_code.is_empty();
     let candidates = files.iter().filter(|_| profile.modules.is_empty()).filter(is_program);
     let mut programs: Vec<_> = candidates.filter(|file| covered(file) > 0).collect();
-    programs.order_by_key(|file| (nearness(file, "", profile_path), covered(file)));
+    programs.sort_by_key(|file| (nearness(file, "", profile_path), covered(file)));
     programs
 }
 

@@ -9,7 +9,6 @@ use super::BinaryFile;
 use super::binding::{self, Binding};
 use crate::base::file::File;
 use crate::base::problem::Result;
-use crate::base::sort::SharedSort;
 use crate::binary::{Binaries, Binary, Companions, Role};
 use crate::profile::Module;
 
@@ -64,7 +63,7 @@ impl<'a> Given<'a> {
     pub fn programs(&self, profile_path: &str) -> Vec<&'a BinaryFile> {
         let mut programs: Vec<_> =
             self.files.iter().filter(|file| file.identity.role == Role::Code).collect();
-        programs.order_by_key(|file| binding::nearness(file, "", profile_path));
+        programs.sort_by_key(|file| binding::nearness(file, "", profile_path));
         programs.reverse();
         programs
     }

@@ -4,7 +4,6 @@ use super::library::Assembled;
 use super::{BinaryFile, Given, binding};
 use crate::base::path::base_name;
 use crate::base::problem::{Kind, Problem, plural};
-use crate::base::sort::SharedSort;
 use crate::binary::{Fit, Role};
 use crate::profile::Module;
 
@@ -16,7 +15,7 @@ fn listed(items: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = 
 }
 
 pub fn missing(mut modules: Vec<&Module>) -> Option<Problem> {
-    modules.order_by_key(|module| (&module.path, &module.build_id));
+    modules.sort_by_key(|module| (&module.path, &module.build_id));
     let what = match modules[..] {
         [] => return None,
         [_] => "no binary was given for 1 module, so its frames have no names".to_owned(),

@@ -10,7 +10,6 @@ use crate::analysis::run::Run;
 use crate::analysis::tables::instructions::{Hit, hits};
 use crate::base::path::base_name;
 use crate::base::problem::{Problem, Result, plural};
-use crate::base::sort::SharedSort;
 use crate::binary::{Binaries, Binary, Disassembled};
 use crate::profile::{Counts, VirtualAddress};
 use crate::view::api::{AnalysisOptions, Assembly, AssemblyQuery, InstructionRow, Message, Routine, Side};
@@ -55,7 +54,7 @@ impl Workspace {
             }
         }
         let mut ranked: Vec<_> = weights.into_iter().collect();
-        ranked.order_by_key(|&(_, (weight, _))| std::cmp::Reverse(weight));
+        ranked.sort_by_key(|&(_, (weight, _))| std::cmp::Reverse(weight));
         if ranked.len() > MOST_ROUTINES {
             problem = Some(Problem::new(format!(
                 "it lies in {} functions; the {MOST_ROUTINES} hottest are shown",

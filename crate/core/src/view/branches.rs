@@ -3,7 +3,6 @@
 use crate::analysis::results::Analysis;
 use crate::analysis::tables::branches::{End, Lists, Row};
 use crate::base::problem::{Problem, Result};
-use crate::base::sort::SharedSort;
 use crate::profile::{Certainty, Metric};
 use crate::view::api::{
     AnalysisOptions, BranchRow, Branches, BranchesQuery, CodePlace, LoopRow, RangeRow, Side,
@@ -28,7 +27,7 @@ impl Workspace {
             let mut lists = Lists::of(scene.catalog(), side)?;
             if query.mispredicted_first {
                 for rows in [&mut lists.branches, &mut lists.loops] {
-                    rows.order_by_key(|row| std::cmp::Reverse(row.counts.mispredicted));
+                    rows.sort_by_key(|row| std::cmp::Reverse(row.counts.mispredicted));
                 }
             }
             Ok(lists)

@@ -7,7 +7,6 @@ use crate::analysis::active_runs::ActiveRuns;
 use crate::analysis::costs::metrics;
 use crate::analysis::stacks::contexts::{Activity, Survey, family};
 use crate::base::problem::Result;
-use crate::base::sort::SharedSort;
 use crate::view::api::{AnalysisOptions, Contexts, Label, LabelRow, ThreadGroup, ThreadRow};
 use crate::view::cells::CostFormatter;
 use crate::view::labels::shown;
@@ -33,7 +32,7 @@ impl Workspace {
             threads.push((label, activity));
         }
         let mut families: Vec<_> = families.into_iter().collect();
-        families.order_by_key(|(_, (sum, _))| busiest_first(sum));
+        families.sort_by_key(|(_, (sum, _))| busiest_first(sum));
         let thread = |(label, activity): (&str, Activity)| ThreadRow {
             label: label.into(),
             text: shown(label),
@@ -42,13 +41,13 @@ impl Workspace {
             idle: activity.is_idle(),
         };
         let group = |(name, (sum, mut threads)): (&str, (Activity, Vec<_>))| {
-            threads.order_by_key(|(_, activity)| busiest_first(activity));
+            threads.sort_by_key(|(_, activity)| busiest_first(activity));
             let threads = threads.into_iter().map(thread).collect();
             ThreadGroup { name: shown(name), cost: gauge.sum(sum.cost), waiting: sum.waiting_part(), threads }
         };
 
         let mut labels: Vec<_> = survey.labels.iter().filter(|(_, cost)| **cost != 0).collect();
-        labels.order_by_key(|&(&(key, _), &cost)| (key, Reverse(cost)));
+        labels.sort_by_key(|&(&(key, _), &cost)| (key, Reverse(cost)));
         let listed =
             labels.chunk_by(|a, b| a.0.0 == b.0.0).flat_map(|of_key| of_key.iter().take(VALUES_OF_A_KEY));
         let label = |&(&(key, value), &cost): &(&(&str, &str), &i128)| LabelRow {

@@ -10,7 +10,6 @@ use crate::analysis::results::Analysis;
 use crate::analysis::tables::search::{self, Matcher};
 use crate::analysis::tables::table::{Group, RowId, Table, row_of};
 use crate::base::problem::Result;
-use crate::base::sort::SharedSort;
 use crate::profile::Column;
 use crate::view::api::{
     AnalysisOptions, Dots, FunctionKey, FunctionRow, Functions, FunctionsQuery, Matches, Search, Side, Sort,
@@ -100,7 +99,7 @@ impl Analysis {
             [&table.costs.own, &table.costs.total]
                 .map(|costs| self.sides().magnitude(&costs.get(row_of(entry))))
         };
-        found.order_by_key(|&entry| Reverse(size(entry)));
+        found.sort_by_key(|&entry| Reverse(size(entry)));
         Ok(found)
     }
 

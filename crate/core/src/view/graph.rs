@@ -7,7 +7,6 @@ use crate::analysis::results::Analysis;
 use crate::analysis::tables::edges::{EdgeId, Edges, Near, Pair};
 use crate::analysis::tables::table::row_of;
 use crate::base::problem::Result;
-use crate::base::sort::SharedSort;
 use crate::profile::Column;
 use crate::view::api::{AnalysisOptions, FunctionKey, Graph, GraphEdge, GraphNode};
 use crate::view::units::{grouped, rough_percent};
@@ -33,7 +32,7 @@ impl Workspace {
             edges.pairs.ids().map(|edge| sides.weight(&edges.costs.get(edge))).collect();
         let mut shown: Vec<_> = edges.pairs.ids().filter(|&edge| weights[edge] > 0.0).collect();
         let joins = |edge: &EdgeId| joining.contains(&edges.pairs[*edge]);
-        shown.order_by(|a, b| joins(b).cmp(&joins(a)).then(weights[*b].total_cmp(&weights[*a])));
+        shown.sort_by(|a, b| joins(b).cmp(&joins(a)).then(weights[*b].total_cmp(&weights[*a])));
         shown.truncate(MOST_EDGES);
         let heaviest = shown
             .iter()

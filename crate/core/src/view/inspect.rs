@@ -4,7 +4,6 @@ use crate::analysis::pairing::function_index::PairedId;
 use crate::analysis::tables::edges::{Edges, Near, Pair, heaviest_sites};
 use crate::analysis::tables::table::{Group, row_of};
 use crate::base::problem::Result;
-use crate::base::sort::SharedSort;
 use crate::view::api::{AnalysisOptions, FunctionKey, Inspection, Neighbour};
 use crate::view::labels::place;
 use crate::view::units::rough_percent;
@@ -32,7 +31,7 @@ impl Workspace {
                 .filter_map(|(edge, &pair)| Some((edge, other_end(pair)?)))
                 .filter(has_cost)
                 .collect();
-            found.order_by_key(|&(edge, other)| {
+            found.sort_by_key(|&(edge, other)| {
                 let cost = edges.costs.get(edge);
                 let is_telling =
                     !edges.is_recursive(edge) && (!sides.is_comparison() || table.total_noise.is_real(&cost));

@@ -10,7 +10,6 @@ use crate::analysis::results::Analysis;
 use crate::analysis::tables::lines::{Line, RunLines, Tallies};
 use crate::analysis::tables::table::RowId;
 use crate::base::problem::Result;
-use crate::base::sort::SharedSort;
 use crate::profile::{Column, Id, Lookup};
 use crate::view::api::{LineCallee, LineCost, Listing, Side, SourceLine, SourceRow};
 use crate::view::labels::shown;
@@ -85,7 +84,7 @@ impl Lister<'_> {
             .costs(side, |line| if line.file == self.file { slot(line) } else { Slot::Elsewhere })?
             .into_iter()
             .collect();
-        costs.order_by_key(|&(slot, _)| slot);
+        costs.sort_by_key(|&(slot, _)| slot);
         let mut hottest = (0, Rank::default());
         for (slot, (cost, rank)) in costs {
             let index = match slot {
@@ -151,7 +150,7 @@ impl Lister<'_> {
         let line_cost = |(row, &slot): (RowId, &Slot)| {
             let (own, total) = (costs.own.get(row), costs.total.get(row));
             let mut called = callees.remove(&slot).unwrap_or_default();
-            called.order_by(|a, b| size(&b.1).total_cmp(&size(&a.1)).then(a.0.index().cmp(&b.0.index())));
+            called.sort_by(|a, b| size(&b.1).total_cmp(&size(&a.1)).then(a.0.index().cmp(&b.0.index())));
             let callee = |(entry, cost): (PairedId, Cost)| LineCallee {
                 subject: scene.subject(entry),
                 total: figure(&cost, &table.total_noise),

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use crate::analysis::costs::metrics;
 use crate::analysis::run::Run;
 use crate::base::path::base_name;
-use crate::base::sort::SharedSort;
 use crate::profile::{Metric, Module, Symbols};
 use crate::view::api::{ModuleRow, ModuleStatus, Side};
 use crate::view::cells::CostFormatter;
@@ -63,7 +62,7 @@ fn modules_with_rows<'a>(runs: &'a [Run], metric: &Metric) -> Vec<(&'a Module, M
     }
     let gauge = CostFormatter::of_sum(metric.clone(), total.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
     let mut sums: Vec<_> = modules.into_values().collect();
-    sums.order_by_key(|sum| std::cmp::Reverse((sum.unresolved.abs(), sum.cost.abs())));
+    sums.sort_by_key(|sum| std::cmp::Reverse((sum.unresolved.abs(), sum.cost.abs())));
     let row = |sum: ModuleCost<'a>| {
         let (module, status) = sum.module?;
         let (name, unresolved) = (shown(base_name(&module.path)), gauge.sum(sum.unresolved));

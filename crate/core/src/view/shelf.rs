@@ -10,7 +10,6 @@ use crate::analysis::costs::noise::{Errors, outliers};
 use crate::analysis::pairing::namesakes::identifying_tails;
 use crate::analysis::run::Run;
 use crate::base::path::{base_name, folder};
-use crate::base::sort::SharedSort;
 use crate::format::Format;
 use crate::profile::{Certainty, Column, Metric, Profile, StringId, counterpart};
 use crate::resolve::BinaryFile;
@@ -91,7 +90,7 @@ impl Workspace {
         };
         let on_side = self.binaries.iter().filter(|shelved| shelved.side == side);
         let mut rows: Vec<_> = on_side.map(|shelved| row(&shelved.binary)).collect();
-        rows.order_by_key(|row| !row.used);
+        rows.sort_by_key(|row| !row.used);
         rows
     }
 

@@ -10,7 +10,6 @@ use crate::analysis::results::Analysis;
 use crate::analysis::tables::lines::{RunLines, Tallies};
 use crate::base::path::base_name;
 use crate::base::problem::Result;
-use crate::base::sort::SharedSort;
 use crate::view::api::{AnalysisOptions, Side, Source, SourceChoice, SourceQuery};
 use crate::view::labels::shown;
 use crate::workspace::Workspace;
@@ -128,7 +127,7 @@ impl Analysis {
             })
         })?;
         let mut ranked: Vec<_> = costs.total.costs().filter(|&(file, _)| has_lines[file]).collect();
-        ranked.order_by(|a, b| self.sides().weight(&b.1).total_cmp(&self.sides().weight(&a.1)));
+        ranked.sort_by(|a, b| self.sides().weight(&b.1).total_cmp(&self.sides().weight(&a.1)));
         Ok(ranked.into_iter().map(|(file, _)| file).collect())
     }
 

@@ -8,7 +8,6 @@ use crate::analysis::stacks::call_tree::{CallTree, NodeId};
 use crate::analysis::tables::table::Table;
 use crate::base::escape::visible;
 use crate::base::problem::{Problem, Result};
-use crate::base::sort::SharedSort;
 use crate::view::api::{
     AnalysisOptions, NodeDetails, NodeKey, NodeQuery, Opening, Selection, Subject, Toggle, Tree, TreeQuery,
     TreeRow,
@@ -111,7 +110,7 @@ impl Analysis {
         if self.sides().is_comparison() && children.len() > 1 {
             let noise = self.path_noise(self.functions()?, tree.inverted);
             let rank = |total| (noise.is_real(total), self.sides().magnitude(total));
-            children.order_by_key(|&child| std::cmp::Reverse(rank(&tree.nodes[child].total)));
+            children.sort_by_key(|&child| std::cmp::Reverse(rank(&tree.nodes[child].total)));
         }
         Ok(children)
     }

@@ -11,7 +11,6 @@ use crate::analysis::terms::Side;
 use crate::base::names::bare_name;
 use crate::base::path::base_name;
 use crate::base::problem::Result;
-use crate::base::sort::SharedSort;
 use crate::profile::Id;
 
 /// Only this many of the largest changes are looked into.
@@ -45,7 +44,7 @@ impl Explanation {
         let sides = &measurement.sides;
         let mut changed: Vec<_> =
             table.costs.own.costs().filter(|(_, cost)| table.own_noise.is_real(cost)).collect();
-        changed.order_by_key(|(_, cost)| std::cmp::Reverse(sides.magnitude(cost)));
+        changed.sort_by_key(|(_, cost)| std::cmp::Reverse(sides.magnitude(cost)));
         let changed: Vec<_> = changed.into_iter().map(|(row, _)| PairedId::new(row.index())).collect();
 
         let facts = Facts { measurement, table };
@@ -61,7 +60,7 @@ impl Explanation {
             }
             callers
                 .values_mut()
-                .for_each(|list| list.order_by(|a, b| sides.weight(&b.1).total_cmp(&sides.weight(&a.1))));
+                .for_each(|list| list.sort_by(|a, b| sides.weight(&b.1).total_cmp(&sides.weight(&a.1))));
         }
         let callers =
             |entry| callers.get(&entry).into_iter().flatten().map(|&(caller, _)| caller).collect::<Vec<_>>();

@@ -4,7 +4,6 @@
 //! of it: sampling error plus a share of the cost. Each function's own scatter is then blended with
 //! the model's (a moderated t-test), and Benjamini and Hochberg's rule allows for the number of tests.
 
-use crate::base::sort::SharedSort;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::sides::{REPLICATES, Sides};
@@ -70,7 +69,7 @@ impl Noise {
     /// The same model, for when only `costs` are looked at.
     pub fn among(&self, costs: &[Cost]) -> Self {
         let mut p_values: Vec<_> = costs.iter().filter_map(|cost| self.p_value(cost)).collect();
-        p_values.order_by(f64::total_cmp);
+        p_values.sort_by(f64::total_cmp);
         let allowed = |rank: usize| ALPHA * rank as f64 / p_values.len().max(1) as f64;
         let discoveries = (1..=p_values.len()).rev().find(|&rank| p_values[rank - 1] <= allowed(rank));
         Self { cutoff: allowed(discoveries.unwrap_or(1)), ..self.clone() }
@@ -238,7 +237,7 @@ fn student(freedom: f64) -> Option<StudentsT> {
 /// For each of a side's totals that lies far from the others: its distance, relative to their median.
 pub fn outliers(totals: &[f64], sample_cost: f64) -> Vec<Option<f64>> {
     let median = |mut values: Vec<f64>| {
-        values.order_by(f64::total_cmp);
+        values.sort_by(f64::total_cmp);
         (values[values.len() / 2] + values[(values.len() - 1) / 2]) / 2.0
     };
     if totals.len() < REPLICATES {

@@ -2,7 +2,6 @@
 
 use super::sides::{RunWeight, Sides};
 use crate::base::problem::{Problem, Result};
-use crate::base::sort::SharedSort;
 use crate::profile::{Column, Id};
 
 /// The cost of one thing: a function, a call path, a line.
@@ -102,7 +101,7 @@ impl<K: Id> Tally<K> {
         let weight = self.weights[self.run];
         self.run += 1;
         if let Some(Replicates { spreads, values, pending, touched }) = &mut self.replicates {
-            touched.order_by_key(|key| key.index());
+            touched.sort_by_key(|key| key.index());
             let of_run: Vec<_> =
                 touched.drain(..).map(|key| (key, pending[key].take().unwrap_or(0))).collect();
             for &(key, value) in &of_run {

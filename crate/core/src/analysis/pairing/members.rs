@@ -14,7 +14,6 @@ use crate::analysis::terms::Side;
 use crate::base::names::{bare_name, readable, stable_module, stable_name, without_template_arguments};
 use crate::base::path::base_name;
 use crate::base::problem::Result;
-use crate::base::sort::SharedSort;
 use crate::profile::{Column, FunctionId, ModuleId, Profile};
 
 #[derive(Clone, Default)]
@@ -93,7 +92,7 @@ pub fn group<'a>(
     }
     drop(ranks);
     let mut ranked: Vec<_> = order.into_iter().zip(members).collect();
-    ranked.order_by_key(|(rank, _)| *rank);
+    ranked.sort_by_key(|(rank, _)| *rank);
     let mut members: Vec<_> = ranked.into_iter().map(|(_, member)| member).collect();
 
     let on_side = Side::BOTH.map(|side| {
@@ -203,7 +202,7 @@ fn separate(namesakes: &mut [Member], is_on_both_sides: impl Fn(&str) -> bool) {
             && namesakes.iter().any(|member| member.module != first.0));
     if by_module {
         namesakes.iter_mut().for_each(|member| member.variant = member.module.to_owned());
-        namesakes.order_by(|a, b| a.variant.cmp(&b.variant));
+        namesakes.sort_by(|a, b| a.variant.cmp(&b.variant));
     }
     for in_module in namesakes.chunk_by_mut(|a, b| a.variant == b.variant) {
         let files: Vec<_> = in_module.iter().map(|member| (&*member.file, member.run)).collect();
@@ -213,7 +212,7 @@ fn separate(namesakes: &mut [Member], is_on_both_sides: impl Fn(&str) -> bool) {
             for (member, (_, tail)) in in_module.iter_mut().zip(tails) {
                 member.variant = [member.variant.as_str(), &tail].join(" ").trim().to_owned();
             }
-            in_module.order_by(|a, b| a.variant.cmp(&b.variant));
+            in_module.sort_by(|a, b| a.variant.cmp(&b.variant));
         }
     }
 }

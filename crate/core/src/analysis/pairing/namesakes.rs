@@ -1,7 +1,6 @@
 //! How much of a path it takes to tell files apart. The rest is the build's folder, which must not count.
 
 use crate::base::path::{base_name, common_tail, components_upward};
-use crate::base::sort::SharedSort;
 
 /// For each of `files` (a path, and the run it is in): the end of its path that identifies it.
 ///
@@ -9,7 +8,7 @@ use crate::base::sort::SharedSort;
 /// occur together in one run.
 pub fn identifying_tails(files: &[(&str, usize)]) -> Vec<String> {
     let mut order: Vec<_> = (0..files.len()).collect();
-    order.order_by(|&a, &b| {
+    order.sort_by(|&a, &b| {
         let ((a, a_run), (b, b_run)) = (files[a], files[b]);
         (base_name(a), a_run)
             .cmp(&(base_name(b), b_run))

@@ -10,7 +10,6 @@ use hashbrown::HashMap;
 use super::call_graph::{CallGraph, Edge, Reading};
 use super::filter::Stacks;
 use crate::analysis::pairing::function_index::PairedId;
-use crate::base::sort::SharedSort;
 use crate::profile::{Column, FrameId, Node, StackId};
 
 /// Paths can be exponentially many. One below this share of the total joins the heavier ones.
@@ -42,7 +41,7 @@ pub fn unfold(graph: &CallGraph, reading: Reading) -> (Stacks, Column<StackId, i
             if from.is_empty() || (component.len() == 1 && called < ceiling * (1.0 - ROOT_GAP)) {
                 from.push((None, (ceiling - called).max(f64::MIN_POSITIVE)));
             }
-            from.order_by(|a, b| b.1.total_cmp(&a.1));
+            from.sort_by(|a, b| b.1.total_cmp(&a.1));
             let whole: f64 = from.iter().map(|(_, weight)| weight).sum();
             let mut instances = Vec::with_capacity(from.len());
             for ((parent, weight), cost) in

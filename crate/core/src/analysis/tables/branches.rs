@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
 use crate::analysis::terms::Side;
 use crate::base::problem::Result;
-use crate::base::sort::SharedSort;
 use crate::profile::{BranchTrace, Counts, FrameId, Location, SpanCounts};
 
 /// Without a binary, a branch that goes back further is taken for a call or a return.
@@ -78,6 +77,6 @@ fn rows(
         }
     }
     let mut rows: Vec<_> = rows.into_values().collect();
-    rows.order_by_key(|row| Reverse(row.counts.count));
+    rows.sort_by_key(|row| Reverse(row.counts.count));
     Ok((rows, total.count))
 }

@@ -9,7 +9,6 @@ use crate::analysis::stacks::call_graph::Edge;
 use crate::analysis::stacks::index::{StackIndex, StackNodeId};
 use crate::analysis::stacks::measurement::Measurement;
 use crate::base::problem::Result;
-use crate::base::sort::SharedSort;
 use crate::profile::{Column, Id, Lookup, id};
 
 id!(EdgeId);
@@ -140,6 +139,6 @@ pub fn heaviest_sites(measurement: &Measurement, near: Near) -> HashMap<Pair, (&
         }
     }
     let mut sites: Vec<_> = weights.into_iter().collect();
-    sites.order_by_key(|&((_, side, file, line), weight)| (side, weight, file, line));
+    sites.sort_by_key(|&((_, side, file, line), weight)| (side, weight, file, line));
     sites.into_iter().map(|((pair, _, file, line), _)| (pair, (file, line))).collect()
 }

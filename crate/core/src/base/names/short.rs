@@ -1,6 +1,5 @@
 //! Short names. Shortening never merges: namesakes keep the first part in which they differ.
 
-use crate::base::sort::SharedSort;
 use hashbrown::{HashMap, HashSet};
 
 use super::parts::Parts;
@@ -28,7 +27,7 @@ pub fn shorten_all(names: &[&str], place: impl Fn(usize) -> String) -> Vec<Short
     }
     drop(first_of);
     for mut namesakes in clashes.into_values() {
-        namesakes.order_by_key(|&index| names[index]);
+        namesakes.sort_by_key(|&index| names[index]);
         let mut taken = HashSet::new();
         for (position, &index) in namesakes.iter().enumerate() {
             let neighbours = [position.checked_sub(1), Some(position + 1)];

@@ -10,7 +10,6 @@ use crate::analysis::stacks::contexts::Survey;
 use crate::analysis::tables::search::Matcher;
 use crate::base::pattern::Pattern;
 use crate::base::problem::Result;
-use crate::base::sort::SharedSort;
 use crate::profile::{Column, Metric};
 use crate::view::api::{
     AnalysisOptions, Filter, FunctionKey, Grouping, Label, Search, Selection, Sort, SortBy, Target, View,
@@ -121,7 +120,7 @@ impl Translator<'_> {
             }
         }
         // The order of the labels is that of the real names.
-        chosen.order_by(Ord::cmp);
+        chosen.sort_by(Ord::cmp);
         Ok(chosen)
     }
 
@@ -181,7 +180,7 @@ impl Translator<'_> {
     fn translated(&self, chosen: &Column<PairedId, bool>) -> Vec<PairedId> {
         let mut entries: Vec<_> =
             chosen.ids().filter(|&entry| chosen[entry]).map(|entry| self.entries[entry]).collect();
-        entries.order_by(Ord::cmp);
+        entries.sort_by(Ord::cmp);
         entries
     }
 

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
-use crate::base::sort::SharedSort;
 use crate::binary::Binary;
 use crate::profile::VirtualAddress;
 
@@ -52,7 +51,7 @@ impl<'a> Program<'a> {
             }
         }
         for parts in ranges.values_mut() {
-            parts.order_by_key(|part| part.start);
+            parts.sort_by_key(|part| part.start);
             parts.dedup();
         }
         for symbol in binary.symbols() {

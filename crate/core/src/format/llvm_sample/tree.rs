@@ -6,7 +6,6 @@ use std::io::{self, Write};
 
 use super::program::{Origin, Place};
 use crate::base::escape::one_line;
-use crate::base::sort::SharedSort;
 
 /// Compilers make these up, and cannot use a profile of them.
 const INITIALIZERS: [&str; 2] = ["__cxx_global_var_init", "__tls_init"];
@@ -81,7 +80,7 @@ impl<'a> Tree<'a> {
         let mut written = |name: &str| one_line(&rename(name)).into_owned();
         let mut functions: Vec<_> =
             self.functions.iter().map(|(&name, &node)| (0, None, name, node)).collect();
-        functions.order_by_key(|&(.., node)| Reverse(self.nodes[node].total));
+        functions.sort_by_key(|&(.., node)| Reverse(self.nodes[node].total));
         let mut waiting: Vec<(usize, Option<Place>, _, _)> = functions.into_iter().rev().collect();
         while let Some((depth, call, name, node)) = waiting.pop() {
             if INITIALIZERS.iter().any(|prefix| name.starts_with(prefix)) {
@@ -97,7 +96,7 @@ impl<'a> Tree<'a> {
                 let calls = if call.is_none() { line.targets.values().sum() } else { 0 };
                 write!(out, "{:depth$} {place}: {}", "", line.count.max(calls))?;
                 let mut targets: Vec<_> = line.targets.iter().collect();
-                targets.order_by_key(|&(_, count)| Reverse(count));
+                targets.sort_by_key(|&(_, count)| Reverse(count));
                 targets
                     .into_iter()
                     .try_for_each(|(target, count)| write!(out, " {}:{count}", written(target)))?;

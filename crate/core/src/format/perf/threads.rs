@@ -4,7 +4,6 @@ use hashbrown::HashMap;
 
 use crate::base::encoding::decode;
 use crate::base::limits::THREAD_NAME_BYTES;
-use crate::base::sort::SharedSort;
 use crate::profile::{Builder, ContextId};
 
 #[derive(Default)]
@@ -36,7 +35,7 @@ impl Threads {
     pub fn ids(&self) -> Vec<(ContextId, i32)> {
         let mut ids: Vec<_> =
             self.0.iter().filter_map(|(&tid, thread)| Some((thread.context?, tid))).collect();
-        ids.order_by(Ord::cmp);
+        ids.sort_by(Ord::cmp);
         ids
     }
 
@@ -46,7 +45,7 @@ impl Threads {
             .filter(|(_, thread)| !thread.name.is_empty())
             .filter_map(|(tid, thread)| Some((thread.context?, tid, thread.name)))
             .collect();
-        named.order_by(Ord::cmp);
+        named.sort_by(Ord::cmp);
         for (context, tid, name) in named {
             builder.profile.contexts[context].thread = builder.string(&format!("{} ({tid})", decode(&name)));
         }

@@ -4,7 +4,6 @@ use std::io::Write;
 
 use super::SCHEMA;
 use crate::base::problem::{Problem, Result};
-use crate::base::sort::SharedSort;
 use crate::format::Output;
 use crate::profile::{Column, FunctionId, Id, Profile, SampleId, StringId};
 
@@ -18,7 +17,7 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
     }
     let thread_of = |sample: &SampleId| profile.contexts[profile.samples[*sample].context].thread;
     let mut samples: Vec<_> = profile.samples.ids().filter(|&sample| costs[sample] > 0).collect();
-    samples.order_by_key(thread_of);
+    samples.sort_by_key(thread_of);
     let unit = UNITS.into_iter().find(|&unit| unit == metric.unit).unwrap_or("none");
 
     let out = &mut *output.bytes;
@@ -76,7 +75,7 @@ fn write_frames(
             node.parent.inspect(|&parent| is_used[parent] = true);
         }
     }
-    used.order_by_key(|function| function.index());
+    used.sort_by_key(|function| function.index());
     used.dedup();
     let mut numbers = Column::filled(0, profile.functions.len());
     separated(out, used.into_iter().enumerate(), |out, (number, id)| {

@@ -6,7 +6,6 @@ use super::row::add_to;
 use super::{UNKNOWN, digits};
 use crate::base::escape::one_line;
 use crate::base::problem::Result;
-use crate::base::sort::SharedSort;
 use crate::format::Output;
 use crate::profile::{FrameId, Metric, Profile};
 
@@ -33,7 +32,7 @@ impl<'a> Columns<'a> {
         }
         // Valgrind's tools compare files by the order of their events. Elsewhere the first is the default.
         if !is_from_valgrind(profile) {
-            metrics.order_by_key(|&index| index != output.metric);
+            metrics.sort_by_key(|&index| index != output.metric);
         }
         output.rounded(format, &profile.metrics);
         let zeros = vec![0; metrics.len()];

@@ -1,7 +1,6 @@
 //! From percentages back to samples.
 
 use super::text::{Thread, WHOLE};
-use crate::base::sort::SharedSort;
 
 /// Up to this many samples, two decimals of a percentage tell every count apart.
 pub const EXACT_SAMPLES: u64 = WHOLE as u64;
@@ -86,7 +85,7 @@ fn count(share: u32, total: u64) -> u64 {
 
 /// The fewest samples that would print as these shares.
 pub fn smallest_total(mut shares: Vec<u32>) -> u64 {
-    shares.order_by(Ord::cmp);
+    shares.sort_by(Ord::cmp);
     shares.dedup();
     let prints_as = |share: u32, total: u64| {
         2 * (count(share, total) * u64::from(WHOLE)).abs_diff(u64::from(share) * total) <= total

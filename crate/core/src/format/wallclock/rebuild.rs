@@ -7,7 +7,6 @@ use super::counts::{Counts, Parents};
 use super::runs::{Family, Run, runs};
 use super::text::Thread;
 use crate::base::problem::Result;
-use crate::base::sort::SharedSort;
 
 #[derive(Default)]
 pub struct Rebuilt {
@@ -38,7 +37,7 @@ pub fn rebuild(threads: &[Thread], counts: &[Counts], work: &mut Work) -> Result
         }
         rebuilt.parents.push(parents);
     }
-    rebuilt.ambiguous.order_by(Ord::cmp);
+    rebuilt.ambiguous.sort_by(Ord::cmp);
     Ok(rebuilt)
 }
 

@@ -2,7 +2,6 @@
 
 use super::wrapping::is_wrapping;
 use crate::base::problem::{Problem, excerpt_of};
-use crate::base::sort::SharedSort;
 use crate::profile::{Builder, Profile};
 
 const EXAMPLES: usize = 3;
@@ -50,7 +49,7 @@ impl Prose {
         let sentences = self.sentences.into_iter().filter(|_| among_other_text);
         let prompts = self.prompts.into_iter().filter(|(_, name)| !is_in_a_call(name, &builder.profile));
         let mut suspects: Vec<_> = apart.chain(sentences).chain(prompts.map(|(line, _)| line)).collect();
-        suspects.order_by(Ord::cmp);
+        suspects.sort_by(Ord::cmp);
         suspects.dedup();
         if !suspects.is_empty() {
             let examples = suspects.iter().take(EXAMPLES).map(|(line, text)| format!("line {line}: {text}"));

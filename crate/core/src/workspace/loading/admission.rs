@@ -3,7 +3,6 @@
 use super::SideLoading;
 use super::origin::Standing;
 use crate::base::problem::{Problem, plural};
-use crate::base::sort::SharedSort;
 use crate::view::api::{ItemId, Side};
 use crate::workspace::Workspace;
 use crate::workspace::items::{ShelvedRun, TakenRun};
@@ -25,7 +24,7 @@ impl Workspace {
             let loading = &mut self.loading[side.index()];
             let mut panel = loading.taken.clone();
             let mut runs: Vec<_> = self.runs.iter_mut().filter(|run| run.shown.side == side).collect();
-            runs.order_by_key(|run| run.rank());
+            runs.sort_by_key(|run| run.rank());
             let mut has_changed = false;
             for run in runs {
                 let Some(applicant) = &run.applicant else { continue };

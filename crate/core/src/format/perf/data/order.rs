@@ -7,7 +7,6 @@ use std::ops::Range;
 
 use crate::base::limits;
 use crate::base::problem::Result;
-use crate::base::sort::SharedSort;
 
 #[derive(Default)]
 pub struct Order {
@@ -49,7 +48,7 @@ impl Order {
         self.sort();
         let count = self.waiting.partition_point(|&(time, _)| time <= limit);
         self.waiting.drain(..count).try_for_each(|(_, range)| each(&self.bytes[range]))?;
-        self.waiting.order_by_key(|(_, range)| range.start);
+        self.waiting.sort_by_key(|(_, range)| range.start);
         let mut end = 0;
         for (_, range) in &mut self.waiting {
             self.bytes.copy_within(range.clone(), end);

@@ -10,7 +10,6 @@ use super::features::Features;
 use super::fields::Fields;
 use super::sample::Sample;
 use crate::base::problem::{Problem, plural};
-use crate::base::sort::SharedSort;
 use crate::binary::{Binaries, Binary, Registers, StackCopy, Stop, Unwinder};
 use crate::profile::{Address, Builder, ModuleId};
 
@@ -135,7 +134,7 @@ impl<'a> Unwinding<'a> {
 
     pub fn finish(self, builder: &mut Builder) {
         let mut modules: Vec<_> = self.without_binary.into_iter().collect();
-        modules.order_by_key(|&(_, count)| std::cmp::Reverse(count));
+        modules.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let paths = modules.iter().take(MODULES_SHOWN).map(|&(module, count)| {
             format!("{} in {}", plural(count, "stack"), builder.profile.modules[module].path)
         });
