@@ -9,7 +9,7 @@ use profscope_core::internal::workspace::default_target;
 use crate::failure::Result;
 use crate::flags::{ReadFlags, RenameFlags, WriteFlags, target_names};
 use crate::input::{Input, Lister, Loaded, Plan, Sums, load};
-use crate::output::Export;
+use crate::output::{Export, messages};
 
 /// Add profiles up into one, as cg_merge does
 ///
@@ -63,8 +63,12 @@ impl SumFlags {
         let plan = Plan { functions_only, sums: Some(sums), writes: Some(&self.write) };
         let Loaded { workspace, notices, .. } = load(inputs, &self.read, plan)?;
         notices.print();
-        let usual = workspace.profiles().map(|(.., sum)| default_target(sum)).next();
-        let target = self.to.or(usual).expect("loading fails unless there is a profile");
+        let target = self.to.unwrap_or_else(|| {
+            let (.., sum) = workspace.profiles().next().expect("loading fails unless there is a profile");
+            let (target, notice) = default_target(sum);
+            notice.iter().for_each(|notice| messages::notice(&notice.to_string()));
+            target
+        });
         let options = AnalysisOptions { metric: self.metric, literal: true, ..AnalysisOptions::default() };
         Export { flags: &self.write, target, view: View::default(), include_sources: false }
             .write(workspace, &options)

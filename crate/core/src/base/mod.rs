@@ -7,6 +7,7 @@ pub mod file;
 pub mod interval_map;
 pub mod limits;
 pub mod names;
+pub mod need;
 pub mod path;
 pub mod pattern;
 pub mod problem;

@@ -4,6 +4,8 @@ use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
+use super::need::Need;
+
 /// The result of anything that bad input can stop.
 pub type Result<T> = std::result::Result<T, Problem>;
 
@@ -23,6 +25,8 @@ pub struct Details {
     /// Excerpts of the input, such as the lines that were skipped.
     pub examples: Vec<String>,
     pub remedy: Option<String>,
+    /// What the remedy takes, where each front end has its own way to give that.
+    pub need: Option<Need>,
 }
 
 /// The differences between problems that callers act on.
@@ -91,6 +95,11 @@ impl Problem {
 
     pub(crate) fn remedy(mut self, remedy: impl Into<String>) -> Self {
         self.0.remedy = Some(remedy.into());
+        self
+    }
+
+    pub(crate) fn needing(mut self, need: Need) -> Self {
+        self.0.need = Some(need);
         self
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::analysis::active_runs::compile;
 use crate::analysis::pairing::rules::Rules;
 use crate::base::problem::{Kind, Problem, Result};
+use crate::format::Format;
 use crate::profile::{Builder, Frame, Header, Profile, ProfileCopier, Sum};
 use crate::view::api::{Rule, Side};
 
@@ -74,12 +75,7 @@ impl Merge {
             State::One(profile) => Profile { notices: Vec::new(), ..Arc::unwrap_or_clone(profile) },
             State::Many(sum) => sum.finish()?,
         };
-        let is_valgrinds = |format: &String| is_valgrinds(format);
-        match self.formats.as_slice() {
-            [_] => {}
-            mixed if mixed.iter().all(is_valgrinds) => profile.header.format = "callgrind".into(),
-            _ => profile.header.format.clear(),
-        }
+        profile.header.format = Format::of_sum(&self.formats).into();
         if let (true, [Some((old_path, old)), Some((new_path, new))]) = (self.subtracts, &self.firsts) {
             profile.header.descriptions = vec![format!("Files compared:   {old_path}; {new_path}")];
             let commands = [old, new].map(|header| header.command.as_deref().unwrap_or_default());
@@ -138,7 +134,7 @@ impl Merge {
             .at(cut.details().place)
             .remedy("Record it again, or leave it out. `profscope top` shows what it holds."));
         }
-        if !is_valgrinds(&profile.header.format) {
+        if !Format::has_fixed_events(&profile.header.format) {
             return Ok(());
         }
         let recorded = profile.metrics.iter().filter(|metric| metric.formula.is_none());
@@ -154,10 +150,6 @@ impl Merge {
         );
         Err(Problem::new(what).remedy("Record all runs with the same options of Valgrind."))
     }
-}
-
-fn is_valgrinds(format: &str) -> bool {
-    matches!(format, "cachegrind" | "callgrind")
 }
 
 fn without_lines(mut profile: Arc<Profile>) -> Result<Arc<Profile>> {

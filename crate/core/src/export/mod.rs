@@ -45,10 +45,10 @@ pub fn export_targets() -> Vec<ExportTarget> {
     FORMATS.iter().filter_map(profile_target).chain(REPORTS.map(report)).collect()
 }
 
-/// The profile's own format where that can be written, and else pprof.
-pub fn default_target(profile: &Profile) -> ExportTarget {
-    let writable = |name| Format::named(name).and_then(profile_target);
-    writable(profile.header.format.as_str()).or_else(|| writable("pprof")).expect("pprof has a writer")
+/// The target to write `profile` to if the user names none, and a notice if that is a surprise.
+pub fn default_target(profile: &Profile) -> (ExportTarget, Option<Problem>) {
+    let (format, notice) = Format::default_for(profile);
+    (profile_target(format).expect("the default format has a writer"), notice)
 }
 
 fn profile_target(format: &Format) -> Option<ExportTarget> {

@@ -10,7 +10,7 @@ use crate::analysis::active_runs::ActiveRuns;
 use crate::analysis::costs::metrics;
 use crate::analysis::run::Run;
 use crate::base::problem::{Problem, Result};
-use crate::format::{Format, Output, llvm_sample};
+use crate::format::{Format, Output};
 use crate::profile::{Metric, Profile, counterpart};
 use crate::view::api::{AnalysisOptions, Side};
 use crate::workspace::Workspace;
@@ -31,7 +31,7 @@ impl Workspace {
             .ok_or_else(|| Problem::new(format!("profscope cannot write {}", format.name)))?;
         let mut runs = ActiveRuns::new(&self.runs, options).runs;
         let metric = metrics::choose(&runs, options.metric.as_deref())?;
-        let (mut notices, is_llvm) = (Vec::new(), format.name == "llvm-sample");
+        let (mut notices, is_llvm) = (Vec::new(), writer.from_branches.is_some());
         if is_llvm && (reshapes(options) || chooses(options)) {
             let what =
                 "filters cannot apply to an LLVM sample profile, which is made from the branch records";
@@ -72,8 +72,8 @@ impl Workspace {
         match aliases {
             None => (writer.write)(&profile, &mut output)?,
             // Its names come from the binaries, and not from the profile.
-            Some(aliases) if is_llvm => {
-                llvm_sample::write_renamed(&profile, &mut output, &mut |name| aliases.of("function", name))?;
+            Some(aliases) if let Some(write) = writer.from_branches => {
+                write(&profile, &mut output, &mut |name| aliases.of("function", name))?;
             }
             Some(aliases) => {
                 output.binaries = None;

@@ -1,6 +1,7 @@
 //! Which reader a file is for, and what to say if it is for none.
 
 use super::{FORMATS, Format, Reader};
+use crate::base::need::Need;
 use crate::base::problem::{Kind, Place, Problem, Result, excerpt};
 use crate::input::paste::Repair;
 use crate::input::{HEAD_BYTES, Head, Stream, names};
@@ -98,11 +99,13 @@ pub fn unknown(head: &Head) -> Problem {
         return Problem::new("this looks like text, but it has a zero byte")
             .at(Place::Byte(zero as u64))
             .of_kind(Kind::Unknown)
-            .remedy("If it is a profile, name its format (--format, or Open as), or remove the zeros with `tr -d '\\0'`.");
+            .remedy("If it is a profile, remove the zeros with `tr -d '\\0'`, or name its format.")
+            .needing(Need::Format);
     }
     let lines = head.lines().take_while(|_| head.is_text()).filter(|line| !line.is_empty()).take(3);
     Problem::new("this is not a profile or a binary that profscope reads")
         .of_kind(Kind::Unknown)
         .examples(lines.map(|line| excerpt(&crate::base::encoding::decode(line))))
-        .remedy("If it is one, name its format (--format, or Open as).")
+        .remedy("If it is one, name its format.")
+        .needing(Need::Format)
 }

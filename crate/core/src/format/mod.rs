@@ -9,7 +9,7 @@ mod folded;
 mod foreign;
 mod gperftools;
 mod identify;
-pub(crate) mod llvm_sample;
+mod llvm_sample;
 mod mappings;
 mod open;
 mod parts;
@@ -64,24 +64,14 @@ pub static FORMATS: &[Format] = &[
         title: "Cachegrind",
         made_by: "valgrind --tool=cachegrind ./app",
         read: Some(Reader::new(valgrind::cachegrind::detect, valgrind::read)),
-        write: Some(Writer {
-            write: valgrind::cachegrind::write,
-            extension: "cachegrind",
-            binary: false,
-            needs_stacks: false,
-        }),
+        write: Some(Writer::new(valgrind::cachegrind::write, "cachegrind")),
     },
     Format {
         name: "callgrind",
         title: "Callgrind",
         made_by: "valgrind --tool=callgrind ./app",
         read: Some(Reader::new(valgrind::callgrind::detect, valgrind::read)),
-        write: Some(Writer {
-            write: valgrind::callgrind::write,
-            extension: "callgrind",
-            binary: false,
-            needs_stacks: false,
-        }),
+        write: Some(Writer::new(valgrind::callgrind::write, "callgrind")),
     },
     Format {
         name: "perf-data",
@@ -111,19 +101,14 @@ pub static FORMATS: &[Format] = &[
         title: "pprof",
         made_by: "go test -bench . -cpuprofile cpu.pb.gz",
         read: Some(Reader::new(pprof::detect, pprof::read).strict()),
-        write: Some(Writer { write: pprof::write, extension: "pb.gz", binary: true, needs_stacks: true }),
+        write: Some(Writer::new(pprof::write, "pb.gz").binary().of_stacks()),
     },
     Format {
         name: "speedscope",
         title: "speedscope JSON",
         made_by: "py-spy record --format speedscope -o profile.json -- python app.py",
         read: Some(Reader::new(speedscope::detect, speedscope::read).strict()),
-        write: Some(Writer {
-            write: speedscope::write,
-            extension: "speedscope.json",
-            binary: false,
-            needs_stacks: true,
-        }),
+        write: Some(Writer::new(speedscope::write, "speedscope.json").of_stacks()),
     },
     Format {
         name: "cpuprofile",
@@ -158,12 +143,7 @@ pub static FORMATS: &[Format] = &[
         title: "LLVM sample profile",
         made_by: "llvm-profgen --binary app --perfscript trace.txt --format text --output app.prof",
         read: None,
-        write: Some(Writer {
-            write: llvm_sample::write,
-            extension: "prof",
-            binary: false,
-            needs_stacks: false,
-        }),
+        write: Some(Writer::new(llvm_sample::write, "prof").of_branches(llvm_sample::write_renamed)),
     },
     Format {
         name: "folded",
@@ -175,7 +155,7 @@ pub static FORMATS: &[Format] = &[
                 .named_by(&["folded", "collapsed"])
                 .cut_by(folded::CUTTER),
         ),
-        write: Some(Writer { write: folded::write, extension: "folded", binary: false, needs_stacks: true }),
+        write: Some(Writer::new(folded::write, "folded").of_stacks()),
     },
 ];
 
@@ -231,11 +211,54 @@ pub struct Writer {
     pub binary: bool,
     /// It has no call edges, so a call graph has to be unfolded into estimated stacks for it.
     pub needs_stacks: bool,
+    /// Set if the format is made from branch records and binaries, and not from stacks. It writes what
+    /// its last argument gives in place of each function's name, since those come from the binaries.
+    pub from_branches: Option<WriteRenamed>,
+}
+
+type WriteRenamed = fn(&Profile, &mut Output, &mut dyn FnMut(&str) -> String) -> Result<()>;
+
+impl Writer {
+    const fn new(write: fn(&Profile, &mut Output) -> Result<()>, extension: &'static str) -> Self {
+        Self { write, extension, binary: false, needs_stacks: false, from_branches: None }
+    }
+
+    const fn binary(self) -> Self {
+        Self { binary: true, ..self }
+    }
+
+    const fn of_stacks(self) -> Self {
+        Self { needs_stacks: true, ..self }
+    }
+
+    const fn of_branches(self, write: WriteRenamed) -> Self {
+        Self { from_branches: Some(write), ..self }
+    }
 }
 
 impl Format {
     pub fn named(name: &str) -> Option<&'static Self> {
         FORMATS.iter().find(|format| format.name == name)
+    }
+
+    /// The format to write `profile` in if the user names none, and a notice if that is a surprise.
+    pub fn default_for(profile: &Profile) -> (&'static Self, Option<Problem>) {
+        let writable = |name| Self::named(name).filter(|format| format.write.is_some());
+        (writable(&profile.header.format).or(writable("pprof")).expect("pprof has a writer"), None)
+    }
+
+    /// Whether files of the format called `name` add up only if they list the very same events.
+    pub fn has_fixed_events(name: &str) -> bool {
+        matches!(name, "cachegrind" | "callgrind")
+    }
+
+    /// The name of the format that a sum of files in the formats `names` is in; empty if there is none.
+    pub fn of_sum(names: &[String]) -> &str {
+        match names {
+            [only] => only,
+            _ if names.iter().all(|name| Self::has_fixed_events(name)) => "callgrind",
+            _ => "",
+        }
     }
 
     /// The title of the format called `name`. A sum of several formats has none of its own.

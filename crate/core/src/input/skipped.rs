@@ -1,6 +1,7 @@
 //! Lines that a reader did not understand. A few are a notice; most of the file is a refusal.
 
 use super::lines::Line;
+use crate::base::need::Need;
 use crate::base::problem::{Kind, Problem, Result, plural};
 use crate::profile::Builder;
 
@@ -30,9 +31,11 @@ impl Skipped {
             return Ok(());
         }
         let what = format!("{} of {} are not {format}", self.count, plural(self.count + understood, "line"));
-        Err(Problem::new(what).of_kind(Kind::Unknown).examples(self.examples.clone()).remedy(
-            "If this is a profile, remove the other text, or name its format (--format, or Open as).",
-        ))
+        Err(Problem::new(what)
+            .of_kind(Kind::Unknown)
+            .examples(self.examples.clone())
+            .remedy("If this is a profile, remove the other text, or name its format.")
+            .needing(Need::Format))
     }
 
     pub fn report(self, understood: u64, builder: &mut Builder) {

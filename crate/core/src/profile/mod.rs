@@ -102,11 +102,21 @@ pub struct Function {
     pub module: Option<ModuleId>,
     /// It has no symbol, and its name is made from its address.
     pub unresolved: bool,
+    /// Callgrind counts the calls of a function at each depth of recursion apart, from 1. Where any
+    /// function of a profile has a higher level, those of level 1 never run inside themselves.
+    pub recursion_level: u32,
 }
 
 impl Function {
     pub fn named(name: StringId) -> Self {
-        Self { name, linkage_name: StringId::EMPTY, file: StringId::EMPTY, module: None, unresolved: false }
+        Self {
+            name,
+            linkage_name: StringId::EMPTY,
+            file: StringId::EMPTY,
+            module: None,
+            unresolved: false,
+            recursion_level: 1,
+        }
     }
 }
 

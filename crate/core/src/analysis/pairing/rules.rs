@@ -1,6 +1,7 @@
 //! Renames functions and files, so that two builds of one program pair up.
 
 use super::substitution::Substitution;
+use crate::base::names::recursion_level;
 use crate::base::problem::Result;
 use crate::profile::{Builder, Column, Frame, Function, Profile, ProfileCopier, StringId};
 
@@ -32,6 +33,7 @@ impl Rules {
                 file: files.rename(old.file, &mut copy)?,
                 module: old.module.map(|module| copy.module(module)),
                 unresolved: old.unresolved && copy.into.profile.strings[name] == profile.strings[old.name],
+                recursion_level: old.recursion_level.min(recursion_level(&copy.into.profile.strings[name])),
             };
             let new = copy.into.function(new);
             copy.replace_function(id, new);

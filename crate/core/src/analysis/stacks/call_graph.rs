@@ -116,10 +116,7 @@ impl CallGraph {
 /// Callgrind names a function `f'2` while another call of it is running, unless told not to. In a file that
 /// does so, a plain `f` never runs inside itself. Without this, most of an interpreter is one cycle.
 fn outermost(Reading { profile, entry_of, entries, .. }: Reading) -> Column<PairedId, bool> {
-    let name = |function: FunctionId| &profile.strings[profile.functions[function].name];
-    let is_nested = |function| {
-        name(function).split('\'').skip(1).any(|part| part.parse::<u32>().is_ok_and(|level| level > 1))
-    };
+    let is_nested = |function: FunctionId| profile.functions[function].recursion_level > 1;
     let names_levels = profile.functions.iter().any(|(function, _)| is_nested(function));
     // Functions that a rule has made one may call each other.
     let mut members = Column::<PairedId, u32>::filled(0, entries);

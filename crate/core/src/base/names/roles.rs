@@ -56,8 +56,9 @@ pub fn is_system_code(name: &str, file: &str, module: &str) -> bool {
         || module.strip_prefix(SYSTEM_FOLDER_ALIAS).is_some_and(|name| name.starts_with("binary_"))
 }
 
-/// What stands before `function_12`.
+/// What stands before `function_12` or `function_12'2`.
 fn alias_roles(name: &str) -> Option<&str> {
+    let name = name.split('\'').next()?;
     let roles = name.trim_end_matches(|digit: char| digit.is_ascii_digit()).strip_suffix("function_")?;
     let rest = roles.strip_prefix(SYSTEM_ALIAS).unwrap_or(roles);
     (rest.is_empty() || rest == WAITING_ALIAS).then_some(roles)

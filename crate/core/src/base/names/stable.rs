@@ -36,6 +36,12 @@ pub fn split_suffix(name: &str) -> (&str, &str) {
     }
 }
 
+/// Whether `name` is a piece that the compiler split off a function, and that the rest of it calls.
+pub fn is_piece(name: &str) -> bool {
+    let (_, suffix) = split_suffix(name);
+    suffix.contains("part") || suffix.contains("cold")
+}
+
 fn without_dotted_suffix(name: &str) -> Option<&str> {
     if !name.contains('.') {
         return None;

@@ -85,13 +85,16 @@ impl Hider<'_> {
             Ok(*paths[old].insert(into.string(&alias)))
         };
         let mut new_functions = Column::default();
-        for (id, &Function { name: _, linkage_name: _, file, module, unresolved }) in functions.iter() {
+        for (id, &Function { name: _, linkage_name: _, file, module, unresolved, recursion_level }) in
+            functions.iter()
+        {
             let function = Function {
                 name: copy.into.string(&self.names[catalog.entry_of[run][id]]),
                 linkage_name: StringId::EMPTY,
                 file: path(file, copy.into)?,
                 module: module.map(|module| copy.module(module)),
                 unresolved,
+                recursion_level,
             };
             let new = copy.into.function(function);
             copy.replace_function(id, new);

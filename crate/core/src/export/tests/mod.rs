@@ -163,7 +163,7 @@ fn planted(text: impl Fn(&str) -> String, factor: i64) -> Profile {
         ]
         .map(|text| builder.string(&text));
         let function =
-            builder.function(Function { name, linkage_name, file, module: Some(module), unresolved: false });
+            builder.function(Function { linkage_name, file, module: Some(module), ..Function::named(name) });
         let frame = builder.frame(Frame { file: header, line: 3, ..Frame::of(function) });
         let (top, context) = (builder.push(stack, frame), builder.context(thread, vec![(key, value)]));
         builder.add_sample(top, context, &[cost * factor, cost]).unwrap();

@@ -191,5 +191,5 @@ fn notice(notice: schema::Notice) -> Problem {
         _ => Kind::Invalid,
     };
     let place = line.map(Place::Line).or(byte.map(Place::Byte)).unwrap_or_default();
-    Problem(Box::new(Details { kind, file, place, what, examples, remedy }))
+    Problem(Box::new(Details { kind, file, place, what, examples, remedy, need: None }))
 }

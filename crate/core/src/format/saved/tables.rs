@@ -100,8 +100,10 @@ impl Tables {
     fn functions(&mut self, table: schema::Functions) -> Result<()> {
         let schema::Functions { name, linkage_name, file, module, unresolved } = table;
         for row in rows([name.len(), linkage_name.len(), file.len(), module.len(), unresolved.len()])? {
+            let name = at(&self.strings, name[row])?;
             self.functions.push(self.builder.function(Function {
-                name: at(&self.strings, name[row])?,
+                name,
+                recursion_level: crate::base::names::recursion_level(&self.builder.profile.strings[name]),
                 linkage_name: at(&self.strings, linkage_name[row])?,
                 file: at(&self.strings, file[row])?,
                 module: optional(&self.modules, module[row])?,

@@ -6,6 +6,7 @@ use super::part::{Closing, Creator, Part, Stated, truncated};
 use super::row::{Cursor, Fault, Layout};
 use super::{CALLGRIND_MARK, Syntax, UNCOUNTED, call_graph};
 use crate::base::encoding::decode;
+use crate::base::names::recursion_level;
 use crate::base::problem::{Place, Problem, Result, plural};
 use crate::base::tuning::repeat;
 use crate::format::Input;
@@ -227,7 +228,10 @@ impl Reader {
         }
         self.skipped.report(self.understood, &mut builder);
         self.events.describe(&mut builder, matches!(self.creator, Creator::Unnamed | Creator::Callgrind))?;
-        let profile = builder.finish()?;
+        let mut profile = builder.finish()?;
+        for function in profile.functions.values_mut() {
+            function.recursion_level = recursion_level(&profile.strings[function.name]);
+        }
         if names_callee_files { Ok(profile) } else { call_graph::find_callees_by_name(profile) }
     }
 }
