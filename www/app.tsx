@@ -1,22 +1,22 @@
 // The window: the empty page, or the shelf beside a view above the inspector.
 
 import { useComputed, useSignalEffect } from "@preact/signals";
-import { COMMANDS } from "./commands.ts";
+import { COMMANDS } from "./commands/commands.ts";
 import { engine } from "./engine/index.ts";
-import { Header } from "./header/header.tsx";
-import { Headline } from "./header/headline.tsx";
-import { Inspector } from "./inspector/inspector.tsx";
-import { Failure, Placeholder } from "./parts/message.tsx";
-import { PopupHost } from "./parts/popup.tsx";
-import { Splitter } from "./parts/splitter.tsx";
-import { failures, Shelf, shelfInUse } from "./shelf/shelf.tsx";
-import { DropHalves, FileChoosers } from "./start/inputs.tsx";
-import { Start } from "./start/start.tsx";
+import { Header } from "./panels/header/header.tsx";
+import { Headline } from "./panels/header/headline.tsx";
+import { Inspector } from "./panels/inspector/inspector.tsx";
+import { failures, Shelf, shelfInUse } from "./panels/shelf/shelf.tsx";
+import { DropHalves, FileChoosers } from "./panels/start/inputs.tsx";
+import { Start } from "./panels/start/start.tsx";
 import { toast } from "./state/clipboard.ts";
 import { narrow, shelfOpen } from "./state/layout.ts";
 import { runs, shelfAnswer, summary, summaryAnswer, tab } from "./state/overview.ts";
 import { prefer, preferences } from "./state/preferences.ts";
 import { FIRST_STEP, go, options } from "./state/steps.ts";
+import { Failure, Placeholder } from "./ui/message.tsx";
+import { PopupHost } from "./ui/popup.tsx";
+import { Splitter } from "./ui/splitter.tsx";
 import { BranchesView } from "./views/branches.tsx";
 import { FlameView } from "./views/flame/flame.tsx";
 import { FunctionsView } from "./views/functions.tsx";

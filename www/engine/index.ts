@@ -36,8 +36,8 @@ function query<Name extends QueryName>(name: Name) {
 const exportFile = query("export");
 
 /** This page with the runs inside. */
-async function saveReport(options: Core.AnalysisOptions, options: Omit<Core.ExportQuery, "to" | "side">) {
-  const { blob, exported } = await exportFile(options, { ...options, to: "profscope", side: undefined });
+async function saveReport(options: Core.AnalysisOptions, asked: Omit<Core.ExportQuery, "to" | "side">) {
+  const { blob, exported } = await exportFile(options, { ...asked, to: "profscope", side: undefined });
   const fileName = exported.fileName.replace(/(\.[^.]*)?$/, ".html");
   return { blob: await pageWith(blob), exported: { ...exported, fileName } };
 }

@@ -4,14 +4,14 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { engine } from "../engine/index.ts";
-import { Segments } from "../parts/controls.tsx";
-import { IconButton } from "../parts/icon.tsx";
-import { Failure } from "../parts/message.tsx";
 import { setInverted, type ViewControls, viewControls, ZOOM_STEP } from "../state/actions.ts";
 import type { Answer } from "../state/ask.ts";
 import { summary, summaryAnswer } from "../state/overview.ts";
 import { afterPaint } from "../state/paint.ts";
 import { view } from "../state/steps.ts";
+import { Segments } from "../ui/controls.tsx";
+import { IconButton } from "../ui/icon.tsx";
+import { Failure } from "../ui/message.tsx";
 
 interface ViewFrameProps {
   answer: Answer<unknown, unknown>;

@@ -1,14 +1,14 @@
 // The columns of the table of functions.
 
 import type { Dots, FunctionRow, Grouping, SortBy } from "../engine/index.ts";
-import { counted } from "../parts/controls.tsx";
-import { BriefCell, FigureCell, SideCells, toneOf } from "../parts/figures.tsx";
-import { Cell, Heading } from "../parts/grid.tsx";
-import { Icon } from "../parts/icon.tsx";
-import { baseName, Name, Tag } from "../parts/name.tsx";
 import { fingerprint } from "../state/ask.ts";
 import { showsChange } from "../state/overview.ts";
 import { go, view } from "../state/steps.ts";
+import { counted } from "../ui/controls.tsx";
+import { BriefCell, FigureCell, SideCells, toneOf } from "../ui/figures.tsx";
+import { Cell, Heading } from "../ui/grid.tsx";
+import { Icon } from "../ui/icon.tsx";
+import { baseName, Name, Tag } from "../ui/name.tsx";
 
 export const GROUPINGS: Record<Grouping, string> = {
   function: "Function",

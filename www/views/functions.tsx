@@ -1,20 +1,20 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { engine, type FunctionsQuery, type Grouping } from "../engine/index.ts";
-import { Check, counted, Opener, Select, withOrWithout } from "../parts/controls.tsx";
-import { Cell, Grid, useList } from "../parts/grid.tsx";
-import { Icon } from "../parts/icon.tsx";
-import { openMenu } from "../parts/menu.tsx";
-import { Placeholder } from "../parts/message.tsx";
-import { below } from "../parts/popup.tsx";
+import { openSubjectMenu } from "../panels/subject-menu.ts";
 import { functionAlone, showCode } from "../state/actions.ts";
 import { fingerprint, useAsk } from "../state/ask.ts";
 import { search, selection, showsChange, summary } from "../state/overview.ts";
 import { FIRST_STEP, go, options, view } from "../state/steps.ts";
+import { Check, counted, Opener, Select, withOrWithout } from "../ui/controls.tsx";
+import { Cell, Grid, useList } from "../ui/grid.tsx";
+import { Icon } from "../ui/icon.tsx";
+import { openMenu } from "../ui/menu.tsx";
+import { Placeholder } from "../ui/message.tsx";
+import { below } from "../ui/popup.tsx";
 import { ViewFrame } from "./frame.tsx";
 import { FunctionCells, FunctionsHead, GROUPINGS } from "./function-columns.tsx";
 import { useSelectedRow } from "./selected-row.ts";
-import { openSubjectMenu } from "./subject-menu.ts";
 
 export function FunctionsView() {
   const list = useList();

@@ -2,8 +2,8 @@
 
 import { Graph as Diagram, layout } from "@dagrejs/dagre";
 import type { Graph } from "../engine/index.ts";
-import { briefText } from "../parts/figures.tsx";
-import type { Point } from "../parts/popup.tsx";
+import { briefText } from "../ui/figures.tsx";
+import type { Point } from "../ui/popup.tsx";
 import { fitLabel } from "./flame/label.ts";
 
 export const NODE_HEIGHT = 40;

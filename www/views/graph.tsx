@@ -1,17 +1,17 @@
 import { batch, useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { engine, type FunctionKey } from "../engine/index.ts";
-import { toneOf } from "../parts/figures.tsx";
-import { isMenuKey } from "../parts/grid.tsx";
-import { below } from "../parts/popup.tsx";
+import { openSubjectMenu } from "../panels/subject-menu.ts";
 import { functionAlone, select } from "../state/actions.ts";
 import { useAsk } from "../state/ask.ts";
 import { matchesAnswer, selection } from "../state/overview.ts";
 import { options } from "../state/steps.ts";
+import { toneOf } from "../ui/figures.tsx";
+import { isMenuKey } from "../ui/grid.tsx";
+import { below } from "../ui/popup.tsx";
 import { wheelFactor } from "./flame/gestures.ts";
 import { ViewFrame, ZoomButtons } from "./frame.tsx";
 import { layOut, NODE_HEIGHT } from "./graph-layout.ts";
-import { openSubjectMenu } from "./subject-menu.ts";
 
 type Layout = ReturnType<typeof layOut>;
 type Node = Layout["nodes"][number];

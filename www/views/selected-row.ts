@@ -2,10 +2,10 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Selection } from "../engine/index.ts";
-import type { List } from "../parts/grid.tsx";
 import { select } from "../state/actions.ts";
 import { fingerprint } from "../state/ask.ts";
 import { selection } from "../state/overview.ts";
+import type { List } from "../ui/grid.tsx";
 
 interface Rows<Row> {
   /** Whether `rowAt` and `located` answer the present question. */

@@ -1,16 +1,16 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { engine, type Opening, type Toggle, type TreeQuery, type TreeRow } from "../engine/index.ts";
-import { FigureCell, SideCells } from "../parts/figures.tsx";
-import { Cell, Grid, Heading, useList } from "../parts/grid.tsx";
-import { Icon } from "../parts/icon.tsx";
-import { Name, Tag } from "../parts/name.tsx";
+import { openSubjectMenu } from "../panels/subject-menu.ts";
 import { useAsk } from "../state/ask.ts";
 import { search, selection, showsChange } from "../state/overview.ts";
 import { options, view } from "../state/steps.ts";
+import { FigureCell, SideCells } from "../ui/figures.tsx";
+import { Cell, Grid, Heading, useList } from "../ui/grid.tsx";
+import { Icon } from "../ui/icon.tsx";
+import { Name, Tag } from "../ui/name.tsx";
 import { DirectionControl, ViewFrame } from "./frame.tsx";
 import { useSelectedRow } from "./selected-row.ts";
-import { openSubjectMenu } from "./subject-menu.ts";
 
 const INDENT = 12;
 

@@ -1,8 +1,8 @@
 // Drag, wheel and pinch on the canvas.
 
 import { useRef } from "preact/hooks";
-import type { Point } from "../../parts/popup.tsx";
-import type { Scroll } from "../../parts/scroll.ts";
+import type { Point } from "../../ui/popup.tsx";
+import type { Scroll } from "../../ui/scroll.ts";
 import { panned, type Span, zoomed } from "./viewport.ts";
 
 /** A press that moves less than this is a click. */

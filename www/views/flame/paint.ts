@@ -1,7 +1,7 @@
 // Draws the rectangles of a flame graph. It works in device pixels, so edges are sharp at any ratio.
 
 import type { Flame, FlameFrame, Subject } from "../../engine/index.ts";
-import { toneOf } from "../../parts/figures.tsx";
+import { toneOf } from "../../ui/figures.tsx";
 import { fitLabel } from "./label.ts";
 import { FRAME_HEIGHT, partOf, type Span } from "./viewport.ts";
 

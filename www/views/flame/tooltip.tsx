@@ -1,11 +1,11 @@
 import type { ReadonlySignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { engine, type NodeKey } from "../../engine/index.ts";
-import { FigureText } from "../../parts/figures.tsx";
-import { Tag, Whereabouts } from "../../parts/name.tsx";
-import type { Point } from "../../parts/popup.tsx";
 import { useAsk } from "../../state/ask.ts";
 import { options, view } from "../../state/steps.ts";
+import { FigureText } from "../../ui/figures.tsx";
+import { Tag, Whereabouts } from "../../ui/name.tsx";
+import type { Point } from "../../ui/popup.tsx";
 
 const GAP = 14;
 

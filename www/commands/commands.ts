@@ -1,0 +1,114 @@
+// Every command that has a key. The key handler, the menus and the list of keys all read this table.
+
+import type { Action } from "../engine/index.ts";
+import { openExport } from "../panels/export/export.tsx";
+import { openKeys } from "../panels/header/keys.tsx";
+import { openThreads } from "../panels/header/threads.tsx";
+import { chooseFiles } from "../panels/start/inputs.tsx";
+import {
+  addFilter,
+  searchFor,
+  setInverted,
+  showCode,
+  showNextSide,
+  showTab,
+  viewControls,
+  ZOOM_STEP,
+} from "../state/actions.ts";
+import { copyName, copyRows, copyStack } from "../state/clipboard.ts";
+import { focusOn, narrow, shelfOpen } from "../state/layout.ts";
+import { selection, summary } from "../state/overview.ts";
+import { back, forward, view } from "../state/steps.ts";
+
+export interface Command {
+  label: string;
+  /** As `KeyboardEvent.key` names them, after `Ctrl+` or `Alt+`. */
+  keys: string[];
+  run(): void;
+}
+
+const command = (label: string, keys: string[], run: () => void): Command => ({ label, keys, run });
+
+const filter = (action: Action) => () =>
+  selection.value && addFilter(action, { function: selection.value.function });
+const zoom = (factor: number) => () => viewControls.value.zoom?.(factor);
+
+function clearInnermost(): void {
+  if (narrow.value && shelfOpen.value) shelfOpen.value = false;
+  else if (view.value.search.text) searchFor({ text: "" });
+  else viewControls.value.zoom?.(0);
+}
+
+export const COMMANDS = {
+  tree: command("Tree", ["1"], () => showTab("tree")),
+  flame: command("Flame", ["2"], () => showTab("flame")),
+  functions: command("Functions", ["3"], () => showTab("functions")),
+  graph: command("Graph", ["4"], () => showTab("graph")),
+  branches: command("Branches", ["5"], () => showTab("branches")),
+  invert: command("Top-down or bottom-up", ["i"], () => setInverted(!view.value.inverted)),
+  side: command("Baseline, candidate or change", ["b"], showNextSide),
+  threads: command("Threads", ["t"], () => openThreads()),
+  zoomIn: command("Zoom in", ["+", "="], zoom(ZOOM_STEP)),
+  zoomOut: command("Zoom out", ["-"], zoom(1 / ZOOM_STEP)),
+  zoomToFit: command("Zoom to fit", ["0"], zoom(0)),
+
+  focus: command("Focus on function", ["f"], filter("focus")),
+  hide: command("Hide: give its cost to the caller", ["m"], filter("hide")),
+  drop: command("Drop its stacks", ["d"], filter("drop")),
+  collapse: command("Collapse its callees", ["c"], filter("collapse")),
+  foldRecursion: command("Fold its recursion", ["r"], filter("foldRecursion")),
+  source: command("Show source", ["Enter"], () => showCode("source")),
+  assembly: command("Show assembly", ["a"], () => showCode("assembly")),
+  copyName: command("Copy full name", ["Ctrl+c"], () => copyName("full")),
+  copyStack: command("Copy stack as text", [], copyStack),
+  copyRows: command("Copy rows as Markdown", [], copyRows),
+
+  search: command("Search", ["/", "Ctrl+f"], () => focusOn("search")),
+  back: command("Back", ["Alt+ArrowLeft"], back),
+  forward: command("Forward", ["Alt+ArrowRight"], forward),
+  open: command("Open files", ["Ctrl+o"], () => chooseFiles("candidate")),
+  export: command("Export", ["Ctrl+s"], () => openExport()),
+  clear: command("Close, clear the search, or zoom out", ["Escape"], clearInnermost),
+  keys: command("List the keys", ["?"], () => openKeys()),
+};
+
+const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.userAgent);
+
+/** `Ctrl+c` as it is printed on this keyboard. */
+export function keysText(keys: string): string {
+  return keys
+    .replace(/^Ctrl\+(.)$/, (_, letter: string) => `${IS_APPLE ? "Cmd" : "Ctrl"}+${letter.toUpperCase()}`)
+    .replace("Arrow", "")
+    .replace("Escape", "Esc");
+}
+
+function keysOf(event: KeyboardEvent): string {
+  // AltGr, which some keyboards need for a sign, is reported as Ctrl with Alt.
+  if (event.getModifierState("AltGraph")) return event.key;
+  return `${event.ctrlKey || event.metaKey ? "Ctrl+" : ""}${event.altKey ? "Alt+" : ""}${event.key}`;
+}
+
+export function isField(target: EventTarget | null): boolean {
+  return (
+    target instanceof Element && target.matches("input:not([type=checkbox], [type=file]), textarea, select")
+  );
+}
+
+/** Whether the key is the business of what has the focus. */
+function isTaken(wanted: Command, { target, key }: KeyboardEvent): boolean {
+  if (isField(target))
+    return ![COMMANDS.open, COMMANDS.export].includes(wanted) && !(wanted === COMMANDS.search && key === "f");
+  if (wanted === COMMANDS.source)
+    return target instanceof Element && target.matches("button, summary, input");
+  return wanted === COMMANDS.copyName && getSelection()?.isCollapsed === false;
+}
+
+export function runKey(event: KeyboardEvent): void {
+  const keys = keysOf(event);
+  const wanted = Object.values(COMMANDS).find((each) => each.keys.includes(keys));
+  if (!wanted || event.defaultPrevented || document.querySelector("dialog[open]") || isTaken(wanted, event))
+    return;
+  if (!summary.value && ![COMMANDS.open, COMMANDS.keys, COMMANDS.back].includes(wanted)) return;
+  event.preventDefault();
+  wanted.run();
+}

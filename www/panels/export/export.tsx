@@ -1,0 +1,179 @@
+// The dialog that writes a report, a picture, a table or a profile.
+
+import { useSignal } from "@preact/signals";
+import { type Exported, type ExportTarget, engine, type Message, type Side } from "../../engine/index.ts";
+import { fingerprint, messageOf } from "../../state/ask.ts";
+import { selection, summary, tab } from "../../state/overview.ts";
+import { options, view } from "../../state/steps.ts";
+import { Check, counted, Segments } from "../../ui/controls.tsx";
+import { MessageText } from "../../ui/message.tsx";
+import { closePopup, popup } from "../../ui/popup.tsx";
+import { useResult } from "../../ui/use-result.ts";
+import { download } from "./download.ts";
+
+const REPORT: ExportTarget = {
+  name: "report",
+  title: "Report that reopens this view",
+  extension: "html",
+  binary: false,
+  oneProfile: false,
+};
+
+const PARTS = [
+  { value: undefined, label: "Difference", hint: "Candidate minus baseline" },
+  { value: "baseline", label: "Baseline" },
+  { value: "candidate", label: "Candidate" },
+] as const;
+
+/** The preview's box holds this many strings; the rest are in its download. */
+const MOST_PREVIEWED = 5000;
+
+interface Written {
+  blob: Blob;
+  exported: Exported;
+}
+
+export function openExport(): void {
+  popup.value = { title: "Export", content: <ExportForm /> };
+}
+
+function ExportForm() {
+  const targets = [REPORT, ...(useResult(() => engine.exportTargets()) ?? [])];
+  const choices = useSignal({
+    target: REPORT,
+    side: options.peek().only as Side | undefined,
+    hideNames: false,
+    includeSources: false,
+  });
+  const outcome = useSignal<{ choices: string; written?: Written; problem?: Message } | undefined>(undefined);
+  const working = useSignal(false);
+  const { target, side, hideNames, includeSources } = choices.value;
+  const set = (change: Partial<typeof choices.value>) => (choices.value = { ...choices.value, ...change });
+  const { written, problem } =
+    outcome.value?.choices === fingerprint(choices.value)
+      ? outcome.value
+      : { written: undefined, problem: undefined };
+  const choosesSide = target.oneProfile && summary.value?.comparing;
+  const holdsSources = target === REPORT || target.name === "profscope";
+
+  async function write(): Promise<Written | undefined> {
+    if (written) return written;
+    const asked = fingerprint(choices.value);
+    const shown = { ...view.value, tab: tab.value, selection: selection.value };
+    const query = { view: shown, hideNames, includeSources: includeSources && holdsSources && !hideNames };
+    // The dialog's choice of side overrides the header's.
+    const through = choosesSide ? { ...options.value, only: undefined } : options.value;
+    working.value = true;
+    const writing =
+      target === REPORT
+        ? engine.saveReport(through, query)
+        : engine.export(through, { ...query, to: target.name, side: choosesSide ? side : undefined });
+    outcome.value = await writing.then(
+      (result) => ({ choices: asked, written: result }),
+      (error) => ({ choices: asked, problem: messageOf(error) }),
+    );
+    working.value = false;
+    return outcome.value.written;
+  }
+
+  async function save(event: Event): Promise<void> {
+    event.preventDefault();
+    const result = await write();
+    if (!result) return;
+    download(result.blob, result.exported.fileName);
+    if (!hideNames && result.exported.notices.length === 0) closePopup();
+  }
+
+  return (
+    <form class="export" onSubmit={save}>
+      <fieldset class="targets" aria-label="Format">
+        {targets.map((each) => (
+          <label key={each.name} class="check">
+            <input
+              type="radio"
+              name="target"
+              value={each.name}
+              checked={each.name === target.name}
+              onChange={() => set({ target: each })}
+            />
+            {each.title} <span class="dim">.{each.extension}</span>
+          </label>
+        ))}
+      </fieldset>
+      {choosesSide && (
+        <Segments
+          label="What to write"
+          choices={PARTS}
+          value={side}
+          onChoose={(part) => set({ side: part })}
+        />
+      )}
+      {holdsSources && (
+        <Check
+          checked={includeSources && !hideNames}
+          disabled={hideNames}
+          onChange={(checked) => set({ includeSources: checked })}
+        >
+          Include source text
+        </Check>
+      )}
+      <Check checked={hideNames} onChange={(checked) => set({ hideNames: checked })}>
+        Hide names <span class="dim">numbered aliases; no source, code or build ids</span>
+      </Check>
+      {problem && (
+        <div role="alert" class="error">
+          <MessageText message={problem} />
+        </div>
+      )}
+      <div role="status" class="export-notices">
+        {written?.exported.notices.map((notice) => (
+          <MessageText key={notice.what} message={notice} />
+        ))}
+      </div>
+      {written && hideNames && <Preview exported={written.exported} />}
+      <div class="bar-line">
+        <span class="dim">{working.value ? "Writing…" : "Filters apply."}</span>
+        <span class="spacer" />
+        {hideNames && (
+          <button type="button" disabled={working.value} onClick={write}>
+            Preview
+          </button>
+        )}
+        <button type="submit" class="primary" disabled={working.value}>
+          {target === REPORT ? "Save report" : "Download"}
+        </button>
+      </div>
+    </form>
+  );
+}
+
+function Preview({ exported: { strings, key } }: { exported: Exported }) {
+  return (
+    <div class="preview">
+      <div class="bar-line">
+        <span>{counted(strings.length, "string")} in the file</span>
+        <span class="spacer" />
+        {strings.length > MOST_PREVIEWED && (
+          <button type="button" onClick={() => download(new Blob([strings.join("\n")]), "strings.txt")}>
+            Download the whole list
+          </button>
+        )}
+        {key && (
+          <button
+            type="button"
+            title="The aliases and what they stand for. Keep it to yourself."
+            onClick={() => download(new Blob([key]), "alias-key.csv")}
+          >
+            Download key
+          </button>
+        )}
+      </div>
+      <textarea
+        readOnly
+        aria-label="Strings in the file"
+        rows={7}
+        value={strings.slice(0, MOST_PREVIEWED).join("\n")}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+import { searchFor, stepThroughMatches } from "../../state/actions.ts";
+import { focusOn } from "../../state/layout.ts";
+import { matchesAnswer } from "../../state/overview.ts";
+import { view } from "../../state/steps.ts";
+import { Icon } from "../../ui/icon.tsx";
+
+export function SearchField() {
+  const { text, regex } = view.value.search;
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key === "Enter") stepThroughMatches(event.shiftKey ? -1 : 1);
+    else if (event.key === "ArrowDown") focusOn("view");
+    else if (event.key === "Escape") text ? searchFor({ text: "" }) : focusOn("view");
+    else return;
+    event.preventDefault();
+  };
+  return (
+    <div class="search">
+      <Icon name="search" />
+      <input
+        type="search"
+        aria-label="Search"
+        aria-invalid={matchesAnswer.problem.value !== undefined}
+        placeholder="Search"
+        data-focus="search"
+        autocomplete="off"
+        spellcheck={false}
+        value={text}
+        onInput={(event) => searchFor({ text: event.currentTarget.value })}
+        onKeyDown={onKeyDown}
+      />
+      <button
+        type="button"
+        aria-label="Regular expression"
+        title="Regular expression"
+        aria-pressed={regex}
+        onClick={() => searchFor({ regex: !regex })}
+      >
+        .*
+      </button>
+    </div>
+  );
+}
+
+/** `14 matches, 31% of total`, or what is wrong with the regular expression. */
+export function SearchResult() {
+  const problem = matchesAnswer.problem.value?.what;
+  const text = problem ?? matchesAnswer.latest.value?.value.text;
+  return (
+    <span role="status" class={problem ? "caution shrinks" : "shrinks"} title={text}>
+      {text}
+    </span>
+  );
+}

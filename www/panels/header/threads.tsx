@@ -1,0 +1,203 @@
+// The picker of threads and labels.
+
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import type { CostText, LabelRow, ThreadGroup } from "../../engine/index.ts";
+import { changeOptions } from "../../state/actions.ts";
+import { contexts } from "../../state/overview.ts";
+import { options } from "../../state/steps.ts";
+import { Check, counted, Opener, withOrWithout } from "../../ui/controls.tsx";
+import { IconButton } from "../../ui/icon.tsx";
+import { below, popup } from "../../ui/popup.tsx";
+
+const OPENER_ID = "threads";
+
+/** Of groups, and of a group's threads. The field narrows the rest. */
+const MOST_LISTED = 200;
+
+export function openThreads(): void {
+  const at = below(document.getElementById(OPENER_ID));
+  if (at) popup.value = { title: "Threads and labels", at, content: <Picker /> };
+}
+
+export function ThreadsControl() {
+  const threads = contexts.value?.groups.flatMap((group) => group.threads) ?? [];
+  const chosen = options.value.threads;
+  if (threads.length < 2 && !contexts.value?.labels.length) return null;
+  const only = chosen.length === 1 ? threads.find(({ label }) => label === chosen[0])?.text : undefined;
+  const text =
+    chosen.length === 0 ? "All threads" : (only ?? `${chosen.length} of ${threads.length} threads`);
+  return (
+    <Opener id={OPENER_ID} onClick={openThreads}>
+      {threads.length < 2 ? "Labels" : text}
+    </Opener>
+  );
+}
+
+function Picker() {
+  const narrowing = useSignal("");
+  const { groups = [], labels = [], idleThreads = 0 } = contexts.value ?? {};
+  const fits = (text: string) => text.toLowerCase().includes(narrowing.value.toLowerCase());
+  const listed = groups
+    .map((group) => ({ ...group, threads: group.threads.filter((thread) => fits(thread.text)) }))
+    .filter((group) => group.threads.length > 0);
+  return (
+    <div class="picker">
+      <div class="bar-line">
+        <input
+          type="text"
+          aria-label="Find a thread or label"
+          placeholder="Find"
+          autocomplete="off"
+          spellcheck={false}
+          onInput={(event) => (narrowing.value = event.currentTarget.value)}
+        />
+        <button type="button" onClick={() => changeOptions({ threads: [], labels: [] })}>
+          Show all
+        </button>
+      </div>
+      {idleThreads > 0 && (
+        <div class="picker-row">
+          <Check
+            checked={options.value.hideIdleThreads}
+            onChange={(hideIdleThreads) => changeOptions({ hideIdleThreads })}
+          >
+            Leave out {counted(idleThreads, "idle thread")}
+          </Check>
+        </div>
+      )}
+      <div class="picker-list">
+        {listed.slice(0, MOST_LISTED).map((group) => (
+          <Group key={group.name} group={group} />
+        ))}
+        <Unlisted count={listed.length} />
+        {labels.length > 0 && <h3>Labels</h3>}
+        {labels
+          .filter((row) => fits(row.text))
+          .map((row) => (
+            <LabelChoice key={row.text} row={row} />
+          ))}
+      </div>
+      {groups.some((group) => group.waiting > 0) && (
+        <ul class="legend">
+          <li>
+            <span class="swatch working" />
+            working
+          </li>
+          <li>
+            <span class="swatch" />
+            waiting
+          </li>
+        </ul>
+      )}
+    </div>
+  );
+}
+
+function Unlisted({ count }: { count: number }) {
+  return count > MOST_LISTED ? (
+    <p class="picker-row dim">and {count - MOST_LISTED} more: type to find them</p>
+  ) : null;
+}
+
+function Group({ group }: { group: ThreadGroup }) {
+  const open = useSignal(false);
+  const [first, second] = group.threads;
+  const idle = group.threads.every((thread) => thread.idle);
+  if (first && !second) return <ThreadChoice {...first} labels={[first.label]} />;
+  return (
+    <>
+      <ThreadChoice
+        {...group}
+        text={`${group.name} ×${group.threads.length}`}
+        idle={idle}
+        labels={group.threads.map(({ label }) => label)}
+      >
+        <IconButton
+          icon={open.value ? "down" : "right"}
+          label={`${open.value ? "Fold" : "List"} ${group.name}`}
+          onClick={() => (open.value = !open.value)}
+        />
+      </ThreadChoice>
+      {open.value && (
+        <div class="picker-members">
+          {group.threads.slice(0, MOST_LISTED).map((thread) => (
+            <ThreadChoice key={thread.label} {...thread} labels={[thread.label]} />
+          ))}
+          <Unlisted count={group.threads.length} />
+        </div>
+      )}
+    </>
+  );
+}
+
+interface ThreadChoiceProps {
+  text: string;
+  labels: string[];
+  cost: CostText;
+  waiting: number;
+  idle: boolean;
+  children?: ComponentChildren;
+}
+
+function ThreadChoice({ text, labels, cost, waiting, idle, children }: ThreadChoiceProps) {
+  const { threads } = options.value;
+  const all = new Set(threads);
+  const chosen = labels.filter((label) => all.has(label)).length;
+  return (
+    <div class="picker-row">
+      <span class="picker-twisty">{children}</span>
+      <Check
+        checked={chosen === labels.length}
+        mixed={chosen > 0 && chosen < labels.length}
+        onChange={(wanted) => changeOptions({ threads: withOrWithout(threads, labels, wanted) })}
+      >
+        <span class={idle ? "shrinks dim" : "shrinks"} title={text}>
+          {text}
+        </span>
+        {idle && <span class="tag">idle</span>}
+      </Check>
+      <Cost cost={cost} waiting={waiting} />
+    </div>
+  );
+}
+
+function LabelChoice({ row: { label, text, cost } }: { row: LabelRow }) {
+  const { labels } = options.value;
+  const others = labels.filter(({ key, value }) => key !== label.key || value !== label.value);
+  return (
+    <div class="picker-row">
+      <span class="picker-twisty" />
+      <Check
+        checked={others.length < labels.length}
+        onChange={(wanted) => changeOptions({ labels: wanted ? [...others, label] : others })}
+      >
+        <span class="shrinks" title={text}>
+          {text}
+        </span>
+      </Check>
+      <Cost cost={cost} />
+    </div>
+  );
+}
+
+function Cost({ cost, waiting }: { cost: CostText; waiting?: number }) {
+  return (
+    <>
+      <span class="picker-cost" title={cost.exact}>
+        {cost.text}
+      </span>
+      <span class="picker-cost dim">{cost.percent}</span>
+      {contexts.value?.groups.some((group) => group.waiting > 0) && waiting !== undefined && (
+        <span
+          class="meter"
+          role="img"
+          aria-label={`${Math.round(waiting * 100)}% waiting`}
+          title={`${Math.round(waiting * 100)}% waiting`}
+        >
+          <span class="working" style={{ width: `${(1 - waiting) * 100}%` }} />
+        </span>
+      )}
+    </>
+  );
+}

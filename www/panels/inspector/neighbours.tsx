@@ -1,0 +1,90 @@
+import { useLayoutEffect } from "preact/hooks";
+import type { Neighbour, Subject } from "../../engine/index.ts";
+import { functionAlone, jumpTo } from "../../state/actions.ts";
+import { showsChange } from "../../state/overview.ts";
+import { BriefCell, FigureCell } from "../../ui/figures.tsx";
+import { Cell, Grid, Heading, ROW_HEIGHT, useList } from "../../ui/grid.tsx";
+import { Name } from "../../ui/name.tsx";
+import { openSubjectMenu } from "../subject-menu.ts";
+
+interface NeighboursProps {
+  label: "Callers" | "Callees";
+  of: Subject;
+  rows: Neighbour[];
+  /** Beyond `rows`. */
+  more: number;
+}
+
+export function Neighbours({ label, of, rows, more }: NeighboursProps) {
+  const list = useList();
+  const count = rows.length + (more > 0 || rows.length === 0 ? 1 : 0);
+  const hasCalls = rows.some((row) => row.calls);
+
+  // The cursor waits on the heaviest, so that Enter, again and again, walks the hot path.
+  useLayoutEffect(() => {
+    list.cursor.value = 0;
+    list.scroll.moveTo(0);
+  }, [of.key]);
+
+  const follow = (index: number) => {
+    const row = rows[index];
+    if (row) jumpTo(functionAlone(row.subject.key));
+  };
+
+  const cellsOf = (row: Neighbour) => (
+    <>
+      {row.cost.comparison ? (
+        <BriefCell figure={row.cost} heat={row.cost.comparison.change.share} />
+      ) : (
+        <FigureCell figure={row.cost} percent={row.part} />
+      )}
+      {hasCalls && <BriefCell figure={row.calls} kind="count" />}
+      <Cell kind="subject">
+        <Name subject={row.subject} />
+        {row.site && (
+          <span class="site dim" title={row.site}>
+            {" "}
+            {row.site}
+          </span>
+        )}
+      </Cell>
+    </>
+  );
+
+  const head = (
+    <>
+      <Heading kind={showsChange.value ? "number" : "number pair"}>
+        {showsChange.value ? "Change" : "Cost"}
+      </Heading>
+      {hasCalls && <Heading kind="number count">Calls</Heading>}
+      <Heading kind="subject strong">{label}</Heading>
+    </>
+  );
+
+  return (
+    <div
+      class="neighbour-list"
+      style={{ maxHeight: label === "Callers" ? `${(count + 1) * ROW_HEIGHT + 1}px` : "none" }}
+    >
+      <Grid
+        label={label}
+        list={list}
+        count={count}
+        head={head}
+        row={(index) => {
+          const row = rows[index];
+          if (row) return { cells: cellsOf(row), class: "followable" };
+          return { cells: <Cell kind="subject fold">{more > 0 ? `and ${more} more` : "none"}</Cell> };
+        }}
+        onClick={follow}
+        onEnter={follow}
+        onMenu={(index, at) => {
+          const row = rows[index];
+          if (!row) return;
+          follow(index);
+          openSubjectMenu(row.subject, at);
+        }}
+      />
+    </div>
+  );
+}

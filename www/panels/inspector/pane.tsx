@@ -1,0 +1,90 @@
+// What the source and the assembly share.
+
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import type { Answer } from "../../state/ask.ts";
+import { codeTab } from "../../state/layout.ts";
+import { Segments } from "../../ui/controls.tsx";
+import type { List } from "../../ui/grid.tsx";
+import { Failure } from "../../ui/message.tsx";
+
+const KINDS = [
+  { value: "source", label: "Source" },
+  { value: "assembly", label: "Assembly" },
+] as const;
+
+interface PaneProps {
+  answer: Answer<unknown, unknown>;
+  bar?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+export function CodePane({ answer, bar, children }: PaneProps) {
+  const problem = answer.problem.value;
+  const shift = useSignal(0);
+  // Code moves sideways under a gutter that stays.
+  const shiftBy = (pixels: number) => (shift.value = Math.max(0, Math.min(2000, shift.value + pixels)));
+  return (
+    <>
+      <div class="bar-line code-bar">{bar}</div>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: the events come from the list inside */}
+      <div
+        class="code-body"
+        aria-busy={!answer.fresh.value}
+        style={{ "--shift": `${-shift.value}px` }}
+        onWheel={({ deltaX, deltaY, shiftKey }) =>
+          shiftBy(shiftKey ? deltaX || deltaY : Math.abs(deltaX) > Math.abs(deltaY) ? deltaX : 0)
+        }
+        onKeyDown={({ key, shiftKey }) => shiftKey && shiftBy({ ArrowRight: 80, ArrowLeft: -80 }[key] ?? 0)}
+      >
+        {problem ? <Failure message={problem} /> : children}
+      </div>
+    </>
+  );
+}
+
+export function KindControl() {
+  return (
+    <Segments
+      label="Code"
+      choices={KINDS}
+      value={codeTab.value}
+      onChoose={(kind) => (codeTab.value = kind)}
+    />
+  );
+}
+
+/** Puts the cursor on the hottest row, whenever `subject` is another. */
+export function useOpenAt({ cursor, scroll }: List, row: number, subject: string): void {
+  useLayoutEffect(() => {
+    cursor.value = row;
+    scroll.centre(row);
+  }, [subject]);
+}
+
+const MARKS = 100;
+
+/** Where the cost is in a long listing, beside its scrollbar. `heats` has a value for every row. */
+export function HeatMarks({ heats, list }: { heats: number[]; list: List }) {
+  const hottest = new Map<number, number>();
+  heats.forEach((heat, row) => {
+    const mark = Math.floor((row / heats.length) * MARKS);
+    if (heat > (heats[hottest.get(mark) ?? -1] ?? 0)) hottest.set(mark, row);
+  });
+  return (
+    <div class="heat-marks">
+      {[...hottest].map(([mark, row]) => (
+        <span
+          key={mark}
+          aria-hidden="true"
+          style={{ top: `${mark}%`, opacity: 0.3 + 0.7 * (heats[row] ?? 0) }}
+          onClick={() => {
+            list.cursor.value = row;
+            list.scroll.centre(row);
+          }}
+        />
+      ))}
+    </div>
+  );
+}

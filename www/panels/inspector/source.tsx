@@ -1,0 +1,87 @@
+import { useSignal } from "@preact/signals";
+import { engine, type FunctionKey } from "../../engine/index.ts";
+import { useAsk } from "../../state/ask.ts";
+import { selection } from "../../state/overview.ts";
+import { options } from "../../state/steps.ts";
+import { Select } from "../../ui/controls.tsx";
+import { Icon } from "../../ui/icon.tsx";
+import { Placeholder } from "../../ui/message.tsx";
+import { SourceListing } from "./listing.tsx";
+import { CodePane } from "./pane.tsx";
+
+export function SourcePane() {
+  const chosen = useSignal<{ function: FunctionKey; file: number } | undefined>(undefined);
+  const answer = useAsk(
+    "later",
+    () => {
+      const key = selection.value?.function;
+      if (key === undefined) return undefined;
+      return {
+        options: options.value,
+        query: chosen.value?.function === key ? chosen.value : { function: key, file: undefined },
+      };
+    },
+    (asked) => engine.source(asked.options, asked.query),
+  );
+  const latest = answer.latest.value;
+  if (!latest) return <CodePane answer={answer} />;
+  const { files, file, listings, advice, warnings, ties } = latest.value;
+  const key = latest.question.query.function;
+  const hasRows = listings.some((listing) => listing.rows.length > 0);
+
+  const bar = (
+    <>
+      {hasRows && advice && (
+        <span class="caution shrinks" title={advice}>
+          {advice}
+        </span>
+      )}
+      <span class="spacer" />
+      {files.length > 1 ? (
+        <Select
+          label="Source file"
+          choices={files.map((path, index) => ({ value: `${index}`, label: path }))}
+          value={`${file}`}
+          onChoose={(index) => (chosen.value = { function: key, file: Number(index) })}
+        />
+      ) : (
+        <span class="dim path" title={files[0]}>
+          <bdi>{files[0]}</bdi>
+        </span>
+      )}
+    </>
+  );
+
+  return (
+    <CodePane answer={answer} bar={bar}>
+      {warnings.map((warning) => (
+        <p key={warning} class="warning-strip" role="status">
+          <Icon name="warning" />
+          {warning}
+        </p>
+      ))}
+      {ties.length > 0 && (
+        <div class="ties">
+          Which file is it?
+          {ties.map(({ item, path }) => (
+            <button key={item} type="button" onClick={() => engine.edit({ preferSource: { item } })}>
+              {path}
+            </button>
+          ))}
+        </div>
+      )}
+      {hasRows ? (
+        <div class="listings">
+          {listings.map((listing) => (
+            <SourceListing
+              key={`${listing.side} ${key} ${listing.path} ${listing.hasText}`}
+              listing={listing}
+            />
+          ))}
+        </div>
+      ) : (
+        <Placeholder>{advice ?? "The profile has no source lines for this function."}</Placeholder>
+      )}
+    </CodePane>
+  );
+}

@@ -1,0 +1,77 @@
+// The empty page.
+
+import { engine } from "../../engine/index.ts";
+import { copy } from "../../state/clipboard.ts";
+import { IconButton } from "../../ui/icon.tsx";
+import { useResult } from "../../ui/use-result.ts";
+import { openPageMenu } from "../header/page-menu.ts";
+import { openProfileExample, openRegressionExample } from "./examples.ts";
+import { chooseFiles } from "./inputs.tsx";
+
+export function Start() {
+  const formats = useResult(() => engine.formats());
+  return (
+    <main class="start">
+      <div class="start-menu">
+        <IconButton icon="more" label="Theme, keys and more" onClick={openPageMenu} />
+      </div>
+      <div class="start-column">
+        <h1>
+          <Logo />
+          profscope
+        </h1>
+        <p class="dim">Your files stay on this computer. This page works offline.</p>
+        <div class="start-drop">
+          <p class="start-lead">Drop profiles anywhere, with their binaries and sources</p>
+          <p class="dim">
+            Files, folders, archives or pasted text, in any order. To compare, drop the earlier build on the
+            left.
+          </p>
+          <div class="start-buttons">
+            <button type="button" class="primary" onClick={() => chooseFiles("candidate")}>
+              Open files
+            </button>
+            <button type="button" onClick={() => chooseFiles("candidate", "folder")}>
+              Open folder
+            </button>
+          </div>
+        </div>
+        <div class="start-examples">
+          <button type="button" onClick={openProfileExample}>
+            <strong>Example: a profile</strong>{" "}
+            <span class="dim">A C++ program, down to its hottest line</span>
+          </button>
+          <button type="button" onClick={openRegressionExample}>
+            <strong>Example: a regression</strong>{" "}
+            <span class="dim">Five runs before a change, and five after</span>
+          </button>
+        </div>
+        <h2>What it opens, and how to record it</h2>
+        <dl class="formats">
+          {formats?.map(({ name, title, madeBy }) => (
+            <div key={name}>
+              <dt>{title}</dt>
+              <dd>
+                <code>{madeBy}</code>
+                <IconButton
+                  icon="copy"
+                  label={`Copy the command for ${title}`}
+                  onClick={() => copy("the command", madeBy)}
+                />
+              </dd>
+            </div>
+          ))}
+        </dl>
+      </div>
+    </main>
+  );
+}
+
+function Logo() {
+  return (
+    <svg class="logo" viewBox="0 0 16 16" aria-hidden="true">
+      <path class="logo-rest" d="M0 1h16v4H0zM11 6h5v4h-5z" />
+      <path class="logo-hot" d="M0 6h10v4H0zM0 11h6v4H0z" />
+    </svg>
+  );
+}
