@@ -10,6 +10,7 @@ import "./styles/start.css";
 import { render } from "preact";
 import { App } from "./app.tsx";
 import { runKey } from "./commands/commands.ts";
+import { followDialogRequests } from "./panels/dialogs.ts";
 import { guardOpenFiles } from "./panels/start/leaving.tsx";
 import { keepLensFitting } from "./state/fit.ts";
 import { followTheme } from "./state/preferences.ts";
@@ -19,6 +20,7 @@ followTheme();
 followHistory();
 keepLensFitting();
 guardOpenFiles();
+followDialogRequests();
 addEventListener("keydown", runKey);
 
 const root = document.getElementById("app");

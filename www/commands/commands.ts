@@ -1,10 +1,6 @@
 // Every command that has a key. The key handler, the menus and the list of keys all read this table.
 
 import type { Action } from "../engine/index.ts";
-import { openExport } from "../panels/export/export.tsx";
-import { openKeys } from "../panels/header/keys.tsx";
-import { openThreads } from "../panels/header/threads.tsx";
-import { chooseFiles } from "../panels/start/inputs.tsx";
 import {
   addFilter,
   searchFor,
@@ -16,6 +12,7 @@ import {
   ZOOM_STEP,
 } from "../state/actions.ts";
 import { copyName, copyRows, copyStack } from "../state/clipboard.ts";
+import { requestDialog } from "../state/dialogs.ts";
 import { focusOn, narrow, shelfOpen } from "../state/layout.ts";
 import { selection, summary } from "../state/overview.ts";
 import { back, forward, view } from "../state/steps.ts";
@@ -47,7 +44,7 @@ export const COMMANDS = {
   branches: command("Branches", ["5"], () => showTab("branches")),
   invert: command("Top-down or bottom-up", ["i"], () => setInverted(!view.value.inverted)),
   side: command("Baseline, candidate or change", ["b"], showNextSide),
-  threads: command("Threads", ["t"], () => openThreads()),
+  threads: command("Threads", ["t"], () => requestDialog("threads")),
   zoomIn: command("Zoom in", ["+", "="], zoom(ZOOM_STEP)),
   zoomOut: command("Zoom out", ["-"], zoom(1 / ZOOM_STEP)),
   zoomToFit: command("Zoom to fit", ["0"], zoom(0)),
@@ -66,10 +63,10 @@ export const COMMANDS = {
   search: command("Search", ["/", "Ctrl+f"], () => focusOn("search")),
   back: command("Back", ["Alt+ArrowLeft"], back),
   forward: command("Forward", ["Alt+ArrowRight"], forward),
-  open: command("Open files", ["Ctrl+o"], () => chooseFiles("candidate")),
-  export: command("Export", ["Ctrl+s"], () => openExport()),
+  open: command("Open files", ["Ctrl+o"], () => requestDialog("files")),
+  export: command("Export", ["Ctrl+s"], () => requestDialog("export")),
   clear: command("Close, clear the search, or zoom out", ["Escape"], clearInnermost),
-  keys: command("List the keys", ["?"], () => openKeys()),
+  keys: command("List the keys", ["?"], () => requestDialog("keys")),
 };
 
 const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.userAgent);
