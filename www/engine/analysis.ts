@@ -2,6 +2,7 @@
 
 import { type Remote, transfer } from "comlink";
 import type { Job, ReadResult, Receipt, SecondLook, Side } from "../generated/profscope.js";
+import { noteWhetherWorkersReadBlobs } from "./browsers/blobs.ts";
 import { Crash } from "./messages.ts";
 import { busy, changed, Task } from "./status.ts";
 import { Thread } from "./thread.ts";
@@ -23,15 +24,13 @@ let afterRestart = () => {};
 /** Queries that ended a worker. Views ask again after a restart, and must not end the next one. */
 const fatal = new Map<string, Crash>();
 
-/** In WebKit they do not, if the page was opened from disk. */
-export let workersReadBlobs = Promise.resolve(true);
-
 /** Starts the worker, and has it warm up until the first files come. */
 export async function warmUp(): Promise<void> {
   const first = new Thread("analysis");
   thread = first;
-  workersReadBlobs = first.call((service) => service.readsBlobs()).catch(() => true);
-  await workersReadBlobs;
+  const readsBlobs = first.call((service) => service.readsBlobs()).catch(() => true);
+  noteWhetherWorkersReadBlobs(readsBlobs);
+  await readsBlobs;
   for (let act = 0; !busy.peek() && journal.length === 0; act++) {
     if (!(await first.call((service) => service.warmUpStep(act)).catch(() => false))) return;
   }

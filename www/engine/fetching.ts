@@ -2,6 +2,7 @@
 
 import type { Bytes } from "../generated/profscope.js";
 import * as analysis from "./analysis.ts";
+import { readableByWorkers } from "./browsers/blobs.ts";
 import type { Entry } from "./input.ts";
 import { withReader } from "./pool.ts";
 import { changed } from "./status.ts";
@@ -45,11 +46,7 @@ export function noteCopies(bytes: number): void {
 
 /** The bytes of `entry`, in a form that workers can read. */
 export async function bytesOf(entry: Entry): Promise<Bytes> {
-  const blob = await entry.open();
-  if (await analysis.workersReadBlobs) return blob;
-  // A blob that cannot be loaded stays, and its reader words the failure.
-  const buffer = await blob.arrayBuffer().catch(() => undefined);
-  return buffer ? { size: buffer.byteLength, array: new Uint8Array(buffer) } : blob;
+  return readableByWorkers(await entry.open());
 }
 
 export function fetchWanted(): Promise<void> {

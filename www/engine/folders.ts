@@ -1,12 +1,7 @@
 // Walks a dropped folder, in the two ways in which browsers hand one over. No file is opened on the way.
 
 import { isHousekeeping } from "../../bin/names.mjs";
-
-declare global {
-  interface DataTransferItem {
-    getAsFileSystemHandle?(): Promise<FileSystemHandle | null>;
-  }
-}
+import { handleIfNeeded } from "./browsers/folder-handle.ts";
 
 /** A file below a folder. */
 export interface FolderFile {
@@ -22,9 +17,7 @@ export async function filesBelow(
   entry: FileSystemEntry,
   signal: AbortSignal,
 ): Promise<FolderFile[]> {
-  // In a page from disk, Chromium reads no entries. Handles work there, but may ask for consent.
-  const handle =
-    location.protocol === "file:" ? await item.getAsFileSystemHandle?.().catch(() => null) : null;
+  const handle = await handleIfNeeded(item);
   const files: FolderFile[] = [];
   await walk(handle ? ofHandle(handle) : ofEntry(entry), "", files, signal);
   return files;

@@ -4,7 +4,7 @@ import type * as Core from "../generated/profscope.js";
 import * as analysis from "./analysis.ts";
 import { embeddedFiles, licences, pageWith } from "./embedded.ts";
 import { add, addExample, edit, openAs, openPassedOver, question, wasGivenFiles } from "./intake.ts";
-import { warmUp } from "./pool.ts";
+import { renewReaders } from "./pool.ts";
 import { backlog, busy, cancel, cancelAll, dismiss, drops, restored, revision } from "./status.ts";
 import type { QueryName } from "./worker.ts";
 
@@ -90,5 +90,5 @@ export const engine = {
 };
 
 analysis.warmUp();
-warmUp();
+renewReaders();
 for (const side of ["baseline", "candidate"] as const) add(embeddedFiles(side), side, { isBuiltIn: true });

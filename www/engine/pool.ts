@@ -14,7 +14,7 @@ let running = 0;
 let idleTimer: number | undefined;
 
 /** Replaces the idle workers with fresh ones, so that the next drop need not wait for a start. */
-export function warmUp(): void {
+export function renewReaders(): void {
   for (const thread of idle.splice(0)) thread.end();
   idle.push(new Thread("reader"), new Thread("reader"));
 }
@@ -63,5 +63,5 @@ function release(): void {
   if (next) next();
   else running -= 1;
   clearTimeout(idleTimer);
-  idleTimer = window.setTimeout(() => running === 0 && warmUp(), IDLE_MS);
+  idleTimer = window.setTimeout(() => running === 0 && renewReaders(), IDLE_MS);
 }

@@ -2,9 +2,10 @@
 
 import { type Remote, wrap } from "comlink";
 import type { Message } from "../generated/profscope.js";
+import { listenForProgress, type Progress } from "./browsers/progress.ts";
 import { compiled } from "./embedded.ts";
 import { Crash, Refusal } from "./messages.ts";
-import type { Progress, Service } from "./worker.ts";
+import type { Service } from "./worker.ts";
 import InlineWorker from "./worker.ts?worker&inline";
 
 export class Thread {
@@ -18,7 +19,7 @@ export class Thread {
   constructor(name: "reader" | "analysis") {
     this.#worker = new InlineWorker({ name });
     this.#service = wrap(this.#worker);
-    this.#worker.addEventListener("message", ({ data }) => data.progress && this.onProgress?.(data.progress));
+    listenForProgress(this.#worker, (progress) => this.onProgress?.(progress));
     this.#worker.addEventListener("error", (event) => {
       event.preventDefault();
       this.#crash(new Error(event.message || "the browser would not start a worker"));

@@ -13,18 +13,13 @@ import type {
   Side,
 } from "../generated/profscope.js";
 import { initSync, Reader, Resolver, readPart, readsBlobs, Workspace } from "../generated/profscope.js";
+import { progressReporter } from "./browsers/progress.ts";
+import { warmUpStep } from "./browsers/warm-up.ts";
 import { buffersOf } from "./transfers.ts";
-import { warmUpStep } from "./warm-up.ts";
 
 type Loading = "plan" | "passOverProjectData" | "passOverUnreadable" | "add" | "admit" | "supply";
 type Change = Loading | "edit" | "jobs" | "finish" | "abandon" | "free";
 export type QueryName = Exclude<Extract<keyof Workspace, string>, Change>;
-
-/** The file at `index` of a batch is being read, and `bytes` more of it have been. */
-export interface Progress {
-  index: number;
-  bytes: number;
-}
 
 const SMALL_COPY_BYTES = 1 << 20;
 
@@ -48,7 +43,7 @@ const service = {
     const reader = new Reader(sizes.room);
     const contents: Contents[] = [];
     for (const [index, origin] of origins.entries()) {
-      const report = reporter(index);
+      const report = progressReporter(index);
       report(0);
       contents.push(reader.read(origin, await fetched[index], report));
     }
@@ -69,7 +64,7 @@ const service = {
   },
 
   readPart(origin: Origin, index: number, count: number): Packed | undefined {
-    const part = readPart(origin, index, count, reporter(0));
+    const part = readPart(origin, index, count, progressReporter(0));
     return part && transfer(part, [part.buffer]);
   },
 
@@ -116,11 +111,6 @@ const service = {
   ask: (name: QueryName, parameters: unknown[]): unknown =>
     Reflect.apply(workspace[name], workspace, parameters),
 };
-
-/** Not through Comlink: Firefox holds back what is sent on a new port until the worker is idle. */
-function reporter(index: number): (bytes: number) => void {
-  return (bytes) => postMessage({ progress: { index, bytes } satisfies Progress });
-}
 
 /** Nothing if the browser refuses: the core then tries the blob itself, and words the failure. */
 async function bytesOf(blob: Bytes): Promise<Uint8Array<ArrayBuffer> | undefined> {

@@ -1,7 +1,10 @@
 // Browsers compile WebAssembly on first use, and optimise it only once it has run for a while. All
 // workers share the result, so made-up profiles are put through it while the user looks for a file.
+//
+// Engine: the warm-up runs in all of them; the benchmarks cover only Chromium 156.
+// Gain: the first drop meets optimised code. The time that this saves has not been measured.
 
-import { type AnalysisOptions, Reader, Workspace } from "../generated/profscope.js";
+import { type AnalysisOptions, Reader, Workspace } from "../../generated/profscope.js";
 
 const FUNCTIONS = 12_000;
 const DEPTH = 25;
