@@ -12,13 +12,13 @@ import { App } from "./app.tsx";
 import { runKey } from "./commands/commands.ts";
 import { followDialogRequests } from "./panels/dialogs.ts";
 import { guardOpenFiles } from "./panels/start/leaving.tsx";
-import { keepLensFitting } from "./state/fit.ts";
+import { keepOptionsFitting } from "./state/fit.ts";
 import { followTheme } from "./state/preferences.ts";
 import { followHistory } from "./state/steps.ts";
 
 followTheme();
 followHistory();
-keepLensFitting();
+keepOptionsFitting();
 guardOpenFiles();
 followDialogRequests();
 addEventListener("keydown", runKey);

@@ -70,7 +70,10 @@ async function read(files: Pending[]): Promise<Read[]> {
   const batch = files.filter(({ task }) => task.live);
   if (batch.length === 0) return [];
   const controller = new AbortController();
-  for (const { task } of batch) Object.assign(task, { controller, bytesRead: 0 });
+  for (const { task } of batch) {
+    task.controller = controller;
+    task.bytesRead = 0;
+  }
   try {
     const { contents, copies } = await withReader(controller.signal, (thread) => {
       batch[0]?.task.enter("reading");

@@ -91,7 +91,10 @@ export class Task {
   }
 
   fail(problem: Message, reopen?: Origin): void {
-    if (this.live) Object.assign(this, { phase: "failed", problem, reopen });
+    if (!this.live) return;
+    this.phase = "failed";
+    this.problem = problem;
+    this.reopen = reopen;
   }
 
   finish(): void {

@@ -65,10 +65,13 @@ export function ask<Question, Value>(
   }
 
   const stop = effect(() => {
-    const [asked, print] = [wanted.value, wantedPrint.value];
+    const asked = wanted.value;
+    const print = wantedPrint.value;
     if (asking.value || fresh.value) return;
     if (!asked || !print) {
-      latest.value = problem.value = answeredPrint.value = undefined;
+      answeredPrint.value = undefined;
+      problem.value = undefined;
+      latest.value = undefined;
     } else if (urgency === "view" || viewsAsking.value === 0) {
       void request(asked, print);
     }

@@ -6,7 +6,7 @@ import { fingerprint } from "./ask.ts";
 import { contexts, contextsAnswer, noRuns, summary, summaryAnswer } from "./overview.ts";
 import { amend, FIRST_STEP, options, startOver, view, WHOLE } from "./steps.ts";
 
-export function keepLensFitting(): void {
+export function keepOptionsFitting(): void {
   let viewedAlone = false;
 
   effect(() => {

@@ -65,7 +65,9 @@ function changed(from: Step, change: Change): Step {
 
 /** Changes the present step, as moving the selection or typing does. */
 export function amend(change: Change): void {
-  steps[position] = step.value = changed(step.peek(), change);
+  const amended = changed(step.peek(), change);
+  step.value = amended;
+  steps[position] = amended;
 }
 
 /** Takes a step that Back undoes. */

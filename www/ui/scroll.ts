@@ -54,7 +54,9 @@ function createScroll(rowHeight: number, headHeight: number) {
   /** Brings a row on screen: by the least movement, or if it is off screen to the middle. */
   function reveal(row: number, how: "nearest" | "middle"): void {
     measure();
-    const [top, now, room] = [row * rowHeight, offset.peek(), height.peek()];
+    const top = row * rowHeight;
+    const now = offset.peek();
+    const room = height.peek();
     if (top >= now && top + rowHeight <= now + room) return;
     if (how === "middle") centre(row);
     else moveTo(top < now ? top : top + rowHeight - room);

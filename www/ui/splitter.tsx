@@ -16,7 +16,8 @@ export function Splitter({ label, pane, size, min, max, onResize }: SplitterProp
   const origin = useRef(0);
   const along = (event: PointerEvent) => (pane === "left" ? event.clientX : -event.clientY);
   const resize = (wanted: number) => onResize(Math.round(Math.max(min, Math.min(max, wanted))));
-  const [grow, shrink] = pane === "left" ? ["ArrowRight", "ArrowLeft"] : ["ArrowUp", "ArrowDown"];
+  const grow = pane === "left" ? "ArrowRight" : "ArrowUp";
+  const shrink = pane === "left" ? "ArrowLeft" : "ArrowDown";
   return (
     <hr
       class={`splitter splitter-${pane}`}

@@ -8,7 +8,7 @@ import { codeAddress, codeTab } from "../state/layout.ts";
 import { showsChange } from "../state/overview.ts";
 import { options } from "../state/steps.ts";
 import { Segments } from "../ui/controls.tsx";
-import { ShareCell } from "../ui/figures.tsx";
+import { ShareCell } from "../ui/costs.tsx";
 import { Cell, Grid, Heading, useList } from "../ui/grid.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { ViewFrame } from "./frame.tsx";

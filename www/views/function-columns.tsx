@@ -5,7 +5,7 @@ import { fingerprint } from "../state/ask.ts";
 import { showsChange } from "../state/overview.ts";
 import { go, view } from "../state/steps.ts";
 import { counted } from "../ui/controls.tsx";
-import { BriefCell, FigureCell, SideCells, toneOf } from "../ui/figures.tsx";
+import { BriefCell, CostGridCell, SideCells, toneOf } from "../ui/costs.tsx";
 import { Cell, Heading } from "../ui/grid.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { baseName, Name, Tag } from "../ui/name.tsx";
@@ -116,17 +116,17 @@ export function FunctionCells({
   const isNoise = own.comparison && toneOf(own.comparison.verdict) === "noise";
   return (
     <>
-      <SideCells figure={own} kind={isNoise ? "noise" : ""} />
+      <SideCells cost={own} kind={isNoise ? "noise" : ""} />
       {shape.hasIntervals && (
         <Cell kind="interval wide dim">
           {low && high && `${low.text.split(" ")[0] || 0} to ${high.text || 0}`}
         </Cell>
       )}
       {shape.hasDots && <Cell kind="dots roomy">{row.runs && <RunDots runs={row.runs} />}</Cell>}
-      <FigureCell figure={row.total} kind={own.comparison ? "roomy" : ""} />
-      {shape.hasCalls && <BriefCell figure={row.calls} kind="count" />}
-      {row.columns.map((figure, index) => (
-        <BriefCell key={shape.columns[index]} figure={figure} kind="count" />
+      <CostGridCell cost={row.total} kind={own.comparison ? "roomy" : ""} />
+      {shape.hasCalls && <BriefCell cost={row.calls} kind="count" />}
+      {row.columns.map((cost, index) => (
+        <BriefCell key={shape.columns[index]} cost={cost} kind="count" />
       ))}
       <Cell kind={isNoise ? "subject noise" : "subject"}>
         {row.folded > 0 && (

@@ -60,7 +60,8 @@ export function FunctionsView() {
   }, [fingerprint([view.value.grouping, view.value.sort, search.value])]);
 
   const ends = [anchor.value ?? -1, anchor.value === undefined ? -1 : (list.cursor.value ?? -1)];
-  const [firstMarked, lastMarked] = [Math.min(...ends), Math.max(...ends)];
+  const firstMarked = Math.min(...ends);
+  const lastMarked = Math.max(...ends);
   const markedRows = async () => {
     if (!latest || firstMarked < 0) return [];
     const window = { start: firstMarked, length: lastMarked - firstMarked + 1 };

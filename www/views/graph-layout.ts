@@ -2,7 +2,7 @@
 
 import { Graph as Diagram, layout } from "@dagrejs/dagre";
 import type { Graph } from "../engine/index.ts";
-import { briefText } from "../ui/figures.tsx";
+import { briefText } from "../ui/costs.tsx";
 import type { Point } from "../ui/popup.tsx";
 import { fitLabel } from "./flame/label.ts";
 

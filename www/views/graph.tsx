@@ -6,7 +6,7 @@ import { functionAlone, select } from "../state/actions.ts";
 import { useAsk } from "../state/ask.ts";
 import { matchesAnswer, selection } from "../state/overview.ts";
 import { options } from "../state/steps.ts";
-import { toneOf } from "../ui/figures.tsx";
+import { toneOf } from "../ui/costs.tsx";
 import { isMenuKey } from "../ui/grid.tsx";
 import { below } from "../ui/popup.tsx";
 import { wheelFactor } from "./flame/gestures.ts";
@@ -28,7 +28,8 @@ const DIRECTIONS: Record<string, [number, number]> = {
 
 function nearest(nodes: Node[], from: Node, [right, down]: [number, number]): Node | undefined {
   const distance = ({ box }: Node) => {
-    const [x, y] = [box.x - from.box.x, box.y - from.box.y];
+    const x = box.x - from.box.x;
+    const y = box.y - from.box.y;
     const ahead = x * right + y * down;
     return ahead > 0 ? ahead + 2 * Math.abs(x * down + y * right) : Number.POSITIVE_INFINITY;
   };
@@ -188,7 +189,8 @@ function Edge({ edge }: { edge: Layout["edges"][number] }) {
 }
 
 function NodeBox({ node: { box, subject, label, costs, own } }: { node: Node }) {
-  const [left, top] = [box.x - box.width / 2, box.y - NODE_HEIGHT / 2];
+  const left = box.x - box.width / 2;
+  const top = box.y - NODE_HEIGHT / 2;
   const share = Math.min(1, Math.abs((own.comparison?.change ?? own.value).share));
   const tone = own.comparison ? toneOf(own.comparison.verdict) : "heat";
   return (

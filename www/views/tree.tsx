@@ -5,7 +5,7 @@ import { openSubjectMenu } from "../panels/subject-menu.ts";
 import { useAsk } from "../state/ask.ts";
 import { search, selection, showsChange } from "../state/overview.ts";
 import { options, view } from "../state/steps.ts";
-import { FigureCell, SideCells } from "../ui/figures.tsx";
+import { CostGridCell, SideCells } from "../ui/costs.tsx";
 import { Cell, Grid, Heading, useList } from "../ui/grid.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { Name, Tag } from "../ui/name.tsx";
@@ -83,8 +83,8 @@ function Tree({ inverted }: { inverted: boolean }) {
   const deepestIndent = Math.floor((list.scroll.width.value * INDENT_ROOM) / INDENT);
   const cellsOf = (row: TreeRow) => (
     <>
-      <SideCells figure={row.total} kind="roomy" />
-      <FigureCell figure={row.own} />
+      <SideCells cost={row.total} kind="roomy" />
+      <CostGridCell cost={row.own} />
       <Cell kind="subject">
         <span class="indent" style={{ width: `${Math.min(row.depth, deepestIndent) * INDENT}px` }} />
         {row.depth > deepestIndent && (

@@ -55,7 +55,8 @@ function show(text: string, options: AnalysisOptions, inverted: boolean): void {
     drop: 0,
     writtenAfter: 0,
   };
-  const [reader, workspace] = [new Reader(0), new Workspace()];
+  const reader = new Reader(0);
+  const workspace = new Workspace();
   const { packed } = reader.read(origin, new TextEncoder().encode(text), () => {});
   workspace.add({ side: "candidate", origin, packed, parted: false, copies: reader.copies() });
 

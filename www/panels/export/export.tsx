@@ -49,10 +49,9 @@ function ExportForm() {
   const working = useSignal(false);
   const { target, side, hideNames, includeSources } = choices.value;
   const set = (change: Partial<typeof choices.value>) => (choices.value = { ...choices.value, ...change });
-  const { written, problem } =
-    outcome.value?.choices === fingerprint(choices.value)
-      ? outcome.value
-      : { written: undefined, problem: undefined };
+  const current = outcome.value?.choices === fingerprint(choices.value) ? outcome.value : undefined;
+  const written = current?.written;
+  const problem = current?.problem;
   const choosesSide = target.oneProfile && summary.value?.comparing;
   const holdsSources = target === REPORT || target.name === "profscope";
 

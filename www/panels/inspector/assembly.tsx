@@ -6,7 +6,7 @@ import { codeAddress } from "../../state/layout.ts";
 import { selection, showsChange } from "../../state/overview.ts";
 import { options } from "../../state/steps.ts";
 import { Select } from "../../ui/controls.tsx";
-import { BriefCell } from "../../ui/figures.tsx";
+import { BriefCell } from "../../ui/costs.tsx";
 import { Cell, Grid, Heading, useList } from "../../ui/grid.tsx";
 import { MessageText, Placeholder } from "../../ui/message.tsx";
 import { inLanes, JumpArrows } from "./jumps.tsx";
@@ -76,7 +76,8 @@ function interleave({ rows, hottest }: Routine) {
     return entries.push({ row, isSource: false }) - 1;
   });
   const jumps = rows.flatMap(({ jumpsTo }, index) => {
-    const [from, to] = [positions[index], positions[jumpsTo ?? -1]];
+    const from = positions[index];
+    const to = positions[jumpsTo ?? -1];
     return from === undefined || to === undefined ? [] : [{ from, to }];
   });
   const heats = entries.map(({ row, isSource }) => (isSource ? 0 : row.heat));
@@ -98,8 +99,8 @@ function Instructions({ routine }: { routine: Routine }) {
 
   const cellsOf = (row: InstructionRow, isSource: boolean, at: number) => (
     <>
-      <BriefCell figure={isSource ? undefined : row.own} />
-      <BriefCell figure={isSource ? undefined : row.total} heat={heats[at]} kind="roomy" />
+      <BriefCell cost={isSource ? undefined : row.own} />
+      <BriefCell cost={isSource ? undefined : row.total} heat={heats[at]} kind="roomy" />
       <Cell kind="address dim">{!isSource && row.address}</Cell>
       <Cell kind="jumps">
         <JumpArrows jumps={jumps} row={at} cursor={list.cursor.value} />

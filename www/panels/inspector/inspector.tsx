@@ -8,7 +8,7 @@ import { codeTab } from "../../state/layout.ts";
 import { selection, summaryAnswer } from "../../state/overview.ts";
 import { prefer, preferences } from "../../state/preferences.ts";
 import { amend, options, view } from "../../state/steps.ts";
-import { FigureText } from "../../ui/figures.tsx";
+import { LabelledCost } from "../../ui/costs.tsx";
 import { IconButton } from "../../ui/icon.tsx";
 import { openMenu } from "../../ui/menu.tsx";
 import { Placeholder } from "../../ui/message.tsx";
@@ -138,9 +138,9 @@ function Title({ inspection }: { inspection: Inspection }) {
         <Whereabouts subject={subject} />
       </div>
       <div class="figures">
-        <FigureText label="Self" figure={inspection.own} />
-        <FigureText label="Total" figure={inspection.total} />
-        {inspection.calls && <FigureText label="Calls" figure={inspection.calls} bare />}
+        <LabelledCost label="Self" cost={inspection.own} />
+        <LabelledCost label="Total" cost={inspection.total} />
+        {inspection.calls && <LabelledCost label="Calls" cost={inspection.calls} bare />}
       </div>
     </>
   );

@@ -28,7 +28,8 @@ export function inLanes(jumps: Omit<Jump, "lane">[], rowCount: number): Jump[] {
 }
 
 function pieceOf(jump: Jump, row: number): string {
-  const [x, middle] = [WIDTH - 10.5 - jump.lane * LANE_WIDTH, ROW_HEIGHT / 2 + 0.5];
+  const x = WIDTH - 10.5 - jump.lane * LANE_WIDTH;
+  const middle = ROW_HEIGHT / 2 + 0.5;
   const upright = `M${x} ${row === top(jump) ? middle : 0}V${row === bottom(jump) ? middle : ROW_HEIGHT}`;
   const level = row === jump.from || row === jump.to ? `M${x} ${middle}H${WIDTH - 1}` : "";
   return upright + level + (row === jump.to ? "m-4 -3l4 3l-4 3" : "");

@@ -6,7 +6,7 @@ import type { LineCallee, Listing, SourceLine, SourceRow } from "../../engine/in
 import { functionAlone, jumpTo } from "../../state/actions.ts";
 import { SIDE_NAMES } from "../../state/sides.ts";
 import { withOrWithout } from "../../ui/controls.tsx";
-import { BriefCell } from "../../ui/figures.tsx";
+import { BriefCell } from "../../ui/costs.tsx";
 import { Cell, Grid, Heading, useList } from "../../ui/grid.tsx";
 import { Icon } from "../../ui/icon.tsx";
 import { baseName, Name, Tag } from "../../ui/name.tsx";
@@ -61,8 +61,8 @@ export function SourceListing({ listing }: { listing: Listing }) {
     const { cost, line, base, edited } = row;
     return (
       <>
-        <BriefCell figure={cost?.own} />
-        <BriefCell figure={cost?.total} heat={cost?.heat} />
+        <BriefCell cost={cost?.own} />
+        <BriefCell cost={cost?.total} heat={cost?.heat} />
         <Cell kind="opener-cell">
           {!!cost?.callees.length && <Icon name={expanded.value.includes(index) ? "down" : "right"} />}
         </Cell>
@@ -160,8 +160,8 @@ function LineCells({
 function CalleeCells({ callee }: { callee: LineCallee }) {
   return (
     <>
-      <BriefCell figure={undefined} />
-      <BriefCell figure={callee.total} />
+      <BriefCell cost={undefined} />
+      <BriefCell cost={callee.total} />
       <Cell kind="subject callee">
         <Name subject={callee.subject} />
         {callee.subject.inlined && <Tag>inlined</Tag>}

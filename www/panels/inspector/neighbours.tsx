@@ -2,7 +2,7 @@ import { useLayoutEffect } from "preact/hooks";
 import type { Neighbour, Subject } from "../../engine/index.ts";
 import { functionAlone, jumpTo } from "../../state/actions.ts";
 import { showsChange } from "../../state/overview.ts";
-import { BriefCell, FigureCell } from "../../ui/figures.tsx";
+import { BriefCell, CostGridCell } from "../../ui/costs.tsx";
 import { Cell, Grid, Heading, ROW_HEIGHT, useList } from "../../ui/grid.tsx";
 import { Name } from "../../ui/name.tsx";
 import { openSubjectMenu } from "../subject-menu.ts";
@@ -34,11 +34,11 @@ export function Neighbours({ label, of, rows, more }: NeighboursProps) {
   const cellsOf = (row: Neighbour) => (
     <>
       {row.cost.comparison ? (
-        <BriefCell figure={row.cost} heat={row.cost.comparison.change.share} />
+        <BriefCell cost={row.cost} heat={row.cost.comparison.change.share} />
       ) : (
-        <FigureCell figure={row.cost} percent={row.part} />
+        <CostGridCell cost={row.cost} percent={row.part} />
       )}
-      {hasCalls && <BriefCell figure={row.calls} kind="count" />}
+      {hasCalls && <BriefCell cost={row.calls} kind="count" />}
       <Cell kind="subject">
         <Name subject={row.subject} />
         {row.site && (

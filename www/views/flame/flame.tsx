@@ -55,7 +55,9 @@ export function FlameView() {
   const selected = chosen.value ?? flame?.located;
 
   const palette = useMemo(readPalette, [appliedTheme.value]);
-  const [ratio, width, height] = [pixelRatio.value, scroll.width.value, scroll.height.value];
+  const ratio = pixelRatio.value;
+  const width = scroll.width.value;
+  const height = scroll.height.value;
   const scene = {
     offset: scroll.offset.value,
     selected,

@@ -1,11 +1,11 @@
 // Draws the rectangles of a flame graph. It works in device pixels, so edges are sharp at any ratio.
 
 import type { Flame, FlameFrame, Subject } from "../../engine/index.ts";
-import { toneOf } from "../../ui/figures.tsx";
+import { toneOf } from "../../ui/costs.tsx";
 import { fitLabel } from "./label.ts";
 import { FRAME_HEIGHT, partOf, type Span } from "./viewport.ts";
 
-export interface Analysis {
+export interface FlameScene {
   flame: Flame;
   span: Span;
   /** The pixels of the graph that lie above the canvas. */
@@ -62,7 +62,7 @@ type Box = [x: number, y: number, width: number, height: number];
 
 export function paint(
   context: CanvasRenderingContext2D,
-  scene: Analysis,
+  scene: FlameScene,
   palette: Palette,
   ratio: number,
 ): void {

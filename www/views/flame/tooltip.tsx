@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { engine, type NodeKey } from "../../engine/index.ts";
 import { useAsk } from "../../state/ask.ts";
 import { options, view } from "../../state/steps.ts";
-import { FigureText } from "../../ui/figures.tsx";
+import { LabelledCost } from "../../ui/costs.tsx";
 import { Tag, Whereabouts } from "../../ui/name.tsx";
 import type { Point } from "../../ui/popup.tsx";
 
@@ -45,8 +45,8 @@ export function Tooltip({ node, pointer }: TooltipProps) {
         {details.subject.inlined && <Tag>inlined</Tag>}
       </div>
       <div class="figures">
-        <FigureText label="Total" figure={details.total} />
-        <FigureText label="Self" figure={details.own} />
+        <LabelledCost label="Total" cost={details.total} />
+        <LabelledCost label="Self" cost={details.own} />
       </div>
       <Whereabouts subject={details.subject} />
     </div>
@@ -62,7 +62,7 @@ export function Announcement({ node }: Pick<TooltipProps, "node">) {
         <>
           {details.subject.scope}
           {details.subject.name}, depth {details.selection.path.length},{" "}
-          <FigureText label="total" figure={details.total} />
+          <LabelledCost label="total" cost={details.total} />
         </>
       )}
     </div>

@@ -77,12 +77,12 @@ function ChangeCell({
 }
 
 /** A cost with its share, or in a comparison its change. */
-export function FigureCell({
-  figure: { value, comparison },
+export function CostGridCell({
+  cost: { value, comparison },
   percent,
   kind,
 }: {
-  figure: CostCell;
+  cost: CostCell;
   percent?: string;
   kind?: string;
 }) {
@@ -94,35 +94,35 @@ export function FigureCell({
 }
 
 /** Baseline, candidate and change; outside a comparison, the cost. */
-export function SideCells({ figure, kind }: { figure: CostCell; kind?: string }) {
+export function SideCells({ cost, kind }: { cost: CostCell; kind?: string }) {
   return (
     <>
-      {figure.comparison && <AmountCell amount={figure.comparison.base} kind={kind} />}
-      {figure.comparison && <AmountCell amount={figure.value} kind={kind} />}
-      <FigureCell figure={figure} />
+      {cost.comparison && <AmountCell amount={cost.comparison.base} kind={kind} />}
+      {cost.comparison && <AmountCell amount={cost.value} kind={kind} />}
+      <CostGridCell cost={cost} />
     </>
   );
 }
 
 /** One number: the cost, or in a comparison its change. Blank for zero. */
 export function BriefCell({
-  figure,
+  cost,
   heat,
   kind = "",
 }: {
-  figure: CostCell | undefined;
+  cost: CostCell | undefined;
   heat?: number;
   kind?: string;
 }) {
-  const comparison = figure?.comparison;
+  const comparison = cost?.comparison;
   const tone = comparison ? toneOf(comparison.verdict) : "";
   return (
     <Cell
       kind={`number ${tone} ${kind}`}
-      title={comparison ? describe(comparison, figure.value) : figure?.value.exact}
+      title={comparison ? describe(comparison, cost.value) : cost?.value.exact}
     >
       {heat !== undefined && <Bar share={heat} tone={tone || "heat"} />}
-      <span>{(comparison?.change ?? figure?.value)?.text}</span>
+      <span>{(comparison?.change ?? cost?.value)?.text}</span>
     </Cell>
   );
 }
@@ -136,8 +136,8 @@ export function briefText({ value, comparison }: CostCell): string {
 }
 
 /** `Self 445 ms 33.0%`, or `Self 445 ms → 919 ms +474 ms +107% ▲`. */
-export function FigureText({ label, figure, bare }: { label: string; figure: CostCell; bare?: boolean }) {
-  const { value, comparison } = figure;
+export function LabelledCost({ label, cost, bare }: { label: string; cost: CostCell; bare?: boolean }) {
+  const { value, comparison } = cost;
   const tone = toneOf(comparison?.verdict);
   return (
     <span class="figure" title={comparison ? describe(comparison, value) : value.exact}>
