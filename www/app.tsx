@@ -33,6 +33,7 @@ const VIEWS = {
 
 const isWorking = () => engine.busy.value || !summaryAnswer.fresh.value || !shelfAnswer.fresh.value;
 
+/** The whole page: the start page or the workspace, with the dialogs and the toast above it. */
 export function App() {
   const isEmpty = useComputed(() => !summary.value && !shelfInUse.value && !isWorking());
   return (

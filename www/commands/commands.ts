@@ -17,9 +17,10 @@ import { focusOn, narrow, shelfOpen } from "../state/layout.ts";
 import { selection, summary } from "../state/overview.ts";
 import { back, forward, view } from "../state/steps.ts";
 
+/** Something that the user can do with a key or from a menu. */
 export interface Command {
   label: string;
-  /** As `KeyboardEvent.key` names them, after `Ctrl+` or `Alt+`. */
+  /** The keys that run the command, as `KeyboardEvent.key` names them, after any `Ctrl+` or `Alt+`. */
   keys: string[];
   run(): void;
 }
@@ -36,6 +37,7 @@ function clearInnermost(): void {
   else viewControls.value.zoom?.(0);
 }
 
+/** Every command by name, in the order in which the list of keys shows them. */
 export const COMMANDS = {
   tree: command("Tree", ["1"], () => showTab("tree")),
   flame: command("Flame", ["2"], () => showTab("flame")),
@@ -71,7 +73,7 @@ export const COMMANDS = {
 
 const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.userAgent);
 
-/** `Ctrl+c` as it is printed on this keyboard. */
+/** Writes a key such as `Ctrl+c` as it is printed on this keyboard. */
 export function keysText(keys: string): string {
   return keys
     .replace(/^Ctrl\+(.)$/, (_, letter: string) => `${IS_APPLE ? "Cmd" : "Ctrl"}+${letter.toUpperCase()}`)
@@ -85,6 +87,7 @@ function keysOf(event: KeyboardEvent): string {
   return `${event.ctrlKey || event.metaKey ? "Ctrl+" : ""}${event.altKey ? "Alt+" : ""}${event.key}`;
 }
 
+/** Whether `target` is a control that takes typing, so that keys and pastes belong to it. */
 export function isField(target: EventTarget | null): boolean {
   return (
     target instanceof Element && target.matches("input:not([type=checkbox], [type=file]), textarea, select")
@@ -100,6 +103,7 @@ function isTaken(wanted: Command, { target, key }: KeyboardEvent): boolean {
   return wanted === COMMANDS.copyName && getSelection()?.isCollapsed === false;
 }
 
+/** Runs the command of the pressed key, unless a dialog or the focused element takes that key. */
 export function runKey(event: KeyboardEvent): void {
   const keys = keysOf(event);
   const wanted = Object.values(COMMANDS).find((each) => each.keys.includes(keys));

@@ -12,12 +12,12 @@ import type { QueryName, Service } from "./worker.ts";
 type Work<T> = (service: Remote<Service>) => Promise<T>;
 type Entry = { deliveries: ReadResult[] } | { change: Work<unknown> };
 
-/** Replayed in order, it gives every item the id that it had, and reads nothing from disk. */
+/** Replayed in order, the journal gives every item the id that it had, and reads nothing from disk. */
 let journal: Entry[] = [];
-/** So many of its entries have been shown. */
+/** How many of the journal's entries have been shown without a crash. */
 let proven = 0;
 let thread: Thread | undefined;
-/** Counts workers. Tickets and ids of binaries mean nothing to any but the one that gave them. */
+/** The number of the present worker. Tickets and ids of binaries hold only in the one that gave them. */
 let generation = 0;
 let queue: Promise<unknown> = Promise.resolve();
 let afterRestart = () => {};
@@ -36,7 +36,7 @@ export async function warmUp(): Promise<void> {
   }
 }
 
-/** A rebuilt workspace has its runs unresolved. */
+/** Sets what to call after the worker is rebuilt, which leaves its runs unresolved. */
 export function onRestart(listener: () => void): void {
   afterRestart = listener;
 }
@@ -83,7 +83,7 @@ function giveUpLatest(crash: Crash): void {
   changed();
 }
 
-/** For work that no one file can be blamed for. If it ends the worker, the latest files go. */
+/** Runs work that no one file can be blamed for. If it ends the worker, the latest files go. */
 function maintain<T>(work: Work<T>): Promise<T | undefined> {
   return inTurn((thread) =>
     thread.call(work).catch(async (error) => {
@@ -95,7 +95,10 @@ function maintain<T>(work: Work<T>): Promise<T | undefined> {
   );
 }
 
-/** Rejects with a `Crash` if the worker cannot take them; the next one is then built without them. */
+/**
+ * Adds read files to the workspace. If they end the worker, this rejects with a `Crash`, and the next
+ * worker is built without them.
+ */
 export function add(deliveries: ReadResult[]): Promise<Receipt[]> {
   return inTurn(async (thread) => {
     const buffers = buffersOf(deliveries.map(({ packed }) => packed));
@@ -117,19 +120,22 @@ export function change<T>(work: Work<T>): Promise<T | undefined> {
   });
 }
 
+/** Whether a drop earlier than `drop` has put runs on the shelf. */
 export function hasRunsBefore(drop: number): Promise<boolean | undefined> {
   return maintain((service) => service.hasRunsBefore(drop));
 }
 
+/** Asks which files of `drop` should be read again, and why. */
 export function secondLook(side: Side, drop: number): Promise<SecondLook | undefined> {
   return maintain((service) => service.secondLook(side, drop));
 }
 
+/** Asks for the handles of the unopened files that the runs need. */
 export function wantedFiles(): Promise<Uint32Array | undefined> {
   return maintain((service) => service.wantedFiles());
 }
 
-/** A new worker gives back the memory that the old one grew to. */
+/** Empties the workspace by replacing its worker, which gives back the memory that it grew to. */
 export function clear(): Promise<void> {
   return inTurn(async (thread) => {
     thread.end();
@@ -140,6 +146,7 @@ export function clear(): Promise<void> {
   });
 }
 
+/** Takes the jobs of resolving that are due, with the number of the worker that gave them out. */
 export async function takeJobs(): Promise<{ jobs: Job[]; generation: number }> {
   const taken = await maintain(async (service) => ({ jobs: await service.jobs(), generation }));
   return taken ?? { jobs: [], generation };
@@ -150,6 +157,7 @@ export function settle(givenBy: number, work: Work<void>): Promise<void> {
   return maintain(async (service) => (givenBy === generation ? work(service) : undefined));
 }
 
+/** Runs the query `name` in its turn. A query that ended a worker is refused until the workspace changes. */
 export function ask(name: QueryName, parameters: unknown[], signal?: AbortSignal): Promise<unknown> {
   const key = () => JSON.stringify([name, parameters]);
   async function attempt(thread: Thread): Promise<unknown> {

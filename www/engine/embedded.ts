@@ -5,32 +5,33 @@ import type { Side } from "../generated/profscope.js";
 import type { Entry } from "./input.ts";
 import { decode, inflate, unpack } from "./unpack.ts";
 
+/** A package that the page bundles, with its licence. */
 export interface Licence {
   name: string;
   version: string;
-  /** An SPDX expression. */
+  /** The licence, as an SPDX expression. */
   licence: string;
 }
 
 const FILES = `script[type="${FILE_TYPE}"]`;
 
-/** Taken before anything is drawn, so a saved page holds nothing of what was on screen. */
+/** This copy is taken before anything is drawn, so a saved page holds nothing that was on screen. */
 const pristine = document.documentElement.cloneNode(true) as HTMLElement;
 for (const file of pristine.querySelectorAll(FILES)) file.remove();
 
 const carried = (id: string) => document.getElementById(id)?.textContent ?? "";
 
-/** Compiled once; every worker makes its own instance. */
+/** The WebAssembly module, compiled once. Every worker makes its own instance of it. */
 export const compiled = WebAssembly.compileStreaming(
   inflate(carried("profscope-wasm"), { headers: { "Content-Type": "application/wasm" } }),
 );
 
-/** What the page bundles, and the full texts of their licences. */
+/** Lists the packages that the page bundles, with the full texts of their licences. */
 export function licences(): Promise<{ packages: Licence[]; texts: string }> {
   return inflate(carried("profscope-licences")).json();
 }
 
-/** A saved report, or the files that `profscope-open` put in for `side`. */
+/** Takes out of the page a saved report, or the files that `profscope-open` put in for `side`. */
 export function embeddedFiles(side: Side): Entry[] {
   const elements = [...document.querySelectorAll<HTMLElement>(FILES)];
   return elements.filter(({ dataset }) => (dataset.side ?? "candidate") === side).map(takeOut);
@@ -46,7 +47,7 @@ function takeOut(element: HTMLElement): Entry {
   };
 }
 
-/** This page as it was opened, with no file inside but `report`. */
+/** Writes this page as it was opened, with no file inside but `report`. */
 export function pageWith(): Blob;
 export function pageWith(report: Blob): Promise<Blob>;
 export function pageWith(report?: Blob): Blob | Promise<Blob> {
@@ -57,7 +58,7 @@ export function pageWith(report?: Blob): Blob | Promise<Blob> {
 }
 
 async function encode(blob: Blob): Promise<Blob> {
-  // A multiple of 3, so that only the last piece is padded.
+  // The size is a multiple of 3, so that only the last piece is padded.
   const piece = 3 << 20;
   const pieces = [];
   for (let start = 0; start < blob.size; start += piece) {

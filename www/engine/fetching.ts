@@ -15,21 +15,24 @@ const COPY_BYTES = 400 << 20;
 const ALL_COPIES_BYTES = 1000 << 20;
 let copiedBytes = 0;
 
-/** By handle, which is the core's name for a file that it has no bytes of. */
+/** The unopened files by handle, which is the core's name for a file that it has no bytes of. */
 const entries = new Map<number, Entry>();
 let nextHandle = 0;
-/** Drops that end together would otherwise copy the same files. */
+/** Fetches queue behind this one, or drops that end together would copy the same files. */
 let fetching: Promise<void> = Promise.resolve();
 
+/** Keeps an unopened file, and returns the handle by which the core can ask for it. */
 export function register(entry: Entry): number {
   entries.set(nextHandle, entry);
   return nextHandle++;
 }
 
+/** Finds the file that was registered under `handle`. */
 export function entryOf(handle: number): Entry | undefined {
   return entries.get(handle);
 }
 
+/** Forgets every registered file, and frees all the room for copies. */
 export function forgetFiles(): void {
   entries.clear();
   copiedBytes = 0;
@@ -40,15 +43,17 @@ export function roomForCopies(): number {
   return Math.max(0, Math.min(COPY_BYTES, ALL_COPIES_BYTES - copiedBytes));
 }
 
+/** Counts `bytes` of new copies against the room for them. */
 export function noteCopies(bytes: number): void {
   copiedBytes += bytes;
 }
 
-/** The bytes of `entry`, in a form that workers can read. */
+/** Opens `entry`, and gives its bytes in a form that workers can read. */
 export async function bytesOf(entry: Entry): Promise<Bytes> {
   return readableByWorkers(await entry.open());
 }
 
+/** Opens and copies the files that the runs need, and hands them to the workspace. */
 export function fetchWanted(): Promise<void> {
   fetching = fetching.then(fetchNow, fetchNow);
   return fetching;

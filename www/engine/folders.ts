@@ -11,7 +11,10 @@ export interface FolderFile {
 
 type Item = { name: string } & ({ open(): Promise<File> } | { children(): Promise<Item[]> });
 
-/** Call it before the drop's handler returns. `entry` is that of `item`. */
+/**
+ * Lists the files below the dropped folder `item`, whose entry is `entry`. Call this before the drop's
+ * handler returns.
+ */
 export async function filesBelow(
   item: DataTransferItem,
   entry: FileSystemEntry,

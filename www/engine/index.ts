@@ -16,7 +16,7 @@ export { Refusal } from "./messages.ts";
 export type { Drop } from "./status.ts";
 export { unpack } from "./unpack.ts";
 
-/** Set by the build. */
+/** The build sets the version. */
 declare const VERSION: string;
 
 /**
@@ -35,13 +35,14 @@ function query<Name extends QueryName>(name: Name) {
 
 const exportFile = query("export");
 
-/** This page with the runs inside. */
+/** Writes this page with the runs inside. */
 async function saveReport(options: Core.AnalysisOptions, asked: Omit<Core.ExportQuery, "to" | "side">) {
   const { blob, exported } = await exportFile(options, { ...asked, to: "profscope", side: undefined });
   const fileName = exported.fileName.replace(/(\.[^.]*)?$/, ".html");
   return { blob: await pageWith(blob), exported: { ...exported, fileName } };
 }
 
+/** The page's one way to load files, to watch their progress and to query the core. */
 export const engine = {
   add,
   addExample,
@@ -83,7 +84,7 @@ export const engine = {
 
   export: exportFile,
   saveReport,
-  /** This page, empty. */
+  /** Writes this page with no files inside. */
   savePage: () => pageWith(),
   version: VERSION,
   licences,

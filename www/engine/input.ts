@@ -13,11 +13,13 @@ export interface Entry {
 /** A file input's files, a drop or a paste (pass it before the event's handler returns), or text. */
 export type Input = Iterable<File | Entry> | DataTransfer | string;
 
+/** A folder that the user gave. Its entries arrive when the walk through it ends. */
 export interface Folder {
   path: string;
   entries: Promise<Entry[]>;
 }
 
+/** What one drop holds: the files that the user named, and the folders. */
 export interface Given {
   named: Entry[];
   folders: Folder[];
@@ -26,12 +28,12 @@ export interface Given {
 const collator = new Intl.Collator("en", { numeric: true });
 let pastes = 0;
 
-/** `run2` before `run10`: browsers list files in no fixed order. */
+/** Orders files by path, `run2` before `run10`, since browsers list them in no fixed order. */
 export function byPath(a: { path: string }, b: { path: string }): number {
   return collator.compare(a.path, b.path);
 }
 
-/** `signal` stops the walks through folders. */
+/** Sorts `input` into named files and folders. `signal` stops the walks through the folders. */
 export function gather(input: Input, signal: AbortSignal): Given {
   if (typeof input === "string") return pasted(input);
   if (!(input instanceof DataTransfer)) return grouped([...input].map(chosen));

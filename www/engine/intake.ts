@@ -10,7 +10,7 @@ import { shelve } from "./reading.ts";
 import * as status from "./status.ts";
 import { Task } from "./status.ts";
 
-/** A saved file was opened over open runs. */
+/** The choice that the user has when a saved file is opened over open runs. */
 export interface Question {
   path: string;
   /** Closes all that is open, and opens the drop that held the saved file. */
@@ -20,7 +20,7 @@ export interface Question {
 }
 
 const asked = signal<Question>();
-/** Set anew for each such file. To leave it unanswered is to cancel. */
+/** The latest question, set anew for each saved file. To leave it unanswered is to cancel. */
 export const question = computed(() => asked.value);
 
 let isExampleOpen = false;
@@ -33,6 +33,7 @@ export function wasGivenFiles(): boolean {
   return hasOwnFiles;
 }
 
+/** Starts to load `input` onto `side`. The user's own files replace an open example. */
 export function add(input: Input, side: Side, options: LoadOptions = {}): void {
   const stop = new AbortController();
   const given = gather(input, stop.signal);
@@ -45,7 +46,7 @@ export function add(input: Input, side: Side, options: LoadOptions = {}): void {
   });
 }
 
-/** The user's first file replaces these. */
+/** Loads the files of an example, which the user's first file replaces. */
 export function addExample(input: Input, side: Side): void {
   isExampleOpen = true;
   add(input, side, { isBuiltIn: true });
@@ -86,6 +87,7 @@ export function openPassedOver(handle: number, side: Side): void {
   if (entry) add([{ ...entry, folder: undefined }], side);
 }
 
+/** Applies an edit to the shelf, and then resolves the runs that it affects. */
 export function edit(edit: Edit): void {
   status.whileBusy(async () => {
     if (edit === "swap") status.swapTasks();

@@ -9,10 +9,11 @@ import { BATCH_FILES, type Pending, type Read, shelve, startReading } from "./re
 import { resolveRuns } from "./resolving.ts";
 import { changed, forgetFailures, Task } from "./status.ts";
 
+/** How the files of one drop are to be treated. */
 export interface LoadOptions {
   /** The files are sources and nothing else. */
   sourcesOnly?: boolean;
-  /** Overrides detection. */
+  /** The format to read the files as, in place of the detected one. */
   format?: string;
   /** The files came with the page. Nobody is asked about them, and leaving the page loses nothing. */
   isBuiltIn?: boolean;
@@ -42,12 +43,13 @@ export async function completeRuns(): Promise<void> {
   await fetchWanted();
 }
 
+/** The loading of one drop: it plans the folders, reads the files and shelves them. */
 export class Load {
   /** Saved files that would join open runs. They wait for the user's word. */
   readonly held: Read[] = [];
   readonly #drop = dropTimes.push(Date.now());
   readonly #opened: Chosen[] = [];
-  /** It has no row, but is cancelled and changes sides with the tasks that have. */
+  /** The task of the whole drop has no row, but is cancelled and changes sides with the tasks that have. */
   readonly #whole: Task;
 
   constructor(
@@ -61,7 +63,7 @@ export class Load {
     return this.#whole.side;
   }
 
-  /** `stop` ends the walks through the folders. */
+  /** Loads the drop and completes its runs. `stop` ends the walks through the folders. */
   async run({ named, folders }: Given, stop: AbortController): Promise<void> {
     this.#whole.controller = stop;
     forgetFailures(new Set([...named, ...folders].map(({ path }) => path)), this.side);
@@ -134,7 +136,7 @@ export class Load {
     await shelving;
   }
 
-  /** Nothing, for a file that the browser cannot open. */
+  /** Opens `file` for reading. A file that the browser cannot open is reported, and gives nothing. */
   async #pending(file: Chosen, secondLook?: string): Promise<Pending[]> {
     const { path, folder, handle } = file;
     const blob = await bytesOf(file).catch(() => undefined);

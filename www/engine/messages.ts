@@ -9,7 +9,7 @@ export class Refusal extends Error {
   }
 }
 
-/** The worker that was asked is gone, with all that it held. */
+/** A refusal which says that the worker that was asked is gone, with all that it held. */
 export class Crash extends Refusal {
   constructor(cause: Error) {
     super(isOutOfMemory(cause) ? OUT_OF_MEMORY : message("io", `profscope failed: ${cause.message}`, REPORT));
@@ -28,14 +28,17 @@ const OUT_OF_MEMORY = message(
   "Remove other files or record less at a time. The profscope command has no such limit.",
 );
 
+/** The message for a file whose reading the user stopped. */
 export const CANCELLED = message("io", "cancelled", "Drop the file again to start over.");
 
+/** The message for a dropped folder that holds no file. */
 export const EMPTY_FOLDER = message(
   "empty",
   "there is no file in it",
   "Drop a profile, or a folder that has one.",
 );
 
+/** The message for a file that the browser would not open. */
 export const UNREADABLE = message(
   "io",
   "the browser could not open this",

@@ -2,12 +2,15 @@
 
 import { Thread } from "./thread.ts";
 
-/** Two at least, so that one long read never holds up the next drop. */
+/**
+ * How many readers may work at once. There are two at least, so that one long read never holds up the
+ * next drop.
+ */
 export const POOL_SIZE = Math.min(Math.max(navigator.hardwareConcurrency || 2, 2), 8);
-/** Long enough for resolving to follow reading in the same worker. */
+/** Idle readers are kept long enough for resolving to follow reading in the same worker. */
 const IDLE_MS = 1500;
 
-/** The last one in is used first: it may still hold the binary that the next job needs. */
+/** The reader that became idle last is used first: it may still hold the binary that the next job needs. */
 const idle: Thread[] = [];
 const waiting: (() => void)[] = [];
 let running = 0;

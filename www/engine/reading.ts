@@ -8,17 +8,20 @@ import { POOL_SIZE, withReader } from "./pool.ts";
 import * as status from "./status.ts";
 import { SMALL_FILE_BYTES, Task } from "./status.ts";
 
+/** A file that has been opened and waits to be read. */
 export interface Pending {
   task: Task;
   origin: Origin;
 }
 
+/** A file that has been read and waits to be shelved. */
 export interface Read extends Pending, Contents {
-  /** The packed are the parts of one profile. */
+  /** Whether `packed` holds the parts of one profile. */
   parted: boolean;
   copies: Bytes;
 }
 
+/** The most files that one reader is given at a time. */
 export const BATCH_FILES = 128;
 const BATCH_BYTES = 8 << 20;
 /** Joining a smaller part to the rest of its file takes longer than reading it saves. */
@@ -33,7 +36,7 @@ export function startReading(files: Pending[]): Promise<Read[]>[] {
   });
 }
 
-/** Never rejects. What cannot be read in parts, for whatever reason, is read whole. */
+/** Reads `file` in `count` parts, or whole if that fails for whatever reason. This never rejects. */
 async function readInParts(file: Pending, count: number): Promise<Read[]> {
   const { task, origin } = file;
   const readPart = (index: number) =>
@@ -65,7 +68,7 @@ function batches(pending: Pending[]): Pending[][] {
   return all;
 }
 
-/** Never rejects. If a batch is lost, its files are read one by one, so that only one is blamed. */
+/** Reads a batch, and never rejects. A lost batch is read again file by file, so that only one is blamed. */
 async function read(files: Pending[]): Promise<Read[]> {
   const batch = files.filter(({ task }) => task.live);
   if (batch.length === 0) return [];
@@ -99,7 +102,7 @@ async function read(files: Pending[]): Promise<Read[]> {
   }
 }
 
-/** A saved file brings its view and filters along, unless `keepsView`. */
+/** Puts read files on the shelf. A saved file brings its view and filters along, unless `keepsView`. */
 export async function shelve(files: Read[], keepsView = false): Promise<void> {
   const batch = files.filter(({ task }) => task.live);
   if (batch.length === 0) return;

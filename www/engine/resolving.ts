@@ -10,6 +10,7 @@ import { changed, Task } from "./status.ts";
 /** Binaries larger than this are not worth parsing in several workers at once. */
 const SHARED_BYTES = 32 << 20;
 
+/** Runs the jobs of resolving that are due. Jobs that share large binaries run one after another. */
 export async function resolveRuns(): Promise<void> {
   const { jobs, generation } = await analysis.takeJobs();
   const lanes = new Map<string, { job: Job; task: Task }[]>();

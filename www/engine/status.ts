@@ -12,9 +12,9 @@ export interface Drop {
   phase: "listing" | "waiting" | "reading" | "resolving" | "failed";
   bytesRead: number;
   size: number;
-  /** Why it failed. */
+  /** Why the file failed. */
   problem?: Message;
-  /** It failed, and `openAs` may help. */
+  /** Whether the file failed in a way that `openAs` may help with. */
   canReopen: boolean;
 }
 
@@ -35,15 +35,15 @@ let progressTimer: number | undefined;
 let revisionTimer: number | undefined;
 let pendingRestored: Restored | undefined;
 
-/** Those that failed, and those that have been at work for 200 ms. */
+/** The files that failed, and those that have been at work for 200 ms. */
 export const drops = computed(() => state.value.drops);
-/** Files still waiting behind those in `drops`. */
+/** How many files still wait behind those in `drops`. */
 export const backlog = computed(() => state.value.backlog);
-/** Changes whenever answers may have. */
+/** A number that changes whenever the answers to queries may have. */
 export const revision = computed(() => changes.value);
-/** Something is being read or resolved. It turns false together with the last change of `revision`. */
+/** Whether anything is being read or resolved. It turns false with the last change of `revision`. */
 export const busy = computed(() => working.value > 0);
-/** What to show from now on. Set anew when a saved file is opened, and when the shelf is cleared. */
+/** The options and the view to show, set anew when a saved file is opened or the shelf is cleared. */
 export const restored = computed(() => lastRestored.value);
 
 /** The engine's side of a `Drop`. */
@@ -67,14 +67,14 @@ export class Task {
     publishSoon();
   }
 
-  /** One that never gets a row. */
+  /** Makes a task that never gets a row. */
   static unseen(side: Side): Task {
     const task = new Task("", side);
     task.since = Number.POSITIVE_INFINITY;
     return task;
   }
 
-  /** It has not failed, and was not cancelled or cleared away. */
+  /** Whether the task has neither failed nor been cancelled or cleared away. */
   get live(): boolean {
     return tasks.has(this.id) && this.phase !== "failed";
   }
@@ -127,6 +127,7 @@ function stop(task: Task): void {
   task.controller.abort(new Refusal(CANCELLED));
 }
 
+/** Stops the work on the file whose row is `id`. */
 export function cancel(id: number): void {
   const task = tasks.get(id);
   if (!task?.live) return;
@@ -136,7 +137,7 @@ export function cancel(id: number): void {
   publish();
 }
 
-/** Files that have no row yet go without a message. */
+/** Stops the work on every file. Files that have no row yet go without a message. */
 export function cancelAll(): void {
   const shown = new Set(drops.peek().map(({ id }) => id));
   for (const task of tasks.values()) {
@@ -157,28 +158,30 @@ export function dismiss(id: number): Task | undefined {
   return task;
 }
 
-/** The message of an earlier try is stale once the same file is dropped again. */
+/** Removes the errors of `paths` on `side`: they are stale once the same files are dropped again. */
 export function forgetFailures(paths: Set<string>, side: Side): void {
   for (const task of tasks.values()) {
     if (!task.live && task.side === side && paths.has(task.path)) tasks.delete(task.id);
   }
 }
 
+/** Stops every task and removes its row, failed ones included. */
 export function clearTasks(): void {
   for (const task of tasks.values()) stop(task);
   tasks.clear();
 }
 
+/** Moves every task to the other side, for when the baseline and the candidate are swapped. */
 export function swapTasks(): void {
   for (const task of tasks.values()) task.side = task.side === "baseline" ? "candidate" : "baseline";
 }
 
-/** The filters and the view spoke of files that are gone. */
+/** Has the page reset its options and its view, which spoke of files that are gone. */
 export function startOver(): void {
   changed({ options: {}, view: {} });
 }
 
-/** Answers have changed. Views hear of it when the work ends, or in a while. */
+/** Notes that answers have changed. Views hear of it when the work ends, or in a while. */
 export function changed(restored?: Restored): void {
   pendingRestored = restored ?? pendingRestored;
   revisionTimer ??= window.setTimeout(announce, REVISION_MS);

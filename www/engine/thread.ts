@@ -8,6 +8,7 @@ import { Crash, Refusal } from "./messages.ts";
 import type { Service } from "./worker.ts";
 import InlineWorker from "./worker.ts?worker&inline";
 
+/** A worker that can be called until it is ended or crashes. */
 export class Thread {
   onProgress?: (progress: Progress) => void;
   readonly #worker: Worker;
@@ -33,7 +34,7 @@ export class Thread {
     return this.#end !== undefined;
   }
 
-  /** Rejects with a `Refusal` from the core, a `Crash`, or the reason given to `end`. */
+  /** Calls the worker. This rejects with the core's `Refusal`, a `Crash`, or the reason given to `end`. */
   async call<T>(use: (service: Remote<Service>) => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
       if (this.#end) return reject(this.#end.reason);

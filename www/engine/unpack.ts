@@ -1,8 +1,9 @@
 // Bytes that the page carries as text. Its policy forbids fetching even a data: URL.
 
-/** A multiple of 4, so that each piece decodes alone. */
+/** The size of a piece is a multiple of 4, so that each piece decodes alone. */
 const PIECE = 1 << 18;
 
+/** Decodes base64 as a stream, a piece at a time. */
 export function decode(base64: string): ReadableStream<Uint8Array<ArrayBuffer>> {
   let start = 0;
   return new ReadableStream({
@@ -17,6 +18,7 @@ export function decode(base64: string): ReadableStream<Uint8Array<ArrayBuffer>> 
   });
 }
 
+/** Decodes base64 and decompresses the gzip inside it, as the body of a response. */
 export function inflate(base64: string, init?: ResponseInit): Response {
   return new Response(decode(base64).pipeThrough(new DecompressionStream("gzip")), init);
 }

@@ -19,6 +19,7 @@ import { buffersOf } from "./transfers.ts";
 
 type Loading = "plan" | "passOverProjectData" | "passOverUnreadable" | "add" | "admit" | "supply";
 type Change = Loading | "edit" | "jobs" | "finish" | "abandon" | "free";
+/** The name of a method of the workspace that changes nothing. */
 export type QueryName = Exclude<Extract<keyof Workspace, string>, Change>;
 
 const SMALL_COPY_BYTES = 1 << 20;
@@ -35,7 +36,7 @@ const service = {
   warmUpStep,
   readsBlobs,
 
-  /** Files up to `sizes.whole` are fetched together, and `sizes.room` is for copies. */
+  /** Reads a batch. Files up to `sizes.whole` are fetched together, and `sizes.room` is for copies. */
   async read(origins: Origin[], sizes: { whole: number; room: number }) {
     const fetched = origins.map(({ file: { blob } }) =>
       blob.size <= sizes.whole ? bytesOf(blob) : undefined,
@@ -77,7 +78,7 @@ const service = {
     return transfer(resolved, [resolved.buffer]);
   },
 
-  /** The packed go back to the page, for its journal. */
+  /** Adds read files to the workspace, and gives their packed bytes back to the page for its journal. */
   add(deliveries: ReadResult[]) {
     const receipts = deliveries.map((delivery) => workspace.add(delivery));
     workspace.admit();
@@ -112,12 +113,13 @@ const service = {
     Reflect.apply(workspace[name], workspace, parameters),
 };
 
-/** Nothing if the browser refuses: the core then tries the blob itself, and words the failure. */
+/** Loads `blob`, or gives nothing if the browser refuses: the core then tries, and words the failure. */
 async function bytesOf(blob: Bytes): Promise<Uint8Array<ArrayBuffer> | undefined> {
   if (!(blob instanceof Blob)) return blob.array;
   const buffer = await blob.arrayBuffer().catch(() => undefined);
   return buffer?.byteLength === blob.size ? new Uint8Array(buffer) : undefined;
 }
 
+/** The calls that a worker answers. */
 export type Service = typeof service;
 expose(service);

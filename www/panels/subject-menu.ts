@@ -10,6 +10,7 @@ function item({ label, keys, run }: Command): MenuItem {
   return { label, keys: keys[0] && keysText(keys[0]), run };
 }
 
+/** Opens the menu of the selected function, with items for its binary if that is known. */
 export function openSubjectMenu({ module, name }: Subject, at: Point | undefined): void {
   const { focus, hide, drop, collapse, foldRecursion, source, assembly, copyName, copyStack, copyRows } =
     COMMANDS;

@@ -11,20 +11,24 @@ import { amend, go, options, view, WHOLE } from "./steps.ts";
 
 /** What the view on screen does for the keys that all views share. */
 export interface ViewControls {
-  /** Above 1 enlarges; 0 fits. */
+  /** Zooms the view: a factor above 1 enlarges, and 0 fits. */
   zoom?(factor: number): void;
   /** The functions of the rows that are marked. */
   markedRows?(): Promise<FunctionKey[]>;
 }
 
+/** The factor by which one key press or click zooms. */
 export const ZOOM_STEP = 1.6;
 
+/** The controls of the view that is on screen. */
 export const viewControls = signal<ViewControls>({});
 
+/** Makes a selection of a function with no call path. */
 export function functionAlone(key: FunctionKey): Selection {
   return { function: key, path: [], inverted: false };
 }
 
+/** Changes the selection without adding a step to the history. */
 export function select(chosen: Selection): void {
   amend({ view: { selection: chosen } });
 }
@@ -35,6 +39,7 @@ export function jumpTo(chosen: Selection): void {
   go({ view: { selection: chosen } });
 }
 
+/** Switches to the view `next`, if the profile supports it, and keeps the selection. */
 export function showTab(next: Tab): void {
   const state = summary.value?.tabs.find((each) => each.tab === next);
   if (!state || state.disabled || next === tab.value) return;
@@ -42,18 +47,19 @@ export function showTab(next: Tab): void {
   afterPaint(() => document.activeElement === document.body && focusOn("view"));
 }
 
-/** Changes the numbers, and stays in the same view. */
+/** Changes the analysis options, and stays in the same view. */
 export function changeOptions(change: AnalysisOptions): void {
   go({ options: change, view: { tab: tab.value } });
 }
 
-/** A metric of other runs shows other functions, so the selection and the zoom start afresh. */
+/** Switches metric. One of other runs shows other functions, so the selection and the zoom start afresh. */
 export function showMetric(metric: string): void {
   const isOfTheseRuns = summary.value?.metrics.some(({ name }) => name === metric);
   if (isOfTheseRuns) changeOptions({ metric });
   else go({ options: { metric }, view: { tab: tab.value, selection: undefined, zoom: WHOLE } });
 }
 
+/** Adds a filter, unless it is there already, and resets the zoom. */
 export function addFilter(action: Action, target: Target): void {
   const { filters } = options.value;
   const filter = { action, target };
@@ -65,30 +71,36 @@ export function addFilter(action: Action, target: Target): void {
   });
 }
 
+/** Removes the filter at `index`, and resets the zoom. */
 export function removeFilter(index: number): void {
   const filters = options.value.filters.filter((_, each) => each !== index);
   const chosen = view.value.selection;
   go({ options: { filters }, view: { zoom: WHOLE, selection: chosen && functionAlone(chosen.function) } });
 }
 
+/** Switches the trees between top-down and bottom-up. */
 export function setInverted(inverted: boolean): void {
   if (inverted !== view.value.inverted) go({ view: { inverted, zoom: WHOLE } });
 }
 
+/** Shows one side of a comparison, or with `undefined` the change. */
 export function showSide(only: Side | undefined): void {
   if (!summary.value?.comparing) return;
   go({ options: { only }, view: { tab: tab.value, selection: selection.value } });
 }
 
+/** Steps from the baseline to the candidate to the change, and round again. */
 export function showNextSide(): void {
   const order = ["baseline", "candidate", undefined] as const;
   showSide(order[(order.indexOf(options.value.only) + 1) % order.length]);
 }
 
+/** Changes the search without adding a step to the history. */
 export function searchFor(change: { text?: string; regex?: boolean }): void {
   amend({ view: { search: { ...view.value.search, ...change } } });
 }
 
+/** Selects the next or the previous function that matches the search. */
 export function stepThroughMatches(direction: 1 | -1): void {
   const keys = matchesAnswer.latest.value?.value.functions ?? [];
   const at = keys.indexOf(selection.value?.function ?? "");
@@ -96,6 +108,7 @@ export function stepThroughMatches(direction: 1 | -1): void {
   if (next) select(functionAlone(next));
 }
 
+/** Opens the inspector on the source or the assembly, and gives it the keyboard. */
 export function showCode(kind: "source" | "assembly"): void {
   codeTab.value = kind;
   prefer({ inspectorOpen: true });

@@ -5,26 +5,28 @@ import { useLayoutEffect, useMemo } from "preact/hooks";
 import { engine, type Message, Refusal } from "../engine/index.ts";
 import { afterPaint } from "./paint.ts";
 
+/** The state of a query that is asked again whenever its question or the files change. */
 export interface Answer<Question, Value> {
-  /** The latest that succeeded, with what it answered. It stays while the next one is awaited. */
+  /** The latest question that succeeded, with its answer. It stays while the next one is awaited. */
   latest: ReadonlySignal<{ question: Question; value: Value } | undefined>;
   /** Why the latest question failed. */
   problem: ReadonlySignal<Message | undefined>;
-  /** The present question has been answered or has failed. */
+  /** Whether the present question has been answered or has failed. */
   fresh: ReadonlySignal<boolean>;
   stop(): void;
 }
 
-/** The core answers one query at a time, so the view goes first and all else waits for it. */
+/** When a query is sent. The core answers one at a time, so the view's goes first and all else waits. */
 export type Urgency = "view" | "later";
 
 const viewsAsking = signal(0);
 
-/** Equal for equal questions. */
+/** Makes a string that is equal for equal questions. */
 export function fingerprint(value: unknown): string {
   return JSON.stringify(value ?? null);
 }
 
+/** Gives the message to show for whatever a query was rejected with. */
 export function messageOf(error: unknown): Message {
   if (error instanceof Refusal) return error.problem;
   const what = error instanceof Error ? error.message : String(error);
@@ -32,8 +34,9 @@ export function messageOf(error: unknown): Message {
 }
 
 /**
- * `question` reads signals, and gives nothing when there is nothing to ask. One request is out at a
- * time, so a drag or a held key skips the questions that were overtaken.
+ * Keeps the answer to `question` up to date. `question` reads signals, and gives nothing when there is
+ * nothing to ask. One request is out at a time, so a drag or a held key skips the questions that were
+ * overtaken.
  */
 export function ask<Question, Value>(
   urgency: Urgency,
@@ -79,7 +82,7 @@ export function ask<Question, Value>(
   return { latest, problem, fresh, stop };
 }
 
-/** `ask`, for as long as a component lives. The functions are those of its first render. */
+/** Runs `ask` for as long as a component lives, with the functions of its first render. */
 export function useAsk<Question, Value>(
   urgency: Urgency,
   question: () => Question | undefined,

@@ -9,6 +9,7 @@ import { options } from "./steps.ts";
 
 const TOAST_MS = 2500;
 
+/** The short message on screen, or the empty string. */
 export const toast = signal("");
 let toastTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -18,7 +19,7 @@ function say(text: string): void {
   toastTimer = setTimeout(() => (toast.value = ""), TOAST_MS);
 }
 
-/** A page served over plain HTTP has no `navigator.clipboard`. */
+/** Copies without `navigator.clipboard`, which a page served over plain HTTP lacks. */
 function copyByCommand(text: string): boolean {
   const fill = (event: ClipboardEvent) => {
     event.clipboardData?.setData("text/plain", text);
@@ -30,7 +31,7 @@ function copyByCommand(text: string): boolean {
   return copied;
 }
 
-/** `what` ends the sentence "Copied ...". */
+/** Copies `source` to the clipboard, and says how it went. `what` ends the sentence "Copied ...". */
 export async function copy(what: string, source: string | Promise<string>): Promise<void> {
   try {
     const text = await source;
@@ -44,6 +45,7 @@ export async function copy(what: string, source: string | Promise<string>): Prom
   }
 }
 
+/** Copies the selected function's name. One that has no mangled name gives its full name. */
 export function copyName(kind: "full" | "mangled"): void {
   if (!selection.value) return;
   const name = engine
@@ -52,10 +54,12 @@ export function copyName(kind: "full" | "mangled"): void {
   void copy("the name", name);
 }
 
+/** Copies the selection's stack as text. */
 export function copyStack(): void {
   if (selection.value) void copy("the stack", engine.stackText(options.value, selection.value));
 }
 
+/** Copies the marked rows as Markdown, or the selected function's row if none is marked. */
 export async function copyRows(): Promise<void> {
   if (!selection.value) return;
   const marked = (await viewControls.value.markedRows?.()) ?? [];

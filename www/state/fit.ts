@@ -6,6 +6,7 @@ import { fingerprint } from "./ask.ts";
 import { contexts, contextsAnswer, noRuns, summary, summaryAnswer } from "./overview.ts";
 import { amend, FIRST_STEP, options, startOver, view, WHOLE } from "./steps.ts";
 
+/** From now on, drops from the options and the view whatever the open files no longer have. */
 export function keepOptionsFitting(): void {
   let viewedAlone = false;
 

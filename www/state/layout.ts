@@ -3,12 +3,14 @@
 import { signal } from "@preact/signals";
 import { media } from "./preferences.ts";
 
-/** The shelf is then a drawer over the view. */
+/** Whether the window is so narrow that the shelf is a drawer over the view. */
 export const narrow = media("(max-width: 899px)");
 
+/** Whether the shelf is shown. */
 export const shelfOpen = signal(!narrow.value);
 narrow.subscribe((isNarrow) => (shelfOpen.value = !isNarrow));
 
+/** The device pixels in one CSS pixel, which changes with the zoom and the screen. */
 export const pixelRatio = signal(devicePixelRatio);
 
 function followPixelRatio(): void {
@@ -19,6 +21,7 @@ function followPixelRatio(): void {
 }
 followPixelRatio();
 
+/** Which kind of code the inspector shows. */
 export const codeTab = signal<"source" | "assembly">("source");
 /** Where the assembly opens if it has that instruction, in place of its hottest. */
 export const codeAddress = signal<string>();

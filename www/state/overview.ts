@@ -7,18 +7,22 @@ import { FIRST_STEP, options, view } from "./steps.ts";
 
 const optionsOnceOpened = () => (engine.revision.value > 0 ? options.value : undefined);
 
+/** The query for the summary, which every view waits for. */
 export const summaryAnswer = ask("view", optionsOnceOpened, (asked) => engine.summary(asked));
+/** The query for the files on the shelf. */
 export const shelfAnswer = ask("later", optionsOnceOpened, (asked) => engine.shelf(asked));
 
+/** The files on each side, as last answered. */
 export const shelf = computed(() => shelfAnswer.latest.value?.value);
+/** The runs of both sides, the baseline's first. */
 export const runs = computed(() =>
   shelf.value ? [...shelf.value.baseline.runs, ...shelf.value.candidate.runs] : [],
 );
 
-/** The shelf is known to hold no run, so a failing summary is no news. */
+/** Whether the shelf is known to hold no run, so that a failing summary is no news. */
 export const noRuns = computed(() => shelfAnswer.fresh.value && runs.value.length === 0);
 
-/** Absent while there is nothing to show. */
+/** The summary of the open runs. It is absent while there is nothing to show. */
 export const summary = computed(() =>
   summaryAnswer.problem.value ? undefined : summaryAnswer.latest.value?.value,
 );
@@ -26,6 +30,7 @@ export const summary = computed(() =>
 /** The options for every other query; absent while there is nothing to ask about. */
 export const shownOptions = computed(() => (summary.value ? options.value : undefined));
 
+/** The query for the threads and labels. */
 export const contextsAnswer = ask(
   "later",
   () => shownOptions.value,
@@ -37,9 +42,12 @@ const storyAnswer = ask(
   (asked) => engine.story(asked),
 );
 
+/** The threads and labels of the open runs, as last answered. */
 export const contexts = computed(() => contextsAnswer.latest.value?.value);
+/** The account of what changed. It is absent outside a comparison. */
 export const story = computed(() => storyAnswer.latest.value?.value);
 
+/** The query for the functions that match the search. */
 export const matchesAnswer = ask(
   "view",
   () =>
@@ -56,12 +64,14 @@ export const search = computed((): Search => {
   return matchesAnswer.latest.value?.question.search ?? FIRST_STEP.view.search;
 });
 
+/** The view on screen: the chosen one if the profile supports it, or else the profile's default. */
 export const tab = computed(() => {
   const chosen = summary.value?.tabs.find((state) => state.tab === view.value.tab && !state.disabled);
   return chosen?.tab ?? summary.value?.defaultTab;
 });
 
+/** What is selected: the user's choice, or else the profile's default. */
 export const selection = computed(() => view.value.selection ?? summary.value?.defaultSelection);
 
-/** Figures hold a change, not one side's cost. */
+/** Whether the costs on screen are changes, not those of one side. */
 export const showsChange = computed(() => summary.value?.total.comparison !== undefined);

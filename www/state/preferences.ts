@@ -2,6 +2,7 @@
 
 import { effect, signal } from "@preact/signals";
 
+/** The colours that the user chose. `system` follows the operating system. */
 export type Theme = "system" | "light" | "dark";
 
 const DEFAULTS = {
@@ -29,8 +30,10 @@ function stored(): Preferences {
   }
 }
 
+/** The present preferences, which start as those that were stored. */
 export const preferences = signal(stored());
 
+/** Changes some preferences, and stores them all. */
 export function prefer(change: Partial<Preferences>): void {
   preferences.value = { ...preferences.value, ...change };
   try {
@@ -40,7 +43,7 @@ export function prefer(change: Partial<Preferences>): void {
   }
 }
 
-/** A media query as a signal. */
+/** Makes a signal that says whether a media query matches. */
 export function media(query: string) {
   const list = matchMedia(query);
   const matches = signal(list.matches);
@@ -51,6 +54,7 @@ export function media(query: string) {
 /** The theme in force. It changes after the styles have, so that a canvas can read them. */
 export const appliedTheme = signal<"light" | "dark">("light");
 
+/** From now on, applies the chosen theme, or the system's, to the document. */
 export function followTheme(): void {
   const systemIsDark = media("(prefers-color-scheme: dark)");
   effect(() => {

@@ -18,8 +18,10 @@ interface Change {
   view?: View;
 }
 
+/** The zoom that shows the whole flame graph. */
 export const WHOLE: Zoom = { path: [], from: 0, to: 1 };
 
+/** The options and the view that the page starts with. */
 export const FIRST_STEP: Step = {
   options: {
     metric: undefined,
@@ -53,7 +55,9 @@ const steps = [FIRST_STEP];
 let position = 0;
 const step = signal(FIRST_STEP);
 
+/** The present analysis options: all that changes a number. */
 export const options = computed(() => step.value.options);
+/** The present view: the tab, selection, zoom, search and order, none of which changes a number. */
 export const view = computed(() => step.value.view);
 
 function changed(from: Step, change: Change): Step {
@@ -78,21 +82,23 @@ export function go(change: Change): void {
   amend(change);
 }
 
-/** Makes every step so far this one: they spoke of files that are gone. */
+/** Replaces every step so far with `first`, since they spoke of files that are gone. */
 export function startOver(first: Change = {}): void {
   step.value = changed(FIRST_STEP, first);
   steps.fill(step.peek());
 }
 
-/** Unlike the browser's button, this never leaves the page, which would lose the open files. */
+/** Goes one step back. Unlike the browser's button, it never leaves the page and so loses no files. */
 export function back(): void {
   if (position > 0) history.back();
 }
 
+/** Goes one step forward, if there is one. */
 export function forward(): void {
   if (position < steps.length - 1) history.forward();
 }
 
+/** From now on, shows the step that the browser's Back or Forward reaches. */
 export function followHistory(): void {
   history.replaceState(0, "");
   addEventListener("popstate", ({ state }) => {

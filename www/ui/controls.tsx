@@ -3,11 +3,12 @@
 import type { ComponentChildren } from "preact";
 import { Icon } from "./icon.tsx";
 
+/** One of the values that a `Segments` or a `Select` offers. */
 export interface Choice<Value> {
   value: Value;
   label: string;
   hint?: string;
-  /** The heading that it stands under in a `Select`. */
+  /** The heading that the choice stands under in a `Select`. */
   group?: string;
 }
 
@@ -18,7 +19,7 @@ interface ChooserProps<Value> {
   onChoose(value: Value): void;
 }
 
-/** A few choices, all in sight. */
+/** A row of buttons for a few choices, all in sight. */
 export function Segments<Value>({ label, choices, value, onChoose }: ChooserProps<Value>) {
   return (
     <fieldset class="segments" aria-label={label}>
@@ -37,6 +38,7 @@ export function Segments<Value>({ label, choices, value, onChoose }: ChooserProp
   );
 }
 
+/** A drop-down list of choices, under their groups' headings. */
 export function Select<Value extends string>({ label, choices, value, onChoose }: ChooserProps<Value>) {
   const optionsOf = (group: string | undefined) =>
     choices
@@ -67,12 +69,13 @@ export function Select<Value extends string>({ label, choices, value, onChoose }
 interface CheckProps {
   checked: boolean;
   onChange(checked: boolean): void;
-  /** Some, but not all, of what it stands for is checked. */
+  /** Whether some, but not all, of what the box stands for is checked. */
   mixed?: boolean;
   disabled?: boolean;
   children: ComponentChildren;
 }
 
+/** A checkbox with its label. */
 export function Check({ checked, onChange, mixed = false, disabled, children }: CheckProps) {
   return (
     <label class="check">
@@ -106,12 +109,13 @@ export function Opener({
   );
 }
 
-/** `list` with `items` in it or out of it. */
+/** Copies `list` with `items` at its end if they are `wanted`, and otherwise without them. */
 export function withOrWithout<Item>(list: Item[], items: Item[], wanted: boolean): Item[] {
   const leaving = new Set(items);
   return [...list.filter((item) => !leaving.has(item)), ...(wanted ? items : [])];
 }
 
+/** Writes a count with its noun, such as `1 run` or `1,200 runs`. */
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`;
 }

@@ -24,6 +24,7 @@ function describe({ base, change, low, high, verdict }: Comparison, value: CostT
   return `${base.exact} → ${value.exact} (${change.exact})${interval}${verdict === "noise" ? "\nWithin noise" : ""}`;
 }
 
+/** A cell with an amount alone, and its exact value as the tooltip. */
 export function AmountCell({ amount, kind = "" }: { amount: CostText | undefined; kind?: string }) {
   return (
     <Cell kind={`number ${kind}`} title={amount?.exact}>
@@ -32,7 +33,7 @@ export function AmountCell({ amount, kind = "" }: { amount: CostText | undefined
   );
 }
 
-/** An amount and its percentage, over a bar. */
+/** A cell with an amount and its percentage, over a bar. */
 export function ShareCell({
   amount,
   percent = amount.percent,
@@ -53,7 +54,7 @@ export function ShareCell({
   );
 }
 
-/** A change and its size relative to the baseline, over a bar. */
+/** A cell with a change and its size relative to the baseline, over a bar. */
 function ChangeCell({
   comparison,
   value,
@@ -76,7 +77,7 @@ function ChangeCell({
   );
 }
 
-/** A cost with its share, or in a comparison its change. */
+/** A cell with a cost and its share, or in a comparison its change. */
 export function CostGridCell({
   cost: { value, comparison },
   percent,
@@ -93,7 +94,7 @@ export function CostGridCell({
   );
 }
 
-/** Baseline, candidate and change; outside a comparison, the cost. */
+/** The cells for the baseline, the candidate and the change; outside a comparison, one for the cost. */
 export function SideCells({ cost, kind }: { cost: CostCell; kind?: string }) {
   return (
     <>
@@ -104,7 +105,7 @@ export function SideCells({ cost, kind }: { cost: CostCell; kind?: string }) {
   );
 }
 
-/** One number: the cost, or in a comparison its change. Blank for zero. */
+/** A cell with one number: the cost, or in a comparison its change. It is blank for zero. */
 export function BriefCell({
   cost,
   heat,
@@ -127,6 +128,7 @@ export function BriefCell({
   );
 }
 
+/** Writes a cost as its percentage, or in a comparison as its change with an arrow. */
 export function briefText({ value, comparison }: CostCell): string {
   if (comparison)
     return comparison.change.text
@@ -135,7 +137,7 @@ export function briefText({ value, comparison }: CostCell): string {
   return value.text ? value.percent : "0";
 }
 
-/** `Self 445 ms 33.0%`, or `Self 445 ms → 919 ms +474 ms +107% ▲`. */
+/** A cost in running text: `Self 445 ms 33.0%`, or in a comparison `Self 445 ms → 919 ms +107% ▲`. */
 export function LabelledCost({ label, cost, bare }: { label: string; cost: CostCell; bare?: boolean }) {
   const { value, comparison } = cost;
   const tone = toneOf(comparison?.verdict);

@@ -6,27 +6,31 @@ import { useId } from "preact/hooks";
 import { below, type Point } from "./popup.tsx";
 import { type Scroll, useMeasured, useScroll } from "./scroll.ts";
 
+/** The height of every row of a grid, in CSS pixels. */
 export const ROW_HEIGHT = 22;
 
-/** Drawn beyond each edge, so that the compositor has rows to scroll in. */
+/** So many rows are drawn beyond each edge, so that the compositor has rows to scroll in. */
 const SPARE_ROWS = 6;
 
+/** The state of a grid that its owner can read and move: the scrolling and the cursor's row. */
 export interface List {
   scroll: Scroll;
   cursor: Signal<number | undefined>;
 }
 
+/** Makes the state of a grid, for as long as the component lives. */
 export function useList(): List {
   return { scroll: useScroll(ROW_HEIGHT, ROW_HEIGHT), cursor: useSignal<number | undefined>(undefined) };
 }
 
+/** What a grid draws for one row. */
 export interface RowLook {
   cells: ComponentChildren;
   class?: string;
-  /** In a tree. */
+  /** The row's depth, if the grid is a tree. */
   level?: number;
   expanded?: boolean;
-  /** Part of a range, with the cursor at one end. */
+  /** Whether the row is part of a range that has the cursor at one end. */
   marked?: boolean;
 }
 
@@ -35,24 +39,26 @@ interface GridProps {
   list: List;
   count: number;
   head: ComponentChildren;
-  /** Nothing for a row that has not arrived. */
+  /** Gives the look of a row, or nothing if the row has not arrived. */
   row(index: number): RowLook | undefined;
   tree?: boolean;
   focusName?: "view" | "code";
-  /** The cursor was put on a row, by a key or the pointer. */
+  /** Is called when a key or the pointer puts the cursor on a row. */
   onMove?(index: number, event: KeyboardEvent | MouseEvent): void;
   onClick?(index: number): void;
   onDoubleClick?(index: number): void;
   onEnter?(index: number): void;
   onMenu?(index: number, at: Point | undefined): void;
-  /** Says whether it used the key. `move` puts the cursor on another row. */
+  /** Handles a key, and says whether it was used. `move` puts the cursor on another row. */
   onKey?(key: string, index: number, move: (to: number) => void): boolean;
 }
 
+/** Whether `event` is of a key that opens the context menu. */
 export function isMenuKey(event: KeyboardEvent): boolean {
   return event.key === "ContextMenu" || (event.key === "F10" && event.shiftKey);
 }
 
+/** A table or a tree of `count` rows, of which it asks only for those on screen. */
 export function Grid(props: GridProps) {
   const { list, count, onEnter, onMenu } = props;
   const { scroll, cursor } = list;
@@ -163,7 +169,7 @@ interface CellProps {
   children?: ComponentChildren;
 }
 
-/** The blank keeps neighbouring cells apart in a row's text. */
+/** One cell of a row. It ends in a blank, which keeps neighbouring cells apart in the row's text. */
 export function Cell({ kind, title, children }: CellProps) {
   return (
     <div role="gridcell" class={`cell ${kind}`} title={title}>
@@ -172,6 +178,7 @@ export function Cell({ kind, title, children }: CellProps) {
   );
 }
 
+/** The heading of one column. */
 export function Heading({
   kind,
   title,

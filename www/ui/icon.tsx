@@ -1,4 +1,4 @@
-/** Strokes on a 16 by 16 grid. */
+/** The strokes of each icon, on a 16 by 16 grid. */
 const PATHS = {
   check: "M3.5 8.5l3 3 6-7",
   close: "M4 4l8 8M12 4l-8 8",
@@ -17,6 +17,7 @@ const PATHS = {
 
 export type IconName = keyof typeof PATHS;
 
+/** A small picture in the colour of the text around it. */
 export function Icon({ name }: { name: IconName }) {
   return (
     <svg class={`icon icon-${name}`} viewBox="0 0 16 16" aria-hidden="true">
@@ -31,6 +32,7 @@ interface IconButtonProps {
   onClick(event: MouseEvent): void;
 }
 
+/** A button that shows only an icon, and is named by `label`. */
 export function IconButton({ icon, label, onClick }: IconButtonProps) {
   return (
     <button type="button" class="quiet square" aria-label={label} title={label} onClick={onClick}>

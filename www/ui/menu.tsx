@@ -1,10 +1,11 @@
 import { Icon } from "./icon.tsx";
 import { closePopup, type Point, popup } from "./popup.tsx";
 
+/** One line of a menu. */
 export interface MenuItem {
   label: string;
   keys?: string;
-  /** Set for an item that is on or off. */
+  /** Whether the item is on. Only an item that is a switch has this. */
   checked?: boolean;
   run(): void;
 }
@@ -12,6 +13,7 @@ export interface MenuItem {
 /** Groups of items, with a line between. Items that do not apply are given as `false`. */
 type Groups = (MenuItem | false | undefined)[][];
 
+/** Opens a menu with its top left corner `at` a point. Groups with no item are left out. */
 export function openMenu(title: string, at: Point | undefined, groups: Groups): void {
   const filled = groups.map((group) => group.filter((item) => !!item)).filter((group) => group.length > 0);
   popup.value = { title, at, content: <Menu title={title} groups={filled} /> };

@@ -15,11 +15,12 @@ export function MessageText({ message }: { message: Message }) {
   );
 }
 
-/** Stands where a view or a pane has nothing to draw. */
+/** A note that stands where a view or a pane has nothing to draw. */
 export function Placeholder({ children }: { children: ComponentChildren }) {
   return <div class="placeholder">{children}</div>;
 }
 
+/** An error that stands in place of a view or a pane, with `children` below it. */
 export function Failure({ message, children }: { message: Message; children?: ComponentChildren }) {
   return (
     <Placeholder>

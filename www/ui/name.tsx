@@ -24,10 +24,12 @@ export function Tag({ children, title }: { children: string; title?: string }) {
   );
 }
 
+/** Gives the last part of a path, after either kind of slash. */
 export function baseName(path: string): string {
   return path.slice(path.search(/[^/\\]*$/));
 }
 
+/** The binary and the source file that a function lies in. */
 export function Whereabouts({ subject }: { subject: Subject }) {
   return (
     <span class="whereabouts dim" title={subject.file}>

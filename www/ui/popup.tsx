@@ -6,6 +6,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "./icon.tsx";
 
+/** A place in CSS pixels. */
 export interface Point {
   x: number;
   y: number;
@@ -13,26 +14,30 @@ export interface Point {
 
 interface Popup {
   title: string;
-  /** Its top left corner. Without one it is a titled dialog in the middle of the window. */
+  /** The popup's top left corner. Without one, the popup is a titled dialog in the middle of the window. */
   at?: Point;
   content: ComponentChildren;
 }
 
 const MARGIN = 8;
 
+/** The popup that is open. Setting it replaces any other. */
 export const popup = signal<Popup>();
 
+/** Closes the open popup, which gives the focus back to what had it. */
 export function closePopup(): void {
   document.querySelector("dialog")?.close();
   popup.value = undefined;
 }
 
+/** Gives the point under `element` at which its menu or picker opens. */
 export function below(element: EventTarget | null): Point | undefined {
   if (!(element instanceof Element)) return undefined;
   const { left, bottom } = element.getBoundingClientRect();
   return { x: left, y: bottom + 4 };
 }
 
+/** Draws the popup that is open, if there is one. */
 export function PopupHost() {
   const shown = popup.value;
   return shown ? <Dialog key={shown.title} {...shown} /> : null;

@@ -10,13 +10,14 @@ const TALLEST = 8_000_000;
 /** Rows are asked for in pages, so that most scrolling needs no query. */
 const PAGE = 48;
 
+/** The position and size of a scrolling box, as signals, with the means to move it. */
 export type Scroll = ReturnType<typeof createScroll>;
 
 function createScroll(rowHeight: number, headHeight: number) {
   const element: { current: HTMLDivElement | null } = { current: null };
   const count = signal(0);
   const scrollTop = signal(0);
-  // Until it is measured, the window's size makes the first query a good one.
+  // Until the box is measured, the window's size makes the first query a good one.
   const width = signal(innerWidth);
   const height = signal(innerHeight);
 
@@ -81,11 +82,12 @@ function createScroll(rowHeight: number, headHeight: number) {
   };
 }
 
+/** Makes the scrolling state for rows of `rowHeight` pixels under a head of `headHeight`. */
 export function useScroll(rowHeight: number, headHeight = 0): Scroll {
   return useMemo(() => createScroll(rowHeight, headHeight), []);
 }
 
-/** For the component that renders `scroll.element`. */
+/** Tells `scroll` its count of rows and its size. Call this where `scroll.element` is rendered. */
 export function useMeasured(scroll: Scroll, count: number): void {
   scroll.count.value = count;
   useLayoutEffect(() => {

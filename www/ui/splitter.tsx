@@ -2,7 +2,7 @@ import { useRef } from "preact/hooks";
 
 interface SplitterProps {
   label: string;
-  /** Where the pane that it sizes lies. */
+  /** Where the pane lies that the splitter sizes. */
   pane: "left" | "below";
   size: number;
   min: number;
@@ -12,6 +12,7 @@ interface SplitterProps {
 
 const KEY_STEP = 24;
 
+/** The edge of a pane, which resizes it when dragged or moved with the arrow keys. */
 export function Splitter({ label, pane, size, min, max, onResize }: SplitterProps) {
   const origin = useRef(0);
   const along = (event: PointerEvent) => (pane === "left" ? event.clientX : -event.clientY);

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 
-/** What a promise gave, once it has. For facts about the page itself, which never change. */
+/** Gives what a promise gave, once it has. It suits facts about the page itself, which never change. */
 export function useResult<Value>(start: () => Promise<Value>): Value | undefined {
   const result = useSignal<Value | undefined>(undefined);
   useLayoutEffect(() => {

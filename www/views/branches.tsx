@@ -91,6 +91,7 @@ function Head({ kind, mispredictedFirst }: { kind: Kind; mispredictedFirst: Sign
   );
 }
 
+/** The Branches view: tables of the branches that a profile recorded. */
 export function BranchesView() {
   const list = useList();
   const kind = useSignal<Kind>("branches");

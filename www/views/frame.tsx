@@ -20,6 +20,7 @@ interface ViewFrameProps {
   children: ComponentChildren;
 }
 
+/** Wraps a view in its bar and its failure, and hands its `controls` to the shared keys. */
 export function ViewFrame({ answer, bar, controls, children }: ViewFrameProps) {
   const problem = answer.problem.value;
   const isComplete = () =>
@@ -50,7 +51,7 @@ const DIRECTIONS = [
   { value: true, label: "Bottom-up", hint: "The functions with self cost first, then their callers (i)" },
 ];
 
-/** For the views that draw a tree. */
+/** The switch between top-down and bottom-up, for the views that draw a tree. */
 export function DirectionControl() {
   return (
     <>
@@ -67,6 +68,7 @@ export function DirectionControl() {
   );
 }
 
+/** The buttons that zoom out, in and to fit. */
 export function ZoomButtons({ zoom, fits }: { zoom(factor: number): void; fits: boolean }) {
   return (
     <span class="zoom">

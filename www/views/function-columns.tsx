@@ -10,6 +10,7 @@ import { Cell, Heading } from "../ui/grid.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { baseName, Name, Tag } from "../ui/name.tsx";
 
+/** What the page calls each way of grouping the rows. */
 export const GROUPINGS: Record<Grouping, string> = {
   function: "Function",
   line: "Line",
@@ -53,6 +54,7 @@ function Sorter({
   );
 }
 
+/** The headings of the table, which sort it. */
 export function FunctionsHead({ shape }: { shape: Shape }) {
   const change = showsChange.value;
   const pair = change ? "number pair change" : "number pair";
@@ -102,6 +104,7 @@ export function FunctionsHead({ shape }: { shape: Shape }) {
   );
 }
 
+/** The cells of one row of the table. */
 export function FunctionCells({
   row,
   shape,
@@ -158,7 +161,7 @@ const DOTS_WIDTH = 72;
 const DOT_MARGIN = 4;
 
 function RunDots({ runs }: { runs: Dots }) {
-  // One path a side, since there may be hundreds of runs.
+  // Each side's dots are one path, since there may be hundreds of runs.
   const circles = (values: number[], y: number) =>
     values
       .map((value) => `M${DOT_MARGIN + value * (DOTS_WIDTH - 2 * DOT_MARGIN)} ${y}a2.2 2.2 0 1 0 .01 0z`)

@@ -16,6 +16,7 @@ import { ViewFrame } from "./frame.tsx";
 import { FunctionCells, FunctionsHead, GROUPINGS } from "./function-columns.tsx";
 import { useSelectedRow } from "./selected-row.ts";
 
+/** The Functions view: a sortable table of costs by function, or by another grouping. */
 export function FunctionsView() {
   const list = useList();
   const noiseOpen = useSignal(false);

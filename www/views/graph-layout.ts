@@ -6,6 +6,7 @@ import { briefText } from "../ui/costs.tsx";
 import type { Point } from "../ui/popup.tsx";
 import { fitLabel } from "./flame/label.ts";
 
+/** The height of a node's box, before any zoom. */
 export const NODE_HEIGHT = 40;
 const LETTER_WIDTH = 7.3;
 const SMALL_LETTER_WIDTH = 6.2;
@@ -22,6 +23,7 @@ function curve(points: Point[]): string {
   return steps.join("");
 }
 
+/** Gives each node of `graph` a box and each edge a path, and says how large the whole is. */
 export function layOut(graph: Graph) {
   const diagram = new Diagram();
   const whole = { nodesep: 16, edgesep: 10, ranksep: 30, marginx: 16, marginy: 12, width: 0, height: 0 };

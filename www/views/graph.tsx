@@ -36,6 +36,7 @@ function nearest(nodes: Node[], from: Node, [right, down]: [number, number]): No
   return nodes.filter((node) => Number.isFinite(distance(node))).sort((a, b) => distance(a) - distance(b))[0];
 }
 
+/** The Graph view: the call graph around the selected function. */
 export function GraphView() {
   const selected = selection.value?.function;
   // A selection made here leaves the layout alone; one from elsewhere becomes the centre.

@@ -18,7 +18,7 @@ interface Rows<Row> {
   standsFor?(row: Row, selected: Selection): boolean;
 }
 
-/** Returns what to call when the reader puts the cursor on a row. */
+/** Keeps the cursor on the selection, and returns what to call when the user puts it on a row. */
 export function useSelectedRow<Row>({ cursor, scroll }: List, rows: Rows<Row>) {
   const state = useRef({
     awaited: undefined as number | undefined,
@@ -33,7 +33,7 @@ export function useSelectedRow<Row>({ cursor, scroll }: List, rows: Rows<Row>) {
     if (!row) return;
     const move = ++state.moves;
     state.choosing = true;
-    // It fails only when the files have just changed, and new rows are then on their way.
+    // The query fails only when the files have just changed, and new rows are then on their way.
     const chosen = await Promise.resolve(rows.selectionOf(row)).catch(() => undefined);
     if (move !== state.moves) return;
     state.choosing = false;

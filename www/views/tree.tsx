@@ -17,6 +17,7 @@ const INDENT = 12;
 /** The share of the width that indentation may take. Deeper rows show their depth as a number. */
 const INDENT_ROOM = 0.3;
 
+/** The Tree view: the call tree, top-down or bottom-up, as rows that unfold. */
 export function TreeView() {
   const inverted = view.value.inverted;
   return <Tree key={inverted} inverted={inverted} />;

@@ -42,7 +42,7 @@ const ACTS = [
   () => show(PROFILES[0]?.() ?? "", HIDING, true),
 ];
 
-/** Takes a fraction of a second, and says whether there is a next act. */
+/** Runs one act of the warm-up, in a fraction of a second, and says whether there is a next. */
 export function warmUpStep(act: number): boolean {
   ACTS[act]?.();
   return act + 1 < ACTS.length;

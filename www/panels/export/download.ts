@@ -1,8 +1,9 @@
 import { engine } from "../../engine/index.ts";
 
-/** The browser may still be reading the blob when the click returns. */
+/** A download's URL is kept this long, since the browser may still be reading when the click returns. */
 const KEEP_MS = 60_000;
 
+/** Has the browser save `blob` as a file. */
 export function download(blob: Blob, fileName: string): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(blob);
@@ -11,6 +12,7 @@ export function download(blob: Blob, fileName: string): void {
   setTimeout(() => URL.revokeObjectURL(link.href), KEEP_MS);
 }
 
+/** Downloads this page with no files inside. */
 export function savePage(): void {
   download(engine.savePage(), "profscope.html");
 }

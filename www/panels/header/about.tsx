@@ -2,6 +2,7 @@ import { engine } from "../../engine/index.ts";
 import { popup } from "../../ui/popup.tsx";
 import { useResult } from "../../ui/use-result.ts";
 
+/** Opens the dialog with the version and the licences. */
 export function openAbout(): void {
   popup.value = { title: `profscope ${engine.version}`, content: <About /> };
 }

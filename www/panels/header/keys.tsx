@@ -11,6 +11,7 @@ const LOCAL_KEYS = [
   { label: "Menu of the selection", keys: ["Shift+F10"] },
 ];
 
+/** Opens the dialog that lists every key. */
 export function openKeys(): void {
   const rows = [...Object.values(COMMANDS).filter(({ keys }) => keys.length > 0), ...LOCAL_KEYS];
   const content = (

@@ -11,6 +11,7 @@ const THEMES: [Theme, string][] = [
   ["dark", "Dark"],
 ];
 
+/** Opens the menu of the page itself: the theme, the keys, saving it and its version. */
 export function openPageMenu(event: MouseEvent): void {
   openMenu("Page", below(event.currentTarget), [
     THEMES.map(([theme, label]) => ({

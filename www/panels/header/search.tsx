@@ -4,6 +4,7 @@ import { matchesAnswer } from "../../state/overview.ts";
 import { view } from "../../state/steps.ts";
 import { Icon } from "../../ui/icon.tsx";
 
+/** The field in which the user searches for functions. */
 export function SearchField() {
   const { text, regex } = view.value.search;
   const onKeyDown = (event: KeyboardEvent) => {
@@ -41,7 +42,7 @@ export function SearchField() {
   );
 }
 
-/** `14 matches, 31% of total`, or what is wrong with the regular expression. */
+/** The search's result, as in `14 matches, 31% of total`, or what is wrong with the regular expression. */
 export function SearchResult() {
   const problem = matchesAnswer.problem.value?.what;
   const text = problem ?? matchesAnswer.latest.value?.value.text;

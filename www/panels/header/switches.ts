@@ -7,7 +7,7 @@ import { options } from "../../state/steps.ts";
 import { openMenu } from "../../ui/menu.tsx";
 import { below } from "../../ui/popup.tsx";
 
-/** The chip that shows while each is on. */
+/** The text of the chip that shows while each switch is on. */
 export const SWITCH_CHIPS = {
   hideSystemCode: "system code hidden",
   hideInlined: "inlined frames hidden",
@@ -16,8 +16,10 @@ export const SWITCH_CHIPS = {
   literal: "paired by exact name",
 } satisfies Partial<Record<keyof AnalysisOptions, string>>;
 
+/** The name of an option that is on or off, and has a chip. */
 export type Switch = keyof typeof SWITCH_CHIPS;
 
+/** Opens the Frames menu under the button that was clicked. */
 export function openSwitches(event: MouseEvent): void {
   const item = (label: string, name: Switch | "fullNames", inverse = false) => ({
     label,

@@ -12,14 +12,16 @@ import { below, popup } from "../../ui/popup.tsx";
 
 const OPENER_ID = "threads";
 
-/** Of groups, and of a group's threads. The field narrows the rest. */
+/** The picker lists at most this many groups, and threads of a group. Its field finds the rest. */
 const MOST_LISTED = 200;
 
+/** Opens the picker under its button, and does nothing where the header has no such button. */
 export function openThreads(): void {
   const at = below(document.getElementById(OPENER_ID));
   if (at) popup.value = { title: "Threads and labels", at, content: <Picker /> };
 }
 
+/** The button that opens the picker. It is absent unless there are labels or several threads. */
 export function ThreadsControl() {
   const threads = contexts.value?.groups.flatMap((group) => group.threads) ?? [];
   const chosen = options.value.threads;

@@ -12,6 +12,7 @@ import { MessageText, Placeholder } from "../../ui/message.tsx";
 import { inLanes, JumpArrows } from "./jumps.tsx";
 import { CodePane, HeatMarks, useOpenAt } from "./pane.tsx";
 
+/** The selected function's instructions, with the cost of each. */
 export function AssemblyPane() {
   const chosen = useSignal<{ function: FunctionKey; routine: number } | undefined>(undefined);
   const answer = useAsk(

@@ -26,9 +26,10 @@ const KINDS = ["comment", "string", "char", "keyword", "number", "boolean"];
 
 const BLOCK_LINES = 64;
 
-/** The grammars are regular expressions, some of them slow on minified code. */
+/** Longer lines stay plain: the grammars are regular expressions, some of them slow on minified code. */
 const LONGEST_LINE = 400;
 
+/** A piece of a line, with the kind that colours it. */
 export interface Token {
   text: string;
   kind: string | undefined;
@@ -50,7 +51,7 @@ function endsInComment(lines: string[]): boolean {
   return last.lastIndexOf("/*") > last.lastIndexOf("*/");
 }
 
-/** Gives the tokens of each of `lines`, by its index. */
+/** Makes a function that gives the tokens of each of `lines`, by its index. */
 export function highlighter(path: string, lines: string[]): (index: number) => Token[] {
   const language = EXTENSIONS.find(([, pattern]) => pattern.test(path))?.[0];
   const blocks = new Map<number, Token[][]>();

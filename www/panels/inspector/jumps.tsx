@@ -6,6 +6,7 @@ const LANE_WIDTH = 6;
 const MOST_LANES = 8;
 const WIDTH = MOST_LANES * LANE_WIDTH + 10;
 
+/** A jump between two rows of the listing, and the lane in which its arrow runs. */
 export interface Jump {
   from: number;
   to: number;
@@ -15,7 +16,7 @@ export interface Jump {
 const top = (jump: Omit<Jump, "lane">) => Math.min(jump.from, jump.to);
 const bottom = (jump: Omit<Jump, "lane">) => Math.max(jump.from, jump.to);
 
-/** Short jumps get the lanes nearest to the code. Those that find none share the outermost. */
+/** Gives each jump a lane, short ones nearest to the code. Those that find none share the outermost. */
 export function inLanes(jumps: Omit<Jump, "lane">[], rowCount: number): Jump[] {
   const taken = Array.from({ length: MOST_LANES - 1 }, () => new Uint8Array(rowCount));
   return jumps
@@ -35,7 +36,7 @@ function pieceOf(jump: Jump, row: number): string {
   return upright + level + (row === jump.to ? "m-4 -3l4 3l-4 3" : "");
 }
 
-/** The pieces that cross one row. The jumps from and to the cursor's row stand out. */
+/** The pieces of the arrows that cross one row. The jumps from and to the cursor's row stand out. */
 export function JumpArrows({
   jumps,
   row,

@@ -11,10 +11,11 @@ interface NeighboursProps {
   label: "Callers" | "Callees";
   of: Subject;
   rows: Neighbour[];
-  /** Beyond `rows`. */
+  /** How many neighbours there are beyond `rows`. */
   more: number;
 }
 
+/** The list of a function's callers or callees. */
 export function Neighbours({ label, of, rows, more }: NeighboursProps) {
   const list = useList();
   const count = rows.length + (more > 0 || rows.length === 0 ? 1 : 0);

@@ -20,6 +20,7 @@ interface PaneProps {
   children?: ComponentChildren;
 }
 
+/** The frame around source or assembly: its bar, its sideways movement and its failure. */
 export function CodePane({ answer, bar, children }: PaneProps) {
   const problem = answer.problem.value;
   const shift = useSignal(0);
@@ -44,6 +45,7 @@ export function CodePane({ answer, bar, children }: PaneProps) {
   );
 }
 
+/** The switch between source and assembly. */
 export function KindControl() {
   return (
     <Segments
@@ -65,7 +67,7 @@ export function useOpenAt({ cursor, scroll }: List, row: number, subject: string
 
 const MARKS = 100;
 
-/** Where the cost is in a long listing, beside its scrollbar. `heats` has a value for every row. */
+/** Marks beside a long listing's scrollbar that show where its cost is. `heats` has a value for every row. */
 export function HeatMarks({ heats, list }: { heats: number[]; list: List }) {
   const hottest = new Map<number, number>();
   heats.forEach((heat, row) => {

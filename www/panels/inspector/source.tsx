@@ -9,6 +9,7 @@ import { Placeholder } from "../../ui/message.tsx";
 import { SourceListing } from "./listing.tsx";
 import { CodePane } from "./pane.tsx";
 
+/** The selected function's source, with the cost of each line. */
 export function SourcePane() {
   const chosen = useSignal<{ function: FunctionKey; file: number } | undefined>(undefined);
   const answer = useAsk(

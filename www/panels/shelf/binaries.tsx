@@ -22,10 +22,12 @@ const STATUS_TEXTS: Record<ModuleStatus, string> = {
 const MINOR_SHARE = 0.01;
 const FILES_SHOWN_AT_ONCE = 10;
 
+/** Whether `module` costs too little to need attention. One with the wrong binary never is minor. */
 export function isMinor(module: ModuleRow): boolean {
   return module.cost.share < MINOR_SHARE && module.status !== "mismatched";
 }
 
+/** The modules that one side's runs name, and the binaries that were given for them. */
 export function Binaries({ side, files: { modules, binaries } }: { side: Side; files: ShelfSide }) {
   if (modules.length + binaries.length === 0) return null;
   const minor = modules.filter(isMinor);

@@ -9,7 +9,7 @@ import { MessageText } from "../../ui/message.tsx";
 import { baseName } from "../../ui/name.tsx";
 import { below } from "../../ui/popup.tsx";
 
-/** Beyond these, errors are listed only when asked for. */
+/** Beyond this many, errors are listed only when asked for. */
 const FIRST_FAILURES = 5;
 
 interface FailedFile {
@@ -17,10 +17,11 @@ interface FailedFile {
   path: string;
   problem: Message;
   dismiss(): void;
-  /** Set if reading it as another format may help. */
+  /** Reads the file again as `format`. This is present only where another format may help. */
   openAs?(format: string): void;
 }
 
+/** The errors of one side's files that failed or are damaged. */
 export function Failures({ side, damaged }: { side: Side; damaged: DamagedRow[] }) {
   const showsAll = useSignal(false);
   const failed: FailedFile[] = [
@@ -81,7 +82,7 @@ function Failure({ file: { path, problem, dismiss, openAs } }: { file: FailedFil
   );
 }
 
-/** At the foot of the shelf, where coming and going moves no other row. */
+/** The files at work. They stand at the foot of the shelf, where coming and going moves no other row. */
 export function AtWork() {
   const working = engine.drops.value.filter((drop) => !drop.problem);
   const waiting = engine.backlog.value;

@@ -11,13 +11,14 @@ import { baseName } from "../../ui/name.tsx";
 import { below, popup } from "../../ui/popup.tsx";
 import { chooseSeveral } from "./several.tsx";
 
-/** Beyond these, only the runs that need a look are listed until the rest are asked for. */
+/** Beyond this many, only the runs that need a look are listed until the rest are asked for. */
 const FIRST_RUNS = 8;
 const FIRST_SET_ASIDE = 3;
 
-/** The list of binaries says the others once, for all runs. */
+/** Gives a run's notices, but for those about binaries, which the list of binaries shows once. */
 export const ownNotices = (run: RunRow) => run.notices.filter((notice) => notice.kind !== "binary");
 
+/** Whether `run` is an outlier, was replaced or has notices of its own. */
 export function needsALook(run: RunRow): boolean {
   return run.outlier !== undefined || run.replaced || ownNotices(run).length > 0;
 }
@@ -29,6 +30,7 @@ function hasNewNotice(run: RunRow, others: RunRow[]): boolean {
   return ownNotices(run).some((notice) => !others.every((other) => isIn(other, notice)));
 }
 
+/** The list of one side's runs, with those that were set aside. */
 export function Runs({ side, files: { runs, repeats } }: { side: Side; files: ShelfSide }) {
   const admitted = runs.filter((run) => run.setAside === undefined);
   const setAside = runs.filter((run) => run.setAside !== undefined);
@@ -73,7 +75,7 @@ export function Runs({ side, files: { runs, repeats } }: { side: Side; files: Sh
 
 interface FoldedProps {
   runs: RunRow[];
-  /** So many are always listed, and after them only those that stand out. */
+  /** So many runs are always listed, and after them only those that stand out. */
   first: number;
   standsOut(run: RunRow): boolean;
   noun: string;
@@ -100,10 +102,10 @@ function Folded({ runs, first, standsOut, noun, children }: FoldedProps) {
 interface RunProps {
   side: Side;
   run: RunRow;
-  /** All the runs of its side. */
+  /** All the runs on the same side as this one. */
   siblings: RunRow[];
   showsFormat?: boolean;
-  /** There is room for its notices' text. */
+  /** Whether there is room for the text of the run's notices. */
   spellsOut?: boolean;
 }
 

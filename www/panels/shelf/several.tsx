@@ -7,6 +7,7 @@ import { otherSide } from "../../state/sides.ts";
 import { Check, counted, withOrWithout } from "../../ui/controls.tsx";
 import { closePopup, popup } from "../../ui/popup.tsx";
 
+/** Opens the dialog in which runs are picked to move or remove, with `first` already ticked. */
 export function chooseSeveral(side: Side, runs: RunRow[], first: ItemId[] = []): void {
   popup.value = { title: "Move or remove runs", content: <Several side={side} runs={runs} first={first} /> };
 }

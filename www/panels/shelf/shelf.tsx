@@ -24,7 +24,7 @@ export const failures = computed(() => [
   ...SIDES.filter((side) => shelf.value?.[side].passedOver?.nothingElse),
 ]);
 
-/** What the header shows while the shelf is folded away. */
+/** The number of warnings, which the header shows while the shelf is folded away. */
 export const warningCount = computed(() => {
   const sides = SIDES.flatMap((side) => shelf.value?.[side] ?? []);
   const modules = sides.flatMap((files) => files.modules);
@@ -44,8 +44,10 @@ function hasRemarks(files: ShelfSide | undefined): boolean {
   return !!files && (files.damaged.length > 0 || files.passedOver !== undefined);
 }
 
+/** Whether either side holds a file. */
 export const shelfHoldsFiles = computed(() => SIDES.some((side) => holdsFiles(shelf.value?.[side])));
 
+/** Whether the shelf has anything to show: files, work under way, errors or files passed over. */
 export const shelfInUse = computed(
   () =>
     shelfHoldsFiles.value ||

@@ -7,7 +7,7 @@ import { openMenu } from "../../ui/menu.tsx";
 import { below } from "../../ui/popup.tsx";
 import { chooseFiles } from "../start/inputs.tsx";
 
-/** Beyond these, the files that do not fit are folded away. */
+/** Beyond this many, the files that do not fit are folded away. */
 const FIRST_MISFITS = 3;
 
 export function Sources({ side, files }: { side: Side; files: ShelfSide }) {

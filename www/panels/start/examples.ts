@@ -14,10 +14,12 @@ function filesOf(build: "before" | "after"): Entry[] {
     .filter(({ path }) => path.startsWith(`${build}/`));
 }
 
+/** Opens the later build alone. */
 export function openProfileExample(): void {
   engine.addExample(filesOf("after"), "candidate");
 }
 
+/** Opens the earlier build as the baseline and the later one as the candidate. */
 export function openRegressionExample(): void {
   engine.addExample(filesOf("before"), "baseline");
   engine.addExample(filesOf("after"), "candidate");

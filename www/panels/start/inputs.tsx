@@ -16,10 +16,12 @@ const CHOOSERS = [
   { side: "baseline", kind: "sources", label: "Add the baseline's sources" },
 ] as const;
 
+/** Opens the browser's chooser for files, a folder or sources to add to `side`. */
 export function chooseFiles(side: Side, kind: (typeof CHOOSERS)[number]["kind"] = "files"): void {
   document.getElementById(`${side}-${kind}`)?.click();
 }
 
+/** The hidden file inputs that `chooseFiles` clicks. */
 export function FileChoosers() {
   return (
     <>
@@ -34,7 +36,7 @@ export function FileChoosers() {
           ref={(input) => void input?.toggleAttribute("webkitdirectory", kind !== "files")}
           onChange={({ currentTarget: input }) => {
             engine.add([...(input.files ?? [])], side, { sourcesOnly: kind === "sources" });
-            // So that the same file, rebuilt, can be chosen again.
+            // The input is emptied, so that the same file, rebuilt, can be chosen again.
             input.value = "";
           }}
         />
@@ -48,7 +50,7 @@ const HINTS: Record<Side, string> = {
   candidate: "What you want to look at",
 };
 
-/** Goes by the pointer's place too, since an open dialog takes the events of all that lies around it. */
+/** Finds the side under a drag. The pointer's place counts too, since an open dialog takes all events. */
 function sideUnder({ target, clientX }: DragEvent): Side {
   const half = target instanceof Element ? target.closest<HTMLElement>("[data-side]") : null;
   if (half) return half.dataset.side === "baseline" ? "baseline" : "candidate";
@@ -61,6 +63,7 @@ function showAboveAll(element: HTMLElement | null): void {
   queueMicrotask(() => element?.isConnected && element.showPopover());
 }
 
+/** Takes drops and pastes anywhere in the window, and shows a half for each side during a drag. */
 export function DropHalves() {
   const over = useSignal<Side | undefined>(undefined);
 
@@ -100,7 +103,7 @@ export function DropHalves() {
 
   if (!over.value) return null;
   return (
-    // As a popover it lies above an open dialog.
+    // As a popover, this element lies above an open dialog.
     <div class="drop-halves" popover="manual" ref={showAboveAll}>
       {SIDES.map((side) => (
         <div key={side} data-side={side} class={side === over.value ? "over" : ""}>

@@ -19,7 +19,7 @@ interface Answered {
   zoom: Zoom;
 }
 
-/** `draw` is called after every render, and in every frame of a glide. */
+/** Keeps the span that is on screen. It calls `draw` after every render, and in every frame of a glide. */
 export function useCamera(answered: Answered | undefined, draw: (flame: Flame, span: Span) => void) {
   const state = useRef({
     shown: undefined as { flame: Flame; span: Span; zoom: string } | undefined,

@@ -20,6 +20,7 @@ import { paint, readPalette } from "./paint.ts";
 import { Announcement, Tooltip } from "./tooltip.tsx";
 import { across, FRAME_HEIGHT, panned, partOf, widthOf, zoomed } from "./viewport.ts";
 
+/** The Flame view: a flame graph on a canvas, which zooms and pans. */
 export function FlameView() {
   const scroll = useScroll(FRAME_HEIGHT);
   const canvas = useRef<HTMLCanvasElement>(null);
@@ -92,7 +93,7 @@ export function FlameView() {
     const request = engine.node(options.value, { inverted: view.value.inverted, node: frame.node });
     choosing.current = request;
     chosen.value = frame;
-    // It fails only when the files have just changed, and new frames are then on their way.
+    // The query fails only when the files have just changed, and new frames are then on their way.
     const details = await request.catch(() => undefined);
     if (choosing.current !== request) return;
     choosing.current = undefined;

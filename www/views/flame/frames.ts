@@ -5,10 +5,12 @@ import type { FlameFrame } from "../../engine/index.ts";
 const holds = (frame: FlameFrame, x: number) => x >= frame.x && x < frame.x + frame.width;
 const middle = (frame: FlameFrame) => frame.x + frame.width / 2;
 
+/** Finds the frame at `depth` that covers `x`, where the whole graph spans 0 to 1. */
 export function frameAt(frames: FlameFrame[], x: number, depth: number): FlameFrame | undefined {
   return frames.find((frame) => frame.depth === depth && holds(frame, x));
 }
 
+/** Finds the frame to which the arrow key `key` leads from `from`. */
 export function neighbour(frames: FlameFrame[], from: FlameFrame, key: string): FlameFrame | undefined {
   const level = (depth: number) => frames.filter((frame) => frame.depth === depth);
   switch (key) {

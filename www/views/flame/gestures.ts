@@ -13,6 +13,7 @@ export function wheelFactor(event: WheelEvent): number {
   return Math.exp(-Math.max(-40, Math.min(40, event.deltaY)) / 100);
 }
 
+/** Makes the canvas's event handlers, which scroll it and call `move` to pan or zoom. */
 export function useGestures(scroll: Scroll, move: (change: (span: Span) => Span, how: "drag") => void) {
   const state = useRef({ pointers: new Map<number, Point>(), dragging: false }).current;
   const pivotAt = (x: number) =>
@@ -20,7 +21,7 @@ export function useGestures(scroll: Scroll, move: (change: (span: Span) => Span,
   const release = (event: PointerEvent) => state.pointers.delete(event.pointerId);
 
   return {
-    /** The press in progress, or the last one, was a drag. */
+    /** Whether the press in progress, or the last one, was a drag. */
     dragged: () => state.dragging,
     handlers: {
       onPointerDown(event: PointerEvent) {

@@ -5,6 +5,7 @@ import { toneOf } from "../../ui/costs.tsx";
 import { fitLabel } from "./label.ts";
 import { FRAME_HEIGHT, partOf, type Span } from "./viewport.ts";
 
+/** All that one painting of the flame graph shows. */
 export interface FlameScene {
   flame: Flame;
   span: Span;
@@ -15,8 +16,10 @@ export interface FlameScene {
   searching: boolean;
 }
 
+/** The font and the colours of the flame graph in one theme. */
 export type Palette = ReturnType<typeof readPalette>;
 
+/** Reads the palette from the styles of the theme in force. */
 export function readPalette() {
   const style = getComputedStyle(document.documentElement);
   const read = (name: string) => style.getPropertyValue(`--${name}`).trim();
@@ -36,7 +39,7 @@ export function readPalette() {
     lightness: Number(read("frame-lightness")),
     inlinedLightness: Number(read("frame-lightness-inlined")),
     chroma: Number(read("frame-chroma")),
-    /** By hue, shade and inlining: a canvas is slow to parse a colour that it has not seen. */
+    /** The fills so far, by hue, shade and inlining: a canvas is slow to parse a colour that is new to it. */
     fills: new Map<number, string>(),
   };
 }
@@ -60,6 +63,7 @@ function fillOf(frame: FlameFrame, subject: Subject, palette: Palette): string {
 
 type Box = [x: number, y: number, width: number, height: number];
 
+/** Clears the canvas and draws `scene` on it, at `ratio` device pixels to a CSS pixel. */
 export function paint(
   context: CanvasRenderingContext2D,
   scene: FlameScene,

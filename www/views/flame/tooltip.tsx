@@ -9,7 +9,7 @@ import type { Point } from "../../ui/popup.tsx";
 
 const GAP = 14;
 
-/** The details of a frame, for as long as `node` names one. */
+/** Asks for the details of a frame, for as long as `node` names one. */
 export function useNodeDetails(node: ReadonlySignal<NodeKey | undefined>) {
   const answer = useAsk(
     "later",
@@ -27,6 +27,7 @@ interface TooltipProps {
   pointer: ReadonlySignal<Point>;
 }
 
+/** The name and costs of the frame under the pointer, kept inside the window. */
 export function Tooltip({ node, pointer }: TooltipProps) {
   const details = useNodeDetails(node);
   const ref = useRef<HTMLDivElement>(null);
@@ -53,7 +54,7 @@ export function Tooltip({ node, pointer }: TooltipProps) {
   );
 }
 
-/** Says the selected frame aloud, since a canvas has no text. */
+/** Text that has screen readers say the selected frame aloud, since a canvas has none. */
 export function Announcement({ node }: Pick<TooltipProps, "node">) {
   const details = useNodeDetails(node);
   return (
