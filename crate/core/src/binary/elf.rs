@@ -272,6 +272,12 @@ pub fn string_at(table: &[u8], offset: u32) -> &[u8] {
     &rest[..memchr::memchr(0, rest).unwrap_or(rest.len())]
 }
 
+/// The bytes of a symbol table, and those of its strings.
+pub fn table_bytes(elf: &Elf, table: &Section) -> Result<(Vec<u8>, Vec<u8>)> {
+    let strings = elf.sections.get(table.link).ok_or_else(|| damaged("a symbol table has no strings"))?;
+    Ok((elf.bytes(table)?, elf.bytes(strings)?))
+}
+
 /// The whole records of a table.
 pub fn records<T: pod::Pod>(bytes: &[u8]) -> &[T] {
     pod::slice_from_bytes(bytes, bytes.len() / size_of::<T>()).map_or(&[], |(records, _)| records)

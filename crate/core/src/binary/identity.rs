@@ -7,10 +7,16 @@ use object::elf;
 use serde::{Deserialize, Serialize};
 
 use super::elf::{Elf, MAGIC, damaged, hex};
+use super::role::Role;
 use super::{dwarf, symbol_list};
 use crate::base::encoding::utf8_bytes;
 use crate::base::file::File;
 use crate::base::problem::{Kind, Problem, Result};
+
+/// Whether a file that starts so can name frames.
+pub fn detect(start: &[u8]) -> bool {
+    start.starts_with(MAGIC) || symbol_list::role(start).is_some()
+}
 
 /// What matching needs to know of a binary or debug file. Only headers are read to find it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,21 +34,6 @@ pub struct Identity {
     pub dwo_ids: Vec<u64>,
     /// Where the code of a program that is not position-independent lies in every run.
     pub fixed_code: Vec<Range<u64>>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Role {
-    /// An executable or a library.
-    #[default]
-    Code,
-    /// The symbols and DWARF that were stripped from one, or that dwz moved out of several.
-    Debug,
-    /// A `.dwo` or `.dwp` file.
-    Split,
-    /// A copy of `/proc/kallsyms`.
-    KernelSymbols,
-    /// A `perf-PID.map` file.
-    JitSymbols,
 }
 
 /// `.gnu_debuglink`: the debug file's name, and the CRC-32 of all of it.

@@ -7,8 +7,8 @@ use iced_x86::{Decoder, DecoderOptions, FlowControl, Register};
 use object::read::elf::{FileHeader, Rel, Rela, Sym};
 use object::{Endianness, elf};
 
-use super::elf::{Elf, Header32, Header64, Section, records, string_at};
-use super::symbols::{Name, Symbol, table_bytes};
+use super::elf::{Elf, Header32, Header64, Section, records, string_at, table_bytes};
+use super::symbol::{Name, Symbol};
 use crate::base::encoding::decode;
 use crate::base::limits;
 use crate::base::problem::Result;

@@ -1,7 +1,8 @@
 //! Symbols kept as text: `/proc/kallsyms`, and the `perf-PID.map` files that JIT compilers write.
 
 use super::Role;
-use super::symbols::{Name, Symbol, SymbolTable};
+use super::symbol::{Name, Symbol};
+use super::symbols::SymbolTable;
 use crate::base::encoding::{decode, utf8_bytes};
 use crate::base::file::File;
 use crate::base::problem::{Problem, Result, plural};

@@ -2,57 +2,20 @@
 
 use std::cmp::Reverse;
 use std::io::Read;
-use std::ops::Range;
-use std::sync::OnceLock;
 
 use object::read::elf::{FileHeader, Sym};
 use object::{Endianness, U64, elf};
 
-use super::elf::{Elf, Header32, Header64, Section, damaged, records, string_at};
-use super::{Losses, plt};
-use crate::base::demangle::demangle;
+use super::elf::{Elf, Header32, Header64, Section, damaged, records, string_at, table_bytes};
+use super::losses::Losses;
+use super::plt;
+use super::symbol::{Name, Symbol};
 use crate::base::encoding::decode;
 use crate::base::file::File;
 use crate::base::interval_map::IntervalMap;
 use crate::base::limits;
 use crate::base::problem::Result;
 use crate::profile::VirtualAddress;
-
-/// A name as a binary holds it. It is demangled once, if at all.
-#[derive(Debug)]
-pub struct Name {
-    raw: Box<str>,
-    demangled: OnceLock<Option<Box<str>>>,
-}
-
-impl Name {
-    pub(super) fn new(raw: impl Into<Box<str>>) -> Self {
-        Self { raw: raw.into(), demangled: OnceLock::new() }
-    }
-
-    pub fn raw(&self) -> &str {
-        &self.raw
-    }
-
-    /// The raw name, unless it is mangled.
-    pub fn readable(&self) -> &str {
-        self.demangled.get_or_init(|| demangle(&self.raw).map(Into::into)).as_deref().unwrap_or(&self.raw)
-    }
-}
-
-#[derive(Debug)]
-pub struct Symbol {
-    pub address: VirtualAddress,
-    /// Where the file gives none, the distance to the next symbol.
-    pub size: u64,
-    pub name: Name,
-}
-
-impl Symbol {
-    pub fn addresses(&self) -> Range<u64> {
-        self.address.0..self.address.0.saturating_add(self.size)
-    }
-}
 
 #[derive(Default)]
 pub struct SymbolTable {
@@ -117,12 +80,6 @@ fn add_entries(elf: &Elf, binary: &Elf, entries: &mut Vec<Entry>) -> Result<()> 
         add(elf, table, &Descriptors::of(binary)?, entries)?;
     }
     Ok(())
-}
-
-/// The bytes of a symbol table, and those of its strings.
-pub fn table_bytes(elf: &Elf, table: &Section) -> Result<(Vec<u8>, Vec<u8>)> {
-    let strings = elf.sections.get(table.link).ok_or_else(|| damaged("a symbol table has no strings"))?;
-    Ok((elf.bytes(table)?, elf.bytes(strings)?))
 }
 
 fn add_table<H: FileHeader<Endian = Endianness>>(

@@ -1,7 +1,7 @@
 //! The start of a file, by which detection judges it.
 
 use super::lines::newline_of;
-use super::paste;
+use super::paste::{is_wrapping, trim_line};
 
 /// How much of a file detection looks at first.
 pub const HEAD_BYTES: usize = 64 << 10;
@@ -66,7 +66,7 @@ impl<'a> Head<'a> {
 
     /// Its whole lines, without the prompts and fences around a paste.
     pub fn lines(&self) -> impl Iterator<Item = &'a [u8]> + Clone + use<'a> {
-        self.all_lines().filter(|line| !paste::is_wrapping(line))
+        self.all_lines().filter(|line| !is_wrapping(line))
     }
 
     /// Its whole lines, with those that look like a prompt or a fence.
@@ -74,6 +74,6 @@ impl<'a> Head<'a> {
         let newline = newline_of(self.bytes);
         let end =
             if self.whole { self.bytes.len() } else { memchr::memrchr(newline, self.bytes).unwrap_or(0) };
-        self.bytes[..end].split(move |&byte| byte == newline).map(paste::trim_line)
+        self.bytes[..end].split(move |&byte| byte == newline).map(trim_line)
     }
 }

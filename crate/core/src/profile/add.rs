@@ -2,8 +2,8 @@
 //! filtering and renaming.
 
 use super::{
-    Breakdown, Builder, Call, Certainty, Column, ContextId, Frame, FrameId, Function, FunctionId, Metric,
-    ModuleId, Profile, SampleId, StackId, StringId,
+    Breakdown, Builder, Call, Certainty, Column, ContextId, Frame, FrameId, Function, FunctionId, Location,
+    LocationId, Metric, ModuleId, Profile, SampleId, StackId, StringId,
 };
 use crate::base::problem::{Problem, Result};
 
@@ -116,6 +116,25 @@ impl<'a> ProfileCopier<'a> {
         let labels =
             context.labels.iter().map(|&(key, value)| (self.string(key), self.string(value))).collect();
         *self.contexts[old].insert(self.into.context(thread, labels))
+    }
+
+    pub fn location(&mut self, old: Location) -> LocationId {
+        let place = old.place.map(|(module, address)| (self.module(module), address));
+        let frame = old.frame.map(|frame| self.frame(frame));
+        self.into.location(Location { place, frame, ..old })
+    }
+
+    /// Copies the branch trace whole.
+    fn trace(&mut self) -> Result<()> {
+        let trace = &self.from.trace;
+        let locations = trace.locations.map(|&location| self.location(location));
+        for (branch, counts) in trace.branches.iter() {
+            self.into.add_branch(branch.map(|old| locations[old]), counts)?;
+        }
+        trace
+            .ranges
+            .iter()
+            .try_for_each(|(range, counts)| self.into.add_range(range.map(|old| locations[old]), counts))
     }
 
     /// Copies everything that has not been replaced.

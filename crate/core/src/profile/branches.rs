@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Address, Builder, Certainty, Column, FrameId, Lookup, Metric, ModuleId, ProfileCopier, VirtualAddress, id,
-};
+use super::{Address, Certainty, Column, FrameId, Lookup, Metric, ModuleId, id};
 use crate::base::problem::{Problem, Result};
 
 id!(LocationId);
@@ -95,7 +93,7 @@ impl SpanCounts {
     }
 
     #[inline]
-    fn add(&mut self, lookup: &mut Lookup<SpanId>, span: Span, counts: Counts) -> Result<()> {
+    pub(super) fn add(&mut self, lookup: &mut Lookup<SpanId>, span: Span, counts: Counts) -> Result<()> {
         self.counts.reach(lookup.intern(&mut self.keys, span)).add(counts)
     }
 }
@@ -130,56 +128,5 @@ impl Location {
 impl Span {
     pub fn map(self, mut new: impl FnMut(LocationId) -> LocationId) -> Self {
         Self { from: new(self.from), to: new(self.to), leaf: self.leaf.map(new) }
-    }
-}
-
-#[derive(Default)]
-pub(super) struct BranchTraceLookup {
-    locations: Lookup<LocationId>,
-    branches: Lookup<SpanId>,
-    ranges: Lookup<SpanId>,
-}
-
-impl Builder {
-    pub fn location(&mut self, location: Location) -> LocationId {
-        self.trace.locations.intern(&mut self.profile.trace.locations, location)
-    }
-
-    /// The frame of the bare address at `location`.
-    pub fn frame_at(&mut self, location: LocationId) -> FrameId {
-        match self.profile.trace.locations[location] {
-            Location { place: Some((module, place)), .. } => self.address_frame(Some(module), place),
-            Location { address, .. } => self.address_frame(None, Address::Virtual(VirtualAddress(address))),
-        }
-    }
-
-    #[inline]
-    pub fn add_branch(&mut self, branch: Span, counts: Counts) -> Result<()> {
-        self.profile.trace.branches.add(&mut self.trace.branches, branch, counts)
-    }
-
-    #[inline]
-    pub fn add_range(&mut self, range: Span, counts: Counts) -> Result<()> {
-        self.profile.trace.ranges.add(&mut self.trace.ranges, range, counts)
-    }
-}
-
-impl ProfileCopier<'_> {
-    pub fn location(&mut self, old: Location) -> LocationId {
-        let place = old.place.map(|(module, address)| (self.module(module), address));
-        let frame = old.frame.map(|frame| self.frame(frame));
-        self.into.location(Location { place, frame, ..old })
-    }
-
-    pub(super) fn trace(&mut self) -> Result<()> {
-        let trace = &self.from.trace;
-        let locations = trace.locations.map(|&location| self.location(location));
-        for (branch, counts) in trace.branches.iter() {
-            self.into.add_branch(branch.map(|old| locations[old]), counts)?;
-        }
-        trace
-            .ranges
-            .iter()
-            .try_for_each(|(range, counts)| self.into.add_range(range.map(|old| locations[old]), counts))
     }
 }

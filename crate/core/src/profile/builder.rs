@@ -3,10 +3,11 @@
 
 use hashbrown::HashMap;
 
+use super::branches::SpanId;
 use super::{
-    Address, Bounds, Breakdown, Call, CallId, Column, Context, ContextId, Frame, FrameId, Function,
-    FunctionId, Id, Lookup, Metric, Module, ModuleId, Profile, Sample, SampleId, StackId, StringId,
-    StringLookup,
+    Address, Bounds, Breakdown, Call, CallId, Column, Context, ContextId, Counts, Frame, FrameId, Function,
+    FunctionId, Id, Location, LocationId, Lookup, Metric, Module, ModuleId, Profile, Sample, SampleId, Span,
+    StackId, StringId, StringLookup, VirtualAddress,
 };
 use crate::base::limits;
 use crate::base::path::base_name;
@@ -28,8 +29,15 @@ pub struct Builder {
     first_sample: Column<StackId, Option<SampleId>>,
     samples: Lookup<SampleId>,
     calls: Lookup<CallId>,
-    pub(super) trace: super::branches::BranchTraceLookup,
+    trace: BranchTraceLookup,
     met_foreign_bytes: bool,
+}
+
+#[derive(Default)]
+struct BranchTraceLookup {
+    locations: Lookup<LocationId>,
+    branches: Lookup<SpanId>,
+    ranges: Lookup<SpanId>,
 }
 
 impl Default for Builder {
@@ -47,7 +55,7 @@ impl Default for Builder {
             first_sample: Column::default(),
             samples: Lookup::default(),
             calls: Lookup::default(),
-            trace: Default::default(),
+            trace: BranchTraceLookup::default(),
             met_foreign_bytes: false,
         };
         builder.context(StringId::EMPTY, Vec::new());
@@ -265,6 +273,28 @@ impl Builder {
         *calls = calls.checked_add(count).ok_or_else(Problem::overflow)?;
         profile.call_costs.reach(call);
         costs.iter().enumerate().try_for_each(|(metric, &cost)| profile.call_costs.add(call, metric, cost))
+    }
+
+    pub fn location(&mut self, location: Location) -> LocationId {
+        self.trace.locations.intern(&mut self.profile.trace.locations, location)
+    }
+
+    /// The frame of the bare address at `location`.
+    pub fn frame_at(&mut self, location: LocationId) -> FrameId {
+        match self.profile.trace.locations[location] {
+            Location { place: Some((module, place)), .. } => self.address_frame(Some(module), place),
+            Location { address, .. } => self.address_frame(None, Address::Virtual(VirtualAddress(address))),
+        }
+    }
+
+    #[inline]
+    pub fn add_branch(&mut self, branch: Span, counts: Counts) -> Result<()> {
+        self.profile.trace.branches.add(&mut self.trace.branches, branch, counts)
+    }
+
+    #[inline]
+    pub fn add_range(&mut self, range: Span, counts: Counts) -> Result<()> {
+        self.profile.trace.ranges.add(&mut self.trace.ranges, range, counts)
     }
 
     pub fn finish(mut self) -> Result<Profile> {

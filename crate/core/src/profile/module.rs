@@ -2,6 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::column::id;
+
+id!(ModuleId);
+
 /// A distance from the start of a module's file. It is the same in every run, whatever ASLR does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct FileOffset(pub u64);

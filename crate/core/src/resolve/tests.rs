@@ -3,8 +3,12 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::base::file::File;
+use crate::binary::Identity;
 use crate::format::testing::{fixture, folded_lines, try_read};
-use crate::profile::{Address, Builder, ContextId, FileOffset, Metric, Symbols, Trim, VirtualAddress};
+use crate::profile::{
+    Address, Builder, ContextId, FileOffset, Metric, Profile, Symbols, Trim, VirtualAddress,
+};
 
 /// Fixtures, each as `FIXTURE` or `FIXTURE as PATH`.
 pub(super) fn files(paths: &[&str]) -> Vec<BinaryFile> {

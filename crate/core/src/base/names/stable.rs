@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::readable;
+use super::readable::readable;
 use crate::base::path::base_name;
 
 /// What GCC and LLVM append, each perhaps with a number, to a copy or a piece of a function.

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::sections::{Home, Slice};
-use super::{Dwarf, Unit};
+use super::sections::Slice;
 use crate::base::encoding::decode;
 use crate::base::interval_map::IntervalMap;
 
@@ -21,6 +20,11 @@ pub struct FileNumber(std::num::NonZeroU32);
 impl FileNumber {
     pub fn new(number: u64) -> Option<Self> {
         u32::try_from(number).ok()?.checked_add(1)?.try_into().ok().map(Self)
+    }
+
+    /// The index of the file in what [`parse_files`] gives.
+    pub fn index(self) -> usize {
+        self.0.get() as usize - 1
     }
 }
 
@@ -58,81 +62,54 @@ impl Lines {
     }
 }
 
-impl Dwarf {
-    pub(super) fn lines<'a>(&'a self, unit: &'a Unit) -> &'a Lines {
-        unit.lines.get_or_init(|| self.or_report(self.parse_lines(unit)))
-    }
-
-    /// Empty for a number that the unit does not have.
-    pub(super) fn file<'a>(&'a self, home: Home, unit: &'a Unit, number: Option<FileNumber>) -> &'a str {
-        self.listed_file(home, unit, number).map_or("", |file| &file.path)
-    }
-
-    pub(super) fn listed_file<'a>(
-        &'a self,
-        home: Home,
-        unit: &'a Unit,
-        number: Option<FileNumber>,
-    ) -> Option<&'a ListedFile> {
-        let index = number?.0.get() as usize - 1;
-        unit.files.get_or_init(|| self.or_report(self.parse_files(home, unit))).get(index)
-    }
-
-    fn parse_lines(&self, unit: &Unit) -> gimli::Result<Lines> {
-        let (mut lines, mut sequences, mut first) = (Lines::default(), Vec::new(), 0);
-        let Some(program) = self.with_line_program(Home::Main, unit)?.line_program else { return Ok(lines) };
-        let mut rows = program.rows();
-        while let Some((_, row)) = rows.next_row()? {
-            // Of several rows at one address the last counts.
-            if lines.addresses[first..].last() == Some(&row.address()) {
-                lines.truncate(lines.addresses.len() - 1);
-            }
-            if !row.end_sequence() {
-                lines.addresses.push(row.address());
-                lines.places.push(Place {
-                    file: FileNumber::new(row.file_index()),
-                    line: row.line().map_or(0, |line| line.get() as u32),
-                    discriminator: row.discriminator() as u32,
-                });
-            } else if let Some(&start) =
-                lines.addresses.get(first).filter(|&&start| self.code.at(start).is_some())
-            {
-                sequences.push((start..row.address(), (first as u32, lines.addresses.len() as u32)));
-                first = lines.addresses.len();
-            } else {
-                lines.truncate(first);
-            }
+/// Runs the line program of `unit`, and keeps the sequences that start in `code`.
+pub fn parse_lines(unit: gimli::Unit<Slice>, code: &IntervalMap<()>) -> gimli::Result<Lines> {
+    let (mut lines, mut sequences, mut first) = (Lines::default(), Vec::new(), 0);
+    let Some(program) = unit.line_program else { return Ok(lines) };
+    let mut rows = program.rows();
+    while let Some((_, row)) = rows.next_row()? {
+        // Of several rows at one address the last counts.
+        if lines.addresses[first..].last() == Some(&row.address()) {
+            lines.truncate(lines.addresses.len() - 1);
         }
-        sequences.reverse();
-        lines.sequences = IntervalMap::new(&sequences);
-        lines.addresses.shrink_to_fit();
-        lines.places.shrink_to_fit();
-        Ok(lines)
+        if !row.end_sequence() {
+            lines.addresses.push(row.address());
+            lines.places.push(Place {
+                file: FileNumber::new(row.file_index()),
+                line: row.line().map_or(0, |line| line.get() as u32),
+                discriminator: row.discriminator() as u32,
+            });
+        } else if let Some(&start) = lines.addresses.get(first).filter(|&&start| code.at(start).is_some()) {
+            sequences.push((start..row.address(), (first as u32, lines.addresses.len() as u32)));
+            first = lines.addresses.len();
+        } else {
+            lines.truncate(first);
+        }
     }
+    sequences.reverse();
+    lines.sequences = IntervalMap::new(&sequences);
+    lines.addresses.shrink_to_fit();
+    lines.places.shrink_to_fit();
+    Ok(lines)
+}
 
-    fn parse_files(&self, home: Home, unit: &Unit) -> gimli::Result<Vec<ListedFile>> {
-        let (dwarf, unit) = (self.borrow(home), self.with_line_program(home, unit)?);
-        let Some(header) = unit.line_program.as_ref().map(|program| program.header()) else {
-            return Ok(Vec::new());
-        };
-        let string = |value| dwarf.attr_string(&unit, value).ok();
-        // Where the unit's own folder is in a missing dwz file, the line table may still have it.
-        let unit_folder = unit.comp_dir.or_else(|| header.directory(0).and_then(string));
-        let files = header.file_names().iter().map(|file| {
-            let folder = file.directory(header).filter(|_| file.directory_index() != 0).and_then(string);
-            let path = string(file.path_name()).map(|name| join([unit_folder, folder, Some(name)]));
-            // Assemblers write zeros for the files whose checksum they were not told.
-            let md5 = Some(*file.md5()).filter(|md5| header.file_has_md5() && *md5 != [0; 16]);
-            ListedFile { path: path.unwrap_or_default().into(), md5 }
-        });
-        // Until DWARF 5, numbers started at 1.
-        Ok((header.version() < 5).then(ListedFile::default).into_iter().chain(files).collect())
-    }
-
-    fn with_line_program(&self, home: Home, unit: &Unit) -> gimli::Result<gimli::Unit<Slice<'_>>> {
-        let dwarf = self.borrow(home);
-        dwarf.unit(dwarf.unit_header(gimli::DebugInfoOffset(unit.offset))?)
-    }
+/// The files of the line table of `unit`, each at the index of its number.
+pub fn parse_files<'a>(dwarf: &gimli::Dwarf<Slice<'a>>, unit: &gimli::Unit<Slice<'a>>) -> Vec<ListedFile> {
+    let Some(header) = unit.line_program.as_ref().map(|program| program.header()) else {
+        return Vec::new();
+    };
+    let string = |value| dwarf.attr_string(unit, value).ok();
+    // Where the unit's own folder is in a missing dwz file, the line table may still have it.
+    let unit_folder = unit.comp_dir.or_else(|| header.directory(0).and_then(string));
+    let files = header.file_names().iter().map(|file| {
+        let folder = file.directory(header).filter(|_| file.directory_index() != 0).and_then(string);
+        let path = string(file.path_name()).map(|name| join([unit_folder, folder, Some(name)]));
+        // Assemblers write zeros for the files whose checksum they were not told.
+        let md5 = Some(*file.md5()).filter(|md5| header.file_has_md5() && *md5 != [0; 16]);
+        ListedFile { path: path.unwrap_or_default().into(), md5 }
+    });
+    // Until DWARF 5, numbers started at 1.
+    (header.version() < 5).then(ListedFile::default).into_iter().chain(files).collect()
 }
 
 /// Joins paths, an absolute one replacing those before it. `.` and `..` are resolved, so that a

@@ -1,18 +1,9 @@
-//! What DWARF says of a function, gathered from its entry and the entries that it refers to.
+//! What DWARF says of a function, and where it says it.
 
-use std::hash::BuildHasher;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
-use gimli::{AttributeValue, DebugInfoOffset, UnitOffset};
-
-use super::Dwarf;
-use super::lines::FileNumber;
-use super::sections::{Home, Opened, Slice};
-use crate::base::encoding::decode;
+use super::sections::Home;
 use crate::binary::Name;
-
-/// Real chains have three entries at most: the code, its abstract origin and the declaration.
-const LONGEST_CHAIN: usize = 16;
 
 #[derive(Debug, Default)]
 pub struct Subprogram {
@@ -26,71 +17,7 @@ pub struct Subprogram {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Entry {
-    home: Home,
+    pub(super) home: Home,
     /// In `.debug_info`.
-    offset: usize,
-}
-
-impl Entry {
-    pub fn at(opened: &Opened, offset: UnitOffset) -> Self {
-        Self { home: opened.home, offset: opened.unit().header.offset().0.saturating_add(offset.0) }
-    }
-
-    pub fn referred_to(opened: &Opened, reference: AttributeValue<Slice>) -> Option<Self> {
-        match reference {
-            AttributeValue::UnitRef(offset) => Some(Self::at(opened, offset)),
-            AttributeValue::DebugInfoRef(offset) => Some(Self { home: opened.home, offset: offset.0 }),
-            AttributeValue::DebugInfoRefSup(offset) => Some(Self { home: Home::Shared, offset: offset.0 }),
-            _ => None,
-        }
-    }
-}
-
-impl Dwarf {
-    /// Of each attribute, the first along the chain counts.
-    pub(super) fn describe(&self, entry: Entry) -> gimli::Result<Subprogram> {
-        let (mut linkage_name, mut plain_name, mut file, mut line) = (None, None, None, None);
-        let mut next = Some(entry);
-        for _ in 0..LONGEST_CHAIN {
-            let Some(Entry { home, offset }) = next.take() else { break };
-            let Some(opened) = self.open(home, offset)? else { break };
-            let (unit, missing) = (opened.unit(), gimli::Error::NoEntryAtGivenOffset(offset as u64));
-            let mut entries =
-                unit.entries_raw(Some(DebugInfoOffset(offset).to_unit_offset(&unit.header).ok_or(missing)?))?;
-            for &specification in entries.read_abbreviation()?.ok_or(missing)?.attributes() {
-                let attribute = entries.read_attribute(specification)?;
-                let string = || match attribute.value() {
-                    AttributeValue::DebugStrRefSup(_) if self.shared.is_none() => Ok(None),
-                    value => unit.attr_string(value).map(Some),
-                };
-                match attribute.name() {
-                    gimli::DW_AT_linkage_name | gimli::DW_AT_MIPS_linkage_name if linkage_name.is_none() => {
-                        linkage_name = string()?;
-                    }
-                    gimli::DW_AT_name if plain_name.is_none() => plain_name = string()?,
-                    gimli::DW_AT_decl_file if file.is_none() => {
-                        let number = attribute.udata_value().and_then(FileNumber::new);
-                        file = Some(self.file(home, opened.files, number));
-                    }
-                    gimli::DW_AT_decl_line => line = line.or(attribute.udata_value()),
-                    gimli::DW_AT_abstract_origin | gimli::DW_AT_specification => {
-                        next = Entry::referred_to(&opened, attribute.value());
-                    }
-                    _ => {}
-                }
-            }
-        }
-        Ok(Subprogram {
-            name: linkage_name.or(plain_name).map(|name| self.shared_name(&decode(&name))),
-            decl_file: file.unwrap_or_default().into(),
-            decl_line: line.unwrap_or(0) as u32,
-        })
-    }
-
-    fn shared_name(&self, raw: &str) -> Arc<Name> {
-        let hash = self.hasher.hash_one(raw);
-        let mut names = self.names.lock().unwrap_or_else(PoisonError::into_inner);
-        let entry = names.entry(hash, |name| name.raw() == raw, |name| self.hasher.hash_one(name.raw()));
-        entry.or_insert_with(|| Arc::new(Name::new(raw))).get().clone()
-    }
+    pub(super) offset: usize,
 }

@@ -5,7 +5,8 @@ use std::io::{self, BufReader, Read};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::{Expansion, damaged, truncated};
+use super::damage::{damaged, truncated};
+use super::expansion::Expansion;
 use crate::base::encoding::decode;
 use crate::base::file::File;
 use crate::base::limits;

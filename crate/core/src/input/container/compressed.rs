@@ -8,7 +8,8 @@ use lzma_rust2::XzReader;
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
-use super::{Expansion, damaged, truncated};
+use super::damage::{damaged, truncated};
+use super::expansion::Expansion;
 use crate::base::limits::{self, EXPANSION_RATIO, STRONG_EXPANSION_RATIO, WINDOW_BYTES};
 use crate::base::problem::Problem;
 use crate::input::Stream;

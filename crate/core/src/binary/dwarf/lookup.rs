@@ -1,0 +1,145 @@
+//! Indexes the units by address, and answers what lies at an address.
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
+
+use hashbrown::HashMap;
+
+use super::lines;
+use super::scope_reader::Extent;
+use super::sections::{Home, SplitFile};
+use super::subprogram::Subprogram;
+use super::units::{Dwarf, Sections};
+use crate::base::interval_map::IntervalMap;
+use crate::base::limits;
+use crate::base::problem::Result;
+use crate::binary::elf::Elf;
+use crate::binary::losses::Losses;
+use crate::profile::VirtualAddress;
+
+/// One function at an address, and the place in it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DwarfFrame<'a> {
+    /// `None` where only a line table covers the address.
+    pub function: Option<&'a Subprogram>,
+    /// Empty where none is known.
+    pub file: &'a str,
+    pub file_md5: Option<&'a [u8; 16]>,
+    /// 0 where none is known.
+    pub line: u32,
+    pub discriminator: u32,
+}
+
+impl Dwarf {
+    pub fn load(
+        elf: &Elf,
+        shared: Option<&Elf>,
+        split_files: HashMap<u64, Arc<SplitFile>>,
+        losses: Arc<Losses>,
+    ) -> Result<Self> {
+        let code: Vec<_> = elf.code_ranges().into_iter().map(|range| (range, ())).collect();
+        let mut dwarf = Self {
+            path: elf.file.path.clone(),
+            main: Sections::load(elf, &losses)?,
+            shared: shared.and_then(|elf| losses.unless(elf, "its DWARF", Sections::load(elf, &losses))),
+            split_files,
+            code: IntervalMap::new(&code),
+            units: IntervalMap::default(),
+            missing_split_files: Vec::new(),
+            roots: Mutex::default(),
+            abbreviations: Mutex::default(),
+            names: Mutex::default(),
+            hasher: hashbrown::DefaultHashBuilder::default(),
+            losses,
+        };
+        dwarf.index_units();
+        Ok(dwarf)
+    }
+
+    /// Goes by the units' own ranges, since clang writes no `.debug_aranges`.
+    fn index_units(&mut self) {
+        let (mut ranges, mut last_abbreviations) = (Vec::new(), None);
+        // Of a function that several units define, the linker kept the first.
+        for index in (0..self.main.units.len()).rev() {
+            let split = self.index_unit(index, &mut last_abbreviations, &mut ranges);
+            if let Some((id, path)) = self.or_report(split) {
+                self.main.units[index].dwo_id = Some(id);
+                if !self.split_files.contains_key(&id) {
+                    self.missing_split_files.push(path);
+                }
+            }
+        }
+        self.missing_split_files.reverse();
+        self.units = IntervalMap::new(&ranges);
+    }
+
+    /// Adds a unit's ranges; gives its id and the path of its `.dwo` file, if it is a skeleton.
+    fn index_unit(
+        &self,
+        index: usize,
+        last_abbreviations: &mut Option<(usize, Arc<gimli::Abbreviations>)>,
+        ranges: &mut Vec<(Range<u64>, u32)>,
+    ) -> gimli::Result<Option<(u64, String)>> {
+        let (dwarf, unit) = (self.borrow(Home::Main), &self.main.units[index]);
+        let header = dwarf.unit_header(gimli::DebugInfoOffset(unit.offset))?;
+        let abbreviations = match last_abbreviations.take() {
+            Some(last) if last.0 == header.debug_abbrev_offset().0 => last,
+            _ => (header.debug_abbrev_offset().0, dwarf.abbreviations(&header)?),
+        };
+        let abbreviations = last_abbreviations.insert(abbreviations).1.clone();
+        let root = header.entry(&abbreviations, header.root_offset())?;
+        if !matches!(root.tag(), gimli::DW_TAG_compile_unit | gimli::DW_TAG_skeleton_unit) {
+            return Ok(None);
+        }
+        let parsed = gimli::Unit::new_with_abbreviations(&dwarf, header, abbreviations)?;
+        let mut extent = Extent::default();
+        root.attrs().iter().for_each(|attribute| _ = extent.take(attribute));
+        // DWARF 2 has one range for a unit, which leaves out its cold and start-up code.
+        if extent.is_given() && header.version() > 2 {
+            self.add_ranges(parsed.unit_ref(&dwarf), &extent, index as u32, ranges)?;
+        } else {
+            ranges.extend(self.lines(unit).ranges().map(|range| (range, index as u32)));
+        }
+        let Some(id) = parsed.dwo_id else { return Ok(None) };
+        let name = parsed.dwo_name()?.map(|name| dwarf.attr_string(&parsed, name)).transpose()?;
+        Ok(Some((id.0, lines::join([parsed.comp_dir, name]))))
+    }
+
+    /// Innermost first.
+    pub fn frames(&self, address: VirtualAddress) -> Vec<DwarfFrame<'_>> {
+        let Some(index) = self.units.at(address.0) else { return Vec::new() };
+        let (unit, scopes) = (&self.main.units[index as usize], self.scopes(index));
+        let row = self.lines(unit).at(address.0);
+        let (mut frames, mut place) = (Vec::new(), row.unwrap_or_default());
+        let frame = |function, place: lines::Place| {
+            let file = self.listed_file(Home::Main, unit, place.file);
+            DwarfFrame {
+                function,
+                file: file.map_or("", |file| &file.path),
+                file_md5: file.and_then(|file| file.md5.as_ref()),
+                line: place.line,
+                discriminator: place.discriminator,
+            }
+        };
+        for scope in scopes.around(address.0).take(limits::INLINE_DEPTH) {
+            frames.push(frame(Some(self.subprogram(scopes, scope)), place));
+            place = scope.call;
+        }
+        if frames.is_empty() && row.is_some() {
+            frames.push(frame(None, place));
+        }
+        frames
+    }
+
+    /// The function that is not inlined at `address`.
+    pub fn outermost(&self, address: VirtualAddress) -> Option<&Subprogram> {
+        let scopes = self.scopes(self.units.at(address.0)?);
+        scopes.around(address.0).take(limits::INLINE_DEPTH).last().map(|scope| self.subprogram(scopes, scope))
+    }
+
+    pub fn subprograms(&self) -> Vec<(&Subprogram, Vec<Range<u64>>)> {
+        let units = (0..self.main.units.len() as u32).map(|index| self.scopes(index));
+        let outermost = units.flat_map(|scopes| scopes.outermost().map(move |found| (scopes, found)));
+        outermost.map(|(scopes, (scope, ranges))| (self.subprogram(scopes, scope), ranges)).collect()
+    }
+}

@@ -1,0 +1,227 @@
+//! An executable or library, opened together with its debug files.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use super::dwarf::{Dwarf, DwarfFrame, SplitFile, Subprogram};
+use super::elf::{Elf, Section, Segment};
+use super::identity::Identity;
+use super::losses::Losses;
+use super::role::Role;
+use super::symbol::Symbol;
+use super::symbol_list;
+use super::symbols::{self, SymbolTable};
+use crate::base::file::File;
+use crate::base::problem::{Problem, Result};
+use crate::profile::{Address, FileOffset, Module, VirtualAddress};
+
+/// How readers and writers reach the binaries that were given.
+pub trait Binaries {
+    /// The binary that serves `module` for the profile at `profile_path`.
+    fn serving(&self, module: &Module, profile_path: &str) -> Option<Arc<Binary>>;
+}
+
+/// The debug files that belong to a binary.
+#[derive(Default)]
+pub struct Companions<'a> {
+    pub debug: Option<&'a File>,
+    /// What dwz moved out.
+    pub shared: Option<&'a File>,
+    /// `.dwo` and `.dwp` files that may be its own, each with the ids of its units.
+    pub split: Vec<(&'a File, &'a [u64])>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Architecture {
+    X86_64,
+    X86,
+    Aarch64,
+    Other,
+}
+
+/// An executable or library together with its debug files, or a list of symbols.
+///
+/// Only headers are read at first. A part that proves damaged later answers as if it were absent, and
+/// [`Self::losses`] says so.
+pub struct Binary {
+    file: File,
+    pub(super) identity: Identity,
+    /// `None` for a list of symbols.
+    pub(super) elf: Option<Elf>,
+    debug: Option<Elf>,
+    shared: Option<Elf>,
+    split_files: hashbrown::HashMap<u64, Arc<SplitFile>>,
+    symbols: OnceLock<SymbolTable>,
+    dwarf: OnceLock<Option<Dwarf>>,
+    /// The bytes of each segment.
+    code: Vec<OnceLock<Vec<u8>>>,
+    losses: Arc<Losses>,
+}
+
+impl Binary {
+    pub fn open(file: &File, identity: &Identity, companions: &Companions) -> Result<Self> {
+        let is_list = matches!(identity.role, Role::KernelSymbols | Role::JitSymbols);
+        let elf =
+            (!is_list).then(|| Elf::parse(file)).transpose().map_err(|cause| cause.in_file(&file.path))?;
+        let losses = Arc::<Losses>::default();
+        let parse = |file: &File| {
+            Elf::parse(file).map_err(|cause| losses.add(&file.path, "its debug info", cause)).ok()
+        };
+        let mut split_files = hashbrown::HashMap::new();
+        for &(file, ids) in &companions.split {
+            let split = Arc::new(SplitFile::new(file.clone()));
+            split_files.extend(ids.iter().map(|&id| (id, split.clone())));
+        }
+        Ok(Self {
+            file: file.clone(),
+            identity: identity.clone(),
+            code: elf.iter().flat_map(|elf| &elf.segments).map(|_| OnceLock::new()).collect(),
+            elf,
+            debug: companions.debug.and_then(parse),
+            shared: companions.shared.and_then(parse),
+            split_files,
+            symbols: OnceLock::new(),
+            dwarf: OnceLock::new(),
+            losses,
+        })
+    }
+
+    pub fn path(&self) -> &str {
+        &self.file.path
+    }
+
+    pub fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    pub fn architecture(&self) -> Architecture {
+        match self.elf.as_ref().map(|elf| elf.machine) {
+            Some(object::elf::EM_X86_64) => Architecture::X86_64,
+            Some(object::elf::EM_386) => Architecture::X86,
+            Some(object::elf::EM_AARCH64) => Architecture::Aarch64,
+            _ => Architecture::Other,
+        }
+    }
+
+    /// Those that the loader maps. A debug file has none, since its offsets are not the binary's.
+    pub fn segments(&self) -> &[Segment] {
+        self.elf.as_ref().filter(|_| self.identity.role == Role::Code).map_or(&[], |elf| &elf.segments)
+    }
+
+    /// `None` outside the executable segments.
+    pub fn address_of(&self, FileOffset(offset): FileOffset) -> Option<VirtualAddress> {
+        self.segments().iter().filter(|segment| segment.executable).find_map(|segment| {
+            let distance =
+                offset.checked_sub(segment.offset.0).filter(|&distance| distance < segment.size)?;
+            segment.address.0.checked_add(distance).map(VirtualAddress)
+        })
+    }
+
+    pub fn offset_of(&self, VirtualAddress(address): VirtualAddress) -> Option<FileOffset> {
+        let segment = self.segments().iter().find(|segment| segment.addresses().contains(&address))?;
+        segment.offset.0.checked_add(address - segment.address.0).map(FileOffset)
+    }
+
+    /// Where a frame's address lies in this binary.
+    pub fn locate(&self, address: Address) -> Option<VirtualAddress> {
+        match address {
+            Address::Offset(offset) => self.address_of(offset),
+            Address::Virtual(address) => Some(address),
+        }
+    }
+
+    /// The header of a section that has bytes, in the binary or else in its debug file.
+    pub fn section(&self, name: &str) -> Option<&Section> {
+        self.elves().find_map(|elf| elf.section(name))
+    }
+
+    /// Read anew at each call, and inflated.
+    pub fn section_bytes(&self, name: &str) -> Option<Vec<u8>> {
+        let elf = self.elves().find(|elf| elf.section(name).is_some())?;
+        self.losses.unless(elf, &format!("the contents of {name}"), elf.bytes_of(name))
+    }
+
+    /// The bytes at `addresses`, or as many of the first ones as their segment holds.
+    pub fn code(&self, addresses: Range<u64>) -> &[u8] {
+        let mut segments = self.segments().iter().zip(&self.code);
+        let Some((segment, bytes)) =
+            segments.find(|(segment, _)| segment.addresses().contains(&addresses.start))
+        else {
+            return &[];
+        };
+        let bytes = bytes.get_or_init(|| {
+            let bytes = self.file.bytes(segment.offset.0, segment.size);
+            bytes
+                .map_err(|cause| self.losses.add(self.path(), "its instructions", cause.into()))
+                .unwrap_or_default()
+        });
+        let index = |address: u64| address.saturating_sub(segment.address.0).min(bytes.len() as u64) as usize;
+        bytes.get(index(addresses.start)..index(addresses.end)).unwrap_or_default()
+    }
+
+    /// Every function symbol and PLT stub, aliases included, in no useful order.
+    pub fn symbols(&self) -> &[Symbol] {
+        &self.symbol_table().symbols
+    }
+
+    pub fn symbol_at(&self, address: VirtualAddress) -> Option<&Symbol> {
+        self.symbol_table().at(address)
+    }
+
+    /// Whether there is a symbol of this name, of whatever type.
+    pub fn has_symbol(&self, name: &str) -> bool {
+        self.elves()
+            .any(|elf| self.losses.unless(elf, "its symbols", symbols::is_in(elf, name)) == Some(true))
+    }
+
+    /// What DWARF alone says of `address`, innermost first; nothing where it does not cover it.
+    pub fn dwarf_frames(&self, address: VirtualAddress) -> Vec<DwarfFrame<'_>> {
+        self.dwarf().map(|dwarf| dwarf.frames(address)).unwrap_or_default()
+    }
+
+    /// Every DWARF function that has code, with its ranges. This parses all units. A function that
+    /// several units define may appear once for each.
+    pub fn subprograms(&self) -> Vec<(&Subprogram, Vec<Range<u64>>)> {
+        self.dwarf().map(Dwarf::subprograms).unwrap_or_default()
+    }
+
+    pub fn has_dwarf(&self) -> bool {
+        self.dwarf().is_some()
+    }
+
+    /// The paths, as the compiler recorded them, of the `.dwo` files that were not given.
+    pub fn missing_split_files(&self) -> &[String] {
+        self.dwarf().map_or(&[], |dwarf| &dwarf.missing_split_files)
+    }
+
+    /// The damage met so far, each with what it cost.
+    pub fn losses(&self) -> Vec<Problem> {
+        self.losses.sorted()
+    }
+
+    fn elves(&self) -> impl Iterator<Item = &Elf> {
+        self.elf.iter().chain(&self.debug)
+    }
+
+    fn symbol_table(&self) -> &SymbolTable {
+        self.symbols.get_or_init(|| match &self.elf {
+            Some(elf) => SymbolTable::of(elf, self.debug.as_ref(), &self.losses),
+            None => {
+                let list = symbol_list::read(&self.file, self.identity.role);
+                let (table, loss) = list.unwrap_or_else(|cause| (SymbolTable::default(), Some(cause)));
+                loss.into_iter().for_each(|cause| self.losses.add(self.path(), "some symbols", cause));
+                table
+            }
+        })
+    }
+
+    pub(super) fn dwarf(&self) -> Option<&Dwarf> {
+        let load = |elf: &Elf| {
+            let dwarf = Dwarf::load(elf, self.shared.as_ref(), self.split_files.clone(), self.losses.clone());
+            self.losses.unless(elf, "its lines and inlined functions", dwarf)
+        };
+        self.dwarf
+            .get_or_init(|| self.elves().filter(|elf| elf.section(".debug_info").is_some()).find_map(load))
+            .as_ref()
+    }
+}

@@ -1,0 +1,18 @@
+//! The kinds of file that can name frames.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    /// An executable or a library.
+    #[default]
+    Code,
+    /// The symbols and DWARF that were stripped from one, or that dwz moved out of several.
+    Debug,
+    /// A `.dwo` or `.dwp` file.
+    Split,
+    /// A copy of `/proc/kallsyms`.
+    KernelSymbols,
+    /// A `perf-PID.map` file.
+    JitSymbols,
+}

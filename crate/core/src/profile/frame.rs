@@ -1,0 +1,60 @@
+//! Functions, and the places in them of which stacks are made.
+
+use serde::{Deserialize, Serialize};
+
+use super::column::id;
+use super::module::{Address, ModuleId};
+use super::strings::StringId;
+
+id!(FunctionId);
+id!(FrameId);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Function {
+    /// As the profile holds it, or whole and demangled if it came from a binary.
+    pub name: StringId,
+    /// The mangled name, where a binary or the profile gave one beside `name`.
+    pub linkage_name: StringId,
+    /// Where it is defined. This only tells namesakes apart.
+    pub file: StringId,
+    pub module: Option<ModuleId>,
+    /// It has no symbol, and its name is made from its address.
+    pub unresolved: bool,
+    /// Callgrind counts the calls of a function at each depth of recursion apart, from 1. Where any
+    /// function of a profile has a higher level, those of level 1 never run inside themselves.
+    pub recursion_level: u32,
+}
+
+impl Function {
+    pub fn named(name: StringId) -> Self {
+        Self {
+            name,
+            linkage_name: StringId::EMPTY,
+            file: StringId::EMPTY,
+            module: None,
+            unresolved: false,
+            recursion_level: 1,
+        }
+    }
+}
+
+/// A place in a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Frame {
+    pub function: FunctionId,
+    /// The file that `line` is in.
+    pub file: StringId,
+    /// 0 where none is known.
+    pub line: u32,
+    /// In the function's module, and ready to look up: a return address is already less one.
+    /// The frames inlined at an address share it.
+    pub address: Option<Address>,
+    /// The compiler put this function's code inside the frame that calls it.
+    pub inlined: bool,
+}
+
+impl Frame {
+    pub fn of(function: FunctionId) -> Self {
+        Self { function, file: StringId::EMPTY, line: 0, address: None, inlined: false }
+    }
+}
