@@ -1,4 +1,8 @@
 //! The headers of an ELF file of any class and byte order, and the bytes of its sections.
+//!
+//! The headers are read through `object`'s ELF traits and not through `object::File`, which loads both symbol
+//! tables as it opens: 28 MB of LLVM 22's library, where the headers are 5 kB. A dropped folder can hold
+//! hundreds of binaries that are only ever identified.
 
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
