@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 /// Bytes that can be read at any offset: a file on disk, a browser's `Blob`, or memory.
 pub trait Source: Any + Send + Sync {
+    /// The number of bytes that can be read.
     fn size(&self) -> u64;
 
     /// Fills `buffer` from `offset`, or fails. A call can be slow to start, so ask for megabytes.
@@ -26,15 +27,19 @@ impl Source for Vec<u8> {
 /// A source under the path that the user knows it by. A member of an archive is `ARCHIVE/MEMBER`.
 #[derive(Clone)]
 pub struct File {
+    /// The path that messages show. The core never opens it.
     pub path: String,
+    /// The bytes of the file, which all its clones share.
     pub source: Arc<dyn Source>,
 }
 
 impl File {
+    /// A file whose bytes are already in memory, such as an unpacked member of an archive.
     pub fn in_memory(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self { path: path.into(), source: Arc::new(bytes.into()) }
     }
 
+    /// The length of the file in bytes.
     pub fn size(&self) -> u64 {
         self.source.size()
     }
@@ -64,6 +69,7 @@ impl File {
     }
 }
 
+/// A position in a [`File`], for libraries that want `Read + Seek`. Every read goes to the source.
 pub struct Reader {
     source: Arc<dyn Source>,
     position: u64,

@@ -3,13 +3,14 @@
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
+/// A map from ranges of addresses to values, built once and then only searched.
 pub struct IntervalMap<T> {
-    /// Sorted and disjoint.
+    /// The spans are sorted by address, and no two overlap.
     spans: Vec<(Range<u64>, T)>,
 }
 
 impl<T: Copy> IntervalMap<T> {
-    /// Where ranges overlap, the later one covers the earlier.
+    /// Builds the map of the `given` ranges. Where ranges overlap, the later one covers the earlier.
     pub fn new(given: &[(Range<u64>, T)]) -> Self {
         let mut by_start: Vec<_> = given.iter().map(|(range, _)| range.start).zip(0..given.len()).collect();
         by_start.sort_unstable();
@@ -38,12 +39,14 @@ impl<T: Copy> IntervalMap<T> {
         Self { spans }
     }
 
+    /// The value of the range that covers `address`, or `None` in a gap.
     #[inline]
     pub fn at(&self, address: u64) -> Option<T> {
         let (range, value) = self.spans.get(self.spans.partition_point(|(range, _)| range.end <= address))?;
         (range.start <= address).then_some(*value)
     }
 
+    /// The covered addresses, as rising ranges that do not overlap. One given range may come in pieces.
     pub fn ranges(&self) -> impl Iterator<Item = Range<u64>> {
         self.spans.iter().map(|(range, _)| range.clone())
     }

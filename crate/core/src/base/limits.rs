@@ -2,69 +2,76 @@
 
 use crate::base::problem::{Kind, Problem, Result};
 
-/// One line of a text profile. Folded stacks put a whole stack on a line.
+/// The longest line of a text profile. Folded stacks put a whole stack on a line.
 pub const LINE_BYTES: usize = 256 << 20;
-/// One function name, path or label.
+/// The longest function name, path or label.
 pub const NAME_BYTES: usize = 64 << 20;
-/// A mangled name, and what it may expand to. Past either it stays mangled.
+/// The longest name that is demangled. A longer one stays mangled.
 pub const MANGLED_BYTES: usize = 64 << 10;
+/// The longest text that a name may demangle to. Past it the name stays mangled.
 pub const DEMANGLED_BYTES: usize = 1 << 20;
-/// A source path in DWARF. The rest of a longer one is dropped.
+/// The longest source path in DWARF. The rest of a longer one is dropped.
 pub const PATH_BYTES: usize = 4 << 10;
-/// Functions inlined into one another at one address.
+/// The most functions that are shown inlined into one another at one address.
 pub const INLINE_DEPTH: usize = 1_000;
 /// How many times over the entries of a binary may refer to its names or ranges.
 pub const TABLE_SHARING: usize = 16;
-/// The symbols in `.gnu_debugdata`, once inflated.
+/// The largest size of the symbols in `.gnu_debugdata`, once inflated.
 pub const MINI_DEBUG_INFO_BYTES: u32 = 256 << 20;
-/// Frames in one stack.
+/// The most frames in one stack, and the most levels to which a skipped JSON value may nest.
 pub const STACK_DEPTH: usize = 1_000_000;
-/// Frames that a pprof file's stacks may unfold to, for each of its bytes, past one deepest stack.
+/// The most frames that a pprof file's stacks may unfold to for each of its bytes, past one deepest stack.
 pub const FRAMES_PER_BYTE: u64 = 32;
-/// The text of one regular expression.
+/// The longest text of one regular expression.
 pub const PATTERN_BYTES: usize = 128 << 10;
-/// The automaton that it compiles to.
+/// The largest automaton that a regular expression may compile to.
 pub const COMPILED_PATTERN_BYTES: usize = 16 << 20;
-/// Its backtracking on one name. Only look-around and back-references need any.
+/// The most times that a regular expression may backtrack on one name. Only look-around and back-references
+/// need to.
 pub const PATTERN_BACKTRACKS: usize = 1_000_000;
-/// One section of perf.data's header, such as its build ids.
+/// The largest section of perf.data's header, such as its build ids.
 pub const PERF_HEADER_BYTES: u64 = 256 << 20;
-/// Records of perf.data that wait to be sorted. Past it the older half is taken as final.
+/// The most bytes of perf.data's records that may wait to be sorted. Past it the older half is taken as
+/// final.
 pub const PERF_ROUND_BYTES: usize = 500 << 20;
-/// Memory mappings of all recorded processes together, where each child has a copy of its parent's.
+/// The most memory mappings of all recorded processes together, where each child has a copy of its
+/// parent's.
 pub const PERF_MAPPINGS: usize = 20_000_000;
 /// A thread's name in perf's output is shortened to this. The kernel keeps 15 bytes.
 pub const THREAD_NAME_BYTES: usize = 256;
-/// Metrics in one profile.
+/// The most metrics in one profile.
 pub const METRICS: usize = 1_000;
-/// Callgrind's derived events in one profile, and the terms of one formula.
+/// The most derived events in one Callgrind profile, and the most terms in one formula.
 pub const FORMULAS: usize = 100;
-/// Digits kept after the decimal point of a count.
+/// The most digits that are kept after the decimal point of a count.
 pub const DECIMALS: u8 = 9;
-/// A stream that has to be held in memory whole, such as a binary inside an archive.
+/// The largest stream that is held in memory whole, such as a binary inside an archive.
 pub const IN_MEMORY_BYTES: u64 = 2_000 << 20;
-/// Archives and compressed streams inside one another.
+/// The most archives and compressed streams that may lie inside one another.
 pub const NESTING: usize = 8;
 /// A file may always unpack to this much, over all its layers.
 pub const EXPANSION_FREE_BYTES: u64 = 256 << 20;
-/// Beyond that, unpacked bytes for each packed one. Deflate gets so far only by repeating a few bytes.
+/// Past [`EXPANSION_FREE_BYTES`], the most unpacked bytes for each packed one. Deflate gets so far only by
+/// repeating a few bytes.
 pub const EXPANSION_RATIO: u64 = 500;
-/// The same for zstd, xz and bzip2, which get much further on a real profile of one hot stack.
+/// What [`EXPANSION_RATIO`] is for zstd, xz and bzip2, which get much further on a real profile of one hot
+/// stack.
 pub const STRONG_EXPANSION_RATIO: u64 = 2_000;
-/// What a zstd or xz stream may ask its reader to remember.
+/// The most that a zstd or xz stream may ask its reader to remember.
 pub const WINDOW_BYTES: u32 = 512 << 20;
-/// Files in one archive and the archives inside it.
+/// The most files in one archive and the archives inside it.
 pub const MEMBERS: usize = 500_000;
 /// A member's path is shortened to this.
 pub const MEMBER_PATH_BYTES: usize = 4 << 10;
 /// Text that is longer is not kept as source code.
 pub const SOURCE_BYTES: usize = 32 << 20;
-/// One record of a saved file: a name or a source file, and any other.
+/// The largest record of a saved file that holds a name or a source file.
 pub const SAVED_TEXT_BYTES: usize = 128 << 20;
+/// The largest record of a saved file that holds anything but a name or a source file.
 pub const SAVED_RECORD_BYTES: usize = 16 << 20;
-/// The runs, sources, metrics and notices of a saved file, together.
+/// The most runs, sources, metrics and notices that a saved file may have together.
 pub const SAVED_PARTS: usize = 1_000_000;
-/// Rebuilding a collapsed wallclock tree, and reversing an inverted one.
+/// The most steps for rebuilding a collapsed wallclock tree, or for reversing an inverted one.
 pub const WALLCLOCK_STEPS: usize = 20_000_000;
 
 /// The refusal for input past a limit: `what` is measured in `unit`.
@@ -75,7 +82,8 @@ pub fn exceeded(what: &str, limit: impl std::fmt::Display, unit: &str) -> Proble
         .remedy("Check that the file is what you meant to open; if it is, record less at a time.")
 }
 
-/// For readers to call as a stack grows: by the end of the file it could have taken all memory.
+/// Refuses a stack of too many `frames`. Readers call this as a stack grows, since by the end of the file
+/// it could have taken all memory.
 #[inline]
 pub fn check_depth(frames: usize) -> Result<()> {
     if frames > STACK_DEPTH { Err(exceeded("a stack's depth", STACK_DEPTH, "frames")) } else { Ok(()) }

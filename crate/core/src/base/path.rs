@@ -1,12 +1,14 @@
 //! Paths as profiles record them: text from any system, never opened here.
 
+/// The characters that divide a path. Both count on every system, since a profile may come from another.
 pub const SEPARATORS: [char; 2] = ['/', '\\'];
 
+/// The part of `path` after its last separator, or all of it if it has none.
 pub fn base_name(path: &str) -> &str {
     path.rsplit(SEPARATORS).next().unwrap_or(path)
 }
 
-/// All before the base name, without the separator.
+/// The part of `path` before its last separator; empty if it has none.
 pub fn folder(path: &str) -> &str {
     path.rfind(SEPARATORS).map_or("", |end| &path[..end])
 }

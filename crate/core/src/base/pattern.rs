@@ -5,14 +5,16 @@ use fancy_regex::{Captures, CompileError, Error, Expr, Regex, RegexBuilder};
 use crate::base::limits;
 use crate::base::problem::{Problem, Result, excerpt};
 
+/// A compiled regular expression in Perl's syntax, with limits on its size and on its work.
 #[derive(Clone, Debug)]
 pub struct Pattern {
     regex: Regex,
-    /// As it was typed, cut to a length for messages.
+    /// The expression as it was typed, cut to a length for messages.
     quoted: String,
 }
 
 impl Pattern {
+    /// Compiles `perl_regex`. A refusal quotes it, and says whether it is malformed or too costly.
     pub fn new(perl_regex: &str, ignore_case: bool) -> Result<Self> {
         let quoted = excerpt(perl_regex);
         if perl_regex.len() > limits::PATTERN_BYTES {
@@ -37,6 +39,7 @@ impl Pattern {
         }
     }
 
+    /// Whether the pattern matches anywhere in `text`. Too much backtracking is an error.
     pub fn is_match(&self, text: &str) -> Result<bool> {
         self.regex.is_match(text).map_err(|error| explain(&self.quoted, &error))
     }

@@ -14,16 +14,25 @@ pub type Result<T> = std::result::Result<T, Problem>;
 /// A problem that stops the work is an error. One that was worked around is a notice, and travels
 /// with the profile. `Display` gives all of it, with control characters made harmless.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Problem(pub(crate) Box<Details>);
+pub struct Problem(
+    /// The parts are boxed, so that a `Result` stays small on the path that succeeds.
+    pub(crate) Box<Details>,
+);
 
+/// The parts of a [`Problem`], for front ends that lay them out themselves.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Details {
+    /// The sort of problem, for callers that treat some sorts differently.
     pub kind: Kind,
+    /// The path of the file that has the problem, if one file has it.
     pub file: Option<String>,
+    /// Where in the file the problem is.
     pub place: Place,
+    /// What is wrong, as a clause with no capital and no full stop.
     pub what: String,
     /// Excerpts of the input, such as the lines that were skipped.
     pub examples: Vec<String>,
+    /// What the user can do next, in whole sentences.
     pub remedy: Option<String>,
     /// What the remedy takes, where each front end has its own way to give that.
     pub need: Option<Need>,
@@ -34,6 +43,7 @@ pub struct Details {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "ProblemKind"))]
 #[serde(rename_all = "camelCase")]
 pub enum Kind {
+    /// The input is wrong in a way that no other kind describes.
     #[default]
     Invalid,
     /// The file has no bytes. Among other files that is a notice only.
@@ -54,20 +64,25 @@ pub enum Kind {
     Binary,
 }
 
+/// Where in a file a problem is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Place {
+    /// The problem concerns the file as a whole.
     #[default]
     Whole,
-    /// Counted from 1.
+    /// The problem is on this line, counted from 1.
     Line(u64),
+    /// The problem is at this offset in bytes, counted from 0.
     Byte(u64),
 }
 
 impl Problem {
+    /// A problem of the kind [`Kind::Invalid`] that says `what` is wrong, and has no place or remedy yet.
     pub(crate) fn new(what: impl Into<String>) -> Self {
         Self(Box::new(Details { what: what.into(), ..Details::default() }))
     }
 
+    /// The refusal of counts whose sum does not fit in 64 bits.
     #[cold]
     pub(crate) fn overflow() -> Self {
         Self::new("the counts overflow: their sum does not fit in 64 bits")
@@ -88,21 +103,25 @@ impl Problem {
         self
     }
 
+    /// Sets the kind, replacing any earlier one.
     pub(crate) fn of_kind(mut self, kind: Kind) -> Self {
         self.0.kind = kind;
         self
     }
 
+    /// Says what the user can do next, in whole sentences, replacing any earlier remedy.
     pub(crate) fn remedy(mut self, remedy: impl Into<String>) -> Self {
         self.0.remedy = Some(remedy.into());
         self
     }
 
+    /// Says what the user has to give to get further, which each front end words in its own way.
     pub(crate) fn needing(mut self, need: Need) -> Self {
         self.0.need = Some(need);
         self
     }
 
+    /// Appends excerpts of the input, which are shown one to a line.
     pub(crate) fn examples(mut self, examples: impl IntoIterator<Item = String>) -> Self {
         self.0.examples.extend(examples);
         self
@@ -119,6 +138,7 @@ impl Problem {
         self.0.file.iter().map(|file| format!("{file}: ")).chain([self.0.what.clone()]).collect()
     }
 
+    /// The parts of the problem as they were given, with control characters not yet escaped.
     #[doc(hidden)]
     pub fn details(&self) -> &Details {
         &self.0
@@ -179,12 +199,12 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
-/// [`excerpt`], of bytes from a file.
+/// The [`excerpt`] of bytes from a file, which need not be UTF-8.
 pub fn excerpt_of(bytes: &[u8]) -> String {
     excerpt(&crate::base::encoding::decode(&bytes[..bytes.len().min(512)]))
 }
 
-/// "1 line", "2 lines".
+/// `count` followed by `noun`, with an `s` unless the count is 1: "1 line", "2 lines".
 pub fn plural(count: impl fmt::Display, noun: &str) -> String {
     let count = count.to_string();
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })

@@ -19,7 +19,7 @@ pub fn repeat(mut step: impl FnMut() -> Result<bool>) -> Result<()> {
     Ok(())
 }
 
-/// `a == b`, for which WebAssembly would compare one byte at a time.
+/// Whether `a == b`, for which WebAssembly would compare one byte at a time.
 #[inline]
 pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
     let word = |bytes: &[u8; 8]| u64::from_ne_bytes(*bytes);

@@ -15,62 +15,87 @@ use crate::base::limits;
 use crate::base::problem::{Kind, Problem, Result};
 use crate::profile::{FileOffset, VirtualAddress};
 
+/// The bytes with which every ELF file starts.
 pub const MAGIC: &[u8] = b"\x7fELF";
+/// The header of a 32-bit file of either byte order. As a type parameter it selects that class's records.
 pub type Header32 = elf::FileHeader32<Endianness>;
+/// The header of a 64-bit file of either byte order. As a type parameter it selects that class's records.
 pub type Header64 = elf::FileHeader64<Endianness>;
 
+/// The headers of an ELF file. The bytes of its sections are read only when they are asked for.
 pub struct Elf {
+    /// The file, from which sections are read on demand.
     pub file: File,
+    /// Whether the file's records are of the 64-bit class.
     pub is_64: bool,
+    /// The byte order of every number in the file.
     pub endian: Endianness,
+    /// Whether this is a program at fixed addresses, a shared object, an object file or a core dump.
     pub file_type: elf::FileType,
+    /// The processor that the code is for.
     pub machine: elf::Machine,
-    /// Lower-case hex, or empty.
+    /// The GNU build id in lower-case hex, or empty if the file has none.
     pub build_id: String,
+    /// The loadable segments, in the order of the program headers.
     pub segments: Vec<Segment>,
+    /// Every section, at the index by which symbols and links refer to it.
     pub sections: Vec<Section>,
 }
 
 /// A part of the file that the loader maps.
 #[derive(Clone, Copy, Debug)]
 pub struct Segment {
+    /// Where the segment starts in the file.
     pub offset: FileOffset,
+    /// Where the segment starts among the binary's own addresses.
     pub address: VirtualAddress,
-    /// Of the bytes in the file.
+    /// How many bytes of the file the segment holds. The loader may add zeros after them.
     pub size: u64,
+    /// Whether the loader maps the segment as code.
     pub executable: bool,
 }
 
+/// The header of a section.
 #[derive(Clone, Debug)]
 pub struct Section {
+    /// The section's name, such as `.text`. An overlong one is cut.
     pub name: String,
+    /// Where the section starts among the binary's own addresses, or 0 if it is not loaded.
     pub address: VirtualAddress,
+    /// The section's size in bytes. For a compressed section this is the size before inflating.
     pub size: u64,
+    /// Whether the section is marked as code.
     pub executable: bool,
+    /// What the section holds, such as a symbol table or no bytes at all.
     pub(super) section_type: elf::SectionType,
+    /// The index of a related section. For a symbol table that is the table of its names.
     pub(super) link: usize,
     offset: u64,
     compressed: bool,
 }
 
 impl Segment {
+    /// The addresses of the bytes that the file holds of the segment.
     pub fn addresses(&self) -> Range<u64> {
         self.address.0..self.address.0.saturating_add(self.size)
     }
 }
 
 impl Section {
+    /// The addresses that the section takes up once it is loaded.
     pub fn addresses(&self) -> Range<u64> {
         self.address.0..self.address.0.saturating_add(self.size)
     }
 
-    /// A debug file keeps the headers of the code's sections, but not their bytes.
+    /// Whether the file holds the section's contents. A debug file keeps the headers of the code's
+    /// sections, but not their bytes.
     pub fn has_bytes(&self) -> bool {
         self.section_type != elf::SHT_NOBITS && self.size > 0
     }
 }
 
 impl Elf {
+    /// Reads the headers and the build id of `file`, and nothing else.
     pub fn parse(file: &File) -> Result<Self> {
         let start = file.bytes(0, file.size().min(64))?;
         match start.strip_prefix(MAGIC) {
@@ -149,6 +174,7 @@ impl Elf {
         self.sections.iter().filter(move |section| section.has_bytes() && is_named(section))
     }
 
+    /// The first section of this type that has bytes.
     pub fn section_of_type(&self, section_type: elf::SectionType) -> Option<&Section> {
         self.sections.iter().find(|section| section.section_type == section_type && section.has_bytes())
     }
@@ -166,7 +192,7 @@ impl Elf {
         Ok(bytes)
     }
 
-    /// Inflated, if they are compressed.
+    /// The contents of `section`, inflated if they are compressed.
     pub fn bytes(&self, section: &Section) -> Result<Vec<u8>> {
         if !section.has_bytes() {
             return Ok(Vec::new());
@@ -216,11 +242,13 @@ impl Elf {
         self.sections.iter().filter(|section| section.executable).map(Section::addresses).collect()
     }
 
+    /// Whether the file holds the bytes of its code, which a separate debug file does not.
     pub fn has_code(&self) -> bool {
         let mut code = self.sections.iter().filter(|section| section.executable).peekable();
         !self.segments.is_empty() && (code.peek().is_none() || code.any(Section::has_bytes))
     }
 
+    /// The file's byte order, as gimli names it.
     pub fn dwarf_endian(&self) -> gimli::RunTimeEndian {
         if self.endian.is_big_endian() { gimli::RunTimeEndian::Big } else { gimli::RunTimeEndian::Little }
     }
@@ -282,15 +310,17 @@ pub fn table_bytes(elf: &Elf, table: &Section) -> Result<(Vec<u8>, Vec<u8>)> {
     Ok((elf.bytes(table)?, elf.bytes(strings)?))
 }
 
-/// The whole records of a table.
+/// The whole records of a table. Bytes left over at the end are ignored.
 pub fn records<T: pod::Pod>(bytes: &[u8]) -> &[T] {
     pod::slice_from_bytes(bytes, bytes.len() / size_of::<T>()).map_or(&[], |(records, _)| records)
 }
 
+/// `bytes` in lower-case hex, as build ids are written.
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
+/// The refusal of an ELF file that contradicts itself, with `cause` in parentheses.
 pub fn damaged(cause: impl std::fmt::Display) -> Problem {
     Problem::new(format!("the ELF file is damaged ({cause})")).remedy("Copy or build it again.")
 }

@@ -24,18 +24,24 @@ pub trait Binaries {
 /// The debug files that belong to a binary.
 #[derive(Default)]
 pub struct Companions<'a> {
+    /// The file that holds the symbols and DWARF that were stripped from the binary.
     pub debug: Option<&'a File>,
-    /// What dwz moved out.
+    /// The file to which dwz moved the DWARF that several binaries share.
     pub shared: Option<&'a File>,
     /// `.dwo` and `.dwp` files that may be its own, each with the ids of its units.
     pub split: Vec<(&'a File, &'a [u64])>,
 }
 
+/// The processor that a binary is for, as far as decoding and unwinding tell them apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Architecture {
+    /// 64-bit x86, whose code can be disassembled and whose stacks can be unwound.
     X86_64,
+    /// 32-bit x86, whose code can be disassembled but whose stacks cannot be unwound.
     X86,
+    /// 64-bit Arm, whose code can be disassembled and whose stacks can be unwound.
     Aarch64,
+    /// Any other processor, or a list of symbols. Its frames can be named, and no more.
     Other,
 }
 
@@ -45,20 +51,23 @@ pub enum Architecture {
 /// [`Self::losses`] says so.
 pub struct Binary {
     file: File,
+    /// What the headers of `file` say of it.
     pub(super) identity: Identity,
-    /// `None` for a list of symbols.
+    /// The headers of `file`, or `None` if it is a list of symbols.
     pub(super) elf: Option<Elf>,
     debug: Option<Elf>,
     shared: Option<Elf>,
     split_files: hashbrown::HashMap<u64, Arc<SplitFile>>,
     symbols: OnceLock<SymbolTable>,
     dwarf: OnceLock<Option<Dwarf>>,
-    /// The bytes of each segment.
+    /// The bytes of each segment, read on first use.
     code: Vec<OnceLock<Vec<u8>>>,
     losses: Arc<Losses>,
 }
 
 impl Binary {
+    /// Opens `file`, whose identity is `identity`. A companion that cannot be read is a loss and not an
+    /// error.
     pub fn open(file: &File, identity: &Identity, companions: &Companions) -> Result<Self> {
         let is_list = matches!(identity.role, Role::KernelSymbols | Role::JitSymbols);
         let elf =
@@ -86,14 +95,17 @@ impl Binary {
         })
     }
 
+    /// The path by which the user knows the binary itself.
     pub fn path(&self) -> &str {
         &self.file.path
     }
 
+    /// What the binary's own headers say of it, whatever its companions add.
     pub fn identity(&self) -> &Identity {
         &self.identity
     }
 
+    /// The processor that the binary's code is for.
     pub fn architecture(&self) -> Architecture {
         match self.elf.as_ref().map(|elf| elf.machine) {
             Some(object::elf::EM_X86_64) => Architecture::X86_64,
@@ -103,12 +115,12 @@ impl Binary {
         }
     }
 
-    /// Those that the loader maps. A debug file has none, since its offsets are not the binary's.
+    /// The segments that the loader maps. A debug file has none, since its offsets are not the binary's.
     pub fn segments(&self) -> &[Segment] {
         self.elf.as_ref().filter(|_| self.identity.role == Role::Code).map_or(&[], |elf| &elf.segments)
     }
 
-    /// `None` outside the executable segments.
+    /// The address of the code at an offset in the file, or `None` outside the executable segments.
     pub fn address_of(&self, FileOffset(offset): FileOffset) -> Option<VirtualAddress> {
         self.segments().iter().filter(|segment| segment.executable).find_map(|segment| {
             let distance =
@@ -117,6 +129,7 @@ impl Binary {
         })
     }
 
+    /// The offset in the file of the byte at an address, or `None` if no segment holds it.
     pub fn offset_of(&self, VirtualAddress(address): VirtualAddress) -> Option<FileOffset> {
         let segment = self.segments().iter().find(|segment| segment.addresses().contains(&address))?;
         segment.offset.0.checked_add(address - segment.address.0).map(FileOffset)
@@ -135,7 +148,7 @@ impl Binary {
         self.elves().find_map(|elf| elf.section(name))
     }
 
-    /// Read anew at each call, and inflated.
+    /// The contents of the section of this name, read and inflated anew at each call.
     pub fn section_bytes(&self, name: &str) -> Option<Vec<u8>> {
         let elf = self.elves().find(|elf| elf.section(name).is_some())?;
         self.losses.unless(elf, &format!("the contents of {name}"), elf.bytes_of(name))
@@ -164,6 +177,7 @@ impl Binary {
         &self.symbol_table().symbols
     }
 
+    /// The symbol that covers `address`. Of aliases, this is the best-known one.
     pub fn symbol_at(&self, address: VirtualAddress) -> Option<&Symbol> {
         self.symbol_table().at(address)
     }
@@ -185,6 +199,7 @@ impl Binary {
         self.dwarf().map(Dwarf::subprograms).unwrap_or_default()
     }
 
+    /// Whether the binary or its debug file has DWARF that can be read. Asking loads it.
     pub fn has_dwarf(&self) -> bool {
         self.dwarf().is_some()
     }
@@ -215,6 +230,7 @@ impl Binary {
         })
     }
 
+    /// The DWARF of the binary or else of its debug file, loaded on first use.
     pub(super) fn dwarf(&self) -> Option<&Dwarf> {
         let load = |elf: &Elf| {
             let dwarf = Dwarf::load(elf, self.shared.as_ref(), self.split_files.clone(), self.losses.clone());

@@ -6,15 +6,18 @@
 use super::{Architecture, Binary, Role};
 use crate::profile::{Address, VirtualAddress};
 
+/// How well a profile's addresses agree with the instructions of a binary.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Fit {
-    /// The addresses of which anything can be said.
+    /// The number of addresses of which anything can be said.
     pub checked: usize,
+    /// How many of the checked addresses cannot have been sampled in this binary.
     pub impossible: usize,
 }
 
 impl Fit {
-    /// Unwinding by frame pointers now and then takes other data for a return address.
+    /// Whether the binary can be the one that ran. A few misfits are allowed, because unwinding by frame
+    /// pointers now and then takes other data for a return address.
     pub fn is_good(self) -> bool {
         self.impossible * 20 <= self.checked || (self.impossible == 1 && self.checked > 3)
     }
@@ -26,6 +29,8 @@ impl Fit {
 }
 
 impl Binary {
+    /// Counts the `addresses` that cannot have come from this binary. They must be ready to look up, as a
+    /// frame's are.
     pub fn fit(&self, addresses: impl IntoIterator<Item = Address>) -> Fit {
         let (mut fit, mut located) = (Fit::default(), Vec::new());
         for address in addresses {
@@ -79,7 +84,8 @@ impl Binary {
             && self.identity.has_symtab
     }
 
-    /// Signal handlers and coroutines "return" to the start of a function that never called them.
+    /// Whether a symbol starts just after `address`. Signal handlers and coroutines "return" to the start
+    /// of a function that never called them.
     fn precedes_symbol(&self, address: VirtualAddress) -> bool {
         let next = VirtualAddress(address.0.saturating_add(1));
         self.symbol_at(next).is_some_and(|symbol| symbol.address == next)

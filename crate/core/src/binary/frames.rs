@@ -6,21 +6,23 @@ use rayon::iter::ParallelIterator;
 use super::{Binary, Name};
 use crate::profile::VirtualAddress;
 
+/// One function at an address and the place in it, as a profile shows them.
 #[derive(Clone, Copy, Debug)]
 pub struct SourceFrame<'a> {
-    /// `None` only in the outermost frame, when nothing names it.
+    /// The function's name. It is `None` only in the outermost frame, when nothing names it.
     pub name: Option<&'a Name>,
     /// Where the function is defined: the same for all its addresses. Empty where that is not known.
     pub function_file: &'a str,
-    /// Empty and 0 where they are not known.
+    /// The source file that `line` is in; empty where that is not known.
     pub file: &'a str,
+    /// The line, counted from 1, or 0 where it is not known.
     pub line: u32,
     /// The checksum of `file` as it was compiled, where DWARF has one.
     pub file_md5: Option<&'a [u8; 16]>,
 }
 
 impl Binary {
-    /// [`Self::frames`] for each address, with the names demangled.
+    /// The [`Self::frames`] at each address, in the order of `addresses`, with the names already demangled.
     pub fn frames_of_all(&self, addresses: &[VirtualAddress]) -> Vec<Vec<SourceFrame<'_>>> {
         // Neighbours share a unit, whose tables then stay in one processor's cache.
         let mut sorted: Vec<_> = addresses.iter().copied().zip(0..).collect();
@@ -39,7 +41,7 @@ impl Binary {
         found.into_iter().map(|(_, frames)| frames).collect()
     }
 
-    /// Innermost first, and never empty. All but the last are inlined.
+    /// The frames at `address`, innermost first. There is at least one, and all but the last are inlined.
     pub fn frames(&self, address: VirtualAddress) -> Vec<SourceFrame<'_>> {
         let mut from_dwarf = self.dwarf_frames(address);
         if from_dwarf.is_empty() {

@@ -13,7 +13,7 @@ use crate::base::encoding::utf8_bytes;
 use crate::base::file::File;
 use crate::base::problem::{Kind, Problem, Result};
 
-/// Whether a file that starts so can name frames.
+/// Whether a file with these first bytes can name frames: an ELF file, or a list of symbols.
 pub fn detect(start: &[u8]) -> bool {
     start.starts_with(MAGIC) || symbol_list::role(start).is_some()
 }
@@ -21,36 +21,47 @@ pub fn detect(start: &[u8]) -> bool {
 /// What matching needs to know of a binary or debug file. Only headers are read to find it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Identity {
+    /// What the file is to a profile: code, debug info or a list of symbols.
     pub role: Role,
-    /// Lower-case hex, or empty.
+    /// The build id in lower-case hex, or empty if the file has none.
     pub build_id: String,
+    /// Whether the file names more functions than it exports: in `.symtab`, in MiniDebugInfo or as a list.
     pub has_symtab: bool,
+    /// Whether the file itself has a `.debug_info` section with bytes.
     pub has_dwarf: bool,
-    /// It has the address table that split DWARF needs, so `.dwo` files may belong to it.
+    /// Whether the file has the address table that split DWARF needs, so that `.dwo` files may belong to
+    /// it.
     pub may_be_split: bool,
+    /// The debug file that was split off this one, if it names one.
     pub debug_link: Option<DebugLink>,
+    /// The file to which dwz moved part of this one's DWARF, if it names one.
     pub shared_link: Option<SharedLink>,
-    /// The units that a `.dwo` or `.dwp` file holds.
+    /// The ids of the units that a `.dwo` or `.dwp` file holds.
     pub dwo_ids: Vec<u64>,
     /// Where the code of a program that is not position-independent lies in every run.
     pub fixed_code: Vec<Range<u64>>,
 }
 
-/// `.gnu_debuglink`: the debug file's name, and the CRC-32 of all of it.
+/// What a binary's `.gnu_debuglink` section says of its debug file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DebugLink {
+    /// The debug file's name, without a folder.
     pub name: String,
+    /// The CRC-32 of the whole debug file.
     pub crc: u32,
 }
 
 /// `.gnu_debugaltlink` or `.debug_sup`: the file to which dwz moved what several binaries share.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SharedLink {
+    /// Where the shared file lay when dwz ran. A relative path starts at the linking file's folder.
     pub path: String,
+    /// The id that the shared file must have, in lower-case hex.
     pub build_id: String,
 }
 
 impl Identity {
+    /// Identifies `file`, or says why it can name no frames.
     pub fn of(file: &File) -> Result<Self> {
         Self::read(file).map_err(|problem| problem.in_file(&file.path))
     }
@@ -108,7 +119,8 @@ impl Identity {
         Ok(identity)
     }
 
-    /// perf pads ids that are shorter than 20 bytes with zeros.
+    /// Whether `id` is this file's build id. perf pads ids that are shorter than 20 bytes with zeros, which
+    /// are ignored.
     pub fn has_build_id(&self, id: &str) -> bool {
         let padding = id.strip_prefix(&self.build_id).filter(|_| !self.build_id.is_empty());
         padding.is_some_and(|padding| padding.bytes().all(|digit| digit == b'0'))

@@ -10,44 +10,58 @@ use super::{Architecture, Binary};
 use crate::base::problem::{Problem, Result};
 use crate::profile::VirtualAddress;
 
+/// One machine instruction, decoded only as far as its length and where it leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Instruction {
+    /// The address of the instruction's first byte.
     pub address: VirtualAddress,
+    /// The instruction's length in bytes.
     pub length: u8,
+    /// Where the processor goes after the instruction.
     pub flow: Flow,
-    /// Of a direct call or jump.
+    /// The destination of a direct call or jump.
     pub target: Option<VirtualAddress>,
 }
 
 /// Where the processor goes after an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flow {
+    /// Execution goes on with the next instruction, as it does after a system call too.
     Next,
+    /// The instruction calls an address that it holds itself.
     Call,
+    /// The instruction calls an address in a register or in memory.
     IndirectCall,
+    /// The instruction always jumps, to an address that it holds itself.
     Jump,
+    /// The instruction always jumps, to an address in a register or in memory.
     IndirectJump,
+    /// The instruction either jumps or goes on with the next one.
     ConditionalJump,
+    /// The instruction returns to the caller.
     Return,
     /// The bytes are no instruction that we know.
     Invalid,
 }
 
+/// An instruction with its text, as a listing shows it.
 #[derive(Clone, Debug)]
 pub struct Disassembled<'a> {
+    /// Where the instruction lies, and where it leads.
     pub instruction: Instruction,
-    /// In the GNU assembler's syntax, with a direct target as its address.
+    /// The instruction in the GNU assembler's syntax, with a direct target as its address.
     pub text: String,
-    /// The function that it calls, or jumps out to.
+    /// The function that the instruction calls, or jumps out to.
     pub target_name: Option<&'a str>,
 }
 
 impl Instruction {
-    /// The address of the instruction after it.
+    /// The address just past this instruction, where the next one starts.
     pub fn end(&self) -> VirtualAddress {
         VirtualAddress(self.address.0.saturating_add(self.length.into()))
     }
 
+    /// Whether the instruction is a call, direct or indirect.
     pub fn is_call(&self) -> bool {
         matches!(self.flow, Flow::Call | Flow::IndirectCall)
     }

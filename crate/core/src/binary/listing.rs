@@ -5,15 +5,17 @@ use std::ops::Range;
 use super::{Binary, Flow, Instruction};
 use crate::base::interval_map::IntervalMap;
 
+/// Some of a binary's instructions, numbered so that a straight run is a range of indexes.
 pub struct Listing {
-    /// By address.
+    /// The instructions that were kept, in rising order of address.
     pub instructions: Vec<Instruction>,
     /// For each instruction, how many of those before it never go on to the next.
     barriers: Vec<u32>,
 }
 
 impl Listing {
-    /// Keeps only the instructions that start in `wanted`, as a large program has tens of millions.
+    /// Lists the instructions of `binary` that start in `wanted`, and no others, as a large program has
+    /// tens of millions.
     pub fn of(binary: &Binary, wanted: impl IntoIterator<Item = Range<u64>>) -> Self {
         let wanted = IntervalMap::new(&wanted.into_iter().map(|range| (range, ())).collect::<Vec<_>>());
         let mut wanted = wanted.ranges().peekable();

@@ -10,6 +10,8 @@ use crate::base::problem::{Kind, Problem, Result};
 pub struct Losses(Mutex<Vec<Problem>>);
 
 impl Losses {
+    /// Notes that `lost`, such as "its symbols", could not be read from the file at `path`. A repeat is
+    /// dropped.
     pub fn add(&self, path: &str, lost: &str, mut cause: Problem) {
         cause.0.what = format!("could not read {lost}: {}", cause.0.what);
         // The profile is whole, and callers would take it for cut short.
@@ -20,6 +22,7 @@ impl Losses {
         }
     }
 
+    /// The value of `result`, unless it is an error: that is noted as the loss of `lost` from `elf`.
     pub fn unless<T>(&self, elf: &Elf, lost: &str, result: Result<T>) -> Option<T> {
         result.map_err(|cause| self.add(&elf.file.path, lost, cause)).ok()
     }

@@ -17,6 +17,7 @@ use crate::profile::VirtualAddress;
 /// Each stub's addresses, under the address of its slot.
 type Stubs = HashMap<u64, Range<u64>>;
 
+/// A symbol `NAME@plt` for each stub of an x86 or AArch64 binary. Other processors give none.
 pub fn stubs(elf: &Elf) -> Result<Vec<Symbol>> {
     let mut stubs = Stubs::new();
     for section in [".plt", ".plt.sec", ".plt.got"].into_iter().filter_map(|name| elf.section(name)) {

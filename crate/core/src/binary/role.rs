@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+/// What a file that can name frames is to a profile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     /// An executable or a library.
     #[default]
     Code,
-    /// The symbols and DWARF that were stripped from one, or that dwz moved out of several.
+    /// The symbols and DWARF that were stripped from a binary, or that dwz moved out of several.
     Debug,
     /// A `.dwo` or `.dwp` file.
     Split,

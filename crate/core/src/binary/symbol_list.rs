@@ -8,12 +8,13 @@ use crate::base::file::File;
 use crate::base::problem::{Problem, Result, plural};
 use crate::profile::VirtualAddress;
 
-/// Enough to get past the per-processor variables with which kallsyms starts.
+/// How much of a list is read to identify it: enough to get past the per-processor variables with which
+/// kallsyms starts.
 pub const START_BYTES: u64 = 64 << 10;
 /// kallsyms has no sizes, and the last symbol of one module must not reach to the next module.
 const LONGEST_KERNEL_FUNCTION: u64 = 256 << 10;
 
-/// The kind of list that starts so, if it is one.
+/// The kind of list that a file with these first bytes is, if it is one.
 pub fn role(start: &[u8]) -> Option<Role> {
     let whole_lines = &start[..memchr::memrchr(b'\n', start).unwrap_or(start.len())];
     let first = lines(whole_lines).take(20);
@@ -25,6 +26,7 @@ pub fn role(start: &[u8]) -> Option<Role> {
     }
 }
 
+/// Refuses a copy of kallsyms that was made without privileges, in which every address is 0.
 pub fn refuse_hidden_addresses(start: &[u8], role: Role) -> Result<()> {
     if role == Role::KernelSymbols && lines(start).filter_map(kernel_entry).all(|entry| entry.address == 0) {
         return Err(Problem::new("every address in this copy of /proc/kallsyms is 0, so it names no frames")
@@ -33,7 +35,7 @@ pub fn refuse_hidden_addresses(start: &[u8], role: Role) -> Result<()> {
     Ok(())
 }
 
-/// The table, and a notice if lines were skipped.
+/// Reads a whole list of the kind `role`. It gives the table, and a notice if lines were skipped.
 pub fn read(file: &File, role: Role) -> Result<(SymbolTable, Option<Problem>)> {
     let text = utf8_bytes(&file.bytes(0, file.size())?)?;
     let (symbols, understood) = if role == Role::KernelSymbols {
@@ -82,7 +84,7 @@ fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
 }
 
-/// `ffffffffc0a01000 t name\t[module]`
+/// Parses a line such as `ffffffffc0a01000 t name\t[module]`.
 fn kernel_entry(line: &[u8]) -> Option<KernelEntry<'_>> {
     let (address, rest) = word(line);
     let (&[letter], rest) = word(rest) else { return None };
@@ -96,7 +98,7 @@ fn kernel_entry(line: &[u8]) -> Option<KernelEntry<'_>> {
     })
 }
 
-/// `7f3a1c0004a0 1e8 name, which may have blanks`
+/// Parses a line such as `7f3a1c0004a0 1e8 name, which may have blanks`.
 fn jit_entry(line: &[u8]) -> Option<Symbol> {
     let (address, rest) = word(line);
     let (size, name) = word(rest);

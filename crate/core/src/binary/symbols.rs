@@ -17,19 +17,23 @@ use crate::base::limits;
 use crate::base::problem::Result;
 use crate::profile::VirtualAddress;
 
+/// The function symbols of a binary, ready to be searched by address.
 #[derive(Default)]
 pub struct SymbolTable {
+    /// Every symbol, aliases included. Where two overlap, the later one names the address.
     pub symbols: Vec<Symbol>,
     spans: IntervalMap<u32>,
 }
 
 impl SymbolTable {
-    /// Where symbols overlap, the later one names the address.
+    /// Indexes `symbols` by address. Where they overlap, the later one names the address.
     pub fn new(symbols: Vec<Symbol>) -> Self {
         let spans: Vec<_> = symbols.iter().map(Symbol::addresses).zip(0..).collect();
         Self { spans: IntervalMap::new(&spans), symbols }
     }
 
+    /// Gathers the symbols of `binary` and of its debug file. A table that cannot be read is reported to
+    /// `losses`.
     pub fn of(binary: &Elf, debug: Option<&Elf>, losses: &Losses) -> Self {
         let mut entries = Vec::new();
         for elf in std::iter::once(binary).chain(debug) {
@@ -60,6 +64,7 @@ impl SymbolTable {
         Self::new(stubs.into_iter().flatten().chain(symbols).collect())
     }
 
+    /// The symbol that names `address`, or `None` in a gap between symbols.
     #[inline]
     pub fn at(&self, address: VirtualAddress) -> Option<&Symbol> {
         self.spans.at(address.0).map(|index| &self.symbols[index as usize])
@@ -70,7 +75,7 @@ struct Entry {
     symbol: Symbol,
     section_end: u64,
     local: bool,
-    /// A local label of assembly code, which names only what no function covers.
+    /// Whether this is a local label of assembly code, which names only what no function covers.
     is_label: bool,
 }
 

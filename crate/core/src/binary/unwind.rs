@@ -21,31 +21,38 @@ const AARCH64_ADDRESS_BITS: u64 = (1 << 48) - 1;
 /// Real expressions have about ten operations, and no loop.
 const EXPRESSION_STEPS: u32 = 200;
 
+/// The registers of one function on a stack, as far as they are known.
 #[derive(Clone, Copy, Debug)]
 pub struct Registers {
+    /// The instruction pointer, as an address in the running process.
     pub ip: u64,
-    /// `ip` is where the code was interrupted, and not a return address.
+    /// Whether `ip` is where the code was interrupted, and not a return address.
     pub is_exact: bool,
-    /// By their DWARF numbers.
+    /// The other registers by their DWARF numbers; `None` where a value is not known.
     pub values: [Option<u64>; 32],
 }
 
 /// The bytes of a stack from `start` up.
 pub struct StackCopy<'a> {
+    /// The address in the running process of the first of `bytes`.
     pub start: u64,
+    /// The part of the stack that the profiler copied, which may end before the stack does.
     pub bytes: &'a [u8],
 }
 
 /// Why a function has no caller to step to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
+    /// The rules say that the function has no caller, so the stack is complete.
     Outermost,
     /// The caller's frame lies past the copy of the stack.
     PastCopy,
+    /// The binary has no usable rule for this address, so the stack is cut short.
     NoRule,
 }
 
-/// It works in the binary's own addresses, so one serves every process that maps the binary.
+/// The call frame information of one binary. It works in the binary's own addresses, so one serves every
+/// process that maps the binary.
 pub struct Unwinder {
     architecture: Architecture,
     bases: BaseAddresses,
@@ -69,12 +76,12 @@ struct Row {
     registers: Vec<(Register, RegisterRule<usize>)>,
     return_address: Register,
     is_signal_frame: bool,
-    /// Where its expressions are, and how they are written.
+    /// Where the row's expressions are, and how they are written.
     source: Option<(Entry, Encoding)>,
 }
 
 impl Unwinder {
-    /// `None` for another processor's binary.
+    /// Reads the rules of `binary`, or gives `None` if it is for neither x86-64 nor AArch64.
     pub fn of(binary: &Binary) -> Option<Self> {
         let architecture = binary.architecture();
         matches!(architecture, Architecture::X86_64 | Architecture::Aarch64).then_some(())?;
@@ -192,7 +199,7 @@ impl Unwinder {
         section
     }
 
-    /// Those before any damage.
+    /// The functions that `section` has rules for, up to any damage in it.
     fn entries_of<'a, S: UnwindSection<Slice<'a>>>(
         &self,
         section: &S,

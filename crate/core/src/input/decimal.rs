@@ -7,10 +7,12 @@ use crate::profile::{Builder, SampleId};
 /// `digits` divided by ten to the power of `decimals`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Decimal {
-    /// Wide, so that a count past 64 bits is reported as an overflow and not as unreadable.
+    /// The number with its decimal point removed. It is wide, so that a count past 64 bits is reported as
+    /// an overflow and not as unreadable.
     pub digits: i128,
+    /// How many of the digits stand after the decimal point.
     pub decimals: u8,
-    /// It had more decimals than were kept.
+    /// Whether the number had more decimals than were kept.
     pub rounded: bool,
 }
 
@@ -67,12 +69,12 @@ impl Decimal {
         Self { digits, decimals: (-exponent).max(0) as u8, rounded }
     }
 
-    /// Without its fraction.
+    /// The number without its fraction, so rounded towards zero.
     pub fn whole(self) -> i128 {
         self.digits / 10i128.pow(self.decimals.into())
     }
 
-    /// Adds it to `sample`, making the metric finer if it has to be.
+    /// Adds the number to the cost of `sample`, making the metric finer if it has to be.
     pub fn add_to(self, builder: &mut Builder, sample: SampleId, metric: usize) -> Result<()> {
         builder.refine(metric, self.decimals)?;
         let factor = 10i128.pow((builder.profile.metrics[metric].decimals - self.decimals).into());
@@ -81,6 +83,7 @@ impl Decimal {
     }
 }
 
+/// The notice for a file whose counts had more than `decimals` decimals.
 pub fn rounding_notice(decimals: u8) -> Problem {
     Problem::new(format!("counts were rounded to {decimals} decimals"))
 }

@@ -8,22 +8,24 @@ pub const HEAD_BYTES: usize = 64 << 10;
 
 /// The start of a file, unpacked and in UTF-8.
 pub struct Head<'a> {
+    /// The first bytes of the file, which may end in the middle of a line.
     pub bytes: &'a [u8],
-    /// The file ends here.
+    /// Whether `bytes` are all of the file.
     pub whole: bool,
 }
 
 impl<'a> Head<'a> {
-    /// `bytes` are what a stream gave when it was asked for `asked` bytes.
+    /// The head whose `bytes` are what a stream gave when it was asked for `asked` bytes.
     pub fn new(bytes: &'a [u8], asked: usize) -> Self {
         Self { bytes, whole: bytes.len() < asked }
     }
 
+    /// Whether `text` occurs anywhere in the head.
     pub fn contains(&self, text: &str) -> bool {
         memchr::memmem::find(self.bytes, text.as_bytes()).is_some()
     }
 
-    /// Whether it could be text: no zero byte, and few controls.
+    /// Whether the file could be text: its start has no zero byte, and few controls.
     pub fn is_text(&self) -> bool {
         let start = &self.bytes[..self.bytes.len().min(4096)];
         let controls =
@@ -49,7 +51,7 @@ impl<'a> Head<'a> {
         }
     }
 
-    /// The part of its lines, from 0 to 1, that `is_data` accepts. Blank lines and those that
+    /// The part of the head's lines, from 0 to 1, that `is_data` accepts. Blank lines and those that
     /// `is_neutral` accepts count neither way.
     pub fn share_of(&self, is_data: impl Fn(&[u8]) -> bool, is_neutral: impl Fn(&[u8]) -> bool) -> f64 {
         let mut data = 0;
@@ -64,12 +66,12 @@ impl<'a> Head<'a> {
         f64::from(data) / f64::from(data + others).max(1.0)
     }
 
-    /// Its whole lines, without the prompts and fences around a paste.
+    /// The head's whole lines, without the prompts and fences around a paste.
     pub fn lines(&self) -> impl Iterator<Item = &'a [u8]> + Clone + use<'a> {
         self.all_lines().filter(|line| !is_wrapping(line))
     }
 
-    /// Its whole lines, with those that look like a prompt or a fence.
+    /// The head's whole lines, with those that look like a prompt or a fence.
     pub fn all_lines(&self) -> impl Iterator<Item = &'a [u8]> + Clone + use<'a> {
         let newline = newline_of(self.bytes);
         let end =

@@ -63,7 +63,7 @@ enum Container {
 /// A position in a JSON document. The caller says what it expects there, and must read or skip every value.
 pub struct Json<'s, 'a> {
     stream: &'s mut Stream<'a>,
-    /// The innermost open array or object already has an item.
+    /// Whether the innermost open array or object already has an item.
     needs_comma: bool,
     /// The last string that could not be lent straight out of the stream.
     unescaped: Vec<u8>,
@@ -234,7 +234,7 @@ impl<'s, 'a> Json<'s, 'a> {
         self.compact_key().map_or_else(|| self.any_key(), |key| Ok(Some(key)))
     }
 
-    /// `,"key":` with no blank or escape, as programs write it.
+    /// Reads `,"key":` with no blank or escape, as programs write it; `None` leaves anything else unread.
     #[inline(always)]
     fn compact_key(&mut self) -> Option<Key> {
         let near: &[u8; KEY_BYTES + 3] = self.stream.buffered().first_chunk()?;
@@ -266,7 +266,7 @@ impl<'s, 'a> Json<'s, 'a> {
         Ok(())
     }
 
-    /// The same, for an array that may make up much of a file.
+    /// Reads an array as [`Self::each_item`] does, for one that may make up much of a file.
     #[inline]
     pub fn each_of_many(&mut self, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
         self.array()?;
@@ -308,7 +308,7 @@ impl<'s, 'a> Json<'s, 'a> {
         Ok(value)
     }
 
-    /// A string's bytes, which need not be UTF-8.
+    /// Reads a string and gives its bytes, which need not be UTF-8.
     #[inline]
     pub fn string(&mut self) -> Result<&[u8]> {
         if self.peek()? != b'"' {
@@ -321,7 +321,7 @@ impl<'s, 'a> Json<'s, 'a> {
         }
     }
 
-    /// One with escapes, or one that is not all in the buffer.
+    /// Reads a string that has escapes, or that is not all in the buffer.
     #[cold]
     fn awkward_string(&mut self) -> Result<&[u8]> {
         let mut length = 1;
@@ -360,6 +360,7 @@ impl<'s, 'a> Json<'s, 'a> {
         }
     }
 
+    /// Reads a number without passing it through a float.
     pub fn decimal(&mut self) -> Result<Decimal> {
         let length = self.word_length()?;
         let word = &self.stream.buffered()[..length];
@@ -369,6 +370,7 @@ impl<'s, 'a> Json<'s, 'a> {
         Ok(number)
     }
 
+    /// Reads a number that must be whole and fit in 64 bits, however it is written.
     #[inline]
     pub fn integer(&mut self) -> Result<i64> {
         let mut number = 0;
@@ -472,7 +474,7 @@ impl<'s, 'a> Json<'s, 'a> {
         Ok(())
     }
 
-    /// Something wrong at the place that has been reached.
+    /// A problem that says `what` is wrong at the place that has been reached.
     pub fn problem(&self, what: impl Into<String>) -> Problem {
         Problem::new(what).at(Place::Byte(self.stream.position())).remedy(SAVE_AGAIN)
     }

@@ -6,25 +6,30 @@ use crate::base::limits;
 use crate::base::problem::{Place, Problem, Result, excerpt_of};
 use crate::base::tuning::repeat;
 
+/// One line of a text file, borrowed from the stream's buffer.
 pub struct Line<'a> {
-    /// Without its line end and trailing blanks. It need not be UTF-8.
+    /// The line without its line end and trailing blanks. It need not be UTF-8.
     pub text: &'a [u8],
+    /// The line's number, counted from 1. Lines that were left out count too.
     pub number: u64,
-    /// False for a last line with no newline, which may have been cut.
+    /// Whether the line ends in a newline. A last line that does not may have been cut.
     pub terminated: bool,
 }
 
 impl Line<'_> {
+    /// A problem that says `what` is wrong on this line.
     pub fn problem(&self, what: impl Into<String>) -> Problem {
         Problem::new(what).at(Place::Line(self.number))
     }
 
+    /// The start of the line, short enough to quote in a message.
     pub fn excerpt(&self) -> String {
         excerpt_of(self.text)
     }
 }
 
-/// Gives blank lines too, since some formats mean something by them; no fence or prompt, unless the format can read it.
+/// The lines of a stream. Blank lines are given too, since some formats mean something by them. Fences and
+/// prompts are left out, unless the format can read them.
 pub struct Lines<'s, 'a> {
     stream: &'s mut Stream<'a>,
     wrapping: &'s mut Wrapping,
@@ -34,16 +39,17 @@ pub struct Lines<'s, 'a> {
 }
 
 impl<'s, 'a> Lines<'s, 'a> {
-    /// `wrapping` collects the lines that are left out.
+    /// The lines of `stream` from where it stands. `wrapping` collects those that are left out.
     pub fn new(stream: &'s mut Stream<'a>, wrapping: &'s mut Wrapping) -> Self {
         Self { newline: newline_of(stream.buffered()), stream, wrapping, can_read: |_| false, number: 0 }
     }
 
-    /// For a format whose own lines can look like a prompt: gives all that `can_read` accepts.
+    /// Keeps every line that `can_read` accepts, for a format whose own lines can look like a prompt.
     pub fn keeping(self, can_read: fn(&[u8]) -> bool) -> Self {
         Self { can_read, ..self }
     }
 
+    /// The next line, or `None` at the end of the stream.
     #[inline]
     pub fn next(&mut self) -> Result<Option<Line<'_>>> {
         loop {
@@ -108,7 +114,8 @@ impl<'s, 'a> Lines<'s, 'a> {
     }
 }
 
-/// Some editors and clipboards end lines with a carriage return alone.
+/// The byte that ends lines in a file with this start. Some editors and clipboards use a carriage return
+/// alone.
 pub fn newline_of(start: &[u8]) -> u8 {
     let lone_returns =
         memchr::memchr(b'\n', start).is_none() && memchr::memchr_iter(b'\r', start).nth(1).is_some();

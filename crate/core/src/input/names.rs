@@ -42,13 +42,17 @@ fn extensions<'de, D: Deserializer<'de>>(json: D) -> Result<HashSet<String>, D::
 /// What a file in a folder or an archive is taken for, going by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ByName {
+    /// Source code, or a file that says how to build it.
     Code,
+    /// Something that a build made and that names no frames.
     BuildProduct,
+    /// Documentation, or another file that is meant for people.
     Document,
-    /// Its first bytes have to tell.
+    /// The name says nothing, so the file's first bytes have to tell.
     Undecided,
 }
 
+/// What the file at `path` is taken for. A name that suggests a profile is always undecided.
 pub fn by_name(path: &str) -> ByName {
     let name = base_name(path).to_ascii_lowercase();
     let extension = extension(&name);

@@ -7,6 +7,7 @@ use crate::profile::Builder;
 
 const EXAMPLES: usize = 3;
 
+/// A count of the lines that a reader did not understand, with the first few as examples.
 #[derive(Default)]
 pub struct Skipped {
     count: u64,
@@ -14,6 +15,7 @@ pub struct Skipped {
 }
 
 impl Skipped {
+    /// Counts `line` as not understood.
     pub fn add(&mut self, line: &Line) {
         self.count += 1;
         if self.examples.len() < EXAMPLES {
@@ -21,11 +23,13 @@ impl Skipped {
         }
     }
 
+    /// Whether no line has been skipped so far.
     pub fn is_empty(&self) -> bool {
         self.count == 0
     }
 
-    /// For formats with no signature, where a few readable lines prove nothing.
+    /// Refuses the file if more lines were skipped than `understood`. This is for formats with no
+    /// signature, where a few readable lines prove nothing.
     pub fn refuse_if_most(&self, understood: u64, format: &str) -> Result<()> {
         if self.count <= understood {
             return Ok(());
@@ -38,6 +42,7 @@ impl Skipped {
             .needing(Need::Format))
     }
 
+    /// Adds a notice of the skipped lines, if there are any, and of how many were `understood`.
     pub fn report(self, understood: u64, builder: &mut Builder) {
         if self.count > 0 {
             let what = format!("{} of {} skipped", self.count, plural(self.count + understood, "line"));

@@ -5,9 +5,11 @@ use std::io::{self, BufRead, Read};
 use crate::base::limits::{self, IN_MEMORY_BYTES};
 use crate::base::problem::{Problem, Result};
 
-/// In the browser each read is a round trip to another thread; natively, a block should stay in cache.
+/// How many bytes to read at a time. In the browser each read is a round trip to another thread; natively,
+/// a block should stay in cache.
 pub const BLOCK_SIZE: usize = if cfg!(target_family = "wasm") { 4 << 20 } else { 256 << 10 };
 
+/// Bytes that are read once from start to end, through a buffer that readers parse in place.
 pub struct Stream<'a> {
     source: Box<dyn Read + 'a>,
     block_size: usize,
@@ -22,6 +24,7 @@ pub struct Stream<'a> {
 }
 
 impl<'a> Stream<'a> {
+    /// A stream that reads `source` up to `block_size` bytes at a time. Nothing is read yet.
     pub fn new(source: impl Read + 'a, block_size: usize) -> Self {
         Self {
             source: Box::new(source),
@@ -50,6 +53,7 @@ impl<'a> Stream<'a> {
         self.failure.clone()
     }
 
+    /// The unread bytes that are already in memory. There may be none although the stream goes on.
     #[inline]
     pub fn buffered(&self) -> &[u8] {
         &self.buffer[self.start..self.end]

@@ -12,9 +12,11 @@ use crate::base::problem::{Problem, Result};
 /// A pass that changes something calls the `replace_` methods first, or makes its own stacks and
 /// hands them to [`Self::samples`]; all else is copied as it is.
 pub struct ProfileCopier<'a> {
+    /// The profile that is copied. Every id called `old` is one of its ids.
     pub from: &'a Profile,
+    /// The builder that receives the copies. A pass may add rows of its own to it.
     pub into: &'a mut Builder,
-    /// For each metric of the builder: its index in `from`, and the factor to multiply by.
+    /// Where each metric of the builder takes its costs from.
     metrics: Vec<(usize, i64)>,
     strings: Column<StringId, Option<StringId>>,
     modules: Column<ModuleId, Option<ModuleId>>,
@@ -35,7 +37,8 @@ impl Builder {
 }
 
 impl<'a> ProfileCopier<'a> {
-    /// `into` must have the metrics of `from`, as [`Builder::like`] gives them.
+    /// A copier that has copied nothing yet. `into` must have the metrics of `from`, as [`Builder::like`]
+    /// gives them.
     pub fn new(from: &'a Profile, into: &'a mut Builder) -> Self {
         Self::scaled(from, into, (0..from.metrics.len()).map(|metric| (metric, 1)).collect())
     }
@@ -53,26 +56,32 @@ impl<'a> ProfileCopier<'a> {
         }
     }
 
+    /// Makes whatever is copied later refer to the module `new` in place of `old`.
     pub fn replace_module(&mut self, old: ModuleId, new: ModuleId) {
         self.modules[old] = Some(new);
     }
 
+    /// Makes whatever is copied later refer to the function `new` in place of `old`.
     pub fn replace_function(&mut self, old: FunctionId, new: FunctionId) {
         self.functions[old] = Some(new);
     }
 
+    /// Makes whatever is copied later refer to the frame `new` in place of `old`.
     pub fn replace_frame(&mut self, old: FrameId, new: FrameId) {
         self.frames[old] = Some(new);
     }
 
+    /// Makes whatever is copied later refer to the context `new` in place of `old`.
     pub fn replace_context(&mut self, old: ContextId, new: ContextId) {
         self.contexts[old] = Some(new);
     }
 
+    /// The builder's id for the string `old`, which is copied on first use.
     pub fn string(&mut self, old: StringId) -> StringId {
         *self.strings[old].get_or_insert_with(|| self.into.string(&self.from.strings[old]))
     }
 
+    /// The builder's id for the module `old`, which is copied on first use unless it was replaced.
     pub fn module(&mut self, old: ModuleId) -> ModuleId {
         *self.modules[old].get_or_insert_with(|| {
             let module = &self.from.modules[old];
@@ -82,6 +91,7 @@ impl<'a> ProfileCopier<'a> {
         })
     }
 
+    /// The builder's id for the function `old`, which is copied on first use unless it was replaced.
     pub fn function(&mut self, old: FunctionId) -> FunctionId {
         if let Some(new) = self.functions[old] {
             return new;
@@ -97,6 +107,7 @@ impl<'a> ProfileCopier<'a> {
         *self.functions[old].insert(self.into.function(function))
     }
 
+    /// The builder's id for the frame `old`, which is copied on first use unless it was replaced.
     #[inline]
     pub fn frame(&mut self, old: FrameId) -> FrameId {
         if let Some(new) = self.frames[old] {
@@ -107,6 +118,7 @@ impl<'a> ProfileCopier<'a> {
         *self.frames[old].insert(self.into.frame(frame))
     }
 
+    /// The builder's id for the context `old`, which is copied on first use unless it was replaced.
     pub fn context(&mut self, old: ContextId) -> ContextId {
         if let Some(new) = self.contexts[old] {
             return new;
@@ -118,6 +130,7 @@ impl<'a> ProfileCopier<'a> {
         *self.contexts[old].insert(self.into.context(thread, labels))
     }
 
+    /// The builder's id for a location of the branch trace, whose module and frame are copied too.
     pub fn location(&mut self, old: Location) -> LocationId {
         let place = old.place.map(|(module, address)| (self.module(module), address));
         let frame = old.frame.map(|frame| self.frame(frame));
@@ -217,19 +230,24 @@ impl Sum {
         Ok(Self { builder, terms: 0, subtracted: false })
     }
 
+    /// The metrics that every term so far has, in the order of the first term.
     pub fn metrics(&self) -> &[Metric] {
         &self.builder.profile.metrics
     }
 
+    /// Adds the costs of `profile`. A metric that only one side has is left out, with a notice.
     pub fn add(&mut self, profile: &Profile) -> Result<()> {
         self.include(profile, 1)
     }
 
+    /// Subtracts the costs of `profile`, matching metrics as [`Self::add`] does.
     pub fn subtract(&mut self, profile: &Profile) -> Result<()> {
         self.subtracted = true;
         self.include(profile, -1)
     }
 
+    /// The sum as a profile. A difference has no branch trace and no counts of calls, and its noise is
+    /// unknown unless it is exact.
     pub fn finish(mut self) -> Result<Profile> {
         if self.subtracted {
             let profile = &mut self.builder.profile;
@@ -304,7 +322,7 @@ impl Sum {
     }
 }
 
-/// The metric of `profile` that measures what `metric` does.
+/// The index of the metric of `profile` that measures what `metric` does.
 pub fn counterpart(metric: &Metric, profile: &Profile) -> Option<usize> {
     let same = |other: &Metric| {
         other.name == metric.name && (other.unit == metric.unit || is_plain(other) || is_plain(metric))
@@ -313,7 +331,7 @@ pub fn counterpart(metric: &Metric, profile: &Profile) -> Option<usize> {
     profile.metrics.iter().position(same).or_else(|| profile.metrics.iter().position(same_clock))
 }
 
-/// Formats without units call every cost a count.
+/// Whether `metric` has no unit to speak of. Formats without units call every cost a count.
 fn is_plain(metric: &Metric) -> bool {
     matches!(metric.unit.as_str(), "" | "count")
 }

@@ -9,14 +9,16 @@ use serde::{Deserialize, Serialize};
 use super::VirtualAddress;
 use crate::base::problem::{Problem, Result};
 
+/// A line, and perhaps an instruction, in the file and function of a sample.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
-    /// 0 where none is recorded.
+    /// The line, counted from 1, or 0 where none is recorded.
     pub line: u32,
+    /// The address of the instruction, where the profile counts by instruction.
     pub address: Option<VirtualAddress>,
 }
 
-/// Rows in any order; a position may repeat.
+/// The costs of one sample by position. Its rows are in any order, and a position may repeat.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Breakdown {
     /// Per row, as varints: the line; twice the number of costs, plus 1 if an address follows; the address;
@@ -28,17 +30,18 @@ pub struct Breakdown {
 }
 
 impl Breakdown {
+    /// Whether the breakdown has no rows.
     pub fn is_empty(&self) -> bool {
         self.packed.is_empty()
     }
 
-    /// Keeps the memory, for the next rows.
+    /// Removes every row, and keeps the memory for the next ones.
     pub fn clear(&mut self) {
         self.packed.clear();
         self.settled_size = 0;
     }
 
-    /// Costs that are left out at the end are 0.
+    /// Appends a row of `costs`, in the order of the metrics. Costs that are left out at the end are 0.
     #[inline(always)]
     pub fn push(&mut self, position: Position, costs: &[i64]) {
         self.put(position.line.into());
@@ -51,7 +54,7 @@ impl Breakdown {
         }
     }
 
-    /// [`Self::push`] for the commonest row, in one write.
+    /// Appends the commonest row, a line with one cost, in one write.
     #[inline(always)]
     pub fn push_line(&mut self, line: u32, cost: u32) {
         if line >= 1 << 21 || cost >= 1 << 27 {
@@ -152,23 +155,26 @@ fn take(bytes: &mut &[u8]) -> u64 {
 /// Collects rows of costs, and gives them back sorted by key with equal keys added up.
 pub struct Rows<K> {
     metrics: usize,
-    /// Each key with the start of its costs.
+    /// Each key with the index in `costs` at which its row starts.
     keys: Vec<(K, usize)>,
     costs: Vec<i64>,
 }
 
 impl<K: Ord + Copy> Rows<K> {
+    /// An empty collection for rows of `metrics` costs each.
     pub fn new(metrics: usize) -> Self {
         Self { metrics, keys: Vec::new(), costs: Vec::new() }
     }
 
+    /// Appends a row, which must have a cost for every metric.
     #[inline]
     pub fn push(&mut self, key: K, costs: &[i64]) {
         self.keys.push((key, self.costs.len()));
         self.costs.extend_from_slice(costs);
     }
 
-    /// Leaves the collection empty, to be used again.
+    /// Calls `each` with every distinct key, in rising order, and its summed costs. The collection is then
+    /// empty, to be used again.
     pub fn drain_summed(&mut self, mut each: impl FnMut(K, &[i64]) -> Result<()>) -> Result<()> {
         // The stable sort is the one that is quick on runs that are already in order.
         self.keys.sort_by_key(|&(key, _)| key);

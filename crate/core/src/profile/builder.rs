@@ -13,9 +13,10 @@ use crate::base::limits;
 use crate::base::path::base_name;
 use crate::base::problem::{Problem, Result};
 
+/// A profile under construction, with the lookups that give equal rows one id.
 pub struct Builder {
-    /// Open for reading, and for setting the header, notices and what describes a metric or module.
-    /// Rows are added through the methods only.
+    /// The profile so far. It is open for reading, and for setting the header, notices and what describes a
+    /// metric or module. Rows are added through the methods only.
     pub profile: Profile,
     strings: StringLookup,
     modules: HashMap<(String, String), ModuleId>,
@@ -64,6 +65,7 @@ impl Default for Builder {
 }
 
 impl Builder {
+    /// An empty profile that has these metrics, in this order.
     pub fn with_metrics(metrics: impl IntoIterator<Item = Metric>) -> Result<Self> {
         let mut builder = Self::default();
         for metric in metrics {
@@ -133,23 +135,26 @@ impl Builder {
         profile.call_costs.multiply(metric, factor)
     }
 
+    /// Adds `notice` to the profile, unless it already has an equal one.
     pub fn notice(&mut self, notice: Problem) {
         if !self.profile.notices.contains(&notice) {
             self.profile.notices.push(notice);
         }
     }
 
+    /// The id of `text`, which is added if it is new.
     pub fn string(&mut self, text: &str) -> StringId {
         self.strings.intern(&mut self.profile.strings, text)
     }
 
-    /// A string from a file, which need not be UTF-8.
+    /// The id of a string from a file. Bytes that are not UTF-8 become escapes, and the profile gets a
+    /// notice.
     #[inline]
     pub fn text(&mut self, bytes: &[u8]) -> StringId {
         self.strings.find(&self.profile.strings, bytes).unwrap_or_else(|| self.new_text(bytes))
     }
 
-    /// For a reader that decodes its own names: gives the notice that [`Self::text`] would.
+    /// Gives the notice that [`Self::text`] would for `bytes`, for a reader that decodes its own names.
     pub fn check_encoding(&mut self, bytes: &[u8]) {
         self.met_foreign_bytes |= std::str::from_utf8(bytes).is_err();
     }
@@ -164,6 +169,7 @@ impl Builder {
         }
     }
 
+    /// The id of the module with this path and build id, which is added if it is new.
     pub fn module(&mut self, path: &str, build_id: &str) -> ModuleId {
         *self.modules.entry((path.to_owned(), build_id.to_owned())).or_insert_with_key(|(path, build_id)| {
             let module = Module { path: path.clone(), build_id: build_id.clone(), ..Module::default() };
@@ -171,10 +177,12 @@ impl Builder {
         })
     }
 
+    /// The id of `function`, which is added if no equal one is there.
     pub fn function(&mut self, function: Function) -> FunctionId {
         self.functions.intern(&mut self.profile.functions, function)
     }
 
+    /// The id of `frame`, which is added if no equal one is there.
     pub fn frame(&mut self, frame: Frame) -> FrameId {
         self.frames.intern(&mut self.profile.frames, frame)
     }
@@ -221,6 +229,7 @@ impl Builder {
         frames.into_iter().fold(None, |caller, frame| Some(self.push(caller, frame)))
     }
 
+    /// The id of the context with this thread and these labels, whose order does not matter.
     pub fn context(&mut self, thread: StringId, mut labels: Vec<(StringId, StringId)>) -> ContextId {
         let strings = &self.profile.strings;
         labels.sort_by_key(|&(key, value)| (&strings[key], &strings[value]));
@@ -246,6 +255,7 @@ impl Builder {
         sample
     }
 
+    /// Adds `cost` to what `sample` has in the metric with this index.
     #[inline]
     pub fn add_cost(&mut self, sample: SampleId, metric: usize, cost: i64) -> Result<()> {
         self.profile.costs.add(sample, metric, cost)
@@ -266,6 +276,7 @@ impl Builder {
         self.profile.breakdowns.reach(sample).append(breakdown, self.profile.metrics.len())
     }
 
+    /// Adds `count` calls to an edge, and their inclusive `costs` in the order of the metrics.
     pub fn add_call(&mut self, call: Call, count: u64, costs: &[i64]) -> Result<()> {
         let profile = &mut self.profile;
         let call = self.calls.intern(&mut profile.calls, call);
@@ -275,6 +286,7 @@ impl Builder {
         costs.iter().enumerate().try_for_each(|(metric, &cost)| profile.call_costs.add(call, metric, cost))
     }
 
+    /// The id of `location` in the branch trace, to which it is added if it is new.
     pub fn location(&mut self, location: Location) -> LocationId {
         self.trace.locations.intern(&mut self.profile.trace.locations, location)
     }
@@ -287,16 +299,20 @@ impl Builder {
         }
     }
 
+    /// Adds `counts` to a taken branch of the trace.
     #[inline]
     pub fn add_branch(&mut self, branch: Span, counts: Counts) -> Result<()> {
         self.profile.trace.branches.add(&mut self.trace.branches, branch, counts)
     }
 
+    /// Adds `counts` to a straight run of the trace.
     #[inline]
     pub fn add_range(&mut self, range: Span, counts: Counts) -> Result<()> {
         self.profile.trace.ranges.add(&mut self.trace.ranges, range, counts)
     }
 
+    /// The finished profile. It is refused if a metric's costs overflow together, or if a name or a stack
+    /// is past its limit.
     pub fn finish(mut self) -> Result<Profile> {
         for metric in 0..self.profile.metrics.len() {
             Bounds::default().include(self.profile.costs.of(metric).values(), 1)?;

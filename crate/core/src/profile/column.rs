@@ -7,8 +7,11 @@ use std::ops::{Index, IndexMut};
 use hashbrown::{DefaultHashBuilder, HashTable};
 use serde::{Deserialize, Serialize};
 
+/// A row number that has a type of its own, so that it indexes only its own table.
 pub trait Id: Copy + Eq + Hash {
+    /// The id of the row at `index`, counted from 0.
     fn new(index: usize) -> Self;
+    /// The position of the row in its columns, counted from 0.
     fn index(self) -> usize;
 }
 
@@ -38,12 +41,14 @@ pub(crate) use id;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Column<I, T> {
+    /// The rows as a slice, in the order of their ids.
     values: Vec<T>,
     #[serde(skip)]
     id: PhantomData<I>,
 }
 
 impl<I: Id, T> Column<I, T> {
+    /// A column of `length` copies of `value`.
     pub fn filled(value: T, length: usize) -> Self
     where
         T: Clone,
@@ -51,12 +56,14 @@ impl<I: Id, T> Column<I, T> {
         vec![value; length].into()
     }
 
+    /// Appends a row, and gives its id.
     #[inline]
     pub fn push(&mut self, value: T) -> I {
         self.values.push(value);
         I::new(self.values.len() - 1)
     }
 
+    /// The value at `id`, or `None` if the column is too short to have it.
     #[inline]
     pub fn get(&self, id: I) -> Option<&T> {
         self.values.get(id.index())
@@ -74,18 +81,22 @@ impl<I: Id, T> Column<I, T> {
         &mut self.values[id.index()]
     }
 
+    /// The number of rows, which is also the index of the next id.
     pub fn len(&self) -> usize {
         self.values.len()
     }
 
+    /// Whether the column has no rows.
     pub fn is_empty(&self) -> bool {
         self.values.is_empty()
     }
 
+    /// The id of every row, in rising order. The iterator does not borrow the column.
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + use<I, T> {
         (0..self.values.len()).map(I::new)
     }
 
+    /// Every row with its id, in rising order of ids.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (I, &T)> + ExactSizeIterator {
         self.values.iter().enumerate().map(|(index, value)| (I::new(index), value))
     }
@@ -94,10 +105,12 @@ impl<I: Id, T> Column<I, T> {
         &self.values
     }
 
+    /// The rows as a slice that can be changed, in the order of their ids.
     pub fn values_mut(&mut self) -> &mut [T] {
         &mut self.values
     }
 
+    /// A column with the same ids, holding what `each` makes of every row.
     pub fn map<U>(&self, each: impl FnMut(&T) -> U) -> Column<I, U> {
         self.values.iter().map(each).collect()
     }
@@ -145,20 +158,21 @@ pub struct Lookup<I> {
 }
 
 impl<I: Id> Lookup<I> {
-    /// For a column that is already built.
+    /// A lookup of every row of a column that is already built.
     pub fn of<T: Hash>(column: &Column<I, T>) -> Self {
         let mut lookup = Self { ids: HashTable::with_capacity(column.len()), ..Self::default() };
         column.ids().for_each(|id| lookup.insert(column, id));
         lookup
     }
 
-    /// `id` must be absent.
+    /// Makes the row `id` of `column` findable. No equal row may be in the lookup yet.
     #[inline]
     pub fn insert<T: Hash>(&mut self, column: &Column<I, T>, id: I) {
         let hash = |&id: &I| self.hasher.hash_one(&column[id]);
         self.ids.insert_unique(hash(&id), id, hash);
     }
 
+    /// The id of the row of `column` that equals `value`, if the lookup has one.
     pub fn find<T: Hash + Eq>(&self, column: &Column<I, T>, value: &T) -> Option<I> {
         self.ids.find(self.hasher.hash_one(value), |&id| column[id] == *value).copied()
     }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::column::{Column, Id};
 use crate::base::problem::{Problem, Result};
 
+/// A cost for every row of a table in every metric. `I` is the table's type of id.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
 pub struct Costs<I> {
@@ -14,6 +15,7 @@ pub struct Costs<I> {
 }
 
 impl<I: Id> Costs<I> {
+    /// The cost of every row in the metric with this index.
     pub fn of(&self, metric: usize) -> &Column<I, i64> {
         &self.columns[metric]
     }
@@ -23,6 +25,7 @@ impl<I: Id> Costs<I> {
         self.columns.iter().map(move |column| column[row])
     }
 
+    /// Appends a metric in which every row costs 0.
     pub(super) fn add_metric(&mut self) {
         self.columns.push(Column::filled(0, self.rows));
     }
@@ -36,6 +39,7 @@ impl<I: Id> Costs<I> {
         }
     }
 
+    /// Adds `cost` to one row in one metric. An overflow is an error.
     #[inline]
     pub(super) fn add(&mut self, row: I, metric: usize, cost: i64) -> Result<()> {
         let cell = &mut self.columns[metric][row];
@@ -43,6 +47,7 @@ impl<I: Id> Costs<I> {
         Ok(())
     }
 
+    /// Multiplies every cost in one metric by `factor`. An overflow is an error.
     pub(super) fn multiply(&mut self, metric: usize, factor: i64) -> Result<()> {
         for cell in self.columns[metric].values_mut() {
             *cell = cell.checked_mul(factor).ok_or_else(Problem::overflow)?;

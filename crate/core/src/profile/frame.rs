@@ -6,19 +6,27 @@ use super::column::id;
 use super::module::{Address, ModuleId};
 use super::strings::StringId;
 
-id!(FunctionId);
-id!(FrameId);
+id!(
+    /// Identifies a row of a profile's functions.
+    FunctionId
+);
+id!(
+    /// Identifies a row of a profile's frames.
+    FrameId
+);
 
+/// A function as one profile knows it. Two are the same function only if every field is equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Function {
-    /// As the profile holds it, or whole and demangled if it came from a binary.
+    /// The name as the profile holds it, or whole and demangled if it came from a binary.
     pub name: StringId,
     /// The mangled name, where a binary or the profile gave one beside `name`.
     pub linkage_name: StringId,
-    /// Where it is defined. This only tells namesakes apart.
+    /// The source file in which the function is defined. This only tells namesakes apart.
     pub file: StringId,
+    /// The executable or library that holds the function's code, where that is known.
     pub module: Option<ModuleId>,
-    /// It has no symbol, and its name is made from its address.
+    /// Whether the function has no symbol, so that its name is made from its address.
     pub unresolved: bool,
     /// Callgrind counts the calls of a function at each depth of recursion apart, from 1. Where any
     /// function of a profile has a higher level, those of level 1 never run inside themselves.
@@ -26,6 +34,7 @@ pub struct Function {
 }
 
 impl Function {
+    /// A function of which only the name is known.
     pub fn named(name: StringId) -> Self {
         Self {
             name,
@@ -41,19 +50,21 @@ impl Function {
 /// A place in a function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Frame {
+    /// The function whose code is at this place, be it inlined or not.
     pub function: FunctionId,
     /// The file that `line` is in.
     pub file: StringId,
-    /// 0 where none is known.
+    /// The line, counted from 1, or 0 where none is known.
     pub line: u32,
-    /// In the function's module, and ready to look up: a return address is already less one.
-    /// The frames inlined at an address share it.
+    /// The address in the function's module, ready to look up: a return address is already less one. The
+    /// frames inlined at an address share it.
     pub address: Option<Address>,
     /// The compiler put this function's code inside the frame that calls it.
     pub inlined: bool,
 }
 
 impl Frame {
+    /// A frame of which only the function is known.
     pub fn of(function: FunctionId) -> Self {
         Self { function, file: StringId::EMPTY, line: 0, address: None, inlined: false }
     }

@@ -2,41 +2,50 @@
 
 use serde::{Deserialize, Serialize};
 
+/// One quantity that a profile measures, such as samples, instructions or bytes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Metric {
-    /// The file's own word: `Ir`, `samples`, `cpu-clock:u`.
+    /// The file's own word for the quantity: `Ir`, `samples`, `cpu-clock:u`.
     pub name: String,
     /// A longer name, where the file gives one.
     pub title: Option<String>,
-    /// In pprof's words: `count`, `nanoseconds`, `milliseconds`, `bytes`.
+    /// The unit, in pprof's words: `count`, `nanoseconds`, `milliseconds`, `bytes`.
     pub unit: String,
     /// Costs are stored times ten to this power.
     pub decimals: u8,
+    /// How the costs were measured, from which their noise is estimated.
     pub certainty: Certainty,
-    /// It describes one moment (memory in use), so successive dumps of one process do not add up.
+    /// Whether the metric describes one moment (memory in use), so that successive dumps of one process do
+    /// not add up.
     pub snapshot: bool,
     /// Callgrind's formula for a derived event. Its costs are stored like any other's.
     pub formula: Option<String>,
 }
 
+/// How a metric was measured, which says how much a rerun would differ by chance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Certainty {
     /// Every event was counted; a rerun on the same input gives the same number.
     Exact,
     /// Each unit is one sample.
     Samples,
-    /// The total is the summed weight of this many samples.
-    Weighted { samples: u64 },
-    /// Measured in a way that the file does not describe.
+    /// The total is the summed weight of a known number of samples.
+    Weighted {
+        /// How many samples the total rests on.
+        samples: u64,
+    },
+    /// The metric was measured in a way that the file does not describe.
     Unknown,
 }
 
 impl Metric {
+    /// A metric of whole numbers that add up over time, with no title and no formula.
     pub fn new(name: impl Into<String>, unit: impl Into<String>, certainty: Certainty) -> Self {
         let (name, unit) = (name.into(), unit.into());
         Self { name, title: None, unit, decimals: 0, certainty, snapshot: false, formula: None }
     }
 
+    /// The metric of a profile that counts its samples and nothing else.
     pub fn samples() -> Self {
         Self::new("samples", "count", Certainty::Samples)
     }

@@ -10,34 +10,43 @@ use super::{
 };
 use crate::base::problem::{Problem, Result};
 
-/// One recording, or a sum of several. Only a [`Builder`] makes one.
+/// One recording, or a sum of several. Only a [`Builder`](super::Builder) makes one.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Profile {
+    /// What the file says about the recording as a whole.
     pub header: Header,
-    /// Never empty in a profile that was read.
+    /// What the profile measures. A profile that was read has at least one metric.
     pub metrics: Vec<Metric>,
+    /// The index in `metrics` of the one to show when the user has chosen none.
     pub default_metric: usize,
+    /// The text of every name, source path and label, each once.
     pub strings: Strings,
+    /// The executables and libraries of the process. Some may have no frames.
     pub modules: Column<ModuleId, Module>,
+    /// The distinct functions that frames and calls refer to.
     pub functions: Column<FunctionId, Function>,
+    /// The distinct places in functions, of which stacks are made.
     pub frames: Column<FrameId, Frame>,
-    /// Roots are the outermost callers.
+    /// The call stacks, as a tree whose roots are the outermost callers.
     pub stacks: Tree<StackId, FrameId>,
+    /// The distinct pairs of thread and labels. The first is [`ContextId::NONE`].
     pub contexts: Column<ContextId, Context>,
-    /// No two are equal.
+    /// The pairs of stack and context that have costs. No two are equal.
     pub samples: Column<SampleId, Sample>,
-    /// Self costs. In each metric they stay within [`Bounds`].
+    /// The self costs of the samples. In each metric they stay within [`Bounds`](super::Bounds).
     pub costs: Costs<SampleId>,
-    /// Shorter than `samples` where the rest have none. Each adds up to its sample's costs.
+    /// The costs of samples by line, each adding up to its sample's costs. The column is shorter than
+    /// `samples` where the rest have none.
     pub breakdowns: Column<SampleId, Breakdown>,
     /// Measured call edges. A profile that has them has stacks of depth one only.
     pub calls: Column<CallId, Call>,
-    /// 0 where the file does not count calls.
+    /// How often each call was made, or 0 where the file does not count calls.
     pub call_counts: Column<CallId, u64>,
-    /// The callee's inclusive cost in those calls.
+    /// The callee's inclusive cost in each of `calls`.
     pub call_costs: Costs<CallId>,
+    /// The processor's records of taken branches, if the file has any.
     pub trace: BranchTrace,
-    /// Still to be applied: resolving does so, and clears them.
+    /// The frames that are still to be removed. Resolving removes them, and clears this list.
     pub trims: Vec<Trim>,
     /// What was skipped, guessed or cut short.
     pub notices: Vec<Problem>,
@@ -46,46 +55,54 @@ pub struct Profile {
 /// What a file says about itself.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Header {
-    /// The name of its row in the table of formats.
+    /// The name of the file's format, as the table of formats has it.
     pub format: String,
+    /// The command line of the profiled program, where the file records it.
     pub command: Option<String>,
     /// Free text: Valgrind's `desc:` lines, pprof's comments.
     pub descriptions: Vec<String>,
     /// The time between two samples.
     pub period_nanoseconds: Option<u64>,
+    /// How long the recording lasted. In a sum the durations of the terms are added up.
     pub duration_nanoseconds: Option<u64>,
+    /// How many samples the profiler says it dropped. They are in no cost.
     pub lost_samples: u64,
-    /// Threads were sampled while they slept too, so waiting can be told from working.
+    /// Whether threads were sampled while they slept too, so that waiting can be told from working.
     pub wall_clock: bool,
-    /// Its stacks were unwound while it was read, so it must be read again when its binaries change.
+    /// Whether the stacks were unwound while the file was read, so that it must be read again when its
+    /// binaries change.
     pub unwinds: bool,
-    /// By path, the checksums of source files as they were compiled, where the binaries have them.
+    /// The checksums of source files as they were compiled, by path, where the binaries have them.
     pub source_md5s: BTreeMap<String, [u8; 16]>,
 }
 
 impl Profile {
+    /// The sum of all self costs in the metric with this index.
     pub fn total(&self, metric: usize) -> i64 {
         self.costs.of(metric).values().iter().sum()
     }
 
+    /// The index of the metric that has exactly this name.
     pub fn metric_named(&self, name: &str) -> Option<usize> {
         self.metrics.iter().position(|metric| metric.name == name)
     }
 
-    /// Whether it has call edges in place of stacks, so that any tree of it is an estimate.
+    /// Whether the profile has call edges in place of stacks, so that any tree of it is an estimate.
     pub fn is_call_graph(&self) -> bool {
         !self.calls.is_empty()
     }
 
+    /// Whether any stack is more than one frame deep.
     pub fn has_stacks(&self) -> bool {
         self.stacks.values().iter().any(|node| node.parent.is_some())
     }
 
+    /// The name of the function that `frame` is in, as the profile holds it.
     pub fn name(&self, frame: FrameId) -> &str {
         &self.strings[self.functions[self.frames[frame].function].name]
     }
 
-    /// Empty for a function of no known module.
+    /// The path of the module that holds `function`; empty if no module is known.
     pub fn module_path(&self, function: FunctionId) -> &str {
         self.functions[function].module.map_or("", |module| &self.modules[module].path)
     }
@@ -95,6 +112,7 @@ impl Profile {
         self.stacks[self.samples[sample].stack].item
     }
 
+    /// The costs of `sample` by line, or `None` if they all lie on its leaf.
     pub fn breakdown(&self, sample: SampleId) -> Option<&Breakdown> {
         self.breakdowns.get(sample).filter(|breakdown| !breakdown.is_empty())
     }

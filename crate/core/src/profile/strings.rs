@@ -9,13 +9,17 @@ use serde::{Deserialize, Serialize};
 use super::column::{Id, id};
 use crate::base::tuning::same_bytes;
 
-id!(StringId);
+id!(
+    /// Identifies a string of one profile. Within that profile, equal strings have equal ids.
+    StringId
+);
 
 impl StringId {
     /// The empty string, which stands for "not recorded".
     pub const EMPTY: Self = Self(std::num::NonZeroU32::MIN);
 }
 
+/// The strings of a profile, indexed by [`StringId`]. The first is always the empty one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Strings {
     text: String,
@@ -24,6 +28,7 @@ pub struct Strings {
 }
 
 impl Strings {
+    /// The id of every string, in the order in which they were added.
     pub fn ids(&self) -> impl ExactSizeIterator<Item = StringId> + use<> {
         (0..self.bounds.len() - 1).map(StringId::new)
     }
@@ -34,6 +39,7 @@ impl Strings {
         StringId::new(self.bounds.len() - 2)
     }
 
+    /// The UTF-8 bytes of a string. Unlike indexing, this checks no character boundaries.
     #[inline]
     pub fn bytes(&self, id: StringId) -> &[u8] {
         &self.text.as_bytes()[self.bounds[id.index()]..self.bounds[id.index() + 1]]
@@ -55,6 +61,7 @@ impl Index<StringId> for Strings {
     }
 }
 
+/// Finds the strings of a [`Strings`] by their text. It holds no text itself.
 #[derive(Default)]
 pub struct StringLookup {
     /// Each id with its hash, so that growing the table reads no long name again.
@@ -63,14 +70,14 @@ pub struct StringLookup {
 }
 
 impl StringLookup {
-    /// For strings that are already there.
+    /// A lookup of strings that are already there.
     pub fn of(strings: &Strings) -> Self {
         let mut lookup = Self { ids: HashTable::with_capacity(strings.ids().len()), ..Self::default() };
         strings.ids().skip(1).for_each(|id| lookup.note(id, strings.bytes(id)));
         lookup
     }
 
-    /// Works on bytes, so that a known string is neither validated nor copied.
+    /// The id of the string with these bytes. Taking bytes spares validating or copying a known string.
     #[inline]
     pub fn find(&self, strings: &Strings, bytes: &[u8]) -> Option<StringId> {
         if bytes.is_empty() {
@@ -82,11 +89,12 @@ impl StringLookup {
         found.map(|&(id, _)| id)
     }
 
+    /// The id of `text` in `strings`, to which it is appended if it is new.
     pub fn intern(&mut self, strings: &mut Strings, text: &str) -> StringId {
         self.find(strings, text.as_bytes()).unwrap_or_else(|| self.insert(strings, text))
     }
 
-    /// `text` must be absent.
+    /// Appends `text`, which must not be in `strings` yet, and gives its id.
     pub fn insert(&mut self, strings: &mut Strings, text: &str) -> StringId {
         let id = strings.push(text);
         self.note(id, text.as_bytes());

@@ -6,12 +6,16 @@ use serde::{Deserialize, Serialize};
 
 use super::column::{Column, Id, Lookup};
 
+/// A node of a [`Tree`], which stands for the path from its root down to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Node<I, T> {
+    /// The node above, whose id is always lower than this one's; `None` for a root.
     pub parent: Option<I>,
+    /// What this node adds to its parent's path, such as a frame.
     pub item: T,
 }
 
+/// A prefix tree of items `T`, which may have many roots. Its nodes have ids of type `I`.
 pub type Tree<I, T> = Column<I, Node<I, T>>;
 
 impl<I: Id, T: Copy> Tree<I, T> {
@@ -31,7 +35,7 @@ impl<I: Id, T: Copy> Tree<I, T> {
 }
 
 impl<I: Id> Lookup<I> {
-    /// As [`Self::child`] would have left it after building `tree`.
+    /// The lookup as [`Self::child`] would have left it after building `tree`.
     pub fn of_tree<T: Hash>(tree: &Tree<I, T>) -> Self {
         let mut lookup = Self::default();
         for (id, _) in tree.iter().filter(|(id, node)| *id != place_after(node.parent)) {

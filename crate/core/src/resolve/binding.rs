@@ -5,20 +5,28 @@ use crate::base::path::{base_name, common_head, common_tail, components_upward, 
 use crate::binary::Role;
 use crate::profile::{Address, Module, Profile};
 
+/// What the given files have to offer one module.
 pub enum Binding<'a> {
-    /// `rival` is another build that was just as near.
+    /// A file can name the module's frames.
     Found {
+        /// The best of the files that match the module.
         file: &'a BinaryFile,
+        /// Whether the match rests on a name alone, with no build id to confirm it.
         by_name: bool,
+        /// Another build of that name that was just as near.
         rival: Option<&'a BinaryFile>,
     },
-    /// It has the module's name, but not its build id.
+    /// This file has the module's name, but not its build id.
     Mismatched(&'a BinaryFile),
-    /// Without the binary's program headers, file offsets cannot be turned into addresses.
+    /// Only this debug file matches. Without the binary's program headers, file offsets cannot be turned
+    /// into addresses.
     DebugOnly(&'a BinaryFile),
+    /// No file has the module's name or build id.
     Missing,
 }
 
+/// Chooses among `files` for `module`: by build id, or else by name. Of several, the nearest to the profile
+/// wins.
 pub fn bind<'a>(module: &Module, profile_path: &str, files: &'a [BinaryFile]) -> Binding<'a> {
     let nearness = |file: &&BinaryFile| nearness(file, &module.path, profile_path);
     let best =
@@ -50,7 +58,8 @@ pub fn bind<'a>(module: &Module, profile_path: &str, files: &'a [BinaryFile]) ->
     }
 }
 
-/// Greater is nearer. `max_by_key` gives the last of equals, which is the file that came latest.
+/// How near `file` lies to a profile and to the path that it records; greater is nearer. `max_by_key` gives
+/// the last of equals, which is the file that came latest.
 pub fn nearness(file: &BinaryFile, recorded_path: &str, profile_path: &str) -> impl Ord + use<> {
     let path = &file.file.path;
     let shared = common_head(path, profile_path);
@@ -59,6 +68,7 @@ pub fn nearness(file: &BinaryFile, recorded_path: &str, profile_path: &str) -> i
     (is_beside, shared, common_tail(path, recorded_path), is_above)
 }
 
+/// Whether two files are different builds, as far as their headers and sizes show.
 pub fn differs(one: &BinaryFile, other: &BinaryFile) -> bool {
     one.identity != other.identity || one.file.size() != other.file.size()
 }
@@ -73,14 +83,14 @@ fn is_debug_file_of(file: &BinaryFile, module: &Module) -> bool {
     file.identity.role == Role::Debug && module.build_id.is_empty() && has_name
 }
 
-/// The kernel or one of its modules, which perf names by their file or as `[name]`.
+/// Whether `module` is the kernel or one of its modules, which perf names by their file or as `[name]`.
 pub fn is_kernel(module: &Module) -> bool {
     let name = base_name(&module.path);
     let is_module = name.ends_with(".ko") || name.contains(".ko.");
     is_module || name.starts_with("vmlinux") || (module.path.starts_with('[') && !has_no_file(module))
 }
 
-/// Memory that no file stands behind, so that asking for one would not help.
+/// Whether `module` is memory that no file stands behind, so that asking for one would not help.
 pub fn has_no_file(module: &Module) -> bool {
     const STARTS: [&str; 10] = [
         "[vdso",
@@ -133,12 +143,14 @@ pub fn fixed_programs<'a>(
     programs
 }
 
+/// Whether `address` is a virtual one that lies in the code of a program at fixed addresses.
 pub fn covers(file: &BinaryFile, address: Address) -> bool {
     let in_code = file.identity.fixed_code.iter().any(|code| code.contains(&address.number()));
     matches!(address, Address::Virtual(_)) && in_code
 }
 
-/// By build id; without one, by the name in the debug link, whose checksum is still to be compared.
+/// Whether `file` may add debug info to `binary`. That goes by build id or, without one, by the name in the
+/// debug link, whose checksum is still to be compared.
 pub fn may_be_debug_file(file: &BinaryFile, binary: &BinaryFile) -> bool {
     let (ours, theirs) = (&binary.identity, &file.identity);
     let is_linked = is_named_by_link(file, binary);
@@ -147,11 +159,12 @@ pub fn may_be_debug_file(file: &BinaryFile, binary: &BinaryFile) -> bool {
     matches && adds && !ours.has_dwarf && file.id != binary.id
 }
 
+/// Whether `file` is the one to which dwz moved part of the DWARF of `of`.
 pub fn is_shared_file(file: &BinaryFile, of: &BinaryFile) -> bool {
     of.identity.shared_link.as_ref().is_some_and(|link| file.identity.has_build_id(&link.build_id))
 }
 
-/// Whether it has the name that the debug link of `binary` gives, whatever it holds.
+/// Whether `file` has the name that the debug link of `binary` gives, whatever it holds.
 pub fn is_named_by_link(file: &BinaryFile, binary: &BinaryFile) -> bool {
     let link = binary.identity.debug_link.as_ref();
     file.id != binary.id && link.is_some_and(|link| link.name == base_name(&file.file.path))

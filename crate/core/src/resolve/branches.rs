@@ -15,13 +15,14 @@ use crate::profile::{
 /// The locations of a trace that one binary has instructions at.
 struct Code {
     binary: Arc<Binary>,
-    /// `None` for a program that no mapping names.
+    /// The module that the binary serves, or `None` for a program that no mapping names.
     module: Option<ModuleId>,
     listing: Listing,
-    /// Indexes of the listing.
+    /// For each location, the index in `listing` of the instruction that starts there.
     indexes: Column<LocationId, Option<usize>>,
-    /// The branches that start in the binary's code, and those of them that start at a branch instruction.
+    /// How many distinct addresses in the binary's code the trace has branches from.
     sources: usize,
+    /// How many of the `sources` are branch instructions, or leave the binary.
     fitting: usize,
 }
 
@@ -76,7 +77,8 @@ impl Code {
     }
 }
 
-/// `None` if `raw` has no trace that awaits its binaries.
+/// A copy of `raw` with a sample at each instruction that its trace ran; `None` if it has no trace that
+/// awaits its binaries.
 pub fn count_instructions(raw: &Profile, profile_path: &str, given: &Given) -> Result<Option<Profile>> {
     let trace = &raw.trace;
     if trace.is_empty() || trace.locations.values().iter().any(|location| location.frame.is_some()) {

@@ -15,7 +15,7 @@ use crate::profile::Module;
 /// Keeps parsed binaries, so that many runs of one program parse it once.
 #[derive(Default)]
 pub struct Library {
-    /// Under the id of the binary.
+    /// The binaries that have been opened, each under the id of its file.
     opened: Mutex<HashMap<u32, Opened>>,
 }
 
@@ -25,13 +25,16 @@ type Opened = (Vec<u32>, Result<Assembled>);
 /// A binary, and the ids of the companions that it was opened with.
 #[derive(Clone)]
 pub(super) struct Assembled {
+    /// The binary, shared with every profile that it serves.
     pub binary: Arc<Binary>,
+    /// The id of the debug file that was used, if one was.
     pub debug: Option<u32>,
+    /// Whether the file that dwz made for the binary was among the companions.
     pub has_shared: bool,
 }
 
 impl Library {
-    /// `files`, as readers and writers reach them.
+    /// A view of `files` through which readers and writers open them, sharing what this library has parsed.
     pub fn with<'a>(&'a self, files: &'a [BinaryFile]) -> Given<'a> {
         Given { library: self, files }
     }
@@ -43,9 +46,12 @@ impl Library {
     }
 }
 
+/// The binaries and debug files that one profile may use, with the library that opens them.
 #[derive(Clone, Copy)]
 pub struct Given<'a> {
+    /// Where opened binaries are kept from one profile to the next.
     pub(super) library: &'a Library,
+    /// The files to choose from. Of equally good ones, the later wins.
     pub(super) files: &'a [BinaryFile],
 }
 
@@ -68,11 +74,12 @@ impl<'a> Given<'a> {
         programs
     }
 
-    /// `file` with those of the given files that are its debug files.
+    /// Opens `file` together with those of the given files that are its debug files.
     pub fn open(&self, file: &BinaryFile) -> Result<Arc<Binary>> {
         self.assembled(file).map(|assembled| assembled.binary)
     }
 
+    /// Opens `file`, or reuses the earlier result if its possible companions are the same.
     pub(super) fn assembled(&self, file: &BinaryFile) -> Result<Assembled> {
         let candidates: Vec<_> = binding::possible_companions(file, self.files).collect();
         let ids: Vec<_> = candidates.iter().map(|candidate| candidate.id).collect();
@@ -85,6 +92,7 @@ impl<'a> Given<'a> {
         assembled
     }
 
+    /// The given file that has this id, if there is an id.
     pub(super) fn file(&self, id: Option<u32>) -> Option<&'a BinaryFile> {
         self.files.iter().find(|file| Some(file.id) == id)
     }
@@ -105,7 +113,7 @@ fn assemble(file: &BinaryFile, candidates: &[&BinaryFile]) -> Result<Assembled> 
     Ok(Assembled { binary, debug: debug.map(|debug| debug.id), has_shared: shared.is_some() })
 }
 
-/// Reads all of `file` if only a checksum can tell.
+/// Whether `file` is the debug file of `binary`. This reads all of `file` if only a checksum can tell.
 pub(super) fn is_debug_file(file: &BinaryFile, binary: &BinaryFile) -> bool {
     let link = binary.identity.debug_link.as_ref().filter(|_| binary.identity.build_id.is_empty());
     binding::may_be_debug_file(file, binary) && link.is_none_or(|link| crc(&file.file) == Some(link.crc))

@@ -16,6 +16,7 @@ use crate::profile::{
 pub struct Unnamed(BTreeMap<Option<ModuleId>, Vec<(FrameId, Address)>>);
 
 impl Unnamed {
+    /// Collects the frames of `profile` that have an address and no symbol.
     pub fn of(profile: &Profile) -> Self {
         let mut by_module = BTreeMap::<_, Vec<_>>::new();
         for (id, frame) in profile.frames.iter() {
@@ -27,14 +28,17 @@ impl Unnamed {
         Self(by_module)
     }
 
+    /// Whether no frame awaits a binary.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// The modules that have unnamed frames, in the order of their ids.
     pub fn modules(&self) -> impl Iterator<Item = ModuleId> {
         self.0.keys().copied().flatten()
     }
 
+    /// The addresses of the unnamed frames in `module`, or of those in no module for `None`.
     pub fn addresses(&self, module: Option<ModuleId>) -> impl Iterator<Item = Address> + Clone {
         self.frames(module).iter().map(|&(_, address)| address)
     }
@@ -44,6 +48,7 @@ impl Unnamed {
     }
 }
 
+/// A copy of `raw` in which the given binaries have named what they can, with notices for the rest.
 pub fn name_frames(raw: &Profile, profile_path: &str, given: &Given) -> Result<Profile> {
     let (unnamed, mut builder) = (Unnamed::of(raw), Builder::like(raw)?);
     let mut naming = Naming {
@@ -101,7 +106,7 @@ struct Naming<'a> {
     given: &'a Given<'a>,
     /// The part of `frames` that stands for each old frame; empty where that stays.
     replacements: Column<FrameId, Range<usize>>,
-    /// Outermost first.
+    /// The new frames. Those that replace one old frame lie together, outermost first.
     frames: Vec<FrameId>,
 }
 

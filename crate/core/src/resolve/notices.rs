@@ -14,6 +14,7 @@ fn listed(items: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = 
     items.take(MOST_LISTED).chain(more.map(|more| format!("and {more} more")))
 }
 
+/// The notice that lists the `modules` for which no binary was given; `None` if there are none.
 pub fn missing(mut modules: Vec<&Module>) -> Option<Problem> {
     modules.sort_by_key(|module| (&module.path, &module.build_id));
     let what = match modules[..] {
@@ -30,6 +31,7 @@ pub fn missing(mut modules: Vec<&Module>) -> Option<Problem> {
     Some(Problem::new(what).examples(listed(modules.iter().map(line))).remedy(remedy).of_kind(Kind::Binary))
 }
 
+/// The notice that lists the named `files` that match no module; `None` if there are none.
 pub fn strangers<'a>(files: impl Iterator<Item = &'a BinaryFile>) -> Option<Problem> {
     let paths: Vec<_> = files.map(|file| file.file.path.clone()).collect();
     let what = format!(
@@ -40,6 +42,7 @@ pub fn strangers<'a>(files: impl Iterator<Item = &'a BinaryFile>) -> Option<Prob
     (!paths.is_empty()).then(|| Problem::new(what).examples(listed(paths.into_iter())).remedy(remedy))
 }
 
+/// The notice that `file` has the name of `module` but another build id. It states both ids.
 pub fn mismatched(module: &Module, file: &BinaryFile) -> Problem {
     let (path, name) = (&file.file.path, base_name(&module.path));
     let (theirs, ours) = (build_id(file), &module.build_id);
@@ -57,6 +60,7 @@ fn build_id(file: &BinaryFile) -> String {
     }
 }
 
+/// The notice that `file` is the debug file of `module`, and that the binary itself is lacking.
 pub fn debug_only(module: &Module, file: &BinaryFile) -> Problem {
     Problem::new(format!(
         "{} is only the debug file of {}, and cannot name frames alone",
@@ -65,12 +69,14 @@ pub fn debug_only(module: &Module, file: &BinaryFile) -> Problem {
     .remedy("Add the binary too, stripped or not: only it says where its code lies in the file.")
 }
 
+/// The notice that two builds have a module's name, and that only the first was used.
 pub fn rival(used: &BinaryFile, other: &BinaryFile) -> Problem {
     let (used, other) = (&used.file.path, &other.file.path);
     Problem::new(format!("{used} was used, but {other} differs from it and has the same name; the profile has no build id to tell which ran"))
         .remedy("Keep each profile in one folder with its binaries, or leave the other build out.")
 }
 
+/// The notice that `file` named the frames of `module`, although their addresses do not fit it.
 pub fn misfit(file: &BinaryFile, Fit { checked, impossible }: Fit, module: &Module) -> Problem {
     let path = &file.file.path;
     if binding::is_kernel(module) {
@@ -84,6 +90,7 @@ pub fn misfit(file: &BinaryFile, Fit { checked, impossible }: Fit, module: &Modu
     .remedy("Give the very file that ran, or record again with this one.")
 }
 
+/// The notice that a search found `file`, and left it unused because the addresses do not fit it.
 pub fn passed_over(file: &BinaryFile, Fit { checked, impossible }: Fit) -> Problem {
     Problem::new(format!(
         "{} was found but not used: {impossible} of {checked} sampled addresses do not fit it, so it is \
@@ -93,6 +100,7 @@ pub fn passed_over(file: &BinaryFile, Fit { checked, impossible }: Fit) -> Probl
     .remedy("Give the very file that ran. To use this one all the same, name it.")
 }
 
+/// The notice that `file` has only its exported symbols, which leaves `nameless` addresses unnamed.
 pub fn stripped(file: &BinaryFile, nameless: usize) -> Problem {
     let consequence = match nameless {
         0 => "only its exported functions have names, and none has lines".to_owned(),
@@ -109,12 +117,14 @@ pub fn stripped(file: &BinaryFile, nameless: usize) -> Problem {
         .of_kind(Kind::Binary)
 }
 
+/// Turns the `cause` for which a binary could not be opened into a notice that says what that costs.
 pub fn unreadable(mut cause: Problem) -> Problem {
     cause.0.what = format!("{}, so its frames have no names", cause.0.what);
     cause.of_kind(Kind::Invalid)
 }
 
-/// Debug files that were refused, are missing or proved damaged. Ask after looking addresses up.
+/// The notices for debug files that were refused, are missing or proved damaged. Ask after looking
+/// addresses up.
 pub fn of_companions(file: &BinaryFile, assembled: &Assembled, given: &Given) -> Vec<Problem> {
     let (path, debug, mut notices) =
         (&file.file.path, given.file(assembled.debug), assembled.binary.losses());
@@ -143,6 +153,7 @@ pub fn of_companions(file: &BinaryFile, assembled: &Assembled, given: &Given) ->
     notices
 }
 
+/// The notice that `debug` was made with another build than `binary`.
 pub fn other_debug_file(debug: &BinaryFile, binary: &BinaryFile) -> Problem {
     let reason = match binary.identity.build_id.as_str() {
         "" => "its checksum is not that of the debug link".to_owned(),

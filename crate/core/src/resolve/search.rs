@@ -9,13 +9,14 @@ use crate::base::path::base_name;
 use crate::binary::Role;
 use crate::profile::{Module, Profile};
 
+/// The folders to search, apart from `/usr/lib/debug` and those beside a profile or its binaries.
 #[derive(Clone, Debug, Default)]
 pub struct Places {
     /// Folders with binaries or debug files: directly, under their whole path, or under `.build-id`.
     pub debug_dirs: Vec<String>,
     /// The cache of `perf record`, usually `~/.debug`.
     pub perf_cache: Option<String>,
-    /// Usually `~/.cache/debuginfod_client`.
+    /// The cache of debuginfod's client, usually `~/.cache/debuginfod_client`.
     pub debuginfod_cache: Option<String>,
 }
 
@@ -26,13 +27,14 @@ pub struct Search<'a> {
     given: Given<'a>,
     places: &'a Places,
     open: &'a mut dyn FnMut(&str) -> Option<BinaryFile>,
-    /// Those that were given, and then those that were found.
+    /// The files that were given, and then those that were found.
     files: Vec<BinaryFile>,
 }
 
 impl<'a> Search<'a> {
-    /// `given` must be only what the user named: a binary found for one run must not keep another
-    /// run from finding its own. `open` gives the binary at a path, with the same id every time.
+    /// Prepares a search. `given` must be only what the user named: a binary found for one run must not
+    /// keep another run from finding its own. `open` gives the binary at a path, with the same id every
+    /// time.
     pub fn new(
         given: Given<'a>,
         places: &'a Places,

@@ -11,25 +11,31 @@ use crate::base::problem::{Problem, Result};
 use crate::binary::Role;
 use crate::profile::VirtualAddress;
 
+/// What [`symbolize`] found for a list of addresses.
 pub struct Symbolized {
-    /// In the order in which they were asked for.
+    /// One answer for each address, in the order in which they were asked for.
     pub addresses: Vec<SymbolizedAddress>,
+    /// The debug files that were refused, missing or damaged.
     pub notices: Vec<Problem>,
 }
 
+/// One address, and the functions at it.
 #[derive(Debug, Serialize)]
 pub struct SymbolizedAddress {
-    /// As `0x1a2b`.
+    /// The address in hex, such as `0x1a2b`.
     pub address: String,
-    /// Innermost first, and never empty.
+    /// The frames at the address, innermost first. There is at least one.
     pub frames: Vec<SymbolizedFrame>,
 }
 
+/// One function at an address, and the place in it.
 #[derive(Debug, Serialize)]
 pub struct SymbolizedFrame {
+    /// The function's demangled name, or `BINARY+0xOFFSET` if nothing names it.
     pub name: Arc<str>,
-    /// Empty and 0 where they are not known.
+    /// The source file that `line` is in; empty where that is not known.
     pub file: Arc<str>,
+    /// The line, counted from 1, or 0 where it is not known.
     pub line: u32,
 }
 

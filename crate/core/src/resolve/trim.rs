@@ -102,7 +102,8 @@ fn matching(profile: &Profile, drop: &str, keep: &str) -> Result<Column<Function
     names.map(|name| is_dropped(without_parameters(name))).collect()
 }
 
-/// Matches at the root are spared, so that a stack never vanishes.
+/// Ends each stack before its first dropped function. Matches at the root are spared, so that a stack never
+/// vanishes.
 fn before_first_match(profile: &Profile, is_dropped: &Column<FunctionId, bool>) -> Ends {
     let (mut ends, mut is_past_root) = (Ends::default(), Column::<StackId, bool>::default());
     for (stack, node) in profile.stacks.iter() {

@@ -28,7 +28,8 @@ pub fn vetted(raw: &Profile, profile_path: &str, given: &Given) -> (Vec<BinaryFi
     (files, refusals)
 }
 
-/// `None` if the addresses that `raw` has in `module` fit `file`, or if it cannot be read.
+/// How badly the addresses that `raw` has in `module` fit `file`; `None` if they fit, or if it cannot be
+/// read.
 pub fn misfit(
     raw: &Profile,
     unnamed: &Unnamed,

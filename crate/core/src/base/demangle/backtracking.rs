@@ -5,7 +5,8 @@
 
 const MOST_NESTED: u32 = 10;
 
-/// A scan, not a parse: it knows only enough of the grammar to pair each `E` with what it closes.
+/// Whether `name` nests too many constructs that may be read twice. This is a scan and not a parse: it
+/// knows only enough of the grammar to pair each `E` with what it closes.
 pub fn is_excessive(name: &str) -> bool {
     // What is open, each with the nesting outside it.
     let (mut open, mut nested, mut rest) = (Vec::<(u8, u32)>::new(), 0, name.as_bytes());

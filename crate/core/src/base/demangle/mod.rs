@@ -8,8 +8,8 @@ use cpp_demangle::{DemangleOptions, ParseOptions, Symbol};
 
 use crate::base::limits;
 
-/// Deep enough for most of Boost.Spirit, and shallow enough for a thread's stack of 2 MiB, of which
-/// unoptimised code takes more.
+/// The demangler's limit on recursion. It is deep enough for most of Boost.Spirit, and shallow enough for a
+/// thread's stack of 2 MiB, of which unoptimised code takes more.
 const NESTING: u32 = if cfg!(debug_assertions) { 128 } else { 192 };
 
 /// `name` whole and demangled, Rust's without its hash; `None` if it is not mangled or cannot be read.
@@ -51,7 +51,8 @@ fn cpp(name: &str) -> Option<String> {
     Some(text.0)
 }
 
-/// Back references let a short name double in length at every step, so writing has to stop by itself.
+/// A string that refuses to grow past the limit. Back references let a short name double in length at every
+/// step, so writing has to stop by itself.
 #[derive(Default)]
 struct Bounded(String);
 

@@ -4,23 +4,28 @@
 
 use super::stable::split_suffix;
 
+/// A function's name taken apart. Every part is a slice of the whole name.
 pub struct Parts<'a> {
-    /// Outermost first; the last is the function's own. Never empty.
+    /// The names between the `::`, outermost first. There is at least one, and the last is the function's
+    /// own.
     pub segments: Vec<Segment<'a>>,
-    /// From the opening parenthesis, qualifiers included.
+    /// The parameter list from its opening parenthesis on, qualifiers included; empty if there is none.
     pub parameters: &'a str,
     /// What the compiler appended: `.isra.0`, ` (.cold)`.
     pub suffix: &'a str,
 }
 
+/// One scope of a name, or the function's own name: `vector<int>` in `std::vector<int>::size`.
 #[derive(Clone, Copy)]
 pub struct Segment<'a> {
+    /// The text before the template arguments. It is empty in Rust's `<Type as Trait>`.
     pub name: &'a str,
-    /// With their angle brackets.
+    /// The template arguments with their angle brackets; empty if there are none.
     pub arguments: &'a str,
 }
 
 impl<'a> Parts<'a> {
+    /// Takes `whole` apart. A name that does not parse becomes a single segment.
     pub fn of(whole: &'a str) -> Self {
         let (name, suffix) = split_suffix(whole);
         let is_plain = memchr::memchr2(b'<', b'(', name.as_bytes()).is_none() && !name.contains("::");
@@ -43,12 +48,14 @@ pub fn without_template_arguments(name: &str) -> Option<String> {
 }
 
 impl Segment<'_> {
+    /// The segment's short form, in which template arguments are `<…>`.
     pub fn folded(&self) -> String {
         let mut text = String::new();
         self.fold_into(&mut text);
         text
     }
 
+    /// Appends the short form that [`Self::folded`] gives to `text`.
     pub fn fold_into(&self, text: &mut String) {
         if self.name.is_empty() {
             // Rust's `<Type as Trait>` is known by its type.

@@ -4,9 +4,12 @@ use super::parts::bare_name;
 use super::stable::stable_module;
 use crate::base::path::folder;
 
-/// An export with hidden names marks its aliases with these. Saved files hold them, so they never change.
+/// An export with hidden names starts the alias of a system function with this. Saved files hold it, so it
+/// never changes.
 pub const SYSTEM_ALIAS: &str = "system_";
+/// The mark in the alias of a function that waits, after any [`SYSTEM_ALIAS`]. It never changes either.
 pub const WAITING_ALIAS: &str = "waiting_";
+/// The folder in the alias of a system binary. Saved files hold it, so it never changes.
 pub const SYSTEM_FOLDER_ALIAS: &str = "system/";
 
 const SYSTEM_FOLDERS: [&str; 4] = ["/lib", "/lib64", "/usr/lib", "/usr/lib64"];
@@ -37,7 +40,8 @@ const SYSTEM_SCOPES: [&str; 11] = [
     "__libc_",
 ];
 
-/// The kernel, the C and C++ runtimes, and the standard libraries of common languages.
+/// Whether a function belongs to the kernel, the C and C++ runtimes, or the standard library of a common
+/// language.
 pub fn is_system_code(name: &str, file: &str, module: &str) -> bool {
     let place = folder(module);
     let in_system_folder = SYSTEM_FOLDERS.contains(&place)
@@ -96,6 +100,7 @@ const WAITS_EXACTLY: [&str; 14] = [
     "recvfrom", "recvmsg", "syscall",
 ];
 
+/// Whether a thread inside the function `name` is probably asleep and not working.
 pub fn is_waiting(name: &str) -> bool {
     if let Some(roles) = alias_roles(name) {
         return roles.ends_with(WAITING_ALIAS);

@@ -7,10 +7,13 @@ use super::parts::Parts;
 /// A part longer than this does more harm than good in a short name.
 const READABLE_LENGTH: usize = 48;
 
+/// A function's name as tables and graphs show it.
 #[derive(Clone, Debug)]
 pub struct ShortName {
+    /// The name without return type, template arguments and parameters, except where those tell it from a
+    /// namesake.
     pub text: String,
-    /// The length of the leading scopes, which are drawn dim and cut first.
+    /// The length in bytes of the leading scopes, which are drawn dim and cut first.
     pub scope_length: usize,
 }
 

@@ -15,7 +15,8 @@ use crate::binary::Name;
 const LONGEST_CHAIN: usize = 16;
 
 impl Dwarf {
-    /// Of each attribute, the first along the chain counts.
+    /// Describes the function at `entry`. Of each attribute, the first along the chain of references
+    /// counts.
     pub(super) fn describe(&self, entry: Entry) -> gimli::Result<Subprogram> {
         let (mut linkage_name, mut plain_name, mut file, mut line) = (None, None, None, None);
         let mut next = Some(entry);

@@ -6,10 +6,14 @@ use super::sections::Slice;
 use crate::base::encoding::decode;
 use crate::base::interval_map::IntervalMap;
 
+/// A place in the source, as a row of the line table or the site of an inlined call gives it.
 #[derive(Clone, Copy, Default)]
 pub struct Place {
+    /// The source file, by its number in the unit's list.
     pub file: Option<FileNumber>,
+    /// The line, counted from 1, or 0 for code that belongs to no line.
     pub line: u32,
+    /// The number that tells apart the blocks of code on one line; 0 if there is none.
     pub discriminator: u32,
 }
 
@@ -18,6 +22,7 @@ pub struct Place {
 pub struct FileNumber(std::num::NonZeroU32);
 
 impl FileNumber {
+    /// The file that DWARF calls `number`, or `None` if the number is too large to be real.
     pub fn new(number: u64) -> Option<Self> {
         u32::try_from(number).ok()?.checked_add(1)?.try_into().ok().map(Self)
     }
@@ -31,27 +36,31 @@ impl FileNumber {
 /// An entry in a unit's list of files.
 #[derive(Default)]
 pub struct ListedFile {
+    /// The file's path joined to the unit's folder; empty if it cannot be read.
     pub path: Box<str>,
-    /// Of the text that was compiled. DWARF 5 has room for it, and Clang writes it.
+    /// The checksum of the text that was compiled. DWARF 5 has room for it, and Clang writes it.
     pub md5: Option<[u8; 16]>,
 }
 
+/// The line table of one unit, ready to be searched by address.
 #[derive(Default)]
 pub struct Lines {
-    /// The first row of each sequence, and the row after its last.
+    /// The rows of each sequence, under the addresses that it covers.
     sequences: IntervalMap<(u32, u32)>,
-    /// Rising within a sequence.
+    /// The address of each row. They rise within a sequence.
     addresses: Vec<u64>,
     places: Vec<Place>,
 }
 
 impl Lines {
+    /// The place of the instruction at `address`, or `None` if no sequence covers it.
     pub fn at(&self, address: u64) -> Option<Place> {
         let (first, end) = self.sequences.at(address)?;
         let before = self.addresses[first as usize..end as usize].partition_point(|&row| row <= address);
         Some(self.places[first as usize + before.checked_sub(1)?])
     }
 
+    /// The addresses that the table covers, in rising order.
     pub fn ranges(&self) -> impl Iterator<Item = Range<u64>> {
         self.sequences.ranges()
     }

@@ -20,17 +20,21 @@ use crate::profile::VirtualAddress;
 /// One function at an address, and the place in it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DwarfFrame<'a> {
-    /// `None` where only a line table covers the address.
+    /// The function, or `None` where only a line table covers the address.
     pub function: Option<&'a Subprogram>,
-    /// Empty where none is known.
+    /// The path of the source file; empty where none is known.
     pub file: &'a str,
+    /// The checksum of `file` as it was compiled, where DWARF has one.
     pub file_md5: Option<&'a [u8; 16]>,
-    /// 0 where none is known.
+    /// The line, counted from 1, or 0 where none is known.
     pub line: u32,
+    /// The number that tells apart the blocks of code on one line; 0 if there is none.
     pub discriminator: u32,
 }
 
 impl Dwarf {
+    /// Reads the DWARF sections of `elf` and of dwz's `shared` file, and indexes the units by address.
+    /// `split_files` are keyed by unit id.
     pub fn load(
         elf: &Elf,
         shared: Option<&Elf>,
@@ -56,7 +60,8 @@ impl Dwarf {
         Ok(dwarf)
     }
 
-    /// Goes by the units' own ranges, since clang writes no `.debug_aranges`.
+    /// Notes which unit covers which addresses. It goes by the units' own ranges, since clang writes no
+    /// `.debug_aranges`.
     fn index_units(&mut self) {
         let (mut ranges, mut last_abbreviations) = (Vec::new(), None);
         // Of a function that several units define, the linker kept the first.
@@ -105,7 +110,7 @@ impl Dwarf {
         Ok(Some((id.0, lines::join([parsed.comp_dir, name]))))
     }
 
-    /// Innermost first.
+    /// The functions at `address`, innermost first; none if no unit covers it.
     pub fn frames(&self, address: VirtualAddress) -> Vec<DwarfFrame<'_>> {
         let Some(index) = self.units.at(address.0) else { return Vec::new() };
         let (unit, scopes) = (&self.main.units[index as usize], self.scopes(index));
@@ -137,6 +142,7 @@ impl Dwarf {
         scopes.around(address.0).take(limits::INLINE_DEPTH).last().map(|scope| self.subprogram(scopes, scope))
     }
 
+    /// Every function that has code of its own, with its ranges. This parses all units.
     pub fn subprograms(&self) -> Vec<(&Subprogram, Vec<Range<u64>>)> {
         let units = (0..self.main.units.len() as u32).map(|index| self.scopes(index));
         let outermost = units.flat_map(|scopes| scopes.outermost().map(move |found| (scopes, found)));

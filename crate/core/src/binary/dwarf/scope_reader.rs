@@ -23,7 +23,7 @@ pub struct Extent<'a> {
 }
 
 impl<'a> Extent<'a> {
-    /// Keeps `attribute` if it is one of them.
+    /// Keeps `attribute` if it says where code is, and answers whether it does.
     pub fn take(&mut self, attribute: &gimli::Attribute<Slice<'a>>) -> bool {
         match attribute.name() {
             gimli::DW_AT_low_pc => self.low = Some(attribute.value()),
@@ -34,12 +34,14 @@ impl<'a> Extent<'a> {
         true
     }
 
+    /// Whether the entry said where its code is. A start alone does not.
     pub fn is_given(&self) -> bool {
         self.high.is_some() || self.ranges.is_some()
     }
 }
 
 impl Dwarf {
+    /// The scopes of the unit with this index, parsed on first use, from its split unit if it has one.
     pub(super) fn scopes(&self, index: u32) -> &Scopes {
         let unit = &self.main.units[index as usize];
         unit.scopes.get_or_init(|| {
@@ -49,6 +51,7 @@ impl Dwarf {
         })
     }
 
+    /// The function whose code `scope` is, described on first use.
     pub(super) fn subprogram<'a>(&'a self, scopes: &'a Scopes, scope: &Scope) -> &'a Subprogram {
         let (entry, subprogram) = &scopes.functions[scope.function as usize];
         subprogram.get_or_init(|| self.or_report(self.describe(*entry)))

@@ -8,9 +8,10 @@ use crate::base::file::File;
 use crate::base::problem::{Problem, Result};
 use crate::binary::elf::{Elf, damaged};
 
+/// Bytes of a section, as gimli reads them in either byte order.
 pub type Slice<'a> = gimli::EndianSlice<'a, RunTimeEndian>;
 
-/// Locations and macros, often a third of the bytes, are never inflated.
+/// The sections that are read. Locations and macros, often a third of the bytes, are never inflated.
 pub const NEEDED: [SectionId; 10] = [
     SectionId::DebugAbbrev,
     SectionId::DebugAddr,
@@ -27,30 +28,39 @@ pub const NEEDED: [SectionId; 10] = [
 /// The file that an entry lies in.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Home {
+    /// The binary or its debug file.
     Main,
+    /// The file to which dwz moved what several binaries share.
     Shared,
-    /// That of the skeleton unit with this index.
+    /// The `.dwo` or `.dwp` file of the skeleton unit with this index.
     Split(u32),
 }
 
 /// A `.dwo` or `.dwp` file, read when one of its units is first needed.
 pub struct SplitFile {
+    /// The file, of which nothing is read until `sections` is filled.
     pub(super) file: File,
+    /// The sections once they have been asked for; `None` inside if they could not be read.
     pub(super) sections: OnceLock<Option<SplitSections>>,
 }
 
+/// The DWARF sections of a split file, inflated.
 pub enum SplitSections {
+    /// The sections of a `.dwo` file, which a compiler wrote.
     Object(DwarfSections<Vec<u8>>),
+    /// The sections of a `.dwp` file, which holds many units and an index of them.
     Package(DwarfPackageSections<Vec<u8>>),
 }
 
 impl SplitFile {
+    /// Wraps `file` without reading any of it.
     pub fn new(file: File) -> Self {
         Self { file, sections: OnceLock::new() }
     }
 }
 
 impl SplitSections {
+    /// Reads the sections of `elf`, which is a package if it has an index of units.
     pub fn load(elf: &Elf) -> Result<Self> {
         let section = |id: SectionId| match id.dwo_name().filter(|_| NEEDED.contains(&id)) {
             Some(name) => elf.bytes_of(name),
@@ -109,7 +119,8 @@ fn ids_in_index(mut index: Slice) -> gimli::Result<Vec<u64>> {
     (0..slots).map(|_| index.read_u64()).filter(|id| *id != Ok(0)).collect()
 }
 
-/// Without the values that gimli appends, so that one fault repeated in every unit is one notice.
+/// The problem for an error of gimli's. It omits the values that gimli appends, so that one fault repeated
+/// in every unit is one notice.
 pub fn damaged_dwarf(error: gimli::Error) -> Problem {
     damaged(format!(
         "in its DWARF: {}",

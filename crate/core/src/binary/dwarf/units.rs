@@ -15,46 +15,61 @@ use crate::binary::elf::Elf;
 use crate::binary::losses::Losses;
 use crate::binary::symbol::Name;
 
+/// The DWARF of one binary, over all its files, with whatever has been parsed of it so far.
 pub struct Dwarf {
+    /// The path of the file that holds `main`, for notices.
     pub(super) path: String,
+    /// The sections of the binary or of its debug file.
     pub(super) main: Sections,
-    /// What dwz moved out.
+    /// The sections that dwz moved out, if that file was given.
     pub(super) shared: Option<Sections>,
+    /// The `.dwo` and `.dwp` files that were given, under the ids of their units.
     pub(super) split_files: HashMap<u64, Arc<SplitFile>>,
-    /// Linkers leave the DWARF of discarded functions at address 0, which is outside these.
+    /// The addresses that hold code. Linkers leave the DWARF of discarded functions at address 0, which is
+    /// outside these.
     pub(super) code: IntervalMap<()>,
-    /// Indexes of `main.units`.
+    /// The index in `main.units` of the unit that covers each address.
     pub(super) units: IntervalMap<u32>,
     /// The paths of `.dwo` files that units name and that were not given.
     pub missing_split_files: Vec<String>,
+    /// The first entries of the units that have been opened, by file and offset.
     pub(super) roots: Mutex<HashMap<(Home, usize), Root>>,
+    /// The tables of abbreviations that have been parsed, by file and offset. Units may share one.
     pub(super) abbreviations: Mutex<HashMap<(Home, usize), Arc<gimli::Abbreviations>>>,
     /// Every unit describes its inlined functions anew; sharing their names demangles each once.
     pub(super) names: Mutex<hashbrown::HashTable<Arc<Name>>>,
+    /// The hasher for the keys of `names`.
     pub(super) hasher: hashbrown::DefaultHashBuilder,
+    /// Where damage that is met later is reported.
     pub(super) losses: Arc<Losses>,
 }
 
+/// A unit of `.debug_info`, whose tables are each parsed on first use.
 #[derive(Default)]
 pub(super) struct Unit {
-    /// In `.debug_info`.
+    /// The offset of the unit's header in `.debug_info`.
     pub(super) offset: usize,
+    /// The id of the split unit, if this one is a skeleton.
     pub(super) dwo_id: Option<u64>,
     files: OnceLock<Vec<ListedFile>>,
     lines: OnceLock<Lines>,
+    /// The unit's functions and inlined calls, once they have been asked for.
     pub(super) scopes: OnceLock<Scopes>,
 }
 
+/// The inflated DWARF sections of one file, and the units in them.
 pub struct Sections {
     bytes: DwarfSections<Vec<u8>>,
     endian: RunTimeEndian,
-    /// By offset.
+    /// The units of the file, in rising order of offset.
     pub(super) units: Vec<Unit>,
-    /// Of the sections that hold entries and ranges.
+    /// The bytes of all the sections that were read, which bounds how many ranges they can hold.
     pub size: usize,
 }
 
 impl Sections {
+    /// Reads the sections of `elf` and lists its units. A damaged header ends the list, and is reported to
+    /// `losses`.
     pub fn load(elf: &Elf, losses: &Losses) -> Result<Self> {
         let mut size = 0;
         let bytes = DwarfSections::load(|id| {
@@ -84,6 +99,7 @@ pub struct Root {
 
 /// A unit that is ready to be read.
 pub struct Opened<'a> {
+    /// The file that the unit lies in.
     pub home: Home,
     dwarf: gimli::Dwarf<Slice<'a>>,
     unit: gimli::Unit<Slice<'a>>,
@@ -92,14 +108,18 @@ pub struct Opened<'a> {
 }
 
 impl<'a> Opened<'a> {
+    /// The unit together with its sections, as gimli's readers take it.
     pub fn unit(&self) -> gimli::UnitRef<'_, Slice<'a>> {
         self.unit.unit_ref(&self.dwarf)
     }
 
+    /// The entry at `offset` from the start of this unit.
     pub fn entry_at(&self, offset: UnitOffset) -> Entry {
         Entry { home: self.home, offset: self.unit().header.offset().0.saturating_add(offset.0) }
     }
 
+    /// The entry that an attribute of this unit points to; `None` if the value is no reference that can be
+    /// followed.
     pub fn entry_referred_to(&self, reference: AttributeValue<Slice>) -> Option<Entry> {
         match reference {
             AttributeValue::UnitRef(offset) => Some(self.entry_at(offset)),
@@ -116,6 +136,7 @@ impl Dwarf {
         self.shared.as_ref().filter(|_| home == Home::Shared).unwrap_or(&self.main)
     }
 
+    /// gimli's view of the file that has the line tables of `home`.
     pub(super) fn borrow(&self, home: Home) -> gimli::Dwarf<Slice<'_>> {
         let sections = self.sections(home);
         let shared = self.shared.as_ref().filter(|_| home != Home::Shared).map(|shared| &shared.bytes);
@@ -191,7 +212,8 @@ impl Dwarf {
         }
     }
 
-    /// gimli would parse the abbreviations and the line table's header every time.
+    /// Makes a unit from cached parts. gimli would parse the abbreviations and the line table's header
+    /// every time.
     fn unit<'a>(
         &self,
         home: Home,
@@ -236,6 +258,7 @@ fn cached<T: Clone>(
 }
 
 impl Dwarf {
+    /// The line table of a unit of the main file, parsed on first use. A damaged one is empty.
     pub(super) fn lines<'a>(&'a self, unit: &'a Unit) -> &'a Lines {
         unit.lines.get_or_init(|| {
             let parsed = self.with_line_program(Home::Main, unit);
@@ -243,11 +266,12 @@ impl Dwarf {
         })
     }
 
-    /// Empty for a number that the unit does not have.
+    /// The path of the file that `unit` lists under `number`; empty if it has no such file.
     pub(super) fn file<'a>(&'a self, home: Home, unit: &'a Unit, number: Option<FileNumber>) -> &'a str {
         self.listed_file(home, unit, number).map_or("", |file| &file.path)
     }
 
+    /// The file that `unit` lists under `number`. The list is parsed on first use.
     pub(super) fn listed_file<'a>(
         &'a self,
         home: Home,
@@ -267,7 +291,7 @@ impl Dwarf {
         dwarf.unit(dwarf.unit_header(gimli::DebugInfoOffset(unit.offset))?)
     }
 
-    /// Damage in one unit spares the others.
+    /// The value of `result`, or else a default and a notice, so that damage in one unit spares the others.
     pub(super) fn or_report<T: Default>(&self, result: gimli::Result<T>) -> T {
         result.unwrap_or_else(|error| {
             self.losses.add(&self.path, "some lines and inlined functions", damaged_dwarf(error));

@@ -17,16 +17,20 @@ const TAR_BLOCK: u64 = 512;
 const TAR: &str = "tar archive";
 const ZIP: &str = "zip archive";
 
+/// A kind of file that holds other files.
 #[derive(Clone, Copy)]
 pub enum Archive {
+    /// A zip archive, which is read by the directory at its end.
     Zip,
+    /// A tar archive, which is read from start to end.
     Tar,
 }
 
-/// Takes a member's name, size and bytes. An error ends the archive.
+/// A callback that takes a member's name, size and bytes. An error from it ends the archive.
 pub type EachMember<'a> = dyn FnMut(&str, u64, &mut Member) -> Result<()> + 'a;
 
 impl Archive {
+    /// The kind of archive that a file with these first bytes is, if it is one.
     pub fn of(start: &[u8]) -> Option<Self> {
         if start.starts_with(b"PK\x03\x04") || start.starts_with(b"PK\x05\x06") {
             return Some(Self::Zip);
@@ -39,7 +43,8 @@ impl Archive {
         (summed.cksum().ok()? == recorded).then_some(Self::Tar)
     }
 
-    /// `file` has the bytes of `stream` if the archive is inside nothing else.
+    /// Calls `each` with every regular file in `stream`. `file` has the bytes of `stream` if the archive is
+    /// inside nothing else.
     pub fn for_each_member(
         self,
         mut stream: Stream,
@@ -140,7 +145,7 @@ pub struct Member<'a> {
     bytes: &'a mut dyn Read,
     missing: u64,
     archive: &'static str,
-    /// Set where the member can be larger than the bytes that hold it.
+    /// The guard that counts the member's bytes, set where it can be larger than the bytes that hold it.
     expansion: Option<&'a Expansion>,
 }
 

@@ -14,15 +14,21 @@ use crate::base::limits::{self, EXPANSION_RATIO, STRONG_EXPANSION_RATIO, WINDOW_
 use crate::base::problem::Problem;
 use crate::input::Stream;
 
+/// A way in which a whole stream can be compressed.
 #[derive(Clone, Copy)]
 pub enum Compression {
+    /// Deflate with gzip's header, as in `.gz` files and most pprof profiles.
     Gzip,
+    /// Zstandard frames, as in `.zst` files.
     Zstd,
+    /// LZMA2 in xz's container, as in `.xz` files.
     Xz,
+    /// The format of `.bz2` files.
     Bzip2,
 }
 
 impl Compression {
+    /// The compression of a file with these first bytes, if it has any.
     pub fn of(start: &[u8]) -> Option<Self> {
         match start {
             [0x1f, 0x8b, ..] => Some(Self::Gzip),
@@ -47,6 +53,7 @@ impl Compression {
     }
 }
 
+/// Reads a compressed stream as its plain bytes, and fails once it has grown past the limit.
 pub struct Unpacker<'a> {
     decoder: Decoder<'a>,
     expansion: &'a Expansion,
@@ -61,6 +68,8 @@ enum Decoder<'a> {
 }
 
 impl<'a> Unpacker<'a> {
+    /// Unpacks `packed`, counting its growth in `expansion`. `outermost` says that the stream is inside no
+    /// other.
     pub fn new(
         compression: Compression,
         packed: Stream<'a>,
@@ -124,7 +133,8 @@ impl Read for Unpacker<'_> {
     }
 }
 
-/// Unlike `MultiGzDecoder`, this takes the zeros that pad a stream to whole blocks, as gzip does.
+/// Reads on through joined gzip streams. Unlike `MultiGzDecoder`, this takes the zeros that pad a stream to
+/// whole blocks, as gzip does.
 fn read_gzip(decoder: &mut GzDecoder<Stream>, into: &mut [u8]) -> io::Result<usize> {
     loop {
         let length = decoder.read(into)?;

@@ -21,6 +21,7 @@ impl Expansion {
         self.packed.set(self.packed.get().max(position));
     }
 
+    /// Counts `unpacked` more bytes, and refuses the file if that takes it past the limit.
     pub(super) fn add(&self, unpacked: usize) -> Result<()> {
         self.unpacked.set(self.unpacked.get() + unpacked as u64);
         self.foresee(0)

@@ -8,13 +8,15 @@ const EXAMPLES: usize = 3;
 
 type Example = (u64, String);
 
+/// The first few lines of a folded file that were counted as stacks, but may be other text.
 #[derive(Default)]
 pub struct Prose {
-    /// One name, of several words.
+    /// Lines whose stack is one name of several words.
     sentences: Vec<Example>,
-    /// One name, which looks like a prompt with its command.
+    /// Lines whose stack is one name that looks like a prompt with its command, each with that name.
     prompts: Vec<(Example, Vec<u8>)>,
-    /// From paragraphs in which no stack has a caller. Those from `paragraph` on are of the current one.
+    /// Lines from paragraphs in which no stack has a caller. Those from `paragraph` on are of the current
+    /// one.
     apart: Vec<Example>,
     paragraph: usize,
     paragraph_has_callers: bool,
@@ -44,6 +46,8 @@ impl Prose {
         }
     }
 
+    /// Adds a notice that quotes the suspect lines, if there are any. Names of several words are suspect
+    /// only `among_other_text`.
     pub fn report(self, among_other_text: bool, builder: &mut Builder) {
         let apart = self.apart.into_iter().filter(|_| self.has_callers);
         let sentences = self.sentences.into_iter().filter(|_| among_other_text);

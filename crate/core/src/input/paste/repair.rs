@@ -13,9 +13,9 @@ use crate::base::problem::Problem;
 use crate::input::{Head, Stream};
 
 const SAMPLE_LINES: usize = 400;
-/// Fewer lines prove nothing: a name may hold anything.
+/// How many lines must show a kind of damage. Fewer prove nothing: a name may hold anything.
 const LEAST_LINES: usize = 3;
-/// A longer line is cleaned in pieces.
+/// A line longer than this is cleaned in pieces.
 const PIECE_BYTES: u64 = 4 << 20;
 const HARD_SPACE: &[u8] = "\u{a0}".as_bytes();
 const COLOUR_START: &[u8] = b"\x1b[";
@@ -39,14 +39,14 @@ pub struct Repair {
     margin: Option<(Margin, &'static str)>,
     colours: bool,
     html: bool,
-    /// In place of the blanks that lay the text out.
+    /// Whether no-break spaces stand in place of the blanks that lay the text out.
     hard_spaces: bool,
-    /// On a line with data, as chat programs allow.
+    /// Whether a fence shares a line with data, as chat programs allow.
     fences: bool,
 }
 
 impl Repair {
-    /// `None` for a file that needs no repair.
+    /// The repair that a file with this head needs, or `None` if it needs none.
     pub fn of(head: &Head) -> Option<Self> {
         if !head.is_text() {
             return None;
@@ -83,11 +83,12 @@ impl Repair {
         (margin.is_some() || colours || html || hard_spaces || fences).then_some(repair)
     }
 
-    /// Lines keep their numbers.
+    /// The bytes of `stream` with the repair made. Lines keep their numbers.
     pub fn applied_to(self, stream: Stream<'_>) -> impl Read + '_ {
         Cleaned { repair: self, stream, raw: Vec::new(), clean: io::Cursor::default(), in_line: false }
     }
 
+    /// The notice that says what was left out; `None` if only no-break spaces were replaced.
     pub fn notice(self) -> Option<Problem> {
         let margin = self.margin.map(|(_, name)| name);
         let kinds = [
@@ -163,14 +164,15 @@ impl Read for Cleaned<'_> {
     }
 }
 
-/// `> ` or `>> `. A name may begin with `>` too.
+/// The rest of a line that starts with `> ` or `>> `. A name may begin with `>` too.
 fn after_quote_marks(line: &[u8]) -> Option<&[u8]> {
     let marks = line.iter().take_while(|&&byte| byte == b'>').count();
     let rest = after_blank(&line[marks..]).filter(|_| marks > 0)?;
     Some(rest.strip_prefix(b"> ").unwrap_or(rest))
 }
 
-/// `2024-06-01T10:00:00.123Z `, as CI logs and `docker logs -t` have it.
+/// The rest of a line that starts with `2024-06-01T10:00:00.123Z `, as CI logs and `docker logs -t` have
+/// it.
 fn after_time(line: &[u8]) -> Option<&[u8]> {
     const SHAPE: &[u8] = b"0000-00-00T00:00:00";
     let fits = |(byte, shape): (&u8, &u8)| byte == shape || (*shape == b'0' && byte.is_ascii_digit());
@@ -179,7 +181,7 @@ fn after_time(line: &[u8]) -> Option<&[u8]> {
     after_blank(&rest[zone..]).filter(|_| time.iter().zip(SHAPE).all(fits))
 }
 
-/// `  12` and a tab, or `12. `.
+/// The rest of a line that starts with `12` and a tab, or with `12. `.
 fn after_line_number(line: &[u8]) -> Option<&[u8]> {
     match leading_number(line.trim_ascii_start())?.1 {
         [b'\t', rest @ ..] | [b'.', b'\t', rest @ ..] | rest @ ([] | b"\r") => Some(rest),

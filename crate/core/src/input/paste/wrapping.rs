@@ -12,6 +12,7 @@ pub struct Wrapping {
 }
 
 impl Wrapping {
+    /// Counts the line with this number as left out, and keeps the first few as examples.
     #[cold]
     pub fn leave_out(&mut self, number: u64, line: &[u8]) {
         self.count += 1;
@@ -20,6 +21,7 @@ impl Wrapping {
         }
     }
 
+    /// The notice that quotes what was left out, or `None` if nothing was.
     pub fn notice(self) -> Option<Problem> {
         let what = format!("left out {} with a shell prompt or a Markdown fence", plural(self.count, "line"));
         (self.count > 0).then(|| Problem::new(what).examples(self.examples))
@@ -36,11 +38,12 @@ pub fn is_wrapping(line: &[u8]) -> bool {
     }
 }
 
-/// Whether it has a `;` as folded stacks use it: commands and prose put a blank after theirs.
+/// Whether `text` has a `;` as folded stacks use it: commands and prose put a blank after theirs.
 pub fn has_callee(text: &[u8]) -> bool {
     text.windows(2).any(|pair| pair[0] == b';' && pair[1] != b' ')
 }
 
+/// Whether `line` is only a Markdown fence, perhaps with the name of a language.
 pub fn is_fence(line: &[u8]) -> bool {
     (line.starts_with(b"```") || line.starts_with(b"~~~"))
         && line[3..].iter().all(|byte| byte.is_ascii_alphanumeric() || b"`~-+ ".contains(byte))
@@ -69,7 +72,7 @@ fn is_prompt(line: &[u8]) -> bool {
         && rest.iter().take_while(|&&byte| byte != b';').enumerate().any(ends_prompt)
 }
 
-/// Prompts with no user and host: `$ `, `bash-5.1$ `, `~/app $ `, `/ # ` and `C:\src>`.
+/// The command after a prompt with no user and host: `$ `, `bash-5.1$ `, `~/app $ `, `/ # ` or `C:\src>`.
 #[inline]
 fn after_short_prompt(line: &[u8]) -> Option<&[u8]> {
     let after_word = |marks: &[u8]| {
