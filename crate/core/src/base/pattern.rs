@@ -128,7 +128,9 @@ fn translate_escape(rest: &mut &str, rust: &mut String) -> bool {
     match (character, rest.strip_prefix('{').and_then(|inside| inside.split_once('}'))) {
         ('Q', _) => {
             let (quoted, after) = rest.split_once("\\E").unwrap_or((rest, ""));
-            quoted.chars().for_each(|character| push_plain(character, rust));
+            for character in quoted.chars() {
+                push_plain(character, rust);
+            }
             *rest = after;
         }
         ('g' | 'k', Some((group, after))) => {
@@ -162,17 +164,20 @@ fn translate_class(rest: &mut &str, rust: &mut String) {
             (']', _) if rust.len() > empty => return rust.push(']'),
             ('-', _) if can_start_range && !starts_with_set_or_end(rest) => {
                 rust.push('-');
-                (can_start_range, in_range) = (false, true);
+                can_start_range = false;
+                in_range = true;
                 continue;
             }
             ('[', Some(name)) => {
                 rust.extend(["[", name]);
-                (*rest, is_set) = (&rest[name.len()..], true);
+                *rest = &rest[name.len()..];
+                is_set = true;
             }
             ('\\', _) => is_set = translate_escape(rest, rust),
             _ => push_plain(character, rust),
         }
-        (can_start_range, in_range) = (!is_set && !in_range, false);
+        can_start_range = !is_set && !in_range;
+        in_range = false;
     }
 }
 

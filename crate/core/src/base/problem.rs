@@ -161,7 +161,10 @@ impl fmt::Display for Problem {
         for example in examples {
             write!(out, "\n    {}", visible(example))?;
         }
-        remedy.iter().try_for_each(|remedy| write!(out, "\n{}", visible(remedy)))
+        if let Some(remedy) = remedy {
+            write!(out, "\n{}", visible(remedy))?;
+        }
+        Ok(())
     }
 }
 

@@ -126,8 +126,8 @@ impl Elf {
         let file_type = header.e_type(endian);
         let in_sections = sections.iter().filter_map(|section| section.notes(endian, data).ok()?);
         let in_segments = programs.iter().filter_map(|program| program.notes(endian, data).ok()?);
-        let notes = in_sections.chain(in_segments).take(NOTES_SEARCHED);
-        let build_id = { notes }.find_map(|notes| build_id::<H>(notes, endian)).unwrap_or_default();
+        let mut notes = in_sections.chain(in_segments).take(NOTES_SEARCHED);
+        let build_id = notes.find_map(|notes| build_id::<H>(notes, endian)).unwrap_or_default();
 
         let segments = programs.iter().filter(|program| program.p_type(endian) == elf::PT_LOAD);
         let segments = segments.map(|program| Segment {
@@ -207,14 +207,14 @@ impl Elf {
         reader.seek(SeekFrom::Start(section.offset))?;
         let mut packed =
             BufReader::with_capacity(section.size.min(4 << 20) as usize, reader.take(section.size));
-        let (method, size) = match (section.compressed, self.is_64) {
+        let Packing { method, size } = match (section.compressed, self.is_64) {
             (true, true) => compression_header::<Header64>(&mut packed, self.endian)?,
             (true, false) => compression_header::<Header32>(&mut packed, self.endian)?,
             (false, _) => {
                 let (mut signature, mut size) = ([0; 4], [0; 8]);
                 packed.read_exact(&mut signature)?;
                 packed.read_exact(&mut size)?;
-                (elf::ELFCOMPRESS_ZLIB, u64::from_be_bytes(size))
+                Packing { method: elf::ELFCOMPRESS_ZLIB, size: u64::from_be_bytes(size) }
             }
         };
         if size > limits::IN_MEMORY_BYTES {
@@ -266,14 +266,18 @@ fn build_id<H: FileHeader>(mut notes: NoteIterator<H>, endian: H::Endian) -> Opt
     None
 }
 
-fn compression_header<H: FileHeader>(
-    packed: &mut impl Read,
-    endian: H::Endian,
-) -> Result<(elf::CompressionType, u64)> {
+/// How a section is compressed.
+struct Packing {
+    method: elf::CompressionType,
+    /// The size that the section claims to have once inflated.
+    size: u64,
+}
+
+fn compression_header<H: FileHeader>(packed: &mut impl Read, endian: H::Endian) -> Result<Packing> {
     let mut bytes = vec![0; size_of::<H::CompressionHeader>()];
     packed.read_exact(&mut bytes)?;
     let (header, _) = pod::from_bytes::<H::CompressionHeader>(&bytes).map_err(|()| cut_short())?;
-    Ok((header.ch_type(endian), header.ch_size(endian).into()))
+    Ok(Packing { method: header.ch_type(endian), size: header.ch_size(endian).into() })
 }
 
 fn inflate(

@@ -224,7 +224,9 @@ impl Binary {
             None => {
                 let list = symbol_list::read(&self.file, self.identity.role);
                 let (table, loss) = list.unwrap_or_else(|cause| (SymbolTable::default(), Some(cause)));
-                loss.into_iter().for_each(|cause| self.losses.add(self.path(), "some symbols", cause));
+                if let Some(cause) = loss {
+                    self.losses.add(self.path(), "some symbols", cause);
+                }
                 table
             }
         })

@@ -44,10 +44,18 @@ impl Binary {
         for group in located.chunk_by(|&a, &b| start(a) == start(b)) {
             match (self.identity.role, start(group[0])) {
                 // A list taken after a restart has the kernel elsewhere.
-                (Role::KernelSymbols, start) => group.iter().for_each(|_| fit.count(start.is_some())),
+                (Role::KernelSymbols, start) => {
+                    for _ in group {
+                        fit.count(start.is_some());
+                    }
+                }
                 (Role::Code, Some(start)) => self.fit_in_function(start, group, &mut fit),
                 (Role::Code, None) => {
-                    group.iter().filter(|&&at| self.is_padding(at)).for_each(|_| fit.count(false))
+                    for &address in group {
+                        if self.is_padding(address) {
+                            fit.count(false);
+                        }
+                    }
                 }
                 _ => {}
             }

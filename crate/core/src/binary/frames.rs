@@ -29,7 +29,10 @@ impl Binary {
         sorted.sort_unstable();
         let look_up = |&(address, index): &(VirtualAddress, usize)| {
             let frames = self.frames(address);
-            frames.iter().filter_map(|frame| frame.name).for_each(|name| _ = name.readable());
+            // A name keeps its demangled form, so that work is shared among the threads too.
+            for name in frames.iter().filter_map(|frame| frame.name) {
+                name.readable();
+            }
             (index, frames)
         };
         #[cfg(feature = "parallel")]

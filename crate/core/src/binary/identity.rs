@@ -109,8 +109,8 @@ impl Identity {
             fixed_code: if elf.file_type == elf::ET_EXEC { elf.code_ranges() } else { Vec::new() },
         };
         match link(elf, ".debug_sup", supplementary) {
-            Some((true, own)) => identity.build_id = own.build_id,
-            Some((false, other)) => identity.shared_link = Some(other),
+            Some(Supplementary::Own { build_id }) => identity.build_id = build_id,
+            Some(Supplementary::Other(link)) => identity.shared_link = Some(link),
             None => {}
         }
         if elf.segments.is_empty() && !identity.has_dwarf && elf.section(".debug_str").is_none() {
@@ -145,10 +145,22 @@ fn alt_link(mut bytes: Bytes) -> gimli::Result<SharedLink> {
     Ok(SharedLink { path, build_id: hex(&bytes) })
 }
 
-/// Whether this file is the shared one, and what identifies that.
-fn supplementary(mut bytes: Bytes) -> gimli::Result<(bool, SharedLink)> {
+/// What a `.debug_sup` section says.
+enum Supplementary {
+    /// This file is the shared one, and has this id.
+    Own { build_id: String },
+    /// Part of this file's DWARF lies in another.
+    Other(SharedLink),
+}
+
+fn supplementary(mut bytes: Bytes) -> gimli::Result<Supplementary> {
     let (_version, is_shared) = (bytes.read_u16()?, bytes.read_u8()? != 0);
     let path = bytes.read_null_terminated_slice()?.to_string_lossy().into();
     let length = bytes.read_uleb128_u32()?;
-    Ok((is_shared, SharedLink { path, build_id: hex(&bytes.split(length as usize)?) }))
+    let build_id = hex(&bytes.split(length as usize)?);
+    if is_shared {
+        Ok(Supplementary::Own { build_id })
+    } else {
+        Ok(Supplementary::Other(SharedLink { path, build_id }))
+    }
 }

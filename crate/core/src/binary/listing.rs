@@ -25,12 +25,13 @@ impl Listing {
         });
         let instructions: Vec<_> =
             instructions.flatten().filter(|instruction| instruction.flow != Flow::Invalid).collect();
-        // llvm-profgen lets a range pass an indirect jump, and our counts are to equal its.
-        let barriers = instructions.iter().scan(0, |count, instruction| {
-            let is_barrier = instruction.is_call() || matches!(instruction.flow, Flow::Jump | Flow::Return);
-            Some(std::mem::replace(count, *count + u32::from(is_barrier)))
-        });
-        Self { barriers: barriers.collect(), instructions }
+        let mut barriers = Vec::with_capacity(instructions.len());
+        let mut count = 0;
+        for instruction in &instructions {
+            barriers.push(count);
+            count += u32::from(is_barrier(instruction));
+        }
+        Self { instructions, barriers }
     }
 
     /// The index of the instruction that starts at `address`.
@@ -59,4 +60,10 @@ impl Listing {
         }
         changes
     }
+}
+
+/// Whether a straight run cannot go past `instruction`. llvm-profgen lets a range pass an indirect jump, and our
+/// counts are to equal its.
+fn is_barrier(instruction: &Instruction) -> bool {
+    instruction.is_call() || matches!(instruction.flow, Flow::Jump | Flow::Return)
 }

@@ -9,7 +9,6 @@ use crate::profile::VirtualAddress;
 /// A name as a binary holds it. It is demangled once, if at all.
 #[derive(Debug)]
 pub struct Name {
-    /// The name exactly as the binary holds it, mangled or not.
     raw: Box<str>,
     demangled: OnceLock<Option<Box<str>>>,
 }
@@ -20,6 +19,7 @@ impl Name {
         Self { raw: raw.into(), demangled: OnceLock::new() }
     }
 
+    /// The name exactly as the binary holds it, mangled or not.
     pub fn raw(&self) -> &str {
         &self.raw
     }

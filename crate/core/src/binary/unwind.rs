@@ -84,7 +84,9 @@ impl Unwinder {
     /// Reads the rules of `binary`, or gives `None` if it is for neither x86-64 nor AArch64.
     pub fn of(binary: &Binary) -> Option<Self> {
         let architecture = binary.architecture();
-        matches!(architecture, Architecture::X86_64 | Architecture::Aarch64).then_some(())?;
+        if !matches!(architecture, Architecture::X86_64 | Architecture::Aarch64) {
+            return None;
+        }
         let start = |name| binary.section(name).map_or(0, |section| section.address.0);
         let mut unwinder = Self {
             architecture,
@@ -157,7 +159,8 @@ impl Unwinder {
             }
         }
         let mask = if self.architecture == Architecture::Aarch64 { AARCH64_ADDRESS_BITS } else { u64::MAX };
-        (registers.ip, registers.is_exact) = (return_address? & mask, row.is_signal_frame);
+        registers.ip = return_address? & mask;
+        registers.is_exact = row.is_signal_frame;
         let (before, after) = (callee.values[self.stack_pointer()], registers.values[self.stack_pointer()]);
         match registers.ip {
             0 => Err(Stop::Outermost),
@@ -270,7 +273,9 @@ impl Unwinder {
         };
         let mut evaluation = expression.or(Err(Stop::NoRule))?.evaluation(encoding);
         evaluation.set_max_iterations(EXPRESSION_STEPS);
-        start.into_iter().for_each(|start| evaluation.set_initial_value(start));
+        if let Some(start) = start {
+            evaluation.set_initial_value(start);
+        }
         let mut state = evaluation.evaluate();
         loop {
             state = match state.or(Err(Stop::NoRule))? {

@@ -63,7 +63,8 @@ impl Decimal {
             exponent += excess;
         }
         while exponent < 0 && digits % 10 == 0 {
-            (digits, exponent) = (digits / 10, exponent + 1);
+            digits /= 10;
+            exponent += 1;
         }
         let digits = digits.saturating_mul(power(exponent.max(0)));
         Self { digits, decimals: (-exponent).max(0) as u8, rounded }

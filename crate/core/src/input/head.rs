@@ -41,7 +41,8 @@ impl<'a> Head<'a> {
         }
         let (mut data, mut all) = (0, 0);
         for line in self.lines().filter(|line| !line.is_empty()) {
-            (data, all) = (data + usize::from(is_data(line)), all + 1);
+            data += usize::from(is_data(line));
+            all += 1;
         }
         match data {
             0 => false,

@@ -334,7 +334,10 @@ impl<'s, 'a> Json<'s, 'a> {
             }
             let rest = &self.stream.buffered()[length..];
             match memchr::memchr3(b'"', b'\\', b'\n', rest).map(|at| (at, rest[at])) {
-                Some((at, b'"')) => break length += at + 1,
+                Some((at, b'"')) => {
+                    length += at + 1;
+                    break;
+                }
                 Some((at, b'\\')) => length += at + 2,
                 Some(_) => return Err(self.expected("a string that ends on its line")),
                 None => length += rest.len(),

@@ -86,7 +86,8 @@ impl<'a> Stream<'a> {
         if self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
             self.offset += self.start as u64;
-            (self.start, self.end) = (0, self.end - self.start);
+            self.end -= self.start;
+            self.start = 0;
         }
         let room = self.end + self.block_size;
         if self.buffer.len() < room {

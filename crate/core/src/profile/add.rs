@@ -17,12 +17,27 @@ pub struct ProfileCopier<'a> {
     /// The builder that receives the copies. A pass may add rows of its own to it.
     pub into: &'a mut Builder,
     /// Where each metric of the builder takes its costs from.
-    metrics: Vec<(usize, i64)>,
+    metrics: Vec<MetricSource>,
     strings: Column<StringId, Option<StringId>>,
     modules: Column<ModuleId, Option<ModuleId>>,
     functions: Column<FunctionId, Option<FunctionId>>,
     frames: Column<FrameId, Option<FrameId>>,
     contexts: Column<ContextId, Option<ContextId>>,
+}
+
+/// Where a metric of the builder takes its costs from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct MetricSource {
+    /// The metric's index in the profile that is copied.
+    index: usize,
+    /// What each cost is multiplied by: a power of ten, which is negative when subtracting.
+    factor: i64,
+}
+
+impl MetricSource {
+    fn unscaled(index: usize) -> Self {
+        Self { index, factor: 1 }
+    }
 }
 
 impl Builder {
@@ -40,10 +55,10 @@ impl<'a> ProfileCopier<'a> {
     /// A copier that has copied nothing yet. `into` must have the metrics of `from`, as [`Builder::like`]
     /// gives them.
     pub fn new(from: &'a Profile, into: &'a mut Builder) -> Self {
-        Self::scaled(from, into, (0..from.metrics.len()).map(|metric| (metric, 1)).collect())
+        Self::scaled(from, into, (0..from.metrics.len()).map(MetricSource::unscaled).collect())
     }
 
-    fn scaled(from: &'a Profile, into: &'a mut Builder, metrics: Vec<(usize, i64)>) -> Self {
+    fn scaled(from: &'a Profile, into: &'a mut Builder, metrics: Vec<MetricSource>) -> Self {
         Self {
             metrics,
             strings: Column::filled(None, from.strings.ids().len()),
@@ -144,10 +159,10 @@ impl<'a> ProfileCopier<'a> {
         for (branch, counts) in trace.branches.iter() {
             self.into.add_branch(branch.map(|old| locations[old]), counts)?;
         }
-        trace
-            .ranges
-            .iter()
-            .try_for_each(|(range, counts)| self.into.add_range(range.map(|old| locations[old]), counts))
+        for (range, counts) in trace.ranges.iter() {
+            self.into.add_range(range.map(|old| locations[old]), counts)?;
+        }
+        Ok(())
     }
 
     /// Copies everything that has not been replaced.
@@ -166,7 +181,7 @@ impl<'a> ProfileCopier<'a> {
     /// comes along whole.
     pub fn samples(&mut self, mut new_stack: impl FnMut(SampleId) -> Option<StackId>) -> Result<()> {
         let (from, mut costs) = (self.from, Vec::new());
-        let unchanged = self.metrics.iter().copied().eq((0..from.metrics.len()).map(|metric| (metric, 1)));
+        let unchanged = self.metrics.iter().copied().eq((0..from.metrics.len()).map(MetricSource::unscaled));
         for (old, sample) in from.samples.iter() {
             let Some(stack) = new_stack(old) else { continue };
             let context = self.context(sample.context);
@@ -193,7 +208,7 @@ impl<'a> ProfileCopier<'a> {
     pub fn calls(&mut self, keep: impl Fn(&Call) -> bool) -> Result<()> {
         let (from, mut costs) = (self.from, Vec::new());
         // Counts of calls are unsigned, so a difference has none.
-        let subtracting = self.metrics.iter().any(|&(_, factor)| factor < 0);
+        let subtracting = self.metrics.iter().any(|source| source.factor < 0);
         for (old, call) in from.calls.iter().filter(|(_, call)| keep(call)) {
             let new = Call {
                 site: self.frame(call.site),
@@ -207,10 +222,10 @@ impl<'a> ProfileCopier<'a> {
     }
 }
 
-fn scale(metrics: &[(usize, i64)], cost: impl Fn(usize) -> i64, scaled: &mut Vec<i64>) -> Result<()> {
+fn scale(metrics: &[MetricSource], cost: impl Fn(usize) -> i64, scaled: &mut Vec<i64>) -> Result<()> {
     scaled.clear();
-    for &(metric, factor) in metrics {
-        scaled.push(cost(metric).checked_mul(factor).ok_or_else(Problem::overflow)?);
+    for source in metrics {
+        scaled.push(cost(source.index).checked_mul(source.factor).ok_or_else(Problem::overflow)?);
     }
     Ok(())
 }
@@ -276,7 +291,8 @@ impl Sum {
             if self.terms > 0 {
                 ours.certainty = ours.certainty.plus(other.certainty);
             }
-            metrics.push((theirs, sign * 10i64.pow((ours.decimals - other.decimals).into())));
+            let factor = sign * 10i64.pow((ours.decimals - other.decimals).into());
+            metrics.push(MetricSource { index: theirs, factor });
         }
         if self.terms > 0 {
             let (ours, theirs) = (&mut self.builder.profile.header, &profile.header);
@@ -311,8 +327,8 @@ impl Sum {
             narrow.profile.header = sum.header.clone();
             narrow.profile.notices = sum.notices.clone();
             narrow.profile.default_metric = common.iter().position(|&i| i == sum.default_metric).unwrap_or(0);
-            ProfileCopier::scaled(sum, &mut narrow, common.iter().map(|&index| (index, 1)).collect())
-                .all()?;
+            let sources = common.iter().copied().map(MetricSource::unscaled).collect();
+            ProfileCopier::scaled(sum, &mut narrow, sources).all()?;
             self.builder = narrow;
         }
         if !lost.is_empty() {

@@ -283,7 +283,10 @@ impl Builder {
         let calls = profile.call_counts.reach(call);
         *calls = calls.checked_add(count).ok_or_else(Problem::overflow)?;
         profile.call_costs.reach(call);
-        costs.iter().enumerate().try_for_each(|(metric, &cost)| profile.call_costs.add(call, metric, cost))
+        for (metric, &cost) in costs.iter().enumerate() {
+            profile.call_costs.add(call, metric, cost)?;
+        }
+        Ok(())
     }
 
     /// The id of `location` in the branch trace, to which it is added if it is new.

@@ -41,7 +41,6 @@ pub(crate) use id;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Column<I, T> {
-    /// The rows as a slice, in the order of their ids.
     values: Vec<T>,
     #[serde(skip)]
     id: PhantomData<I>,
@@ -101,6 +100,7 @@ impl<I: Id, T> Column<I, T> {
         self.values.iter().enumerate().map(|(index, value)| (I::new(index), value))
     }
 
+    /// The rows as a slice, in the order of their ids.
     pub fn values(&self) -> &[T] {
         &self.values
     }
@@ -161,7 +161,9 @@ impl<I: Id> Lookup<I> {
     /// A lookup of every row of a column that is already built.
     pub fn of<T: Hash>(column: &Column<I, T>) -> Self {
         let mut lookup = Self { ids: HashTable::with_capacity(column.len()), ..Self::default() };
-        column.ids().for_each(|id| lookup.insert(column, id));
+        for id in column.ids() {
+            lookup.insert(column, id);
+        }
         lookup
     }
 

@@ -35,7 +35,9 @@ impl<I: Id> Costs<I> {
     pub(super) fn reach(&mut self, row: I) {
         if row.index() == self.rows {
             self.rows += 1;
-            self.columns.iter_mut().for_each(|column| _ = column.push(0));
+            for column in &mut self.columns {
+                column.push(0);
+            }
         }
     }
 
@@ -76,8 +78,11 @@ impl Bounds {
     pub fn include(&mut self, costs: &[i64], factor: i64) -> Result<()> {
         for &cost in costs {
             let cost = cost.checked_mul(factor).ok_or_else(Problem::overflow)?;
-            let sum = if cost < 0 { &mut self.negative } else { &mut self.positive };
-            *sum = sum.checked_add(cost).ok_or_else(Problem::overflow)?;
+            if cost < 0 {
+                self.negative = self.negative.checked_add(cost).ok_or_else(Problem::overflow)?;
+            } else {
+                self.positive = self.positive.checked_add(cost).ok_or_else(Problem::overflow)?;
+            }
         }
         Ok(())
     }

@@ -73,7 +73,9 @@ impl StringLookup {
     /// A lookup of strings that are already there.
     pub fn of(strings: &Strings) -> Self {
         let mut lookup = Self { ids: HashTable::with_capacity(strings.ids().len()), ..Self::default() };
-        strings.ids().skip(1).for_each(|id| lookup.note(id, strings.bytes(id)));
+        for id in strings.ids().skip(1) {
+            lookup.note(id, strings.bytes(id));
+        }
         lookup
     }
 

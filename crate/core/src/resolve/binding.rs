@@ -65,7 +65,20 @@ pub fn nearness(file: &BinaryFile, recorded_path: &str, profile_path: &str) -> i
     let shared = common_head(path, profile_path);
     let is_above = shared == components_upward(folder(path)).count();
     let is_beside = is_above && shared == components_upward(folder(profile_path)).count();
-    (is_beside, shared, common_tail(path, recorded_path), is_above)
+    Nearness { is_beside, shared_folders: shared, shared_tail: common_tail(path, recorded_path), is_above }
+}
+
+/// How near a file lies. The fields are compared in their order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Nearness {
+    /// Whether the file is in the profile's own folder.
+    is_beside: bool,
+    /// How many folders the paths of the file and the profile share at their starts.
+    shared_folders: usize,
+    /// How many components the file's path and the recorded one share at their ends.
+    shared_tail: usize,
+    /// Whether the file's folder holds the profile, at any depth.
+    is_above: bool,
 }
 
 /// Whether two files are different builds, as far as their headers and sizes show.

@@ -111,7 +111,9 @@ pub fn count_instructions(raw: &Profile, profile_path: &str, given: &Given) -> R
                 frame: Some(frame),
             }));
         }
-        code.notices().for_each(|notice| copy.into.notice(notice));
+        for notice in code.notices() {
+            copy.into.notice(notice);
+        }
     }
     let mut left_out = 0i128;
     for (branch, counts) in trace.branches.iter() {
@@ -166,7 +168,8 @@ fn without_trace(raw: &Profile) -> Result<(Builder, usize)> {
     // A trace from text has only the samples that its reader made of its branches.
     if raw.metrics == metrics[1..] {
         let mut builder = Builder::with_metrics(metrics)?;
-        (builder.profile.header, builder.profile.notices) = (raw.header.clone(), raw.notices.clone());
+        builder.profile.header = raw.header.clone();
+        builder.profile.notices = raw.notices.clone();
         return Ok((builder, 0));
     }
     let mut builder = Builder::like(raw)?;

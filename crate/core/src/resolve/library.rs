@@ -19,8 +19,12 @@ pub struct Library {
     opened: Mutex<HashMap<u32, Opened>>,
 }
 
-/// The ids of the files that there were to choose from, and what came of them.
-type Opened = (Vec<u32>, Result<Assembled>);
+/// An attempt to open a binary, which holds for as long as its candidates stay the same.
+struct Opened {
+    /// The ids of the files that there were to choose from.
+    candidates: Vec<u32>,
+    assembled: Result<Assembled>,
+}
 
 /// A binary, and the ids of the companions that it was opened with.
 #[derive(Clone)]
@@ -42,7 +46,7 @@ impl Library {
     /// Frees what was parsed from the file with this id.
     pub fn forget(&self, id: u32) {
         let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
-        opened.retain(|_, (companions, _)| !companions.contains(&id));
+        opened.retain(|_, known| !known.candidates.contains(&id));
     }
 }
 
@@ -84,11 +88,11 @@ impl<'a> Given<'a> {
         let candidates: Vec<_> = binding::possible_companions(file, self.files).collect();
         let ids: Vec<_> = candidates.iter().map(|candidate| candidate.id).collect();
         let mut opened = self.library.opened.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, assembled)) = opened.get(&file.id).filter(|(known, _)| *known == ids) {
-            return assembled.clone();
+        if let Some(known) = opened.get(&file.id).filter(|known| known.candidates == ids) {
+            return known.assembled.clone();
         }
         let assembled = assemble(file, &candidates);
-        opened.insert(file.id, (ids, assembled.clone()));
+        opened.insert(file.id, Opened { candidates: ids, assembled: assembled.clone() });
         assembled
     }
 

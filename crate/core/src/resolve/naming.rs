@@ -62,15 +62,12 @@ pub fn name_frames(raw: &Profile, profile_path: &str, given: &Given) -> Result<P
         let (module, new) = (&raw.modules[old], naming.copy.module(old));
         match binding::bind(module, profile_path, given.files) {
             Binding::Found { file, by_name, rival } => {
-                rival.into_iter().for_each(|rival| naming.copy.into.notice(notices::rival(file, rival)));
+                if let Some(rival) = rival {
+                    naming.copy.into.notice(notices::rival(file, rival));
+                }
                 // The kernel is moved at boot, which no build id shows.
-                naming.name(
-                    new,
-                    file,
-                    unnamed.frames(Some(old)),
-                    by_name,
-                    by_name || binding::is_kernel(module),
-                );
+                let check_fit = by_name || binding::is_kernel(module);
+                naming.name(new, file, unnamed.frames(Some(old)), by_name, check_fit);
             }
             Binding::Mismatched(file) => {
                 let (path, build_id) = (file.file.path.clone(), file.identity.build_id.clone());
@@ -152,9 +149,9 @@ impl Naming<'_> {
         {
             builder.notice(notices::stripped(file, nameless));
         }
-        notices::of_companions(file, &assembled, self.given)
-            .into_iter()
-            .for_each(|notice| builder.notice(notice));
+        for notice in notices::of_companions(file, &assembled, self.given) {
+            builder.notice(notice);
+        }
     }
 
     /// A frame that had no module gets its file offset with it, like any other.

@@ -90,7 +90,9 @@ fn traces_are_added_before_lines_take_their_maximum() {
     let halves =
         [0, 1].map(|half| opened(trace(|line| line.contains("MMAP") || line.len() % 2 == half), &files));
     let mut sum = Sum::like(&halves[0]).unwrap();
-    halves.iter().for_each(|half| sum.add(half).unwrap());
+    for half in &halves {
+        sum.add(half).unwrap();
+    }
     assert_eq!(sample_profile(&sum.finish().unwrap(), &files).unwrap(), text("branch-trace/dispatch.prof"));
 }
 

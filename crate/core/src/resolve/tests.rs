@@ -285,7 +285,7 @@ proptest! {
         damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..60),
     ) {
         let mut bytes = whole(&format!("symbols/{path}"));
-        damage.into_iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = byte);
+        for (at, byte) in damage { *at.get_mut(&mut bytes) = byte; }
         let (file, addresses) = (File::in_memory(path, bytes), Vec::from_iter((0x1000..0x1300).step_by(7).map(VirtualAddress)));
         let mut files = files(&["symbols/dwz/common.debug", "symbols/dwp/meter.dwp"]);
         let found = Identity::of(&file).and_then(|identity| {

@@ -131,7 +131,9 @@ fn without_parameters(name: &str) -> &str {
 fn with_leaves(profile: &Profile, leaf: impl Fn(StackId) -> Node<StackId, FrameId>) -> Result<Profile> {
     let leaves = profile.samples.map(|sample| leaf(sample.stack));
     let mut is_caller = Column::<StackId, bool>::filled(false, profile.stacks.len());
-    leaves.values().iter().filter_map(|leaf| leaf.parent).for_each(|caller| is_caller[caller] = true);
+    for caller in leaves.values().iter().filter_map(|leaf| leaf.parent) {
+        is_caller[caller] = true;
+    }
     for (stack, node) in profile.stacks.iter().rev() {
         if let Some(parent) = node.parent.filter(|_| is_caller[stack]) {
             is_caller[parent] = true;
@@ -140,7 +142,9 @@ fn with_leaves(profile: &Profile, leaf: impl Fn(StackId) -> Node<StackId, FrameI
     let mut builder = Builder::like(profile)?;
     let mut copy = ProfileCopier::new(profile, &mut builder);
     // Modules with no frames still tell which of the given files belong to the profile.
-    profile.modules.ids().for_each(|module| _ = copy.module(module));
+    for module in profile.modules.ids() {
+        copy.module(module);
+    }
     let mut callers = Column::<StackId, Option<StackId>>::default();
     let mut push = |node: &Node<StackId, FrameId>, callers: &Column<StackId, Option<StackId>>| {
         let frame = copy.frame(node.item);

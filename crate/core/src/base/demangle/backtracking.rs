@@ -5,58 +5,84 @@
 
 const MOST_NESTED: u32 = 10;
 
+/// The next few bytes of a mangled name.
+struct Token {
+    length: usize,
+    /// Whether the token starts a construct that an `E` ends.
+    opens: bool,
+    /// Whether the demangler may read what follows twice.
+    is_retried: bool,
+}
+
+impl Token {
+    fn plain(length: usize) -> Self {
+        Self { length, opens: false, is_retried: false }
+    }
+}
+
+/// A construct whose `E` is still to come.
+struct Open {
+    /// The first letter of the token that opened it.
+    letter: u8,
+    /// How many constructs that may be read twice lie around it.
+    nested_outside: u32,
+}
+
 /// Whether `name` nests too many constructs that may be read twice. This is a scan and not a parse: it
 /// knows only enough of the grammar to pair each `E` with what it closes.
 pub fn is_excessive(name: &str) -> bool {
-    // What is open, each with the nesting outside it.
-    let (mut open, mut nested, mut rest) = (Vec::<(u8, u32)>::new(), 0, name.as_bytes());
-    let run = |text: &[u8], is_part: fn(&u8) -> bool| text.iter().take_while(|byte| is_part(byte)).count();
+    let (mut open, mut nested, mut rest) = (Vec::<Open>::new(), 0, name.as_bytes());
+
     while nested <= MOST_NESTED {
-        let inside = open.last().map_or(0, |&(opener, _)| opener);
+        let inside = open.last().map_or(0, |open| open.letter);
         let in_arguments = !matches!(inside, 0 | b'N' | b'Z');
-        let digits = run(rest, u8::is_ascii_digit);
-        // How many bytes to pass, whether they open something, and whether that may be read twice.
-        let (length, opens, is_retried) = match rest {
+        let digits = run_length(rest, u8::is_ascii_digit);
+        let token = match rest {
             [] => return false,
             [b'E', after @ ..] => {
-                nested = open.pop().map_or(nested, |(_, outside)| outside);
-                let lambda_number = if inside == b'U' { run(after, u8::is_ascii_digit) } else { 0 };
-                (1 + lambda_number, false, false)
+                nested = open.pop().map_or(nested, |closed| closed.nested_outside);
+                let lambda_number = if inside == b'U' { run_length(after, u8::is_ascii_digit) } else { 0 };
+                Token::plain(1 + lambda_number)
             }
-            _ if digits > 0 && inside == b'L' && rest.get(digits) == Some(&b'E') => (digits, false, false),
+            _ if digits > 0 && inside == b'L' && rest.get(digits) == Some(&b'E') => Token::plain(digits),
             _ if digits > 0 => {
                 let identifier = str::from_utf8(&rest[..digits]).ok().and_then(|digits| digits.parse().ok());
-                (digits.saturating_add(identifier.unwrap_or(usize::MAX)), false, false)
+                Token::plain(digits.saturating_add(identifier.unwrap_or(usize::MAX)))
             }
             [b'S' | b'T' | b'A', after @ ..] => {
-                let index = run(after, |byte| byte.is_ascii_digit() || byte.is_ascii_uppercase());
+                let index = run_length(after, |byte| byte.is_ascii_digit() || byte.is_ascii_uppercase());
                 match &after[index..] {
-                    [b'_', b'I', ..] => (index + 3, true, inside != b'N'),
-                    [b'_', ..] => (index + 2, false, false),
-                    _ => (2, false, false),
+                    [b'_', b'I', ..] => Token { length: index + 3, opens: true, is_retried: inside != b'N' },
+                    [b'_', ..] => Token::plain(index + 2),
+                    _ => Token::plain(2),
                 }
             }
-            [b'C', b'I', ..] => (3, false, true),
-            [b'c', b'v', ..] => (2, false, true),
-            [b'C' | b'D', b'0'..=b'9', ..] => (2, false, false),
-            [b'U', b'l', ..] | [b'D', b'T' | b't', ..] => (2, true, true),
+            [b'C', b'I', ..] => Token { length: 3, opens: false, is_retried: true },
+            [b'c', b'v', ..] => Token { length: 2, opens: false, is_retried: true },
+            [b'C' | b'D', b'0'..=b'9', ..] => Token::plain(2),
+            [b'U', b'l', ..] | [b'D', b'T' | b't', ..] => Token { length: 2, opens: true, is_retried: true },
             [b'c' | b'i' | b't', b'l', ..] | [b'n', b'w' | b'a', ..]
                 if matches!(inside, b'X' | b'D' | b'c' | b'i' | b't' | b'n') =>
             {
-                (2, true, false)
+                Token { length: 2, opens: true, is_retried: false }
             }
             // Elsewhere an `L` marks internal linkage.
-            [b'L', ..] => (1, in_arguments, in_arguments),
-            [b'I' | b'J' | b'N' | b'F' | b'X', ..] => (1, true, false),
-            [b'_', b'Z', ..] => (2, false, false),
-            [b'Z', ..] => (1, true, false),
-            _ => (1, false, false),
+            [b'L', ..] => Token { length: 1, opens: in_arguments, is_retried: in_arguments },
+            [b'I' | b'J' | b'N' | b'F' | b'X', ..] => Token { length: 1, opens: true, is_retried: false },
+            [b'_', b'Z', ..] => Token::plain(2),
+            [b'Z', ..] => Token { length: 1, opens: true, is_retried: false },
+            _ => Token::plain(1),
         };
-        if opens {
-            open.push((rest[0], nested));
+        if token.opens {
+            open.push(Open { letter: rest[0], nested_outside: nested });
         }
-        nested += u32::from(is_retried);
-        rest = rest.get(length..).unwrap_or_default();
+        nested += u32::from(token.is_retried);
+        rest = rest.get(token.length..).unwrap_or_default();
     }
     true
+}
+
+/// How many bytes at the start of `text` `is_part` accepts.
+fn run_length(text: &[u8], is_part: fn(&u8) -> bool) -> usize {
+    text.iter().take_while(|byte| is_part(byte)).count()
 }

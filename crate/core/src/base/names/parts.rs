@@ -92,7 +92,8 @@ fn parse(name: &str) -> Option<(Vec<Segment<'_>>, &str)> {
             b'<' => {
                 let end = closing(bytes, at)?;
                 name_end.get_or_insert(at);
-                (arguments, at) = (&name[at..end], end);
+                arguments = &name[at..end];
+                at = end;
             }
             b'(' if at > start && bytes[at - 1] != b'.' => {
                 let end = closing(bytes, at)?;
@@ -104,7 +105,10 @@ fn parse(name: &str) -> Option<(Vec<Segment<'_>>, &str)> {
                 let scope_end = name[end..].find(':').filter(is_scope_end);
                 match scope_end {
                     Some(gap) => at = end + gap,
-                    None if is_qualifiers(&name[end..]) => (parameters, at) = (&name[at..], bytes.len()),
+                    None if is_qualifiers(&name[end..]) => {
+                        parameters = &name[at..];
+                        at = bytes.len();
+                    }
                     None => return None,
                 }
             }
@@ -112,11 +116,16 @@ fn parse(name: &str) -> Option<(Vec<Segment<'_>>, &str)> {
             b':' if bytes.get(at + 1) == Some(&b':') => {
                 let segment = Segment { name: &name[start..name_end.take().unwrap_or(at)], arguments };
                 push(&mut segments, segment);
-                (start, at, arguments) = (at + 2, at + 2, "");
+                at += 2;
+                start = at;
+                arguments = "";
             }
             b' ' if is_return_type(&name[..at], &name[at + 1..]) => {
                 segments.clear();
-                (start, at, name_end, arguments) = (at + 1, at + 1, None, "");
+                at += 1;
+                start = at;
+                name_end = None;
+                arguments = "";
             }
             b' ' => return None,
             _ => at += 1,

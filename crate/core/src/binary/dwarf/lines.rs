@@ -46,16 +46,24 @@ pub struct ListedFile {
 #[derive(Default)]
 pub struct Lines {
     /// The rows of each sequence, under the addresses that it covers.
-    sequences: IntervalMap<(u32, u32)>,
+    sequences: IntervalMap<Sequence>,
     /// The address of each row. They rise within a sequence.
     addresses: Vec<u64>,
     places: Vec<Place>,
 }
 
+/// The rows that describe one unbroken stretch of code.
+#[derive(Clone, Copy)]
+struct Sequence {
+    first: u32,
+    /// The index of the row after the last.
+    end: u32,
+}
+
 impl Lines {
     /// The place of the instruction at `address`, or `None` if no sequence covers it.
     pub fn at(&self, address: u64) -> Option<Place> {
-        let (first, end) = self.sequences.at(address)?;
+        let Sequence { first, end } = self.sequences.at(address)?;
         let before = self.addresses[first as usize..end as usize].partition_point(|&row| row <= address);
         Some(self.places[first as usize + before.checked_sub(1)?])
     }
@@ -89,7 +97,8 @@ pub fn parse_lines(unit: gimli::Unit<Slice>, code: &IntervalMap<()>) -> gimli::R
                 discriminator: row.discriminator() as u32,
             });
         } else if let Some(&start) = lines.addresses.get(first).filter(|&&start| code.at(start).is_some()) {
-            sequences.push((start..row.address(), (first as u32, lines.addresses.len() as u32)));
+            let sequence = Sequence { first: first as u32, end: lines.addresses.len() as u32 };
+            sequences.push((start..row.address(), sequence));
             first = lines.addresses.len();
         } else {
             lines.truncate(first);

@@ -32,6 +32,19 @@ pub struct DwarfFrame<'a> {
     pub discriminator: u32,
 }
 
+/// What a skeleton unit says of the split unit that holds its entries.
+struct Skeleton {
+    id: u64,
+    /// The path of the `.dwo` file, as the compiler recorded it.
+    path: String,
+}
+
+/// A parsed table of abbreviations, kept because neighbouring units often share one.
+struct AbbreviationTable {
+    offset: usize,
+    parsed: Arc<gimli::Abbreviations>,
+}
+
 impl Dwarf {
     /// Reads the DWARF sections of `elf` and of dwz's `shared` file, and indexes the units by address.
     /// `split_files` are keyed by unit id.
@@ -67,7 +80,7 @@ impl Dwarf {
         // Of a function that several units define, the linker kept the first.
         for index in (0..self.main.units.len()).rev() {
             let split = self.index_unit(index, &mut last_abbreviations, &mut ranges);
-            if let Some((id, path)) = self.or_report(split) {
+            if let Some(Skeleton { id, path }) = self.or_report(split) {
                 self.main.units[index].dwo_id = Some(id);
                 if !self.split_files.contains_key(&id) {
                     self.missing_split_files.push(path);
@@ -82,23 +95,28 @@ impl Dwarf {
     fn index_unit(
         &self,
         index: usize,
-        last_abbreviations: &mut Option<(usize, Arc<gimli::Abbreviations>)>,
+        last_abbreviations: &mut Option<AbbreviationTable>,
         ranges: &mut Vec<(Range<u64>, u32)>,
-    ) -> gimli::Result<Option<(u64, String)>> {
+    ) -> gimli::Result<Option<Skeleton>> {
         let (dwarf, unit) = (self.borrow(Home::Main), &self.main.units[index]);
         let header = dwarf.unit_header(gimli::DebugInfoOffset(unit.offset))?;
         let abbreviations = match last_abbreviations.take() {
-            Some(last) if last.0 == header.debug_abbrev_offset().0 => last,
-            _ => (header.debug_abbrev_offset().0, dwarf.abbreviations(&header)?),
+            Some(last) if last.offset == header.debug_abbrev_offset().0 => last,
+            _ => AbbreviationTable {
+                offset: header.debug_abbrev_offset().0,
+                parsed: dwarf.abbreviations(&header)?,
+            },
         };
-        let abbreviations = last_abbreviations.insert(abbreviations).1.clone();
+        let abbreviations = last_abbreviations.insert(abbreviations).parsed.clone();
         let root = header.entry(&abbreviations, header.root_offset())?;
         if !matches!(root.tag(), gimli::DW_TAG_compile_unit | gimli::DW_TAG_skeleton_unit) {
             return Ok(None);
         }
         let parsed = gimli::Unit::new_with_abbreviations(&dwarf, header, abbreviations)?;
         let mut extent = Extent::default();
-        root.attrs().iter().for_each(|attribute| _ = extent.take(attribute));
+        for attribute in root.attrs() {
+            extent.take(attribute);
+        }
         // DWARF 2 has one range for a unit, which leaves out its cold and start-up code.
         if extent.is_given() && header.version() > 2 {
             self.add_ranges(parsed.unit_ref(&dwarf), &extent, index as u32, ranges)?;
@@ -107,7 +125,7 @@ impl Dwarf {
         }
         let Some(id) = parsed.dwo_id else { return Ok(None) };
         let name = parsed.dwo_name()?.map(|name| dwarf.attr_string(&parsed, name)).transpose()?;
-        Ok(Some((id.0, lines::join([parsed.comp_dir, name]))))
+        Ok(Some(Skeleton { id: id.0, path: lines::join([parsed.comp_dir, name]) }))
     }
 
     /// The functions at `address`, innermost first; none if no unit covers it.

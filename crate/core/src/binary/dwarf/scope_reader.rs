@@ -40,6 +40,14 @@ impl<'a> Extent<'a> {
     }
 }
 
+/// A function or inlined call around the entry that is being read.
+struct Enclosing {
+    /// How deep its entry lies in the unit's tree.
+    depth: isize,
+    /// The index of its scope. A function whose code was discarded has none.
+    scope: Option<u32>,
+}
+
 impl Dwarf {
     /// The scopes of the unit with this index, parsed on first use, from its split unit if it has one.
     pub(super) fn scopes(&self, index: u32) -> &Scopes {
@@ -60,20 +68,18 @@ impl Dwarf {
     fn parse_scopes(&self, opened: &Opened) -> gimli::Result<Scopes> {
         let (unit, mut found, mut ranges) = (opened.unit(), Scopes::default(), Vec::new());
         let mut functions = HashMap::new();
-        // The enclosing functions with their depths. One whose code was discarded has no scope.
-        let mut enclosing = Vec::<(isize, Option<u32>)>::new();
+
+        let mut enclosing = Vec::<Enclosing>::new();
         let mut entries = unit.entries_raw(None)?;
         while !entries.is_empty() {
             let (offset, depth) = (entries.next_offset(), entries.next_depth());
             let Some(abbreviation) = entries.read_abbreviation()? else { continue };
-            while enclosing.pop_if(|(outer, _)| *outer >= depth).is_some() {}
-            let has_code = || {
-                let mut names = abbreviation.attributes().iter().map(|attribute| attribute.name());
-                names.any(|name| matches!(name, gimli::DW_AT_high_pc | gimli::DW_AT_ranges))
-            };
+            while enclosing.pop_if(|outer| outer.depth >= depth).is_some() {}
             let parent = match (abbreviation.tag(), enclosing.last()) {
-                (gimli::DW_TAG_subprogram, _) if has_code() => None,
-                (gimli::DW_TAG_inlined_subroutine, Some(&(_, Some(parent)))) => Some(parent),
+                (gimli::DW_TAG_subprogram, _) if has_code(abbreviation) => None,
+                (gimli::DW_TAG_inlined_subroutine, Some(&Enclosing { scope: Some(parent), .. })) => {
+                    Some(parent)
+                }
                 _ => {
                     entries.skip_attributes(abbreviation.attributes())?;
                     continue;
@@ -98,7 +104,7 @@ impl Dwarf {
             self.add_ranges(unit, &extent, index, &mut ranges)?;
             // An inlined call with no code of its own may still hold calls that have some.
             let is_kept = parent.is_some() || ranges.len() > first;
-            enclosing.push((depth, is_kept.then_some(index)));
+            enclosing.push(Enclosing { depth, scope: is_kept.then_some(index) });
             if !is_kept {
                 continue;
             }
@@ -144,4 +150,10 @@ impl Dwarf {
         }
         Ok(())
     }
+}
+
+/// Whether entries of this shape say where their code is, which declarations do not.
+fn has_code(abbreviation: &gimli::Abbreviation) -> bool {
+    let mut names = abbreviation.attributes().iter().map(|attribute| attribute.name());
+    names.any(|name| matches!(name, gimli::DW_AT_high_pc | gimli::DW_AT_ranges))
 }

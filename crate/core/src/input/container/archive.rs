@@ -77,7 +77,13 @@ fn tar_members(
     archive.set_ignore_zeros(true);
     let mut failure = None;
     for entry in archive.entries()? {
-        let Ok(mut entry) = entry.map_err(|error| failure = Some(error)) else { break };
+        let mut entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => {
+                failure = Some(error);
+                break;
+            }
+        };
         let kind = entry.header().entry_type();
         let stored = if kind.is_gnu_sparse() { entry.header().entry_size()? } else { entry.size() };
         members_end = entry.raw_file_position().saturating_add(stored);

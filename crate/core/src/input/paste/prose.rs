@@ -6,7 +6,18 @@ use crate::profile::{Builder, Profile};
 
 const EXAMPLES: usize = 3;
 
-type Example = (u64, String);
+/// A line that may be quoted in the notice. Examples sort by their line.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Example {
+    number: u64,
+    excerpt: String,
+}
+
+impl Example {
+    fn new(number: u64, line: &[u8]) -> Self {
+        Self { number, excerpt: excerpt_of(line) }
+    }
+}
 
 /// The first few lines of a folded file that were counted as stacks, but may be other text.
 #[derive(Default)]
@@ -29,20 +40,23 @@ impl Prose {
     #[inline]
     pub fn see(&mut self, number: u64, line: &[u8], lone_name: Option<&[u8]>) {
         if std::mem::replace(&mut self.last_line, number) + 1 != number {
-            (self.paragraph, self.paragraph_has_callers) = (self.apart.len(), false);
+            self.paragraph = self.apart.len();
+            self.paragraph_has_callers = false;
         }
         let Some(name) = lone_name else {
-            (self.paragraph_has_callers, self.has_callers) = (true, true);
-            return self.apart.truncate(self.paragraph);
+            self.paragraph_has_callers = true;
+            self.has_callers = true;
+            self.apart.truncate(self.paragraph);
+            return;
         };
         if self.prompts.len() < EXAMPLES && is_wrapping(line) {
-            self.prompts.push(((number, excerpt_of(line)), name.into()));
+            self.prompts.push((Example::new(number, line), name.into()));
         }
         if self.sentences.len() < EXAMPLES && name.contains(&b' ') {
-            self.sentences.push((number, excerpt_of(line)));
+            self.sentences.push(Example::new(number, line));
         }
         if self.apart.len() < EXAMPLES && !self.paragraph_has_callers && !name.is_empty() {
-            self.apart.push((number, excerpt_of(line)));
+            self.apart.push(Example::new(number, line));
         }
     }
 
@@ -56,7 +70,8 @@ impl Prose {
         suspects.sort_by(Ord::cmp);
         suspects.dedup();
         if !suspects.is_empty() {
-            let examples = suspects.iter().take(EXAMPLES).map(|(line, text)| format!("line {line}: {text}"));
+            let examples =
+                suspects.iter().take(EXAMPLES).map(|line| format!("line {}: {}", line.number, line.excerpt));
             let what = "some lines that were counted as stacks may be other text that ends in a number";
             builder.notice(
                 Problem::new(what).examples(examples).remedy("If they are, remove them from the file."),

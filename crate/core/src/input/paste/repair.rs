@@ -30,13 +30,42 @@ const ENTITIES: [(&[u8], u8); 7] = [
     (b"&nbsp;", b' '),
 ];
 
-/// Gives the rest of a line that has this margin.
-type Margin = fn(&[u8]) -> Option<&[u8]>;
+/// Something that stands in front of every line.
+#[derive(Clone, Copy)]
+struct Margin {
+    /// What the notice calls the margin.
+    name: &'static str,
+    /// Gives the rest of a line that has this margin.
+    strip: fn(&[u8]) -> Option<&[u8]>,
+}
+
+impl Margin {
+    /// The margin that most of `lines` have, if there is one.
+    fn of(lines: &[&[u8]]) -> Option<Self> {
+        let quote_marks = Self { name: "quote marks", strip: after_quote_marks };
+        let times = Self { name: "a log's times", strip: after_time };
+        let line_numbers = Self { name: "line numbers", strip: after_line_number };
+        if quote_marks.is_common_in(lines) {
+            Some(quote_marks)
+        } else if times.is_common_in(lines) {
+            Some(times)
+        } else if counts_up(lines) && line_numbers.is_common_in(lines) {
+            Some(line_numbers)
+        } else {
+            None
+        }
+    }
+
+    fn is_common_in(self, lines: &[&[u8]]) -> bool {
+        let count = lines.iter().filter(|line| (self.strip)(line).is_some()).count();
+        count >= LEAST_LINES && count * 5 >= lines.len() * 4
+    }
+}
 
 /// What has to come out of every line of a file.
 #[derive(Clone, Copy, Default)]
 pub struct Repair {
-    margin: Option<(Margin, &'static str)>,
+    margin: Option<Margin>,
     colours: bool,
     html: bool,
     /// Whether no-break spaces stand in place of the blanks that lay the text out.
@@ -52,32 +81,14 @@ impl Repair {
             return None;
         }
         let lines: Vec<_> = head.lines().filter(|line| !line.is_empty()).take(SAMPLE_LINES).collect();
-        let count = |has: &dyn Fn(&[u8]) -> bool| lines.iter().filter(|line| has(line)).count();
-        let is_common = |margin: Margin| {
-            let count = count(&|line| margin(line).is_some());
-            count >= LEAST_LINES && count * 5 >= lines.len() * 4
-        };
-        let number = |line: &[u8]| leading_number(line.trim_ascii_start()).map(|(number, _)| number);
-        let counts_up =
-            |pair: &[&[u8]]| number(pair[0]).is_some_and(|it| it.checked_add(1) == number(pair[1]));
-        let margins: [(Margin, _, _); 3] = [
-            (after_quote_marks, "quote marks", true),
-            (after_time, "a log's times", true),
-            (after_line_number, "line numbers", lines.windows(2).all(counts_up)),
-        ];
-        let starts_with = |tag: &[u8]| lines.first()?.get(..tag.len()).map(|it| it.eq_ignore_ascii_case(tag));
         let repair = Self {
-            margin: margins.into_iter().find(|it| it.2 && is_common(it.0)).map(|it| (it.0, it.1)),
-            // One is switched on, and then off.
+            margin: Margin::of(&lines),
+            // A colour is switched on and then off, so one code alone proves nothing.
             colours: memchr::memmem::find_iter(head.bytes, COLOUR_START).nth(1).is_some(),
-            html: starts_with(b"<html") == Some(true) || starts_with(b"<!doctype html") == Some(true),
-            hard_spaces: count(&|line| {
-                line.starts_with(HARD_SPACE)
-                    || ["\u{a0}\u{a0}", "\u{a0} ", " \u{a0}"]
-                        .iter()
-                        .any(|it| find(line, it.as_bytes()).is_some())
-            }) >= LEAST_LINES,
-            fences: count(&|line| line.ends_with(FENCE) && !is_fence(line)) > 0,
+            html: lines.first().is_some_and(|line| starts_html(line)),
+            hard_spaces: lines.iter().filter(|line| is_laid_out_with_hard_spaces(line)).count()
+                >= LEAST_LINES,
+            fences: lines.iter().any(|line| line.ends_with(FENCE) && !is_fence(line)),
         };
         let Self { margin, colours, html, hard_spaces, fences } = repair;
         (margin.is_some() || colours || html || hard_spaces || fences).then_some(repair)
@@ -90,7 +101,7 @@ impl Repair {
 
     /// The notice that says what was left out; `None` if only no-break spaces were replaced.
     pub fn notice(self) -> Option<Problem> {
-        let margin = self.margin.map(|(_, name)| name);
+        let margin = self.margin.map(|margin| margin.name);
         let kinds = [
             margin,
             self.colours.then_some("colour codes"),
@@ -109,8 +120,8 @@ impl Repair {
             // A program that edits its own input line returns to the margin before it prints.
             text = text.strip_prefix(b"\r").unwrap_or(text);
         }
-        if let Some((margin, _)) = self.margin.filter(|_| starts_line) {
-            text = margin(text).unwrap_or(text);
+        if let Some(margin) = self.margin.filter(|_| starts_line) {
+            text = (margin.strip)(text).unwrap_or(text);
         }
         if self.fences && !is_fence(text.trim_ascii()) {
             text = text.strip_prefix(FENCE).unwrap_or(text);
@@ -162,6 +173,23 @@ impl Read for Cleaned<'_> {
         }
         self.clean.read(into)
     }
+}
+
+/// Whether each line starts with a number that is one more than the line before has.
+fn counts_up(lines: &[&[u8]]) -> bool {
+    let number = |line: &[u8]| leading_number(line.trim_ascii_start()).map(|(number, _)| number);
+    lines.windows(2).all(|pair| number(pair[0]).is_some_and(|first| first.checked_add(1) == number(pair[1])))
+}
+
+fn starts_html(line: &[u8]) -> bool {
+    let starts_with = |tag: &[u8]| line.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag));
+    starts_with(b"<html") || starts_with(b"<!doctype html")
+}
+
+/// Whether no-break spaces indent or align `line`. A single one between words may belong to a name.
+fn is_laid_out_with_hard_spaces(line: &[u8]) -> bool {
+    const PAIRS: [&str; 3] = ["\u{a0}\u{a0}", "\u{a0} ", " \u{a0}"];
+    line.starts_with(HARD_SPACE) || PAIRS.iter().any(|pair| find(line, pair.as_bytes()).is_some())
 }
 
 /// The rest of a line that starts with `> ` or `>> `. A name may begin with `>` too.
