@@ -26,6 +26,7 @@ pub mod testing;
 mod tests;
 mod valgrind;
 mod wallclock;
+mod whole;
 
 use std::io::Write;
 
@@ -41,7 +42,7 @@ use crate::base::problem::{Kind, Problem, Result};
 use crate::binary::Binaries;
 use crate::input::paste::Wrapping;
 use crate::input::{Head, Lines, Stream};
-use crate::profile::{Metric, Profile};
+use crate::profile::Profile;
 
 /// Detection tries the rows in this order, so formats with a signature come before vague ones.
 pub static FORMATS: &[Format] = &[
@@ -319,14 +320,6 @@ pub struct Output<'a> {
 }
 
 impl Output<'_> {
-    /// Says that `format` holds integers only, if any of `metrics` has fractions.
-    pub fn rounded(&mut self, format: &str, metrics: &[Metric]) {
-        if metrics.iter().any(|metric| metric.decimals > 0) {
-            self.notices
-                .push(Problem::new(format!("costs were rounded: a {format} file holds no fractions")));
-        }
-    }
-
     /// Says that `format` has no place for those of `parts` that the profile has.
     pub fn left_out(&mut self, format: &str, parts: &[(&str, bool)]) {
         let lost: Vec<_> = parts.iter().filter(|(_, present)| *present).map(|(part, _)| *part).collect();

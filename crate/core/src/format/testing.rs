@@ -2,7 +2,7 @@
 
 use super::{Content, Format, Output, ReadOptions, open};
 use crate::base::file::File;
-use crate::base::problem::Result;
+use crate::base::problem::{Problem, Result};
 use crate::profile::Profile;
 
 pub fn try_read_with(bytes: impl AsRef<[u8]>, options: ReadOptions) -> Result<Profile> {
@@ -25,11 +25,16 @@ pub fn read_text(text: &str) -> Profile {
 }
 
 pub fn written(profile: &Profile, format: &str, metric: usize) -> Vec<u8> {
+    written_with_notices(profile, format, metric).0
+}
+
+pub fn written_with_notices(profile: &Profile, format: &str, metric: usize) -> (Vec<u8>, Vec<Problem>) {
     let mut bytes = Vec::new();
     let writer = Format::named(format).and_then(|format| format.write.as_ref()).unwrap();
-    (writer.write)(profile, &mut Output { bytes: &mut bytes, metric, binaries: None, notices: Vec::new() })
-        .unwrap();
-    bytes
+    let mut output = Output { bytes: &mut bytes, metric, binaries: None, notices: Vec::new() };
+    (writer.write)(profile, &mut output).unwrap();
+    let notices = output.notices;
+    (bytes, notices)
 }
 
 /// The stacks and their costs in the default metric, sorted.

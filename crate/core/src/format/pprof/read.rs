@@ -6,6 +6,7 @@ use super::{metrics, samples};
 use crate::base::limits;
 use crate::base::problem::Result;
 use crate::format::Input;
+use crate::format::whole::restore_fractions;
 use crate::profile::{Builder, Profile, Trim};
 
 pub fn read(input: &mut Input) -> Result<Profile> {
@@ -27,5 +28,6 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     let most_frames = limits::STACK_DEPTH as u64 + limits::FRAMES_PER_BYTE * input.stream.position();
     samples::add(pieces, Frames::new(&fields)?, &fields.strings, most_frames, &mut builder)?;
     metrics::judge(&fields, &mut builder.profile)?;
+    restore_fractions(&mut builder.profile.metrics);
     builder.finish()
 }

@@ -12,6 +12,7 @@ use super::messages::{Function, Label, Line, Location, Mapping, Sample, ValueTyp
 use super::wire::{put_bytes, put_number};
 use crate::base::problem::Result;
 use crate::format::Output;
+use crate::format::whole::{UnitPlace, WholeMetric, whole_metrics};
 use crate::profile::{
     Address, Column, ContextId, FrameId, Id, Lookup, ModuleId, Profile, SampleId, StackId, StringId, Tree,
     Trim, id,
@@ -28,7 +29,8 @@ id!(
 );
 
 pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
-    let mut writer = Writer::new(profile);
+    let metrics = whole_metrics(profile, "pprof", UnitPlace::OwnField, &mut output.notices)?;
+    let mut writer = Writer::new(profile, &metrics);
     writer.header(output.metric);
     let mut packed = GzEncoder::new(&mut *output.bytes, Compression::default());
     for sample in profile.samples.ids() {
@@ -40,7 +42,6 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
     }
     packed.write_all(&writer.bytes)?;
     packed.finish()?;
-    output.rounded("pprof", &profile.metrics);
     output.left_out(
         "pprof",
         &[("calls", profile.is_call_graph()), ("instruction addresses", writer.met_instructions)],
@@ -50,6 +51,7 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
 
 struct Writer<'a> {
     profile: &'a Profile,
+    metrics: &'a [WholeMetric],
     bytes: Vec<u8>,
     strings: HashMap<&'a str, u64>,
     /// Keyed by the message with no id.
@@ -67,7 +69,7 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn new(profile: &'a Profile) -> Self {
+    fn new(profile: &'a Profile, metrics: &'a [WholeMetric]) -> Self {
         let (mut chains, mut lookup) = (Tree::default(), Lookup::default());
         let mut split_stacks = Column::<StackId, (ChainId, Option<StackId>)>::default();
         for node in profile.stacks.values() {
@@ -82,6 +84,7 @@ impl<'a> Writer<'a> {
         }
         Self {
             profile,
+            metrics,
             bytes: Vec::new(),
             strings: HashMap::new(),
             functions: HashMap::new(),
@@ -98,12 +101,13 @@ impl<'a> Writer<'a> {
     fn header(&mut self, default_metric: usize) {
         let profile = self.profile;
         self.string("");
-        for metric in &profile.metrics {
+        for WholeMetric { metric, .. } in self.metrics {
             self.value_type(field::SAMPLE_TYPE, &metric.name, &metric.unit);
         }
-        self.text(field::DEFAULT_SAMPLE_TYPE, &profile.metrics[default_metric].name);
+        self.text(field::DEFAULT_SAMPLE_TYPE, &self.metrics[default_metric].metric.name);
         if let Some(period) = profile.header.period_nanoseconds {
-            let timed = profile.metrics.iter().find(|metric| metric.unit == "nanoseconds");
+            let timed =
+                self.metrics.iter().map(|whole| &whole.metric).find(|metric| metric.unit == "nanoseconds");
             self.value_type(field::PERIOD_TYPE, timed.map_or("time", |metric| &metric.name), "nanoseconds");
             put_number(&mut self.bytes, field::PERIOD, period);
         }
@@ -160,9 +164,7 @@ impl<'a> Writer<'a> {
             self.met_instructions |= position.address.is_some();
             sample.locations[0] = self.location_on_line(leaf, position.line);
             sample.values.clear();
-            sample
-                .values
-                .extend(profile.metrics.iter().zip(costs).map(|(metric, &cost)| metric.rounded(cost)));
+            sample.values.extend(self.metrics.iter().zip(costs).map(|(whole, &cost)| whole.cost(cost)));
             self.message(field::SAMPLE, &sample);
             Ok(())
         })

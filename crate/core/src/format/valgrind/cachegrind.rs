@@ -14,7 +14,7 @@ pub fn detect(head: &Head) -> Detection {
 }
 
 pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
-    let mut columns = Columns::new(profile, output, "cachegrind");
+    let mut columns = Columns::new(profile, output, "cachegrind")?;
     if profile.header.descriptions.is_empty() {
         columns.header("desc", "Written by profscope");
     }

@@ -25,7 +25,7 @@ pub fn write(source: &Profile, output: &mut Output) -> Result<()> {
     let (some_addresses, all_addresses) = addresses(profile)?;
     let mut writer = Writer {
         profile,
-        columns: Columns::new(profile, output, "callgrind"),
+        columns: Columns::new(profile, output, "callgrind")?,
         has_addresses: some_addresses && all_addresses,
         ids: HashMap::new(),
         rows: Rows::new(profile.metrics.len()),
@@ -143,7 +143,7 @@ enum Table {
 
 struct Writer<'a> {
     profile: &'a Profile,
-    columns: Columns<'a>,
+    columns: Columns,
     has_addresses: bool,
     /// The names that this part has defined.
     ids: HashMap<(Table, &'a str), usize>,
@@ -167,13 +167,15 @@ impl<'a> Writer<'a> {
             profile.header.descriptions.iter().for_each(|description| columns.header("desc", description));
         }
         columns.header("positions", if self.has_addresses { "instr line" } else { "line" });
-        for definition in profile.metrics.iter().filter_map(definition) {
+        let definitions: Vec<_> =
+            columns.wholes.iter().filter_map(|whole| definition(&whole.metric)).collect();
+        for definition in definitions {
             columns.header("event", &definition);
         }
         columns.events();
         // callgrind_annotate takes the last summary, or else the last totals, for the whole file's.
         if index == 0 && profile.contexts.len() > 1 {
-            let total = |&metric: &usize| profile.metrics[metric].rounded(profile.total(metric)).to_string();
+            let total = |&metric: &usize| columns.wholes[metric].cost(profile.total(metric)).to_string();
             columns.header("summary", &columns.metrics.iter().map(total).collect::<Vec<_>>().join(" "));
         }
     }

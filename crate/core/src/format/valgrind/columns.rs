@@ -7,13 +7,15 @@ use super::{UNKNOWN, digits};
 use crate::base::escape::one_line;
 use crate::base::problem::Result;
 use crate::format::Output;
+use crate::format::whole::{UnitPlace, WholeMetric, whole_metrics};
 use crate::profile::{FrameId, Metric, Profile};
 
 /// Rows are gathered to this size, so that each does not cost a call through the output.
 const BATCH_BYTES: usize = 64 << 10;
 
-pub struct Columns<'a> {
-    pub profile: &'a Profile,
+pub struct Columns {
+    /// Every metric of the profile, as it is written.
+    pub wholes: Vec<WholeMetric>,
     /// The metrics that have a column, in order.
     pub metrics: Vec<usize>,
     text: Vec<u8>,
@@ -22,8 +24,8 @@ pub struct Columns<'a> {
     totals: Vec<i64>,
 }
 
-impl<'a> Columns<'a> {
-    pub fn new(profile: &'a Profile, output: &mut Output, format: &str) -> Self {
+impl Columns {
+    pub fn new(profile: &Profile, output: &mut Output, format: &str) -> Result<Self> {
         let all = 0..profile.metrics.len();
         let mut metrics: Vec<_> =
             all.clone().filter(|&index| profile.metrics[index].formula.is_none()).collect();
@@ -34,9 +36,9 @@ impl<'a> Columns<'a> {
         if !is_from_valgrind(profile) {
             metrics.sort_by_key(|&index| index != output.metric);
         }
-        output.rounded(format, &profile.metrics);
+        let wholes = whole_metrics(profile, format, UnitPlace::Name, &mut output.notices)?;
         let zeros = vec![0; metrics.len()];
-        Self { profile, metrics, text: Vec::new(), counts: zeros.clone(), totals: zeros }
+        Ok(Self { wholes, metrics, text: Vec::new(), counts: zeros.clone(), totals: zeros })
     }
 
     pub fn line(&mut self, parts: &[&str]) {
@@ -53,7 +55,7 @@ impl<'a> Columns<'a> {
 
     pub fn events(&mut self) {
         let names: Vec<_> =
-            self.metrics.iter().map(|&index| event_name(&self.profile.metrics[index])).collect();
+            self.metrics.iter().map(|&index| event_name(&self.wholes[index].metric)).collect();
         self.header("events", &names.join(" "));
     }
 
@@ -70,8 +72,7 @@ impl<'a> Columns<'a> {
     #[inline]
     pub fn costs(&mut self, costs: &[i64], output: &mut Output) -> Result<()> {
         for (count, &index) in self.counts.iter_mut().zip(&self.metrics) {
-            let metric = &self.profile.metrics[index];
-            *count = if metric.decimals == 0 { costs[index] } else { metric.rounded(costs[index]) };
+            *count = self.wholes[index].cost(costs[index]);
         }
         push_counts(&mut self.text, &self.counts);
         if self.text.len() >= BATCH_BYTES { self.flush(output) } else { Ok(()) }

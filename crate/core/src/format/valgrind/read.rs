@@ -10,6 +10,7 @@ use crate::base::names::recursion_level;
 use crate::base::problem::{Place, Problem, Result, plural};
 use crate::base::tuning::repeat;
 use crate::format::Input;
+use crate::format::whole::restore_fractions;
 use crate::input::{Line, Skipped};
 use crate::profile::Profile;
 
@@ -229,6 +230,7 @@ impl Reader {
         self.skipped.report(self.understood, &mut builder);
         self.events.describe(&mut builder, matches!(self.creator, Creator::Unnamed | Creator::Callgrind))?;
         let mut profile = builder.finish()?;
+        restore_fractions(&mut profile.metrics);
         for function in profile.functions.values_mut() {
             function.recursion_level = recursion_level(&profile.strings[function.name]);
         }
