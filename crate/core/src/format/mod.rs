@@ -109,7 +109,7 @@ pub static FORMATS: &[Format] = &[
         title: "speedscope JSON",
         made_by: "py-spy record --format speedscope -o profile.json -- python app.py",
         read: Some(Reader::new(speedscope::detect, speedscope::read).strict()),
-        write: Some(Writer::new(speedscope::write, "speedscope.json").of_stacks()),
+        write: Some(Writer::new(speedscope::write, "speedscope.json").of_stacks().unsigned()),
     },
     Format {
         name: "cpuprofile",
@@ -212,6 +212,8 @@ pub struct Writer {
     pub binary: bool,
     /// It has no call edges, so a call graph has to be unfolded into estimated stacks for it.
     pub needs_stacks: bool,
+    /// The format has no negative costs, so it cannot hold a difference in which anything fell.
+    pub is_unsigned: bool,
     /// Set if the format is made from branch records and binaries, and not from stacks. It writes what
     /// its last argument gives in place of each function's name, since those come from the binaries.
     pub from_branches: Option<WriteRenamed>,
@@ -221,7 +223,7 @@ type WriteRenamed = fn(&Profile, &mut Output, &mut dyn FnMut(&str) -> String) ->
 
 impl Writer {
     const fn new(write: fn(&Profile, &mut Output) -> Result<()>, extension: &'static str) -> Self {
-        Self { write, extension, binary: false, needs_stacks: false, from_branches: None }
+        Self { write, extension, binary: false, needs_stacks: false, is_unsigned: false, from_branches: None }
     }
 
     const fn binary(self) -> Self {
@@ -230,6 +232,10 @@ impl Writer {
 
     const fn of_stacks(self) -> Self {
         Self { needs_stacks: true, ..self }
+    }
+
+    const fn unsigned(self) -> Self {
+        Self { is_unsigned: true, ..self }
     }
 
     const fn of_branches(self, write: WriteRenamed) -> Self {
@@ -244,8 +250,16 @@ impl Format {
 
     /// The format to write `profile` in if the user names none, and a notice if that is a surprise.
     pub fn default_for(profile: &Profile) -> (&'static Self, Option<Problem>) {
-        let writable = |name| Self::named(name).filter(|format| format.write.is_some());
-        (writable(&profile.header.format).or(writable("pprof")).expect("pprof has a writer"), None)
+        let row = |name| Self::named(name).expect("the table has the formats to fall back on");
+        let Some(own @ Self { write: Some(writer), .. }) = Self::named(&profile.header.format) else {
+            return (row("pprof"), None);
+        };
+        let has_negative_costs = |metric| profile.costs.of(metric).values().iter().any(|&cost| cost < 0);
+        if writer.is_unsigned && (0..profile.metrics.len()).any(has_negative_costs) {
+            let what = format!("this is written as folded stacks: {} cannot hold negative costs", own.title);
+            return (row("folded"), Some(Problem::new(what)));
+        }
+        (own, None)
     }
 
     /// Whether files of the format called `name` add up only if they list the very same events.

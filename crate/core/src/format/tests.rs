@@ -187,6 +187,29 @@ fn a_format_of_integers_says_what_it_did_with_fractions() {
     }
 }
 
+#[test]
+fn the_default_format_can_hold_the_profile() {
+    for (case, source, cost, expected, has_notice) in [
+        ("a format with a writer stays", "speedscope", 1, "speedscope", false),
+        ("unless it has no negative costs", "speedscope", -1, "folded", true),
+        ("one that has them stays", "callgrind", -1, "callgrind", false),
+        ("a format with no writer gives way", "perf-data", -1, "pprof", false),
+    ] {
+        let mut profile = with_costs("seconds", 0, &[5, cost]);
+        profile.header.format = source.into();
+        let (format, notice) = Format::default_for(&profile);
+        assert_eq!((format.name, notice.is_some()), (expected, has_notice), "{case}");
+    }
+}
+
+#[test]
+fn negative_costs_read_back_unless_the_table_says_otherwise() {
+    for format in round_trip_formats().filter(|format| !format.write.as_ref().unwrap().is_unsigned) {
+        let again = try_read(written(&with_costs("count", 1, &[-15, 4]), format.name, 0)).unwrap();
+        assert_eq!(total_text(&again), "-1.1 count", "{}", format.name);
+    }
+}
+
 const PAGE_TOP: &str = "Slow start after the upgrade\nPosted by a user, Jun 1st\n\nHere is the profile:\n\n";
 const PAGE_BOTTOM: &str = "\nAdd a comment\nWe use cookies.\n";
 
