@@ -15,6 +15,9 @@ use crate::profile::{
     Builder, Certainty, Column, ContextId, Lookup, Metric, Profile, StackId, StringId, Tree,
 };
 
+/// The comment that is written in place of no stacks, since an empty file is what a failed run leaves.
+const NO_STACKS: &[u8] = b"# profscope: this profile has no samples";
+
 pub const CUTTER: Cutter = Cutter {
     cut: |text| Some(memchr::memchr(b'\n', text)? + 1),
     read: |input| Ok(Some(Part { profile: read(input)?, ..Part::default() })),
@@ -23,6 +26,9 @@ pub const CUTTER: Cutter = Cutter {
 pub fn detect(head: &Head) -> Detection {
     if !head.is_text() {
         return Detection::No;
+    }
+    if head.whole && head.bytes.trim_ascii() == NO_STACKS {
+        return Detection::Sure;
     }
     let mut stacks = 0;
     let mut with_callees = 0;
@@ -62,11 +68,13 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     let mut undecided = Some(Vec::<TwoCounts>::new());
     let (mut understood, mut skipped, mut rounded) = (0, Skipped::default(), false);
     let had_margin = has_margin(&Head::new(input.stream.peek(HEAD_BYTES)?, HEAD_BYTES));
+    let mut is_meant_to_be_empty = false;
     let mut prose = Prose::default();
     let mut last = LastCallers::default();
     input.lines().keeping(is_stack).for_each(|line| {
         let text = if had_margin { unquoted(line.text) } else { line.text };
         if is_ignored(text) {
+            is_meant_to_be_empty |= text == NO_STACKS;
             return Ok(());
         }
         let Some((names, count)) = split_count(text.trim_ascii_start()) else {
@@ -118,7 +126,7 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     if rounded {
         builder.notice(rounding_notice(DECIMALS));
     }
-    if builder.profile.samples.is_empty() {
+    if builder.profile.samples.is_empty() && !is_meant_to_be_empty {
         return Err(no_samples());
     }
     for metric in builder.profile.metrics.iter_mut().filter(|metric| metric.decimals > 0) {
@@ -252,6 +260,10 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
             output.bytes.write_all(if path.is_empty() { b" " } else { b";" })?;
         }
         writeln!(output.bytes, "{}", profile.metrics[output.metric].exact(cost))?;
+    }
+    if costs.values().iter().all(|&cost| cost == 0) {
+        output.bytes.write_all(NO_STACKS)?;
+        output.bytes.write_all(b"\n")?;
     }
     output.left_out(
         "folded",

@@ -210,6 +210,37 @@ fn negative_costs_read_back_unless_the_table_says_otherwise() {
     }
 }
 
+#[test]
+fn an_empty_profile_reads_back_as_written() {
+    for format in round_trip_formats() {
+        for (case, costs) in [("no samples", &[][..]), ("samples that cancelled out", &[0, 0])] {
+            let mut profile = with_costs("seconds", 2, costs);
+            for round in 1..=2 {
+                let case = format!("{} with {case}, round {round}", format.name);
+                let bytes = written(&profile, format.name, 0);
+                assert!(matches!(found("nameless", &bytes), Content::Profile(_)), "{case}");
+                profile = try_read(bytes).unwrap_or_else(|problem| panic!("{case}: {problem}"));
+                assert_eq!(profile.header.format, format.name, "{case}");
+                assert_eq!(profile.total(profile.default_metric), 0, "{case}");
+                assert_eq!(profile.notices, [], "{case}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_recording_with_no_samples_is_a_failed_run() {
+    let exported = String::from_utf8(written(&with_costs("seconds", 0, &[]), "speedscope", 0)).unwrap();
+    for (format, text, kind) in [
+        ("folded", "", Kind::Empty),
+        ("folded", "# py-spy\n", Kind::NoSamples),
+        ("speedscope", &exported.replace("profscope", "py-spy"), Kind::NoSamples),
+    ] {
+        let options = ReadOptions { format: Format::named(format), ..ReadOptions::default() };
+        assert_eq!(try_read_with(text, options).unwrap_err().details().kind, kind, "{format}: {text}");
+    }
+}
+
 const PAGE_TOP: &str = "Slow start after the upgrade\nPosted by a user, Jun 1st\n\nHere is the profile:\n\n";
 const PAGE_BOTTOM: &str = "\nAdd a comment\nWe use cookies.\n";
 

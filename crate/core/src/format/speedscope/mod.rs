@@ -13,6 +13,8 @@ use crate::format::Detection;
 use crate::input::Head;
 
 const SCHEMA: &str = "https://www.speedscope.app/file-format-schema.json";
+/// The `exporter` of the files that are written here.
+const EXPORTER: &str = "profscope";
 
 pub fn detect(head: &Head) -> Detection {
     let has = |key: &str, values: &[&str]| {

@@ -2,6 +2,7 @@
 
 use hashbrown::HashMap;
 
+use super::EXPORTER;
 use crate::base::encoding::decode;
 use crate::base::limits::{DECIMALS, check_depth};
 use crate::base::problem::{Problem, Result, excerpt};
@@ -21,9 +22,14 @@ const ONE: Weight = 10i128.pow(DECIMALS as u32);
 pub fn read(input: &mut Input) -> Result<Profile> {
     let (mut builder, mut costs) = (Builder::default(), Vec::new());
     builder.profile.header.wall_clock = true;
+    // The metric of a file that was exported with no samples. From a profiler, that is a failed run.
+    let mut empty_metric = None;
     json::for_each_document(&mut input.stream, &mut builder, |json, builder| {
         let mut document = Document::default();
         json.each_member(|json, key| match key {
+            b"exporter" if json.peek()? == b'"' => {
+                json.string().map(|name| document.is_own = name == EXPORTER.as_bytes())
+            }
             b"profiles" => json.each_item(|json| document.read_thread(json, builder)),
             b"shared" => json.each_member(|json, key| match key {
                 b"frames" => {
@@ -33,10 +39,13 @@ pub fn read(input: &mut Input) -> Result<Profile> {
             }),
             _ => json.skip(),
         })?;
+        if document.is_own {
+            empty_metric = document.threads.first().map(|thread| thread.metric(Certainty::Unknown));
+        }
         document.add_to(builder, &mut costs)
     })?;
     if builder.profile.samples.is_empty() {
-        return Err(no_samples());
+        builder.add_metric(empty_metric.ok_or_else(no_samples)?)?;
     }
     for (metric, costs) in costs.iter().enumerate() {
         add_costs(&mut builder, metric, costs)?;
@@ -46,6 +55,8 @@ pub fn read(input: &mut Input) -> Result<Profile> {
 
 #[derive(Default)]
 struct Document {
+    /// The document names profscope as its exporter.
+    is_own: bool,
     frames: Vec<FrameId>,
     /// Of indices into `frames`.
     stacks: Tree<StackId, i64>,
@@ -175,7 +186,7 @@ impl Document {
             let entries = thread.stacks.iter().zip(&thread.weights);
             let entries = entries.filter_map(|(stack, &weight)| Some((stacks[(*stack)?], weight)));
             let Some((_, first_weight)) = entries.clone().next() else { continue };
-            let is_counted = matches!(thread.unit.as_str(), "" | "none" | "samples");
+            let is_counted = thread.is_counted();
             let certainty = if thread.is_evented {
                 Certainty::Unknown
             } else if is_counted && thread.weights.iter().all(|weight| weight % ONE == 0) {
@@ -185,13 +196,7 @@ impl Document {
             } else {
                 Certainty::Unknown
             };
-            let unit = excerpt(&thread.unit);
-            let weighed = if is_counted {
-                Metric { certainty, ..Metric::samples() }
-            } else {
-                Metric::new(&unit, &unit, certainty)
-            };
-            let weighed = metric_index(builder, weighed)?;
+            let weighed = metric_index(builder, thread.metric(certainty))?;
             let counted = (!is_counted && !thread.is_evented)
                 .then(|| metric_index(builder, Metric::samples()))
                 .transpose()?;
@@ -205,6 +210,21 @@ impl Document {
             }
         }
         Ok(())
+    }
+}
+
+impl Thread {
+    fn is_counted(&self) -> bool {
+        matches!(self.unit.as_str(), "" | "none" | "samples")
+    }
+
+    /// The metric that the thread's weights are in.
+    fn metric(&self, certainty: Certainty) -> Metric {
+        if self.is_counted() {
+            return Metric { certainty, ..Metric::samples() };
+        }
+        let unit = excerpt(&self.unit);
+        Metric::new(&unit, &unit, certainty)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::SCHEMA;
+use super::{EXPORTER, SCHEMA};
 use crate::base::problem::{Problem, Result};
 use crate::format::Output;
 use crate::profile::{Column, FunctionId, Id, Profile, SampleId, StringId};
@@ -21,11 +21,16 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
     let unit = UNITS.into_iter().find(|&unit| unit == metric.unit).unwrap_or("none");
 
     let out = &mut *output.bytes;
-    write!(out, r#"{{"$schema":"{SCHEMA}","exporter":"profscope","shared":{{"frames":["#)?;
+    write!(out, r#"{{"$schema":"{SCHEMA}","exporter":"{EXPORTER}","shared":{{"frames":["#)?;
     let numbers = write_frames(profile, &samples, out)?;
     write!(out, "]}},\n\"profiles\":[")?;
-    separated(out, samples.chunk_by(|a, b| thread_of(a) == thread_of(b)), |out, samples| {
-        let name = match thread_of(&samples[0]) {
+    let mut threads: Vec<_> = samples.chunk_by(|a, b| thread_of(a) == thread_of(b)).collect();
+    if threads.is_empty() {
+        // Only a thread has a place for the unit.
+        threads.push(&[]);
+    }
+    separated(out, threads, |out, samples| {
+        let name = match samples.first().map_or(StringId::EMPTY, thread_of) {
             StringId::EMPTY => &metric.name,
             thread => &profile.strings[thread],
         };
