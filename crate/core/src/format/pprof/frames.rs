@@ -84,7 +84,8 @@ impl<'a> Frames<'a> {
             }
         }
         if self.made.len() == start {
-            self.made.push(unnamed_frame(location, module, address, builder));
+            let name = (location.name != 0).then(|| self.fields.strings.get(location.name)).transpose()?;
+            self.made.push(unnamed_frame(location, name, module, address, builder));
         }
         Ok(start as u32..self.made.len() as u32)
     }
@@ -99,7 +100,10 @@ impl<'a> Frames<'a> {
             let (path, build_id) = (strings[path].to_owned(), strings[build_id].to_ascii_lowercase());
             (path.len() + build_id.len() > 0).then(|| builder.module(&path, &build_id))
         });
-        let in_mapping = location.address.checked_sub(mapping.start).filter(|_| module.is_some());
+        let in_mapping = location
+            .address
+            .checked_sub(mapping.start)
+            .filter(|_| module.is_some() && !mapping.is_whole_space());
         let offset = in_mapping.and_then(|distance| distance.checked_add(mapping.file_offset));
         Ok((module, offset.map_or(unmapped, |offset| Address::Offset(FileOffset(offset)))))
     }
@@ -119,17 +123,20 @@ impl<'a> Frames<'a> {
     }
 }
 
+/// A frame that awaits its binary. `written_name` is what the file calls it until then.
 fn unnamed_frame(
     location: &Location,
+    written_name: Option<StringId>,
     module: Option<ModuleId>,
     address: Address,
     builder: &mut Builder,
 ) -> FrameId {
-    if module.is_none_or(|module| !builder.profile.modules[module].path.is_empty()) {
+    if written_name.is_none() && module.is_none_or(|module| !builder.profile.modules[module].path.is_empty())
+    {
         return builder.address_frame(module, address);
     }
     // Its build id can still find a binary, but an offset into no file would tell a reader nothing.
-    let name = builder.string(&format!("{:#x}", location.address));
+    let name = written_name.unwrap_or_else(|| builder.string(&format!("{:#x}", location.address)));
     let function = builder.function(Function { module, unresolved: true, ..Function::named(name) });
     builder.frame(Frame { address: Some(address), ..Frame::of(function) })
 }

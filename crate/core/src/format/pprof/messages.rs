@@ -68,6 +68,14 @@ pub struct Mapping {
     pub has_functions: bool,
 }
 
+impl Mapping {
+    /// Whether its locations have the addresses of the binary's own symbols, and not places in its file.
+    /// pprof's `elfexec.GetBase` takes a mapping of the whole address space to mean that.
+    pub fn is_whole_space(&self) -> bool {
+        self.start == 0 && self.file_offset == 0 && self.limit == u64::MAX
+    }
+}
+
 #[derive(Message)]
 pub struct Location {
     #[prost(uint64, tag = "1")]
@@ -80,6 +88,11 @@ pub struct Location {
     /// The innermost inlined function first.
     #[prost(message, repeated, tag = "4")]
     pub lines: Vec<Line>,
+    /// What a location with no lines is called, if its address does not say; else 0. perf names a caller
+    /// by its return address, while `address` must lie inside the call. This field is profscope's own,
+    /// and other readers skip it.
+    #[prost(uint64, tag = "1000")]
+    pub name: u64,
 }
 
 #[derive(Clone, Copy, Message)]

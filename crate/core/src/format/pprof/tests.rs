@@ -2,7 +2,7 @@ use prost::Message;
 
 use super::messages::{Function, Label, Line, Location, Mapping, Sample, ValueType, field};
 use super::wire::{put_bytes, put_number};
-use crate::format::testing::{folded_lines, read_text, try_read, written};
+use crate::format::testing::{folded_lines, read_text, sample_of, try_read, written};
 use crate::profile::{Certainty, Profile, Trim};
 
 const STRINGS: [&str; 13] = [
@@ -46,7 +46,7 @@ fn file(samples: &[(&[u64], &[i64])], more: impl FnOnce(&mut Vec<u8>)) -> Vec<u8
         [(1, 0, 0, &[1][..]), (SPARSE, 0, 0, &[3, 2]), (3, 7, 0x5020, &[]), (4, 0, 0xbeef, &[])]
     {
         let lines = functions.iter().map(|&function| Line { function, line: 10 * function as i64 }).collect();
-        put(&mut bytes, field::LOCATION, Location { id, mapping, address, lines });
+        put(&mut bytes, field::LOCATION, Location { id, mapping, address, lines, name: 0 });
     }
     for (id, name, system_name) in [(1, 5, 5), (2, 6, 0), (3, 0, 7)] {
         put(&mut bytes, field::FUNCTION, Function { id, name, system_name, file: 8 });
@@ -121,6 +121,44 @@ fn the_header_and_labels_survive_writing() {
         assert_eq!((profile.default_metric, profile.header.period_nanoseconds), (0, Some(10)));
         assert_eq!(profile.metrics[1].certainty, Certainty::Weighted { samples: 4 });
         assert_eq!(profile.trims, [Trim::Pattern { drop: "step".into(), keep: String::new() }]);
+    }
+}
+
+/// The name, module and address of each frame that awaits a binary and is on a sample's stack.
+fn unresolved_frames(profile: &Profile) -> Vec<String> {
+    let stacks = profile.samples.values().iter().map(|sample| sample.stack);
+    let mut frames = Vec::new();
+    for id in stacks.flat_map(|stack| profile.stacks.path_upward(stack)) {
+        let frame = profile.frames[id];
+        if let Some(address) = frame.address.filter(|_| profile.functions[frame.function].unresolved) {
+            frames.push(format!("{} {} {address:x?}", profile.name(id), profile.module_path(frame.function)));
+        }
+    }
+    frames.sort();
+    frames.dedup();
+    frames
+}
+
+#[test]
+fn unresolved_frames_keep_their_names_and_addresses() {
+    let script = |frames: [&str; 2]| {
+        let frames = frames.map(|frame| format!("\t{frame:>16} [unknown] (/bin/app)\n")).concat();
+        format!("app 7 1.000000: 5 cycles:\n{frames}\n").into_bytes()
+    };
+    for (case, bytes) in [
+        ("gperftools names a caller by its call", sample_of("gperftools")),
+        ("perf names a caller by its return address", sample_of("perf-data")),
+        ("one number is both a leaf and a return address", script(["1234", "1234"])),
+        ("addresses that are no offsets", script(["7f0000001234", "7f0000005678"])),
+    ] {
+        let original = try_read(bytes).unwrap();
+        assert!(!unresolved_frames(&original).is_empty(), "{case}");
+        let mut again = original.clone();
+        for _ in 0..3 {
+            again = try_read(written(&again, "pprof", again.default_metric)).unwrap();
+            assert_eq!(folded_lines(&again), folded_lines(&original), "{case}");
+            assert_eq!(unresolved_frames(&again), unresolved_frames(&original), "{case}");
+        }
     }
 }
 

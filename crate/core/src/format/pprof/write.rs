@@ -10,6 +10,7 @@ use prost::Message;
 use super::THREAD_LABEL;
 use super::messages::{Function, Label, Line, Location, Mapping, Sample, ValueType, field};
 use super::wire::{put_bytes, put_number};
+use crate::base::path::base_name;
 use crate::base::problem::Result;
 use crate::format::Output;
 use crate::format::whole::{UnitPlace, WholeMetric, whole_metrics};
@@ -126,21 +127,24 @@ impl<'a> Writer<'a> {
         let profile = self.profile;
         let mut highest = Column::<ModuleId, u64>::filled(0, profile.modules.len());
         let mut has_functions = Column::<ModuleId, bool>::filled(false, profile.modules.len());
+        let mut has_offsets = has_functions.clone();
         for frame in profile.frames.values() {
             let function = &profile.functions[frame.function];
             let Some(module) = function.module else { continue };
             highest[module] = highest[module].max(frame.address.map_or(0, Address::number));
+            has_offsets[module] |= matches!(frame.address, Some(Address::Offset(_)));
             has_functions[module] |= !function.unresolved;
         }
         for (id, module) in profile.modules.iter() {
             let number = id.index() as u64 + 1;
-            // The kernel's addresses are no offsets, and stay as they are.
+            // The addresses of the kernel, or of a program that is not relocated, stay as they are.
+            let is_virtual = highest[id] > 0 && !has_offsets[id];
             let fits = highest[id] >> MAPPING_BITS == 0 && number >> (63 - MAPPING_BITS) == 0;
-            let start = if fits { number << MAPPING_BITS } else { 0 };
+            let start = if fits && !is_virtual { number << MAPPING_BITS } else { 0 };
             let mapping = Mapping {
                 id: number,
                 start,
-                limit: (start + highest[id]).saturating_add(1),
+                limit: if is_virtual { u64::MAX } else { (start + highest[id]).saturating_add(1) },
                 file_offset: 0,
                 file: self.string(&module.path),
                 build_id: self.string(&module.build_id),
@@ -216,12 +220,15 @@ impl<'a> Writer<'a> {
             }
         }
         let start = function.module.map_or(0, |module| self.mapping_starts[module]);
+        let name = profile.name(frames[0]);
+        let needs_name = lines.is_empty() && !is_named_by_address(profile, frames[0]);
         self.last_location += 1;
         let location = Location {
             id: self.last_location,
             mapping: function.module.map_or(0, |module| module.index() as u64 + 1),
             address: innermost.address.map_or(0, |address| start + address.number()),
             lines,
+            name: if needs_name { self.string(name) } else { 0 },
         };
         self.message(field::LOCATION, &location);
         location.id
@@ -267,4 +274,15 @@ impl<'a> Writer<'a> {
     fn message(&mut self, field: u64, message: &impl Message) {
         prost::encoding::message::encode(field as u32, message, &mut self.bytes);
     }
+}
+
+/// Whether a reader that has only the module and the address of `frame` will give it the name that it has.
+fn is_named_by_address(profile: &Profile, id: FrameId) -> bool {
+    let frame = &profile.frames[id];
+    let number = frame.address.map_or(0, Address::number);
+    let expected = match profile.functions[frame.function].module {
+        None => format!("{number:#x}"),
+        Some(module) => format!("{}+{number:#x}", base_name(&profile.modules[module].path)),
+    };
+    profile.name(id) == expected
 }
