@@ -1,5 +1,7 @@
 //! Protobuf's fields, one at a time and without copying.
 
+use prost::Message;
+
 #[derive(Clone, Copy)]
 pub enum Value<'a> {
     Number(u64),
@@ -83,12 +85,27 @@ fn take<'a>(bytes: &mut &'a [u8], length: u64) -> Result<&'a [u8], Fault> {
 }
 
 pub fn put_number(bytes: &mut Vec<u8>, field: u64, number: u64) {
-    prost::encoding::encode_varint(field << 3, bytes);
-    prost::encoding::encode_varint(number, bytes);
+    put_varint(bytes, field << 3);
+    put_varint(bytes, number);
 }
 
 pub fn put_bytes(bytes: &mut Vec<u8>, field: u64, content: &[u8]) {
-    prost::encoding::encode_varint(field << 3 | 2, bytes);
-    prost::encoding::encode_varint(content.len() as u64, bytes);
+    put_varint(bytes, field << 3 | 2);
+    put_varint(bytes, content.len() as u64);
     bytes.extend_from_slice(content);
+}
+
+/// Appends a field that holds `message`.
+pub fn put_message(bytes: &mut Vec<u8>, field: u64, message: &impl Message) {
+    put_varint(bytes, field << 3 | 2);
+    message.encode_length_delimited(bytes).expect("a vector grows to hold any message");
+}
+
+#[inline]
+fn put_varint(bytes: &mut Vec<u8>, mut number: u64) {
+    while number >= 0x80 {
+        bytes.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    bytes.push(number as u8);
 }

@@ -9,7 +9,7 @@ use prost::Message;
 
 use super::THREAD_LABEL;
 use super::messages::{Function, Label, Line, Location, Mapping, Sample, ValueType, field};
-use super::wire::{put_bytes, put_number};
+use super::wire::{put_bytes, put_message, put_number};
 use crate::base::path::base_name;
 use crate::base::problem::Result;
 use crate::format::Output;
@@ -272,7 +272,7 @@ impl<'a> Writer<'a> {
     }
 
     fn message(&mut self, field: u64, message: &impl Message) {
-        prost::encoding::message::encode(field as u32, message, &mut self.bytes);
+        put_message(&mut self.bytes, field, message);
     }
 }
 
