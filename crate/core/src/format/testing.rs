@@ -40,7 +40,7 @@ pub fn written_with_notices(profile: &Profile, format: &str, metric: usize) -> (
 /// The stacks and their costs in the default metric, sorted.
 pub fn folded_lines(profile: &Profile) -> Vec<String> {
     let text = String::from_utf8(written(profile, "folded", profile.default_metric)).unwrap();
-    let mut lines: Vec<_> = text.lines().map(str::to_owned).collect();
+    let mut lines: Vec<_> = text.lines().filter(|line| !line.starts_with("# ")).map(str::to_owned).collect();
     lines.sort();
     lines
 }

@@ -218,6 +218,9 @@ fn no_name_forges_a_line_or_an_id() {
         let names: Vec<_> =
             back.functions.values().iter().map(|function| &back.strings[function.name]).collect();
         assert_eq!(names, ["(1)", "(1) a", "b\\rfn=c", "d"], "{format}");
-        assert_eq!((&*back.header.format, &*back.metrics[0].name, back.total(0)), (format, "wall_time", 8));
+        assert_eq!(
+            (&*back.header.format, &*back.metrics[0].name, back.total(0)),
+            (format, "wall_time", 7500)
+        );
     }
 }
