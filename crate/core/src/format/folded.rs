@@ -2,7 +2,7 @@
 //!
 //! The format has names and counts only: no threads, files or units, and no signature.
 
-use super::parts::{Cutter, Part};
+use super::cutter::{Cutter, Part};
 use super::{Input, Output, has_lines, no_samples};
 use crate::base::escape::one_line;
 use crate::base::limits::{DECIMALS, STACK_DEPTH, check_depth};

@@ -1,6 +1,6 @@
 //! Which reader a file is for, and what to say if it is for none.
 
-use super::{FORMATS, Format, Reader};
+use super::{Detection, FORMATS, Format, Reader};
 use crate::base::need::Need;
 use crate::base::problem::{Kind, Place, Problem, Result, excerpt};
 use crate::input::paste::Repair;
@@ -10,29 +10,6 @@ use crate::input::{HEAD_BYTES, Head, Stream, names};
 const HEAD_SIZES: [usize; 3] = [HEAD_BYTES, 2 << 20, 64 << 20];
 /// More lines than this that nothing claims are not the preamble of a profile.
 const PREAMBLE_LINES: usize = 5_000;
-
-/// What a format makes of the start of a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Detection {
-    No,
-    /// Enough for a file that the user named.
-    Maybe,
-    /// It has a signature or a whole structure. Only this makes a run of a file that was not named.
-    Sure,
-}
-
-impl Detection {
-    /// `is_sure` is asked only if the format is possible at all.
-    pub fn of(is_possible: bool, is_sure: impl FnOnce() -> bool) -> Self {
-        if !is_possible {
-            Self::No
-        } else if is_sure() {
-            Self::Sure
-        } else {
-            Self::Maybe
-        }
-    }
-}
 
 /// A format that a file may have.
 #[derive(Clone, Copy)]

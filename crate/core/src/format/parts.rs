@@ -7,37 +7,16 @@ use std::io::{Read, Seek, SeekFrom};
 use std::mem::discriminant;
 
 use hashbrown::HashMap;
-use serde::{Deserialize, Serialize};
 
 use super::open::needs_bytes;
-use super::perf::TimeSpan;
 use super::plain::text_format;
-use super::{Input, ReadOptions};
+use super::{Part, ReadOptions};
 use crate::base::file::File;
-use crate::base::problem::Result;
 use crate::input::{BLOCK_SIZE, HEAD_BYTES, Stream};
 use crate::profile::{Builder, ContextId, Metric, Profile, ProfileCopier};
 
 /// How far a cut may lie after the place that would make the parts equal.
 const SEARCH_BYTES: u64 = 256 << 10;
-
-/// What a format declares to be read in parts.
-pub struct Cutter {
-    /// The first safe start of a part in `text`, which begins anywhere in a line.
-    pub cut: fn(text: &[u8]) -> Option<usize>,
-    /// Nothing, if the part cannot be understood by itself.
-    pub read: fn(&mut Input) -> Result<Option<Part>>,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-pub struct Part {
-    pub(super) profile: Profile,
-    /// What the reader concluded from all its lines. The other parts must have led to the same.
-    pub(super) findings: Vec<bool>,
-    pub(super) times: TimeSpan,
-    /// Threads that are known by an id, and take the last name that any part has for it.
-    pub(super) threads: Vec<(ContextId, i32)>,
-}
 
 /// Part `index` of `count`. Each call finds its own two ends, so the calls need share nothing.
 pub fn read_part(file: &File, options: ReadOptions, index: u32, count: u32) -> Option<Part> {
@@ -58,7 +37,7 @@ pub fn read_part(file: &File, options: ReadOptions, index: u32, count: u32) -> O
     let mut reader = file.reader();
     reader.seek(SeekFrom::Start(start)).ok()?;
     let stream = Stream::new(reader.take(end.checked_sub(start)?), options.block_size.unwrap_or(BLOCK_SIZE));
-    let mut input = Input::new(stream.into_utf8(), &file.path, None, options);
+    let mut input = options.input(stream.into_utf8(), &file.path, None);
     // A reader takes its line ends from what is buffered.
     input.stream.peek(HEAD_BYTES).ok()?;
     let mut part = (cutter.read)(&mut input).ok()??;

@@ -131,7 +131,7 @@ impl Plain<'_> {
             let passed = Passed { reason: Reason::Guess, cause: Some(Problem::new(what)) };
             return Ok(Content::PassedOver { passed, text: self.possible_source(&mut stream, file)? });
         }
-        match self.profile(claim, Input::new(stream, self.path, file, self.options), repair) {
+        match self.profile(claim, self.options.input(stream, self.path, file), repair) {
             Ok(profile) => Ok(Content::Profile(Box::new(profile))),
             Err(problem) if claim.is_sure || self.is_named => {
                 Err(Fault { problem, format: Some(claim.format) })

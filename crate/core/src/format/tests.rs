@@ -5,7 +5,7 @@ use std::io::Read;
 use super::testing::{
     all_costs, assert_reads, folded_lines, sample_of, try_read, try_read_with, written, written_with_notices,
 };
-use super::{Content, FORMATS, Format, Input, ReadOptions, open};
+use super::{Content, FORMATS, Format, ReadOptions, open};
 use crate::base::file::File;
 use crate::base::problem::Kind;
 use crate::input::{Head, Stream};
@@ -33,7 +33,7 @@ fn a_format_is_detected_without_its_name_and_reads_the_same_in_any_blocks() {
         let is_gzip = flate2::read::GzDecoder::new(&bytes[..]).read_to_end(&mut unpacked).is_ok();
         for block_size in [1, 7, 4096] {
             let stream = Stream::new(if is_gzip { &unpacked[..] } else { &bytes[..] }, block_size);
-            let mut input = Input::new(stream, "test", None, ReadOptions::default());
+            let mut input = ReadOptions::default().input(stream, "test", None);
             let pieces = (format.read.as_ref().unwrap().read)(&mut input).unwrap();
             assert_eq!(all_costs(&pieces), all_costs(&whole), "{} in blocks of {block_size}", format.name);
             assert_eq!(pieces.notices.len(), whole.notices.len(), "{}", format.name);

@@ -1,6 +1,7 @@
 //! `#1  0x00005616 parse - /usr/bin/app`, from the eu-stack of elfutils.
 
-use super::{Place, Said, numbered, split_last, split_number, unwrapped};
+use super::line::{Place, Said, is_mostly, numbered, split_last, split_number, unwrapped};
+use super::sampler;
 use crate::base::problem::Result;
 use crate::format::Detection;
 use crate::format::Input;
@@ -20,11 +21,11 @@ pub fn detect(head: &Head) -> Detection {
     };
     let is_data = |line: &[u8]| is_frame(unwrapped(line)) || thread(line).is_some();
     let is_possible = lines.clone().any(is_frame) && head.is_made_of(is_data);
-    Detection::of(is_possible, || super::is_mostly(head, is_data))
+    Detection::of(is_possible, || is_mostly(head, is_data))
 }
 
 pub fn read(input: &mut Input) -> Result<Profile> {
-    super::read(input, "eu-stack", parse)
+    sampler::read(input, "eu-stack", parse)
 }
 
 fn parse(line: &[u8]) -> Said<'_> {

@@ -2,7 +2,8 @@
 
 use memchr::memmem;
 
-use super::{Place, Said, numbered, split_last, split_number, unwrapped};
+use super::line::{Place, Said, is_mostly, numbered, split_last, split_number, unwrapped};
+use super::sampler;
 use crate::base::encoding::decode;
 use crate::base::problem::Result;
 use crate::format::Detection;
@@ -18,11 +19,11 @@ pub fn detect(head: &Head) -> Detection {
     };
     let is_data = |line: &[u8]| frame(line).is_some() || thread(line).is_some();
     let is_possible = head.lines().any(|line| frame(line) == Some(0)) && head.is_made_of(is_data);
-    Detection::of(is_possible, || super::is_mostly(head, is_data))
+    Detection::of(is_possible, || is_mostly(head, is_data))
 }
 
 pub fn read(input: &mut Input) -> Result<Profile> {
-    super::read(input, "gdb", parse)
+    sampler::read(input, "gdb", parse)
 }
 
 fn parse(line: &[u8]) -> Said<'_> {

@@ -4,6 +4,7 @@
 
 pub mod cpu;
 pub mod heap;
+mod layout;
 mod records;
 mod symbolized;
 #[cfg(test)]

@@ -4,7 +4,7 @@
 
 use hashbrown::HashMap;
 
-use super::cpu::{self, End, Layout};
+use super::layout::{End, Layout, finish};
 use crate::base::encoding::decode;
 use crate::base::problem::{Kind, Problem, Result};
 use crate::format::Input;
@@ -31,7 +31,7 @@ pub fn read(input: &mut Input) -> Result<Profile> {
             builder.push(caller, frame)
         })
     })?;
-    cpu::finish(builder)
+    finish(builder)
 }
 
 /// The frames at each address, outermost first.

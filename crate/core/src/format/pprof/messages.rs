@@ -2,6 +2,9 @@
 
 use prost::Message;
 
+/// The label that stands for a sample's thread.
+pub const THREAD_LABEL: &str = "thread";
+
 /// The fields of the outermost message, which is read and written one field at a time.
 pub mod field {
     pub const SAMPLE_TYPE: u64 = 1;

@@ -2,6 +2,7 @@
 //!
 //! The format has no signature, and does not say whether its values were sampled or counted.
 
+mod detect;
 mod fields;
 mod frames;
 mod messages;
@@ -13,44 +14,6 @@ mod tests;
 mod wire;
 mod write;
 
-use prost::Message;
-
-use self::messages::{Function, Location, Mapping, Sample, ValueType, field};
+pub use self::detect::detect;
 pub use self::read::read;
-use self::wire::{Value, next_field};
 pub use self::write::write;
-use crate::format::Detection;
-use crate::input::Head;
-
-/// The label that stands for a sample's thread.
-const THREAD_LABEL: &str = "thread";
-
-pub fn detect(head: &Head) -> Detection {
-    /// Fields that fit, where the sample types come too late to be seen.
-    const CONVINCING: usize = 8;
-    let (mut rest, mut fitting, mut has_type) = (head.bytes, 0, false);
-    while fitting < CONVINCING
-        && let Ok(Some((number, value))) = next_field(&mut rest)
-    {
-        let fits = match (number, value) {
-            (field::SAMPLE_TYPE | field::PERIOD_TYPE, Value::Bytes(bytes)) => {
-                ValueType::decode(bytes).is_ok_and(|known| known.name > 0 || bytes.len() <= 4)
-            }
-            (field::SAMPLE, Value::Bytes(bytes)) => Sample::decode(bytes).is_ok(),
-            (field::MAPPING, Value::Bytes(bytes)) => Mapping::decode(bytes).is_ok(),
-            (field::LOCATION, Value::Bytes(bytes)) => Location::decode(bytes).is_ok(),
-            (field::FUNCTION, Value::Bytes(bytes)) => Function::decode(bytes).is_ok(),
-            (field::STRING | field::COMMENT, Value::Bytes(_)) => true,
-            (field::DROP_FRAMES..=field::DEFAULT_SAMPLE_TYPE, Value::Number(_)) => true,
-            (..=field::DEFAULT_SAMPLE_TYPE, _) => false,
-            _ => continue,
-        };
-        if !fits {
-            break;
-        }
-        fitting += 1;
-        has_type |= number == field::SAMPLE_TYPE;
-    }
-    let is_possible = !head.is_text() && (fitting == CONVINCING || (has_type && fitting >= 2));
-    Detection::of(is_possible, || has_type && fitting == CONVINCING)
-}

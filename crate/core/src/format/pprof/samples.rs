@@ -2,10 +2,9 @@
 
 use hashbrown::HashMap;
 
-use super::THREAD_LABEL;
 use super::fields::{StringTable, damaged, decode, malformed};
 use super::frames::Frames;
-use super::messages::{Label, Sample};
+use super::messages::{Label, Sample, THREAD_LABEL};
 use super::wire::{Value, for_each_number, next_field};
 use crate::base::limits;
 use crate::base::problem::{Result, plural};

@@ -7,8 +7,7 @@ use flate2::write::GzEncoder;
 use hashbrown::HashMap;
 use prost::Message;
 
-use super::THREAD_LABEL;
-use super::messages::{Function, Label, Line, Location, Mapping, Sample, ValueType, field};
+use super::messages::{Function, Label, Line, Location, Mapping, Sample, THREAD_LABEL, ValueType, field};
 use super::wire::{put_bytes, put_message, put_number};
 use crate::base::path::base_name;
 use crate::base::problem::Result;

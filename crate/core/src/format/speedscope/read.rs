@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::EXPORTER;
+use super::signature::EXPORTER;
 use crate::base::encoding::decode;
 use crate::base::limits::{DECIMALS, check_depth};
 use crate::base::problem::{Problem, Result, excerpt};

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::{EXPORTER, SCHEMA};
+use super::signature::{EXPORTER, SCHEMA};
 use crate::base::problem::{Problem, Result};
 use crate::format::Output;
 use crate::profile::{Column, FunctionId, Id, Profile, SampleId, StringId};

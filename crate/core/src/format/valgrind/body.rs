@@ -1,8 +1,8 @@
 //! The lines after a header: they set the current object, file and function, and give costs and calls.
 
-use super::UNKNOWN;
 use super::names::Names;
 use super::row::{Cursor, Fault, Layout, Positions, add_to, plain_row};
+use super::syntax::UNKNOWN;
 use crate::base::problem::{Problem, Result};
 use crate::profile::{
     Address, Breakdown, Builder, Call, Column, ContextId, Frame, Function, FunctionId, ModuleId, Position,

@@ -2,7 +2,7 @@
 
 use super::columns::{Columns, file_of, is_from_valgrind, or_unknown};
 use super::names::split_id;
-use super::{Dialect, dialect};
+use super::syntax::{Dialect, dialect, is_whole};
 use crate::base::problem::Result;
 use crate::format::Detection;
 use crate::format::Output;
@@ -10,7 +10,7 @@ use crate::input::Head;
 use crate::profile::{Profile, Rows};
 
 pub fn detect(head: &Head) -> Detection {
-    Detection::of(dialect(head) == Some(Dialect::Cachegrind), || super::is_whole(head))
+    Detection::of(dialect(head) == Some(Dialect::Cachegrind), || is_whole(head))
 }
 
 pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {

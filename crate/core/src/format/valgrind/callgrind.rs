@@ -5,9 +5,10 @@ use std::borrow::Cow;
 
 use hashbrown::HashMap;
 
+use super::call_graph;
 use super::columns::{Columns, event_name, file_of, or_unknown};
 use super::events::unit_in;
-use super::{CALLGRIND_MARK, Dialect, UNCOUNTED, call_graph, dialect};
+use super::syntax::{CALLGRIND_MARK, Dialect, UNCOUNTED, dialect, is_whole};
 use crate::base::problem::{Problem, Result};
 use crate::format::Detection;
 use crate::format::Output;
@@ -15,7 +16,7 @@ use crate::input::Head;
 use crate::profile::{CallId, ContextId, FrameId, FunctionId, Metric, Position, Profile, Rows, SampleId};
 
 pub fn detect(head: &Head) -> Detection {
-    Detection::of(dialect(head) == Some(Dialect::Callgrind), || super::is_whole(head))
+    Detection::of(dialect(head) == Some(Dialect::Callgrind), || is_whole(head))
 }
 
 pub fn write(source: &Profile, output: &mut Output) -> Result<()> {

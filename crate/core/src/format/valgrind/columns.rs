@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::digits;
 use super::row::add_to;
-use super::{UNKNOWN, digits};
+use super::syntax::UNKNOWN;
 use crate::base::escape::one_line;
 use crate::base::problem::Result;
 use crate::format::Output;

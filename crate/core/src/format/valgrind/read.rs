@@ -1,10 +1,11 @@
 //! Reads either dialect: follows the headers, and hands all other lines to the body.
 
 use super::body::Body;
+use super::call_graph;
 use super::events::Events;
 use super::part::{Closing, Creator, Part, Stated, truncated};
 use super::row::{Cursor, Fault, Layout};
-use super::{CALLGRIND_MARK, Syntax, UNCOUNTED, call_graph};
+use super::syntax::{CALLGRIND_MARK, Syntax, UNCOUNTED};
 use crate::base::encoding::decode;
 use crate::base::names::recursion_level;
 use crate::base::problem::{Place, Problem, Result, plural};
@@ -15,7 +16,7 @@ use crate::input::{Line, Skipped};
 use crate::profile::Profile;
 
 pub fn read(input: &mut Input) -> Result<Profile> {
-    let mut reader = Reader::new(!input.options.functions_only);
+    let mut reader = Reader::new(!input.functions_only);
     let mut lines = input.lines();
     repeat(|| {
         if reader.part.has_body && !reader.part.is_closed && reader.doubt.is_none() {

@@ -9,11 +9,12 @@ mod runs;
 #[cfg(test)]
 mod tests;
 mod text;
+mod work;
 
 use self::counts::{Counts, EXACT_SAMPLES, Parents};
 use self::text::{Row, Thread};
+use self::work::Work;
 use super::{Input, no_samples};
-use crate::base::limits;
 use crate::base::problem::{Kind, Problem, Result, plural};
 use crate::format::Detection;
 use crate::input::{Head, Skipped};
@@ -62,25 +63,6 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     }
     skipped.report(understood, &mut builder);
     builder.finish()
-}
-
-/// Bounds the steps that do not follow the size of the file.
-#[derive(Default)]
-struct Work(usize);
-
-impl Work {
-    fn spend(&mut self, steps: usize) -> Result<()> {
-        self.0 += steps;
-        if self.0 > limits::WALLCLOCK_STEPS {
-            return Err(limits::exceeded(
-                "the work of rebuilding the tree",
-                limits::WALLCLOCK_STEPS,
-                "steps",
-            )
-            .remedy("Open the tree as its tool printed it, with its blanks, and not inverted."));
-        }
-        Ok(())
-    }
 }
 
 fn count(threads: &[Thread], builder: &mut Builder) -> Vec<Counts> {

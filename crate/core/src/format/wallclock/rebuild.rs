@@ -2,10 +2,10 @@
 
 use hashbrown::HashSet;
 
-use super::Work;
 use super::counts::{Counts, Parents};
 use super::runs::{Family, Run, runs};
 use super::text::Thread;
+use super::work::Work;
 use crate::base::problem::Result;
 
 #[derive(Default)]

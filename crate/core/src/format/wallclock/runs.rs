@@ -8,9 +8,9 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 
-use super::Work;
 use super::counts::Counts;
 use super::text::Thread;
+use super::work::Work;
 use crate::base::problem::Result;
 
 pub struct Run {

@@ -7,6 +7,8 @@ use crate::base::limits;
 use crate::base::problem::{Kind, Problem, Result};
 use crate::format::Input;
 
+/// The first bytes of a little-endian perf.data of the second version.
+pub const MAGIC: &[u8] = b"PERFILE2";
 const PIPE_HEADER_BYTES: u64 = 16;
 const FILE_HEADER_BYTES: usize = 104;
 
@@ -59,7 +61,7 @@ impl FileHeader {
     pub fn read(input: &mut Input) -> Result<Option<Self>> {
         let mut fields = Fields(input.stream.peek(FILE_HEADER_BYTES)?);
         let (magic, size) = fields.bytes(8).zip(fields.u64()).ok_or_else(cut)?;
-        if magic != super::MAGIC {
+        if magic != MAGIC {
             return Err(Problem::new("only the little-endian perf.data of Linux 3.4 and later is read")
                 .remedy("On the machine that recorded it, run: perf script > profile.txt"));
         }

@@ -17,7 +17,7 @@ mod stacks;
 mod tests;
 mod unwinding;
 
-use self::header::FileHeader;
+use self::header::{FileHeader, MAGIC};
 use self::recording::Recording;
 use self::stacks::Stacks;
 use self::unwinding::Unwinding;
@@ -27,8 +27,6 @@ use crate::format::Input;
 use crate::input::Head;
 use crate::profile::Profile;
 
-const MAGIC: &[u8] = b"PERFILE2";
-
 /// Also claims the big-endian and the first version, to say what to do with them.
 pub fn detect(head: &Head) -> Detection {
     let has_magic = [MAGIC, b"2ELIFREP", b"PERFFILE"].iter().any(|magic| head.bytes.starts_with(magic));
@@ -36,7 +34,7 @@ pub fn detect(head: &Head) -> Detection {
 }
 
 pub fn read(input: &mut Input) -> Result<Profile> {
-    let mut recording = Recording::new(Stacks::new(Unwinding::new(input.options.binaries, input.path)))?;
+    let mut recording = Recording::new(Stacks::new(Unwinding::new(input.binaries, input.path)))?;
     let whole = match FileHeader::read(input)? {
         Some(header) => read_file(header, input, &mut recording)?,
         None => records::read(&mut input.stream, None, &mut recording)?,

@@ -10,9 +10,8 @@ use super::stacks::Stacks;
 use crate::base::encoding::decode;
 use crate::base::problem::{Problem, Result, plural};
 use crate::format::no_samples;
-use crate::format::perf::{
-    BranchRecord, BranchStack, BranchStacks, Events, MappedFile, Mapping, Threads, TimeSpan,
-};
+use crate::format::perf::{BranchRecord, BranchStack, BranchStacks, Events, MappedFile, Mapping, Threads};
+use crate::format::time_span::TimeSpan;
 use crate::profile::{Builder, ContextId, Metric, Profile};
 
 /// On a mapping: it is not executable. On a fork: perf made it up, and the mappings follow.

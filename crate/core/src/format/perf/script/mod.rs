@@ -21,7 +21,7 @@ use crate::base::encoding::decode;
 use crate::base::problem::{Kind, Problem, Result};
 use crate::format::Detection;
 use crate::format::Input;
-use crate::format::parts::{Cutter, Part};
+use crate::format::cutter::{Cutter, Part};
 use crate::input::paste::trim_line;
 use crate::input::{Head, Line, Skipped};
 use crate::profile::Profile;

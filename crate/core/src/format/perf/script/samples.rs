@@ -7,9 +7,10 @@ use super::record_line::RecordLine;
 use crate::base::encoding::decode;
 use crate::base::limits;
 use crate::base::problem::{Problem, Result};
+use crate::format::cutter::Part;
 use crate::format::no_samples;
-use crate::format::parts::Part;
-use crate::format::perf::{Events, Threads, TimeSpan, no_stack};
+use crate::format::perf::{Events, Threads, no_stack};
+use crate::format::time_span::TimeSpan;
 use crate::profile::{Builder, ContextId, Metric, Profile};
 
 const WARNINGS_SHOWN: usize = 4;

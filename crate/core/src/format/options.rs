@@ -1,0 +1,41 @@
+//! What a front end can ask of reading.
+
+use super::content::Reason;
+use super::input::Input;
+use super::row::Format;
+use crate::base::file::File;
+use crate::binary::Binaries;
+use crate::input::Stream;
+use crate::input::paste::Wrapping;
+
+#[derive(Clone, Copy, Default)]
+pub struct ReadOptions<'a> {
+    /// Overrides detection.
+    pub format: Option<&'static Format>,
+    /// The folder that the file was found in, if the user did not name the file itself.
+    pub folder: Option<&'a str>,
+    /// Every file is source code or nothing.
+    pub sources_only: bool,
+    /// Reads the unnamed files that would be passed over for this reason.
+    pub second_look: Option<Reason>,
+    /// Nobody will ask for lines or instructions, so a reader may leave breakdowns out.
+    pub functions_only: bool,
+    /// For stacks that must be unwound while they are read.
+    pub binaries: Option<&'a dyn Binaries>,
+    /// Bytes to ask for at a time, where the default will not do.
+    pub block_size: Option<usize>,
+}
+
+impl<'a> ReadOptions<'a> {
+    /// The input for a reader of `stream`, with those of the options that concern a reader.
+    pub(super) fn input(self, stream: Stream<'a>, path: &'a str, file: Option<&'a File>) -> Input<'a> {
+        Input {
+            stream,
+            path,
+            file,
+            functions_only: self.functions_only,
+            binaries: self.binaries,
+            wrapping: Wrapping::default(),
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! The table of formats. Detection, `--format`, `--to`, the export menu and the round-trip tests all
+//! read it, so a new format needs only its module and a row here.
+
+// The rows name the module of every format, and an import of each would be a second list to keep.
+use super::*;
+use crate::base::problem::Problem;
+use crate::profile::Profile;
+
+/// Detection tries the rows in this order, so formats with a signature come before vague ones.
+pub static FORMATS: &[Format] = &[
+    Format {
+        name: "gperftools",
+        title: "gperftools CPU profile",
+        made_by: "LD_PRELOAD=libprofiler.so.0 CPUPROFILE=cpu.prof ./app",
+        read: Some(Reader::new(gperftools::cpu::detect, gperftools::cpu::read)),
+        write: None,
+    },
+    Format {
+        name: "gperftools-heap",
+        title: "gperftools heap profile",
+        made_by: "LD_PRELOAD=libtcmalloc.so.4 HEAPPROFILE=app ./app",
+        read: Some(Reader::new(gperftools::heap::detect, gperftools::heap::read)),
+        write: None,
+    },
+    Format {
+        name: "cachegrind",
+        title: "Cachegrind",
+        made_by: "valgrind --tool=cachegrind ./app",
+        read: Some(Reader::new(valgrind::cachegrind::detect, valgrind::read).fixed_events()),
+        write: Some(Writer::new(valgrind::cachegrind::write, "cachegrind")),
+    },
+    Format {
+        name: "callgrind",
+        title: "Callgrind",
+        made_by: "valgrind --tool=callgrind ./app",
+        read: Some(Reader::new(valgrind::callgrind::detect, valgrind::read).fixed_events()),
+        write: Some(Writer::new(valgrind::callgrind::write, "callgrind")),
+    },
+    Format {
+        name: "perf-data",
+        title: "perf.data",
+        made_by: "perf record -g -- ./app",
+        read: Some(Reader::new(perf::data::detect, perf::data::read)),
+        write: None,
+    },
+    Format {
+        name: "branch-trace",
+        title: "Branch trace (LBR)",
+        made_by: "perf record -b -- ./app && perf script -F ip,brstack --show-mmap-events > trace.txt",
+        read: Some(Reader::new(perf::branches::detect, perf::branches::read).vague()),
+        write: None,
+    },
+    Format {
+        name: "perf-script",
+        title: "perf script",
+        made_by: "perf record -g -- ./app && perf script > profile.txt",
+        read: Some(
+            Reader::new(perf::script::detect, perf::script::read).vague().cut_by(perf::script::CUTTER),
+        ),
+        write: None,
+    },
+    Format {
+        name: "pprof",
+        title: "pprof",
+        made_by: "go test -bench . -cpuprofile cpu.pb.gz",
+        read: Some(Reader::new(pprof::detect, pprof::read).strict()),
+        write: Some(Writer::new(pprof::write, "pb.gz").binary().of_stacks()),
+    },
+    Format {
+        name: "speedscope",
+        title: "speedscope JSON",
+        made_by: "py-spy record --format speedscope -o profile.json -- python app.py",
+        read: Some(Reader::new(speedscope::detect, speedscope::read).strict()),
+        write: Some(Writer::new(speedscope::write, "speedscope.json").of_stacks().unsigned()),
+    },
+    Format {
+        name: "cpuprofile",
+        title: "V8 CPU profile",
+        made_by: "node --cpu-prof app.js",
+        read: Some(Reader::new(cpuprofile::detect, cpuprofile::read).strict()),
+        write: None,
+    },
+    Format {
+        name: "wallclock",
+        title: "Wallclock tree",
+        made_by: "gdbpmp.py -p PID -n 1000 -o run.data && gdbpmp.py -i run.data > tree.txt",
+        read: Some(Reader::new(wallclock::detect, wallclock::read).vague()),
+        write: None,
+    },
+    Format {
+        name: "gdb",
+        title: "gdb backtraces",
+        made_by: "for i in $(seq 50); do gdb -batch -ex 'thread apply all bt' -p PID; done > stacks.txt",
+        read: Some(Reader::new(backtrace::gdb::detect, backtrace::gdb::read).vague()),
+        write: None,
+    },
+    Format {
+        name: "eu-stack",
+        title: "eu-stack backtraces",
+        made_by: "for i in $(seq 50); do eu-stack -i -m -s -p PID; done > stacks.txt",
+        read: Some(Reader::new(backtrace::eu_stack::detect, backtrace::eu_stack::read).vague()),
+        write: None,
+    },
+    Format {
+        name: "llvm-sample",
+        title: "LLVM sample profile",
+        made_by: "llvm-profgen --binary app --perfscript trace.txt --format text --output app.prof",
+        read: None,
+        write: Some(Writer::new(llvm_sample::write, "prof").of_branches(llvm_sample::write_renamed)),
+    },
+    Format {
+        name: "folded",
+        title: "Folded stacks",
+        made_by: "py-spy record --format raw -o profile.folded -- python app.py",
+        read: Some(
+            Reader::new(folded::detect, folded::read)
+                .vague()
+                .named_by(&["folded", "collapsed"])
+                .cut_by(folded::CUTTER),
+        ),
+        write: Some(Writer::new(folded::write, "folded").of_stacks()),
+    },
+];
+
+impl Format {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        FORMATS.iter().find(|format| format.name == name)
+    }
+
+    /// The format to write `profile` in if the user names none, and a notice if that is a surprise.
+    pub fn default_for(profile: &Profile) -> (&'static Self, Option<Problem>) {
+        let row = |name| Self::named(name).expect("the table has the formats to fall back on");
+        let Some(own @ Self { write: Some(writer), .. }) = Self::named(&profile.header.format) else {
+            return (row("pprof"), None);
+        };
+        let has_negative_costs = |metric| profile.costs.of(metric).values().iter().any(|&cost| cost < 0);
+        if writer.is_unsigned && (0..profile.metrics.len()).any(has_negative_costs) {
+            let what = format!("this is written as folded stacks: {} cannot hold negative costs", own.title);
+            return (row("folded"), Some(Problem::new(what)));
+        }
+        (own, None)
+    }
+
+    /// Whether files of the format called `name` add up only if they list the very same events.
+    pub fn has_fixed_events(name: &str) -> bool {
+        Self::named(name)
+            .and_then(|format| format.read.as_ref())
+            .is_some_and(|reader| reader.has_fixed_events)
+    }
+
+    /// The name of the format that a sum of files in the formats `names` is in; empty if there is none.
+    pub fn of_sum(names: &[String]) -> &str {
+        match names {
+            [only] => only,
+            _ if names.iter().all(|name| Self::has_fixed_events(name)) => "callgrind",
+            _ => "",
+        }
+    }
+
+    /// The title of the format called `name`. A sum of several formats has none of its own.
+    pub fn title_of(name: &str) -> &'static str {
+        Self::named(name).map_or("Merged profiles", |format| format.title)
+    }
+}

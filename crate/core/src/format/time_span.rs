@@ -1,0 +1,23 @@
+//! The time that a recording covers.
+
+use serde::{Deserialize, Serialize};
+
+/// From the earliest sample to the latest.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct TimeSpan(Option<(u64, u64)>);
+
+impl TimeSpan {
+    pub fn include(&mut self, time: Option<u64>) {
+        let Some(time) = time else { return };
+        self.0 = Some(self.0.map_or((time, time), |(first, last)| (first.min(time), last.max(time))));
+    }
+
+    pub fn extend(&mut self, other: &Self) {
+        self.include(other.0.map(|(first, _)| first));
+        self.include(other.0.map(|(_, last)| last));
+    }
+
+    pub fn nanoseconds(&self) -> Option<u64> {
+        self.0.map(|(first, last)| last - first)
+    }
+}
