@@ -12,6 +12,7 @@ use crate::input::Head;
 use crate::input::json::{self, Json, SAVE_AGAIN};
 use crate::profile::{Builder, ContextId, Frame, FrameId, Function, Metric, Profile, StackId, StringId};
 
+/// Judges whether `head` starts a V8 CPU profile.
 pub fn detect(head: &Head) -> Detection {
     // A sampled heap profile has the same tree, with sizes in it.
     let is_possible = head.has_json_key(&["nodes", "head", "profile"])
@@ -20,6 +21,7 @@ pub fn detect(head: &Head) -> Detection {
     Detection::of(is_possible, || head.has_json_key(&["nodes"]) && head.contains("\"callFrame\""))
 }
 
+/// Reads a V8 CPU profile, or several that were joined into one file.
 pub fn read(input: &mut Input) -> Result<Profile> {
     let mut builder = Builder::with_metrics([Metric::samples()])?;
     json::for_each_document(&mut input.stream, &mut builder, |json, builder| {
@@ -37,16 +39,17 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     builder.finish()
 }
 
-/// The members of an object come in any order, so nodes are linked only at the end.
+/// One profile of the file. The members of an object come in any order, so nodes are linked only at the end.
 #[derive(Default)]
 struct Document {
     nodes: Vec<Node>,
     ids: Ids,
-    /// By the text of their `callFrame`. A function has many nodes, and most of a file is this text.
+    /// The frames so far, by the text of their `callFrame`. A function has many nodes, and most of a file is
+    /// this text.
     frames: HashMap<Box<[u8]>, Option<FrameId>>,
-    /// A node, and the id of one of its children.
+    /// Pairs of a node and the id of one of its children.
     children: Vec<(usize, i64)>,
-    /// A node, and the id of its parent.
+    /// Pairs of a node and the id of its parent.
     parents: Vec<(usize, i64)>,
     has_samples: bool,
     start_microseconds: Option<i128>,
@@ -56,7 +59,7 @@ struct Document {
 #[derive(Default)]
 struct Node {
     parent: Option<usize>,
-    /// `None` for the root.
+    /// The node's frame, which is `None` for the root.
     frame: Option<FrameId>,
     samples: i64,
 }
@@ -98,7 +101,7 @@ impl Ids {
 /// A node whose object has not ended yet.
 struct Open {
     index: usize,
-    /// Where the node has the members of a `callFrame` as its own, as in older files.
+    /// The node's frame, where it has the members of a `callFrame` as its own, as in older files.
     own_frame: Option<CallFrame>,
     in_children: bool,
 }
@@ -106,7 +109,7 @@ struct Open {
 struct CallFrame {
     name: StringId,
     url: StringId,
-    /// Counted from 0.
+    /// The line on which the function begins, counted from 0.
     line: i64,
 }
 
@@ -286,7 +289,8 @@ impl CallFrame {
     }
 }
 
-/// Node gives local files as URLs; as paths they match the sources that are dropped.
+/// The path in a `file:` URL. Node gives local files as URLs; as paths they match the sources that are
+/// dropped.
 fn path_of(url: &[u8]) -> &[u8] {
     url.strip_prefix(b"file://").unwrap_or(url)
 }
@@ -299,7 +303,7 @@ fn damaged(what: String) -> Problem {
 mod tests {
     use crate::format::testing::{assert_reads, leaf_place, read_text, try_read};
 
-    /// `'` stands for `"`, and `F` for a frame's name.
+    /// Expands `text` to JSON: `'` stands for `"`, and `F` for a frame's name.
     fn json(text: &str) -> String {
         text.replace("F:", "'functionName':").replace('\'', "\"")
     }

@@ -3,15 +3,17 @@
 /// What a format makes of the start of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detection {
+    /// The file is not of this format.
     No,
-    /// Enough for a file that the user named.
+    /// The file could be of this format, which is enough for one that the user named.
     Maybe,
-    /// It has a signature or a whole structure. Only this makes a run of a file that was not named.
+    /// The file has the format's signature or a whole structure. Only this makes a run of a file that was not
+    /// named.
     Sure,
 }
 
 impl Detection {
-    /// `is_sure` is asked only if the format is possible at all.
+    /// Makes a verdict of two tests. `is_sure` is asked only if the format is possible at all.
     pub fn of(is_possible: bool, is_sure: impl FnOnce() -> bool) -> Self {
         if !is_possible {
             Self::No

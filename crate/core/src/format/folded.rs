@@ -18,11 +18,13 @@ use crate::profile::{
 /// The comment that is written in place of no stacks, since an empty file is what a failed run leaves.
 const NO_STACKS: &[u8] = b"# profscope: this profile has no samples";
 
+/// Cuts folded stacks into parts at any line's end.
 pub const CUTTER: Cutter = Cutter {
     cut: |text| Some(memchr::memchr(b'\n', text)? + 1),
     read: |input| Ok(Some(Part { profile: read(input)?, ..Part::default() })),
 };
 
+/// Judges whether `head` starts folded stacks, by the share of its lines that end in a count.
 pub fn detect(head: &Head) -> Detection {
     if !head.is_text() {
         return Detection::No;
@@ -48,7 +50,8 @@ pub fn detect(head: &Head) -> Detection {
     Detection::of(stacks > 0 && stacks >= others, || stacks >= others * 9 && with_callees * 2 > stacks)
 }
 
-/// Code, settings and tables also end their lines in numbers: `#define N 4`, `jobs = 8`, `1 2 3`.
+/// Whether `names` could be a stack. Code, settings and tables also end their lines in numbers: `#define N
+/// 4`, `jobs = 8`, `1 2 3`.
 fn could_be_names(names: &[u8]) -> bool {
     let is_data = |byte: &u8| byte.is_ascii_digit() || b" \t.,;:+-eE|/".contains(byte);
     let is_lone_name = || {
@@ -62,6 +65,7 @@ fn could_be_names(names: &[u8]) -> bool {
     !names.iter().all(is_data) && (has_callee(names) || is_lone_name())
 }
 
+/// Reads folded stacks. If every line has two counts, they become the metrics `before` and `after`.
 pub fn read(input: &mut Input) -> Result<Profile> {
     let mut builder = Builder::with_metrics([Metric::samples()])?;
     // While every line has ended in two numbers, the first may be a count or the end of a name.
@@ -161,7 +165,8 @@ fn is_prose(line: &[u8]) -> bool {
     !has_callee(line) && memchr::memchr_iter(b' ', line).nth(1).is_some()
 }
 
-/// A name can begin with `>` or a number too, so a margin must end in a blank, or be the whole line.
+/// Takes the margin off `line`. A name can begin with `>` or a number too, so a margin must end in a blank,
+/// or be the whole line.
 fn unquoted(line: &[u8]) -> &[u8] {
     let text = without_margin(line);
     if text.is_empty() || line[..line.len() - text.len()].ends_with(b" ") { text } else { line }
@@ -191,7 +196,7 @@ fn split_count(text: &[u8]) -> Option<(&[u8], Decimal)> {
 #[derive(Default)]
 struct LastCallers {
     text: Vec<u8>,
-    /// After each `;`: the offset in `text`, and the stack so far.
+    /// For each `;` of `text`, the offset after it and the stack so far.
     stacks: Vec<(usize, Option<StackId>)>,
 }
 
@@ -233,6 +238,7 @@ fn add(builder: &mut Builder, callers: Option<StackId>, leaf: &[u8], counts: &[D
     counts.iter().enumerate().try_for_each(|(metric, count)| count.add_to(builder, sample, metric))
 }
 
+/// Writes one line for each stack of names that has a cost in the chosen metric.
 pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
     // Frames that differ only in line or address make one line.
     let (mut tree, mut lookup) = (Tree::<StackId, StringId>::default(), Lookup::default());

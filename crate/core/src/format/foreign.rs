@@ -189,11 +189,12 @@ static FOREIGN: &[Foreign] = &[
     },
 ];
 
-/// Python 2 wrote pickles as text.
+/// Whether `head` starts a pickle, which Python 2 wrote as text.
 fn is_pickle(head: &Head) -> bool {
     matches!(head.bytes, [0x80, 2..=5, ..] | [b'(', b'd' | b'l', b'p', ..])
 }
 
+/// The error for a file of a known kind that profscope does not read, if `head` starts one.
 pub fn refusal(head: &Head) -> Option<Problem> {
     let Foreign { seems, remedy, .. } = FOREIGN.iter().find(|foreign| (foreign.matches)(head))?;
     let what = format!("this seems to be {seems}, which profscope does not read");

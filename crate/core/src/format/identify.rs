@@ -6,7 +6,8 @@ use crate::base::problem::{Kind, Place, Problem, Result, excerpt};
 use crate::input::paste::Repair;
 use crate::input::{HEAD_BYTES, Head, Stream, names};
 
-/// Detection looks further only while nothing claims the file: a first line can be megabytes long.
+/// The sizes of the heads that detection tries. It looks further only while nothing claims the file: a first
+/// line can be megabytes long.
 const HEAD_SIZES: [usize; 3] = [HEAD_BYTES, 2 << 20, 64 << 20];
 /// More lines than this that nothing claims are not the preamble of a profile.
 const PREAMBLE_LINES: usize = 5_000;
@@ -14,12 +15,16 @@ const PREAMBLE_LINES: usize = 5_000;
 /// A format that a file may have.
 #[derive(Clone, Copy)]
 pub struct Claim {
+    /// The format's row of the table.
     pub format: &'static Format,
+    /// The reader of that row.
     pub reader: &'static Reader,
+    /// Detection is sure of the format, and does not merely find it possible.
     pub is_sure: bool,
 }
 
-/// A file's name never makes it a profile. It only keeps source files from being taken for one.
+/// Finds the format of `stream`. A file's name never makes it a profile: `path` only keeps source files from
+/// being taken for one.
 pub fn detect(stream: &mut Stream, path: &str) -> Result<Option<Claim>> {
     for size in HEAD_SIZES {
         let head = Head::new(stream.peek(size)?, size);
@@ -60,6 +65,7 @@ pub fn repair(stream: &mut Stream, path: &str, has_named_format: bool) -> Result
     Ok((has_named_format || detect(&mut clean, path)?.is_some()).then_some(repair))
 }
 
+/// The error for a file that no format claims, with a hint if it looks like text in a wrong encoding.
 pub fn unknown(head: &Head) -> Problem {
     let start = &head.bytes[..head.bytes.len().min(4096)];
     let is_plain = |byte: &&u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();

@@ -6,10 +6,11 @@ use crate::binary::Binaries;
 use crate::input::paste::Wrapping;
 use crate::input::{Lines, Stream};
 
-/// What a reader reads.
+/// The file that a reader reads, and what the reader needs to know besides.
 pub struct Input<'a> {
-    /// From the first byte, less any byte order mark.
+    /// The file's bytes from the first on, less any byte order mark.
     pub stream: Stream<'a>,
+    /// The file's path, as messages give it.
     pub path: &'a str,
     /// The same bytes with random access, unless they come out of a decompressor.
     pub file: Option<&'a File>,
@@ -22,6 +23,7 @@ pub struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
+    /// The rest of the stream as lines, without the prompts and fences around a paste.
     pub fn lines(&mut self) -> Lines<'_, 'a> {
         Lines::new(&mut self.stream, &mut self.wrapping)
     }

@@ -14,6 +14,7 @@ pub struct MapText {
     variables: Vec<(String, String)>,
 }
 
+/// A finished memory map, in which addresses can be looked up.
 pub struct Mappings(IntervalMap<Mapping>);
 
 #[derive(Clone, Copy)]
@@ -24,7 +25,7 @@ struct Mapping {
 }
 
 impl MapText {
-    /// Whether `line` is a line of a map.
+    /// Adds what `line` says, and tells whether it is a line of a map.
     pub fn add(&mut self, line: &[u8], builder: &mut Builder) -> bool {
         const MOST_VARIABLES: usize = 16;
         let line = decode(line.trim_ascii());
@@ -49,21 +50,25 @@ impl MapText {
         true
     }
 
+    /// Whether no executable mapping of a file has been read.
     pub fn is_empty(&self) -> bool {
         self.mappings.is_empty()
     }
 
-    /// Later mappings cover earlier ones.
+    /// Finishes the map, in which later mappings cover earlier ones.
     pub fn finish(self) -> Mappings {
         Mappings(IntervalMap::new(&self.mappings))
     }
 }
 
 impl Mappings {
+    /// The module that is mapped at `address`, if any is.
     pub fn module(&self, address: u64) -> Option<ModuleId> {
         self.0.at(address).map(|mapping| mapping.module)
     }
 
+    /// The unresolved frame at `address`: an offset in its module, or the address itself outside every
+    /// mapping.
     pub fn frame(&self, address: u64, builder: &mut Builder) -> FrameId {
         match self.0.at(address) {
             Some(Mapping { start, offset, module }) => {
@@ -83,7 +88,7 @@ struct MapLine<'a> {
 }
 
 impl<'a> MapLine<'a> {
-    /// `START-END PERMISSIONS OFFSET DEVICE INODE PATH`, or the old `START-END: PATH`.
+    /// Parses `START-END PERMISSIONS OFFSET DEVICE INODE PATH`, or the old `START-END: PATH`.
     fn parse(mut rest: &'a str) -> Option<Self> {
         let mut word = || {
             let (word, after) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));

@@ -38,7 +38,8 @@ pub fn needs_bytes(path: &str, options: ReadOptions) -> bool {
 enum Step<'a> {
     Read,
     KeepAsSource,
-    /// With the path to report, which for housekeeping is that of its whole folder.
+    /// The file is passed over. The path is the one to report, which for housekeeping is that of its whole
+    /// folder.
     PassOver(Reason, &'a str),
 }
 
@@ -69,7 +70,7 @@ struct Opener<'a> {
 #[derive(Clone, Copy)]
 struct Layer<'a> {
     path: &'a str,
-    /// Without the extensions of the compression that has been undone.
+    /// The path without the extensions of the compression that has been undone.
     plain_path: &'a str,
     /// The same bytes with random access, for the outermost layer.
     file: Option<&'a File>,
@@ -96,7 +97,7 @@ impl Opener<'_> {
         (self.each)(Opened { path: path.into(), content: Ok(content) });
     }
 
-    /// Only a named file and a sure profile are worth an error.
+    /// Reports a file that could not be read. Only a named file and a sure profile are worth an error.
     fn fail(&mut self, layer: Layer, fault: Fault) {
         let problem = fault.problem.in_file(layer.path);
         let Some(folder) = layer.folder else {

@@ -8,21 +8,22 @@ use crate::binary::Binaries;
 use crate::input::Stream;
 use crate::input::paste::Wrapping;
 
+/// How a file is to be opened. The default suits a file that the user named, with no other choice made.
 #[derive(Clone, Copy, Default)]
 pub struct ReadOptions<'a> {
-    /// Overrides detection.
+    /// The format to read profiles as, in place of the one that detection finds.
     pub format: Option<&'static Format>,
     /// The folder that the file was found in, if the user did not name the file itself.
     pub folder: Option<&'a str>,
-    /// Every file is source code or nothing.
+    /// Every file is taken as source code or passed over, and none as a profile or a binary.
     pub sources_only: bool,
-    /// Reads the unnamed files that would be passed over for this reason.
+    /// Unnamed files that would be passed over for this reason are read after all.
     pub second_look: Option<Reason>,
     /// Nobody will ask for lines or instructions, so a reader may leave breakdowns out.
     pub functions_only: bool,
-    /// For stacks that must be unwound while they are read.
+    /// The binaries at hand, for stacks that must be unwound while they are read.
     pub binaries: Option<&'a dyn Binaries>,
-    /// Bytes to ask for at a time, where the default will not do.
+    /// How many bytes to ask a file for at a time, where the default will not do.
     pub block_size: Option<usize>,
 }
 

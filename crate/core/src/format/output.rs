@@ -6,15 +6,15 @@ use crate::base::problem::Problem;
 use crate::binary::Binaries;
 use crate::profile::Profile;
 
-/// Where a writer writes.
+/// Where a writer puts its bytes and notices, and what it needs to know besides the profile.
 pub struct Output<'a> {
-    /// Already buffered.
+    /// The destination of the file. It is buffered, so small writes are cheap.
     pub bytes: &'a mut dyn Write,
     /// The metric to write, if the format holds only one; else the one to make its default.
     pub metric: usize,
-    /// For formats that are made from the code as well as from the profile.
+    /// The binaries at hand, for formats that are made from the code as well as from the profile.
     pub binaries: Option<&'a dyn Binaries>,
-    /// What the format could not hold.
+    /// The notices for the user, to which a writer adds what its format could not hold.
     pub notices: Vec<Problem>,
 }
 
@@ -28,7 +28,7 @@ impl Output<'_> {
     }
 }
 
-/// Whether a writer with no place for lines would lose some.
+/// Whether `profile` has line numbers, which a format with no place for them would lose.
 pub fn has_lines(profile: &Profile) -> bool {
     profile.frames.values().iter().any(|frame| frame.line > 0) || !profile.breakdowns.is_empty()
 }

@@ -18,7 +18,8 @@ use crate::profile::{Builder, ContextId, Metric, Profile, ProfileCopier};
 /// How far a cut may lie after the place that would make the parts equal.
 const SEARCH_BYTES: u64 = 256 << 10;
 
-/// Part `index` of `count`. Each call finds its own two ends, so the calls need share nothing.
+/// Reads part `index` of `count`, or gives `None` if `file` must be read whole. Each call finds its own two
+/// ends, so the calls need share nothing.
 pub fn read_part(file: &File, options: ReadOptions, index: u32, count: u32) -> Option<Part> {
     if options.sources_only || !needs_bytes(&file.path, options) {
         return None;
@@ -46,7 +47,7 @@ pub fn read_part(file: &File, options: ReadOptions, index: u32, count: u32) -> O
     part.profile.notices.is_empty().then_some(part)
 }
 
-/// The profile of a file, from all its parts in their order.
+/// Joins all the parts of a file, in their order, into its profile. Gives `None` if they disagree.
 pub fn join(mut parts: Vec<Part>) -> Option<Profile> {
     let (first, later) = parts.split_first()?;
     if !later.iter().all(|part| part.continues(first)) {

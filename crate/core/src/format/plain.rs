@@ -15,8 +15,9 @@ use crate::profile::Profile;
 
 /// Why a file could not be read.
 pub struct Fault {
+    /// What is wrong with the file.
     pub problem: Problem,
-    /// Set if the file surely is a profile of this format, or holds one.
+    /// The format that the file surely is a profile of, or holds a profile of, if there is one.
     pub format: Option<&'static Format>,
 }
 
@@ -34,20 +35,26 @@ impl From<io::Error> for Fault {
 
 /// One file to read, and how it came here.
 pub struct Plain<'a> {
+    /// The file's path, as messages give it.
     pub path: &'a str,
-    /// Without the extensions of the compression that has been undone.
+    /// The path without the extensions of the compression that has been undone.
     pub plain_path: &'a str,
     /// The same bytes with random access, unless they had to be unpacked.
     pub file: Option<&'a File>,
+    /// The user named this very file, and not a folder or an archive that holds it.
     pub is_named: bool,
+    /// What the front end asked of reading.
     pub options: ReadOptions<'a>,
+    /// The count of the bytes unpacked so far, which is limited.
     pub expansion: &'a Expansion,
+    /// The file came out of no archive and no decompressor.
     pub is_outermost: bool,
-    /// For the streams that undo base64 or repair pasted text.
+    /// How many bytes the streams that undo base64 or repair pasted text ask for at a time.
     pub block_size: usize,
 }
 
 impl Plain<'_> {
+    /// Reads `stream` as a profile, a saved file, a binary or text, whichever it is.
     pub fn read(&self, mut stream: Stream) -> std::result::Result<Content, Fault> {
         let raw = Head::new(stream.peek(HEAD_BYTES)?, HEAD_BYTES);
         if raw.bytes.is_empty() {

@@ -24,7 +24,7 @@ fn place() -> impl Strategy<Value = Place> {
     (0..NAMES.len(), 0..FILES.len(), 0..MODULES.len(), 0..4u32)
 }
 
-/// Small ones cancel out, and large ones would not survive a float.
+/// Costs in two metrics. The small ones cancel out, and the large ones would not survive a float.
 fn costs() -> impl Strategy<Value = [i64; 2]> {
     (-2..3i64, -(1i64 << 55)..1 << 55).prop_map(<[i64; 2]>::from)
 }
@@ -40,7 +40,7 @@ fn frame(builder: &mut Builder, (name, file, module, line): Place, inlined: bool
     builder.frame(Frame { file, line, inlined, ..Frame::of(function) })
 }
 
-/// As Callgrind records: rows of self costs, some in an inlined file, and calls.
+/// A profile as Callgrind records it: rows of self costs, some in an inlined file, and calls.
 fn call_graph() -> impl Strategy<Value = Profile> {
     let call = proptest::option::of((place(), 0..3u64));
     vec((place(), 0..FILES.len(), 0..THREADS.len(), costs(), call), 0..20).prop_map(|rows| {
@@ -64,7 +64,7 @@ fn call_graph() -> impl Strategy<Value = Profile> {
     })
 }
 
-/// As a sampling profiler records: stacks with recursion and inlining.
+/// A profile as a sampling profiler records it: stacks with recursion and inlining.
 fn stacks() -> impl Strategy<Value = Profile> {
     vec((vec((place(), any::<bool>()), 1..6), 0..THREADS.len(), costs()), 0..12).prop_map(|samples| {
         let mut builder = builder();

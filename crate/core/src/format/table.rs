@@ -6,7 +6,8 @@ use super::*;
 use crate::base::problem::Problem;
 use crate::profile::Profile;
 
-/// Detection tries the rows in this order, so formats with a signature come before vague ones.
+/// Every format that is read or written. Detection tries the rows in this order, so formats with a signature
+/// come before vague ones.
 pub static FORMATS: &[Format] = &[
     Format {
         name: "gperftools",
@@ -123,6 +124,7 @@ pub static FORMATS: &[Format] = &[
 ];
 
 impl Format {
+    /// Finds the format that `--format` and `--to` call `name`.
     pub fn named(name: &str) -> Option<&'static Self> {
         FORMATS.iter().find(|format| format.name == name)
     }

@@ -5,6 +5,7 @@ use crate::base::file::File;
 use crate::base::problem::{Problem, Result};
 use crate::profile::Profile;
 
+/// Opens `bytes` with `options` as a named file, which must hold one profile or be refused.
 pub fn try_read_with(bytes: impl AsRef<[u8]>, options: ReadOptions) -> Result<Profile> {
     let mut contents = Vec::new();
     open(&File::in_memory("test", bytes.as_ref()), options, &mut |opened| contents.push(opened.content));
@@ -16,18 +17,22 @@ pub fn try_read_with(bytes: impl AsRef<[u8]>, options: ReadOptions) -> Result<Pr
     }
 }
 
+/// Opens `bytes` as a named file, which must hold one profile or be refused.
 pub fn try_read(bytes: impl AsRef<[u8]>) -> Result<Profile> {
     try_read_with(bytes, ReadOptions::default())
 }
 
+/// The profile that `text` holds.
 pub fn read_text(text: &str) -> Profile {
     try_read(text).unwrap()
 }
 
+/// The bytes of `profile` in the format called `format`.
 pub fn written(profile: &Profile, format: &str, metric: usize) -> Vec<u8> {
     written_with_notices(profile, format, metric).0
 }
 
+/// The bytes of `profile` in the format called `format`, and the writer's notices.
 pub fn written_with_notices(profile: &Profile, format: &str, metric: usize) -> (Vec<u8>, Vec<Problem>) {
     let mut bytes = Vec::new();
     let writer = Format::named(format).and_then(|format| format.write.as_ref()).unwrap();
@@ -53,11 +58,12 @@ pub fn assert_reads(case: &str, text: impl AsRef<[u8]>, stacks: &[&str], notice:
     assert!(notices.contains(notice) && notices.is_empty() == notice.is_empty(), "{case}: {notices}");
 }
 
+/// The label of each thread, in the order in which they were met.
 pub fn thread_labels(profile: &Profile) -> Vec<&str> {
     profile.contexts.values()[1..].iter().map(|context| &profile.strings[context.thread]).collect()
 }
 
-/// `NAME at FILE:LINE in MODULE`, of the first sample's innermost frame.
+/// Describes the first sample's innermost frame as `NAME at FILE:LINE in MODULE`.
 pub fn leaf_place(profile: &Profile) -> String {
     let leaf = profile.leaf(profile.samples.ids().next().unwrap());
     let frame = profile.frames[leaf];

@@ -9,6 +9,7 @@ use crate::input::Head;
 use crate::input::paste::leading_number;
 use crate::profile::Profile;
 
+/// Judges whether `head` starts backtraces that eu-stack printed.
 pub fn detect(head: &Head) -> Detection {
     let lines = head.lines().map(unwrapped);
     // Its addresses are padded to their full width; a sanitizer's are not, and are followed by `in`.
@@ -24,6 +25,7 @@ pub fn detect(head: &Head) -> Detection {
     Detection::of(is_possible, || is_mostly(head, is_data))
 }
 
+/// Reads eu-stack's backtraces, each as one sample.
 pub fn read(input: &mut Input) -> Result<Profile> {
     sampler::read(input, "eu-stack", parse)
 }

@@ -12,6 +12,7 @@ use crate::input::Head;
 use crate::input::paste::leading_number;
 use crate::profile::Profile;
 
+/// Judges whether `head` starts backtraces that gdb printed.
 pub fn detect(head: &Head) -> Detection {
     // Sanitizers and other debuggers number their frames too, but list no arguments.
     let frame = |line: &[u8]| {
@@ -22,6 +23,7 @@ pub fn detect(head: &Head) -> Detection {
     Detection::of(is_possible, || is_mostly(head, is_data))
 }
 
+/// Reads gdb's backtraces, each as one sample.
 pub fn read(input: &mut Input) -> Result<Profile> {
     sampler::read(input, "gdb", parse)
 }
@@ -42,7 +44,8 @@ fn parse(line: &[u8]) -> Said<'_> {
     }
 }
 
-/// Names hold brackets, and strings among the arguments hold anything, so brackets are not matched.
+/// Where the function's name ends in `text`. Names hold brackets, and strings among the arguments hold
+/// anything, so brackets are not matched.
 fn name_end(text: &[u8]) -> Option<usize> {
     let starts_arguments = |&at: &usize| {
         let rest = &text[at + 2..];
@@ -70,7 +73,7 @@ fn place(text: &[u8]) -> Option<Place<'_>> {
     }
 }
 
-/// `Thread 3 (Thread 0x7f12 (LWP 812) "worker"):`.
+/// The thread's label, from a line such as `Thread 3 (Thread 0x7f12 (LWP 812) "worker"):`.
 fn thread(line: &[u8]) -> Option<String> {
     let (number, rest) =
         leading_number(line.trim_ascii_start().strip_prefix(b"Thread ")?.strip_suffix(b"):")?)?;

@@ -14,7 +14,7 @@ pub enum Said<'a> {
         name: &'a [u8],
         place: Place<'a>,
     },
-    /// More about the frame above.
+    /// The line says more about the frame above it.
     Place(Place<'a>),
     Nothing,
 }
@@ -33,7 +33,7 @@ pub fn is_mostly(head: &Head, is_data: impl Fn(&[u8]) -> bool) -> bool {
     head.share_of(is_data, |line| matches!(line[0], b' ' | b'\t' | b'[')) >= 0.4
 }
 
-/// Fed from a pipe, gdb leaves its prompt in front of its answers.
+/// Takes any margin and prompts off `line`. Fed from a pipe, gdb leaves its prompt in front of its answers.
 pub fn unwrapped(line: &[u8]) -> &[u8] {
     let mut text = without_margin(line);
     while let Some(rest) = text.strip_prefix(b"(gdb) ") {
@@ -42,7 +42,7 @@ pub fn unwrapped(line: &[u8]) -> &[u8] {
     text
 }
 
-/// `#3  0x00007f12 rest`, where the address may be absent.
+/// Splits `#3  0x00007f12 rest` into its three parts. The address may be absent.
 pub fn numbered(line: &[u8]) -> Option<(u64, Option<u64>, &[u8])> {
     let (number, rest @ [b' ' | b'\t', ..]) = leading_number(line.trim_ascii_start().strip_prefix(b"#")?)?
     else {
@@ -59,7 +59,7 @@ pub fn split_last<'a>(text: &'a [u8], separator: &str) -> Option<(&'a [u8], &'a 
     memmem::rfind(text, separator.as_bytes()).map(|at| (&text[..at], &text[at + separator.len()..]))
 }
 
-/// `text:12`.
+/// Splits `text:12` into the text and the number.
 pub fn split_number(text: &[u8]) -> Option<(&[u8], u32)> {
     let (before, digits) = split_last(text, ":")?;
     let (number, []) = leading_number(digits)? else { return None };

@@ -18,7 +18,7 @@ struct Pending {
 struct Sampler {
     builder: Builder,
     thread: ContextId,
-    /// Innermost first.
+    /// The frames of this backtrace so far, innermost first.
     frames: Vec<Pending>,
     last_number: u64,
 }
@@ -77,7 +77,7 @@ pub fn read(input: &mut Input, tool: &str, parse: fn(&[u8]) -> Said) -> Result<P
 }
 
 impl Sampler {
-    /// False for a frame outside any backtrace, such as the one that gdb prints after `up`.
+    /// Adds a frame. Gives false for one outside any backtrace, such as the one that gdb prints after `up`.
     fn add_frame(&mut self, line: &Line, number: u64, address: Option<u64>, name: &[u8]) -> Result<bool> {
         if number == 0 {
             self.end_backtrace()?;

@@ -11,10 +11,12 @@ use crate::format::mappings::{MapText, Mappings};
 use crate::input::Head;
 use crate::profile::{Builder, Certainty, Metric, Profile, Trim};
 
+/// Judges whether `head` starts a gperftools CPU profile, plain or symbolized.
 pub fn detect(head: &Head) -> Detection {
     Detection::of(Layout::of(head.bytes).is_some() || symbolized::detect(head), || true)
 }
 
+/// Reads a gperftools CPU profile, plain or symbolized.
 pub fn read(input: &mut Input) -> Result<Profile> {
     let Some(layout) = Layout::of(input.stream.peek(HEADER_WORDS * 8)?) else {
         return symbolized::read(input);
@@ -54,8 +56,9 @@ fn read_map(input: &mut Input, map: &mut MapText, builder: &mut Builder) -> Resu
     Ok(())
 }
 
-/// Old versions record the signal trampoline as the leaf's caller, and some the leaf once more.
-/// That all leaves have one caller proves nothing by itself: it may be `main`.
+/// Drops the frames that the signal handler adds. Old versions record the signal trampoline as the leaf's
+/// caller, and some the leaf once more. That all leaves have one caller proves nothing by itself: it may be
+/// `main`.
 fn drop_signal_frames(records: &mut Records<1>, mappings: &Mappings, builder: &mut Builder) {
     let Records { callers, leaves, .. } = records;
     let mut seconds = leaves.values().iter().filter_map(|leaf| Some(callers[leaf.parent?].item));

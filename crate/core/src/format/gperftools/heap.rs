@@ -9,7 +9,7 @@ use crate::format::mappings::MapText;
 use crate::input::{Head, Line, Skipped};
 use crate::profile::{Builder, Certainty, Metric, Profile, Trim};
 
-/// In the order of a record's counts.
+/// The names and units of the metrics, in the order of a record's counts.
 const METRICS: [(&str, &str); 4] = [
     ("inuse_objects", "count"),
     ("inuse_space", "bytes"),
@@ -18,12 +18,14 @@ const METRICS: [(&str, &str); 4] = [
 ];
 const DEFAULT_METRIC: usize = 1;
 
+/// Judges whether `head` starts a gperftools heap profile.
 pub fn detect(head: &Head) -> Detection {
     let is_header = |line: &[u8]| header(line).is_some();
     let mut lines = head.lines().filter(|line| !line.is_empty() && !line.starts_with(b"%warn"));
     Detection::of(head.lines().any(is_header), || lines.next().is_some_and(is_header))
 }
 
+/// Reads a heap profile, and scales a sampled one up to the whole heap.
 pub fn read(input: &mut Input) -> Result<Profile> {
     let mut builder = Builder::with_metrics(METRICS.map(|(name, unit)| Metric {
         // What was ever allocated is a running total, so dumps of one process do not add up in that either.
@@ -92,9 +94,9 @@ struct Stacks {
     records: Records<4>,
     /// The mean number of bytes between two samples; every allocation is recorded if it is 0 or 1.
     rate: u64,
-    /// Go's text profiles have the same form, but no map.
+    /// The file is one of Go's text profiles, which have the same form, but no map.
     is_from_go: bool,
-    /// In use, and ever allocated.
+    /// The counts of sampled objects that are in use, and that were ever allocated.
     sampled_objects: [u64; 2],
     addresses: Vec<u64>,
 }
@@ -125,7 +127,7 @@ impl Stacks {
         })
     }
 
-    /// Whether `text` is a record.
+    /// Adds the record in `text`, and tells whether there was one.
     fn add(&mut self, text: &[u8]) -> Result<bool> {
         let Some((counts, addresses)) = split_counts(text) else { return Ok(false) };
         self.addresses.clear();
@@ -150,7 +152,8 @@ impl Stacks {
     }
 }
 
-/// An object of `size` bytes is sampled with probability 1 - exp(-size / rate). Truncates as pprof does.
+/// Scales sampled counts up. An object of `size` bytes is sampled with probability 1 - exp(-size / rate). The
+/// result is truncated as in pprof.
 fn unsample(objects: u64, bytes: u64, rate: u64) -> [u64; 2] {
     if objects == 0 || bytes == 0 || rate <= 1 {
         return [objects, bytes];
@@ -164,7 +167,7 @@ fn header(line: &[u8]) -> Option<&[u8]> {
     split_counts(line.trim_ascii_start().strip_prefix(b"heap profile:")?).map(|(_, kind)| kind)
 }
 
-/// `N: B [N: B] @ REST`
+/// Splits `N: B [N: B] @ REST` into its four counts and the rest.
 fn split_counts(mut text: &[u8]) -> Option<([u64; 4], &[u8])> {
     let mut counts = [0; 4];
     for (count, &end) in counts.iter_mut().zip(b":[:]") {

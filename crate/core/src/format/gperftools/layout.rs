@@ -9,6 +9,7 @@ use crate::profile::{Builder, Profile};
 /// The length of the header, in words.
 pub const HEADER_WORDS: usize = 5;
 
+/// The size and byte order of a profile's words, which are those of the machine that wrote it.
 #[derive(Clone, Copy)]
 pub struct Layout {
     word_size: usize,
@@ -23,7 +24,7 @@ pub enum End {
 }
 
 impl Layout {
-    /// The header is 0, 3, a version, the period and 0.
+    /// The layout in which `start` reads as a header, which is 0, 3, a version, the period and 0.
     pub fn of(start: &[u8]) -> Option<Self> {
         let layouts = [(8, false), (4, false), (8, true), (4, true)];
         layouts.map(|(word_size, big_endian)| Self { word_size, big_endian }).into_iter().find(|layout| {
@@ -42,7 +43,7 @@ impl Layout {
         })
     }
 
-    /// Gives the period in microseconds.
+    /// Reads the header, and gives the period in microseconds.
     pub fn read_header(self, stream: &mut Stream) -> Result<u64> {
         match self.words(stream.next_bytes(HEADER_WORDS * self.word_size)?).collect::<Vec<_>>()[..] {
             [_, _, 0, period, _] => Ok(period),
@@ -54,7 +55,7 @@ impl Layout {
         }
     }
 
-    /// A record is a count, a depth and that many addresses, the leaf first.
+    /// Reads all records. A record is a count, a depth and that many addresses, the leaf first.
     pub fn read_records(self, stream: &mut Stream) -> Result<(Records<1>, End)> {
         let (mut records, mut addresses) = (Records::new(), Vec::new());
         let end = loop {

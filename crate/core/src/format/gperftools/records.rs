@@ -7,7 +7,7 @@ use crate::profile::{Builder, Column, ContextId, Lookup, Node, SampleId, StackId
 /// An address, and the stack of the return addresses above it.
 pub type Leaf = Node<StackId, u64>;
 
-/// With `N` costs each.
+/// The distinct stacks of addresses in a file, with `N` costs each.
 pub struct Records<const N: usize> {
     pub callers: Tree<StackId, u64>,
     pub leaves: Column<SampleId, Leaf>,
@@ -27,7 +27,7 @@ impl<const N: usize> Records<N> {
         }
     }
 
-    /// `callers` start with the innermost.
+    /// Adds `costs` to a stack, whose `callers` start with the innermost.
     #[inline(never)]
     pub fn add(&mut self, leaf: u64, callers: &[u64], costs: [i64; N]) -> Result<()> {
         let push = |parent, &address| Some(self.caller_lookup.child(&mut self.callers, parent, address));

@@ -11,10 +11,12 @@ use crate::format::Input;
 use crate::input::{Head, Skipped};
 use crate::profile::{Address, Builder, Frame, FrameId, Function, Metric, Profile, VirtualAddress};
 
+/// Whether `head` starts with google-pprof's table of symbols.
 pub fn detect(head: &Head) -> bool {
     head.lines().find(|line| !line.is_empty()) == Some(b"--- symbol")
 }
 
+/// Reads the table of symbols, and then the samples that it names.
 pub fn read(input: &mut Input) -> Result<Profile> {
     let mut builder = Builder::with_metrics([Metric::samples()])?;
     let names = read_names(input, &mut builder)?;
@@ -75,7 +77,7 @@ fn ends_early() -> Problem {
         .remedy("Copy it again as a binary file.")
 }
 
-/// `A--B` is B inlined into A.
+/// Splits the names at one address, outermost first: `A--B` is B inlined into A.
 pub(super) fn inlined_names(text: &str) -> Vec<&str> {
     let (mut names, mut start, mut position) = (Vec::new(), 0, 0);
     while let Some(dashes) = text[position..].find("--").map(|found| position + found) {
@@ -92,7 +94,7 @@ pub(super) fn inlined_names(text: &str) -> Vec<&str> {
     names.into_iter().map(without_address).filter(|name| !name.is_empty()).collect()
 }
 
-/// google-pprof appends `<0000000000001040>` to tell namesakes apart.
+/// Takes off the `<0000000000001040>` that google-pprof appends to tell namesakes apart.
 fn without_address(name: &str) -> &str {
     let is_address = |digits: &str| {
         matches!(digits.len(), 8 | 16) && digits.bytes().all(|digit| digit.is_ascii_hexdigit())

@@ -16,6 +16,7 @@ use crate::profile::{BranchTrace, Column, LocationId, ModuleId, Profile, Span, S
 
 const LONGEST_INSTRUCTION: u64 = 15;
 
+/// Writes the LLVM sample profile of a branch trace, with the names that its binaries have.
 pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
     write_renamed(profile, output, &mut |name| name.into())
 }
@@ -115,7 +116,8 @@ impl<'a> Code<'a> {
         Self { program, listing, addresses }
     }
 
-    /// A call stack taken there may lack a frame, so llvm-profgen leaves the whole sample out.
+    /// Whether `leaf` is in a prologue or an epilogue. A call stack taken there may lack a frame, so
+    /// llvm-profgen leaves the whole sample out.
     fn is_prologue_or_epilogue(&self, leaf: LocationId) -> bool {
         let Some(index) = self.index(leaf) else { return false };
         let instructions = &self.listing.instructions;

@@ -25,17 +25,18 @@ impl fmt::Display for Place {
 
 /// Where an instruction comes from.
 pub struct Origin<'a> {
-    /// The function first, then those inlined into it. Never empty.
+    /// The function and then those inlined into it, each with its place. The list is never empty.
     pub frames: Vec<(&'a str, Place)>,
     /// How many runs of its line one run of the instruction stands for, after unrolling or vectorizing.
     pub duplication: u32,
 }
 
+/// The functions of one binary, with their ranges of addresses, as its DWARF names them.
 pub struct Program<'a> {
     binary: &'a Binary,
-    /// Clones and cold parts have the name of their function.
+    /// The ranges of each function, by its name. Clones and cold parts have the name of their function.
     ranges: BTreeMap<&'a str, Vec<Range<u64>>>,
-    /// By its start: the end and function of each range, and whether calls enter there.
+    /// For the start of each range: its end, its function, and whether calls enter there.
     starts: BTreeMap<u64, (u64, &'a str, bool)>,
     has_flow_sensitive_discriminators: bool,
 }
@@ -86,7 +87,7 @@ impl<'a> Program<'a> {
         self.starts.get(&address).and_then(|&(_, name, is_entry)| is_entry.then(|| canonical(name)))
     }
 
-    /// `None` for code that DWARF does not describe.
+    /// Where the instruction at `address` comes from, or `None` for code that DWARF does not describe.
     pub fn origin(&self, address: u64) -> Option<Origin<'a>> {
         let mut origin = Origin { frames: Vec::new(), duplication: 1 };
         for frame in self.binary.dwarf_frames(VirtualAddress(address)).into_iter().rev() {
@@ -103,7 +104,7 @@ impl<'a> Program<'a> {
     }
 }
 
-/// Without the suffixes that the compiler ignores when it looks a function up.
+/// Takes off `name` the suffixes that the compiler ignores when it looks a function up.
 fn canonical(name: &str) -> &str {
     [".llvm.", ".part."].into_iter().fold(name, |name, suffix| match name.rsplit_once(suffix) {
         Some((stem, number)) if !number.contains('.') => stem,

@@ -7,12 +7,13 @@ use std::io::{self, Write};
 use super::program::{Origin, Place};
 use crate::base::escape::one_line;
 
-/// Compilers make these up, and cannot use a profile of them.
+/// The functions that compilers make up, and cannot use a profile of.
 const INITIALIZERS: [&str; 2] = ["__cxx_global_var_init", "__tls_init"];
 
+/// The counts of each function by line, with those of the calls inlined into it below it.
 #[derive(Default)]
 pub struct Tree<'a> {
-    /// Indexes of `nodes`.
+    /// The index in `nodes` of each function, by its name.
     functions: BTreeMap<&'a str, usize>,
     nodes: Vec<Node<'a>>,
 }
@@ -20,9 +21,9 @@ pub struct Tree<'a> {
 /// A function, or one inlined call of it.
 #[derive(Default)]
 struct Node<'a> {
-    /// In bytes of code that ran, and so not the sum of its lines.
+    /// The node's total, which is in bytes of code that ran, and so is not the sum of its lines.
     total: i128,
-    /// How often it was entered.
+    /// How often the function was entered.
     head: i128,
     lines: BTreeMap<Place, Line<'a>>,
     inlined: BTreeMap<(Place, &'a str), usize>,

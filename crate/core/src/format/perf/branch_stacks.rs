@@ -5,18 +5,20 @@ use hashbrown::HashMap;
 use crate::base::problem::{Problem, Result};
 use crate::profile::{Address, Builder, Counts, Location, LocationId, ModuleId, Span};
 
+/// One taken branch, as the processor recorded it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BranchRecord {
     pub from: u64,
     pub to: u64,
     pub mispredicted: bool,
-    /// Since the record before; 0 where the processor does not count them.
+    /// The cycles since the record before, or 0 where the processor does not count them.
     pub cycles: u32,
 }
 
+/// The last branches that the processor took before one sample.
 pub struct BranchStack<'a> {
     pub pid: i32,
-    /// Newest first.
+    /// The branches, newest first.
     pub records: &'a [BranchRecord],
     pub leaf: Option<u64>,
     pub repeats: i64,
@@ -24,13 +26,14 @@ pub struct BranchStack<'a> {
     pub is_complete: bool,
 }
 
+/// Adds branch stacks to a profile's trace, and remembers the location of each address.
 #[derive(Default)]
 pub struct BranchStacks {
     locations: HashMap<(i32, u64), LocationId>,
 }
 
 impl BranchStacks {
-    /// To be called when an address may have changed its meaning.
+    /// Forgets the locations of addresses. It must be called when an address may have changed its meaning.
     pub fn forget_addresses(&mut self) {
         if !self.locations.is_empty() {
             self.locations = HashMap::new();

@@ -13,9 +13,11 @@ use crate::format::{Input, no_samples};
 use crate::input::{Head, Line, Skipped};
 use crate::profile::{BranchTrace, Builder, ContextId, Profile};
 
-/// Holds every process's mappings, for samples that name no process, or only a thread of one.
+/// The process id that holds every process's mappings, for samples that name no process, or only a thread of
+/// one.
 const ANY_PROCESS: i32 = i32::MIN;
 
+/// Judges whether `head` starts the branch records that `perf script` prints.
 pub fn detect(head: &Head) -> Detection {
     let has_records = |line: &[u8]| first_record(line).is_some();
     let is_framing = |line: &[u8]| {
@@ -25,6 +27,7 @@ pub fn detect(head: &Head) -> Detection {
     Detection::of(is_possible, || head.share_of(has_records, is_framing) >= 0.25)
 }
 
+/// Reads branch records into a profile's trace.
 pub fn read(input: &mut Input) -> Result<Profile> {
     let mut reader = Reader {
         builder: Builder::with_metrics(BranchTrace::metrics().into_iter().skip(1))?,
@@ -178,7 +181,7 @@ fn first_record(line: &[u8]) -> Option<usize> {
     Some(line.len() - first.rest.len() - first.text.len())
 }
 
-/// `0xFROM/0xTO/FLAG/TX/ABORT/CYCLES`, after which newer perf prints more.
+/// Parses `0xFROM/0xTO/FLAG/TX/ABORT/CYCLES`, after which newer perf prints more.
 fn record(entry: &[u8]) -> Option<BranchRecord> {
     let mut fields = entry.split(|&byte| byte == b'/');
     // With `-F +dso` each address has its module after it, and so slashes of its own.
@@ -207,7 +210,7 @@ mod tests {
     use crate::format::testing::read_text;
     use crate::profile::{Profile, SpanCounts, Sum};
 
-    /// `FROM>TO COUNT MISPREDICTED CYCLES`
+    /// Lists each span as `FROM>TO COUNT MISPREDICTED CYCLES`.
     fn listed(profile: &Profile, spans: &SpanCounts) -> Vec<String> {
         let address = |location| profile.trace.locations[location].address;
         let groups = spans.grouped(|span| Some((address(span.from), address(span.to)))).unwrap();

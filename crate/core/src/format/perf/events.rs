@@ -3,14 +3,14 @@
 use crate::base::problem::{Problem, Result};
 use crate::profile::{Builder, Certainty, Metric, SampleId};
 
-/// Event `i` is metric `i + 1`.
+/// The events of a recording, with how many samples each has. Event `i` is metric `i + 1`.
 #[derive(Default)]
 pub struct Events(Vec<Tally>);
 
 #[derive(Default)]
 struct Tally {
     samples: u64,
-    /// Without periods each sample weighs 1, and a clock's total is no time.
+    /// Some sample stated its period. Without periods each sample weighs 1, and a clock's total is no time.
     has_periods: bool,
 }
 

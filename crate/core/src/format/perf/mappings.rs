@@ -16,13 +16,15 @@ pub fn is_jit_map(path: &str) -> bool {
     crate::base::path::base_name(path).starts_with("perf-") && path.ends_with(".map")
 }
 
+/// A file that a process has mapped.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MappedFile {
     pub path: String,
-    /// Lower-case hex, or empty.
+    /// The file's build id in lower-case hex, or empty if none is known.
     pub build_id: String,
 }
 
+/// A range of a process's addresses, and the part of a file that lies there.
 #[derive(Debug, PartialEq)]
 pub struct Mapping {
     pub pid: i32,
@@ -35,17 +37,18 @@ pub struct Mapping {
 #[derive(Clone, Copy)]
 struct Region {
     end: u64,
-    /// Added to an address, with wrapping, it gives the file offset. Generated code has none.
+    /// What must be added to an address, with wrapping, to give its file offset. Generated code has none.
     to_offset: Option<u64>,
     file: usize,
 }
 
+/// The memory mappings of every process in a recording.
 #[derive(Default)]
 pub struct Processes {
     /// Regions by their start; they do not overlap. A child shares its parent's until it maps something.
     regions: HashMap<i32, Rc<BTreeMap<u64, Region>>>,
     region_count: usize,
-    /// A file becomes a module only once an address falls in it.
+    /// The mapped files. A file becomes a module only once an address falls in it.
     files: Vec<(MappedFile, Option<ModuleId>)>,
     file_indexes: HashMap<MappedFile, usize>,
 }

@@ -6,13 +6,14 @@ use crate::base::encoding::decode;
 use crate::base::limits::THREAD_NAME_BYTES;
 use crate::profile::{Builder, ContextId};
 
+/// The threads of a recording, by their ids.
 #[derive(Default)]
 pub struct Threads(HashMap<i32, Thread>);
 
 #[derive(Default)]
 struct Thread {
     name: Vec<u8>,
-    /// Only threads with samples have one.
+    /// The thread's context, which it gets with its first sample.
     context: Option<ContextId>,
 }
 

@@ -7,8 +7,9 @@ use super::wire::{Value, next_field};
 use crate::format::Detection;
 use crate::input::Head;
 
+/// Judges whether `head` starts a pprof profile.
 pub fn detect(head: &Head) -> Detection {
-    /// Fields that fit, where the sample types come too late to be seen.
+    /// This many fields that fit are enough, where the sample types come too late to be seen.
     const CONVINCING: usize = 8;
     let (mut rest, mut fitting, mut has_type) = (head.bytes, 0, false);
     while fitting < CONVINCING

@@ -14,10 +14,11 @@ use crate::profile::{Builder, StringId};
 /// Samples wait in pieces of this size, each freed once its stacks are built.
 const PIECE_BYTES: usize = 1 << 20;
 
+/// The fields of a whole profile. Every name in them is an index into `strings`.
 #[derive(Default)]
 pub struct Fields {
     pub sample_types: Vec<ValueType>,
-    /// Whole fields, as the file has them.
+    /// The samples, still as whole fields of the file, in pieces.
     pub samples: Vec<Vec<u8>>,
     pub mappings: Vec<Mapping>,
     pub locations: Vec<Location>,
@@ -32,6 +33,7 @@ pub struct Fields {
     pub default_sample_type: u64,
 }
 
+/// The file's strings, by their index in it.
 #[derive(Default)]
 pub struct StringTable(Vec<StringId>);
 

@@ -12,17 +12,19 @@ use crate::profile::{
     Address, Builder, FileOffset, Frame, FrameId, Function, ModuleId, StringId, VirtualAddress,
 };
 
+/// Makes the frames of each location, once.
 pub struct Frames<'a> {
     fields: &'a Fields,
     mappings: HashMap<u64, &'a Mapping>,
     locations: HashMap<u64, &'a Location>,
     functions: HashMap<u64, &'a messages::Function>,
-    /// By the indexes of a mapping's file and build id.
+    /// The modules so far, by the indexes of a mapping's file and build id.
     modules: HashMap<(u64, u64), Option<ModuleId>>,
     demangled: HashMap<StringId, StringId>,
     /// The frames of each location met so far, outermost first.
     made: Vec<FrameId>,
-    /// Where they are in `made`, by id. Most writers count ids from 1, and those need no hashing.
+    /// Where each location's frames are in `made`, by its id. Most writers count ids from 1, and those need
+    /// no hashing.
     by_small_id: Vec<Range<u32>>,
     by_large_id: HashMap<u64, Range<u32>>,
 }

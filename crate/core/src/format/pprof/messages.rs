@@ -22,6 +22,7 @@ pub mod field {
     pub const DEFAULT_SAMPLE_TYPE: u64 = 14;
 }
 
+/// What a value measures, and in which unit.
 #[derive(Clone, Copy, Message)]
 pub struct ValueType {
     #[prost(uint64, tag = "1")]
@@ -30,9 +31,10 @@ pub struct ValueType {
     pub unit: u64,
 }
 
+/// A stack, with one value for each sample type.
 #[derive(Message)]
 pub struct Sample {
-    /// The leaf first.
+    /// The ids of the stack's locations, the leaf first.
     #[prost(uint64, repeated, tag = "1")]
     pub locations: Vec<u64>,
     #[prost(int64, repeated, tag = "2")]
@@ -41,6 +43,7 @@ pub struct Sample {
     pub labels: Vec<Label>,
 }
 
+/// A key on a sample, with either a text or a number.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Message)]
 pub struct Label {
     #[prost(uint64, tag = "1")]
@@ -53,6 +56,7 @@ pub struct Label {
     pub unit: u64,
 }
 
+/// A range of addresses, and the part of a binary that lies there.
 #[derive(Clone, Copy, Message)]
 pub struct Mapping {
     #[prost(uint64, tag = "1")]
@@ -79,16 +83,17 @@ impl Mapping {
     }
 }
 
+/// An address, and the lines of the functions that are inlined there.
 #[derive(Message)]
 pub struct Location {
     #[prost(uint64, tag = "1")]
     pub id: u64,
-    /// 0 for none.
+    /// The id of the location's mapping, or 0 for none.
     #[prost(uint64, tag = "2")]
     pub mapping: u64,
     #[prost(uint64, tag = "3")]
     pub address: u64,
-    /// The innermost inlined function first.
+    /// The location's lines, that of the innermost inlined function first.
     #[prost(message, repeated, tag = "4")]
     pub lines: Vec<Line>,
     /// What a location with no lines is called, if its address does not say; else 0. perf names a caller
@@ -98,6 +103,7 @@ pub struct Location {
     pub name: u64,
 }
 
+/// A line of a function.
 #[derive(Clone, Copy, Message)]
 pub struct Line {
     #[prost(uint64, tag = "1")]
@@ -106,6 +112,7 @@ pub struct Line {
     pub line: i64,
 }
 
+/// A function's names and its source file.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Message)]
 pub struct Function {
     #[prost(uint64, tag = "1")]

@@ -20,7 +20,7 @@ pub fn add(fields: &Fields, builder: &mut Builder) -> Result<()> {
     Ok(())
 }
 
-/// Once the costs are known: which metrics count samples, and how far apart those were.
+/// Works out, once the costs are known, which metrics count samples, and how far apart those were.
 pub fn judge(fields: &Fields, profile: &mut Profile) -> Result<()> {
     let unit = nanoseconds_in(&profile.strings[fields.strings.get(fields.period_type.unit)?]);
     let period = unit.and_then(|unit| fields.period.checked_mul(unit)).filter(|&period| period as i64 > 0);

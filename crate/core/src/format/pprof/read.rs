@@ -9,6 +9,7 @@ use crate::format::Input;
 use crate::format::whole::restore_fractions;
 use crate::profile::{Builder, Profile, Trim};
 
+/// Reads a pprof profile that has been unpacked.
 pub fn read(input: &mut Input) -> Result<Profile> {
     let (mut builder, mut fields) = (Builder::default(), Fields::default());
     fields.gather(&mut input.stream, &mut builder)?;

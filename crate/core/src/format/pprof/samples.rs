@@ -10,7 +10,8 @@ use crate::base::limits;
 use crate::base::problem::{Result, plural};
 use crate::profile::{Builder, ContextId, StringId};
 
-/// `pieces` hold whole sample fields. `most_frames` bounds the work that inlined frames can multiply.
+/// Adds the samples in `pieces`, which hold whole fields. `most_frames` bounds the work that inlined frames
+/// can multiply.
 pub fn add(
     pieces: Vec<Vec<u8>>,
     mut frames: Frames,

@@ -2,6 +2,7 @@
 
 use prost::Message;
 
+/// The value of one field, by its wire type.
 #[derive(Clone, Copy)]
 pub enum Value<'a> {
     Number(u64),
@@ -10,6 +11,7 @@ pub enum Value<'a> {
     Other,
 }
 
+/// Why a field could not be read.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
     /// The field needs at least this many more bytes.

@@ -28,6 +28,7 @@ id!(
     ChainId
 );
 
+/// Writes a gzipped pprof profile with every metric, of which the chosen one is the default.
 pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
     let metrics = whole_metrics(profile, "pprof", UnitPlace::OwnField, &mut output.notices)?;
     let mut writer = Writer::new(profile, &metrics);
@@ -54,15 +55,15 @@ struct Writer<'a> {
     metrics: &'a [WholeMetric],
     bytes: Vec<u8>,
     strings: HashMap<&'a str, u64>,
-    /// Keyed by the message with no id.
+    /// The id of each function written so far, by its message with no id.
     functions: HashMap<Function, u64>,
     mapping_starts: Column<ModuleId, u64>,
     chains: Tree<ChainId, FrameId>,
     /// Each stack's innermost chain, and the stack that calls that chain.
     split_stacks: Column<StackId, (ChainId, Option<StackId>)>,
-    /// 0 until it is written.
+    /// The id of each chain's location, which is 0 until that is written.
     locations: Column<ChainId, u64>,
-    /// For the lines of a breakdown, which no frame stands for.
+    /// The ids of the locations for the lines of a breakdown, which no frame stands for.
     line_locations: HashMap<(ChainId, u32), u64>,
     last_location: u64,
     met_instructions: bool,
@@ -233,7 +234,8 @@ impl<'a> Writer<'a> {
         location.id
     }
 
-    /// pprof has no file on a line, so a function is written once for each file that its lines are in.
+    /// The id of the function of `frame`. pprof has no file on a line, so a function is written once for each
+    /// file that its lines are in.
     fn function(&mut self, frame: FrameId) -> u64 {
         let (profile, frame) = (self.profile, &self.profile.frames[frame]);
         let function = &profile.functions[frame.function];

@@ -14,11 +14,12 @@ use crate::profile::{
     StringId, Tree,
 };
 
-/// In units of the last of [`DECIMALS`] decimals.
+/// A weight or a time, in units of the last of [`DECIMALS`] decimals.
 type Weight = i128;
 
 const ONE: Weight = 10i128.pow(DECIMALS as u32);
 
+/// Reads speedscope's JSON, with one metric for each unit that its threads have.
 pub fn read(input: &mut Input) -> Result<Profile> {
     let (mut builder, mut costs) = (Builder::default(), Vec::new());
     builder.profile.header.wall_clock = true;
@@ -58,7 +59,7 @@ struct Document {
     /// The document names profscope as its exporter.
     is_own: bool,
     frames: Vec<FrameId>,
-    /// Of indices into `frames`.
+    /// The document's stacks, which are made of indices into `frames`.
     stacks: Tree<StackId, i64>,
     lookup: Lookup<StackId>,
     threads: Vec<Thread>,
@@ -69,7 +70,7 @@ struct Thread {
     name: String,
     unit: String,
     is_evented: bool,
-    /// For samples, one for each; for events, one for each stretch of time.
+    /// The stack of each sample or, for events, of each stretch of time.
     stacks: Vec<Option<StackId>>,
     weights: Vec<Weight>,
 }
@@ -274,7 +275,8 @@ fn metric_index(builder: &mut Builder, metric: Metric) -> Result<usize> {
     Ok(index)
 }
 
-/// Exporters compute in floats, so a long run in a small unit can have more decimals than 64 bits hold.
+/// Adds the costs of one metric, with as many decimals as fit. Exporters compute in floats, so a long run in
+/// a small unit can have more than 64 bits hold.
 fn add_costs(builder: &mut Builder, metric: usize, costs: &[(SampleId, Weight)]) -> Result<()> {
     /// Leaves room to add up hundreds of such files.
     const LARGEST_TOTAL: u128 = 1 << 53;

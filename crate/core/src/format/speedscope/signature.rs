@@ -8,6 +8,7 @@ pub const SCHEMA: &str = "https://www.speedscope.app/file-format-schema.json";
 /// The `exporter` of the files that are written here.
 pub const EXPORTER: &str = "profscope";
 
+/// Judges whether `head` starts a speedscope file, by the members of its JSON.
 pub fn detect(head: &Head) -> Detection {
     let has = |key: &str, values: &[&str]| {
         values.iter().any(|value| head.contains(value)) && head.has_json_key(&[key])

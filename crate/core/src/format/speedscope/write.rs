@@ -9,6 +9,7 @@ use crate::profile::{Column, FunctionId, Id, Profile, SampleId, StringId};
 
 const UNITS: [&str; 5] = ["nanoseconds", "microseconds", "milliseconds", "seconds", "bytes"];
 
+/// Writes the chosen metric as speedscope's JSON. Negative costs are refused.
 pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
     let (metric, costs) = (&profile.metrics[output.metric], profile.costs.of(output.metric));
     if costs.values().iter().any(|&cost| cost < 0) {

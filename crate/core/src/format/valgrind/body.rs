@@ -9,6 +9,7 @@ use crate::profile::{
     StringId, VirtualAddress,
 };
 
+/// Follows the lines after a header, and adds their costs and calls to a profile.
 pub struct Body {
     pub builder: Builder,
     pub layout: Layout,
@@ -38,7 +39,7 @@ pub struct Body {
 #[derive(Default)]
 struct Current {
     object: Option<StringId>,
-    /// From the last `fl=`.
+    /// The file that the last `fl=` named.
     home_file: Option<StringId>,
     /// The file that tells the function from its namesakes.
     function_file: Option<StringId>,
@@ -196,7 +197,8 @@ impl Body {
         }
     }
 
-    /// The same, only quicker, for what both tools write by default: a line and one count.
+    /// Does what [`Self::self_rows`] does, only quicker, for what both tools write by default: a line and one
+    /// count.
     #[inline(never)]
     fn plain_rows(&mut self, text: &[u8]) -> (usize, u64) {
         let is_default = self.layout.positions == 1 && self.layout.line.is_some();

@@ -9,10 +9,12 @@ use crate::format::Output;
 use crate::input::Head;
 use crate::profile::{Profile, Rows};
 
+/// Judges whether `head` starts a file of Cachegrind's.
 pub fn detect(head: &Head) -> Detection {
     Detection::of(dialect(head) == Some(Dialect::Cachegrind), || is_whole(head))
 }
 
+/// Writes the self costs of each line in Cachegrind's format.
 pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
     let mut columns = Columns::new(profile, output, "cachegrind")?;
     if profile.header.descriptions.is_empty() {
@@ -63,7 +65,8 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
     Ok(())
 }
 
-/// A name that starts like an id gets an id of its own, so that no reader takes it for another name.
+/// What to write before `name`. One that starts like an id gets an id of its own, so that no reader takes it
+/// for another name.
 fn shield(name: &str) -> &'static str {
     if split_id(name.as_bytes()).is_some() { "(0) " } else { "" }
 }

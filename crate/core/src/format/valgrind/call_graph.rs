@@ -79,8 +79,8 @@ fn reentries(profile: &Profile) -> Column<StackId, bool> {
     reenters
 }
 
-/// Early Xdebug never names a callee's file, so its calls lead to functions that do not exist. Each
-/// such call goes to the one function of that name, if there is just one.
+/// Mends the calls of early Xdebug, which never names a callee's file, so that they lead to functions that do
+/// not exist. Each such call goes to the one function of that name, if there is just one.
 pub fn find_callees_by_name(profile: Profile) -> Result<Profile> {
     let mut exists = Column::filled(false, profile.functions.len());
     profile.frames.values().iter().for_each(|frame| exists[frame.function] = true);

@@ -15,10 +15,12 @@ use crate::format::Output;
 use crate::input::Head;
 use crate::profile::{CallId, ContextId, FrameId, FunctionId, Metric, Position, Profile, Rows, SampleId};
 
+/// Judges whether `head` starts a file in Callgrind's format.
 pub fn detect(head: &Head) -> Detection {
     Detection::of(dialect(head) == Some(Dialect::Callgrind), || is_whole(head))
 }
 
+/// Writes self costs and calls in Callgrind's format. Stacks are turned into calls.
 pub fn write(source: &Profile, output: &mut Output) -> Result<()> {
     let numbered = |context| context == ContextId::NONE || thread_number(source, context).is_some();
     let is_flat = !source.has_stacks() && source.contexts.ids().all(numbered);
@@ -106,7 +108,7 @@ impl<'a> Identity<'a> {
 struct Entry<'a> {
     thread: Option<u32>,
     function: Identity<'a>,
-    /// `None` for the function's own file.
+    /// The file that the code was inlined from, or `None` for the function's own file.
     inlined_from: Option<&'a str>,
     cost: Cost<'a>,
 }
@@ -216,7 +218,8 @@ impl<'a> Writer<'a> {
         })
     }
 
-    /// callgrind_annotate would take the cost after `calls=0` for self cost.
+    /// Writes a `calls=` line, with a count of at least 1: callgrind_annotate would take the cost after
+    /// `calls=0` for self cost.
     fn call_count(&mut self, count: u64) {
         if count == 0 {
             self.columns.line(&[UNCOUNTED]);

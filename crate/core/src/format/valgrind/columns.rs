@@ -14,6 +14,7 @@ use crate::profile::{FrameId, Metric, Profile};
 /// Rows are gathered to this size, so that each does not cost a call through the output.
 const BATCH_BYTES: usize = 64 << 10;
 
+/// Writes the lines of a file, with one column of counts for each recorded metric.
 pub struct Columns {
     /// Every metric of the profile, as it is written.
     pub wholes: Vec<WholeMetric>,
@@ -49,7 +50,7 @@ impl Columns {
         self.text.push(b'\n');
     }
 
-    /// A header line. The annotators misread one that has no value.
+    /// Writes a header line. The annotators misread one that has no value.
     pub fn header(&mut self, key: &str, value: &str) {
         self.line(&[key, ": ", if value.trim().is_empty() { UNKNOWN } else { value }]);
     }
@@ -79,7 +80,7 @@ impl Columns {
         if self.text.len() >= BATCH_BYTES { self.flush(output) } else { Ok(()) }
     }
 
-    /// As [`Self::costs`], and counts them towards the totals.
+    /// Ends a row as [`Self::costs`] does, and counts it towards the totals.
     #[inline]
     pub fn self_costs(&mut self, costs: &[i64], output: &mut Output) -> Result<()> {
         self.costs(costs, output)?;
@@ -114,7 +115,7 @@ pub fn is_from_valgrind(profile: &Profile) -> bool {
     matches!(profile.header.format.as_str(), "cachegrind" | "callgrind")
 }
 
-/// One word, as `events:` needs it.
+/// The name of `metric` as one word, as `events:` needs it.
 pub fn event_name(metric: &Metric) -> Cow<'_, str> {
     let splits = |character: char| character.is_whitespace() || character.is_control();
     match metric.name.as_str() {

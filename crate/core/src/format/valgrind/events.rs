@@ -10,6 +10,7 @@ use crate::profile::{Breakdown, Builder, Certainty, Metric};
 const COUNTED: &str = "Ir Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw I2mr D2mr D2mw ILdmr DLdmr DLdmw \
                        Bc Bcm Bi Bim Ge sysCount AcCost1 SpLoss1 AcCost2 SpLoss2";
 
+/// The events that a file records, and those that it defines.
 #[derive(Default)]
 pub struct Events {
     /// The columns of a row. Empty until `events:` has been read.
@@ -62,7 +63,7 @@ impl Events {
         Ok(())
     }
 
-    /// Once all rows are read: describes the recorded metrics, and adds the derived ones.
+    /// Describes the recorded metrics and adds the derived ones, once all rows are read.
     pub fn describe(&self, builder: &mut Builder, by_valgrind: bool) -> Result<()> {
         if self.definitions.iter().filter(|definition| definition.formula.is_some()).count()
             > limits::FORMULAS
@@ -130,7 +131,7 @@ impl Events {
     }
 }
 
-/// `Ir + 10 L1m - 100 * LLm` as factors and events.
+/// Parses a formula such as `Ir + 10 L1m - 100 * LLm` into factors and events.
 fn terms(formula: &str) -> Option<Vec<(i64, &str)>> {
     let (mut terms, mut rest) = (Vec::new(), formula);
     while !rest.is_empty() && terms.len() < limits::FORMULAS {

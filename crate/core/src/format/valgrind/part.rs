@@ -2,11 +2,12 @@
 
 use crate::base::problem::{Kind, Place, Problem};
 
+/// The program that a file's `creator:` line names.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Creator {
     #[default]
     Unnamed,
-    /// Or profscope, which closes its parts in the same way.
+    /// Callgrind, or profscope, which closes its parts in the same way.
     Callgrind,
     Xdebug,
     Other,
@@ -28,10 +29,11 @@ pub struct Stated {
     pub counts: Vec<i64>,
 }
 
+/// What has been seen so far of one part of a file.
 #[derive(Default)]
 pub struct Part {
     pub has_body: bool,
-    /// Its last line was the one that ends it, so a row that follows is not its own.
+    /// The part's last line was the one that ends it, so a row that follows is not its own.
     pub is_closed: bool,
     pub summary: Option<Stated>,
     pub totals: Option<Stated>,
@@ -40,9 +42,9 @@ pub struct Part {
 /// The header line that shows a part to be whole.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Closing {
-    /// Cachegrind's, which is the sum of the rows.
+    /// Cachegrind's `summary:`, which is the sum of the rows.
     Summary,
-    /// Xdebug's, which measures something else.
+    /// Xdebug's `summary:`, which measures something else.
     OtherSummary,
     Totals,
     NotRequired,

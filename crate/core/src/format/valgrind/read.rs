@@ -15,6 +15,7 @@ use crate::format::whole::restore_fractions;
 use crate::input::{Line, Skipped};
 use crate::profile::Profile;
 
+/// Reads a file of Cachegrind's or Callgrind's, and adds up its parts.
 pub fn read(input: &mut Input) -> Result<Profile> {
     let mut reader = Reader::new(!input.functions_only);
     let mut lines = input.lines();

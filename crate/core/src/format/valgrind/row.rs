@@ -38,6 +38,7 @@ impl Layout {
     }
 }
 
+/// Why a row could not be read.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fault {
     Position,
@@ -136,17 +137,18 @@ impl<'a> Cursor<'a> {
         if self.at > start || self.peek() == b'\n' { Ok(()) } else { Err(Fault::Count) }
     }
 
-    /// The end of the text counts as a newline.
+    /// The byte here. The end of the text counts as a newline.
     #[inline(always)]
     fn peek(&self) -> u8 {
         self.text.get(self.at).copied().unwrap_or(b'\n')
     }
 }
 
+/// A row of one line number and one count.
 pub struct PlainRow {
     pub line: u32,
     pub count: u32,
-    /// With its newline.
+    /// The row's length in bytes, with its newline.
     pub length: usize,
 }
 

@@ -6,8 +6,10 @@ use crate::input::Head;
 pub const UNKNOWN: &str = "???";
 /// The comment that comes before a `calls=` line of ours whose count is only a stand-in.
 pub const UNCOUNTED: &str = "# uncounted";
+/// The comment with which Callgrind begins its files.
 pub const CALLGRIND_MARK: &str = "# callgrind format";
 
+/// Which of the two tools' formats a file is in.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialect {
     Cachegrind,
@@ -16,12 +18,12 @@ pub enum Dialect {
 
 /// What a line is, going by its start.
 pub enum Syntax<'a> {
-    /// `key: value`
+    /// A line of the form `key: value`.
     Header(&'a [u8], &'a [u8]),
-    /// `key=value`
+    /// A line of the form `key=value`.
     Setting(&'a [u8], &'a [u8]),
     Row,
-    /// Blank, a comment, or the rule between Xdebug's appended runs.
+    /// A blank line, a comment, or the rule between Xdebug's appended runs.
     Ignored,
     Other,
 }
@@ -39,7 +41,7 @@ impl<'a> Syntax<'a> {
         }
     }
 
-    /// Whether Cachegrind would never write it.
+    /// Whether Cachegrind would never write such a line.
     pub fn is_callgrind_only(&self) -> bool {
         matches!(
             self,
@@ -50,6 +52,7 @@ impl<'a> Syntax<'a> {
     }
 }
 
+/// The dialect of the file that `head` starts, if it is a profile in either.
 pub fn dialect(head: &Head) -> Option<Dialect> {
     // More text than this before the header is a document or a program that quotes a profile.
     const LINES_AROUND: usize = 200;

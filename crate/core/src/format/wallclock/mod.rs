@@ -23,6 +23,7 @@ use crate::profile::{Builder, Metric, Profile};
 const UNNAMED: &str = "???";
 const ENTRY_POINTS: [&str; 7] = ["main", "_start", "start_thread", "clone", "clone3", "__clone", "__clone3"];
 
+/// Judges whether `head` starts a tree that gdbpmp, gdbprof or unwindpmp printed.
 pub fn detect(head: &Head) -> Detection {
     let is_data = |line: &[u8]| {
         memchr::memchr2(b'%', b'T', line).is_some()
@@ -35,6 +36,7 @@ pub fn detect(head: &Head) -> Detection {
     Detection::of(head.is_made_of(is_data), || head.share_of(is_data, is_noise) >= 0.4)
 }
 
+/// Reads the printed trees of all threads, and works their counts out from the percentages.
 pub fn read(input: &mut Input) -> Result<Profile> {
     let mut builder = Builder::with_metrics([Metric::samples()])?;
     builder.profile.header.wall_clock = true;

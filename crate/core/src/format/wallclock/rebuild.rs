@@ -8,9 +8,10 @@ use super::text::Thread;
 use super::work::Work;
 use crate::base::problem::Result;
 
+/// The likeliest reading of trees that have lost their blanks, and the lines that it is not sure of.
 #[derive(Default)]
 pub struct Rebuilt {
-    /// For each thread.
+    /// The parents of the rows, for each thread.
     pub parents: Vec<Parents>,
     /// Lines that are a child of the one before in one reading and its sibling in another.
     pub ambiguous: Vec<u64>,
@@ -44,7 +45,7 @@ pub fn rebuild(threads: &[Thread], counts: &[Counts], work: &mut Work) -> Result
 /// What holds in every possible reading, by name.
 #[derive(Default)]
 struct Evidence<'a> {
-    /// Caller, or `None` for a thread, and callee.
+    /// Pairs of a caller, or `None` for a thread, and its callee.
     calls: HashSet<(Option<&'a str>, &'a str)>,
     /// Functions that have samples of their own.
     resters: HashSet<&'a str>,
@@ -124,7 +125,7 @@ fn call(thread: &Thread, parent: Option<usize>, row: usize) -> (Option<&str>, &s
     (parent.map(|parent| thread.rows[parent].name.as_str()), &thread.rows[row].name)
 }
 
-/// For a run that somebody edited: a row is a sibling while there is room, and else a child.
+/// Finds parents for a run that somebody edited: a row is a sibling while there is room, and else a child.
 fn fill_greedily(run: &Run, counts: &Counts, parents: &mut Parents) {
     let (mut start, mut sum) = (0, 0u64);
     for (place, &row) in run.rows.iter().enumerate() {

@@ -13,21 +13,23 @@ use super::text::Thread;
 use super::work::Work;
 use crate::base::problem::Result;
 
+/// Rows that have the same bars before them, so that each may be a child or a sibling of the one before.
 pub struct Run {
-    /// `None` for the thread itself.
+    /// The row that the run stands under, or `None` for the thread itself.
     pub parent: Option<usize>,
     /// The thread's rows in this run. A *place* is an index into this list.
     pub rows: Vec<usize>,
-    /// For each place: its children are in a run of their own, and a sibling follows it.
+    /// For each place, whether its children are in a run of their own, and a sibling follows it.
     pub open: Vec<bool>,
     /// The families that some possible reading has, sorted by start and then by end. Empty if the
     /// run has no possible reading.
     pub families: Vec<Family>,
 }
 
+/// Neighbouring rows of a run that could be all the children of one parent.
 pub struct Family {
     pub places: Range<usize>,
-    /// Its counts are less than its parent's.
+    /// The family's counts add up to less than its parent's.
     pub leaves_self: bool,
 }
 

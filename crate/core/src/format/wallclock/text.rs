@@ -7,16 +7,18 @@ use crate::input::Skipped;
 use crate::input::paste::{leading_number, without_margin};
 use crate::profile::Builder;
 
-/// A percentage in hundredths, as it is printed.
+/// The share that stands for 100%. Shares are in hundredths of a percent, as they are printed.
 pub const WHOLE: u32 = 10_000;
 
+/// What the line above a thread's tree says.
 pub struct Header {
     pub label: String,
     pub samples: Option<u64>,
-    /// It leaves ties unsorted, and adds no frame to inverted stacks.
+    /// The tree is from unwindpmp, which leaves ties unsorted, and adds no frame to inverted stacks.
     pub is_unwindpmp: bool,
 }
 
+/// One thread's tree, as it was printed.
 pub struct Thread {
     pub header: Header,
     pub rows: Vec<Row>,
@@ -25,14 +27,15 @@ pub struct Thread {
 /// One line of a tree.
 pub struct Row {
     pub line: u64,
-    /// Of its `+`.
+    /// The column of the row's `+`.
     pub column: usize,
     pub bars: usize,
-    /// Out of [`WHOLE`].
+    /// The row's share of its thread, out of [`WHOLE`].
     pub share: u32,
     pub name: String,
 }
 
+/// What a line of the text is.
 pub enum Kind<'a> {
     Header(Header),
     Row {
@@ -40,7 +43,7 @@ pub enum Kind<'a> {
         share: u32,
         name: &'a str,
     },
-    /// Blank, or the tool's own chatter.
+    /// A blank line, or the tool's own chatter.
     Noise,
     Other,
 }
@@ -72,7 +75,7 @@ fn row(text: &str) -> Option<Kind<'_>> {
     (share <= WHOLE).then(|| Kind::Row { indent: &text[..text.len() - rest.len()], share, name })
 }
 
-/// `Thread: 3 (worker) - 23 samples`. Either the colon or the count may be absent, and the name.
+/// Parses `Thread: 3 (worker) - 23 samples`. Either the colon or the count may be absent, and the name.
 fn header(text: &str) -> Option<Header> {
     let text = text.strip_prefix("Thread")?;
     let (is_unwindpmp, text) = text.strip_prefix(':').map_or((true, text), |rest| (false, rest));
@@ -96,11 +99,11 @@ struct Piece {
     thread: usize,
     row: usize,
     text: String,
-    /// Of the line above it, whose trailing blanks may have been part of the name.
+    /// The width of the line above the piece, whose trailing blanks may have been part of the name.
     width_above: usize,
 }
 
-/// The threads, and how many lines were understood.
+/// Reads the threads, and tells how many lines were understood.
 pub fn read_threads(
     input: &mut Input,
     skipped: &mut Skipped,

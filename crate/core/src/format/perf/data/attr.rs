@@ -42,11 +42,12 @@ const SOFTWARE_EVENTS: [&str; 7] = [
 ];
 const DUMMY: u64 = 9;
 
+/// One event's `perf_event_attr`, as far as it is used.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Attr {
     source: u32,
     config: u64,
-    /// Or the frequency.
+    /// The period between two samples, or their frequency.
     period: u64,
     sample_type: u64,
     pub read_format: u64,
@@ -81,7 +82,7 @@ impl Attr {
         self.sample_type & field != 0
     }
 
-    /// perf adds this event only to be told of mappings and threads.
+    /// Whether this is the event that perf adds only to be told of mappings and threads.
     pub fn is_dummy(&self) -> bool {
         (self.source, self.config) == (SOFTWARE, DUMMY)
     }
@@ -100,7 +101,7 @@ impl Attr {
         self.fixed_period().or(1_000_000_000u64.checked_div(self.period)).filter(|_| is_clock)
     }
 
-    /// For a file that has lost the names.
+    /// What perf would call the event, for a file that has lost the names.
     pub fn likely_name(&self) -> String {
         let names: &[&str] = match self.source {
             HARDWARE => &HARDWARE_EVENTS,

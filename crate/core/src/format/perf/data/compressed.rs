@@ -8,22 +8,25 @@ use super::fields::{Fields, Record};
 use crate::base::limits;
 use crate::base::problem::{Problem, Result};
 
-/// The magic number, a descriptor and the window's size: a stream of unknown length has no more.
+/// The length of a frame's header. A stream of unknown length has only the magic number, a descriptor and the
+/// window's size.
 const FRAME_HEADER_BYTES: usize = 6;
 const BLOCK_HEADER_BYTES: usize = 3;
 const CHECKSUM_FLAG: u8 = 1 << 2;
 /// An empty last block, and room for a checksum.
 const END_OF_FRAME: [u8; 7] = [1, 0, 0, 0, 0, 0, 0];
 
+/// What comes out of the compressed records: a record, or the end of a round.
 pub enum Unpacked<'a> {
     Record(&'a [u8]),
     FinishedRound,
 }
 
+/// Unpacks the payloads of compressed records as they arrive.
 #[derive(Default)]
 pub struct Decompressor {
     frame: Option<Frame>,
-    /// What does not make a whole block yet, or a whole record.
+    /// The bytes that do not make a whole block yet, or a whole record.
     packed: Vec<u8>,
     unpacked: Vec<u8>,
     /// How many unpacked bytes came before `unpacked`.
@@ -46,7 +49,8 @@ impl Decompressor {
         self.frame.is_some()
     }
 
-    /// Before output flows its length is not known. The end is dropped then, which joins two rounds.
+    /// Notes the end of a round. Before output flows its length is not known, so the end is dropped then,
+    /// which joins two rounds.
     pub fn finish_round(&mut self) {
         if let Some(frame) = self.frame.as_ref().filter(|frame| frame.is_flowing) {
             let end = self.position + self.unpacked.len() as u64 + frame.window;
@@ -68,7 +72,7 @@ impl Decompressor {
         Ok(())
     }
 
-    /// Says whether the data ended with a whole record.
+    /// Gives out what the decoder kept back, and tells whether the data ended with a whole record.
     pub fn finish(mut self, each: &mut impl FnMut(Unpacked) -> Result<()>) -> Result<bool> {
         if self.is_active() {
             self.decode_next(&mut END_OF_FRAME.as_slice())?;

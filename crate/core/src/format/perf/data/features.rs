@@ -11,26 +11,27 @@ const BUILD_IDS: u64 = 2;
 const ARCHITECTURE: u64 = 6;
 const COMMAND_LINE: u64 = 11;
 const EVENT_NAMES: u64 = 12;
-/// `perf record --threads` leaves the samples in other files.
+/// The feature that marks a recording of `perf record --threads`, which leaves the samples in other files.
 pub const DIRECTORY: u64 = 24;
 pub const USED: [u64; 4] = [BUILD_IDS, ARCHITECTURE, COMMAND_LINE, EVENT_NAMES];
 
 const MISC_BUILD_ID_SIZE: u16 = 1 << 15;
 const BUILD_ID_BYTES: usize = 20;
 
+/// What the feature sections of a recording say, as far as it is used.
 #[derive(Default)]
 pub struct Features {
-    /// By path.
+    /// The build id of each binary, by its path.
     pub build_ids: HashMap<String, String>,
-    /// As `uname -m` says it.
+    /// The processor's architecture, as `uname -m` says it.
     pub architecture: Option<String>,
     pub command: Option<String>,
-    /// By the index of the event's attr.
+    /// The name of each event, by the index of its attr.
     pub event_names: HashMap<usize, String>,
 }
 
 impl Features {
-    /// `None` if it is damaged; what came before the damage is kept.
+    /// Reads one feature. Gives `None` if it is damaged; what came before the damage is kept.
     pub fn add(&mut self, feature: u64, mut fields: Fields) -> Option<()> {
         match feature {
             BUILD_IDS => {

@@ -1,5 +1,6 @@
 //! Reads the little-endian fields of a record one after another. Past the end each gives `None`.
 
+/// The bytes of a record that are still to be read.
 #[derive(Clone, Copy)]
 pub struct Fields<'a>(pub &'a [u8]);
 
@@ -29,30 +30,30 @@ impl<'a> Fields<'a> {
         self.array().map(u16::from_le_bytes)
     }
 
-    /// A process or thread id, where -1 is the kernel or a task that had gone.
+    /// Reads a process or thread id, where -1 is the kernel or a task that had gone.
     #[inline]
     pub fn id(&mut self) -> Option<i32> {
         self.array().map(i32::from_le_bytes)
     }
 
-    /// A field that only some layouts have: the outer `None` is a record that is too short.
+    /// Reads a field that only some layouts have. The outer `None` is a record that is too short.
     #[inline]
     pub fn u64_if(&mut self, is_present: bool) -> Option<Option<u64>> {
         if is_present { self.u64().map(Some) } else { Some(None) }
     }
 
-    /// The rest, up to its first zero byte.
+    /// Reads the rest as text, up to its first zero byte.
     pub fn text(self) -> &'a [u8] {
         &self.0[..memchr::memchr(0, self.0).unwrap_or(self.0.len())]
     }
 
-    /// A length, and that many bytes of padded text.
+    /// Reads a length, and that many bytes of padded text.
     pub fn string(&mut self) -> Option<String> {
         let length = self.u32()?;
         Some(crate::base::encoding::decode(Self(self.bytes(length.into())?).text()).into_owned())
     }
 
-    /// All the rest, as numbers.
+    /// Reads all the rest as numbers.
     #[inline]
     pub fn words(self) -> impl DoubleEndedIterator<Item = u64> + Clone + use<'a> {
         self.0.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word))

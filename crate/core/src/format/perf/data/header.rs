@@ -12,6 +12,7 @@ pub const MAGIC: &[u8] = b"PERFILE2";
 const PIPE_HEADER_BYTES: u64 = 16;
 const FILE_HEADER_BYTES: usize = 104;
 
+/// A range of the file's bytes.
 #[derive(Clone, Copy)]
 pub struct Section {
     pub offset: u64,
@@ -27,7 +28,8 @@ impl Section {
         self.offset.saturating_add(self.size)
     }
 
-    /// `None` if the file ends first. A stream is only looked into, and only forwards.
+    /// Reads the section, or gives `None` if the file ends first. A stream is only looked into, and only
+    /// forwards.
     fn read(self, input: &mut Input) -> Result<Option<Vec<u8>>> {
         let start = if input.file.is_some() { self.offset } else { input.stream.position() };
         let Some(skip) = self.offset.checked_sub(start) else { return Ok(None) };
@@ -47,17 +49,18 @@ impl Section {
     }
 }
 
+/// What the header of a file that is not in pipe mode says.
 pub struct FileHeader {
-    /// Each with the ids that its records carry.
+    /// The events, each with the ids that its records carry.
     pub attrs: Vec<(Attr, Vec<u64>)>,
-    /// Its size is 0 if perf did not live to write it.
+    /// The section of the records. Its size is 0 if perf did not live to write it.
     pub data: Section,
     /// The numbers of the features that follow the data.
     features: Vec<u64>,
 }
 
 impl FileHeader {
-    /// `None` in pipe mode. Leaves the stream at the first record.
+    /// Reads the header, which is `None` in pipe mode, and leaves the stream at the first record.
     pub fn read(input: &mut Input) -> Result<Option<Self>> {
         let mut fields = Fields(input.stream.peek(FILE_HEADER_BYTES)?);
         let (magic, size) = fields.bytes(8).zip(fields.u64()).ok_or_else(cut)?;
@@ -99,7 +102,7 @@ impl FileHeader {
         Ok(Some(header))
     }
 
-    /// Says whether they were all there. A stream must be at the end of the data.
+    /// Reads the features, and tells whether they were all there. A stream must be at the end of the data.
     pub fn read_features(&self, input: &mut Input, into: &mut Features) -> Result<bool> {
         let table = Section { offset: self.data.end(), size: self.features.len() as u64 * 16 };
         let Some(table) = table.read(input)? else { return Ok(false) };

@@ -27,12 +27,14 @@ use crate::format::Input;
 use crate::input::Head;
 use crate::profile::Profile;
 
-/// Also claims the big-endian and the first version, to say what to do with them.
+/// Judges whether `head` starts perf.data. It also claims the big-endian form and the first version, so that
+/// the reader can say what to do with them.
 pub fn detect(head: &Head) -> Detection {
     let has_magic = [MAGIC, b"2ELIFREP", b"PERFFILE"].iter().any(|magic| head.bytes.starts_with(magic));
     Detection::of(has_magic, || true)
 }
 
+/// Reads perf.data in file or pipe mode. A file that is cut after some samples gives those, with a notice.
 pub fn read(input: &mut Input) -> Result<Profile> {
     let mut recording = Recording::new(Stacks::new(Unwinding::new(input.binaries, input.path)))?;
     let whole = match FileHeader::read(input)? {
@@ -54,7 +56,7 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     recording.finish()
 }
 
-/// Says whether all of the file was there.
+/// Reads the rest of a file that is not in pipe mode, and tells whether all of it was there.
 fn read_file(mut header: FileHeader, input: &mut Input, recording: &mut Recording) -> Result<bool> {
     for (attr, ids) in std::mem::take(&mut header.attrs) {
         recording.add_attr(attr, ids)?;

@@ -8,6 +8,7 @@ use std::ops::Range;
 use crate::base::limits;
 use crate::base::problem::Result;
 
+/// The records that wait until no earlier one can come.
 #[derive(Default)]
 pub struct Order {
     bytes: Vec<u8>,
@@ -16,7 +17,7 @@ pub struct Order {
     latest_of_last_round: u64,
     /// The time up to which records had to be let go before they were final.
     forced: u64,
-    /// Records that were earlier than that.
+    /// How many records were earlier than `forced`.
     pub late: u64,
 }
 
@@ -59,7 +60,7 @@ impl Order {
         Ok(())
     }
 
-    /// Stable, so records of one time keep the file's order.
+    /// Sorts the records by time. The sort is stable, so records of one time keep the file's order.
     fn sort(&mut self) {
         self.waiting.sort_by_key(|&(time, _)| time);
     }

@@ -14,18 +14,20 @@ use crate::format::perf::{BranchRecord, BranchStack, BranchStacks, Events, Mappe
 use crate::format::time_span::TimeSpan;
 use crate::profile::{Builder, ContextId, Metric, Profile};
 
-/// On a mapping: it is not executable. On a fork: perf made it up, and the mappings follow.
+/// The bit that marks a mapping as not executable, and a fork as made up by perf, with the mappings to
+/// follow.
 const MISC_DATA_OR_MADE_UP: u16 = 1 << 13;
 const MISC_BUILD_ID: u16 = 1 << 14;
 const UPDATE_NAME: u64 = 2;
 const KERNEL_PID: i32 = -1;
 
+/// What the records so far have told of a recording, and the profile that its samples go into.
 pub struct Recording<'a> {
     pub builder: Builder,
     pub features: Features,
-    /// Each with its event, unless it is a dummy.
+    /// The attrs, each with its event unless it is a dummy.
     attrs: Vec<(Attr, Option<usize>)>,
-    /// Indexes of `attrs`.
+    /// The index in `attrs` of each event id.
     ids: HashMap<u64, usize>,
     events: Events,
     threads: Threads,
@@ -35,7 +37,8 @@ pub struct Recording<'a> {
     times: TimeSpan,
     /// The last value of each counter: by id and, where threads inherit it, by thread.
     counters: HashMap<(u64, i32), u64>,
-    /// The kernel's count and perf's. Where both are present they count the same samples.
+    /// The lost samples, by the kernel's count and by perf's. Where both are present they count the same
+    /// samples.
     lost: [u64; 2],
     damaged: u64,
     has_hardware_trace: bool,
@@ -78,7 +81,7 @@ impl<'a> Recording<'a> {
         }
     }
 
-    /// `None` for a record whose place among the others does not matter, or is not known.
+    /// The time of a record, or `None` if its place among the others does not matter, or is not known.
     #[inline]
     pub fn time_of(&self, mut bytes: &[u8]) -> Option<u64> {
         let record = Record::take(&mut bytes)?;
@@ -108,7 +111,7 @@ impl<'a> Recording<'a> {
         Ok(())
     }
 
-    /// `None` for a record that is too short for its type.
+    /// Applies what `record` says. Gives `None` if it is too short for its type.
     fn follow(&mut self, record: Record) -> Option<()> {
         let mut body = record.body;
         match record.kind {

@@ -39,7 +39,8 @@ pub fn read(stream: &mut Stream, end: Option<u64>, recording: &mut Recording) ->
     Ok(whole)
 }
 
-/// False if the stream has no further whole record. Not inlined, for the reason that `tuning::repeat` gives.
+/// Reads on, and gives false if the stream has no further whole record. It is not inlined, for the reason
+/// that `tuning::repeat` gives.
 #[inline(never)]
 fn next(stream: &mut Stream, sorter: &mut Sorter, decompressor: &mut Decompressor) -> Result<bool> {
     let Some(size) = Record::size(stream.peek(Record::HEADER_BYTES)?) else { return Ok(false) };

@@ -16,10 +16,11 @@ pub const BRANCH_CALL_STACK: u64 = 1 << 11;
 const BRANCH_HW_INDEX: u64 = 1 << 17;
 const BRANCH_COUNTERS: u64 = 1 << 19;
 
+/// The fields of one sample record.
 #[derive(Default)]
 pub struct Sample<'a> {
     pub ip: Option<u64>,
-    /// The process and the thread.
+    /// The ids of the process and of the thread.
     pub task: Option<(i32, i32)>,
     pub time: Option<u64>,
     pub period: Option<u64>,
@@ -27,7 +28,7 @@ pub struct Sample<'a> {
     pub counters: Vec<(u64, u64)>,
     pub chain: &'a [u8],
     branches: &'a [u8],
-    /// 0 for a kernel thread, 1 for a 32-bit process, 2 for a 64-bit one.
+    /// The kind of task: 0 for a kernel thread, 1 for a 32-bit process, 2 for a 64-bit one.
     pub abi: u64,
     pub registers: &'a [u8],
     pub stack: &'a [u8],
@@ -86,7 +87,7 @@ impl<'a> Sample<'a> {
         Some(())
     }
 
-    /// Newest first, without the slots that the processor has not filled yet.
+    /// The sample's branches, newest first, without the slots that the processor has not filled yet.
     pub fn branches(&self) -> impl Iterator<Item = BranchRecord> + use<'a> {
         let records = self.branches.chunks_exact(24).filter_map(|entry| {
             let mut entry = Fields(entry);

@@ -15,7 +15,7 @@ use crate::profile::{Address, Builder, Frame, FrameId, ModuleId, StackId, Virtua
 const FIRST_MARK: u64 = -4095i64 as u64;
 const KERNEL_MARK: u64 = -128i64 as u64;
 const USER_MARK: u64 = -512i64 as u64;
-/// The user part comes in a later record.
+/// The value in a chain that says that its user part comes in a later record.
 const DEFERRED_MARK: u64 = -640i64 as u64;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -29,11 +29,12 @@ enum Mode {
 /// A place and whether it is exact, or else an address outside every mapping.
 type FrameKey = Result<((ModuleId, Address), bool), u64>;
 
+/// Makes the stack of each sample, and remembers the frame of each address.
 pub struct Stacks<'a> {
     pub processes: Processes,
     unwinding: Unwinding<'a>,
     kernel: Option<ModuleId>,
-    /// Leaf first. The flag tells an exact address from a return address.
+    /// The addresses of one sample, leaf first. The flag tells an exact address from a return address.
     addresses: Vec<(Mode, u64, bool)>,
     frames: Vec<FrameId>,
     known: HashMap<FrameKey, FrameId>,

@@ -25,11 +25,12 @@ const AARCH64: Numbering = (
         28, 29, 30, 31,
     ],
 );
-/// What perf asks for on each, for a file that has lost the name of its processor.
+/// The registers that perf asks for on each processor, for a file that has lost the name of its own.
 const X86_64_MASK: u64 = 0xff_0fff;
 const AARCH64_MASK: u64 = 0x1_ffff_ffff;
 const MODULES_SHOWN: usize = 5;
 
+/// Unwinds the copied stacks of samples with the binaries at hand, and counts those that end early.
 pub struct Unwinding<'a> {
     binaries: Option<&'a dyn Binaries>,
     profile_path: &'a str,
@@ -58,7 +59,8 @@ impl<'a> Unwinding<'a> {
         }
     }
 
-    /// `None` for a kernel thread, and for a processor that we cannot unwind.
+    /// Prepares to unwind a sample. Gives `None` for a kernel thread, and for a processor that cannot be
+    /// unwound.
     pub fn start<'s>(
         &mut self,
         features: &Features,

@@ -2,12 +2,13 @@
 
 use super::words::{Word, decimal, first_word, hex, last_word, words};
 
-/// The kernel keeps 15 bytes of a name; re-encoding may have made them longer.
+/// The longest name of a thread. The kernel keeps 15 bytes, but re-encoding may have made them longer.
 const NAME_BYTES: usize = 24;
 /// An address is printed in 16 columns after a blank, which is wider than any other field.
 const ADDRESS_WIDTH: usize = 17;
 const PERIOD_WIDTH: usize = 10;
 
+/// The fields of a sample's first line.
 #[derive(Debug, Default, PartialEq)]
 pub struct FirstLine<'a> {
     pub name: &'a [u8],
@@ -96,7 +97,7 @@ fn aligned_address(text: &[u8]) -> Option<usize> {
     Some(text.len() - word.rest.len() - word.width)
 }
 
-/// After the time, a number is the period unless it is an address that happens to have no letter.
+/// Whether `word`, after the time, is the period, and not an address that happens to have no letter.
 fn is_period(word: &Word) -> bool {
     let next = first_word(word.rest);
     decimal(word.text).is_some()
@@ -118,13 +119,13 @@ fn event_of(word: &[u8]) -> Option<&[u8]> {
     word.strip_suffix(b":").filter(|event| !event.is_empty())
 }
 
-/// `sched:sched_switch` is one; in `cycles:ppp` the letters are modifiers.
+/// Whether `event` is a tracepoint. `sched:sched_switch` is one; in `cycles:ppp` the letters are modifiers.
 fn is_tracepoint(event: &[u8]) -> bool {
     memchr::memchr(b':', event)
         .is_some_and(|colon| !event[colon + 1..].iter().all(|letter| b"ukhIGHpPSDWebR".contains(letter)))
 }
 
-/// `[PID/]TID`, where -1 is a task that had gone.
+/// Parses `[PID/]TID`, where -1 is a task that had gone.
 pub fn ids_of(word: &[u8]) -> Option<(Option<i32>, i32)> {
     let id = |digits: &[u8]| if digits == b"-1" { Some(-1) } else { decimal(digits)?.try_into().ok() };
     match word.iter().position(|&byte| byte == b'/') {

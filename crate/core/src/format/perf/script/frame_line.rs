@@ -2,10 +2,11 @@
 
 use super::words::{decimal, first_word, hex};
 
+/// The fields of a frame's line.
 #[derive(Debug, PartialEq)]
 pub struct FrameLine<'a> {
     pub address: u64,
-    /// Empty where perf had none.
+    /// The function's name, which is empty where perf had none.
     pub name: &'a [u8],
     pub module: Option<&'a [u8]>,
     pub inlined: bool,
@@ -51,7 +52,7 @@ fn without_offset(name: &[u8]) -> &[u8] {
 /// What `-F +srcline` prints below a frame: `file:line`, `??:0` or `module[hex]`.
 #[derive(Debug, PartialEq)]
 pub struct SourceLine<'a> {
-    /// Empty where it is not known.
+    /// The source file, which is empty where it is not known.
     pub file: &'a [u8],
     pub line: u32,
     pub inlined: bool,

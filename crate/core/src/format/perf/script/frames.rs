@@ -22,7 +22,8 @@ const LOWEST_ADDRESS: u64 = 0x20_0000;
 /// No file is this large, so a greater number is an address.
 const HIGHEST_OFFSET: u64 = 1 << 32;
 const LOWEST_KERNEL_ADDRESS: u64 = 0xffff_0000_0000_0000;
-/// A first line need not name its process, and a frame names its module: one list of mappings does.
+/// The process id that holds all mappings. A first line need not name its process, and a frame names its
+/// module, so one list does.
 const ANY_PROCESS: i32 = 0;
 
 /// A parsed line.
@@ -33,7 +34,7 @@ struct Known {
     name: StringId,
     module: Option<ModuleId>,
     inlined: bool,
-    /// Its frame, for a named function with no source line.
+    /// The line's frame, for a named function with no source line.
     plain: Option<FrameId>,
 }
 
@@ -44,14 +45,15 @@ struct Pending {
     inlined: bool,
 }
 
+/// The frames of the sample that is being read, and a cache of the lines parsed so far.
 #[derive(Default)]
 pub struct Frames {
     bytes: Vec<u8>,
     known: Vec<Known>,
-    /// Indexes into `known`.
+    /// The index in `known` of each line, by its text.
     lookup: HashTable<u32>,
     hasher: DefaultHashBuilder,
-    /// Leaf first.
+    /// The lines of this sample so far, leaf first.
     pending: Vec<Pending>,
     modules: HashMap<Vec<u8>, Option<ModuleId>>,
     build_ids: HashMap<String, String>,
@@ -202,7 +204,8 @@ impl Frames {
         frame
     }
 
-    /// The leaf is exact, and so is the place where the program entered the kernel.
+    /// Whether the frame at `index` has a return address. The leaf is exact, and so is the place where the
+    /// program entered the kernel.
     fn is_return_address(&self, index: usize) -> bool {
         let is_kernel = |index: usize| self.known[self.pending[index].known].address >= LOWEST_KERNEL_ADDRESS;
         index > 0 && is_kernel(index) == is_kernel(index - 1)

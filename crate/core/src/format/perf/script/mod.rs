@@ -36,6 +36,7 @@ const WARNINGS: [&[u8]; 6] = [
     b"[ perf record: ",
 ];
 
+/// Judges whether `head` starts the text of `perf script`.
 pub fn detect(head: &Head) -> Detection {
     let is_sample = |line: &[u8]| is_evidence(line) && !is_comment(line) && RecordLine::parse(line).is_none();
     // A header or records can outnumber the samples of a short recording, so they count with them.
@@ -76,9 +77,11 @@ fn is_evidence(line: &[u8]) -> bool {
     }
 }
 
+/// Cuts the text of `perf script` into parts between two samples.
 pub const CUTTER: Cutter = Cutter { cut, read: read_part };
 
-/// A first line with a time and a thread ends the sample before it, whatever that was.
+/// Finds the start of a sample in `text`. A first line with a time and a thread ends the sample before it,
+/// whatever that was.
 fn cut(text: &[u8]) -> Option<usize> {
     let starts = memchr::memchr_iter(b'\n', text).map(|end| end + 1);
     let is_first_line = |line: &[u8]| {
@@ -98,6 +101,7 @@ fn read_part(input: &mut Input) -> Result<Option<Part>> {
     if needs_whole { Ok(None) } else { samples.finish_part().map(Some) }
 }
 
+/// Reads the text of `perf script`, with any choice of fields.
 pub fn read(input: &mut Input) -> Result<Profile> {
     Reader::of(input)?.samples.finish()
 }
@@ -116,7 +120,7 @@ struct Reader {
 
 /// The sample whose frames are being read.
 struct Open {
-    /// `None` where `-F` left the first line empty.
+    /// What the sample's first line says, or `None` where `-F` left that line empty.
     heading: Option<Heading>,
     /// How many blank lines may lie between its frames. Pasting can put one after every line.
     spacing: u64,
@@ -127,7 +131,7 @@ struct Open {
 struct Candidate {
     text: Vec<u8>,
     number: u64,
-    /// It has a thread and an event, which other text hardly has.
+    /// The line has a thread and an event, which other text hardly has.
     is_firm: bool,
 }
 
@@ -237,7 +241,7 @@ impl Reader {
         Ok(())
     }
 
-    /// `add` and `1234` are addresses, but words and thread ids too.
+    /// Whether `text` is a frame. `add` and `1234` are addresses, but words and thread ids too.
     fn is_frame(&self, text: &[u8], frame: &FrameLine) -> bool {
         if frame.module.is_some() || frame.inlined {
             return true;
@@ -294,7 +298,7 @@ impl Reader {
             .map_or(Ok(()), |open| self.samples.add(open.heading.unwrap_or_default(), open.is_call_graph))
     }
 
-    /// No frames followed the candidate: it is other text, or a sample with an empty call graph.
+    /// Settles a candidate that no frames followed: it is other text, or a sample with an empty call graph.
     fn drop_candidate(&mut self) -> Result<()> {
         let Some(Candidate { text, number, is_firm }) = self.candidate.take() else { return Ok(()) };
         match FirstLine::untimed(&text) {

@@ -5,9 +5,10 @@ use super::words::{decimal, first_word, hex, last_word, split_once};
 use crate::base::encoding::decode;
 use crate::format::perf::{MappedFile, Mapping};
 
+/// What a line of a record that is no sample says.
 #[derive(Debug, PartialEq)]
 pub enum RecordLine {
-    /// Of executable memory.
+    /// A mapping of executable memory.
     Mapping(Mapping),
     Lost(u64),
     Other,
@@ -27,7 +28,7 @@ impl RecordLine {
     }
 }
 
-/// `PID/TID: [0xSTART(0xLENGTH) @ OFFSET DEVICE-OR-<BUILD-ID>]: PROTECTION PATH`
+/// Parses `PID/TID: [0xSTART(0xLENGTH) @ OFFSET DEVICE-OR-<BUILD-ID>]: PROTECTION PATH`.
 fn mapping(text: &[u8]) -> Option<Mapping> {
     let number = |text: &[u8]| hex(text.strip_prefix(b"0x").unwrap_or(text));
     let (ids, text) = split_once(text, b": [")?;

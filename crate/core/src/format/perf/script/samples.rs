@@ -23,6 +23,7 @@ pub struct Heading {
     period: Option<u64>,
 }
 
+/// The profile that is being built from the lines, with its events and threads.
 pub struct Samples {
     pub builder: Builder,
     pub frames: Frames,

@@ -1,9 +1,10 @@
 //! The words of a line. perf right-aligns its fields, so the blanks before a word say which field it is.
 
+/// One word of a line, and where it stands.
 #[derive(Clone, Copy)]
 pub struct Word<'a> {
     pub text: &'a [u8],
-    /// Its length with the blanks before it.
+    /// The word's length, with the blanks before it.
     pub width: usize,
     /// The rest of the line, on the side that is still to be read.
     pub rest: &'a [u8],
@@ -27,7 +28,7 @@ pub fn words(text: &[u8]) -> impl Iterator<Item = Word<'_>> {
     std::iter::successors(first_word(text), |word| first_word(word.rest))
 }
 
-/// Web pages indent with no-break spaces.
+/// Takes the blanks off the start of `text`, with the no-break spaces that web pages indent with.
 fn trim_start(mut text: &[u8]) -> &[u8] {
     while let [b' ' | b'\t', rest @ ..] | [0xc2, 0xa0, rest @ ..] = text {
         text = rest;
