@@ -127,7 +127,9 @@ impl Document {
                 self.has_samples = true;
                 json.each_of_many(|json| json.integer().map(|id| self.ids.of(id).samples += 1))?;
             }
-            b"startTime" => _ = self.start_microseconds.get_or_insert(json.decimal()?.whole()),
+            b"startTime" => {
+                self.start_microseconds.get_or_insert(json.decimal()?.whole());
+            }
             b"endTime" => self.end_microseconds = Some(json.decimal()?.whole()),
             _ => json.skip()?,
         }

@@ -72,7 +72,9 @@ pub fn join(mut parts: Vec<Part>) -> Option<Profile> {
             metric.certainty = metric.certainty.plus(own.certainty);
         }
         let mut copy = ProfileCopier::new(&part.profile, &mut builder);
-        part.profile.modules.ids().for_each(|module| _ = copy.module(module));
+        for module in part.profile.modules.ids() {
+            copy.module(module);
+        }
         for (context, id) in &part.threads {
             let renamed = copy.into.thread(&labels[id]);
             copy.replace_context(*context, renamed);

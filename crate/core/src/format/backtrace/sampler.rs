@@ -108,7 +108,8 @@ impl Sampler {
     fn locate(&mut self, place: &Place) {
         let Some(frame) = self.frames.last_mut() else { return };
         if !place.file.is_empty() && frame.function.file == StringId::EMPTY {
-            (frame.function.file, frame.line) = (self.builder.text(place.file), place.line);
+            frame.function.file = self.builder.text(place.file);
+            frame.line = place.line;
         }
         if !place.module.is_empty() && frame.function.module.is_none() {
             frame.function.module = Some(self.builder.module(&decode(place.module), ""));

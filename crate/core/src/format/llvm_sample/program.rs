@@ -92,9 +92,10 @@ impl<'a> Program<'a> {
         let mut origin = Origin { frames: Vec::new(), duplication: 1 };
         for frame in self.binary.dwarf_frames(VirtualAddress(address)).into_iter().rev() {
             let function = frame.function?;
-            let (discriminator, duplication) = match self.has_flow_sensitive_discriminators {
-                true => (frame.discriminator, 1),
-                false => unpack(frame.discriminator),
+            let (discriminator, duplication) = if self.has_flow_sensitive_discriminators {
+                (frame.discriminator, 1)
+            } else {
+                unpack(frame.discriminator)
             };
             let place = Place { offset: frame.line.wrapping_sub(function.decl_line) as u16, discriminator };
             origin.frames.push((canonical(function.name.as_ref()?.raw()), place));

@@ -71,7 +71,8 @@ impl<'a> Tree<'a> {
         for &(name, next_place) in &origin.frames[1..] {
             let new = self.nodes.len();
             let callee = *self.nodes[node].inlined.entry((place, name)).or_insert(new);
-            (node, place) = (self.reach(callee), next_place);
+            node = self.reach(callee);
+            place = next_place;
             self.nodes[node].total += bytes;
         }
         self.nodes[node].lines.entry(place).or_default()

@@ -62,9 +62,10 @@ impl Processes {
         }
         let anonymous = ["//anon", "/dev/zero", "/anon_hugepage", "/SYSV", "[heap]", "[stack", "[anon:"];
         let is_generated = anonymous.iter().any(|name| mapping.file.path.starts_with(name));
-        let file = match is_generated {
-            true => MappedFile { path: format!("/tmp/perf-{}.map", mapping.pid), build_id: String::new() },
-            false => mapping.file.clone(),
+        let file = if is_generated {
+            MappedFile { path: format!("/tmp/perf-{}.map", mapping.pid), build_id: String::new() }
+        } else {
+            mapping.file.clone()
         };
         let file = *self.file_indexes.entry(file).or_insert_with_key(|file| {
             self.files.push((file.clone(), None));

@@ -58,7 +58,9 @@ impl<'a> Frames<'a> {
                 let range = self.make(id, builder)?;
                 match small {
                     Some(id) => self.by_small_id[id] = range.clone(),
-                    None => _ = self.by_large_id.insert(id, range.clone()),
+                    None => {
+                        self.by_large_id.insert(id, range.clone());
+                    }
                 }
                 range
             }

@@ -114,7 +114,8 @@ impl Body {
     /// Forgets all but the names' ids, and gives the sums of the self costs since the part began.
     pub fn end_part(&mut self) -> Result<Vec<i64>> {
         self.end_run()?;
-        (self.now, self.context) = (Current::default(), ContextId::NONE);
+        self.now = Current::default();
+        self.context = ContextId::NONE;
         Ok(std::mem::replace(&mut self.part_sums, vec![0; self.counts.len()]))
     }
 
@@ -133,14 +134,16 @@ impl Body {
             b"ob" => now.object = Some(self.objects.read(value, builder)?),
             b"fl" => {
                 now.file = Some(self.files.read(value, builder)?);
-                (now.home_file, now.function_file) = (now.file, now.file);
+                now.home_file = now.file;
+                now.function_file = now.file;
                 now.name = now.name.filter(|_| !is_cachegrind);
             }
             b"fi" | b"fe" => now.file = Some(self.files.read(value, builder)?),
             b"fn" => {
                 now.name = Some(self.functions.read(value, builder)?);
                 now.file = now.home_file.or(now.file);
-                (now.function_file, now.callee_place) = (now.file, CalleePlace::default());
+                now.function_file = now.file;
+                now.callee_place = CalleePlace::default();
             }
             b"cob" => now.callee_place.object = recorded(self.objects.read(value, builder)?),
             b"cfi" | b"cfl" => {
@@ -151,8 +154,12 @@ impl Body {
                 let place = std::mem::take(&mut now.callee_place);
                 now.callee = Some((self.functions.read(value, builder)?, place));
             }
-            b"jfi" => _ = self.files.read(value, builder)?,
-            b"jfn" => _ = self.functions.read(value, builder)?,
+            b"jfi" => {
+                self.files.read(value, builder)?;
+            }
+            b"jfn" => {
+                self.functions.read(value, builder)?;
+            }
             b"jump" | b"jcnd" => now.next_row = NextRow::JumpSource,
             b"calls" => self.begin_call(value)?,
             _ => return Ok(false),
@@ -189,7 +196,9 @@ impl Body {
                 && cursor.at < text.len()
                 && self.add_self_cost(&positions, found).is_ok()
             {
-                (taken, rows, base) = (cursor.at + 1, rows + 1, positions);
+                taken = cursor.at + 1;
+                rows += 1;
+                base = positions;
             } else {
                 self.now.base = base;
                 return (taken, rows);
@@ -210,10 +219,13 @@ impl Body {
             if self.keeps_rows {
                 self.run.push_line(row.line, row.count);
             }
-            (taken, rows, line) = (taken + row.length, rows + 1, row.line.into());
+            taken += row.length;
+            rows += 1;
+            line = row.line.into();
             sum += i64::from(row.count);
         }
-        (self.now.base[0], self.run_sums[0]) = (line, sum);
+        self.now.base[0] = line;
+        self.run_sums[0] = sum;
         self.run_has_rows |= rows > 0;
         (taken, rows)
     }

@@ -73,7 +73,8 @@ fn reentries(profile: &Profile) -> Column<StackId, bool> {
         let mut finished = Some(stack);
         while let (None, Some(stack)) = (entered, finished) {
             running[function(stack)] -= 1;
-            (entered, finished) = (next_sibling[stack], stacks[stack].parent);
+            entered = next_sibling[stack];
+            finished = stacks[stack].parent;
         }
     }
     reenters

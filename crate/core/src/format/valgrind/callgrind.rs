@@ -1,8 +1,6 @@
 //! Writes Callgrind's format, with compressed names and absolute positions: tools disagree about what
 //! a relative one refers to.
 
-use std::borrow::Cow;
-
 use hashbrown::HashMap;
 
 use super::call_graph;
@@ -24,7 +22,8 @@ pub fn detect(head: &Head) -> Detection {
 pub fn write(source: &Profile, output: &mut Output) -> Result<()> {
     let numbered = |context| context == ContextId::NONE || thread_number(source, context).is_some();
     let is_flat = !source.has_stacks() && source.contexts.ids().all(numbered);
-    let profile = &*if is_flat { Cow::Borrowed(source) } else { Cow::Owned(call_graph::flatten(source)?) };
+    let flattened = if is_flat { None } else { Some(call_graph::flatten(source)?) };
+    let profile = flattened.as_ref().unwrap_or(source);
     let (some_addresses, all_addresses) = addresses(profile)?;
     let mut writer = Writer {
         profile,
@@ -77,7 +76,8 @@ fn addresses(profile: &Profile) -> Result<(bool, bool)> {
     let mut all = profile.calls.values().iter().all(|call| profile.frames[call.site].address.is_some());
     for sample in profile.samples.ids() {
         profile.for_each_position(sample, |position, _| {
-            (some, all) = (some || position.address.is_some(), all && position.address.is_some());
+            some |= position.address.is_some();
+            all &= position.address.is_some();
             Ok(())
         })?;
     }

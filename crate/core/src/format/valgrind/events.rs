@@ -54,7 +54,8 @@ impl Events {
         let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         let (name, formula, title) = (name.trim().to_owned(), given(formula), given(title));
         if let Some(known) = self.definitions.iter_mut().find(|known| known.name == name) {
-            (known.formula, known.title) = (known.formula.take().or(formula), known.title.take().or(title));
+            known.formula = known.formula.take().or(formula);
+            known.title = known.title.take().or(title);
         } else if self.definitions.len() < limits::METRICS {
             self.definitions.push(Definition { name, formula, title });
         } else {

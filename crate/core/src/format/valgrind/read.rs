@@ -110,7 +110,8 @@ impl Reader {
         let is_cachegrind = self.closing() == Closing::Summary;
         let is_known = self.body.set(key, if is_uncounted { b"0" } else { value }, is_cachegrind)?;
         if is_known {
-            (self.part.has_body, self.part.is_closed) = (true, false);
+            self.part.has_body = true;
+            self.part.is_closed = false;
         }
         Ok(is_known)
     }
@@ -163,7 +164,9 @@ impl Reader {
         let builder = &mut self.body.builder;
         match key {
             b"creator" => self.creator = Creator::named(value),
-            b"cmd" => _ = builder.profile.header.command.get_or_insert_with(|| value.to_owned()),
+            b"cmd" => {
+                builder.profile.header.command.get_or_insert_with(|| value.to_owned());
+            }
             b"desc" if self.is_first_part => builder.profile.header.descriptions.push(value.to_owned()),
             b"thread" => {
                 let context = builder.thread(&format!("thread ({value})"));
@@ -193,8 +196,12 @@ impl Reader {
             self.wrong_summary.get_or_insert(notice);
             counts.clear();
         }
-        *(if is_totals { &mut self.part.totals } else { &mut self.part.summary }) =
-            Some(Stated { line, counts });
+        let stated = Some(Stated { line, counts });
+        if is_totals {
+            self.part.totals = stated;
+        } else {
+            self.part.summary = stated;
+        }
         self.part.is_closed |= closes && !self.events.recorded.is_empty();
         Ok(true)
     }

@@ -177,7 +177,8 @@ fn continue_number<const RADIX: u32>(
 ) -> std::result::Result<(u64, usize), Fault> {
     while let Some(digit) = text.get(end).and_then(|&byte| char::from(byte).to_digit(RADIX)) {
         let next = number.checked_mul(RADIX.into()).and_then(|number| number.checked_add(digit.into()));
-        (number, end) = (next.ok_or(Fault::TooLarge)?, end + 1);
+        number = next.ok_or(Fault::TooLarge)?;
+        end += 1;
     }
     Ok((number, end))
 }

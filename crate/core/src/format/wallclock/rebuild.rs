@@ -131,7 +131,8 @@ fn fill_greedily(run: &Run, counts: &Counts, parents: &mut Parents) {
     for (place, &row) in run.rows.iter().enumerate() {
         sum = sum.saturating_add(counts.rows[row]);
         if !counts.fit(run.parent_at(start), place + 1 - start, sum) {
-            (start, sum) = (place, counts.rows[row]);
+            start = place;
+            sum = counts.rows[row];
         }
         parents[row] = run.parent_at(start);
     }

@@ -13,7 +13,7 @@ use super::text::Thread;
 use super::work::Work;
 use crate::base::problem::Result;
 
-/// Rows that have the same bars before them, so that each may be a child or a sibling of the one before.
+/// Rows that their bars do not tell apart, so that each may be a child or a sibling of the one before.
 pub struct Run {
     /// The row that the run stands under, or `None` for the thread itself.
     pub parent: Option<usize>,

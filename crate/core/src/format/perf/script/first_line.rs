@@ -33,10 +33,12 @@ impl<'a> FirstLine<'a> {
         let mut fields = Self { nanoseconds: Some(nanoseconds), ..Self::default() };
         fields.read_thread(time.rest);
         if let Some(word) = first_word(rest).filter(is_period) {
-            (fields.period, rest) = (decimal(word.text), word.rest);
+            fields.period = decimal(word.text);
+            rest = word.rest;
         }
         if let Some((word, event)) = first_word(rest).and_then(|word| Some((word, event_of(word.text)?))) {
-            (fields.event, rest) = (Some(event), word.rest);
+            fields.event = Some(event);
+            rest = word.rest;
         }
         let aligned = aligned_address(rest).map(|start| &rest[start..]);
         fields.frame = match fields.event.is_some_and(is_tracepoint) {
@@ -61,13 +63,15 @@ impl<'a> FirstLine<'a> {
             Some((start, event?))
         });
         if let Some((start, event)) = event {
-            (fields.event, left) = (Some(event), &left[..start]);
+            fields.event = Some(event);
+            left = &left[..start];
         }
         if let Some(word) =
             last_word(left).filter(|word| word.width >= PERIOD_WIDTH || ends_in_thread(word.rest))
             && let Some(period) = decimal(word.text)
         {
-            (fields.period, left) = (Some(period), word.rest);
+            fields.period = Some(period);
+            left = word.rest;
         }
         fields.read_thread(left);
         (fields.name.len() <= NAME_BYTES).then_some(fields)
@@ -84,7 +88,9 @@ impl<'a> FirstLine<'a> {
             }
         }
         if let Some((word, (pid, tid))) = last_word(text).and_then(|word| Some((word, ids_of(word.text)?))) {
-            (self.pid, self.tid, text) = (pid, Some(tid), word.rest);
+            self.pid = pid;
+            self.tid = Some(tid);
+            text = word.rest;
         }
         self.name =
             first_word(text).map_or(&[], |word| text[word.width - word.text.len()..].trim_ascii_end());

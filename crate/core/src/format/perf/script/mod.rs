@@ -273,7 +273,8 @@ impl Reader {
             open.is_call_graph = true;
             self.samples.frames.discard();
         }
-        (self.blanks, self.understood) = (0, self.understood + 1);
+        self.blanks = 0;
+        self.understood += 1;
         self.samples.push_frame(text)
     }
 
@@ -288,7 +289,8 @@ impl Reader {
         self.close()?;
         self.open =
             Some(Open { heading: Some(self.samples.heading(fields)?), spacing, is_call_graph: false });
-        (self.blanks, self.understood) = (0, self.understood + 1);
+        self.blanks = 0;
+        self.understood += 1;
         fields.frame.map_or(Ok(()), |frame| self.samples.push_frame(frame))
     }
 
