@@ -2,7 +2,6 @@
 
 import type { Action } from "../engine/index.ts";
 import {
-  addFilter,
   searchFor,
   setInverted,
   showCode,
@@ -11,10 +10,11 @@ import {
   viewControls,
   ZOOM_STEP,
 } from "../state/actions.ts";
-import { copyName, copyRows, copyStack } from "../state/clipboard.ts";
+import { copyRowName, copyRows, copyStack } from "../state/clipboard.ts";
 import { requestDialog } from "../state/dialogs.ts";
 import { focusOn, narrow, shelfOpen } from "../state/layout.ts";
-import { selection, summary } from "../state/overview.ts";
+import { summary } from "../state/overview.ts";
+import { filterHighlighted, highlightedRow } from "../state/rows.ts";
 import { back, forward, view } from "../state/steps.ts";
 
 /** Something that the user can do with a key or from a menu. */
@@ -27,8 +27,7 @@ export interface Command {
 
 const command = (label: string, keys: string[], run: () => void): Command => ({ label, keys, run });
 
-const filter = (action: Action) => () =>
-  selection.value && addFilter(action, { function: selection.value.function });
+const filter = (action: Action) => () => filterHighlighted(action);
 const zoom = (factor: number) => () => viewControls.value.zoom?.(factor);
 
 function clearInnermost(): void {
@@ -51,14 +50,14 @@ export const COMMANDS = {
   zoomOut: command("Zoom out", ["-"], zoom(1 / ZOOM_STEP)),
   zoomToFit: command("Zoom to fit", ["0"], zoom(0)),
 
-  focus: command("Focus on function", ["f"], filter("focus")),
+  focus: command("Focus on the selection", ["f"], filter("focus")),
   hide: command("Hide: give its cost to the caller", ["m"], filter("hide")),
   drop: command("Drop its stacks", ["d"], filter("drop")),
   collapse: command("Collapse its callees", ["c"], filter("collapse")),
   foldRecursion: command("Fold its recursion", ["r"], filter("foldRecursion")),
   source: command("Show source", ["Enter"], () => showCode("source")),
   assembly: command("Show assembly", ["a"], () => showCode("assembly")),
-  copyName: command("Copy full name", ["Ctrl+c"], () => copyName("full")),
+  copyName: command("Copy full name", ["Ctrl+c"], () => highlightedRow().then(copyRowName)),
   copyStack: command("Copy stack as text", [], copyStack),
   copyRows: command("Copy rows as Markdown", [], copyRows),
 

@@ -71,7 +71,7 @@ export const engine = {
     query("flame")(options, asked).then(JSON.parse),
   node: query("node"),
   stackText: query("stackText"),
-  markdownRows: query("markdownRows"),
+  copyRows: query("copyRows"),
   graph: query("graph"),
   inspect: query("inspect"),
   source: query("source"),

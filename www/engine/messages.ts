@@ -17,7 +17,7 @@ export class Crash extends Refusal {
 }
 
 function message(kind: Message["kind"], what: string, remedy: string): Message {
-  return { kind, file: undefined, place: undefined, what, examples: [], remedy };
+  return { kind, file: undefined, place: undefined, what, examples: [], remedy, need: undefined };
 }
 
 const REPORT = "Your other files are still open. If it happens again, please report it as a bug.";

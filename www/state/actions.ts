@@ -1,7 +1,18 @@
 // What the reader can do to the selection, the view and the options.
 
 import { signal } from "@preact/signals";
-import type { Action, AnalysisOptions, FunctionKey, Selection, Side, Tab, Target } from "../engine/index.ts";
+import type {
+  Action,
+  AnalysisOptions,
+  CopyQuery,
+  FunctionKey,
+  RowKey,
+  Selection,
+  Side,
+  Tab,
+  Target,
+  View,
+} from "../engine/index.ts";
 import { fingerprint } from "./ask.ts";
 import { codeTab, focusOn } from "./layout.ts";
 import { matchesAnswer, selection, summary, tab } from "./overview.ts";
@@ -13,8 +24,10 @@ import { amend, go, options, view, WHOLE } from "./steps.ts";
 export interface ViewControls {
   /** Zooms the view: a factor above 1 enlarges, and 0 fits. */
   zoom?(factor: number): void;
-  /** The functions of the rows that are marked. */
-  markedRows?(): Promise<FunctionKey[]>;
+  /** The highlighted row, in a view whose rows need not be functions. */
+  highlightedRow?(): Promise<RowKey | undefined>;
+  /** The view's own query for the marked rows, or else for the highlighted one. */
+  rowsToCopy?(): Promise<CopyQuery | undefined>;
 }
 
 /** The factor by which one key press or click zooms. */
@@ -25,25 +38,41 @@ export const viewControls = signal<ViewControls>({});
 
 /** Makes a selection of a function with no call path. */
 export function functionAlone(key: FunctionKey): Selection {
-  return { function: key, path: [], inverted: false };
+  return { row: { function: key }, function: key };
+}
+
+/** The change of view that selects `chosen`, opens the tree down to it and centres the graph on it. */
+export function selecting(chosen: Selection | undefined): View {
+  const toggles = view.peek().toggles.filter(({ state }) => state !== "closed");
+  return { selection: chosen, revealed: chosen, toggles, centre: undefined };
+}
+
+/** The change of view that makes the default selection the user's, so that it stays when the default moves. */
+function keepingSelection(): View {
+  return view.value.selection?.function ? {} : selecting(selection.value);
+}
+
+/** Leaves out the call path of `chosen`, which does not outlast a change of filters. */
+function withoutPath(chosen: Selection | undefined): Selection | undefined {
+  return chosen && "path" in chosen.row ? functionAlone(chosen.function) : chosen;
 }
 
 /** Changes the selection without adding a step to the history. */
 export function select(chosen: Selection): void {
-  amend({ view: { selection: chosen } });
+  amend({ view: selecting(chosen) });
 }
 
 /** Selects by following a link, which Back undoes. */
 export function jumpTo(chosen: Selection): void {
   if (!view.value.selection) amend({ view: { selection: selection.value } });
-  go({ view: { selection: chosen } });
+  go({ view: selecting(chosen) });
 }
 
 /** Switches to the view `next`, if the profile supports it, and keeps the selection. */
 export function showTab(next: Tab): void {
   const state = summary.value?.tabs.find((each) => each.tab === next);
   if (!state || state.disabled || next === tab.value) return;
-  go({ view: { tab: next, selection: selection.value } });
+  go({ view: { tab: next, ...keepingSelection() } });
   afterPaint(() => document.activeElement === document.body && focusOn("view"));
 }
 
@@ -56,7 +85,7 @@ export function changeOptions(change: AnalysisOptions): void {
 export function showMetric(metric: string): void {
   const isOfTheseRuns = summary.value?.metrics.some(({ name }) => name === metric);
   if (isOfTheseRuns) changeOptions({ metric });
-  else go({ options: { metric }, view: { tab: tab.value, selection: undefined, zoom: WHOLE } });
+  else go({ options: { metric }, view: { tab: tab.value, zoom: WHOLE, ...selecting(undefined) } });
 }
 
 /** Adds a filter, unless it is there already, and resets the zoom. */
@@ -67,26 +96,26 @@ export function addFilter(action: Action, target: Target): void {
   const kept = action === "hide" || action === "drop" ? undefined : selection.value;
   go({
     options: { filters: [...filters, filter] },
-    view: { tab: tab.value, zoom: WHOLE, selection: kept && functionAlone(kept.function) },
+    view: { tab: tab.value, zoom: WHOLE, ...selecting(withoutPath(kept)) },
   });
 }
 
 /** Removes the filter at `index`, and resets the zoom. */
 export function removeFilter(index: number): void {
   const filters = options.value.filters.filter((_, each) => each !== index);
-  const chosen = view.value.selection;
-  go({ options: { filters }, view: { zoom: WHOLE, selection: chosen && functionAlone(chosen.function) } });
+  go({ options: { filters }, view: { zoom: WHOLE, ...selecting(withoutPath(view.value.selection)) } });
 }
 
 /** Switches the trees between top-down and bottom-up. */
 export function setInverted(inverted: boolean): void {
-  if (inverted !== view.value.inverted) go({ view: { inverted, zoom: WHOLE } });
+  if (inverted === view.value.inverted) return;
+  go({ view: { inverted, zoom: WHOLE, toggles: [], revealed: view.value.selection } });
 }
 
 /** Shows one side of a comparison, or with `undefined` the change. */
 export function showSide(only: Side | undefined): void {
   if (!summary.value?.comparing) return;
-  go({ options: { only }, view: { tab: tab.value, selection: selection.value } });
+  go({ options: { only }, view: { tab: tab.value, ...keepingSelection() } });
 }
 
 /** Steps from the baseline to the candidate to the change, and round again. */

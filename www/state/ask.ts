@@ -13,6 +13,8 @@ export interface Answer<Question, Value> {
   problem: ReadonlySignal<Message | undefined>;
   /** Whether the present question has been answered or has failed. */
   fresh: ReadonlySignal<boolean>;
+  /** Gives the answer to the present question, for a command that must not act on an older one. */
+  present(): Promise<{ question: Question; value: Value } | undefined>;
   stop(): void;
 }
 
@@ -30,7 +32,15 @@ export function fingerprint(value: unknown): string {
 export function messageOf(error: unknown): Message {
   if (error instanceof Refusal) return error.problem;
   const what = error instanceof Error ? error.message : String(error);
-  return { kind: "invalid", file: undefined, place: undefined, what, examples: [], remedy: undefined };
+  return {
+    kind: "invalid",
+    file: undefined,
+    place: undefined,
+    what,
+    examples: [],
+    remedy: undefined,
+    need: undefined,
+  };
 }
 
 /**
@@ -67,6 +77,15 @@ export function ask<Question, Value>(
     if (urgency === "view") afterPaint(() => viewsAsking.value--);
   }
 
+  async function present() {
+    const asked = wanted.peek();
+    if (fresh.peek() || !asked) return problem.peek() ? undefined : latest.peek();
+    return send(asked).then(
+      (value) => ({ question: asked, value }),
+      () => undefined,
+    );
+  }
+
   const stop = effect(() => {
     const asked = wanted.value;
     const print = wantedPrint.value;
@@ -79,7 +98,7 @@ export function ask<Question, Value>(
       void request(asked, print);
     }
   });
-  return { latest, problem, fresh, stop };
+  return { latest, problem, fresh, present, stop };
 }
 
 /** Runs `ask` for as long as a component lives, with the functions of its first render. */

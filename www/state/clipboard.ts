@@ -1,23 +1,12 @@
-// Copying, and the short message that says how it went.
+// Copying names, stacks and rows.
 
-import { signal } from "@preact/signals";
-import { engine } from "../engine/index.ts";
+import { type CopyQuery, engine, type RowKey } from "../engine/index.ts";
 import { viewControls } from "./actions.ts";
 import { messageOf } from "./ask.ts";
 import { selection } from "./overview.ts";
+import { groupNameOf } from "./rows.ts";
 import { options } from "./steps.ts";
-
-const TOAST_MS = 2500;
-
-/** The short message on screen, or the empty string. */
-export const toast = signal("");
-let toastTimer: ReturnType<typeof setTimeout> | undefined;
-
-function say(text: string): void {
-  toast.value = text;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (toast.value = ""), TOAST_MS);
-}
+import { say } from "./toast.ts";
 
 /** Copies without `navigator.clipboard`, which a page served over plain HTTP lacks. */
 function copyByCommand(text: string): boolean {
@@ -54,15 +43,27 @@ export function copyName(kind: "full" | "mangled"): void {
   void copy("the name", name);
 }
 
+/** Copies the path or the name of a row's file or binary. Any other row gives the selected function's name. */
+export function copyRowName(row: RowKey | undefined): void {
+  const name = row && groupNameOf(row);
+  if (row && name !== undefined) void copy("file" in row ? "the path" : "the name", name);
+  else copyName("full");
+}
+
 /** Copies the selection's stack as text. */
 export function copyStack(): void {
   if (selection.value) void copy("the stack", engine.stackText(options.value, selection.value));
 }
 
-/** Copies the marked rows as Markdown, or the selected function's row if none is marked. */
+function rowCountOf(query: CopyQuery): number {
+  return "functions" in query ? query.functions.window.length : 1;
+}
+
+/** Copies the marked rows as Markdown, or the selection's row if none is marked. */
 export async function copyRows(): Promise<void> {
-  if (!selection.value) return;
-  const marked = (await viewControls.value.markedRows?.()) ?? [];
-  const keys = marked.length > 0 ? marked : [selection.value.function];
-  await copy(keys.length > 1 ? `${keys.length} rows` : "the row", engine.markdownRows(options.value, keys));
+  const selected = selection.value;
+  const query = (await viewControls.value.rowsToCopy?.()) ?? (selected && { selection: selected });
+  if (!query) return;
+  const count = rowCountOf(query);
+  await copy(count > 1 ? `${count} rows` : "the row", engine.copyRows(options.value, query));
 }

@@ -2,6 +2,7 @@
 
 import { effect, untracked } from "@preact/signals";
 import { engine } from "../engine/index.ts";
+import { selecting } from "./actions.ts";
 import { fingerprint } from "./ask.ts";
 import { contexts, contextsAnswer, noRuns, summary, summaryAnswer } from "./overview.ts";
 import { amend, FIRST_STEP, options, startOver, view, WHOLE } from "./steps.ts";
@@ -32,7 +33,7 @@ export function keepOptionsFitting(): void {
     untracked(() => {
       // A comparison opens on what changed, wherever the reader was before.
       if (shown?.comparing && viewedAlone)
-        amend({ view: { tab: undefined, selection: undefined, zoom: WHOLE } });
+        amend({ view: { tab: undefined, zoom: WHOLE, ...selecting(undefined) } });
       viewedAlone = shown?.comparing === false;
       if (!shown || !summaryAnswer.fresh.value) return;
       if (!shown.comparing && options.value.only) amend({ options: { only: undefined } });

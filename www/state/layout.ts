@@ -23,8 +23,6 @@ followPixelRatio();
 
 /** Which kind of code the inspector shows. */
 export const codeTab = signal<"source" | "assembly">("source");
-/** Where the assembly opens if it has that instruction, in place of its hottest. */
-export const codeAddress = signal<string>();
 
 /** Gives the keyboard to the element that carries `data-focus="name"`, if it is on screen. */
 export function focusOn(name: "view" | "code" | "search"): void {

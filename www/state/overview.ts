@@ -70,8 +70,11 @@ export const tab = computed(() => {
   return chosen?.tab ?? summary.value?.defaultTab;
 });
 
-/** What is selected: the user's choice, or else the profile's default. */
-export const selection = computed(() => view.value.selection ?? summary.value?.defaultSelection);
+/** The row that is chosen: by the user, or else by default. A branch at an unknown address has no function. */
+export const choice = computed(() => view.value.selection ?? summary.value?.defaultSelection);
+
+/** What is selected, provided that it has a function to show and to act on. */
+export const selection = computed(() => (choice.value?.function ? choice.value : undefined));
 
 /** Whether the costs on screen are changes, not those of one side. */
 export const showsChange = computed(() => summary.value?.total.comparison !== undefined);

@@ -10,7 +10,7 @@ type Filled<Fields, Optional extends keyof Fields> = Required<Omit<Fields, Optio
 
 interface Step {
   options: Filled<AnalysisOptions, "metric" | "threadPattern" | "only">;
-  view: Filled<View, "tab" | "selection">;
+  view: Filled<View, "tab" | "selection" | "revealed" | "centre">;
 }
 
 interface Change {
@@ -48,6 +48,13 @@ export const FIRST_STEP: Step = {
     grouping: "function",
     sort: { by: "own", reversed: false },
     columns: [],
+    showNoise: false,
+    unfolded: [],
+    toggles: [],
+    revealed: undefined,
+    centre: undefined,
+    branchList: "branches",
+    mispredictedFirst: false,
   },
 };
 
@@ -57,7 +64,7 @@ const step = signal(FIRST_STEP);
 
 /** The present analysis options: all that changes a number. */
 export const options = computed(() => step.value.options);
-/** The present view: the tab, selection, zoom, search and order, none of which changes a number. */
+/** The present view: all else that a report reopens with, none of which changes a number. */
 export const view = computed(() => step.value.view);
 
 function changed(from: Step, change: Change): Step {

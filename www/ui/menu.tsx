@@ -7,6 +7,8 @@ export interface MenuItem {
   keys?: string;
   /** Whether the item is on. Only an item that is a switch has this. */
   checked?: boolean;
+  /** Why the item cannot be chosen, if it cannot. */
+  disabled?: string;
   run(): void;
 }
 
@@ -30,6 +32,7 @@ function moveFocus(event: KeyboardEvent): void {
 
 function Menu({ title, groups }: { title: string; groups: MenuItem[][] }) {
   const choose = (item: MenuItem) => {
+    if (item.disabled) return;
     closePopup();
     item.run();
   };
@@ -51,6 +54,8 @@ function Menu({ title, groups }: { title: string; groups: MenuItem[][] }) {
               {...(item.checked === undefined
                 ? { role: "menuitem" }
                 : { role: "menuitemcheckbox", "aria-checked": item.checked })}
+              aria-disabled={item.disabled ? true : undefined}
+              title={item.disabled}
               onClick={() => choose(item)}
               onPointerMove={(event) => event.currentTarget.focus()}
             >

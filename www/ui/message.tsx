@@ -1,8 +1,10 @@
 import type { ComponentChildren } from "preact";
 import type { Message } from "../engine/index.ts";
+import { adviceText } from "./advice.ts";
 
 /** A problem in the core's words: where, what, and what to do. */
 export function MessageText({ message }: { message: Message }) {
+  const remedy = adviceText({ text: message.remedy ?? "", need: message.need });
   return (
     <div class="message">
       <p>
@@ -10,7 +12,7 @@ export function MessageText({ message }: { message: Message }) {
         {message.what}
       </p>
       {message.examples.length > 0 && <pre>{message.examples.join("\n")}</pre>}
-      {message.remedy && <p class="dim">{message.remedy}</p>}
+      {remedy && <p class="dim">{remedy}</p>}
     </div>
   );
 }

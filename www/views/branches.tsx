@@ -1,19 +1,33 @@
-import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { type Branches, type BranchRow, type CodePlace, engine } from "../engine/index.ts";
-import { functionAlone, select, showCode } from "../state/actions.ts";
-import { useAsk } from "../state/ask.ts";
-import { codeAddress, codeTab } from "../state/layout.ts";
-import { showsChange } from "../state/overview.ts";
-import { options } from "../state/steps.ts";
+import {
+  type Branches,
+  type BranchList,
+  type BranchRow,
+  type CodePlace,
+  engine,
+  type RowKey,
+} from "../engine/index.ts";
+import { openBranchMenu } from "../panels/subject-menu.ts";
+import { showCode } from "../state/actions.ts";
+import { fingerprint, useAsk } from "../state/ask.ts";
+import { codeTab } from "../state/layout.ts";
+import { choice, showsChange } from "../state/overview.ts";
+import { go, options, view } from "../state/steps.ts";
 import { Segments } from "../ui/controls.tsx";
 import { ShareCell } from "../ui/costs.tsx";
 import { Cell, Grid, Heading, useList } from "../ui/grid.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { ViewFrame } from "./frame.tsx";
+import { useSelectedRow } from "./selected-row.ts";
 
-type Kind = "branches" | "loops" | "ranges";
+/** A row of any of the three lists. */
+interface Row {
+  key: RowKey;
+  cells: ComponentChildren;
+  /** The place whose function the row selects. */
+  start: CodePlace;
+}
 
 function PlaceCell({ place }: { place: CodePlace }) {
   return (
@@ -38,8 +52,7 @@ function branchCells(row: BranchRow, span?: number) {
   );
 }
 
-/** A row's cells, and the place whose function it selects. */
-function rowOf(trace: Branches, kind: Kind, index: number): [ComponentChildren, CodePlace] | undefined {
+function rowOf(trace: Branches, kind: BranchList, index: number): Row | undefined {
   if (kind === "ranges") {
     const range = trace.ranges[index];
     if (!range) return undefined;
@@ -50,23 +63,23 @@ function rowOf(trace: Branches, kind: Kind, index: number): [ComponentChildren, 
         <PlaceCell place={range.end} />
       </>
     );
-    return [cells, range.begin];
+    return { key: range.key, cells, start: range.begin };
   }
   const loop = kind === "loops" ? trace.loops[index] : undefined;
   const branch = kind === "loops" ? loop?.branch : trace.branches[index];
-  return branch && [branchCells(branch, loop?.spanBytes), branch.from];
+  return branch && { key: branch.key, cells: branchCells(branch, loop?.spanBytes), start: branch.from };
 }
 
-function Head({ kind, mispredictedFirst }: { kind: Kind; mispredictedFirst: Signal<boolean> }) {
+function Head({ kind }: { kind: BranchList }) {
+  const { mispredictedFirst } = view.value;
   const isRange = kind === "ranges";
   const sortable = (label: string, sorts: boolean, title?: string) => (
-    <Heading
-      kind="number pair"
-      title={title}
-      sorted={mispredictedFirst.value === sorts ? "descending" : undefined}
-    >
-      <button type="button" onClick={() => (mispredictedFirst.value = sorts)}>
-        {mispredictedFirst.value === sorts && <Icon name="down" />}
+    <Heading kind="number pair" title={title} sorted={mispredictedFirst === sorts ? "descending" : undefined}>
+      <button
+        type="button"
+        onClick={() => sorts !== mispredictedFirst && go({ view: { mispredictedFirst: sorts } })}
+      >
+        {mispredictedFirst === sorts && <Icon name="down" />}
         {label}
       </button>
     </Heading>
@@ -94,16 +107,15 @@ function Head({ kind, mispredictedFirst }: { kind: Kind; mispredictedFirst: Sign
 /** The Branches view: tables of the branches that a profile recorded. */
 export function BranchesView() {
   const list = useList();
-  const kind = useSignal<Kind>("branches");
-  const mispredictedFirst = useSignal(false);
-  useLayoutEffect(() => () => (codeAddress.value = undefined), []);
   const answer = useAsk(
     "view",
     () => ({
       options: options.value,
       query: {
         side: options.value.only,
-        mispredictedFirst: mispredictedFirst.value,
+        mispredictedFirst: view.value.mispredictedFirst,
+        list: view.value.branchList,
+        locate: choice.value?.row,
         window: list.scroll.window.value,
       },
     }),
@@ -112,8 +124,35 @@ export function BranchesView() {
   const latest = answer.latest.value;
   const { branchCount = 0, loopCount = 0, rangeCount = 0 } = latest?.value ?? {};
   const counts = { branches: branchCount, loops: loopCount, ranges: rangeCount };
+  const kind = latest?.question.query.list ?? view.value.branchList;
   const rowAt = (index: number) =>
-    latest && rowOf(latest.value, kind.value, index - latest.question.query.window.start);
+    latest && rowOf(latest.value, kind, index - latest.question.query.window.start);
+  const choose = useSelectedRow(list, {
+    fresh: answer.fresh.value,
+    rowAt,
+    located: latest?.value.located,
+    selectionOf: ({ key, start }) => ({ row: key, function: start.function ?? "" }),
+  });
+
+  // A new order is read from its top. In another list, the selected branch is brought on screen.
+  useLayoutEffect(() => list.scroll.moveTo(0), [latest?.question.query.mispredictedFirst]);
+  useLayoutEffect(() => {
+    list.scroll.moveTo(0);
+    if (latest?.value.located !== undefined) list.scroll.reveal(latest.value.located, "middle");
+  }, [kind, latest === undefined]);
+
+  const chosenRow = choice.value?.row;
+  useLayoutEffect(() => {
+    if (chosenRow && "branch" in chosenRow) codeTab.value = "assembly";
+  }, [fingerprint(chosenRow)]);
+
+  const rowsToCopy = async () => {
+    const present = await answer.present();
+    const start = present?.value.located;
+    if (!present || start === undefined) return undefined;
+    return { branches: { ...present.question.query, window: { start, length: 1 } } };
+  };
+
   const choices = [
     { value: "branches", label: `Taken ${branchCount}`, hint: "Branches that were taken" },
     { value: "loops", label: `Loops ${loopCount}`, hint: "Backward branches" },
@@ -123,15 +162,12 @@ export function BranchesView() {
       hint: "Code that ran straight through, from one branch to the next",
     },
   ] as const;
-  const show = (next: Kind) => {
-    kind.value = next;
-    list.cursor.value = undefined;
-    list.scroll.moveTo(0);
-  };
+  const show = (branchList: BranchList) =>
+    branchList !== view.value.branchList && go({ view: { branchList } });
 
   const bar = (
     <>
-      <Segments label="List" choices={choices} value={kind.value} onChoose={show} />
+      <Segments label="List" choices={choices} value={view.value.branchList} onChoose={show} />
       {showsChange.value && (
         <span class="dim shrinks">The candidate's counts: addresses do not pair across builds.</span>
       )}
@@ -139,24 +175,19 @@ export function BranchesView() {
   );
 
   return (
-    <ViewFrame answer={answer} bar={bar}>
+    <ViewFrame answer={answer} bar={bar} controls={{ rowsToCopy }}>
       <Grid
         label="Branches"
         focusName="view"
         list={list}
-        count={counts[kind.value]}
-        head={<Head kind={kind.value} mispredictedFirst={mispredictedFirst} />}
+        count={counts[kind]}
+        head={<Head kind={kind} />}
         row={(index) => {
           const row = rowAt(index);
-          return row && { cells: row[0] };
+          return row && { cells: row.cells };
         }}
-        onMove={(index) => {
-          const place = rowAt(index)?.[1];
-          if (place?.function === undefined) return;
-          codeTab.value = "assembly";
-          codeAddress.value = place.address;
-          select(functionAlone(place.function));
-        }}
+        onMove={choose}
+        onMenu={(index, at) => openBranchMenu(rowAt(index)?.start.function, at)}
         onEnter={() => showCode("assembly")}
       />
     </ViewFrame>

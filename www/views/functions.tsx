@@ -1,11 +1,11 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
-import { engine, type FunctionsQuery, type Grouping } from "../engine/index.ts";
+import { engine, type FunctionsQuery, type Grouping, type Window as Rows } from "../engine/index.ts";
 import { openSubjectMenu } from "../panels/subject-menu.ts";
-import { functionAlone, showCode } from "../state/actions.ts";
+import { showCode } from "../state/actions.ts";
 import { fingerprint, useAsk } from "../state/ask.ts";
 import { search, selection, showsChange, summary } from "../state/overview.ts";
-import { FIRST_STEP, go, options, view } from "../state/steps.ts";
+import { amend, FIRST_STEP, go, options, view } from "../state/steps.ts";
 import { Check, counted, Opener, Select, withOrWithout } from "../ui/controls.tsx";
 import { Cell, Grid, useList } from "../ui/grid.tsx";
 import { Icon } from "../ui/icon.tsx";
@@ -16,13 +16,29 @@ import { ViewFrame } from "./frame.tsx";
 import { FunctionCells, FunctionsHead, GROUPINGS } from "./function-columns.tsx";
 import { useSelectedRow } from "./selected-row.ts";
 
+interface Marks {
+  anchor: number;
+  end: number;
+}
+
+function holds({ start, length }: Rows, index: number): boolean {
+  return index >= start && index < start + length;
+}
+
+/** The rows between the marks, for as long as the cursor is among them. The fold of noise is not a row. */
+function markedRange({ anchor, end }: Marks, cursor: number | undefined, rowCount: number): Rows | undefined {
+  const start = Math.min(anchor, end);
+  const last = Math.min(Math.max(anchor, end), rowCount - 1);
+  const range = { start, length: last - start + 1 };
+  return cursor !== undefined && holds(range, Math.min(cursor, rowCount - 1)) ? range : undefined;
+}
+
 /** The Functions view: a sortable table of costs by function, or by another grouping. */
 export function FunctionsView() {
   const list = useList();
-  const noiseOpen = useSignal(false);
-  const unfolded = useSignal<string[]>([]);
-  /** The other end of a range of rows, marked with Shift. */
-  const anchor = useSignal<number | undefined>(undefined);
+  const { showNoise, unfolded } = view.value;
+  /** The two ends of a range of rows, marked with Shift. */
+  const marks = useSignal<Marks | undefined>(undefined);
   const answer = useAsk(
     "view",
     () => {
@@ -33,11 +49,11 @@ export function FunctionsView() {
         columns,
         search: search.value,
         foldUnresolved: true,
-        unfolded: unfolded.value,
+        unfolded: view.value.unfolded,
         // What is searched for is shown, changed or not.
-        foldNoise: showsChange.value && !noiseOpen.value && !search.value.text,
+        foldNoise: showsChange.value && !view.value.showNoise && !search.value.text,
         window: list.scroll.window.value,
-        locate: selection.value?.function,
+        locate: selection.value,
         recordedNames: false,
       };
       return { options: options.value, query };
@@ -47,43 +63,61 @@ export function FunctionsView() {
   const latest = answer.latest.value;
   const table = latest?.value;
   const rowAt = (index: number) => latest?.value.rows[index - latest.question.query.window.start];
-  const { choose } = useSelectedRow(list, {
+  const choose = useSelectedRow(list, {
     fresh: answer.fresh.value,
     rowAt,
     located: table?.located,
-    selectionOf: (row) => functionAlone(row.subject.key),
-    standsFor: (row, selected) => row.subject.key === selected.function,
+    selectionOf: (row) => ({ row: row.key, function: row.subject.key }),
   });
 
   useLayoutEffect(() => {
-    anchor.value = undefined;
     list.scroll.moveTo(0);
   }, [fingerprint([view.value.grouping, view.value.sort, search.value])]);
 
-  const ends = [anchor.value ?? -1, anchor.value === undefined ? -1 : (list.cursor.value ?? -1)];
-  const firstMarked = Math.min(...ends);
-  const lastMarked = Math.max(...ends);
-  const markedRows = async () => {
-    if (!latest || firstMarked < 0) return [];
-    const window = { start: firstMarked, length: lastMarked - firstMarked + 1 };
-    const { rows } = await engine.functions(latest.question.options, { ...latest.question.query, window });
-    return [...new Set(rows.map((row) => row.subject.key))];
-  };
+  useLayoutEffect(() => {
+    marks.value = undefined;
+  }, [fingerprint([options.value, view.value.grouping, view.value.sort, search.value, showNoise, unfolded])]);
 
   const rowCount = table?.rowCount ?? 0;
+  const marked = marks.value && markedRange(marks.value, list.cursor.value, rowCount);
+
+  const rowsToCopy = async () => {
+    const present = await answer.present();
+    const start = present?.value.located;
+    const window = marked ?? (start === undefined ? undefined : { start, length: 1 });
+    return present && window && { functions: { ...present.question.query, window } };
+  };
+  const highlightedRow = async () => {
+    const present = await answer.present();
+    const start = present?.value.located;
+    if (!present || start === undefined) return undefined;
+    const { options, query } = present.question;
+    const row =
+      present.value.rows[start - query.window.start] ??
+      (await engine.functions(options, { ...query, window: { start, length: 1 } })).rows[0];
+    return row?.key;
+  };
+
   const hasNoiseFold = showsChange.value && !search.value.text && !!table?.noiseCount;
-  const isNoiseFold = (index: number) => index === rowCount && !noiseOpen.value;
+  const isNoiseFold = (index: number) => index === rowCount && !showNoise;
+  const setUnfolded = (names: string[]) => amend({ view: { unfolded: names } });
   const unfold = (index: number) => {
     const row = rowAt(index);
-    if (isNoiseFold(index)) noiseOpen.value = true;
-    else if (row?.folded) unfolded.value = [...unfolded.value, row.subject.module];
+    if (isNoiseFold(index)) go({ view: { showNoise: true } });
+    else if (row && "unnamed" in row.key) setUnfolded(withOrWithout(unfolded, [row.key.unnamed], true));
     else return false;
     return true;
   };
   const foldAgain = (index: number) => {
     const subject = rowAt(index)?.subject;
-    if (subject?.unresolved) unfolded.value = withOrWithout(unfolded.value, [subject.module], false);
+    if (subject?.unresolved) setUnfolded(withOrWithout(unfolded, [subject.module], false));
     return true;
+  };
+  const open = async (index: number) => {
+    if (unfold(index)) return;
+    // The cursor may stand here for a selection made elsewhere, which knows nothing of this line or file.
+    if (view.value.grouping !== "function") await choose(index);
+    showCode("source");
   };
 
   const shape = {
@@ -106,12 +140,12 @@ export function FunctionsView() {
       <GroupingControl />
       <ColumnsControl />
       {hasNoiseFold && (
-        <Check checked={noiseOpen.value} onChange={(checked) => (noiseOpen.value = checked)}>
+        <Check checked={showNoise} onChange={(checked) => go({ view: { showNoise: checked } })}>
           Show noise
         </Check>
       )}
-      {unfolded.value.length > 0 && (
-        <button type="button" class="quiet" onClick={() => (unfolded.value = [])}>
+      {unfolded.length > 0 && (
+        <button type="button" class="quiet" onClick={() => setUnfolded([])}>
           Fold unresolved
         </button>
       )}
@@ -122,34 +156,41 @@ export function FunctionsView() {
   );
 
   return (
-    <ViewFrame answer={answer} bar={bar} controls={{ markedRows }}>
+    <ViewFrame answer={answer} bar={bar} controls={{ highlightedRow, rowsToCopy }}>
       <Grid
         label="Functions"
         focusName="view"
         list={list}
-        count={rowCount + (hasNoiseFold && !noiseOpen.value ? 1 : 0)}
+        count={rowCount + (hasNoiseFold && !showNoise ? 1 : 0)}
         head={<FunctionsHead shape={shape} />}
         row={(index) => {
           if (isNoiseFold(index)) return { cells: noiseFold };
           const row = rowAt(index);
-          const marked = index >= firstMarked && index <= lastMarked;
           return (
-            row && { cells: <FunctionCells row={row} shape={shape} onUnfold={() => unfold(index)} />, marked }
+            row && {
+              cells: <FunctionCells row={row} shape={shape} onUnfold={() => unfold(index)} />,
+              marked: marked && holds(marked, index),
+            }
           );
         }}
         onMove={(index, event) => {
-          anchor.value = event.shiftKey ? (anchor.value ?? list.cursor.value) : undefined;
+          const anchor = (marked && marks.value?.anchor) ?? list.cursor.value ?? index;
+          marks.value = event.shiftKey ? { anchor, end: index } : undefined;
           if (!isNoiseFold(index)) void choose(index);
         }}
         onClick={(index) => isNoiseFold(index) && unfold(index)}
-        onDoubleClick={(index) => unfold(index) || showCode("source")}
-        onEnter={(index) => unfold(index) || showCode("source")}
+        onDoubleClick={open}
+        onEnter={open}
         onKey={(key, index) =>
           (key === "ArrowRight" && unfold(index)) || (key === "ArrowLeft" && foldAgain(index))
         }
         onMenu={(index, at) => {
           const row = rowAt(index);
-          if (row) openSubjectMenu(row.subject, at);
+          if (!row) return;
+          // A click among marked rows keeps the marks, and has not moved the cursor.
+          list.cursor.value = index;
+          void choose(index);
+          openSubjectMenu(row.subject, at, row.key);
         }}
       />
       {table && rowCount === 0 && !hasNoiseFold && (

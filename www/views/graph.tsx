@@ -1,11 +1,11 @@
-import { batch, useSignal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { engine, type FunctionKey } from "../engine/index.ts";
+import { engine } from "../engine/index.ts";
 import { openSubjectMenu } from "../panels/subject-menu.ts";
-import { functionAlone, select } from "../state/actions.ts";
+import { functionAlone, selecting } from "../state/actions.ts";
 import { useAsk } from "../state/ask.ts";
 import { matchesAnswer, selection } from "../state/overview.ts";
-import { options } from "../state/steps.ts";
+import { amend, go, options, view } from "../state/steps.ts";
 import { toneOf } from "../ui/costs.tsx";
 import { isMenuKey } from "../ui/grid.tsx";
 import { below } from "../ui/popup.tsx";
@@ -39,15 +39,11 @@ function nearest(nodes: Node[], from: Node, [right, down]: [number, number]): No
 /** The Graph view: the call graph around the selected function. */
 export function GraphView() {
   const selected = selection.value?.function;
-  // A selection made here leaves the layout alone; one from elsewhere becomes the centre.
-  const chosenHere = useSignal<{ key: FunctionKey; centre: FunctionKey } | undefined>(undefined);
   const answer = useAsk(
     "view",
     () => {
-      const key = selection.value?.function;
-      return key === undefined
-        ? undefined
-        : { options: options.value, centre: chosenHere.value?.key === key ? chosenHere.value.centre : key };
+      const centre = view.value.centre ?? selection.value?.function;
+      return centre === undefined ? undefined : { options: options.value, centre };
     },
     (asked) => engine.graph(asked.options, asked.centre),
   );
@@ -58,9 +54,13 @@ export function GraphView() {
   const current = layout?.nodes.find((node) => node.subject.key === selected) ?? layout?.nodes[0];
   const currentElement = () => scroller.current?.querySelector(".node.selected") ?? null;
 
+  // The centre gives way to the selection once the options have parted them. A centre that is gone has no
+  // neighbours, so it gives way too.
+  const holdsSelection = !answer.problem.value && current?.subject.key === selected;
+  const isParted = answer.fresh.value && !engine.busy.value && !holdsSelection;
   useLayoutEffect(() => {
-    chosenHere.value = undefined;
-  }, [options.value]);
+    if (isParted && view.peek().centre !== undefined) amend({ view: { centre: undefined } });
+  });
 
   const fitting = () => {
     const box = scroller.current;
@@ -81,12 +81,12 @@ export function GraphView() {
     [selected],
   );
 
+  // A selection made here leaves the layout alone; one from elsewhere becomes the centre.
   const choose = ({ subject: { key } }: Node) =>
-    batch(() => {
-      if (latest) chosenHere.value = { key, centre: latest.question.centre };
-      select(functionAlone(key));
-    });
-  const recentre = () => (chosenHere.value = undefined);
+    amend({ view: { ...selecting(functionAlone(key)), centre: latest?.question.centre } });
+  const recentre = () => {
+    if (latest?.question.centre !== selection.value?.function) go({ view: { centre: undefined } });
+  };
 
   const onKeyDown = (event: KeyboardEvent) => {
     const direction = DIRECTIONS[event.key];

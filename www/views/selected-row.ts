@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Selection } from "../engine/index.ts";
 import { select } from "../state/actions.ts";
 import { fingerprint } from "../state/ask.ts";
-import { selection } from "../state/overview.ts";
+import { choice } from "../state/overview.ts";
 import type { List } from "../ui/grid.tsx";
 
 interface Rows<Row> {
@@ -14,8 +14,8 @@ interface Rows<Row> {
   /** The selection's row. */
   located: number | undefined;
   selectionOf(row: Row): Selection | Promise<Selection>;
-  /** Several rows may stand for one selection: the cursor then stays on the one it has. */
-  standsFor?(row: Row, selected: Selection): boolean;
+  /** Selects a row that was chosen here, in place of the page's usual way. */
+  select?(chosen: Selection): void;
 }
 
 /** Keeps the cursor on the selection, and returns what to call when the user puts it on a row. */
@@ -39,22 +39,19 @@ export function useSelectedRow<Row>({ cursor, scroll }: List, rows: Rows<Row>) {
     state.choosing = false;
     if (!chosen) return;
     state.revealed = fingerprint(chosen);
-    select(chosen);
+    (rows.select ?? select)(chosen);
   }
 
-  const selected = selection.value;
+  const selected = choice.value;
   useLayoutEffect(() => {
     if (!rows.fresh || state.choosing) return;
     if (state.awaited !== undefined) return void choose(state.awaited);
     const print = fingerprint(selected);
     const isNews = print !== state.revealed;
     state.revealed = print;
-    const at = cursor.peek();
-    const row = at === undefined ? undefined : rows.rowAt(at);
-    if (!isNews && row && selected && rows.standsFor?.(row, selected)) return;
     cursor.value = rows.located;
     if (isNews && rows.located !== undefined) scroll.reveal(rows.located, "middle");
   });
 
-  return { choose, choseHere: (chosen: Selection | undefined) => fingerprint(chosen) === state.revealed };
+  return choose;
 }

@@ -1,10 +1,8 @@
-import { useSignal, useSignalEffect } from "@preact/signals";
-import { useRef } from "preact/hooks";
 import { engine, type Opening, type Toggle, type TreeQuery, type TreeRow } from "../engine/index.ts";
 import { openSubjectMenu } from "../panels/subject-menu.ts";
 import { useAsk } from "../state/ask.ts";
 import { search, selection, showsChange } from "../state/overview.ts";
-import { options, view } from "../state/steps.ts";
+import { amend, options, view } from "../state/steps.ts";
 import { CostGridCell, SideCells } from "../ui/costs.tsx";
 import { Cell, Grid, Heading, useList } from "../ui/grid.tsx";
 import { Icon } from "../ui/icon.tsx";
@@ -25,17 +23,14 @@ export function TreeView() {
 
 function Tree({ inverted }: { inverted: boolean }) {
   const list = useList();
-  const toggles = useSignal<Toggle[]>([]);
-  // Only a selection from elsewhere opens the tree: one made here must not move its rows.
-  const reveal = useSignal(view.peek().selection);
   const answer = useAsk(
     "view",
     () => ({
       options: options.value,
       query: {
         inverted,
-        toggles: toggles.value,
-        reveal: reveal.value,
+        toggles: view.value.toggles,
+        reveal: view.value.revealed,
         openAbove: undefined,
         maxDepth: undefined,
         search: search.value,
@@ -47,26 +42,26 @@ function Tree({ inverted }: { inverted: boolean }) {
   );
   const latest = answer.latest.value;
   const rowAt = (index: number) => latest?.value.rows[index - latest.question.query.window.start];
-  const { choose, choseHere } = useSelectedRow(list, {
+  const choose = useSelectedRow(list, {
     fresh: answer.fresh.value,
     rowAt,
     located: latest?.value.located,
     selectionOf: async ({ node }) => (await engine.node(options.value, { inverted, node })).selection,
+    // Only a selection from elsewhere opens the tree: one made here must not move its rows.
+    select: (chosen) => amend({ view: { selection: chosen, centre: undefined } }),
   });
 
-  const seen = useRef(view.peek().selection);
-  useSignalEffect(() => {
-    const chosen = view.value.selection;
-    if (chosen === seen.current) return;
-    seen.current = chosen;
-    if (choseHere(chosen)) return;
-    toggles.value = toggles.peek().filter(({ state }) => state !== "closed");
-    reveal.value = chosen;
-  });
+  const rowsToCopy = async () => {
+    const present = await answer.present();
+    const start = present?.value.located;
+    if (!present || start === undefined) return undefined;
+    return { tree: { ...present.question.query, window: { start, length: 1 } } };
+  };
 
   const setOpening = ({ node }: TreeRow, state: Opening) => {
     const superseded = (toggle: Toggle) => toggle.node === node && toggle.state !== "all";
-    toggles.value = [...toggles.value.filter((toggle) => !superseded(toggle)), { node, state }];
+    const kept = view.value.toggles.filter((toggle) => !superseded(toggle));
+    amend({ view: { toggles: [...kept, { node, state }] } });
   };
   const toggle = (row: TreeRow | undefined) =>
     row?.hasChildren && setOpening(row, row.open ? "closed" : "open");
@@ -111,7 +106,7 @@ function Tree({ inverted }: { inverted: boolean }) {
   );
 
   return (
-    <ViewFrame answer={answer} bar={<DirectionControl />}>
+    <ViewFrame answer={answer} bar={<DirectionControl />} controls={{ rowsToCopy }}>
       <Grid
         tree
         label="Call tree"

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::{fmt, io};
 
 use profscope_core::Problem;
-use profscope_core::internal::{Kind, visible};
+use profscope_core::front_end::{Kind, visible};
 
 use crate::output::messages;
 
@@ -43,7 +43,7 @@ impl From<Problem> for Failure {
     fn from(problem: Problem) -> Self {
         match problem.details().kind {
             Kind::ClosedPipe => Self::ClosedPipe,
-            _ => Self::Input(problem.to_string()),
+            _ => Self::Input(messages::problem_text(&problem)),
         }
     }
 }

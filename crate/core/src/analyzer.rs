@@ -2,18 +2,21 @@
 
 use std::io::Write;
 
+use crate::analysis::options::{AnalysisOptions, Scale};
 use crate::analysis::tables::table::row_of;
 use crate::base::file::File;
 use crate::base::problem::{Problem, Result};
+use crate::engine::Engine;
+use crate::export::query::ExportQuery;
 use crate::format;
-use crate::view::api::{AnalysisOptions, ExportQuery, Scale, Side, View};
-use crate::workspace::{Origin, Workspace};
+use crate::workspace::Side;
+use crate::workspace::loading::origin::Origin;
 
 /// Profiles, the binaries that name their addresses, and what can be asked of them.
 ///
 /// Files may be added in any order. Wherever a `metric` is asked for, `None` is the profiles' default.
 #[derive(Default)]
-pub struct Analyzer(Workspace);
+pub struct Analyzer(Engine);
 
 /// The cost of every function, summed over the runs. A baseline beside them is left out.
 #[derive(Clone, Debug)]
@@ -77,41 +80,45 @@ impl Analyzer {
 
     /// What was skipped, guessed or left unnamed. Show these with any result.
     pub fn notices(&mut self) -> Vec<Problem> {
-        self.0.settle();
-        [self.0.loading_notices(), self.0.notices()].concat()
+        self.0.workspace.settle();
+        [self.0.workspace.loading_notices(), self.0.workspace.notices()].concat()
     }
 
     /// Where the cost is.
     pub fn costs(&mut self, metric: Option<&str>) -> Result<Costs> {
         let options =
             AnalysisOptions { only: Some(Side::Candidate), scale: Scale::Sum, ..self.options(metric)? };
-        let scene = self.0.scene(&options)?;
-        let (catalog, table, side) = (scene.catalog(), scene.functions()?, scene.sides().shown().index());
-        let entries = catalog.entries.ids().filter(|&entry| table.has_cost(row_of(entry)));
-        let mut functions: Vec<_> = entries
-            .map(|entry| FunctionCost {
-                name: catalog.full_name(entry).into(),
-                self_cost: table.costs.own.get(row_of(entry)).sums[side],
-                total_cost: table.costs.total.get(row_of(entry)).sums[side],
+        let analysis = self.0.analysis(&options)?;
+        let index = analysis.functions();
+        let table = analysis.table()?;
+        let side = analysis.sides().shown();
+        let with_cost = index.ids().filter(|&function| table.has_cost(row_of(function)));
+        let mut functions: Vec<_> = with_cost
+            .map(|function| FunctionCost {
+                name: index.full_name(function).into(),
+                self_cost: table.costs.own.get(row_of(function)).sums[side],
+                total_cost: table.costs.total.get(row_of(function)).sums[side],
             })
             .collect();
         functions.sort_by(|a, b| b.self_cost.cmp(&a.self_cost).then_with(|| a.name.cmp(&b.name)));
-        let metric = scene.measurement.metric.clone();
-        let total = scene.sides().totals[side];
+        let metric = analysis.measurement.metric().clone();
+        let total = analysis.sides().totals[side];
         Ok(Costs { metric: metric.name, unit: metric.unit, decimals: metric.decimals, total, functions })
     }
 
     /// What changed: every function with self cost on either side, real changes first and then by size.
     pub fn changes(&mut self, metric: Option<&str>) -> Result<Vec<FunctionChange>> {
         let options = self.options(metric)?;
-        let scene = self.0.scene(&options)?;
-        let (catalog, table, sides) = (scene.catalog(), scene.functions()?, scene.compared_sides()?);
-        let one = 10f64.powi(scene.measurement.metric.decimals.into());
-        let costs = catalog.entries.ids().map(|entry| (entry, table.costs.own.get(row_of(entry))));
+        let analysis = self.0.analysis(&options)?;
+        let index = analysis.functions();
+        let table = analysis.table()?;
+        let sides = analysis.compared_sides()?;
+        let one = 10f64.powi(analysis.measurement.metric().decimals.into());
+        let costs = index.ids().map(|function| (function, table.costs.own.get(row_of(function))));
         let mut changes: Vec<_> = costs
             .filter(|(_, cost)| !cost.is_zero())
-            .map(|(entry, cost)| FunctionChange {
-                name: catalog.full_name(entry).into(),
+            .map(|(function, cost)| FunctionChange {
+                name: index.full_name(function).into(),
                 base: sides.value(&cost, Side::Baseline).to_f64() / one,
                 candidate: sides.value(&cost, Side::Candidate).to_f64() / one,
                 is_real: table.own_noise.is_real(&cost),
@@ -125,30 +132,24 @@ impl Analyzer {
     /// Writes what `profscope convert --to FORMAT` does, and gives back what the format could not hold.
     pub fn write(&mut self, format: &str, metric: Option<&str>, mut to: impl Write) -> Result<Vec<Problem>> {
         let options = self.options(metric)?;
-        let query = ExportQuery {
-            to: format.into(),
-            side: None,
-            view: View::default(),
-            hide_names: false,
-            include_sources: false,
-        };
+        let query = ExportQuery { to: format.into(), ..ExportQuery::default() };
         let notices = self.0.export(&options, &query, &mut to)?.notices;
         Ok(notices.into_iter().map(|notice| Problem::new(notice.what)).collect())
     }
 
     /// All the files of a side are one drop, as the command's arguments are.
     fn add_to(&mut self, side: Side, file: File) -> Result<()> {
-        let origin = Origin { drop: side.index() as u32, ..Origin::named(file) };
+        let origin = Origin { drop: side as u32, ..Origin::named(file) };
         self.open(side, &origin)?;
         if let Some(look) =
-            self.0.second_look(side, origin.drop).filter(|it| it.paths.contains(&origin.file.path))
+            self.0.workspace.second_look(side, origin.drop).filter(|it| it.paths.contains(&origin.file.path))
         {
             self.open(side, &Origin { second_look: Some(look.reason), ..origin.clone() })?;
         }
         let is_member = |problem: &&Problem| {
             problem.details().file.as_ref().is_some_and(|path| path.starts_with(&origin.file.path))
         };
-        self.0.damaged_profiles().find(is_member).cloned().map_or(Ok(()), Err)
+        self.0.workspace.damaged_profiles().find(is_member).cloned().map_or(Ok(()), Err)
     }
 
     fn open(&mut self, side: Side, origin: &Origin) -> Result<()> {
@@ -158,13 +159,13 @@ impl Analyzer {
                 outcome = Err(problem);
             }
         });
-        self.0.admit();
+        self.0.workspace.admit();
         outcome
     }
 
     /// A program has no shelf on which to see that a run was left out, so that is an error here.
     fn options(&mut self, metric: Option<&str>) -> Result<AnalysisOptions> {
-        self.0.settle();
+        self.0.workspace.settle();
         let options = AnalysisOptions { metric: metric.map(String::from), ..AnalysisOptions::default() };
         match self.0.conflicts(&options).into_iter().next() {
             Some(conflict) => Err(conflict.problem),

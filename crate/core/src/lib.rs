@@ -12,12 +12,17 @@
 //!
 //! What is documented here keeps working in every later release.
 
+#![warn(missing_docs)]
+
 mod analysis;
 mod analyzer;
 mod base;
 mod binary;
+mod engine;
 mod export;
 mod format;
+#[doc(hidden)]
+pub mod front_end;
 mod input;
 mod profile;
 mod resolve;
@@ -26,37 +31,3 @@ mod workspace;
 
 pub use analyzer::{Analyzer, Costs, FunctionChange, FunctionCost};
 pub use base::problem::{Problem, Result};
-
-/// What the page and the command are built on. It changes with them, and is no part of the public API.
-#[doc(hidden)]
-pub mod internal {
-    pub mod analysis {
-        pub use crate::analysis::*;
-    }
-    pub mod binary {
-        pub use crate::binary::*;
-    }
-    pub mod file {
-        pub use crate::base::file::*;
-    }
-    pub mod format {
-        pub use crate::format::*;
-    }
-    pub mod profile {
-        pub use crate::profile::*;
-    }
-    pub mod resolve {
-        pub use crate::resolve::*;
-    }
-    pub mod workspace {
-        pub use crate::analysis::active_runs::check_rule;
-        pub use crate::export::merge::Merge;
-        pub use crate::export::{default_target, export_targets, is_key_file};
-        pub use crate::view::api;
-        pub use crate::workspace::*;
-    }
-    pub use crate::base::encoding::utf8_bytes;
-    pub use crate::base::escape::visible;
-    pub use crate::base::problem::{Kind, Place, plural};
-    pub use crate::input::names::is_housekeeping;
-}

@@ -1,4 +1,4 @@
-//! A browser's `Blob` as the core's `Source`, and the way back. Only a worker can wait for its bytes.
+//! A browser's `Blob` as the core's `ByteSource`, and the way back. Only a worker can wait for its bytes.
 
 use std::any::Any;
 use std::io::{self, Write};
@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use js_sys::{Array, Function, Uint8Array};
-use profscope_core::internal::file::{File, Source};
+use profscope_core::front_end::{ByteSource, File};
 use profscope_core::{Problem, Result};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -66,7 +66,7 @@ struct BlobSource {
     progress: Option<Function>,
 }
 
-impl Source for BlobSource {
+impl ByteSource for BlobSource {
     fn size(&self) -> u64 {
         self.range.end - self.range.start
     }

@@ -1,8 +1,7 @@
 //! Resolving a run in a reader worker.
 
 use profscope_core::Result;
-use profscope_core::internal::resolve::{BinaryFile, Library};
-use profscope_core::internal::workspace::{self, api::Side};
+use profscope_core::front_end::{self, BinaryFile, Library, Side};
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -31,7 +30,7 @@ pub struct JobBinary {
 }
 
 impl Job {
-    pub fn of(job: &workspace::Job) -> Result<Self> {
+    pub fn of(job: &front_end::Job) -> Result<Self> {
         let binaries = job.binaries.iter().map(|BinaryFile { id, file, identity, provenance }| {
             Ok(JobBinary {
                 id: *id,
@@ -49,12 +48,12 @@ impl Job {
         })
     }
 
-    fn unpack(self) -> workspace::Job {
+    fn unpack(self) -> front_end::Job {
         let binaries = self.binaries.iter().map(|JobBinary { id, file, identity }| {
             let (identity, provenance) = identity.unpack();
             BinaryFile { id: *id, file: file.open(None), identity, provenance }
         });
-        workspace::Job {
+        front_end::Job {
             ticket: self.ticket.unpack(),
             path: self.path,
             side: self.side,

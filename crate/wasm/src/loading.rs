@@ -1,10 +1,7 @@
 //! The steps of loading a drop, for the analysis worker. The core's `workspace::loading` explains them.
 
 use profscope_core::Problem;
-use profscope_core::internal::file::File;
-use profscope_core::internal::format::{self, Content, Opened, Reason};
-use profscope_core::internal::workspace::api::{Message, Restored, Side};
-use profscope_core::internal::workspace::{self as core, Turn};
+use profscope_core::front_end::{self, Content, File, Message, Opened, Reason, Restored, Side, Turn};
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -29,14 +26,14 @@ pub struct FolderFiles {
 }
 
 impl FolderFiles {
-    fn into_origins(self) -> impl Iterator<Item = core::Origin> {
+    fn into_origins(self) -> impl Iterator<Item = front_end::Origin> {
         let Self { drop, folder, sources_only, paths, handles, .. } = self;
-        paths.into_iter().zip(handles).map(move |(path, handle)| core::Origin {
+        paths.into_iter().zip(handles).map(move |(path, handle)| front_end::Origin {
             folder: Some(folder.clone()),
             sources_only,
             drop,
             handle: Some(handle),
-            ..core::Origin::named(File::in_memory(path, []))
+            ..front_end::Origin::named(File::in_memory(path, []))
         })
     }
 }
@@ -64,14 +61,16 @@ pub struct ReadResult {
     pub side: Side,
     pub origin: Origin,
     pub packed: Vec<Packed>,
-    /// The packed are the parts of one profile.
+    /// What is `packed` are the parts of one profile.
     pub parted: bool,
     #[serde(with = "serde_wasm_bindgen::preserve")]
     #[tsify(type = "Bytes")]
     pub copies: Bytes,
 }
 
+/// What came of a [`ReadResult`]. Its options have flattened groups, which serde writes as a map.
 #[derive(Default, Serialize, Tsify)]
+#[tsify(hashmap_as_object)]
 pub struct Receipt {
     pub failures: Vec<Failure>,
     pub restored: Option<Restored>,
@@ -95,10 +94,10 @@ impl Workspace {
         let mut turns = Turns::default();
         for origin in files.into_origins() {
             match origin.turn() {
-                Turn::Never => self.0.add_by_name(side, &origin),
+                Turn::Never => self.0.workspace.add_by_name(side, &origin),
                 Turn::First => turns.first.extend(origin.handle),
                 Turn::Next => turns.next.extend(origin.handle),
-                Turn::Memo => turns.last.extend(origin.handle),
+                Turn::Last => turns.last.extend(origin.handle),
             }
         }
         Ok(turns.into_ts()?)
@@ -108,7 +107,7 @@ impl Workspace {
     #[wasm_bindgen(js_name = passOverProjectData)]
     pub fn pass_over_project_data(&mut self, files: Ts<FolderFiles>) -> Answer<bool> {
         let files = files.to_rust()?;
-        Ok(self.0.pass_over_project_data(files.side, &files.into_origins().collect::<Vec<_>>()))
+        Ok(self.0.workspace.pass_over_project_data(files.side, &files.into_origins().collect::<Vec<_>>()))
     }
 
     #[wasm_bindgen(js_name = passOverUnreadable)]
@@ -116,16 +115,16 @@ impl Workspace {
         let files = files.to_rust()?;
         let side = files.side;
         for origin in files.into_origins() {
-            self.0.pass_over_unreadable(side, &origin, Problem::from_front_end(what, ""));
+            self.0.workspace.pass_over_unreadable(side, &origin, Problem::from_front_end(what, ""));
         }
         Ok(())
     }
 
-    pub fn add(&mut self, delivery: Ts<ReadResult>) -> Answer<Ts<Receipt>> {
-        let ReadResult { side, origin, packed, parted, copies } = delivery.to_rust()?;
+    pub fn add(&mut self, result: Ts<ReadResult>) -> Answer<Ts<Receipt>> {
+        let ReadResult { side, origin, packed, parted, copies } = result.to_rust()?;
         let origin = origin.open(None);
         let contents: Vec<_> = if parted {
-            let joined = format::join(packed.iter().map(Packed::unpack).collect());
+            let joined = front_end::join_parts(packed.iter().map(Packed::unpack).collect());
             let content = joined.map(|profile| Ok(Content::Profile(profile.into())));
             content.into_iter().map(|content| Opened { path: origin.file.path.clone(), content }).collect()
         } else {
@@ -142,19 +141,19 @@ impl Workspace {
         Ok(receipt.into_ts()?)
     }
 
-    /// Follows each batch of deliveries.
+    /// Follows each batch of results.
     pub fn admit(&mut self) {
-        self.0.admit();
+        self.0.workspace.admit();
     }
 
     #[wasm_bindgen(js_name = hasRunsBefore)]
     pub fn has_runs_before(&self, drop: u32) -> bool {
-        self.0.has_runs_before(drop)
+        self.0.workspace.has_runs_before(drop)
     }
 
     #[wasm_bindgen(js_name = secondLook)]
     pub fn second_look(&self, side: Ts<Side>, drop: u32) -> Answer<Option<Ts<SecondLook>>> {
-        let look = self.0.second_look(side.to_rust()?, drop);
+        let look = self.0.workspace.second_look(side.to_rust()?, drop);
         let look =
             look.map(|look| SecondLook { reason: look.reason, paths: look.paths.into_iter().collect() });
         Ok(look.map(|look| look.into_ts()).transpose()?)
@@ -162,12 +161,12 @@ impl Workspace {
 
     #[wasm_bindgen(js_name = wantedFiles)]
     pub fn wanted_files(&self) -> Vec<u32> {
-        self.0.wanted_files()
+        self.0.workspace.wanted_files()
     }
 
     /// `bytes` are absent if the file could not be read.
     pub fn supply(&mut self, handle: u32, bytes: Option<Bytes>) {
         let file = bytes.map(|blob| NamedBlob { path: String::new(), blob }.open(None));
-        self.0.supply(handle, file.ok_or_else(changed_on_disk));
+        self.0.workspace.supply(handle, file.ok_or_else(changed_on_disk));
     }
 }

@@ -4,9 +4,7 @@ use std::ops::Range;
 
 use js_sys::Function;
 use profscope_core::Result;
-use profscope_core::internal::file::File;
-use profscope_core::internal::format::{self, Content, Format, Opened, Reason};
-use profscope_core::internal::workspace;
+use profscope_core::front_end::{self, Content, File, Format, Opened, Reason};
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -34,8 +32,8 @@ pub struct Origin {
 }
 
 impl Origin {
-    pub fn of(origin: &workspace::Origin) -> Result<Self> {
-        let &workspace::Origin {
+    pub fn of(origin: &front_end::Origin) -> Result<Self> {
+        let &front_end::Origin {
             ref file,
             format,
             ref folder,
@@ -58,10 +56,10 @@ impl Origin {
         })
     }
 
-    pub fn open(self, progress: Option<Function>) -> workspace::Origin {
+    pub fn open(self, progress: Option<Function>) -> front_end::Origin {
         let Self { file, format, folder, sources_only, second_look, drop, written_after, handle } = self;
         let format = format.as_deref().and_then(Format::named);
-        workspace::Origin {
+        front_end::Origin {
             file: file.open(progress),
             format,
             folder,
@@ -138,7 +136,7 @@ impl Reader {
             origin.file = File::in_memory(origin.file.path, bytes);
         }
         let mut contents = Contents::default();
-        format::open(&origin.file, origin.options(), &mut |Opened { path, content }| {
+        front_end::open(&origin.file, origin.options(), &mut |Opened { path, content }| {
             let is_text = matches!(content, Ok(Content::PassedOver { .. } | Content::Source(_)));
             contents.needs_origin |= !is_text || origin.handle.is_none();
             contents.has_saved |= matches!(content, Ok(Content::Saved(_)));
@@ -163,13 +161,13 @@ pub fn read_part(
     #[wasm_bindgen(unchecked_param_type = "(bytes: number) => void")] progress: Function,
 ) -> Answer<Option<Ts<Packed>>> {
     let origin = origin.to_rust()?.open(Some(progress));
-    let part = format::read_part(&origin.file, origin.options(), index, count);
+    let part = front_end::read_part(&origin.file, origin.options(), index, count);
     Ok(part.map(|part| Packed::new(&part).into_ts()).transpose()?)
 }
 
 impl Reader {
     /// A file with a handle is copied later, if a run needs it.
-    fn keep(&mut self, file: File, origin: &workspace::Origin) -> Result<Kept> {
+    fn keep(&mut self, file: File, origin: &front_end::Origin) -> Result<Kept> {
         let is_too_large = self.copies.size() + file.size() > self.room;
         if file.is_same(&origin.file) && (origin.handle.is_some() || is_too_large) {
             return Ok(Kept::InOrigin);

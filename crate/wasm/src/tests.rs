@@ -2,10 +2,7 @@
 
 use js_sys::{Array, Function, JSON, Reflect, Uint8Array};
 use profscope_core::Problem;
-use profscope_core::internal::Kind;
-use profscope_core::internal::file::File;
-use profscope_core::internal::workspace;
-use profscope_core::internal::workspace::api::{AnalysisOptions, ExportQuery, Side, View};
+use profscope_core::front_end::{self, AnalysisOptions, ExportQuery, File, Kind, Side};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
@@ -33,7 +30,7 @@ fn options() -> Ts<AnalysisOptions> {
 
 /// Takes a file the way that the page does, and returns the receipt.
 fn drop_file(workspace: &mut Workspace, path: &str, bytes: &[u8], room: u32) -> JsValue {
-    let origin = || Origin::of(&workspace::Origin::named(File::in_memory(path, bytes))).unwrap();
+    let origin = || Origin::of(&front_end::Origin::named(File::in_memory(path, bytes))).unwrap();
     let mut reader = Reader::new(room);
     let contents = reader.read(origin().into_ts().unwrap(), None, Function::new_no_args("")).unwrap();
     let packed = serde_wasm_bindgen::from_value(field(contents, "packed")).unwrap();
@@ -53,13 +50,7 @@ fn drop_file(workspace: &mut Workspace, path: &str, bytes: &[u8], room: u32) -> 
 }
 
 fn export_folded(workspace: &mut Workspace) -> String {
-    let query = ExportQuery {
-        to: "folded".into(),
-        side: None,
-        view: View::default(),
-        hide_names: false,
-        include_sources: false,
-    };
+    let query = ExportQuery { to: "folded".into(), ..ExportQuery::default() };
     let file = workspace.export(options(), query.into_ts().unwrap()).unwrap();
     FileReaderSync::new().unwrap().read_as_text(&field(file, "blob").into()).unwrap()
 }

@@ -3,7 +3,7 @@
 use js_sys::Uint8Array;
 use postcard::ser_flavors::{Flavor, Size};
 use profscope_core::Problem;
-use profscope_core::internal::workspace::api::Message;
+use profscope_core::front_end::Message;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};

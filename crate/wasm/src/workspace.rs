@@ -3,8 +3,12 @@
 use std::io::{BufWriter, Write};
 
 use profscope_core::Problem;
-use profscope_core::internal::workspace as core;
-use profscope_core::internal::workspace::api::*;
+use profscope_core::front_end::{
+    self, AnalysisOptions, Assembly, AssemblyQuery, Branches, BranchesQuery, ChangeSummary, Contexts,
+    CopyQuery, Edit, Engine, ExportQuery, ExportTarget, Exported, FlameQuery, FormatRow, FunctionKey,
+    Functions, FunctionsQuery, Graph, Inspection, Matches, NodeDetails, NodeQuery, Rule, Search, Selection,
+    Shelf, Source, SourceQuery, Summary, Tree, TreeQuery,
+};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -23,11 +27,11 @@ pub struct ExportedFile {
 }
 
 #[wasm_bindgen]
-pub struct Workspace(pub(crate) core::Workspace);
+pub struct Workspace(pub(crate) Engine);
 
 impl Default for Workspace {
     fn default() -> Self {
-        Self(core::Workspace::keeping_files_once())
+        Self(Engine::new(front_end::Workspace::keeping_files_once()))
     }
 }
 
@@ -40,23 +44,23 @@ impl Workspace {
     }
 
     pub fn edit(&mut self, edit: Ts<Edit>) -> Answer<()> {
-        self.0.edit(edit.to_rust()?);
+        self.0.workspace.edit(edit.to_rust()?);
         Ok(())
     }
 
     pub fn jobs(&mut self) -> Answer<Vec<Ts<Job>>> {
         let mut jobs = Vec::new();
-        for job in self.0.jobs() {
+        for job in self.0.workspace.jobs() {
             match Job::of(&job) {
                 Ok(job) => jobs.push(job),
-                Err(problem) => self.0.finish(job.ticket, Err(problem)),
+                Err(problem) => self.0.workspace.finish(job.ticket, Err(problem)),
             }
         }
         list(&jobs)
     }
 
     pub fn finish(&mut self, ticket: Ts<Packed>, outcome: Ts<Packed>) -> Answer<()> {
-        self.0.finish(ticket.to_rust()?.unpack(), outcome.to_rust()?.unpack());
+        self.0.workspace.finish(ticket.to_rust()?.unpack(), outcome.to_rust()?.unpack());
         Ok(())
     }
 
@@ -64,7 +68,7 @@ impl Workspace {
     pub fn abandon(&mut self, ticket: Ts<Packed>, why: &str) -> Answer<()> {
         let what = format!("its frames were not named: {why}");
         let problem = Problem::from_front_end(what, "To try again, drop its binaries again.");
-        self.0.finish(ticket.to_rust()?.unpack(), Err(problem));
+        self.0.workspace.finish(ticket.to_rust()?.unpack(), Err(problem));
         Ok(())
     }
 }
@@ -83,7 +87,6 @@ macro_rules! queries {
 
 queries! {
     summary() -> Summary;
-    story() -> ChangeSummary;
     contexts() -> Contexts;
     matches(search: Search) -> Matches;
     functions(query: FunctionsQuery) -> Functions;
@@ -103,6 +106,10 @@ impl Workspace {
         Ok(self.0.shelf(&options.to_rust()?).into_ts()?)
     }
 
+    pub fn story(&mut self, options: Ts<AnalysisOptions>) -> Answer<Ts<ChangeSummary>> {
+        Ok(self.0.change_summary(&options.to_rust()?)?.into_ts()?)
+    }
+
     /// A `Flame` in JSON. Thousands of objects would be slow to make here, and again to post to the page.
     pub fn flame(&mut self, options: Ts<AnalysisOptions>, query: Ts<FlameQuery>) -> Answer<String> {
         let flame = self.0.flame(&options.to_rust()?, &query.to_rust()?)?;
@@ -114,14 +121,9 @@ impl Workspace {
         Ok(self.0.stack_text(&options.to_rust()?, &selection.to_rust()?)?)
     }
 
-    #[wasm_bindgen(js_name = markdownRows)]
-    pub fn markdown_rows(
-        &mut self,
-        options: Ts<AnalysisOptions>,
-        rows: Vec<Ts<FunctionKey>>,
-    ) -> Answer<String> {
-        let keys = rows.iter().map(Ts::to_rust).collect::<Result<Vec<_>, _>>()?;
-        Ok(self.0.markdown_rows(&options.to_rust()?, &keys)?)
+    #[wasm_bindgen(js_name = copyRows)]
+    pub fn copy_rows(&mut self, options: Ts<AnalysisOptions>, query: Ts<CopyQuery>) -> Answer<String> {
+        Ok(self.0.copy_rows(&options.to_rust()?, &query.to_rust()?)?)
     }
 
     pub fn find(
@@ -145,15 +147,15 @@ impl Workspace {
 
     #[wasm_bindgen(js_name = checkRule)]
     pub fn check_rule(&self, rule: Ts<Rule>) -> Answer<()> {
-        Ok(core::check_rule(&rule.to_rust()?)?)
+        Ok(front_end::check_rule(&rule.to_rust()?)?)
     }
 
     pub fn formats(&self) -> Answer<Vec<Ts<FormatRow>>> {
-        list(&core::formats())
+        list(&front_end::formats())
     }
 
     #[wasm_bindgen(js_name = exportTargets)]
     pub fn export_targets(&self) -> Answer<Vec<Ts<ExportTarget>>> {
-        list(&core::export_targets())
+        list(&front_end::export_targets())
     }
 }

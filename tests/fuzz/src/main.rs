@@ -14,10 +14,7 @@ use std::io::Write;
 use std::sync::{LazyLock, Mutex};
 
 use flate2::{Compression, write::GzEncoder};
-use profscope_core::internal::file::File;
-use profscope_core::internal::format::Format;
-use profscope_core::internal::workspace::api::{Action, Filter, AnalysisOptions, Renames, Rule, Side, Target};
-use profscope_core::internal::workspace::{Workspace, check_rule};
+use profscope_core::front_end::{Action, AnalysisOptions, Engine, File, Filter, Format, Renames, Rule, Side, Target, check_rule};
 
 use self::company::{PAIRS, RECORDINGS};
 use self::tour::{Dice, add, tour, tour_binary};
@@ -51,20 +48,20 @@ fn fixture(path: &'static str) -> File {
 
 /// Alone, or compared with itself or with its own start, so that functions pair up and some are new.
 fn profile(bytes: &[u8], format: Option<&'static Format>, dice: &mut Dice) {
-    let mut workspace = Workspace::default();
-    let Some(options) = add(&mut workspace, Side::Candidate, File::in_memory("input", bytes), format) else {
+    let mut engine = Engine::default();
+    let Some(options) = add(&mut engine, Side::Candidate, File::in_memory("input", bytes), format) else {
         return;
     };
     let runs = [0, 0, 0, 0, 1, 1, 2, 5][dice.roll(8)];
     for (_, side) in (0..runs).zip([Side::Baseline, Side::Candidate].into_iter().cycle()) {
         let length = if dice.one_in(2) { bytes.len() } else { dice.roll(bytes.len()) };
-        add(&mut workspace, side, File::in_memory("other", &bytes[..length]), format);
+        add(&mut engine, side, File::in_memory("other", &bytes[..length]), format);
     }
     let company = RECORDINGS.iter().filter(|(path, _)| path.split('/').next() == Some(&PARSER));
     if let Some((_, files)) = dice.pick(&company.copied().collect::<Vec<_>>()).filter(|_| dice.one_in(2)) {
-        files.iter().for_each(|path| _ = add(&mut workspace, Side::Candidate, fixture(path), None));
+        files.iter().for_each(|path| _ = add(&mut engine, Side::Candidate, fixture(path), None));
     }
-    tour(&mut workspace, options, dice, 2);
+    tour(&mut engine, options, dice, 2);
 }
 
 /// The input is the records inside the gzip stream, whose checksum no mutation would get past.
@@ -80,10 +77,10 @@ fn elf(bytes: &[u8], dice: &mut Dice) {
     let input = |path| File::in_memory(path, bytes);
     for (recording, files) in RECORDINGS {
         if let Some(&path) = files.iter().find(|&&path| is_origin(path)).filter(|_| dice.one_in(2)) {
-            let mut workspace = Workspace::default();
-            add(&mut workspace, Side::Candidate, fixture(recording), None);
-            add(&mut workspace, Side::Candidate, input(path), None);
-            return tour(&mut workspace, AnalysisOptions::default(), dice, 2);
+            let mut engine = Engine::default();
+            add(&mut engine, Side::Candidate, fixture(recording), None);
+            add(&mut engine, Side::Candidate, input(path), None);
+            return tour(&mut engine, AnalysisOptions::default(), dice, 2);
         }
     }
     _ = match PAIRS.into_iter().find(|&(binary, debug)| is_origin(binary) || is_origin(debug)) {
@@ -100,10 +97,10 @@ fn symbol_list(bytes: &[u8], dice: &mut Dice) {
                              \t7f0000001010 [unknown] (/tmp/perf-7.map)\n\n";
     let list = File::in_memory(if dice.one_in(2) { "perf-7.map" } else { "kallsyms" }, bytes);
     if tour_binary(&list, None, dice).is_ok() || dice.one_in(2) {
-        let mut workspace = Workspace::default();
-        add(&mut workspace, Side::Candidate, File::in_memory("profile", RECORDING), None);
-        add(&mut workspace, Side::Candidate, list, None);
-        tour(&mut workspace, AnalysisOptions::default(), dice, 1);
+        let mut engine = Engine::default();
+        add(&mut engine, Side::Candidate, File::in_memory("profile", RECORDING), None);
+        add(&mut engine, Side::Candidate, list, None);
+        tour(&mut engine, AnalysisOptions::default(), dice, 1);
     }
 }
 
@@ -119,8 +116,8 @@ fn rule(text: &str, dice: &mut Dice) {
         Err(_) if text.starts_with("s/") => return,
         Err(_) => options.filters.push(Filter { action: Action::Hide, target: Target::Pattern(text.into()) }),
     }
-    let mut workspace = Workspace::default();
-    add(&mut workspace, Side::Baseline, File::in_memory("old", OLD), None);
-    add(&mut workspace, Side::Candidate, File::in_memory("new", NEW), None);
-    tour(&mut workspace, options, dice, 1);
+    let mut engine = Engine::default();
+    add(&mut engine, Side::Baseline, File::in_memory("old", OLD), None);
+    add(&mut engine, Side::Candidate, File::in_memory("new", NEW), None);
+    tour(&mut engine, options, dice, 1);
 }

@@ -67,7 +67,7 @@ function show(text: string, options: AnalysisOptions, inverted: boolean): void {
   workspace.flame(options, { inverted, zoom, pixels: 300, levels: window, search, locate });
   const sort = { by: "own", reversed: false } as const;
   const folding = { foldUnresolved: true, unfolded: [], foldNoise: true };
-  const rows = { window, locate: locate?.function, recordedNames: false };
+  const rows = { window, locate, recordedNames: false };
   workspace.functions(options, { grouping: "function", sort, columns: [], search, ...folding, ...rows });
   if (inverted && locate) workspace.graph(options, locate.function);
   workspace.free();

@@ -3,7 +3,7 @@
 import { useSignal } from "@preact/signals";
 import { type Exported, type ExportTarget, engine, type Message, type Side } from "../../engine/index.ts";
 import { fingerprint, messageOf } from "../../state/ask.ts";
-import { selection, summary, tab } from "../../state/overview.ts";
+import { choice, runs, summary, tab } from "../../state/overview.ts";
 import { options, view } from "../../state/steps.ts";
 import { Check, counted, Segments } from "../../ui/controls.tsx";
 import { MessageText } from "../../ui/message.tsx";
@@ -37,6 +37,15 @@ export function openExport(): void {
   popup.value = { title: "Export", content: <ExportForm /> };
 }
 
+/** Names what the page holds but does not show, if there is any such thing. */
+function whatIsFiltered(): string | undefined {
+  const parts = [
+    summary.value?.isFiltered && "all that is filtered out",
+    runs.value.some((run) => !run.included) && "the unticked runs",
+  ];
+  return parts.filter(Boolean).join(" and ") || undefined;
+}
+
 function ExportForm() {
   const targets = [REPORT, ...(useResult(() => engine.exportTargets()) ?? [])];
   const choices = useSignal({
@@ -44,22 +53,30 @@ function ExportForm() {
     side: options.peek().only as Side | undefined,
     hideNames: false,
     includeSources: false,
+    leaveOutFiltered: false,
   });
   const outcome = useSignal<{ choices: string; written?: Written; problem?: Message } | undefined>(undefined);
   const working = useSignal(false);
-  const { target, side, hideNames, includeSources } = choices.value;
+  const { target, side, hideNames, includeSources, leaveOutFiltered } = choices.value;
   const set = (change: Partial<typeof choices.value>) => (choices.value = { ...choices.value, ...change });
   const current = outcome.value?.choices === fingerprint(choices.value) ? outcome.value : undefined;
   const written = current?.written;
   const problem = current?.problem;
   const choosesSide = target.oneProfile && summary.value?.comparing;
-  const holdsSources = target === REPORT || target.name === "profscope";
+  const holdsRuns = target === REPORT || target.name === "profscope";
+  const filtered = whatIsFiltered();
 
   async function write(): Promise<Written | undefined> {
     if (written) return written;
     const asked = fingerprint(choices.value);
-    const shown = { ...view.value, tab: tab.value, selection: selection.value };
-    const query = { view: shown, hideNames, includeSources: includeSources && holdsSources && !hideNames };
+    const shown = { ...view.value, tab: tab.value, selection: choice.value };
+    const query = {
+      view: shown,
+      hideNames,
+      includeSources: includeSources && holdsRuns && !hideNames,
+      foldUnresolved: true,
+      leaveOutFiltered: leaveOutFiltered && holdsRuns && filtered !== undefined,
+    };
     // The dialog's choice of side overrides the header's.
     const through = choosesSide ? { ...options.value, only: undefined } : options.value;
     working.value = true;
@@ -107,7 +124,7 @@ function ExportForm() {
           onChoose={(part) => set({ side: part })}
         />
       )}
-      {holdsSources && (
+      {holdsRuns && (
         <Check
           checked={includeSources && !hideNames}
           disabled={hideNames}
@@ -119,6 +136,18 @@ function ExportForm() {
       <Check checked={hideNames} onChange={(checked) => set({ hideNames: checked })}>
         Hide names <span class="dim">numbered aliases; no source, code or build ids</span>
       </Check>
+      {holdsRuns && filtered && (
+        <div class="filtered">
+          <Check checked={leaveOutFiltered} onChange={(checked) => set({ leaveOutFiltered: checked })}>
+            Leave out what is filtered
+          </Check>
+          <p class={leaveOutFiltered ? "dim" : "caution"} aria-live="polite">
+            {leaveOutFiltered
+              ? "The file holds only what is left. Its reader cannot undo the filters."
+              : `The file also holds ${filtered}.`}
+          </p>
+        </div>
+      )}
       {problem && (
         <div role="alert" class="error">
           <MessageText message={problem} />
@@ -131,7 +160,7 @@ function ExportForm() {
       </div>
       {written && hideNames && <Preview exported={written.exported} />}
       <div class="bar-line">
-        <span class="dim">{working.value ? "Writing…" : "Filters apply."}</span>
+        <span class="dim">{working.value ? "Writing…" : !holdsRuns && filtered && "Filters apply."}</span>
         <span class="spacer" />
         {hideNames && (
           <button type="button" disabled={working.value} onClick={write}>

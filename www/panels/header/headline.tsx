@@ -5,6 +5,7 @@ import { changeOptions, jumpTo, removeFilter, showSide } from "../../state/actio
 import { shelf, story, summaryAnswer } from "../../state/overview.ts";
 import { SIDES } from "../../state/sides.ts";
 import { options } from "../../state/steps.ts";
+import { adviceText } from "../../ui/advice.ts";
 import { Segments } from "../../ui/controls.tsx";
 import { Icon, IconButton } from "../../ui/icon.tsx";
 import { SearchResult } from "./search.tsx";
@@ -61,7 +62,7 @@ export function Headline({ summary }: { summary: Summary }) {
           <span class="dim">{summary.noise}</span>
         </p>
       )}
-      {[...doubtfulSums, ...summary.warnings].map((warning) => (
+      {[...doubtfulSums, ...summary.warnings.map(adviceText)].map((warning) => (
         <p key={warning} class="warning-strip" role="status">
           <Icon name="warning" />
           {warning}

@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import { engine, type FunctionKey, type InstructionRow, type Routine } from "../../engine/index.ts";
-import { useAsk } from "../../state/ask.ts";
-import { codeAddress } from "../../state/layout.ts";
+import { engine, type InstructionRow, type Routine } from "../../engine/index.ts";
+import { fingerprint, useAsk } from "../../state/ask.ts";
 import { selection, showsChange } from "../../state/overview.ts";
 import { options } from "../../state/steps.ts";
+import { adviceText } from "../../ui/advice.ts";
 import { Select } from "../../ui/controls.tsx";
 import { BriefCell } from "../../ui/costs.tsx";
 import { Cell, Grid, Heading, useList } from "../../ui/grid.tsx";
@@ -14,7 +14,7 @@ import { CodePane, HeatMarks, useOpenAt } from "./pane.tsx";
 
 /** The selected function's instructions, with the cost of each. */
 export function AssemblyPane() {
-  const chosen = useSignal<{ function: FunctionKey; routine: number } | undefined>(undefined);
+  const chosen = useSignal<{ subject: string; routine: number } | undefined>(undefined);
   const answer = useAsk(
     "later",
     () =>
@@ -28,14 +28,20 @@ export function AssemblyPane() {
   if (!latest) return <CodePane answer={answer} />;
   const { routines, problem } = latest.value;
   const key = latest.question.query.function;
+  const row = selection.value?.row;
+  const address = row && "branch" in row ? row.branch.from : undefined;
+  const subject = fingerprint([key, address]);
+  const holder = routines.findIndex(({ rows }) => rows.some((each) => each.address === address));
   const index =
-    chosen.value?.function === key && chosen.value.routine < routines.length ? chosen.value.routine : 0;
+    chosen.value?.subject === subject && chosen.value.routine < routines.length
+      ? chosen.value.routine
+      : Math.max(0, holder);
   const routine = routines[index];
 
   const bar = routine && (
     <>
       {problem && (
-        <span class="caution shrinks" title={problem.what}>
+        <span class="caution shrinks" title={adviceText({ text: `${problem.what}.`, need: problem.need })}>
           {problem.what}
         </span>
       )}
@@ -46,7 +52,7 @@ export function AssemblyPane() {
           label="Compiled function"
           choices={routines.map(({ name }, each) => ({ value: `${each}`, label: `in ${name}` }))}
           value={`${index}`}
-          onChoose={(each) => (chosen.value = { function: key, routine: Number(each) })}
+          onChoose={(each) => (chosen.value = { subject, routine: Number(each) })}
         />
       ) : (
         <span class="dim shrinks" title={routine.name}>
@@ -59,7 +65,7 @@ export function AssemblyPane() {
   return (
     <CodePane answer={answer} bar={bar}>
       {routine ? (
-        <Instructions key={`${key} ${index}`} routine={routine} />
+        <Instructions key={`${key} ${index}`} routine={routine} address={address} />
       ) : (
         <Placeholder>
           {problem ? <MessageText message={problem} /> : "The profile has no addresses for this function."}
@@ -85,10 +91,11 @@ function interleave({ rows, hottest }: Routine) {
   return { entries, heats, jumps: inLanes(jumps, entries.length), hottest: positions[hottest] ?? 0 };
 }
 
-function Instructions({ routine }: { routine: Routine }) {
+/** Opens at the instruction at `address` if the routine has it, or else at its hottest. */
+function Instructions({ routine, address }: { routine: Routine; address: string | undefined }) {
   const list = useList();
   const { entries, heats, jumps, hottest } = useMemo(() => interleave(routine), [routine]);
-  const asked = entries.findIndex(({ row, isSource }) => !isSource && row.address === codeAddress.value);
+  const asked = entries.findIndex(({ row, isSource }) => !isSource && row.address === address);
   useOpenAt(list, asked < 0 ? hottest : asked, `${hottest} ${asked}`);
 
   const followJump = (at: number) => {

@@ -1,18 +1,18 @@
 // The selected function up close.
 
 import { useSignal, useSignalEffect } from "@preact/signals";
-import { engine, type Inspection } from "../../engine/index.ts";
+import { engine, type Inspection, type RowKey } from "../../engine/index.ts";
 import { useAsk } from "../../state/ask.ts";
 import { copyName } from "../../state/clipboard.ts";
 import { codeTab } from "../../state/layout.ts";
-import { selection, summaryAnswer } from "../../state/overview.ts";
+import { choice, selection, summaryAnswer, tab } from "../../state/overview.ts";
 import { prefer, preferences } from "../../state/preferences.ts";
 import { amend, options, view } from "../../state/steps.ts";
 import { LabelledCost } from "../../ui/costs.tsx";
 import { IconButton } from "../../ui/icon.tsx";
 import { openMenu } from "../../ui/menu.tsx";
 import { Placeholder } from "../../ui/message.tsx";
-import { Tag, Whereabouts } from "../../ui/name.tsx";
+import { baseName, Tag, Whereabouts } from "../../ui/name.tsx";
 import { below } from "../../ui/popup.tsx";
 import { Splitter } from "../../ui/splitter.tsx";
 import { AssemblyPane } from "./assembly.tsx";
@@ -24,15 +24,24 @@ export function Inspector() {
   const { inspectorOpen, inspectorHeight, neighboursWidth } = preferences.value;
   const answer = useAsk(
     "later",
-    () => selection.value && { options: options.value, key: selection.value.function },
+    () =>
+      selection.value && {
+        options: options.value,
+        key: selection.value.function,
+        caption: captionFor(selection.value.row),
+      },
     (asked) => engine.inspect(asked.options, asked.key),
   );
   const inspection = answer.latest.value?.value;
 
-  // A filter or a removed file has taken the function away.
+  // The options or a removed file have taken the function away. Earlier steps keep their selection.
   useSignalEffect(() => {
-    const isGone = answer.fresh.value && answer.problem.value && summaryAnswer.fresh.value;
-    if (isGone && view.peek().selection) amend({ view: { selection: undefined } });
+    if (!answer.fresh.value || !summaryAnswer.fresh.value || engine.busy.value) return;
+    const chosen = view.peek().selection;
+    // A trace lists a branch whether or not its function has cost.
+    const isListed = tab.value === "branches" && chosen && "branch" in chosen.row;
+    const isGone = answer.problem.value || (answer.latest.value?.value.isGone && !isListed);
+    if (isGone && chosen) amend({ view: { selection: undefined } });
   });
 
   return (
@@ -52,7 +61,11 @@ export function Inspector() {
         />
       )}
       <div class="inspector-title" aria-busy={!answer.fresh.value}>
-        {inspection ? <Title inspection={inspection} /> : <span class="spacer" />}
+        {inspection ? (
+          <Title inspection={inspection} caption={answer.latest.value?.question.caption} />
+        ) : (
+          <span class="spacer" />
+        )}
         <IconButton
           icon={inspectorOpen ? "down" : "up"}
           label={inspectorOpen ? "Fold the inspector" : "Open the inspector"}
@@ -60,7 +73,11 @@ export function Inspector() {
         />
       </div>
       {inspectorOpen && !selection.value && (
-        <Placeholder>Select a function to see its callers and its source.</Placeholder>
+        <Placeholder>
+          {choice.value
+            ? "No function is known at this address."
+            : "Select a function to see its callers and its source."}
+        </Placeholder>
       )}
       {inspectorOpen && selection.value && (
         <div class="inspector-panes">
@@ -100,7 +117,16 @@ export function Inspector() {
   );
 }
 
-function Title({ inspection }: { inspection: Inspection }) {
+/** Says how the function that is shown stands to `row`, if that is a row of several functions. */
+function captionFor(row: RowKey): string | undefined {
+  if ("file" in row)
+    return row.file ? `Heaviest function of ${baseName(row.file)}:` : "Heaviest function with no file:";
+  if ("binary" in row)
+    return row.binary ? `Heaviest function of ${row.binary}:` : "Heaviest function with no binary:";
+  return "unnamed" in row ? `Heaviest unresolved frame of ${row.unnamed}:` : undefined;
+}
+
+function Title({ inspection, caption }: { inspection: Inspection; caption: string | undefined }) {
   const { subject, wholeName, mangledName } = inspection;
   const expanded = useSignal(false);
   const onCopy = (event: MouseEvent) => {
@@ -114,6 +140,11 @@ function Title({ inspection }: { inspection: Inspection }) {
   return (
     <>
       <div class="inspector-name">
+        {caption && (
+          <span class="caption dim" title={caption}>
+            {caption}
+          </span>
+        )}
         <h2
           class={expanded.value ? "full-name expanded" : "full-name"}
           tabIndex={expanded.value ? 0 : undefined}

@@ -45,7 +45,7 @@ export function SourceListing({ listing }: { listing: Listing }) {
     return { line: of("line"), base: of("base") };
   }, [rows]);
   const hottest = entries.findIndex(({ index }) => index === listing.hottest);
-  useOpenAt(list, hottest, `${listing.hottest}`);
+  useOpenAt(list, hottest, `${listing.hottest} ${listing.marked}`);
 
   const expand = ({ index }: Entry, wanted = !expanded.value.includes(index)) => {
     expanded.value = withOrWithout(expanded.value, [index], wanted);
@@ -82,7 +82,7 @@ export function SourceListing({ listing }: { listing: Listing }) {
     );
   };
 
-  const isChange = rows[listing.hottest]?.cost?.own.comparison !== undefined;
+  const isChange = rows.some(({ cost }) => cost?.own.comparison);
   const title = listing.side
     ? SIDE_NAMES[listing.side]
     : aligned
@@ -108,7 +108,9 @@ export function SourceListing({ listing }: { listing: Listing }) {
         row={(at) => {
           const entry = entries[at];
           const followable = entry?.callee || entry?.row.cost?.callees.length;
-          return entry && { cells: cellsOf(entry), class: followable ? "followable" : "" };
+          const isMarked = entry?.index === listing.marked && !entry?.callee;
+          const look = `${followable ? "followable" : ""} ${isMarked ? "selected-line" : ""}`;
+          return entry && { cells: cellsOf(entry), class: look };
         }}
         onClick={(at) => getSelection()?.isCollapsed !== false && activate(at)}
         onEnter={activate}

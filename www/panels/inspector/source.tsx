@@ -1,8 +1,9 @@
 import { useSignal } from "@preact/signals";
-import { engine, type FunctionKey } from "../../engine/index.ts";
-import { useAsk } from "../../state/ask.ts";
+import { engine, type SourceQuery } from "../../engine/index.ts";
+import { fingerprint, useAsk } from "../../state/ask.ts";
 import { selection } from "../../state/overview.ts";
 import { options } from "../../state/steps.ts";
+import { adviceText } from "../../ui/advice.ts";
 import { Select } from "../../ui/controls.tsx";
 import { Icon } from "../../ui/icon.tsx";
 import { Placeholder } from "../../ui/message.tsx";
@@ -11,23 +12,25 @@ import { CodePane } from "./pane.tsx";
 
 /** The selected function's source, with the cost of each line. */
 export function SourcePane() {
-  const chosen = useSignal<{ function: FunctionKey; file: number } | undefined>(undefined);
+  const chosen = useSignal<SourceQuery | undefined>(undefined);
   const answer = useAsk(
     "later",
     () => {
-      const key = selection.value?.function;
-      if (key === undefined) return undefined;
-      return {
-        options: options.value,
-        query: chosen.value?.function === key ? chosen.value : { function: key, file: undefined },
-      };
+      const selected = selection.value;
+      if (!selected) return undefined;
+      // Only these rows say where to open, so moving among a function's call paths asks nothing anew.
+      const row = "line" in selected.row || "file" in selected.row ? selected.row : undefined;
+      const query = { function: selected.function, row, file: undefined };
+      const isChosen = fingerprint({ ...chosen.value, file: undefined }) === fingerprint(query);
+      return { options: options.value, query: { ...query, file: isChosen ? chosen.value?.file : undefined } };
     },
     (asked) => engine.source(asked.options, asked.query),
   );
   const latest = answer.latest.value;
   if (!latest) return <CodePane answer={answer} />;
-  const { files, file, listings, advice, warnings, ties } = latest.value;
-  const key = latest.question.query.function;
+  const { files, file, listings, warnings, ties } = latest.value;
+  const { query } = latest.question;
+  const advice = latest.value.advice.map(adviceText).join(" ");
   const hasRows = listings.some((listing) => listing.rows.length > 0);
 
   const bar = (
@@ -43,7 +46,7 @@ export function SourcePane() {
           label="Source file"
           choices={files.map((path, index) => ({ value: `${index}`, label: path }))}
           value={`${file}`}
-          onChoose={(index) => (chosen.value = { function: key, file: Number(index) })}
+          onChoose={(index) => (chosen.value = { ...query, file: Number(index) })}
         />
       ) : (
         <span class="dim path" title={files[0]}>
@@ -75,13 +78,13 @@ export function SourcePane() {
         <div class="listings">
           {listings.map((listing) => (
             <SourceListing
-              key={`${listing.side} ${key} ${listing.path} ${listing.hasText}`}
+              key={`${listing.side} ${query.function} ${listing.path} ${listing.hasText}`}
               listing={listing}
             />
           ))}
         </div>
       ) : (
-        <Placeholder>{advice ?? "The profile has no source lines for this function."}</Placeholder>
+        <Placeholder>{advice || "The profile has no source lines for this function."}</Placeholder>
       )}
     </CodePane>
   );

@@ -8,6 +8,7 @@ import {
 } from "../../engine/index.ts";
 import { copy } from "../../state/clipboard.ts";
 import { otherSide } from "../../state/sides.ts";
+import { adviceText } from "../../ui/advice.ts";
 import { counted } from "../../ui/controls.tsx";
 import { Icon, IconButton } from "../../ui/icon.tsx";
 import { chooseFiles } from "../start/inputs.tsx";
@@ -70,10 +71,11 @@ const URGENT_SHARE = 0.2;
 
 function Module({ side, module }: { side: Side; module: ModuleRow }) {
   const { name, status, unresolved, warns } = module;
+  const advice = adviceText(module.advice);
   const lacks = status === "missing" || status === "mismatched";
   return (
     <details class="module" open={status === "mismatched" || unresolved.share > URGENT_SHARE}>
-      <summary class="shelf-row" title={module.advice}>
+      <summary class="shelf-row" title={advice}>
         <span class={warns || lacks ? "caution" : "dim"}>
           <Icon name={warns || lacks ? "warning" : "check"} />
         </span>
@@ -83,7 +85,7 @@ function Module({ side, module }: { side: Side; module: ModuleRow }) {
         </span>
       </summary>
       <div class="shelf-note indented">
-        <p>{module.advice}</p>
+        <p>{advice}</p>
         <Copyable what="the path" text={module.path} />
         <Copyable what="the build id" text={module.buildId} />
         {status !== "lines" && (

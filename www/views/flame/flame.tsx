@@ -2,7 +2,7 @@ import { useComputed, useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { engine, type FlameFrame, type FlameQuery, type Selection } from "../../engine/index.ts";
 import { openSubjectMenu } from "../../panels/subject-menu.ts";
-import { select } from "../../state/actions.ts";
+import { select, selecting } from "../../state/actions.ts";
 import { useAsk } from "../../state/ask.ts";
 import { pixelRatio } from "../../state/layout.ts";
 import { search, selection, showsChange } from "../../state/overview.ts";
@@ -102,7 +102,10 @@ export function FlameView() {
   }
 
   const zoomInto = (frame: FlameFrame) =>
-    choose(frame, (selection) => go({ view: { selection, zoom: { ...WHOLE, path: selection.path } } }));
+    choose(frame, (selection) => {
+      const path = "path" in selection.row ? selection.row.path.functions : [];
+      go({ view: { ...selecting(selection), zoom: { ...WHOLE, path } } });
+    });
   const isZoomed = widthOf(camera.span) < 1;
   const zoom = (factor: number) => {
     const pivot = selected ? partOf(camera.span, selected.x + selected.width / 2) : 0.5;

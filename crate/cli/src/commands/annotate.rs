@@ -1,12 +1,10 @@
 //! `profscope annotate`
 
 use clap::Args;
-use profscope_core::internal::workspace::Workspace;
-use profscope_core::internal::workspace::api::{
-    AnalysisOptions, AssemblyQuery, CostCell, FunctionKey, SourceQuery, Window,
+use profscope_core::front_end::{
+    AnalysisOptions, AssemblyQuery, CostCell, Engine, FunctionKey, FunctionsQuery, SourceQuery, Window,
 };
 
-use super::top::plain_query;
 use crate::failure::{Failure, Result};
 use crate::flags::{AnalysisFlags, Inputs, ScaleFlag};
 use crate::input::{Plan, Viewed, find_sources};
@@ -45,16 +43,15 @@ pub struct Annotate {
 
 impl Annotate {
     pub fn run(self) -> Result<()> {
-        let Viewed { workspace, mut options, .. } =
-            Viewed::open(&self.inputs, &self.options, Plan::default())?;
+        let Viewed { engine, mut options, .. } = Viewed::open(&self.inputs, &self.options, Plan::default())?;
         options.scale = self.scale.or(options.scale);
-        let mut report = Report::of(&workspace.summary(&options)?);
-        let (functions, all) = self.functions(workspace, &options)?;
+        let mut report = Report::of(&engine.summary(&options)?);
+        let (functions, all) = self.functions(engine, &options)?;
         if !self.inputs.read.search.no_search {
-            find_sources(workspace, &options, &functions)?;
+            find_sources(engine, &options, &functions)?;
         }
         for function in &functions {
-            let inspection = workspace.inspect(&options, function)?;
+            let inspection = engine.inspect(&options, function)?;
             let (subject, [own, total]) =
                 (&inspection.subject, [&inspection.own, &inspection.total].map(in_words));
             report.gap();
@@ -64,7 +61,7 @@ impl Annotate {
             }
             if self.assembly {
                 let query = AssemblyQuery { function: function.clone(), side: None };
-                let assembly = workspace.assembly(&options, &query)?;
+                let assembly = engine.assembly(&options, &query)?;
                 let problem = assembly.problem.as_ref().map(messages::text_of).unwrap_or_default();
                 problem.lines().for_each(|line| report.paragraph(line));
                 if subject.inlined && !assembly.routines.is_empty() {
@@ -74,7 +71,7 @@ impl Annotate {
                 }
                 assembly.routines.iter().for_each(|routine| report.routine(routine, self.context));
             } else {
-                self.source(&mut report, workspace, &options, function)?;
+                self.source(&mut report, engine, &options, function)?;
             }
         }
         if self.function.is_some() {
@@ -85,20 +82,17 @@ impl Annotate {
     }
 
     /// The functions to annotate, and how many there were to choose from.
-    fn functions(
-        &self,
-        workspace: &mut Workspace,
-        options: &AnalysisOptions,
-    ) -> Result<(Vec<FunctionKey>, u32)> {
+    fn functions(&self, engine: &mut Engine, options: &AnalysisOptions) -> Result<(Vec<FunctionKey>, u32)> {
         let window = if self.limit == 0 { Window::ALL } else { Window { start: 0, length: self.limit } };
         let Some(name) = &self.function else {
-            let functions = workspace.functions(options, &plain_query(window, false))?;
+            let functions =
+                engine.functions(options, &FunctionsQuery { window, ..FunctionsQuery::default() })?;
             return Ok((
                 functions.rows.into_iter().map(|row| row.subject.key).collect(),
                 functions.row_count,
             ));
         };
-        match &workspace.find(options, name)?[..] {
+        match &engine.find(options, name)?[..] {
             [] => Err(Failure::Input(format!("no function matches `{name}`\n`profscope top` lists them."))),
             found => Ok((window.of(found).to_vec(), found.len() as u32)),
         }
@@ -107,17 +101,17 @@ impl Annotate {
     fn source(
         &self,
         report: &mut Report,
-        workspace: &mut Workspace,
+        engine: &mut Engine,
         options: &AnalysisOptions,
         function: &FunctionKey,
     ) -> Result<()> {
-        let query = |file| SourceQuery { function: function.clone(), file };
-        let files = workspace.source(options, &query(None))?.files.len();
+        let query = |file| SourceQuery { function: function.clone(), file, row: None };
+        let files = engine.source(options, &query(None))?.files.len();
         if files == 0 {
             report.line(DIM, "The profile has no lines for it.");
         }
         for file in 0..files {
-            let source = workspace.source(options, &query(Some(file as u32)))?;
+            let source = engine.source(options, &query(Some(file as u32)))?;
             source.warnings.iter().for_each(|warning| report.paragraph(warning));
             source.listings.iter().for_each(|listing| report.listing(listing, self.context));
         }

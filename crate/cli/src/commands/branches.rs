@@ -1,7 +1,7 @@
 //! `profscope branches`
 
 use clap::Args;
-use profscope_core::internal::workspace::api::{self, BranchRow, BranchesQuery, CodePlace, RangeRow};
+use profscope_core::front_end::{self, BranchRow, BranchesQuery, CodePlace, RangeRow};
 use serde::Serialize;
 
 use crate::failure::{Failure, Result};
@@ -35,9 +35,9 @@ impl Branches {
             let advice = "To compare two traces, give them with their binaries to `profscope compare`.";
             return Err(Failure::Usage(format!("branches takes no --base\n{advice}")));
         }
-        let Viewed { workspace, options, .. } = Viewed::open(&self.inputs, &self.options, Plan::default())?;
-        let query = BranchesQuery { side: None, mispredicted_first: false, window: self.list.window() };
-        let lists = workspace.branches(&options, &query)?;
+        let Viewed { engine, options, .. } = Viewed::open(&self.inputs, &self.options, Plan::default())?;
+        let query = BranchesQuery { window: self.list.window(), ..BranchesQuery::default() };
+        let lists = engine.branches(&options, &query)?;
         if !self.list.json {
             return report(&lists).print();
         }
@@ -49,7 +49,7 @@ impl Branches {
     }
 }
 
-fn report(lists: &api::Branches) -> Report {
+fn report(lists: &front_end::Branches) -> Report {
     let branch_table = |extra: &[Column]| {
         let counts = ["Taken", "%", "Mispredicted", "Cycles"].map(Number);
         Table::new([&counts[..], extra, &end_columns("From", "To")].concat())

@@ -1,21 +1,18 @@
 //! `profscope compare`
 
 use clap::Args;
-use profscope_core::internal::plural;
-use profscope_core::internal::workspace::Workspace;
-use profscope_core::internal::workspace::api::{
-    AnalysisOptions, ChangeSummary, Comparison, CostCell, Functions, FunctionsQuery, Growth, Renames,
-    Summary, Verdict, Window,
+use profscope_core::front_end::{
+    AnalysisOptions, ChangeSummary, Comparison, CostCell, CostText, Engine, Functions, FunctionsQuery,
+    Growth, Renames, Summary, Verdict, Window, plural,
 };
 use serde::Serialize;
 
-use super::top::plain_query;
 use crate::failure::{Failure, Result};
 use crate::flags::{AnalysisFlags, Inputs, ListFlags, ScaleFlag, percentage};
 use crate::input::{Plan, Viewed};
 use crate::output::Column::{Name, Number, Word};
 use crate::output::json::{self, Exact, Measure, Names};
-use crate::output::{self, Cell, DIM, Report, Table, messages};
+use crate::output::{self, Cell, DIM, Report, Table, advice, messages};
 
 /// Say what changed between two builds, and what is only noise
 ///
@@ -50,27 +47,37 @@ pub struct Compare {
 impl Compare {
     pub fn run(self) -> Result<()> {
         let plan = Plan { functions_only: true, ..Plan::default() };
-        let Viewed { workspace, mut options, .. } = Viewed::open(&self.inputs, &self.options, plan)?;
-        (options.scale, options.only) = (self.scale.or(options.scale), None);
-        let summary = workspace.summary(&options)?;
+        let Viewed { engine, mut options, .. } = Viewed::open(&self.inputs, &self.options, plan)?;
+        options.scale = self.scale.or(options.scale);
+        options.only = None;
+        let summary = engine.summary(&options)?;
         if !summary.comparing {
             return Err(Failure::Usage(
                 "there is nothing to compare with\nName the baseline: --base FILE...".into(),
             ));
         }
-        let grown = self.grown(workspace, &options)?;
+        let grown = self.grown(engine, &options)?;
         let window = self.list.window();
         let fold_noise = !self.list.json && window != Window::ALL;
-        let functions = workspace
-            .functions(&options, &FunctionsQuery { fold_noise, ..plain_query(window, self.list.json) })?;
-        summary.warnings.iter().for_each(|warning| messages::notice(warning));
+        let functions = engine.functions(
+            &options,
+            &FunctionsQuery {
+                fold_noise,
+                window,
+                recorded_names: self.list.json,
+                ..FunctionsQuery::default()
+            },
+        )?;
+        for warning in &summary.warnings {
+            messages::notice(&advice::text_of(warning));
+        }
 
         let printed = if self.list.json {
             json::print(&Answer::of(&summary, &functions))
         } else if self.markdown {
-            output::print(workspace.markdown_comparison(&options, window, &grown)?.as_bytes())
+            output::print(engine.markdown_comparison(&options, window, &grown)?.as_bytes())
         } else {
-            let account = Account { story: workspace.story(&options)?, summary, functions, fold_noise };
+            let account = Account { story: engine.change_summary(&options)?, summary, functions, fold_noise };
             account.report().print()
         };
         // A reader that stops early must not turn a regression into a success.
@@ -78,12 +85,12 @@ impl Compare {
     }
 
     /// A sentence for each thing that has grown by more than `--fail-above`.
-    fn grown(&self, workspace: &mut Workspace, options: &AnalysisOptions) -> Result<Vec<String>> {
+    fn grown(&self, engine: &mut Engine, options: &AnalysisOptions) -> Result<Vec<String>> {
         let Some(threshold) = self.fail_above else { return Ok(Vec::new()) };
         let mut sentences = Vec::new();
         for function in [None].into_iter().chain(self.function.iter().map(|name| Some(name.as_str()))) {
-            for Growth { name, figure, exceeded } in workspace.growth(options, function, threshold)? {
-                let Some(Comparison { change, relative, .. }) = figure.comparison else { continue };
+            for Growth { name, cost, exceeded } in engine.growth(options, function, threshold)? {
+                let Some(Comparison { change, relative, .. }) = cost.comparison else { continue };
                 let sentence = format!(
                     "{name} has grown by more than --fail-above allows: {} ({relative})",
                     change.text
@@ -132,7 +139,7 @@ impl Account {
             let [change, relative] = Cell::figure(&row.own);
             let one_sided = matches!(comparison.verdict, Verdict::New | Verdict::Gone);
             let ends = [&comparison.low, &comparison.high].into_iter().flatten();
-            let ends: Vec<_> = ends.map(|end| if end.text.is_empty() { "0" } else { &end.text }).collect();
+            let ends: Vec<_> = ends.map(CostText::or_zero).collect();
             table.row([
                 Cell::amount(&comparison.base),
                 Cell::amount(&row.own.value),

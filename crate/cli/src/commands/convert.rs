@@ -1,7 +1,7 @@
 //! `profscope convert`
 
 use clap::Args;
-use profscope_core::internal::workspace::api::ExportTarget;
+use profscope_core::front_end::ExportTarget;
 
 use crate::failure::Result;
 use crate::flags::{AnalysisFlags, Inputs, ScaleFlag, WriteFlags, target_names};
@@ -10,8 +10,8 @@ use crate::output::Export;
 
 /// Write profiles in another format, or as a table or a flame graph
 ///
-/// Filters apply to what is written. With --base, a profile format holds the difference; a table, a flame
-/// graph and a profscope file hold the comparison.
+/// Filters apply to what is written. With --base, functions pair as in `compare`: a profile format holds the
+/// difference, and a table, a flame graph and a profscope file hold the comparison.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -40,9 +40,9 @@ impl Convert {
         Export::check(&self.write, Some(&self.to))?;
         let sums = self.to.one_profile.then_some(Sums::OfEachSide);
         let plan = Plan { sums, functions_only: false, writes: Some(&self.write) };
-        let Viewed { workspace, mut options, view } = Viewed::open(&self.inputs, &self.options, plan)?;
+        let Viewed { engine, mut options, view } = Viewed::open(&self.inputs, &self.options, plan)?;
         options.scale = self.scale.or(options.scale);
         Export { flags: &self.write, target: self.to, view, include_sources: self.with_sources }
-            .write(workspace, &options)
+            .write(engine, &options)
     }
 }

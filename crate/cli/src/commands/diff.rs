@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use profscope_core::internal::format::{Passed, Reason};
-use profscope_core::internal::workspace::api::Side;
+use profscope_core::front_end::{Passed, Reason, Side};
 
 use super::merge::SumFlags;
 use crate::failure::{Failure, Result};

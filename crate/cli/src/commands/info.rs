@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anstyle::Style;
 use clap::{Args, ValueHint};
-use profscope_core::internal::workspace::api::{
-    AnalysisOptions, Contexts, CostText, MetricRow, ModuleRow, ModuleStatus, RunRow, ShelfSide, Side,
-    ThreadRow,
+use profscope_core::front_end::{
+    AnalysisOptions, Contexts, CostText, MetricRow, ModuleRow, ModuleStatus, PairingOptions, RunRow,
+    ShelfSide, Side, ThreadRow,
 };
 use serde::Serialize;
 
@@ -53,24 +53,24 @@ impl Info {
         let rules = self.renames.rules()?;
         let inputs = |lister: &mut Lister| lister.list(Side::Candidate, &self.files);
         let plan = Plan { functions_only: true, ..Plan::default() };
-        let Loaded { workspace, mut notices, .. } = load(inputs, &self.read, plan)?;
+        let Loaded { engine, mut notices, .. } = load(inputs, &self.read, plan)?;
         let options = AnalysisOptions {
+            pairing: PairingOptions { rules, ..Default::default() },
             metric: self.metric,
-            rules,
             only: Some(Side::Candidate),
             ..AnalysisOptions::default()
         };
-        workspace.conflicts(&options).iter().for_each(|conflict| notices.add(&conflict.problem));
+        engine.conflicts(&options).iter().for_each(|conflict| notices.add(&conflict.problem));
         notices.print();
 
-        let summary = workspace.summary(&options)?;
+        let summary = engine.summary(&options)?;
         let mut totals = Vec::new();
         for metric in summary.metrics {
             let options = AnalysisOptions { metric: Some(metric.name.clone()), ..options.clone() };
-            totals.push((metric, workspace.summary(&options)?.total.value));
+            totals.push((metric, engine.summary(&options)?.total.value));
         }
-        let (shelf, contexts) = (workspace.shelf(&options), workspace.contexts(&options)?);
-        let passed_over = workspace.passed_over(Side::Candidate).into_iter();
+        let (shelf, contexts) = (engine.shelf(&options), engine.contexts(&options)?);
+        let passed_over = engine.workspace.passed_over(Side::Candidate).into_iter();
         let facts = Facts {
             baseline: shelf.baseline.runs,
             shelf: shelf.candidate,

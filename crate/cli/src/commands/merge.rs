@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use profscope_core::internal::workspace::api::{AnalysisOptions, ExportTarget, Rule, Side, View};
-use profscope_core::internal::workspace::default_target;
+use profscope_core::front_end::{
+    AnalysisOptions, ExportTarget, PairingOptions, Rule, Side, View, default_target,
+};
 
 use crate::failure::Result;
 use crate::flags::{ReadFlags, RenameFlags, WriteFlags, target_names};
@@ -61,16 +62,18 @@ impl SumFlags {
         // Edits move lines, so a difference is by function.
         let functions_only = matches!(sums, Sums::Difference(_));
         let plan = Plan { functions_only, sums: Some(sums), writes: Some(&self.write) };
-        let Loaded { workspace, notices, .. } = load(inputs, &self.read, plan)?;
+        let Loaded { engine, notices, .. } = load(inputs, &self.read, plan)?;
         notices.print();
         let target = self.to.unwrap_or_else(|| {
-            let (.., sum) = workspace.profiles().next().expect("loading fails unless there is a profile");
+            let (.., sum) =
+                engine.workspace.profiles().next().expect("loading fails unless there is a profile");
             let (target, notice) = default_target(sum);
             notice.iter().for_each(|notice| messages::notice(&notice.to_string()));
             target
         });
-        let options = AnalysisOptions { metric: self.metric, literal: true, ..AnalysisOptions::default() };
+        let pairing = PairingOptions { literal: true, ..PairingOptions::default() };
+        let options = AnalysisOptions { metric: self.metric, pairing, ..AnalysisOptions::default() };
         Export { flags: &self.write, target, view: View::default(), include_sources: false }
-            .write(workspace, &options)
+            .write(engine, &options)
     }
 }

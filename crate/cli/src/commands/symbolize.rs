@@ -4,11 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
-use profscope_core::internal::format::{self, Content};
-use profscope_core::internal::profile::VirtualAddress;
-use profscope_core::internal::resolve::{SymbolizedAddress, symbolize};
-use profscope_core::internal::visible;
-use profscope_core::internal::workspace::api::Side;
+use profscope_core::front_end::{self, Content, Side, SymbolizedAddress, VirtualAddress, symbolize, visible};
 use serde::Serialize;
 
 use crate::failure::{Failure, Result};
@@ -80,7 +76,7 @@ fn add_binaries(finder: &mut Finder, input: &Input) -> Result<()> {
     let file = &input.origin.file;
     let mut has_binary = false;
     let mut refusal = None;
-    format::open(file, input.origin.options(), &mut |opened| match opened.content {
+    front_end::open(file, input.origin.options(), &mut |opened| match opened.content {
         Ok(Content::Binary { file, identity }) => {
             finder.given(file, *identity);
             has_binary = true;

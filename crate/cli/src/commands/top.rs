@@ -1,8 +1,8 @@
 //! `profscope top`
 
 use clap::{Args, ValueEnum};
-use profscope_core::internal::workspace::api::{
-    FunctionRow, Functions, FunctionsQuery, Grouping, Scale, Search, Sort, SortBy, Summary, Window,
+use profscope_core::front_end::{
+    FunctionRow, Functions, FunctionsQuery, Grouping, Scale, Sort, SortBy, Summary,
 };
 use serde::Serialize;
 
@@ -53,28 +53,13 @@ enum Order {
     Total,
 }
 
-/// Functions by self cost, none of them folded away.
-pub fn plain_query(window: Window, recorded_names: bool) -> FunctionsQuery {
-    FunctionsQuery {
-        grouping: Grouping::Function,
-        sort: Sort::default(),
-        search: Search::default(),
-        columns: Vec::new(),
-        fold_unresolved: false,
-        unfolded: Vec::new(),
-        fold_noise: false,
-        window,
-        locate: None,
-        recorded_names,
-    }
-}
-
 impl Top {
     pub fn run(self) -> Result<()> {
         let functions_only = matches!(self.by, By::Function | By::Module);
         let plan = Plan { sums: Some(Sums::OfEachSide), functions_only, writes: None };
-        let Viewed { workspace, mut options, .. } = Viewed::open(&self.inputs, &self.options, plan)?;
-        (options.literal, options.scale) = (true, Scale::Sum);
+        let Viewed { engine, mut options, .. } = Viewed::open(&self.inputs, &self.options, plan)?;
+        options.pairing.literal = true;
+        options.scale = Scale::Sum;
         let grouping = match self.by {
             By::Function => Grouping::Function,
             By::Line => Grouping::Line,
@@ -86,8 +71,14 @@ impl Top {
             Order::Total => SortBy::Total,
         };
         let sort = Sort { by, reversed: false };
-        let query = FunctionsQuery { grouping, sort, ..plain_query(self.list.window(), self.list.json) };
-        let (summary, functions) = (workspace.summary(&options)?, workspace.functions(&options, &query)?);
+        let query = FunctionsQuery {
+            grouping,
+            sort,
+            window: self.list.window(),
+            recorded_names: self.list.json,
+            ..FunctionsQuery::default()
+        };
+        let (summary, functions) = (engine.summary(&options)?, engine.functions(&options, &query)?);
         if self.list.json {
             let rows = functions.rows.iter().map(Row::of).collect();
             json::print(&Answer { measure: Measure::of(&summary), total: Exact::of(&summary.total), rows })

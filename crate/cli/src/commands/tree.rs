@@ -1,10 +1,9 @@
 //! `profscope tree`
 
 use clap::Args;
-use profscope_core::internal::workspace::api::{Search, Summary, TreeQuery, TreeRow, Window};
+use profscope_core::front_end::{FunctionsQuery, Summary, TreeQuery, TreeRow};
 use serde::Serialize;
 
-use super::top::plain_query;
 use crate::failure::Result;
 use crate::flags::{AnalysisFlags, Inputs, ScaleFlag, percentage};
 use crate::input::{Plan, Viewed};
@@ -48,23 +47,20 @@ pub struct Tree {
 impl Tree {
     pub fn run(self) -> Result<()> {
         let plan = Plan { functions_only: true, ..Plan::default() };
-        let Viewed { workspace, mut options, .. } = Viewed::open(&self.inputs, &self.options, plan)?;
+        let Viewed { engine, mut options, .. } = Viewed::open(&self.inputs, &self.options, plan)?;
         options.scale = self.scale.or(options.scale);
         let query = TreeQuery {
             inverted: self.inverted,
-            toggles: Vec::new(),
-            reveal: None,
             open_above: Some(self.above),
             max_depth: self.depth,
-            search: Search::default(),
-            window: Window::ALL,
-            locate: None,
+            ..TreeQuery::default()
         };
-        let (summary, tree) = (workspace.summary(&options)?, workspace.tree(&options, &query)?);
+        let (summary, tree) = (engine.summary(&options)?, engine.tree(&options, &query)?);
         if !self.json {
             return report(&summary, &tree.rows).print();
         }
-        let functions = workspace.functions(&options, &plain_query(Window::ALL, true))?;
+        let functions = engine
+            .functions(&options, &FunctionsQuery { recorded_names: true, ..FunctionsQuery::default() })?;
         let names = Names::by_key(&functions.rows);
         let rows = tree.rows.iter().map(|row| Row {
             names: names.get(&row.subject.key).copied().unwrap_or_default(),

@@ -1,9 +1,11 @@
 //! The filters whose order matters. Derived flags would lose it, so these are declared by hand.
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use profscope_core::internal::workspace::api::{Action, Filter, Target};
+use profscope_core::front_end::{Action, Filter, RowKey, Target};
 
-use super::options::FILTERS;
+/// The heading of all filters in the help.
+pub const FILTERS: &str =
+    "Filters (FUNCTION is a name, or else a regular expression; applied in the order given)";
 
 const FLAGS: [(&str, Action, &str); 6] = [
     ("focus", Action::Focus, "Keep the stacks through this function, rooted there"),
@@ -49,8 +51,11 @@ impl FromArgMatches for Filters {
         for (name, action, _) in FLAGS {
             let places = matches.indices_of(name).into_iter().flatten();
             for (place, text) in places.zip(matches.get_many::<String>(name).into_iter().flatten()) {
-                let target = if action == Action::Squash { Target::Module } else { Target::Pattern };
-                placed.push((place, Filter { action, target: target(text.clone()) }));
+                let target = match action {
+                    Action::Squash => Target::Row(RowKey::Binary(text.clone())),
+                    _ => Target::Pattern(text.clone()),
+                };
+                placed.push((place, Filter { action, target }));
             }
         }
         placed.sort_by_key(|(place, _)| *place);

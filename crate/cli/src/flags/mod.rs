@@ -6,7 +6,7 @@ mod reading;
 mod writing;
 
 use clap::{Args, ValueEnum};
-use profscope_core::internal::workspace::api::{Scale, Window};
+use profscope_core::front_end::{Scale, Window};
 
 pub use self::options::{AnalysisFlags, RenameFlags};
 pub use self::reading::{Inputs, ReadFlags, SearchFlags};

@@ -1,14 +1,13 @@
 //! The flags that change what is counted.
 
 use clap::Args;
-use profscope_core::internal::workspace::api::{AnalysisOptions, Label, Renames, Rule};
-use profscope_core::internal::workspace::check_rule;
+use profscope_core::front_end::{
+    AnalysisOptions, Label, PairingOptions, Renames, Rule, SampleOptions, StackOptions, check_rule,
+};
 
-use super::filters::Filters;
+use super::filters::{FILTERS, Filters};
 use crate::failure::Result;
 
-pub const FILTERS: &str =
-    "Filters (FUNCTION is a name, or else a regular expression; applied in the order given)";
 const NAMES: &str = "Names";
 
 #[derive(Args)]
@@ -59,15 +58,22 @@ impl AnalysisFlags {
         }
         Ok(AnalysisOptions {
             metric: self.metric.clone().or(saved.metric),
-            threads: if self.thread.is_some() { Vec::new() } else { saved.threads },
-            thread_pattern: self.thread.clone().or(saved.thread_pattern),
-            hide_idle_threads: self.hide_idle || saved.hide_idle_threads,
-            labels: given_or(self.label.clone(), saved.labels),
-            filters: given_or(self.filters.0.clone(), saved.filters),
-            hide_system_code: self.hide_system || saved.hide_system_code,
-            hide_inlined: self.no_inlined || saved.hide_inlined,
-            merge_instantiations: self.merge_instantiations || saved.merge_instantiations,
-            rules: given_or(self.renames.rules()?, saved.rules),
+            samples: SampleOptions {
+                threads: if self.thread.is_some() { Vec::new() } else { saved.samples.threads },
+                thread_pattern: self.thread.clone().or(saved.samples.thread_pattern),
+                hide_idle_threads: self.hide_idle || saved.samples.hide_idle_threads,
+                labels: given_or(self.label.clone(), saved.samples.labels),
+            },
+            stacks: StackOptions {
+                filters: given_or(self.filters.0.clone(), saved.stacks.filters),
+                hide_system_code: self.hide_system || saved.stacks.hide_system_code,
+                hide_inlined: self.no_inlined || saved.stacks.hide_inlined,
+            },
+            pairing: PairingOptions {
+                rules: given_or(self.renames.rules()?, saved.pairing.rules),
+                literal: saved.pairing.literal,
+                merge_instantiations: self.merge_instantiations || saved.pairing.merge_instantiations,
+            },
             full_names: self.full_names || saved.full_names,
             ..saved
         })

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
-use profscope_core::internal::format::Format;
-use profscope_core::internal::workspace::formats;
+use profscope_core::front_end::{Format, formats};
 
 const READING: &str = "Reading";
 

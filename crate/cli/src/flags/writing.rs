@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
-use profscope_core::internal::workspace::api::ExportTarget;
-use profscope_core::internal::workspace::export_targets;
+use profscope_core::front_end::{ExportTarget, export_targets};
 
 #[derive(Args)]
 pub struct WriteFlags {

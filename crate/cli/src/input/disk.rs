@@ -5,8 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use profscope_core::internal::binary;
-use profscope_core::internal::file::{File, Source};
+use profscope_core::front_end::{self, ByteSource, File};
 
 /// A stream shorter than this needs no temporary file.
 const KEPT_IN_MEMORY: u64 = 1 << 20;
@@ -53,7 +52,7 @@ pub fn spool(path: String, mut stream: impl Read) -> io::Result<File> {
 }
 
 pub fn is_binary(file: &File) -> bool {
-    file.bytes(0, file.size().min(HEAD_BYTES)).is_ok_and(|head| binary::detect(&head))
+    file.bytes(0, file.size().min(HEAD_BYTES)).is_ok_and(|head| front_end::is_binary(&head))
 }
 
 /// Opened anew for each read, so that any number of files can be in use at once.
@@ -63,7 +62,7 @@ struct OnDisk {
     number: Option<u64>,
 }
 
-impl Source for OnDisk {
+impl ByteSource for OnDisk {
     fn size(&self) -> u64 {
         self.size
     }
@@ -87,7 +86,7 @@ struct Spooled {
     size: u64,
 }
 
-impl Source for Spooled {
+impl ByteSource for Spooled {
     fn size(&self) -> u64 {
         self.size
     }

@@ -4,11 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use profscope_core::internal::file::File;
-use profscope_core::internal::format::{self, Passed, Reason};
-use profscope_core::internal::utf8_bytes;
-use profscope_core::internal::workspace::Origin;
-use profscope_core::internal::workspace::api::Side;
+use profscope_core::front_end::{self, File, Origin, Passed, Reason, Side, utf8_bytes};
 
 use super::disk;
 use super::outputs::Outputs;
@@ -42,7 +38,7 @@ impl Input {
 
     /// Whether its name does not settle what it is.
     pub fn needs_bytes(&self) -> bool {
-        self.passed.is_none() && format::needs_bytes(&self.origin.file.path, self.origin.options())
+        self.passed.is_none() && front_end::needs_bytes(&self.origin.file.path, self.origin.options())
     }
 }
 

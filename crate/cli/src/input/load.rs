@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 
 use profscope_core::Problem;
-use profscope_core::internal::Kind;
-use profscope_core::internal::format::{self, Content, Opened, ReadOptions};
-use profscope_core::internal::resolve::{self, Library};
-use profscope_core::internal::workspace::api::{AnalysisOptions, ItemId, Restored, Side};
-use profscope_core::internal::workspace::{Origin, Unread, Workspace};
+use profscope_core::front_end::{
+    self, AnalysisOptions, Content, Engine, ItemId, Kind, Library, Opened, Origin, ReadOptions, Restored,
+    Side, Unread,
+};
 use rayon::prelude::*;
 
 use super::progress::Progress;
@@ -34,7 +33,7 @@ pub struct Plan<'a> {
 
 pub struct Loaded {
     /// Never freed: the end of the process does that in no time.
-    pub workspace: &'static mut Workspace,
+    pub engine: &'static mut Engine,
     /// The state of the last saved file among the inputs.
     pub restored: Option<Restored>,
     pub notices: Notices,
@@ -64,16 +63,16 @@ pub fn load(
     let progress = Progress::new(to_read.iter().map(|input| input.origin.file.size()).sum());
     to_read.iter_mut().for_each(|input| input.origin.file = progress.watch(&input.origin.file));
 
-    let workspace = Box::leak(Box::default());
+    let engine = Box::leak(Box::default());
     let library = Box::leak(Box::default());
     let finder = Finder::new(&flags.search)?;
-    let mut loader = Loader { workspace, library, finder, plan: &plan, met: Met::default() };
+    let mut loader = Loader { engine, library, finder, plan: &plan, met: Met::default() };
     for input in binaries.iter().chain(&settled) {
         loader.shelve(input, read(input, &plan, 1))?;
     }
     loader.read_profiles(&to_read)?;
     if loader.met.late_binary {
-        loader.workspace.forget_runs();
+        loader.engine.workspace.forget_runs();
         loader.met = Met::default();
         loader.read_profiles(&to_read)?;
     }
@@ -83,7 +82,7 @@ pub fn load(
 
 /// The arguments of a side are one drop.
 fn drop_of(side: Side) -> u32 {
-    side.index() as u32
+    side as u32
 }
 
 /// What was given for one side, for the error if there is no profile in it.
@@ -117,18 +116,19 @@ fn read(input: &Input, plan: &Plan, threads: usize) -> Vec<Opened> {
     }
     let options = || ReadOptions { functions_only: plan.functions_only, ..input.origin.options() };
     if let count @ 2.. = (file.size() / SMALLEST_PART).min(threads as u64) as u32 {
-        let parts = (0..count).into_par_iter().map(|index| format::read_part(file, options(), index, count));
-        if let Some(profile) = parts.collect::<Option<_>>().and_then(format::join) {
+        let parts =
+            (0..count).into_par_iter().map(|index| front_end::read_part(file, options(), index, count));
+        if let Some(profile) = parts.collect::<Option<_>>().and_then(front_end::join_parts) {
             return whole(Content::Profile(profile.into()));
         }
     }
     let mut contents = Vec::new();
-    format::open(file, options(), &mut |opened| contents.push(opened));
+    front_end::open(file, options(), &mut |opened| contents.push(opened));
     contents
 }
 
 struct Loader<'a> {
-    workspace: &'static mut Workspace,
+    engine: &'static mut Engine,
     library: &'static Library,
     finder: Finder,
     plan: &'a Plan<'a>,
@@ -156,7 +156,7 @@ impl Loader<'_> {
         let mut adder = self.plan.sums.as_ref().map(Adder::new);
         self.read_all(inputs, adder.as_mut())?;
         for side in Side::BOTH {
-            let Some(look) = self.workspace.second_look(side, drop_of(side)) else { continue };
+            let Some(look) = self.engine.workspace.second_look(side, drop_of(side)) else { continue };
             let again = inputs
                 .iter()
                 .filter(|input| input.side == side && look.paths.contains(&input.origin.file.path));
@@ -164,13 +164,13 @@ impl Loader<'_> {
             again.iter_mut().for_each(|input| input.origin.second_look = Some(look.reason));
             self.read_all(&again, adder.as_mut())?;
         }
-        if let Some(damaged) = self.workspace.damaged_profiles().next() {
+        if let Some(damaged) = self.engine.workspace.damaged_profiles().next() {
             return Err(damaged.clone().into());
         }
         match adder {
-            Some(adder) => adder.finish(self.workspace),
+            Some(adder) => adder.finish(&mut self.engine.workspace),
             None => {
-                self.workspace.discard_set_aside();
+                self.engine.workspace.discard_set_aside();
                 self.resolve();
                 Ok(())
             }
@@ -200,7 +200,7 @@ impl Loader<'_> {
                 adder.as_mut().filter(|_| is_due).map_or(Ok(()), |adder| self.add_up(adder, unread))
             })?;
         }
-        self.workspace.admit();
+        self.engine.workspace.admit();
         Ok(())
     }
 
@@ -213,12 +213,12 @@ impl Loader<'_> {
                 }
                 Ok(Content::Profile(profile)) => {
                     self.met.new_runs = true;
-                    self.met.addresses |= resolve::is_needed(profile);
+                    self.met.addresses |= front_end::needs_binaries(profile);
                 }
                 Ok(Content::Saved(_)) => self.met.new_runs = true,
                 _ => {}
             }
-            match self.workspace.add(input.side, &input.origin, opened) {
+            match self.engine.add(input.side, &input.origin, opened) {
                 Err(problem) if problem.details().kind == Kind::Empty => {
                     self.met.empty.push((input.side, problem))
                 }
@@ -238,7 +238,7 @@ impl Loader<'_> {
         if !matches!(self.plan.sums, Some(Sums::Merge(_) | Sums::Difference(_))) {
             return Ok(());
         }
-        let shelf = self.workspace.shelf(&AnalysisOptions::default());
+        let shelf = self.engine.shelf(&AnalysisOptions::default());
         if [shelf.baseline, shelf.candidate]
             .iter()
             .all(|side| side.runs.iter().any(|run| items.contains(&run.item)))
@@ -251,25 +251,25 @@ impl Loader<'_> {
     }
 
     fn resolve(&mut self) {
-        self.finder.complete(self.workspace);
+        self.finder.complete(&mut self.engine.workspace);
         loop {
-            let (jobs, library) = (self.workspace.jobs(), self.library);
+            let (jobs, library) = (self.engine.workspace.jobs(), self.library);
             let unwinds = jobs.iter().any(|job| job.reread.is_some());
             let done: Vec<_> = jobs.into_par_iter().map(|job| (job.run(library), job.ticket)).collect();
-            done.into_iter().for_each(|(resolved, ticket)| self.workspace.finish(ticket, resolved));
+            done.into_iter().for_each(|(resolved, ticket)| self.engine.workspace.finish(ticket, resolved));
             // Only unwinding brings to light the binaries that call others and have no sample themselves.
-            if !(unwinds && self.finder.complete(self.workspace)) {
+            if !(unwinds && self.finder.complete(&mut self.engine.workspace)) {
                 break;
             }
         }
-        self.met.sides_with_runs.extend(self.workspace.profiles().map(|(side, ..)| side));
+        self.met.sides_with_runs.extend(self.engine.workspace.profiles().map(|(side, ..)| side));
     }
 
     fn add_up(&mut self, adder: &mut Adder, unread: Unread) -> Result<()> {
-        self.workspace.admit();
+        self.engine.workspace.admit();
         self.resolve();
         self.met.added_addresses |= self.met.addresses;
-        for run in self.workspace.take_runs(unread) {
+        for run in self.engine.workspace.take_runs(unread) {
             run.profile.notices.iter().for_each(|notice| self.met.notices.add(notice));
             adder.add(run)?;
         }
@@ -277,18 +277,18 @@ impl Loader<'_> {
     }
 
     fn finish(self, sides: &[GivenSide]) -> Result<Loaded> {
-        let Self { workspace, met: Met { restored, mut notices, empty, sides_with_runs, .. }, .. } = self;
+        let Self { engine, met: Met { restored, mut notices, empty, sides_with_runs, .. }, .. } = self;
         // A side that was asked for and stayed empty would turn a comparison into something else.
         if let Some(given) = sides.iter().rfind(|given| !sides_with_runs.contains(&given.side)) {
-            workspace.loading_notices().iter().for_each(|notice| notices.add(notice));
+            engine.workspace.loading_notices().iter().for_each(|notice| notices.add(notice));
             notices.print();
             let empty = empty.into_iter().find(|(side, _)| *side == given.side);
             return Err(empty.map_or_else(|| no_profile(given), |(_, problem)| problem.into()));
         }
         let empty = empty.into_iter().map(|(_, problem)| problem);
-        let all = empty.chain(workspace.notices()).chain(workspace.loading_notices());
+        let all = empty.chain(engine.workspace.notices()).chain(engine.workspace.loading_notices());
         all.for_each(|notice| notices.add(&notice));
-        Ok(Loaded { workspace, restored, notices })
+        Ok(Loaded { engine, restored, notices })
     }
 }
 

@@ -10,8 +10,7 @@ mod sources;
 mod sums;
 mod walk;
 
-use profscope_core::internal::workspace::Workspace;
-use profscope_core::internal::workspace::api::{AnalysisOptions, Side, Target, View};
+use profscope_core::front_end::{AnalysisOptions, Engine, Side, Target, View};
 
 pub use self::list::{Input, Lister};
 pub use self::load::{Loaded, Plan, load};
@@ -25,7 +24,7 @@ use crate::output::messages::{self, Notices};
 
 /// The files of a command that looks at profiles, and the way that it looks at them.
 pub struct Viewed {
-    pub workspace: &'static mut Workspace,
+    pub engine: &'static mut Engine,
     pub options: AnalysisOptions,
     pub view: View,
 }
@@ -39,7 +38,7 @@ impl Viewed {
             Ok([lister.list(Side::Baseline, &inputs.base)?, lister.list(Side::Candidate, &inputs.files)?]
                 .concat())
         };
-        let Loaded { workspace, restored, notices } = load(list, &inputs.read, plan)?;
+        let Loaded { engine, restored, notices } = load(list, &inputs.read, plan)?;
         notices.print();
         let (saved, view) = restored.map(|restored| (restored.options, restored.view)).unzip();
         let saved = flags.kept(saved);
@@ -49,16 +48,16 @@ impl Viewed {
                 "the saved file's filters apply\nAdd --no-saved-filters to see it without them.",
             );
         }
-        report_conflicts(workspace, &options)?;
-        warn_of_idle_filters(workspace, &options)?;
-        Ok(Self { workspace, options, view: view.unwrap_or_default() })
+        report_conflicts(engine, &options)?;
+        warn_of_idle_filters(engine, &options)?;
+        Ok(Self { engine, options, view: view.unwrap_or_default() })
     }
 }
 
 /// A folder may hold profiles of several things. Those without the metric shown are left out.
-fn report_conflicts(workspace: &Workspace, options: &AnalysisOptions) -> Result<()> {
+fn report_conflicts(engine: &Engine, options: &AnalysisOptions) -> Result<()> {
     let mut notices = Notices::default();
-    for conflict in workspace.conflicts(options) {
+    for conflict in engine.conflicts(options) {
         if conflict.is_error {
             return Err(conflict.problem.into());
         }
@@ -69,12 +68,13 @@ fn report_conflicts(workspace: &Workspace, options: &AnalysisOptions) -> Result<
 }
 
 /// A misspelt name would otherwise pass for a function that costs nothing.
-fn warn_of_idle_filters(workspace: &mut Workspace, options: &AnalysisOptions) -> Result<()> {
-    let unfiltered = AnalysisOptions { filters: Vec::new(), ..options.clone() };
-    for filter in &options.filters {
+fn warn_of_idle_filters(engine: &mut Engine, options: &AnalysisOptions) -> Result<()> {
+    let mut unfiltered = options.clone();
+    unfiltered.stacks.filters.clear();
+    for filter in &options.stacks.filters {
         if let Target::Pattern(pattern) = &filter.target
             && !pattern.is_empty()
-            && workspace.find(&unfiltered, pattern)?.is_empty()
+            && engine.find(&unfiltered, pattern)?.is_empty()
         {
             messages::notice(&format!("no function matches the filter `{pattern}`"));
         }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use profscope_core::internal::workspace::is_key_file;
+use profscope_core::front_end::is_key_file;
 
 use super::walk::Found;
 use crate::failure::{Failure, Result};
@@ -51,7 +51,7 @@ impl Outputs {
 }
 
 fn overwrites(key_file: &Path) -> Failure {
-    let path = profscope_core::internal::visible(&key_file.to_string_lossy()).into_owned();
+    let path = profscope_core::front_end::visible(&key_file.to_string_lossy()).into_owned();
     Failure::Usage(format!(
         "--key-file would overwrite {path}, which is an input\nGive the key a file of its own."
     ))

@@ -8,7 +8,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use profscope_core::internal::file::{File, Source};
+use profscope_core::front_end::{ByteSource, File};
 
 const PATIENCE: Duration = Duration::from_millis(500);
 const FRAME: Duration = Duration::from_millis(100);
@@ -62,12 +62,12 @@ fn paint(read: &AtomicU64, total: u64, stopped: &mpsc::Receiver<()>) {
 }
 
 struct Watched {
-    source: Arc<dyn Source>,
+    source: Arc<dyn ByteSource>,
     counted: AtomicU64,
     read: Arc<AtomicU64>,
 }
 
-impl Source for Watched {
+impl ByteSource for Watched {
     fn size(&self) -> u64 {
         self.source.size()
     }

@@ -4,11 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::env;
 use std::path::{Path, PathBuf};
 
-use profscope_core::internal::binary::Identity;
-use profscope_core::internal::file::File;
-use profscope_core::internal::resolve::{BinaryFile, Library, Places, Search};
-use profscope_core::internal::workspace::Workspace;
-use profscope_core::internal::workspace::api::Side;
+use profscope_core::front_end::{BinaryFile, BinarySearch, File, Identity, Library, Places, Side, Workspace};
 
 use super::disk;
 use crate::failure::{Failure, Result};
@@ -66,7 +62,7 @@ impl Finder {
         !new.is_empty()
     }
 
-    fn search(&mut self, ask: impl FnOnce(Search) -> Vec<BinaryFile>) -> Vec<BinaryFile> {
+    fn search(&mut self, ask: impl FnOnce(BinarySearch) -> Vec<BinaryFile>) -> Vec<BinaryFile> {
         let Some(places) = &self.places else { return Vec::new() };
         let mut open = |path: &str| {
             let open = || {
@@ -76,7 +72,7 @@ impl Finder {
             };
             self.tried.entry(path.into()).or_insert_with(open).clone()
         };
-        ask(Search::new(self.library.with(&self.given), places, &mut open))
+        ask(BinarySearch::new(self.library.with(&self.given), places, &mut open))
     }
 }
 

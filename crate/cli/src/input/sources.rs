@@ -4,30 +4,27 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use profscope_core::internal::file::File;
-use profscope_core::internal::format::{self, Content, Opened, ReadOptions};
-use profscope_core::internal::workspace::api::{AnalysisOptions, FunctionKey, Side, SourceQuery};
-use profscope_core::internal::workspace::{Origin, Workspace};
+use profscope_core::front_end::{
+    self, AnalysisOptions, Content, Engine, File, FunctionKey, Opened, Origin, ReadOptions, Side, SourceQuery,
+};
 
 use super::disk;
 use crate::failure::Result;
 use crate::output::messages;
 
 /// Puts on the shelf the files that `functions` have lines in, where they can be found.
-pub fn find_sources(
-    workspace: &mut Workspace,
-    options: &AnalysisOptions,
-    functions: &[FunctionKey],
-) -> Result<()> {
+pub fn find_sources(engine: &mut Engine, options: &AnalysisOptions, functions: &[FunctionKey]) -> Result<()> {
     for side in [Side::Baseline, Side::Candidate] {
-        let Some((_, profile, _)) = workspace.profiles().find(|(its, ..)| *its == side) else { continue };
+        let Some((_, profile, _)) = engine.workspace.profiles().find(|(its, ..)| *its == side) else {
+            continue;
+        };
         let (profile, options) =
             (PathBuf::from(profile), AnalysisOptions { only: Some(side), ..options.clone() });
         let (mut wanted, mut seen) = (Vec::new(), HashSet::new());
         for function in functions {
-            let query = |file| SourceQuery { function: function.clone(), file };
-            for file in 0..workspace.source(&options, &query(None))?.files.len() as u32 {
-                let listings = workspace.source(&options, &query(Some(file)))?.listings.into_iter();
+            let query = |file| SourceQuery { function: function.clone(), file, row: None };
+            for file in 0..engine.source(&options, &query(None))?.files.len() as u32 {
+                let listings = engine.source(&options, &query(Some(file)))?.listings.into_iter();
                 wanted.extend(
                     listings.filter(|it| !it.has_text && seen.insert(it.path.clone())).map(|it| it.path),
                 );
@@ -41,7 +38,7 @@ pub fn find_sources(
             // Under its recorded path, it is taken for no other file of the same name.
             file.path = recorded;
             let opened = Opened { path: file.path.clone(), content: Ok(Content::Source(file.clone())) };
-            workspace.add(side, &Origin::named(file), opened)?;
+            engine.add(side, &Origin::named(file), opened)?;
         }
     }
     Ok(())
@@ -49,7 +46,7 @@ pub fn find_sources(
 
 fn is_text(file: &File) -> bool {
     let mut is_text = false;
-    format::open(file, ReadOptions::default(), &mut |opened| {
+    front_end::open(file, ReadOptions::default(), &mut |opened| {
         is_text = matches!(opened.content, Ok(Content::Source(_) | Content::Text { .. }));
     });
     is_text

@@ -1,8 +1,6 @@
 //! What becomes of the runs as they are read.
 
-use profscope_core::internal::profile::{Metric, Profile, counterpart};
-use profscope_core::internal::workspace::api::{Rule, Side};
-use profscope_core::internal::workspace::{Merge, TakenRun, Workspace};
+use profscope_core::front_end::{Merge, Metric, Profile, Rule, Side, TakenRun, Workspace, counterpart};
 
 use crate::failure::Result;
 

@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use profscope_core::Problem;
-use profscope_core::internal::file::File;
-use profscope_core::internal::format::{Passed, Reason};
-use profscope_core::internal::is_housekeeping;
+use profscope_core::front_end::{File, Passed, Reason, is_housekeeping};
 
 use super::disk;
 use crate::failure::{Failure, Result};

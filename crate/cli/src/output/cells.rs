@@ -1,8 +1,7 @@
 //! The cells of a table: text that is safe to print, and knows how to get shorter.
 
 use anstyle::Style;
-use profscope_core::internal::visible;
-use profscope_core::internal::workspace::api::{Comparison, CostCell, CostText, Subject, Verdict};
+use profscope_core::front_end::{Comparison, CostCell, CostText, Subject, Verdict, visible};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{DIM, LESS, MORE};

@@ -1,6 +1,6 @@
 //! Source lines and instructions, with their costs beside them.
 
-use profscope_core::internal::workspace::api::{CostCell, Listing, Routine, Side, SourceLine, SourceRow};
+use profscope_core::front_end::{CostCell, Listing, Routine, Side, SourceLine, SourceRow};
 
 use super::Column::{Name, Number, Word};
 use super::{Cell, DIM, Report, STRONG, Table};

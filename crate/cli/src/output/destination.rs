@@ -4,7 +4,7 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use profscope_core::internal::visible;
+use profscope_core::front_end::visible;
 use tempfile::NamedTempFile;
 
 use super::interruption;

@@ -2,8 +2,7 @@
 
 use std::io::Write;
 
-use profscope_core::internal::workspace::Workspace;
-use profscope_core::internal::workspace::api::{AnalysisOptions, ExportQuery, ExportTarget, View};
+use profscope_core::front_end::{AnalysisOptions, Engine, ExportQuery, ExportTarget, View};
 
 use super::destination::{Destination, real_path};
 use super::messages;
@@ -32,13 +31,18 @@ impl Export<'_> {
         }
     }
 
-    pub fn write(self, workspace: &mut Workspace, options: &AnalysisOptions) -> Result<()> {
+    pub fn write(self, engine: &mut Engine, options: &AnalysisOptions) -> Result<()> {
         let Self { flags, target, view, include_sources } = self;
         let mut destination = open(flags, Some(&target))?;
         let key_file = flags.key_file.as_deref().map(|path| Destination::open(Some(path))).transpose()?;
-        let query =
-            ExportQuery { to: target.name, side: None, view, hide_names: flags.hide_names, include_sources };
-        let exported = workspace.export(options, &query, &mut destination)?;
+        let query = ExportQuery {
+            to: target.name,
+            view,
+            hide_names: flags.hide_names,
+            include_sources,
+            ..ExportQuery::default()
+        };
+        let exported = engine.export(options, &query, &mut destination)?;
         exported.notices.iter().for_each(|notice| messages::notice(&messages::text_of(notice)));
         if let (Some(mut key_file), Some(key)) = (key_file, exported.key) {
             key_file.write_all(key.as_bytes())?;

@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use profscope_core::internal::visible;
-use profscope_core::internal::workspace::api::{CostCell, CostText, FunctionKey, FunctionRow, Summary};
+use profscope_core::front_end::{CostCell, CostText, FunctionKey, FunctionRow, Summary, visible};
 use serde::ser::Error;
 use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
@@ -26,14 +25,13 @@ pub struct Exact<'a>(pub &'a CostText);
 impl<'a> Exact<'a> {
     /// The cost, or in a comparison its change.
     pub fn of(figure: &'a CostCell) -> Self {
-        Self(figure.comparison.as_ref().map_or(&figure.value, |comparison| &comparison.change))
+        Self(figure.leading())
     }
 }
 
 impl Serialize for Exact<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        let digits = if self.0.exact.is_empty() { "0" } else { &self.0.exact };
-        serde_json::from_str::<&RawValue>(digits).map_err(S::Error::custom)?.serialize(serializer)
+        RawValue::from_string(self.0.exact.to_string()).map_err(S::Error::custom)?.serialize(serializer)
     }
 }
 

@@ -5,8 +5,9 @@ use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 use profscope_core::Problem;
-use profscope_core::internal::workspace::api::Message;
-use profscope_core::internal::{plural, visible};
+use profscope_core::front_end::{Message, plural, visible};
+
+use super::advice::last_step;
 
 pub fn error(text: &str) {
     say("error", AnsiColor::Red.on_default().bold(), text);
@@ -22,10 +23,24 @@ fn say(kind: &str, style: Style, text: &str) {
     writeln!(anstream::stderr(), "{style}{kind}:{style:#} {}", lines.join("\n  ")).ok();
 }
 
+/// All of `problem`, with the step that it needs in the command's words.
+pub fn problem_text(problem: &Problem) -> String {
+    match &problem.details().need {
+        Some(need) => format!("{problem}\n{}", last_step(need)),
+        None => problem.to_string(),
+    }
+}
+
+/// The same, for a problem that is part of an answer.
 pub fn text_of(message: &Message) -> String {
     let places = message.file.iter().chain(&message.place).map(|place| format!("{place}: "));
     let examples = message.examples.iter().map(|example| format!("\n    {example}"));
-    let remedy = message.remedy.iter().map(|remedy| format!("\n{remedy}"));
+    let remedy = message
+        .remedy
+        .iter()
+        .cloned()
+        .chain(message.need.iter().map(last_step))
+        .map(|remedy| format!("\n{remedy}"));
     places.chain([message.what.clone()]).chain(examples).chain(remedy).collect()
 }
 
@@ -58,11 +73,12 @@ impl Notices {
 
     pub fn texts(&self) -> impl Iterator<Item = String> {
         self.firsts.iter().map(|(first, others)| {
+            let first = problem_text(first);
             let mut others: Vec<_> = others.iter().map(|other| visible(other)).collect();
             others.sort();
             others.dedup();
             match &others[..] {
-                [] => first.to_string(),
+                [] => first,
                 [other] => format!("{first}\nLikewise {other}."),
                 [other, rest @ ..] => {
                     format!("{first}\nLikewise {other} and {}.", plural(rest.len(), "more file"))

@@ -1,5 +1,6 @@
 //! Everything that leaves the command: tables, JSON, messages and files.
 
+pub mod advice;
 mod cells;
 mod code;
 mod destination;
@@ -12,8 +13,7 @@ mod table;
 use std::io::Write;
 
 use anstyle::{Ansi256Color, Color, Style};
-use profscope_core::internal::plural;
-use profscope_core::internal::workspace::api::Summary;
+use profscope_core::front_end::{Summary, plural};
 use unicode_width::UnicodeWidthStr;
 
 pub use self::cells::Cell;

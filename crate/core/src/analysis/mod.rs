@@ -1,13 +1,21 @@
-//! Filters, trees, function tables, line costs and comparison.
+//! Numbers only: the options, and the pipeline that takes runs to tables and trees.
+//!
+//! ```text
+//! runs → FunctionIndex → StackIndex → SelfCosts → Shape → Measurement → Analysis
+//!        pairing         all stacks   metric,     filters   scale        tables, trees
+//!                                     threads
+//! ```
 
 pub mod active_runs;
 pub mod compare;
 pub mod costs;
+pub mod keys;
+mod memo;
+pub mod options;
 pub mod pairing;
+pub mod pipeline;
 pub mod results;
-pub mod run;
 pub mod stacks;
 pub mod tables;
-pub mod terms;
 #[cfg(test)]
-mod tests;
+pub mod tests;

@@ -1,109 +1,63 @@
-//! The runs as one options shows them. What views derive from that is made on first use, and kept.
+//! The last stage: a measurement with the tables and trees that views make of it, each on first use.
 
-use std::cell::{Cell, OnceCell, RefCell, RefMut};
+use std::cell::{OnceCell, RefCell, RefMut};
+use std::cmp::Reverse;
 use std::rc::Rc;
 
-use crate::analysis::compare::explain::Explanation;
-use crate::analysis::costs::metrics;
-use crate::analysis::costs::noise::{Errors, Noise};
-use crate::analysis::costs::sides::Sides;
-use crate::analysis::costs::tally::Tally;
-use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
-use crate::analysis::stacks::call_tree::{CallTree, NodeId};
-use crate::analysis::stacks::contexts::Choice;
-use crate::analysis::stacks::filter::{Filter, Target};
-use crate::analysis::stacks::measurement::{Measurement, Request};
-use crate::analysis::stacks::paths::{heaviest_inverted_path, heaviest_path};
-use crate::analysis::tables::search;
-use crate::analysis::tables::table::{RowId, Table, call_counts};
-use crate::base::path::base_name;
+use super::compare::explain::Explanation;
+use super::costs::cost::Cost;
+use super::costs::noise::{Errors, Noise};
+use super::costs::sides::Sides;
+use super::costs::tally::Tally;
+use super::keys::{FunctionKey, RowKey, Selection};
+use super::memo::{Memo, once};
+use super::pairing::function_index::{FunctionIndex, PairedId};
+use super::pairing::search::{Matcher, Search};
+use super::stacks::call_tree::{CallTree, TreeNodeId};
+use super::stacks::measurement::Measurement;
+use super::stacks::outline::{Outline, OutlineOptions};
+use super::stacks::paths::{heaviest_inverted_path, heaviest_path};
+use super::tables::branches::{BranchLists, BranchOrder};
+use super::tables::table::{RowId, Table, call_counts, row_of};
 use crate::base::problem::{Problem, Result};
-use crate::profile::{Certainty, Column, Metric};
-use crate::view::Kept;
-use crate::view::api::{self, Action, AnalysisOptions, FunctionKey, Scale, Search, Selection};
-use crate::view::cells::CostFormatter;
+use crate::profile::Column;
+use crate::workspace::Side;
 
+/// The runs as one set of options shows them. What it tells never changes.
 pub struct Analysis {
-    options: AnalysisOptions,
-    pub full_names: Cell<bool>,
-    pub request: Request,
     pub measurement: Measurement,
-    pub gauge: CostFormatter,
-    /// For numbers of calls, which are exact whatever the metric is.
-    pub call_gauge: CostFormatter,
+    /// What judges numbers of calls, which are exact whatever the metric is.
     pub call_noise: Noise,
-    functions: OnceCell<Result<Rc<Table>>>,
+    table: OnceCell<Result<Rc<Table>>>,
     calls: OnceCell<Result<Option<Tally<RowId>>>>,
     explanation: OnceCell<Result<Explanation>>,
-    trees: [OnceCell<RefCell<CallTree>>; 2],
-    matches: Memo<Search, Column<PairedId, bool>>,
-    paths: Memo<(PairedId, bool), Vec<PairedId>>,
-    pub kept: Kept,
-}
-
-/// Remembers the value for the last key asked for: scrolling asks the same again and again.
-pub struct Memo<K, V>(RefCell<Option<(K, Rc<V>)>>);
-
-impl<K, V> Default for Memo<K, V> {
-    fn default() -> Self {
-        Self(RefCell::new(None))
-    }
-}
-
-impl<K: PartialEq, V> Memo<K, V> {
-    pub fn get(&self, key: K, make: impl FnOnce() -> Result<V>) -> Result<Rc<V>> {
-        let value = match self.0.take().filter(|(known, _)| *known == key) {
-            Some((_, value)) => value,
-            None => Rc::new(make()?),
-        };
-        self.0.replace(Some((key, value.clone())));
-        Ok(value)
-    }
-}
-
-pub fn once<T>(cell: &OnceCell<Result<T>>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    cell.get_or_init(make).as_ref().map_err(Problem::clone)
+    top_down: OnceCell<RefCell<CallTree>>,
+    bottom_up: OnceCell<RefCell<CallTree>>,
+    matches: Memo<Search, Column<PairedId, bool>, 1>,
+    paths: Memo<(PairedId, bool), Vec<PairedId>, 2>,
+    outlines: Memo<OutlineOptions, Outline, 1>,
+    branches: Memo<(Side, BranchOrder), BranchLists, 1>,
 }
 
 impl Analysis {
-    pub fn new(catalog: Rc<FunctionIndex>, options: &AnalysisOptions) -> Result<Self> {
-        let metric = metrics::choose(&catalog.runs, options.metric.as_deref())?;
-        let request = request(&catalog, options)?;
-        let measurement = Measurement::new(catalog, metric, &request)?;
-        let gauge = CostFormatter::new(measurement.metric.clone(), measurement.sides.clone());
-        let run_sides: Vec<_> = measurement.runs.iter().map(|run| (run.weight.side, 0)).collect();
-        let call_scale = if measurement.sides.scale == Scale::Sum { Scale::Sum } else { Scale::PerRun };
-        let call_gauge = CostFormatter::new(
-            Metric::new("calls", "count", Certainty::Exact),
-            Sides::new(&run_sides, call_scale),
-        );
-        let (functions, calls, explanation, trees, matches, paths, kept) = Default::default();
-        Ok(Self {
-            options: AnalysisOptions { full_names: false, ..options.clone() },
-            full_names: options.full_names.into(),
-            call_noise: Noise::of_one(&call_gauge.sides, Errors::None),
-            request,
+    pub fn new(measurement: Measurement) -> Self {
+        Self {
+            call_noise: Noise::of_one(&measurement.sides.for_counts(), Errors::None),
             measurement,
-            gauge,
-            call_gauge,
-            functions,
-            calls,
-            explanation,
-            trees,
-            matches,
-            paths,
-            kept,
-        })
+            table: OnceCell::new(),
+            calls: OnceCell::new(),
+            explanation: OnceCell::new(),
+            top_down: OnceCell::new(),
+            bottom_up: OnceCell::new(),
+            matches: Memo::default(),
+            paths: Memo::default(),
+            outlines: Memo::default(),
+            branches: Memo::default(),
+        }
     }
 
-    /// Takes over `options` if that changes no number.
-    pub fn adopt(&self, options: &AnalysisOptions) -> bool {
-        self.full_names.set(options.full_names);
-        self.options == AnalysisOptions { full_names: false, ..options.clone() }
-    }
-
-    pub fn catalog(&self) -> &FunctionIndex {
-        &self.measurement.catalog
+    pub fn functions(&self) -> &FunctionIndex {
+        self.measurement.functions()
     }
 
     pub fn sides(&self) -> &Sides {
@@ -112,105 +66,115 @@ impl Analysis {
 
     /// The sides, if both have runs.
     pub fn compared_sides(&self) -> Result<&Sides> {
-        let refusal =
-            || Problem::new("there is nothing to compare with").remedy("Give profiles for both sides.");
-        Some(self.sides()).filter(|sides| sides.is_comparison()).ok_or_else(refusal)
+        if !self.sides().is_comparison() {
+            return Err(
+                Problem::new("there is nothing to compare with").remedy("Give profiles for both sides.")
+            );
+        }
+        Ok(self.sides())
     }
 
-    /// By function, with nothing folded.
-    pub fn functions(&self) -> Result<&Rc<Table>> {
-        once(&self.functions, || Table::by_function(&self.measurement, |_| false).map(Rc::new))
+    /// The table by function, with nothing folded.
+    pub fn table(&self) -> Result<&Rc<Table>> {
+        once(&self.table, || Table::by_function(&self.measurement, |_| false).map(Rc::new))
     }
 
-    pub fn calls(&self) -> Result<Option<&Tally<RowId>>> {
-        once(&self.calls, || call_counts(&self.measurement, &self.call_gauge.sides)).map(Option::as_ref)
+    /// How often `function` was called, where the profiles count that.
+    pub fn calls_of(&self, function: PairedId) -> Result<Option<Cost>> {
+        Ok(self.calls()?.map(|calls| calls.get(row_of(function))))
     }
 
+    /// Whether any call is counted.
+    pub fn counts_calls(&self) -> Result<bool> {
+        Ok(self.calls()?.is_some())
+    }
+
+    /// Why the functions of a comparison changed.
     pub fn explanation(&self) -> Result<&Explanation> {
-        once(&self.explanation, || Explanation::new(&self.measurement, self.functions()?))
+        once(&self.explanation, || Explanation::new(&self.measurement, self.table()?))
     }
 
+    /// The call tree, which grows where it is looked at.
     pub fn tree(&self, inverted: bool) -> RefMut<'_, CallTree> {
-        self.trees[usize::from(inverted)]
-            .get_or_init(|| CallTree::new(&self.measurement, inverted).into())
-            .borrow_mut()
+        let tree = if inverted { &self.bottom_up } else { &self.top_down };
+        tree.get_or_init(|| CallTree::new(&self.measurement, inverted).into()).borrow_mut()
     }
 
-    pub fn matches(&self, query: &Search) -> Result<Rc<Column<PairedId, bool>>> {
-        self.matches
-            .get(query.clone(), || search::Matcher::new(&query.text, query.regex)?.entries(self.catalog()))
+    /// What judges the totals of a tree. The roots of an inverted one are the rows of self cost, and must
+    /// get their verdicts.
+    pub fn path_noise(&self, inverted: bool) -> Result<&Noise> {
+        let table = self.table()?;
+        Ok(if inverted { &table.own_noise } else { &table.total_noise })
     }
 
-    pub fn key(&self, entry: PairedId) -> FunctionKey {
-        key_of(self.catalog(), entry)
+    /// The rows of a tree that are open to view.
+    pub fn outline(&self, options: &OutlineOptions) -> Result<Rc<Outline>> {
+        self.outlines.get(options.clone(), || {
+            let noise = self.path_noise(options.inverted)?;
+            let tree = &mut *self.tree(options.inverted);
+            let revealed = options.reveal.as_ref().and_then(|selection| self.locate(tree, selection));
+            Ok(Outline::new(tree, &self.measurement, noise, options, revealed))
+        })
     }
 
-    pub fn entry(&self, key: &FunctionKey) -> Result<PairedId> {
-        find(self.catalog(), key).ok_or_else(|| Problem::new("that function is in none of the open profiles"))
+    /// The branches, ranges and loops of `side`.
+    pub fn branches(&self, side: Side, order: BranchOrder) -> Result<Rc<BranchLists>> {
+        self.branches.get((side, order), || BranchLists::new(self.functions(), side, order))
+    }
+
+    /// For each function, whether it matches `search`.
+    pub fn matches(&self, search: &Search) -> Result<Rc<Column<PairedId, bool>>> {
+        self.matches.get(search.clone(), || Matcher::new(search)?.functions(self.functions()))
+    }
+
+    /// The function that `key` stands for.
+    pub fn function(&self, key: &FunctionKey) -> Result<PairedId> {
+        self.functions()
+            .find(key)
+            .ok_or_else(|| Problem::new("that function is in none of the open profiles"))
     }
 
     /// The selection's own path where it still exists in `tree`, and else its function's heaviest.
-    pub fn locate(&self, tree: &mut CallTree, selection: &Selection) -> Option<NodeId> {
-        let own = (selection.inverted == tree.inverted).then(|| self.follow(tree, &selection.path)).flatten();
-        own.or_else(|| {
-            let (entry, inverted) = (find(self.catalog(), &selection.function)?, tree.inverted);
-            let heaviest = if inverted { heaviest_inverted_path } else { heaviest_path };
-            let path = self.paths.get((entry, inverted), || Ok(heaviest(&self.measurement, entry))).ok()?;
-            tree.follow(&self.measurement, &path)
-        })
+    pub fn locate(&self, tree: &mut CallTree, selection: &Selection) -> Option<TreeNodeId> {
+        if let RowKey::Path(path) = &selection.row
+            && path.inverted == tree.inverted
+            && let Some(node) = self.follow(tree, &path.functions)
+        {
+            return Some(node);
+        }
+        let function = self.functions().find(&selection.function)?;
+        let heaviest = if tree.inverted { heaviest_inverted_path } else { heaviest_path };
+        let path = self.paths.get((function, tree.inverted), || Ok(heaviest(&self.measurement, function)));
+        tree.follow(&self.measurement, &path.ok()?)
     }
 
-    pub fn follow(&self, tree: &mut CallTree, path: &[FunctionKey]) -> Option<NodeId> {
-        let entries: Option<Vec<_>> = path.iter().map(|key| find(self.catalog(), key)).collect();
-        tree.follow(&self.measurement, &entries?)
+    /// The node of `tree` at the end of `path`.
+    pub fn follow(&self, tree: &mut CallTree, path: &[FunctionKey]) -> Option<TreeNodeId> {
+        let functions: Option<Vec<_>> = path.iter().map(|key| self.functions().find(key)).collect();
+        tree.follow(&self.measurement, &functions?)
     }
 
-    /// The functions that a filter's target stands for.
-    pub fn targets(catalog: &FunctionIndex, target: &api::Target) -> Result<Column<PairedId, bool>> {
-        Ok(match target {
-            api::Target::Function(key) => {
-                let found = find(catalog, key);
-                catalog.entries.ids().map(|entry| Some(entry) == found).collect()
-            }
-            api::Target::Module(name) => {
-                let is_in =
-                    |entry| catalog.module(entry) == name || base_name(catalog.module_path(entry)) == name;
-                catalog.entries.ids().map(is_in).collect()
-            }
-            api::Target::Pattern(pattern) => search::named(catalog, pattern)?,
-        })
+    /// Those of the `chosen` functions that have cost, heaviest or most changed first.
+    pub fn heaviest_first(&self, chosen: &Column<PairedId, bool>) -> Result<Vec<PairedId>> {
+        let table = self.table()?;
+        let mut found: Vec<_> = chosen.ids().filter(|&id| chosen[id] && table.has_cost(row_of(id))).collect();
+        found.sort_by_cached_key(|&id| Reverse(table.size(row_of(id))));
+        Ok(found)
     }
-}
 
-pub fn key_of(catalog: &FunctionIndex, entry: PairedId) -> FunctionKey {
-    FunctionKey(format!("{:016x}", catalog.entries[entry].key))
-}
-
-pub fn find(catalog: &FunctionIndex, key: &FunctionKey) -> Option<PairedId> {
-    catalog.find(u64::from_str_radix(&key.0, 16).ok()?)
-}
-
-fn request(catalog: &FunctionIndex, options: &AnalysisOptions) -> Result<Request> {
-    let filter = |filter: &api::Filter| {
-        Ok(Filter {
-            action: filter.action,
-            target: Target::Entries(Analysis::targets(catalog, &filter.target)?),
-        })
-    };
-    let mut filters = options.filters.iter().map(filter).collect::<Result<Vec<_>>>()?;
-    // The switches come last, so that a filter can name a function that they hide.
-    if options.hide_system_code {
-        let system = catalog.entries.ids().map(|entry| catalog.is_system_code(entry)).collect();
-        filters.push(Filter { action: Action::Hide, target: Target::Entries(system) });
+    /// The function with the highest self cost, or with the largest real change.
+    pub fn hottest(&self) -> Result<Option<PairedId>> {
+        let table = self.table()?;
+        let sides = self.sides();
+        let rank = |&function: &PairedId| {
+            let own = table.costs.own.get(row_of(function));
+            let is_real = sides.is_comparison() && table.own_noise.is_real(&own);
+            (is_real, sides.magnitude(&own), own.sums, Reverse(self.functions().name(function)))
+        };
+        Ok(self.functions().ids().filter(|&function| table.has_cost(row_of(function))).max_by_key(rank))
     }
-    if options.hide_inlined {
-        filters.push(Filter { action: Action::Hide, target: Target::InlinedFrames });
+
+    fn calls(&self) -> Result<Option<&Tally<RowId>>> {
+        once(&self.calls, || call_counts(&self.measurement)).map(Option::as_ref)
     }
-    let contexts = Choice {
-        threads: options.threads.clone(),
-        thread_pattern: options.thread_pattern.clone(),
-        hide_idle: options.hide_idle_threads,
-        labels: options.labels.iter().map(|label| (label.key.clone(), label.value.clone())).collect(),
-    };
-    Ok(Request { contexts, filters, scale: options.scale, only: options.only })
 }

@@ -8,6 +8,16 @@ pub fn visible(text: &str) -> Cow<'_, str> {
     escaped(text, is_hidden)
 }
 
+/// `text` made [`visible`], and cut if it is very long.
+pub fn shown(text: &str) -> String {
+    /// No screen shows more of a name, and some names have megabytes.
+    const SHOWN_BYTES: usize = 2_000;
+    match text.floor_char_boundary(SHOWN_BYTES) {
+        end if end < text.len() => format!("{}…", visible(&text[..end])),
+        _ => visible(text).into_owned(),
+    }
+}
+
 /// For line-based files: nothing in the result can end the line that holds it, or make the file look binary.
 pub fn one_line(text: &str) -> Cow<'_, str> {
     escaped(text, |character| character < ' ' && character != '\t')

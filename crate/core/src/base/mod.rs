@@ -8,6 +8,7 @@ pub mod interval_map;
 pub mod limits;
 pub mod names;
 pub mod need;
+pub mod numbers;
 pub mod path;
 pub mod pattern;
 pub mod problem;

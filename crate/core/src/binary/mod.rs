@@ -16,14 +16,12 @@ mod symbol_list;
 mod symbols;
 mod unwind;
 
-pub use self::dwarf::{DwarfFrame, Subprogram};
-pub use self::elf::{Section, Segment};
 pub use self::executable::{Architecture, Binaries, Binary, Companions};
 pub use self::fit::Fit;
 pub use self::frames::SourceFrame;
-pub use self::identity::{DebugLink, Identity, SharedLink, detect};
+pub use self::identity::{Identity, detect};
 pub use self::instructions::{Disassembled, Flow, Instruction};
 pub use self::listing::Listing;
 pub use self::role::Role;
-pub use self::symbol::{Name, Symbol};
+pub use self::symbol::Name;
 pub use self::unwind::{Registers, StackCopy, Stop, Unwinder};

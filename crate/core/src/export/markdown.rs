@@ -3,139 +3,148 @@
 use std::io::Write;
 
 use super::escaping::{code_cell, code_span, markdown_paragraph, markdown_text};
-use super::table::{Layout, query};
+use super::heading::{cautions, remarks, title};
+use super::query::ExportQuery;
+use super::table::{Layout, for_each_row, table_query};
+use crate::analysis::pairing::search::Search;
+use crate::analysis::tables::sheet::Grouping;
 use crate::base::problem::{Result, plural};
-use crate::view::api::{
-    AnalysisOptions, Comparison, CostCell, CostText, FunctionKey, FunctionRow, FunctionsQuery, Grouping,
-    Summary, TextSpan, View, Window,
-};
-use crate::workspace::Workspace;
+use crate::view::cells::CostCell;
+use crate::view::changes::{TextSpan, change_summary};
+use crate::view::context::ViewContext;
+use crate::view::functions::{FunctionRow, FunctionsQuery, functions};
+use crate::view::labels::Subject;
+use crate::view::summary::{Summary, summary};
+use crate::view::window::Window;
 
 const ESTIMATED: &str = "Totals are estimated from the costs of calls.";
 
-impl Workspace {
-    /// A Markdown table of those functions, in that order.
-    pub fn markdown_rows(&mut self, options: &AnalysisOptions, keys: &[FunctionKey]) -> Result<String> {
-        let (mut query, mut rows) = (query(&View::default()), Vec::new());
-        for key in keys {
-            (query.locate, query.window) = (Some(key.clone()), Window { start: 0, length: 0 });
-            let Some(start) = self.functions(options, &query)?.located else { continue };
-            (query.locate, query.window) = (None, Window { start, length: 1 });
-            rows.extend(self.functions(options, &query)?.rows);
-        }
-        Ok(Layout::new(&self.summary(options)?, options, &View::default()).markdown_table(&rows))
+/// What changed, for a pull request. `alarms` are sentences to stress. Unless `window` is all rows,
+/// those with no real change are only counted.
+pub fn comparison(context: &ViewContext, window: Window, alarms: &[String]) -> Result<String> {
+    let summary = summary(context)?;
+    let query = FunctionsQuery { window, fold_noise: window != Window::ALL, ..FunctionsQuery::default() };
+    let table = functions(context, &query)?;
+    let span = |TextSpan { text, link }: &TextSpan| {
+        if link.is_some() { code_span(text) } else { markdown_text(text) }
+    };
+    let mut blocks = heading(context, &summary, &query.search);
+    blocks.extend(alarms.iter().map(|alarm| format!("> **{}**", markdown_text(alarm.trim()))));
+    blocks.push(change_summary(context)?.phrases.iter().map(span).collect());
+    if !table.rows.is_empty() {
+        blocks.push(function_table(&Layout::new(context, &query)?, &table.rows).trim_end().into());
     }
-
-    /// What changed, for a pull request. `alarms` are sentences to stress. Unless `window` is all rows,
-    /// those with no real change are only counted.
-    pub fn markdown_comparison(
-        &mut self,
-        options: &AnalysisOptions,
-        window: Window,
-        alarms: &[String],
-    ) -> Result<String> {
-        let (summary, view, fold_noise) = (self.summary(options)?, View::default(), window != Window::ALL);
-        let functions = self.functions(options, &FunctionsQuery { window, fold_noise, ..query(&view) })?;
-        let phrase = |TextSpan { text, link }: &TextSpan| {
-            if link.is_some() { code_span(text) } else { markdown_text(text) }
-        };
-        let mut blocks = heading(&summary, options, &view);
-        blocks.extend(alarms.iter().map(|alarm| format!("> **{}**", markdown_text(alarm.trim()))));
-        blocks.push(self.story(options)?.phrases.iter().map(phrase).collect());
-        if !functions.rows.is_empty() {
-            blocks.push(
-                Layout::new(&summary, options, &view).markdown_table(&functions.rows).trim_end().into(),
-            );
-        }
-        let (more, quiet) = (functions.row_count - functions.rows.len() as u32, functions.noise_count);
-        let mut notes = Vec::new();
-        notes.extend((more > 0).then(|| format!("Not shown: {}.", plural(more, "smaller change"))));
-        notes.extend(
-            (fold_noise && quiet > 0)
-                .then(|| format!("{} unchanged or within noise.", plural(quiet, "function"))),
-        );
-        notes.extend(functions.estimated.then(|| ESTIMATED.into()));
-        notes.extend(summary.noise.clone());
-        blocks.push(markdown_paragraph(&notes.join(" ")));
-        blocks.extend(summary.warnings.iter().map(|warning| markdown_paragraph(warning)));
-        blocks.retain(|block| !block.is_empty());
-        Ok(blocks.join("\n\n") + "\n")
+    let mut notes = Vec::new();
+    if let more @ 1.. = table.row_count - table.rows.len() as u32 {
+        notes.push(format!("Not shown: {}.", plural(more, "smaller change")));
     }
-
-    pub(crate) fn write_markdown(
-        &mut self,
-        options: &AnalysisOptions,
-        view: &View,
-        bytes: &mut dyn Write,
-    ) -> Result<()> {
-        let summary = self.summary(options)?;
-        let layout = Layout::new(&summary, options, view);
-        write!(bytes, "{}\n\n{}", heading(&summary, options, view).join("\n\n"), layout.markdown_head())?;
-        self.for_each_row(options, view, |row| Ok(bytes.write_all(layout.markdown_row(row).as_bytes())?))?;
-        let estimated = self.has_estimated_totals(options, view)?.then(|| ESTIMATED.to_owned());
-        for note in estimated.iter().chain(&summary.noise).chain(&summary.warnings) {
-            writeln!(bytes, "\n{}", markdown_paragraph(note))?;
-        }
-        Ok(())
+    if query.fold_noise && table.noise_count > 0 {
+        notes.push(format!("{} unchanged or within noise.", plural(table.noise_count, "function")));
     }
+    notes.extend(table.estimated.then(|| ESTIMATED.into()));
+    notes.extend(summary.noise.clone());
+    blocks.push(markdown_paragraph(&notes.join(" ")));
+    blocks.extend(summary.warnings.iter().map(|warning| markdown_paragraph(&warning.text)));
+    blocks.retain(|block| !block.is_empty());
+    Ok(blocks.join("\n\n") + "\n")
 }
 
-fn heading(summary: &Summary, options: &AnalysisOptions, view: &View) -> Vec<String> {
-    let mut blocks = vec![format!("**{}**", markdown_text(super::title(summary).trim()))];
-    let remarks = super::remarks(summary, options, view);
+/// Writes the whole table of functions, under a heading.
+pub fn write_markdown(context: &ViewContext, export: &ExportQuery, bytes: &mut dyn Write) -> Result<()> {
+    let summary = summary(context)?;
+    let query = table_query(export);
+    let layout = Layout::new(context, &query)?;
+    write!(
+        bytes,
+        "{}\n\n{}",
+        heading(context, &summary, &query.search).join("\n\n"),
+        function_head(&layout)
+    )?;
+    let is_estimated =
+        for_each_row(context, &query, |row| Ok(bytes.write_all(function_row(&layout, row).as_bytes())?))?;
+    for note in is_estimated.then_some(ESTIMATED).into_iter().chain(cautions(&summary)) {
+        writeln!(bytes, "\n{}", markdown_paragraph(note))?;
+    }
+    Ok(())
+}
+
+/// `rows` as a table of their own.
+pub fn function_table(layout: &Layout, rows: &[FunctionRow]) -> String {
+    rows.iter().fold(function_head(layout), |table, row| table + &function_row(layout, row))
+}
+
+/// The first two lines of a table whose columns hold numbers, and then names.
+pub fn head(numbers: &[String], names: &[&str]) -> String {
+    let rule = " --: |".repeat(numbers.len()) + &" :-- |".repeat(names.len());
+    format!("| {} | {} |\n|{rule}\n", numbers.join(" | "), names.join(" | "))
+}
+
+/// One line of such a table. `names` are Markdown already.
+pub fn row(numbers: &[String], names: &[String]) -> String {
+    let cell = |number: &String| if number.is_empty() { "-".into() } else { number.replace('<', "&lt;") };
+    format!("| {} | {} |\n", numbers.iter().map(cell).collect::<Vec<_>>().join(" | "), names.join(" | "))
+}
+
+/// The titles of the columns that [`cost_cells`] fills, for the costs called `first` and `second`.
+pub fn cost_titles(first: &str, second: &str, compares: bool) -> Vec<String> {
+    if !compares {
+        return vec![first.into(), format!("{first} %"), second.into(), format!("{second} %")];
+    }
+    let mut titles = vec![format!("{first}, baseline")];
+    titles.extend(["Candidate", "Change", "%", "95% interval", "Verdict"].map(String::from));
+    titles.push(format!("{second} change"));
+    titles
+}
+
+/// Two costs of a row. A comparison tells all of the `first`, and only the change of the `second`.
+pub fn cost_cells(first: &CostCell, second: &CostCell) -> Vec<String> {
+    let Some(change) = &first.comparison else {
+        return [first, second]
+            .into_iter()
+            .flat_map(|it| [it.value.text.clone(), it.value.percent.clone()])
+            .collect();
+    };
+    let interval = match (&change.low, &change.high) {
+        (Some(low), Some(high)) if low != high => format!("{} to {}", low.or_zero(), high.or_zero()),
+        _ => String::new(),
+    };
+    let sides = [&change.base.text, &first.value.text, &change.change.text].map(String::as_str);
+    let rest = [change.growth(), &interval, change.verdict.word(), &second.leading().text];
+    sides.into_iter().chain(rest).map(String::from).collect()
+}
+
+/// The short name of `subject`, as code.
+pub fn name_cell(subject: &Subject) -> String {
+    code_cell(&[&*subject.scope, &subject.name].concat())
+}
+
+fn heading(context: &ViewContext, summary: &Summary, search: &Search) -> Vec<String> {
+    let mut blocks = vec![format!("**{}**", markdown_text(title(summary).trim()))];
+    let remarks = remarks(summary, context.options, search);
     blocks.extend((!remarks.is_empty()).then(|| markdown_paragraph(&remarks.join("; "))));
     blocks
 }
 
-impl Layout {
-    fn markdown_table(&self, rows: &[FunctionRow]) -> String {
-        rows.iter().fold(self.markdown_head(), |table, row| table + &self.markdown_row(row))
-    }
+fn function_head(layout: &Layout) -> String {
+    let mut titles = cost_titles("Self", "Total", layout.compares);
+    let suffix = if layout.compares { " change" } else { "" };
+    let further =
+        layout.has_calls.then_some("Calls").into_iter().chain(layout.further.iter().map(String::as_str));
+    titles.extend(further.map(|title| format!("{}{suffix}", markdown_text(title))));
+    let subject = match layout.grouping {
+        Grouping::Function => "Function",
+        Grouping::Line => "Line",
+        Grouping::File => "File",
+        Grouping::Module => "Binary",
+    };
+    head(&titles, &[subject])
+}
 
-    fn markdown_head(&self) -> String {
-        let titles: &[_] = match self.compares {
-            true => {
-                &["Self, baseline", "Candidate", "Change", "%", "95% interval", "Verdict", "Total change"]
-            }
-            false => &["Self", "Self %", "Total", "Total %"],
-        };
-        let mut titles: Vec<_> = titles.iter().map(ToString::to_string).collect();
-        let suffix = if self.compares { " change" } else { "" };
-        let further =
-            self.has_calls.then_some("Calls").into_iter().chain(self.further.iter().map(String::as_str));
-        titles.extend(further.map(|title| format!("{}{suffix}", markdown_text(title))));
-        let subject = match self.grouping {
-            Grouping::Function => "Function",
-            Grouping::Line => "Line",
-            Grouping::File => "File",
-            Grouping::Module => "Binary",
-        };
-        format!("| {} | {subject} |\n|{} :-- |\n", titles.join(" | "), " --: |".repeat(titles.len()))
-    }
-
-    fn markdown_row(&self, row: &FunctionRow) -> String {
-        let leading = |figure: &CostCell| {
-            figure.comparison.as_ref().map_or(&figure.value, |of| &of.change).text.clone()
-        };
-        let (own, total) = (&row.own.value, &row.total.value);
-        let mut cells = match &row.own.comparison {
-            None => [&own.text, &own.percent, &total.text, &total.percent].map(String::clone).to_vec(),
-            Some(Comparison { base, change, relative, verdict, low, high }) => {
-                let end = |end: &CostText| if end.text.is_empty() { "0".into() } else { end.text.clone() };
-                let interval = low.as_ref().zip(high.as_ref()).filter(|(low, high)| low != high);
-                let interval = interval.map(|(low, high)| format!("{} to {}", end(low), end(high)));
-                let relative = relative.ends_with('%').then(|| relative.clone());
-                let mut cells = [&base.text, &own.text, &change.text].map(String::clone).to_vec();
-                cells.extend([relative, interval].map(Option::unwrap_or_default));
-                cells.extend([verdict.word().into(), leading(&row.total)]);
-                cells
-            }
-        };
-        cells.extend(self.figures(row).skip(2).map(leading));
-        let cell = |cell: &String| if cell.is_empty() { "-".into() } else { cell.replace('<', "&lt;") };
-        let cells: Vec<_> = cells.iter().map(cell).collect();
-        let note = row.note.as_ref().map(|note| format!(" ({})", markdown_text(note))).unwrap_or_default();
-        let name = code_cell(&[&*row.subject.scope, &row.subject.name].concat());
-        format!("| {} | {name}{note} |\n", cells.join(" | "))
-    }
+fn function_row(layout: &Layout, listed: &FunctionRow) -> String {
+    let mut numbers = cost_cells(&listed.own, &listed.total);
+    numbers.extend(
+        layout.further_cells(listed).map(|cell| cell.map(|it| it.leading().text.clone()).unwrap_or_default()),
+    );
+    let note = listed.note.as_ref().map(|note| format!(" ({})", markdown_text(note))).unwrap_or_default();
+    row(&numbers, &[name_cell(&listed.subject) + &note])
 }

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use crate::analysis::active_runs::compile;
+use crate::analysis::options::Rule;
 use crate::analysis::pairing::rules::Rules;
 use crate::base::problem::{Kind, Problem, Result};
 use crate::format::Format;
 use crate::profile::{Builder, Frame, Header, Profile, ProfileCopier, Sum};
-use crate::view::api::{Rule, Side};
+use crate::view::summary::SNAPSHOT_WARNING;
+use crate::workspace::{PerSide, Side};
 
-pub const SNAPSHOT_WARNING: &str = "These profiles show memory in use at one moment each. If they are successive dumps of one process, their sum means nothing: open one, or compare two.";
-
+/// A running sum or difference of profiles, which pairs functions by their exact names.
 pub struct Merge {
     rules: Rules,
     subtracts: bool,
@@ -18,8 +18,8 @@ pub struct Merge {
     strict: bool,
     state: State,
     /// For each side: the path and header of its first profile.
-    firsts: [Option<(String, Header)>; 2],
-    /// The first profile's events, if it is one of Valgrind's.
+    firsts: PerSide<Option<(String, Header)>>,
+    /// The first profile's events, if its format has fixed ones.
     events: Option<Vec<String>>,
     formats: Vec<String>,
     additions: usize,
@@ -33,38 +33,41 @@ enum State {
 }
 
 impl Merge {
+    /// A sum of profiles, after `rules` have renamed what is in them.
     pub fn new(rules: &[Rule]) -> Result<Self> {
-        Ok(Self { rules: compile(rules)?, strict: true, ..Self::viewing() })
+        Ok(Self { rules: Rules::compile(rules)?, strict: true, ..Self::viewing() })
     }
 
-    /// Candidate minus baseline, by function: lines are dropped, since edits move them.
+    /// The candidate minus the baseline, by function: lines are dropped, since edits move them.
     pub fn difference(rules: &[Rule]) -> Result<Self> {
         Ok(Self { subtracts: true, ..Self::new(rules)? })
     }
 
     /// A sum that takes whatever a shelf would.
     pub fn viewing() -> Self {
-        let (rules, firsts, events, formats) = Default::default();
         Self {
-            rules,
+            rules: Rules::default(),
             subtracts: false,
             strict: false,
             state: State::Empty,
-            firsts,
-            events,
-            formats,
+            firsts: PerSide::default(),
+            events: None,
+            formats: Vec::new(),
             additions: 0,
         }
     }
 
-    pub(crate) fn lenient(self) -> Self {
+    /// The same merge, which takes whatever a shelf would.
+    pub(super) fn lenient(self) -> Self {
         Self { strict: false, ..self }
     }
 
+    /// Adds `profile`; in a difference, subtracts it if it is of the baseline.
     pub fn add(&mut self, side: Side, path: &str, profile: impl Into<Arc<Profile>>) -> Result<()> {
         self.include(side, path, profile.into()).map_err(|problem| problem.in_file(path))
     }
 
+    /// The result, whose notices are those of the merge itself.
     pub fn finish(self) -> Result<Profile> {
         let mut profile = match self.state {
             State::Empty => {
@@ -76,7 +79,10 @@ impl Merge {
             State::Many(sum) => sum.finish()?,
         };
         profile.header.format = Format::of_sum(&self.formats).into();
-        if let (true, [Some((old_path, old)), Some((new_path, new))]) = (self.subtracts, &self.firsts) {
+        if self.subtracts
+            && let PerSide { baseline: Some((old_path, old)), candidate: Some((new_path, new)) } =
+                &self.firsts
+        {
             profile.header.descriptions = vec![format!("Files compared:   {old_path}; {new_path}")];
             let commands = [old, new].map(|header| header.command.as_deref().unwrap_or_default());
             profile.header.command = Some(commands.join("; "));
@@ -92,7 +98,7 @@ impl Merge {
         if self.strict {
             self.check(&profile)?;
         }
-        self.firsts[side.index()].get_or_insert_with(|| (path.to_owned(), profile.header.clone()));
+        self.firsts[side].get_or_insert_with(|| (path.to_owned(), profile.header.clone()));
         if !self.formats.contains(&profile.header.format) {
             self.formats.push(profile.header.format.clone());
         }

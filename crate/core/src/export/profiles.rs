@@ -3,120 +3,132 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use super::filtered::Source;
+use super::derived::Shown;
 use super::hiding::{Aliases, hidden_profile};
 use super::merge::Merge;
-use crate::analysis::active_runs::ActiveRuns;
+use super::paired_names::Naming;
+use super::run_copy::{ESTIMATED, RunCopy};
+use crate::analysis::active_runs::{ActiveRuns, has_both_sides};
 use crate::analysis::costs::metrics;
-use crate::analysis::run::Run;
-use crate::base::problem::{Problem, Result};
+use crate::analysis::options::Scale;
+use crate::analysis::pairing::members::Pairing;
+use crate::analysis::stacks::contexts::chosen_contexts;
+use crate::analysis::stacks::targets::Transform;
+use crate::base::problem::{Problem, Result, plural};
 use crate::format::{Format, Output};
 use crate::profile::{Metric, Profile, counterpart};
-use crate::view::api::{AnalysisOptions, Side};
-use crate::workspace::Workspace;
+use crate::workspace::{PerSide, Run, Side};
 
-impl Workspace {
-    /// Gives what had to be left out or estimated.
-    pub(crate) fn write_profile(
-        &mut self,
-        options: &AnalysisOptions,
-        side: Option<Side>,
-        format: &Format,
-        aliases: Option<&mut Aliases>,
-        bytes: &mut dyn Write,
-    ) -> Result<Vec<Problem>> {
-        let writer = format
-            .write
-            .as_ref()
-            .ok_or_else(|| Problem::new(format!("profscope cannot write {}", format.name)))?;
-        let mut runs = ActiveRuns::new(&self.runs, options).runs;
-        let metric = metrics::choose(&runs, options.metric.as_deref())?;
-        let (mut notices, is_llvm) = (Vec::new(), writer.from_branches.is_some());
-        if is_llvm && (reshapes(options) || chooses(options)) {
-            let what =
-                "filters cannot apply to an LLVM sample profile, which is made from the branch records";
-            return Err(Problem::new(what).remedy("Remove the filters."));
-        }
-        self.apply_lens(&mut runs, options, &metric, writer.needs_stacks, &mut notices)?;
-
-        let count = |side| runs.iter().filter(|run| run.side == side).count();
-        let is_comparison = Side::BOTH.iter().all(|&side| count(side) > 0);
-        let side = side.or(options.only).filter(|_| is_comparison);
-        let subtracts = is_comparison && side.is_none();
-        if subtracts && count(Side::Baseline) != count(Side::Candidate) {
-            let (base, candidate) = (count(Side::Baseline), count(Side::Candidate));
-            notices.push(Problem::new(format!(
-                "this is a difference of sums, over {base} and {candidate} runs"
-            )));
-        }
-        runs.retain(|run| side.is_none_or(|side| run.side == side));
-        runs.sort_by_key(|run| run.side.index());
-        let binaries = runs.last().map(|run| self.binaries_for(run)).unwrap_or_default();
-
-        let profile = match runs.as_slice() {
-            [run] if options.rules.is_empty() => run.profile.clone(),
-            _ => {
-                let mut merge =
-                    if subtracts { Merge::difference(&options.rules)? } else { Merge::new(&options.rules)? }
-                        .lenient();
-                runs.into_iter().try_for_each(|run| merge.add(run.side, &run.path, run.profile))?;
-                let mut merged = merge.finish()?;
-                notices.append(&mut merged.notices);
-                Arc::<Profile>::new(merged)
-            }
-        };
-        let given = self.library.with(&binaries);
-        let metric = counterpart(&metric, &profile).unwrap_or(profile.default_metric);
-        let mut output = Output { bytes, metric, binaries: Some(&given), notices };
-        output.left_out(format.name, &[("branch records", !is_llvm && !profile.trace.is_empty())]);
-        match aliases {
-            None => (writer.write)(&profile, &mut output)?,
-            // Its names come from the binaries, and not from the profile.
-            Some(aliases) if let Some(write) = writer.from_branches => {
-                write(&profile, &mut output, &mut |name| aliases.of("function", name))?;
-            }
-            Some(aliases) => {
-                output.binaries = None;
-                (writer.write)(&*hidden_profile(profile, aliases)?, &mut output)?;
-            }
-        }
-        Ok(output.notices)
+/// Writes `side`, or else all that is shown, and gives what had to be left out or estimated.
+pub fn write_profile(
+    shown: Shown,
+    side: Option<Side>,
+    format: &Format,
+    aliases: Option<&mut Aliases>,
+    bytes: &mut dyn Write,
+) -> Result<Vec<Problem>> {
+    let options = shown.options;
+    let writer = format
+        .write
+        .as_ref()
+        .ok_or_else(|| Problem::new(format!("profscope cannot write {}", format.name)))?;
+    if writer.from_branches.is_some() && options.is_filtered() {
+        let what =
+            format!("filters cannot apply to an {}, which is made from the branch records", format.title);
+        return Err(Problem::new(what).remedy("Remove the filters."));
     }
-
-    /// Leaves a run as it is where the options would not change it.
-    fn apply_lens(
-        &mut self,
-        runs: &mut [Run],
-        options: &AnalysisOptions,
-        metric: &Metric,
-        needs_stacks: bool,
-        notices: &mut Vec<Problem>,
-    ) -> Result<()> {
-        let must_estimate = |run: &Run| run.profile.is_call_graph() && (needs_stacks || reshapes(options));
-        if runs.iter().any(must_estimate) {
-            let what = "the stacks are estimated from a call graph; self costs are exact, and lines and threads are left out";
-            notices.push(Problem::new(what));
-        } else if !reshapes(options) && !chooses(options) {
-            return Ok(());
-        }
-        let scene = self.scene(options)?;
-        let contexts = scene.request.contexts.apply(runs, metric)?;
-        for (index, (run, contexts)) in runs.iter_mut().zip(&contexts).enumerate() {
-            let source =
-                Source { catalog: scene.catalog(), run: index, contexts, filters: &scene.request.filters };
-            run.profile = if must_estimate(run) { source.estimated()? } else { source.filtered()? };
-        }
-        Ok(())
+    let mut runs = ActiveRuns::new(shown.workspace, options.metric.as_deref()).runs;
+    let metric = metrics::choose(&runs, options.metric.as_deref())?;
+    let compares = has_both_sides(&runs);
+    let side = side.or(options.only).filter(|_| compares);
+    let subtracts = compares && side.is_none();
+    let is_written = |run: &Run| side.is_none_or(|side| run.side == side);
+    let has_trace = runs.iter().any(|run| is_written(run) && !run.profile.trace.is_empty());
+    let naming = match Pairing::new(&options.pairing, compares)?.changes_names() {
+        true if subtracts => Naming::ForDifference,
+        true => Naming::OfOneSide,
+        false => Naming::Recorded,
+    };
+    let mut notices = Vec::new();
+    let must_estimate =
+        |run: &Run| run.profile.is_call_graph() && (writer.needs_stacks || options.stacks.reshapes());
+    if runs.iter().any(|run| is_written(run) && must_estimate(run)) {
+        notices.push(Problem::new(ESTIMATED));
     }
+    if !notices.is_empty() || naming != Naming::Recorded || options.is_filtered() {
+        copy_runs(shown, &mut runs, &metric, naming, is_written, must_estimate)?;
+    }
+    runs.retain(is_written);
+    runs.sort_by_key(|run| run.side);
+    notices.extend(scale_notice(&runs, options.scale).filter(|_| compares));
+
+    let binaries = runs.last().map(|run| shown.workspace.binaries_for(run)).unwrap_or_default();
+    let given = shown.workspace.library().with(&binaries);
+    let profile = added_up(runs, subtracts, &mut notices)?;
+    let metric = counterpart(&metric, &profile).unwrap_or(profile.default_metric);
+    let mut output = Output { bytes, metric, binaries: Some(&given), notices };
+    output.left_out(format.name, &[("branch records", has_trace && writer.from_branches.is_none())]);
+    match (aliases, writer.from_branches) {
+        (None, _) => (writer.write)(&profile, &mut output)?,
+        (Some(aliases), Some(write)) => {
+            write(&profile, &mut output, &mut |name| aliases.of("function", name))?
+        }
+        (Some(aliases), None) => {
+            output.binaries = None;
+            (writer.write)(&hidden_profile(profile, aliases)?, &mut output)?;
+        }
+    }
+    Ok(output.notices)
 }
 
-fn reshapes(options: &AnalysisOptions) -> bool {
-    !options.filters.is_empty() || options.hide_system_code || options.hide_inlined
+/// Replaces the profile of each of the active `runs` that is written with what the options make of it.
+fn copy_runs(
+    shown: Shown,
+    runs: &mut [Run],
+    metric: &Metric,
+    naming: Naming,
+    is_written: impl Fn(&Run) -> bool,
+    must_estimate: impl Fn(&Run) -> bool,
+) -> Result<()> {
+    let functions = &shown.pipeline.functions(shown.workspace, shown.options)?;
+    let transforms = &Transform::all_of(&shown.options.stacks);
+    for (index, contexts) in chosen_contexts(&shown.options.samples, runs, metric)?.iter().enumerate() {
+        let run = &mut runs[index];
+        if is_written(run) {
+            let copy = RunCopy { functions, run: index, contexts, transforms, naming };
+            run.profile = Arc::new(if must_estimate(run) { copy.estimated()? } else { copy.filtered()? });
+        }
+    }
+    Ok(())
 }
 
-fn chooses(options: &AnalysisOptions) -> bool {
-    !options.threads.is_empty()
-        || options.thread_pattern.is_some()
-        || options.hide_idle_threads
-        || !options.labels.is_empty()
+fn added_up(runs: Vec<Run>, subtracts: bool, notices: &mut Vec<Problem>) -> Result<Arc<Profile>> {
+    if let [run] = &runs[..] {
+        return Ok(run.profile.clone());
+    }
+    let mut merge = if subtracts { Merge::difference(&[])? } else { Merge::new(&[])? }.lenient();
+    for run in runs {
+        merge.add(run.side, &run.path, run.profile)?;
+    }
+    let mut merged = merge.finish()?;
+    notices.append(&mut merged.notices);
+    Ok(merged.into())
+}
+
+/// A profile holds whole counts, so its numbers are not those of a comparison that shows means or shares.
+fn scale_notice(runs: &[Run], scale: Scale) -> Option<Problem> {
+    let PerSide { baseline, candidate } = PerSide::from_fn(|side| {
+        runs.iter().filter(|run| run.side == side).map(|run| run.recordings).sum::<usize>()
+    });
+    let subtracts = baseline > 0 && candidate > 0;
+    let shown = match scale {
+        Scale::Share => ", where the comparison shows shares of each total",
+        Scale::PerRun if baseline.max(candidate) > 1 => ", where the comparison shows means per run",
+        Scale::Sum if subtracts && baseline != candidate => "",
+        Scale::PerRun | Scale::Sum => return None,
+    };
+    Some(Problem::new(match subtracts {
+        true => format!("this is a difference of sums, over {baseline} and {candidate} runs{shown}"),
+        false => format!("this is the sum of {}{shown}", plural(baseline + candidate, "run")),
+    }))
 }

@@ -1,139 +1,214 @@
-//! Saving the whole shelf, and putting a saved one back.
+//! Saves the whole shelf, with the options and the view.
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::rc::Rc;
 use std::sync::Arc;
 
-use super::state;
-use crate::analysis::active_runs::{ActiveRuns, check_rule};
-use crate::analysis::results::{find, key_of};
-use crate::base::file::File;
+use super::derived::Shown;
+use super::query::ExportQuery;
+use super::saved_words::*;
+use crate::analysis::active_runs::has_both_sides;
+use crate::analysis::keys::{FunctionKey, RowKey, Selection};
+use crate::analysis::options::{AnalysisOptions, Filter, Label, Rule, Target};
+use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
+use crate::analysis::pairing::line_pairs::{LinePairing, saved_path};
+use crate::analysis::tables::sheet::SortBy;
 use crate::base::problem::{Problem, Result};
-use crate::format::saved::{Saved, SavedRun, Saver, schema};
-use crate::profile::{FunctionId, Id, Profile};
-use crate::resolve;
-use crate::view::api::{AnalysisOptions, ExportQuery, FunctionKey, ItemId, Side};
-use crate::workspace::Workspace;
-use crate::workspace::items::{Resolving, ShelvedRun};
-use crate::workspace::loading::Added;
-use crate::workspace::loading::panel::Applicant;
+use crate::format::saved::{Saver, schema};
+use crate::profile::Id;
+use crate::view::state::View;
+use crate::view::tree::toggled_paths;
+use crate::workspace::{ItemId, PerSide, SavedLines, Side, Workspace};
 
-impl Workspace {
-    /// Gives the sources that could not be read.
-    pub(crate) fn save(
-        &mut self,
-        options: &AnalysisOptions,
-        query: &ExportQuery,
-        bytes: &mut dyn Write,
-    ) -> Result<Vec<Problem>> {
-        if self.admitted().next().is_none() {
-            return Err(Problem::new("there is no profile to save").remedy("Open at least one profile."));
-        }
-        let state = self.state(options, query)?;
-        let (mut saver, mut notices) = (Saver::new(bytes)?, Vec::new());
-        for ShelvedRun { shown, included, resolving, .. } in self.admitted() {
-            let all = shown.profile.notices.len();
-            let of_reading = resolving.as_ref().map_or(all, |resolving| resolving.raw.notices.len());
-            let standing = schema::Standing {
-                path: shown.path.clone(),
-                baseline: shown.side == Side::Baseline,
-                unchecked: !included,
-                binary_notices: all.saturating_sub(of_reading) as u32,
-            };
-            saver.run(standing, &shown.profile)?;
-        }
-        for source in if query.include_sources { self.sources_in_use() } else { Vec::new() } {
-            let (path, baseline) = (source.file.path.clone(), source.side == Side::Baseline);
-            match source.text() {
-                Ok(text) => saver.source(&schema::Source { path, baseline, text: text.to_string() })?,
-                Err(problem) => notices.push(problem),
-            }
-        }
-        saver.finish(&state)?;
-        Ok(notices)
+/// Writes the saved format, and gives the sources that could not be read.
+pub fn save(shown: Shown, query: &ExportQuery, bytes: &mut dyn Write) -> Result<Vec<Problem>> {
+    let workspace = shown.workspace;
+    if workspace.admitted().next().is_none() {
+        return Err(Problem::new("there is no profile to save").remedy("Open at least one profile."));
     }
-
-    /// The runs of a file with one side only go to `side`.
-    pub(crate) fn restore(&mut self, side: Side, drop: u32, saved: Saved) -> Result<Added> {
-        let Saved { runs, sources, state } = saved;
-        let options = state::restored(&state, &[])?.options;
-        options.rules.iter().try_for_each(check_rule)?;
-        let has_both = runs.iter().any(|run| run.standing.baseline != runs[0].standing.baseline);
-        let side_of = |baseline| match (has_both, baseline) {
-            (false, _) => side,
-            (true, true) => Side::Baseline,
-            (true, false) => Side::Candidate,
+    let functions = shown.pipeline.functions(workspace, shown.options)?;
+    let mut saver = Saver::new(bytes)?;
+    for (side, run) in workspace.admitted() {
+        let all_notices = run.profile.notices.len();
+        let standing = schema::Standing {
+            path: run.path.clone(),
+            baseline: side == Side::Baseline,
+            unchecked: !run.included,
+            binary_notices: all_notices.saturating_sub(run.as_read().notices.len()) as u32,
+            filtered_costs: run.left_behind.filtered_costs.clone(),
         };
-        // One item for each saved run. That of a run that was open already is not on the shelf.
-        let mut items = Vec::new();
-        for SavedRun { standing, profile } in runs {
-            let applicant = Applicant::restored(drop, &standing.path, &profile);
-            let run = self.new_run(side_of(standing.baseline), standing.path, profile, None);
-            let profile = &run.shown.profile;
-            let resolving = resolve::is_needed(profile).then(|| resolving(profile, standing.binary_notices));
-            items.push(run.item);
-            self.shelve_once(ShelvedRun {
-                included: !standing.unchecked,
-                is_ticked_by_user: true,
-                applicant: Some(Rc::new(applicant)),
-                drop,
-                is_restored: true,
-                resolving,
-                ..run
-            });
+        saver.run(standing, &run.profile)?;
+    }
+    let lines = paired_lines(&functions, workspace, |path| Ok(path.into()))?;
+    for side in Side::BOTH {
+        for (path, rows) in lines[side].iter().flat_map(|lines| &lines.rows) {
+            saver.line_rows(&schema::LineRows::new(path.clone(), side == Side::Baseline, rows))?;
         }
-        let keys = self.keys(&options, &state.functions, &items);
-        for schema::Source { path, baseline, text } in sources {
-            items.push(self.add_source(side_of(baseline), None, File::in_memory(path, text)));
+    }
+    let mut notices = Vec::new();
+    for (side, source) in if query.include_sources { workspace.sources_in_use() } else { Vec::new() } {
+        let path = source.file.path.clone();
+        match source.text() {
+            Ok(text) => saver.source(&schema::Source {
+                path,
+                baseline: side == Side::Baseline,
+                text: text.to_string(),
+            })?,
+            Err(problem) => notices.push(problem),
         }
-        Ok(Added { items, restored: Some(state::restored(&state, &keys)?) })
     }
-
-    fn state(&mut self, options: &AnalysisOptions, query: &ExportQuery) -> Result<schema::State> {
-        let (catalog, items) = (self.catalog(options)?, ActiveRuns::new(&self.runs, options).items);
-        let (mut functions, mut references) = (Vec::new(), BTreeMap::new());
-        let mut function = |key: &FunctionKey| {
-            let Some(entry) = find(&catalog, key) else { return 0 };
-            *references.entry(entry).or_insert_with(|| {
-                let (run, function) = catalog.entries[entry].origin;
-                let run = self.admitted().take_while(|shelved| shelved.item != items[run]).count();
-                functions.push(schema::FunctionRow { run: run as u32, function: function.index() as u32 });
-                functions.len() as u32
-            })
-        };
-        let (options, view) =
-            (state::saved_options(options, &mut function), state::saved_view(&query.view, &mut function));
-        Ok(schema::State { functions, options, view })
-    }
-
-    /// The keys of `functions`, whose runs are the `saved` items.
-    fn keys(
-        &mut self,
-        options: &AnalysisOptions,
-        functions: &[schema::FunctionRow],
-        saved: &[ItemId],
-    ) -> Vec<Option<FunctionKey>> {
-        // What keeps the runs from being paired is said by every query that follows.
-        let Some(Ok(catalog)) = (!functions.is_empty()).then(|| self.catalog(options)) else {
-            return Vec::new();
-        };
-        let items = ActiveRuns::new(&self.runs, options).items;
-        let key = |row: &schema::FunctionRow| {
-            let run = items.iter().position(|&item| item == saved[row.run as usize])?;
-            Some(key_of(&catalog, catalog.entry_of[run][FunctionId::new(row.function as usize)]))
-        };
-        functions.iter().map(key).collect()
-    }
+    let mut writer =
+        StateWriter { shown, index: &functions, functions: Vec::new(), references: BTreeMap::new() };
+    let options = writer.options(shown.options);
+    let view = writer.view(&query.view)?;
+    saver.finish(&schema::State { functions: writer.functions, options, view })?;
+    Ok(notices)
 }
 
-/// A saved run stays as it was saved until a binary comes that concerns it.
-fn resolving(profile: &Arc<Profile>, binary_notices: u32) -> Resolving {
-    let mut raw = profile.clone();
-    if binary_notices > 0 {
-        let notices = &mut Arc::make_mut(&mut raw).notices;
-        notices.truncate(notices.len().saturating_sub(binary_notices as usize));
+/// How the lines of the two builds pair, to go where their texts do not. `rename` gives each path to keep.
+pub fn paired_lines(
+    functions: &FunctionIndex,
+    workspace: &Workspace,
+    mut rename: impl FnMut(&str) -> Result<String>,
+) -> Result<PerSide<Option<Arc<SavedLines>>>> {
+    if !has_both_sides(&functions.runs) {
+        return Ok(PerSide::default());
     }
-    let is_finished = raw.trims.is_empty();
-    Resolving { raw, reread: None, binaries: is_finished.then(Vec::new), finished: is_finished }
+    let pairing = LinePairing::new(functions, workspace.sources());
+    let mut all = PerSide::<BTreeMap<String, Vec<u32>>>::default();
+    for file in functions.files()?.paired.values() {
+        let Some(mut rows) = pairing.rows(file) else { continue };
+        for side in Side::BOTH {
+            all[side].insert(
+                rename(saved_path(file, side).unwrap_or_default())?,
+                std::mem::take(&mut rows.0[side]),
+            );
+        }
+    }
+    Ok(PerSide::from_fn(|side| {
+        Some(Arc::new(SavedLines { origin: ItemId(0), rows: std::mem::take(&mut all[side]) }))
+    }))
+}
+
+/// Puts the options and the view in the format's terms, in which a function is a row of a run.
+struct StateWriter<'a> {
+    shown: Shown<'a>,
+    index: &'a FunctionIndex,
+    functions: Vec<schema::FunctionRow>,
+    references: BTreeMap<PairedId, u32>,
+}
+
+impl StateWriter<'_> {
+    fn options(&mut self, options: &AnalysisOptions) -> schema::Options {
+        let AnalysisOptions { pairing, metric, samples, stacks, scale, only, full_names } = options.clone();
+        let rule = |rule: Rule| schema::Pair { key: RENAMES.word(&rule.renames), value: rule.expression };
+        schema::Options {
+            metric,
+            threads: samples.threads,
+            thread_pattern: samples.thread_pattern,
+            hide_idle_threads: samples.hide_idle_threads,
+            labels: samples
+                .labels
+                .into_iter()
+                .map(|Label { key, value }| schema::Pair { key, value })
+                .collect(),
+            filters: stacks.filters.into_iter().map(|filter| self.filter(filter)).collect(),
+            hide_system_code: stacks.hide_system_code,
+            hide_inlined: stacks.hide_inlined,
+            merge_instantiations: pairing.merge_instantiations,
+            rules: pairing.rules.into_iter().map(rule).collect(),
+            literal: pairing.literal,
+            scale: SCALES.word(&scale),
+            only: only.map(|side| SIDES.word(&side)),
+            full_names,
+        }
+    }
+
+    fn filter(&mut self, Filter { action, target }: Filter) -> schema::Filter {
+        let plain = schema::Filter { action: ACTIONS.word(&action), ..Default::default() };
+        match target {
+            Target::Row(row) => schema::Filter { row: Some(self.row(row)), ..plain },
+            Target::Pattern(pattern) => schema::Filter { pattern: Some(pattern), ..plain },
+        }
+    }
+
+    fn view(&mut self, view: &View) -> Result<schema::View> {
+        let mut toggles = Vec::new();
+        if !view.toggles.is_empty() {
+            for (path, state) in toggled_paths(&self.shown.context()?, view)? {
+                let path = path.into_iter().map(|function| self.function(function)).collect();
+                toggles.push(schema::Toggle { path, state: OPENINGS.word(&state) });
+            }
+        }
+        let view = view.clone();
+        Ok(schema::View {
+            tab: view.tab.map(|tab| TABS.word(&tab)),
+            inverted: view.inverted,
+            selection: view.selection.map(|selection| self.selection(selection)),
+            zoom_path: self.path(&view.zoom.path),
+            zoom_from: view.zoom.from,
+            zoom_to: view.zoom.to,
+            search: view.search.text,
+            search_is_regex: view.search.regex,
+            grouping: GROUPINGS.word(&view.grouping),
+            sort: SORTS.word(&view.sort.by),
+            sort_metric: if let SortBy::Metric(name) = view.sort.by { Some(name) } else { None },
+            sort_reversed: view.sort.reversed,
+            columns: view.columns,
+            show_noise: view.show_noise,
+            unfolded: view.unfolded,
+            toggles,
+            revealed: view.revealed.map(|selection| self.selection(selection)),
+            centre: view.centre.map_or(0, |key| self.key(&key)),
+            branch_list: BRANCH_LISTS.word(&view.branch_list),
+            mispredicted_first: view.mispredicted_first,
+            ..Default::default()
+        })
+    }
+
+    fn selection(&mut self, Selection { row, function }: Selection) -> schema::Selection {
+        schema::Selection { function: self.key(&function), row: self.row(row) }
+    }
+
+    fn row(&mut self, row: RowKey) -> schema::Row {
+        let of_kind = |kind: &str, texts| schema::Row { kind: kind.into(), texts, ..Default::default() };
+        match row {
+            RowKey::Function(key) => {
+                schema::Row { functions: self.path(&[key]), ..of_kind("function", Vec::new()) }
+            }
+            RowKey::Line(line) => schema::Row {
+                functions: self.path(&[line.function]),
+                lines: vec![line.baseline, line.candidate],
+                ..of_kind("line", vec![line.file])
+            },
+            RowKey::File(path) => of_kind("file", vec![path]),
+            RowKey::Binary(name) => of_kind("binary", vec![name]),
+            RowKey::Unnamed(name) => of_kind("unnamed", vec![name]),
+            RowKey::Path(path) => {
+                let kind = if path.inverted { "inverted-path" } else { "path" };
+                schema::Row { functions: self.path(&path.functions), ..of_kind(kind, Vec::new()) }
+            }
+            RowKey::Branch(branch) => of_kind("branch", vec![branch.from, branch.to]),
+        }
+    }
+
+    fn path(&mut self, keys: &[FunctionKey]) -> Vec<u32> {
+        keys.iter().map(|key| self.key(key)).collect()
+    }
+
+    fn key(&mut self, key: &FunctionKey) -> u32 {
+        self.index.find(key).map_or(0, |function| self.function(function))
+    }
+
+    /// The number by which the state refers to `function`.
+    fn function(&mut self, function: PairedId) -> u32 {
+        *self.references.entry(function).or_insert_with(|| {
+            let paired = &self.index.paired[function];
+            let item = self.index.runs[paired.origin_run].item;
+            let run = self.shown.workspace.admitted().take_while(|(_, run)| run.item != item).count();
+            self.functions
+                .push(schema::FunctionRow { run: run as u32, function: paired.origin.index() as u32 });
+            self.functions.len() as u32
+        })
+    }
 }

@@ -1,89 +1,51 @@
-//! The table of functions, with its columns, and as CSV.
+//! The table of functions as a file has it: all its rows, its columns, and as CSV.
 
 use std::io::Write;
 
 use super::escaping::{Csv, spreadsheet_text};
+use super::heading::remarks;
+use super::query::ExportQuery;
+use crate::analysis::keys::RowKey;
+use crate::analysis::options::Scale;
+use crate::analysis::tables::sheet::Grouping;
 use crate::base::problem::{Problem, Result};
-use crate::view::api::{
-    AnalysisOptions, Comparison, CostCell, CostText, FunctionRow, FunctionsQuery, Grouping, Scale, Summary,
-    View, Window,
-};
-use crate::workspace::Workspace;
+use crate::view::cells::{CostCell, CostText};
+use crate::view::context::ViewContext;
+use crate::view::functions::{FunctionRow, FunctionsQuery, functions};
+use crate::view::summary::summary;
+use crate::view::window::Window;
 
 /// Rows are asked for this many at a time, since each takes about a kilobyte.
 const PAGE: u32 = 10_000;
 
-impl Workspace {
-    /// Gives what the other reports say in their heading, for which CSV has no place.
-    pub(crate) fn write_csv(
-        &mut self,
-        options: &AnalysisOptions,
-        view: &View,
-        bytes: &mut dyn Write,
-    ) -> Result<Vec<Problem>> {
-        let (summary, scene) = (self.summary(options)?, self.scene(options)?);
-        let layout = Layout::new(&summary, options, view);
-        let mut csv = Csv::new(bytes);
-        csv.row(layout.csv_head().iter().map(|title| spreadsheet_text(title)))?;
-        self.for_each_row(options, view, |row| {
-            let recorded = row.recorded.as_ref().expect("the query asks for recorded names");
-            let name = match view.grouping {
-                Grouping::Function | Grouping::Line => {
-                    scene.catalog().full_name(scene.entry(&row.subject.key)?)
-                }
-                Grouping::File | Grouping::Module => "",
-            };
-            let line = if row.line > 0 { row.line.to_string() } else { String::new() };
-            let names = match view.grouping {
-                Grouping::Function => vec![name, &recorded.file, &recorded.module],
-                Grouping::Line => vec![name, &recorded.file, &line, &recorded.module],
-                Grouping::File | Grouping::Module => vec![recorded.name.as_str()],
-            };
-            let figures = layout.figures(row).flat_map(|figure| layout.csv_cells(figure));
-            csv.row(names.into_iter().map(spreadsheet_text).chain(figures.map(Into::into)))
-        })?;
-        csv.finish()?;
-        let mut unsaid = super::remarks(&summary, options, view);
-        unsaid.extend(self.has_estimated_totals(options, view)?.then(|| "totals are estimated".into()));
-        let what = format!("the CSV file does not say how its rows were made: {}", unsaid.join("; "));
-        Ok(Vec::from_iter((!unsaid.is_empty()).then(|| Problem::new(what))))
-    }
-
-    pub(crate) fn has_estimated_totals(&mut self, options: &AnalysisOptions, view: &View) -> Result<bool> {
-        let query = FunctionsQuery { window: Window { start: 0, length: 0 }, ..query(view) };
-        Ok(self.functions(options, &query)?.estimated)
-    }
-
-    pub(crate) fn for_each_row(
-        &mut self,
-        options: &AnalysisOptions,
-        view: &View,
-        mut each: impl FnMut(&FunctionRow) -> Result<()>,
-    ) -> Result<()> {
-        let mut query = query(view);
-        loop {
-            let rows = self.functions(options, &query)?.rows;
-            if rows.is_empty() {
-                return Ok(());
-            }
-            rows.iter().try_for_each(&mut each)?;
-            query.window.start += PAGE;
-        }
-    }
-}
-
-pub fn query(view: &View) -> FunctionsQuery {
+/// The query of the table on screen. The rows with no real change, which the page folds away, come last.
+pub fn table_query(ExportQuery { view, fold_unresolved, .. }: &ExportQuery) -> FunctionsQuery {
     FunctionsQuery {
         grouping: view.grouping,
         sort: view.sort.clone(),
         search: view.search.clone(),
         columns: view.columns.clone(),
-        fold_unresolved: false,
-        unfolded: Vec::new(),
-        fold_noise: false,
-        window: Window { start: 0, length: PAGE },
-        locate: None,
+        fold_unresolved: *fold_unresolved,
+        unfolded: view.unfolded.clone(),
         recorded_names: true,
+        ..FunctionsQuery::default()
+    }
+}
+
+/// Calls `each` with every row of the table, and says whether its totals are estimated.
+pub fn for_each_row(
+    context: &ViewContext,
+    query: &FunctionsQuery,
+    mut each: impl FnMut(&FunctionRow) -> Result<()>,
+) -> Result<bool> {
+    let mut query = FunctionsQuery { window: Window { start: 0, length: PAGE }, ..query.clone() };
+    loop {
+        let page = functions(context, &query)?;
+        if page.rows.is_empty() {
+            return Ok(page.estimated);
+        }
+        page.rows.iter().try_for_each(&mut each)?;
+        query.window.start += PAGE;
     }
 }
 
@@ -91,52 +53,100 @@ pub fn query(view: &View) -> FunctionsQuery {
 pub struct Layout {
     pub grouping: Grouping,
     pub compares: bool,
-    /// The metric's name, or `share`.
-    measure: String,
     pub has_calls: bool,
+    /// The names of the further metrics.
     pub further: Vec<String>,
 }
 
 impl Layout {
-    pub fn new(summary: &Summary, options: &AnalysisOptions, view: &View) -> Self {
-        let is_share = summary.comparing && options.scale == Scale::Share;
-        Self {
-            grouping: view.grouping,
-            compares: summary.total.comparison.is_some(),
-            measure: if is_share { "share".into() } else { summary.metric.clone() },
-            has_calls: summary.has_call_counts && view.grouping == Grouping::Function,
-            further: view.columns.clone(),
+    pub fn new(context: &ViewContext, query: &FunctionsQuery) -> Result<Self> {
+        Ok(Self {
+            grouping: query.grouping,
+            compares: context.analysis.sides().is_comparison(),
+            has_calls: query.grouping == Grouping::Function && context.analysis.counts_calls()?,
+            further: query.columns.clone(),
+        })
+    }
+
+    /// The cells of `row` after its self and total cost. One that the row does not have is absent.
+    pub fn further_cells<'a>(
+        &self,
+        row: &'a FunctionRow,
+    ) -> impl Iterator<Item = Option<&'a CostCell>> + use<'a> {
+        self.has_calls.then_some(row.calls.as_ref()).into_iter().chain(row.columns.iter().map(Some))
+    }
+}
+
+/// Gives what the other reports say in their heading, for which CSV has no place.
+pub fn write_csv(context: &ViewContext, export: &ExportQuery, bytes: &mut dyn Write) -> Result<Vec<Problem>> {
+    let summary = summary(context)?;
+    let query = table_query(export);
+    let layout = Layout::new(context, &query)?;
+    let measure = if context.analysis.sides().scale == Scale::Share { "share" } else { &summary.metric };
+    let mut csv = Csv::new(bytes);
+    csv.row(head(&layout, measure).iter().map(|title| spreadsheet_text(title)))?;
+    let is_estimated = for_each_row(context, &query, |row| {
+        let names = names(context, layout.grouping, row)?;
+        let cells = [Some(&row.own), Some(&row.total)].into_iter().chain(layout.further_cells(row));
+        let numbers = cells.flat_map(|cell| numbers(cell, layout.compares));
+        csv.row(names.iter().map(|name| spreadsheet_text(name)).chain(numbers.map(Into::into)))
+    })?;
+    csv.finish()?;
+    let mut unsaid = remarks(&summary, context.options, &query.search);
+    unsaid.extend(is_estimated.then(|| "totals are estimated".into()));
+    let what = format!("the CSV file does not say how its rows were made: {}", unsaid.join("; "));
+    Ok(Vec::from_iter((!unsaid.is_empty()).then(|| Problem::new(what))))
+}
+
+/// What the title of each column of a cost ends in.
+fn parts(compares: bool) -> &'static [&'static str] {
+    if compares {
+        &[" baseline", " candidate", " change", " change low", " change high", " verdict"]
+    } else {
+        &[""]
+    }
+}
+
+/// `measure` is the metric's name, or `share`.
+fn head(layout: &Layout, measure: &str) -> Vec<String> {
+    let names: &[&str] = match layout.grouping {
+        Grouping::Function => &["function", "file", "binary"],
+        Grouping::Line => &["function", "file", "line", "binary"],
+        Grouping::File => &["file"],
+        Grouping::Module => &["binary"],
+    };
+    let mut costs = vec![format!("self {measure}"), format!("total {measure}")];
+    costs.extend(layout.has_calls.then(|| "calls".into()));
+    costs.extend(layout.further.iter().map(|metric| format!("self {metric}")));
+    let costs =
+        costs.iter().flat_map(|cost| parts(layout.compares).iter().map(move |part| format!("{cost}{part}")));
+    names.iter().map(ToString::to_string).chain(costs).collect()
+}
+
+fn names(context: &ViewContext, grouping: Grouping, row: &FunctionRow) -> Result<Vec<String>> {
+    let recorded = row.recorded.clone().expect("the query asks for recorded names");
+    let name = match row.key {
+        RowKey::Function(_) | RowKey::Line(_) => {
+            context.functions().full_name(context.analysis.function(&row.subject.key)?).to_owned()
         }
-    }
+        _ => recorded.name,
+    };
+    let line = if row.line > 0 { row.line.to_string() } else { String::new() };
+    Ok(match grouping {
+        Grouping::Function => vec![name, recorded.file, recorded.module],
+        Grouping::Line => vec![name, recorded.file, line, recorded.module],
+        Grouping::File | Grouping::Module => vec![name],
+    })
+}
 
-    pub fn figures<'a>(&self, row: &'a FunctionRow) -> impl Iterator<Item = &'a CostCell> + use<'a> {
-        [&row.own, &row.total].into_iter().chain(&row.calls).chain(&row.columns)
-    }
-
-    fn csv_head(&self) -> Vec<String> {
-        let names: &[&str] = match self.grouping {
-            Grouping::Function => &["function", "file", "binary"],
-            Grouping::Line => &["function", "file", "line", "binary"],
-            Grouping::File => &["file"],
-            Grouping::Module => &["binary"],
-        };
-        let mut figures = vec![format!("self {}", self.measure), format!("total {}", self.measure)];
-        figures.extend(self.has_calls.then(|| "calls".into()));
-        figures.extend(self.further.iter().map(|metric| format!("self {metric}")));
-        let parts: &[&str] = match self.compares {
-            true => &[" baseline", " candidate", " change", " change low", " change high", " verdict"],
-            false => &[""],
-        };
-        let figures =
-            figures.iter().flat_map(|figure| parts.iter().map(move |part| format!("{figure}{part}")));
-        names.iter().map(ToString::to_string).chain(figures).collect()
-    }
-
-    fn csv_cells<'a>(&self, figure: &'a CostCell) -> Vec<&'a str> {
-        let Some(Comparison { base, change, low, high, verdict, .. }) = &figure.comparison else {
-            return vec![&figure.value.exact];
-        };
-        let bound = |bound: &'a Option<CostText>| bound.as_ref().map_or("", |bound| &bound.exact);
-        vec![&base.exact, &figure.value.exact, &change.exact, bound(low), bound(high), verdict.word()]
+fn numbers(cell: Option<&CostCell>, compares: bool) -> Vec<String> {
+    let exact = |number: &CostText| number.exact.to_string();
+    match cell {
+        None => vec![String::new(); parts(compares).len()],
+        Some(CostCell { value, comparison: None }) => vec![exact(value)],
+        Some(CostCell { value, comparison: Some(it) }) => {
+            let [low, high] = [&it.low, &it.high].map(|end| end.as_ref().map(exact).unwrap_or_default());
+            vec![exact(&it.base), exact(value), exact(&it.change), low, high, it.verdict.word().into()]
+        }
     }
 }

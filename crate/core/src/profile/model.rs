@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::strings::StringId;
 use super::{
     BranchTrace, Breakdown, Call, CallId, Column, Context, ContextId, Costs, Frame, FrameId, Function,
     FunctionId, Metric, Module, ModuleId, Position, Sample, SampleId, StackId, Strings, Tree, Trim,
@@ -110,6 +111,11 @@ impl Profile {
     /// The innermost frame of `sample`.
     pub fn leaf(&self, sample: SampleId) -> FrameId {
         self.stacks[self.samples[sample].stack].item
+    }
+
+    /// The file of a frame's line; with no line, that of its function.
+    pub fn file_of(&self, frame: &Frame) -> StringId {
+        if frame.file == StringId::EMPTY { self.functions[frame.function].file } else { frame.file }
     }
 
     /// The costs of `sample` by line, or `None` if they all lie on its leaf.

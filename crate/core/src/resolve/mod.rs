@@ -20,5 +20,5 @@ pub use self::binary_file::{BinaryFile, Provenance};
 pub use self::library::{Given, Library};
 pub use self::passes::{is_needed, relevant, resolve};
 pub use self::search::{Places, Search};
-pub use self::symbolize::{Symbolized, SymbolizedAddress, SymbolizedFrame, symbolize};
+pub use self::symbolize::{SymbolizedAddress, symbolize};
 pub use self::vetting::vetted;

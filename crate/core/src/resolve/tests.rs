@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 
+use super::symbolize::SymbolizedFrame;
 use super::*;
 use crate::base::file::File;
 use crate::binary::Identity;

@@ -1,25 +1,90 @@
 //! A function's cost on its instructions.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::analysis::costs::tally::Cost;
+use super::advice::Message;
+use super::cells::CostCell;
+use super::context::ViewContext;
+use super::labels::place;
+use super::listing::shown_line;
+use super::source::why_no_cost;
+use crate::analysis::costs::cost::Cost;
+use crate::analysis::keys::FunctionKey;
 use crate::analysis::pairing::function_index::PairedId;
-use crate::analysis::results::Analysis;
-use crate::analysis::run::Run;
-use crate::analysis::tables::instructions::{Hit, hits};
+use crate::analysis::tables::instructions::{Hit, RunModule, hits};
+use crate::base::escape::shown;
+use crate::base::need::Need;
+use crate::base::numbers::grouped;
 use crate::base::path::base_name;
 use crate::base::problem::{Problem, Result, plural};
+use crate::base::wire::{answers, requests};
 use crate::binary::{Binaries, Binary, Disassembled};
 use crate::profile::{Counts, VirtualAddress};
-use crate::view::api::{AnalysisOptions, Assembly, AssemblyQuery, InstructionRow, Message, Routine, Side};
-use crate::view::labels::{place, shown};
-use crate::view::units::grouped;
-use crate::workspace::Workspace;
-use crate::workspace::sources::{agreed_text, shown_line};
+use crate::workspace::sources::agreed_text;
+use crate::workspace::{Run, Side};
 
 /// A small function can be inlined in thousands of places.
 const MOST_ROUTINES: usize = 8;
+
+requests! {
+    /// Asks for a function's cost by instruction.
+    pub struct AssemblyQuery {
+        /// The function.
+        pub function: FunctionKey,
+        /// The side to show in a comparison; the candidate if absent.
+        pub side: Option<Side>,
+    }
+}
+
+answers! {
+    /// The instructions of one function.
+    pub struct Assembly {
+        /// The compiled functions that hold its code, hottest first: more than one if it was inlined.
+        pub routines: Vec<Routine>,
+        /// Why there is nothing, or less, to show.
+        pub problem: Option<Message>,
+    }
+
+    /// One compiled function.
+    pub struct Routine {
+        /// The name of its symbol.
+        pub name: String,
+        /// The base name of its binary.
+        pub module: String,
+        /// Its instructions, in order.
+        pub rows: Vec<InstructionRow>,
+        /// The row to open at.
+        pub hottest: u32,
+    }
+
+    /// One instruction.
+    pub struct InstructionRow {
+        /// The binary's own address, in hex.
+        pub address: String,
+        /// The instruction as an assembler reads it.
+        pub text: String,
+        /// Its innermost source line: `acme.cc:21`.
+        pub place: Option<String>,
+        /// That line's text, on the first of its instructions in a row, if the file was dropped.
+        pub source: Option<String>,
+        /// The name of a call's target.
+        pub target: Option<String>,
+        /// The row that a jump inside the routine leads to.
+        pub jumps_to: Option<u32>,
+        /// The samples at this instruction.
+        pub own: Option<CostCell>,
+        /// Those, with the calls that it makes.
+        pub total: Option<CostCell>,
+        /// The total relative to that of the hottest row, 0 to 1.
+        pub heat: f64,
+        /// What branch records say of it: `taken 43 times, 12 mispredicted`.
+        pub branch: Option<String>,
+        /// Whether it was ever mispredicted.
+        pub mispredicted: bool,
+    }
+}
 
 /// The costs in one binary, over all runs of a side.
 struct Code<'a> {
@@ -29,165 +94,163 @@ struct Code<'a> {
     branches: BTreeMap<u64, Counts>,
 }
 
-impl Workspace {
-    pub fn assembly(&mut self, options: &AnalysisOptions, query: &AssemblyQuery) -> Result<Assembly> {
-        let scene = self.scene(options)?;
-        let entry = scene.entry(&query.function)?;
-        let has_it = |side: &Side| {
-            scene.sides().runs[side.index()] > 0
-                && scene.catalog().entries[entry].inlined[side.index()].is_some()
-        };
-        let side = query
-            .side
-            .into_iter()
-            .chain([Side::Candidate, Side::Baseline])
-            .find(has_it)
-            .unwrap_or(Side::Candidate);
-        let (codes, mut problem) = self.code_of(&scene, entry, side)?;
+/// A compiled function that holds some of the wanted code.
+struct Holder<'a> {
+    code: &'a Code<'a>,
+    /// An address within it.
+    address: VirtualAddress,
+    weight: i128,
+}
 
-        // A routine is known by where its symbol starts.
-        let mut weights = BTreeMap::<(usize, VirtualAddress), (i128, VirtualAddress)>::new();
-        for (index, code) in codes.iter().enumerate() {
-            for (&address, hit) in code.hits.iter().filter(|(_, hit)| hit.is_wanted) {
-                let start = code.binary.symbol_at(address).map_or(address, |symbol| symbol.address);
-                weights.entry((index, start)).or_insert((0, address)).0 += i128::from(hit.total).abs();
-            }
-        }
-        let mut ranked: Vec<_> = weights.into_iter().collect();
-        ranked.sort_by_key(|&(_, (weight, _))| std::cmp::Reverse(weight));
-        if ranked.len() > MOST_ROUTINES {
-            problem = Some(Problem::new(format!(
-                "it lies in {} functions; the {MOST_ROUTINES} hottest are shown",
-                ranked.len()
-            )));
-        }
-        let mut routines = Vec::new();
-        for ((index, _), (_, address)) in ranked.into_iter().take(MOST_ROUTINES) {
-            match self.routine(&scene, &codes[index], address, side) {
-                Ok(routine) => routines.push(routine),
-                Err(failure) => problem = Some(failure),
-            }
-        }
-        if routines.is_empty() && problem.is_none() {
-            problem = Some(Problem::new("the profile has no addresses for this function").remedy(
-                "Instructions need a profile with addresses (perf.data, gperftools, pprof, callgrind --dump-instr=yes) and its binary.",
-            ));
-        }
-        Ok(Assembly { routines, problem: problem.as_ref().map(Message::from) })
+/// Answers an [`AssemblyQuery`].
+pub fn assembly(context: &ViewContext, query: &AssemblyQuery) -> Result<Assembly> {
+    let function = context.analysis.function(&query.function)?;
+    let has_it = |&side: &Side| {
+        context.analysis.sides().runs[side] > 0
+            && context.functions().paired[function].inlined[side].is_some()
+    };
+    let side = query
+        .side
+        .into_iter()
+        .chain([Side::Candidate, Side::Baseline])
+        .find(has_it)
+        .unwrap_or(Side::Candidate);
+    let (codes, mut problem) = code_of(context, function, side)?;
+    let holders = holders(&codes);
+    if holders.len() > MOST_ROUTINES {
+        let what = format!("it lies in {} functions; the {MOST_ROUTINES} hottest are shown", holders.len());
+        problem = Some(Problem::new(what));
     }
-
-    fn code_of<'a>(
-        &self,
-        scene: &'a Analysis,
-        entry: PairedId,
-        side: Side,
-    ) -> Result<(Vec<Code<'a>>, Option<Problem>)> {
-        let (mut codes, mut missing) = (Vec::<Code>::new(), None);
-        for measured in scene.measurement.runs.iter().filter(|run| run.weight.side == side) {
-            let run = &scene.catalog().runs[measured.index];
-            let files = self.binaries_for(run);
-            for (id, of_module) in hits(&scene.measurement, measured, entry)? {
-                let module = &run.profile.modules[id];
-                let Some(binary) = self.library.with(&files).serving(module, &run.path) else {
-                    let name = base_name(&module.path);
-                    missing = Some(
-                        Problem::new(format!("the code of {name} is not here"))
-                            .remedy(format!("Drop {name} to see its instructions.")),
-                    );
-                    continue;
-                };
-                let index =
-                    codes.iter().position(|code| Arc::ptr_eq(&code.binary, &binary)).unwrap_or_else(|| {
-                        codes.push(Code {
-                            binary: binary.clone(),
-                            run,
-                            hits: BTreeMap::new(),
-                            branches: BTreeMap::new(),
-                        });
-                        codes.len() - 1
-                    });
-                for (address, hit) in
-                    of_module.into_iter().filter_map(|(address, hit)| Some((binary.locate(address)?, hit)))
-                {
-                    codes[index].hits.entry(address).or_default().add(hit);
-                }
-                for (address, counts) in run.profile.trace.taken(id)? {
-                    codes[index].branches.entry(address).or_default().add(counts)?;
-                }
-            }
+    let mut routines = Vec::new();
+    for holder in holders.iter().take(MOST_ROUTINES) {
+        match routine(context, holder, side) {
+            Ok(routine) => routines.push(routine),
+            Err(failure) => problem = Some(failure),
         }
-        Ok((codes, missing))
     }
+    if routines.is_empty() && problem.is_none() {
+        problem = Some(why_no_cost(context, function)?.map_or_else(no_addresses, Problem::new));
+    }
+    Ok(Assembly { routines, problem: problem.as_ref().map(Message::from) })
+}
 
-    fn routine(&self, scene: &Analysis, code: &Code, address: VirtualAddress, side: Side) -> Result<Routine> {
-        let instructions = code.binary.disassemble(address)?;
-        // A caller's address is the last byte of its call.
-        let hit_at = |at: &Disassembled| {
-            let within =
-                code.hits.range(at.instruction.address..at.instruction.end().max(at.instruction.address));
-            within.fold(Hit::default(), |mut sum, (_, &hit)| {
-                sum.add(hit);
-                sum
-            })
+fn no_addresses() -> Problem {
+    Problem::new("the profile has no addresses for this function").remedy(
+        "Instructions need a profile with addresses (perf.data, gperftools, pprof, callgrind --dump-instr=yes) and its binary.",
+    )
+}
+
+/// The costs in each binary that holds code of `function`, and what to say if one of those is missing.
+fn code_of<'a>(
+    context: &'a ViewContext,
+    function: PairedId,
+    side: Side,
+) -> Result<(Vec<Code<'a>>, Option<Problem>)> {
+    let mut codes = Vec::<Code>::new();
+    let mut missing = None;
+    for (RunModule { run, module: id }, of_module) in hits(&context.analysis.measurement, side, function)? {
+        let run = &context.functions().runs[run];
+        let module = &run.profile.modules[id];
+        let files = context.workspace.binaries_for(run);
+        let Some(binary) = context.workspace.library().with(&files).serving(module, &run.path) else {
+            let name = shown(base_name(&module.path));
+            missing =
+                Some(Problem::new(format!("the code of {name} is not here")).needing(Need::Binary { name }));
+            continue;
         };
-        let hits: Vec<_> = instructions.iter().map(hit_at).collect();
-        let largest = hits.iter().map(|hit| hit.total.unsigned_abs()).max().unwrap_or(0).max(1) as f64;
-        let figure = |value: i64| {
-            let mut cost = Cost::default();
-            cost.sums[side.index()] = value;
-            (value != 0).then(|| scene.gauge.figure_of(&cost, side))
-        };
-        let (mut texts, mut last_place) = (BTreeMap::new(), None);
-        let mut row = |(at, hit): (&Disassembled, &Hit)| {
-            let frames = code.binary.frames(at.instruction.address);
-            let line = frames.first().filter(|frame| frame.line > 0).map(|frame| (frame.file, frame.line));
-            let source = line.filter(|_| line != last_place).and_then(|(file, number)| {
-                let read = || agreed_text(&self.sources.matching(file, code.run, &scene.catalog().runs));
-                let text = texts
-                    .entry(file)
-                    .or_insert_with(|| read().map(|text| text.lines().map(shown_line).collect::<Vec<_>>()));
-                text.as_ref()?.get(number as usize - 1).map(|text| text.trim_start().to_owned())
+        let index = codes.iter().position(|code| Arc::ptr_eq(&code.binary, &binary)).unwrap_or_else(|| {
+            codes.push(Code {
+                binary: binary.clone(),
+                run,
+                hits: BTreeMap::new(),
+                branches: BTreeMap::new(),
             });
-            last_place = line.or(last_place);
-            let taken = code.branches.get(&at.instruction.address.0);
-            let row_at =
-                |target| instructions.binary_search_by_key(&target, |other| other.instruction.address).ok();
-            InstructionRow {
-                address: format!("{:#x}", at.instruction.address.0),
-                text: shown(&at.text),
-                place: line.map(|(file, number)| place(file, number)),
-                source,
-                target: at.target_name.map(shown),
-                jumps_to: at
-                    .instruction
-                    .target
-                    .filter(|_| !at.instruction.is_call())
-                    .and_then(row_at)
-                    .map(|row| row as u32),
-                own: figure(hit.own),
-                total: figure(hit.total),
-                heat: hit.total.unsigned_abs() as f64 / largest,
-                branch: taken.map(taken_text),
-                mispredicted: taken.is_some_and(|counts| counts.mispredicted > 0),
+            codes.len() - 1
+        });
+        for (address, hit) in of_module {
+            if let Some(address) = binary.locate(address) {
+                codes[index].hits.entry(address).or_default().add(hit);
             }
-        };
-        let rows = instructions.iter().zip(&hits).map(&mut row).collect();
-        let rank = |&index: &usize| {
-            (hits[index].is_wanted, hits[index].total.unsigned_abs(), std::cmp::Reverse(index))
-        };
-        let name = code
-            .binary
-            .frames(address)
-            .last()
-            .and_then(|frame| frame.name)
-            .map(|name| shown(name.readable()));
-        Ok(Routine {
-            name: name.unwrap_or_else(|| format!("{:#x}", address.0)),
-            module: shown(base_name(code.binary.path())),
-            hottest: (0..hits.len()).max_by_key(rank).unwrap_or(0) as u32,
-            rows,
-        })
+        }
+        for (address, counts) in run.profile.trace.taken(id)? {
+            codes[index].branches.entry(address).or_default().add(counts)?;
+        }
     }
+    Ok((codes, missing))
+}
+
+/// The compiled functions, hottest first. Each is known by where its symbol starts.
+fn holders<'a>(codes: &'a [Code<'a>]) -> Vec<Holder<'a>> {
+    let mut holders = BTreeMap::new();
+    for (index, code) in codes.iter().enumerate() {
+        for (&address, hit) in code.hits.iter().filter(|(_, hit)| hit.is_wanted) {
+            let start = code.binary.symbol_at(address).map_or(address, |symbol| symbol.address);
+            let holder = holders.entry((index, start)).or_insert(Holder { code, address, weight: 0 });
+            holder.weight += i128::from(hit.total).abs();
+        }
+    }
+    let mut holders: Vec<_> = holders.into_values().collect();
+    holders.sort_by_key(|holder| Reverse(holder.weight));
+    holders
+}
+
+fn routine(context: &ViewContext, &Holder { code, address, .. }: &Holder, side: Side) -> Result<Routine> {
+    let instructions = code.binary.disassemble(address)?;
+    let hits: Vec<_> = instructions.iter().map(|at| hit_at(code, at)).collect();
+    let largest = hits.iter().map(|hit| hit.total.unsigned_abs()).max().unwrap_or(0).max(1) as f64;
+    let cell = |value: i64| (value != 0).then(|| context.costs.cell_of(&Cost::on(side, value), side));
+    let row_at = |target| instructions.binary_search_by_key(&target, |other| other.instruction.address).ok();
+    let mut texts = BTreeMap::new();
+    let mut last_line = None;
+    let mut rows = Vec::new();
+    for (at, hit) in instructions.iter().zip(&hits) {
+        let frames = code.binary.frames(at.instruction.address);
+        let line = frames.first().filter(|frame| frame.line > 0).map(|frame| (frame.file, frame.line));
+        let source = line.filter(|_| line != last_line).and_then(|(file, number)| {
+            let text = texts.entry(file).or_insert_with(|| source_lines(context, file, code.run));
+            text.get(number as usize - 1).map(|text| text.trim_start().to_owned())
+        });
+        last_line = line.or(last_line);
+        let taken = code.branches.get(&at.instruction.address.0);
+        let jump = at.instruction.target.filter(|_| !at.instruction.is_call());
+        rows.push(InstructionRow {
+            address: format!("{:#x}", at.instruction.address.0),
+            text: shown(&at.text),
+            place: line.map(|(file, number)| place(file, number)),
+            source,
+            target: at.target_name.map(shown),
+            jumps_to: jump.and_then(row_at).map(|row| row as u32),
+            own: cell(hit.own),
+            total: cell(hit.total),
+            heat: hit.total.unsigned_abs() as f64 / largest,
+            branch: taken.map(taken_text),
+            mispredicted: taken.is_some_and(|counts| counts.mispredicted > 0),
+        });
+    }
+    let rank = |&index: &usize| (hits[index].is_wanted, hits[index].total.unsigned_abs(), Reverse(index));
+    let name =
+        code.binary.frames(address).last().and_then(|frame| frame.name).map(|name| shown(name.readable()));
+    Ok(Routine {
+        name: name.unwrap_or_else(|| format!("{:#x}", address.0)),
+        module: shown(base_name(code.binary.path())),
+        hottest: (0..hits.len()).max_by_key(rank).unwrap_or(0) as u32,
+        rows,
+    })
+}
+
+/// The cost within one instruction. A caller's address is the last byte of its call.
+fn hit_at(code: &Code, Disassembled { instruction, .. }: &Disassembled) -> Hit {
+    let mut sum = Hit::default();
+    for (_, &hit) in code.hits.range(instruction.address..instruction.end().max(instruction.address)) {
+        sum.add(hit);
+    }
+    sum
+}
+
+/// The lines of the file that `run` calls `path`; none if its text is not there.
+fn source_lines(context: &ViewContext, path: &str, run: &Run) -> Vec<String> {
+    let text = agreed_text(&context.workspace.sources().matching(path, run, &context.functions().runs));
+    text.map_or(Vec::new(), |text| text.lines().map(shown_line).collect())
 }
 
 fn taken_text(counts: &Counts) -> String {

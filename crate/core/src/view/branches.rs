@@ -1,126 +1,188 @@
 //! The counts of a branch trace.
 
-use crate::analysis::results::Analysis;
-use crate::analysis::tables::branches::{End, Lists, Row};
+use super::cells::{CostFormatter, CostText};
+use super::context::ViewContext;
+use super::labels::{mention, place};
+use super::window::Window;
+use crate::analysis::keys::{BranchKey, FunctionKey, RowKey};
+use crate::analysis::pairing::function_index::FunctionIndex;
+use crate::analysis::tables::branches::{BranchCounts, BranchOrder, Code, End};
 use crate::base::problem::{Problem, Result};
+use crate::base::wire::{answers, requests};
 use crate::profile::{Certainty, Metric};
-use crate::view::api::{
-    AnalysisOptions, BranchRow, Branches, BranchesQuery, CodePlace, LoopRow, RangeRow, Side,
-};
-use crate::view::cells::CostFormatter;
-use crate::view::labels::place;
-use crate::workspace::Workspace;
+use crate::workspace::Side;
 
-impl Workspace {
-    pub fn branches(&mut self, options: &AnalysisOptions, query: &BranchesQuery) -> Result<Branches> {
-        let scene = self.scene(options)?;
-        let has_trace = |side: &Side| {
-            scene.catalog().runs.iter().any(|run| run.side == *side && !run.profile.trace.is_empty())
-        };
-        let side =
-            query.side.or([Side::Candidate, Side::Baseline].into_iter().find(has_trace)).filter(has_trace);
-        let side = side.ok_or_else(|| {
-            Problem::new("the profile has no branch records")
-                .remedy("Record them with: perf record -b -- ./app")
-        })?;
-        let lists = scene.kept.branches.get((side, query.mispredicted_first), || {
-            let mut lists = Lists::of(scene.catalog(), side)?;
-            if query.mispredicted_first {
-                for rows in [&mut lists.branches, &mut lists.loops] {
-                    rows.sort_by_key(|row| std::cmp::Reverse(row.counts.mispredicted));
-                }
-            }
-            Ok(lists)
-        })?;
+requests! {
+    /// One of the three lists of a trace.
+    #[derive(Copy, Default)]
+    pub enum BranchList {
+        /// The branches that were taken.
+        #[default]
+        Branches,
+        /// Those of them that go backward within a function.
+        Loops,
+        /// The code that ran straight through, from one branch to the next.
+        Ranges,
+    }
 
-        let gauge = |total| CostFormatter::of_sum(Metric::new("records", "count", Certainty::Unknown), total);
-        let (of_branches, of_ranges) = (gauge(lists.branch_total), gauge(lists.range_total));
-        let branch = |row: &Row| BranchRow {
-            from: code_place(&scene, row.from),
-            to: code_place(&scene, row.to),
-            count: of_branches.sum(row.counts.count.into()),
-            mispredicted: gauge(row.counts.count).sum(row.counts.mispredicted.into()),
-            mean_cycles: row.counts.mean_cycles(),
-        };
-        let range = |row: &Row| RangeRow {
-            begin: code_place(&scene, row.from),
-            end: code_place(&scene, row.to),
-            count: of_ranges.sum(row.counts.count.into()),
-            mean_cycles: row.counts.mean_cycles(),
-        };
-        let a_loop = |row: &Row| LoopRow {
-            branch: branch(row),
-            span_bytes: (row.from.address - row.to.address).try_into().unwrap_or(u32::MAX),
-        };
-        Ok(Branches {
-            branches: query.window.of(&lists.branches).iter().map(branch).collect(),
-            ranges: query.window.of(&lists.ranges).iter().map(range).collect(),
-            loops: query.window.of(&lists.loops).iter().map(a_loop).collect(),
-            branch_count: lists.branches.len() as u32,
-            range_count: lists.ranges.len() as u32,
-            loop_count: lists.loops.len() as u32,
-        })
+    /// Asks for rows of all three lists.
+    #[derive(Default)]
+    pub struct BranchesQuery {
+        /// The side to list in a comparison; the candidate if absent.
+        pub side: Option<Side>,
+        /// Orders branches and loops by their mispredictions.
+        pub mispredicted_first: bool,
+        /// The rows to give of each list.
+        pub window: Window,
+        /// The list to find a row in, and to copy from.
+        pub list: BranchList,
+        /// A row to find.
+        pub locate: Option<RowKey>,
     }
 }
 
-fn code_place(scene: &Analysis, end: End) -> CodePlace {
-    let text = end.code.map(|(entry, run, frame)| {
-        let profile = &scene.catalog().runs[run].profile;
-        match profile.frames[frame] {
-            frame if frame.line > 0 => {
-                format!("{} {}", scene.mention(entry), place(&profile.strings[frame.file], frame.line))
-            }
-            _ => scene.mention(entry),
+answers! {
+    /// A window on each list. Each has its heaviest row first.
+    pub struct Branches {
+        /// The branches that were taken.
+        pub branches: Vec<BranchRow>,
+        /// The code that ran straight through.
+        pub ranges: Vec<RangeRow>,
+        /// The backward branches.
+        pub loops: Vec<LoopRow>,
+        /// The length of the whole list of branches.
+        pub branch_count: u32,
+        /// The length of the whole list of ranges.
+        pub range_count: u32,
+        /// The length of the whole list of loops.
+        pub loop_count: u32,
+        /// The index in its whole list of the row that was to be found.
+        pub located: Option<u32>,
+    }
+
+    /// One end of a branch or a range.
+    pub struct CodePlace {
+        /// The address in hex: the binary's own, or without a binary the trace's.
+        pub address: String,
+        /// Its function and line, where a binary names it: `parse acme.cc:21`.
+        pub text: Option<String>,
+        /// The function that holds it.
+        pub function: Option<FunctionKey>,
+    }
+
+    /// One branch.
+    pub struct BranchRow {
+        /// What selecting this row selects.
+        pub key: RowKey,
+        /// The instruction that branches.
+        pub from: CodePlace,
+        /// Where it goes.
+        pub to: CodePlace,
+        /// How often it was taken.
+        pub count: CostText,
+        /// How often that was mispredicted. Its share is of `count`.
+        pub mispredicted: CostText,
+        /// The mean cycles since the branch before, where the processor counts them.
+        pub mean_cycles: Option<f64>,
+    }
+
+    /// Code that ran with no branch taken.
+    pub struct RangeRow {
+        /// What selecting this row selects.
+        pub key: RowKey,
+        /// Its first instruction.
+        pub begin: CodePlace,
+        /// Its last instruction.
+        pub end: CodePlace,
+        /// How often it ran.
+        pub count: CostText,
+        /// The mean cycles that it took, where the processor counts them.
+        pub mean_cycles: Option<f64>,
+    }
+
+    /// A backward branch within a function.
+    pub struct LoopRow {
+        /// The branch that closes the loop.
+        pub branch: BranchRow,
+        /// How far back it goes.
+        pub span_bytes: u32,
+    }
+}
+
+/// Answers a [`BranchesQuery`].
+pub fn branches(context: &ViewContext, query: &BranchesQuery) -> Result<Branches> {
+    let functions = context.functions();
+    let has_trace =
+        |side: &Side| functions.runs.iter().any(|run| run.side == *side && !run.profile.trace.is_empty());
+    let side = query.side.or([Side::Candidate, Side::Baseline].into_iter().find(has_trace)).filter(has_trace);
+    let side = side.ok_or_else(|| {
+        Problem::new("the profile has no branch records").remedy("Record them with: perf record -b -- ./app")
+    })?;
+    let order = if query.mispredicted_first { BranchOrder::Mispredicted } else { BranchOrder::Taken };
+    let lists = context.analysis.branches(side, order)?;
+
+    let branch = |row: &BranchCounts| BranchRow {
+        key: key(row),
+        from: code_place(functions, row.from),
+        to: code_place(functions, row.to),
+        count: records(row.counts.count, lists.branch_total),
+        mispredicted: records(row.counts.mispredicted, row.counts.count),
+        mean_cycles: row.counts.mean_cycles(),
+    };
+    let range = |row: &BranchCounts| RangeRow {
+        key: key(row),
+        begin: code_place(functions, row.from),
+        end: code_place(functions, row.to),
+        count: records(row.counts.count, lists.range_total),
+        mean_cycles: row.counts.mean_cycles(),
+    };
+    let a_loop = |row: &BranchCounts| LoopRow {
+        branch: branch(row),
+        span_bytes: (row.from.address - row.to.address).try_into().unwrap_or(u32::MAX),
+    };
+    let listed = match query.list {
+        BranchList::Branches => &lists.branches,
+        BranchList::Loops => &lists.loops,
+        BranchList::Ranges => &lists.ranges,
+    };
+    let wanted = query.locate.as_ref().filter(|row| matches!(row, RowKey::Branch(_)));
+    let located = wanted.and_then(|wanted| listed.iter().position(|row| key(row) == *wanted));
+    Ok(Branches {
+        branches: query.window.of(&lists.branches).iter().map(branch).collect(),
+        ranges: query.window.of(&lists.ranges).iter().map(range).collect(),
+        loops: query.window.of(&lists.loops).iter().map(a_loop).collect(),
+        branch_count: lists.branches.len() as u32,
+        range_count: lists.ranges.len() as u32,
+        loop_count: lists.loops.len() as u32,
+        located: located.map(|index| index as u32),
+    })
+}
+
+fn key(row: &BranchCounts) -> RowKey {
+    RowKey::Branch(BranchKey {
+        from: format!("{:#x}", row.from.address),
+        to: format!("{:#x}", row.to.address),
+    })
+}
+
+/// A number of branch records, as a part of `whole`.
+fn records(count: i64, whole: i64) -> CostText {
+    CostFormatter::of_sum(Metric::new("records", "count", Certainty::Unknown), whole.into())
+        .part(count.into())
+}
+
+fn code_place(functions: &FunctionIndex, end: End) -> CodePlace {
+    let text = end.code.map(|Code { function, run, frame }| {
+        let profile = &functions.runs[run].profile;
+        let frame = &profile.frames[frame];
+        match frame.line {
+            0 => mention(functions, function),
+            line => format!("{} {}", mention(functions, function), place(&profile.strings[frame.file], line)),
         }
     });
     CodePlace {
         address: format!("{:#x}", end.address),
         text,
-        function: end.code.map(|(entry, ..)| scene.key(entry)),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::binary::Identity;
-    use crate::format::testing::{fixture, read_text};
-    use crate::profile::Profile;
-    use crate::resolve::{BinaryFile, Library, resolve};
-    use crate::view::api::Window;
-
-    /// The loops of `runs`, as `FROM>TO COUNT MISPREDICTED SPAN CYCLES TEXT`.
-    fn loops(runs: &[&Profile]) -> Vec<String> {
-        let mut workspace = Workspace::default();
-        for &run in runs {
-            workspace.add_resolved(Side::Candidate, "test", run.clone());
-        }
-        let answer = workspace
-            .branches(
-                &AnalysisOptions::default(),
-                &BranchesQuery { side: None, mispredicted_first: false, window: Window::ALL },
-            )
-            .unwrap();
-        let row =
-            |LoopRow { branch: BranchRow { from, to, count, mispredicted, mean_cycles }, span_bytes }| {
-                let counts = format!("{} {} {span_bytes} {mean_cycles:?}", count.exact, mispredicted.share);
-                format!("{}>{} {counts} {:?}", from.address, to.address, from.text)
-            };
-        answer.loops.into_iter().map(row).collect()
-    }
-
-    #[test]
-    fn backward_branches_are_loops_and_add_up_over_runs() {
-        let run = read_text("0x30/0x10/M/-/-/4 0x30/0x10/P/-/-/7 0x08/0x10/P/-/-/1 0x7f000000/0x08/P/-/-/1");
-        assert_eq!(loops(&[&run, &run]), ["0x30>0x10 4 0.5 32 Some(5.5) None"]);
-    }
-
-    #[test]
-    fn with_the_binary_a_backward_call_is_no_loop() {
-        let file = fixture("branch-trace/dispatch");
-        let files = [BinaryFile::given(0, file.clone(), Identity::of(&file).unwrap())];
-        let raw = read_text("0x20184d/0x201700/P/-/-/9 0x20186a/0x201800/P/-/-/4");
-        let run = resolve(&raw, "test", &Library::default().with(&files)).unwrap();
-        assert_eq!(loops(&[&run]), [r#"0x20186a>0x201800 1 0 106 Some(4.0) Some("main dispatch.c:40")"#]);
+        function: end.code.map(|it| functions.key(it.function)),
     }
 }

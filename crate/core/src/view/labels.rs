@@ -1,65 +1,116 @@
-//! Functions as rows name them.
+//! What rows, sentences and chips call things.
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::api::Subject;
-use crate::analysis::pairing::function_index::PairedId;
-use crate::analysis::results::Analysis;
-use crate::base::escape::visible;
+use super::context::ViewContext;
+use crate::analysis::keys::{FunctionKey, LineKey, RowKey};
+use crate::analysis::options::{Action, Filter, Target};
+use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
+use crate::analysis::pairing::members::unresolved_name;
+use crate::base::escape::shown;
 use crate::base::path::base_name;
 use crate::base::problem::excerpt;
+use crate::base::wire::answers;
 
-/// No screen shows more of a name, and some names have megabytes.
-const SHOWN_BYTES: usize = 2_000;
 /// Reds and oranges, which mean "more" in a comparison, are left to that.
 const HUES: std::ops::Range<u64> = 50..330;
 
-/// `text` made safe to show, and cut if it is very long.
-pub fn shown(text: &str) -> String {
-    match text.floor_char_boundary(SHOWN_BYTES) {
-        end if end < text.len() => format!("{}…", visible(&text[..end])),
-        _ => visible(text).into_owned(),
+answers! {
+    /// What a row is about: a function, or in a grouped table a line, a file or a binary.
+    /// Its texts are safe to show, and cut if they are very long.
+    pub struct Subject {
+        /// The function; for a file or a binary, its heaviest one.
+        pub key: FunctionKey,
+        /// The start of the short name, which may be dimmed or cut: namespaces, or folders.
+        pub scope: String,
+        /// The rest of the short name. With `scope`, no other row has it.
+        pub name: String,
+        /// The name with all its parameters.
+        pub full_name: String,
+        /// The base name of its binary.
+        pub module: String,
+        /// The path of its source file.
+        pub file: String,
+        /// Whether the compiler put its code inside its callers.
+        pub inlined: bool,
+        /// Whether it has no symbol.
+        pub unresolved: bool,
+        /// Its colour, 0 to 359, which goes by its binary and is the same in every load.
+        pub hue: u16,
     }
 }
 
-pub fn hue(module: &str) -> u16 {
-    (HUES.start + xxh3_64(module.as_bytes()) % (HUES.end - HUES.start)) as u16
+/// The colour for code that belongs to `family`.
+pub fn hue(family: &str) -> u16 {
+    (HUES.start + xxh3_64(family.as_bytes()) % (HUES.end - HUES.start)) as u16
 }
 
-/// `acme.cc:21`
+/// A line of a file, in short: `acme.cc:21`.
 pub fn place(file: &str, line: u32) -> String {
     format!("{}:{line}", shown(base_name(file)))
 }
 
-impl Analysis {
-    pub fn subject(&self, entry: PairedId) -> Subject {
-        let catalog = self.catalog();
-        let (full_name, short) = (catalog.full_name(entry), catalog.short_name(entry));
-        let (scope, name) =
-            if self.full_names.get() { ("", full_name) } else { short.text.split_at(short.scope_length) };
-        // With no binaries to go by, the outermost scope or else the file tells code of one kind.
-        let family = [
-            catalog.module(entry),
-            short.text[..short.scope_length].split([':', '.']).next().unwrap_or(""),
-            catalog.file(entry),
-        ];
-        Subject {
-            key: self.key(entry),
-            scope: shown(scope),
-            name: shown(name),
-            full_name: shown(full_name),
-            module: shown(base_name(catalog.module_path(entry))),
-            file: shown(catalog.file(entry)),
-            inlined: catalog.is_inlined(entry),
-            unresolved: catalog.entries[entry].unresolved,
-            hue: hue(family.into_iter().find(|text| !text.is_empty()).unwrap_or("")),
-        }
+/// `function` as rows name it.
+pub fn subject(context: &ViewContext, function: PairedId) -> Subject {
+    let functions = context.functions();
+    let full_name = functions.full_name(function);
+    let short = functions.short_name(function);
+    let (short_scope, short_name) = short.text.split_at(short.scope_length);
+    // With no binaries to go by, the outermost scope or else the file tells code of one kind.
+    let family = [
+        functions.module(function),
+        short_scope.split([':', '.']).next().unwrap_or(""),
+        functions.file(function),
+    ];
+    Subject {
+        key: functions.key(function),
+        scope: if context.options.full_names { String::new() } else { shown(short_scope) },
+        name: shown(if context.options.full_names { full_name } else { short_name }),
+        full_name: shown(full_name),
+        module: shown(base_name(functions.module_path(function))),
+        file: shown(functions.file(function)),
+        inlined: functions.is_inlined(function),
+        unresolved: functions.paired[function].unresolved,
+        hue: hue(family.into_iter().find(|text| !text.is_empty()).unwrap_or("")),
     }
+}
 
-    /// For sentences and chips: the short name, without its scopes if it is long.
-    pub fn mention(&self, entry: PairedId) -> String {
-        const LONG: usize = 40;
-        let short = self.catalog().short_name(entry);
-        excerpt(&shown(if short.text.len() > LONG { &short.text[short.scope_length..] } else { &short.text }))
+/// `function` as sentences and chips name it: its short name, without its scopes if that is long.
+pub fn mention(functions: &FunctionIndex, function: PairedId) -> String {
+    const LONG: usize = 40;
+    let short = functions.short_name(function);
+    excerpt(&shown(if short.text.len() > LONG { &short.text[short.scope_length..] } else { &short.text }))
+}
+
+/// The text of a filter's chip: `focus: parse`.
+pub fn chip(functions: &FunctionIndex, filter: &Filter) -> String {
+    let action = match filter.action {
+        Action::Focus => "focus",
+        Action::Hide => "hide",
+        Action::Drop => "drop",
+        Action::Collapse | Action::Squash => "collapse",
+        Action::FoldRecursion => "fold recursion",
+    };
+    let or = |text: &str, missing: &str| excerpt(&shown(if text.is_empty() { missing } else { text }));
+    let target = match &filter.target {
+        Target::Pattern(pattern) => or(pattern, "all"),
+        Target::Row(RowKey::Binary(name)) => or(name, "(no binary)"),
+        Target::Row(RowKey::Unnamed(name)) => or(&unresolved_name(name), ""),
+        Target::Row(RowKey::File(path)) => or(base_name(path), "(no file)"),
+        Target::Row(RowKey::Line(line)) => line_label(line),
+        Target::Row(RowKey::Function(key)) if let Some(function) = functions.find(key) => {
+            mention(functions, function)
+        }
+        Target::Row(RowKey::Function(_) | RowKey::Path(_) | RowKey::Branch(_)) => {
+            "(not in these profiles)".into()
+        }
+    };
+    format!("{action}: {target}")
+}
+
+fn line_label(line: &LineKey) -> String {
+    match line.candidate {
+        0 => format!("{} in the baseline", place(&line.file, line.baseline)),
+        number => place(&line.file, number),
     }
 }

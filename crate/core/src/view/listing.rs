@@ -1,60 +1,138 @@
 //! The lines of one source file, with one function's cost on them.
 
-use hashbrown::HashMap;
+use std::collections::BTreeMap;
 
-use crate::analysis::costs::tally::{Cost, Tally};
+use super::cells::CostCell;
+use super::context::ViewContext;
+use super::labels::{Subject, subject};
+use crate::analysis::costs::cost::Cost;
+use crate::analysis::costs::noise::Noise;
+use crate::analysis::keys::LineKey;
 use crate::analysis::pairing::align::{AlignedRow, Alignment};
 use crate::analysis::pairing::files::{FileId, Files};
 use crate::analysis::pairing::function_index::PairedId;
-use crate::analysis::results::Analysis;
-use crate::analysis::tables::lines::{Line, RunLines, Tallies};
+use crate::analysis::tables::lines::{Line, Lines};
 use crate::analysis::tables::table::RowId;
+use crate::base::escape::shown;
 use crate::base::problem::Result;
-use crate::profile::{Column, Id, Lookup};
-use crate::view::api::{LineCallee, LineCost, Listing, Side, SourceLine, SourceRow};
-use crate::view::labels::shown;
-use crate::workspace::sources;
+use crate::base::wire::answers;
+use crate::profile::{Column, Lookup};
+use crate::workspace::{PerSide, Side};
 
-pub struct Lister<'a> {
-    pub scene: &'a Analysis,
-    pub entry: PairedId,
-    pub files: &'a Files,
-    pub file: FileId,
+answers! {
+    /// A source file with costs.
+    pub struct Listing {
+        /// The side that it shows, where it shows only one side of a comparison.
+        pub side: Option<Side>,
+        /// The file's path, as it was recorded.
+        pub path: String,
+        /// With the text, every line of the file has a row; without it, only the lines with cost.
+        pub has_text: bool,
+        /// It shows both texts, aligned by content, so rows have `base` too.
+        pub aligned: bool,
+        /// The rows, in the order of the text.
+        pub rows: Vec<SourceRow>,
+        /// The row to open at: the selected line's, or else the hottest.
+        pub hottest: u32,
+        /// The row of the selected line.
+        pub marked: Option<u32>,
+    }
+
+    /// One row of a listing.
+    pub struct SourceRow {
+        /// The line that is shown; absent for one that only the baseline has.
+        pub line: Option<SourceLine>,
+        /// The baseline's line, in an aligned listing.
+        pub base: Option<SourceLine>,
+        /// Whether the line differs between the builds.
+        pub edited: bool,
+        /// The function's cost on the line, if it has any.
+        pub cost: Option<LineCost>,
+    }
+
+    /// One line of a text.
+    pub struct SourceLine {
+        /// Its number, counted from 1. Cost with no line has 0.
+        pub number: u32,
+        /// Its text, safe to show.
+        pub text: String,
+    }
+
+    /// The cost of one function on one line.
+    pub struct LineCost {
+        /// The self cost.
+        pub own: CostCell,
+        /// The cost with all that the line calls.
+        pub total: CostCell,
+        /// The total relative to that of the hottest row, 0 to 1.
+        pub heat: f64,
+        /// What the line calls or has inlined, heaviest first.
+        pub callees: Vec<LineCallee>,
+    }
+
+    /// A function that a line calls or has inlined.
+    pub struct LineCallee {
+        /// What it is called.
+        pub subject: Subject,
+        /// Its total cost under this line.
+        pub total: CostCell,
+    }
 }
 
-/// The hottest line is that with most total cost, and then with most self cost.
-type Rank = (f64, f64);
+/// Makes the listings of one function in one file.
+pub struct Lister<'a> {
+    pub context: &'a ViewContext<'a>,
+    pub function: PairedId,
+    pub files: &'a Files,
+    pub file: FileId,
+    /// The line to open at, if one of this file is selected.
+    pub selected: Option<&'a LineKey>,
+}
 
 /// Where a line's cost is listed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Slot {
-    /// The row of the text.
+    /// In this row of the text.
     Row(u32),
-    /// A line that the text does not have: 0, or past its end.
-    Loose(u32, usize),
+    /// After the text, which does not have the line: its number is 0, or past the end.
+    Loose {
+        number: u32,
+        is_base: bool,
+    },
     Elsewhere,
 }
 
+/// The costs in one slot.
+#[derive(Default)]
+struct SlotCosts {
+    own: Cost,
+    total: Cost,
+    callees: Vec<(PairedId, Cost)>,
+}
+
 impl Lister<'_> {
-    pub fn aligned(&self, texts: [&str; 2]) -> Result<Listing> {
-        let (alignment, lines) = (Alignment::new(texts), texts.map(|text| text.lines().collect::<Vec<_>>()));
-        let line = |side: usize, number: Option<u32>| {
-            number.map(|number| source_line(number, lines[side][number as usize - 1]))
+    /// One listing of both texts.
+    pub fn aligned(&self, texts: PerSide<&str>) -> Result<Listing> {
+        let alignment = Alignment::new(texts.baseline, texts.candidate);
+        let lines = PerSide::from_fn(|side| texts[side].lines().collect::<Vec<_>>());
+        let row = |row: &AlignedRow| {
+            let line =
+                |side| row.lines[side].map(|number| source_line(number, lines[side][number as usize - 1]));
+            SourceRow {
+                base: line(Side::Baseline),
+                line: line(Side::Candidate),
+                edited: row.edited,
+                cost: None,
+            }
         };
-        let row = |row: &AlignedRow| SourceRow {
-            base: line(0, row.lines[0]),
-            line: line(1, row.lines[1]),
-            edited: row.edited,
-            cost: None,
-        };
-        let slot = |line: Line| match (line.number, alignment.row(line.side, line.number)) {
-            (_, Some(row)) => Slot::Row(row),
-            (0, None) => Slot::Loose(0, Side::Candidate.index()),
-            (number, None) => Slot::Loose(number, line.side.index()),
+        let slot = |side, number| match alignment.line_rows.row(side, number) {
+            Some(row) => Slot::Row(row),
+            None => Slot::Loose { number, is_base: number > 0 && side == Side::Baseline },
         };
         self.listing(None, true, alignment.rows.iter().map(row).collect(), slot)
     }
 
+    /// The listing of one side, with its text if that is there.
     pub fn of_side(&self, side: Side, text: Option<&str>) -> Result<Listing> {
         let row = |(number, text)| SourceRow {
             line: Some(source_line(number, text)),
@@ -64,12 +142,17 @@ impl Lister<'_> {
         };
         let rows: Vec<_> = (1..).zip(text.unwrap_or("").lines()).map(row).collect();
         let length = rows.len() as u32;
-        let slot = |line: Line| match line.number {
-            _ if line.side != side => Slot::Elsewhere,
-            number if (1..=length).contains(&number) => Slot::Row(number - 1),
-            number => Slot::Loose(number, Side::Candidate.index()),
+        let slot = |of_line, number| match number {
+            _ if of_line != side => Slot::Elsewhere,
+            _ if (1..=length).contains(&number) => Slot::Row(number - 1),
+            _ => Slot::Loose { number, is_base: false },
         };
-        self.listing(self.scene.sides().is_comparison().then_some(side), text.is_some(), rows, slot)
+        self.listing(
+            self.context.analysis.sides().is_comparison().then_some(side),
+            text.is_some(),
+            rows,
+            slot,
+        )
     }
 
     /// Puts the costs on `rows`, and adds rows for the lines that they lack.
@@ -78,95 +161,137 @@ impl Lister<'_> {
         side: Option<Side>,
         has_text: bool,
         mut rows: Vec<SourceRow>,
-        slot: impl Fn(Line) -> Slot,
+        slot_of: impl Fn(Side, u32) -> Slot,
     ) -> Result<Listing> {
-        let mut costs: Vec<_> = self
-            .costs(side, |line| if line.file == self.file { slot(line) } else { Slot::Elsewhere })?
-            .into_iter()
-            .collect();
-        costs.sort_by_key(|&(slot, _)| slot);
-        let mut hottest = (0, Rank::default());
-        for (slot, (cost, rank)) in costs {
+        let sides = self.context.analysis.sides();
+        let slots = self.costs(|line| {
+            if line.file == self.file { slot_of(line.side, line.number) } else { Slot::Elsewhere }
+        })?;
+        let is_selected = |slot| {
+            let numbers = self
+                .selected
+                .into_iter()
+                .flat_map(|line| Side::BOTH.map(|side| (side, line.number_on(side))));
+            numbers.into_iter().any(|(side, number)| number > 0 && slot_of(side, number) == slot)
+        };
+        let largest = slots.values().map(|costs| self.size(&costs.total)).fold(f64::MIN_POSITIVE, f64::max);
+        let mut marked = None;
+        let mut hottest = 0;
+        let mut hottest_rank = (0.0, 0.0);
+        for (slot, costs) in slots {
             let index = match slot {
-                Slot::Row(index) => index as usize,
-                Slot::Loose(number, side) => {
-                    let text = match number {
-                        0 => "(no line)",
-                        _ if has_text => "(past the end of the file)",
-                        _ => "",
-                    };
-                    let mut lines = [None, None];
-                    lines[side] = Some(source_line(number, text));
-                    let [base, line] = lines;
-                    rows.push(SourceRow { line, base, edited: false, cost: None });
-                    rows.len() - 1
+                Slot::Row(index) => index,
+                Slot::Loose { number, is_base } => {
+                    rows.push(loose_row(number, is_base, has_text));
+                    rows.len() as u32 - 1
                 }
                 Slot::Elsewhere => continue,
             };
-            rows[index].cost = Some(cost);
-            if rank > hottest.1 && !matches!(slot, Slot::Loose(0, _)) {
-                hottest = (index, rank);
+            let rank = (self.size(&costs.total), self.size(&costs.own) + sides.weight(&costs.total));
+            if rank > hottest_rank && !matches!(slot, Slot::Loose { number: 0, .. }) {
+                hottest = index;
+                hottest_rank = rank;
             }
+            if is_selected(slot) {
+                marked = Some(index);
+            }
+            rows[index as usize].cost = Some(self.line_cost(costs, side, largest)?);
         }
-        let file = &self.files.files[self.file];
-        let recorded =
-            side.and_then(|side| file.recorded[side.index()].as_ref()).map_or(&file.path, |(_, path)| path);
-        let aligned = side.is_none() && self.scene.sides().is_comparison();
-        Ok(Listing { side, path: shown(recorded), has_text, aligned, rows, hottest: hottest.0 as u32 })
+        let file = &self.files.paired[self.file];
+        let path =
+            side.and_then(|side| file.recorded[side].as_ref()).map_or(&file.path, |recorded| &recorded.path);
+        let aligned = side.is_none() && sides.is_comparison();
+        Ok(Listing {
+            side,
+            path: shown(path),
+            has_text,
+            aligned,
+            rows,
+            hottest: marked.unwrap_or(hottest),
+            marked,
+        })
     }
 
-    fn costs(
-        &self,
-        side: Option<Side>,
-        slot: impl Fn(Line) -> Slot,
-    ) -> Result<HashMap<Slot, (LineCost, Rank)>> {
-        let (scene, measurement) = (self.scene, &self.scene.measurement);
-        let (mut slots, mut slot_lookup) = (Column::<RowId, Slot>::default(), Lookup::default());
-        let (mut calls, mut call_lookup) = (Column::<RowId, (Slot, PairedId)>::default(), Lookup::default());
-        let mut call_costs = Tally::new(scene.sides());
-        let costs = Tallies::of(measurement, |run, costs| {
-            let lines = RunLines { measurement, run, files: self.files, only: Some(self.entry) };
-            lines.add_callees_to(&mut call_costs, |line, callee| {
-                call_lookup.intern(&mut calls, (slot(line), callee))
-            });
-            call_costs.end_run()?;
-            lines.add_to(costs, |line| slot_lookup.intern(&mut slots, slot(line)))
-        })?;
+    /// The costs in each slot of this listing that has any.
+    fn costs(&self, slot_of: impl Fn(Line) -> Slot) -> Result<BTreeMap<Slot, SlotCosts>> {
+        let lines = Lines {
+            measurement: &self.context.analysis.measurement,
+            files: self.files,
+            only: Some(self.function),
+        };
+        let mut slots = Column::<RowId, Slot>::default();
+        let mut slot_lookup = Lookup::default();
+        let costs = lines.costs(|line| slot_lookup.intern(&mut slots, slot_of(line)))?;
+        let mut by_slot = BTreeMap::new();
+        for (row, total) in costs.total.costs().filter(|&(row, _)| slots[row] != Slot::Elsewhere) {
+            by_slot.insert(slots[row], SlotCosts { own: costs.own.get(row), total, callees: Vec::new() });
+        }
+        let mut calls = Column::<RowId, (Slot, PairedId)>::default();
+        let mut call_lookup = Lookup::default();
+        let call_costs = lines
+            .callees(self.function, |line, callee| call_lookup.intern(&mut calls, (slot_of(line), callee)))?;
+        for (call, cost) in call_costs.costs() {
+            let (slot, callee) = calls[call];
+            by_slot.entry(slot).and_modify(|costs| costs.callees.push((callee, cost)));
+        }
+        Ok(by_slot)
+    }
 
-        let table = scene.functions()?;
-        let figure = |cost: &Cost, noise| match side {
-            Some(side) => scene.gauge.figure_of(cost, side),
-            None => scene.gauge.figure(cost, noise),
+    /// `largest` is the size of the hottest row.
+    fn line_cost(
+        &self,
+        SlotCosts { own, total, mut callees }: SlotCosts,
+        side: Option<Side>,
+        largest: f64,
+    ) -> Result<LineCost> {
+        let context = self.context;
+        let table = context.analysis.table()?;
+        let cell = |cost: &Cost, noise: &Noise| match side {
+            Some(side) => context.costs.cell_of(cost, side),
+            None => context.costs.cell(cost, noise),
         };
-        let size = |cost: &Cost| scene.sides().change(cost).to_f64().abs();
-        let mut callees = HashMap::<Slot, Vec<(PairedId, Cost)>>::new();
-        call_costs
-            .costs()
-            .for_each(|(call, cost)| callees.entry(calls[call].0).or_default().push((calls[call].1, cost)));
-        let listed = || {
-            slots.iter().filter(|&(row, &slot)| slot != Slot::Elsewhere && !costs.total.get(row).is_zero())
+        callees.sort_by(|a, b| self.size(&b.1).total_cmp(&self.size(&a.1)).then(a.0.cmp(&b.0)));
+        let callee = |(function, cost)| LineCallee {
+            subject: subject(context, function),
+            total: cell(&cost, &table.total_noise),
         };
-        let largest = listed().map(|(row, _)| size(&costs.total.get(row))).fold(f64::MIN_POSITIVE, f64::max);
-        let line_cost = |(row, &slot): (RowId, &Slot)| {
-            let (own, total) = (costs.own.get(row), costs.total.get(row));
-            let mut called = callees.remove(&slot).unwrap_or_default();
-            called.sort_by(|a, b| size(&b.1).total_cmp(&size(&a.1)).then(a.0.index().cmp(&b.0.index())));
-            let callee = |(entry, cost): (PairedId, Cost)| LineCallee {
-                subject: scene.subject(entry),
-                total: figure(&cost, &table.total_noise),
-            };
-            let cost = LineCost {
-                own: figure(&own, &table.own_noise),
-                total: figure(&total, &table.total_noise),
-                heat: size(&total) / largest,
-                callees: called.into_iter().map(callee).collect(),
-            };
-            (slot, (cost, (size(&total), size(&own) + scene.sides().weight(&total))))
-        };
-        Ok(listed().map(line_cost).collect())
+        Ok(LineCost {
+            own: cell(&own, &table.own_noise),
+            total: cell(&total, &table.total_noise),
+            heat: self.size(&total) / largest,
+            callees: callees.into_iter().map(callee).collect(),
+        })
+    }
+
+    /// The size of `cost`, or in a comparison that of its change.
+    fn size(&self, cost: &Cost) -> f64 {
+        self.context.analysis.sides().change(cost).to_f64().abs()
     }
 }
 
+fn loose_row(number: u32, is_base: bool, has_text: bool) -> SourceRow {
+    let text = match number {
+        0 => "(no line)",
+        _ if has_text => "(past the end of the file)",
+        _ => "",
+    };
+    let line = |is_wanted: bool| is_wanted.then(|| source_line(number, text));
+    SourceRow { line: line(!is_base), base: line(is_base), edited: false, cost: None }
+}
+
 fn source_line(number: u32, text: &str) -> SourceLine {
-    SourceLine { number, text: sources::shown_line(text) }
+    SourceLine { number, text: shown_line(text) }
+}
+
+/// A line of source that is safe to show, with its tabs expanded.
+pub fn shown_line(line: &str) -> String {
+    const TAB: usize = 4;
+    let mut expanded = String::new();
+    for (index, piece) in line.split('\t').take(1_000).enumerate() {
+        if index > 0 {
+            expanded.push_str(&" ".repeat(TAB - expanded.chars().count() % TAB));
+        }
+        expanded.push_str(piece);
+    }
+    shown(expanded.trim_end())
 }

@@ -1,42 +1,31 @@
-//! One module for each question that a view asks.
+//! One file a view: its query, its answer, and a free function from the one to the other.
+//!
+//! Costs stay numbers until [`cells`] writes them. Queries hold no state, so a step of the page's history is
+//! a value, and a copy or an export is the same query asked again.
 
-pub mod api;
-mod assembly;
-mod branches;
+pub mod advice;
+pub mod assembly;
+pub mod branches;
 pub mod cells;
-mod contexts;
-mod flame;
-mod functions;
-mod graph;
-mod inspect;
+pub mod changes;
+pub mod context;
+pub mod contexts;
+pub mod decimal;
+pub mod flame;
+pub mod functions;
+pub mod graph;
+pub mod inspect;
 pub mod labels;
-mod listing;
-mod loading;
-mod modules;
-mod rows;
-mod shelf;
-mod source;
-mod story;
-mod summary;
+pub mod listing;
+pub mod modules;
+pub mod passed_over;
+pub mod search;
+pub mod shelf;
+pub mod source;
+pub mod state;
+pub mod summary;
 #[cfg(test)]
 pub mod tests;
-mod tree;
+pub mod tree;
 pub mod units;
-
-use std::cell::OnceCell;
-
-use crate::analysis::pairing::files::Files;
-use crate::analysis::results::Memo;
-use crate::analysis::tables::branches::Lists;
-use crate::analysis::terms::Side;
-use crate::base::problem::Result;
-
-/// What queries keep in a scene from one call to the next.
-#[derive(Default)]
-pub struct Kept {
-    files: OnceCell<Result<Files>>,
-    branches: Memo<(Side, bool), Lists>,
-    sheet: Memo<rows::SheetKey, rows::Sheet>,
-    order: Memo<functions::OrderKey, functions::Order>,
-    outline: Memo<tree::OutlineKey, Vec<tree::Line>>,
-}
+pub mod window;

@@ -2,128 +2,223 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::loading::{damaged_rows, passed_over, repeats};
-use super::modules::module_rows;
+use super::advice::Message;
+use super::cells::{CostFormatter, CostText};
+use super::modules::{ModuleRow, module_rows};
+use super::passed_over::{DamagedRow, PassedOver, damaged_rows, passed_over};
+use super::units::{Unit, rough_percent};
 use crate::analysis::active_runs::ActiveRuns;
 use crate::analysis::costs::metrics;
-use crate::analysis::costs::noise::{Errors, outliers};
+use crate::analysis::options::AnalysisOptions;
 use crate::analysis::pairing::namesakes::identifying_tails;
-use crate::analysis::run::Run;
+use crate::analysis::pipeline::Pipeline;
+use crate::base::escape::shown;
+use crate::base::numbers::{counted, grouped};
 use crate::base::path::{base_name, folder};
+use crate::base::wire::answers;
 use crate::format::Format;
 use crate::profile::{Certainty, Column, Metric, Profile, StringId, counterpart};
-use crate::resolve::BinaryFile;
-use crate::view::api::{
-    AnalysisOptions, BinaryRow, Detail, ItemId, Message, MisfitSource, RunRow, Shelf, ShelfSide, Side,
-};
-use crate::view::cells::CostFormatter;
-use crate::view::labels::shown;
-use crate::view::units::{Unit, grouped, rough_percent};
-use crate::workspace::Workspace;
-use crate::workspace::items::ShelvedRun;
+use crate::workspace::sources::Misfit;
+use crate::workspace::{Build, ItemId, Run, ShelvedRun, Side, Workspace};
 
-impl Workspace {
-    pub fn shelf(&mut self, options: &AnalysisOptions) -> Shelf {
-        let lineup = ActiveRuns::new(&self.runs, options);
-        let metric = metrics::choose(&lineup.runs, options.metric.as_deref())
-            .or_else(|_| metrics::choose(&lineup.runs, None))
-            .ok();
-        let [baseline, candidate] = Side::BOTH.map(|side| self.shelf_side(side, &lineup, metric.as_ref()));
-        Shelf { baseline, candidate }
+answers! {
+    /// All that is open.
+    pub struct Shelf {
+        /// The earlier build.
+        pub baseline: ShelfSide,
+        /// The later build, or the only one.
+        pub candidate: ShelfSide,
     }
 
-    fn shelf_side(&self, side: Side, lineup: &ActiveRuns, metric: Option<&Metric>) -> ShelfSide {
-        let (items, runs): (Vec<_>, Vec<_>) = lineup
-            .items
-            .iter()
-            .copied()
-            .zip(lineup.runs.iter().cloned())
-            .filter(|(_, run)| run.side == side)
-            .unzip();
-        let far = metric.map_or(Vec::new(), |metric| far_runs(&runs, metric));
-        let on_side: Vec<_> = self.runs_of(side).collect();
-        let row = |(run, name): (&&ShelvedRun, String)| RunRow {
+    /// What is open of one build, and what is still missing.
+    #[derive(Default)]
+    pub struct ShelfSide {
+        /// Its runs, ticked or not.
+        pub runs: Vec<RunRow>,
+        /// The modules that need a binary or have one, with most unnamed cost first.
+        pub modules: Vec<ModuleRow>,
+        /// Every binary and debug file, those in use first.
+        pub binaries: Vec<BinaryRow>,
+        /// The number of source files that were dropped.
+        pub sources_dropped: u32,
+        /// The number of files that the runs have lines in.
+        pub sources_wanted: u32,
+        /// How many of those were dropped.
+        pub sources_found: u32,
+        /// The dropped files that are not the text that was profiled.
+        pub misfit_sources: Vec<MisfitSource>,
+        /// Profiles in a folder or an archive that would count, and cannot be read.
+        pub damaged: Vec<DamagedRow>,
+        /// The files that were of no use.
+        pub passed_over: Option<PassedOver>,
+        /// Says how many runs of the last drop were open already.
+        pub repeats: Option<String>,
+        /// Signs that the sum of the runs is not what the user means.
+        pub warnings: Vec<String>,
+    }
+
+    /// A source file that is not the version that was profiled.
+    pub struct MisfitSource {
+        /// Its base name.
+        pub name: String,
+        /// A sentence on what gives it away.
+        pub warning: String,
+    }
+
+    /// One run on the shelf.
+    pub struct RunRow {
+        /// The item by which it can be ticked, moved or removed.
+        pub item: ItemId,
+        /// The path of its file.
+        pub path: String,
+        /// Its base name, with as many of its folders as tell it from the runs of the same name.
+        pub name: String,
+        /// All of `path` before its base name.
+        pub folder: String,
+        /// The name of its format.
+        pub format: String,
+        /// The title of its format.
+        pub format_title: String,
+        /// Its total in the metric shown, or else in its own default.
+        pub total: CostText,
+        /// The name of the metric that `total` is in.
+        pub metric: String,
+        /// Whether it is ticked.
+        pub included: bool,
+        /// Why it was not ticked when it was found in a folder or an archive.
+        pub set_aside: Option<String>,
+        /// It does not have the metric shown, and counts in its own.
+        pub lacks_metric: bool,
+        /// It took the place of an earlier file of the same path. `Edit::KeepBoth` puts that back.
+        pub replaced: bool,
+        /// How far it lies from the other runs of its build, if that is far.
+        pub outlier: Option<String>,
+        /// Its binaries have changed, and it still has the names from before.
+        pub resolving: bool,
+        /// What was skipped, guessed or cut short in it.
+        pub notices: Vec<Message>,
+        /// Its command, metrics, period, lost samples and the like.
+        pub details: Vec<Detail>,
+    }
+
+    /// One fact about a run.
+    pub struct Detail {
+        /// What the fact is about: `Period`.
+        pub title: String,
+        /// The fact: `4.00 ms`.
+        pub value: String,
+    }
+
+    /// A binary or a debug file on the shelf.
+    pub struct BinaryRow {
+        /// The item by which it can be moved or removed.
+        pub item: ItemId,
+        /// The path of its file.
+        pub path: String,
+        /// Its base name.
+        pub name: String,
+        /// Its build id in hex, if it has one.
+        pub build_id: String,
+        /// Whether some run uses it.
+        pub used: bool,
+    }
+}
+
+/// All that is open, with totals in the metric of `options`. It never fails, so that a bad file can be removed.
+pub fn shelf(workspace: &Workspace, pipeline: &Pipeline, options: &AnalysisOptions) -> Shelf {
+    let active = ActiveRuns::new(workspace, options.metric.as_deref());
+    let metric = metrics::choose(&active.runs, options.metric.as_deref())
+        .or_else(|_| metrics::choose(&active.runs, None));
+    let misfits = pipeline.misfit_sources(workspace);
+    let [baseline, candidate] =
+        Side::BOTH.map(|side| shelf_side(workspace, side, &active, metric.as_ref().ok(), misfits));
+    Shelf { baseline, candidate }
+}
+
+fn shelf_side(
+    workspace: &Workspace,
+    side: Side,
+    active: &ActiveRuns,
+    metric: Option<&Metric>,
+    misfits: &[Misfit],
+) -> ShelfSide {
+    let build = workspace.build(side);
+    let runs: Vec<_> = active.runs.iter().filter(|run| run.side == side).cloned().collect();
+    let distances = metric.map_or(Vec::new(), |metric| metrics::outlying_runs(&runs, metric));
+    let row = |(run, name): (&ShelvedRun, String)| {
+        let distance =
+            runs.iter().zip(&distances).find(|(it, _)| it.item == run.item).and_then(|(_, far)| *far);
+        RunRow {
             name,
-            lacks_metric: lineup.conflicts.iter().any(|conflict| conflict.item == run.item),
-            outlier: items
-                .iter()
-                .position(|&item| item == run.item)
-                .and_then(|index| far.get(index)?.clone()),
+            lacks_metric: active.conflicts.iter().any(|conflict| conflict.item == run.item),
+            outlier: distance.map(|far| format!("{} from the median of its side", rough_percent(far, true))),
             ..run_row(run, metric)
-        };
-        let (sources_wanted, sources_found) = self.keep_sources(&runs, &lineup.runs);
-        let misfits = self.misfit_sources().iter().filter(|misfit| misfit.side == side);
-        let loading = &self.loading[side.index()];
-        ShelfSide {
-            runs: on_side.iter().zip(distinct_names(&on_side)).map(row).collect(),
-            modules: metric.map_or(Vec::new(), |metric| module_rows(&runs, metric)),
-            binaries: self.binary_rows(side),
-            sources_dropped: self.sources.iter().filter(|source| source.side == side).count() as u32,
-            sources_wanted,
-            sources_found,
-            misfit_sources: misfits
-                .map(|misfit| MisfitSource {
-                    name: base_name(&misfit.path).into(),
-                    warning: misfit.warning.clone(),
-                })
-                .collect(),
-            damaged: damaged_rows(loading),
-            passed_over: passed_over(loading),
-            repeats: repeats(on_side.iter().filter(|run| run.repeated_in == Some(self.latest_drop)).count()),
-            warnings: self
-                .doubtful_sums(side, &|item| items.contains(&item))
-                .iter()
-                .map(|warning| Message::from(warning).what + ".")
-                .collect(),
+        }
+    };
+    let wanted = files_with_lines(&runs);
+    // This reads the sources now, since editing them is what the user does next.
+    let is_found = |(path, run): &(&&str, &&Run)| {
+        workspace.sources().matching(path, run, &active.runs).iter().filter(|it| it.text().is_ok()).count()
+            > 0
+    };
+    let misfit = |it: &Misfit| MisfitSource { name: base_name(&it.path).into(), warning: it.warning.clone() };
+    let doubts = build.doubtful_sums(|item| runs.iter().any(|run| run.item == item));
+    ShelfSide {
+        runs: build.runs.iter().zip(distinct_names(&build.runs)).map(row).collect(),
+        modules: metric.map_or(Vec::new(), |metric| module_rows(&runs, metric)),
+        binaries: binary_rows(build, &workspace.binaries_in_use()),
+        sources_dropped: build.sources.iter().count() as u32,
+        sources_wanted: wanted.len() as u32,
+        sources_found: wanted.iter().filter(is_found).count() as u32,
+        misfit_sources: misfits.iter().filter(|it| it.side == side).map(misfit).collect(),
+        damaged: damaged_rows(&build.loading),
+        passed_over: passed_over(&build.loading),
+        repeats: repeats(build, workspace.latest_drop()),
+        warnings: doubts.iter().map(|doubt| Message::from(doubt).what + ".").collect(),
+    }
+}
+
+fn repeats(build: &Build, latest_drop: u32) -> Option<String> {
+    let count = build.runs.iter().filter(|run| run.repeated_in == Some(latest_drop)).count();
+    let runs = counted(count, "run was already open, and is", "runs were already open, and are");
+    (count > 0).then(|| format!("{runs} not added again."))
+}
+
+/// The binaries in use come first: a build folder has hundreds of others.
+fn binary_rows(build: &Build, used: &BTreeSet<ItemId>) -> Vec<BinaryRow> {
+    let rows = build.binaries.iter().map(|shelved| BinaryRow {
+        item: shelved.item(),
+        path: shown(&shelved.binary.file.path),
+        name: shown(base_name(&shelved.binary.file.path)),
+        build_id: shelved.binary.identity.build_id.clone(),
+        used: used.contains(&shelved.item()),
+    });
+    let mut rows: Vec<_> = rows.collect();
+    rows.sort_by_key(|row| !row.used);
+    rows
+}
+
+/// The paths that `runs` have lines in, each with the first run that has it.
+fn files_with_lines(runs: &[Run]) -> BTreeMap<&str, &Run> {
+    let mut files = BTreeMap::new();
+    for run in runs {
+        let profile = &run.profile;
+        let mut has_lines = Column::<StringId, bool>::filled(false, profile.strings.ids().len());
+        for frame in profile.frames.values() {
+            has_lines[frame.file] |= frame.line > 0 || !profile.breakdowns.is_empty();
+        }
+        for file in has_lines.ids().filter(|&file| has_lines[file]) {
+            files.entry(&profile.strings[file]).or_insert(run);
         }
     }
-
-    /// Those in use come first: a build folder has hundreds of others.
-    fn binary_rows(&self, side: Side) -> Vec<BinaryRow> {
-        let used = self.binaries_in_use();
-        let row = |binary: &BinaryFile| BinaryRow {
-            item: ItemId(binary.id),
-            path: shown(&binary.file.path),
-            name: shown(base_name(&binary.file.path)),
-            build_id: binary.identity.build_id.clone(),
-            used: used.contains(&binary.id),
-        };
-        let on_side = self.binaries.iter().filter(|shelved| shelved.side == side);
-        let mut rows: Vec<_> = on_side.map(|shelved| row(&shelved.binary)).collect();
-        rows.sort_by_key(|row| !row.used);
-        rows
-    }
-
-    /// Counts the files that `runs` have lines in and those that were dropped. It reads the latter now,
-    /// since editing them is what the user does next.
-    fn keep_sources(&self, runs: &[Run], all_runs: &[Run]) -> (u32, u32) {
-        let mut wanted = BTreeMap::new();
-        for run in runs {
-            let mut has_lines = Column::<StringId, bool>::filled(false, run.profile.strings.ids().len());
-            let in_breakdowns = !run.profile.breakdowns.is_empty();
-            run.profile
-                .frames
-                .values()
-                .iter()
-                .for_each(|frame| has_lines[frame.file] |= frame.line > 0 || in_breakdowns);
-            for path in has_lines.iter().filter(|(_, has)| **has).map(|(file, _)| &run.profile.strings[file])
-            {
-                wanted.entry(path).or_insert(run);
-            }
-        }
-        wanted.retain(|path, _| !matches!(*path, "" | "???"));
-        let is_found = |(path, run): &(&&str, &&Run)| {
-            self.sources.matching(path, run, all_runs).iter().filter(|source| source.text().is_ok()).count()
-                > 0
-        };
-        (wanted.len() as u32, wanted.iter().filter(is_found).count() as u32)
-    }
+    files.retain(|path, _| !matches!(*path, "" | "???"));
+    files
 }
 
 /// For each run, its base name after the folders in which it differs from its namesakes. Runs of one
 /// path are numbered.
-fn distinct_names(runs: &[&ShelvedRun]) -> Vec<String> {
-    let paths: Vec<_> = runs.iter().map(|run| (run.shown.path.as_str(), 0)).collect();
+fn distinct_names(runs: &[ShelvedRun]) -> Vec<String> {
+    let paths: Vec<_> = runs.iter().map(|run| (run.path.as_str(), 0)).collect();
     let mut times_seen = BTreeMap::new();
     let numbered = |name: String| {
         let times = *times_seen.entry(name.clone()).and_modify(|times| *times += 1).or_insert(1);
@@ -133,7 +228,7 @@ fn distinct_names(runs: &[&ShelvedRun]) -> Vec<String> {
 }
 
 fn run_row(run: &ShelvedRun, metric: Option<&Metric>) -> RunRow {
-    let Run { path, profile, .. } = &run.shown;
+    let ShelvedRun { path, profile, .. } = run;
     let column = metric.and_then(|metric| counterpart(metric, profile)).unwrap_or(profile.default_metric);
     let total = profile.total(column);
     RunRow {
@@ -143,7 +238,7 @@ fn run_row(run: &ShelvedRun, metric: Option<&Metric>) -> RunRow {
         folder: shown(folder(path)),
         format: profile.header.format.clone(),
         format_title: Format::title_of(&profile.header.format).into(),
-        total: CostFormatter::of_sum(profile.metrics[column].clone(), total).sum(total.into()),
+        total: CostFormatter::of_sum(profile.metrics[column].clone(), total.into()).part(total.into()),
         metric: shown(&profile.metrics[column].name),
         included: run.included,
         set_aside: run.set_aside.as_deref().map(shown),
@@ -186,19 +281,4 @@ fn details(profile: &Profile) -> Vec<Detail> {
         .chain(notes)
         .filter_map(|(title, value)| Some(Detail { title: title.into(), value: shown(&value?) }))
         .collect()
-}
-
-fn far_runs(runs: &[Run], metric: &Metric) -> Vec<Option<String>> {
-    let total = |run: &Run| {
-        let scaled = |(column, factor)| run.profile.total(column) as f64 * factor as f64;
-        metrics::column_in(&run.profile, metric).map_or(0.0, scaled)
-    };
-    let totals: Vec<_> = runs.iter().map(total).collect();
-    let sample_cost = match metrics::errors(metric, runs.iter().zip(totals.iter().map(|&total| total as i64)))
-    {
-        Errors::Sampling([cost, _]) => cost,
-        Errors::None | Errors::Unknown => 0.0,
-    };
-    let text = |distance: f64| format!("{} from the median of its side", rough_percent(distance, true));
-    outliers(&totals, sample_cost).into_iter().map(|distance| distance.map(text)).collect()
 }

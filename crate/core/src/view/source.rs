@@ -1,150 +1,176 @@
 //! Which files a function has cost in, and which dropped texts are theirs.
 
-use std::rc::Rc;
-
-use super::listing::Lister;
-use crate::analysis::pairing::align::Alignment;
-use crate::analysis::pairing::files::{FileId, Files, SourceFile};
+use super::advice::Advice;
+use super::context::ViewContext;
+use super::listing::{Lister, Listing};
+use super::modules::need_of;
+use crate::analysis::keys::{FunctionKey, RowKey};
+use crate::analysis::pairing::files::{FileId, Files, PairedFile};
 use crate::analysis::pairing::function_index::PairedId;
-use crate::analysis::results::Analysis;
-use crate::analysis::tables::lines::{RunLines, Tallies};
+use crate::analysis::pairing::line_pairs::LinePairing;
+use crate::analysis::tables::lines::Lines;
+use crate::analysis::tables::table::row_of;
+use crate::base::escape::shown;
+use crate::base::need::Need;
 use crate::base::path::base_name;
 use crate::base::problem::Result;
-use crate::view::api::{AnalysisOptions, Side, Source, SourceChoice, SourceQuery};
-use crate::view::labels::shown;
-use crate::workspace::Workspace;
-use crate::workspace::sources::{self, Sources};
+use crate::base::wire::{answers, requests};
+use crate::workspace::sources::SourceFile;
+use crate::workspace::{ItemId, PerSide, Side};
 
-impl Workspace {
-    pub fn source(&mut self, options: &AnalysisOptions, query: &SourceQuery) -> Result<Source> {
-        let scene = self.scene(options)?;
-        let entry = scene.entry(&query.function)?;
-        let files = Files::new(scene.catalog(), Some(entry))?;
-        let ranked = scene.files_by_heat(entry, &files)?;
-        let index = query.file.filter(|&index| (index as usize) < ranked.len()).unwrap_or(0);
-        let paths = ranked.iter().map(|&file| shown(&files.files[file].path)).collect();
-        let mut source = Source {
-            files: paths,
-            file: index,
-            listings: Vec::new(),
-            advice: None,
-            warnings: Vec::new(),
-            ties: Vec::new(),
-        };
-        let Some(&id) = ranked.get(index as usize) else {
-            source.advice = Some(scene.why_no_lines(entry));
-            return Ok(source);
-        };
-        let file = &files.files[id];
-        let sides: Vec<_> =
-            Side::BOTH.into_iter().filter(|side| scene.sides().runs[side.index()] > 0).collect();
-        let texts = Side::BOTH.map(|side| text(&scene, file, side, &self.sources));
-        let lister = Lister { scene: &scene, entry, files: &files, file: id };
-        let listed = match &texts {
-            [Some(base), Some(candidate)] if sides.len() == 2 => vec![lister.aligned([base, candidate])?],
-            _ => {
-                let recorded = sides.iter().filter(|side| file.recorded[side.index()].is_some());
-                recorded
-                    .map(|&side| lister.of_side(side, texts[side.index()].as_deref()))
-                    .collect::<Result<_>>()?
-            }
-        };
-
-        let mut advice = Vec::new();
-        for &side in sides
-            .iter()
-            .rev()
-            .filter(|side| texts[side.index()].is_none() && file.recorded[side.index()].is_some())
-        {
-            let name = shown(base_name(&file.path));
-            let found = matching(&scene, file, side, &self.sources);
-            source.ties.extend(
-                found
-                    .iter()
-                    .filter(|_| found.len() > 1)
-                    .map(|tie| SourceChoice { item: tie.item, path: shown(&tie.file.path) }),
-            );
-            advice.push(match found.as_slice() {
-                [] if sides.len() == 2 => {
-                    format!("Drop the {}'s {name} to pair the lines of the two builds.", side.name())
-                }
-                [] => format!("Drop {name} to see its text."),
-                [one] => one.text().err().map_or(String::new(), |problem| problem.to_string()),
-                _ => format!("Several files could be {name}: choose one."),
-            });
-        }
-        for misfit in self.misfit_sources().iter().filter(|misfit| sides.contains(&misfit.side)) {
-            if matching(&scene, file, misfit.side, &self.sources).iter().any(|it| it.item == misfit.source) {
-                source.warnings.push(misfit.warning.clone());
-            }
-        }
-        if scene.measurement.is_estimated() && scene.measurement.reshaped {
-            advice.push("Filters do not apply to the lines of a call graph.".into());
-        }
-        source.listings = listed;
-        source.advice = (!advice.is_empty()).then(|| advice.join(" "));
-        Ok(source)
+requests! {
+    /// Asks for a function's cost by line.
+    pub struct SourceQuery {
+        /// The function.
+        pub function: FunctionKey,
+        /// An index into `Source::files`. If absent, the file of `row` is shown, or else the hottest.
+        pub file: Option<u32>,
+        /// The selected row. If that is a line or a file, the listing opens there.
+        pub row: Option<RowKey>,
     }
 }
 
-fn matching<'a>(
-    scene: &Analysis,
-    file: &SourceFile,
-    side: Side,
-    sources: &'a Sources,
-) -> Vec<&'a sources::SourceFile> {
-    let runs = &scene.catalog().runs;
-    // A new function is best seen beside the baseline's text of its file, which does not mention it.
-    let of_other_side = || {
-        Some((
-            runs.iter().position(|run| run.side == side)?,
-            &file.recorded[side.other().index()].as_ref()?.1,
-        ))
+answers! {
+    /// The costs of one function, by line.
+    #[derive(Default)]
+    pub struct Source {
+        /// The files that it has lines in, hottest first; empty if the profile has no lines for it.
+        pub files: Vec<String>,
+        /// The index of the file that is listed.
+        pub file: u32,
+        /// One listing; or two, baseline first, where a comparison's lines cannot be paired.
+        pub listings: Vec<Listing>,
+        /// Why there are no lines, or no text.
+        pub advice: Vec<Advice>,
+        /// A sentence for each text that is not the version that was profiled.
+        pub warnings: Vec<String>,
+        /// Dropped files that match equally well. `Edit::PreferSource` chooses.
+        pub ties: Vec<SourceChoice>,
+    }
+
+    /// One of several files that could be the source.
+    pub struct SourceChoice {
+        /// The item by which it can be preferred.
+        pub item: ItemId,
+        /// The path that it was dropped under.
+        pub path: String,
+    }
+}
+
+/// Answers a [`SourceQuery`].
+pub fn source(context: &ViewContext, query: &SourceQuery) -> Result<Source> {
+    let measurement = &context.analysis.measurement;
+    let function = context.analysis.function(&query.function)?;
+    let files = context.functions().files_of(function)?;
+    let ranked = files_by_heat(context, function, &files)?;
+    let selected_line = match &query.row {
+        Some(RowKey::Line(line)) => Some(line),
+        _ => None,
     };
-    let recorded =
-        file.recorded[side.index()].as_ref().map(|(run, path)| (*run, path)).or_else(of_other_side);
-    recorded.map_or(Vec::new(), |(run, path)| sources.matching(path, &runs[run], runs))
-}
+    let selected_file = match &query.row {
+        Some(RowKey::File(path)) => files.find(path),
+        _ => selected_line.and_then(|line| files.find(&line.file)),
+    };
+    let asked = query.file.map(|index| index as usize).filter(|&index| index < ranked.len());
+    let index = asked.or(ranked.iter().position(|&file| Some(file) == selected_file)).unwrap_or(0);
+    let Some(&id) = ranked.get(index) else {
+        return Ok(Source { advice: vec![why_no_lines(context, function)?], ..Source::default() });
+    };
 
-/// The text of `file` on `side`, unless it is missing or a tie between different texts.
-fn text(scene: &Analysis, file: &SourceFile, side: Side, sources: &Sources) -> Option<Rc<str>> {
-    sources::agreed_text(&matching(scene, file, side, sources))
-}
+    let file = &files.paired[id];
+    let pairing = LinePairing::new(context.functions(), context.workspace.sources());
+    let shown_sides: Vec<_> =
+        Side::BOTH.into_iter().filter(|&side| measurement.sides.runs[side] > 0).collect();
+    let recorded_sides = shown_sides.iter().copied().filter(|&side| file.recorded[side].is_some());
+    let texts = PerSide::from_fn(|side| pairing.text(file, side));
+    let selected = selected_line.filter(|_| selected_file == Some(id));
+    let lister = Lister { context, function, files: &files, file: id, selected };
+    let listings = match (&texts.baseline, &texts.candidate) {
+        (Some(baseline), Some(candidate)) if measurement.sides.is_comparison() => {
+            vec![lister.aligned(PerSide { baseline, candidate })?]
+        }
+        _ => recorded_sides
+            .clone()
+            .map(|side| lister.of_side(side, texts[side].as_deref()))
+            .collect::<Result<_>>()?,
+    };
 
-pub fn alignment(scene: &Analysis, file: &SourceFile, sources: &Sources) -> Option<Alignment> {
-    let [base, candidate] = Side::BOTH.map(|side| text(scene, file, side, sources));
-    Some(Alignment::new([&base?, &candidate?]))
-}
-
-impl Analysis {
-    /// The files in which `entry` has cost on a line.
-    fn files_by_heat(&self, entry: PairedId, files: &Files) -> Result<Vec<FileId>> {
-        let mut has_lines = files.files.map(|_| false);
-        let costs = Tallies::of(&self.measurement, |run, costs| {
-            RunLines { measurement: &self.measurement, run, files, only: Some(entry) }.add_to(costs, |line| {
-                has_lines[line.file] |= line.number > 0;
-                line.file
-            })
-        })?;
-        let mut ranked: Vec<_> = costs.total.costs().filter(|&(file, _)| has_lines[file]).collect();
-        ranked.sort_by(|a, b| self.sides().weight(&b.1).total_cmp(&self.sides().weight(&a.1)));
-        Ok(ranked.into_iter().map(|(file, _)| file).collect())
+    let paths = ranked.iter().map(|&file| shown(&files.paired[file].path)).collect();
+    let mut source = Source { files: paths, file: index as u32, listings, ..Source::default() };
+    for side in recorded_sides.rev().filter(|&side| texts[side].is_none()) {
+        let found = pairing.matching(file, side);
+        if found.len() > 1 {
+            source
+                .ties
+                .extend(found.iter().map(|tie| SourceChoice { item: tie.item, path: shown(&tie.file.path) }));
+        }
+        source.advice.push(why_no_text(file, side, &found, measurement.sides.is_comparison()));
     }
-
-    fn why_no_lines(&self, entry: PairedId) -> String {
-        let catalog = self.catalog();
-        let (run, function) = catalog.entries[entry].origin;
-        let profile = &catalog.runs[run].profile;
-        let has_address =
-            profile.frames.values().iter().any(|frame| frame.function == function && frame.address.is_some());
-        match shown(base_name(catalog.module_path(entry))) {
-            module if module.is_empty() || !has_address => {
-                "The profile has no lines for this function.".into()
-            }
-            module if catalog.entries[entry].unresolved => {
-                format!("Drop {module} or its debug file to name this code.")
-            }
-            module => format!("Lines need debug info: drop the debug file of {module}, or build with -g."),
+    for misfit in context.pipeline.misfit_sources(context.workspace) {
+        if shown_sides.contains(&misfit.side)
+            && pairing.matching(file, misfit.side).iter().any(|it| it.item == misfit.source)
+        {
+            source.warnings.push(misfit.warning.clone());
         }
     }
+    if measurement.is_estimated() && measurement.shape.is_reshaped() {
+        source.advice.push(Advice::fact("Filters do not apply to the lines of a call graph."));
+    }
+    Ok(source)
+}
+
+/// The files in which `function` has cost on a line, hottest first.
+fn files_by_heat(context: &ViewContext, function: PairedId, files: &Files) -> Result<Vec<FileId>> {
+    let measurement = &context.analysis.measurement;
+    let mut has_lines = files.paired.map(|_| false);
+    let costs = Lines { measurement, files, only: Some(function) }.costs(|line| {
+        has_lines[line.file] |= line.number > 0;
+        line.file
+    })?;
+    let mut ranked: Vec<_> = costs.total.costs().filter(|&(file, _)| has_lines[file]).collect();
+    ranked.sort_by(|a, b| measurement.sides.weight(&b.1).total_cmp(&measurement.sides.weight(&a.1)));
+    Ok(ranked.into_iter().map(|(file, _)| file).collect())
+}
+
+fn why_no_text(file: &PairedFile, side: Side, found: &[&SourceFile], compares: bool) -> Advice {
+    let name = shown(base_name(&file.path));
+    let text = match found {
+        [] if compares => {
+            format!("Without the {}'s text, the lines of the two builds cannot be paired.", side.name())
+        }
+        [] => "The text of this file is not here.".into(),
+        [one] => return Advice::fact(one.text().err().map_or(String::new(), |problem| problem.to_string())),
+        _ => return Advice::fact(format!("Several files could be {name}: choose one.")),
+    };
+    Advice::needing(text, Need::Source { name, baseline: compares && side == Side::Baseline })
+}
+
+/// What to say of `function` if it has no cost on the side that is shown, or after the filters.
+pub fn why_no_cost(context: &ViewContext, function: PairedId) -> Result<Option<String>> {
+    if context.analysis.table()?.has_cost(row_of(function)) {
+        return Ok(None);
+    }
+    let place = context.options.only.map_or("here".into(), |side| format!("in the {}", side.name()));
+    Ok(Some(format!("this function has no cost {place}")))
+}
+
+fn why_no_lines(context: &ViewContext, function: PairedId) -> Result<Advice> {
+    if let Some(reason) = why_no_cost(context, function)? {
+        return Ok(Advice::fact(format!("There are no lines to show: {reason}.")));
+    }
+    let (profile, recorded) = context.functions().origin(function);
+    let has_address =
+        profile.frames.values().iter().any(|frame| frame.function == recorded && frame.address.is_some());
+    let Some(module) = profile.functions[recorded].module.filter(|_| has_address) else {
+        return Ok(Advice::fact("The profile has no lines for this function."));
+    };
+    let text = match profile.functions[recorded].unresolved {
+        true => "This code has no name, and so no lines.",
+        false => "Lines need debug info, which a build with -g has.",
+    };
+    let need = need_of(&profile.modules[module]);
+    Ok(Advice {
+        text: text.into(),
+        need: need.filter(|it| profile.functions[recorded].unresolved || *it != Need::KernelSymbols),
+    })
 }

@@ -1,100 +1,187 @@
-//! The header above every view.
+//! The header above every view: what is measured, how much, and what to distrust.
 
+use super::advice::Advice;
+use super::cells::CostCell;
+use super::context::ViewContext;
+use super::labels::chip;
 use super::modules::missing_binaries;
+use super::state::Tab;
+use super::units::rough_percent;
+use crate::analysis::active_runs::has_both_sides;
 use crate::analysis::costs::metrics;
-use crate::analysis::costs::noise::{Errors, Noise};
+use crate::analysis::costs::noise::Errors;
 use crate::analysis::costs::sides::REPLICATES;
-use crate::analysis::pairing::function_index::PairedId;
-use crate::analysis::results::Analysis;
-use crate::analysis::stacks::filter;
-use crate::analysis::tables::table::row_of;
+use crate::analysis::keys::Selection;
+use crate::analysis::options::Scale;
+use crate::analysis::stacks::measurement::Measurement;
+use crate::analysis::stacks::targets::can_filter_lines;
+use crate::base::escape::shown;
 use crate::base::path::base_name;
-use crate::base::problem::{Result, excerpt, plural};
-use crate::export::merge::SNAPSHOT_WARNING;
+use crate::base::problem::{Result, plural};
+use crate::base::wire::answers;
 use crate::profile::{Certainty, Metric, Profile};
-use crate::view::api::{
-    Action, AnalysisOptions, Filter, MetricGroup, MetricRow, Scale, Selection, Side, Summary, Tab, TabState,
-    Target,
-};
-use crate::view::labels::shown;
-use crate::view::units::rough_percent;
-use crate::workspace::Workspace;
+use crate::workspace::{PerSide, Run, Side};
 
-impl Workspace {
-    pub fn summary(&mut self, options: &AnalysisOptions) -> Result<Summary> {
-        let scene = self.scene(options)?;
-        let (runs, total) = (&scene.catalog().runs, scene.measurement.total());
-        let count = |side| runs.iter().filter(|run| run.side == side).count() as u32;
-        let any = |has: fn(&Profile) -> bool| runs.iter().any(|run| has(&run.profile));
-        let comparing = count(Side::Baseline) > 0 && count(Side::Candidate) > 0;
-        let has_calls = any(|profile| profile.has_stacks() || profile.is_call_graph());
-        let has_trace = any(|profile| !profile.trace.is_empty());
-        let tab = |tab, is_possible: bool, why: &str| TabState {
-            tab,
-            disabled: (!is_possible).then(|| why.into()),
-        };
-        let no_calls = "This profile records no stacks or calls.";
-        let hottest = scene.hottest()?;
-        let is_bare_trace = runs.iter().all(|run| {
-            !run.profile.trace.is_empty() && run.profile.functions.values().iter().all(|f| f.unresolved)
-        });
-        Ok(Summary {
-            comparing,
-            baseline_runs: count(Side::Baseline),
-            candidate_runs: count(Side::Candidate),
-            metric: scene.measurement.metric.name.clone(),
-            metrics: metrics::common(runs).into_iter().map(metric_row).collect(),
-            metric_groups: self.metric_groups(),
-            total: scene.gauge.figure(&total, &Noise::of_one(scene.sides(), scene.measurement.errors)),
-            headline: scene.headline(),
-            showing: scene.showing(),
-            chips: options.filters.iter().map(|filter| scene.chip(filter)).collect(),
-            noise: scene.sides().is_comparison().then(|| scene.noise_note()),
-            warnings: scene.warnings(options),
-            estimated: scene.measurement.is_estimated(),
-            has_call_counts: scene.calls()?.is_some(),
-            has_lines: any(|profile| {
-                !profile.breakdowns.is_empty() || profile.frames.values().iter().any(|frame| frame.line > 0)
-            }),
-            has_inlined: any(|profile| profile.frames.values().iter().any(|frame| frame.inlined)),
-            tabs: vec![
-                tab(Tab::Tree, has_calls, no_calls),
-                tab(Tab::Flame, has_calls, no_calls),
-                tab(Tab::Functions, true, ""),
-                tab(Tab::Graph, has_calls, no_calls),
-                tab(
-                    Tab::Branches,
-                    has_trace,
-                    "This profile has no branch records: those come from perf record -b.",
-                ),
-            ],
-            default_tab: match () {
-                () if is_bare_trace => Tab::Branches,
-                // The stacks of a trace are only its inlined frames.
-                () if any(Profile::has_stacks) && !comparing && !has_trace => Tab::Flame,
-                () => Tab::Functions,
-            },
-            default_selection: hottest.map(|entry| Selection {
-                function: scene.key(entry),
-                path: Vec::new(),
-                inverted: false,
-            }),
-        })
+/// What to say when profiles of memory in use are added up.
+pub const SNAPSHOT_WARNING: &str = "These profiles show memory in use at one moment each. If they are \
+    successive dumps of one process, their sum means nothing: open one, or compare two.";
+
+answers! {
+    /// What holds for all views of an analysis.
+    pub struct Summary {
+        /// Both sides have runs. With `AnalysisOptions::only` set, cells have no comparison all the same.
+        pub comparing: bool,
+        /// The number of runs that the baseline has in this metric.
+        pub baseline_runs: u32,
+        /// The number of runs that the candidate has in this metric.
+        pub candidate_runs: u32,
+        /// The name of the metric that is shown.
+        pub metric: String,
+        /// The metrics that every one of those runs has.
+        pub metrics: Vec<MetricRow>,
+        /// The metrics that any ticked run has. Choosing one shows the runs that have it.
+        pub metric_groups: Vec<MetricGroup>,
+        /// The cost of all that the filters leave.
+        pub total: CostCell,
+        /// That cost in words: `1.35 s → 1.72 s per run (+28%)`, or `1,701 samples`.
+        pub headline: String,
+        /// How much the filters leave, if not all: `showing 62% of total`.
+        pub showing: Option<String>,
+        /// Whether the options leave out any sample, or reshape any stack.
+        pub is_filtered: bool,
+        /// The text of each filter, for its chip.
+        pub chips: Vec<String>,
+        /// How far the verdicts can be trusted.
+        pub noise: Option<String>,
+        /// What must be known before the view is trusted: a missing binary, a misleading scale.
+        pub warnings: Vec<Advice>,
+        /// Trees are unfolded from call edges, and must say "estimated".
+        pub estimated: bool,
+        /// Whether the profiles count calls.
+        pub has_call_counts: bool,
+        /// Whether any cost has a source line.
+        pub has_lines: bool,
+        /// Whether a filter can act on a single line.
+        pub can_filter_lines: bool,
+        /// Whether any frame is inlined.
+        pub has_inlined: bool,
+        /// Every view, in the order of its key.
+        pub tabs: Vec<TabState>,
+        /// The view to open first.
+        pub default_tab: Tab,
+        /// The function with the highest self cost, or the largest real change.
+        pub default_selection: Option<Selection>,
     }
 
-    fn metric_groups(&self) -> Vec<MetricGroup> {
-        let ticked: Vec<_> =
-            self.runs.iter().filter(|run| run.included).map(|run| run.shown.clone()).collect();
-        let group = |group: metrics::Group| {
-            let first = shown(base_name(&ticked[group.runs[0]].path));
-            let runs = match group.runs.len() - 1 {
-                0 => first,
-                more => format!("{first} and {more} more"),
-            };
-            MetricGroup { runs, metrics: group.metrics.into_iter().map(metric_row).collect() }
-        };
-        metrics::groups(&ticked).into_iter().map(group).collect()
+    /// Metrics that the same runs have.
+    pub struct MetricGroup {
+        /// Those runs: `heap.pprof`, or `heap1.pprof and 4 more`.
+        pub runs: String,
+        /// Their metrics.
+        pub metrics: Vec<MetricRow>,
     }
+
+    /// One metric to choose.
+    pub struct MetricRow {
+        /// Its name, for `AnalysisOptions::metric`.
+        pub name: String,
+        /// A longer name, where the profile gives one.
+        pub title: Option<String>,
+        /// What it counts in: `nanoseconds`, `bytes`, `count`.
+        pub unit: String,
+    }
+
+    /// Whether a view can be shown.
+    pub struct TabState {
+        /// The view.
+        pub tab: Tab,
+        /// Why the data cannot support it, if it cannot.
+        pub disabled: Option<String>,
+    }
+}
+
+/// The header of the analysis.
+pub fn summary(context: &ViewContext) -> Result<Summary> {
+    let analysis = &context.analysis;
+    let measurement = &analysis.measurement;
+    let functions = context.functions();
+    let runs = &functions.runs;
+    let count = |side| runs.iter().filter(|run| run.side == side).count() as u32;
+    let has_lines =
+        |it: &Profile| !it.breakdowns.is_empty() || it.frames.values().iter().any(|frame| frame.line > 0);
+    Ok(Summary {
+        comparing: has_both_sides(runs),
+        baseline_runs: count(Side::Baseline),
+        candidate_runs: count(Side::Candidate),
+        metric: measurement.metric().name.clone(),
+        metrics: metrics::common(runs).into_iter().map(metric_row).collect(),
+        metric_groups: metric_groups(&context.workspace.ticked_runs()),
+        total: context.costs.cell(&measurement.total(), &measurement.total_noise()),
+        headline: headline(context),
+        showing: showing(measurement),
+        is_filtered: context.options.is_filtered(),
+        chips: context.options.stacks.filters.iter().map(|filter| chip(functions, filter)).collect(),
+        noise: measurement.sides.is_comparison().then(|| noise_note(measurement)),
+        warnings: warnings(context),
+        estimated: measurement.is_estimated(),
+        has_call_counts: analysis.counts_calls()?,
+        has_lines: any(runs, has_lines),
+        can_filter_lines: can_filter_lines(functions),
+        has_inlined: any(runs, |profile| profile.frames.values().iter().any(|frame| frame.inlined)),
+        tabs: tabs(runs),
+        default_tab: default_tab(runs),
+        default_selection: analysis
+            .hottest()?
+            .map(|function| Selection::of_function(functions.key(function))),
+    })
+}
+
+fn any(runs: &[Run], has: impl Fn(&Profile) -> bool) -> bool {
+    runs.iter().any(|run| has(&run.profile))
+}
+
+fn has_trace(profile: &Profile) -> bool {
+    !profile.trace.is_empty()
+}
+
+fn tabs(runs: &[Run]) -> Vec<TabState> {
+    let has_calls = any(runs, |profile| profile.has_stacks() || profile.is_call_graph());
+    let no_calls = (!has_calls).then_some("This profile records no stacks or calls.");
+    let no_trace = (!any(runs, has_trace))
+        .then_some("This profile has no branch records: those come from perf record -b.");
+    let tabs = [
+        (Tab::Tree, no_calls),
+        (Tab::Flame, no_calls),
+        (Tab::Functions, None),
+        (Tab::Graph, no_calls),
+        (Tab::Branches, no_trace),
+    ];
+    tabs.map(|(tab, why)| TabState { tab, disabled: why.map(String::from) }).into()
+}
+
+fn default_tab(runs: &[Run]) -> Tab {
+    let is_bare_trace =
+        |it: &Profile| has_trace(it) && it.functions.values().iter().all(|function| function.unresolved);
+    if runs.iter().all(|run| is_bare_trace(&run.profile)) {
+        Tab::Branches
+    } else if any(runs, Profile::has_stacks) && !has_both_sides(runs) && !any(runs, has_trace) {
+        // The stacks of a trace are only its inlined frames, and make no flame graph to start with.
+        Tab::Flame
+    } else {
+        Tab::Functions
+    }
+}
+
+fn metric_groups(ticked: &[Run]) -> Vec<MetricGroup> {
+    let group = |group: metrics::Group| {
+        let first = shown(base_name(&ticked[group.runs[0]].path));
+        let runs = match group.runs.len() - 1 {
+            0 => first,
+            more => format!("{first} and {more} more"),
+        };
+        MetricGroup { runs, metrics: group.metrics.into_iter().map(metric_row).collect() }
+    };
+    metrics::groups(ticked).into_iter().map(group).collect()
 }
 
 fn metric_row(metric: &Metric) -> MetricRow {
@@ -105,124 +192,85 @@ fn metric_row(metric: &Metric) -> MetricRow {
     }
 }
 
-impl Analysis {
-    /// The highest self cost, or the largest real change.
-    fn hottest(&self) -> Result<Option<PairedId>> {
-        let (table, sides) = (self.functions()?, self.sides());
-        let rank = |&entry: &PairedId| {
-            let own = table.costs.own.get(row_of(entry));
-            let is_real = sides.is_comparison() && table.own_noise.is_real(&own);
-            (is_real, sides.magnitude(&own), own.sums, std::cmp::Reverse(self.catalog().name(entry)))
-        };
-        Ok(self.catalog().entries.ids().filter(|&entry| table.has_cost(row_of(entry))).max_by_key(rank))
+fn headline(context: &ViewContext) -> String {
+    let sides = context.analysis.sides();
+    let total = context.analysis.measurement.total();
+    let values = PerSide::from_fn(|side| sides.value(&total, side).to_f64());
+    let largest = values.baseline.abs().max(values.candidate.abs());
+    let last = context.costs.phrase(values[sides.shown()], largest, false, true) + context.costs.per_run();
+    if !sides.is_comparison() {
+        return last;
     }
+    let first = context.costs.phrase(values.baseline, largest, false, false);
+    format!("{first} → {last}{}", context.costs.growth_remark(&total))
+}
 
-    pub(super) fn per_run(&self) -> &'static str {
-        if self.sides().scale == Scale::PerRun && self.sides().runs.iter().any(|&runs| runs > 1) {
-            " per run"
-        } else {
-            ""
+fn showing(measurement: &Measurement) -> Option<String> {
+    let sides = &measurement.sides;
+    let total = measurement.total();
+    let part = |side| rough_percent(sides.share(&total, side), false);
+    (total.sums != sides.totals).then(|| match sides.is_comparison() {
+        true => format!("showing {} → {} of total", part(Side::Baseline), part(Side::Candidate)),
+        false => format!("showing {} of total", part(sides.shown())),
+    })
+}
+
+fn noise_note(measurement: &Measurement) -> String {
+    let more = format!("Give each side {REPLICATES} or more runs to judge the noise between runs.");
+    match measurement.errors {
+        Errors::None => {
+            "The counts are exact, so every difference is real unless the runs of one side disagree.".into()
+        }
+        _ if measurement.sides.is_replicated() => {
+            "Changes are judged against the scatter between runs, allowing for the number of functions."
+                .into()
+        }
+        Errors::Sampling(_) => format!("Intervals cover sampling error only. {more}"),
+        Errors::Unknown => {
+            format!("The error of these measurements is not known, so any difference may be noise. {more}")
         }
     }
+}
 
-    fn headline(&self) -> String {
-        let (sides, total) = (self.sides(), self.measurement.total());
-        let [base, candidate] = Side::BOTH.map(|side| sides.value(&total, side).to_f64());
-        let largest = base.abs().max(candidate.abs());
-        if !sides.is_comparison() {
-            return self.gauge.phrase(base + candidate, largest, false, true) + self.per_run();
-        }
-        let growth = self
-            .gauge
-            .growth(&total)
-            .map_or(String::new(), |growth| format!(" ({})", rough_percent(growth, true)));
-        let [base, candidate] = [(base, false), (candidate, true)]
-            .map(|(value, named)| self.gauge.phrase(value, largest, false, named));
-        format!("{base} → {candidate}{}{growth}", self.per_run())
-    }
-
-    fn showing(&self) -> Option<String> {
-        let (sides, total) = (self.sides(), self.measurement.total());
-        let part = |side: Side| {
-            rough_percent(
-                total.sums[side.index()] as f64 / (sides.totals[side.index()] as f64).abs().max(1.0),
-                false,
-            )
-        };
-        (total.sums != sides.totals).then(|| match sides.is_comparison() {
-            true => format!("showing {} → {} of total", part(Side::Baseline), part(Side::Candidate)),
-            false => format!("showing {} of total", part(sides.shown())),
-        })
-    }
-
-    fn chip(&self, filter: &Filter) -> String {
-        let action = match filter.action {
-            Action::Focus => "focus",
-            Action::Hide => "hide",
-            Action::Drop => "drop",
-            Action::Collapse | Action::Squash => "collapse",
-            Action::FoldRecursion => "fold recursion",
-        };
-        let target = match &filter.target {
-            Target::Function(key) => {
-                self.entry(key).map_or("(not in these profiles)".into(), |entry| self.mention(entry))
-            }
-            Target::Pattern(pattern) if pattern.is_empty() => "all".into(),
-            Target::Module(text) | Target::Pattern(text) => excerpt(&shown(text)),
-        };
-        format!("{action}: {target}")
-    }
-
-    fn noise_note(&self) -> String {
-        let more = format!("Give each side {REPLICATES} or more runs to judge the noise between runs.");
-        match (self.measurement.errors, self.sides().is_replicated()) {
-            (Errors::None, _) => {
-                "The counts are exact, so every difference is real unless the runs of one side disagree."
-                    .into()
-            }
-            (_, true) => {
-                "Changes are judged against the scatter between runs, allowing for the number of functions."
-                    .into()
-            }
-            (Errors::Sampling(_), false) => format!("Intervals cover sampling error only. {more}"),
-            (Errors::Unknown, false) => format!(
-                "The error of these measurements is not known, so any difference may be noise. {more}"
-            ),
-        }
-    }
-
-    fn warnings(&self, options: &AnalysisOptions) -> Vec<String> {
-        let (sides, runs, metric) = (self.sides(), &self.catalog().runs, &self.measurement.metric);
-        let mut warnings = missing_binaries(runs, metric);
-        let mut warn = |applies: bool, text: &str| warnings.extend(applies.then(|| text.to_owned()));
-        let in_time = metric.unit.ends_with("seconds") || sides.scale == Scale::Share;
-        warn(
-            metrics::periods_differ(runs) && !in_time && metric.certainty == Certainty::Samples,
+fn warnings(context: &ViewContext) -> Vec<Advice> {
+    let measurement = &context.analysis.measurement;
+    let sides = &measurement.sides;
+    let metric = measurement.metric();
+    let runs = &context.functions().runs;
+    let is_share = sides.scale == Scale::Share;
+    let mut warnings = missing_binaries(runs, metric);
+    let counts_samples = metric.certainty == Certainty::Samples && !metric.unit.ends_with("seconds");
+    if counts_samples && !is_share && metrics::periods_differ(runs) {
+        warnings.push(Advice::fact(
             "The runs were sampled at different rates, so their samples are not worth the same. Choose a metric of time.",
-        );
-        warn(
-            sides.scale == Scale::Share,
-            "Shares add up to 100%, so one regression makes all else look faster.",
-        );
-        let [base, candidate] = sides.runs.map(|runs| plural(runs, "run"));
-        warn(
-            sides.is_comparison() && sides.scale == Scale::Sum && sides.runs[0] != sides.runs[1],
-            &format!("These are sums over {base} and {candidate}. Per run is the fair scale."),
-        );
-        let unsteadiness =
-            Noise::of_one(sides, self.measurement.errors).unsteadiness(&self.measurement.total());
-        warn(
-            unsteadiness.is_some() && sides.scale != Scale::Share,
-            &format!(
-                "Whole runs vary by {}, which hides changes. If the machine was busy, the scale Share takes that out.",
-                rough_percent(unsteadiness.unwrap_or(0.0), false)
-            ),
-        );
-        warn(metric.snapshot && sides.runs.iter().any(|&runs| runs > 1), SNAPSHOT_WARNING);
-        for (filter, applied) in options.filters.iter().zip(&self.request.filters) {
-            let is_idle = matches!(&applied.target, filter::Target::Entries(entries) if !entries.values().contains(&true));
-            warn(is_idle, &format!("The filter \"{}\" matches no function.", self.chip(filter)));
-        }
-        warnings
+        ));
     }
+    if is_share {
+        warnings.push(Advice::fact("Shares add up to 100%, so one regression makes all else look faster."));
+    }
+    if sides.is_comparison() && sides.scale == Scale::Sum && sides.runs.baseline != sides.runs.candidate {
+        let PerSide { baseline, candidate } = PerSide::from_fn(|side| plural(sides.runs[side], "run"));
+        warnings.push(Advice::fact(format!(
+            "These are sums over {baseline} and {candidate}. Per run is the fair scale."
+        )));
+    }
+    if let Some(scatter) = measurement.total_noise().unsteadiness(&measurement.total()).filter(|_| !is_share)
+    {
+        warnings.push(Advice::fact(format!(
+            "Whole runs vary by {}, which hides changes. If the machine was busy, the scale Share takes that out.",
+            rough_percent(scatter, false)
+        )));
+    }
+    if metric.snapshot && sides.runs.values().any(|&runs| runs > 1) {
+        warnings.push(Advice::fact(SNAPSHOT_WARNING));
+    }
+    for (filter, _) in
+        context.options.stacks.filters.iter().zip(&measurement.shape.is_idle).filter(|(_, idle)| **idle)
+    {
+        warnings.push(Advice::fact(format!(
+            "The filter \"{}\" matches no function.",
+            chip(context.functions(), filter)
+        )));
+    }
+    warnings
 }

@@ -1,170 +1,210 @@
 //! The call tree as rows, and single nodes of it.
 
-use hashbrown::{HashMap, HashSet};
-
-use crate::analysis::costs::noise::Noise;
-use crate::analysis::results::Analysis;
-use crate::analysis::stacks::call_tree::{CallTree, NodeId};
-use crate::analysis::tables::table::Table;
+use super::cells::CostCell;
+use super::context::ViewContext;
+use super::labels::{Subject, subject};
+use super::state::View;
+use super::window::Window;
+use crate::analysis::keys::{CallPath, NodeKey, RowKey, Selection};
+use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
+use crate::analysis::pairing::search::Search;
+use crate::analysis::stacks::call_tree::{CallTree, TreeNode, TreeNodeId};
+use crate::analysis::stacks::outline::{Opening, OutlineOptions, Toggle};
 use crate::base::escape::visible;
 use crate::base::problem::{Problem, Result};
-use crate::view::api::{
-    AnalysisOptions, NodeDetails, NodeKey, NodeQuery, Opening, Selection, Subject, Toggle, Tree, TreeQuery,
-    TreeRow,
-};
-use crate::workspace::Workspace;
+use crate::base::wire::{answers, requests};
 
-/// Opening everything stops here: an inverted tree can have a node for every frame of every sample.
-const MOST_ROWS: usize = 2_000_000;
-/// The hottest path is opened while it holds at least this share.
-const HOT: f64 = 0.01;
-
-#[derive(PartialEq)]
-pub struct OutlineKey(bool, Vec<Toggle>, Option<Selection>, Option<f64>, Option<u32>);
-
-pub struct Line {
-    node: NodeId,
-    parent_row: Option<u32>,
-    open: bool,
-}
-
-impl Workspace {
-    pub fn tree(&mut self, options: &AnalysisOptions, query: &TreeQuery) -> Result<Tree> {
-        let scene = self.scene(options)?;
-        let (table, matches, tree) =
-            (scene.functions()?, scene.matches(&query.search)?, &mut *scene.tree(query.inverted));
-        let key = OutlineKey(
-            query.inverted,
-            query.toggles.clone(),
-            query.reveal.clone(),
-            query.open_above,
-            query.max_depth,
-        );
-        let lines = scene.kept.outline.get(key, || scene.outline(tree, query))?;
-        let located = query.locate.as_ref().and_then(|selection| scene.locate(tree, selection));
-        let row = |line: &Line| {
-            let node = &tree.nodes[line.node];
-            TreeRow {
-                node: NodeKey(node.key),
-                subject: Subject { inlined: node.inlined, ..scene.subject(node.entry) },
-                depth: node.depth,
-                parent_row: line.parent_row,
-                has_children: node.has_children,
-                open: line.open,
-                own: scene.gauge.figure(&node.own, &table.own_noise),
-                total: scene.gauge.figure(&node.total, scene.path_noise(table, query.inverted)),
-                matches: matches[node.entry],
-            }
-        };
-        Ok(Tree {
-            row_count: lines.len() as u32,
-            rows: query.window.of(&lines).iter().map(row).collect(),
-            located: located
-                .and_then(|node| lines.iter().position(|line| line.node == node))
-                .map(|index| index as u32),
-        })
+requests! {
+    /// Asks for rows of the call tree. At first the hottest path is open.
+    #[derive(Default)]
+    pub struct TreeQuery {
+        /// Starts from the functions that have self cost, and lists their callers.
+        pub inverted: bool,
+        /// The branches that were opened or closed. Later toggles override earlier ones.
+        pub toggles: Vec<Toggle>,
+        /// The tree is opened down to this, unless a toggle closes the way.
+        pub reveal: Option<Selection>,
+        /// Opens every node with at least this share, and leaves out the others: for a printed tree.
+        pub open_above: Option<f64>,
+        /// The deepest level to list, counted from 1.
+        pub max_depth: Option<u32>,
+        /// Marks the rows that match.
+        pub search: Search,
+        /// The rows to give.
+        pub window: Window,
+        /// A selection whose row to find.
+        pub locate: Option<Selection>,
     }
 
-    pub fn node(&mut self, options: &AnalysisOptions, query: &NodeQuery) -> Result<NodeDetails> {
-        let scene = self.scene(options)?;
-        let (table, tree) = (scene.functions()?, scene.tree(query.inverted));
-        let id = tree.find(query.node.0).ok_or_else(|| Problem::new("that call path is no longer shown"))?;
-        let node = &tree.nodes[id];
-        let mut path: Vec<_> = tree.ancestry(id).map(|node| scene.key(tree.nodes[node].entry)).collect();
+    /// Asks about a node that an earlier answer held.
+    pub struct NodeQuery {
+        /// Whether the node is of the inverted tree.
+        pub inverted: bool,
+        /// The node.
+        pub node: NodeKey,
+    }
+}
+
+answers! {
+    /// A window on the open rows of the tree.
+    pub struct Tree {
+        /// The number of open rows.
+        pub row_count: u32,
+        /// The rows in the window.
+        pub rows: Vec<TreeRow>,
+        /// The index among all open rows of the one that was to be found.
+        pub located: Option<u32>,
+    }
+
+    /// One call path.
+    pub struct TreeRow {
+        /// The key for toggling the row, or asking about it.
+        pub node: NodeKey,
+        /// The last function of the path.
+        pub subject: Subject,
+        /// The number of rows above it on its path; 0 for a root.
+        pub depth: u32,
+        /// The index of its parent's row.
+        pub parent_row: Option<u32>,
+        /// Whether the row can be opened.
+        pub has_children: bool,
+        /// Whether its children are listed.
+        pub open: bool,
+        /// The self cost on this path.
+        pub own: CostCell,
+        /// The total cost on this path.
+        pub total: CostCell,
+        /// Whether it matches the search, as every row does when nothing is searched for.
+        pub matches: bool,
+    }
+
+    /// One node of a tree, up close.
+    pub struct NodeDetails {
+        /// What selecting the node selects.
+        pub selection: Selection,
+        /// The last function of its path.
+        pub subject: Subject,
+        /// The self cost on this path.
+        pub own: CostCell,
+        /// The total cost on this path.
+        pub total: CostCell,
+    }
+}
+
+impl TreeQuery {
+    fn outline_options(&self) -> OutlineOptions {
+        let Self { inverted, toggles, reveal, open_above, max_depth, .. } = self.clone();
+        OutlineOptions { inverted, toggles, reveal, open_above, max_depth }
+    }
+}
+
+/// Answers a [`TreeQuery`].
+pub fn tree(context: &ViewContext, query: &TreeQuery) -> Result<Tree> {
+    let analysis = &context.analysis;
+    let matches = analysis.matches(&query.search)?;
+    let outline = analysis.outline(&query.outline_options())?;
+    let tree = &mut *analysis.tree(query.inverted);
+    let located = query.locate.as_ref().and_then(|selection| analysis.locate(tree, selection));
+    let located = located.and_then(|node| outline.rows.iter().position(|row| row.node == node));
+    let mut rows = Vec::new();
+    for listed in query.window.of(&outline.rows) {
+        let node = &tree.nodes[listed.node];
+        let (own, total) = cells(context, node, query.inverted)?;
+        rows.push(TreeRow {
+            node: node.key,
+            subject: node_subject(context, node),
+            depth: node.depth,
+            parent_row: listed.parent_row,
+            has_children: node.has_children,
+            open: listed.open,
+            own,
+            total,
+            matches: matches[node.function],
+        });
+    }
+    Ok(Tree { row_count: outline.rows.len() as u32, rows, located: located.map(|index| index as u32) })
+}
+
+/// Answers a [`NodeQuery`].
+pub fn node(context: &ViewContext, query: &NodeQuery) -> Result<NodeDetails> {
+    let tree = context.analysis.tree(query.inverted);
+    let id = tree.find(query.node).ok_or_else(|| Problem::new("that call path is no longer shown"))?;
+    details(context, &tree, id)
+}
+
+/// The node that `selection` stands for: its own path's, or else its function's heaviest.
+pub fn selected_node(context: &ViewContext, selection: &Selection) -> Result<NodeDetails> {
+    let tree = &mut *context.analysis.tree(is_inverted(selection));
+    let id = located(context, tree, selection)?;
+    details(context, tree, id)
+}
+
+/// The selection's stack as a debugger prints one: a full name on each line, innermost first.
+pub fn stack_text(context: &ViewContext, selection: &Selection) -> Result<String> {
+    let tree = &mut *context.analysis.tree(is_inverted(selection));
+    let id = located(context, tree, selection)?;
+    let mut path = tree.path(id);
+    if !tree.inverted {
         path.reverse();
-        Ok(NodeDetails {
-            selection: Selection { function: scene.key(node.entry), path, inverted: query.inverted },
-            subject: Subject { inlined: node.inlined, ..scene.subject(node.entry) },
-            own: scene.gauge.figure(&node.own, &table.own_noise),
-            total: scene.gauge.figure(&node.total, scene.path_noise(table, query.inverted)),
-        })
     }
-
-    /// One full name a line, innermost first, as a debugger prints a stack.
-    pub fn stack_text(&mut self, options: &AnalysisOptions, selection: &Selection) -> Result<String> {
-        let scene = self.scene(options)?;
-        let tree = &mut *scene.tree(selection.inverted && !selection.path.is_empty());
-        let node = scene
-            .locate(tree, selection)
-            .ok_or_else(|| Problem::new("that function has no cost in this view"))?;
-        let mut lines: Vec<_> = tree
-            .ancestry(node)
-            .map(|node| visible(scene.catalog().full_name(tree.nodes[node].entry)))
-            .collect();
-        if tree.inverted {
-            lines.reverse();
-        }
-        Ok(lines.join("\n") + "\n")
-    }
+    Ok(path
+        .into_iter()
+        .map(|function| format!("{}\n", visible(context.functions().full_name(function))))
+        .collect())
 }
 
-impl Analysis {
-    /// The roots of an inverted tree are the rows of self cost, and must get their verdicts.
-    pub(super) fn path_noise<'a>(&self, table: &'a Table, inverted: bool) -> &'a Noise {
-        if inverted { &table.own_noise } else { &table.total_noise }
+/// The call path of each branch that `view` has opened or closed, as far as the tree has it.
+pub fn toggled_paths(context: &ViewContext, view: &View) -> Result<Vec<(Vec<PairedId>, Opening)>> {
+    if view.toggles.is_empty() {
+        return Ok(Vec::new());
     }
+    // Listing the rows makes the nodes that the toggles are on.
+    let View { inverted, toggles, revealed, .. } = view.clone();
+    context.analysis.outline(&OutlineOptions {
+        inverted,
+        toggles,
+        reveal: revealed,
+        ..OutlineOptions::default()
+    })?;
+    let tree = context.analysis.tree(inverted);
+    Ok(view
+        .toggles
+        .iter()
+        .filter_map(|toggle| Some((tree.path(tree.find(toggle.node)?), toggle.state)))
+        .collect())
+}
 
-    /// Heaviest first; in a comparison, the largest real change first.
-    fn ranked_children(&self, tree: &mut CallTree, parent: Option<NodeId>) -> Result<Vec<NodeId>> {
-        let mut children: Vec<_> = tree.children(&self.measurement, parent, 0.0).collect();
-        if self.sides().is_comparison() && children.len() > 1 {
-            let noise = self.path_noise(self.functions()?, tree.inverted);
-            let rank = |total| (noise.is_real(total), self.sides().magnitude(total));
-            children.sort_by_key(|&child| std::cmp::Reverse(rank(&tree.nodes[child].total)));
-        }
-        Ok(children)
-    }
+/// The selection of the node at the end of `path`, which must not be empty.
+pub fn path_selection(functions: &FunctionIndex, path: &[PairedId], inverted: bool) -> Selection {
+    let keys: Vec<_> = path.iter().map(|&function| functions.key(function)).collect();
+    let function = keys.last().cloned().unwrap_or_default();
+    Selection { row: RowKey::Path(CallPath { functions: keys, inverted }), function }
+}
 
-    fn open_at_first(&self, tree: &mut CallTree, query: &TreeQuery) -> Result<HashSet<NodeId>> {
-        let (mut open, mut hottest) = (HashSet::new(), None);
-        while let Some(&node) = self.ranked_children(tree, hottest)?.first()
-            && (hottest.is_none() || tree.nodes[node].width >= HOT)
-        {
-            open.insert(node);
-            hottest = Some(node);
-        }
-        if let Some(node) = query.reveal.as_ref().and_then(|selection| self.locate(tree, selection)) {
-            open.extend(tree.ancestry(node).skip(1));
-        }
-        Ok(open)
-    }
+fn is_inverted(selection: &Selection) -> bool {
+    matches!(selection.row, RowKey::Path(CallPath { inverted: true, .. }))
+}
 
-    fn outline(&self, tree: &mut CallTree, query: &TreeQuery) -> Result<Vec<Line>> {
-        let open_at_first = self.open_at_first(tree, query)?;
-        let toggles: HashMap<_, _> = query
-            .toggles
-            .iter()
-            .enumerate()
-            .map(|(time, toggle)| (toggle.node.0, (time, toggle.state)))
-            .collect();
-        let mut lines = Vec::new();
-        // Each waiting node with its parent's row, and the time of the last "open all" above it.
-        let mut waiting = Vec::<(NodeId, Option<u32>, Option<usize>)>::new();
-        let mut parent = Some((None, None, None));
-        loop {
-            if let Some((node, row, all_since)) = parent.take() {
-                let children = self.ranked_children(tree, node)?.into_iter().rev();
-                let is_listed =
-                    |&child: &NodeId| query.open_above.is_none_or(|share| tree.nodes[child].width >= share);
-                waiting.extend(children.filter(is_listed).map(|child| (child, row, all_since)));
-            }
-            let Some((id, parent_row, mut all_since)) = waiting.pop() else { return Ok(lines) };
-            let node = &tree.nodes[id];
-            let toggle = toggles.get(&node.key).filter(|(time, _)| all_since.is_none_or(|all| *time > all));
-            if let Some(&(time, Opening::All)) = toggle {
-                all_since = Some(time);
-            }
-            let wanted = match toggle {
-                Some((_, state)) => *state != Opening::Closed,
-                None if all_since.is_some() || query.open_above.is_some() => {
-                    lines.len() + waiting.len() < MOST_ROWS
-                }
-                None => open_at_first.contains(&id),
-            };
-            let open =
-                wanted && node.has_children && query.max_depth.is_none_or(|deepest| node.depth + 1 < deepest);
-            parent = open.then_some((Some(id), Some(lines.len() as u32), all_since));
-            lines.push(Line { node: id, parent_row, open });
-        }
-    }
+fn located(context: &ViewContext, tree: &mut CallTree, selection: &Selection) -> Result<TreeNodeId> {
+    context
+        .analysis
+        .locate(tree, selection)
+        .ok_or_else(|| Problem::new("that function has no cost in this view"))
+}
+
+fn details(context: &ViewContext, tree: &CallTree, id: TreeNodeId) -> Result<NodeDetails> {
+    let node = &tree.nodes[id];
+    let (own, total) = cells(context, node, tree.inverted)?;
+    let selection = path_selection(context.functions(), &tree.path(id), tree.inverted);
+    Ok(NodeDetails { selection, subject: node_subject(context, node), own, total })
+}
+
+fn node_subject(context: &ViewContext, node: &TreeNode) -> Subject {
+    Subject { inlined: node.inlined, ..subject(context, node.function) }
+}
+
+/// The cells for the self and the total cost of `node`.
+fn cells(context: &ViewContext, node: &TreeNode, inverted: bool) -> Result<(CostCell, CostCell)> {
+    let own = context.costs.cell(&node.own, &context.analysis.table()?.own_noise);
+    Ok((own, context.costs.cell(&node.total, context.analysis.path_noise(inverted)?)))
 }

@@ -1,5 +1,6 @@
 //! Numbers as people read them: three significant digits, in one unit for a whole column.
 
+use crate::base::numbers::grouped;
 use crate::profile::Metric;
 
 /// Each step is a symbol and its size in the first step's unit.
@@ -12,10 +13,11 @@ const COUNT: Ladder = &[("", 1.0), ("k", 1e3), ("M", 1e6), ("G", 1e9), ("T", 1e1
 /// Counts below this are easier to read whole.
 const WHOLE_COUNTS: f64 = 1e6;
 
+/// One step of a ladder of units, such as `ms`.
 #[derive(Clone, Copy)]
 pub struct Unit {
     symbol: &'static str,
-    /// In stored costs.
+    /// The stored cost that is one of this unit.
     size: f64,
 }
 
@@ -52,7 +54,7 @@ impl Unit {
         COUNT.iter().any(|&(symbol, _)| symbol == self.symbol)
     }
 
-    /// `signed` gives a positive cost its plus.
+    /// `cost` in this unit. `signed` gives a positive cost its plus.
     pub fn text(self, cost: f64, signed: bool) -> String {
         let size = (cost / self.size).abs();
         let digits = match size {
@@ -73,7 +75,7 @@ impl Unit {
     }
 }
 
-/// `33.0%`; nothing that is not zero reads as zero, and nothing short of all as 100%.
+/// A share as `33.0%`; nothing that is not zero reads as zero, and nothing short of all as 100%.
 pub fn percent(share: f64, signed: bool) -> String {
     let size = share.abs() * 100.0;
     let digits = match size {
@@ -86,24 +88,12 @@ pub fn percent(share: f64, signed: bool) -> String {
     format!("{}{digits}%", sign(share, signed))
 }
 
-/// `28%`, for sentences.
+/// A share as `28%`, for sentences.
 pub fn rough_percent(share: f64, signed: bool) -> String {
     match share.abs() * 100.0 {
         size @ 9.95..99.5 => format!("{}{size:.0}%", sign(share, signed)),
         _ => percent(share, signed),
     }
-}
-
-pub fn grouped(number: u128) -> String {
-    let digits = number.to_string();
-    let mut text = String::new();
-    for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    text
 }
 
 fn sign(value: f64, signed: bool) -> &'static str {

@@ -4,35 +4,42 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Workspace;
-use super::items::{Resolving, ShelvedBinary};
+use super::item::ItemId;
 use super::loading::origin::Origin;
-use crate::analysis::run::Run;
-use crate::base::path::{base_name, common_head};
+use super::run::Resolving;
+use super::side::Side;
+use super::state::Workspace;
 use crate::base::problem::{Problem, Result};
 use crate::format::{self, Content, ReadOptions};
-use crate::profile::{Module, Profile};
+use crate::profile::Profile;
 use crate::resolve::{self, BinaryFile, Given, Library};
-use crate::view::api::{ItemId, Side};
 
 /// Says which run a result is for, and with which binaries it was made.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ticket {
+    /// The run that the result is for.
     pub item: ItemId,
     binaries: Vec<u32>,
 }
 
+/// The naming of one run's addresses, with all that it takes.
 pub struct Job {
+    /// What to hand back with the result.
     pub ticket: Ticket,
+    /// The side that the run is on.
     pub side: Side,
+    /// The path of the run's file.
     pub path: String,
+    /// The profile before any binary named its frames.
     pub raw: Arc<Profile>,
     /// Set if the stacks have to be unwound from the file again.
     pub reread: Option<Origin>,
+    /// The files that may serve the run.
     pub binaries: Vec<BinaryFile>,
 }
 
 impl Job {
+    /// The profile with names. `library` keeps the binaries that were opened, for the next job.
     pub fn run(&self, library: &Library) -> Result<Profile> {
         let (binaries, refusals) = resolve::vetted(&self.raw, &self.path, &library.with(&self.binaries));
         let given = library.with(&binaries);
@@ -64,39 +71,46 @@ impl Workspace {
     /// A job for each run whose binaries have changed. Each is handed out once.
     pub fn jobs(&mut self) -> Vec<Job> {
         let mut jobs = Vec::new();
-        for run in self.runs.iter_mut().filter(|run| run.set_aside.is_none()) {
-            let Some(resolving) = &mut run.resolving else { continue };
-            let offered = offered(&self.binaries, &run.shown);
+        for (side, run) in self.admitted() {
+            let Some(resolving) = &run.resolving else { continue };
+            let offered = self.binaries_for(&run.on(side));
             let binaries: Vec<_> =
-                resolve::relevant(&resolving.raw, &run.shown.path, &offered).into_iter().cloned().collect();
+                resolve::relevant(&resolving.raw, &run.path, &offered).into_iter().cloned().collect();
             let ids: Vec<_> = binaries.iter().map(|binary| binary.id).collect();
             if resolving.binaries.as_ref() != Some(&ids) {
-                (resolving.binaries, resolving.finished) = (Some(ids.clone()), false);
                 jobs.push(Job {
                     ticket: Ticket { item: run.item, binaries: ids },
-                    side: run.shown.side,
-                    path: run.shown.path.clone(),
+                    side,
+                    path: run.path.clone(),
                     raw: resolving.raw.clone(),
                     reread: resolving.reread.clone(),
                     binaries,
                 });
             }
         }
+        for Job { ticket, .. } in &jobs {
+            if let Some(resolving) = self.run_mut(ticket.item).and_then(|run| run.resolving.as_mut()) {
+                resolving.binaries = Some(ticket.binaries.clone());
+                resolving.finished = false;
+            }
+        }
         jobs
     }
 
+    /// Takes the result of a job, unless its binaries have changed since.
+    ///
     /// After a failure the run goes back to its addresses: names from binaries that are gone would mislead.
     pub fn finish(&mut self, ticket: Ticket, result: Result<Profile>) {
-        let Some(run) = self.runs.iter_mut().find(|run| run.item == ticket.item) else { return };
+        let Some(run) = self.run_mut(ticket.item) else { return };
         let is_current = |resolving: &&mut Resolving| resolving.binaries.as_ref() == Some(&ticket.binaries);
         let Some(resolving) = run.resolving.as_mut().filter(is_current) else { return };
         resolving.finished = true;
-        run.shown.profile = Arc::new(result.unwrap_or_else(|problem| {
+        run.profile = Arc::new(result.unwrap_or_else(|problem| {
             let mut unresolved = Profile::clone(&resolving.raw);
-            unresolved.notices.push(problem.in_file(&run.shown.path));
+            unresolved.notices.push(problem.in_file(&run.path));
             unresolved
         }));
-        self.forget_analysis();
+        self.revision.runs += 1;
     }
 
     /// Decides which runs count, and runs all jobs here and now.
@@ -107,33 +121,4 @@ impl Workspace {
             self.finish(job.ticket, result);
         }
     }
-
-    pub(crate) fn binaries_for(&self, run: &Run) -> Vec<BinaryFile> {
-        offered(&self.binaries, run)
-    }
-}
-
-/// The files that may serve `run`; of equally near ones, the later wins.
-///
-/// Two runs of one build need its binary only once, so the other side's files serve too. But not in
-/// place of a namesake on the run's own side, unless they lie nearer or have a build id that it asks for.
-fn offered(binaries: &[ShelvedBinary], run: &Run) -> Vec<BinaryFile> {
-    let (own, other): (Vec<_>, Vec<_>) = binaries.iter().partition(|shelved| shelved.side == run.side);
-    let serves = |shelved: &&ShelvedBinary| {
-        let (path, identity) = (&shelved.binary.file.path, &shelved.binary.identity);
-        let is_rival = |rival: &&ShelvedBinary| {
-            let rival = &rival.binary.file.path;
-            base_name(rival) == base_name(path)
-                && common_head(rival, &run.path) >= common_head(path, &run.path)
-        };
-        let is_asked_for =
-            |module: &Module| !module.build_id.is_empty() && identity.has_build_id(&module.build_id);
-        !own.iter().any(is_rival) || run.profile.modules.values().iter().any(is_asked_for)
-    };
-    other
-        .into_iter()
-        .filter(serves)
-        .chain(own.iter().copied())
-        .map(|shelved| shelved.binary.clone())
-        .collect()
 }

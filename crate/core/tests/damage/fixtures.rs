@@ -5,10 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
-use profscope_core::internal::file::File;
-use profscope_core::internal::format::Format;
-use profscope_core::internal::workspace::Workspace;
-use profscope_core::internal::workspace::api::{AnalysisOptions, ExportQuery, Side, View};
+use profscope_core::front_end::{AnalysisOptions, Engine, ExportQuery, File, Format, Side, View};
 
 use crate::company::{PAIRS, RECORDINGS};
 use crate::fixture;
@@ -68,19 +65,19 @@ fn for_each_damage(name: &str, whole: &[u8], try_it: impl Fn(Vec<u8>, &mut Dice)
 
 /// Opens `file` in place of the fixture of its path, with those that belong to it.
 fn open_in_company(file: File, dice: &mut Dice) {
-    let (mut workspace, path) = (Workspace::default(), file.path.as_str());
+    let (mut engine, path) = (Engine::default(), file.path.as_str());
     let format = path.split('/').next().and_then(Format::named).filter(|_| dice.one_in(2));
-    let options = add(&mut workspace, Side::Candidate, file.clone(), format).unwrap_or_default();
+    let options = add(&mut engine, Side::Candidate, file.clone(), format).unwrap_or_default();
     let company = RECORDINGS.iter().find(|(recording, files)| *recording == path || files.contains(&path));
     for &other in company.iter().flat_map(|(recording, files)| files.iter().chain([recording])) {
         if other != path {
-            add(&mut workspace, Side::Candidate, fixture(other), None);
+            add(&mut engine, Side::Candidate, fixture(other), None);
         }
     }
     if folder().join(path).is_file() && dice.one_in(2) {
-        add(&mut workspace, Side::Baseline, fixture(path), None);
+        add(&mut engine, Side::Baseline, fixture(path), None);
     }
-    tour(&mut workspace, options, dice, 4);
+    tour(&mut engine, options, dice, 4);
 }
 
 fn is_elf(path: &str) -> bool {
@@ -138,17 +135,19 @@ fn what_is_inside_a_gzip_stream_may_be_damaged() {
     for path in
         ["callgrind/sample.out", "gperftools/sample.prof", "branch-trace/sample.txt", "gdb/sample.txt"]
     {
-        let (mut workspace, mut saved, view) = (Workspace::default(), Vec::new(), View::default());
-        add(&mut workspace, Side::Candidate, fixture(path), None);
-        workspace.settle();
+        let (mut engine, mut saved, view) = (Engine::default(), Vec::new(), View::default());
+        add(&mut engine, Side::Candidate, fixture(path), None);
+        engine.workspace.settle();
         let query = ExportQuery {
+            fold_unresolved: true,
+            leave_out_filtered: false,
             to: "profscope".into(),
             side: None,
             view,
             hide_names: false,
             include_sources: true,
         };
-        workspace.export(&AnalysisOptions::default(), &query, &mut saved).unwrap();
+        engine.export(&AnalysisOptions::default(), &query, &mut saved).unwrap();
         files.push((path, saved, SIGNATURE_AND_VERSION));
     }
     for (path, bytes, start) in files {

@@ -3,9 +3,7 @@
 use std::io::Write;
 
 use flate2::{Compression, write::GzEncoder};
-use profscope_core::internal::Kind;
-use profscope_core::internal::file::File;
-use profscope_core::internal::format::{Format, ReadOptions, open};
+use profscope_core::front_end::{File, Format, Kind, ReadOptions, open};
 
 use crate::tour_of_all;
 
@@ -65,7 +63,7 @@ fn a_deep_stack_goes_through_every_view_and_writer() {
 fn the_manual_lists_every_limit() {
     let root = crate::fixtures::folder().join("../..");
     let read = |path: &str| std::fs::read_to_string(root.join(path)).unwrap();
-    let (source, manual) = (read("crate/core/src/limits.rs"), read("docs/limits.md").replace(',', ""));
+    let (source, manual) = (read("crate/core/src/base/limits.rs"), read("docs/limits.md").replace(',', ""));
     let values = source.lines().filter_map(|line| line.strip_prefix("pub const ")?.split_once(" = "));
     for (name, value) in values {
         let value = value.replace(" << 20", " MiB").replace(" << 10", " KiB").replace(['_', ';'], "");

@@ -5,9 +5,7 @@ mod fixtures;
 mod limits;
 mod tour;
 
-use profscope_core::internal::file::File;
-use profscope_core::internal::workspace::Workspace;
-use profscope_core::internal::workspace::api::Side;
+use profscope_core::front_end::{Engine, File, Side};
 
 use self::tour::{Dice, add, tour};
 
@@ -17,11 +15,11 @@ fn fixture(path: &str) -> File {
 
 /// The files of each side, through so many tours that every question is asked.
 fn tour_of_all(baseline: &[&[u8]], candidate: &[&[u8]], tours: u64) {
-    let mut workspace = Workspace::default();
+    let mut engine = Engine::default();
     for (side, files) in [(Side::Baseline, baseline), (Side::Candidate, candidate)] {
         for &bytes in files {
-            assert!(add(&mut workspace, side, File::in_memory("test", bytes), None).is_some(), "it opens");
+            assert!(add(&mut engine, side, File::in_memory("test", bytes), None).is_some(), "it opens");
         }
     }
-    (0..tours).for_each(|seed| tour(&mut workspace, Default::default(), &mut Dice(seed), 8));
+    (0..tours).for_each(|seed| tour(&mut engine, Default::default(), &mut Dice(seed), 8));
 }

@@ -3,12 +3,7 @@
 //! Any step may refuse. None may panic or hang.
 
 use profscope_core::Result;
-use profscope_core::internal::binary::{Binary, Companions, Identity, Unwinder};
-use profscope_core::internal::file::File;
-use profscope_core::internal::format::{self, Format, ReadOptions};
-use profscope_core::internal::profile::VirtualAddress;
-use profscope_core::internal::workspace::api::*;
-use profscope_core::internal::workspace::{Merge, Origin, Workspace, export_targets};
+use profscope_core::front_end::*;
 
 const SCREEN: Window = Window { start: 0, length: 12 };
 
@@ -32,37 +27,35 @@ impl Dice {
 
 /// Gives whether anything came of it, or the state that it was saved in.
 pub fn add(
-    workspace: &mut Workspace,
+    engine: &mut Engine,
     side: Side,
     file: File,
     format: Option<&'static Format>,
 ) -> Option<AnalysisOptions> {
     let (origin, mut options) = (Origin { format, ..Origin::named(file) }, None);
-    format::open(
-        &origin.file,
-        ReadOptions { format, ..ReadOptions::default() },
-        &mut |opened| match workspace.add(side, &origin, opened) {
-            Ok(added) => options = Some(added.restored.map(|restored| restored.options).unwrap_or_default()),
-            Err(problem) => assert!(problem.details().file.is_some(), "an error names its file: {problem}"),
-        },
-    );
+    open(&origin.file, ReadOptions { format, ..ReadOptions::default() }, &mut |opened| match engine
+        .add(side, &origin, opened)
+    {
+        Ok(added) => options = Some(added.restored.map(|restored| restored.options).unwrap_or_default()),
+        Err(problem) => assert!(problem.details().file.is_some(), "an error names its file: {problem}"),
+    });
     options
 }
 
 /// Asks `stops` questions, of a options that the dice change first.
-pub fn tour(workspace: &mut Workspace, mut options: AnalysisOptions, dice: &mut Dice, stops: usize) {
-    workspace.settle();
-    let Ok(summary) = workspace.summary(&options) else { return };
+pub fn tour(engine: &mut Engine, mut options: AnalysisOptions, dice: &mut Dice, stops: usize) {
+    engine.workspace.settle();
+    let Ok(summary) = engine.summary(&options) else { return };
     if dice.one_in(2) {
         options.metric = dice.pick(&summary.metrics).map(|metric| metric.name);
     }
-    let Ok(functions) = workspace.functions(&options, &table(Grouping::Function, Sort::default())) else {
+    let Ok(functions) = engine.functions(&options, &table(Grouping::Function, Sort::default())) else {
         return;
     };
     let Some(row) = dice.pick(&functions.rows) else { return };
     change(&mut options, &row.subject, dice);
     for _ in 0..stops {
-        _ = ask(workspace, &options, row.subject.key.clone(), dice);
+        _ = ask(engine, &options, row.subject.key.clone(), dice);
     }
 }
 
@@ -70,12 +63,18 @@ fn change(options: &mut AnalysisOptions, subject: &Subject, dice: &mut Dice) {
     use Action::*;
     let action = [Focus, Hide, Drop, Collapse, Squash, FoldRecursion][dice.roll(6)];
     match dice.roll(14) {
-        0 | 1 => options.filters.push(Filter { action, target: Target::Function(subject.key.clone()) }),
-        2 => options.filters.push(Filter { action, target: Target::Module(subject.module.clone()) }),
-        3 => (options.hide_inlined, options.hide_idle_threads) = (true, true),
-        4 => (options.hide_system_code, options.full_names) = (true, true),
-        5 => options.merge_instantiations = true,
-        6 => (options.literal, options.scale) = (true, Scale::Sum),
+        0 | 1 => options
+            .stacks
+            .filters
+            .push(Filter { action, target: Target::Row(RowKey::Function(subject.key.clone())) }),
+        2 => options
+            .stacks
+            .filters
+            .push(Filter { action, target: Target::Row(RowKey::Binary(subject.module.clone())) }),
+        3 => (options.stacks.hide_inlined, options.samples.hide_idle_threads) = (true, true),
+        4 => (options.stacks.hide_system_code, options.full_names) = (true, true),
+        5 => options.pairing.merge_instantiations = true,
+        6 => (options.pairing.literal, options.scale) = (true, Scale::Sum),
         7 => options.scale = Scale::Share,
         8 => options.only = Some(Side::Baseline),
         _ => {}
@@ -97,18 +96,13 @@ fn table(grouping: Grouping, sort: Sort) -> FunctionsQuery {
     }
 }
 
-fn ask(
-    workspace: &mut Workspace,
-    options: &AnalysisOptions,
-    function: FunctionKey,
-    dice: &mut Dice,
-) -> Result<()> {
+fn ask(engine: &mut Engine, options: &AnalysisOptions, function: FunctionKey, dice: &mut Dice) -> Result<()> {
     let (inverted, search) = (dice.one_in(2), Search::default());
     match dice.roll(14) {
         0 => {
             let grouping = [Grouping::Line, Grouping::File, Grouping::Module][dice.roll(3)];
             let by = dice.pick(&[SortBy::Total, SortBy::Base, SortBy::Calls, SortBy::Name]).unwrap();
-            workspace.functions(options, &table(grouping, Sort { by, reversed: inverted }))?;
+            engine.functions(options, &table(grouping, Sort { by, reversed: inverted }))?;
         }
         1 => {
             let query = TreeQuery {
@@ -121,61 +115,70 @@ fn ask(
                 window: SCREEN,
                 locate: None,
             };
-            if let Some(row) = dice.pick(&workspace.tree(options, &query)?.rows) {
-                let selection = workspace.node(options, &NodeQuery { inverted, node: row.node })?.selection;
-                workspace.stack_text(options, &selection)?;
+            if let Some(row) = dice.pick(&engine.tree(options, &query)?.rows) {
+                let selection = engine.node(options, &NodeQuery { inverted, node: row.node })?.selection;
+                engine.stack_text(options, &selection)?;
             }
         }
         2 => {
             let zoom = Zoom::default();
-            workspace.flame(
+            engine.flame(
                 options,
                 &FlameQuery { inverted, zoom, pixels: 200.0, levels: SCREEN, search, locate: None },
             )?;
         }
         3 => {
-            workspace.inspect(options, &function)?;
-            workspace.graph(options, &function)?;
+            engine.inspect(options, &function)?;
+            engine.graph(options, &function)?;
         }
-        4 => _ = workspace.source(options, &SourceQuery { function, file: None })?,
+        4 => _ = engine.source(options, &SourceQuery { function, file: None, row: None })?,
         5 => {
-            _ = workspace.branches(
+            _ = engine.branches(
                 options,
-                &BranchesQuery { side: None, mispredicted_first: dice.one_in(2), window: SCREEN },
+                &BranchesQuery { mispredicted_first: dice.one_in(2), window: SCREEN, ..Default::default() },
             );
-            workspace.assembly(options, &AssemblyQuery { function, side: None })?;
+            engine.assembly(options, &AssemblyQuery { function, side: None })?;
         }
         6 => {
-            workspace.shelf(options);
-            workspace.contexts(options)?;
+            engine.shelf(options);
+            engine.contexts(options)?;
         }
         7 => {
-            workspace.summary(options)?;
-            workspace.story(options)?;
-            workspace.growth(options, None, 0.05)?;
+            engine.summary(options)?;
+            engine.change_summary(options)?;
+            engine.growth(options, None, 0.05)?;
         }
         8 => {
-            let mut merge =
-                if inverted { Merge::difference(&options.rules)? } else { Merge::new(&options.rules)? };
-            for (side, path, profile) in workspace.profiles() {
+            let mut merge = if inverted {
+                Merge::difference(&options.pairing.rules)?
+            } else {
+                Merge::new(&options.pairing.rules)?
+            };
+            for (side, path, profile) in engine.workspace.profiles() {
                 merge.add(side, path, profile.clone())?;
             }
             merge.finish()?;
         }
-        _ => write_and_read(workspace, options, dice)?,
+        _ => write_and_read(engine, options, dice)?,
     }
     Ok(())
 }
 
-fn write_and_read(workspace: &mut Workspace, options: &AnalysisOptions, dice: &mut Dice) -> Result<()> {
+fn write_and_read(engine: &mut Engine, options: &AnalysisOptions, dice: &mut Dice) -> Result<()> {
     let to = dice.pick(&export_targets()).unwrap().name;
     let side = dice.one_in(2).then_some(Side::Candidate);
-    let query =
-        ExportQuery { to, side, view: View::default(), hide_names: dice.one_in(4), include_sources: true };
+    let query = ExportQuery {
+        to,
+        side,
+        hide_names: dice.one_in(4),
+        include_sources: true,
+        leave_out_filtered: dice.one_in(3),
+        ..Default::default()
+    };
     let mut bytes = Vec::new();
-    workspace.export(options, &query, &mut bytes)?;
+    engine.export(options, &query, &mut bytes)?;
     if query.to == "profscope" {
-        format::open(&File::in_memory("saved", bytes), ReadOptions::default(), &mut |opened| {
+        open(&File::in_memory("saved", bytes), ReadOptions::default(), &mut |opened| {
             if let Err(problem) = opened.content {
                 panic!("what was saved does not open: {problem}");
             }

@@ -2,16 +2,17 @@
 
 use hashbrown::HashMap;
 
-use crate::analysis::costs::tally::Cost;
+use crate::analysis::costs::cost::Cost;
+use crate::analysis::pairing::align::likeness;
 use crate::analysis::pairing::function_index::PairedId;
 use crate::analysis::stacks::measurement::Measurement;
 use crate::analysis::tables::edges::{Edges, Near};
 use crate::analysis::tables::table::{Table, row_of};
-use crate::analysis::terms::Side;
 use crate::base::names::bare_name;
 use crate::base::path::base_name;
 use crate::base::problem::Result;
 use crate::profile::Id;
+use crate::workspace::Side;
 
 /// Only this many of the largest changes are looked into.
 const EXAMINED: usize = 40;
@@ -26,35 +27,40 @@ const DISTINCT: f64 = 0.25;
 pub struct Move {
     pub function: PairedId,
     pub callers: Vec<PairedId>,
-    /// Else it came out of them.
+    /// The cost went into the callers; or else it came out of them.
     pub into_callers: bool,
 }
 
+/// A function that is gone, and a new one that looks like it under another name.
+pub struct Rename {
+    pub gone: PairedId,
+    pub new: PairedId,
+}
+
+/// What can be said of the changed functions of a comparison.
 pub struct Explanation {
     /// The functions whose self cost really changed, most first.
     pub changed: Vec<PairedId>,
     pub moves: Vec<Move>,
-    /// Gone and new functions that look like one.
-    pub renames: Vec<(PairedId, PairedId)>,
+    pub renames: Vec<Rename>,
 }
 
 impl Explanation {
-    /// `table` is by function, with nothing folded.
+    /// Looks into the largest changes in `table`, which is by function, with nothing folded.
     pub fn new(measurement: &Measurement, table: &Table) -> Result<Self> {
         let sides = &measurement.sides;
         let mut changed: Vec<_> =
             table.costs.own.costs().filter(|(_, cost)| table.own_noise.is_real(cost)).collect();
-        changed.sort_by_key(|(_, cost)| std::cmp::Reverse(sides.magnitude(cost)));
+        changed.sort_by_cached_key(|(_, cost)| std::cmp::Reverse(sides.magnitude(cost)));
         let changed: Vec<_> = changed.into_iter().map(|(row, _)| PairedId::new(row.index())).collect();
 
         let facts = Facts { measurement, table };
         let one_sided: Vec<_> =
-            changed.iter().copied().take(EXAMINED).filter(|&entry| facts.is_one_sided(entry)).collect();
+            changed.iter().copied().take(EXAMINED).filter(|&function| facts.is_one_sided(function)).collect();
         let mut callers = HashMap::<PairedId, Vec<(PairedId, Cost)>>::new();
         if !one_sided.is_empty() {
-            let edges = Edges::new(measurement, sides, Near::callers_of(&one_sided), |pair| {
-                pair.caller != pair.callee
-            })?;
+            let edges =
+                Edges::new(measurement, &Near::callers_of(&one_sided), |pair| pair.caller != pair.callee)?;
             for (edge, pair) in edges.pairs.iter() {
                 callers.entry(pair.callee).or_default().push((pair.caller, edges.costs.get(edge)));
             }
@@ -62,13 +68,14 @@ impl Explanation {
                 .values_mut()
                 .for_each(|list| list.sort_by(|a, b| sides.weight(&b.1).total_cmp(&sides.weight(&a.1))));
         }
-        let callers =
-            |entry| callers.get(&entry).into_iter().flatten().map(|&(caller, _)| caller).collect::<Vec<_>>();
+        let callers = |function| {
+            callers.get(&function).into_iter().flatten().map(|&(caller, _)| caller).collect::<Vec<_>>()
+        };
 
-        let mut renames = Vec::<(PairedId, PairedId)>::new();
-        for &gone in one_sided.iter().filter(|&&entry| facts.change(entry) < 0.0) {
+        let mut renames = Vec::<Rename>::new();
+        for &gone in one_sided.iter().filter(|&&function| facts.change(function) < 0.0) {
             let is_free =
-                |new: &PairedId| facts.change(*new) > 0.0 && renames.iter().all(|pair| pair.1 != *new);
+                |new: &PairedId| facts.change(*new) > 0.0 && renames.iter().all(|pair| pair.new != *new);
             let same_caller =
                 |new| !callers(gone).is_empty() && callers(gone).first() == callers(new).first();
             let likeness = |new| Some((new, facts.likeness(gone, new, same_caller(new))?));
@@ -78,18 +85,19 @@ impl Explanation {
                 .filter(is_free)
                 .filter_map(likeness)
                 .max_by(|a, b| a.1.total_cmp(&b.1));
-            renames.extend(best.map(|(new, _)| (gone, new)));
+            renames.extend(best.map(|(new, _)| Rename { gone, new }));
         }
-        let unexplained = one_sided
-            .iter()
-            .filter(|&&entry| renames.iter().all(|&(gone, new)| entry != gone && entry != new));
-        let moves = unexplained.filter_map(|&entry| facts.as_move(entry, callers(entry))).collect();
+        let unexplained = one_sided.iter().filter(|&&function| {
+            renames.iter().all(|&Rename { gone, new }| function != gone && function != new)
+        });
+        let moves = unexplained.filter_map(|&function| facts.as_move(function, callers(function))).collect();
         Ok(Self { changed, moves, renames })
     }
 
-    pub fn is_moved(&self, entry: PairedId) -> bool {
-        self.moves.iter().any(|moved| moved.function == entry || moved.callers.contains(&entry))
-            || self.renames.iter().any(|&(gone, new)| entry == gone || entry == new)
+    /// Whether the change in `function` is part of a move or a rename.
+    pub fn is_moved(&self, function: PairedId) -> bool {
+        self.moves.iter().any(|moved| moved.function == function || moved.callers.contains(&function))
+            || self.renames.iter().any(|&Rename { gone, new }| function == gone || function == new)
     }
 }
 
@@ -119,13 +127,13 @@ struct Facts<'a> {
 }
 
 impl Facts<'_> {
-    fn change(&self, entry: PairedId) -> f64 {
-        self.measurement.sides.change(&self.table.costs.own.get(row_of(entry))).to_f64()
+    fn change(&self, function: PairedId) -> f64 {
+        self.measurement.sides.change(&self.table.costs.own.get(row_of(function))).to_f64()
     }
 
-    fn is_one_sided(&self, entry: PairedId) -> bool {
-        self.table.costs.total.get(row_of(entry)).sums.contains(&0)
-            && !self.measurement.catalog.entries[entry].unresolved
+    fn is_one_sided(&self, function: PairedId) -> bool {
+        self.table.costs.total.get(row_of(function)).sums.values().any(|&sum| sum == 0)
+            && !self.measurement.functions().paired[function].unresolved
     }
 
     fn as_move(&self, function: PairedId, mut callers: Vec<PairedId>) -> Option<Move> {
@@ -141,13 +149,13 @@ impl Facts<'_> {
 
     /// How much `new` looks like `gone` under another name, if it does at all.
     fn likeness(&self, gone: PairedId, new: PairedId, same_caller: bool) -> Option<f64> {
-        let catalog = &self.measurement.catalog;
+        let functions = self.measurement.functions();
         let (before, after) = (-self.change(gone), self.change(new));
         let cost = before.min(after) / before.max(after);
-        let [old_name, new_name] =
-            [gone, new].map(|entry| bare_name(catalog.full_name(entry)).chars().take(80).collect::<String>());
-        let name = crate::analysis::pairing::align::likeness([&old_name, &new_name]);
-        let same_file = base_name(catalog.file(gone)) == base_name(catalog.file(new));
+        let [old_name, new_name] = [gone, new]
+            .map(|function| bare_name(functions.full_name(function)).chars().take(80).collect::<String>());
+        let name = likeness([&old_name, &new_name]);
+        let same_file = base_name(functions.file(gone)) == base_name(functions.file(new));
         let by_name = name >= 0.6 && cost >= 0.4 && (same_caller || same_file);
         let by_place = same_caller && same_file && cost >= 1.0 - ALIKE;
         (by_name || by_place).then_some(name + cost)

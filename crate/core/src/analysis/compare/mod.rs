@@ -1,3 +1,5 @@
 //! What a comparison shows.
 
+pub mod causes;
 pub mod explain;
+pub mod gate;

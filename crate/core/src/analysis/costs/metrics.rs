@@ -1,22 +1,13 @@
 //! Which metric a set of runs is measured in.
 
-use super::noise::Errors;
-use crate::analysis::run::Run;
+use super::noise::{Errors, outliers};
 use crate::base::problem::{Problem, Result};
 use crate::profile::{Certainty, Metric, Profile, counterpart};
-
-/// What a run counts for when the metric is chosen.
-#[derive(Clone, Copy)]
-pub struct Vote {
-    /// How many recordings it stands for.
-    pub recordings: usize,
-    /// No other run of its side was asked for more plainly.
-    pub leads: bool,
-}
+use crate::workspace::{PerSide, Run};
 
 /// The metric that decides which of `runs` can be shown together: `wanted`, or the one that most of the
-/// leading runs have. There is a vote for each run.
-pub fn shared<'a>(runs: &'a [Run], votes: &[Vote], wanted: Option<&str>) -> Option<&'a Metric> {
+/// leading runs have. A run `leads` if no other of its side was asked for more plainly.
+pub fn shared<'a>(runs: &'a [Run], leads: &[bool], wanted: Option<&str>) -> Option<&'a Metric> {
     let mut known = Vec::<&Metric>::new();
     for metric in runs.iter().rev().flat_map(|run| &run.profile.metrics) {
         if !known.iter().any(|other| (&other.name, &other.unit) == (&metric.name, &metric.unit)) {
@@ -26,9 +17,9 @@ pub fn shared<'a>(runs: &'a [Run], votes: &[Vote], wanted: Option<&str>) -> Opti
     let support = |metric: &Metric| {
         let mut leading = 0;
         let mut all = 0;
-        for (_, vote) in runs.iter().zip(votes).filter(|(run, _)| of(&run.profile, metric).is_some()) {
-            leading += if vote.leads { vote.recordings } else { 0 };
-            all += vote.recordings;
+        for (run, &leads) in runs.iter().zip(leads).filter(|(run, _)| of(&run.profile, metric).is_some()) {
+            leading += if leads { run.recordings } else { 0 };
+            all += run.recordings;
         }
         (leading, all)
     };
@@ -74,7 +65,7 @@ pub fn common(runs: &[Run]) -> Vec<&Metric> {
     all.filter(|metric| runs.iter().all(|run| counterpart(metric, &run.profile).is_some())).collect()
 }
 
-/// `wanted`, or else the default, with the finest decimals of any run.
+/// The metric named `wanted`, or else the default, with the finest decimals of any run.
 pub fn choose(runs: &[Run], wanted: Option<&str>) -> Result<Metric> {
     let Some(first) = runs.first() else {
         return Err(Problem::new("there is no profile to show")
@@ -101,10 +92,12 @@ pub fn choose(runs: &[Run], wanted: Option<&str>) -> Result<Metric> {
     Ok(Metric { decimals: decimals.unwrap_or(0), ..chosen.clone() })
 }
 
+/// The names of `metrics`, for a sentence.
 pub fn list<'a>(metrics: impl IntoIterator<Item = &'a Metric>) -> String {
     metrics.into_iter().map(|metric| metric.name.as_str()).collect::<Vec<_>>().join(", ")
 }
 
+/// Whether some runs were sampled at other rates than others.
 pub fn periods_differ(runs: &[Run]) -> bool {
     let mut periods = runs.iter().filter_map(|run| run.profile.header.period_nanoseconds);
     periods.next().is_some_and(|first| periods.any(|period| period.abs_diff(first) > first / 100))
@@ -116,29 +109,51 @@ fn of<'a>(profile: &'a Profile, metric: &Metric) -> Option<&'a Metric> {
 
 /// What is known of the errors in `metric`, given each run with its total.
 pub fn errors<'a>(metric: &Metric, runs: impl Iterator<Item = (&'a Run, i64)>) -> Errors {
-    let (mut samples, mut totals, mut kinds) = ([0.0; 2], [0.0; 2], (false, false));
+    let mut samples = PerSide::<f64>::default();
+    let mut totals = PerSide::<f64>::default();
+    let mut has_exact_run = false;
+    let mut has_sampled_run = false;
     for (run, total) in runs {
         let size = total.unsigned_abs() as f64;
-        totals[run.side.index()] += size;
-        samples[run.side.index()] += match of(&run.profile, metric).map(|metric| metric.certainty) {
+        totals[run.side] += size;
+        samples[run.side] += match of(&run.profile, metric).map(|metric| metric.certainty) {
             Some(Certainty::Exact) => {
-                kinds.0 = true;
+                has_exact_run = true;
                 continue;
             }
             Some(Certainty::Samples) => size / 10f64.powi(metric.decimals.into()),
             Some(Certainty::Weighted { samples }) => samples as f64,
             Some(Certainty::Unknown) | None => return Errors::Unknown,
         };
-        kinds.1 = true;
+        has_sampled_run = true;
     }
+    if has_exact_run {
+        return if has_sampled_run { Errors::Unknown } else { Errors::None };
+    }
+    let sample_cost = PerSide::from_fn(|side| {
+        (samples[side] > 0.0 && totals[side] > 0.0).then(|| totals[side] / samples[side])
+    });
     // A side with no samples at all is taken to sample like the other.
-    let costs =
-        [0, 1].map(|side| (samples[side] > 0.0 && totals[side] > 0.0).then(|| totals[side] / samples[side]));
-    match (kinds, costs[0].or(costs[1]), costs[1].or(costs[0])) {
-        ((true, false), ..) => Errors::None,
-        ((false, true), Some(base), Some(candidate)) => Errors::Sampling([base, candidate]),
-        _ => Errors::Unknown,
+    match sample_cost.baseline.or(sample_cost.candidate) {
+        Some(baseline) => {
+            Errors::Sampling(PerSide { baseline, candidate: sample_cost.candidate.unwrap_or(baseline) })
+        }
+        None => Errors::Unknown,
     }
+}
+
+/// For each of `runs`, which are of one side and have `metric`: how far it lies from the others, if it is far.
+pub fn outlying_runs(runs: &[Run], metric: &Metric) -> Vec<Option<f64>> {
+    let total = |run: &Run| {
+        let scaled = |(column, factor)| run.profile.total(column) as f64 * factor as f64;
+        column_in(&run.profile, metric).map_or(0.0, scaled)
+    };
+    let totals: Vec<_> = runs.iter().map(total).collect();
+    let sample_cost = match errors(metric, runs.iter().zip(totals.iter().map(|&total| total as i64))) {
+        Errors::Sampling(costs) => costs.baseline,
+        Errors::None | Errors::Unknown => 0.0,
+    };
+    outliers(&totals, sample_cost)
 }
 
 /// Where `profile` has `metric`, and the factor that brings its costs to that metric's decimals.

@@ -6,9 +6,10 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
+use super::cost::Cost;
 use super::sides::{REPLICATES, Sides};
-use super::tally::Cost;
-use crate::analysis::terms::{Side, Verdict};
+use crate::base::wire::requests;
+use crate::workspace::{PerSide, Side};
 
 /// The accepted rate of false discoveries, and one less the intervals' confidence.
 const ALPHA: f64 = 0.05;
@@ -21,15 +22,51 @@ const UNSTEADY: f64 = 0.05;
 /// The degrees of freedom at which Student's distribution serves as the normal one.
 const KNOWN_VARIANCE: f64 = 1e4;
 
+requests! {
+    /// What a comparison says of one cost.
+    #[derive(Copy)]
+    pub enum Verdict {
+        /// It has really grown.
+        More,
+        /// It has really shrunk.
+        Less,
+        /// Only the candidate has it.
+        New,
+        /// Only the baseline has it.
+        Gone,
+        /// It differs, but by no more than the runs or the sampling explain.
+        Noise,
+        /// It is exactly equal on both sides.
+        Same,
+    }
+}
+
+impl Verdict {
+    /// The verdict as tables and JSON spell it.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::More => "more",
+            Self::Less => "less",
+            Self::New => "new",
+            Self::Gone => "gone",
+            Self::Noise => "noise",
+            Self::Same => "same",
+        }
+    }
+}
+
 /// What is known of a metric's errors.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Errors {
+    /// The counts are exact.
     None,
-    /// For each side, the cost of one sample.
-    Sampling([f64; 2]),
+    /// They come from samples, of which one has this cost on each side.
+    Sampling(PerSide<f64>),
+    /// The files do not say how they were measured.
     Unknown,
 }
 
+/// Judges the changes in costs of one kind, such as the self costs of all functions.
 #[derive(Clone)]
 pub struct Noise {
     pub sides: Sides,
@@ -48,12 +85,12 @@ struct Uncertainty {
 }
 
 impl Noise {
-    /// For one cost that was chosen beforehand, such as the total.
+    /// The judge of one cost that was chosen beforehand, such as the total.
     pub fn of_one(sides: &Sides, errors: Errors) -> Self {
-        Self { sides: sides.clone(), errors, relative_variance: None, cutoff: ALPHA }
+        Self { sides: *sides, errors, relative_variance: None, cutoff: ALPHA }
     }
 
-    /// For `costs`, all of which are looked at. It also serves for other costs of their kind.
+    /// The judge of `costs`, all of which are looked at. It also serves for other costs of their kind.
     pub fn of_all(sides: &Sides, errors: Errors, costs: impl Iterator<Item = Cost> + Clone) -> Self {
         let mut noise = Self::of_one(sides, errors);
         if !sides.is_comparison() {
@@ -82,13 +119,14 @@ impl Noise {
             _ if !self.has_enough_samples(cost) || self.p_value(cost).is_some_and(|p| p > self.cutoff) => {
                 Verdict::Noise
             }
-            [0, _] => Verdict::New,
-            [_, 0] => Verdict::Gone,
+            PerSide { baseline: 0, .. } => Verdict::New,
+            PerSide { candidate: 0, .. } => Verdict::Gone,
             _ if change > 0 => Verdict::More,
             _ => Verdict::Less,
         }
     }
 
+    /// Whether the change in `cost` is more than noise.
     pub fn is_real(&self, cost: &Cost) -> bool {
         !matches!(self.verdict(cost), Verdict::Noise | Verdict::Same)
     }
@@ -120,13 +158,13 @@ impl Noise {
 
     fn sample_cost(&self, side: Side) -> f64 {
         match self.errors {
-            Errors::Sampling(costs) => costs[side.index()],
+            Errors::Sampling(costs) => costs[side],
             Errors::None | Errors::Unknown => 0.0,
         }
     }
 
     fn samples(&self, cost: &Cost) -> f64 {
-        Side::BOTH.iter().map(|&side| (cost.sums[side.index()] as f64).abs() / self.sample_cost(side)).sum()
+        Side::BOTH.iter().map(|&side| (cost.sums[side] as f64).abs() / self.sample_cost(side)).sum()
     }
 
     fn has_enough_samples(&self, cost: &Cost) -> bool {
@@ -145,7 +183,8 @@ impl Noise {
         (variance > 0.0).then(|| Uncertainty { standard_error: variance.sqrt(), freedom })
     }
 
-    /// Of the change: the larger of what the counts give, and what they would if the sides were alike.
+    /// The variance of the change from sampling alone: the larger of what the counts give,
+    /// and what they would if the sides were alike.
     fn sampling_variance(&self, cost: &Cost) -> f64 {
         let Errors::Sampling(_) = self.errors else { return 0.0 };
         let [base_step, step] =
@@ -155,21 +194,21 @@ impl Noise {
         (base * base_step + value * step).max(common * (base_step + step))
     }
 
-    /// Of the change, from the variance of one run on `side`.
+    /// What `side` adds to the variance of the change, given the variance of one of its runs.
     fn contribution(&self, side: Side, run_variance: f64) -> f64 {
-        self.sides.runs[side.index()] as f64 * run_variance / (self.sides.divisor(side) as f64).powi(2)
+        self.sides.runs[side] as f64 * run_variance / (self.sides.divisor(side) as f64).powi(2)
     }
 
     fn freedom(&self, side: Side) -> f64 {
-        self.sides.runs[side.index()] as f64 - 1.0
+        self.sides.runs[side] as f64 - 1.0
     }
 
     fn mean(&self, cost: &Cost, side: Side) -> f64 {
-        (cost.sums[side.index()] as f64).abs() / self.sides.runs[side.index()] as f64
+        (cost.sums[side] as f64).abs() / self.sides.runs[side] as f64
     }
 
     fn observed(&self, cost: &Cost, side: Side) -> f64 {
-        cost.spreads[side.index()].variance(self.sides.runs[side.index()])
+        cost.spreads[side].variance(self.sides.runs[side])
     }
 
     fn modelled(&self, cost: &Cost, side: Side, relative: f64) -> f64 {
@@ -177,7 +216,7 @@ impl Noise {
         self.sample_cost(side) * mean + relative * mean * mean
     }
 
-    /// Welch's.
+    /// The variance of the change and its degrees of freedom, from the cost's own runs by Welch's method.
     fn own_variance(&self, cost: &Cost) -> (f64, f64) {
         let parts =
             Side::BOTH.map(|side| (self.contribution(side, self.observed(cost, side)), self.freedom(side)));
@@ -186,6 +225,7 @@ impl Noise {
         (variance, if spread > 0.0 { variance * variance / spread } else { parts[0].1 + parts[1].1 })
     }
 
+    /// The same, with the cost's own scatter blended with the model's.
     fn moderated_variance(&self, cost: &Cost, relative: f64) -> (f64, f64) {
         let (mut modelled, mut ratios, mut freedom) = (0.0, MODEL_FREEDOM, MODEL_FREEDOM);
         for side in Side::BOTH {
@@ -199,7 +239,8 @@ impl Noise {
         if modelled > 0.0 { (modelled * ratios / freedom, freedom) } else { self.own_variance(cost) }
     }
 
-    /// The likeliest value, found by bisection. No one function counts for more than five times the model.
+    /// The likeliest relative variance between runs, found by bisection. No one function counts for more
+    /// than five times the model.
     fn fit_relative_variance(&self, costs: &[Cost]) -> f64 {
         let mut points = Vec::new();
         for (cost, side) in costs.iter().flat_map(|cost| Side::BOTH.map(|side| (cost, side))) {
@@ -224,7 +265,11 @@ impl Noise {
         }
         for _ in 0..14 {
             let middle = (low * high).sqrt();
-            *if is_too_small(middle) { &mut low } else { &mut high } = middle;
+            if is_too_small(middle) {
+                low = middle;
+            } else {
+                high = middle;
+            }
         }
         high
     }

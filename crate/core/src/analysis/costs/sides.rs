@@ -1,24 +1,19 @@
 //! How the runs of each side become one number, without losing a count on the way.
 
-use super::tally::Cost;
-use crate::analysis::terms::{Scale, Side};
+use super::cost::{Cost, RunWeight};
+use crate::analysis::options::Scale;
+use crate::workspace::{PerSide, Side};
 
 /// With fewer runs than this on a side, their scatter says too little.
 pub const REPLICATES: usize = 3;
 
+/// The size of each side, and the scale that its costs are shown in.
 #[derive(Clone, Copy, Debug)]
-pub struct RunWeight {
-    pub side: Side,
-    /// Under `Scale::Share`, brings the run's total to its side's mean; else 1.
-    pub normaliser: f64,
-}
-
-#[derive(Clone, Debug)]
 pub struct Sides {
-    pub weights: Vec<RunWeight>,
-    pub runs: [usize; 2],
-    /// Before any filter.
-    pub totals: [i64; 2],
+    /// The number of runs. A side that is not shown has none.
+    pub runs: PerSide<usize>,
+    /// The sum of those runs before any filter, which shares are relative to.
+    pub totals: PerSide<i64>,
     pub scale: Scale,
 }
 
@@ -36,57 +31,74 @@ impl Ratio {
 }
 
 impl Sides {
-    /// `totals` has each run's side and unfiltered total; their sums must fit.
-    pub fn new(run_totals: &[(Side, i64)], scale: Scale) -> Self {
-        let (mut runs, mut totals) = ([0; 2], [0; 2]);
-        for &(side, total) in run_totals {
-            runs[side.index()] += 1;
-            totals[side.index()] += total;
-        }
-        let weight = |&(side, total): &(Side, i64)| {
-            let mean = totals[side.index()] as f64 / runs[side.index()] as f64;
-            RunWeight {
-                side,
-                normaliser: if scale == Scale::Share && total != 0 { mean / total as f64 } else { 1.0 },
-            }
-        };
-        Self { weights: run_totals.iter().map(weight).collect(), runs, totals, scale }
+    /// The sides of a plain sum, outside any comparison.
+    pub fn of_sum(total: i64) -> Self {
+        let runs = PerSide { baseline: 0, candidate: 1 };
+        Self { runs, totals: PerSide { baseline: 0, candidate: total }, scale: Scale::Sum }
     }
 
+    /// The same runs for numbers of calls, which have no total to be a share of.
+    pub fn for_counts(&self) -> Self {
+        let scale = if self.scale == Scale::Sum { Scale::Sum } else { Scale::PerRun };
+        Self { runs: self.runs, totals: PerSide::default(), scale }
+    }
+
+    /// The weight of a run of `side` whose unfiltered total is `total`.
+    pub fn run_weight(&self, side: Side, total: i64) -> RunWeight {
+        let mean = self.totals[side] as f64 / self.runs[side] as f64;
+        let is_normalised = self.scale == Scale::Share && total != 0;
+        RunWeight { side, normaliser: if is_normalised { mean / total as f64 } else { 1.0 } }
+    }
+
+    /// Whether both sides have runs.
     pub fn is_comparison(&self) -> bool {
-        self.runs.iter().all(|&runs| runs > 0)
+        self.runs.values().all(|&runs| runs > 0)
     }
 
+    /// Whether both sides have runs enough to judge noise by their scatter.
     pub fn is_replicated(&self) -> bool {
-        self.runs.iter().all(|&runs| runs >= REPLICATES)
+        self.runs.values().all(|&runs| runs >= REPLICATES)
     }
 
-    /// The side whose value a figure shows.
+    /// Whether a value is the mean of several runs on some side.
+    pub fn shows_means(&self) -> bool {
+        self.scale == Scale::PerRun && self.runs.values().any(|&runs| runs > 1)
+    }
+
+    /// The side whose value a cell shows.
     pub fn shown(&self) -> Side {
-        if self.runs[Side::Candidate.index()] > 0 { Side::Candidate } else { Side::Baseline }
+        if self.runs.candidate > 0 { Side::Candidate } else { Side::Baseline }
     }
 
     /// What a side's sum is divided by.
     pub fn divisor(&self, side: Side) -> i128 {
         let divisor = match self.scale {
             Scale::Sum => 1,
-            Scale::PerRun => self.runs[side.index()] as i128,
-            Scale::Share => i128::from(self.totals[side.index()]).abs(),
+            Scale::PerRun => self.runs[side] as i128,
+            Scale::Share => i128::from(self.totals[side]).abs(),
         };
         divisor.max(1)
     }
 
+    /// The value of `cost` on `side`, in the scale.
     pub fn value(&self, cost: &Cost, side: Side) -> Ratio {
-        Ratio { numerator: cost.sums[side.index()].into(), denominator: self.divisor(side) }
+        Ratio { numerator: cost.sums[side].into(), denominator: self.divisor(side) }
     }
 
+    /// The unfiltered total of `side`, in the scale.
     pub fn whole(&self, side: Side) -> Ratio {
-        Ratio { numerator: self.totals[side.index()].into(), denominator: self.divisor(side) }
+        Ratio { numerator: self.totals[side].into(), denominator: self.divisor(side) }
     }
 
-    /// Candidate minus baseline.
+    /// The part of the unfiltered total of `side` that `cost` is.
+    pub fn share(&self, cost: &Cost, side: Side) -> f64 {
+        cost.sums[side] as f64 / (self.totals[side] as f64).abs().max(1.0)
+    }
+
+    /// The candidate's value less the baseline's.
     pub fn change(&self, cost: &Cost) -> Ratio {
-        let [base, candidate] = Side::BOTH.map(|side| self.value(cost, side));
+        let base = self.value(cost, Side::Baseline);
+        let candidate = self.value(cost, Side::Candidate);
         Ratio {
             numerator: (candidate.numerator * base.denominator)
                 .saturating_sub(base.numerator * candidate.denominator),
@@ -94,7 +106,13 @@ impl Sides {
         }
     }
 
-    /// Baseline plus candidate: how much room it takes.
+    /// The change as a part of the baseline's value; absent where that is zero.
+    pub fn growth(&self, cost: &Cost) -> Option<f64> {
+        let base = self.value(cost, Side::Baseline).to_f64().abs();
+        (base > 0.0).then(|| self.change(cost).to_f64() / base)
+    }
+
+    /// The baseline's value plus the candidate's: how much room `cost` takes.
     pub fn weight(&self, cost: &Cost) -> f64 {
         Side::BOTH.iter().map(|&side| self.value(cost, side).to_f64().abs()).sum()
     }

@@ -5,32 +5,40 @@ use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 
-use crate::analysis::terms::Side;
+use crate::workspace::{PerSide, Side};
 
+/// Two versions of a text, side by side.
+#[derive(Default)]
 pub struct Alignment {
     pub rows: Vec<AlignedRow>,
-    /// For each side, the row of each line.
-    row_of: [Vec<u32>; 2],
+    pub line_rows: LineRows,
 }
 
+/// One row of an [`Alignment`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AlignedRow {
-    /// The baseline's line and the candidate's, counted from 1.
-    pub lines: [Option<u32>; 2],
+    /// The line of each side that has one here, counted from 1.
+    pub lines: PerSide<Option<u32>>,
     pub edited: bool,
 }
 
+/// For each side, the row of each of its lines, which rise. This tells which lines pair, and none of their text.
+#[derive(Default)]
+pub struct LineRows(pub PerSide<Vec<u32>>);
+
 impl Alignment {
     /// Lines that differ only in indentation are the same line. In a changed block, lines pair in order.
-    pub fn new(texts: [&str; 2]) -> Self {
-        let input = interned(texts.map(|text| text.lines().map(str::trim)));
+    pub fn new(baseline: &str, candidate: &str) -> Self {
+        let input = interned([baseline, candidate].map(|text| text.lines().map(str::trim)));
         let mut diff = Diff::compute(Algorithm::Histogram, &input);
         diff.postprocess_no_heuristic(&input);
-        let mut alignment = Self { rows: Vec::new(), row_of: [Vec::new(), Vec::new()] };
-        let (mut old, mut new) = (0, 0);
+        let mut alignment = Self::default();
+        let mut old = 0;
+        let mut new = 0;
         for hunk in diff.hunks() {
             alignment.pair(old..hunk.before.start, new..hunk.after.start, false);
-            (old, new) = (hunk.before.end, hunk.after.end);
+            old = hunk.before.end;
+            new = hunk.after.end;
             alignment.pair(hunk.before, hunk.after, true);
         }
         alignment.pair(old..input.before.len() as u32, new..input.after.len() as u32, false);
@@ -38,16 +46,27 @@ impl Alignment {
     }
 
     fn pair(&mut self, mut old: Range<u32>, mut new: Range<u32>, edited: bool) {
-        while let lines @ ([Some(_), _] | [_, Some(_)]) = [old.next(), new.next()] {
-            for side in (0..2).filter(|&side| lines[side].is_some()) {
-                self.row_of[side].push(self.rows.len() as u32);
+        while !old.is_empty() || !new.is_empty() {
+            let number = |index| index + 1;
+            let lines = PerSide { baseline: old.next().map(number), candidate: new.next().map(number) };
+            for side in Side::BOTH.into_iter().filter(|&side| lines[side].is_some()) {
+                self.line_rows.0[side].push(self.rows.len() as u32);
             }
-            self.rows.push(AlignedRow { lines: lines.map(|line| line.map(|index| index + 1)), edited });
+            self.rows.push(AlignedRow { lines, edited });
         }
     }
+}
 
+impl LineRows {
+    /// The row of a line of `side`, if the text has that line.
     pub fn row(&self, side: Side, line: u32) -> Option<u32> {
-        self.row_of[side.index()].get(line.checked_sub(1)? as usize).copied()
+        self.0[side].get(line.checked_sub(1)? as usize).copied()
+    }
+
+    /// The numbers that a line of `side` has on both sides, with 0 for none.
+    pub fn numbers(&self, side: Side, line: u32) -> Option<PerSide<u32>> {
+        let row = self.row(side, line)?;
+        Some(PerSide::from_fn(|side| self.0[side].binary_search(&row).map_or(0, |index| index as u32 + 1)))
     }
 }
 
@@ -72,8 +91,12 @@ mod tests {
 
     #[test]
     fn lines_pair_by_content_and_not_by_number() {
-        let alignment = Alignment::new(["a\nb\nc\n", "new\na\nB\n  c\n"]);
-        let rows: Vec<_> = alignment.rows.iter().map(|row| (row.lines, row.edited)).collect();
+        let alignment = Alignment::new("a\nb\nc\n", "new\na\nB\n  c\n");
+        let rows: Vec<_> = alignment
+            .rows
+            .iter()
+            .map(|row| ([row.lines.baseline, row.lines.candidate], row.edited))
+            .collect();
         let expected = [
             ([None, Some(1)], true),
             ([Some(1), Some(2)], false),
@@ -81,6 +104,9 @@ mod tests {
             ([Some(3), Some(4)], false),
         ];
         assert_eq!(rows, expected);
-        assert_eq!(alignment.row(Side::Baseline, 3), alignment.row(Side::Candidate, 4));
+        assert_eq!(
+            alignment.line_rows.numbers(Side::Baseline, 3),
+            Some(PerSide { baseline: 3, candidate: 4 })
+        );
     }
 }

@@ -2,74 +2,92 @@
 
 use hashbrown::HashMap;
 
-use super::function_index::{FunctionIndex, PairedId};
-use super::members::renamed;
+use super::members::Pairing;
 use super::namesakes::identifying_tails;
-use crate::analysis::terms::Side;
+use super::rules::renamed;
 use crate::base::problem::Result;
-use crate::profile::{Column, Frame, Profile, StringId, id};
+use crate::profile::{Column, FunctionId, StringId, id};
+use crate::workspace::{PerSide, Run, Side};
 
-id!(FileId);
+id!(
+    /// A row of [`Files`].
+    FileId
+);
 
-pub struct SourceFile {
-    /// After rules; empty for cost that has no file.
+/// One source file, as all the runs that have it agree on.
+pub struct PairedFile {
+    /// The candidate's path if it has the file, after the rules. It is empty for cost that has no file.
     pub path: String,
-    /// For each side: a run that has the file, and the path that it recorded.
-    pub recorded: [Option<(usize, String)>; 2],
+    pub recorded: PerSide<Option<RecordedPath>>,
 }
 
+/// Where one side says that a file lies.
+pub struct RecordedPath {
+    /// The index of the first run of that side that has the file.
+    pub run: usize,
+    pub path: String,
+}
+
+/// Source files, paired. Across builds they pair without their build folders.
 pub struct Files {
-    pub files: Column<FileId, SourceFile>,
-    /// For each run.
-    by_string: Vec<HashMap<StringId, FileId>>,
+    pub paired: Column<FileId, PairedFile>,
+    /// For each run, the file that each of its paths is.
+    of_run: Vec<HashMap<StringId, FileId>>,
 }
 
 impl Files {
-    /// The files that `only` has lines in, or all. Across builds they pair without their build folders.
-    pub fn new(catalog: &FunctionIndex, only: Option<PairedId>) -> Result<Self> {
+    /// The files of the functions that are wanted, given the index of their run.
+    pub fn new(
+        runs: &[Run],
+        pairing: &Pairing,
+        is_wanted: impl Fn(usize, FunctionId) -> bool,
+    ) -> Result<Self> {
         let mut found = Vec::new();
-        for (index, run) in catalog.runs.iter().enumerate() {
-            let profile = &run.profile;
-            let is_wanted =
-                |frame: &&Frame| only.is_none_or(|entry| catalog.entry_of[index][frame.function] == entry);
-            let frames = profile.frames.values().iter().filter(is_wanted);
-            let mut strings: Vec<_> = frames
-                .flat_map(|frame| [file_of(profile, frame), profile.functions[frame.function].file])
-                .collect();
+        for (index, Run { profile, .. }) in runs.iter().enumerate() {
+            let mut strings = Vec::new();
+            for frame in profile.frames.values().iter().filter(|frame| is_wanted(index, frame.function)) {
+                strings.extend([profile.file_of(frame), profile.functions[frame.function].file]);
+            }
             strings.sort_unstable();
             strings.dedup();
             for string in strings {
-                found.push((index, string, renamed(&profile.strings[string], &catalog.pairing.rules.files)?));
+                found.push((index, string, renamed(&profile.strings[string], &pairing.rules.files)?));
             }
         }
         let paths: Vec<_> = found.iter().map(|(run, _, path)| (&**path, *run)).collect();
-        let identities = match catalog.pairing.across_builds {
+        let identities = match pairing.across_builds {
             true => identifying_tails(&paths),
             false => paths.iter().map(|(path, _)| path.to_string()).collect(),
         };
-        let (mut files, mut by_identity) = (Column::<FileId, SourceFile>::default(), HashMap::new());
-        let mut by_string = vec![HashMap::new(); catalog.runs.len()];
-        for ((run, string, path), identity) in found.iter().zip(identities) {
-            let new = || files.push(SourceFile { path: path.to_string(), recorded: [None, None] });
-            let file = *by_identity.entry(identity).or_insert_with(new);
-            let recorded = || (*run, catalog.runs[*run].profile.strings[*string].to_owned());
-            let (side, known) = (catalog.runs[*run].side, &mut files[file]);
-            if side == Side::Candidate && known.recorded[side.index()].is_none() {
-                known.path = path.to_string();
+        let mut paired = Column::<FileId, PairedFile>::default();
+        let mut by_identity = HashMap::new();
+        let mut of_run = vec![HashMap::new(); runs.len()];
+        for (&(run, string, ref path), identity) in found.iter().zip(identities) {
+            let new = || paired.push(PairedFile { path: path.to_string(), recorded: PerSide::default() });
+            let id = *by_identity.entry(identity).or_insert_with(new);
+            let side = runs[run].side;
+            let file = &mut paired[id];
+            if file.recorded[side].is_none() {
+                file.recorded[side] =
+                    Some(RecordedPath { run, path: runs[run].profile.strings[string].into() });
+                if side == Side::Candidate {
+                    file.path = path.to_string();
+                }
             }
-            known.recorded[side.index()].get_or_insert_with(recorded);
-            by_string[*run].insert(*string, file);
+            of_run[run].insert(string, id);
         }
-        Ok(Self { files, by_string })
+        Ok(Self { paired, of_run })
     }
 
-    /// `file` must be of a frame that [`Self::new`] looked at.
-    pub fn id(&self, run: usize, file: StringId) -> FileId {
-        self.by_string[run][&file]
+    /// The file that `path` is in the run with the index `run`. It must be of a function that was wanted.
+    pub fn id(&self, run: usize, path: StringId) -> FileId {
+        self.of_run[run][&path]
     }
-}
 
-/// The file of a frame's line; with no line, that of its function.
-pub fn file_of(profile: &Profile, frame: &Frame) -> StringId {
-    if frame.file == StringId::EMPTY { profile.functions[frame.function].file } else { frame.file }
+    /// The file that a row calls `path`, or that was recorded under it.
+    pub fn find(&self, path: &str) -> Option<FileId> {
+        let was_recorded = |file: &PairedFile| file.recorded.values().flatten().any(|it| it.path == path);
+        let by_row = self.paired.ids().find(|&id| self.paired[id].path == path);
+        by_row.or_else(|| self.paired.ids().find(|&id| was_recorded(&self.paired[id])))
+    }
 }

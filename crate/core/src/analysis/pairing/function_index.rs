@@ -1,4 +1,4 @@
-//! The functions of all runs, each once. Analysis speaks of these entries, not of a run's own functions.
+//! The functions of all runs, each once. The analysis speaks of these, and not of a run's own functions.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -6,44 +6,60 @@ use std::cell::OnceCell;
 use hashbrown::HashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::files::Files;
 use super::members::{self, Member, Pairing, only_inlined};
+use super::rules::renamed;
 use super::substitution::Substitution;
-use crate::analysis::run::Run;
-use crate::base::names::{ShortName, is_system_code, readable, shorten_all};
+use crate::analysis::keys::{FunctionKey, NodeKey};
+use crate::analysis::memo::once;
+use crate::base::names::{ShortName, is_piece, is_system_code, readable, shorten_all};
 use crate::base::path::base_name;
 use crate::base::problem::Result;
-use crate::profile::{Column, Function, FunctionId, Id, StringId, StringLookup, Strings, id};
+use crate::profile::{Column, Function, FunctionId, Id, Profile, StringId, StringLookup, Strings, id};
+use crate::workspace::{PerSide, Run};
 
-id!(PairedId);
+id!(
+    /// A row of the [`FunctionIndex`].
+    PairedId
+);
 
+/// One function, as all the runs that have it agree on.
 pub struct PairedFunction {
-    /// Made from its name alone where that is unique, so it is the same in every catalog.
-    pub key: u64,
-    /// What it pairs by: the recorded name after rules and, across builds, without suffixes.
+    /// It is made from the name alone where that is unique, so it is the same in every index.
+    pub hash: u64,
+    /// The name that it pairs by: the recorded one after rules and, across builds, without suffixes.
     pub name: StringId,
     pub file: StringId,
     /// The base name that its module pairs by.
     pub module: StringId,
+    /// What tells it from its namesakes, if it has any.
     variant: StringId,
-    /// The last run that has it, and its function there.
-    pub origin: (usize, FunctionId),
+    /// The index of the last run that has it.
+    pub origin_run: usize,
+    /// What it is in that run.
+    pub origin: FunctionId,
     pub unresolved: bool,
+    /// Pairing has joined it with pieces that the compiler split off it, such as `f.part.0`.
+    pub has_pieces: bool,
     /// For each side that has it, whether it is only ever inlined there.
-    pub inlined: [Option<bool>; 2],
+    pub inlined: PerSide<Option<bool>>,
 }
 
+/// The runs of an analysis, and their functions paired.
 pub struct FunctionIndex {
     pub runs: Vec<Run>,
     pub pairing: Pairing,
     pub strings: Strings,
-    pub entries: Column<PairedId, PairedFunction>,
-    /// For each run.
-    pub entry_of: Vec<Column<FunctionId, PairedId>>,
-    /// For each rule on functions, then each on files: the entries that are on both sides because of it.
+    pub paired: Column<PairedId, PairedFunction>,
+    /// For each run, what its functions are paired as.
+    pub of_run: Vec<Column<FunctionId, PairedId>>,
+    /// For each rule on functions, then each on files: the functions that are on both sides because of it.
     pub rule_pairs: Vec<u32>,
-    by_key: OnceCell<HashMap<u64, PairedId>>,
+    by_hash: OnceCell<HashMap<u64, PairedId>>,
     demangled: OnceCell<HashMap<PairedId, String>>,
     short_names: OnceCell<Vec<ShortName>>,
+    name_ranks: OnceCell<Column<PairedId, u32>>,
+    files: OnceCell<Result<Files>>,
 }
 
 impl FunctionIndex {
@@ -51,124 +67,205 @@ impl FunctionIndex {
         let modules = members::module_names(&runs, &pairing);
         let members = members::group(&runs, &modules, &pairing)?;
         let inlined: Vec<_> = runs.iter().map(|run| only_inlined(&run.profile)).collect();
-        let (mut strings, mut lookup, mut entries) =
-            (Strings::default(), StringLookup::default(), Column::default());
-        let mut entry_of: Vec<_> =
+        let mut strings = Strings::default();
+        let mut lookup = StringLookup::default();
+        let mut paired = Column::default();
+        let mut of_run: Vec<_> =
             runs.iter().map(|run| Column::filled(PairedId::new(0), run.profile.functions.len())).collect();
         let mut rule_pairs = vec![0; pairing.rules.functions.len() + pairing.rules.files.len()];
         for same in members.chunk_by(|a, b| a.name == b.name && a.variant == b.variant) {
-            let last = same
-                .iter()
-                .max_by_key(|member| (member.side.index(), !member.file.is_empty()))
-                .unwrap_or(&same[0]);
-            let name_key = xxh3_64(last.name.as_bytes());
-            let mut entry = PairedFunction {
-                key: if last.variant.is_empty() {
-                    name_key
-                } else {
-                    xxh3_64_with_seed(last.variant.as_bytes(), name_key)
+            let last =
+                same.iter().max_by_key(|member| (member.side, !member.file.is_empty())).unwrap_or(&same[0]);
+            let name_hash = xxh3_64(last.name.as_bytes());
+            let mut function = PairedFunction {
+                hash: match last.variant.as_bytes() {
+                    [] => name_hash,
+                    variant => xxh3_64_with_seed(variant, name_hash),
                 },
                 name: lookup.intern(&mut strings, &last.name),
                 file: lookup.intern(&mut strings, &last.file),
                 module: lookup.intern(&mut strings, last.module),
                 variant: lookup.intern(&mut strings, &last.variant),
-                origin: (last.run, last.function),
+                origin_run: last.run,
+                origin: last.function,
                 unresolved: runs[last.run].profile.functions[last.function].unresolved,
-                inlined: [None; 2],
+                has_pieces: false,
+                inlined: PerSide::default(),
             };
             for member in same {
-                *entry.inlined[member.side.index()].get_or_insert(true) &=
-                    inlined[member.run][member.function];
-                entry_of[member.run][member.function] = PairedId::new(entries.len());
+                let recorded = recorded_name(&runs[member.run].profile, member.function);
+                function.has_pieces |= pairing.across_builds && is_piece(recorded);
+                *function.inlined[member.side].get_or_insert(true) &= inlined[member.run][member.function];
+                of_run[member.run][member.function] = PairedId::new(paired.len());
             }
-            if !rule_pairs.is_empty() && entry.inlined.iter().all(Option::is_some) {
+            if !rule_pairs.is_empty() && function.inlined.values().all(Option::is_some) {
                 credit_rules(same, &runs, &pairing, &mut rule_pairs)?;
             }
-            entries.push(entry);
+            paired.push(function);
         }
         drop(members);
-        let (by_key, demangled, short_names) = Default::default();
-        Ok(Self { runs, pairing, strings, entries, entry_of, rule_pairs, by_key, demangled, short_names })
+        Ok(Self {
+            runs,
+            pairing,
+            strings,
+            paired,
+            of_run,
+            rule_pairs,
+            by_hash: OnceCell::new(),
+            demangled: OnceCell::new(),
+            short_names: OnceCell::new(),
+            name_ranks: OnceCell::new(),
+            files: OnceCell::new(),
+        })
     }
 
-    pub fn name(&self, entry: PairedId) -> &str {
-        &self.strings[self.entries[entry].name]
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = PairedId> + use<> {
+        self.paired.ids()
     }
 
-    pub fn file(&self, entry: PairedId) -> &str {
-        &self.strings[self.entries[entry].file]
+    /// The name that `id` pairs by, which may be mangled.
+    pub fn name(&self, id: PairedId) -> &str {
+        &self.strings[self.paired[id].name]
     }
 
-    pub fn module(&self, entry: PairedId) -> &str {
-        &self.strings[self.entries[entry].module]
+    /// The file that `id` is defined in, after the rules.
+    pub fn file(&self, id: PairedId) -> &str {
+        &self.strings[self.paired[id].file]
     }
 
-    pub fn module_path(&self, entry: PairedId) -> &str {
-        let (run, function) = self.entries[entry].origin;
-        self.runs[run].profile.module_path(function)
+    /// The base name that the module of `id` pairs by.
+    pub fn module(&self, id: PairedId) -> &str {
+        &self.strings[self.paired[id].module]
     }
 
-    /// The name as its last run holds it, and its mangled form if that is known.
-    pub fn recorded_names(&self, entry: PairedId) -> (&str, &str) {
-        let (run, function) = self.entries[entry].origin;
-        let profile = &self.runs[run].profile;
-        (
-            &profile.strings[profile.functions[function].name],
-            &profile.strings[profile.functions[function].linkage_name],
-        )
+    /// The path of that module, as the last run that has `id` recorded it.
+    pub fn module_path(&self, id: PairedId) -> &str {
+        let (profile, function) = self.origin(id);
+        profile.module_path(function)
     }
 
-    pub fn is_inlined(&self, entry: PairedId) -> bool {
-        self.entries[entry].inlined.iter().flatten().all(|&inlined| inlined)
+    /// Whether `id` lies in the binary with the base name `name`, as it was recorded or as it pairs.
+    pub fn is_in_binary(&self, id: PairedId, name: &str) -> bool {
+        self.module(id) == name || base_name(self.module_path(id)) == name
     }
 
-    pub fn is_system_code(&self, entry: PairedId) -> bool {
-        is_system_code(self.full_name(entry), self.file(entry), self.module_path(entry))
+    /// The last run that has `id`, and the function that it is there.
+    pub fn origin(&self, id: PairedId) -> (&Profile, FunctionId) {
+        (&self.runs[self.paired[id].origin_run].profile, self.paired[id].origin)
     }
 
-    /// Whole and demangled.
-    pub fn full_name(&self, entry: PairedId) -> &str {
+    /// The name of `id` as its last run holds it.
+    pub fn recorded_name(&self, id: PairedId) -> &str {
+        let (profile, function) = self.origin(id);
+        recorded_name(profile, function)
+    }
+
+    /// Whether `function` of the run with the index `run` is a piece that pairing has joined to its whole.
+    pub fn is_piece(&self, run: usize, function: FunctionId) -> bool {
+        self.paired[self.of_run[run][function]].has_pieces
+            && is_piece(recorded_name(&self.runs[run].profile, function))
+    }
+
+    /// Whether a call from `caller` to `callee`, of the run with the index `run`, is only a function going
+    /// on in a piece of itself.
+    pub fn goes_on(&self, run: usize, caller: FunctionId, callee: FunctionId) -> bool {
+        self.of_run[run][caller] == self.of_run[run][callee]
+            && self.is_piece(run, callee)
+            && !self.is_piece(run, caller)
+    }
+
+    /// Whether `id` has inlined frames and no others.
+    pub fn is_inlined(&self, id: PairedId) -> bool {
+        self.paired[id].inlined.values().flatten().all(|&inlined| inlined)
+    }
+
+    /// Whether `id` belongs to the kernel, a runtime or a standard library.
+    pub fn is_system_code(&self, id: PairedId) -> bool {
+        is_system_code(self.full_name(id), self.file(id), self.module_path(id))
+    }
+
+    /// The name of `id`, whole and demangled.
+    pub fn full_name(&self, id: PairedId) -> &str {
         let demangled = self.demangled.get_or_init(|| {
-            let changed = |entry| match readable(self.name(entry)) {
-                Cow::Owned(name) => Some((entry, name)),
+            let changed = |id| match readable(self.name(id)) {
+                Cow::Owned(name) => Some((id, name)),
                 Cow::Borrowed(_) => None,
             };
-            self.entries.ids().filter_map(changed).collect()
+            self.ids().filter_map(changed).collect()
         });
-        demangled.get(&entry).map_or(self.name(entry), String::as_str)
+        demangled.get(&id).map_or(self.name(id), String::as_str)
     }
 
-    pub fn short_name(&self, entry: PairedId) -> &ShortName {
+    /// The shortest form of the name of `id` that no other function has.
+    pub fn short_name(&self, id: PairedId) -> &ShortName {
         let all = self.short_names.get_or_init(|| {
-            let names: Vec<_> = self.entries.ids().map(|entry| self.full_name(entry)).collect();
-            shorten_all(&names, |index| self.place(PairedId::new(index)))
+            let names: Vec<_> = self.ids().map(|id| self.full_name(id)).collect();
+            shorten_all(&names, |index| self.distinction(PairedId::new(index)))
         });
-        &all[entry.index()]
+        &all[id.index()]
     }
 
-    /// What tells `entry` from the others of its name.
-    fn place(&self, entry: PairedId) -> String {
-        let variant = &self.strings[self.entries[entry].variant];
-        let hash = self.name(entry).rsplit_once("17h").map(|(_, hash)| hash.trim_end_matches('E'));
-        let known = [variant, hash.unwrap_or_default(), base_name(self.file(entry))]
-            .into_iter()
-            .find(|text| !text.is_empty());
-        known.unwrap_or("no file").to_owned()
+    /// The place of `id` among all functions, in the order of their short names.
+    pub fn name_rank(&self, id: PairedId) -> u32 {
+        let ranks = self.name_ranks.get_or_init(|| {
+            let mut by_name: Vec<_> = self.ids().map(|id| (&self.short_name(id).text, id)).collect();
+            by_name.sort_unstable();
+            let mut ranks = Column::filled(0, by_name.len());
+            for (rank, (_, id)) in (0..).zip(by_name) {
+                ranks[id] = rank;
+            }
+            ranks
+        });
+        ranks[id]
     }
 
-    /// The entry that `key` stands for, also if it was made when that function had another name.
-    pub fn find(&self, key: u64) -> Option<PairedId> {
-        let by_key =
-            self.by_key.get_or_init(|| self.entries.iter().map(|(id, entry)| (entry.key, id)).collect());
-        by_key.get(&key).copied().or_else(|| self.find_by_former_name(key))
+    /// The source files of all functions.
+    pub fn files(&self) -> Result<&Files> {
+        once(&self.files, || Files::new(&self.runs, &self.pairing, |_, _| true))
     }
 
-    fn find_by_former_name(&self, key: u64) -> Option<PairedId> {
-        let is_named = |name: &str| xxh3_64(name.as_bytes()) == key;
-        self.runs.iter().zip(&self.entry_of).find_map(|(run, entry_of)| {
+    /// The source files that `id` has lines in. That takes far less time than pairing all.
+    pub fn files_of(&self, id: PairedId) -> Result<Files> {
+        Files::new(&self.runs, &self.pairing, |run, function| self.of_run[run][function] == id)
+    }
+
+    /// The key of `id`. Where pairing has changed its name, the key holds the hash of the recorded name
+    /// too, and so outlives the rule that made the change.
+    pub fn key(&self, id: PairedId) -> FunctionKey {
+        let hash = self.paired[id].hash;
+        FunctionKey(match self.recorded_name(id) {
+            recorded if recorded == self.name(id) => format!("{hash:016x}"),
+            recorded => format!("{hash:016x}.{:016x}", xxh3_64(recorded.as_bytes())),
+        })
+    }
+
+    /// The key of the tree node at the end of `path`.
+    pub fn node_key(&self, path: &[PairedId]) -> NodeKey {
+        path.iter().fold(NodeKey::TOP, |key, &id| key.child(self.paired[id].hash))
+    }
+
+    /// The function that `key` stands for, also if the key was made when that had another name.
+    pub fn find(&self, key: &FunctionKey) -> Option<PairedId> {
+        let by_hash = self.by_hash.get_or_init(|| self.paired.iter().map(|(id, it)| (it.hash, id)).collect());
+        let mut hashes = key.0.split('.').filter_map(|digits| u64::from_str_radix(digits, 16).ok());
+        hashes.find_map(|hash| by_hash.get(&hash).copied().or_else(|| self.find_by_former_name(hash)))
+    }
+
+    /// What tells `id` from the others of its name.
+    fn distinction(&self, id: PairedId) -> String {
+        let variant = &self.strings[self.paired[id].variant];
+        let hash = self.name(id).rsplit_once("17h").map(|(_, hash)| hash.trim_end_matches('E'));
+        let candidates = [variant, hash.unwrap_or_default(), base_name(self.file(id))];
+        candidates.into_iter().find(|text| !text.is_empty()).unwrap_or("no file").to_owned()
+    }
+
+    /// The function that was recorded under the name with `hash`, or had it before a binary named its address.
+    fn find_by_former_name(&self, hash: u64) -> Option<PairedId> {
+        let is_named = |name: &str| xxh3_64(name.as_bytes()) == hash;
+        self.runs.iter().zip(&self.of_run).find_map(|(run, paired)| {
             let profile = &run.profile;
             let by_name =
-                profile.functions.iter().find(|(_, function)| is_named(&profile.strings[function.name]));
+                profile.functions.ids().find(|&function| is_named(recorded_name(profile, function)));
             let by_address = || {
                 let frames = profile.frames.values().iter().filter(|frame| !frame.inlined);
                 let mut placed = frames.filter_map(|frame| Some((frame.function, frame.address?.number())));
@@ -177,33 +274,40 @@ impl FunctionIndex {
                 };
                 placed.find(was_named).map(|(function, _)| function)
             };
-            by_name.map(|(function, _)| function).or_else(by_address).map(|function| entry_of[function])
+            by_name.or_else(by_address).map(|function| paired[function])
         })
     }
+}
+
+fn recorded_name(profile: &Profile, function: FunctionId) -> &str {
+    &profile.strings[profile.functions[function].name]
 }
 
 /// Counts `same` for each rule that changes it, if its sides have no recorded name (or file) in common.
 fn credit_rules(same: &[Member], runs: &[Run], pairing: &Pairing, pairs: &mut [u32]) -> Result<()> {
     let (of_names, of_files) = pairs.split_at_mut(pairing.rules.functions.len());
-    let credit = |rules: &[Substitution], pairs: &mut [u32], part: fn(&Function) -> StringId| {
-        let mut texts = [Vec::new(), Vec::new()];
+    let recorded = |part: fn(&Function) -> StringId| {
+        let mut texts = PerSide::<Vec<&str>>::default();
         for member in same {
             let profile = &runs[member.run].profile;
-            texts[member.side.index()].push(&profile.strings[part(&profile.functions[member.function])]);
+            texts[member.side].push(&profile.strings[part(&profile.functions[member.function])]);
         }
-        if texts[0].iter().any(|text| texts[1].contains(text)) {
-            return Ok(());
-        }
-        for (index, count) in pairs.iter_mut().enumerate() {
-            let mut changes = false;
-            for text in texts.iter().flatten() {
-                changes |=
-                    members::renamed(text, &rules[..index])? != members::renamed(text, &rules[..=index])?;
-            }
-            *count += u32::from(changes);
-        }
-        Result::Ok(())
+        texts
     };
-    credit(&pairing.rules.functions, of_names, |function| function.name)?;
-    credit(&pairing.rules.files, of_files, |function| function.file)
+    credit(&pairing.rules.functions, &recorded(|function| function.name), of_names)?;
+    credit(&pairing.rules.files, &recorded(|function| function.file), of_files)
+}
+
+fn credit(rules: &[Substitution], texts: &PerSide<Vec<&str>>, pairs: &mut [u32]) -> Result<()> {
+    if texts.baseline.iter().any(|text| texts.candidate.contains(text)) {
+        return Ok(());
+    }
+    for (index, count) in pairs.iter_mut().enumerate() {
+        let mut changes = false;
+        for text in texts.values().flatten() {
+            changes |= renamed(text, &rules[..index])? != renamed(text, &rules[..=index])?;
+        }
+        *count += u32::from(changes);
+    }
+    Ok(())
 }

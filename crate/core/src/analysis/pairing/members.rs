@@ -7,21 +7,37 @@ use std::borrow::Cow;
 use hashbrown::{HashMap, HashSet};
 
 use super::namesakes::identifying_tails;
-use super::rules::Rules;
-use super::substitution::Substitution;
-use crate::analysis::run::Run;
-use crate::analysis::terms::Side;
+use super::rules::{Rules, renamed};
+use crate::analysis::options::PairingOptions;
 use crate::base::names::{bare_name, readable, stable_module, stable_name, without_template_arguments};
 use crate::base::path::base_name;
 use crate::base::problem::Result;
 use crate::profile::{Column, FunctionId, ModuleId, Profile};
+use crate::workspace::{PerSide, Run, Side};
 
+/// How functions pair: the options, with their rules compiled.
 #[derive(Clone, Default)]
 pub struct Pairing {
     pub rules: Rules,
     /// The sides may be different builds: suffixes and hashes are dropped, and addresses never pair.
     pub across_builds: bool,
     pub merge_instantiations: bool,
+}
+
+impl Pairing {
+    /// `compares` says that there are runs on both sides.
+    pub fn new(options: &PairingOptions, compares: bool) -> Result<Self> {
+        Ok(Self {
+            rules: Rules::compile(&options.rules)?,
+            across_builds: compares && !options.literal,
+            merge_instantiations: options.merge_instantiations,
+        })
+    }
+
+    /// Whether any function or file may pair under another name than was recorded.
+    pub fn changes_names(&self) -> bool {
+        self.across_builds || self.merge_instantiations || !self.rules.is_empty()
+    }
 }
 
 /// One function of one run, under the names that it pairs by.
@@ -32,7 +48,7 @@ pub struct Member<'a> {
     pub name: Cow<'a, str>,
     pub file: Cow<'a, str>,
     pub module: &'a str,
-    /// With `name`, its identity. Empty unless it has namesakes.
+    /// What tells the function from its namesakes; empty unless it has some.
     pub variant: String,
 }
 
@@ -53,7 +69,7 @@ pub fn group<'a>(
     let same_builds = modules_of_one_build(runs, modules);
     let mut members = Vec::with_capacity(runs.iter().map(|run| run.profile.functions.len()).sum());
     let mut names = HashMap::<&str, Cow<str>>::new();
-    let changes_names = pairing.across_builds || pairing.merge_instantiations || !pairing.rules.is_empty();
+    let changes_names = pairing.changes_names();
     for (index, run) in runs.iter().enumerate() {
         let strings = &run.profile.strings;
         for (id, function) in run.profile.functions.iter() {
@@ -105,21 +121,9 @@ pub fn group<'a>(
     Ok(members)
 }
 
-/// Stands for all of a module's frames that have no symbol.
+/// The name that stands for all of a module's frames that have no symbol.
 pub fn unresolved_name(module: &str) -> String {
     if module.is_empty() { "(unknown code)".into() } else { format!("{module} (no symbols)") }
-}
-
-pub fn renamed<'a>(text: &'a str, rules: &[Substitution]) -> Result<Cow<'a, str>> {
-    let mut text = Cow::Borrowed(text);
-    for rule in rules {
-        if !text.is_empty()
-            && let Cow::Owned(changed) = rule.apply(&text)?
-        {
-            text = changed.into();
-        }
-    }
-    Ok(text)
 }
 
 fn pairing_name<'a>(recorded: &'a str, pairing: &Pairing) -> Result<Cow<'a, str>> {
@@ -221,10 +225,10 @@ fn differs_within_a_side<'a>(members: &'a [Member], part: impl Fn(&'a Member) ->
     has_two_on_a_side(members.iter().map(|member| (member.side, part(member))))
 }
 
-/// Empty values are unknown, and differ from nothing.
+/// Whether some side has two different values. Empty values are unknown, and differ from nothing.
 fn has_two_on_a_side<'a>(values: impl Iterator<Item = (Side, &'a str)>) -> bool {
-    let mut first = [None; 2];
+    let mut first = PerSide::<Option<&str>>::default();
     values
         .filter(|(_, value)| !value.is_empty())
-        .any(|(side, value)| *first[side.index()].get_or_insert(value) != value)
+        .any(|(side, value)| *first[side].get_or_insert(value) != value)
 }

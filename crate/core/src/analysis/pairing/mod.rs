@@ -3,7 +3,9 @@
 pub mod align;
 pub mod files;
 pub mod function_index;
+pub mod line_pairs;
 pub mod members;
 pub mod namesakes;
 pub mod rules;
+pub mod search;
 pub mod substitution;

@@ -1,18 +1,47 @@
 //! Renames functions and files, so that two builds of one program pair up.
 
+use std::borrow::Cow;
+
 use super::substitution::Substitution;
+use crate::analysis::options::{Renames, Rule};
 use crate::base::names::recursion_level;
 use crate::base::problem::Result;
 use crate::profile::{Builder, Column, Frame, Function, Profile, ProfileCopier, StringId};
 
-/// Each list applies in order, every rule to what the one before it made.
+/// Compiled rules. Each list applies in order, every rule to what the one before it made.
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
     pub functions: Vec<Substitution>,
     pub files: Vec<Substitution>,
 }
 
+/// Fails if `rule` cannot be used, and says why.
+pub fn check_rule(rule: &Rule) -> Result<()> {
+    Substitution::parse(&rule.expression).map(drop)
+}
+
+/// `text` after each of `rules` in turn. What was not recorded has no name to change.
+pub fn renamed<'a>(text: &'a str, rules: &[Substitution]) -> Result<Cow<'a, str>> {
+    let mut text = Cow::Borrowed(text);
+    for rule in rules {
+        if !text.is_empty()
+            && let Cow::Owned(changed) = rule.apply(&text)?
+        {
+            text = changed.into();
+        }
+    }
+    Ok(text)
+}
+
 impl Rules {
+    pub fn compile(rules: &[Rule]) -> Result<Self> {
+        let of = |renames| {
+            let rules = rules.iter().filter(|rule| rule.renames == renames);
+            rules.map(|rule| Substitution::parse(&rule.expression)).collect::<Result<_>>()
+        };
+        Ok(Self { functions: of(Renames::Functions)?, files: of(Renames::Files)? })
+    }
+
     pub fn is_empty(&self) -> bool {
         self.functions.is_empty() && self.files.is_empty()
     }

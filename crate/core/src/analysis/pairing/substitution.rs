@@ -8,6 +8,7 @@ use crate::base::limits;
 use crate::base::pattern::{Pattern, take};
 use crate::base::problem::{Problem, Result, excerpt};
 
+/// One compiled rule: what it looks for, and what it puts in that place.
 #[derive(Clone, Debug)]
 pub struct Substitution {
     pattern: Pattern,
@@ -23,6 +24,7 @@ enum Piece {
 }
 
 impl Substitution {
+    /// Compiles `expression`. A refusal quotes it.
     pub fn parse(expression: &str) -> Result<Self> {
         Self::parse_trimmed(expression.trim()).map_err(|mut problem| {
             problem.0.what = format!("cannot use `{}`: {}", excerpt(expression), problem.0.what);
@@ -68,6 +70,7 @@ impl Substitution {
         format!("s/^{}$/{to}/", Pattern::escape(from))
     }
 
+    /// `name` after the substitution; it is borrowed if nothing matched.
     pub fn apply<'a>(&self, name: &'a str) -> Result<Cow<'a, str>> {
         let (mut renamed, mut copied, mut next) = (None::<String>, 0, Some(0));
         while let Some(start) = next

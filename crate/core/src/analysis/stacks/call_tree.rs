@@ -1,278 +1,297 @@
-//! The call tree of all runs, top-down or bottom-up. A node's children are made when first asked for,
-//! so a view costs what it shows, however large the profile.
+//! The call tree of all runs by function, top-down or bottom-up. A node's children are made when first
+//! asked for, so a view costs what it shows, however large the profile.
 
 use std::ops::Range;
 
 use hashbrown::HashMap;
 
-use super::index::StackNodeId;
 use super::measurement::Measurement;
-use crate::analysis::costs::tally::Cost;
+use super::node_costs::Span;
+use super::tree::NodeId;
+use crate::analysis::costs::cost::Cost;
+use crate::analysis::keys::NodeKey;
 use crate::analysis::pairing::function_index::PairedId;
 use crate::profile::{Column, Id, id};
 
-id!(NodeId);
+id!(
+    /// A node of a [`CallTree`].
+    TreeNodeId
+);
 
+/// An inverted tree has thousands of children that no flame graph shows, so those below this part of the
+/// whole are made only for whoever asks for all.
+const NARROW: f64 = 1.0 / 16_000.0;
+
+/// One call path.
 pub struct TreeNode {
-    pub entry: PairedId,
-    /// A hash of its path, small enough for a JavaScript number.
-    pub key: u64,
-    pub parent: Option<NodeId>,
+    pub function: PairedId,
+    pub key: NodeKey,
+    pub parent: Option<TreeNodeId>,
+    /// The number of nodes above it.
     pub depth: u32,
     pub inlined: bool,
     pub own: Cost,
     pub total: Cost,
-    /// Its place in a flame graph that spans 0 to 1.
+    /// Its left edge and its width, in a flame graph that spans 0 to 1.
     pub x: f64,
     pub width: f64,
     pub has_children: bool,
     children: Children,
 }
 
-/// An inverted tree has thousands of children that no flame graph shows, so those below this part of the
-/// whole are made only for whoever asks for all.
-const NARROW: f64 = 1.0 / 16_000.0;
-
+/// The children of a node, as far as they have been made.
 #[derive(Default)]
 struct Children {
     /// The node's own members, until the wide children are made.
     members: Vec<Member>,
-    /// Widest first.
+    /// The wide children, widest first.
     wide: Range<usize>,
     /// The members of the narrow children, until those are made.
     rest: Vec<Member>,
     narrow: Range<usize>,
 }
 
-/// One run's part of a node. Members are kept in the order of their runs.
+/// One stack's part of a node, in one layer. Members are kept in the order of their layers.
 #[derive(Clone, Copy)]
 struct Member {
-    run: u32,
-    step: StackNodeId,
-    entry: PairedId,
-    /// The step's total or, in an inverted tree, the self cost that is being followed upward.
-    cost: i64,
+    layer: u32,
+    stack: NodeId,
+    function: PairedId,
+    /// The costs of the stack's subtree or, in an inverted tree, the self cost that is being followed upward.
+    costs: Span,
 }
 
+/// What is known of one function among the children that are being made.
+#[derive(Clone, Copy, Default)]
+struct Sibling {
+    width: f64,
+    members: u32,
+    /// Its place in the list of those that become nodes.
+    slot: Option<u32>,
+}
+
+/// The call paths that have been looked at so far.
 pub struct CallTree {
     pub inverted: bool,
-    pub nodes: Column<NodeId, TreeNode>,
+    pub nodes: Column<TreeNodeId, TreeNode>,
     roots: Children,
-    by_key: HashMap<u64, NodeId>,
-    whole_width: f64,
-    /// Scratch: for each function, its place among the children being made.
-    slots: Column<PairedId, Option<u32>>,
-    /// Scratch: for each function, its width among them.
-    widths: Column<PairedId, f64>,
-}
-
-pub fn path_key(parent: u64, function_key: u64) -> u64 {
-    (parent.rotate_left(23) ^ function_key).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 11
+    by_key: HashMap<NodeKey, TreeNodeId>,
+    /// For each layer, the part of the whole graph that one unit of its cost takes.
+    scales: Vec<f64>,
+    /// Scratch, which is all default between calls.
+    siblings: Column<PairedId, Sibling>,
 }
 
 impl CallTree {
     pub fn new(measurement: &Measurement, inverted: bool) -> Self {
-        let (mut members, mut whole_width) = (Vec::new(), 0.0);
-        for (index, run) in measurement.runs.iter().enumerate() {
-            let (weighted, steps) = (&run.weighted, &run.weighted.steps);
-            let member = |step, cost| Member { run: index as u32, step, entry: steps[step].entry, cost };
-            let width: f64 = weighted.children(None).map(|root| weighted.width(root)).sum();
-            whole_width += width / measurement.sides.divisor(run.weight.side) as f64;
-            match inverted {
-                true => members.extend(
-                    steps.iter().filter(|(_, step)| step.own != 0).map(|(id, step)| member(id, step.own)),
-                ),
-                false => members.extend(weighted.children(None).map(|root| member(root, steps[root].total))),
+        let layers = &measurement.layers;
+        let divisors: Vec<_> =
+            layers.iter().map(|it| measurement.sides.divisor(it.weight.side) as f64).collect();
+        let widths = layers.iter().map(|layer| layer.costs.width(layer.costs.all()));
+        let whole: f64 = widths.zip(&divisors).map(|(width, divisor)| width / divisor).sum();
+        let mut tree = Self {
+            inverted,
+            nodes: Column::default(),
+            roots: Children::default(),
+            by_key: HashMap::new(),
+            scales: divisors.iter().map(|divisor| 1.0 / divisor / whole).collect(),
+            siblings: Column::filled(Sibling::default(), measurement.functions().paired.len()),
+        };
+        let mut members = Vec::new();
+        for (layer, costs) in (0..).zip(layers.iter().map(|layer| &layer.costs)) {
+            if inverted {
+                members
+                    .extend(costs.each().map(|(stack, span)| Member::new(measurement, layer, stack, span)));
+            } else {
+                add_callees(measurement, layer, None, costs.all(), &mut members);
             }
         }
-        let entries = measurement.catalog.entries.len();
-        let (slots, widths) = (Column::filled(None, entries), Column::filled(0.0, entries));
-        let (nodes, roots, by_key) = Default::default();
-        let mut tree = Self { inverted, nodes, roots, by_key, whole_width, slots, widths };
         tree.make_wide(measurement, None, members);
         tree
     }
 
-    /// Widest first; the roots for `None`. Those narrower than `least` may be left out.
+    /// The children of `parent`, or the roots, widest first. Those narrower than `least` may be left out.
     pub fn children(
         &mut self,
         measurement: &Measurement,
-        parent: Option<NodeId>,
+        parent: Option<TreeNodeId>,
         least: f64,
-    ) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
+    ) -> impl DoubleEndedIterator<Item = TreeNodeId> + use<> {
         let members = std::mem::take(&mut self.children_of(parent).members);
         if !members.is_empty() {
             let below = self.members_below(measurement, members);
             self.make_wide(measurement, parent, below);
         }
         if least < 2.0 * NARROW && !self.children_of(parent).rest.is_empty() {
-            let Children { rest, wide, .. } = self.children_of(parent);
-            let (rest, last) = (std::mem::take(rest), wide.clone().last().map(NodeId::new));
+            let mut rest = std::mem::take(&mut self.children_of(parent).rest);
+            let last = self.children_of(parent).wide.clone().last().map(TreeNodeId::new);
             let x = last.map_or(self.x_of(parent), |last| self.nodes[last].x + self.nodes[last].width);
-            self.children_of(parent).narrow = self.make_nodes(measurement, parent, x, rest);
+            self.children_of(parent).narrow = self.make_nodes(measurement, parent, x, &mut rest, 0.0);
         }
         let Children { wide, narrow, .. } = self.children_of(parent);
-        wide.clone().chain(narrow.clone()).map(NodeId::new)
+        wide.clone().chain(narrow.clone()).map(TreeNodeId::new)
     }
 
-    /// Among the nodes made so far.
-    pub fn find(&self, key: u64) -> Option<NodeId> {
+    /// The node with `key`, if it is among those made so far.
+    pub fn find(&self, key: NodeKey) -> Option<TreeNodeId> {
         self.by_key.get(&key).copied()
     }
 
     /// The node at the end of `path`. Inlined frames may be missing from it, and a function may be repeated:
     /// both happen to a path that was noted before a binary named its frames.
-    pub fn follow(&mut self, measurement: &Measurement, path: &[PairedId]) -> Option<NodeId> {
+    pub fn follow(&mut self, measurement: &Measurement, path: &[PairedId]) -> Option<TreeNodeId> {
         let mut node = None;
-        for &entry in path {
-            let mut places = vec![node];
-            node = loop {
-                let Some(place) = places.pop() else {
-                    break node.filter(|&node| self.nodes[node].entry == entry);
-                };
-                let is_wide =
-                    self.children(measurement, place, 1.0).any(|child| self.nodes[child].entry == entry);
-                let children: Vec<_> = self.children(measurement, place, f64::from(is_wide)).collect();
-                if let Some(&child) = children.iter().find(|&&child| self.nodes[child].entry == entry) {
-                    break Some(child);
-                }
-                places
-                    .extend(children.into_iter().rev().filter(|&child| self.nodes[child].inlined).map(Some));
-            };
-            node?;
+        for &function in path {
+            let repeated = node.filter(|&node| self.nodes[node].function == function);
+            node = Some(self.callee(measurement, node, function).or(repeated)?);
         }
         node
     }
 
-    /// From `node` up to its root.
-    pub fn ancestry(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+    /// `node`, its parent, and so on up to a root.
+    pub fn ancestry(&self, node: TreeNodeId) -> impl Iterator<Item = TreeNodeId> {
         std::iter::successors(Some(node), |&node| self.nodes[node].parent)
     }
 
-    fn children_of(&mut self, parent: Option<NodeId>) -> &mut Children {
+    /// The functions from a root down to `node`.
+    pub fn path(&self, node: TreeNodeId) -> Vec<PairedId> {
+        let mut path: Vec<_> = self.ancestry(node).map(|node| self.nodes[node].function).collect();
+        path.reverse();
+        path
+    }
+
+    /// The node of `function` right below `parent`, or else below the inlined frames there.
+    fn callee(
+        &mut self,
+        measurement: &Measurement,
+        parent: Option<TreeNodeId>,
+        function: PairedId,
+    ) -> Option<TreeNodeId> {
+        let mut places = vec![parent];
+        while let Some(place) = places.pop() {
+            for least in [1.0, 0.0] {
+                let mut children = self.children(measurement, place, least);
+                if let Some(child) = children.find(|&child| self.nodes[child].function == function) {
+                    return Some(child);
+                }
+            }
+            let children = self.children(measurement, place, 0.0).rev();
+            places.extend(children.filter(|&child| self.nodes[child].inlined).map(Some));
+        }
+        None
+    }
+
+    fn children_of(&mut self, parent: Option<TreeNodeId>) -> &mut Children {
         parent.map_or(&mut self.roots, |parent| &mut self.nodes[parent].children)
     }
 
-    fn x_of(&self, parent: Option<NodeId>) -> f64 {
+    fn x_of(&self, parent: Option<TreeNodeId>) -> f64 {
         parent.map_or(0.0, |parent| self.nodes[parent].x)
     }
 
-    fn members_below(&self, measurement: &Measurement, members: Vec<Member>) -> Vec<Member> {
+    fn members_below(&self, measurement: &Measurement, mut members: Vec<Member>) -> Vec<Member> {
+        if self.inverted {
+            members.retain_mut(|member| {
+                let Some(caller) = measurement.tree().caller(member.stack) else { return false };
+                *member = Member::new(measurement, member.layer, caller, member.costs);
+                true
+            });
+            return members;
+        }
         let mut below = Vec::with_capacity(members.len());
         for member in members {
-            let weighted = &measurement.runs[member.run as usize].weighted;
-            let steps = &weighted.steps;
-            let moved = |step, cost| Member { step, entry: steps[step].entry, cost, ..member };
-            match self.inverted {
-                true => below.extend(steps[member.step].parent.map(|caller| moved(caller, member.cost))),
-                false => below
-                    .extend(weighted.children(Some(member.step)).map(|step| moved(step, steps[step].total))),
-            }
+            add_callees(measurement, member.layer, Some(member.stack), member.costs, &mut below);
         }
         below
     }
 
-    /// In the metric's units.
-    fn width_of(&self, measurement: &Measurement, member: &Member) -> f64 {
-        match self.inverted {
-            true => member.cost.unsigned_abs() as f64,
-            false => measurement.runs[member.run as usize].weighted.width(member.step),
-        }
-    }
-
-    fn make_wide(&mut self, measurement: &Measurement, parent: Option<NodeId>, mut members: Vec<Member>) {
-        for of_run in members.chunk_by(|a, b| a.run == b.run) {
-            let divisor = measurement.sides.divisor(measurement.runs[of_run[0].run as usize].weight.side);
-            let scale = 1.0 / divisor as f64 / self.whole_width;
-            for member in of_run {
-                self.widths[member.entry] += self.width_of(measurement, member) * scale;
-            }
-        }
-        let wide: Vec<_> = members.extract_if(.., |member| self.widths[member.entry] >= NARROW).collect();
-        wide.iter().chain(&members).for_each(|member| self.widths[member.entry] = 0.0);
-        let wide = self.make_nodes(measurement, parent, self.x_of(parent), wide);
+    fn make_wide(&mut self, measurement: &Measurement, parent: Option<TreeNodeId>, mut members: Vec<Member>) {
+        let wide = self.make_nodes(measurement, parent, self.x_of(parent), &mut members, NARROW);
+        members.shrink_to_fit();
         *self.children_of(parent) = Children { wide, rest: members, ..Children::default() };
     }
 
-    /// Lays them out from `x`.
+    /// Makes a node of each function among `members` that is at least `least` wide, and lays those out
+    /// from `x`. The members of the other functions stay in the list.
     fn make_nodes(
         &mut self,
         measurement: &Measurement,
-        parent: Option<NodeId>,
+        parent: Option<TreeNodeId>,
         mut x: f64,
-        members: Vec<Member>,
+        members: &mut Vec<Member>,
+        least: f64,
     ) -> Range<usize> {
-        let mut groups = Vec::<(PairedId, Vec<Member>)>::new();
-        for member @ Member { entry, .. } in members {
-            let slot = *self.slots[entry].get_or_insert_with(|| {
-                groups.push((entry, Vec::new()));
-                groups.len() as u32 - 1
-            });
-            groups[slot as usize].1.push(member);
+        let mut functions = Vec::new();
+        for member in members.iter() {
+            let sibling = &mut self.siblings[member.function];
+            if sibling.members == 0 {
+                functions.push(member.function);
+            }
+            let layer = member.layer as usize;
+            sibling.members += 1;
+            sibling.width += measurement.layers[layer].costs.width(member.costs) * self.scales[layer];
         }
-        groups.iter().for_each(|(entry, _)| self.slots[*entry] = None);
-        let mut nodes: Vec<_> = groups
-            .into_iter()
-            .map(|(entry, members)| Some(self.node(measurement, parent, entry, members)))
-            .collect();
-        let catalog = &measurement.catalog;
-        let mut order: Vec<_> = nodes
-            .iter()
-            .flatten()
-            .enumerate()
-            .map(|(index, node)| (node.width, catalog.name(node.entry), index))
-            .collect();
-        order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| (a.1, a.2).cmp(&(b.1, b.2))));
+        let mut groups = Vec::new();
+        for &function in &functions {
+            let sibling = &mut self.siblings[function];
+            if sibling.width >= least {
+                sibling.slot = Some(groups.len() as u32);
+                groups.push(Vec::with_capacity(sibling.members as usize));
+            }
+        }
+        members.retain(|member| {
+            let Some(slot) = self.siblings[member.function].slot else { return true };
+            groups[slot as usize].push(*member);
+            false
+        });
+        for function in functions {
+            self.siblings[function] = Sibling::default();
+        }
 
+        let mut nodes: Vec<_> =
+            groups.into_iter().map(|group| Some(self.node(measurement, parent, group))).collect();
         let start = self.nodes.len();
-        for node in order.into_iter().filter_map(|(.., index)| nodes[index].take()) {
-            let (key, width) = (node.key, node.width);
+        for node in widest_first(measurement, &nodes).into_iter().filter_map(|index| nodes[index].take()) {
+            let key = node.key;
+            let right = x + node.width;
             self.by_key.insert(key, self.nodes.push(TreeNode { x, ..node }));
-            x += width;
+            x = right;
         }
         start..self.nodes.len()
     }
 
-    fn node(
-        &self,
-        measurement: &Measurement,
-        parent: Option<NodeId>,
-        entry: PairedId,
-        members: Vec<Member>,
-    ) -> TreeNode {
-        let (mut own, mut total) = (Cost::default(), Cost::default());
-        let (mut width, mut inlined, mut has_children) = (0.0, true, false);
-        for of_run in members.chunk_by(|a, b| a.run == b.run) {
-            let run = &measurement.runs[of_run[0].run as usize];
-            let (weighted, frames) = (&run.weighted, &measurement.profile(run).frames);
-            let (mut run_own, mut run_total, mut run_width) = (0, 0, 0.0);
-            for member in of_run {
-                // Once both answers are known, a step that lies far off in memory need not be looked at.
-                let step = || &weighted.steps[member.step];
-                inlined = inlined && frames[step().frame].inlined;
-                (run_total, run_width) =
-                    (run_total + member.cost, run_width + self.width_of(measurement, member));
-                if self.inverted {
-                    run_own += if parent.is_none() { member.cost } else { 0 };
-                    has_children = has_children || step().parent.is_some();
-                } else {
-                    run_own += step().own;
-                    has_children = has_children || weighted.children(Some(member.step)).next().is_some();
-                }
-            }
-            own.add_run(run.weight, run_own);
-            total.add_run(run.weight, run_total);
-            width += run_width / measurement.sides.divisor(run.weight.side) as f64 / self.whole_width;
+    /// The node that `members` make, which are all of one function. It has no place in the flame graph yet.
+    fn node(&self, measurement: &Measurement, parent: Option<TreeNodeId>, members: Vec<Member>) -> TreeNode {
+        let stacks = measurement.tree();
+        let function = members[0].function;
+        let mut own = Cost::default();
+        let mut total = Cost::default();
+        let mut width = 0.0;
+        for of_layer in members.chunk_by(|a, b| a.layer == b.layer) {
+            let index = of_layer[0].layer as usize;
+            let layer = &measurement.layers[index];
+            let layer_total = of_layer.iter().map(|member| layer.costs.sum(member.costs)).sum();
+            let layer_own = match (self.inverted, parent) {
+                (true, None) => layer_total,
+                (true, Some(_)) => 0,
+                (false, _) => of_layer.iter().map(|member| member.own(measurement)).sum(),
+            };
+            own.add_run(layer.weight, layer_own);
+            total.add_run(layer.weight, layer_total);
+            width += of_layer.iter().map(|member| layer.costs.width(member.costs)).sum::<f64>()
+                * self.scales[index];
         }
-        let (above, depth) =
-            parent.map_or((0, 0), |parent| (self.nodes[parent].key, self.nodes[parent].depth + 1));
-        let key = path_key(above, measurement.catalog.entries[entry].key);
+        let has_children = members.iter().any(|member| match self.inverted {
+            true => stacks.caller(member.stack).is_some(),
+            false => member.has_callees(measurement),
+        });
+        let above = parent.map(|parent| &self.nodes[parent]);
         TreeNode {
-            entry,
-            key,
+            function,
+            key: above.map_or(NodeKey::TOP, |it| it.key).child(measurement.functions().paired[function].hash),
             parent,
-            depth,
-            inlined,
+            depth: above.map_or(0, |it| it.depth + 1),
+            inlined: members.iter().all(|member| stacks.site(member.stack).inlined),
             own,
             total,
             x: 0.0,
@@ -280,5 +299,62 @@ impl CallTree {
             has_children,
             children: Children { members, ..Children::default() },
         }
+    }
+}
+
+/// The indexes of `nodes`, widest first and then by name. Sorting the nodes themselves would move much memory.
+fn widest_first(measurement: &Measurement, nodes: &[Option<TreeNode>]) -> Vec<usize> {
+    let name = |node: &TreeNode| measurement.functions().name(node.function);
+    let mut order: Vec<_> =
+        nodes.iter().flatten().zip(0..).map(|(it, index)| (it.width, name(it), index)).collect();
+    order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| (a.1, a.2).cmp(&(b.1, b.2))));
+    order.into_iter().map(|(.., index)| index).collect()
+}
+
+/// Adds a member for each call that `caller` makes, itself or through its pieces.
+fn add_callees(
+    measurement: &Measurement,
+    layer: u32,
+    caller: Option<NodeId>,
+    costs: Span,
+    members: &mut Vec<Member>,
+) {
+    let stacks = measurement.tree();
+    for (child, span) in measurement.layers[layer as usize].costs.children(stacks, caller, costs) {
+        if stacks.continues_parent(child) {
+            // A piece is continued by no other, so this goes one level deep.
+            add_callees(measurement, layer, Some(child), span, members);
+        } else {
+            members.push(Member::new(measurement, layer, child, span));
+        }
+    }
+}
+
+impl Member {
+    #[inline]
+    fn new(measurement: &Measurement, layer: u32, stack: NodeId, costs: Span) -> Self {
+        Self { layer, stack, function: measurement.tree().nodes[stack].function, costs }
+    }
+
+    /// In a top-down tree, the self cost of the stack and of the pieces that it goes on in.
+    fn own(&self, measurement: &Measurement) -> i64 {
+        let stacks = measurement.tree();
+        let costs = &measurement.layers[self.layer as usize].costs;
+        let mut own = costs.own(self.stack, self.costs);
+        if measurement.functions().paired[self.function].has_pieces {
+            for (child, span) in costs.children(stacks, Some(self.stack), self.costs) {
+                own += if stacks.continues_parent(child) { costs.own(child, span) } else { 0 };
+            }
+        }
+        own
+    }
+
+    /// In a top-down tree, whether the stack or one of its pieces makes a call that has cost.
+    fn has_callees(&self, measurement: &Measurement) -> bool {
+        let stacks = measurement.tree();
+        let costs = &measurement.layers[self.layer as usize].costs;
+        costs.children(stacks, Some(self.stack), self.costs).any(|(child, span)| {
+            !stacks.continues_parent(child) || costs.children(stacks, Some(child), span).next().is_some()
+        })
     }
 }

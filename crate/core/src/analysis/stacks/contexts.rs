@@ -1,20 +1,22 @@
 //! Threads and labels: what each costs, which only wait, and which are chosen.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hashbrown::HashSet;
 
-use crate::analysis::run::Run;
+use crate::analysis::options::{Label, SampleOptions};
 use crate::base::names::is_waiting;
 use crate::base::pattern::Pattern;
 use crate::base::problem::{Problem, Result};
 use crate::profile::{Column, Context, ContextId, FunctionId, Metric, Profile, counterpart};
+use crate::workspace::Run;
 
 /// A thread that waits for this much of its samples is idle.
 const IDLE: f64 = 0.99;
 /// A blocking call shows within this many frames of the leaf; beneath it lie system call stubs.
 const WAIT_DEPTH: usize = 3;
 
+/// The cost of a thread, and how much of that it spent in calls that block.
 #[derive(Clone, Copy, Default)]
 pub struct Activity {
     pub cost: i128,
@@ -26,12 +28,13 @@ impl Activity {
         if self.cost == 0 { 0.0 } else { self.waiting as f64 / self.cost as f64 }
     }
 
+    /// Whether the thread does next to nothing but wait.
     pub fn is_idle(self) -> bool {
         self.waiting_part() >= IDLE
     }
 }
 
-/// Summed over `runs`, by label.
+/// The costs of all threads and labels, summed over some runs.
 #[derive(Default)]
 pub struct Survey<'a> {
     pub threads: BTreeMap<&'a str, Activity>,
@@ -92,77 +95,66 @@ pub fn family(label: &str) -> &str {
     if stem.is_empty() { name } else { stem }
 }
 
-#[derive(Clone, Default)]
-pub struct Choice {
-    /// All, if empty.
-    pub threads: Vec<String>,
-    pub thread_pattern: Option<String>,
-    pub hide_idle: bool,
-    pub labels: Vec<(String, String)>,
+/// For each run, the contexts that `options` choose. Asking for what no run has is an error.
+pub fn chosen_contexts(
+    options: &SampleOptions,
+    runs: &[Run],
+    metric: &Metric,
+) -> Result<Vec<Column<ContextId, bool>>> {
+    if !options.chooses() {
+        return Ok(runs.iter().map(|run| run.profile.contexts.map(|_| true)).collect());
+    }
+    let survey = Survey::new(runs, metric);
+    let threads = chosen_threads(options, &survey)?;
+    let keys: BTreeSet<_> = survey.labels.keys().map(|&(key, _)| key).collect();
+    if let Some(Label { key, .. }) = options.labels.iter().find(|label| !keys.contains(&*label.key)) {
+        return Err(none_such(&format!("no sample has the label {key}"), "labels", keys.into_iter()));
+    }
+    let of_run = |Run { profile, .. }: &Run| {
+        profile.contexts.map(|context| {
+            threads.contains(&profile.strings[context.thread])
+                && has_labels(profile, context, &options.labels)
+        })
+    };
+    Ok(runs.iter().map(of_run).collect())
 }
 
-impl Choice {
-    /// For each run, the contexts that are chosen. Asking for what no run has is an error.
-    pub fn apply(&self, runs: &[Run], metric: &Metric) -> Result<Vec<Column<ContextId, bool>>> {
-        if self.threads.is_empty()
-            && self.thread_pattern.is_none()
-            && !self.hide_idle
-            && self.labels.is_empty()
-        {
-            return Ok(runs.iter().map(|run| run.profile.contexts.map(|_| true)).collect());
-        }
-        let survey = Survey::new(runs, metric);
-        let threads = self.chosen_threads(&survey)?;
-        if let Some((key, _)) =
-            self.labels.iter().find(|(key, _)| !survey.labels.keys().any(|label| label.0 == key))
-        {
-            let keys: std::collections::BTreeSet<_> = survey.labels.keys().map(|label| label.0).collect();
-            return Err(none_such(&format!("no sample has the label {key}"), "labels", keys.into_iter()));
-        }
-        let is_chosen = |profile: &Profile, context: &Context| {
-            let text = |id| &profile.strings[id];
-            let has = |(key, value): &(String, String)| {
-                context.labels.iter().any(|&(k, v)| text(k) == key && text(v) == value)
-            };
-            threads.contains(text(context.thread))
-                && self
-                    .labels
-                    .iter()
-                    .all(|(key, _)| self.labels.iter().any(|label| label.0 == *key && has(label)))
-        };
-        Ok(runs
-            .iter()
-            .map(|run| run.profile.contexts.map(|context| is_chosen(&run.profile, context)))
-            .collect())
-    }
+/// Whether `context` has, for each key among `wanted`, one of that key's values.
+fn has_labels(profile: &Profile, context: &Context, wanted: &[Label]) -> bool {
+    let has = |label: &Label| {
+        let mut own = context.labels.iter();
+        own.any(|&(key, value)| profile.strings[key] == label.key && profile.strings[value] == label.value)
+    };
+    wanted.iter().all(|one| wanted.iter().any(|label| label.key == one.key && has(label)))
+}
 
-    fn chosen_threads<'a>(&self, survey: &Survey<'a>) -> Result<HashSet<&'a str>> {
-        let pattern =
-            self.thread_pattern.as_deref().map(|pattern| Pattern::new(pattern, false)).transpose()?;
-        let listed: HashSet<_> = self.threads.iter().map(String::as_str).collect();
-        let mut chosen = HashSet::new();
-        for &label in survey.threads.keys() {
-            let matches = pattern.as_ref().map_or(Ok(true), |pattern| pattern.is_match(label))?;
-            if matches && (listed.is_empty() || listed.contains(label)) {
-                chosen.insert(label);
-            }
+/// The labels of the threads that count, with the empty one if samples of no thread do.
+pub fn chosen_threads<'a>(options: &SampleOptions, survey: &Survey<'a>) -> Result<HashSet<&'a str>> {
+    let pattern =
+        options.thread_pattern.as_deref().map(|pattern| Pattern::new(pattern, false)).transpose()?;
+    let listed: HashSet<_> = options.threads.iter().map(String::as_str).collect();
+    let mut chosen = HashSet::new();
+    for &label in survey.threads.keys() {
+        let matches = pattern.as_ref().map_or(Ok(true), |pattern| pattern.is_match(label))?;
+        if matches && (listed.is_empty() || listed.contains(label)) {
+            chosen.insert(label);
         }
-        match &self.thread_pattern {
-            Some(pattern) if chosen.is_empty() => {
-                return Err(none_such(
-                    &format!("no thread matches {pattern}"),
-                    "threads",
-                    survey.threads.keys().copied(),
-                ));
-            }
-            None if listed.is_empty() => _ = chosen.insert(""),
-            _ => {}
-        }
-        chosen.retain(|label| {
-            !(self.hide_idle && survey.threads.get(label).is_some_and(|thread| thread.is_idle()))
-        });
-        Ok(chosen)
     }
+    match &options.thread_pattern {
+        Some(pattern) if chosen.is_empty() => {
+            return Err(none_such(
+                &format!("no thread matches {pattern}"),
+                "threads",
+                survey.threads.keys().copied(),
+            ));
+        }
+        None if listed.is_empty() => _ = chosen.insert(""),
+        _ => {}
+    }
+    if options.hide_idle_threads {
+        chosen.retain(|label| !survey.threads.get(label).is_some_and(|thread| thread.is_idle()));
+    }
+    Ok(chosen)
 }
 
 fn none_such<'a>(what: &str, kind: &str, known: impl ExactSizeIterator<Item = &'a str>) -> Problem {

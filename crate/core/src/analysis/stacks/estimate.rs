@@ -7,9 +7,9 @@ use std::collections::BinaryHeap;
 
 use hashbrown::HashMap;
 
-use super::call_graph::{CallGraph, Edge, Reading};
-use super::filter::Stacks;
-use crate::analysis::pairing::function_index::PairedId;
+use super::call_graph::{CallGraph, Edge, RunCosts};
+use super::index::Stacks;
+use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
 use crate::profile::{Column, FrameId, Node, StackId};
 
 /// Paths can be exponentially many. One below this share of the total joins the heavier ones.
@@ -19,24 +19,33 @@ const STACK_BUDGET: usize = 400_000;
 /// Calls into a function rarely add up to its cost exactly; only a larger gap makes it a root too.
 const ROOT_GAP: f64 = 0.05;
 
-/// The stacks, and the self cost of each.
-pub fn unfold(graph: &CallGraph, reading: Reading) -> (Stacks, Column<StackId, i64>) {
-    let mut frame_of = Column::<PairedId, Option<FrameId>>::filled(None, reading.entries);
-    for (id, frame) in reading.profile.frames.iter().rev() {
-        frame_of[reading.entry_of[frame.function]] = Some(id);
+/// Stacks that a call graph could have come from.
+pub struct Estimate {
+    /// Each frame stands for its whole function.
+    pub stacks: Stacks,
+    /// The self cost of each stack.
+    pub costs: Column<StackId, i64>,
+}
+
+/// Unfolds `graph`, which was made from `costs`.
+pub fn unfold(graph: &CallGraph, functions: &FunctionIndex, costs: &RunCosts) -> Estimate {
+    let mut frame_of = Column::<PairedId, Option<FrameId>>::filled(None, functions.paired.len());
+    for (id, frame) in functions.runs[costs.run].profile.frames.iter().rev() {
+        frame_of[functions.of_run[costs.run][frame.function]] = Some(id);
     }
     let narrowest = NARROWEST * graph.own.values().iter().map(|own| own.unsigned_abs() as f64).sum::<f64>();
     let (mut stacks, mut own) = (Stacks::default(), Column::default());
     // For each function that is still to come: the stacks that call it, with the cost of those calls.
-    let mut callers = Column::<PairedId, Vec<(Option<StackId>, f64)>>::filled(Vec::new(), reading.entries);
-    let mut done = Column::filled(false, reading.entries);
+    let mut callers =
+        Column::<PairedId, Vec<(Option<StackId>, f64)>>::filled(Vec::new(), functions.paired.len());
+    let mut done = Column::filled(false, functions.paired.len());
 
     for component in &graph.components {
         let ceiling: f64 = component.iter().map(|&member| outgoing(graph, member)).sum();
-        for entry in entry_order(graph, component, &callers) {
-            done[entry] = true;
-            let Some(frame) = frame_of[entry] else { continue };
-            let mut from = std::mem::take(&mut callers[entry]);
+        for function in unfolding_order(graph, component, &callers) {
+            done[function] = true;
+            let Some(frame) = frame_of[function] else { continue };
+            let mut from = std::mem::take(&mut callers[function]);
             let called: f64 = from.iter().map(|(_, weight)| weight).sum();
             if from.is_empty() || (component.len() == 1 && called < ceiling * (1.0 - ROOT_GAP)) {
                 from.push((None, (ceiling - called).max(f64::MIN_POSITIVE)));
@@ -45,12 +54,12 @@ pub fn unfold(graph: &CallGraph, reading: Reading) -> (Stacks, Column<StackId, i
             let whole: f64 = from.iter().map(|(_, weight)| weight).sum();
             let mut instances = Vec::with_capacity(from.len());
             for ((parent, weight), cost) in
-                from.iter().copied().zip(apportion(graph.own[entry], &from, whole))
+                from.iter().copied().zip(apportion(graph.own[function], &from, whole))
             {
                 instances.push((stacks.push(Node { parent, item: frame }), weight / whole));
                 own.push(cost);
             }
-            for edge in graph.calls_of(entry).iter().filter(|edge| !done[edge.callee] && edge.cost != 0) {
+            for edge in graph.calls_of(function).iter().filter(|edge| !done[edge.callee] && edge.cost != 0) {
                 // Within a cycle an edge holds the same cost once for every turn.
                 let cost = (edge.cost.unsigned_abs() as f64).min(ceiling);
                 let wide = instances.partition_point(|(_, share)| share * cost >= narrowest);
@@ -61,18 +70,18 @@ pub fn unfold(graph: &CallGraph, reading: Reading) -> (Stacks, Column<StackId, i
             }
         }
     }
-    (stacks, own)
+    Estimate { stacks, costs: own }
 }
 
 /// The size of a function's self cost and of the calls that leave its cycle.
-fn outgoing(graph: &CallGraph, entry: PairedId) -> f64 {
-    let calls = graph.calls_of(entry).iter().filter(|edge| !graph.share_a_cycle(edge.caller, edge.callee));
-    calls.map(|edge| edge.cost).chain([graph.own[entry]]).map(|cost| cost.unsigned_abs() as f64).sum()
+fn outgoing(graph: &CallGraph, function: PairedId) -> f64 {
+    let calls = graph.calls_of(function).iter().filter(|edge| !graph.share_a_cycle(edge.caller, edge.callee));
+    calls.map(|edge| edge.cost).chain([graph.own[function]]).map(|cost| cost.unsigned_abs() as f64).sum()
 }
 
 /// The members of a cycle in the order of their unfolding. Calls against this order are dropped, so the next
 /// is always the one that loses the least part of the calls into it.
-fn entry_order(
+fn unfolding_order(
     graph: &CallGraph,
     cycle: &[PairedId],
     callers: &Column<PairedId, Vec<(Option<StackId>, f64)>>,
@@ -124,6 +133,7 @@ impl Incoming {
         Self { placed: cost, all: cost }
     }
 
+    /// A rank that is higher the more of the calls into `member` have their place.
     /// The bits of floats with no sign sort as the floats do. An empty sum is -0.0.
     fn rank(&self, member: PairedId) -> (u64, Reverse<PairedId>) {
         ((self.placed / self.all.max(f64::MIN_POSITIVE)).abs().to_bits(), Reverse(member))

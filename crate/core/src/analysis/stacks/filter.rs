@@ -1,105 +1,119 @@
-//! Filters reshape a run's stacks. Views and exports all start from the result.
+//! Filters reshape the stacks, whatever their costs. Views and exports all start from the result.
+//!
+//! All but folding recursion keep the order of the nodes, so each is one pass that skips or copies ranges.
 
-use std::borrow::Cow;
+use std::rc::Rc;
 
-use crate::analysis::pairing::function_index::PairedId;
-use crate::analysis::terms::Action;
-use crate::profile::{Column, Frame, FrameId, FunctionId, Node, Profile, StackId, Tree};
+use super::index::StackIndex;
+use super::tree::{NodeId, SiteId, StackNode, StackTree};
+use crate::analysis::options::Action;
+use crate::profile::{Column, Id, Node, Tree};
 
-pub type Stacks = Tree<StackId, FrameId>;
+/// For each node before a filter, the node that has its self cost afterwards, unless that was removed.
+type Homes = Column<NodeId, Option<NodeId>>;
 
-pub struct Filter {
-    pub action: Action,
-    pub target: Target,
+/// The stacks after some filters.
+pub struct Shape {
+    pub tree: Rc<StackTree>,
+    /// One for each filter, in order.
+    homes: Vec<Rc<Homes>>,
+    /// For each filter, whether its target is in none of the runs.
+    pub is_idle: Vec<bool>,
 }
 
-pub enum Target {
-    Entries(Column<PairedId, bool>),
-    InlinedFrames,
-}
-
-pub struct Filtered<'a> {
-    /// Equal stacks are not merged.
-    pub stacks: Cow<'a, Stacks>,
-    /// Where the cost of each original stack has gone. Absent if no filter was applied.
-    homes: Option<Column<StackId, Option<StackId>>>,
-}
-
-impl<'a> Filtered<'a> {
-    pub fn new(
-        stacks: &'a Stacks,
-        profile: &Profile,
-        entry_of: &Column<FunctionId, PairedId>,
-        filters: &[Filter],
-    ) -> Self {
-        let mut filtered = Self { stacks: Cow::Borrowed(stacks), homes: None };
-        for filter in filters {
-            let matched = |frame: &Frame| {
-                let entry = entry_of[frame.function];
-                match &filter.target {
-                    Target::Entries(entries) => entries[entry].then_some(entry),
-                    Target::InlinedFrames => frame.inlined.then_some(entry),
-                }
-            };
-            let (stacks, homes) = reshape(&filtered.stacks, filter.action, &profile.frames.map(matched));
-            filtered.stacks = Cow::Owned(stacks);
-            filtered.homes = Some(match filtered.homes {
-                Some(earlier) => earlier.map(|home| homes[(*home)?]),
-                None => homes,
-            });
-        }
-        filtered
+impl Shape {
+    pub fn unfiltered(stacks: &StackIndex) -> Self {
+        Self { tree: stacks.tree.clone(), homes: Vec::new(), is_idle: Vec::new() }
     }
 
-    /// The stack that now has the cost of `original`, unless it was removed.
-    #[inline]
-    pub fn home(&self, original: StackId) -> Option<StackId> {
-        self.homes.as_ref().map_or(Some(original), |homes| homes[original])
-    }
-}
-
-/// What has become of a stack, as far as its children need to know.
-#[derive(Clone, Copy, Default)]
-struct Fate {
-    home: Option<StackId>,
-    /// What its children hang under.
-    anchor: Option<StackId>,
-    /// It passes through the target; for `Squash`, it ends in it.
-    inside: bool,
-}
-
-fn reshape(
-    old: &Stacks,
-    action: Action,
-    matched: &Column<FrameId, Option<PairedId>>,
-) -> (Stacks, Column<StackId, Option<StackId>>) {
-    let mut new = Stacks::from(Vec::with_capacity(old.len()));
-    let mut fates = Column::<StackId, Fate>::from(Vec::with_capacity(old.len()));
-    for &Node { parent, item } in old.values() {
-        let above = parent.map_or(Fate::default(), |parent| fates[parent]);
-        let is_target = matched[item].is_some();
-        let inside = above.inside || is_target;
-        let recursion = (action == Action::FoldRecursion && above.inside && is_target).then(|| {
-            let mut callers = std::iter::successors(above.anchor, |&stack| new[stack].parent);
-            callers.find(|&stack| matched[new[stack].item] == matched[item]).map(|outer| new[outer].parent)
-        });
-        let mut kept = |parent, inside| {
-            let stack = Some(new.push(Node { parent, item }));
-            Fate { home: stack, anchor: stack, inside }
+    /// This shape after one more filter, which does `action` to the sites that are `targets`.
+    pub fn then(&self, action: Action, targets: &Column<SiteId, bool>) -> Self {
+        let (tree, homes) = match action {
+            Action::FoldRecursion => fold_recursion(&self.tree, targets),
+            _ => thin_out(&self.tree, action, targets),
         };
-        fates.push(match action {
-            Action::Focus if !inside => Fate::default(),
-            Action::Drop if inside => Fate { inside, ..Fate::default() },
-            Action::Collapse if above.inside => above,
-            Action::Squash if above.inside && is_target => above,
-            Action::Squash => kept(above.anchor, is_target),
-            Action::Hide if is_target && above.anchor.is_some() => Fate { home: above.anchor, ..above },
-            // With no caller to take its self cost, it keeps that: cost never disappears.
-            Action::Hide if is_target => Fate { anchor: None, ..kept(None, false) },
-            // The inner call takes the outer one's place, so that its cost stays on its own line.
-            Action::FoldRecursion => kept(recursion.flatten().unwrap_or(above.anchor), inside),
-            _ => kept(above.anchor, inside),
-        });
+        let mut shape =
+            Self { tree: Rc::new(tree), homes: self.homes.clone(), is_idle: self.is_idle.clone() };
+        shape.homes.push(Rc::new(homes));
+        shape.is_idle.push(!targets.values().contains(&true));
+        shape
     }
-    (new, fates.map(|fate| fate.home))
+
+    /// Whether any filter has been applied.
+    pub fn is_reshaped(&self) -> bool {
+        !self.homes.is_empty()
+    }
+
+    /// The node that now has the self cost of `original`, a node of the index, unless that was removed.
+    #[inline]
+    pub fn home(&self, original: NodeId) -> Option<NodeId> {
+        self.homes.iter().try_fold(original, |node, homes| homes[node])
+    }
+}
+
+/// Applies a filter that only takes nodes out.
+fn thin_out(old: &StackTree, action: Action, targets: &Column<SiteId, bool>) -> (StackTree, Homes) {
+    let old_nodes = old.nodes.values();
+    let mut nodes = Vec::<StackNode>::with_capacity(old_nodes.len());
+    let mut homes = Vec::<Option<NodeId>>::with_capacity(old_nodes.len());
+    while let Some(node) = old_nodes.get(homes.len()) {
+        let is_target = targets[node.site];
+        let mut caller = node.parent.and_then(|parent| homes[parent.index()]);
+        let is_under_target = || caller.is_some_and(|caller| targets[nodes[caller.index()].site]);
+        match action {
+            Action::Focus if !is_target && caller.is_none() => {
+                homes.push(None);
+                continue;
+            }
+            Action::Drop if is_target => {
+                homes.resize(node.end as usize, None);
+                continue;
+            }
+            Action::Squash if is_target && is_under_target() => {
+                homes.push(caller);
+                continue;
+            }
+            // A hidden root stays as a leaf, since no caller could take its self cost. Its children become roots.
+            Action::Hide if is_under_target() => caller = None,
+            Action::Hide if is_target && caller.is_some() => {
+                homes.push(caller);
+                continue;
+            }
+            _ => {}
+        }
+        let kept = Some(NodeId::new(nodes.len()));
+        nodes.push(StackNode { parent: caller, end: nodes.len() as u32 + 1, ..*node });
+        if action == Action::Collapse && is_target {
+            homes.resize(node.end as usize, kept);
+        } else {
+            homes.push(kept);
+        }
+    }
+    nodes.shrink_to_fit();
+    (StackTree::from_preorder(nodes.into(), old.sites.clone()), homes.into())
+}
+
+/// An inner call of a target takes the outer one's place, so that its cost stays on its own line.
+fn fold_recursion(old: &StackTree, targets: &Column<SiteId, bool>) -> (StackTree, Homes) {
+    let mut folded = Tree::<NodeId, SiteId>::from(Vec::with_capacity(old.nodes.len()));
+    // For each function, the end of its outermost call so far. Most nodes lie in none, and need no search.
+    let mut running_until = Column::<_, u32>::default();
+    for (id, node) in old.nodes.iter() {
+        let mut parent = node.parent;
+        if targets[node.site] {
+            let until = running_until.reach(node.function);
+            if (id.index() as u32) < *until {
+                let mut callers = std::iter::successors(parent, |&caller| folded[caller].parent);
+                let is_outer = |&caller: &NodeId| {
+                    old.nodes[caller].function == node.function && targets[old.nodes[caller].site]
+                };
+                parent = callers.find(is_outer).map_or(parent, |outer| folded[outer].parent);
+            } else {
+                *until = node.end;
+            }
+        }
+        folded.push(Node { parent, item: node.site });
+    }
+    let (tree, places) = StackTree::from_tree(&folded, old.sites.clone());
+    (tree, places.map(|&place| Some(place)))
 }

@@ -1,177 +1,180 @@
-//! One run's stacks with their costs in one metric, after filters, laid out for scanning.
+//! Merges the stacks of all runs into one tree, once for all metrics and filters.
 
-use std::cell::OnceCell;
+use std::rc::Rc;
 
-use super::call_graph::{CallGraph, Reading};
-use super::estimate::unfold;
-use super::filter::{Filter, Filtered, Stacks};
-use crate::analysis::pairing::function_index::PairedId;
-use crate::base::problem::Result;
-use crate::profile::{Column, FrameId, Id, SampleId, StackId, id};
+use hashbrown::HashMap;
 
-id!(StackNodeId);
+use super::tree::{NodeId, Site, SiteId, StackTree};
+use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
+use crate::profile::{Address, Column, FrameId, Lookup, Module, Node, StackId, Symbols, Tree, id};
+use crate::workspace::{PerSide, Side};
 
-/// A stack that has cost, itself or below it.
-#[derive(Clone, Copy)]
-pub struct StackNode {
-    pub entry: PairedId,
-    pub frame: FrameId,
-    pub parent: Option<StackNodeId>,
-    /// The index after its last descendant.
-    end: u32,
-    pub own: i64,
-    pub total: i64,
-}
+/// The stacks of one run, as a profile holds them.
+pub type Stacks = Tree<StackId, FrameId>;
 
+id!(
+    /// A node of the merged tree, before that is put in preorder.
+    MergedId
+);
+
+/// The stacks of all runs. Those of one side are merged; the two sides share no node, since a line or an
+/// address means something else in each build.
 pub struct StackIndex {
-    /// In depth-first order, so a subtree is a range.
-    pub steps: Column<StackNodeId, StackNode>,
-    by_entry: OnceCell<Column<PairedId, Vec<StackNodeId>>>,
-    /// Where costs are negative (a saved difference): the sum of the sizes of each subtree's costs.
-    widths: Option<Column<StackNodeId, f64>>,
-    /// If the profile is a call graph. `steps` is then an estimate.
-    pub graph: Option<CallGraph>,
-    /// The samples that the thread, label and stack filters leave. In a graph, stack filters play no part.
-    pub kept: Column<SampleId, bool>,
+    pub functions: Rc<FunctionIndex>,
+    pub tree: Rc<StackTree>,
+    /// For each run, the node of each of its stacks.
+    pub of_run: Vec<Column<StackId, NodeId>>,
 }
 
 impl StackIndex {
-    pub fn new(reading: Reading, filters: &[Filter]) -> Result<Self> {
-        let Reading { profile, metric, factor, contexts, entry_of, .. } = reading;
-        let graph = profile.is_call_graph().then(|| CallGraph::new(reading)).transpose()?;
-        let estimate = graph.as_ref().map(|graph| unfold(graph, reading));
-        let stacks = estimate.as_ref().map_or(&profile.stacks, |(stacks, _)| stacks);
-        let filtered = Filtered::new(stacks, profile, entry_of, filters);
-
-        let mut own = Column::filled(0, filtered.stacks.len());
-        let mut kept = profile.samples.map(|sample| contexts[sample.context]);
-        match &estimate {
-            Some((_, costs)) => {
-                costs
-                    .iter()
-                    .filter_map(|(stack, cost)| Some((filtered.home(stack)?, cost)))
-                    .for_each(|(home, cost)| own[home] += cost);
-            }
-            None => {
-                for (id, sample) in profile.samples.iter() {
-                    match filtered.home(sample.stack).filter(|_| kept[id]) {
-                        Some(home) => own[home] += profile.costs.of(metric)[id] * factor,
-                        None => kept[id] = false,
-                    }
-                }
-            }
-        }
-        let entries = profile.frames.map(|frame| entry_of[frame.function]);
-        let steps = depth_first(&filtered.stacks, &own, &entries);
-        let widths = steps.values().iter().any(|step| step.own < 0).then(|| widths(&steps));
-        Ok(Self { steps, by_entry: OnceCell::new(), widths, graph, kept })
+    /// The index of the stacks as they were recorded.
+    pub fn of_recorded(functions: Rc<FunctionIndex>) -> Self {
+        let stacks: Vec<_> = functions.runs.iter().map(|run| Some(&run.profile.stacks)).collect();
+        Self::new(functions.clone(), &stacks)
     }
 
-    pub fn total(&self) -> i64 {
-        self.children(None).map(|root| self.steps[root].total).sum()
-    }
-
-    pub fn width(&self, step: StackNodeId) -> f64 {
-        self.widths.as_ref().map_or(self.steps[step].total as f64, |widths| widths[step])
-    }
-
-    /// The roots, for `None`.
-    pub fn children(&self, parent: Option<StackNodeId>) -> impl Iterator<Item = StackNodeId> {
-        let (first, end) =
-            parent.map_or((0, self.steps.len()), |step| (step.index() + 1, self.steps[step].end as usize));
-        let within = move |index: usize| (index < end).then(|| StackNodeId::new(index));
-        std::iter::successors(within(first), move |&child| within(self.steps[child].end as usize))
-    }
-
-    /// Calls `each` for every step that has a key, and says whether it is the outermost with that key on
-    /// its stack. Adding the totals of those alone counts a recursive stack once.
-    #[inline]
-    pub fn scan<K: Id>(
-        &self,
-        key: impl FnMut(&StackNode) -> Option<K>,
-        each: impl FnMut(K, &StackNode, bool),
-    ) {
-        self.scan_some(self.steps.ids(), key, each);
-    }
-
-    /// The same for `ids` alone, which must be in order.
-    #[inline]
-    pub fn scan_some<K: Id>(
-        &self,
-        ids: impl IntoIterator<Item = StackNodeId>,
-        mut key: impl FnMut(&StackNode) -> Option<K>,
-        mut each: impl FnMut(K, &StackNode, bool),
-    ) {
-        let mut covered_until = Column::<K, u32>::default();
-        for id in ids {
-            let step = &self.steps[id];
-            let Some(key) = key(step) else { continue };
-            let covered = covered_until.reach(key);
-            let is_outermost = id.index() as u32 >= *covered;
-            if is_outermost {
-                *covered = step.end;
-            }
-            each(key, step, is_outermost);
-        }
-    }
-
-    /// In order.
-    pub fn steps_of(&self, entry: PairedId) -> &[StackNodeId] {
-        let by_entry = self.by_entry.get_or_init(|| {
-            let mut by_entry = Column::<PairedId, Vec<StackNodeId>>::default();
-            self.steps.iter().for_each(|(id, step)| by_entry.reach(step.entry).push(id));
-            by_entry
+    /// The index of `stacks`, which has an element for each run. A run whose element is absent has no nodes.
+    pub fn new(functions: Rc<FunctionIndex>, stacks: &[Option<&Stacks>]) -> Self {
+        let mut merger = Merger::new(&functions);
+        let mut merged_of_run = Vec::new();
+        let run_counts = PerSide::from_fn(|side| {
+            functions
+                .runs
+                .iter()
+                .zip(stacks)
+                .filter(|(run, stacks)| run.side == side && stacks.is_some())
+                .count()
         });
-        by_entry.get(entry).map_or(&[], Vec::as_slice)
-    }
-
-    pub fn caller(&self, step: &StackNode) -> Option<&StackNode> {
-        step.parent.map(|parent| &self.steps[parent])
+        for (run, of_run) in stacks.iter().enumerate() {
+            let has_company = run_counts[functions.runs[run].side] > 1;
+            merged_of_run
+                .push(of_run.map_or(Column::default(), |stacks| merger.add(run, stacks, has_company)));
+        }
+        let (tree, places) = merger.finish();
+        let of_run = merged_of_run.into_iter().map(|merged| merged.map(|&node| places[node])).collect();
+        Self { functions, tree: Rc::new(tree), of_run }
     }
 }
 
-fn depth_first(
-    stacks: &Stacks,
-    own: &Column<StackId, i64>,
-    entries: &Column<FrameId, PairedId>,
-) -> Column<StackNodeId, StackNode> {
-    let mut totals = own.clone();
-    stacks.accumulate(&mut totals);
-    // A stack with no cost in or below it has size 0, and no step.
-    let (mut sizes, mut length) = (Column::<StackId, u32>::filled(0, stacks.len()), 0);
-    for (stack, node) in stacks.iter().rev() {
-        let size = sizes[stack] + u32::from(sizes[stack] > 0 || own[stack] != 0);
-        sizes[stack] = size;
-        *node.parent.map_or(&mut length, |parent| &mut sizes[parent]) += size;
-    }
-    let blank = StackNode { entry: Id::new(0), frame: Id::new(0), parent: None, end: 0, own: 0, total: 0 };
-    let mut steps = Column::filled(blank, length as usize);
-    // For each stack: its step, and where its next child goes.
-    let (mut places, mut next_root) = (Column::<StackId, (u32, u32)>::filled((0, 0), stacks.len()), 0);
-    for (stack, node) in stacks.iter().filter(|&(stack, _)| sizes[stack] > 0) {
-        let next = node.parent.map_or(&mut next_root, |parent| &mut places[parent].1);
-        let (index, end) = (*next, *next + sizes[stack]);
-        *next = end;
-        places[stack] = (index, index + 1);
-        let parent = node.parent.map(|parent| StackNodeId::new(places[parent].0 as usize));
-        steps[StackNodeId::new(index as usize)] = StackNode {
-            entry: entries[node.item],
-            frame: node.item,
-            parent,
-            end,
-            own: own[stack],
-            total: totals[stack],
-        };
-    }
-    steps
+/// All that makes two frames of different runs the same site.
+#[derive(PartialEq, Eq, Hash)]
+struct SiteKey {
+    side: Side,
+    function: PairedId,
+    /// The numbers that [`Merger::number`] gave to the frame's file, its function's file, and its module.
+    file: u32,
+    function_file: u32,
+    module: Option<u32>,
+    line: u32,
+    address: Option<Address>,
+    inlined: bool,
+    is_piece: bool,
 }
 
-fn widths(steps: &Column<StackNodeId, StackNode>) -> Column<StackNodeId, f64> {
-    let mut widths: Column<StackNodeId, f64> = steps.map(|step| step.own.unsigned_abs() as f64);
-    for (id, step) in steps.iter().rev() {
-        if let Some(parent) = step.parent {
-            widths[parent] += widths[id];
+struct Merger<'a> {
+    functions: &'a FunctionIndex,
+    sites: Column<SiteId, Site>,
+    site_by_key: HashMap<SiteKey, SiteId>,
+    numbers: HashMap<[&'a str; 3], u32>,
+    tree: Tree<MergedId, SiteId>,
+    children: Lookup<MergedId>,
+}
+
+impl<'a> Merger<'a> {
+    fn new(functions: &'a FunctionIndex) -> Self {
+        Self {
+            functions,
+            sites: Column::default(),
+            site_by_key: HashMap::new(),
+            numbers: HashMap::new(),
+            tree: Tree::default(),
+            children: Lookup::default(),
         }
     }
-    widths
+
+    /// The tree in preorder, and the node that each merged one has become.
+    fn finish(self) -> (StackTree, Column<MergedId, NodeId>) {
+        StackTree::from_tree(&self.tree, Rc::new(self.sites))
+    }
+
+    /// Adds the stacks of a run. One that has no company on its side merges with nothing, and is only copied.
+    fn add(&mut self, run: usize, stacks: &Stacks, has_company: bool) -> Column<StackId, MergedId> {
+        let sites = match has_company {
+            true => self.shared_sites(run),
+            false => {
+                self.functions.runs[run].profile.frames.ids().map(|frame| self.new_site(run, frame)).collect()
+            }
+        };
+        let mut merged = Column::<StackId, MergedId>::from(Vec::with_capacity(stacks.len()));
+        for node in stacks.values() {
+            let parent = node.parent.map(|parent| merged[parent]);
+            let site = sites[node.item];
+            merged.push(match has_company {
+                true => self.children.child(&mut self.tree, parent, site),
+                false => self.tree.push(Node { parent, item: site }),
+            });
+        }
+        merged
+    }
+
+    fn new_site(&mut self, run: usize, frame: FrameId) -> SiteId {
+        let recorded = self.functions.runs[run].profile.frames[frame];
+        self.sites.push(Site {
+            function: self.functions.of_run[run][recorded.function],
+            run,
+            frame,
+            inlined: recorded.inlined,
+            is_piece: self.functions.is_piece(run, recorded.function),
+        })
+    }
+
+    fn shared_sites(&mut self, run: usize) -> Column<FrameId, SiteId> {
+        let functions = self.functions;
+        let profile = &*functions.runs[run].profile;
+        let mut modules = Column::filled(None, profile.modules.len());
+        let mut paths = Column::filled(None, profile.strings.ids().len());
+        let mut sites = Column::default();
+        for (id, frame) in profile.frames.iter() {
+            let function = &profile.functions[frame.function];
+            let [file, function_file] = [frame.file, function.file].map(|path| {
+                *paths[path].get_or_insert_with(|| self.number([&profile.strings[path], "", ""]))
+            });
+            let module = function.module.map(|module| {
+                *modules[module].get_or_insert_with(|| self.number(identity(&profile.modules[module])))
+            });
+            let key = SiteKey {
+                side: functions.runs[run].side,
+                function: functions.of_run[run][frame.function],
+                file,
+                function_file,
+                module,
+                line: frame.line,
+                address: frame.address,
+                inlined: frame.inlined,
+                is_piece: functions.is_piece(run, frame.function),
+            };
+            let site = self.site_by_key.get(&key).copied().unwrap_or_else(|| {
+                let site = self.new_site(run, id);
+                self.site_by_key.insert(key, site);
+                site
+            });
+            sites.push(site);
+        }
+        sites
+    }
+
+    /// A number that is the same for equal texts in all runs.
+    fn number(&mut self, texts: [&'a str; 3]) -> u32 {
+        let next = self.numbers.len() as u32;
+        *self.numbers.entry(texts).or_insert(next)
+    }
+}
+
+/// What makes an address in `module` mean the same in another run: its path, its build, and the file that named it.
+fn identity(module: &Module) -> [&str; 3] {
+    let named_by = match &module.symbols {
+        Symbols::Found { file, .. } => file,
+        Symbols::None | Symbols::Mismatched { .. } => "",
+    };
+    [&module.path, &module.build_id, named_by]
 }

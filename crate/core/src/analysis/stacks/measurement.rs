@@ -1,103 +1,167 @@
-//! All runs in one metric, after the choice of threads and the filters. Every view is made from this.
+//! All runs in one metric, after the choice of threads and the filters. Every table and tree is made from this.
 
 use std::rc::Rc;
 
-use super::call_graph::{CallGraph, Reading};
-use super::contexts::Choice;
-use super::filter::Filter;
-use super::index::StackIndex;
+use super::call_graph::CallGraph;
+use super::filter::Shape;
+use super::node_costs::{CostCollector, NodeCosts};
+use super::self_costs::{MeasuredRun, SelfCosts};
+use super::tree::StackTree;
+use crate::analysis::active_runs::has_both_sides;
+use crate::analysis::costs::cost::{Cost, RunWeight};
 use crate::analysis::costs::metrics;
-use crate::analysis::costs::noise::Errors;
-use crate::analysis::costs::sides::{RunWeight, Sides};
-use crate::analysis::costs::tally::Cost;
+use crate::analysis::costs::noise::{Errors, Noise};
+use crate::analysis::costs::sides::Sides;
+use crate::analysis::options::Scale;
 use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
-use crate::analysis::terms::{Scale, Side};
-use crate::base::problem::{Problem, Result};
-use crate::profile::{Bounds, Column, ContextId, FunctionId, Metric, Profile};
+use crate::profile::{Column, Metric, Profile, SampleId};
+use crate::workspace::{PerSide, Side};
 
-/// What to measure, apart from the metric.
-pub struct Request {
-    pub contexts: Choice,
-    pub filters: Vec<Filter>,
-    pub scale: Scale,
-    pub only: Option<Side>,
+/// The self costs, moved to where the filters put them.
+pub struct FilteredCosts {
+    source: Rc<SelfCosts>,
+    shape: Rc<Shape>,
+    /// One for each layer of `source`.
+    layers: Vec<Rc<NodeCosts>>,
 }
 
+impl FilteredCosts {
+    pub fn new(source: Rc<SelfCosts>, shape: Rc<Shape>) -> Self {
+        let mut layers: Vec<_> = source.layers.iter().map(|layer| layer.costs.clone()).collect();
+        if shape.is_reshaped() {
+            let mut collector = CostCollector::new(&shape.tree);
+            for costs in &mut layers {
+                for (node, span) in costs.each() {
+                    if let Some(home) = shape.home(node) {
+                        collector.add(home, costs.sum(span));
+                    }
+                }
+                *costs = Rc::new(collector.take());
+            }
+        }
+        Self { source, shape, layers }
+    }
+}
+
+/// The filtered costs of the sides that are shown, in a scale.
 pub struct Measurement {
-    pub catalog: Rc<FunctionIndex>,
-    pub metric: Metric,
-    pub runs: Vec<MeasuredRun>,
+    source: Rc<SelfCosts>,
+    pub shape: Rc<Shape>,
+    pub layers: Vec<Layer>,
     pub sides: Sides,
     pub errors: Errors,
-    /// Filters have changed the stacks.
-    pub reshaped: bool,
 }
 
-pub struct MeasuredRun {
-    /// In the catalog.
-    pub index: usize,
+/// The costs of one run, or of several that need not be told apart.
+pub struct Layer {
     pub weight: RunWeight,
-    pub metric: usize,
-    /// Brings its costs to the measurement's decimals.
-    pub factor: i64,
-    pub contexts: Column<ContextId, bool>,
-    pub weighted: StackIndex,
+    pub costs: Rc<NodeCosts>,
+    /// Set if it is one run whose lines lie in breakdowns and call sites, not on the frames of stacks.
+    pub flat_run: Option<Rc<MeasuredRun>>,
 }
 
 impl Measurement {
-    pub fn new(catalog: Rc<FunctionIndex>, metric: Metric, request: &Request) -> Result<Self> {
-        let contexts = request.contexts.apply(&catalog.runs, &metric)?;
-        let has_both = Side::BOTH.iter().all(|&side| catalog.runs.iter().any(|run| run.side == side));
-        let is_shown = |side| !has_both || request.only.is_none_or(|only| only == side);
-        let (mut runs, mut totals, mut bounds) = (Vec::new(), Vec::new(), [Bounds::default(); 2]);
-        for ((index, run), contexts) in
-            catalog.runs.iter().enumerate().zip(contexts).filter(|((_, run), _)| is_shown(run.side))
-        {
-            let profile = &*run.profile;
-            let (column, factor) = metrics::column_in(profile, &metric)
-                .ok_or_else(|| Problem::new(format!("it has no {}", metric.name)))?;
-            bounds[run.side.index()]
-                .include(profile.costs.of(column).values(), factor)
-                .map_err(|problem| problem.in_file(&run.path))?;
-            let (entry_of, entries) = (&catalog.entry_of[index], catalog.entries.len());
-            let reading = Reading { profile, metric: column, factor, contexts: &contexts, entry_of, entries };
-            let weighted =
-                StackIndex::new(reading, &request.filters).map_err(|problem| problem.in_file(&run.path))?;
-            totals.push((run.side, profile.total(column) * factor));
-            let weight = RunWeight { side: run.side, normaliser: 1.0 };
-            runs.push(MeasuredRun { index, weight, metric: column, factor, contexts, weighted });
+    /// `scale` and `only` apply if both sides have runs.
+    pub fn new(filtered: &FilteredCosts, scale: Scale, only: Option<Side>) -> Self {
+        let source = filtered.source.clone();
+        let runs = &source.stacks.functions.runs;
+        let compares = has_both_sides(runs);
+        let is_shown = |side| !compares || only.is_none_or(|only| only == side);
+        let wholes = runs.iter().zip(&source.runs).map(|(run, measured)| (run, measured.whole));
+        let wholes = wholes.filter(|(run, _)| is_shown(run.side));
+
+        let scale = if compares { scale } else { Scale::Sum };
+        let mut sides = Sides { runs: PerSide::default(), totals: PerSide::default(), scale };
+        for (run, whole) in wholes.clone() {
+            sides.runs[run.side] += 1;
+            sides.totals[run.side] += whole;
         }
-        let sides = Sides::new(&totals, if has_both { request.scale } else { Scale::Sum });
-        runs.iter_mut().zip(&sides.weights).for_each(|(run, &weight)| run.weight = weight);
-        let errors = metrics::errors(
-            &metric,
-            runs.iter().zip(&totals).map(|(run, total)| (&catalog.runs[run.index], total.1)),
-        );
-        Ok(Self { catalog, metric, runs, sides, errors, reshaped: !request.filters.is_empty() })
+        let mut layers = Vec::new();
+        for (group, costs) in source.layers.iter().zip(&filtered.layers).filter(|(it, _)| is_shown(it.side)) {
+            let weight = sides.run_weight(group.side, group.whole);
+            layers.push(Layer { weight, costs: costs.clone(), flat_run: group.flat_run.clone() });
+        }
+        let errors = metrics::errors(&source.metric, wholes);
+        Self { source, shape: filtered.shape.clone(), layers, sides, errors }
+    }
+
+    pub fn functions(&self) -> &Rc<FunctionIndex> {
+        &self.source.stacks.functions
+    }
+
+    pub fn metric(&self) -> &Metric {
+        &self.source.metric
+    }
+
+    /// The stacks after the filters, which the costs of the layers lie on.
+    pub fn tree(&self) -> &StackTree {
+        &self.shape.tree
     }
 
     pub fn profile(&self, run: &MeasuredRun) -> &Profile {
-        &self.catalog.runs[run.index].profile
+        &self.functions().runs[run.costs.run].profile
     }
 
-    pub fn entry_of(&self, run: &MeasuredRun) -> &Column<FunctionId, PairedId> {
-        &self.catalog.entry_of[run.index]
-    }
-
-    /// After filters.
+    /// The cost of all that the filters leave.
     pub fn total(&self) -> Cost {
         let mut total = Cost::default();
-        self.runs.iter().for_each(|run| total.add_run(run.weight, run.weighted.total()));
+        for layer in &self.layers {
+            total.add_run(layer.weight, layer.costs.sum(layer.costs.all()));
+        }
         total
+    }
+
+    /// What judges the change in [`Self::total`].
+    pub fn total_noise(&self) -> Noise {
+        Noise::of_one(&self.sides, self.errors)
+    }
+
+    /// The cost of the stacks that hold any of the `chosen` functions, each counted once.
+    pub fn cost_through(&self, chosen: &Column<PairedId, bool>) -> Cost {
+        let mut cost = Cost::default();
+        // All chosen functions share one key, so only the outermost of them on a stack has a total.
+        let shared_key = chosen.ids().next();
+        for layer in &self.layers {
+            let mut sum = 0;
+            layer.costs.scan(
+                self.tree(),
+                |node| shared_key.filter(|_| chosen[node.function]),
+                |_, it| sum += it.total,
+            );
+            cost.add_run(layer.weight, sum);
+        }
+        cost
     }
 
     /// Whether trees are unfolded from call edges.
     pub fn is_estimated(&self) -> bool {
-        self.runs.iter().any(|run| run.weighted.graph.is_some())
+        self.layers.iter().any(|layer| layer.call_graph().is_some())
     }
 
-    /// The measured edges of `run`, as long as no filter has made them untrue.
-    pub fn graph<'a>(&self, run: &'a MeasuredRun) -> Option<&'a CallGraph> {
-        run.weighted.graph.as_ref().filter(|_| !self.reshaped)
+    /// The measured edges of `layer`, as long as no filter has made them untrue.
+    pub fn graph<'a>(&self, layer: &'a Layer) -> Option<&'a CallGraph> {
+        layer.call_graph().filter(|_| !self.shape.is_reshaped())
+    }
+
+    /// Whether `function` lies in a cycle of measured calls, so that its total is a lower bound.
+    pub fn is_in_cycle(&self, function: PairedId) -> bool {
+        self.layers.iter().filter_map(|layer| self.graph(layer)).any(|graph| graph.is_in_cycle(function))
+    }
+
+    /// The samples of a flat run that are left. In a call graph, filters on stacks play no part.
+    pub fn kept_samples(&self, run: &MeasuredRun) -> impl Iterator<Item = SampleId> {
+        let samples = &self.profile(run).samples;
+        let nodes = &self.source.stacks.of_run[run.costs.run];
+        samples.ids().filter(move |&id| {
+            run.costs.contexts[samples[id].context]
+                && (run.graph.is_some() || self.shape.home(nodes[samples[id].stack]).is_some())
+        })
+    }
+}
+
+impl Layer {
+    /// The call edges of its run, if that has those in place of stacks.
+    pub fn call_graph(&self) -> Option<&CallGraph> {
+        self.flat_run.as_ref()?.graph.as_ref()
     }
 }

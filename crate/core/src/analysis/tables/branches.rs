@@ -4,75 +4,108 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
-use crate::analysis::terms::Side;
 use crate::base::problem::Result;
 use crate::profile::{BranchTrace, Counts, FrameId, Location, SpanCounts};
+use crate::workspace::Side;
 
 /// Without a binary, a branch that goes back further is taken for a call or a return.
 const LONGEST_BARE_LOOP: u64 = 64 << 10;
+
+/// What orders branches and loops.
+#[derive(Clone, Copy, PartialEq)]
+pub enum BranchOrder {
+    Taken,
+    Mispredicted,
+}
 
 /// One end of a branch or a range.
 #[derive(Clone, Copy)]
 pub struct End {
     pub address: u64,
-    /// The function that holds it, and its frame in the run with that index.
-    pub code: Option<(PairedId, usize, FrameId)>,
+    pub code: Option<Code>,
 }
 
+/// The code at an address.
 #[derive(Clone, Copy)]
-pub struct Row {
+pub struct Code {
+    pub function: PairedId,
+    /// The index of the run that `frame` is of.
+    pub run: usize,
+    pub frame: FrameId,
+}
+
+/// A branch or a range, with its counts.
+#[derive(Clone, Copy)]
+pub struct BranchCounts {
     pub from: End,
     pub to: End,
     pub counts: Counts,
     is_loop: bool,
 }
 
-/// Each list has its most frequent row first.
-pub struct Lists {
-    pub branches: Vec<Row>,
-    pub ranges: Vec<Row>,
-    pub loops: Vec<Row>,
+/// The three lists of a trace. Each has its heaviest row first.
+pub struct BranchLists {
+    pub branches: Vec<BranchCounts>,
+    pub ranges: Vec<BranchCounts>,
+    /// The branches that go backward within a function.
+    pub loops: Vec<BranchCounts>,
     pub branch_total: i64,
     pub range_total: i64,
 }
 
-impl Lists {
-    pub fn of(catalog: &FunctionIndex, side: Side) -> Result<Self> {
-        let (branches, branch_total) = rows(catalog, side, |trace| &trace.branches)?;
-        let (ranges, range_total) = rows(catalog, side, |trace| &trace.ranges)?;
+impl BranchLists {
+    pub fn new(functions: &FunctionIndex, side: Side, order: BranchOrder) -> Result<Self> {
+        let (mut branches, branch_total) = rows(functions, side, |trace| &trace.branches)?;
+        let (ranges, range_total) = rows(functions, side, |trace| &trace.ranges)?;
+        if order == BranchOrder::Mispredicted {
+            branches.sort_by_key(|row| Reverse(row.counts.mispredicted));
+        }
         let loops = branches.iter().filter(|row| row.is_loop).copied().collect();
         Ok(Self { branches, ranges, loops, branch_total, range_total })
     }
 }
 
+impl End {
+    fn function(self) -> Option<PairedId> {
+        self.code.map(|code| code.function)
+    }
+}
+
+/// The rows of one kind of span, most frequent first, and the sum of their counts.
 fn rows(
-    catalog: &FunctionIndex,
+    functions: &FunctionIndex,
     side: Side,
     spans: fn(&BranchTrace) -> &SpanCounts,
-) -> Result<(Vec<Row>, i64)> {
-    let (mut rows, mut total) = (BTreeMap::new(), Counts::default());
-    for (index, run) in catalog.runs.iter().enumerate().filter(|(_, run)| run.side == side) {
-        let (profile, trace) = (&run.profile, &run.profile.trace);
-        let end = |location: &Location| End {
-            address: location.address,
-            code: location
-                .frame
-                .map(|frame| (catalog.entry_of[index][profile.frames[frame].function], index, frame)),
-        };
-        for (span, counts) in spans(trace).iter() {
-            let (source, target) = (&trace.locations[span.from], &trace.locations[span.to]);
-            let (from, to) = (end(source), end(target));
-            let entry = |end: End| end.code.map(|(entry, ..)| entry);
-            let is_near =
-                |distance: u64| match entry(from).filter(|&entry| !catalog.entries[entry].unresolved) {
-                    Some(function) => entry(to) == Some(function),
-                    None => distance <= LONGEST_BARE_LOOP && source.module() == target.module(),
-                };
+) -> Result<(Vec<BranchCounts>, i64)> {
+    let mut rows = BTreeMap::new();
+    let mut total = Counts::default();
+    for (run, profile) in functions
+        .runs
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.side == side)
+        .map(|(run, it)| (run, &it.profile))
+    {
+        let code =
+            |frame| Code { function: functions.of_run[run][profile.frames[frame].function], run, frame };
+        let end = |location: &Location| End { address: location.address, code: location.frame.map(code) };
+        for (span, counts) in spans(&profile.trace).iter() {
+            let source = &profile.trace.locations[span.from];
+            let target = &profile.trace.locations[span.to];
+            let from = end(source);
+            let to = end(target);
+            let is_near = |distance: u64| match from.function().filter(|&id| !functions.paired[id].unresolved)
+            {
+                Some(function) => to.function() == Some(function),
+                None => distance <= LONGEST_BARE_LOOP && source.module() == target.module(),
+            };
             let is_loop =
                 !source.is_call_or_return && from.address.checked_sub(to.address).is_some_and(is_near);
             // Two binaries can have one address, but not one function there.
-            let row = rows.entry((from.address, to.address, entry(from), entry(to)));
-            row.or_insert(Row { from, to, counts: Counts::default(), is_loop }).counts.add(counts)?;
+            let row = rows.entry((from.address, to.address, from.function(), to.function()));
+            row.or_insert(BranchCounts { from, to, counts: Counts::default(), is_loop })
+                .counts
+                .add(counts)?;
             total.add(counts)?;
         }
     }

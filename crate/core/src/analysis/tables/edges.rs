@@ -2,17 +2,22 @@
 
 use hashbrown::HashMap;
 
-use crate::analysis::costs::sides::Sides;
+use crate::analysis::costs::cost::RunWeight;
 use crate::analysis::costs::tally::Tally;
 use crate::analysis::pairing::function_index::PairedId;
-use crate::analysis::stacks::call_graph::Edge;
-use crate::analysis::stacks::index::{StackIndex, StackNodeId};
+use crate::analysis::stacks::call_graph::{CallGraph, Edge};
 use crate::analysis::stacks::measurement::Measurement;
+use crate::analysis::stacks::tree::{NodeId, StackTree};
 use crate::base::problem::Result;
-use crate::profile::{Column, Id, Lookup, id};
+use crate::profile::{Column, FrameId, Lookup, id};
+use crate::workspace::Side;
 
-id!(EdgeId);
+id!(
+    /// A row of [`Edges`].
+    EdgeId
+);
 
+/// A function, and one that it calls.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Pair {
     pub caller: PairedId,
@@ -20,85 +25,93 @@ pub struct Pair {
 }
 
 /// Which calls to look at: all of them would be as many as the stacks.
-#[derive(Clone)]
 pub struct Near {
     into: Vec<PairedId>,
     out_of: Option<PairedId>,
 }
 
 impl Near {
-    pub fn callers_of(entries: &[PairedId]) -> Self {
-        Self { into: entries.into(), out_of: None }
+    pub fn callers_of(functions: &[PairedId]) -> Self {
+        Self { into: functions.into(), out_of: None }
     }
 
-    pub fn callees_of(entry: PairedId) -> Self {
-        Self { into: Vec::new(), out_of: Some(entry) }
+    pub fn callees_of(function: PairedId) -> Self {
+        Self { into: Vec::new(), out_of: Some(function) }
     }
 
-    pub fn both_sides_of(entry: PairedId) -> Self {
-        Self { into: vec![entry], out_of: Some(entry) }
+    pub fn both_sides_of(function: PairedId) -> Self {
+        Self { into: vec![function], out_of: Some(function) }
     }
 
     fn has(&self, pair: Pair) -> bool {
         self.out_of == Some(pair.caller) || self.into.contains(&pair.callee)
     }
 
-    /// The steps at which those calls arrive, in order.
-    fn steps(&self, weighted: &StackIndex) -> Vec<StackNodeId> {
-        let callers = self.out_of.iter().flat_map(|&entry| weighted.steps_of(entry));
-        let mut steps: Vec<_> = callers.flat_map(|&caller| weighted.children(Some(caller))).collect();
-        self.into.iter().for_each(|&entry| steps.extend(weighted.steps_of(entry)));
-        steps.sort_by_key(|step| step.index());
-        steps.dedup();
-        steps
+    /// The nodes at which those calls arrive, in order.
+    fn nodes(&self, tree: &StackTree) -> Vec<NodeId> {
+        let callers = self.out_of.iter().flat_map(|&function| tree.nodes_of(function));
+        let mut nodes: Vec<_> = callers.flat_map(|&caller| tree.children(caller)).collect();
+        nodes.extend(self.into.iter().flat_map(|&function| tree.nodes_of(function)));
+        // The list is made of sorted stretches, on which the stable sort is quick.
+        nodes.sort();
+        nodes.dedup();
+        nodes.retain(|&node| tree.nodes[node].parent.is_some() && !tree.continues_parent(node));
+        nodes
+    }
+
+    /// The measured edges of those calls.
+    fn edges<'a>(&self, graph: &'a CallGraph) -> impl Iterator<Item = &'a Edge> {
+        let candidates = match self.out_of {
+            Some(caller) if self.into.is_empty() => graph.calls_of(caller),
+            _ => &graph.edges,
+        };
+        candidates.iter().filter(|edge| self.has(Pair { caller: edge.caller, callee: edge.callee }))
     }
 }
 
+/// Some of the calls between functions, each pair once.
 pub struct Edges {
     pub pairs: Column<EdgeId, Pair>,
-    /// A stack that holds a pair several times counts once.
+    /// The cost of the calls. A stack that holds a pair several times counts once.
     pub costs: Tally<EdgeId>,
+    /// The number of calls, where the profiles count that.
     pub counts: Tally<EdgeId>,
-    /// Its measured cost holds the same work several times over.
-    pub recursive: Column<EdgeId, bool>,
+    recursive: Column<EdgeId, bool>,
 }
 
 impl Edges {
-    /// The edges `near` that `wanted` accepts. Calls are counted over `count_sides`.
-    pub fn new(
-        measurement: &Measurement,
-        count_sides: &Sides,
-        near: Near,
-        wanted: impl Fn(Pair) -> bool,
-    ) -> Result<Self> {
-        let (mut pairs, mut lookup, mut recursive) =
-            (Column::default(), Lookup::default(), Column::default());
-        let (mut costs, mut counts) = (Tally::new(&measurement.sides), Tally::new(count_sides));
-        for run in &measurement.runs {
-            let mut edge = |caller, callee| {
-                let pair = Pair { caller, callee };
-                wanted(pair).then(|| lookup.intern(&mut pairs, pair))
-            };
-            match measurement.graph(run) {
-                Some(graph) => {
-                    let calls = if near.into.is_empty() {
-                        near.out_of.map(|entry| graph.calls_of(entry))
-                    } else {
-                        None
-                    };
-                    let is_near = |call: &&Edge| near.has(Pair { caller: call.caller, callee: call.callee });
-                    for call in calls.unwrap_or(&graph.edges).iter().filter(is_near) {
-                        let Some(edge) = edge(call.caller, call.callee) else { continue };
-                        costs.add(edge, call.cost);
-                        counts.add(edge, call.count);
-                        *recursive.reach(edge) |= graph.is_recursive(call.caller, call.callee);
-                    }
+    /// The edges `near` that are wanted.
+    pub fn new(measurement: &Measurement, near: &Near, is_wanted: impl Fn(Pair) -> bool) -> Result<Self> {
+        let tree = measurement.tree();
+        let has_stacks = measurement.layers.iter().any(|layer| measurement.graph(layer).is_none());
+        let nodes = if has_stacks { near.nodes(tree) } else { Vec::new() };
+        let mut pairs = Column::default();
+        let mut lookup = Lookup::default();
+        let mut edge_of = |caller, callee| {
+            let pair = Pair { caller, callee };
+            is_wanted(pair).then(|| lookup.intern(&mut pairs, pair))
+        };
+        let mut costs = Tally::new(&measurement.sides);
+        let mut counts = Tally::new(&measurement.sides);
+        let mut recursive = Column::default();
+        for layer in &measurement.layers {
+            costs.start_run(layer.weight);
+            counts.start_run(RunWeight { normaliser: 1.0, ..layer.weight });
+            if let Some(graph) = measurement.graph(layer) {
+                for call in near.edges(graph) {
+                    let Some(edge) = edge_of(call.caller, call.callee) else { continue };
+                    costs.add(edge, call.cost);
+                    counts.add(edge, call.count);
+                    *recursive.reach(edge) |= graph.is_recursive(call.caller, call.callee);
                 }
-                None => run.weighted.scan_some(
-                    near.steps(&run.weighted),
-                    |step| edge(run.weighted.caller(step)?.entry, step.entry),
-                    |edge, step, is_outermost| costs.add(edge, if is_outermost { step.total } else { 0 }),
-                ),
+            } else {
+                let of_call = |node: NodeId| {
+                    let callee = &tree.nodes[node];
+                    edge_of(tree.nodes[callee.parent?].function, callee.function)
+                };
+                layer
+                    .costs
+                    .scan_some(tree, nodes.iter().copied(), of_call, |edge, it| costs.add(edge, it.total));
             }
             costs.end_run()?;
             counts.end_run()?;
@@ -106,39 +119,51 @@ impl Edges {
         Ok(Self { pairs, costs, counts, recursive })
     }
 
+    /// Whether the measured cost of `edge` holds the same work several times over.
     pub fn is_recursive(&self, edge: EdgeId) -> bool {
         self.recursive.get(edge) == Some(&true)
     }
 }
 
-/// For each pair `near`, the call site with most cost: its file and line.
-/// In a comparison that is the candidate's, where it has the call.
-pub fn heaviest_sites(measurement: &Measurement, near: Near) -> HashMap<Pair, (&str, u32)> {
-    let mut weights = HashMap::<(Pair, usize, &str, u32), i128>::new();
-    for run in &measurement.runs {
-        let (profile, entry_of) = (measurement.profile(run), measurement.entry_of(run));
-        let mut add = |site, callee, cost: i64| {
-            let site = &profile.frames[site];
-            let pair = Pair { caller: entry_of[site.function], callee };
-            if site.line > 0 && near.has(pair) {
-                let place = (pair, run.weight.side.index(), &profile.strings[site.file], site.line);
-                *weights.entry(place).or_default() += i128::from(cost).abs();
+/// A line from which a call is made.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct CallSite<'a> {
+    pub file: &'a str,
+    pub line: u32,
+}
+
+/// For each pair `near`, the call site with most cost. In a comparison that is the candidate's, where it
+/// has the call.
+pub fn heaviest_sites<'a>(measurement: &'a Measurement, near: &Near) -> HashMap<Pair, CallSite<'a>> {
+    let functions = measurement.functions();
+    let tree = measurement.tree();
+    let nodes = near.nodes(tree);
+    let mut weights = HashMap::<(Pair, Side, CallSite), i128>::new();
+    let mut add = |run: usize, frame: FrameId, callee, cost: i64| {
+        let profile = &functions.runs[run].profile;
+        let frame = &profile.frames[frame];
+        let pair = Pair { caller: functions.of_run[run][frame.function], callee };
+        if frame.line > 0 && near.has(pair) {
+            let site = CallSite { file: &profile.strings[frame.file], line: frame.line };
+            *weights.entry((pair, functions.runs[run].side, site)).or_default() += i128::from(cost).abs();
+        }
+    };
+    for layer in &measurement.layers {
+        if let Some(run) = layer.flat_run.as_ref().filter(|run| run.graph.is_some()) {
+            let profile = measurement.profile(run);
+            for (id, call) in profile.calls.iter() {
+                let callee = functions.of_run[run.costs.run][call.callee];
+                add(run.costs.run, call.site, callee, profile.call_costs.of(run.costs.column)[id]);
             }
-        };
-        if profile.is_call_graph() {
-            profile.calls.iter().for_each(|(id, call)| {
-                add(call.site, entry_of[call.callee], profile.call_costs.of(run.metric)[id])
-            });
-        } else {
-            for step in near.steps(&run.weighted).into_iter().map(|step| &run.weighted.steps[step]) {
-                run.weighted
-                    .caller(step)
-                    .into_iter()
-                    .for_each(|caller| add(caller.frame, step.entry, step.total));
+            continue;
+        }
+        for (node, subtree) in layer.costs.subtrees(tree, nodes.iter().copied()) {
+            if let Some(site) = tree.nodes[node].parent.map(|caller| tree.site(caller)) {
+                add(site.run, site.frame, tree.nodes[node].function, layer.costs.sum(subtree));
             }
         }
     }
     let mut sites: Vec<_> = weights.into_iter().collect();
-    sites.sort_by_key(|&((_, side, file, line), weight)| (side, weight, file, line));
-    sites.into_iter().map(|((pair, _, file, line), _)| (pair, (file, line))).collect()
+    sites.sort_unstable_by_key(|&((_, side, site), weight)| (side, weight, site));
+    sites.into_iter().map(|((pair, _, site), _)| (pair, site)).collect()
 }

@@ -4,19 +4,21 @@ use std::collections::BTreeMap;
 
 use hashbrown::HashSet;
 
-use super::lines::is_flat;
 use super::table::RowId;
 use crate::analysis::pairing::function_index::PairedId;
-use crate::analysis::stacks::index::StackNode;
-use crate::analysis::stacks::measurement::{MeasuredRun, Measurement};
+use crate::analysis::stacks::measurement::Measurement;
+use crate::analysis::stacks::self_costs::MeasuredRun;
+use crate::analysis::stacks::tree::{Site, StackNode};
 use crate::base::problem::Result;
-use crate::profile::{Address, Column, Frame, Lookup, ModuleId};
+use crate::profile::{Address, Column, FunctionId, Lookup, ModuleId};
+use crate::workspace::Side;
 
+/// The cost at one address.
 #[derive(Clone, Copy, Default)]
 pub struct Hit {
-    /// Samples at the address, whichever function is inlined there.
+    /// The samples at the address, whichever function is inlined there.
     pub own: i64,
-    /// With the calls made from it.
+    /// The same, with the calls made from it.
     pub total: i64,
     /// The function that was asked for is among the address's frames.
     pub is_wanted: bool,
@@ -30,80 +32,105 @@ impl Hit {
     }
 }
 
-pub type Hits = BTreeMap<ModuleId, BTreeMap<Address, Hit>>;
-
-/// The costs of one run at the addresses of the compiled functions that hold the code of `entry`.
-pub fn hits(measurement: &Measurement, run: &MeasuredRun, entry: PairedId) -> Result<Hits> {
-    if is_flat(measurement.profile(run)) {
-        of_breakdowns(measurement, run, entry)
-    } else {
-        Ok(of_stacks(measurement, run, entry))
-    }
+/// A module, as the run with the index `run` has it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct RunModule {
+    pub run: usize,
+    pub module: ModuleId,
 }
 
-fn of_stacks(measurement: &Measurement, run: &MeasuredRun, entry: PairedId) -> Hits {
-    let (profile, entry_of) = (measurement.profile(run), measurement.entry_of(run));
-    let place = |frame: &Frame| profile.functions[frame.function].module.zip(frame.address);
-    let frames = || profile.frames.values().iter();
-    let wanted: HashSet<_> =
-        frames().filter(|frame| entry_of[frame.function] == entry).filter_map(place).collect();
-    let holders: HashSet<_> = frames()
-        .filter(|frame| !frame.inlined && place(frame).is_some_and(|at| wanted.contains(&at)))
-        .map(|frame| frame.function)
-        .collect();
-    let shown: HashSet<_> =
-        frames().filter(|frame| holders.contains(&frame.function)).filter_map(place).collect();
+/// Costs by module and address. What several runs have at one address may all lie under the first of them.
+pub type Hits = BTreeMap<RunModule, BTreeMap<Address, Hit>>;
 
-    let (mut places, mut lookup) = (Column::<RowId, _>::default(), Lookup::default());
-    let mut found = Column::<RowId, Hit>::default();
-    let key = |step: &StackNode| {
-        place(&profile.frames[step.frame])
-            .filter(|at| shown.contains(at))
-            .map(|at| lookup.intern(&mut places, at))
-    };
-    run.weighted.scan(key, |row, step, is_outermost| {
-        found.reach(row).add(Hit {
-            own: step.own,
-            total: if is_outermost { step.total } else { 0 },
-            is_wanted: step.entry == entry,
-        });
-    });
+/// The costs of `side` at the addresses of the compiled functions that hold the code of `function`.
+/// Each run that has such code has an entry for its module.
+pub fn hits(measurement: &Measurement, side: Side, function: PairedId) -> Result<Hits> {
+    let functions = measurement.functions();
     let mut hits = Hits::new();
-    for (&(module, address), &hit) in places.values().iter().zip(found.values()) {
-        hits.entry(module).or_default().insert(address, hit);
+    add_stacks(measurement, side, function, &mut hits);
+    for layer in measurement.layers.iter().filter(|layer| layer.weight.side == side) {
+        if let Some(run) = &layer.flat_run {
+            add_flat_run(measurement, run, function, &mut hits)?;
+        }
     }
-    hits
+    // The branch records of every run count, also of one whose samples lie under an earlier run.
+    for (run, traced) in functions.runs.iter().enumerate() {
+        let profile = &traced.profile;
+        if traced.side == side && !profile.trace.is_empty() {
+            let own = profile.functions.iter().filter(|&(id, _)| functions.of_run[run][id] == function);
+            for module in own.filter_map(|(_, it)| it.module) {
+                hits.entry(RunModule { run, module }).or_default();
+            }
+        }
+    }
+    Ok(hits)
 }
 
-fn of_breakdowns(measurement: &Measurement, run: &MeasuredRun, entry: PairedId) -> Result<Hits> {
-    let (profile, entry_of, mut hits) = (measurement.profile(run), measurement.entry_of(run), Hits::new());
-    let mut add = |function, address: Option<Address>, own: i64, total: i64| {
+fn add_stacks(measurement: &Measurement, side: Side, function: PairedId, hits: &mut Hits) {
+    let tree = measurement.tree();
+    let place = |site: &Site| {
+        let run = &measurement.functions().runs[site.run];
+        let frame = &run.profile.frames[site.frame];
+        let module = run.profile.functions[frame.function].module.filter(|_| run.side == side)?;
+        Some((RunModule { run: site.run, module }, frame.address?))
+    };
+    let sites = || tree.sites.values().iter();
+    let wanted: HashSet<_> = sites().filter(|site| site.function == function).filter_map(place).collect();
+    let holds_it = |site: &&Site| !site.inlined && place(site).is_some_and(|at| wanted.contains(&at));
+    let holders: HashSet<_> = sites().filter(holds_it).map(|site| site.function).collect();
+    let shown: HashSet<_> =
+        sites().filter(|site| holders.contains(&site.function)).filter_map(place).collect();
+
+    let mut places = Column::<RowId, _>::default();
+    let mut lookup = Lookup::default();
+    let row_of_site = tree
+        .sites
+        .map(|site| place(site).filter(|at| shown.contains(at)).map(|at| lookup.intern(&mut places, at)));
+    for layer in measurement.layers.iter().filter(|it| it.weight.side == side && it.flat_run.is_none()) {
+        layer.costs.scan(
+            tree,
+            |node: &StackNode| row_of_site[node.site],
+            |row, visit| {
+                let (module, address) = places[row];
+                let hit =
+                    Hit { own: visit.own, total: visit.total, is_wanted: wanted.contains(&places[row]) };
+                hits.entry(module).or_default().entry(address).or_default().add(hit);
+            },
+        );
+    }
+}
+
+fn add_flat_run(
+    measurement: &Measurement,
+    run: &MeasuredRun,
+    wanted: PairedId,
+    hits: &mut Hits,
+) -> Result<()> {
+    let profile = measurement.profile(run);
+    let costs = &run.costs;
+    let paired = &measurement.functions().of_run[costs.run];
+    let mut add = |function: FunctionId, address: Option<Address>, own: i64, total: i64| {
         if let Some((module, address)) = profile.functions[function].module.zip(address) {
-            let [own, total] = [own, total].map(|cost| cost.saturating_mul(run.factor));
-            hits.entry(module).or_default().entry(address).or_default().add(Hit {
-                own,
-                total,
-                is_wanted: true,
-            });
+            let [own, total] = [own, total].map(|cost| cost.saturating_mul(costs.factor));
+            let of_module = hits.entry(RunModule { run: costs.run, module }).or_default();
+            of_module.entry(address).or_default().add(Hit { own, total, is_wanted: true });
         }
     };
-    for (sample, _) in run.weighted.kept.iter().filter(|(_, kept)| **kept) {
+    for sample in measurement.kept_samples(run) {
         let function = profile.frames[profile.leaf(sample)].function;
-        if entry_of[function] == entry {
-            profile.for_each_position(sample, |position, costs| {
-                add(function, position.address.map(Address::Virtual), costs[run.metric], costs[run.metric]);
+        if paired[function] == wanted {
+            profile.for_each_position(sample, |position, row| {
+                add(function, position.address.map(Address::Virtual), row[costs.column], row[costs.column]);
                 Ok(())
             })?;
         }
     }
-    for (id, call) in profile.calls.iter().filter(|(_, call)| run.contexts[call.context]) {
+    let Some(graph) = &run.graph else { return Ok(()) };
+    for (id, call) in profile.calls.iter().filter(|(_, call)| costs.contexts[call.context]) {
         let site = &profile.frames[call.site];
-        let leaves_cycle = || {
-            run.weighted.graph.as_ref().is_some_and(|graph| !graph.is_recursive(entry, entry_of[call.callee]))
-        };
-        if entry_of[site.function] == entry && leaves_cycle() {
-            add(site.function, site.address, 0, profile.call_costs.of(run.metric)[id]);
+        if paired[site.function] == wanted && !graph.is_recursive(wanted, paired[call.callee]) {
+            add(site.function, site.address, 0, profile.call_costs.of(costs.column)[id]);
         }
     }
-    Ok(hits)
+    Ok(())
 }

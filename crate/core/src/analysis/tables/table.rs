@@ -2,39 +2,45 @@
 
 use hashbrown::HashMap;
 
-use super::lines::{Line, RunLines, Tallies};
+use super::lines::{Line, Lines};
+use super::tallies::Tallies;
+use crate::analysis::costs::cost::RunWeight;
 use crate::analysis::costs::noise::Noise;
-use crate::analysis::costs::sides::Sides;
 use crate::analysis::costs::tally::Tally;
-use crate::analysis::pairing::files::{FileId, Files, file_of};
-use crate::analysis::pairing::function_index::{FunctionIndex, PairedFunction, PairedId};
-use crate::analysis::stacks::index::StackNode;
-use crate::analysis::stacks::measurement::{MeasuredRun, Measurement};
+use crate::analysis::pairing::files::FileId;
+use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
+use crate::analysis::stacks::measurement::Measurement;
+use crate::analysis::stacks::node_costs::Visit;
+use crate::analysis::stacks::targets::file_of_site;
+use crate::analysis::stacks::tree::StackNode;
 use crate::base::problem::Result;
 use crate::profile::{Column, Id, Lookup, StringId, id};
+use crate::workspace::PerSide;
 
-id!(RowId);
+id!(
+    /// A row of a [`Table`].
+    RowId
+);
 
-/// What a row stands for. It means the same in every table of one catalog.
+/// What a row stands for. It means the same in every table of one [`FunctionIndex`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Group {
     Function(PairedId),
-    /// All frames of a module that have no symbol.
-    Unresolved(StringId),
-    /// The number is the candidate's, unless only the baseline has the line; 0 if it has none or pairs with none.
+    /// All frames that have no symbol, in the module that pairs by this name.
+    Unnamed(StringId),
+    /// The numbers are 0 on a side that does not have the line, and on both for cost that has no row of its own.
     Line {
-        entry: PairedId,
+        function: PairedId,
         file: FileId,
-        number: u32,
-        baseline_only: bool,
+        numbers: PerSide<u32>,
     },
     File(FileId),
-    Module(StringId),
+    Binary(StringId),
 }
 
+/// Rows with their costs, in no particular order.
 pub struct Table {
-    pub groups: Column<RowId, Group>,
-    lookup: Lookup<RowId>,
+    rows: Rows,
     pub costs: Tallies<RowId>,
     pub own_noise: Noise,
     pub total_noise: Noise,
@@ -55,150 +61,140 @@ impl Rows {
 }
 
 /// The row of a function in a table by function.
-pub fn row_of(entry: PairedId) -> RowId {
-    RowId::new(entry.index())
+pub fn row_of(function: PairedId) -> RowId {
+    RowId::new(function.index())
 }
 
 impl Table {
-    /// The unresolved frames of each module that `folds` accepts make one row.
-    pub fn by_function(measurement: &Measurement, folds: impl Fn(&str) -> bool) -> Result<Self> {
-        let catalog = &measurement.catalog;
+    /// A row for each function, but one for all the unnamed frames of each module that `folds` accepts.
+    pub fn by_function(measurement: &Measurement, folds: impl Fn(StringId) -> bool) -> Result<Self> {
+        let functions = measurement.functions();
         let mut rows =
-            Rows { groups: catalog.entries.ids().map(Group::Function).collect(), lookup: Lookup::default() };
-        let counts = unresolved_counts(catalog);
-        let row = |(id, entry): (PairedId, &PairedFunction)| {
-            let is_folded = entry.unresolved && counts[&entry.module] > 1 && folds(catalog.module(id));
-            if is_folded { rows.of(Group::Unresolved(entry.module)) } else { row_of(id) }
-        };
-        let row_of_entry: Column<PairedId, RowId> = catalog.entries.iter().map(row).collect();
-        let costs = Tallies::of(measurement, |run, costs| {
-            let Some(graph) = measurement.graph(run) else {
-                costs.add_stacks(run, |step| Some(row_of_entry[step.entry]));
-                return Ok(());
-            };
-            for (entry, &total) in graph.totals()?.iter() {
-                costs.own.add(row_of_entry[entry], graph.own[entry]);
-                costs.total.add(row_of_entry[entry], total);
+            Rows { groups: functions.ids().map(Group::Function).collect(), lookup: Lookup::default() };
+        let mut row_of_function = Column::<PairedId, RowId>::default();
+        for (id, function) in functions.paired.iter() {
+            let is_folded = function.unresolved && folds(function.module);
+            row_of_function.push(if is_folded {
+                rows.of(Group::Unnamed(function.module))
+            } else {
+                row_of(id)
+            });
+        }
+        let costs = Tallies::of(measurement, |layer, costs| {
+            match measurement.graph(layer) {
+                Some(graph) => {
+                    for (id, &total) in graph.totals()?.iter() {
+                        costs.add(row_of_function[id], Visit { own: graph.own[id], total });
+                    }
+                }
+                None => {
+                    let row = |node: &StackNode| Some(row_of_function[node.function]);
+                    layer.costs.scan(measurement.tree(), row, |row, visit| costs.add(row, visit));
+                }
             }
             Ok(())
         })?;
-        Ok(Self::new(measurement, rows, costs, measurement.is_estimated() && measurement.reshaped))
+        Ok(Self::new(measurement, rows, costs, measurement.is_estimated() && measurement.shape.is_reshaped()))
     }
 
-    pub fn by_module(measurement: &Measurement) -> Result<Self> {
+    pub fn by_binary(measurement: &Measurement) -> Result<Self> {
         let mut rows = Rows::default();
-        let row_of_entry: Column<PairedId, _> =
-            measurement.catalog.entries.map(|entry| rows.of(Group::Module(entry.module)));
-        let costs = Tallies::of(measurement, |run, costs| {
-            costs.add_stacks(run, |step| Some(row_of_entry[step.entry]));
+        let row_of_function = measurement.functions().paired.map(|it| rows.of(Group::Binary(it.module)));
+        let costs = Tallies::of(measurement, |layer, costs| {
+            let row = |node: &StackNode| Some(row_of_function[node.function]);
+            layer.costs.scan(measurement.tree(), row, |row, visit| costs.add(row, visit));
             Ok(())
         })?;
         Ok(Self::new(measurement, rows, costs, measurement.is_estimated()))
     }
 
-    pub fn by_file(measurement: &Measurement, files: &Files) -> Result<Self> {
+    pub fn by_file(measurement: &Measurement) -> Result<Self> {
+        let functions = measurement.functions();
+        let files = functions.files()?;
+        let tree = measurement.tree();
         let mut rows = Rows::default();
         let row_of_file: Column<FileId, _> =
-            files.files.ids().map(|file| rows.of(Group::File(file))).collect();
-        let costs = Tallies::of(measurement, |run, costs| {
-            add_files(measurement, run, costs, |file| row_of_file[files.id(run.index, file)]);
+            files.paired.ids().map(|file| rows.of(Group::File(file))).collect();
+        let row_of_site =
+            tree.sites.map(|site| row_of_file[files.id(site.run, file_of_site(functions, site))]);
+        let row = |node: &StackNode| Some(row_of_site[node.site]);
+        let costs = Tallies::of(measurement, |layer, costs| {
+            let Some(run) = layer.flat_run.as_ref().filter(|_| measurement.graph(layer).is_some()) else {
+                layer.costs.scan(tree, row, |row, visit| costs.add(row, visit));
+                return Ok(());
+            };
+            // Self cost is measured, under its line's file. Only what lies below a file's functions is estimated.
+            layer.costs.scan(tree, row, |row, visit| costs.total.add(row, visit.total - visit.own));
+            let profile = measurement.profile(run);
+            for sample in measurement.kept_samples(run) {
+                let file = files.id(run.costs.run, profile.file_of(&profile.frames[profile.leaf(sample)]));
+                let cost = profile.costs.of(run.costs.column)[sample] * run.costs.factor;
+                costs.add(row_of_file[file], Visit { own: cost, total: cost });
+            }
             Ok(())
         })?;
         Ok(Self::new(measurement, rows, costs, measurement.is_estimated()))
     }
 
-    /// `pair` gives a line's number in the table, and whether only the baseline has it.
-    pub fn by_line(
-        measurement: &Measurement,
-        files: &Files,
-        mut pair: impl FnMut(Line) -> (u32, bool),
-    ) -> Result<Self> {
+    /// A row for each line, given the `numbers` that it has on both sides.
+    pub fn by_line(measurement: &Measurement, mut numbers: impl FnMut(Line) -> PerSide<u32>) -> Result<Self> {
         let mut rows = Rows::default();
-        let costs = Tallies::of(measurement, |run, costs| {
-            RunLines { measurement, run, files, only: None }.add_to(costs, |line| {
-                let (number, baseline_only) = pair(line);
-                rows.of(Group::Line { entry: line.entry, file: line.file, number, baseline_only })
-            })
+        let lines = Lines { measurement, files: measurement.functions().files()?, only: None };
+        let costs = lines.costs(|line| {
+            rows.of(Group::Line { function: line.function, file: line.file, numbers: numbers(line) })
         })?;
         Ok(Self::new(measurement, rows, costs, false))
     }
 
-    fn new(
-        measurement: &Measurement,
-        Rows { groups, lookup }: Rows,
-        costs: Tallies<RowId>,
-        estimated: bool,
-    ) -> Self {
+    fn new(measurement: &Measurement, rows: Rows, costs: Tallies<RowId>, estimated: bool) -> Self {
         let noise = |tally: &Tally<RowId>| {
             Noise::of_all(&measurement.sides, measurement.errors, tally.costs().map(|(_, cost)| cost))
         };
-        Self {
-            own_noise: noise(&costs.own),
-            total_noise: noise(&costs.total),
-            groups,
-            lookup,
-            costs,
-            estimated,
-        }
+        Self { own_noise: noise(&costs.own), total_noise: noise(&costs.total), rows, costs, estimated }
     }
 
+    /// What each row stands for.
+    pub fn groups(&self) -> &Column<RowId, Group> {
+        &self.rows.groups
+    }
+
+    /// The row of `group`, which must be of this table's kind.
     pub fn find(&self, group: Group) -> Option<RowId> {
         match group {
-            Group::Function(entry) => Some(row_of(entry)),
-            _ => self.lookup.find(&self.groups, &group),
+            Group::Function(function) => Some(row_of(function)),
+            _ => self.rows.lookup.find(&self.rows.groups, &group),
         }
     }
 
     pub fn has_cost(&self, row: RowId) -> bool {
         !self.costs.own.get(row).is_zero() || !self.costs.total.get(row).is_zero()
     }
+
+    /// How heavy or how changed `row` is: by its self cost, and then by its total.
+    pub fn size(&self, row: RowId) -> [u128; 2] {
+        [&self.costs.own, &self.costs.total].map(|costs| self.own_noise.sides.magnitude(&costs.get(row)))
+    }
 }
 
-/// The number of unresolved entries in each module.
-pub fn unresolved_counts(catalog: &FunctionIndex) -> HashMap<StringId, u32> {
+/// The number of functions that have no symbol, in each module that has some.
+pub fn unnamed_counts(functions: &FunctionIndex) -> HashMap<StringId, u32> {
     let mut counts = HashMap::new();
-    for entry in catalog.entries.values().iter().filter(|entry| entry.unresolved) {
-        *counts.entry(entry.module).or_default() += 1;
+    for function in functions.paired.values().iter().filter(|function| function.unresolved) {
+        *counts.entry(function.module).or_default() += 1;
     }
     counts
 }
 
-fn add_files(
-    measurement: &Measurement,
-    run: &MeasuredRun,
-    costs: &mut Tallies<RowId>,
-    row: impl Fn(StringId) -> RowId,
-) {
-    let profile = measurement.profile(run);
-    let of_frame = |frame| row(file_of(profile, &profile.frames[frame]));
-    let of_function =
-        |step: &StackNode| Some(row(profile.functions[profile.frames[step.frame].function].file));
-    match (&run.weighted.graph, measurement.reshaped) {
-        (None, _) => costs.add_stacks(run, |step| Some(of_frame(step.frame))),
-        (Some(_), true) => costs.add_stacks(run, of_function),
-        // Self cost is measured, under its line's file. Only what lies below a file's functions is estimated.
-        (Some(_), false) => {
-            run.weighted.scan(of_function, |row, step, is_outermost| {
-                costs.total.add(row, if is_outermost { step.total - step.own } else { -step.own });
-            });
-            for (sample, _) in run.weighted.kept.iter().filter(|(_, kept)| **kept) {
-                let (row, cost) =
-                    (of_frame(profile.leaf(sample)), profile.costs.of(run.metric)[sample] * run.factor);
-                costs.own.add(row, cost);
-                costs.total.add(row, cost);
-            }
-        }
-    }
-}
-
 /// How often each function was called, where the profiles count that.
-pub fn call_counts(measurement: &Measurement, sides: &Sides) -> Result<Option<Tally<RowId>>> {
-    let mut counts = Tally::new(sides);
-    for run in &measurement.runs {
-        let edges = measurement.graph(run).into_iter().flat_map(|graph| &graph.edges);
-        edges.for_each(|edge| counts.add(row_of(edge.callee), edge.count));
+pub fn call_counts(measurement: &Measurement) -> Result<Option<Tally<RowId>>> {
+    let mut counts = Tally::new(&measurement.sides);
+    for layer in &measurement.layers {
+        counts.start_run(RunWeight { normaliser: 1.0, ..layer.weight });
+        for edge in measurement.graph(layer).into_iter().flat_map(|graph| &graph.edges) {
+            counts.add(row_of(edge.callee), edge.count);
+        }
         counts.end_run()?;
     }
-    let any = counts.costs().next().is_some();
-    Ok(any.then_some(counts))
+    let has_any = counts.costs().next().is_some();
+    Ok(has_any.then_some(counts))
 }

@@ -1,5 +1,5 @@
 use super::support::*;
-use crate::analysis::terms::Action;
+use crate::analysis::options::Action;
 
 /// `a` and `b` call `shared` for 30 and 10, and half of its cost lies in `leaf`.
 const DIAMOND: &str = "events: Ir\nfn=main\n1 1\ncfn=a\ncalls=1 1\n1 32\ncfn=b\ncalls=1 1\n1 13\n\

@@ -1,5 +1,5 @@
 use super::support::*;
-use crate::analysis::terms::Action::*;
+use crate::analysis::options::Action::*;
 
 #[test]
 fn filters_reshape_stacks() {

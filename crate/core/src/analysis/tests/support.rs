@@ -2,49 +2,52 @@
 
 use std::rc::Rc;
 
-use crate::analysis::costs::metrics;
-use crate::analysis::pairing::function_index::FunctionIndex;
-use crate::analysis::pairing::members::Pairing;
-use crate::analysis::run::Run;
-use crate::analysis::stacks::call_tree::CallTree;
-use crate::analysis::stacks::filter::{Filter, Target};
-use crate::analysis::stacks::measurement::{Measurement, Request};
-use crate::analysis::tables::search;
-use crate::analysis::tables::table::{Table, row_of};
-use crate::analysis::terms::{Action, Scale, Side};
+use crate::analysis::options::{Action, AnalysisOptions, Filter, Target};
+use crate::analysis::pipeline::Pipeline;
+use crate::analysis::results::Analysis;
+use crate::analysis::tables::table::row_of;
 use crate::format::testing::read_text;
+use crate::workspace::{Side, TakenRun, Workspace};
 
-pub fn analyse(baseline: &[&str], candidate: &[&str], filters: &[(Action, &str)]) -> Measurement {
-    let mut runs = Vec::new();
+pub fn workspace_of(baseline: &[&str], candidate: &[&str]) -> Workspace {
+    let mut workspace = Workspace::default();
     for (side, texts) in [(Side::Baseline, baseline), (Side::Candidate, candidate)] {
-        runs.extend(texts.iter().map(|text| Run {
-            side,
-            path: "run".into(),
-            profile: read_text(text).into(),
-        }));
+        for text in texts {
+            workspace
+                .add_sum(TakenRun { side, path: "run".into(), profile: read_text(text), is_named: true }, 1);
+        }
     }
-    let metric = metrics::choose(&runs, None).unwrap();
-    let pairing = Pairing { across_builds: !baseline.is_empty(), ..Pairing::default() };
-    let catalog = Rc::new(FunctionIndex::new(runs, pairing).unwrap());
-    let filter = |&(action, name): &(Action, &str)| Filter {
-        action,
-        target: Target::Entries(search::named(&catalog, name).unwrap()),
-    };
-    let filters = filters.iter().map(filter).collect();
-    let request = Request { contexts: Default::default(), filters, scale: Scale::PerRun, only: None };
-    Measurement::new(catalog, metric, &request).unwrap()
+    workspace
+}
+
+pub fn filtering(filters: &[(Action, &str)]) -> AnalysisOptions {
+    let mut options = AnalysisOptions::default();
+    for &(action, name) in filters {
+        options.stacks.filters.push(Filter { action, target: Target::Pattern(name.into()) });
+    }
+    options
+}
+
+pub fn analyse(baseline: &[&str], candidate: &[&str], filters: &[(Action, &str)]) -> Rc<Analysis> {
+    Pipeline::default().analysis(&workspace_of(baseline, candidate), &filtering(filters)).unwrap()
 }
 
 /// Each function as `NAME SELF/TOTAL`. In a comparison it is `NAME BASELINE>CANDIDATE VERDICT`, of self cost.
-pub fn functions(measurement: &Measurement) -> String {
-    let table = Table::by_function(measurement, |_| false).unwrap();
+pub fn functions(analysis: &Analysis) -> String {
+    let table = analysis.table().unwrap();
     let mut rows = Vec::new();
-    for function in measurement.catalog.entries.ids().filter(|&function| table.has_cost(row_of(function))) {
-        let name = measurement.catalog.name(function);
+    for function in analysis.functions().ids().filter(|&function| table.has_cost(row_of(function))) {
+        let name = analysis.functions().name(function);
         let own = table.costs.own.get(row_of(function));
-        rows.push(match measurement.sides.is_comparison() {
-            true => format!("{name} {}>{} {:?}", own.sums[0], own.sums[1], table.own_noise.verdict(&own)),
-            false => format!("{name} {}/{}", own.sums[1], table.costs.total.get(row_of(function)).sums[1]),
+        let total = table.costs.total.get(row_of(function));
+        rows.push(match analysis.sides().is_comparison() {
+            true => format!(
+                "{name} {}>{} {:?}",
+                own.sums.baseline,
+                own.sums.candidate,
+                table.own_noise.verdict(&own)
+            ),
+            false => format!("{name} {}/{}", own.sums.candidate, total.sums.candidate),
         });
     }
     rows.sort();
@@ -52,15 +55,19 @@ pub fn functions(measurement: &Measurement) -> String {
 }
 
 /// The tree on one line: each node's name and the candidate's total, after a dot for each level.
-pub fn tree(measurement: &Measurement, inverted: bool) -> String {
-    let mut tree = CallTree::new(measurement, inverted);
-    let mut waiting: Vec<_> = tree.children(measurement, None, 0.0).rev().collect();
+pub fn tree(analysis: &Analysis, inverted: bool) -> String {
+    let mut tree = analysis.tree(inverted);
+    let mut waiting: Vec<_> = tree.children(&analysis.measurement, None, 0.0).rev().collect();
     let mut rows = Vec::new();
     while let Some(id) = waiting.pop() {
         let node = &tree.nodes[id];
         let dots = ".".repeat(node.depth as usize);
-        rows.push(format!("{dots}{}={}", measurement.catalog.name(node.entry), node.total.sums[1]));
-        waiting.extend(tree.children(measurement, Some(id), 0.0).rev());
+        rows.push(format!(
+            "{dots}{}={}",
+            analysis.functions().name(node.function),
+            node.total.sums.candidate
+        ));
+        waiting.extend(tree.children(&analysis.measurement, Some(id), 0.0).rev());
     }
     rows.join(" ")
 }

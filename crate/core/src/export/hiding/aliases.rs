@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use hashbrown::{HashMap, HashSet};
 
 use crate::analysis::stacks::contexts::family;
-use crate::base::names::{SYSTEM_ALIAS, SYSTEM_FOLDER_ALIAS, WAITING_ALIAS};
+use crate::base::names::{SYSTEM_ALIAS, SYSTEM_FOLDER_ALIAS, WAITING_ALIAS, with_recursion_level};
 use crate::base::problem::Result;
 use crate::export::escaping::{Csv, spreadsheet_text};
 use crate::profile::Metric;
@@ -31,6 +31,7 @@ const COMMON_UNITS: [&str; 8] =
 /// What perf puts after an event's colon.
 const MODIFIERS: &str = "ukhpPGH";
 
+/// The aliases that one export has used.
 #[derive(Default)]
 pub struct Aliases {
     known: HashMap<(&'static str, String), String>,
@@ -49,16 +50,23 @@ impl Aliases {
     }
 
     /// Namesakes are different functions, so each call makes a new alias. It keeps the roles that
-    /// switches go by, since those can no longer be told from the name.
-    pub fn function(&mut self, [name, file, module]: [&str; 3], is_system: bool, waits: bool) -> String {
+    /// switches go by, since those can no longer be told from the name, and the mark of its `level` of
+    /// recursion, which Callgrind's format has no other place for.
+    pub fn function(
+        &mut self,
+        [name, file, module]: [&str; 3],
+        is_system: bool,
+        waits: bool,
+        level: u32,
+    ) -> String {
         let roles = [(is_system, SYSTEM_ALIAS), (waits, WAITING_ALIAS)];
         let roles: String = roles.iter().filter(|role| role.0).map(|role| role.1).collect();
-        let alias = roles + &self.next("function");
+        let alias = with_recursion_level(&(roles + &self.next("function")), level);
         self.key.push([alias.clone(), name.into(), file.into(), module.into()]);
         self.release(alias)
     }
 
-    /// Part by part, because files pair by the ends of their paths.
+    /// The alias of `path`. It is made part by part, because files pair by the ends of their paths.
     pub fn path(&mut self, path: &str) -> String {
         let mut hidden = String::new();
         for piece in path.split_inclusive(['/', '\\']) {
@@ -75,7 +83,7 @@ impl Aliases {
         self.release(hidden)
     }
 
-    /// `name` is the base name that it pairs by.
+    /// The alias of a module. `name` is the base name that it pairs by.
     pub fn module(&mut self, name: &str, is_system: bool) -> String {
         let alias = self.of("binary", name);
         if is_system && !alias.is_empty() {
@@ -100,7 +108,7 @@ impl Aliases {
         self.release(stand_in)
     }
 
-    /// Like-named threads stay a group.
+    /// The alias of a thread. Like-named threads stay a group.
     pub fn thread(&mut self, label: &str) -> String {
         // Callgrind's format holds threads only under labels of this form.
         if label.strip_prefix("thread (").is_some() {
@@ -110,7 +118,7 @@ impl Aliases {
         self.decorated("thread", label, |alias| format!("{group}_{alias}"))
     }
 
-    /// The name and the unit. Time on a processor stays known as that, so that formats still compare.
+    /// The name and the unit to give `metric`. Time on a processor stays known as that, so that formats still compare.
     pub fn metric(&mut self, metric: &Metric) -> (String, String) {
         let name = match metric.is_cpu_time() && !is_common_metric(&metric.name) {
             true => self.decorated("metric", &metric.name, |alias| format!("cpu:{alias}")),

@@ -5,8 +5,9 @@
 
 use super::aliases::Aliases;
 use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
-use crate::analysis::pairing::members::{module_names, renamed};
-use crate::base::names::{is_system_code, is_waiting};
+use crate::analysis::pairing::members::module_names;
+use crate::analysis::pairing::rules::renamed;
+use crate::base::names::{is_system_code, is_waiting, recursion_level};
 use crate::base::problem::{Details, Kind, Problem, Result};
 use crate::format::Format;
 use crate::profile::{
@@ -14,6 +15,7 @@ use crate::profile::{
     ProfileCopier, StringId, Symbols,
 };
 
+/// The copy of one run.
 pub struct HiddenRun {
     pub profile: Profile,
     /// What each function of the original has become.
@@ -21,27 +23,38 @@ pub struct HiddenRun {
 }
 
 /// Functions that pair get one alias, so the copies pair with no rules and no names to go by.
-pub fn hide_runs(catalog: &FunctionIndex, aliases: &mut Aliases) -> Result<Vec<HiddenRun>> {
-    let name = |entry| {
-        let original = [catalog.full_name(entry), catalog.file(entry), catalog.module_path(entry)];
-        aliases.function(original, catalog.is_system_code(entry), is_waiting(catalog.recorded_names(entry).0))
+pub fn hide_runs(index: &FunctionIndex, aliases: &mut Aliases) -> Result<Vec<HiddenRun>> {
+    let name = |function| {
+        let original = [index.full_name(function), index.file(function), index.module_path(function)];
+        aliases.function(
+            original,
+            index.is_system_code(function),
+            is_waiting(index.recorded_name(function)),
+            recursion_level(index.name(function)),
+        )
     };
-    let names = catalog.entries.ids().map(name).collect();
-    let modules = module_names(&catalog.runs, &catalog.pairing);
-    let mut hider = Hider { catalog, aliases, names };
+    let names = index.ids().map(name).collect();
+    let modules = module_names(&index.runs, &index.pairing);
+    let mut hider = Hider { index, aliases, names };
     modules.iter().enumerate().map(|(run, modules)| hider.run(run, modules)).collect()
 }
 
+/// The error for an export whose names cannot be hidden, because of `why`.
+pub fn refusal(why: &str) -> Problem {
+    Problem::new(format!("names cannot be hidden in this export: {why}"))
+        .remedy("Remove the rename rules and the filters, or write each side in a profile format.")
+}
+
 struct Hider<'a> {
-    catalog: &'a FunctionIndex,
+    index: &'a FunctionIndex,
     aliases: &'a mut Aliases,
     names: Column<PairedId, String>,
 }
 
 impl Hider<'_> {
     fn run(&mut self, run: usize, module_names: &Column<ModuleId, String>) -> Result<HiddenRun> {
-        let catalog = self.catalog;
-        let profile = &*catalog.runs[run].profile;
+        let index = self.index;
+        let profile = &*index.runs[run].profile;
         let Profile {
             header,
             metrics,
@@ -77,19 +90,25 @@ impl Hider<'_> {
             copy.replace_module(id, new);
         }
         let mut paths = Column::<StringId, Option<StringId>>::filled(None, strings.ids().len());
+        let mut pieces = Vec::new();
         let mut path = |old: StringId, into: &mut Builder| -> Result<StringId> {
             if let Some(new) = paths[old] {
                 return Ok(new);
             }
-            let alias = self.aliases.path(&renamed(&strings[old], &catalog.pairing.rules.files)?);
+            let alias = self.aliases.path(&renamed(&strings[old], &index.pairing.rules.files)?);
             Ok(*paths[old].insert(into.string(&alias)))
         };
         let mut new_functions = Column::default();
         for (id, &Function { name: _, linkage_name: _, file, module, unresolved, recursion_level }) in
             functions.iter()
         {
+            let mut name = self.names[index.of_run[run][id]].clone();
+            if index.is_piece(run, id) {
+                name += ".part.0";
+                pieces.push(name.clone());
+            }
             let function = Function {
-                name: copy.into.string(&self.names[catalog.entry_of[run][id]]),
+                name: copy.into.string(&name),
                 linkage_name: StringId::EMPTY,
                 file: path(file, copy.into)?,
                 module: module.map(|module| copy.module(module)),
@@ -105,6 +124,9 @@ impl Hider<'_> {
             let new = copy.into.frame(Frame { function, file, line, address, inlined });
             copy.replace_frame(id, new);
         }
+        for piece in pieces {
+            self.aliases.release(piece);
+        }
         for (id, Context { thread, labels }) in contexts.iter() {
             let thread = copy.into.string(&self.aliases.thread(&strings[*thread]));
             let mut alias = |kind, id: StringId| copy.into.string(&self.aliases.of(kind, &strings[id]));
@@ -117,7 +139,7 @@ impl Hider<'_> {
 
         let profile = builder.finish()?;
         if !profile.strings.ids().all(|id| self.aliases.is_released(&profile.strings[id])) {
-            return Err(super::refusal("a string of the profile has no alias"));
+            return Err(refusal("a string of the profile has no alias"));
         }
         Ok(HiddenRun { profile, functions: new_functions })
     }
@@ -171,7 +193,7 @@ impl Hider<'_> {
         };
         // Bare addresses pair only within one build, so a comparison has to know which builds are equal.
         let build_id =
-            if self.catalog.pairing.across_builds { self.aliases.build(build_id) } else { String::new() };
+            if self.index.pairing.across_builds { self.aliases.build(build_id) } else { String::new() };
         Module { path, build_id, symbols }
     }
 }

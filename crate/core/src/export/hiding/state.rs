@@ -3,69 +3,62 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::aliases::Aliases;
-use crate::analysis::pairing::files::Files;
+use crate::analysis::keys::{CallPath, FunctionKey, LineKey, RowKey, Selection};
+use crate::analysis::options::{
+    AnalysisOptions, Filter, Label, PairingOptions, SampleOptions, StackOptions, Target,
+};
 use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
-use crate::analysis::results::{Analysis, find, key_of};
-use crate::analysis::stacks::contexts::Survey;
-use crate::analysis::tables::search::Matcher;
+use crate::analysis::pairing::search::{Matcher, Search};
+use crate::analysis::stacks::contexts::{Survey, chosen_threads};
+use crate::analysis::stacks::outline::Toggle;
+use crate::analysis::stacks::targets::whole_functions;
+use crate::analysis::tables::sheet::{Grouping, Sort, SortBy};
 use crate::base::pattern::Pattern;
 use crate::base::problem::Result;
-use crate::profile::{Column, Metric};
-use crate::view::api::{
-    AnalysisOptions, Filter, FunctionKey, Grouping, Label, Search, Selection, Sort, SortBy, Target, View,
-    Zoom,
-};
+use crate::profile::Column;
+use crate::view::context::ViewContext;
+use crate::view::flame::Zoom;
+use crate::view::state::View;
+use crate::view::tree::toggled_paths;
 
 /// Up to this many aliases are spelled out in a pattern; more are packed by their numbers.
 const SPELLED_OUT: usize = 8;
 
+/// Takes each type apart with all its fields named, so that a new field does not compile until it is dealt with.
 pub struct Translator<'a> {
-    pub scene: &'a Analysis,
+    pub context: &'a ViewContext<'a>,
     pub hidden: &'a FunctionIndex,
-    /// What each entry of the scene has become.
-    pub entries: Column<PairedId, PairedId>,
+    /// What each function of `context` has become in `hidden`.
+    pub paired: Column<PairedId, PairedId>,
     pub aliases: &'a mut Aliases,
 }
 
 impl Translator<'_> {
     pub fn options(&mut self, options: &AnalysisOptions) -> Result<AnalysisOptions> {
-        let &AnalysisOptions {
-            ref metric,
-            ref threads,
-            ref thread_pattern,
-            hide_idle_threads,
-            ref labels,
-            ref filters,
-            hide_system_code,
-            hide_inlined,
-            merge_instantiations,
-            // The aliases are those of the names after the rules.
-            rules: _,
-            literal,
-            scale,
-            only,
-            full_names,
-        } = options;
-        let mut label = |Label { key, value }: &Label| Label {
+        let &AnalysisOptions { ref pairing, ref metric, ref samples, ref stacks, scale, only, full_names } =
+            options;
+        // The aliases are those of the names after the rules.
+        let &PairingOptions { rules: _, literal, merge_instantiations } = pairing;
+        let &SampleOptions { threads: _, thread_pattern: _, hide_idle_threads, ref labels } = samples;
+        let &StackOptions { ref filters, hide_system_code, hide_inlined } = stacks;
+        let label = |Label { key, value }: &Label| Label {
             key: self.aliases.of("label", key),
             value: self.aliases.of("value", value),
         };
-        let labels = labels.iter().map(&mut label).collect();
-        let mut filter =
+        let labels = labels.iter().map(label).collect();
+        let filter =
             |Filter { action, target }: &Filter| Ok(Filter { action: *action, target: self.target(target)? });
-        let filters = filters.iter().map(&mut filter).collect::<Result<_>>()?;
+        let filters = filters.iter().map(filter).collect::<Result<_>>()?;
         Ok(AnalysisOptions {
+            pairing: PairingOptions { rules: Vec::new(), literal, merge_instantiations },
             metric: metric.as_ref().map(|name| self.aliases.metric_name(name)),
-            threads: self.threads(threads, thread_pattern.as_deref(), &self.scene.measurement.metric)?,
-            thread_pattern: None,
-            hide_idle_threads,
-            labels,
-            filters,
-            hide_system_code,
-            hide_inlined,
-            merge_instantiations,
-            rules: Vec::new(),
-            literal,
+            samples: SampleOptions {
+                threads: self.threads(samples)?,
+                thread_pattern: None,
+                hide_idle_threads,
+                labels,
+            },
+            stacks: StackOptions { filters, hide_system_code, hide_inlined },
             scale,
             only,
             full_names,
@@ -73,15 +66,23 @@ impl Translator<'_> {
     }
 
     pub fn view(&mut self, view: &View) -> Result<View> {
-        let &View { tab, inverted, ref selection, ref zoom, ref search, grouping, ref sort, ref columns } =
-            view;
-        let path = |path: &[FunctionKey]| path.iter().map(|key| self.key(key)).collect();
-        let selection = selection.as_ref().map(|selection| Selection {
-            function: self.key(&selection.function),
-            path: path(&selection.path),
-            inverted: selection.inverted,
-        });
-        let zoom = Zoom { path: path(&zoom.path), from: zoom.from, to: zoom.to };
+        let &View {
+            tab,
+            inverted,
+            ref selection,
+            ref zoom,
+            ref search,
+            grouping,
+            ref sort,
+            ref columns,
+            show_noise,
+            ref unfolded,
+            toggles: _,
+            ref revealed,
+            ref centre,
+            branch_list,
+            mispredicted_first,
+        } = view;
         let by = match &sort.by {
             SortBy::Metric(name) => SortBy::Metric(self.aliases.metric_name(name)),
             by @ (SortBy::Own
@@ -91,82 +92,132 @@ impl Translator<'_> {
             | SortBy::Calls
             | SortBy::Name) => by.clone(),
         };
+        let mut toggles = Vec::new();
+        for (path, state) in toggled_paths(self.context, view)? {
+            let path: Vec<_> = path.into_iter().map(|function| self.paired[function]).collect();
+            toggles.push(Toggle { node: self.hidden.node_key(&path), state });
+        }
         Ok(View {
             tab,
             inverted,
-            selection,
-            zoom,
+            selection: selection.as_ref().map(|selection| self.selection(selection)),
+            zoom: Zoom { path: self.path(&zoom.path), from: zoom.from, to: zoom.to },
             search: self.search(search, grouping)?,
             grouping,
             sort: Sort { by, reversed: sort.reversed },
             columns: columns.iter().map(|name| self.aliases.metric_name(name)).collect(),
+            show_noise,
+            unfolded: unfolded.iter().map(|name| self.binary(name)).collect(),
+            toggles,
+            revealed: revealed.as_ref().map(|selection| self.selection(selection)),
+            centre: centre.as_ref().map(|key| self.key(key)),
+            branch_list,
+            mispredicted_first,
         })
+    }
+
+    fn selection(&mut self, Selection { row, function }: &Selection) -> Selection {
+        Selection { row: self.row(row), function: self.key(function) }
+    }
+
+    fn row(&mut self, row: &RowKey) -> RowKey {
+        match row {
+            RowKey::Function(key) => RowKey::Function(self.key(key)),
+            &RowKey::Line(LineKey { ref function, ref file, baseline, candidate }) => RowKey::Line(LineKey {
+                function: self.key(function),
+                file: self.file(file),
+                baseline,
+                candidate,
+            }),
+            RowKey::File(path) => RowKey::File(self.file(path)),
+            RowKey::Binary(name) => RowKey::Binary(self.binary(name)),
+            RowKey::Unnamed(name) => RowKey::Unnamed(self.binary(name)),
+            &RowKey::Path(CallPath { ref functions, inverted }) => {
+                RowKey::Path(CallPath { functions: self.path(functions), inverted })
+            }
+            // A hidden profile keeps its addresses.
+            RowKey::Branch(_) => row.clone(),
+        }
+    }
+
+    fn path(&self, path: &[FunctionKey]) -> Vec<FunctionKey> {
+        path.iter().map(|key| self.key(key)).collect()
     }
 
     /// A key is a hash of a name, so one that finds nothing must not leave either.
     fn key(&self, key: &FunctionKey) -> FunctionKey {
-        find(self.scene.catalog(), key)
-            .map_or(FunctionKey(String::new()), |entry| key_of(self.hidden, self.entries[entry]))
+        let found = self.context.functions().find(key);
+        found.map(|function| self.hidden.key(self.paired[function])).unwrap_or_default()
     }
 
-    fn threads(&mut self, listed: &[String], pattern: Option<&str>, metric: &Metric) -> Result<Vec<String>> {
-        let Some(pattern) = pattern else {
-            return Ok(listed.iter().map(|label| self.aliases.thread(label)).collect());
-        };
-        let (pattern, mut chosen) = (Pattern::new(pattern, false)?, Vec::new());
-        for label in Survey::new(&self.scene.catalog().runs, metric).threads.into_keys() {
-            if pattern.is_match(label)? && (listed.is_empty() || listed.iter().any(|other| other == label)) {
-                chosen.push(self.aliases.thread(label));
-            }
+    fn file(&mut self, path: &str) -> String {
+        let files = self.context.functions().files().ok();
+        let paired = files.and_then(|files| Some(files.paired[files.find(path)?].path.as_str()));
+        self.aliases.path(paired.unwrap_or(path))
+    }
+
+    fn binary(&mut self, name: &str) -> String {
+        let functions = self.context.functions();
+        match functions.ids().find(|&function| functions.is_in_binary(function, name)) {
+            Some(function) => self.hidden.module(self.paired[function]).into(),
+            None => self.aliases.of("binary", name),
         }
-        // The order of the labels is that of the real names.
-        chosen.sort_by(Ord::cmp);
-        Ok(chosen)
+    }
+
+    fn threads(&mut self, samples: &SampleOptions) -> Result<Vec<String>> {
+        if samples.thread_pattern.is_none() {
+            return Ok(samples.threads.iter().map(|label| self.aliases.thread(label)).collect());
+        }
+        let survey = Survey::new(&self.context.functions().runs, self.context.analysis.measurement.metric());
+        let chosen = chosen_threads(&SampleOptions { hide_idle_threads: false, ..samples.clone() }, &survey)?;
+        let mut aliases: Vec<_> = chosen.into_iter().map(|label| self.aliases.thread(label)).collect();
+        aliases.sort();
+        Ok(aliases)
     }
 
     fn target(&mut self, target: &Target) -> Result<Target> {
-        let catalog = self.scene.catalog();
-        let text = match target {
-            Target::Function(key) => return Ok(Target::Function(self.key(key))),
-            Target::Pattern(all) if all.is_empty() => return Ok(Target::Pattern(String::new())),
-            Target::Module(text) | Target::Pattern(text) => text,
+        let typed = match target {
+            Target::Pattern(all) if all.is_empty() => return Ok(target.clone()),
+            Target::Pattern(typed) | Target::Row(RowKey::Binary(typed)) => typed,
+            Target::Row(row) => return Ok(Target::Row(self.row(row))),
         };
-        let entries = self.translated(&Analysis::targets(catalog, target)?);
-        if let (Target::Module(_), Some(&first)) = (target, entries.first()) {
-            let module = Target::Module(self.hidden.module(first).into());
-            let is_in = Analysis::targets(self.hidden, &module)?;
-            if is_in.ids().filter(|&entry| is_in[entry]).eq(entries.iter().copied()) {
-                return Ok(module);
+        let functions = self.translated(&whole_functions(self.context.functions(), target)?);
+        // Two versions of a library may have one alias, which then stands for more than the name did.
+        if let (Target::Row(row), [_, ..]) = (target, &functions[..]) {
+            let binary = Target::Row(self.row(row));
+            let is_in = whole_functions(self.hidden, &binary)?;
+            if is_in.ids().filter(|&function| is_in[function]).eq(functions.iter().copied()) {
+                return Ok(binary);
             }
         }
-        Ok(match entries[..] {
-            [entry] => Target::Function(key_of(self.hidden, entry)),
-            _ => Target::Pattern(
-                self.pattern(text, entries.iter().map(|&entry| self.hidden.name(entry).into()).collect()),
-            ),
-        })
+        if let [function] = functions[..] {
+            return Ok(Target::Row(RowKey::Function(self.hidden.key(function))));
+        }
+        let names = functions.iter().map(|&function| self.hidden.name(function).into()).collect();
+        Ok(Target::Pattern(self.pattern(typed, names)))
     }
 
     fn search(&mut self, search: &Search, grouping: Grouping) -> Result<Search> {
         if search.text.is_empty() {
             return Ok(Search::default());
         }
-        let (catalog, matcher) = (self.scene.catalog(), Matcher::new(&search.text, search.regex)?);
-        let entries = self.translated(&*self.scene.matches(search)?);
+        let functions = self.context.functions();
+        let matcher = Matcher::new(search)?;
+        let found = self.translated(&*self.context.analysis.matches(search)?);
         let mut names: BTreeSet<_> =
-            entries.iter().map(|&entry| self.hidden.name(entry).to_owned()).collect();
+            found.iter().map(|&function| self.hidden.name(function).to_owned()).collect();
         // The rows of these groupings go by their own names.
         match grouping {
             Grouping::Function => {}
             Grouping::Module => {
-                for entry in catalog.entries.ids() {
-                    if matcher.is_match(catalog.module(entry))? {
-                        names.insert(self.hidden.module(self.entries[entry]).into());
+                for function in functions.ids() {
+                    if matcher.is_match(functions.module(function))? {
+                        names.insert(self.hidden.module(self.paired[function]).into());
                     }
                 }
             }
             Grouping::File | Grouping::Line => {
-                for file in Files::new(catalog, None)?.files.values() {
+                for file in functions.files()?.paired.values() {
                     if matcher.is_match(&file.path)? {
                         names.insert(self.aliases.path(&file.path));
                     }
@@ -178,10 +229,10 @@ impl Translator<'_> {
     }
 
     fn translated(&self, chosen: &Column<PairedId, bool>) -> Vec<PairedId> {
-        let mut entries: Vec<_> =
-            chosen.ids().filter(|&entry| chosen[entry]).map(|entry| self.entries[entry]).collect();
-        entries.sort_by(Ord::cmp);
-        entries
+        let mut found: Vec<_> =
+            chosen.ids().filter(|&function| chosen[function]).map(|function| self.paired[function]).collect();
+        found.sort_by(Ord::cmp);
+        found
     }
 
     /// Matches `names` and no other; the name of a line's row has its number after the file.

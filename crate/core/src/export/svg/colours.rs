@@ -1,6 +1,7 @@
 //! The page's light theme, in sRGB: few programs that show SVG know other colour spaces.
 
-use crate::view::api::{FlameFrame, Subject};
+use crate::view::flame::FlameFrame;
+use crate::view::labels::Subject;
 
 pub const TEXT: &str = "#1b1f26";
 pub const DIM: &str = "#596170";

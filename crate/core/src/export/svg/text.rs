@@ -1,6 +1,6 @@
 //! Fits text to a width without a font at hand, by counting the columns of a monospaced one.
 
-use crate::view::api::Subject;
+use crate::view::labels::Subject;
 
 /// The widest that common monospaced fonts make a letter at 12 pixels.
 pub const LETTER: f64 = 7.25;

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::base::pattern::Pattern;
-use crate::export::export_targets;
 use crate::view::tests::{comparing, key, viewing};
 
 const MARKER: &str = "zq9";
@@ -18,52 +17,64 @@ fn hidden(to: &str, view: &View) -> ExportQuery {
 #[test]
 fn a_marker_in_every_kind_of_string_is_in_no_export() {
     for sides in [&[Side::Candidate][..], &Side::BOTH] {
-        let mut workspace = Workspace::default();
+        let mut engine = Engine::default();
         for (&side, factor) in sides.iter().zip(1..) {
-            workspace.add_resolved(
+            add_resolved(
+                &mut engine,
                 side,
                 format!("{}/{}", marked("runs"), marked("run")),
                 planted(marked, factor),
             );
-            add(&mut workspace, side, File::in_memory(marked("header"), marked("source text\n")));
+            add(&mut engine, side, File::in_memory(marked("header"), marked("source text\n")));
         }
-        let item = workspace.add_resolved(Side::Candidate, marked("unchecked"), planted(marked, 1));
-        workspace.edit(Edit::Include { item, included: false });
-        let (inner, stale) = (key(&mut workspace, &marked("inner")), FunctionKey(marked("stale")));
+        let item = add_resolved(&mut engine, Side::Candidate, marked("unchecked"), planted(marked, 1));
+        engine.workspace.edit(Edit::Include { item, included: false });
+        let (inner, stale) = (key(&mut engine, &marked("inner")), FunctionKey(marked("stale")));
         let on = |target| Filter { action: Action::FoldRecursion, target };
         let rule = |renames| Rule { renames, expression: format!("s/{MARKER}(middle|src)/{MARKER}renamed/") };
         let options = AnalysisOptions {
+            samples: SampleOptions {
+                threads: ["outerthread", "middlethread", "innerthread", "nothread"].map(marked).into(),
+                thread_pattern: Some(MARKER.into()),
+                labels: ["value", "novalue"]
+                    .map(|value| Label { key: marked("key"), value: marked(value) })
+                    .into(),
+                ..Default::default()
+            },
+            stacks: StackOptions {
+                filters: vec![
+                    on(Target::Row(RowKey::Function(inner.clone()))),
+                    on(Target::Row(RowKey::Function(stale.clone()))),
+                    on(Target::Row(RowKey::Binary(marked("outerso")))),
+                    on(Target::Row(RowKey::Binary(marked("nomodule")))),
+                    on(Target::Pattern(MARKER.into())),
+                    on(Target::Pattern(marked("nomatch"))),
+                ],
+                ..Default::default()
+            },
+            pairing: PairingOptions {
+                rules: vec![rule(Renames::Functions), rule(Renames::Files)],
+                ..Default::default()
+            },
             metric: Some(marked("metric")),
-            threads: ["outerthread", "middlethread", "innerthread", "nothread"].map(marked).into(),
-            thread_pattern: Some(MARKER.into()),
-            labels: ["value", "novalue"]
-                .map(|value| Label { key: marked("key"), value: marked(value) })
-                .into(),
-            filters: vec![
-                on(Target::Function(inner.clone())),
-                on(Target::Function(stale.clone())),
-                on(Target::Module(marked("outerso"))),
-                on(Target::Module(marked("nomodule"))),
-                on(Target::Pattern(MARKER.into())),
-                on(Target::Pattern(marked("nomatch"))),
-            ],
-            rules: vec![rule(Renames::Functions), rule(Renames::Files)],
             ..AnalysisOptions::default()
         };
-        let lenses = [
-            AnalysisOptions { thread_pattern: None, ..options.clone() },
+        let choices = [
+            AnalysisOptions {
+                samples: SampleOptions { thread_pattern: None, ..options.samples.clone() },
+                ..options.clone()
+            },
             options,
             AnalysisOptions::default(),
         ];
         let searches = [(Grouping::Function, MARKER), (Grouping::Line, MARKER), (Grouping::Module, "zq9x")];
         for (options, (grouping, search)) in
-            lenses.iter().flat_map(|options| searches.map(|search| (options, search)))
+            choices.iter().flat_map(|options| searches.map(|search| (options, search)))
         {
             let view = View {
                 selection: Some(Selection {
                     function: inner.clone(),
-                    path: vec![stale.clone()],
-                    inverted: false,
+                    row: RowKey::Path(CallPath { functions: vec![stale.clone()], inverted: false }),
                 }),
                 search: Search { text: search.into(), regex: false },
                 sort: Sort { by: SortBy::Metric(marked("derived")), reversed: false },
@@ -72,9 +83,9 @@ fn a_marker_in_every_kind_of_string_is_in_no_export() {
                 ..View::default()
             };
             for target in export_targets().iter().filter(|target| target.name != "llvm-sample") {
-                let (plain, _) = export(&mut workspace, options, &query(&target.name, &view));
+                let (plain, _) = export(&mut engine, options, &query(&target.name, &view));
                 assert!(unpacked(&plain).contains(MARKER), "{} has no names to hide", target.name);
-                let (bytes, exported) = export(&mut workspace, options, &hidden(&target.name, &view));
+                let (bytes, exported) = export(&mut engine, options, &hidden(&target.name, &view));
                 let sent = format!("{} {:?} {}", exported.file_name, exported.strings, unpacked(&bytes));
                 assert!(
                     !sent.to_lowercase().contains(MARKER) && !sent.contains(&inner.0),
@@ -89,11 +100,10 @@ fn a_marker_in_every_kind_of_string_is_in_no_export() {
 
 #[test]
 fn an_llvm_profile_hides_the_names_that_it_takes_from_the_binary() {
-    let mut workspace =
-        with_fixtures(&[Side::Candidate], &["branch-trace/sample.txt", "branch-trace/dispatch"]);
-    let plain = text_of(&mut workspace, &AnalysisOptions::default(), "llvm-sample");
+    let mut engine = with_fixtures(&[Side::Candidate], &["branch-trace/sample.txt", "branch-trace/dispatch"]);
+    let plain = text_of(&mut engine, &AnalysisOptions::default(), "llvm-sample");
     let (bytes, exported) =
-        export(&mut workspace, &AnalysisOptions::default(), &hidden("llvm-sample", &View::default()));
+        export(&mut engine, &AnalysisOptions::default(), &hidden("llvm-sample", &View::default()));
     let mut text = String::from_utf8(bytes).unwrap();
     assert!(!text.replace("function_", "").contains(char::is_alphabetic), "{text}");
     for row in exported.key.unwrap().lines().skip(1) {
@@ -105,12 +115,12 @@ fn an_llvm_profile_hides_the_names_that_it_takes_from_the_binary() {
 
 #[test]
 fn the_preview_has_every_string_of_a_saved_run() {
-    let mut workspace = Workspace::default();
-    workspace.add_resolved(Side::Candidate, marked("run"), planted(marked, 1));
+    let mut engine = Engine::default();
+    add_resolved(&mut engine, Side::Candidate, marked("run"), planted(marked, 1));
     let (bytes, exported) =
-        export(&mut workspace, &AnalysisOptions::default(), &hidden("profscope", &View::default()));
+        export(&mut engine, &AnalysisOptions::default(), &hidden("profscope", &View::default()));
     let (again, _) = reopen(&bytes);
-    let (_, path, profile) = again.profiles().next().unwrap();
+    let (_, path, profile) = again.workspace.profiles().next().unwrap();
     let strings = profile.strings.ids().skip(1).map(|id| &profile.strings[id]);
     let modules = profile.modules.values().iter().map(|module| &*module.path);
     let header = [
@@ -125,18 +135,17 @@ fn the_preview_has_every_string_of_a_saved_run() {
     assert!(profile.modules.values().iter().all(|module| module.build_id.is_empty()));
 }
 
-fn assert_same_numbers(case: &str, workspace: &mut Workspace, options: &AnalysisOptions) {
-    let (mut again, restored) = reopen(&export(workspace, options, &hidden("profscope", &View::default())).0);
+fn assert_same_numbers(case: &str, engine: &mut Engine, options: &AnalysisOptions) {
+    let (mut again, restored) = reopen(&export(engine, options, &hidden("profscope", &View::default())).0);
     let all = Search::default();
-    assert_eq!(numbers(&mut again, &restored.options, &all), numbers(workspace, options, &all), "{case}");
+    assert_eq!(numbers(&mut again, &restored.options, &all), numbers(engine, options, &all), "{case}");
 }
 
 #[test]
 fn every_kind_of_profile_keeps_its_numbers_alone_and_compared() {
     let switches = AnalysisOptions {
-        hide_system_code: true,
-        hide_idle_threads: true,
-        hide_inlined: true,
+        stacks: StackOptions { hide_system_code: true, hide_inlined: true, ..Default::default() },
+        samples: SampleOptions { hide_idle_threads: true, ..Default::default() },
         ..AnalysisOptions::default()
     };
     for paths in FIXTURES {
@@ -150,20 +159,43 @@ fn every_kind_of_profile_keeps_its_numbers_alone_and_compared() {
 
 #[test]
 fn filters_keep_their_effect() {
-    let (mut workspace, plain) = (example(), AnalysisOptions::default);
-    let one = |action, target| AnalysisOptions { filters: vec![Filter { action, target }], ..plain() };
-    let same_key = workspace.find(&plain(), "same_key").unwrap().remove(0);
+    let (mut engine, plain) = (example(), AnalysisOptions::default);
+    let one = |action, target| AnalysisOptions {
+        stacks: StackOptions { filters: vec![Filter { action, target }], ..plain().stacks.clone() },
+        ..plain()
+    };
+    let same_key = engine.find(&plain(), "same_key").unwrap().remove(0);
     for (case, options) in [
         ("none", plain()),
-        ("a function", one(Action::Drop, Target::Function(same_key))),
+        ("a function", one(Action::Drop, Target::Row(RowKey::Function(same_key)))),
         ("a pattern for many", one(Action::Hide, Target::Pattern("e".into()))),
         ("a pattern for all", one(Action::FoldRecursion, Target::Pattern(String::new()))),
-        ("a binary", one(Action::Squash, Target::Module("libtextkit.so".into()))),
-        ("system code", AnalysisOptions { hide_system_code: true, ..plain() }),
-        ("instantiations", AnalysisOptions { merge_instantiations: true, scale: Scale::Share, ..plain() }),
-        ("one side, literally", AnalysisOptions { only: Some(Side::Baseline), literal: true, ..plain() }),
+        ("a binary", one(Action::Squash, Target::Row(RowKey::Binary("libtextkit.so".into())))),
+        (
+            "system code",
+            AnalysisOptions {
+                stacks: StackOptions { hide_system_code: true, ..plain().stacks.clone() },
+                ..plain()
+            },
+        ),
+        (
+            "instantiations",
+            AnalysisOptions {
+                pairing: PairingOptions { merge_instantiations: true, ..plain().pairing.clone() },
+                scale: Scale::Share,
+                ..plain()
+            },
+        ),
+        (
+            "one side, literally",
+            AnalysisOptions {
+                pairing: PairingOptions { literal: true, ..plain().pairing.clone() },
+                only: Some(Side::Baseline),
+                ..plain()
+            },
+        ),
     ] {
-        assert_same_numbers(case, &mut workspace, &options);
+        assert_same_numbers(case, &mut engine, &options);
     }
     let mut threads = with_fixtures(&[Side::Candidate], &["gdb/sample.txt"]);
     let contexts = threads.contexts(&plain()).unwrap();
@@ -171,7 +203,10 @@ fn filters_keep_their_effect() {
     assert_same_numbers(
         "a thread",
         &mut threads,
-        &AnalysisOptions { thread_pattern: Some(pattern), ..plain() },
+        &AnalysisOptions {
+            samples: SampleOptions { thread_pattern: Some(pattern), ..plain().samples.clone() },
+            ..plain()
+        },
     );
     let (mut again, _) = reopen(&export(&mut threads, &plain(), &hidden("profscope", &View::default())).0);
     let hidden = again.contexts(&plain()).unwrap();
@@ -186,29 +221,31 @@ fn functions_pair_as_they_did() {
         );
         crate::view::tests::cachegrind(&rows)
     };
-    let mut workspace = comparing(&[run("/old", "f", "before")], &[run("/new/x", "f.isra.0", "after")]);
+    let mut engine = comparing(&[run("/old", "f", "before")], &[run("/new/x", "f.isra.0", "after")]);
     let rule = Rule { renames: Renames::Functions, expression: "s/before/after/".into() };
     assert_same_numbers(
         "pairs",
-        &mut workspace,
-        &AnalysisOptions { rules: vec![rule], ..AnalysisOptions::default() },
+        &mut engine,
+        &AnalysisOptions {
+            pairing: PairingOptions { rules: vec![rule], ..Default::default() },
+            ..AnalysisOptions::default()
+        },
     );
 }
 
 #[test]
 fn a_search_finds_the_same_rows() {
-    let mut workspace = example();
+    let mut engine = example();
     for (grouping, text) in
         [(Grouping::Function, "KEY"), (Grouping::File, "textkit"), (Grouping::Module, "libtext")]
     {
         let view = View { grouping, search: Search { text: text.into(), regex: false }, ..View::default() };
         let (mut again, restored) =
-            reopen(&export(&mut workspace, &AnalysisOptions::default(), &hidden("profscope", &view)).0);
-        let [before, after] =
-            [(&mut workspace, &view), (&mut again, &restored.view)].map(|(workspace, view)| {
-                let rows = numbers(workspace, &AnalysisOptions::default(), &view.search).into_iter();
-                rows.filter(|row| row.starts_with(&format!("{grouping:?}"))).collect::<Vec<_>>()
-            });
+            reopen(&export(&mut engine, &AnalysisOptions::default(), &hidden("profscope", &view)).0);
+        let [before, after] = [(&mut engine, &view), (&mut again, &restored.view)].map(|(engine, view)| {
+            let rows = numbers(engine, &AnalysisOptions::default(), &view.search).into_iter();
+            rows.filter(|row| row.starts_with(&format!("{grouping:?}"))).collect::<Vec<_>>()
+        });
         assert!(!before.is_empty() && before == after, "{text}: {before:?} {after:?}");
     }
 }
@@ -217,10 +254,13 @@ fn a_search_finds_the_same_rows() {
 fn a_filter_on_tens_of_thousands_of_functions_still_fits_a_pattern() {
     let stacks: String =
         (0..30_000).map(|number| format!("main;{}{number} 1\n", ["a", "a", "b"][number % 3])).collect();
-    let options = AnalysisOptions { filters: vec![filter(Action::Drop, "^a")], ..AnalysisOptions::default() };
+    let options = AnalysisOptions {
+        stacks: StackOptions { filters: vec![filter(Action::Drop, "^a")], ..Default::default() },
+        ..AnalysisOptions::default()
+    };
     let (mut again, restored) =
         reopen(&export(&mut viewing(&stacks), &options, &hidden("profscope", &View::default())).0);
-    assert_eq!(again.summary(&restored.options).unwrap().total.value.exact, "10000");
+    assert_eq!(again.summary(&restored.options).unwrap().total.value.exact.to_string(), "10000");
 }
 
 #[test]

@@ -12,10 +12,9 @@ use crate::base::file::File;
 use crate::base::problem::{Problem, Result};
 use crate::format::testing::fixture;
 use crate::format::{self, ReadOptions};
+use crate::front_end::*;
 use crate::profile::{Builder, Certainty, Frame, Function, Header, Metric, Profile, Symbols, Trim};
-use crate::view::api::*;
-use crate::view::tests::{add, table};
-use crate::workspace::{Origin, Workspace};
+use crate::view::tests::{add, add_resolved, table};
 
 /// A profile of each kind, with the binaries that it needs.
 const FIXTURES: &[&[&str]] = &[
@@ -39,54 +38,54 @@ const FIXTURES: &[&[&str]] = &[
     &["wallclock/sample.txt"],
 ];
 
-fn with_fixtures(sides: &[Side], paths: &[&str]) -> Workspace {
-    let mut workspace = Workspace::default();
+fn with_fixtures(sides: &[Side], paths: &[&str]) -> Engine {
+    let mut engine = Engine::default();
     for &side in sides {
-        paths.iter().for_each(|path| _ = add(&mut workspace, side, fixture(path)));
+        paths.iter().for_each(|path| _ = add(&mut engine, side, fixture(path)));
     }
-    workspace
+    engine
 }
 
 /// Five runs a side of a program that got slower, with binaries and sources.
-fn example() -> Workspace {
-    let mut workspace = Workspace::default();
+fn example() -> Engine {
+    let mut engine = Engine::default();
     for (side, folder) in [(Side::Baseline, "before"), (Side::Candidate, "after")] {
         let others = ["logstat", "libtextkit.so", "logstat.cc", "textkit.cc", "textkit.h"].map(String::from);
         for name in others.into_iter().chain((1..=5).map(|run| format!("run{run}.prof"))) {
             let file = fixture(&format!("../../www/examples/{folder}/{name}"));
             let bytes = file.bytes(0, file.size()).unwrap().to_vec();
-            add(&mut workspace, side, File::in_memory(format!("{folder}/{name}"), bytes));
+            add(&mut engine, side, File::in_memory(format!("{folder}/{name}"), bytes));
         }
     }
-    workspace
+    engine
 }
 
 fn query(to: &str, view: &View) -> ExportQuery {
-    ExportQuery { to: to.into(), side: None, view: view.clone(), hide_names: false, include_sources: true }
+    ExportQuery { to: to.into(), view: view.clone(), include_sources: true, ..ExportQuery::default() }
 }
 
-fn export(workspace: &mut Workspace, options: &AnalysisOptions, query: &ExportQuery) -> (Vec<u8>, Exported) {
+fn export(engine: &mut Engine, options: &AnalysisOptions, query: &ExportQuery) -> (Vec<u8>, Exported) {
     let mut bytes = Vec::new();
-    let exported = workspace.export(options, query, &mut bytes);
+    let exported = engine.export(options, query, &mut bytes);
     (bytes, exported.unwrap_or_else(|problem| panic!("{}: {problem}", query.to)))
 }
 
-fn text_of(workspace: &mut Workspace, options: &AnalysisOptions, to: &str) -> String {
-    String::from_utf8(export(workspace, options, &query(to, &View::default())).0).unwrap()
+fn text_of(engine: &mut Engine, options: &AnalysisOptions, to: &str) -> String {
+    String::from_utf8(export(engine, options, &query(to, &View::default())).0).unwrap()
 }
 
-fn try_reopen(bytes: &[u8]) -> Result<(Workspace, Restored)> {
+fn try_reopen(bytes: &[u8]) -> Result<(Engine, Restored)> {
     let origin = Origin::named(File::in_memory("export", bytes));
-    let (mut workspace, mut added) = (Workspace::default(), Vec::new());
+    let (mut engine, mut added) = (Engine::default(), Vec::new());
     format::open(&origin.file, ReadOptions::default(), &mut |opened| {
-        added.push(workspace.add(Side::Candidate, &origin, opened));
+        added.push(engine.add(Side::Candidate, &origin, opened));
     });
-    workspace.settle();
+    engine.workspace.settle();
     let plain = Restored { options: AnalysisOptions::default(), view: View::default() };
-    Ok((workspace, added.remove(0)?.restored.unwrap_or(plain)))
+    Ok((engine, added.remove(0)?.restored.unwrap_or(plain)))
 }
 
-fn reopen(bytes: &[u8]) -> (Workspace, Restored) {
+fn reopen(bytes: &[u8]) -> (Engine, Restored) {
     try_reopen(bytes).unwrap()
 }
 
@@ -100,15 +99,15 @@ fn unpacked(bytes: &[u8]) -> String {
 }
 
 /// The figures of every row under every grouping, without the names.
-fn numbers(workspace: &mut Workspace, options: &AnalysisOptions, search: &Search) -> Vec<String> {
-    let mut numbers = vec![format!("{:?}", workspace.summary(options).unwrap().total)];
+fn numbers(engine: &mut Engine, options: &AnalysisOptions, search: &Search) -> Vec<String> {
+    let mut numbers = vec![format!("{:?}", engine.summary(options).unwrap().total)];
     for grouping in [Grouping::Function, Grouping::File, Grouping::Module] {
         let query = FunctionsQuery { search: search.clone(), ..table(grouping) };
         let exact = |figure: &CostCell| {
-            let comparison = figure.comparison.as_ref().map(|of| (of.base.exact.clone(), of.verdict));
-            (figure.value.exact.clone(), comparison)
+            let comparison = figure.comparison.as_ref().map(|of| (of.base.exact.to_string(), of.verdict));
+            (figure.value.exact.to_string(), comparison)
         };
-        for FunctionRow { own, total, calls, .. } in workspace.functions(options, &query).unwrap().rows {
+        for FunctionRow { own, total, calls, .. } in engine.functions(options, &query).unwrap().rows {
             numbers.push(format!(
                 "{grouping:?} {:?} {:?} {:?}",
                 exact(&own),

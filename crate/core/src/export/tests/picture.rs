@@ -44,10 +44,13 @@ fn a_comparison_colours_the_net_change() {
 
 #[test]
 fn the_heading_says_how_the_picture_was_narrowed() {
-    let mut workspace = viewing("main;a;leaf 1\nmain;b 2\nmain;c 1\n");
-    let options = AnalysisOptions { filters: vec![filter(Action::Drop, "c")], ..AnalysisOptions::default() };
-    let zoom = Zoom { path: ["main", "a"].map(|name| key(&mut workspace, name)).into(), from: 0.0, to: 1.0 };
-    let svg = unpacked(&export(&mut workspace, &options, &query("svg", &View { zoom, ..View::default() })).0);
+    let mut engine = viewing("main;a;leaf 1\nmain;b 2\nmain;c 1\n");
+    let options = AnalysisOptions {
+        stacks: StackOptions { filters: vec![filter(Action::Drop, "c")], ..Default::default() },
+        ..AnalysisOptions::default()
+    };
+    let zoom = Zoom { path: ["main", "a"].map(|name| key(&mut engine, name)).into(), from: 0.0, to: 1.0 };
+    let svg = unpacked(&export(&mut engine, &options, &query("svg", &View { zoom, ..View::default() })).0);
     assert!(svg.contains("drop: c; showing 75% of total; zoomed to 33%"), "{svg}");
     assert!(frame(&svg, "leaf").contains(r#"width="1175""#) && !svg.contains("<title>b"), "{svg}");
     let mut call_graph = with_fixtures(&[Side::Candidate], &["callgrind/sample.out"]);

@@ -16,9 +16,10 @@ fn contents(profile: &Profile) -> String {
     format!("{:?} {positions:?}", Profile { header, breakdowns: Default::default(), ..profile.clone() })
 }
 
-fn assert_same_runs(case: &str, workspace: &Workspace, again: &Workspace) {
-    let [before, after] = [workspace, again].map(|workspace| {
-        workspace
+fn assert_same_runs(case: &str, engine: &Engine, again: &Engine) {
+    let [before, after] = [engine, again].map(|engine| {
+        engine
+            .workspace
             .profiles()
             .map(|(side, path, profile)| format!("{side:?} {path} {}", contents(profile)))
             .collect::<Vec<_>>()
@@ -28,60 +29,65 @@ fn assert_same_runs(case: &str, workspace: &Workspace, again: &Workspace) {
 
 #[test]
 fn every_kind_of_profile_comes_back_whole() {
-    let mut formats = Vec::new();
+    let mut saved = Vec::new();
     for paths in FIXTURES {
-        let mut workspace = with_fixtures(&Side::BOTH, paths);
+        let mut engine = with_fixtures(&Side::BOTH, paths);
         let (bytes, _) =
-            export(&mut workspace, &AnalysisOptions::default(), &query("profscope", &View::default()));
+            export(&mut engine, &AnalysisOptions::default(), &query("profscope", &View::default()));
         let (mut again, _) = reopen(&bytes);
-        assert_same_runs(paths[0], &workspace, &again);
+        assert_same_runs(paths[0], &engine, &again);
         assert_eq!(
             export(&mut again, &AnalysisOptions::default(), &query("profscope", &View::default())).0,
             bytes
         );
-        formats.extend(workspace.profiles().map(|(.., profile)| profile.header.format.clone()));
+        saved.extend(engine.workspace.profiles().map(|(.., profile)| profile.header.format.clone()));
     }
-    for format in crate::workspace::formats() {
-        assert!(formats.contains(&format.name), "no fixture of {} is saved", format.name);
+    for format in formats() {
+        assert!(saved.contains(&format.name), "no fixture of {} is saved", format.name);
     }
 }
 
 #[test]
 fn every_kind_of_string_and_a_run_of_many_records_come_back() {
     let stacks: String = (0..70_000).map(|number| format!("main;f{number} {number}.5\n")).collect();
-    let mut workspace = crate::view::tests::viewing(&stacks);
-    workspace.add_resolved(Side::Candidate, "run", planted(str::to_owned, -(1 << 58)));
-    let (bytes, _) =
-        export(&mut workspace, &AnalysisOptions::default(), &query("profscope", &View::default()));
+    let mut engine = crate::view::tests::viewing(&stacks);
+    add_resolved(&mut engine, Side::Candidate, "run", planted(str::to_owned, -(1 << 58)));
+    let (bytes, _) = export(&mut engine, &AnalysisOptions::default(), &query("profscope", &View::default()));
     let origin = Origin::named(File::in_memory("saved", bytes));
     // Resolving would apply the trims that one run still has.
-    let mut again = Workspace::default();
+    let mut again = Engine::default();
     format::open(&origin.file, ReadOptions::default(), &mut |opened| {
         _ = again.add(Side::Candidate, &origin, opened).unwrap()
     });
-    assert_same_runs("planted", &workspace, &again);
+    assert_same_runs("planted", &engine, &again);
 }
 
-/// A options and a view for [`example`] in which nothing has its default.
-pub fn busy_state(workspace: &mut Workspace) -> Restored {
-    let mut key = |name| workspace.find(&AnalysisOptions::default(), name).unwrap().remove(0);
+/// Options and a view for [`example`] in which nothing has its default.
+pub fn busy_state(engine: &mut Engine) -> Restored {
+    let mut key = |name| engine.find(&AnalysisOptions::default(), name).unwrap().remove(0);
     let (main, same_key) = (key("main"), key("same_key"));
     let on = |action, target| Filter { action, target };
     let rule = |renames, expression: &str| Rule { renames, expression: expression.into() };
     let options = AnalysisOptions {
+        samples: SampleOptions { hide_idle_threads: true, ..Default::default() },
+        stacks: StackOptions {
+            filters: vec![
+                on(Action::Focus, Target::Row(RowKey::Function(main.clone()))),
+                filter(Action::Hide, "^std::"),
+                filter(Action::Drop, "absent"),
+                on(Action::Collapse, Target::Row(RowKey::Function(same_key.clone()))),
+                on(Action::Squash, Target::Row(RowKey::Binary("libc.so.6".into()))),
+                filter(Action::FoldRecursion, ""),
+            ],
+            hide_system_code: true,
+            ..Default::default()
+        },
+        pairing: PairingOptions {
+            merge_instantiations: true,
+            rules: vec![rule(Renames::Functions, "s/^_start$/entry/"), rule(Renames::Files, r"s/\.hpp$/.h/")],
+            ..Default::default()
+        },
         metric: Some("samples".into()),
-        hide_idle_threads: true,
-        filters: vec![
-            on(Action::Focus, Target::Function(main.clone())),
-            filter(Action::Hide, "^std::"),
-            filter(Action::Drop, "absent"),
-            on(Action::Collapse, Target::Function(same_key.clone())),
-            on(Action::Squash, Target::Module("libc.so.6".into())),
-            filter(Action::FoldRecursion, ""),
-        ],
-        hide_system_code: true,
-        merge_instantiations: true,
-        rules: vec![rule(Renames::Functions, "s/^_start$/entry/"), rule(Renames::Files, r"s/\.hpp$/.h/")],
         scale: Scale::Sum,
         full_names: true,
         ..AnalysisOptions::default()
@@ -91,48 +97,51 @@ pub fn busy_state(workspace: &mut Workspace) -> Restored {
         inverted: true,
         selection: Some(Selection {
             function: same_key.clone(),
-            path: vec![same_key.clone()],
-            inverted: true,
+            row: RowKey::Path(CallPath { functions: vec![same_key.clone()], inverted: true }),
         }),
         zoom: Zoom { path: vec![same_key], from: 0.25, to: 1.5 },
         search: Search { text: "key|main".into(), regex: true },
         grouping: Grouping::Line,
         sort: Sort { by: SortBy::Metric("cpu".into()), reversed: true },
         columns: vec!["cpu".into()],
+        ..View::default()
     };
     Restored { options, view }
 }
 
 #[test]
-fn the_lens_the_view_and_the_sources_come_back() {
-    let mut workspace = example();
-    let state = busy_state(&mut workspace);
-    let (bytes, _) = export(&mut workspace, &state.options, &query("profscope", &state.view));
+fn the_options_the_view_and_the_sources_come_back() {
+    let mut engine = example();
+    let state = busy_state(&mut engine);
+    let (bytes, _) = export(&mut engine, &state.options, &query("profscope", &state.view));
     let (mut again, restored) = reopen(&bytes);
     assert_eq!(restored, state);
     // A comparison has rows for lines only where it has the text of both sides.
-    let [before, after] = [&mut workspace, &mut again]
+    let [before, after] = [&mut engine, &mut again]
         .map(|shelf| shelf.functions(&state.options, &table(Grouping::Line)).unwrap());
     assert!(before == after && before.rows.iter().any(|row| row.line > 0));
 
     let unticked = ExportQuery { include_sources: false, ..query("profscope", &state.view) };
     assert!(unpacked(&bytes).contains("#include"));
-    assert!(!unpacked(&export(&mut workspace, &state.options, &unticked).0).contains("#include"));
+    assert!(!unpacked(&export(&mut engine, &state.options, &unticked).0).contains("#include"));
 }
 
 #[test]
 fn every_choice_has_a_word() {
-    let mut workspace = Workspace::default();
-    workspace.add_resolved(Side::Candidate, "run", planted(str::to_owned, 1));
+    let mut engine = Engine::default();
+    add_resolved(&mut engine, Side::Candidate, "run", planted(str::to_owned, 1));
     let tabs = [Tab::Tree, Tab::Flame, Tab::Functions, Tab::Graph, Tab::Branches];
     let sorts = [SortBy::Own, SortBy::Total, SortBy::Base, SortBy::Candidate, SortBy::Calls, SortBy::Name];
     for (index, by) in sorts.into_iter().enumerate() {
         let options = AnalysisOptions {
-            threads: vec!["innerthread".into()],
-            thread_pattern: Some("thread".into()),
-            labels: vec![Label { key: "key".into(), value: "value".into() }],
-            hide_inlined: true,
-            literal: true,
+            samples: SampleOptions {
+                threads: vec!["innerthread".into()],
+                thread_pattern: Some("thread".into()),
+                labels: vec![Label { key: "key".into(), value: "value".into() }],
+                ..Default::default()
+            },
+            stacks: StackOptions { hide_inlined: true, ..Default::default() },
+            pairing: PairingOptions { literal: true, ..Default::default() },
             scale: [Scale::PerRun, Scale::Sum, Scale::Share][index % 3],
             only: Some(Side::BOTH[index % 2]),
             ..AnalysisOptions::default()
@@ -144,7 +153,7 @@ fn every_choice_has_a_word() {
             sort: Sort { by, reversed: false },
             ..View::default()
         };
-        let (_, restored) = reopen(&export(&mut workspace, &options, &query("profscope", &view)).0);
+        let (_, restored) = reopen(&export(&mut engine, &options, &query("profscope", &view)).0);
         assert_eq!(restored, Restored { options, view });
     }
 }
@@ -164,7 +173,7 @@ fn a_binary_that_comes_later_names_a_saved_run() {
 
 #[test]
 fn an_empty_shelf_is_not_saved() {
-    let saved = Workspace::default().export(
+    let saved = Engine::default().export(
         &AnalysisOptions::default(),
         &query("profscope", &View::default()),
         &mut Vec::new(),

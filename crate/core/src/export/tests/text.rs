@@ -1,7 +1,6 @@
 //! Text from a profile stays text in every export, and every export follows the filters.
 
 use super::*;
-use crate::export::export_targets;
 use crate::view::tests::viewing;
 
 /// Each is put at the start of every kind of string.
@@ -30,29 +29,36 @@ fn for_each_awkward(to: &str, check: impl Fn(&str, &str)) {
     for ((case, start), sides) in
         AWKWARD.iter().flat_map(|case| [(case, &Side::BOTH[1..]), (case, &Side::BOTH[..])])
     {
-        let (text, mut workspace) = (|word: &str| format!("{start}{word}"), Workspace::default());
+        let (text, mut engine) = (|word: &str| format!("{start}{word}"), Engine::default());
         for (&side, factor) in sides.iter().zip(1..) {
-            workspace.add_resolved(side, text("run"), planted(text, factor));
+            add_resolved(&mut engine, side, text("run"), planted(text, factor));
         }
         let options = AnalysisOptions {
-            threads: ["outerthread", "middlethread", "innerthread"].map(text).into(),
-            labels: vec![Label { key: text("key"), value: text("value") }],
-            filters: vec![Filter { action: Action::Hide, target: Target::Module(text("none")) }],
+            samples: SampleOptions {
+                threads: ["outerthread", "middlethread", "innerthread"].map(text).into(),
+                labels: vec![Label { key: text("key"), value: text("value") }],
+                ..Default::default()
+            },
+            stacks: StackOptions {
+                filters: vec![Filter {
+                    action: Action::Hide,
+                    target: Target::Row(RowKey::Binary(text("none"))),
+                }],
+                ..Default::default()
+            },
             ..AnalysisOptions::default()
         };
         for grouping in [Grouping::Function, Grouping::Line, Grouping::File, Grouping::Module] {
             let view = View { grouping, columns: vec![text("derived")], ..View::default() };
             let mut texts =
-                vec![String::from_utf8(export(&mut workspace, &options, &query(to, &view)).0).unwrap()];
+                vec![String::from_utf8(export(&mut engine, &options, &query(to, &view)).0).unwrap()];
             match to {
                 "markdown" if sides.len() == 2 => {
-                    texts.push(
-                        workspace.markdown_comparison(&options, Window::ALL, &[text("alarm")]).unwrap(),
-                    );
+                    texts.push(engine.markdown_comparison(&options, Window::ALL, &[text("alarm")]).unwrap());
                 }
                 "csv" => {
                     let hidden = ExportQuery { hide_names: true, ..query(to, &view) };
-                    texts.extend(export(&mut workspace, &options, &hidden).1.key);
+                    texts.extend(export(&mut engine, &options, &hidden).1.key);
                 }
                 _ => {}
             }
@@ -148,16 +154,19 @@ fn in_markdown_names_make_no_markup_and_no_cells() {
 #[test]
 fn no_name_forges_or_loses_a_line_of_a_profile() {
     for (case, start) in AWKWARD {
-        let mut workspace = Workspace::default();
-        workspace.add_resolved(Side::Candidate, "run", planted(|word| format!("{start}{word}"), 1));
+        let mut engine = Engine::default();
+        add_resolved(&mut engine, Side::Candidate, "run", planted(|word| format!("{start}{word}"), 1));
         for to in ["folded", "cachegrind", "callgrind", "speedscope", "pprof", "profscope"] {
             // Only pprof's file would ask its reader to drop the frames that match a pattern.
-            let options = AnalysisOptions { hide_inlined: true, ..AnalysisOptions::default() };
-            let (bytes, _) = export(&mut workspace, &options, &query(to, &View::default()));
+            let options = AnalysisOptions {
+                stacks: StackOptions { hide_inlined: true, ..Default::default() },
+                ..AnalysisOptions::default()
+            };
+            let (bytes, _) = export(&mut engine, &options, &query(to, &View::default()));
             let (mut again, _) =
                 try_reopen(&bytes).unwrap_or_else(|problem| panic!("{case} in {to}: {problem}"));
             let rows = again.functions(&AnalysisOptions::default(), &table(Grouping::Function)).unwrap().rows;
-            let costs: Vec<_> = rows.iter().map(|row| &*row.own.value.exact).collect();
+            let costs: Vec<_> = rows.iter().map(|row| row.own.value.exact.to_string()).collect();
             assert_eq!(costs, ["4", "2", "1"], "{case} in {to}");
         }
     }
@@ -165,24 +174,34 @@ fn no_name_forges_or_loses_a_line_of_a_profile() {
 
 #[test]
 fn filters_apply_to_every_export() {
-    let mut workspace = viewing("main;kept 3\nmain;dropped;below 4\n");
-    let options =
-        AnalysisOptions { filters: vec![filter(Action::Drop, "dropped")], ..AnalysisOptions::default() };
+    let mut engine = viewing("main;kept 3\nmain;dropped;below 4\n");
+    let options = AnalysisOptions {
+        stacks: StackOptions { filters: vec![filter(Action::Drop, "dropped")], ..Default::default() },
+        ..AnalysisOptions::default()
+    };
     for target in export_targets().iter().filter(|target| target.name != "llvm-sample") {
-        let (bytes, _) = export(&mut workspace, &options, &query(&target.name, &View::default()));
+        let (bytes, _) = export(&mut engine, &options, &query(&target.name, &View::default()));
         let text = unpacked(&bytes);
         // A saved file keeps its runs whole, so that a filter can be taken off again.
         assert!(text.contains("kept") && text.contains("below") == (target.name == "profscope"), "{text}");
         if target.one_profile || target.binary {
             let (mut again, restored) = reopen(&bytes);
-            assert_eq!(again.summary(&restored.options).unwrap().total.value.exact, "3", "{}", target.name);
+            assert_eq!(
+                again.summary(&restored.options).unwrap().total.value.exact.to_string(),
+                "3",
+                "{}",
+                target.name
+            );
         }
     }
 }
 
 #[test]
 fn a_format_says_what_it_left_out() {
-    let options = AnalysisOptions { hide_inlined: true, ..AnalysisOptions::default() };
+    let options = AnalysisOptions {
+        stacks: StackOptions { hide_inlined: true, ..Default::default() },
+        ..AnalysisOptions::default()
+    };
     for (from, to, words) in [
         ("pprof/sample.pb.gz", "folded", "the other metrics, threads and labels, lines"),
         ("pprof/sample.pb.gz", "speedscope", "labels"),
@@ -205,11 +224,12 @@ fn a_format_says_what_it_left_out() {
 
 #[test]
 fn an_llvm_profile_says_that_it_cannot_be_filtered() {
-    let mut workspace =
-        with_fixtures(&[Side::Candidate], &["branch-trace/sample.txt", "branch-trace/dispatch"]);
-    let options =
-        AnalysisOptions { filters: vec![filter(Action::Drop, "main")], ..AnalysisOptions::default() };
+    let mut engine = with_fixtures(&[Side::Candidate], &["branch-trace/sample.txt", "branch-trace/dispatch"]);
+    let options = AnalysisOptions {
+        stacks: StackOptions { filters: vec![filter(Action::Drop, "main")], ..Default::default() },
+        ..AnalysisOptions::default()
+    };
     let problem =
-        workspace.export(&options, &query("llvm-sample", &View::default()), &mut Vec::new()).unwrap_err();
+        engine.export(&options, &query("llvm-sample", &View::default()), &mut Vec::new()).unwrap_err();
     assert!(problem.to_string().contains("filters"), "{problem}");
 }

@@ -3,15 +3,15 @@
 use super::*;
 use crate::view::tests::{lines, rows};
 
-fn version_1() -> (Workspace, Restored) {
+fn version_1() -> (Engine, Restored) {
     let file = fixture("saved/v1.profscope");
     reopen(&file.bytes(0, file.size()).unwrap())
 }
 
 #[test]
 fn every_run_has_its_side_and_its_totals() {
-    let (workspace, _) = version_1();
-    let runs = workspace.profiles().map(|(side, path, profile)| {
+    let (engine, _) = version_1();
+    let runs = engine.workspace.profiles().map(|(side, path, profile)| {
         let totals = profile.metrics.iter().enumerate().take(2);
         let totals =
             totals.map(|(index, metric)| format!(" {}={}", metric.name, metric.exact(profile.total(index))));
@@ -23,6 +23,7 @@ fn every_run_has_its_side_and_its_totals() {
         Baseline before/run3.prof samples=194 cpu=776000000
         Baseline before/run4.prof samples=207 cpu=828000000
         Baseline before/run5.prof samples=193 cpu=772000000
+        Baseline planted metric=-2017612633061982208 derived=7
         Candidate after/run1.prof samples=313 cpu=1252000000
         Candidate after/run2.prof samples=323 cpu=1292000000
         Candidate after/run3.prof samples=349 cpu=1396000000
@@ -35,15 +36,14 @@ fn every_run_has_its_side_and_its_totals() {
         Candidate gperftools-heap/sample.heap inuse_objects=11 inuse_space=11534336
         Candidate speedscope/sample.json seconds=4.35 samples=435
         Candidate wallclock/sample.txt samples=600
-        Candidate perf-data/branches.data samples=12 cycles:u=12000
-        Baseline planted metric=-2017612633061982208 derived=7";
+        Candidate perf-data/branches.data samples=12 cycles:u=12000";
     assert_eq!(runs.collect::<Vec<_>>(), expected.lines().map(str::trim).collect::<Vec<_>>());
 }
 
 #[test]
 fn calls_branches_threads_and_notices_are_there() {
-    let (workspace, _) = version_1();
-    let run = |wanted: &str| workspace.profiles().find(|(_, path, _)| *path == wanted).unwrap().2;
+    let (engine, _) = version_1();
+    let run = |wanted: &str| engine.workspace.profiles().find(|(_, path, _)| *path == wanted).unwrap().2;
     assert_eq!(run("callgrind/sample.out").call_counts.values().iter().sum::<u64>(), 2994);
     let trace = &run("branch-trace/sample.txt").trace;
     let (branches, ranges) = (trace.branches.total().unwrap(), trace.ranges.total().unwrap());
@@ -57,10 +57,10 @@ fn calls_branches_threads_and_notices_are_there() {
 
 #[test]
 fn it_opens_with_its_filters_its_view_and_its_sources() {
-    let (mut workspace, restored) = version_1();
-    assert_eq!(restored, super::saving::busy_state(&mut workspace));
-    let hottest = lines(&rows(&mut workspace, &restored.options)).remove(0);
+    let (mut engine, restored) = version_1();
+    assert_eq!(restored, super::saving::busy_state(&mut engine));
+    let hottest = lines(&rows(&mut engine, &restored.options)).remove(0);
     assert!(hottest.starts_with("textkit::same_key(") && hottest.contains(" 104>722 "), "{hottest}");
-    let by_line = workspace.functions(&restored.options, &table(Grouping::Line)).unwrap().rows;
+    let by_line = engine.functions(&restored.options, &table(Grouping::Line)).unwrap().rows;
     assert!(lines(&by_line)[0].contains(" textkit.cc:19 67>499 "), "{:?}", by_line[0]);
 }

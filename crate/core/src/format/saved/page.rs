@@ -6,7 +6,7 @@ use base64::engine::general_purpose::STANDARD;
 use base64::read::DecoderReader;
 use memchr::memmem::find;
 
-use super::damaged;
+use super::contents::damaged;
 use crate::base::problem::{Kind, Problem, Result};
 use crate::input::{HEAD_BYTES, Stream};
 

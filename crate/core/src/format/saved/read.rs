@@ -1,17 +1,16 @@
 //! Reads the stream of records, none of which is trusted.
 
-use prost::Message;
-use prost::encoding::decode_varint;
+use prost::decode_length_delimiter;
 
+use super::contents::{SIGNATURE, Saved, SavedRun, VERSION, damaged};
 use super::schema::{self, kind};
-use super::tables::Tables;
-use super::{SIGNATURE, Saved, SavedRun, VERSION, damaged};
+use super::tables::{Tables, decode};
 use crate::base::limits;
 use crate::base::problem::{Details, Kind, Place, Problem, Result};
 use crate::input::{Compression, Expansion, Stream, Unpacker};
 use crate::profile::{Builder, Certainty, FunctionId, Header, Id, Metric, Trim};
 
-/// `outermost`: the bytes of `stream` did not come out of a decompressor.
+/// Reads a saved file. `outermost` says that the bytes of `stream` did not come out of a decompressor.
 pub fn read(
     mut stream: Stream,
     expansion: &Expansion,
@@ -22,7 +21,7 @@ pub fn read(
         return Err(damaged("its line ends were changed, as if it were text"));
     }
     match exactly(&mut stream, 2).map(|bytes| u16::from_le_bytes([bytes[0], bytes[1]]))? {
-        VERSION => {}
+        1..=VERSION => {}
         0 => return Err(damaged("its version is 0")),
         newer => {
             return Err(Problem::new(format!(
@@ -58,20 +57,16 @@ fn exactly<'a>(stream: &'a mut Stream, length: usize) -> Result<&'a [u8]> {
 fn record<'a>(stream: &'a mut Stream) -> Result<(u64, &'a [u8])> {
     let head = stream.peek(20)?;
     let mut rest = head;
-    let (key, length) = match (decode_varint(&mut rest), decode_varint(&mut rest)) {
-        (Ok(key), Ok(length)) if key & 7 == 2 => (key, length),
+    let (key, length) = match (decode_length_delimiter(&mut rest), decode_length_delimiter(&mut rest)) {
+        (Ok(key), Ok(length)) if key & 7 == 2 => (key as u64, length),
         _ => return Err(damaged("a record is missing")),
     };
     let (head_length, limit) = (head.len() - rest.len(), schema::size_limit(key >> 3));
-    if length > limit as u64 {
+    if length > limit {
         return Err(limits::exceeded("a record of the saved file", limit >> 20, "MiB"));
     }
     stream.advance(head_length);
-    Ok((key >> 3, exactly(stream, length as usize)?))
-}
-
-pub fn decode<M: Message + Default>(body: &[u8]) -> Result<M> {
-    M::decode(body).map_err(damaged)
+    Ok((key >> 3, exactly(stream, length)?))
 }
 
 #[derive(Default)]
@@ -81,6 +76,7 @@ struct Reader {
     functions: Vec<Vec<FunctionId>>,
     current: Option<(schema::Standing, Tables)>,
     sources: Vec<schema::Source>,
+    line_rows: Vec<schema::LineRows>,
     /// Runs, sources, notices and the like: what takes far more memory than it has bytes.
     parts: usize,
 }
@@ -98,6 +94,10 @@ impl Reader {
             kind::SOURCE => {
                 self.count(1)?;
                 self.sources.push(decode(body)?);
+            }
+            kind::LINE_ROWS => {
+                self.count(1)?;
+                self.line_rows.push(decode(body)?);
             }
             kind::STRING..=kind::RANGES => {
                 let (_, tables) = self.current.as_mut().ok_or_else(|| damaged("a table has no run"))?;
@@ -134,7 +134,7 @@ impl Reader {
             let id = self.functions.get(row.run as usize).and_then(|ids| ids.get(row.function as usize));
             row.function = id.ok_or_else(|| damaged("its view names a missing function"))?.index() as u32;
         }
-        Ok(Saved { runs: self.runs, sources: self.sources, state })
+        Ok(Saved { runs: self.runs, sources: self.sources, line_rows: self.line_rows, state })
     }
 }
 

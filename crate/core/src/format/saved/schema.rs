@@ -1,7 +1,7 @@
-//! The records of version 1, as Protocol Buffers messages.
+//! The records of the saved format, as Protocol Buffers messages.
 //!
 //! Files that users keep depend on every number here. A field may be added where a reader that skips it
-//! still shows the right costs; any other change takes a new version, and this one stays readable.
+//! still shows the right costs; any other change takes a new version, and the earlier ones stay readable.
 
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +25,8 @@ pub mod kind {
     pub const BRANCHES: u64 = 12;
     pub const RANGES: u64 = 13;
     pub const SOURCE: u64 = 14;
+    /// It is there since version 2.
+    pub const LINE_ROWS: u64 = 16;
     /// The last record.
     pub const STATE: u64 = 15;
 }
@@ -65,6 +67,8 @@ messages! {
         #[prost(bool, tag = 3)] pub unchecked: bool,
         /// This many of its last notices are about binaries, and lapse when it is resolved again.
         #[prost(uint32, tag = 4)] pub binary_notices: u32,
+        /// For each metric, the cost that filters took out before saving. It is there since version 2.
+        #[prost(sint64, repeated, tag = 5)] pub filtered_costs: Vec<i64>,
     }
 
     pub struct Metric {
@@ -117,6 +121,8 @@ messages! {
         #[prost(uint32, repeated, tag = 3)] pub file: Vec<u32>,
         #[prost(uint32, repeated, tag = 4)] pub module: Vec<u32>,
         #[prost(bool, repeated, tag = 5)] pub unresolved: Vec<bool>,
+        /// It is there since version 2.
+        #[prost(uint32, repeated, tag = 6)] pub recursion_level: Vec<u32>,
     }
 
     pub struct Frames {
@@ -192,6 +198,15 @@ messages! {
         #[prost(string, tag = 3)] pub text: String,
     }
 
+    /// Where the lines of one side's version of a file lie, when both versions are aligned. Lines in one
+    /// row pair. It tells nothing of their text.
+    pub struct LineRows {
+        #[prost(string, tag = 1)] pub path: String,
+        #[prost(bool, tag = 2)] pub baseline: bool,
+        /// For each line, its row less that of the line before.
+        #[prost(uint32, repeated, tag = 3)] pub steps: Vec<u32>,
+    }
+
     /// The options and the view. A choice is a word; a function is an index into `functions` plus one, or
     /// 0 for one that no run has.
     pub struct State {
@@ -229,17 +244,43 @@ messages! {
         #[prost(string, tag = 2)] pub value: String,
     }
 
-    /// Its target is `module` or `pattern` where it has one, and else `function`.
+    /// Its target is `row`, `module` or `pattern` where it has one, and else `function`. Only version 1
+    /// writes `module` and `function`, and it has no `row`.
     pub struct Filter {
         #[prost(string, tag = 1)] pub action: String,
         #[prost(uint32, tag = 2)] pub function: u32,
         #[prost(string, optional, tag = 3)] pub module: Option<String>,
         #[prost(string, optional, tag = 4)] pub pattern: Option<String>,
+        #[prost(message, optional, tag = 5)] pub row: Option<Row>,
+    }
+
+    /// What a row of a view stands for.
+    pub struct Row {
+        /// `function`, `line`, `file`, `binary`, `unnamed`, `path`, `inverted-path` or `branch`.
+        #[prost(string, tag = 1)] pub kind: String,
+        /// The function, or those of a path.
+        #[prost(uint32, repeated, tag = 2)] pub functions: Vec<u32>,
+        /// The path of the file, the name of the binary, or the two addresses of a branch.
+        #[prost(string, repeated, tag = 3)] pub texts: Vec<String>,
+        /// A line's number in the baseline and in the candidate.
+        #[prost(uint32, repeated, tag = 4)] pub lines: Vec<u32>,
+    }
+
+    pub struct Selection {
+        #[prost(uint32, tag = 1)] pub function: u32,
+        #[prost(message, required, tag = 2)] pub row: Row,
+    }
+
+    /// A branch of the tree that was opened or closed.
+    pub struct Toggle {
+        #[prost(uint32, repeated, tag = 1)] pub path: Vec<u32>,
+        #[prost(string, tag = 2)] pub state: String,
     }
 
     pub struct View {
         #[prost(string, optional, tag = 1)] pub tab: Option<String>,
         #[prost(bool, tag = 2)] pub inverted: bool,
+        /// Version 1 has these three in place of `selection`.
         #[prost(uint32, tag = 3)] pub selected: u32,
         #[prost(uint32, repeated, tag = 4)] pub selected_path: Vec<u32>,
         #[prost(bool, tag = 5)] pub selected_inverted: bool,
@@ -254,5 +295,32 @@ messages! {
         #[prost(string, optional, tag = 13)] pub sort_metric: Option<String>,
         #[prost(bool, tag = 14)] pub sort_reversed: bool,
         #[prost(string, repeated, tag = 15)] pub columns: Vec<String>,
+        /// This field and all that follow are there since version 2.
+        #[prost(message, optional, tag = 16)] pub selection: Option<Selection>,
+        #[prost(bool, tag = 17)] pub show_noise: bool,
+        #[prost(string, repeated, tag = 18)] pub unfolded: Vec<String>,
+        #[prost(message, repeated, tag = 19)] pub toggles: Vec<Toggle>,
+        #[prost(message, optional, tag = 20)] pub revealed: Option<Selection>,
+        #[prost(uint32, tag = 21)] pub centre: u32,
+        #[prost(string, tag = 22)] pub branch_list: String,
+        #[prost(bool, tag = 23)] pub mispredicted_first: bool,
+    }
+}
+
+impl LineRows {
+    /// The record for lines that lie in `rows`, which rise.
+    pub fn new(path: String, baseline: bool, rows: &[u32]) -> Self {
+        let mut last = 0;
+        let steps = rows.iter().map(|&row| row.wrapping_sub(std::mem::replace(&mut last, row))).collect();
+        Self { path, baseline, steps }
+    }
+
+    /// The row of each line.
+    pub fn rows(&self) -> Vec<u32> {
+        let add = |row: &mut u32, step: &u32| {
+            *row = row.saturating_add(*step);
+            Some(*row)
+        };
+        self.steps.iter().scan(0, add).collect()
     }
 }

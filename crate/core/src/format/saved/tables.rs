@@ -1,8 +1,10 @@
 //! Feeds one run's tables to a builder, checking every reference and what the model relies on.
 
-use super::damaged;
-use super::read::decode;
+use prost::Message;
+
+use super::contents::damaged;
 use super::schema::{self, kind};
+use crate::base::names;
 use crate::base::problem::Result;
 use crate::profile::{
     Address, Bounds, Breakdown, Builder, Call, Column, ContextId, Counts, FileOffset, Frame, FrameId,
@@ -10,7 +12,12 @@ use crate::profile::{
     StringId, Symbols, VirtualAddress,
 };
 
-/// Each list has the id that the builder gave to each row of the file.
+/// The message that is the `body` of a record.
+pub fn decode<M: Message + Default>(body: &[u8]) -> Result<M> {
+    M::decode(body).map_err(damaged)
+}
+
+/// The tables of one run so far. Each list has the id that the builder gave to each row of the file.
 #[derive(Default)]
 pub struct Tables {
     builder: Builder,
@@ -98,12 +105,15 @@ impl Tables {
     }
 
     fn functions(&mut self, table: schema::Functions) -> Result<()> {
-        let schema::Functions { name, linkage_name, file, module, unresolved } = table;
+        let schema::Functions { name, linkage_name, file, module, unresolved, recursion_level } = table;
         for row in rows([name.len(), linkage_name.len(), file.len(), module.len(), unresolved.len()])? {
             let name = at(&self.strings, name[row])?;
+            // Version 1 has the levels only in the names.
+            let in_name = || names::recursion_level(&self.builder.profile.strings[name]);
+            let recursion_level = recursion_level.get(row).copied().unwrap_or_else(in_name);
             self.functions.push(self.builder.function(Function {
                 name,
-                recursion_level: crate::base::names::recursion_level(&self.builder.profile.strings[name]),
+                recursion_level,
                 linkage_name: at(&self.strings, linkage_name[row])?,
                 file: at(&self.strings, file[row])?,
                 module: optional(&self.modules, module[row])?,

@@ -7,8 +7,9 @@ use base64::engine::general_purpose::STANDARD;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 
+use super::contents::SIGNATURE;
 use super::schema::{self, kind};
-use super::{SIGNATURE, Saved, Saver};
+use super::{Saved, Saver};
 use crate::base::file::File;
 use crate::base::problem::{Kind, Result};
 use crate::format::testing::{folded_lines, read_text};
@@ -66,9 +67,9 @@ fn page(base64: &str) -> String {
 #[test]
 fn a_newer_version_is_refused_with_both_numbers() {
     let mut bytes = saved();
-    bytes.splice(SIGNATURE.len().., *b"\x02\x00anything");
+    bytes.splice(SIGNATURE.len().., *b"\x03\x00anything");
     for refusal in [refusal(&bytes), refusal(page(&STANDARD.encode(&bytes)))] {
-        assert!(refusal.contains("version 2, and this release reads up to version 1\nUpdate"), "{refusal}");
+        assert!(refusal.contains("version 3, and this release reads up to version 2\nUpdate"), "{refusal}");
     }
 }
 

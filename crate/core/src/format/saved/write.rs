@@ -4,11 +4,10 @@ use std::io::{BufWriter, Write};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use prost::Message;
-use prost::encoding::encode_varint;
+use prost::{Message, encode_length_delimiter};
 
+use super::contents::{SIGNATURE, VERSION};
 use super::schema::{self, kind};
-use super::{SIGNATURE, VERSION};
 use crate::base::limits;
 use crate::base::problem::{Kind, Place, Problem, Result};
 use crate::profile::{
@@ -18,6 +17,7 @@ use crate::profile::{
 /// The rows of one record; in a table with costs, its costs.
 const PIECE: usize = 1 << 16;
 
+/// Writes a saved file: its runs first, and its state last.
 pub struct Saver<'a> {
     packed: BufWriter<GzEncoder<&'a mut dyn Write>>,
 }
@@ -45,6 +45,11 @@ impl<'a> Saver<'a> {
         self.message(kind::SOURCE, source)
     }
 
+    pub fn line_rows(&mut self, rows: &schema::LineRows) -> Result<()> {
+        self.message(kind::LINE_ROWS, rows)
+    }
+
+    /// Writes the last record.
     pub fn finish(mut self, state: &schema::State) -> Result<()> {
         self.message(kind::STATE, state)?;
         self.packed.into_inner().map_err(|error| error.into_error())?.finish()?;
@@ -59,6 +64,7 @@ impl<'a> Saver<'a> {
                 file: column(rows, |row| index(row.file)),
                 module: column(rows, |row| optional(row.module)),
                 unresolved: column(rows, |row| row.unresolved),
+                recursion_level: column(rows, |row| row.recursion_level),
             };
             self.message(kind::FUNCTIONS, &functions)?;
         }
@@ -190,8 +196,9 @@ impl<'a> Saver<'a> {
             return Err(limits::exceeded("a record to be saved", schema::size_limit(kind) >> 20, "MiB"));
         }
         let mut head = Vec::with_capacity(8);
-        encode_varint(kind << 3 | 2, &mut head);
-        encode_varint(body.len() as u64, &mut head);
+        for varint in [(kind << 3 | 2) as usize, body.len()] {
+            encode_length_delimiter(varint, &mut head).expect("a vector grows as needed");
+        }
         self.packed.write_all(&head)?;
         Ok(self.packed.write_all(body)?)
     }

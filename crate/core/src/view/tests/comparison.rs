@@ -4,9 +4,9 @@ fn compared(baseline: &str, candidate: &str, options: &AnalysisOptions) -> Vec<S
     lines(&rows(&mut comparing(&[cachegrind(baseline)], &[cachegrind(candidate)]), options))
 }
 
-fn story(workspace: &mut Workspace) -> String {
-    workspace
-        .story(&AnalysisOptions::default())
+fn story(engine: &mut Engine) -> String {
+    engine
+        .change_summary(&AnalysisOptions::default())
         .unwrap()
         .phrases
         .iter()
@@ -55,7 +55,10 @@ fn functions_pair_across_builds_without_rules() {
 
 #[test]
 fn a_literal_comparison_keeps_suffixes() {
-    let options = AnalysisOptions { literal: true, ..AnalysisOptions::default() };
+    let options = AnalysisOptions {
+        pairing: PairingOptions { literal: true, ..Default::default() },
+        ..AnalysisOptions::default()
+    };
     assert_eq!(
         compared("fl=a.c\nfn=f.isra.0\n1 9", "fl=a.c\nfn=f\n1 5", &options),
         ["f.isra.0 9>0 Gone", "f 0>5 New"]
@@ -73,16 +76,20 @@ fn library_versions_pair_and_namesakes_in_other_libraries_do_not() {
 
 #[test]
 fn each_scale_makes_one_number_of_a_side() {
-    let mut workspace = comparing(&["f 100\ng 100", "f 101\ng 99"], &["f 300\ng 100"]);
+    let mut engine = comparing(&["f 100\ng 100", "f 101\ng 99"], &["f 300\ng 100"]);
     for (scale, expected) in [
         (Scale::PerRun, ["100.5", "300", "199.5"]),
         (Scale::Sum, ["201", "300", "99"]),
         (Scale::Share, ["0.5025", "0.75", "0.2475"]),
     ] {
-        let rows = rows(&mut workspace, &AnalysisOptions { scale, ..AnalysisOptions::default() });
+        let rows = rows(&mut engine, &AnalysisOptions { scale, ..AnalysisOptions::default() });
         let own = &rows.iter().find(|row| row.subject.name == "f").unwrap().own;
         let change = own.comparison.as_ref().unwrap();
-        assert_eq!([&change.base.exact, &own.value.exact, &change.change.exact], expected, "{scale:?}");
+        assert_eq!(
+            [&change.base, &own.value, &change.change].map(|cost| cost.exact.to_string()),
+            expected,
+            "{scale:?}"
+        );
     }
 }
 
@@ -94,38 +101,38 @@ fn one_side_can_be_shown_alone() {
 
 #[test]
 fn a_renamed_function_gets_a_rule_that_pairs_it() {
-    let mut workspace = comparing(&["main;parse_v1 900\nmain;io 500"], &["main;parse_v2 950\nmain;io 500"]);
-    let suggestion = workspace.story(&AnalysisOptions::default()).unwrap().suggestions.remove(0);
-    let options = AnalysisOptions { rules: vec![suggestion.rule], ..AnalysisOptions::default() };
-    assert_eq!(lines(&rows(&mut workspace, &options))[0], "parse_v2 900>950 Noise");
-    assert_eq!(workspace.story(&options).unwrap().rule_pairs, [1]);
+    let mut engine = comparing(&["main;parse_v1 900\nmain;io 500"], &["main;parse_v2 950\nmain;io 500"]);
+    let suggestion = engine.change_summary(&AnalysisOptions::default()).unwrap().suggestions.remove(0);
+    let options = AnalysisOptions {
+        pairing: PairingOptions { rules: vec![suggestion.rule], ..Default::default() },
+        ..AnalysisOptions::default()
+    };
+    assert_eq!(lines(&rows(&mut engine, &options))[0], "parse_v2 900>950 Noise");
+    assert_eq!(engine.change_summary(&options).unwrap().rule_pairs, [1]);
 }
 
 #[test]
 fn cost_that_only_moved_to_a_caller_is_told_so() {
-    let mut workspace = comparing(&["main;sort;less 900\nmain;sort 100"], &["main;sort 1000"]);
+    let mut engine = comparing(&["main;sort;less 900\nmain;sort 100"], &["main;sort 1000"]);
     let notes: Vec<_> =
-        rows(&mut workspace, &AnalysisOptions::default()).into_iter().filter_map(|row| row.note).collect();
+        rows(&mut engine, &AnalysisOptions::default()).into_iter().filter_map(|row| row.note).collect();
     let inlining = ": inlining seems to have changed";
     assert_eq!(
         notes,
         [format!("moved into its caller sort{inlining}"), format!("took over the cost of less{inlining}")]
     );
     assert_eq!(
-        story(&mut workspace),
-        format!(
-            "The total is unchanged. The cost of main › sort › less only moved into its caller sort{inlining}."
-        )
+        story(&mut engine),
+        format!("The total is unchanged. The cost of less only moved into its caller sort{inlining}.")
     );
 }
 
 #[test]
 fn the_story_names_the_path_that_explains_the_change() {
-    let mut workspace =
-        comparing(&["main;a;hash 100\nmain;b;hash 900"], &["main;a;hash 600\nmain;b;hash 900"]);
+    let mut engine = comparing(&["main;a;hash 100\nmain;b;hash 900"], &["main;a;hash 600\nmain;b;hash 900"]);
     assert_eq!(
-        story(&mut workspace),
-        "The total rose by 500 samples (+50%). Most of that is in main › a › hash (+500)."
+        story(&mut engine),
+        "The total rose by 500 samples (+50%). Most of that is in hash (+500; all of it at main › a › hash)."
     );
 }
 

@@ -3,15 +3,23 @@ use super::*;
 #[test]
 fn percentages_stay_relative_to_the_unfiltered_total() {
     let filters = vec![Filter { action: Action::Focus, target: Target::Pattern("b".into()) }];
-    let (mut workspace, options) =
-        (viewing("a;b 1\na;c 3"), AnalysisOptions { filters, ..AnalysisOptions::default() });
-    assert_eq!(rows(&mut workspace, &options)[0].total.value.percent, "25.0%");
-    assert_eq!(workspace.summary(&options).unwrap().showing.unwrap(), "showing 25% of total");
+    let (mut engine, options) = (
+        viewing("a;b 1\na;c 3"),
+        AnalysisOptions {
+            stacks: StackOptions { filters, ..Default::default() },
+            ..AnalysisOptions::default()
+        },
+    );
+    assert_eq!(rows(&mut engine, &options)[0].total.value.percent, "25.0%");
+    assert_eq!(engine.summary(&options).unwrap().showing.unwrap(), "showing 25% of total");
 }
 
 #[test]
 fn system_code_gives_its_cost_to_the_program() {
-    let options = AnalysisOptions { hide_system_code: true, ..AnalysisOptions::default() };
+    let options = AnalysisOptions {
+        stacks: StackOptions { hide_system_code: true, ..Default::default() },
+        ..AnalysisOptions::default()
+    };
     assert_eq!(
         outline(
             &mut viewing("_start;main;std::sort;less 2\n_start;main;std::sort 3"),
@@ -24,15 +32,15 @@ fn system_code_gives_its_cost_to_the_program() {
 
 #[test]
 fn instantiations_merge_only_when_asked() {
-    let mut workspace = viewing("V<int>::f(int) 1\nV<char>::f(char) 2");
-    assert_eq!(
-        lines(&rows(&mut workspace, &AnalysisOptions::default())),
-        ["V<char>::f 2/2", "V<int>::f 1/1"]
-    );
+    let mut engine = viewing("V<int>::f(int) 1\nV<char>::f(char) 2");
+    assert_eq!(lines(&rows(&mut engine, &AnalysisOptions::default())), ["V<char>::f 2/2", "V<int>::f 1/1"]);
     assert_eq!(
         lines(&rows(
-            &mut workspace,
-            &AnalysisOptions { merge_instantiations: true, ..AnalysisOptions::default() }
+            &mut engine,
+            &AnalysisOptions {
+                pairing: PairingOptions { merge_instantiations: true, ..Default::default() },
+                ..AnalysisOptions::default()
+            }
         )),
         ["V<…>::f 3/3"]
     );
@@ -40,11 +48,11 @@ fn instantiations_merge_only_when_asked() {
 
 #[test]
 fn threads_are_grouped_and_idle_ones_can_be_left_out() {
-    let mut workspace = viewing(
+    let mut engine = viewing(
         "Thread: 1 (pool-1) - 10 samples\n\n+ 100.00% run\n  + 100.00% pthread_cond_wait\n\n\
          Thread: 2 (pool-2) - 10 samples\n\n+ 100.00% run\n  + 60.00% crunch\n  + 40.00% pthread_cond_wait\n",
     );
-    let contexts = workspace.contexts(&AnalysisOptions::default()).unwrap();
+    let contexts = engine.contexts(&AnalysisOptions::default()).unwrap();
     let threads: Vec<_> = contexts.groups[0]
         .threads
         .iter()
@@ -54,10 +62,16 @@ fn threads_are_grouped_and_idle_ones_can_be_left_out() {
         (contexts.groups[0].name.as_str(), threads),
         ("pool", vec![("pool-2 (2)", 0.4, false), ("pool-1 (1)", 1.0, true)])
     );
-    let working = AnalysisOptions { hide_idle_threads: true, ..AnalysisOptions::default() };
-    assert_eq!(workspace.summary(&working).unwrap().total.value.exact, "10");
-    let error = workspace
-        .summary(&AnalysisOptions { thread_pattern: Some("io".into()), ..AnalysisOptions::default() })
+    let working = AnalysisOptions {
+        samples: SampleOptions { hide_idle_threads: true, ..Default::default() },
+        ..AnalysisOptions::default()
+    };
+    assert_eq!(engine.summary(&working).unwrap().total.value.exact.to_string(), "10");
+    let error = engine
+        .summary(&AnalysisOptions {
+            samples: SampleOptions { thread_pattern: Some("io".into()), ..Default::default() },
+            ..AnalysisOptions::default()
+        })
         .unwrap_err();
     assert_eq!(error.to_string(), "no thread matches io\nThe threads are: pool-1 (1), pool-2 (2).");
 }

@@ -3,7 +3,6 @@
 use super::*;
 use crate::binary::{Binary, Identity};
 use crate::format::testing::fixture;
-use crate::workspace::Turn;
 
 const RUN: &str = "main;parse;lex 7\nmain;parse 3\n";
 const RUN_AGAIN: &str = "main;parse;lex 20\n";
@@ -15,45 +14,45 @@ const SETTINGS: &str = "port 7100\n";
 type Files<'a> = &'a [(&'a str, &'a str)];
 
 /// Drops files as the page does. A path with a folder in it was found in the folder that it starts with.
-fn drop_files(workspace: &mut Workspace, files: Vec<File>) {
-    let drop = workspace.latest_drop + 1;
+fn drop_files(engine: &mut Engine, files: Vec<File>) {
+    let drop = engine.workspace.latest_drop() + 1;
     let origin = |file: &File| {
         let folder = file.path.split_once('/').map(|(folder, _)| folder.into());
         Origin { folder, drop, ..Origin::named(file.clone()) }
     };
-    let open = |workspace: &mut Workspace, origin: Origin| {
+    let open = |engine: &mut Engine, origin: Origin| {
         format::open(&origin.file, origin.options(), &mut |opened| {
-            workspace.add(Side::Candidate, &origin, opened).unwrap();
+            engine.add(Side::Candidate, &origin, opened).unwrap();
         });
     };
-    files.iter().for_each(|file| open(workspace, origin(file)));
-    if let Some(look) = workspace.second_look(Side::Candidate, drop) {
+    files.iter().for_each(|file| open(engine, origin(file)));
+    if let Some(look) = engine.workspace.second_look(Side::Candidate, drop) {
         for file in files.iter().filter(|file| look.paths.contains(&file.path)) {
-            open(workspace, Origin { second_look: Some(look.reason), ..origin(file) });
+            open(engine, Origin { second_look: Some(look.reason), ..origin(file) });
         }
     }
-    workspace.settle();
+    engine.workspace.settle();
 }
 
-fn after(drops: &[Files]) -> Workspace {
-    let mut workspace = Workspace::keeping_files_once();
+fn after(drops: &[Files]) -> Engine {
+    let mut engine = Engine::new(Workspace::keeping_files_once());
     for files in drops {
-        drop_files(&mut workspace, files.iter().map(|&(path, text)| File::in_memory(path, text)).collect());
+        drop_files(&mut engine, files.iter().map(|&(path, text)| File::in_memory(path, text)).collect());
     }
-    workspace
+    engine
 }
 
-fn shelf(workspace: &mut Workspace) -> ShelfSide {
-    workspace.shelf(&AnalysisOptions::default()).candidate
+fn shelf(engine: &mut Engine) -> ShelfSide {
+    engine.shelf(&AnalysisOptions::default()).candidate
 }
 
 /// Each run as `NAME=TOTAL`, in brackets if it is not ticked, sorted.
-fn runs(workspace: &mut Workspace) -> String {
+fn runs(engine: &mut Engine) -> String {
     let text = |run: &RunRow| {
         let text = format!("{}={}", run.name, run.total.exact);
         if run.included { text } else { format!("({text})") }
     };
-    let mut runs: Vec<_> = shelf(workspace).runs.iter().map(text).collect();
+    let mut runs: Vec<_> = shelf(engine).runs.iter().map(text).collect();
     runs.sort();
     runs.join(" ")
 }
@@ -73,9 +72,9 @@ fn a_folder_adds_only_runs_of_what_was_named_in_any_order() {
         ("a damaged profile of another format", &[("tree/cut", CUT_CACHEGRIND)], "cpu=10"),
     ] {
         for drops in [&[named, folder][..], &[folder, named], &[&[folder, named].concat()]] {
-            let mut workspace = after(drops);
-            assert_eq!(runs(&mut workspace), expected, "{case}");
-            assert_eq!(workspace.damaged_profiles().count(), 0, "{case}");
+            let mut engine = after(drops);
+            assert_eq!(runs(&mut engine), expected, "{case}");
+            assert_eq!(engine.workspace.damaged_profiles().count(), 0, "{case}");
         }
     }
 }
@@ -93,8 +92,8 @@ fn a_run_of_another_program_or_build_is_told_by_its_executable() {
         (script("app", "bb22"), Some("it is a profile of another build, unlike cpu")),
         (script("tool", "aa11"), Some("it is a profile of tool, unlike cpu")),
     ] {
-        let mut workspace = after(&[&[("cpu", &script("app", "aa11")), ("tree/more", &found)]]);
-        assert_eq!(shelf(&mut workspace).runs[1].set_aside.as_deref(), reason);
+        let mut engine = after(&[&[("cpu", &script("app", "aa11")), ("tree/more", &found)]]);
+        assert_eq!(shelf(&mut engine).runs[1].set_aside.as_deref(), reason);
     }
 }
 
@@ -115,14 +114,14 @@ fn a_shared_runtime_does_not_make_two_programs_one() {
 
 #[test]
 fn profiles_of_other_metrics_stay_open_and_displace_nothing() {
-    let mut workspace = Workspace::keeping_files_once();
+    let mut engine = Engine::new(Workspace::keeping_files_once());
     for paths in [&[("cpu", "cpu")][..], &[("t/1", "heap"), ("t/2", "heap")]] {
         let file =
             |&(path, kind): &(&str, &str)| File { path: path.into(), ..fixture(&format!("go/{kind}.pb.gz")) };
-        drop_files(&mut workspace, paths.iter().map(file).collect());
+        drop_files(&mut engine, paths.iter().map(file).collect());
     }
-    assert!(shelf(&mut workspace).runs.iter().all(|run| run.included));
-    assert_eq!(workspace.summary(&AnalysisOptions::default()).unwrap().metric, "cpu");
+    assert!(shelf(&mut engine).runs.iter().all(|run| run.included));
+    assert_eq!(engine.summary(&AnalysisOptions::default()).unwrap().metric, "cpu");
 }
 
 #[test]
@@ -147,9 +146,9 @@ fn a_folder_alone_adds_up_all_its_profiles_and_says_what_is_odd() {
             "r/all holds",
         ),
     ] {
-        let mut workspace = after(&[files]);
-        assert_eq!(runs(&mut workspace), expected);
-        let warnings = shelf(&mut workspace).warnings.concat();
+        let mut engine = after(&[files]);
+        assert_eq!(runs(&mut engine), expected);
+        let warnings = shelf(&mut engine).warnings.concat();
         assert!(warnings.starts_with(warning) && warnings.is_empty() == warning.is_empty(), "{warnings}");
     }
 }
@@ -159,7 +158,7 @@ fn guesses_open_only_alone_and_give_way_to_what_is_sure() {
     let guesses: Files = &[("r/1", "parse 7\n"), ("r/2", "parse 6\n"), ("r/.DS_Store", "")];
     let mut alone = after(&[guesses]);
     assert_eq!(runs(&mut alone), "1=7 2=6");
-    assert!(alone.notices()[0].to_string().contains("a guess"));
+    assert!(alone.workspace.notices()[0].to_string().contains("a guess"));
     assert_eq!(runs(&mut after(&[guesses, &[("cpu", RUN)]])), "(1=7) (2=6) cpu=10");
     assert_eq!(runs(&mut after(&[&[("cpu", RUN)], guesses])), "cpu=10");
     assert_eq!(runs(&mut after(&[&[("r/1", "parse 7\n"), ("r/notes", "Hello.\n")]])), "");
@@ -167,10 +166,10 @@ fn guesses_open_only_alone_and_give_way_to_what_is_sure() {
 
 #[test]
 fn a_damaged_profile_that_would_count_is_an_error() {
-    let mut workspace = after(&[&[("r/a", CACHEGRIND), ("r/b", CUT_CACHEGRIND)]]);
-    assert_eq!(shelf(&mut workspace).damaged[0].path, "r/b");
-    drop_files(&mut workspace, vec![File::in_memory("r/b", CACHEGRIND)]);
-    assert_eq!(workspace.damaged_profiles().count(), 0, "it has been mended");
+    let mut engine = after(&[&[("r/a", CACHEGRIND), ("r/b", CUT_CACHEGRIND)]]);
+    assert_eq!(shelf(&mut engine).damaged[0].path, "r/b");
+    drop_files(&mut engine, vec![File::in_memory("r/b", CACHEGRIND)]);
+    assert_eq!(engine.workspace.damaged_profiles().count(), 0, "it has been mended");
 }
 
 #[test]
@@ -183,8 +182,8 @@ fn what_is_of_no_use_is_summed_up() {
         ("t/.git/y", ""),
         ("t/cpu.prof", ""),
     ];
-    let mut workspace = after(&[&files]);
-    let passed = shelf(&mut workspace).passed_over.unwrap();
+    let mut engine = after(&[&files]);
+    let passed = shelf(&mut engine).passed_over.unwrap();
     assert_eq!(passed.title, "5 files passed over");
     assert_eq!(
         passed.groups.iter().map(|group| &group.title).collect::<Vec<_>>(),
@@ -224,59 +223,53 @@ fn a_file_counts_once_however_often_it_is_dropped() {
 
 #[test]
 fn a_replaced_run_can_be_put_back() {
-    let mut workspace = after(&[&[("a", RUN)], &[("a", RUN_AGAIN)]]);
-    let run = shelf(&mut workspace).runs.remove(0);
+    let mut engine = after(&[&[("a", RUN)], &[("a", RUN_AGAIN)]]);
+    let run = shelf(&mut engine).runs.remove(0);
     assert!(run.replaced);
-    workspace.edit(Edit::KeepBoth { item: run.item });
-    assert_eq!(runs(&mut workspace), "a (2)=20 a=10");
+    engine.workspace.edit(Edit::KeepBoth { item: run.item });
+    assert_eq!(runs(&mut engine), "a (2)=20 a=10");
 }
 
 #[test]
 fn what_the_user_ticked_stays_ticked() {
-    let mut workspace = after(&[&[("cpu", RUN), ("t/other", OTHER_PROGRAM)]]);
-    let item = shelf(&mut workspace).runs[1].item;
-    workspace.edit(Edit::Include { item, included: true });
-    drop_files(&mut workspace, vec![File::in_memory("more", RUN_AGAIN)]);
-    assert_eq!(runs(&mut workspace), "cpu=10 more=20 other=500");
+    let mut engine = after(&[&[("cpu", RUN), ("t/other", OTHER_PROGRAM)]]);
+    let item = shelf(&mut engine).runs[1].item;
+    engine.workspace.edit(Edit::Include { item, included: true });
+    drop_files(&mut engine, vec![File::in_memory("more", RUN_AGAIN)]);
+    assert_eq!(runs(&mut engine), "cpu=10 more=20 other=500");
 }
 
 #[test]
 fn a_saved_file_opens_from_a_folder_only_alone_and_never_doubles_its_runs() {
     let mut saved = Vec::new();
-    let query = ExportQuery {
-        to: "profscope".into(),
-        side: None,
-        view: View::default(),
-        hide_names: false,
-        include_sources: false,
-    };
+    let query = ExportQuery { to: "profscope".into(), ..ExportQuery::default() };
     after(&[&[("a", RUN), ("t/other", OTHER_PROGRAM)]])
         .export(&AnalysisOptions::default(), &query, &mut saved)
         .unwrap();
     for (first, path) in [(&[][..], "r/saved"), (&[("r/a", RUN)], "r/saved"), (&[("r/a", RUN)], "saved")] {
-        let mut workspace = after(&[first]);
-        drop_files(&mut workspace, vec![File::in_memory(path, saved.clone())]);
-        assert_eq!(runs(&mut workspace), "a=10", "{path} after {first:?}");
+        let mut engine = after(&[first]);
+        drop_files(&mut engine, vec![File::in_memory(path, saved.clone())]);
+        assert_eq!(runs(&mut engine), "a=10", "{path} after {first:?}");
     }
 }
 
 #[test]
 fn only_the_sources_and_binaries_that_are_needed_are_asked_for() {
-    let mut workspace = Workspace::keeping_files_once();
+    let mut engine = Engine::new(Workspace::keeping_files_once());
     let paths = ["gperftools/sample.prof", "gperftools/app", "perf-data/tree"];
     let unread = ["gperftools/app.c", "gperftools/unused.c"].map(|path| File::in_memory(path, ""));
     for (handle, file) in (0..).zip(paths.map(fixture).into_iter().chain(unread)) {
         let origin = Origin { folder: Some(String::new()), handle: Some(handle), ..Origin::named(file) };
         format::open(&origin.file, origin.options(), &mut |opened| {
-            workspace.add(Side::Candidate, &origin, opened).unwrap();
+            engine.add(Side::Candidate, &origin, opened).unwrap();
         });
     }
-    workspace.settle();
-    assert_eq!(workspace.wanted_files(), [3, 1]);
-    workspace.supply(3, Ok(fixture("gperftools/app.c")));
-    workspace.supply(1, Ok(fixture("gperftools/app")));
-    assert!(workspace.wanted_files().is_empty());
-    assert_eq!(shelf(&mut workspace).sources_found, 1);
+    engine.workspace.settle();
+    assert_eq!(engine.workspace.wanted_files(), [3, 1]);
+    engine.workspace.supply(3, Ok(fixture("gperftools/app.c")));
+    engine.workspace.supply(1, Ok(fixture("gperftools/app")));
+    assert!(engine.workspace.wanted_files().is_empty());
+    assert_eq!(shelf(&mut engine).sources_found, 1);
 }
 
 #[test]
@@ -289,7 +282,7 @@ fn much_test_data_is_left_unread_beside_a_better_profile() {
     let turns = ["t/a.c", "t/perf.data", "t/app", "t/tests/libx.so.1", "t/tests/cpu.prof", "t/tests/a.txt"];
     assert_eq!(
         turns.map(|path| origin(path.into()).turn()),
-        [Turn::Never, Turn::First, Turn::Next, Turn::Next, Turn::Next, Turn::Memo]
+        [Turn::Never, Turn::First, Turn::Next, Turn::Next, Turn::Next, Turn::Last]
     );
     let data: Vec<_> = (0..1000).map(|index| origin(format!("t/tests/{index}.txt"))).collect();
     for (case, open, count, expected) in [
@@ -299,7 +292,7 @@ fn much_test_data_is_left_unread_beside_a_better_profile() {
         ("but not if they may hold the only profile", &[], 1000, false),
     ] {
         assert_eq!(
-            after(&[open]).pass_over_project_data(Side::Candidate, &data[..count]),
+            after(&[open]).workspace.pass_over_project_data(Side::Candidate, &data[..count]),
             expected,
             "{case}"
         );
@@ -322,15 +315,11 @@ fn a_source_that_does_not_fit_gets_a_warning() {
         ("int f() {\n  one();\n\n  two();\n}\n", "line 3 has cost, and is blank"),
         ("int f() {\n  one(); }\n", "line 3 has cost, past the end of its 2 lines"),
     ] {
-        let mut workspace = after(&[&[("run", &profile), ("src/a.c", text)]]);
-        let warnings: String =
-            shelf(&mut workspace).misfit_sources.into_iter().map(|it| it.warning).collect();
+        let mut engine = after(&[&[("run", &profile), ("src/a.c", text)]]);
+        let warnings: String = shelf(&mut engine).misfit_sources.into_iter().map(|it| it.warning).collect();
         assert!(warnings.contains(sign) && warnings.is_empty() == sign.is_empty(), "{warnings}");
-        let query = SourceQuery { function: key(&mut workspace, "f"), file: None };
-        assert_eq!(
-            workspace.source(&AnalysisOptions::default(), &query).unwrap().warnings.concat(),
-            warnings
-        );
+        let query = SourceQuery { function: key(&mut engine, "f"), file: None, row: None };
+        assert_eq!(engine.source(&AnalysisOptions::default(), &query).unwrap().warnings.concat(), warnings);
     }
 }
 
@@ -341,16 +330,16 @@ fn the_checksum_in_the_debug_info_tells_any_edit_but_not_other_line_ends() {
     for (text, fits) in
         [(original.clone(), true), (original.replace('\n', "\r\n"), true), (original + "// Edited.\n", false)]
     {
-        let mut workspace = Workspace::default();
+        let mut engine = Engine::default();
         let binary = fixture("symbols/ledger-zstd");
         let opened = Binary::open(&binary, &Identity::of(&binary).unwrap(), &Default::default()).unwrap();
         let main = opened.symbols().iter().find(|symbol| symbol.name.raw() == "main").unwrap();
         let offset = opened.offset_of(main.address).unwrap().0;
         let script = format!("app 7 1.000000: 1 cycles:\n\t{offset:16x} [unknown] (/bin/ledger-zstd)\n\n");
         for file in [File::in_memory("run", script), binary, File::in_memory("ledger.cc", text)] {
-            add(&mut workspace, Side::Candidate, file);
+            add(&mut engine, Side::Candidate, file);
         }
-        let shelf = shelf(&mut workspace);
+        let shelf = shelf(&mut engine);
         assert_eq!(shelf.sources_found, 1);
         assert_eq!(shelf.misfit_sources.iter().any(|it| it.warning.contains("checksum")), !fits);
     }
@@ -362,10 +351,11 @@ fn kernel_symbols_in_a_folder_name_nothing_unless_they_fit() {
         + &(1..40)
             .map(|at| format!("\tffffffff9{at:02}00000 [unknown] ([kernel.kallsyms])\n"))
             .collect::<String>();
-    let mut workspace = after(&[&[("run", &script), ("t/symbols", "ffffffff90100000 T of_another_boot\n")]]);
-    assert!(workspace.find(&AnalysisOptions::default(), "of_another_boot").unwrap().is_empty());
+    let mut engine = after(&[&[("run", &script), ("t/symbols", "ffffffff90100000 T of_another_boot\n")]]);
+    assert!(engine.find(&AnalysisOptions::default(), "of_another_boot").unwrap().is_empty());
     assert!(
-        workspace
+        engine
+            .workspace
             .notices()
             .iter()
             .any(|notice| notice.to_string().contains("t/symbols was found but not used"))

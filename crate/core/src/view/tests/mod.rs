@@ -1,5 +1,6 @@
 //! The analysis as the front ends see it, on profiles small enough to work out by hand.
 
+mod branches;
 mod call_graph;
 mod comparison;
 mod filters;
@@ -9,31 +10,30 @@ mod shelf;
 mod source;
 mod views;
 
-use super::api::*;
 use crate::base::file::File;
 use crate::format::{self, ReadOptions};
-use crate::workspace::{Origin, Workspace};
+use crate::front_end::*;
 
-pub fn add(workspace: &mut Workspace, side: Side, file: File) -> Vec<ItemId> {
+pub fn add(engine: &mut Engine, side: Side, file: File) -> Vec<ItemId> {
     let (origin, mut items) = (Origin::named(file), Vec::new());
     format::open(&origin.file, ReadOptions::default(), &mut |opened| {
-        items.extend(workspace.add(side, &origin, opened).unwrap().items);
+        items.extend(engine.add(side, &origin, opened).unwrap().items);
     });
-    workspace.settle();
+    engine.workspace.settle();
     items
 }
 
-pub fn comparing<Text: AsRef<str>>(baseline: &[Text], candidate: &[Text]) -> Workspace {
-    let mut workspace = Workspace::default();
+pub fn comparing<Text: AsRef<str>>(baseline: &[Text], candidate: &[Text]) -> Engine {
+    let mut engine = Engine::default();
     for (side, texts) in [(Side::Baseline, baseline), (Side::Candidate, candidate)] {
         for (index, text) in texts.iter().enumerate() {
-            add(&mut workspace, side, File::in_memory(format!("{}/{index}.out", side.name()), text.as_ref()));
+            add(&mut engine, side, File::in_memory(format!("{}/{index}.out", side.name()), text.as_ref()));
         }
     }
-    workspace
+    engine
 }
 
-pub fn viewing(text: &str) -> Workspace {
+pub fn viewing(text: &str) -> Engine {
     comparing(&[], &[text])
 }
 
@@ -44,22 +44,16 @@ pub fn cachegrind(body: &str) -> String {
 }
 
 pub fn table(grouping: Grouping) -> FunctionsQuery {
-    FunctionsQuery {
-        grouping,
-        sort: Sort::default(),
-        search: Search::default(),
-        columns: Vec::new(),
-        fold_unresolved: false,
-        unfolded: Vec::new(),
-        fold_noise: false,
-        window: Window::ALL,
-        locate: None,
-        recorded_names: false,
-    }
+    FunctionsQuery { grouping, ..FunctionsQuery::default() }
 }
 
-pub fn rows(workspace: &mut Workspace, options: &AnalysisOptions) -> Vec<FunctionRow> {
-    workspace.functions(options, &table(Grouping::Function)).unwrap().rows
+/// Adds a profile that no binary is applied to.
+pub fn add_resolved(engine: &mut Engine, side: Side, path: impl Into<String>, profile: Profile) -> ItemId {
+    engine.workspace.add_sum(TakenRun { side, path: path.into(), profile, is_named: true }, 1)
+}
+
+pub fn rows(engine: &mut Engine, options: &AnalysisOptions) -> Vec<FunctionRow> {
+    engine.functions(options, &table(Grouping::Function)).unwrap().rows
 }
 
 /// Each row as `NAME SELF/TOTAL`; in a comparison as `NAME BASE>CANDIDATE VERDICT`, of self cost.
@@ -74,27 +68,23 @@ pub fn lines(rows: &[FunctionRow]) -> Vec<String> {
     rows.iter().map(line).collect()
 }
 
-pub fn key(workspace: &mut Workspace, name: &str) -> FunctionKey {
-    workspace.find(&AnalysisOptions::default(), name).unwrap().remove(0)
+pub fn key(engine: &mut Engine, name: &str) -> FunctionKey {
+    engine.find(&AnalysisOptions::default(), name).unwrap().remove(0)
 }
 
 pub fn whole_tree(inverted: bool) -> TreeQuery {
-    TreeQuery {
-        inverted,
-        toggles: Vec::new(),
-        reveal: None,
-        open_above: Some(0.0),
-        max_depth: None,
-        search: Search::default(),
-        window: Window::ALL,
-        locate: None,
-    }
+    TreeQuery { inverted, open_above: Some(0.0), ..TreeQuery::default() }
 }
 
 /// The tree on one line: each node's name and total, after a dot for each level.
-pub fn outline(workspace: &mut Workspace, options: &AnalysisOptions, query: &TreeQuery) -> String {
+pub fn outline(engine: &mut Engine, options: &AnalysisOptions, query: &TreeQuery) -> String {
     let row = |row: &TreeRow| {
         format!("{}{}={}", ".".repeat(row.depth as usize), row.subject.name, row.total.value.exact)
     };
-    workspace.tree(options, query).unwrap().rows.iter().map(row).collect::<Vec<_>>().join(" ")
+    engine.tree(options, query).unwrap().rows.iter().map(row).collect::<Vec<_>>().join(" ")
+}
+
+pub fn warnings(engine: &mut Engine) -> Vec<String> {
+    let summary = engine.summary(&AnalysisOptions::default()).unwrap();
+    summary.warnings.into_iter().map(|warning| warning.text).collect()
 }

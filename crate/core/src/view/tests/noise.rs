@@ -75,8 +75,7 @@ fn runs_that_vary_as_a_whole_are_pointed_out() {
         ("too few samples to tell", [90, 100, 110], false),
     ] {
         let runs = totals.map(|total| format!("f {total}"));
-        let warnings =
-            comparing(&runs, &runs).summary(&AnalysisOptions::default()).unwrap().warnings.concat();
+        let warnings = warnings(&mut comparing(&runs, &runs)).concat();
         assert_eq!(warnings.contains("Whole runs vary by 10%"), is_pointed_out, "{case}: {warnings}");
     }
 }

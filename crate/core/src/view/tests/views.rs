@@ -1,4 +1,5 @@
 use super::*;
+use crate::view::flame::FlameFrame;
 
 const STACKS: &str = "main;parse;lex 3\nmain;parse 2\nmain;check;lex 4\nmain 1";
 
@@ -17,17 +18,17 @@ fn a_total_counts_each_sample_once() {
 
 #[test]
 fn counts_stay_exact_past_2_to_the_53() {
-    let mut workspace = comparing(&[], &["f 9007199254740993", "f 2"]);
+    let mut engine = comparing(&[], &["f 9007199254740993", "f 2"]);
     assert_eq!(
-        lines(&rows(&mut workspace, &AnalysisOptions::default())),
+        lines(&rows(&mut engine, &AnalysisOptions::default())),
         ["f 9007199254740995/9007199254740995"]
     );
 }
 
 #[test]
 fn runs_whose_sum_overflows_are_an_error() {
-    let mut workspace = comparing(&[], &["f 9223372036854775807", "g 1"]);
-    assert!(workspace.summary(&AnalysisOptions::default()).unwrap_err().to_string().contains("overflow"));
+    let mut engine = comparing(&[], &["f 9223372036854775807", "g 1"]);
+    assert!(engine.summary(&AnalysisOptions::default()).unwrap_err().to_string().contains("overflow"));
 }
 
 #[test]
@@ -40,31 +41,31 @@ fn runs_add_up_in_the_finer_scale() {
 
 #[test]
 fn trees_have_the_heaviest_child_first() {
-    let (mut workspace, options) = (viewing(STACKS), AnalysisOptions::default());
+    let (mut engine, options) = (viewing(STACKS), AnalysisOptions::default());
     assert_eq!(
-        outline(&mut workspace, &options, &whole_tree(false)),
+        outline(&mut engine, &options, &whole_tree(false)),
         "main=10 .parse=5 ..lex=3 .check=4 ..lex=4"
     );
     let inverted = "lex=7 .check=4 ..main=4 .parse=3 ..main=3 parse=2 .main=2 main=1";
-    assert_eq!(outline(&mut workspace, &options, &whole_tree(true)), inverted);
+    assert_eq!(outline(&mut engine, &options, &whole_tree(true)), inverted);
 }
 
 #[test]
 fn a_tree_opens_along_its_hottest_path_and_later_toggles_win() {
-    let (mut workspace, options) = (viewing(STACKS), AnalysisOptions::default());
+    let (mut engine, options) = (viewing(STACKS), AnalysisOptions::default());
     let mut query = TreeQuery { open_above: None, ..whole_tree(false) };
-    assert_eq!(outline(&mut workspace, &options, &query), "main=10 .parse=5 ..lex=3 .check=4");
-    let nodes: Vec<_> = workspace.tree(&options, &query).unwrap().rows.iter().map(|row| row.node).collect();
+    assert_eq!(outline(&mut engine, &options, &query), "main=10 .parse=5 ..lex=3 .check=4");
+    let nodes: Vec<_> = engine.tree(&options, &query).unwrap().rows.iter().map(|row| row.node).collect();
     query.toggles = vec![
         Toggle { node: nodes[0], state: Opening::All },
         Toggle { node: nodes[1], state: Opening::Closed },
     ];
-    assert_eq!(outline(&mut workspace, &options, &query), "main=10 .parse=5 .check=4 ..lex=4");
+    assert_eq!(outline(&mut engine, &options, &query), "main=10 .parse=5 .check=4 ..lex=4");
     query.toggles.reverse();
-    assert_eq!(outline(&mut workspace, &options, &query), "main=10 .parse=5 ..lex=3 .check=4 ..lex=4");
+    assert_eq!(outline(&mut engine, &options, &query), "main=10 .parse=5 ..lex=3 .check=4 ..lex=4");
 }
 
-fn flame(workspace: &mut Workspace, zoom: Zoom, pixels: f64) -> Vec<String> {
+fn flame(engine: &mut Engine, zoom: Zoom, pixels: f64) -> Vec<String> {
     let query = FlameQuery {
         inverted: false,
         zoom,
@@ -73,7 +74,7 @@ fn flame(workspace: &mut Workspace, zoom: Zoom, pixels: f64) -> Vec<String> {
         search: Search::default(),
         locate: None,
     };
-    let flame = workspace.flame(&AnalysisOptions::default(), &query).unwrap();
+    let flame = engine.flame(&AnalysisOptions::default(), &query).unwrap();
     let frame = |frame: &FlameFrame| {
         format!("{} {:.2}+{:.2}", flame.subjects[frame.subject as usize].name, frame.x, frame.width)
     };
@@ -82,32 +83,32 @@ fn flame(workspace: &mut Workspace, zoom: Zoom, pixels: f64) -> Vec<String> {
 
 #[test]
 fn a_flame_graph_has_only_what_can_be_seen() {
-    let mut workspace = viewing(STACKS);
+    let mut engine = viewing(STACKS);
     let wide = ["main 0.00+1.00", "parse 0.00+0.50", "check 0.50+0.40", "lex 0.50+0.40"];
-    assert_eq!(flame(&mut workspace, Zoom::default(), 3.0), wide);
-    let path = ["main", "parse"].map(|name| key(&mut workspace, name)).to_vec();
+    assert_eq!(flame(&mut engine, Zoom::default(), 3.0), wide);
+    let path = ["main", "parse"].map(|name| key(&mut engine, name)).to_vec();
     let zoomed = ["main 0.00+1.00", "parse 0.00+0.50", "lex 0.00+0.30"];
-    assert_eq!(flame(&mut workspace, Zoom { path, ..Zoom::default() }, 3.0), zoomed);
+    assert_eq!(flame(&mut engine, Zoom { path, ..Zoom::default() }, 3.0), zoomed);
 }
 
 #[test]
 fn slivers_appear_in_their_place_once_they_can_be_seen() {
-    let mut workspace = viewing("main;b 1\nmain;wide 99996\nmain;a 3");
-    assert_eq!(flame(&mut workspace, Zoom::default(), 2000.0).len(), 2);
+    let mut engine = viewing("main;b 1\nmain;wide 99996\nmain;a 3");
+    assert_eq!(flame(&mut engine, Zoom::default(), 2000.0).len(), 2);
     let end = Zoom { from: 0.99995, ..Zoom::default() };
     let expected = ["main 0.00+1.00", "wide 0.00+1.00", "a 1.00+0.00", "b 1.00+0.00"];
-    assert_eq!(flame(&mut workspace, end, 100.0), expected);
+    assert_eq!(flame(&mut engine, end, 100.0), expected);
     assert_eq!(
-        outline(&mut workspace, &AnalysisOptions::default(), &whole_tree(false)),
+        outline(&mut engine, &AnalysisOptions::default(), &whole_tree(false)),
         "main=100000 .wide=99996 .a=3 .b=1"
     );
 }
 
 #[test]
 fn vanished_code_keeps_its_place_in_a_flame_graph() {
-    let mut workspace = comparing(&["main;old 300"], &["main;new 100"]);
+    let mut engine = comparing(&["main;old 300"], &["main;new 100"]);
     assert_eq!(
-        flame(&mut workspace, Zoom::default(), 100.0),
+        flame(&mut engine, Zoom::default(), 100.0),
         ["main 0.00+1.00", "old 0.00+0.75", "new 0.75+0.25"]
     );
 }
@@ -122,9 +123,9 @@ fn negative_costs_take_room_like_positive_ones() {
 
 #[test]
 fn the_inspector_divides_a_total_among_callers() {
-    let mut workspace = viewing(STACKS);
-    let lex = key(&mut workspace, "lex");
-    let callers = workspace.inspect(&AnalysisOptions::default(), &lex).unwrap().callers;
+    let mut engine = viewing(STACKS);
+    let lex = key(&mut engine, "lex");
+    let callers = engine.inspect(&AnalysisOptions::default(), &lex).unwrap().callers;
     let callers: Vec<_> = callers
         .iter()
         .map(|caller| format!("{} {} {}", caller.subject.name, caller.cost.value.exact, caller.part))
@@ -134,9 +135,9 @@ fn the_inspector_divides_a_total_among_callers() {
 
 #[test]
 fn the_graph_holds_callers_and_callees_but_not_their_other_callees() {
-    let mut workspace = viewing(STACKS);
-    let parse = key(&mut workspace, "parse");
-    let graph = workspace.graph(&AnalysisOptions::default(), &parse).unwrap();
+    let mut engine = viewing(STACKS);
+    let parse = key(&mut engine, "parse");
+    let graph = engine.graph(&AnalysisOptions::default(), &parse).unwrap();
     assert_eq!(
         graph.nodes.iter().map(|node| node.subject.name.as_str()).collect::<Vec<_>>(),
         ["parse", "main", "lex"]
@@ -167,14 +168,14 @@ fn mangled_names_are_shown_demangled_and_recorded_as_they_are() {
 #[test]
 fn a_very_deep_stack_opens_in_every_view() {
     let names: Vec<_> = (0..50_000).map(|depth| format!("f{}", depth % 7)).collect();
-    let mut workspace = viewing(&format!("{} 1", names.join(";")));
+    let mut engine = viewing(&format!("{} 1", names.join(";")));
     for inverted in [false, true] {
         let query = TreeQuery {
             open_above: None,
             window: Window { start: 49_999, length: 5 },
             ..whole_tree(inverted)
         };
-        assert_eq!(workspace.tree(&AnalysisOptions::default(), &query).unwrap().rows[0].depth, 49_999);
+        assert_eq!(engine.tree(&AnalysisOptions::default(), &query).unwrap().rows[0].depth, 49_999);
     }
-    assert_eq!(flame(&mut workspace, Zoom::default(), 10.0).len(), 50_000);
+    assert_eq!(flame(&mut engine, Zoom::default(), 10.0).len(), 50_000);
 }

@@ -5,28 +5,40 @@
 
 use crate::base::file::File;
 use crate::base::problem::Result;
-use crate::workspace::Workspace;
+use crate::workspace::item::ItemId;
+use crate::workspace::side::Side;
+use crate::workspace::state::Workspace;
 
 impl Workspace {
     /// The handles of the files that some run uses, and that have not been supplied.
     pub fn wanted_files(&self) -> Vec<u32> {
-        let sources = self.sources_in_use().into_iter().filter_map(|source| source.handle);
+        let sources = self.sources_in_use().into_iter().filter_map(|(_, source)| source.handle);
         let used = self.binaries_in_use();
-        let binaries = self.binaries.iter().filter(|shelved| used.contains(&shelved.binary.id));
+        let binaries = self.builds.values().flat_map(|build| &build.binaries);
+        let binaries = binaries.filter(|shelved| used.contains(&shelved.item()));
         sources.chain(binaries.filter_map(|shelved| shelved.handle)).collect()
     }
 
     /// Takes the bytes of the file with `handle`. A binary that could not be copied is read in place.
     pub fn supply(&mut self, handle: u32, bytes: Result<File>) {
-        self.forget_sources();
-        if let Some(shelved) = self.binaries.iter_mut().find(|shelved| shelved.handle == Some(handle)) {
-            shelved.handle = None;
-            if let Ok(copy) = bytes {
-                shelved.binary.file.source = copy.source;
-                self.library.forget(shelved.binary.id);
+        self.revision.sources += 1;
+        for build in self.builds.values_mut() {
+            build.sources.supply(handle, &bytes);
+            for shelved in build.binaries.iter_mut().filter(|shelved| shelved.handle == Some(handle)) {
+                shelved.handle = None;
+                if let Ok(copy) = &bytes {
+                    shelved.binary.file.source = copy.source.clone();
+                    self.library.forget(shelved.binary.id);
+                }
             }
-        } else {
-            self.sources.supply(handle, bytes);
         }
+    }
+
+    /// Adds a source file. With a `handle`, its bytes are still to be supplied.
+    pub(crate) fn add_source(&mut self, side: Side, handle: Option<u32>, file: File) -> ItemId {
+        let item = self.next_item();
+        self.builds[side].sources.add(item, file, handle);
+        self.revision.sources += 1;
+        item
     }
 }

@@ -80,6 +80,7 @@ impl Origin {
         }
     }
 
+    /// When the page should open the file.
     pub fn turn(&self) -> Turn {
         self.turn_of(&self.file.path)
     }
@@ -92,7 +93,7 @@ impl Origin {
         } else if names::suggests_profile(path) {
             if is_data { Turn::Next } else { Turn::First }
         } else if is_data && !names::suggests_binary(path) {
-            Turn::Memo
+            Turn::Last
         } else {
             Turn::Next
         }
@@ -119,7 +120,8 @@ pub enum Turn {
     Never,
     /// It is named like a profile.
     First,
+    /// It may be anything.
     Next,
     /// It lies among tests and dependencies, and is named like nothing that is needed.
-    Memo,
+    Last,
 }

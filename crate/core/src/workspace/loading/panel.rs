@@ -11,7 +11,7 @@ use super::origin::{Origin, Standing, Turn};
 use super::program::{Difference, Program};
 use crate::base::problem::Problem;
 use crate::profile::Profile;
-use crate::view::api::ItemId;
+use crate::workspace::item::ItemId;
 
 const PART_OF_THE_PROJECT: &str = "it seems to be the project's own data";
 
@@ -24,7 +24,7 @@ pub struct DataFiles(HashMap<(u32, String), usize>);
 
 impl DataFiles {
     pub fn count(&mut self, origin: &Origin, path: &str) {
-        if origin.turn_of(path) == Turn::Memo {
+        if origin.turn_of(path) == Turn::Last {
             *self.0.entry((origin.drop, origin.root().into())).or_default() += 1;
         }
     }
@@ -75,7 +75,7 @@ impl Applicant {
             drop: origin.drop,
             root,
             path: path.into(),
-            is_of_last_turn: origin.turn_of(path) == Turn::Memo,
+            is_of_last_turn: origin.turn_of(path) == Turn::Last,
             program,
         }
     }

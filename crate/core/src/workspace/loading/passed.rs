@@ -4,13 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use hashbrown::HashMap;
 
-use super::origin::{Origin, Standing};
-use crate::base::path::folder;
+use super::origin::Origin;
+use crate::base::numbers::counted;
 use crate::base::problem::Problem;
 use crate::format::{Content, Passed, Reason};
-use crate::view::api::Side;
-use crate::view::units::grouped;
-use crate::workspace::Workspace;
 
 const EXAMPLES: usize = 3;
 
@@ -22,6 +19,7 @@ pub struct PassedFiles {
     drops: HashMap<u32, Tally>,
 }
 
+/// One file that was passed over.
 pub struct PassedFile {
     pub passed: Passed,
     /// The front end's, if this is a file of its own and no member of an archive.
@@ -41,7 +39,9 @@ struct Tally {
 
 /// Files to open again, with `Origin::second_look` set to `reason`, since their drop held nothing better.
 pub struct SecondLook {
+    /// Why the files were passed over at first.
     pub reason: Reason,
+    /// The paths of the files, or of the archives that hold them.
     pub paths: BTreeSet<String>,
 }
 
@@ -94,7 +94,7 @@ impl PassedFiles {
     }
 
     /// One notice for all, and one for each profile that is empty, since that is a run that failed.
-    fn notices(&self, is_worth_naming: impl Fn(&str) -> bool) -> Vec<Problem> {
+    pub(super) fn notices(&self, is_worth_naming: impl Fn(&str) -> bool) -> Vec<Problem> {
         let mut groups = self.by_reason();
         let empty = groups.remove(&Reason::EmptyProfile).unwrap_or_default();
         let mut notices: Vec<_> = empty.iter().filter_map(|(_, file)| file.passed.cause.clone()).collect();
@@ -114,7 +114,22 @@ impl PassedFiles {
         notices
     }
 
-    fn second_look(&self, drop: u32, reason: Reason) -> Option<SecondLook> {
+    /// The saved files of `drop`; or else its guesses, if it holds nothing else.
+    pub(super) fn second_look(&self, drop: u32) -> Option<SecondLook> {
+        let has_only_guesses = self.drops.get(&drop).is_some_and(|tally| !tally.has_more_than_guesses);
+        let guesses = || self.passed_for(drop, Reason::Guess).filter(|_| has_only_guesses);
+        self.passed_for(drop, Reason::Saved).or_else(guesses)
+    }
+
+    /// The path of every file, with the reason why it was passed over.
+    pub(super) fn with_reasons(&self) -> Vec<(&str, String)> {
+        let files = self.by_reason().into_values().flatten();
+        files
+            .map(|(path, file)| (path, file.cause().unwrap_or(file.passed.reason.name()).to_owned()))
+            .collect()
+    }
+
+    fn passed_for(&self, drop: u32, reason: Reason) -> Option<SecondLook> {
         let files = self.files.values().filter(|file| file.drop == drop && file.passed.reason == reason);
         let paths: BTreeSet<_> = files.map(|file| file.origin_path.clone()).collect();
         (!paths.is_empty()).then_some(SecondLook { reason, paths })
@@ -166,43 +181,5 @@ impl Reason {
     /// Whether a run that the user meant could be among such files.
     pub fn may_hide_a_profile(self) -> bool {
         self <= Self::Foreign
-    }
-}
-
-pub fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{} {}", grouped(count as u128), if count == 1 { one } else { many })
-}
-
-impl Workspace {
-    /// Asked once a drop has been read. Where its side has nothing open, its saved files open; and so
-    /// do its guesses, if it holds nothing else.
-    pub fn second_look(&self, side: Side, drop: u32) -> Option<SecondLook> {
-        let loading = &self.loading[side.index()];
-        let is_own_guess = |standing, its_drop| (standing, its_drop) == (Standing::Guess, drop);
-        let mut open = self.runs_of(side).filter_map(|run| run.applicant.as_ref());
-        if !loading.taken.is_empty() || open.any(|run| !is_own_guess(run.standing, run.drop)) {
-            return None;
-        }
-        let has_only_guesses =
-            loading.passed.drops.get(&drop).is_some_and(|tally| !tally.has_more_than_guesses);
-        let guesses = || loading.passed.second_look(drop, Reason::Guess).filter(|_| has_only_guesses);
-        loading.passed.second_look(drop, Reason::Saved).or_else(guesses)
-    }
-
-    /// Of the files that may hide a profile, these name only those that lie beside the runs of a folder, or
-    /// all if there is no run. Every tree has some, and they would be named on every call.
-    pub(crate) fn passed_over_notices(&self, side: Side) -> Vec<Problem> {
-        let loading = &self.loading[side.index()];
-        let run_folders: BTreeSet<_> = self.unnamed_paths(side).map(folder).collect();
-        let has_no_run = self.runs_of(side).next().is_none();
-        loading.passed.notices(|path| has_no_run || run_folders.contains(folder(path)))
-    }
-
-    /// Every file of `side` that was passed over, with the reason, for a front end to list.
-    pub fn passed_over(&self, side: Side) -> Vec<(&str, String)> {
-        let files = self.loading[side.index()].passed.by_reason().into_values().flatten();
-        files
-            .map(|(path, file)| (path, file.cause().unwrap_or(file.passed.reason.name()).to_owned()))
-            .collect()
     }
 }

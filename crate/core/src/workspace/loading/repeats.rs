@@ -9,50 +9,61 @@ use super::origin::Standing;
 use super::panel::Applicant;
 use crate::base::path::{components_upward, one_ends_the_other};
 use crate::profile::Profile;
-use crate::view::api::ItemId;
-use crate::workspace::Workspace;
-use crate::workspace::items::ShelvedRun;
+use crate::workspace::build::Build;
+use crate::workspace::item::ItemId;
+use crate::workspace::run::ShelvedRun;
+use crate::workspace::side::Side;
+use crate::workspace::state::Workspace;
 
 impl Workspace {
-    /// Puts `run` on the shelf unless it is there already, and gives the item that stands for it.
-    pub(crate) fn shelve_once(&mut self, mut run: ShelvedRun) -> ItemId {
-        self.forget_analysis();
+    /// Puts `run` on the shelf, on the page unless it is there already. Gives the item that stands for it.
+    pub(super) fn shelve(&mut self, side: Side, run: ShelvedRun) -> ItemId {
+        if self.keeps_files_once {
+            self.revision.runs += 1;
+            return self.builds[side].shelve_once(run, self.latest_drop);
+        }
         let item = run.item;
-        if !self.keeps_files_once {
-            self.runs.push(run);
-        } else if let Some(old) = self.runs.iter_mut().find(|old| is_same_file(old, &run)) {
+        self.push_run(side, run);
+        item
+    }
+}
+
+impl Build {
+    fn shelve_once(&mut self, mut run: ShelvedRun, latest_drop: u32) -> ItemId {
+        if let Some(old) = self.runs.iter_mut().find(|old| is_same_file(old, &run)) {
             join(old, run);
-            old.repeated_in = Some(self.latest_drop);
+            old.repeated_in = Some(latest_drop);
             return old.item;
-        } else if let Some(index) = earlier_version(&self.runs, &run) {
-            let old = &mut self.runs[index];
-            run.applicant = higher_applicant(old, &run);
-            std::mem::swap(old, &mut run);
-            run.replaced = None;
-            old.replaced = Some(Box::new(run));
-        } else {
-            self.runs.push(run);
+        }
+        let item = run.item;
+        match earlier_version(&self.runs, &run) {
+            Some(index) => {
+                run.applicant = higher_applicant(&self.runs[index], &run);
+                let mut old = std::mem::replace(&mut self.runs[index], run);
+                old.replaced = None;
+                self.runs[index].replaced = Some(Box::new(old));
+            }
+            None => self.runs.push(run),
         }
         item
     }
 
     /// Puts back the run that `item` replaced, beside it.
-    pub(crate) fn keep_both(&mut self, item: ItemId) {
+    pub fn keep_both(&mut self, item: ItemId) {
         let Some(index) = self.runs.iter().position(|run| run.item == item) else { return };
         if let Some(mut old) = self.runs[index].replaced.take() {
-            old.shown.side = self.runs[index].shown.side;
             old.resolve_again();
             self.runs.insert(index, *old);
         }
     }
 
-    /// After runs were moved: removes those of `moved` that their new side has already.
-    pub(crate) fn remove_repeats(&mut self, moved: &[ItemId]) {
+    /// Removes those of the runs that were `moved` here which the build had already.
+    pub fn remove_repeats(&mut self, moved: &[ItemId], latest_drop: u32) {
         for &item in moved {
             let Some(run) = self.runs.iter().find(|run| run.item == item) else { continue };
-            let has_stayed = |old: &&ShelvedRun| !moved.contains(&old.item);
-            if let Some(index) = self.runs.iter().position(|old| has_stayed(&old) && is_same_file(old, run)) {
-                self.runs[index].repeated_in = Some(self.latest_drop);
+            let is_twin = |old: &ShelvedRun| !moved.contains(&old.item) && is_same_file(old, run);
+            if let Some(index) = self.runs.iter().position(is_twin) {
+                self.runs[index].repeated_in = Some(latest_drop);
                 self.runs.retain(|run| run.item != item);
             }
         }
@@ -63,7 +74,7 @@ impl Workspace {
 /// it, and keeps an equal file of another folder from being taken for this one.
 fn join(old: &mut ShelvedRun, mut new: ShelvedRun) {
     let applicant = higher_applicant(old, &new);
-    let depth = |run: &ShelvedRun| components_upward(&run.shown.path).count();
+    let depth = |run: &ShelvedRun| components_upward(&run.path).count();
     // A recording can be resolved and unwound again, which a saved run cannot.
     if !new.is_restored && (depth(&new) > depth(old) || old.is_restored) {
         new.included = old.included;
@@ -78,7 +89,7 @@ fn higher_applicant(one: &ShelvedRun, other: &ShelvedRun) -> Option<Rc<Applicant
 }
 
 fn is_same_file(old: &ShelvedRun, new: &ShelvedRun) -> bool {
-    if old.shown.side != new.shown.side || !one_ends_the_other(&old.shown.path, &new.shown.path) {
+    if !one_ends_the_other(&old.path, &new.path) {
         return false;
     }
     // A saved run has been through its binaries, which change its frames but not its totals.
@@ -91,18 +102,17 @@ fn is_same_file(old: &ShelvedRun, new: &ShelvedRun) -> bool {
 fn earlier_version(runs: &[ShelvedRun], new: &ShelvedRun) -> Option<usize> {
     // Files of one drop lie side by side on disk, whatever their names. A saved run is no newer version.
     let earlier = || {
-        let is_earlier =
-            |old: &ShelvedRun| old.shown.side == new.shown.side && old.drop < new.drop && !new.is_restored;
+        let is_earlier = |old: &ShelvedRun| old.drop < new.drop && !new.is_restored;
         runs.iter().enumerate().filter(move |(_, old)| is_earlier(old))
     };
-    if let Some((index, _)) = earlier().rfind(|(_, old)| old.shown.path == new.shown.path) {
+    if let Some((index, _)) = earlier().rfind(|(_, old)| old.path == new.path) {
         return Some(index);
     }
     // Where one path is only the end of the other, the file must have been written since.
-    let mut namesakes = earlier().filter(|(_, old)| one_ends_the_other(&old.shown.path, &new.shown.path));
+    let mut namesakes = earlier().filter(|(_, old)| one_ends_the_other(&old.path, &new.path));
     let (index, old) = namesakes.next()?;
-    let is_alike = old.shown.profile.header.format == new.shown.profile.header.format
-        && new.standing() <= Standing::InFolder;
+    let is_alike =
+        old.profile.header.format == new.profile.header.format && new.standing() <= Standing::InFolder;
     (namesakes.next().is_none() && is_alike && old.drop <= new.written_after).then_some(index)
 }
 

@@ -4,8 +4,8 @@ use super::origin::{Origin, Standing};
 use super::panel::FEW_DATA_FILES;
 use crate::base::problem::Problem;
 use crate::format::{self, Content, Opened, Passed, Reason};
-use crate::view::api::Side;
-use crate::workspace::Workspace;
+use crate::workspace::side::Side;
+use crate::workspace::state::Workspace;
 
 impl Workspace {
     /// Adds a file whose turn is never. Its bytes need not be there.
@@ -16,7 +16,8 @@ impl Workspace {
     /// Passes over the files whose turn is last, if they are many and there is a better profile than they
     /// could hold. Says whether it did.
     pub fn pass_over_project_data(&mut self, side: Side, origins: &[Origin]) -> bool {
-        let has_better = self.runs_of(side).any(|run| run.included && run.standing() < Standing::ProjectData);
+        let has_better =
+            self.builds[side].runs.iter().any(|run| run.included && run.standing() < Standing::ProjectData);
         if origins.len() <= FEW_DATA_FILES || !has_better {
             return false;
         }

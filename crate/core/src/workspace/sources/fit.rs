@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use hashbrown::HashMap;
 use md5::{Digest, Md5};
 
-use super::{SourceFile, agreed_text};
-use crate::analysis::run::Run;
+use super::files::SourceFile;
+use super::finder::{SourceFinder, agreed_text};
+use crate::base::escape::shown;
 use crate::base::problem::plural;
 use crate::profile::{Profile, StringId};
-use crate::view::api::{ItemId, Side};
-use crate::view::labels::shown;
-use crate::workspace::Workspace;
+use crate::workspace::item::ItemId;
+use crate::workspace::run::Run;
+use crate::workspace::side::Side;
 
 /// A source file that does not fit the runs of a side.
 pub struct Misfit {
@@ -29,39 +30,36 @@ struct Evidence<'a> {
     md5: Option<[u8; 16]>,
 }
 
-impl Workspace {
-    pub(crate) fn misfit_sources(&self) -> &[Misfit] {
-        self.misfit_sources.get_or_init(|| {
-            let ticked = self.runs.iter().filter(|run| run.included && !self.sources.is_empty());
-            let runs: Vec<_> = ticked.map(|run| run.shown.clone()).collect();
-            let of_side =
-                |side| self.evidence(side, &runs).into_values().filter_map(move |it| it.misfit(side));
-            Side::BOTH.into_iter().flat_map(of_side).collect()
-        })
+/// The source files that do not fit `runs`.
+pub fn misfits(sources: SourceFinder, runs: &[Run]) -> Vec<Misfit> {
+    if sources.is_empty() {
+        return Vec::new();
     }
+    let of_side = |side| evidence(sources, side, runs).into_values().filter_map(move |it| it.misfit(side));
+    Side::BOTH.into_iter().flat_map(of_side).collect()
+}
 
-    fn evidence(&self, side: Side, runs: &[Run]) -> BTreeMap<ItemId, Evidence<'_>> {
-        let mut evidence = BTreeMap::new();
-        for run in runs.iter().filter(|run| run.side == side) {
-            let profile = &run.profile;
-            let mut source_of = HashMap::new();
-            for frame in profile.frames.values() {
-                source_of.entry(frame.file).or_insert_with(|| {
-                    let matching = self.sources.matching(&profile.strings[frame.file], run, runs);
-                    agreed_text(&matching).map(|_| matching[0])
-                });
-            }
-            for_each_line(profile, &|file| source_of[&file].is_some(), &mut |file, line| {
-                let Some(source) = source_of[&file] else { return };
-                let new = || {
-                    let md5 = profile.header.source_md5s.get(&profile.strings[file]).copied();
-                    Evidence { source, lines: BTreeSet::new(), md5 }
-                };
-                evidence.entry(source.item).or_insert_with(new).lines.insert(line);
+fn evidence<'a>(sources: SourceFinder<'a>, side: Side, runs: &[Run]) -> BTreeMap<ItemId, Evidence<'a>> {
+    let mut evidence = BTreeMap::new();
+    for run in runs.iter().filter(|run| run.side == side) {
+        let profile = &run.profile;
+        let mut source_of = HashMap::new();
+        for frame in profile.frames.values() {
+            source_of.entry(frame.file).or_insert_with(|| {
+                let matching = sources.matching(&profile.strings[frame.file], run, runs);
+                agreed_text(&matching).map(|_| matching[0])
             });
         }
-        evidence
+        for_each_line(profile, &|file| source_of[&file].is_some(), &mut |file, line| {
+            let Some(source) = source_of[&file] else { return };
+            let new = || {
+                let md5 = profile.header.source_md5s.get(&profile.strings[file]).copied();
+                Evidence { source, lines: BTreeSet::new(), md5 }
+            };
+            evidence.entry(source.item).or_insert_with(new).lines.insert(line);
+        });
     }
+    evidence
 }
 
 /// Calls `each` with every line that has cost, in the files that are wanted.

@@ -1,0 +1,72 @@
+//! Which line of the baseline a line of the candidate is, and the texts that tell.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::align::{Alignment, LineRows};
+use super::files::PairedFile;
+use super::function_index::FunctionIndex;
+use crate::workspace::sources::{SourceFile, SourceFinder, agreed_text};
+use crate::workspace::{PerSide, Run, SavedLines, Side};
+
+/// Finds the texts of paired files among the dropped sources, and pairs their lines.
+#[derive(Clone, Copy)]
+pub struct LinePairing<'a> {
+    runs: &'a [Run],
+    sources: SourceFinder<'a>,
+}
+
+impl<'a> LinePairing<'a> {
+    pub fn new(functions: &'a FunctionIndex, sources: SourceFinder<'a>) -> Self {
+        Self { runs: &functions.runs, sources }
+    }
+
+    /// The dropped files that fit `file` best on `side`. More than one is a tie.
+    pub fn matching(self, file: &PairedFile, side: Side) -> Vec<&'a SourceFile> {
+        let (run, path) = match (&file.recorded[side], &file.recorded[side.other()]) {
+            (Some(recorded), _) => (self.runs.get(recorded.run), &recorded.path),
+            // A new function is best seen beside the baseline's text of its file, which does not mention it.
+            (None, Some(other)) => (self.runs.iter().find(|run| run.side == side), &other.path),
+            (None, None) => return Vec::new(),
+        };
+        run.map_or(Vec::new(), |run| self.sources.matching(path, run, self.runs))
+    }
+
+    /// The text of `file` on `side`, unless it is missing or a tie between different texts.
+    pub fn text(self, file: &PairedFile, side: Side) -> Option<Rc<str>> {
+        agreed_text(&self.matching(file, side))
+    }
+
+    /// How the lines of `file` pair: by its two texts, or else as they did when the runs were saved.
+    pub fn rows(self, file: &PairedFile) -> Option<LineRows> {
+        match PerSide::from_fn(|side| self.text(file, side)) {
+            PerSide { baseline: Some(baseline), candidate: Some(candidate) } => {
+                Some(Alignment::new(&baseline, &candidate).line_rows)
+            }
+            _ => self.saved_rows(file),
+        }
+    }
+
+    fn saved_rows(self, file: &PairedFile) -> Option<LineRows> {
+        let baseline = self.saved_lines(Side::Baseline)?;
+        let candidate = self.saved_lines(Side::Candidate).filter(|lines| lines.origin == baseline.origin)?;
+        let rows = |lines: &SavedLines, side| lines.rows.get(saved_path(file, side)?).cloned();
+        Some(LineRows(PerSide {
+            baseline: rows(baseline, Side::Baseline)?,
+            candidate: rows(candidate, Side::Candidate)?,
+        }))
+    }
+
+    /// What was saved with the runs of `side`, if all of them were saved together.
+    fn saved_lines(self, side: Side) -> Option<&'a SavedLines> {
+        let mut all =
+            self.runs.iter().filter(|run| run.side == side).map(|run| run.left_behind.lines.as_ref());
+        let first = all.next()??;
+        all.all(|other| other.is_some_and(|other| Arc::ptr_eq(first, other))).then_some(first)
+    }
+}
+
+/// The path that the rows of `file` on `side` are saved under: that side's own, or else the other's.
+pub fn saved_path(file: &PairedFile, side: Side) -> Option<&str> {
+    Some(&file.recorded[side].as_ref().or(file.recorded[side.other()].as_ref())?.path)
+}

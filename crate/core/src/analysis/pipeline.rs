@@ -1,0 +1,131 @@
+//! The one way from runs to numbers, and the one cache. Each stage is kept for its last few inputs.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::active_runs::{ActiveRuns, has_both_sides};
+use super::costs::metrics;
+use super::memo::{Memo, Same};
+use super::options::{AnalysisOptions, PairingOptions, SampleOptions, Scale};
+use super::pairing::function_index::FunctionIndex;
+use super::pairing::line_pairs::LinePairing;
+use super::pairing::members::Pairing;
+use super::results::Analysis;
+use super::stacks::filter::Shape;
+use super::stacks::index::StackIndex;
+use super::stacks::measurement::{FilteredCosts, Measurement};
+use super::stacks::self_costs::SelfCosts;
+use super::stacks::targets::Transform;
+use super::tables::sheet::{Sheet, SheetOptions};
+use crate::base::problem::Result;
+use crate::profile::Metric;
+use crate::workspace::sources::{self, Misfit};
+use crate::workspace::{ItemId, Revision, Side, Workspace};
+
+/// The stages of the analysis of one workspace. Call [`Self::follow`] before asking anything.
+#[derive(Default)]
+pub struct Pipeline {
+    revision: Revision,
+    functions: Memo<(Vec<ItemId>, PairingOptions), FunctionIndex, 2>,
+    stacks: Memo<Same<FunctionIndex>, StackIndex, 2>,
+    self_costs: Memo<(Same<FunctionIndex>, Metric, SampleOptions), SelfCosts, 4>,
+    shapes: Memo<(Same<StackIndex>, Vec<Transform>), Shape, 4>,
+    filtered_costs: Memo<(Same<SelfCosts>, Same<Shape>), FilteredCosts, 4>,
+    analyses: Memo<(Same<FilteredCosts>, Scale, Option<Side>), Analysis, 4>,
+    from_sources: FromSources,
+}
+
+/// The stages that depend on the text of source files too.
+#[derive(Default)]
+struct FromSources {
+    sheets: Memo<(Same<Analysis>, SheetOptions), Sheet, 4>,
+    misfits: OnceCell<Vec<Misfit>>,
+}
+
+impl Pipeline {
+    /// Forgets what the changes to `workspace` since the last call have made stale.
+    pub fn follow(&mut self, workspace: &Workspace) {
+        let revision = workspace.revision();
+        if revision.runs != self.revision.runs {
+            *self = Self::default();
+        } else if revision.sources != self.revision.sources {
+            self.from_sources = FromSources::default();
+        }
+        self.revision = revision;
+    }
+
+    /// The functions of the runs that take part, paired.
+    pub fn functions(&self, workspace: &Workspace, options: &AnalysisOptions) -> Result<Rc<FunctionIndex>> {
+        let runs = ActiveRuns::new(workspace, options.metric.as_deref()).runs;
+        let items = runs.iter().map(|run| run.item).collect();
+        self.functions.get((items, options.pairing.clone()), || {
+            let pairing = Pairing::new(&options.pairing, has_both_sides(&runs))?;
+            FunctionIndex::new(runs, pairing)
+        })
+    }
+
+    /// The runs as `options` show them.
+    pub fn analysis(&self, workspace: &Workspace, options: &AnalysisOptions) -> Result<Rc<Analysis>> {
+        self.analysis_in(&self.functions(workspace, options)?, options.metric.as_deref(), options)
+    }
+
+    /// The table of functions, lines, files or binaries of `analysis`, which was made with `options`.
+    pub fn sheet(
+        &self,
+        workspace: &Workspace,
+        options: &AnalysisOptions,
+        analysis: &Rc<Analysis>,
+        wanted: &SheetOptions,
+    ) -> Result<Rc<Sheet>> {
+        self.from_sources.sheets.get((Same(analysis.clone()), wanted.clone()), || {
+            let functions = analysis.measurement.functions();
+            let column = |metric: &String| self.analysis_in(functions, Some(metric), options);
+            let columns = wanted.columns.iter().map(column).collect::<Result<_>>()?;
+            Sheet::new(analysis.clone(), columns, wanted, LinePairing::new(functions, workspace.sources()))
+        })
+    }
+
+    /// The source files that are not the text which the ticked runs were built from.
+    pub fn misfit_sources(&self, workspace: &Workspace) -> &[Misfit] {
+        self.from_sources
+            .misfits
+            .get_or_init(|| sources::misfits(workspace.sources(), &workspace.ticked_runs()))
+    }
+
+    fn analysis_in(
+        &self,
+        functions: &Rc<FunctionIndex>,
+        metric: Option<&str>,
+        options: &AnalysisOptions,
+    ) -> Result<Rc<Analysis>> {
+        let metric = metrics::choose(&functions.runs, metric)?;
+        let costs = self.self_costs(functions, metric, &options.samples)?;
+        let shape = self.shape(&costs.stacks, &Transform::all_of(&options.stacks))?;
+        let key = (Same(costs.clone()), Same(shape.clone()));
+        let filtered = self.filtered_costs.get(key, || Ok(FilteredCosts::new(costs, shape)))?;
+        self.analyses.get((Same(filtered.clone()), options.scale, options.only), || {
+            Ok(Analysis::new(Measurement::new(&filtered, options.scale, options.only)))
+        })
+    }
+
+    fn self_costs(
+        &self,
+        functions: &Rc<FunctionIndex>,
+        metric: Metric,
+        samples: &SampleOptions,
+    ) -> Result<Rc<SelfCosts>> {
+        let recorded_stacks =
+            || self.stacks.get(Same(functions.clone()), || Ok(StackIndex::of_recorded(functions.clone())));
+        self.self_costs.get((Same(functions.clone()), metric.clone(), samples.clone()), || {
+            SelfCosts::new(functions, metric, samples, recorded_stacks)
+        })
+    }
+
+    /// Each transform starts from the shape before it, so that one more filter is one more pass.
+    fn shape(&self, stacks: &Rc<StackIndex>, transforms: &[Transform]) -> Result<Rc<Shape>> {
+        self.shapes.get((Same(stacks.clone()), transforms.to_vec()), || match transforms.split_last() {
+            Some((last, earlier)) => Ok(self.shape(stacks, earlier)?.then(last.action, &last.sites(stacks)?)),
+            None => Ok(Shape::unfiltered(stacks)),
+        })
+    }
+}

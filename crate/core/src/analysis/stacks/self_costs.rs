@@ -1,0 +1,153 @@
+//! The stage that puts costs on the stacks: those of one metric, in the threads and labels that are chosen.
+
+use std::rc::Rc;
+
+use super::call_graph::{CallGraph, RunCosts};
+use super::contexts::chosen_contexts;
+use super::estimate::{Estimate, unfold};
+use super::index::StackIndex;
+use super::node_costs::{CostCollector, NodeCosts};
+use crate::analysis::costs::metrics;
+use crate::analysis::costs::sides::REPLICATES;
+use crate::analysis::options::SampleOptions;
+use crate::analysis::pairing::function_index::FunctionIndex;
+use crate::base::problem::{Problem, Result};
+use crate::profile::{Bounds, Metric, Profile};
+use crate::workspace::{PerSide, Side};
+
+/// The self costs of all runs, before any filter on stacks.
+pub struct SelfCosts {
+    pub metric: Metric,
+    /// The nodes that the costs lie on. A call graph's stacks are estimated anew for each metric.
+    pub stacks: Rc<StackIndex>,
+    /// One for each run.
+    pub runs: Vec<Rc<MeasuredRun>>,
+    pub layers: Vec<RunGroup>,
+}
+
+/// One run in the metric.
+pub struct MeasuredRun {
+    pub costs: RunCosts,
+    /// Its total before any filter or choice of threads.
+    pub whole: i64,
+    /// Its call edges, if it has those in place of stacks.
+    pub graph: Option<CallGraph>,
+}
+
+/// Runs of one side whose costs are added up at once: all of them, unless noise is judged from their scatter.
+pub struct RunGroup {
+    pub side: Side,
+    /// The sum of its runs' wholes.
+    pub whole: i64,
+    /// Set if it is one run whose lines lie in breakdowns and call sites, not on the frames of stacks.
+    pub flat_run: Option<Rc<MeasuredRun>>,
+    pub costs: Rc<NodeCosts>,
+}
+
+impl SelfCosts {
+    /// `recorded_stacks` is asked for unless some run is a call graph.
+    pub fn new(
+        functions: &Rc<FunctionIndex>,
+        metric: Metric,
+        options: &SampleOptions,
+        recorded_stacks: impl FnOnce() -> Result<Rc<StackIndex>>,
+    ) -> Result<Self> {
+        let runs = measure(functions, &metric, options)?;
+        let estimates: Vec<_> =
+            runs.iter().map(|run| Some(unfold(run.graph.as_ref()?, functions, &run.costs))).collect();
+        let stacks = match estimates.iter().any(Option::is_some) {
+            true => Rc::new(with_estimates(functions, &estimates)),
+            false => recorded_stacks()?,
+        };
+        let mut collector = CostCollector::new(&stacks.tree);
+        let mut layers = Vec::new();
+        for group in groups(functions) {
+            for &run in &group {
+                collect(&mut collector, &stacks, &runs[run].costs, estimates[run].as_ref());
+            }
+            let first = &functions.runs[group[0]];
+            layers.push(RunGroup {
+                side: first.side,
+                whole: group.iter().map(|&run| runs[run].whole).sum(),
+                flat_run: is_flat(&first.profile).then(|| runs[group[0]].clone()),
+                costs: Rc::new(collector.take()),
+            });
+        }
+        Ok(Self { metric, stacks, runs, layers })
+    }
+}
+
+/// Whether the lines of `profile` lie in breakdowns and call sites, not on the frames of stacks.
+pub fn is_flat(profile: &Profile) -> bool {
+    profile.is_call_graph() || (!profile.breakdowns.is_empty() && !profile.has_stacks())
+}
+
+/// Each run in `metric`. It fails unless every sum of a side's costs fits, so that nothing later has to check.
+fn measure(
+    functions: &FunctionIndex,
+    metric: &Metric,
+    options: &SampleOptions,
+) -> Result<Vec<Rc<MeasuredRun>>> {
+    let mut bounds = PerSide::<Bounds>::default();
+    let mut measured = Vec::new();
+    for (index, contexts) in chosen_contexts(options, &functions.runs, metric)?.into_iter().enumerate() {
+        let run = &functions.runs[index];
+        let profile = &run.profile;
+        let in_file = |problem: Problem| problem.in_file(&run.path);
+        let (column, factor) = metrics::column_in(profile, metric)
+            .ok_or_else(|| Problem::new(format!("it has no {}", metric.name)))?;
+        let filtered_before = run.left_behind.filtered_costs.get(column).copied().unwrap_or(0);
+        bounds[run.side].include(profile.costs.of(column).values(), factor).map_err(in_file)?;
+        bounds[run.side].include(&[filtered_before], factor).map_err(in_file)?;
+        let costs = RunCosts { run: index, column, factor, contexts };
+        let graph = profile.is_call_graph().then(|| CallGraph::new(functions, &costs)).transpose();
+        let whole = (profile.total(column) + filtered_before) * factor;
+        measured.push(Rc::new(MeasuredRun { costs, whole, graph: graph.map_err(in_file)? }));
+    }
+    Ok(measured)
+}
+
+fn with_estimates(functions: &Rc<FunctionIndex>, estimates: &[Option<Estimate>]) -> StackIndex {
+    let runs = functions.runs.iter().zip(estimates);
+    let stacks =
+        runs.map(|(run, estimate)| Some(estimate.as_ref().map_or(&run.profile.stacks, |it| &it.stacks)));
+    StackIndex::new(functions.clone(), &stacks.collect::<Vec<_>>())
+}
+
+/// The indexes of the runs in each group.
+fn groups(functions: &FunctionIndex) -> Vec<Vec<usize>> {
+    let count = |side| functions.runs.iter().filter(|run| run.side == side).count();
+    let is_replicated = Side::BOTH.into_iter().all(|side| count(side) >= REPLICATES);
+    let mut groups = Vec::new();
+    let mut together = PerSide::<Vec<usize>>::default();
+    for (index, run) in functions.runs.iter().enumerate() {
+        if is_replicated || is_flat(&run.profile) {
+            groups.push(vec![index]);
+        } else {
+            together[run.side].push(index);
+        }
+    }
+    groups.extend(together.values().filter(|group| !group.is_empty()).cloned());
+    groups
+}
+
+fn collect(
+    collector: &mut CostCollector,
+    stacks: &StackIndex,
+    costs: &RunCosts,
+    estimate: Option<&Estimate>,
+) {
+    let nodes = &stacks.of_run[costs.run];
+    if let Some(estimate) = estimate {
+        for (stack, &cost) in estimate.costs.iter() {
+            collector.add(nodes[stack], cost);
+        }
+        return;
+    }
+    let profile = &stacks.functions.runs[costs.run].profile;
+    for (sample, &cost) in profile.samples.values().iter().zip(profile.costs.of(costs.column).values()) {
+        if costs.contexts[sample.context] {
+            collector.add(nodes[sample.stack], cost * costs.factor);
+        }
+    }
+}

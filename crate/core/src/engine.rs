@@ -1,0 +1,155 @@
+//! What a front end holds: the open files, their analysis, and every question that can be asked of them.
+
+use std::io::Write;
+use std::rc::Rc;
+
+use crate::analysis::active_runs::{ActiveRuns, Conflict};
+use crate::analysis::keys::{FunctionKey, Selection};
+use crate::analysis::options::AnalysisOptions;
+use crate::analysis::pairing::search::Search;
+use crate::analysis::pipeline::Pipeline;
+use crate::analysis::results::Analysis;
+use crate::base::problem::Result;
+use crate::export::copy::{self, CopyQuery};
+use crate::export::derived::Shown;
+use crate::export::query::{ExportQuery, Exported};
+use crate::export::restoring::{self, Restored};
+use crate::export::{markdown, write};
+use crate::format::{Content, Opened};
+use crate::view::assembly::{self, Assembly, AssemblyQuery};
+use crate::view::branches::{self, Branches, BranchesQuery};
+use crate::view::changes::{self, ChangeSummary, Growth};
+use crate::view::contexts::{self, Contexts};
+use crate::view::flame::{self, Flame, FlameQuery};
+use crate::view::functions::{self, Functions, FunctionsQuery};
+use crate::view::graph::{self, Graph};
+use crate::view::inspect::{self, Inspection};
+use crate::view::search::{self, Matches};
+use crate::view::shelf::{self, Shelf};
+use crate::view::source::{self, Source, SourceQuery};
+use crate::view::summary::{self, Summary};
+use crate::view::tree::{self, NodeDetails, NodeQuery, Tree, TreeQuery};
+use crate::view::window::Window;
+use crate::workspace::loading::origin::Origin;
+use crate::workspace::{ItemId, Side, Workspace};
+
+/// A workspace with its pipeline. Every query comes with the whole options, and holds no state.
+#[derive(Default)]
+pub struct Engine {
+    /// What is open. The next query takes any change to it into account.
+    pub workspace: Workspace,
+    pipeline: Pipeline,
+}
+
+/// What came of one opened file.
+pub struct Added {
+    /// The runs, binaries and sources that it put on the shelf.
+    pub items: Vec<ItemId>,
+    /// The state that it was saved in, if it was a saved file.
+    pub restored: Option<Restored>,
+}
+
+/// Declares a method for each function that takes a `ViewContext`, with the options in that one's place.
+macro_rules! queries {
+    ($($(#[$doc:meta])* $name:ident($($argument:ident: $Argument:ty),*) -> $Answer:ty = $function:path;)*) => {
+        impl Engine {$(
+            $(#[$doc])*
+            pub fn $name(&mut self, options: &AnalysisOptions $(, $argument: $Argument)*) -> Result<$Answer> {
+                $function(&self.shown(options).context()? $(, $argument)*)
+            }
+        )*}
+    };
+}
+
+queries! {
+    /// The header above every view.
+    summary() -> Summary = summary::summary;
+    /// What a comparison shows, in words.
+    change_summary() -> ChangeSummary = changes::change_summary;
+    /// Holds the total, or each function that `function` names, against `threshold`, a part of the baseline.
+    growth(function: Option<&str>, threshold: f64) -> Vec<Growth> = changes::growth;
+    /// Rows of the table of functions.
+    functions(query: &FunctionsQuery) -> Functions = functions::functions;
+    /// What a search finds.
+    matches(query: &Search) -> Matches = search::matches;
+    /// The functions of exactly that name, or else those that match it as a pattern; heaviest first.
+    find(name: &str) -> Vec<FunctionKey> = search::find;
+    /// Rows of the call tree.
+    tree(query: &TreeQuery) -> Tree = tree::tree;
+    /// One node of the call tree or the flame graph.
+    node(query: &NodeQuery) -> NodeDetails = tree::node;
+    /// The selection's stack as text, innermost frame first.
+    stack_text(selection: &Selection) -> String = tree::stack_text;
+    /// The frames of the flame graph that are on screen.
+    flame(query: &FlameQuery) -> Flame = flame::flame;
+    /// The call graph around one function.
+    graph(centre: &FunctionKey) -> Graph = graph::graph;
+    /// One function's costs, callers and callees.
+    inspect(function: &FunctionKey) -> Inspection = inspect::inspect;
+    /// One function's cost by line.
+    source(query: &SourceQuery) -> Source = source::source;
+    /// One function's cost by instruction.
+    assembly(query: &AssemblyQuery) -> Assembly = assembly::assembly;
+    /// Rows of the lists of a branch trace.
+    branches(query: &BranchesQuery) -> Branches = branches::branches;
+    /// Rows of any view, as a Markdown table.
+    copy_rows(query: &CopyQuery) -> String = copy::copy_rows;
+    /// What changed, as Markdown for a pull request. `alarms` are sentences to stress.
+    markdown_comparison(window: Window, alarms: &[String]) -> String = markdown::comparison;
+}
+
+impl Engine {
+    /// An engine for `workspace`.
+    pub fn new(workspace: Workspace) -> Self {
+        Self { workspace, pipeline: Pipeline::default() }
+    }
+
+    /// Puts one thing on the shelf, or among the files that were passed over. Only a named file fails.
+    pub fn add(&mut self, side: Side, origin: &Origin, mut opened: Opened) -> Result<Added> {
+        if let Ok(Content::Saved(saved)) = &opened.content
+            && let Err(problem) = restoring::check(&saved.state)
+        {
+            opened.content = Err(problem.in_file(&opened.path));
+        }
+        let shelved = self.workspace.add(side, origin, opened)?;
+        self.pipeline.follow(&self.workspace);
+        let restored = shelved.state.map(|state| restoring::restore(&self.workspace, &self.pipeline, &state));
+        Ok(Added { items: shelved.items, restored: restored.transpose()? })
+    }
+
+    /// All that is open.
+    pub fn shelf(&mut self, options: &AnalysisOptions) -> Shelf {
+        let shown = self.shown(options);
+        shelf::shelf(shown.workspace, shown.pipeline, options)
+    }
+
+    /// The threads and labels that there are to pick from.
+    pub fn contexts(&mut self, options: &AnalysisOptions) -> Result<Contexts> {
+        contexts::contexts(&self.workspace, options)
+    }
+
+    /// The runs that are left out although they are ticked.
+    pub fn conflicts(&self, options: &AnalysisOptions) -> Vec<Conflict> {
+        ActiveRuns::new(&self.workspace, options.metric.as_deref()).conflicts
+    }
+
+    /// Writes what `query` asks for to `bytes`.
+    pub fn export(
+        &mut self,
+        options: &AnalysisOptions,
+        query: &ExportQuery,
+        bytes: &mut dyn Write,
+    ) -> Result<Exported> {
+        write::export(self.shown(options), query, bytes)
+    }
+
+    /// The numbers themselves, before any view has written them.
+    pub(crate) fn analysis(&mut self, options: &AnalysisOptions) -> Result<Rc<Analysis>> {
+        Ok(self.shown(options).context()?.analysis)
+    }
+
+    fn shown<'a>(&'a mut self, options: &'a AnalysisOptions) -> Shown<'a> {
+        self.pipeline.follow(&self.workspace);
+        Shown { workspace: &self.workspace, pipeline: &self.pipeline, options }
+    }
+}

@@ -1,0 +1,81 @@
+//! Which dropped file a recorded path means.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::files::{SourceFile, Sources};
+use crate::base::path::{common_head, common_tail, components_upward};
+use crate::profile::Column;
+use crate::workspace::run::Run;
+use crate::workspace::side::{PerSide, Side};
+
+/// More files than this that fit a path equally well are no choice to put before anyone.
+const LARGEST_TIE: usize = 8;
+
+/// Looks among the sources of both builds.
+#[derive(Clone, Copy)]
+pub struct SourceFinder<'a>(pub PerSide<&'a Sources>);
+
+impl<'a> SourceFinder<'a> {
+    /// Whether neither build has any source file.
+    pub fn is_empty(self) -> bool {
+        self.0.values().all(|sources| sources.iter().next().is_none())
+    }
+
+    /// The files that fit `recorded`, a path in `run`, best: by the longest common end, then by nearness to
+    /// the run. More than one is a tie. A file of the other side is another build's text, unless it lies
+    /// nearer to `run` than to any of that side's own `runs`.
+    pub fn matching(self, recorded: &str, run: &Run, runs: &[Run]) -> Vec<&'a SourceFile> {
+        let nearness = |source: &SourceFile, run: &Run| common_head(&source.file.path, &run.path);
+        let lies_nearer = |source: &&SourceFile| {
+            let mut rivals = runs.iter().filter(|rival| rival.side != run.side);
+            rivals.all(|rival| nearness(source, rival) < nearness(source, run))
+        };
+        let of_other_side = self.0[run.side.other()].named_like(recorded).iter().filter(lies_nearer);
+        let candidates = self.0[run.side].named_like(recorded).iter().chain(of_other_side);
+        let fit = |source: &SourceFile| {
+            (common_tail(&source.file.path, recorded), nearness(source, run), source.preferred_at)
+        };
+        let best = candidates.clone().map(fit).max();
+        let mut tie: Vec<_> = candidates.filter(|source| Some(fit(source)) == best).collect();
+        // A tree has thousands of files called `index.js`. Only the topmost can be meant by its name alone.
+        if tie.len() > LARGEST_TIE {
+            let depth = |source: &SourceFile| components_upward(&source.file.path).count();
+            let least = tie.iter().map(|source| depth(source)).min();
+            tie.retain(|source| Some(depth(source)) == least);
+        }
+        if tie.len() > LARGEST_TIE { Vec::new() } else { tie }
+    }
+
+    /// The files that some of `runs` has lines in, each with the side that it was dropped on.
+    pub fn in_use(self, runs: &[Run]) -> Vec<(Side, &'a SourceFile)> {
+        if self.is_empty() {
+            return Vec::new();
+        }
+        let mut used = BTreeMap::new();
+        for run in runs {
+            let profile = &run.profile;
+            let mut is_file = Column::filled(false, profile.strings.ids().len());
+            for frame in profile.frames.values() {
+                is_file[profile.file_of(frame)] = true;
+            }
+            for file in profile.strings.ids().filter(|&string| is_file[string]) {
+                for source in self.matching(&profile.strings[file], run, runs) {
+                    used.insert(source.item, (self.side_of(source), source));
+                }
+            }
+        }
+        used.into_values().collect()
+    }
+
+    fn side_of(self, source: &SourceFile) -> Side {
+        let mut namesakes = self.0.baseline.named_like(&source.file.path).iter();
+        if namesakes.any(|other| other.item == source.item) { Side::Baseline } else { Side::Candidate }
+    }
+}
+
+/// The text of the files in a match, unless they differ: a tie between copies is no tie.
+pub fn agreed_text(matching: &[&SourceFile]) -> Option<Rc<str>> {
+    let text = matching.first()?.text().ok()?;
+    matching.iter().all(|other| other.text().is_ok_and(|other| other == text)).then_some(text)
+}
