@@ -81,7 +81,8 @@ export const readOnly = (path) =>
     await page.setInputFiles("input", path);
     return page.evaluate(async () => {
       const read = ({ data: file }) => {
-        const [start, block] = [performance.now(), 8 << 20];
+        const start = performance.now();
+        const block = 8 << 20;
         for (let at = 0; at < file.size; at += block) {
           new FileReaderSync().readAsArrayBuffer(file.slice(at, at + block));
         }

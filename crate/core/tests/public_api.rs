@@ -30,7 +30,8 @@ fn real_changes_come_before_noise() -> Result<()> {
 
 #[test]
 fn writing_says_what_was_left_out() -> Result<()> {
-    let (mut analyzer, mut written) = (Analyzer::new(), Vec::new());
+    let mut analyzer = Analyzer::new();
+    let mut written = Vec::new();
     analyzer.add("run.out", "cmd: app\nevents: Ir Dr\nfl=a.c\nfn=main\n3 7 2\nsummary: 7 2\n")?;
     let notices: Vec<Problem> = analyzer.write("folded", Some("Dr"), &mut written)?;
     assert_eq!(written, b"main 2\n");

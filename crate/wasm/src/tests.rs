@@ -123,7 +123,7 @@ fn refusals_are_messages_and_never_errors() {
     assert_eq!(field(receipt, "failures.0.problem.kind"), "unknown");
 
     let malformed = Ts::new_unchecked(JSON::parse(r#"{"threads": 3}"#).unwrap());
-    for (case, options) in [("nothing is open", options()), ("the options is malformed", malformed)] {
+    for (case, options) in [("nothing is open", options()), ("the options are malformed", malformed)] {
         let thrown = JsValue::from(workspace.summary(options).unwrap_err());
         assert!(!thrown.is_instance_of::<js_sys::Error>() && field(thrown, "what").is_string(), "{case}");
     }

@@ -73,7 +73,7 @@ impl Workspace {
     }
 }
 
-/// Exports the queries that take a options and at most one more value, and give one value.
+/// Exports the queries that take the options and at most one more value, and give one value.
 macro_rules! queries {
     ($($name:ident($($query:ident: $Query:ty)?) -> $Answer:ty;)*) => {
         #[wasm_bindgen]

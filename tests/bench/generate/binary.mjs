@@ -57,8 +57,12 @@ function gperftools(out, random) {
 
 /** As `perf record -g -o -` writes it. */
 function perfData(out, random) {
-  const [SAMPLE, ATTR, END_OF_ROUND] = [9n, 64n, 68n];
-  const [IP_TID_TIME_CALLCHAIN, USER_MODE, USER_FRAMES] = [0x27, 2n, -512];
+  const SAMPLE = 9n;
+  const ATTR = 64n;
+  const END_OF_ROUND = 68n;
+  const IP_TID_TIME_CALLCHAIN = 0x27;
+  const USER_MODE = 2n;
+  const USER_FRAMES = -512;
   const record = (kind, body) =>
     out.write(words([(BigInt(8 + body.length * 8) << 48n) | (USER_MODE << 32n) | kind, ...body]));
   out.write("PERFILE2");

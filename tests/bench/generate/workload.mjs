@@ -42,7 +42,8 @@ class Output {
 /** A profile of about `megabytes` million bytes, for pprof before gzip. Each `run` has other samples. */
 export function workload(format, megabytes, run = 0) {
   const folder = join(scratch, `${format}-${megabytes}-${run}`);
-  const [path, totalFile] = [join(folder, NAMES[format] ?? `run.${format}`), join(folder, "total")];
+  const path = join(folder, NAMES[format] ?? `run.${format}`);
+  const totalFile = join(folder, "total");
   if (!existsSync(totalFile)) {
     mkdirSync(folder, { recursive: true });
     const out = new Output(path, megabytes * 1e6);
@@ -57,7 +58,8 @@ export function workload(format, megabytes, run = 0) {
 
 /** `times` copies of a text profile in one file: far quicker to make than so many fresh samples. */
 export function repeated({ path, total }, times) {
-  const [bytes, long] = [readFileSync(path), `${path}.x${times}`];
+  const bytes = readFileSync(path);
+  const long = `${path}.x${times}`;
   writeFileSync(long, "");
   for (let copy = 0; copy < times; copy++) writeFileSync(long, bytes, { flag: "a" });
   return { path: long, total: total * times };

@@ -38,7 +38,8 @@ export async function scale() {
   }).finally(() => rmSync(huge.path));
 
   const runs = Array.from({ length: 200 }, (_, run) => workload("folded", 2, run));
-  const [base, candidate] = [runs.slice(0, 100), runs.slice(100)];
+  const base = runs.slice(0, 100);
+  const candidate = runs.slice(100);
   const paths = (side) => side.map(({ path }) => path);
   await measure("100 runs against 100, 2 MB each", async (page) => {
     const time =

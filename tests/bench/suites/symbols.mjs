@@ -24,7 +24,8 @@ export async function symbols(files) {
   const random = seeded(1);
   const addresses = Array.from({ length: ADDRESSES }, () => start + Math.floor(random() * size));
 
-  const [list, profile] = [join(scratch, "addresses"), join(scratch, "addresses.prof")];
+  const list = join(scratch, "addresses");
+  const profile = join(scratch, "addresses.prof");
   writeFileSync(list, addresses.map((address) => `0x${address.toString(16)}\n`).join(""));
   const base = 2 ** 40;
   const records = [0, 3, 0, 1000, 0, ...addresses.flatMap((address) => [1, 1, base + address]), 0, 1, 0];

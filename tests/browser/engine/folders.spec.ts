@@ -70,7 +70,8 @@ test("the page, the command, a tar and profscope-open find the same runs in a fo
     ],
   ] as const) {
     const folder = app.writeFolder(name, files);
-    const [tar, page] = [`${folder}.tar`, info.outputPath(`${name}.html`)];
+    const tar = `${folder}.tar`;
+    const page = info.outputPath(`${name}.html`);
     execFileSync("tar", ["-cf", tar, "-C", dirname(folder), name]);
     execFileSync("node", [join(root, "bin", "profscope-open.mjs"), folder, "--out", page]);
 

@@ -74,7 +74,8 @@ test("profscope-open puts folders on both sides of the page", async ({ app }, in
 });
 
 test("profscope-open keeps markup in a file's name as text", async ({ app }, info) => {
-  const [name, out] = [`"><b>größe & 100%`, info.outputPath("page.html")];
+  const name = `"><b>größe & 100%`;
+  const out = info.outputPath("page.html");
   execFileSync("node", [opener, app.write(name, "main;work 7\n"), "--out", out]);
   await app.visit(pathToFileURL(out).href);
   await expect(app.runs).toHaveText([name]);

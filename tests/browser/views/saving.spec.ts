@@ -12,10 +12,8 @@ test("a saved report reopens at the same view, with the same numbers", async ({ 
   await rowsOf(page, "Functions").filter({ hasText: "same_key" }).click();
   await app.drawn(() => press(page, "f"));
   await app.drawn(() => press(page, "1"));
-  const [headline, rows] = [
-    await app.headline.innerText(),
-    await rowsOf(page, "Call tree").allTextContents(),
-  ];
+  const headline = await app.headline.innerText();
+  const rows = await rowsOf(page, "Call tree").allTextContents();
   expect(rows).toHaveLength(2);
 
   const report = await app.export("report", "Include source text");
@@ -38,7 +36,8 @@ test("source text stays out of a report unless it is ticked", async ({ app, page
 });
 
 test("the difference of two Cachegrind builds has the bytes that the command writes", async ({ app }) => {
-  const [before, after] = [fixture("cachegrind/sample.out"), fixture("cachegrind/faster.out")];
+  const before = fixture("cachegrind/sample.out");
+  const after = fixture("cachegrind/faster.out");
   const rule = "s/v[12]/vN/";
   await app.open(before, "baseline");
   await app.open(after);

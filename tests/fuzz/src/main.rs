@@ -14,7 +14,9 @@ use std::io::Write;
 use std::sync::{LazyLock, Mutex};
 
 use flate2::{Compression, write::GzEncoder};
-use profscope_core::front_end::{Action, AnalysisOptions, Engine, File, Filter, Format, Renames, Rule, Side, Target, check_rule};
+use profscope_core::front_end::{
+    Action, AnalysisOptions, Engine, File, Filter, Format, Renames, Rule, Side, Target, check_rule,
+};
 
 use self::company::{PAIRS, RECORDINGS};
 use self::tour::{Dice, add, tour, tour_binary};
@@ -110,7 +112,8 @@ fn rule(text: &str, dice: &mut Dice) {
         "events: Ir\nfl=/src/v1/größe.cc\nfn=ns::f<int>(char*)\n1 3\nfn=aaaaaaaaaaaaaaaaaaaaaaab\n2 4\n";
     const NEW: &str = "events: Ir\nfl=/src/v2/größe.cc\nfn=größe.part.1\n1 5\nfn=main\n2 1\n";
     let renames = if dice.one_in(4) { Renames::Files } else { Renames::Functions };
-    let (rule, mut options) = (Rule { renames, expression: text.into() }, AnalysisOptions::default());
+    let rule = Rule { renames, expression: text.into() };
+    let mut options = AnalysisOptions::default();
     match check_rule(&rule) {
         Ok(()) => options.rules.push(rule),
         Err(_) if text.starts_with("s/") => return,

@@ -52,8 +52,8 @@ impl Annotate {
         }
         for function in &functions {
             let inspection = engine.inspect(&options, function)?;
-            let (subject, [own, total]) =
-                (&inspection.subject, [&inspection.own, &inspection.total].map(in_words));
+            let subject = &inspection.subject;
+            let [own, total] = [&inspection.own, &inspection.total].map(in_words);
             report.gap();
             report.line(STRONG, &format!("{}{}: self {own}, total {total}", subject.scope, subject.name));
             if inspection.in_cycle {

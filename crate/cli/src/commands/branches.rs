@@ -82,7 +82,8 @@ fn report(lists: &front_end::Branches) -> Report {
 }
 
 fn branch_cells(row: &BranchRow, extra: Option<Cell>) -> Vec<Cell> {
-    let (count, missed) = (&row.count, Cell::percent(&row.mispredicted));
+    let count = &row.count;
+    let missed = Cell::percent(&row.mispredicted);
     let counts = [Cell::amount(count), Cell::percent(count), missed, cycles(row.mean_cycles)];
     counts.into_iter().chain(extra).chain(end_cells(&row.from, &row.to)).collect()
 }

@@ -124,7 +124,8 @@ impl Account {
         let renames = self.story.suggestions.iter().map(|suggestion| {
             let flag =
                 if suggestion.rule.renames == Renames::Files { "--mod-filename" } else { "--mod-funcname" };
-            let (gone, new) = (&suggestion.gone.name, &suggestion.new.name);
+            let gone = &suggestion.gone.name;
+            let new = &suggestion.new.name;
             let expression = suggestion.rule.expression.replace('\'', r"'\''");
             format!("If {gone} was renamed to {new}, add {flag}='{expression}'.")
         });

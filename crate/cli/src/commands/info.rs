@@ -69,7 +69,8 @@ impl Info {
             let options = AnalysisOptions { metric: Some(metric.name.clone()), ..options.clone() };
             totals.push((metric, engine.summary(&options)?.total.value));
         }
-        let (shelf, contexts) = (engine.shelf(&options), engine.contexts(&options)?);
+        let shelf = engine.shelf(&options);
+        let contexts = engine.contexts(&options)?;
         let passed_over = engine.workspace.passed_over(Side::Candidate).into_iter();
         let facts = Facts {
             baseline: shelf.baseline.runs,
@@ -108,7 +109,8 @@ impl Facts {
     fn report(&self, list: &ListFlags) -> Report {
         let mut report = Report::default();
         let mut section = |columns: &[_], rows: Vec<Vec<Cell>>| {
-            let (mut table, all) = (Table::new(columns), rows.len());
+            let mut table = Table::new(columns);
+            let all = rows.len();
             let shown = list.window().of(&rows).len();
             rows.into_iter().take(shown).for_each(|row| table.row(row));
             if all > 0 {
@@ -152,7 +154,8 @@ impl Facts {
 
         let rows = self.shelf.modules.iter().map(|module| {
             let status = Cell::styled(if module.warns { STRONG } else { Style::new() }, symbols(module));
-            let (path, id) = (Cell::path(&module.path), Cell::styled(DIM, &module.build_id));
+            let path = Cell::path(&module.path);
+            let id = Cell::styled(DIM, &module.build_id);
             vec![Cell::amount(&module.cost), Cell::percent(&module.cost), status, path, id]
         });
         section(

@@ -38,7 +38,8 @@ pub struct Symbolize {
 
 impl Symbolize {
     pub fn run(self) -> Result<()> {
-        let (mut paths, mut addresses) = (Vec::new(), Vec::new());
+        let mut paths = Vec::new();
+        let mut addresses = Vec::new();
         for argument in self.arguments {
             // `cafe` and `add` can be either, so a file of that name wins.
             match argument

@@ -78,7 +78,8 @@ impl Top {
             recorded_names: self.list.json,
             ..FunctionsQuery::default()
         };
-        let (summary, functions) = (engine.summary(&options)?, engine.functions(&options, &query)?);
+        let summary = engine.summary(&options)?;
+        let functions = engine.functions(&options, &query)?;
         if self.list.json {
             let rows = functions.rows.iter().map(Row::of).collect();
             json::print(&Answer { measure: Measure::of(&summary), total: Exact::of(&summary.total), rows })
@@ -98,7 +99,8 @@ fn report(summary: &Summary, functions: &Functions, grouping: Grouping) -> Repor
     let numbers = ["Self", "%", "Total", "%", "Calls"];
     let mut table = Table::new([&numbers.map(Number)[..], &names.map(Name)].concat());
     for row in &functions.rows {
-        let ([own, own_share], [total, total_share]) = (Cell::figure(&row.own), Cell::figure(&row.total));
+        let [own, own_share] = Cell::figure(&row.own);
+        let [total, total_share] = Cell::figure(&row.total);
         let [calls, _] = row.calls.as_ref().map(Cell::figure).unwrap_or_default();
         let name = Cell::name(&row.subject).remark(if row.in_cycle { "in a cycle" } else { "" });
         let home = matches!(grouping, Grouping::Function | Grouping::Line).then(|| Cell::home(&row.subject));

@@ -55,7 +55,8 @@ impl Tree {
             max_depth: self.depth,
             ..TreeQuery::default()
         };
-        let (summary, tree) = (engine.summary(&options)?, engine.tree(&options, &query)?);
+        let summary = engine.summary(&options)?;
+        let tree = engine.tree(&options, &query)?;
         if !self.json {
             return report(&summary, &tree.rows).print();
         }
@@ -68,7 +69,8 @@ impl Tree {
             own: Exact::of(&row.own),
             total: Exact::of(&row.total),
         });
-        let (measure, total) = (Measure::of(&summary), Exact::of(&summary.total));
+        let measure = Measure::of(&summary);
+        let total = Exact::of(&summary.total);
         json::print(&Answer { measure, total, estimated: summary.estimated, rows: rows.collect() })
     }
 }
@@ -76,7 +78,8 @@ impl Tree {
 fn report(summary: &Summary, rows: &[TreeRow]) -> Report {
     let mut table = Table::new([Number("Total"), Number("%"), Number("Self"), Name("Function"), Name("In")]);
     for (row, lead) in rows.iter().zip(leads(rows)) {
-        let ([total, share], [own, _]) = (Cell::figure(&row.total), Cell::figure(&row.own));
+        let [total, share] = Cell::figure(&row.total);
+        let [own, _] = Cell::figure(&row.own);
         table.row([total, share, own, Cell::name(&row.subject).lead(lead), Cell::home(&row.subject)]);
     }
     let mut report = Report::of(summary);

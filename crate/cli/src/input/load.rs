@@ -253,7 +253,8 @@ impl Loader<'_> {
     fn resolve(&mut self) {
         self.finder.complete(&mut self.engine.workspace);
         loop {
-            let (jobs, library) = (self.engine.workspace.jobs(), self.library);
+            let jobs = self.engine.workspace.jobs();
+            let library = self.library;
             let unwinds = jobs.iter().any(|job| job.reread.is_some());
             let done: Vec<_> = jobs.into_par_iter().map(|job| (job.run(library), job.ticket)).collect();
             done.into_iter().for_each(|(resolved, ticket)| self.engine.workspace.finish(ticket, resolved));

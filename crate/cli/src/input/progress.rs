@@ -24,7 +24,8 @@ impl Progress {
     pub fn new(total_bytes: u64) -> Self {
         let read = Arc::new(AtomicU64::new(0));
         let painter = io::stderr().is_terminal().then(|| {
-            let (read, (stop, stopped)) = (read.clone(), mpsc::channel());
+            let read = read.clone();
+            let (stop, stopped) = mpsc::channel();
             (stop, thread::spawn(move || paint(&read, total_bytes, &stopped)))
         });
         Self { read, painter }

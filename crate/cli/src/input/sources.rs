@@ -18,9 +18,10 @@ pub fn find_sources(engine: &mut Engine, options: &AnalysisOptions, functions: &
         let Some((_, profile, _)) = engine.workspace.profiles().find(|(its, ..)| *its == side) else {
             continue;
         };
-        let (profile, options) =
-            (PathBuf::from(profile), AnalysisOptions { only: Some(side), ..options.clone() });
-        let (mut wanted, mut seen) = (Vec::new(), HashSet::new());
+        let profile = PathBuf::from(profile);
+        let options = AnalysisOptions { only: Some(side), ..options.clone() };
+        let mut wanted = Vec::new();
+        let mut seen = HashSet::new();
         for function in functions {
             let query = |file| SourceQuery { function: function.clone(), file, row: None };
             for file in 0..engine.source(&options, &query(None))?.files.len() as u32 {

@@ -80,7 +80,8 @@ fn with_costs<const N: usize>(costs: [Option<&CostCell>; 2], rest: [Cell; N]) ->
 
 /// The rows within `context` of one that is `wanted`, with `None` where rows between them are left out.
 fn excerpts<T>(rows: &[T], context: usize, wanted: impl Fn(&T) -> bool) -> Vec<Option<&T>> {
-    let (mut shown, mut done) = (Vec::new(), 0);
+    let mut shown = Vec::new();
+    let mut done = 0;
     for index in (0..rows.len()).filter(|index| wanted(&rows[*index])) {
         let start = index.saturating_sub(context).max(done);
         if start > done && !shown.is_empty() {

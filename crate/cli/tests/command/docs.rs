@@ -46,9 +46,11 @@ fn matches(shown: &[&str], printed: &[&str]) -> bool {
 fn the_commands_in_the_docs_do_what_they_show() {
     let pages = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = pages.chain([repository().join("README.md")]);
-    let (mut tried, mut faults) = (0, Vec::new());
+    let mut tried = 0;
+    let mut faults = Vec::new();
     for page in pages.filter(|page: &PathBuf| page.is_file() && page.extension() == Some("md".as_ref())) {
-        let (text, shell) = (fs::read_to_string(&page).unwrap(), Shell::with(&[]));
+        let text = fs::read_to_string(&page).unwrap();
+        let shell = Shell::with(&[]);
         for folder in COPIED {
             shell.out(&format!("mkdir -p {folder} && cp -R \"$ROOT/{folder}/.\" {folder}"));
         }

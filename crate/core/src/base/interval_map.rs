@@ -15,7 +15,9 @@ impl<T: Copy> IntervalMap<T> {
         let mut by_start: Vec<_> = given.iter().map(|(range, _)| range.start).zip(0..given.len()).collect();
         by_start.sort_unstable();
         let mut waiting = by_start.into_iter().peekable();
-        let (mut spans, mut open, mut position) = (Vec::<(Range<u64>, T)>::new(), BinaryHeap::new(), 0);
+        let mut spans = Vec::<(Range<u64>, T)>::new();
+        let mut open = BinaryHeap::new();
+        let mut position = 0;
         loop {
             while let Some((_, index)) = waiting.next_if(|&(start, _)| start <= position) {
                 open.push(index);

@@ -93,7 +93,8 @@ fn explain(quoted: &str, error: &Error) -> Problem {
 
 /// Spells out as plain characters whatever only Rust's syntax gives a meaning.
 fn translate(perl: &str) -> String {
-    let (mut rust, mut rest) = (String::with_capacity(perl.len()), perl);
+    let mut rust = String::with_capacity(perl.len());
+    let mut rest = perl;
     while let Some(character) = take(&mut rest) {
         match character {
             '\\' => _ = translate_escape(&mut rest, &mut rust),
@@ -157,7 +158,9 @@ fn translate_class(rest: &mut &str, rust: &mut String) {
         rust.push('^');
         *rest = after;
     }
-    let (empty, mut can_start_range, mut in_range) = (rust.len(), false, false);
+    let empty = rust.len();
+    let mut can_start_range = false;
+    let mut in_range = false;
     while let Some(character) = take(rest) {
         let mut is_set = false;
         match (character, named_class(rest)) {

@@ -211,7 +211,8 @@ impl Elf {
             (true, true) => compression_header::<Header64>(&mut packed, self.endian)?,
             (true, false) => compression_header::<Header32>(&mut packed, self.endian)?,
             (false, _) => {
-                let (mut signature, mut size) = ([0; 4], [0; 8]);
+                let mut signature = [0; 4];
+                let mut size = [0; 8];
                 packed.read_exact(&mut signature)?;
                 packed.read_exact(&mut size)?;
                 Packing { method: elf::ELFCOMPRESS_ZLIB, size: u64::from_be_bytes(size) }

@@ -32,7 +32,8 @@ impl Binary {
     /// Counts the `addresses` that cannot have come from this binary. They must be ready to look up, as a
     /// frame's are.
     pub fn fit(&self, addresses: impl IntoIterator<Item = Address>) -> Fit {
-        let (mut fit, mut located) = (Fit::default(), Vec::new());
+        let mut fit = Fit::default();
+        let mut located = Vec::new();
         for address in addresses {
             match self.locate(address) {
                 Some(address) => located.push(address),

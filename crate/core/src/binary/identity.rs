@@ -154,7 +154,8 @@ enum Supplementary {
 }
 
 fn supplementary(mut bytes: Bytes) -> gimli::Result<Supplementary> {
-    let (_version, is_shared) = (bytes.read_u16()?, bytes.read_u8()? != 0);
+    let _version = bytes.read_u16()?;
+    let is_shared = bytes.read_u8()? != 0;
     let path = bytes.read_null_terminated_slice()?.to_string_lossy().into();
     let length = bytes.read_uleb128_u32()?;
     let build_id = hex(&bytes.split(length as usize)?);

@@ -83,7 +83,8 @@ impl Binary {
             return Err(refusal("it does not hold the function's code".into())
                 .remedy("Give the executable or library as well as its debug file."));
         }
-        let (mut formatter, mut listing) = (x86_formatter(), Vec::new());
+        let mut formatter = x86_formatter();
+        let mut listing = Vec::new();
         for instruction in self.instructions(function.addresses()) {
             let own = bytes.split_off(..usize::from(instruction.length)).unwrap_or_default();
             let mut text = String::new();
@@ -109,7 +110,8 @@ impl Binary {
 
     /// Decodes `addresses`, at whose start an instruction must begin. Other processors give none.
     pub fn instructions(&self, addresses: Range<u64>) -> Box<dyn Iterator<Item = Instruction> + '_> {
-        let (start, bytes) = (addresses.start, self.code(addresses.clone()));
+        let start = addresses.start;
+        let bytes = self.code(addresses.clone());
         match (self.architecture(), self.architecture().x86_bits()) {
             (_, Some(bits)) => {
                 Box::new(Decoder::with_ip(bits, bytes, start, DecoderOptions::NONE).into_iter().map(x86))

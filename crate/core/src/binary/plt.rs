@@ -57,7 +57,8 @@ fn aarch64_stubs(section: &Section, bytes: &[u8], stubs: &mut Stubs) {
     const BTI_C: u32 = 0xd503_245f;
     let words: Vec<_> = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
     for ((index, pair), address) in words.windows(2).enumerate().zip(section.addresses().step_by(4)) {
-        let (adrp, ldr) = (pair[0], pair[1]);
+        let adrp = pair[0];
+        let ldr = pair[1];
         if adrp & 0x9f00_001f != 0x9000_0010 || ldr & 0xffc0_03ff != 0xf940_0211 {
             continue;
         }
@@ -76,7 +77,8 @@ fn name_stubs<H: FileHeader<Endian = Endianness>>(
     let (symbols, strings) = table_bytes(elf, table)?;
     let mut named = Vec::new();
     let mut add = |slot: H::Word, symbol: u32| {
-        let (stub, symbol) = (stubs.remove(&slot.into())?, records::<H::Sym>(&symbols).get(symbol as usize)?);
+        let stub = stubs.remove(&slot.into())?;
+        let symbol = records::<H::Sym>(&symbols).get(symbol as usize)?;
         let name = string_at(&strings, symbol.st_name(elf.endian));
         (1..=limits::MANGLED_BYTES).contains(&name.len()).then(|| {
             let name = Name::new(format!("{}@plt", decode(name)));

@@ -102,7 +102,8 @@ fn kernel_entry(line: &[u8]) -> Option<KernelEntry<'_>> {
 fn jit_entry(line: &[u8]) -> Option<Symbol> {
     let (address, rest) = word(line);
     let (size, name) = word(rest);
-    let (address, size) = (hex(address)?, hex(size)?);
+    let address = hex(address)?;
+    let size = hex(size)?;
     // A row of numbers is something else, and nothing is generated in the first pages of memory.
     let is_name = name.iter().any(|byte| !byte.is_ascii_digit() && !byte.is_ascii_whitespace());
     (is_name && address >= 0x10000 && size <= u32::MAX.into()).then(|| Symbol {

@@ -114,7 +114,8 @@ fn add_table<H: FileHeader<Endian = Endianness>>(
         if name.is_empty() || is_marker || name.starts_with(b".L") {
             continue;
         }
-        let (size, name) = (symbol.st_size(elf.endian).into(), Name::new(decode(name)));
+        let size = symbol.st_size(elf.endian).into();
+        let name = Name::new(decode(name));
         let local = symbol.st_bind() == elf::STB_LOCAL;
         entries.push(Entry {
             symbol: Symbol { address: VirtualAddress(address), size, name },
@@ -151,7 +152,8 @@ impl Descriptors {
 
 fn mini_debug_info(elf: &Elf) -> Result<Option<Elf>> {
     let Some(section) = elf.section(".gnu_debugdata") else { return Ok(None) };
-    let (packed, mut bytes) = (elf.bytes(section)?, Vec::new());
+    let packed = elf.bytes(section)?;
+    let mut bytes = Vec::new();
     let limit = limits::MINI_DEBUG_INFO_BYTES;
     let reader = lzma_rust2::XzReader::new_mem_limit(&packed[..], true, limit >> 10);
     reader.take(limit.into()).read_to_end(&mut bytes).map_err(damaged)?;

@@ -161,7 +161,8 @@ impl Unwinder {
         let mask = if self.architecture == Architecture::Aarch64 { AARCH64_ADDRESS_BITS } else { u64::MAX };
         registers.ip = return_address? & mask;
         registers.is_exact = row.is_signal_frame;
-        let (before, after) = (callee.values[self.stack_pointer()], registers.values[self.stack_pointer()]);
+        let before = callee.values[self.stack_pointer()];
+        let after = registers.values[self.stack_pointer()];
         match registers.ip {
             0 => Err(Stop::Outermost),
             ip if after > before || row.is_signal_frame || (callee.is_exact && ip != callee.ip) => Ok(()),
@@ -208,7 +209,8 @@ impl Unwinder {
         section: &S,
         in_eh_frame: bool,
     ) -> Vec<(Range<u64>, Entry)> {
-        let (mut entries, mut found) = (section.entries(&self.bases), Vec::new());
+        let mut entries = section.entries(&self.bases);
+        let mut found = Vec::new();
         while let Ok(Some(entry)) = entries.next() {
             if let CieOrFde::Fde(partial) = entry
                 && let Ok(function) = partial.parse(S::cie_from_offset)

@@ -173,7 +173,8 @@ fn archives_give_their_members() {
 #[test]
 fn a_member_of_a_plain_tar_may_grow_by_its_own_size() {
     let file = File::in_memory("f", tar(&[("large.gz", &[1; 1 << 20])]));
-    let (stream, expansion) = (Stream::new(file.reader(), 4096), Expansion::default());
+    let stream = Stream::new(file.reader(), 4096);
+    let expansion = Expansion::default();
     Archive::Tar
         .for_each_member(stream, Some(&file), &expansion, &mut |_, _, _| expansion.foresee(400 << 20))
         .unwrap();

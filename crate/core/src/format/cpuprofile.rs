@@ -275,7 +275,8 @@ impl CallFrame {
     }
 
     fn intern(&self, builder: &mut Builder) -> Option<FrameId> {
-        let (strings, line) = (&builder.profile.strings, self.line.saturating_add(1));
+        let strings = &builder.profile.strings;
+        let line = self.line.saturating_add(1);
         let name = match (&strings[self.name], &strings[self.url]) {
             ("(root)", "") => return None,
             ("", "") => builder.string("(anonymous)"),

@@ -70,7 +70,9 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     let mut builder = Builder::with_metrics([Metric::samples()])?;
     // While every line has ended in two numbers, the first may be a count or the end of a name.
     let mut undecided = Some(Vec::<TwoCounts>::new());
-    let (mut understood, mut skipped, mut rounded) = (0, Skipped::default(), false);
+    let mut understood = 0;
+    let mut skipped = Skipped::default();
+    let mut rounded = false;
     let had_margin = has_margin(&Head::new(input.stream.peek(HEAD_BYTES)?, HEAD_BYTES));
     let mut is_meant_to_be_empty = false;
     let mut prose = Prose::default();
@@ -241,7 +243,8 @@ fn add(builder: &mut Builder, callers: Option<StackId>, leaf: &[u8], counts: &[D
 /// Writes one line for each stack of names that has a cost in the chosen metric.
 pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
     // Frames that differ only in line or address make one line.
-    let (mut tree, mut lookup) = (Tree::<StackId, StringId>::default(), Lookup::default());
+    let mut tree = Tree::<StackId, StringId>::default();
+    let mut lookup = Lookup::default();
     let mut by_name = Column::<StackId, StackId>::default();
     for node in profile.stacks.values() {
         let name = profile.functions[profile.frames[node.item].function].name;
@@ -254,7 +257,8 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
 
     let names: Column<StringId, _> =
         profile.strings.ids().map(|id| written_name(&profile.strings[id])).collect();
-    let (mut path, mut shielded) = (Vec::new(), names.map(|_| None));
+    let mut path = Vec::new();
+    let mut shielded = names.map(|_| None);
     for (stack, &cost) in costs.iter().filter(|&(_, &cost)| cost != 0) {
         path.extend(tree.path_upward(stack));
         if path.last().is_some_and(|&root| *shielded[root].get_or_insert_with(|| needs_shield(&names[root])))

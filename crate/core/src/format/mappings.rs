@@ -105,8 +105,11 @@ impl<'a> MapLine<'a> {
                 path: rest,
             });
         }
-        let (addresses, permissions, offset) = (hex(start)?..hex(end)?, word(), hex(word())?);
-        let (_device, _inode) = (word(), word().parse::<u64>().ok()?);
+        let addresses = hex(start)?..hex(end)?;
+        let permissions = word();
+        let offset = hex(word())?;
+        let _device = word();
+        let _inode = word().parse::<u64>().ok()?;
         Some(Self { addresses, is_executable: permissions.contains('x'), offset, path: rest })
     }
 }

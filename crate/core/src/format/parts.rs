@@ -34,7 +34,8 @@ pub fn read_part(file: &File, options: ReadOptions, index: u32, count: u32) -> O
             Some(even + (cutter.cut)(&text)? as u64)
         }
     };
-    let (start, end) = (boundary(index)?, boundary(index + 1)?);
+    let start = boundary(index)?;
+    let end = boundary(index + 1)?;
     let mut reader = file.reader();
     reader.seek(SeekFrom::Start(start)).ok()?;
     let stream = Stream::new(reader.take(end.checked_sub(start)?), options.block_size.unwrap_or(BLOCK_SIZE));
@@ -139,8 +140,8 @@ mod tests {
     fn what_depends_on_another_part_is_left_to_be_read_whole() {
         let samples = |frame| perf_sample("app 7", 1, frame).repeat(20);
         let mapping = "app 7 1.000000: PERF_RECORD_MMAP 7/7: [0x400000(0x2000) @ 0]: x /bin/app\n";
-        let (offset, address) =
-            ("            1000 [unknown] (/bin/app)", "    7f0000001000 [unknown] (/bin/app)");
+        let offset = "            1000 [unknown] (/bin/app)";
+        let address = "    7f0000001000 [unknown] (/bin/app)";
         for (case, text) in [
             ("two counts on the first lines only", "a;b 1 2\n".repeat(30) + &"a;b 3\n".repeat(10)),
             ("fractions on the last line only", "a;b 1\n".repeat(20) + "a;b 0.5\n"),

@@ -34,7 +34,8 @@ fn builder() -> Builder {
 }
 
 fn frame(builder: &mut Builder, (name, file, module, line): Place, inlined: bool) -> FrameId {
-    let (name, file) = (builder.string(NAMES[name]), builder.string(FILES[file]));
+    let name = builder.string(NAMES[name]);
+    let file = builder.string(FILES[file]);
     let module = Some(builder.module(MODULES[module], ""));
     let function = builder.function(Function { file, module, ..Function::named(name) });
     builder.frame(Frame { file, line, inlined, ..Frame::of(function) })
@@ -46,15 +47,18 @@ fn call_graph() -> impl Strategy<Value = Profile> {
     vec((place(), 0..FILES.len(), 0..THREADS.len(), costs(), call), 0..20).prop_map(|rows| {
         let mut builder = builder();
         for (place, file, thread, costs, call) in rows {
-            let (site, context) = (frame(&mut builder, place, false), builder.thread(THREADS[thread]));
+            let site = frame(&mut builder, place, false);
+            let context = builder.thread(THREADS[thread]);
             let site = Frame { file: builder.string(FILES[file]), ..builder.profile.frames[site] };
             if let Some((callee, count)) = call {
-                let (site, callee) = (builder.frame(site), frame(&mut builder, callee, false));
+                let site = builder.frame(site);
+                let callee = frame(&mut builder, callee, false);
                 let callee = builder.profile.frames[callee].function;
                 builder.add_call(Call { site, callee, context }, count, &costs).unwrap();
                 continue;
             }
-            let (whole, mut row) = (builder.frame(Frame { line: 0, ..site }), Breakdown::default());
+            let whole = builder.frame(Frame { line: 0, ..site });
+            let mut row = Breakdown::default();
             let stack = builder.push(None, whole);
             let sample = builder.add_sample(stack, context, &costs).unwrap();
             row.push(Position { line: site.line, address: None }, &costs);
@@ -69,7 +73,8 @@ fn stacks() -> impl Strategy<Value = Profile> {
     vec((vec((place(), any::<bool>()), 1..6), 0..THREADS.len(), costs()), 0..12).prop_map(|samples| {
         let mut builder = builder();
         for (places, thread, costs) in samples {
-            let (mut stack, mut outer_module) = (None, None);
+            let mut stack = None;
+            let mut outer_module = None;
             for (place, inlined) in places {
                 let inlined = outer_module.replace(place.2) == Some(place.2) && inlined;
                 let frame = frame(&mut builder, place, inlined);
@@ -172,7 +177,8 @@ proptest! {
 
     #[test]
     fn old_plus_the_written_difference_is_new(terms in three_of_a_kind()) {
-        let (old, new) = (&terms[0], &terms[1]);
+        let old = &terms[0];
+        let new = &terms[1];
         let mut difference = Sum::like(new).unwrap();
         difference.add(new).unwrap();
         difference.subtract(old).unwrap();

@@ -67,7 +67,8 @@ pub fn thread_labels(profile: &Profile) -> Vec<&str> {
 pub fn leaf_place(profile: &Profile) -> String {
     let leaf = profile.leaf(profile.samples.ids().next().unwrap());
     let frame = profile.frames[leaf];
-    let (file, module) = (&profile.strings[frame.file], profile.module_path(frame.function));
+    let file = &profile.strings[frame.file];
+    let module = profile.module_path(frame.function);
     format!("{} at {file}:{} in {module}", profile.name(leaf), frame.line)
 }
 

@@ -35,7 +35,8 @@ impl Decimal {
             }
             None => (text, 0),
         };
-        let (mut digits, mut in_fraction) = (0i128, false);
+        let mut digits = 0i128;
+        let mut in_fraction = false;
         for &byte in number {
             match byte {
                 b'.' if !in_fraction => in_fraction = true,
@@ -56,7 +57,8 @@ impl Decimal {
     /// `digits` times ten to the power of `exponent`, rounded to `most_decimals`.
     pub fn new(mut digits: i128, mut exponent: i64, most_decimals: u8) -> Self {
         let power = |exponent: i64| 10i128.saturating_pow(exponent.min(39) as u32);
-        let (excess, mut rounded) = (-exponent - i64::from(most_decimals), false);
+        let excess = -exponent - i64::from(most_decimals);
+        let mut rounded = false;
         if excess > 0 {
             rounded = digits % power(excess) != 0;
             digits = digits.saturating_add(digits.signum() * (power(excess) / 2)) / power(excess);

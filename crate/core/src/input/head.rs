@@ -39,7 +39,8 @@ impl<'a> Head<'a> {
         if !self.is_text() {
             return false;
         }
-        let (mut data, mut all) = (0, 0);
+        let mut data = 0;
+        let mut all = 0;
         for line in self.lines().filter(|line| !line.is_empty()) {
             data += usize::from(is_data(line));
             all += 1;

@@ -81,7 +81,9 @@ pub fn for_each_document(
     builder: &mut Builder,
     mut read: impl FnMut(&mut Json, &mut Builder) -> Result<()>,
 ) -> Result<()> {
-    let (mut json, mut skipped, mut found) = (Json::new(stream), Vec::new(), false);
+    let mut json = Json::new(stream);
+    let mut skipped = Vec::new();
+    let mut found = false;
     while json.skip_text(&mut skipped)? {
         found = true;
         read(&mut json, builder)?;
@@ -159,7 +161,8 @@ impl<'s, 'a> Json<'s, 'a> {
     /// Passes over bytes until `find` finds one, and gives it, unread.
     fn skip_while(&mut self, find: impl Fn(&[u8]) -> Option<usize>) -> Result<Option<u8>> {
         while let bytes @ [_, ..] = self.stream.fill_buf()? {
-            let (found, length) = (find(bytes).map(|at| (at, bytes[at])), bytes.len());
+            let found = find(bytes).map(|at| (at, bytes[at]));
+            let length = bytes.len();
             self.stream.consume(found.map_or(length, |(at, _)| at));
             if let Some((_, byte)) = found {
                 return Ok(Some(byte));
@@ -303,7 +306,8 @@ impl<'s, 'a> Json<'s, 'a> {
             self.stream.consume(length);
             return Ok(value);
         }
-        let (text, position) = (Box::<[u8]>::from(text), self.stream.position());
+        let text = Box::<[u8]>::from(text);
+        let position = self.stream.position();
         let value = read(self)?;
         if self.stream.position() - position == text.len() as u64 {
             known.insert(text, value);

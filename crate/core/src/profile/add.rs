@@ -180,7 +180,8 @@ impl<'a> ProfileCopier<'a> {
     /// Adds each sample to the stack that `new_stack` gives for it, or leaves it out. A branch trace
     /// comes along whole.
     pub fn samples(&mut self, mut new_stack: impl FnMut(SampleId) -> Option<StackId>) -> Result<()> {
-        let (from, mut costs) = (self.from, Vec::new());
+        let from = self.from;
+        let mut costs = Vec::new();
         let unchanged = self.metrics.iter().copied().eq((0..from.metrics.len()).map(MetricSource::unscaled));
         for (old, sample) in from.samples.iter() {
             let Some(stack) = new_stack(old) else { continue };
@@ -206,7 +207,8 @@ impl<'a> ProfileCopier<'a> {
 
     /// Adds the call edges that `keep` accepts.
     pub fn calls(&mut self, keep: impl Fn(&Call) -> bool) -> Result<()> {
-        let (from, mut costs) = (self.from, Vec::new());
+        let from = self.from;
+        let mut costs = Vec::new();
         // Counts of calls are unsigned, so a difference has none.
         let subtracting = self.metrics.iter().any(|source| source.factor < 0);
         for (old, call) in from.calls.iter().filter(|(_, call)| keep(call)) {
@@ -295,7 +297,8 @@ impl Sum {
             metrics.push(MetricSource { index: theirs, factor });
         }
         if self.terms > 0 {
-            let (ours, theirs) = (&mut self.builder.profile.header, &profile.header);
+            let ours = &mut self.builder.profile.header;
+            let theirs = &profile.header;
             ours.lost_samples = ours.lost_samples.saturating_add(theirs.lost_samples);
             ours.period_nanoseconds =
                 ours.period_nanoseconds.filter(|&ours| Some(ours) == theirs.period_nanoseconds);
@@ -313,7 +316,8 @@ impl Sum {
             .filter(|&index| counterpart(&sum.metrics[index], profile).is_some())
             .collect();
         if common.is_empty() {
-            let (ours, theirs) = (names(sum.metrics.iter()), names(profile.metrics.iter()));
+            let ours = names(sum.metrics.iter());
+            let theirs = names(profile.metrics.iter());
             return Err(Problem::new(format!(
                 "its events ({theirs}) are not those of the files before it ({ours})"
             ))

@@ -60,7 +60,8 @@ impl Breakdown {
         if line >= 1 << 21 || cost >= 1 << 27 {
             return self.push(Position { line, address: None }, &[cost.into()]);
         }
-        let ((line, line_bits), (cost, cost_bits)) = (short_varint(line), short_varint(cost << 1));
+        let (line, line_bits) = short_varint(line);
+        let (cost, cost_bits) = short_varint(cost << 1);
         self.put_bits(line | (cost << 8 | 2) << line_bits, line_bits + 8 + cost_bits);
     }
 
@@ -70,10 +71,13 @@ impl Breakdown {
         metrics: usize,
         mut each: impl FnMut(Position, &[i64]) -> Result<()>,
     ) -> Result<()> {
-        let (mut rest, mut costs) = (self.packed.as_slice(), vec![0; metrics]);
+        let mut rest = self.packed.as_slice();
+        let mut costs = vec![0; metrics];
         while !rest.is_empty() {
-            let (line, shape) = (take(&mut rest) as u32, take(&mut rest) as usize);
-            let (recorded, address) = (shape >> 1, if shape & 1 == 1 { take(&mut rest) } else { 0 });
+            let line = take(&mut rest) as u32;
+            let shape = take(&mut rest) as usize;
+            let recorded = shape >> 1;
+            let address = if shape & 1 == 1 { take(&mut rest) } else { 0 };
             for (index, cost) in costs.iter_mut().enumerate() {
                 let zigzag = if index < recorded { take(&mut rest) } else { 0 };
                 *cost = (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64);
@@ -140,7 +144,8 @@ fn short_varint(value: u32) -> (u64, u32) {
 
 #[inline]
 fn take(bytes: &mut &[u8]) -> u64 {
-    let (mut value, mut shift) = (0, 0);
+    let mut value = 0;
+    let mut shift = 0;
     while let Some((&byte, rest)) = bytes.split_first() {
         *bytes = rest;
         value |= u64::from(byte & 0x7f).wrapping_shl(shift);
@@ -201,7 +206,9 @@ mod tests {
     #[test]
     fn numbers_of_every_length_come_back() {
         let edges: Vec<u32> = (0..32).flat_map(|bits| [(1 << bits) - 1, 1 << bits]).collect();
-        let (mut breakdown, mut expected, mut found) = (Breakdown::default(), Vec::new(), Vec::new());
+        let mut breakdown = Breakdown::default();
+        let mut expected = Vec::new();
+        let mut found = Vec::new();
         for (&line, &cost) in edges.iter().flat_map(|line| edges.iter().map(move |cost| (line, cost))) {
             let placed = Position { line, address: Some(VirtualAddress(u64::from(cost) << 9 | 1)) };
             breakdown.push_line(line, cost);

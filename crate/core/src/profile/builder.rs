@@ -80,8 +80,8 @@ impl Builder {
         for (context, label) in labels {
             profile.contexts[context].thread = strings.intern(&mut profile.strings, label);
         }
-        let (mut first_sample, mut samples) =
-            (Column::<StackId, Option<SampleId>>::default(), Lookup::default());
+        let mut first_sample = Column::<StackId, Option<SampleId>>::default();
+        let mut samples = Lookup::default();
         for (id, sample) in profile.samples.iter() {
             if *first_sample.reach(sample.stack).get_or_insert(id) != id {
                 samples.insert(&profile.samples, id);
@@ -245,7 +245,8 @@ impl Builder {
     /// The sample with this key, which costs nothing until it is given a cost.
     #[inline]
     pub fn sample(&mut self, stack: StackId, context: ContextId) -> SampleId {
-        let (key, samples) = (Sample { stack, context }, &mut self.profile.samples);
+        let key = Sample { stack, context };
+        let samples = &mut self.profile.samples;
         let sample = match self.first_sample.reach(stack) {
             Some(first) if samples[*first] == key => return *first,
             Some(_) => self.samples.intern(samples, key),

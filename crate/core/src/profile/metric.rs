@@ -41,7 +41,8 @@ pub enum Certainty {
 impl Metric {
     /// A metric of whole numbers that add up over time, with no title and no formula.
     pub fn new(name: impl Into<String>, unit: impl Into<String>, certainty: Certainty) -> Self {
-        let (name, unit) = (name.into(), unit.into());
+        let name = name.into();
+        let unit = unit.into();
         Self { name, title: None, unit, decimals: 0, certainty, snapshot: false, formula: None }
     }
 
@@ -71,7 +72,8 @@ impl Metric {
 /// `digits` with a point before its last `decimals` digits, and no zeros at the end.
 pub fn decimal_text(digits: i128, decimals: u8) -> String {
     let one = 10u128.pow(decimals.into());
-    let (whole, fraction) = (digits.unsigned_abs() / one, digits.unsigned_abs() % one);
+    let whole = digits.unsigned_abs() / one;
+    let fraction = digits.unsigned_abs() % one;
     let sign = if digits < 0 { "-" } else { "" };
     if fraction == 0 {
         return format!("{sign}{whole}");

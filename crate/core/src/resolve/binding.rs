@@ -165,7 +165,8 @@ pub fn covers(file: &BinaryFile, address: Address) -> bool {
 /// Whether `file` may add debug info to `binary`. That goes by build id or, without one, by the name in the
 /// debug link, whose checksum is still to be compared.
 pub fn may_be_debug_file(file: &BinaryFile, binary: &BinaryFile) -> bool {
-    let (ours, theirs) = (&binary.identity, &file.identity);
+    let ours = &binary.identity;
+    let theirs = &file.identity;
     let is_linked = is_named_by_link(file, binary);
     let matches = if ours.build_id.is_empty() { is_linked } else { theirs.build_id == ours.build_id };
     let adds = (theirs.has_dwarf || theirs.has_symtab) && matches!(theirs.role, Role::Code | Role::Debug);

@@ -217,7 +217,8 @@ fn codes(raw: &Profile, profile_path: &str, given: &Given) -> Vec<Code> {
 
 impl Code {
     fn notices(&self) -> impl Iterator<Item = Problem> {
-        let (path, misfits) = (self.binary.path(), self.sources - self.fitting);
+        let path = self.binary.path();
+        let misfits = self.sources - self.fitting;
         let unmapped = self.module.is_none().then(|| {
             Problem::new(format!(
                 "no mmap line names {path}, so it is taken to have run at its own addresses"

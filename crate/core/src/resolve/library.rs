@@ -124,8 +124,8 @@ pub(super) fn is_debug_file(file: &BinaryFile, binary: &BinaryFile) -> bool {
 }
 
 fn crc(file: &File) -> Option<u32> {
-    let (mut reader, mut hasher) =
-        (BufReader::with_capacity(4 << 20, file.reader()), crc32fast::Hasher::new());
+    let mut reader = BufReader::with_capacity(4 << 20, file.reader());
+    let mut hasher = crc32fast::Hasher::new();
     while let block @ [_, ..] = reader.fill_buf().ok()? {
         hasher.update(block);
         let length = block.len();

@@ -50,7 +50,8 @@ impl Unnamed {
 
 /// A copy of `raw` in which the given binaries have named what they can, with notices for the rest.
 pub fn name_frames(raw: &Profile, profile_path: &str, given: &Given) -> Result<Profile> {
-    let (unnamed, mut builder) = (Unnamed::of(raw), Builder::like(raw)?);
+    let unnamed = Unnamed::of(raw);
+    let mut builder = Builder::like(raw)?;
     let mut naming = Naming {
         copy: ProfileCopier::new(raw, &mut builder),
         given,
@@ -59,7 +60,8 @@ pub fn name_frames(raw: &Profile, profile_path: &str, given: &Given) -> Result<P
     };
     let mut missing = Vec::new();
     for old in unnamed.modules() {
-        let (module, new) = (&raw.modules[old], naming.copy.module(old));
+        let module = &raw.modules[old];
+        let new = naming.copy.module(old);
         match binding::bind(module, profile_path, given.files) {
             Binding::Found { file, by_name, rival } => {
                 if let Some(rival) = rival {
@@ -70,7 +72,8 @@ pub fn name_frames(raw: &Profile, profile_path: &str, given: &Given) -> Result<P
                 naming.name(new, file, unnamed.frames(Some(old)), by_name, check_fit);
             }
             Binding::Mismatched(file) => {
-                let (path, build_id) = (file.file.path.clone(), file.identity.build_id.clone());
+                let path = file.file.path.clone();
+                let build_id = file.identity.build_id.clone();
                 naming.copy.into.profile.modules[new].symbols = Symbols::Mismatched { file: path, build_id };
                 naming.copy.into.notice(notices::mismatched(module, file));
             }
@@ -123,7 +126,8 @@ impl Naming<'_> {
         let binary = &*assembled.binary;
         let (located, addresses): (Vec<_>, Vec<_>) =
             frames.iter().filter_map(|&(old, address)| Some((old, binary.locate(address)?))).unzip();
-        let (mut has_lines, mut nameless) = (false, 0);
+        let mut has_lines = false;
+        let mut nameless = 0;
         for ((&old, &address), found) in located.iter().zip(&addresses).zip(binary.frames_of_all(&addresses))
         {
             has_lines |= found.iter().any(|frame| frame.line > 0);
@@ -156,7 +160,8 @@ impl Naming<'_> {
 
     /// A frame that had no module gets its file offset with it, like any other.
     fn address(&self, old: FrameId, binary: &Binary, located: VirtualAddress) -> Option<Address> {
-        let (from, frame) = (self.copy.from, self.copy.from.frames[old]);
+        let from = self.copy.from;
+        let frame = self.copy.from.frames[old];
         let offset = binary.offset_of(located).filter(|_| from.functions[frame.function].module.is_none());
         offset.map(Address::Offset).or(frame.address)
     }
@@ -191,7 +196,8 @@ impl Naming<'_> {
     }
 
     fn copy_samples(mut self) -> Result<()> {
-        let (raw, mut stacks) = (self.copy.from, Column::<StackId, StackId>::default());
+        let raw = self.copy.from;
+        let mut stacks = Column::<StackId, StackId>::default();
         for node in raw.stacks.values() {
             let outermost = self.copy.frame(node.item);
             let stack = self.copy.into.push(node.parent.map(|parent| stacks[parent]), outermost);

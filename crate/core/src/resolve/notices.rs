@@ -44,8 +44,10 @@ pub fn strangers<'a>(files: impl Iterator<Item = &'a BinaryFile>) -> Option<Prob
 
 /// The notice that `file` has the name of `module` but another build id. It states both ids.
 pub fn mismatched(module: &Module, file: &BinaryFile) -> Problem {
-    let (path, name) = (&file.file.path, base_name(&module.path));
-    let (theirs, ours) = (build_id(file), &module.build_id);
+    let path = &file.file.path;
+    let name = base_name(&module.path);
+    let theirs = build_id(file);
+    let ours = &module.build_id;
     Problem::new(format!(
         "{path} was not used: it has {theirs}, and the {name} that was profiled has build id {ours}"
     ))
@@ -71,7 +73,8 @@ pub fn debug_only(module: &Module, file: &BinaryFile) -> Problem {
 
 /// The notice that two builds have a module's name, and that only the first was used.
 pub fn rival(used: &BinaryFile, other: &BinaryFile) -> Problem {
-    let (used, other) = (&used.file.path, &other.file.path);
+    let used = &used.file.path;
+    let other = &other.file.path;
     Problem::new(format!("{used} was used, but {other} differs from it and has the same name; the profile has no build id to tell which ran"))
         .remedy("Keep each profile in one folder with its binaries, or leave the other build out.")
 }
@@ -126,8 +129,9 @@ pub fn unreadable(mut cause: Problem) -> Problem {
 /// The notices for debug files that were refused, are missing or proved damaged. Ask after looking
 /// addresses up.
 pub fn of_companions(file: &BinaryFile, assembled: &Assembled, given: &Given) -> Vec<Problem> {
-    let (path, debug, mut notices) =
-        (&file.file.path, given.file(assembled.debug), assembled.binary.losses());
+    let path = &file.file.path;
+    let debug = given.file(assembled.debug);
+    let mut notices = assembled.binary.losses();
     let is_refused =
         |other: &&BinaryFile| other.identity.role == Role::Debug && binding::is_named_by_link(other, file);
     if let Some(other) =

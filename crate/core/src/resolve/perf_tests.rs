@@ -25,7 +25,8 @@ fn trace(mut keep: impl FnMut(&str) -> bool) -> String {
 }
 
 fn sample_profile(profile: &Profile, files: &[BinaryFile]) -> Result<String> {
-    let (library, mut bytes) = (Library::default(), Vec::new());
+    let library = Library::default();
+    let mut bytes = Vec::new();
     let mut output =
         Output { bytes: &mut bytes, metric: 0, binaries: Some(&library.with(files)), notices: Vec::new() };
     (Format::named("llvm-sample").unwrap().write.as_ref().unwrap().write)(profile, &mut output)?;
@@ -98,7 +99,8 @@ fn traces_are_added_before_lines_take_their_maximum() {
 
 #[test]
 fn branch_stacks_in_perf_data_count_as_their_text_does() {
-    let (files, mut samples) = (files(&[DISPATCH]), 0..12);
+    let files = files(&[DISPATCH]);
+    let mut samples = 0..12;
     let from_text = opened(trace(|line| line.contains("MMAP") || samples.next().is_some()), &files);
     let from_data = opened(whole("perf-data/branches.data"), &files);
     assert_eq!(sample_profile(&from_data, &files), sample_profile(&from_text, &files));

@@ -137,7 +137,8 @@ impl Places {
     }
 
     fn of_debug_file(&self, binary: &BinaryFile) -> Vec<String> {
-        let (path, identity) = (&binary.file.path, &binary.identity);
+        let path = &binary.file.path;
+        let identity = &binary.identity;
         let mut paths = self.by_build_id(&identity.build_id, ".debug", &["debug", "elf"], "debuginfo");
         let usual = format!("{}.debug", base_name(path));
         let name = identity.debug_link.as_ref().map_or(&usual, |link| &link.name);

@@ -60,10 +60,8 @@ fn debug_info_is_found_in_every_form() {
     const PUSH: &str = "ring_wrap ring.h:7 < ring_push ring.h:15 < smooth meter.c:16 < measure meter.c:23";
     const PERCENT: &str =
         "bank::Money::percent(int) const ledger.cc:9 < bank::Account::with_interest(int) const ledger.cc:43";
-    let (in_add, in_main) = (
-        format!("{PERCENT} < bank::Account::add(bank::Money) ledger.cc:48"),
-        format!("{PERCENT} < main ledger.cc:61"),
-    );
+    let in_add = format!("{PERCENT} < bank::Account::add(bank::Money) ledger.cc:48");
+    let in_main = format!("{PERCENT} < main ledger.cc:61");
     for (case, paths, address, expected, notice) in [
         ("discarded code is ignored", vec!["meter-gc"], 0x119b, PUSH, ""),
         ("zlib, the old way", vec!["meter-zdebug"], 0x119b, PUSH, ""),
@@ -106,8 +104,8 @@ fn debug_info_is_found_in_every_form() {
 #[test]
 fn a_run_takes_the_nearest_binary_and_says_what_is_wrong() {
     let raw = try_read(whole("gperftools/sample.prof")).unwrap();
-    let (right, wrong) =
-        (|path| format!("gperftools/app as {path}"), |path| format!("gperftools/rebuilt/app as {path}"));
+    let right = |path| format!("gperftools/app as {path}");
+    let wrong = |path| format!("gperftools/rebuilt/app as {path}");
     for (case, given, used, notice) in [
         (
             "its own folder is nearest",
@@ -234,8 +232,8 @@ fn a_search_keeps_only_what_matches() {
         "symbols/id/meter.debug as /cache/1bd3d5016cf41eb8cc430a95756c7baab439accf/debuginfo",
     ]);
     let raw = sampled("/bin/meter", &on_disk[1].identity.build_id, &[Address::Offset(FileOffset(0x119b))]);
-    let (library, places) =
-        (Library::default(), Places { debuginfod_cache: Some("/cache".into()), ..Places::default() });
+    let library = Library::default();
+    let places = Places { debuginfod_cache: Some("/cache".into()), ..Places::default() };
     let mut open = |path: &str| on_disk.iter().find(|file| file.file.path == path).cloned();
     let found = Search::new(library.with(&[]), &places, &mut open).for_profile(&raw, "runs/cpu.pb");
     assert_eq!(found.iter().map(|file| file.id).collect::<Vec<_>>(), [1, 3]);
@@ -287,7 +285,8 @@ proptest! {
     ) {
         let mut bytes = whole(&format!("symbols/{path}"));
         for (at, byte) in damage { *at.get_mut(&mut bytes) = byte; }
-        let (file, addresses) = (File::in_memory(path, bytes), Vec::from_iter((0x1000..0x1300).step_by(7).map(VirtualAddress)));
+        let file = File::in_memory(path, bytes);
+        let addresses = Vec::from_iter((0x1000..0x1300).step_by(7).map(VirtualAddress));
         let mut files = files(&["symbols/dwz/common.debug", "symbols/dwp/meter.dwp"]);
         let found = Identity::of(&file).and_then(|identity| {
             files.insert(0, BinaryFile::given(9, file, identity));

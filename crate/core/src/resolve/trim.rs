@@ -70,7 +70,8 @@ type Ends = Column<StackId, StackId>;
 fn before_allocator(profile: &Profile) -> Ends {
     let mut callers = Column::<StackId, Option<StackId>>::default();
     for (stack, node) in profile.stacks.iter() {
-        let (frame, above) = (profile.frames[node.item], node.parent.and_then(|parent| callers[parent]));
+        let frame = profile.frames[node.item];
+        let above = node.parent.and_then(|parent| callers[parent]);
         let is_allocator = is_allocator(profile.name(node.item))
             || base_name(profile.module_path(frame.function)).starts_with("libtcmalloc")
             || (frame.inlined && above != node.parent);
@@ -96,7 +97,8 @@ fn is_allocator(name: &str) -> bool {
 
 fn matching(profile: &Profile, drop: &str, keep: &str) -> Result<Column<FunctionId, bool>> {
     let whole = |regex: &str| Pattern::new(&format!("^(?:{regex})$"), false);
-    let (drop, keep) = (whole(drop)?, whole(keep)?);
+    let drop = whole(drop)?;
+    let keep = whole(keep)?;
     let is_dropped = |name| Ok(drop.is_match(name)? && !keep.is_match(name)?);
     let names = profile.functions.values().iter().map(|function| &profile.strings[function.name]);
     names.map(|name| is_dropped(without_parameters(name))).collect()
@@ -105,7 +107,8 @@ fn matching(profile: &Profile, drop: &str, keep: &str) -> Result<Column<Function
 /// Ends each stack before its first dropped function. Matches at the root are spared, so that a stack never
 /// vanishes.
 fn before_first_match(profile: &Profile, is_dropped: &Column<FunctionId, bool>) -> Ends {
-    let (mut ends, mut is_past_root) = (Ends::default(), Column::<StackId, bool>::default());
+    let mut ends = Ends::default();
+    let mut is_past_root = Column::<StackId, bool>::default();
     for (stack, node) in profile.stacks.iter() {
         let matches = is_dropped[profile.frames[node.item].function];
         let parent = node.parent.filter(|&parent| is_past_root[parent]);

@@ -9,7 +9,8 @@ use crate::profile::{ModuleId, Profile};
 
 /// The given files without the found ones that prove to be of another build, and a notice for each of those.
 pub fn vetted(raw: &Profile, profile_path: &str, given: &Given) -> (Vec<BinaryFile>, Vec<Problem>) {
-    let (mut files, mut refusals) = (given.files.to_vec(), Vec::new());
+    let mut files = given.files.to_vec();
+    let mut refusals = Vec::new();
     if !files.iter().any(|file| file.provenance == Provenance::Searched) {
         return (files, refusals);
     }

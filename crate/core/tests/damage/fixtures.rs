@@ -40,7 +40,8 @@ fn bytes_of(path: &str) -> Vec<u8> {
 }
 
 fn damaged(whole: &[u8], dice: &mut Dice) -> Vec<u8> {
-    let (mut bytes, is_cut) = (whole.to_vec(), dice.one_in(4));
+    let mut bytes = whole.to_vec();
+    let is_cut = dice.one_in(4);
     for _ in 0..dice.roll(4) + usize::from(!is_cut) {
         // Headers are at the start, and the tables of an ELF file or a zip archive at the end.
         let near = dice.roll(bytes.len().min(2048));
@@ -65,7 +66,8 @@ fn for_each_damage(name: &str, whole: &[u8], try_it: impl Fn(Vec<u8>, &mut Dice)
 
 /// Opens `file` in place of the fixture of its path, with those that belong to it.
 fn open_in_company(file: File, dice: &mut Dice) {
-    let (mut engine, path) = (Engine::default(), file.path.as_str());
+    let mut engine = Engine::default();
+    let path = file.path.as_str();
     let format = path.split('/').next().and_then(Format::named).filter(|_| dice.one_in(2));
     let options = add(&mut engine, Side::Candidate, file.clone(), format).unwrap_or_default();
     let company = RECORDINGS.iter().find(|(recording, files)| *recording == path || files.contains(&path));
@@ -114,9 +116,11 @@ fn every_binary_and_debug_file_may_be_damaged() {
 
 #[test]
 fn an_archive_may_be_damaged() {
-    let (mut tar, mut zip) = (tar::Builder::new(Vec::new()), zip::ZipWriter::new(Cursor::new(Vec::new())));
+    let mut tar = tar::Builder::new(Vec::new());
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for path in ["callgrind/sample.out", "containers/stacks.zst", "cachegrind/primes.c", "perf-data/arm"] {
-        let (bytes, mut header) = (bytes_of(path), tar::Header::new_gnu());
+        let bytes = bytes_of(path);
+        let mut header = tar::Header::new_gnu();
         header.set_size(bytes.len() as u64);
         tar.append_data(&mut header, path, &bytes[..]).unwrap();
         zip.start_file(path, zip::write::SimpleFileOptions::default()).unwrap();
@@ -135,7 +139,9 @@ fn what_is_inside_a_gzip_stream_may_be_damaged() {
     for path in
         ["callgrind/sample.out", "gperftools/sample.prof", "branch-trace/sample.txt", "gdb/sample.txt"]
     {
-        let (mut engine, mut saved, view) = (Engine::default(), Vec::new(), View::default());
+        let mut engine = Engine::default();
+        let mut saved = Vec::new();
+        let view = View::default();
         add(&mut engine, Side::Candidate, fixture(path), None);
         engine.workspace.settle();
         let query = ExportQuery {

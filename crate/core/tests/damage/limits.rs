@@ -20,8 +20,8 @@ fn saved(records: &[u8]) -> Vec<u8> {
 }
 
 fn assert_refused(format: &str, bytes: impl Into<Vec<u8>>, limit: &str) {
-    let (options, mut problems) =
-        (ReadOptions { format: Format::named(format), ..Default::default() }, Vec::new());
+    let options = ReadOptions { format: Format::named(format), ..Default::default() };
+    let mut problems = Vec::new();
     open(&File::in_memory("test", bytes), options, &mut |opened| problems.extend(opened.content.err()));
     let [problem] = &problems[..] else { panic!("{format} past {limit}: {problems:?}") };
     assert_eq!(problem.details().kind, Kind::TooLarge, "{format}: {problem}");
@@ -63,7 +63,8 @@ fn a_deep_stack_goes_through_every_view_and_writer() {
 fn the_manual_lists_every_limit() {
     let root = crate::fixtures::folder().join("../..");
     let read = |path: &str| std::fs::read_to_string(root.join(path)).unwrap();
-    let (source, manual) = (read("crate/core/src/base/limits.rs"), read("docs/limits.md").replace(',', ""));
+    let source = read("crate/core/src/base/limits.rs");
+    let manual = read("docs/limits.md").replace(',', "");
     let values = source.lines().filter_map(|line| line.strip_prefix("pub const ")?.split_once(" = "));
     for (name, value) in values {
         let value = value.replace(" << 20", " MiB").replace(" << 10", " KiB").replace(['_', ';'], "");

@@ -32,7 +32,8 @@ pub fn add(
     file: File,
     format: Option<&'static Format>,
 ) -> Option<AnalysisOptions> {
-    let (origin, mut options) = (Origin { format, ..Origin::named(file) }, None);
+    let origin = Origin { format, ..Origin::named(file) };
+    let mut options = None;
     open(&origin.file, ReadOptions { format, ..ReadOptions::default() }, &mut |opened| match engine
         .add(side, &origin, opened)
     {
@@ -42,7 +43,7 @@ pub fn add(
     options
 }
 
-/// Asks `stops` questions, of a options that the dice change first.
+/// Asks `stops` questions, under options that the dice change first.
 pub fn tour(engine: &mut Engine, mut options: AnalysisOptions, dice: &mut Dice, stops: usize) {
     engine.workspace.settle();
     let Ok(summary) = engine.summary(&options) else { return };
@@ -97,7 +98,8 @@ fn table(grouping: Grouping, sort: Sort) -> FunctionsQuery {
 }
 
 fn ask(engine: &mut Engine, options: &AnalysisOptions, function: FunctionKey, dice: &mut Dice) -> Result<()> {
-    let (inverted, search) = (dice.one_in(2), Search::default());
+    let inverted = dice.one_in(2);
+    let search = Search::default();
     match dice.roll(14) {
         0 => {
             let grouping = [Grouping::Line, Grouping::File, Grouping::Module][dice.roll(3)];

@@ -104,7 +104,8 @@ impl Explanation {
 /// The function below which most of the total's change lies, if that is a distinct part of the program.
 /// It explains a change that is spread over many callees.
 pub fn changed_subtree(measurement: &Measurement, table: &Table) -> Option<PairedId> {
-    let (sides, whole) = (&measurement.sides, measurement.total());
+    let sides = &measurement.sides;
+    let whole = measurement.total();
     let change = |cost: &Cost| sides.change(cost).to_f64();
     let smaller = if change(&whole) > 0.0 { Side::Baseline } else { Side::Candidate };
     let stands_out = |cost: &Cost| {
@@ -150,7 +151,8 @@ impl Facts<'_> {
     /// How much `new` looks like `gone` under another name, if it does at all.
     fn likeness(&self, gone: PairedId, new: PairedId, same_caller: bool) -> Option<f64> {
         let functions = self.measurement.functions();
-        let (before, after) = (-self.change(gone), self.change(new));
+        let before = -self.change(gone);
+        let after = self.change(new);
         let cost = before.min(after) / before.max(after);
         let [old_name, new_name] = [gone, new]
             .map(|function| bare_name(functions.full_name(function)).chars().take(80).collect::<String>());

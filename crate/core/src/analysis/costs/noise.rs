@@ -227,7 +227,9 @@ impl Noise {
 
     /// The same, with the cost's own scatter blended with the model's.
     fn moderated_variance(&self, cost: &Cost, relative: f64) -> (f64, f64) {
-        let (mut modelled, mut ratios, mut freedom) = (0.0, MODEL_FREEDOM, MODEL_FREEDOM);
+        let mut modelled = 0.0;
+        let mut ratios = MODEL_FREEDOM;
+        let mut freedom = MODEL_FREEDOM;
         for side in Side::BOTH {
             let expected = self.modelled(cost, side, relative);
             if expected > 0.0 {
@@ -259,7 +261,8 @@ impl Noise {
             };
             points.iter().map(score).sum::<f64>() > 0.0
         };
-        let (mut low, mut high) = (1e-12f64, 1e2f64);
+        let mut low = 1e-12f64;
+        let mut high = 1e2f64;
         if !is_too_small(low) {
             return 0.0;
         }

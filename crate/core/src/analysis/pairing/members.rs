@@ -73,8 +73,8 @@ pub fn group<'a>(
     for (index, run) in runs.iter().enumerate() {
         let strings = &run.profile.strings;
         for (id, function) in run.profile.functions.iter() {
-            let (recorded, module) =
-                (&strings[function.name], function.module.map_or("", |id| &modules[index][id]));
+            let recorded = &strings[function.name];
+            let module = function.module.map_or("", |id| &modules[index][id]);
             let name = if function.unresolved && pairing.across_builds && !same_builds.contains(module) {
                 unresolved_name(module).into()
             } else if !changes_names {

@@ -9,7 +9,8 @@ use crate::base::path::{base_name, common_tail, components_upward};
 pub fn identifying_tails(files: &[(&str, usize)]) -> Vec<String> {
     let mut order: Vec<_> = (0..files.len()).collect();
     order.sort_by(|&a, &b| {
-        let ((a, a_run), (b, b_run)) = (files[a], files[b]);
+        let (a, a_run) = files[a];
+        let (b, b_run) = files[b];
         (base_name(a), a_run)
             .cmp(&(base_name(b), b_run))
             .then_with(|| components_upward(a).cmp(components_upward(b)))

@@ -50,7 +50,8 @@ impl Rules {
     pub fn apply(&self, profile: &Profile) -> Result<Profile> {
         let mut builder = Builder::like(profile)?;
         let mut copy = ProfileCopier::new(profile, &mut builder);
-        let (mut names, mut files) = (Renamer::new(&self.functions), Renamer::new(&self.files));
+        let mut names = Renamer::new(&self.functions);
+        let mut files = Renamer::new(&self.files);
         for (id, old) in profile.functions.iter() {
             let name = names.rename(old.name, &mut copy)?;
             // A linkage name would keep a renamed function apart from the one whose name it now has,
@@ -68,7 +69,8 @@ impl Rules {
             copy.replace_function(id, new);
         }
         for (id, old) in profile.frames.iter() {
-            let (function, file) = (copy.function(old.function), files.rename(old.file, &mut copy)?);
+            let function = copy.function(old.function);
+            let file = files.rename(old.file, &mut copy)?;
             let new = copy.into.frame(Frame { function, file, ..*old });
             copy.replace_frame(id, new);
         }

@@ -48,7 +48,8 @@ impl Substitution {
         let replacement =
             take_part(&mut rest, opening.ok_or_else(|| Problem::new("it has no replacement"))?)?;
 
-        let (flags, mut modes) = (rest.trim_end_matches(';'), String::new());
+        let flags = rest.trim_end_matches(';');
+        let mut modes = String::new();
         for flag in flags.chars() {
             match flag {
                 'g' | 'i' | 'o' => {}
@@ -72,7 +73,9 @@ impl Substitution {
 
     /// `name` after the substitution; it is borrowed if nothing matched.
     pub fn apply<'a>(&self, name: &'a str) -> Result<Cow<'a, str>> {
-        let (mut renamed, mut copied, mut next) = (None::<String>, 0, Some(0));
+        let mut renamed = None::<String>;
+        let mut copied = 0;
+        let mut next = Some(0);
         while let Some(start) = next
             && let Some(groups) = self.pattern.captures_from(name, start)?
             && let Some(found) = groups.get(0)
@@ -125,7 +128,9 @@ fn closing(opening: char) -> char {
 
 /// The text up to the delimiter that closes `opening`. An escaped delimiter keeps its backslash.
 fn take_part<'a>(rest: &mut &'a str, opening: char) -> Result<&'a str> {
-    let (whole, closing, mut depth) = (*rest, closing(opening), 0usize);
+    let whole = *rest;
+    let closing = closing(opening);
+    let mut depth = 0usize;
     while let Some(character) = take(rest) {
         match character {
             '\\' => _ = take(rest),
@@ -225,7 +230,8 @@ mod tests {
 
     #[test]
     fn an_exact_rule_renames_one_name() {
-        let (from, to) = ("operator/(a[1]*, {b})\\\n$", "$1 \\1 a/b\n");
+        let from = "operator/(a[1]*, {b})\\\n$";
+        let to = "$1 \\1 a/b\n";
         let rule = Substitution::exact(from, to);
         assert_eq!(apply(&rule, from), to);
         assert_eq!(apply(&rule, &format!("x{from}")), format!("x{from}"));

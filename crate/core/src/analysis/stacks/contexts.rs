@@ -74,7 +74,8 @@ fn activities(profile: &Profile, metric: usize) -> Column<ContextId, Activity> {
     // A profiler of CPU time catches a thread in `poll` only while it works there.
     let can_wait = profile.header.wall_clock && profile.contexts.len() > 1;
     for (id, sample) in profile.samples.iter() {
-        let (activity, cost) = (&mut activities[sample.context], i128::from(profile.costs.of(metric)[id]));
+        let activity = &mut activities[sample.context];
+        let cost = i128::from(profile.costs.of(metric)[id]);
         let blocks = |frame| {
             *waits[profile.frames[frame].function].get_or_insert_with(|| is_waiting(profile.name(frame)))
         };

@@ -34,7 +34,8 @@ pub fn unfold(graph: &CallGraph, functions: &FunctionIndex, costs: &RunCosts) ->
         frame_of[functions.of_run[costs.run][frame.function]] = Some(id);
     }
     let narrowest = NARROWEST * graph.own.values().iter().map(|own| own.unsigned_abs() as f64).sum::<f64>();
-    let (mut stacks, mut own) = (Stacks::default(), Column::default());
+    let mut stacks = Stacks::default();
+    let mut own = Column::default();
     // For each function that is still to come: the stacks that call it, with the cost of those calls.
     let mut callers =
         Column::<PairedId, Vec<(Option<StackId>, f64)>>::filled(Vec::new(), functions.paired.len());
@@ -143,7 +144,8 @@ impl Incoming {
 /// Divides `cost` in proportion to the weights, into whole parts that add up to it.
 fn apportion<T>(cost: i64, parts: &[(T, f64)], whole: f64) -> impl Iterator<Item = i64> {
     const ONE: i128 = 1 << 52;
-    let (mut weight_so_far, mut given) = (0.0, 0);
+    let mut weight_so_far = 0.0;
+    let mut given = 0;
     parts.iter().enumerate().map(move |(index, (_, weight))| {
         weight_so_far += weight;
         let fraction = if index + 1 == parts.len() {

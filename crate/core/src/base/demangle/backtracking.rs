@@ -31,7 +31,9 @@ struct Open {
 /// Whether `name` nests too many constructs that may be read twice. This is a scan and not a parse: it
 /// knows only enough of the grammar to pair each `E` with what it closes.
 pub fn is_excessive(name: &str) -> bool {
-    let (mut open, mut nested, mut rest) = (Vec::<Open>::new(), 0, name.as_bytes());
+    let mut open = Vec::<Open>::new();
+    let mut nested = 0;
+    let mut rest = name.as_bytes();
 
     while nested <= MOST_NESTED {
         let inside = open.last().map_or(0, |open| open.letter);

@@ -82,10 +82,13 @@ impl Segment<'_> {
 
 fn parse(name: &str) -> Option<(Vec<Segment<'_>>, &str)> {
     let bytes = name.as_bytes();
-    let (mut segments, mut parameters) = (Vec::<Segment>::new(), "");
-    let (mut start, mut at) = (0, 0);
+    let mut segments = Vec::<Segment>::new();
+    let mut parameters = "";
+    let mut start = 0;
+    let mut at = 0;
     // Where the current segment's name ended, once a bracket has ended it, and its template arguments.
-    let (mut name_end, mut arguments) = (None, "");
+    let mut name_end = None;
+    let mut arguments = "";
     while at < bytes.len() {
         match bytes[at] {
             b'o' if at == start && name[at..].starts_with("operator") => at = operator_end(name, at),

@@ -54,7 +54,8 @@ pub fn shorten_all(names: &[&str], place: impl Fn(usize) -> String) -> Vec<Short
 
 fn shorten(name: &str) -> ShortName {
     let parts = Parts::of(name);
-    let (mut text, mut scope_length) = (String::with_capacity(name.len().min(64)), 0);
+    let mut text = String::with_capacity(name.len().min(64));
+    let mut scope_length = 0;
     for (index, segment) in parts.segments.iter().enumerate() {
         if index > 0 {
             text.push_str("::");
@@ -91,7 +92,8 @@ fn distinguish(short: &mut ShortName, name: &str, offset: usize) {
         && let Some((start, fold)) = short.match_indices("<…>").nth(nth)
         && let Some(segment) = templates.nth(nth)
     {
-        let (end, arguments) = (start + fold.len(), kept(segment.arguments, '<', '>'));
+        let end = start + fold.len();
+        let arguments = kept(segment.arguments, '<', '>');
         short.replace_range(start..end, &arguments);
         if end <= *scope_length {
             *scope_length = *scope_length + arguments.len() - (end - start);

@@ -18,12 +18,16 @@ impl Dwarf {
     /// Describes the function at `entry`. Of each attribute, the first along the chain of references
     /// counts.
     pub(super) fn describe(&self, entry: Entry) -> gimli::Result<Subprogram> {
-        let (mut linkage_name, mut plain_name, mut file, mut line) = (None, None, None, None);
+        let mut linkage_name = None;
+        let mut plain_name = None;
+        let mut file = None;
+        let mut line = None;
         let mut next = Some(entry);
         for _ in 0..LONGEST_CHAIN {
             let Some(Entry { home, offset }) = next.take() else { break };
             let Some(opened) = self.open(home, offset)? else { break };
-            let (unit, missing) = (opened.unit(), gimli::Error::NoEntryAtGivenOffset(offset as u64));
+            let unit = opened.unit();
+            let missing = gimli::Error::NoEntryAtGivenOffset(offset as u64);
             let mut entries =
                 unit.entries_raw(Some(DebugInfoOffset(offset).to_unit_offset(&unit.header).ok_or(missing)?))?;
             for &specification in entries.read_abbreviation()?.ok_or(missing)?.attributes() {

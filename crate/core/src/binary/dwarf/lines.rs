@@ -81,7 +81,9 @@ impl Lines {
 
 /// Runs the line program of `unit`, and keeps the sequences that start in `code`.
 pub fn parse_lines(unit: gimli::Unit<Slice>, code: &IntervalMap<()>) -> gimli::Result<Lines> {
-    let (mut lines, mut sequences, mut first) = (Lines::default(), Vec::new(), 0);
+    let mut lines = Lines::default();
+    let mut sequences = Vec::new();
+    let mut first = 0;
     let Some(program) = unit.line_program else { return Ok(lines) };
     let mut rows = program.rows();
     while let Some((_, row)) = rows.next_row()? {

@@ -76,7 +76,8 @@ impl Dwarf {
     /// Notes which unit covers which addresses. It goes by the units' own ranges, since clang writes no
     /// `.debug_aranges`.
     fn index_units(&mut self) {
-        let (mut ranges, mut last_abbreviations) = (Vec::new(), None);
+        let mut ranges = Vec::new();
+        let mut last_abbreviations = None;
         // Of a function that several units define, the linker kept the first.
         for index in (0..self.main.units.len()).rev() {
             let split = self.index_unit(index, &mut last_abbreviations, &mut ranges);
@@ -98,7 +99,8 @@ impl Dwarf {
         last_abbreviations: &mut Option<AbbreviationTable>,
         ranges: &mut Vec<(Range<u64>, u32)>,
     ) -> gimli::Result<Option<Skeleton>> {
-        let (dwarf, unit) = (self.borrow(Home::Main), &self.main.units[index]);
+        let dwarf = self.borrow(Home::Main);
+        let unit = &self.main.units[index];
         let header = dwarf.unit_header(gimli::DebugInfoOffset(unit.offset))?;
         let abbreviations = match last_abbreviations.take() {
             Some(last) if last.offset == header.debug_abbrev_offset().0 => last,
@@ -131,9 +133,11 @@ impl Dwarf {
     /// The functions at `address`, innermost first; none if no unit covers it.
     pub fn frames(&self, address: VirtualAddress) -> Vec<DwarfFrame<'_>> {
         let Some(index) = self.units.at(address.0) else { return Vec::new() };
-        let (unit, scopes) = (&self.main.units[index as usize], self.scopes(index));
+        let unit = &self.main.units[index as usize];
+        let scopes = self.scopes(index);
         let row = self.lines(unit).at(address.0);
-        let (mut frames, mut place) = (Vec::new(), row.unwrap_or_default());
+        let mut frames = Vec::new();
+        let mut place = row.unwrap_or_default();
         let frame = |function, place: lines::Place| {
             let file = self.listed_file(Home::Main, unit, place.file);
             DwarfFrame {

@@ -66,13 +66,16 @@ impl Dwarf {
     }
 
     fn parse_scopes(&self, opened: &Opened) -> gimli::Result<Scopes> {
-        let (unit, mut found, mut ranges) = (opened.unit(), Scopes::default(), Vec::new());
+        let unit = opened.unit();
+        let mut found = Scopes::default();
+        let mut ranges = Vec::new();
         let mut functions = HashMap::new();
 
         let mut enclosing = Vec::<Enclosing>::new();
         let mut entries = unit.entries_raw(None)?;
         while !entries.is_empty() {
-            let (offset, depth) = (entries.next_offset(), entries.next_depth());
+            let offset = entries.next_offset();
+            let depth = entries.next_depth();
             let Some(abbreviation) = entries.read_abbreviation()? else { continue };
             while enclosing.pop_if(|outer| outer.depth >= depth).is_some() {}
             let parent = match (abbreviation.tag(), enclosing.last()) {
@@ -85,8 +88,9 @@ impl Dwarf {
                     continue;
                 }
             };
-            let (mut extent, mut call, mut entry) =
-                (Extent::default(), Place::default(), opened.entry_at(offset));
+            let mut extent = Extent::default();
+            let mut call = Place::default();
+            let mut entry = opened.entry_at(offset);
             for &specification in abbreviation.attributes() {
                 let attribute = entries.read_attribute(specification)?;
                 let number = || attribute.udata_value().unwrap_or(0);
@@ -100,7 +104,8 @@ impl Dwarf {
                     _ => _ = extent.take(&attribute),
                 }
             }
-            let (index, first) = (found.scopes.len() as u32, ranges.len());
+            let index = found.scopes.len() as u32;
+            let first = ranges.len();
             self.add_ranges(unit, &extent, index, &mut ranges)?;
             // An inlined call with no code of its own may still hold calls that have some.
             let is_kept = parent.is_some() || ranges.len() > first;

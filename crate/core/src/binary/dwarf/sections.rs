@@ -88,7 +88,8 @@ impl SplitSections {
 
 /// The ids of the units in a `.dwo` or `.dwp` file.
 pub fn dwo_ids(elf: &Elf) -> Result<Vec<u64>> {
-    let (index, endian) = (elf.bytes_of(SectionId::DebugCuIndex.name())?, elf.dwarf_endian());
+    let index = elf.bytes_of(SectionId::DebugCuIndex.name())?;
+    let endian = elf.dwarf_endian();
     let ids = if index.is_empty() {
         let sections = DwarfSections::load(|id| {
             elf.bytes_of(id.dwo_name().filter(|_| NEEDED.contains(&id)).unwrap_or("-"))
@@ -102,7 +103,8 @@ pub fn dwo_ids(elf: &Elf) -> Result<Vec<u64>> {
 
 fn ids_of_units(mut dwarf: gimli::Dwarf<Slice>) -> gimli::Result<Vec<u64>> {
     dwarf.file_type = gimli::DwarfFileType::Dwo;
-    let (mut headers, mut ids) = (dwarf.units(), Vec::new());
+    let mut headers = dwarf.units();
+    let mut ids = Vec::new();
     while let Some(header) = headers.next()? {
         if !matches!(header.type_(), gimli::UnitType::SplitType { .. }) {
             ids.extend(dwarf.unit(header)?.dwo_id.map(|id| id.0));

@@ -77,7 +77,8 @@ impl Sections {
             size += bytes.len();
             Result::Ok(bytes)
         })?;
-        let (endian, mut units) = (elf.dwarf_endian(), Vec::new());
+        let endian = elf.dwarf_endian();
+        let mut units = Vec::new();
         let mut headers = bytes.borrow(|bytes| Slice::new(bytes, endian)).units();
         let what = "some lines and inlined functions";
         while let Some(Some(header)) = losses.unless(elf, what, headers.next().map_err(damaged_dwarf)) {
@@ -151,7 +152,8 @@ impl Dwarf {
         if home == Home::Shared && self.shared.is_none() {
             return Ok(None);
         }
-        let (units, dwarf) = (&self.sections(home).units, self.borrow(home));
+        let units = &self.sections(home).units;
+        let dwarf = self.borrow(home);
         let before = &units[..units.partition_point(|unit| unit.offset <= offset)];
         let files = before.last().ok_or(gimli::Error::NoEntryAtGivenOffset(offset as u64))?;
         let unit = self.unit(home, &dwarf, dwarf.unit_header(DebugInfoOffset(files.offset))?)?;
@@ -164,7 +166,8 @@ impl Dwarf {
         skeleton: u32,
         offset: Option<usize>,
     ) -> gimli::Result<Option<Opened<'_>>> {
-        let (home, files) = (Home::Split(skeleton), &self.main.units[skeleton as usize]);
+        let home = Home::Split(skeleton);
+        let files = &self.main.units[skeleton as usize];
         let (Some(id), Some(parent)) = (files.dwo_id, self.open(Home::Main, files.offset)?) else {
             return Ok(None);
         };

@@ -120,7 +120,8 @@ impl Hider<'_> {
             new_functions.push(new);
         }
         for (id, &Frame { function, file, line, address, inlined }) in frames.iter() {
-            let (function, file) = (new_functions[function], path(file, copy.into)?);
+            let function = new_functions[function];
+            let file = path(file, copy.into)?;
             let new = copy.into.frame(Frame { function, file, line, address, inlined });
             copy.replace_frame(id, new);
         }

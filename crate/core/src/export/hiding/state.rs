@@ -250,7 +250,8 @@ impl Translator<'_> {
 /// Writes `function_10|function_12|function_21` as `function_(1[02]|2[1])`, which keeps the pattern for
 /// tens of thousands of functions within the limit.
 fn packed(names: impl Iterator<Item = String>) -> String {
-    let (mut numbered, mut choices) = (BTreeMap::<String, BTreeMap<String, String>>::new(), Vec::new());
+    let mut numbered = BTreeMap::<String, BTreeMap<String, String>>::new();
+    let mut choices = Vec::new();
     for name in names {
         let (word, number) =
             name.split_at(name.trim_end_matches(|letter: char| letter.is_ascii_digit()).len());

@@ -149,9 +149,12 @@ impl Picture<'_> {
 
     fn frame(&mut self, frame: &FlameFrame, details: &NodeDetails) -> Result<()> {
         let edge = |at: f64| (((at - self.from) / self.span).clamp(0.0, 1.0) * GRAPH_WIDTH).round();
-        let (left, right) = (edge(frame.x), edge(frame.x + frame.width));
-        let (x, width) = (MARGIN + left, (right - left - 1.0).max(1.0));
-        let (y, height) = (self.top + f64::from(frame.depth) * ROW, ROW - 1.0);
+        let left = edge(frame.x);
+        let right = edge(frame.x + frame.width);
+        let x = MARGIN + left;
+        let width = (right - left - 1.0).max(1.0);
+        let y = self.top + f64::from(frame.depth) * ROW;
+        let height = ROW - 1.0;
         write!(self.bytes, "<g><title>{}</title>", tooltip(details))?;
         let fill = if frame.matches { colours::fill(frame, &details.subject) } else { FADED.into() };
         self.rectangle(x, y, width, height, &fill, "")?;
@@ -191,7 +194,10 @@ impl Picture<'_> {
     ) -> Result<()> {
         // A stroke is centred on the edge, and must stay inside.
         let inset = if outline.is_empty() { 0.0 } else { 0.5 };
-        let (x, y, width, height) = (x + inset, y + inset, width - 2.0 * inset, height - 2.0 * inset);
+        let x = x + inset;
+        let y = y + inset;
+        let width = width - 2.0 * inset;
+        let height = height - 2.0 * inset;
         let x = (x * 10.0).round() / 10.0;
         Ok(write!(
             self.bytes,
@@ -200,7 +206,8 @@ impl Picture<'_> {
     }
 
     fn text(&mut self, x: f64, top: f64, fill: &str, text: &str) -> Result<()> {
-        let (y, text) = (top + 13.0, xml_text(text));
+        let y = top + 13.0;
+        let text = xml_text(text);
         Ok(write!(
             self.bytes,
             r#"<text x="{x:.0}" y="{y}" fill="{fill}" xml:space="preserve">{text}</text>"#

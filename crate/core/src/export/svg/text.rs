@@ -33,7 +33,9 @@ pub fn fit_label(Subject { scope, name, .. }: &Subject, room: usize) -> (&str, S
         return ("", String::new());
     }
     let Some(room_for_scope) = room.checked_sub(width(name)) else { return ("", cut(name, room)) };
-    let (mut left, mut depth, mut start) = (width(scope), 0, 0);
+    let mut left = width(scope);
+    let mut depth = 0;
+    let mut start = 0;
     for (at, letter) in scope.char_indices() {
         if start == at && left <= room_for_scope {
             return (&scope[at..], name.clone());

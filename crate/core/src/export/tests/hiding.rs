@@ -29,7 +29,8 @@ fn a_marker_in_every_kind_of_string_is_in_no_export() {
         }
         let item = add_resolved(&mut engine, Side::Candidate, marked("unchecked"), planted(marked, 1));
         engine.workspace.edit(Edit::Include { item, included: false });
-        let (inner, stale) = (key(&mut engine, &marked("inner")), FunctionKey(marked("stale")));
+        let inner = key(&mut engine, &marked("inner"));
+        let stale = FunctionKey(marked("stale"));
         let on = |target| Filter { action: Action::FoldRecursion, target };
         let rule = |renames| Rule { renames, expression: format!("s/{MARKER}(middle|src)/{MARKER}renamed/") };
         let options = AnalysisOptions {
@@ -159,7 +160,8 @@ fn every_kind_of_profile_keeps_its_numbers_alone_and_compared() {
 
 #[test]
 fn filters_keep_their_effect() {
-    let (mut engine, plain) = (example(), AnalysisOptions::default);
+    let mut engine = example();
+    let plain = AnalysisOptions::default;
     let one = |action, target| AnalysisOptions {
         stacks: StackOptions { filters: vec![Filter { action, target }], ..plain().stacks.clone() },
         ..plain()

@@ -76,7 +76,8 @@ fn text_of(engine: &mut Engine, options: &AnalysisOptions, to: &str) -> String {
 
 fn try_reopen(bytes: &[u8]) -> Result<(Engine, Restored)> {
     let origin = Origin::named(File::in_memory("export", bytes));
-    let (mut engine, mut added) = (Engine::default(), Vec::new());
+    let mut engine = Engine::default();
+    let mut added = Vec::new();
     format::open(&origin.file, ReadOptions::default(), &mut |opened| {
         added.push(engine.add(Side::Candidate, &origin, opened));
     });
@@ -164,7 +165,8 @@ fn planted(text: impl Fn(&str) -> String, factor: i64) -> Profile {
         let function =
             builder.function(Function { linkage_name, file, module: Some(module), ..Function::named(name) });
         let frame = builder.frame(Frame { file: header, line: 3, ..Frame::of(function) });
-        let (top, context) = (builder.push(stack, frame), builder.context(thread, vec![(key, value)]));
+        let top = builder.push(stack, frame);
+        let context = builder.context(thread, vec![(key, value)]);
         builder.add_sample(top, context, &[cost * factor, cost]).unwrap();
         stack = Some(top);
     }

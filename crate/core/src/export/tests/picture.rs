@@ -25,8 +25,8 @@ fn a_frame_is_as_wide_as_its_cost_and_says_it() {
 
 #[test]
 fn a_comparison_colours_the_net_change() {
-    let (old, new) =
-        ("up 1000\ndown 3000\nflat 1000\nold 1000\n", "up 3000\ndown 1000\nflat 1001\nyoung 1000\n");
+    let old = "up 1000\ndown 3000\nflat 1000\nold 1000\n";
+    let new = "up 3000\ndown 1000\nflat 1001\nyoung 1000\n";
     let svg = text_of(&mut comparing(&[old], &[new]), &AnalysisOptions::default(), "svg");
     for (name, part) in [
         ("up", r##"width="196" height="17" fill="#e69f00"/>"##),

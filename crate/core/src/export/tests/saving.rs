@@ -65,7 +65,8 @@ fn every_kind_of_string_and_a_run_of_many_records_come_back() {
 /// Options and a view for [`example`] in which nothing has its default.
 pub fn busy_state(engine: &mut Engine) -> Restored {
     let mut key = |name| engine.find(&AnalysisOptions::default(), name).unwrap().remove(0);
-    let (main, same_key) = (key("main"), key("same_key"));
+    let main = key("main");
+    let same_key = key("same_key");
     let on = |action, target| Filter { action, target };
     let rule = |renames, expression: &str| Rule { renames, expression: expression.into() };
     let options = AnalysisOptions {

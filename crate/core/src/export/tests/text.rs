@@ -29,7 +29,8 @@ fn for_each_awkward(to: &str, check: impl Fn(&str, &str)) {
     for ((case, start), sides) in
         AWKWARD.iter().flat_map(|case| [(case, &Side::BOTH[1..]), (case, &Side::BOTH[..])])
     {
-        let (text, mut engine) = (|word: &str| format!("{start}{word}"), Engine::default());
+        let text = |word: &str| format!("{start}{word}");
+        let mut engine = Engine::default();
         for (&side, factor) in sides.iter().zip(1..) {
             add_resolved(&mut engine, side, text("run"), planted(text, factor));
         }
@@ -117,7 +118,8 @@ fn in_csv_no_cell_is_a_formula_and_no_row_is_forged() {
 
 /// What a renderer would interpret: `line` less its escaped characters and its code spans.
 fn markup_of(line: &str) -> String {
-    let (mut markup, mut rest) = (String::new(), line);
+    let mut markup = String::new();
+    let mut rest = line;
     while let Some(character) = rest.chars().next() {
         let ticks = rest.len() - rest.trim_start_matches('`').len();
         rest = match character {

@@ -46,7 +46,8 @@ fn calls_branches_threads_and_notices_are_there() {
     let run = |wanted: &str| engine.workspace.profiles().find(|(_, path, _)| *path == wanted).unwrap().2;
     assert_eq!(run("callgrind/sample.out").call_counts.values().iter().sum::<u64>(), 2994);
     let trace = &run("branch-trace/sample.txt").trace;
-    let (branches, ranges) = (trace.branches.total().unwrap(), trace.ranges.total().unwrap());
+    let branches = trace.branches.total().unwrap();
+    let ranges = trace.ranges.total().unwrap();
     assert_eq!(
         (branches.count, branches.mispredicted, branches.cycles, ranges.count),
         (1472, 392, 10260, 1426)

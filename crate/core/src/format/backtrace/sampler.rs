@@ -28,10 +28,13 @@ pub fn read(input: &mut Input, tool: &str, parse: fn(&[u8]) -> Said) -> Result<P
     let mut builder = Builder::with_metrics([Metric::samples()])?;
     builder.profile.header.wall_clock = true;
     let mut sampler = Sampler { builder, thread: ContextId::NONE, frames: Vec::new(), last_number: 0 };
-    let (mut understood, mut strays, mut others) = (0, Skipped::default(), Skipped::default());
+    let mut understood = 0;
+    let mut strays = Skipped::default();
+    let mut others = Skipped::default();
     let mut follows_frame = false;
     // Text at the margin right after a frame, and the first such that a frame of the same backtrace followed.
-    let (mut after_frame, mut between_frames) = (None, None);
+    let mut after_frame = None;
+    let mut between_frames = None;
     let mut lines = input.lines();
     while let Some(line) = lines.next()? {
         match parse(unwrapped(line.text)) {
@@ -118,7 +121,8 @@ impl Sampler {
 
     fn end_backtrace(&mut self) -> Result<()> {
         let shows_addresses = self.frames.iter().any(|frame| frame.has_address);
-        let (mut stack, mut inlined) = (None, false);
+        let mut stack = None;
+        let mut inlined = false;
         while let Some(Pending { function, line, has_address }) = self.frames.pop() {
             let id = self.builder.function(function);
             let frame = self.builder.frame(Frame { file: function.file, line, inlined, ..Frame::of(id) });

@@ -40,7 +40,8 @@ pub fn read(input: &mut Input) -> Result<Profile> {
 }
 
 fn read_map(input: &mut Input, map: &mut MapText, builder: &mut Builder) -> Result<()> {
-    let (mut lines, mut strange) = (input.lines(), 0);
+    let mut lines = input.lines();
+    let mut strange = 0;
     while let Some(line) = lines.next()? {
         if !line.terminated {
             builder.notice(truncated("it ends inside its memory map"));

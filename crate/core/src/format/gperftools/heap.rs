@@ -34,8 +34,12 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     }))?;
     builder.profile.default_metric = DEFAULT_METRIC;
     builder.profile.trims.push(Trim::Allocator);
-    let (mut stacks, mut map, mut warnings) = (None::<Stacks>, None::<MapText>, Vec::new());
-    let (mut lines, mut understood, mut skipped) = (input.lines(), 0, Skipped::default());
+    let mut stacks = None::<Stacks>;
+    let mut map = None::<MapText>;
+    let mut warnings = Vec::new();
+    let mut lines = input.lines();
+    let mut understood = 0;
+    let mut skipped = Skipped::default();
     while let Some(line) = lines.next()? {
         let text = line.text.trim_ascii_start();
         let is_understood = if text.is_empty() || text.starts_with(b"#") {
@@ -140,7 +144,8 @@ impl Stacks {
         }
         let mut costs = [0; 4];
         for (pair, sampled) in self.sampled_objects.iter_mut().enumerate() {
-            let (objects, bytes) = (counts[2 * pair], counts[2 * pair + 1]);
+            let objects = counts[2 * pair];
+            let bytes = counts[2 * pair + 1];
             *sampled = sampled.saturating_add(objects);
             for (cost, count) in costs[2 * pair..].iter_mut().zip(unsample(objects, bytes, self.rate)) {
                 *cost = i64::try_from(count).map_err(|_| Problem::overflow())?;

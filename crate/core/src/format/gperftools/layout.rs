@@ -57,7 +57,8 @@ impl Layout {
 
     /// Reads all records. A record is a count, a depth and that many addresses, the leaf first.
     pub fn read_records(self, stream: &mut Stream) -> Result<(Records<1>, End)> {
-        let (mut records, mut addresses) = (Records::new(), Vec::new());
+        let mut records = Records::new();
+        let mut addresses = Vec::new();
         let end = loop {
             let place = Place::Byte(stream.position());
             let broken = |what: &str| End::Broken(truncated(what).at(place));

@@ -74,7 +74,8 @@ impl<const N: usize> Records<N> {
 
     /// Finishes the map, with a notice if it leaves leaves without a module.
     pub fn mappings(&self, map: MapText, builder: &mut Builder) -> Mappings {
-        let (has_map, mappings) = (!map.is_empty(), map.finish());
+        let has_map = !map.is_empty();
+        let mappings = map.finish();
         let outside = self.leaves.values().iter().filter(|leaf| mappings.module(leaf.item).is_none()).count();
         if outside > 0 && has_map {
             let what = format!(

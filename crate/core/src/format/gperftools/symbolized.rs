@@ -38,7 +38,9 @@ pub fn read(input: &mut Input) -> Result<Profile> {
 
 /// The frames at each address, outermost first.
 fn read_names(input: &mut Input, builder: &mut Builder) -> Result<HashMap<u64, Vec<FrameId>>> {
-    let (mut lines, mut names, mut skipped) = (input.lines(), HashMap::new(), Skipped::default());
+    let mut lines = input.lines();
+    let mut names = HashMap::new();
+    let mut skipped = Skipped::default();
     if !lines.next()?.is_some_and(|line| line.text == b"--- symbol" || line.text.is_empty()) {
         return Err(Problem::new("it does not start like a gperftools CPU profile").of_kind(Kind::Unknown));
     }
@@ -79,7 +81,9 @@ fn ends_early() -> Problem {
 
 /// Splits the names at one address, outermost first: `A--B` is B inlined into A.
 pub(super) fn inlined_names(text: &str) -> Vec<&str> {
-    let (mut names, mut start, mut position) = (Vec::new(), 0, 0);
+    let mut names = Vec::new();
+    let mut start = 0;
+    let mut position = 0;
     while let Some(dashes) = text[position..].find("--").map(|found| position + found) {
         position = dashes + text[dashes..].bytes().take_while(|&byte| byte == b'-').count();
         let before = text[..dashes].strip_suffix("operator");

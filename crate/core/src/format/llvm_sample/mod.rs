@@ -137,7 +137,8 @@ impl<'a> Code<'a> {
         trace: &BranchTrace,
         is_kept: impl Fn(&Span) -> bool,
     ) -> Result<()> {
-        let (program, instructions) = (&self.program, &self.listing.instructions);
+        let program = &self.program;
+        let instructions = &self.listing.instructions;
         let ranges = trace
             .ranges
             .grouped(|range| self.index(range.from).zip(self.index(range.to)).filter(|_| is_kept(&range)))?;

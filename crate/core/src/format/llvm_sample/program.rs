@@ -43,7 +43,8 @@ pub struct Program<'a> {
 
 impl<'a> Program<'a> {
     pub fn of(binary: &'a Binary) -> Self {
-        let (mut ranges, mut starts) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
+        let mut ranges = BTreeMap::<_, Vec<_>>::new();
+        let mut starts = BTreeMap::new();
         for (subprogram, parts) in binary.subprograms() {
             let Some(name) = subprogram.name.as_ref().map(|name| name.raw()) else { continue };
             for part in parts {

@@ -88,7 +88,8 @@ impl<'a> Tree<'a> {
             if INITIALIZERS.iter().any(|prefix| name.starts_with(prefix)) {
                 continue;
             }
-            let (name, node) = (written(name), &self.nodes[node]);
+            let name = written(name);
+            let node = &self.nodes[node];
             match call {
                 Some(place) => writeln!(out, "{:depth$}{place}: {name}:{}", "", node.total)?,
                 None => writeln!(out, "{name}:{}:{}", node.total, node.head)?,

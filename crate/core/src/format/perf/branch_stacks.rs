@@ -55,7 +55,8 @@ impl BranchStacks {
         let leaf = stack.leaf.map(|leaf| location(builder, leaf));
         let mut newer = None;
         for record in stack.records {
-            let (from, to) = (location(builder, record.from), location(builder, record.to));
+            let from = location(builder, record.from);
+            let to = location(builder, record.to);
             let counts = Counts {
                 count: stack.repeats,
                 mispredicted: if record.mispredicted { stack.repeats } else { 0 },

@@ -193,7 +193,8 @@ fn record(entry: &[u8]) -> Option<BranchRecord> {
         }
         hex(&field[..digits])
     };
-    let (from, to) = (address()?, address()?);
+    let from = address()?;
+    let to = address()?;
     let mispredicted = fields.next().is_some_and(|flag| flag.starts_with(b"M"));
     let cycles = fields.nth(2).and_then(decimal).and_then(|cycles| cycles.try_into().ok()).unwrap_or(0);
     // An address that nothing follows may have lost its last digits.

@@ -56,7 +56,8 @@ pub struct Processes {
 impl Processes {
     /// Adds `mapping` to the process `pid`, over whatever was there.
     pub fn map(&mut self, pid: i32, mapping: &Mapping) -> Result<()> {
-        let (start, end) = (mapping.start, mapping.start.saturating_add(mapping.length));
+        let start = mapping.start;
+        let end = mapping.start.saturating_add(mapping.length);
         if start == end {
             return Ok(());
         }
@@ -122,7 +123,8 @@ mod tests {
 
     #[test]
     fn a_later_mapping_covers_only_its_own_addresses() {
-        let (mut processes, mut builder) = (Processes::default(), Builder::default());
+        let mut processes = Processes::default();
+        let mut builder = Builder::default();
         let mapping = |path: &str, start, length| {
             let file = MappedFile { path: path.into(), build_id: String::new() };
             Mapping { pid: 1, start, length, offset: 0x1000, file }

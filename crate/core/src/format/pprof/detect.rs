@@ -11,7 +11,9 @@ use crate::input::Head;
 pub fn detect(head: &Head) -> Detection {
     /// This many fields that fit are enough, where the sample types come too late to be seen.
     const CONVINCING: usize = 8;
-    let (mut rest, mut fitting, mut has_type) = (head.bytes, 0, false);
+    let mut rest = head.bytes;
+    let mut fitting = 0;
+    let mut has_type = false;
     while fitting < CONVINCING
         && let Ok(Some((number, value))) = next_field(&mut rest)
     {

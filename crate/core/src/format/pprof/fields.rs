@@ -53,8 +53,10 @@ impl StringTable {
 impl Fields {
     pub fn gather(&mut self, stream: &mut Stream, builder: &mut Builder) -> Result<()> {
         loop {
-            let (start, buffered) = (stream.position(), stream.buffered());
-            let (mut rest, place) = (buffered, Place::Byte(start));
+            let start = stream.position();
+            let buffered = stream.buffered();
+            let mut rest = buffered;
+            let place = Place::Byte(start);
             let missing = match next_field(&mut rest) {
                 Ok(Some((number, value))) => {
                     let whole = &buffered[..buffered.len() - rest.len()];

@@ -97,11 +97,12 @@ impl<'a> Frames<'a> {
     fn place(&mut self, location: &Location, builder: &mut Builder) -> Result<(Option<ModuleId>, Address)> {
         let unmapped = Address::Virtual(VirtualAddress(location.address));
         let Some(mapping) = self.mappings.get(&location.mapping) else { return Ok((None, unmapped)) };
-        let (path, build_id) =
-            (self.fields.strings.get(mapping.file)?, self.fields.strings.get(mapping.build_id)?);
+        let path = self.fields.strings.get(mapping.file)?;
+        let build_id = self.fields.strings.get(mapping.build_id)?;
         let module = *self.modules.entry((mapping.file, mapping.build_id)).or_insert_with(|| {
             let strings = &builder.profile.strings;
-            let (path, build_id) = (strings[path].to_owned(), strings[build_id].to_ascii_lowercase());
+            let path = strings[path].to_owned();
+            let build_id = strings[build_id].to_ascii_lowercase();
             (path.len() + build_id.len() > 0).then(|| builder.module(&path, &build_id))
         });
         let in_mapping = location
@@ -114,8 +115,10 @@ impl<'a> Frames<'a> {
 
     fn function(&mut self, id: u64, module: Option<ModuleId>, builder: &mut Builder) -> Result<Function> {
         let absent = || damaged(format!("a location names function {id}, which the profile does not have"));
-        let (function, strings) = (self.functions.get(&id).ok_or_else(absent)?, &self.fields.strings);
-        let (mut name, system_name) = (strings.get(function.name)?, strings.get(function.system_name)?);
+        let function = self.functions.get(&id).ok_or_else(absent)?;
+        let strings = &self.fields.strings;
+        let mut name = strings.get(function.name)?;
+        let system_name = strings.get(function.system_name)?;
         if name == StringId::EMPTY {
             name = *self.demangled.entry(system_name).or_insert_with(|| {
                 demangle(&builder.profile.strings[system_name])

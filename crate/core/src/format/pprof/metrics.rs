@@ -8,7 +8,8 @@ pub fn add(fields: &Fields, builder: &mut Builder) -> Result<()> {
     let default = fields.strings.get(fields.default_sample_type)?;
     for sample_type in &fields.sample_types {
         let text = |index| fields.strings.get(index).map(|id| builder.profile.strings[id].to_owned());
-        let (name, unit) = (text(sample_type.name)?, text(sample_type.unit)?);
+        let name = text(sample_type.name)?;
+        let unit = text(sample_type.unit)?;
         let snapshot = name.starts_with("inuse_") || name == "goroutine";
         builder.add_metric(Metric { snapshot, ..Metric::new(name, unit, Certainty::Unknown) })?;
     }

@@ -11,7 +11,8 @@ use crate::profile::{Builder, Profile, Trim};
 
 /// Reads a pprof profile that has been unpacked.
 pub fn read(input: &mut Input) -> Result<Profile> {
-    let (mut builder, mut fields) = (Builder::default(), Fields::default());
+    let mut builder = Builder::default();
+    let mut fields = Fields::default();
     fields.gather(&mut input.stream, &mut builder)?;
     let strings = &fields.strings;
     if strings.is_empty() {
@@ -20,7 +21,8 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     metrics::add(&fields, &mut builder)?;
     let profile = &mut builder.profile;
     let text = |index| strings.get(index).map(|id| profile.strings[id].to_owned());
-    let (drop, keep) = (text(fields.drop_frames)?, text(fields.keep_frames)?);
+    let drop = text(fields.drop_frames)?;
+    let keep = text(fields.keep_frames)?;
     profile.header.descriptions = fields.comments.iter().map(|&index| text(index)).collect::<Result<_>>()?;
     profile.header.duration_nanoseconds = Some(fields.duration).filter(|&duration| duration as i64 > 0);
     profile.trims.extend((!drop.is_empty()).then_some(Trim::Pattern { drop, keep }));

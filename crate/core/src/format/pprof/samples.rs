@@ -19,16 +19,19 @@ pub fn add(
     most_frames: u64,
     builder: &mut Builder,
 ) -> Result<()> {
-    let (mut sample, mut frames_so_far) = (Sample::default(), 0);
+    let mut sample = Sample::default();
+    let mut frames_so_far = 0;
     let mut contexts = HashMap::<Vec<Label>, _>::from([(Vec::new(), ContextId::NONE)]);
     for piece in pieces {
         let mut rest = piece.as_slice();
         crate::base::tuning::repeat(|| {
             let Ok(Some((_, Value::Bytes(bytes)))) = next_field(&mut rest) else { return Ok(false) };
             decode_sample(bytes, &mut sample)?;
-            let (values, types) = (sample.values.len(), builder.profile.metrics.len());
+            let values = sample.values.len();
+            let types = builder.profile.metrics.len();
             if values != types {
-                let (values, types) = (plural(values, "value"), plural(types, "sample type"));
+                let values = plural(values, "value");
+                let types = plural(types, "sample type");
                 return Err(damaged(format!("a sample has {values} for {types}")));
             }
             let mut stack = None;
@@ -82,9 +85,11 @@ fn decode_sample(mut bytes: &[u8], sample: &mut Sample) -> Result<()> {
 }
 
 fn context(labels: &[Label], strings: &StringTable, builder: &mut Builder) -> Result<ContextId> {
-    let (mut thread, mut pairs) = (StringId::EMPTY, Vec::new());
+    let mut thread = StringId::EMPTY;
+    let mut pairs = Vec::new();
     for label in labels {
-        let (key, unit) = (strings.get(label.key)?, strings.get(label.unit)?);
+        let key = strings.get(label.key)?;
+        let unit = strings.get(label.unit)?;
         let value = match (strings.get(label.text)?, &builder.profile.strings[unit]) {
             (StringId::EMPTY, "") => builder.string(&label.number.to_string()),
             (StringId::EMPTY, _) if unit == key => builder.string(&label.number.to_string()),

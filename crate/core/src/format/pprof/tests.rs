@@ -114,7 +114,8 @@ fn the_header_and_labels_survive_writing() {
         put_number(bytes, field::DROP_FRAMES, 6);
     });
     for profile in and_read_back(try_read(bytes).unwrap()) {
-        let (context, strings) = (&profile.contexts.values()[1], &profile.strings);
+        let context = &profile.contexts.values()[1];
+        let strings = &profile.strings;
         let labels: Vec<_> =
             context.labels.iter().map(|&(key, value)| (&strings[key], &strings[value])).collect();
         assert_eq!((&strings[context.thread], labels), ("main", vec![("bytes", "64")]));

@@ -71,7 +71,8 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn new(profile: &'a Profile, metrics: &'a [WholeMetric]) -> Self {
-        let (mut chains, mut lookup) = (Tree::default(), Lookup::default());
+        let mut chains = Tree::default();
+        let mut lookup = Lookup::default();
         let mut split_stacks = Column::<StackId, (ChainId, Option<StackId>)>::default();
         for node in profile.stacks.values() {
             let frame = &profile.frames[node.item];
@@ -157,7 +158,8 @@ impl<'a> Writer<'a> {
     }
 
     fn sample(&mut self, id: SampleId) -> Result<()> {
-        let (profile, key) = (self.profile, self.profile.samples[id]);
+        let profile = self.profile;
+        let key = self.profile.samples[id];
         let mut sample = Sample { locations: vec![0], values: Vec::new(), labels: self.labels(key.context) };
         let (leaf, mut caller) = self.split_stacks[key.stack];
         while let Some((chain, next)) = caller.map(|stack| self.split_stacks[stack]) {
@@ -175,7 +177,8 @@ impl<'a> Writer<'a> {
     }
 
     fn labels(&mut self, context: ContextId) -> Vec<Label> {
-        let (strings, context) = (&self.profile.strings, &self.profile.contexts[context]);
+        let strings = &self.profile.strings;
+        let context = &self.profile.contexts[context];
         let thread = (context.thread != StringId::EMPTY).then(|| (THREAD_LABEL, &strings[context.thread]));
         let labels = context.labels.iter().map(|&(key, value)| (&strings[key], &strings[value]));
         let label = |(key, value): (&'a str, &'a str)| {
@@ -237,7 +240,8 @@ impl<'a> Writer<'a> {
     /// The id of the function of `frame`. pprof has no file on a line, so a function is written once for each
     /// file that its lines are in.
     fn function(&mut self, frame: FrameId) -> u64 {
-        let (profile, frame) = (self.profile, &self.profile.frames[frame]);
+        let profile = self.profile;
+        let frame = &self.profile.frames[frame];
         let function = &profile.functions[frame.function];
         let or = |id, other| &profile.strings[if id == StringId::EMPTY { other } else { id }];
         let key = Function {

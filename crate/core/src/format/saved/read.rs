@@ -61,7 +61,8 @@ fn record<'a>(stream: &'a mut Stream) -> Result<(u64, &'a [u8])> {
         (Ok(key), Ok(length)) if key & 7 == 2 => (key as u64, length),
         _ => return Err(damaged("a record is missing")),
     };
-    let (head_length, limit) = (head.len() - rest.len(), schema::size_limit(key >> 3));
+    let head_length = head.len() - rest.len();
+    let limit = schema::size_limit(key >> 3);
     if length > limit {
         return Err(limits::exceeded("a record of the saved file", limit >> 20, "MiB"));
     }

@@ -158,16 +158,19 @@ impl Tables {
     }
 
     fn samples(&mut self, schema::Samples { stack_step, context, costs }: schema::Samples) -> Result<()> {
-        let (stack, costs) = (summed(stack_step), costs.chunks_exact(self.metrics()));
+        let stack = summed(stack_step);
+        let costs = costs.chunks_exact(self.metrics());
         for (row, costs) in rows([stack.len(), context.len(), costs.len()])?.zip(costs) {
-            let (stack, context) = (at(&self.stacks, stack[row])?, at(&self.contexts, context[row])?);
+            let stack = at(&self.stacks, stack[row])?;
+            let context = at(&self.contexts, context[row])?;
             self.samples.push(self.builder.add_sample(stack, context, costs)?);
         }
         Ok(())
     }
 
     fn positions(&mut self, table: schema::Positions) -> Result<()> {
-        let (line, address) = (summed(table.line_step), summed(table.address_step));
+        let line = summed(table.line_step);
+        let address = summed(table.address_step);
         let costs = table.costs.chunks_exact(self.metrics());
         for (row, costs) in rows([table.sample.len(), line.len(), address.len(), costs.len()])?.zip(costs) {
             let position = Position {

@@ -85,7 +85,8 @@ fn records_and_fields_that_a_later_release_adds_are_passed_over() {
 
 #[test]
 fn a_file_that_is_cut_anywhere_is_refused_as_truncated() {
-    let (bytes, report) = (saved(), page(&STANDARD.encode(saved())));
+    let bytes = saved();
+    let report = page(&STANDARD.encode(saved()));
     let data = report.find("iXBy").unwrap()..report.len() - "/script>".len();
     let cuts = (SIGNATURE.len()..bytes.len()).map(|end| &bytes[..end]);
     for cut in cuts.chain(data.map(|end| &report.as_bytes()[..end])) {

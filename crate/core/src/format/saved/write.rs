@@ -113,7 +113,8 @@ impl<'a> Saver<'a> {
     }
 
     fn positions(&mut self, profile: &Profile) -> Result<()> {
-        let (mut rows, mut costs) = (Vec::new(), Vec::new());
+        let mut rows = Vec::new();
+        let mut costs = Vec::new();
         for (sample, breakdown) in profile.breakdowns.iter().filter(|(_, rows)| !rows.is_empty()) {
             let mut rest: Vec<_> = profile.costs.row(sample).collect();
             breakdown.for_each(rest.len(), |position, row| {

@@ -21,7 +21,8 @@ const ONE: Weight = 10i128.pow(DECIMALS as u32);
 
 /// Reads speedscope's JSON, with one metric for each unit that its threads have.
 pub fn read(input: &mut Input) -> Result<Profile> {
-    let (mut builder, mut costs) = (Builder::default(), Vec::new());
+    let mut builder = Builder::default();
+    let mut costs = Vec::new();
     builder.profile.header.wall_clock = true;
     // The metric of a file that was exported with no samples. From a profiler, that is a failed run.
     let mut empty_metric = None;
@@ -86,8 +87,10 @@ struct Events {
 
 impl Document {
     fn read_thread(&mut self, json: &mut Json, builder: &mut Builder) -> Result<()> {
-        let (mut thread, mut events, mut end, mut has_weights) =
-            (Thread::default(), Events::default(), None, false);
+        let mut thread = Thread::default();
+        let mut events = Events::default();
+        let mut end = None;
+        let mut has_weights = false;
         json.each_member(|json, key| match key {
             b"name" => json.string().map(|name| thread.name = decode(name).into()),
             b"unit" => json.string().map(|unit| thread.unit = decode(unit).into()),
@@ -113,7 +116,8 @@ impl Document {
             thread.weights.resize(thread.stacks.len(), ONE);
         }
         if thread.weights.len() != thread.stacks.len() {
-            let (weights, samples) = (thread.weights.len(), thread.stacks.len());
+            let weights = thread.weights.len();
+            let samples = thread.stacks.len();
             return Err(json.problem(format!("found {weights} weights for {samples} samples")));
         }
         self.threads.push(thread);
@@ -121,7 +125,8 @@ impl Document {
     }
 
     fn read_stack(&mut self, json: &mut Json) -> Result<Option<StackId>> {
-        let (mut stack, mut depth) = (None, 0);
+        let mut stack = None;
+        let mut depth = 0;
         json.each_item(|json| {
             depth += 1;
             check_depth(depth)?;
@@ -137,7 +142,9 @@ impl Document {
         thread: &mut Thread,
         builder: &mut Builder,
     ) -> Result<()> {
-        let (mut kind, mut time, mut frame) = (None, None, None);
+        let mut kind = None;
+        let mut time = None;
+        let mut frame = None;
         json.each_member(|json, key| match key {
             b"type" => json.string().map(|text| kind = text.first().copied()),
             b"at" => read_weight(json, builder).map(|at| time = Some(at)),
@@ -240,7 +247,9 @@ impl Events {
 }
 
 fn read_frame(json: &mut Json, builder: &mut Builder) -> Result<FrameId> {
-    let (mut name, mut file, mut line) = (StringId::EMPTY, StringId::EMPTY, 0);
+    let mut name = StringId::EMPTY;
+    let mut file = StringId::EMPTY;
+    let mut line = 0;
     json.each_member(|json, key| match key {
         b"name" => json.string().map(|text| name = builder.text(text)),
         b"file" => json.string().map(|text| file = builder.text(text)),

@@ -11,7 +11,8 @@ const UNITS: [&str; 5] = ["nanoseconds", "microseconds", "milliseconds", "second
 
 /// Writes the chosen metric as speedscope's JSON. Negative costs are refused.
 pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
-    let (metric, costs) = (&profile.metrics[output.metric], profile.costs.of(output.metric));
+    let metric = &profile.metrics[output.metric];
+    let costs = profile.costs.of(output.metric);
     if costs.values().iter().any(|&cost| cost < 0) {
         return Err(Problem::new("speedscope's format cannot hold the negative costs of a difference")
             .remedy("Write each side by itself, or write the difference as pprof or folded."));

@@ -128,7 +128,8 @@ impl Body {
             self.end_run()?;
             self.now.next_row = NextRow::SelfCost;
         }
-        let (now, builder) = (&mut self.now, &mut self.builder);
+        let now = &mut self.now;
+        let builder = &mut self.builder;
         let recorded = |name| Some(name).filter(|&name| name != StringId::EMPTY);
         match key {
             b"ob" => now.object = Some(self.objects.read(value, builder)?),
@@ -176,7 +177,8 @@ impl Body {
         let after = std::mem::take(&mut now.callee_place);
         let place = CalleePlace { object: after.object.or(before.object), file: after.file.or(before.file) };
         now.callee = Some((name, place));
-        let (object, file) = (place.object.or(now.object), place.file.or(now.file));
+        let object = place.object.or(now.object);
+        let file = place.file.or(now.file);
         self.now.next_row = NextRow::Call { callee: self.function(object, file, Some(name)), count };
         Ok(())
     }
@@ -190,7 +192,8 @@ impl Body {
         let (mut taken, mut rows) = self.plain_rows(text);
         let mut base = self.now.base;
         loop {
-            let (mut cursor, mut positions) = (Cursor::new(text, taken), base);
+            let mut cursor = Cursor::new(text, taken);
+            let mut positions = base;
             if cursor.positions(&mut positions, self.layout.positions).is_ok()
                 && let Ok(found) = cursor.counts(&mut self.counts)
                 && cursor.at < text.len()
@@ -211,7 +214,9 @@ impl Body {
     #[inline(never)]
     fn plain_rows(&mut self, text: &[u8]) -> (usize, u64) {
         let is_default = self.layout.positions == 1 && self.layout.line.is_some();
-        let (mut taken, mut rows, mut line) = (0, 0, self.now.base[0]);
+        let mut taken = 0;
+        let mut rows = 0;
+        let mut line = self.now.base[0];
         // Below this, no block of such rows can overflow the sum.
         let &[mut sum @ ..=0x3fff_ffff_ffff_ffff] = &self.run_sums[..] else { return (0, 0) };
         while is_default && let Some(row) = text[taken..].first_chunk().and_then(|text| plain_row(text, line))
@@ -232,7 +237,8 @@ impl Body {
 
     /// Takes one row of any kind. The inner error means that it could not be read, and changed nothing.
     pub fn row(&mut self, text: &[u8]) -> Result<std::result::Result<(), Fault>> {
-        let (mut cursor, mut positions) = (Cursor::new(text, 0), self.now.base);
+        let mut cursor = Cursor::new(text, 0);
+        let mut positions = self.now.base;
         let parsed = cursor.positions(&mut positions, self.layout.positions);
         let found = match parsed.and_then(|()| cursor.counts(&mut self.counts)) {
             Ok(found) => found,
@@ -308,7 +314,8 @@ impl Body {
                 self.builder.module(&path, "")
             })
         });
-        let (file, name) = (file.unwrap_or(self.unknown), name.unwrap_or(self.unknown));
+        let file = file.unwrap_or(self.unknown);
+        let name = name.unwrap_or(self.unknown);
         self.builder.function(Function { file, module, ..Function::named(name) })
     }
 }

@@ -33,7 +33,9 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
         .collect();
     samples.sort_unstable();
 
-    let (mut rows, mut last_file, mut has_addresses) = (Rows::new(profile.metrics.len()), None, false);
+    let mut rows = Rows::new(profile.metrics.len());
+    let mut last_file = None;
+    let mut has_addresses = false;
     for function in samples.chunk_by(|a, b| a.0 == b.0) {
         let (file, name) = function[0].0;
         if last_file.replace(file) != Some(file) {

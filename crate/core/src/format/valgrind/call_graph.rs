@@ -16,7 +16,8 @@ pub fn flatten(profile: &Profile) -> Result<Profile> {
         copy.replace_context(context, ContextId::NONE);
     }
     for (id, frame) in profile.frames.iter() {
-        let (function, file) = (copy.function(frame.function), copy.string(frame.file));
+        let function = copy.function(frame.function);
+        let file = copy.string(frame.file);
         let line = copy.into.frame(Frame { file, line: frame.line, ..Frame::of(function) });
         copy.replace_frame(id, line);
     }
@@ -30,7 +31,8 @@ pub fn flatten(profile: &Profile) -> Result<Profile> {
     copy.calls(|_| true)?;
 
     let totals: Vec<_> = (0..profile.metrics.len()).map(|metric| subtree_costs(profile, metric)).collect();
-    let (reenters, mut costs) = (reentries(profile), Vec::new());
+    let reenters = reentries(profile);
+    let mut costs = Vec::new();
     for (stack, node) in profile.stacks.iter() {
         let Some(caller) = node.parent else { continue };
         let call = Call {
@@ -58,14 +60,16 @@ fn subtree_costs(profile: &Profile, metric: usize) -> Column<StackId, i64> {
 fn reentries(profile: &Profile) -> Column<StackId, bool> {
     let stacks = &profile.stacks;
     let mut first_child = Column::<StackId, Option<StackId>>::filled(None, stacks.len());
-    let (mut next_sibling, mut first_root) = (first_child.clone(), None);
+    let mut next_sibling = first_child.clone();
+    let mut first_root = None;
     for (stack, node) in stacks.iter() {
         let first = node.parent.map_or(&mut first_root, |parent| &mut first_child[parent]);
         next_sibling[stack] = first.replace(stack);
     }
     let function = |stack: StackId| profile.frames[stacks[stack].item].function;
     let mut running = Column::<FunctionId, u32>::filled(0, profile.functions.len());
-    let (mut reenters, mut entered) = (Column::filled(false, stacks.len()), first_root);
+    let mut reenters = Column::filled(false, stacks.len());
+    let mut entered = first_root;
     while let Some(stack) = entered {
         reenters[stack] = running[function(stack)] > 0;
         running[function(stack)] += 1;

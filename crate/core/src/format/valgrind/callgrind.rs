@@ -128,7 +128,8 @@ fn entries(profile: &Profile) -> Vec<Entry<'_>> {
     let samples =
         profile.samples.iter().map(|(id, sample)| entry(profile.leaf(id), sample.context, Cost::Own(id)));
     let calls = profile.calls.iter().map(|(id, call)| {
-        let (site, callee) = (&profile.frames[call.site], Identity::of(profile, call.callee));
+        let site = &profile.frames[call.site];
+        let callee = Identity::of(profile, call.callee);
         let address = site.address.map(|address| address.number());
         entry(call.site, call.context, Cost::Call { line: site.line, address, callee, call: id })
     });
@@ -162,7 +163,8 @@ impl<'a> Writer<'a> {
     }
 
     fn part_header(&mut self, index: usize, thread: Option<u32>) {
-        let (profile, columns) = (self.profile, &mut self.columns);
+        let profile = self.profile;
+        let columns = &mut self.columns;
         self.ids.clear();
         columns.header("part", &(index + 1).to_string());
         thread.iter().for_each(|thread| columns.header("thread", &thread.to_string()));

@@ -37,7 +37,8 @@ impl Events {
             return Err(Problem::new("the `events:` line names no event"));
         }
         if !value.split_whitespace().eq(&self.recorded) {
-            let (now, before) = (excerpt(value), excerpt(&self.recorded.join(" ")));
+            let now = excerpt(value);
+            let before = excerpt(&self.recorded.join(" "));
             return Err(Problem::new(format!(
                 "these events ({now}) are not those of the part before ({before})"
             ))
@@ -52,7 +53,9 @@ impl Events {
         let (rest, title) = value.split_once(" : ").or_else(|| value.split_once(':')).unwrap_or((value, ""));
         let (name, formula) = rest.split_once('=').unwrap_or((rest, ""));
         let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
-        let (name, formula, title) = (name.trim().to_owned(), given(formula), given(title));
+        let name = name.trim().to_owned();
+        let formula = given(formula);
+        let title = given(title);
         if let Some(known) = self.definitions.iter_mut().find(|known| known.name == name) {
             known.formula = known.formula.take().or(formula);
             known.title = known.title.take().or(title);
@@ -80,7 +83,8 @@ impl Events {
                 metric.certainty = Certainty::Exact;
             }
         }
-        let (known, mut derived) = (self.weights(), Vec::new());
+        let known = self.weights();
+        let mut derived = Vec::new();
         for Definition { name, formula, title } in &self.definitions {
             let Some(formula) = formula.as_ref().filter(|_| !self.recorded.contains(name)) else { continue };
             let Some(weights) = known.get(name.as_str()) else {
@@ -134,7 +138,8 @@ impl Events {
 
 /// Parses a formula such as `Ir + 10 L1m - 100 * LLm` into factors and events.
 fn terms(formula: &str) -> Option<Vec<(i64, &str)>> {
-    let (mut terms, mut rest) = (Vec::new(), formula);
+    let mut terms = Vec::new();
+    let mut rest = formula;
     while !rest.is_empty() && terms.len() < limits::FORMULAS {
         let sign = if rest.starts_with('-') { -1 } else { 1 };
         let term = rest.strip_prefix(['+', '-']).unwrap_or(rest).trim_start();

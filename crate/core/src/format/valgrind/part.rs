@@ -64,7 +64,9 @@ impl Part {
     pub fn wrong_summary(&self, closing: Closing, sums: &[i64], events: &[String]) -> Option<Problem> {
         let stated = if closing == Closing::Summary { &self.summary } else { &self.totals }.as_ref()?;
         let index = sums.iter().zip(&stated.counts).position(|(sum, stated)| sum != stated)?;
-        let (event, said, sum) = (&events[index], stated.counts[index], sums[index]);
+        let event = &events[index];
+        let said = stated.counts[index];
+        let sum = sums[index];
         let what = format!("the summary gives {said} for {event}, but the rows add up to {sum}");
         Some(Problem::new(what).at(Place::Line(stated.line)))
     }

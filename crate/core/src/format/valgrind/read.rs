@@ -212,7 +212,8 @@ impl Reader {
         } else if self.body.awaits_call_cost() {
             self.body.builder.notice(truncated("its last call has no costs"));
         }
-        let (sums, part) = (self.body.end_part()?, std::mem::take(&mut self.part));
+        let sums = self.body.end_part()?;
+        let part = std::mem::take(&mut self.part);
         if self.wrong_summary.is_none() {
             self.wrong_summary = part.wrong_summary(self.closing(), &sums, &self.events.recorded);
         }

@@ -65,7 +65,8 @@ impl<'a> Cursor<'a> {
         for position in positions.iter_mut().take(columns) {
             // The kinds alternate at random, so they are told apart by arithmetic and not by branches.
             let sign = self.peek();
-            let (is_same, is_down) = (sign == b'*', sign == b'-');
+            let is_same = sign == b'*';
+            let is_down = sign == b'-';
             let is_relative = is_same | is_down | (sign == b'+');
             self.at += usize::from(is_relative);
             let (number, digits) = self.digits().map_err(|_| Fault::Position)?;
@@ -155,7 +156,8 @@ pub struct PlainRow {
 /// The row that `text` starts with, if it is a line and one count of up to eight digits each.
 #[inline(always)]
 pub fn plain_row(text: &[u8; 24], last_line: u64) -> Option<PlainRow> {
-    let (is_same, is_down) = (text[0] == b'*', text[0] == b'-');
+    let is_same = text[0] == b'*';
+    let is_down = text[0] == b'-';
     let is_relative = is_same | is_down | (text[0] == b'+');
     let (number, digits) = digits::leading(*text[usize::from(is_relative)..].first_chunk()?);
     let gap = usize::from(is_relative) + digits;

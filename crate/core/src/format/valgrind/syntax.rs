@@ -56,7 +56,10 @@ impl<'a> Syntax<'a> {
 pub fn dialect(head: &Head) -> Option<Dialect> {
     // More text than this before the header is a document or a program that quotes a profile.
     const LINES_AROUND: usize = 200;
-    let (mut has_events, mut has_command, mut has_names, mut is_callgrind) = (false, false, false, false);
+    let mut has_events = false;
+    let mut has_command = false;
+    let mut has_names = false;
+    let mut is_callgrind = false;
     let mut others = 0;
     for line in head.lines().map(<[u8]>::trim_ascii_start).take(2000) {
         let syntax = Syntax::of(line);

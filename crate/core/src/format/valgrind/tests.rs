@@ -13,9 +13,12 @@ fn rows(profile: &Profile) -> String {
 /// `caller:line -> file:callee xCOUNT COSTS`, sorted.
 fn calls(profile: &Profile) -> Vec<String> {
     let describe = |(id, call): (_, &crate::profile::Call)| {
-        let (callee, costs) = (profile.functions[call.callee], profile.call_costs.row(id));
-        let (caller, line) = (profile.name(call.site), profile.frames[call.site].line);
-        let (file, name) = (&profile.strings[callee.file], &profile.strings[callee.name]);
+        let callee = profile.functions[call.callee];
+        let costs = profile.call_costs.row(id);
+        let caller = profile.name(call.site);
+        let line = profile.frames[call.site].line;
+        let file = &profile.strings[callee.file];
+        let name = &profile.strings[callee.name];
         format!(
             "{caller}:{line} -> {file}:{name} x{} {:?}",
             profile.call_counts[id],

@@ -50,9 +50,11 @@ impl Counts {
 
     /// Makes every family fit its parent. Gives the rows' self counts, and the samples that no row has.
     pub fn settle(mut self, parents: &Parents) -> (Vec<u64>, u64) {
-        let (mut own, mut missing) = (vec![0; parents.len()], 0);
+        let mut own = vec![0; parents.len()];
+        let mut missing = 0;
         for (parent, children) in families(parents) {
-            let (mut rest, sum) = (self.of(parent), self.sum(&children));
+            let mut rest = self.of(parent);
+            let sum = self.sum(&children);
             let is_rounding = sum.abs_diff(rest) <= self.slack(children.len());
             if let Some(&largest) = children.iter().rev().max_by_key(|&&row| self.rows[row])
                 && is_rounding

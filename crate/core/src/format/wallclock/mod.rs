@@ -40,7 +40,8 @@ pub fn detect(head: &Head) -> Detection {
 pub fn read(input: &mut Input) -> Result<Profile> {
     let mut builder = Builder::with_metrics([Metric::samples()])?;
     builder.profile.header.wall_clock = true;
-    let (mut skipped, mut work) = (Skipped::default(), Work::default());
+    let mut skipped = Skipped::default();
+    let mut work = Work::default();
     let (threads, understood) = text::read_threads(input, &mut skipped, &mut builder)?;
     if understood == 0 {
         skipped.refuse_if_most(0, "part of a wallclock tree")?;

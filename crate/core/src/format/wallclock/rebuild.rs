@@ -20,7 +20,9 @@ pub struct Rebuilt {
 }
 
 pub fn rebuild(threads: &[Thread], counts: &[Counts], work: &mut Work) -> Result<Rebuilt> {
-    let (mut rebuilt, mut evidence, mut all_runs) = (Rebuilt::default(), Evidence::default(), Vec::new());
+    let mut rebuilt = Rebuilt::default();
+    let mut evidence = Evidence::default();
+    let mut all_runs = Vec::new();
     for (thread, counts) in threads.iter().zip(counts) {
         let runs = runs(thread, counts, work)?;
         evidence.collect(thread, counts, &runs, &mut rebuilt.ambiguous);
@@ -127,7 +129,8 @@ fn call(thread: &Thread, parent: Option<usize>, row: usize) -> (Option<&str>, &s
 
 /// Finds parents for a run that somebody edited: a row is a sibling while there is room, and else a child.
 fn fill_greedily(run: &Run, counts: &Counts, parents: &mut Parents) {
-    let (mut start, mut sum) = (0, 0u64);
+    let mut start = 0;
+    let mut sum = 0u64;
     for (place, &row) in run.rows.iter().enumerate() {
         sum = sum.saturating_add(counts.rows[row]);
         if !counts.fit(run.parent_at(start), place + 1 - start, sum) {

@@ -73,16 +73,19 @@ impl Run {
 
     fn possible_families(&self, thread: &Thread, counts: &Counts, work: &mut Work) -> Result<Vec<Family>> {
         let length = self.rows.len();
-        let (mut families, mut reached) = (Vec::new(), vec![false; length + 1]);
+        let mut families = Vec::new();
+        let mut reached = vec![false; length + 1];
         let earliest_starts = self.earliest_starts(thread, counts);
         reached[0] = true;
         for start in 0..length {
             if !reached[start] {
                 continue;
             }
-            let (parent, mut sum) = (self.parent_at(start), 0u64);
+            let parent = self.parent_at(start);
+            let mut sum = 0u64;
             for last in (start..length).take_while(|&last| earliest_starts[last] <= start) {
-                let (end, size) = (last + 1, last + 1 - start);
+                let end = last + 1;
+                let size = last + 1 - start;
                 work.spend(size)?;
                 sum = sum.saturating_add(counts.rows[self.rows[last]]);
                 if !counts.fit(parent, size, sum) {
@@ -110,7 +113,8 @@ impl Run {
         let hides_order =
             |cut: &str, other: &str| cut.strip_suffix("...").is_some_and(|cut| other.starts_with(cut));
         let can_follow = |before: usize, row: usize| {
-            let (first, second) = (thread.rows[before].name.as_str(), thread.rows[row].name.as_str());
+            let first = thread.rows[before].name.as_str();
+            let second = thread.rows[row].name.as_str();
             let in_order = !names_are_sorted
                 || first > second
                 || hides_order(first, second)

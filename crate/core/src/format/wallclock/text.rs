@@ -109,10 +109,13 @@ pub fn read_threads(
     skipped: &mut Skipped,
     builder: &mut Builder,
 ) -> Result<(Vec<Thread>, u64)> {
-    let (mut threads, mut pieces) = (Vec::<Thread>::new(), Vec::new());
+    let mut threads = Vec::<Thread>::new();
+    let mut pieces = Vec::new();
     // What a further piece of the last name would begin with.
     let mut piece_indent = String::new();
-    let (mut understood, mut width, mut widest) = (0, 0, 0);
+    let mut understood = 0;
+    let mut width = 0;
+    let mut widest = 0;
     let mut lines = input.lines();
     while let Some(line) = lines.next()? {
         let text = printed(line.text);
@@ -126,7 +129,8 @@ pub fn read_threads(
                 }
                 let name_column = text.find('%').unwrap_or_default() + 2;
                 piece_indent = indent.to_owned() + &" ".repeat(name_column - indent.len());
-                let (column, bars) = (indent.len(), indent.matches('|').count());
+                let column = indent.len();
+                let bars = indent.matches('|').count();
                 let last = threads.len() - 1;
                 threads[last].rows.push(Row { line: line.number, column, bars, share, name: name.into() });
             }

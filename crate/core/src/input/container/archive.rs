@@ -92,7 +92,8 @@ fn tar_members(
         }
         let regular = kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse();
         if let Some(name) = member_name(&decode(&entry.path_bytes())).filter(|_| regular) {
-            let (size, expansion) = (entry.size(), kind.is_gnu_sparse().then_some(expansion));
+            let size = entry.size();
+            let expansion = kind.is_gnu_sparse().then_some(expansion);
             let mut member = Member { bytes: &mut entry, missing: size, archive: TAR, expansion };
             each(&name, size, &mut member)?;
         }

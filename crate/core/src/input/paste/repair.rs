@@ -165,7 +165,8 @@ impl Read for Cleaned<'_> {
                 break;
             }
             self.clean.set_position(0);
-            let (clean, line) = (self.clean.get_mut(), self.raw.strip_suffix(b"\n"));
+            let clean = self.clean.get_mut();
+            let line = self.raw.strip_suffix(b"\n");
             clean.clear();
             self.repair.clean(line.unwrap_or(&self.raw), !self.in_line, clean);
             clean.extend(line.map(|_| b'\n'));

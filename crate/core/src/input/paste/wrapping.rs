@@ -63,7 +63,8 @@ fn is_prompt(line: &[u8]) -> bool {
     let Some(at) = memchr::memchr(b'@', &start[..start.len().min(48)]) else { return false };
     let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-".contains(byte);
     let host = start[at + 1..].iter().take_while(|byte| is_word(byte)).count();
-    let (user, rest) = (&start[..at], &start[at + 1 + host..]);
+    let user = &start[..at];
+    let rest = &start[at + 1 + host..];
     let ends_prompt = |(index, byte): (usize, &u8)| {
         b"$#%".contains(byte) && matches!(rest.get(index + 1), None | Some(b' '))
     };

@@ -3,13 +3,11 @@ use super::*;
 #[test]
 fn percentages_stay_relative_to_the_unfiltered_total() {
     let filters = vec![Filter { action: Action::Focus, target: Target::Pattern("b".into()) }];
-    let (mut engine, options) = (
-        viewing("a;b 1\na;c 3"),
-        AnalysisOptions {
-            stacks: StackOptions { filters, ..Default::default() },
-            ..AnalysisOptions::default()
-        },
-    );
+    let mut engine = viewing("a;b 1\na;c 3");
+    let options = AnalysisOptions {
+        stacks: StackOptions { filters, ..Default::default() },
+        ..AnalysisOptions::default()
+    };
     assert_eq!(rows(&mut engine, &options)[0].total.value.percent, "25.0%");
     assert_eq!(engine.summary(&options).unwrap().showing.unwrap(), "showing 25% of total");
 }

@@ -15,7 +15,8 @@ use crate::format::{self, ReadOptions};
 use crate::front_end::*;
 
 pub fn add(engine: &mut Engine, side: Side, file: File) -> Vec<ItemId> {
-    let (origin, mut items) = (Origin::named(file), Vec::new());
+    let origin = Origin::named(file);
+    let mut items = Vec::new();
     format::open(&origin.file, ReadOptions::default(), &mut |opened| {
         items.extend(engine.add(side, &origin, opened).unwrap().items);
     });
@@ -59,7 +60,8 @@ pub fn rows(engine: &mut Engine, options: &AnalysisOptions) -> Vec<FunctionRow> 
 /// Each row as `NAME SELF/TOTAL`; in a comparison as `NAME BASE>CANDIDATE VERDICT`, of self cost.
 pub fn lines(rows: &[FunctionRow]) -> Vec<String> {
     let line = |row: &FunctionRow| {
-        let (name, own) = (format!("{}{}", row.subject.scope, row.subject.name), &row.own.value.exact);
+        let name = format!("{}{}", row.subject.scope, row.subject.name);
+        let own = &row.own.value.exact;
         match &row.own.comparison {
             Some(change) => format!("{name} {}>{own} {:?}", change.base.exact, change.verdict),
             None => format!("{name} {own}/{}", row.total.value.exact),

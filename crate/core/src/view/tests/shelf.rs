@@ -72,7 +72,8 @@ fn example(name: &str) -> File {
 
 #[test]
 fn a_late_binary_names_the_frames_and_what_was_selected() {
-    let (mut engine, options) = (Engine::default(), AnalysisOptions::default());
+    let mut engine = Engine::default();
+    let options = AnalysisOptions::default();
     add(&mut engine, Side::Candidate, example("run1.prof"));
     let before = engine.summary(&options).unwrap();
     assert!(before.warnings[0].text.starts_with("libtextkit.so holds"), "{:?}", before.warnings);

@@ -41,7 +41,8 @@ fn runs_add_up_in_the_finer_scale() {
 
 #[test]
 fn trees_have_the_heaviest_child_first() {
-    let (mut engine, options) = (viewing(STACKS), AnalysisOptions::default());
+    let mut engine = viewing(STACKS);
+    let options = AnalysisOptions::default();
     assert_eq!(
         outline(&mut engine, &options, &whole_tree(false)),
         "main=10 .parse=5 ..lex=3 .check=4 ..lex=4"
@@ -52,7 +53,8 @@ fn trees_have_the_heaviest_child_first() {
 
 #[test]
 fn a_tree_opens_along_its_hottest_path_and_later_toggles_win() {
-    let (mut engine, options) = (viewing(STACKS), AnalysisOptions::default());
+    let mut engine = viewing(STACKS);
+    let options = AnalysisOptions::default();
     let mut query = TreeQuery { open_above: None, ..whole_tree(false) };
     assert_eq!(outline(&mut engine, &options, &query), "main=10 .parse=5 ..lex=3 .check=4");
     let nodes: Vec<_> = engine.tree(&options, &query).unwrap().rows.iter().map(|row| row.node).collect();

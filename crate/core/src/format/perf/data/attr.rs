@@ -61,7 +61,8 @@ impl Attr {
     pub fn take(fields: &mut Fields) -> Option<Self> {
         const FIRST_SIZE: u32 = 64;
         let mut start = *fields;
-        let (source, size) = (start.u32()?, start.u32()?);
+        let source = start.u32()?;
+        let size = start.u32()?;
         let bytes = fields.bytes(size.max(FIRST_SIZE).into())?;
         // Older kernels have fewer fields.
         let at = |offset: usize| bytes.get(offset..).and_then(|rest| Fields(rest).u64()).unwrap_or(0);
@@ -133,8 +134,8 @@ impl Attr {
 
     #[inline]
     pub fn time_in(&self, record: &Record) -> Option<u64> {
-        let (before, after) =
-            (has::IDENTIFIER | has::IP | has::TID, has::ID | has::STREAM_ID | has::CPU | has::IDENTIFIER);
+        let before = has::IDENTIFIER | has::IP | has::TID;
+        let after = has::ID | has::STREAM_ID | has::CPU | has::IDENTIFIER;
         self.word_in(record, before, after).filter(|_| self.has(has::TIME))
     }
 

@@ -100,7 +100,8 @@ impl Decompressor {
         };
         let Some(&[low, middle, high]) = packed.first_chunk() else { return Ok(false) };
         let header = u32::from_le_bytes([low, middle, high, 0]) as usize;
-        let (is_last, is_one_byte_repeated) = (header & 1 != 0, header >> 1 & 3 == 1);
+        let is_last = header & 1 != 0;
+        let is_one_byte_repeated = header >> 1 & 3 == 1;
         let content = if is_one_byte_repeated { 1 } else { header >> 3 };
         let checksum = if is_last && frame.has_checksum { 4 } else { 0 };
         let Some(block) = packed.split_off(..BLOCK_HEADER_BYTES + content + checksum) else {

@@ -45,9 +45,12 @@ impl Features {
                 self.command = Some(words?.join(" "));
             }
             EVENT_NAMES => {
-                let (count, attr_size) = (fields.u32()?, fields.u32()?);
+                let count = fields.u32()?;
+                let attr_size = fields.u32()?;
                 for index in 0..count as usize {
-                    let (_, ids, name) = (fields.bytes(attr_size.into())?, fields.u32()?, fields.string()?);
+                    let _ = fields.bytes(attr_size.into())?;
+                    let ids = fields.u32()?;
+                    let name = fields.string()?;
                     fields.bytes(u64::from(ids) * 8)?;
                     self.event_names.insert(index, name);
                 }
@@ -58,7 +61,8 @@ impl Features {
     }
 
     pub fn add_build_id(&mut self, Record { misc, mut body, .. }: Record) -> Option<()> {
-        let (_pid, id) = (body.id()?, body.bytes(24)?);
+        let _pid = body.id()?;
+        let id = body.bytes(24)?;
         let length = match misc & MISC_BUILD_ID_SIZE {
             // Older perf pads a shorter id (MD5's 16 bytes, lld's 8) with zeros, and does not say so.
             0 => [8, 16].into_iter().find(|&length| id[length..BUILD_ID_BYTES].iter().all(|&byte| byte == 0)),
@@ -72,7 +76,8 @@ impl Features {
 
 /// The first `length` bytes in hex; empty if they are all zero, which stands for none.
 pub fn build_id(bytes: &[u8], length: usize) -> String {
-    let (id, mut hex) = (&bytes[..length.min(BUILD_ID_BYTES).min(bytes.len())], String::new());
+    let id = &bytes[..length.min(BUILD_ID_BYTES).min(bytes.len())];
+    let mut hex = String::new();
     if id.iter().any(|&byte| byte != 0) {
         id.iter().for_each(|byte| _ = write!(hex, "{byte:02x}"));
     }

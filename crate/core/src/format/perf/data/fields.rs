@@ -81,7 +81,9 @@ impl<'a> Record<'a> {
     #[inline]
     pub fn take(bytes: &mut &'a [u8]) -> Option<Self> {
         let mut fields = Fields(bytes.split_off(..Self::size(bytes)?)?);
-        let (kind, misc, _size) = (fields.u32()?, fields.u16()?, fields.u16()?);
+        let kind = fields.u32()?;
+        let misc = fields.u16()?;
+        let _size = fields.u16()?;
         Some(Self { kind, misc, body: fields })
     }
 }

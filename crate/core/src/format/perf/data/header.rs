@@ -42,7 +42,8 @@ impl Section {
             )),
             Some(file) => Ok(Some(file.bytes(self.offset, self.size)?)),
             None => {
-                let (skip, end) = (skip as usize, (skip + self.size) as usize);
+                let end = (skip + self.size) as usize;
+                let skip = skip as usize;
                 Ok(input.stream.peek(end)?.get(skip..end).map(<[u8]>::to_vec))
             }
         }
@@ -73,8 +74,9 @@ impl FileHeader {
             return Ok(None);
         }
         let mut rest = || {
-            let (entry_size, attrs, data) =
-                (fields.u64()?, Section::take(&mut fields)?, Section::take(&mut fields)?);
+            let entry_size = fields.u64()?;
+            let attrs = Section::take(&mut fields)?;
+            let data = Section::take(&mut fields)?;
             Section::take(&mut fields)?;
             let bits = fields.bytes(32)?;
             let features = (0..256).filter(|&bit| bits[bit as usize / 8] >> (bit % 8) & 1 != 0).collect();
@@ -86,7 +88,8 @@ impl FileHeader {
                 .remedy("Join the folder's files first: perf inject -i perf.data -o joined.data"));
         }
         let entries = attrs.read(input)?.ok_or_else(cut)?;
-        let (mut entries, mut id_bytes) = (Fields(&entries), 0u64);
+        let mut entries = Fields(&entries);
+        let mut id_bytes = 0u64;
         while !entries.0.is_empty() {
             let mut entry = Fields(entries.bytes(entry_size).ok_or_else(damaged)?);
             let (attr, ids) = Attr::take(&mut entry).zip(Section::take(&mut entry)).ok_or_else(damaged)?;
@@ -106,7 +109,8 @@ impl FileHeader {
     pub fn read_features(&self, input: &mut Input, into: &mut Features) -> Result<bool> {
         let table = Section { offset: self.data.end(), size: self.features.len() as u64 * 16 };
         let Some(table) = table.read(input)? else { return Ok(false) };
-        let (mut table, mut whole) = (Fields(&table), true);
+        let mut table = Fields(&table);
+        let mut whole = true;
         for (&feature, section) in self.features.iter().zip(std::iter::from_fn(|| Section::take(&mut table)))
         {
             if features::USED.contains(&feature) {

@@ -116,11 +116,15 @@ impl<'a> Recording<'a> {
         let mut body = record.body;
         match record.kind {
             kind::COMM => {
-                let (_pid, tid) = (body.id()?, body.id()?);
+                let _pid = body.id()?;
+                let tid = body.id()?;
                 self.threads.rename(tid, body.text());
             }
             kind::FORK => {
-                let (pid, parent_pid, tid, parent_tid) = (body.id()?, body.id()?, body.id()?, body.id()?);
+                let pid = body.id()?;
+                let parent_pid = body.id()?;
+                let tid = body.id()?;
+                let parent_tid = body.id()?;
                 self.threads.inherit_name(tid, parent_tid);
                 if pid != parent_pid && record.misc & MISC_DATA_OR_MADE_UP == 0 {
                     self.stacks.processes.fork(pid, parent_pid);
@@ -143,8 +147,11 @@ impl<'a> Recording<'a> {
     }
 
     fn mapping(&self, Record { kind, misc, mut body }: Record) -> Option<Mapping> {
-        let (pid, _tid, start, length, offset) =
-            (body.id()?, body.id()?, body.u64()?, body.u64()?, body.u64()?);
+        let pid = body.id()?;
+        let _tid = body.id()?;
+        let start = body.u64()?;
+        let length = body.u64()?;
+        let offset = body.u64()?;
         let identity = body.bytes(if kind == kind::MMAP2 { 32 } else { 0 })?;
         let path = decode(body.text()).into_owned();
         let build_id = match identity {

@@ -11,8 +11,8 @@ use crate::input::Stream;
 
 /// Reads up to the offset `end`, or else to the end of the stream. Says whether all was there.
 pub fn read(stream: &mut Stream, end: Option<u64>, recording: &mut Recording) -> Result<bool> {
-    let (mut sorter, mut decompressor) =
-        (Sorter { order: Order::default(), recording }, Decompressor::default());
+    let mut sorter = Sorter { order: Order::default(), recording };
+    let mut decompressor = Decompressor::default();
     let mut whole = loop {
         let position = stream.position();
         if end.is_some_and(|end| position >= end) {

@@ -68,14 +68,16 @@ impl<'a> Sample<'a> {
             sample.registers = fields.bytes(u64::from(attr.user_registers.count_ones()) * 8)?;
         }
         if let Some(size @ 1..) = fields.u64_if(attr.has(has::STACK_USER))? {
-            let (copy, valid) = (fields.bytes(size)?, fields.u64()?);
+            let copy = fields.bytes(size)?;
+            let valid = fields.u64()?;
             sample.stack = &copy[..valid.min(size) as usize];
         }
         Some(sample)
     }
 
     fn read_counters(&mut self, format: u64, fields: &mut Fields) -> Option<()> {
-        let (is_group, times) = (format & READ_GROUP != 0, u64::from((format & READ_TIMES).count_ones()) * 8);
+        let is_group = format & READ_GROUP != 0;
+        let times = u64::from((format & READ_TIMES).count_ones()) * 8;
         let members = fields.u64_if(is_group)?.unwrap_or(1);
         fields.bytes(if is_group { times } else { 0 })?;
         for _ in 0..members {
@@ -91,7 +93,9 @@ impl<'a> Sample<'a> {
     pub fn branches(&self) -> impl Iterator<Item = BranchRecord> + use<'a> {
         let records = self.branches.chunks_exact(24).filter_map(|entry| {
             let mut entry = Fields(entry);
-            let (from, to, flags) = (entry.u64()?, entry.u64()?, entry.u64()?);
+            let from = entry.u64()?;
+            let to = entry.u64()?;
+            let flags = entry.u64()?;
             Some(BranchRecord {
                 from,
                 to,

@@ -62,7 +62,8 @@ impl<'a> SourceLine<'a> {
     pub fn parse(line: &'a [u8]) -> Option<Self> {
         let text = line.trim_ascii_start();
         let marked = text.strip_suffix(b" (inlined)");
-        let (text, inlined) = (marked.unwrap_or(text), marked.is_some());
+        let text = marked.unwrap_or(text);
+        let inlined = marked.is_some();
         // A path may hold blanks, but so does all other text: then perf's own indent must vouch for it.
         let is_indented = matches!(line, [b' ', b' ', first, ..] if *first != b' ');
         if !is_indented && memchr::memchr(b' ', text).is_some() {

@@ -98,7 +98,8 @@ impl Frames {
 
     pub fn push(&mut self, builder: &mut Builder, line: &[u8], frame: &FrameLine) {
         let module = frame.module.and_then(|path| self.module(builder, path));
-        let (known, hash) = (self.known.len(), self.hasher.hash_one(line));
+        let known = self.known.len();
+        let hash = self.hasher.hash_one(line);
         self.known.push(Known {
             bytes: self.bytes.len()..self.bytes.len() + line.len(),
             hash,
@@ -140,7 +141,8 @@ impl Frames {
 
     /// The stack of the frames added since the last call.
     pub fn take_stack(&mut self, builder: &mut Builder, is_call_graph: bool) -> Option<StackId> {
-        let (mut stack, mut host) = (None, None);
+        let mut stack = None;
+        let mut host = None;
         for index in (0..self.pending.len()).rev() {
             let Pending { known, source, inlined } = self.pending[index];
             let Known { address, mut module, plain, .. } = self.known[known];

@@ -213,7 +213,8 @@ impl Reader {
 
     /// Tells apart a frame that lost its tab, a first line without a time, and other text.
     fn untimed_line(&mut self, line: &Line) -> Result<()> {
-        let (text, fields) = (line.text, FirstLine::untimed(line.text));
+        let text = line.text;
+        let fields = FirstLine::untimed(line.text);
         let is_firm = fields.as_ref().is_some_and(|fields| fields.tid.is_some() && fields.event.is_some());
         let under_heading = self.open.as_ref().is_some_and(|open| {
             open.heading.is_some() && (open.is_call_graph || self.samples.frames.depth() == 0)

@@ -35,7 +35,8 @@ fn mapping(text: &[u8]) -> Option<Mapping> {
     let (start, text) = split_once(text, b"(")?;
     let (length, text) = split_once(text, b") @")?;
     let (place, text) = split_once(text, b"]:")?;
-    let (offset, protection) = (first_word(place)?, first_word(text)?);
+    let offset = first_word(place)?;
+    let protection = first_word(text)?;
     let build_id = match offset.rest.trim_ascii() {
         [b'<', id @ .., b'>'] => decode(id).to_ascii_lowercase(),
         _ => String::new(),

@@ -126,7 +126,9 @@ impl Samples {
     }
 
     pub fn finish_part(self) -> Result<Part> {
-        let (findings, times, threads) = (self.frames.findings(), self.times, self.threads.ids());
+        let findings = self.frames.findings();
+        let times = self.times;
+        let threads = self.threads.ids();
         Ok(Part { profile: self.finish()?, findings, times, threads })
     }
 

@@ -104,8 +104,8 @@ fn an_inlined_frame_is_in_the_module_of_its_host() {
 
 #[test]
 fn an_unnamed_caller_gets_an_address_only_where_its_meaning_is_certain() {
-    let (offset, address) =
-        (|n| Some(Address::Offset(FileOffset(n))), |n| Some(Address::Virtual(VirtualAddress(n))));
+    let offset = |n| Some(Address::Offset(FileOffset(n)));
+    let address = |n| Some(Address::Virtual(VirtualAddress(n)));
     let mapping = "PERF_RECORD_MMAP2 7/7: [0x7f0000001000(0x1000) @ 0x3000 00:00 0 0]: r-xp /app\n";
     for (case, before, leaf, number, expected) in [
         ("a small number is an offset", "", "10 f (/lib)", "1139", offset(0x1138)),
