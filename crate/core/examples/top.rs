@@ -13,7 +13,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let costs = analyzer.costs(None)?;
     println!("{}: {} ({})", costs.metric, costs.total, costs.unit);
     for function in costs.functions.iter().take(10) {
-        println!("{:>14} {:>14}  {}", function.self_cost, function.total_cost, function.name.escape_debug());
+        println!(
+            "{:>14} {:>14}  {}",
+            function.self_cost,
+            function.total_cost,
+            function.name.escape_debug()
+        );
     }
     Ok(())
 }

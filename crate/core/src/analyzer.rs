@@ -86,8 +86,11 @@ impl Analyzer {
 
     /// Where the cost is.
     pub fn costs(&mut self, metric: Option<&str>) -> Result<Costs> {
-        let options =
-            AnalysisOptions { only: Some(Side::Candidate), scale: Scale::Sum, ..self.options(metric)? };
+        let options = AnalysisOptions {
+            only: Some(Side::Candidate),
+            scale: Scale::Sum,
+            ..self.options(metric)?
+        };
         let analysis = self.0.analysis(&options)?;
         let index = analysis.functions();
         let table = analysis.table()?;
@@ -103,7 +106,13 @@ impl Analyzer {
         functions.sort_by(|a, b| b.self_cost.cmp(&a.self_cost).then_with(|| a.name.cmp(&b.name)));
         let metric = analysis.measurement.metric().clone();
         let total = analysis.sides().totals[side];
-        Ok(Costs { metric: metric.name, unit: metric.unit, decimals: metric.decimals, total, functions })
+        Ok(Costs {
+            metric: metric.name,
+            unit: metric.unit,
+            decimals: metric.decimals,
+            total,
+            functions,
+        })
     }
 
     /// What changed: every function with self cost on either side, real changes first and then by size.
@@ -114,7 +123,9 @@ impl Analyzer {
         let table = analysis.table()?;
         let sides = analysis.compared_sides()?;
         let one = 10f64.powi(analysis.measurement.metric().decimals.into());
-        let costs = index.ids().map(|function| (function, table.costs.own.get(row_of(function))));
+        let costs = index
+            .ids()
+            .map(|function| (function, table.costs.own.get(row_of(function))));
         let mut changes: Vec<_> = costs
             .filter(|(_, cost)| !cost.is_zero())
             .map(|(function, cost)| FunctionChange {
@@ -132,24 +143,51 @@ impl Analyzer {
     /// Writes what `profscope convert --to FORMAT` does, and gives back what the format could not hold.
     pub fn write(&mut self, format: &str, metric: Option<&str>, mut to: impl Write) -> Result<Vec<Problem>> {
         let options = self.options(metric)?;
-        let query = ExportQuery { to: format.into(), ..ExportQuery::default() };
+        let query = ExportQuery {
+            to: format.into(),
+            ..ExportQuery::default()
+        };
         let notices = self.0.export(&options, &query, &mut to)?.notices;
-        Ok(notices.into_iter().map(|notice| Problem::new(notice.what)).collect())
+        Ok(notices
+            .into_iter()
+            .map(|notice| Problem::new(notice.what))
+            .collect())
     }
 
     /// All the files of a side are one drop, as the command's arguments are.
     fn add_to(&mut self, side: Side, file: File) -> Result<()> {
-        let origin = Origin { drop: side as u32, ..Origin::named(file) };
+        let origin = Origin {
+            drop: side as u32,
+            ..Origin::named(file)
+        };
         self.open(side, &origin)?;
-        if let Some(look) =
-            self.0.workspace.second_look(side, origin.drop).filter(|it| it.paths.contains(&origin.file.path))
+        if let Some(look) = self
+            .0
+            .workspace
+            .second_look(side, origin.drop)
+            .filter(|it| it.paths.contains(&origin.file.path))
         {
-            self.open(side, &Origin { second_look: Some(look.reason), ..origin.clone() })?;
+            self.open(
+                side,
+                &Origin {
+                    second_look: Some(look.reason),
+                    ..origin.clone()
+                },
+            )?;
         }
         let is_member = |problem: &&Problem| {
-            problem.details().file.as_ref().is_some_and(|path| path.starts_with(&origin.file.path))
+            problem
+                .details()
+                .file
+                .as_ref()
+                .is_some_and(|path| path.starts_with(&origin.file.path))
         };
-        self.0.workspace.damaged_profiles().find(is_member).cloned().map_or(Ok(()), Err)
+        self.0
+            .workspace
+            .damaged_profiles()
+            .find(is_member)
+            .cloned()
+            .map_or(Ok(()), Err)
     }
 
     fn open(&mut self, side: Side, origin: &Origin) -> Result<()> {
@@ -166,7 +204,10 @@ impl Analyzer {
     /// A program has no shelf on which to see that a run was left out, so that is an error here.
     fn options(&mut self, metric: Option<&str>) -> Result<AnalysisOptions> {
         self.0.workspace.settle();
-        let options = AnalysisOptions { metric: metric.map(String::from), ..AnalysisOptions::default() };
+        let options = AnalysisOptions {
+            metric: metric.map(String::from),
+            ..AnalysisOptions::default()
+        };
         match self.0.conflicts(&options).into_iter().next() {
             Some(conflict) => Err(conflict.problem),
             None => Ok(options),

@@ -101,7 +101,10 @@ queries! {
 impl Engine {
     /// An engine for `workspace`.
     pub fn new(workspace: Workspace) -> Self {
-        Self { workspace, pipeline: Pipeline::default() }
+        Self {
+            workspace,
+            pipeline: Pipeline::default(),
+        }
     }
 
     /// Puts one thing on the shelf, or among the files that were passed over. Only a named file fails.
@@ -113,8 +116,13 @@ impl Engine {
         }
         let shelved = self.workspace.add(side, origin, opened)?;
         self.pipeline.follow(&self.workspace);
-        let restored = shelved.state.map(|state| restoring::restore(&self.workspace, &self.pipeline, &state));
-        Ok(Added { items: shelved.items, restored: restored.transpose()? })
+        let restored = shelved
+            .state
+            .map(|state| restoring::restore(&self.workspace, &self.pipeline, &state));
+        Ok(Added {
+            items: shelved.items,
+            restored: restored.transpose()?,
+        })
     }
 
     /// All that is open.
@@ -150,6 +158,10 @@ impl Engine {
 
     fn shown<'a>(&'a mut self, options: &'a AnalysisOptions) -> Shown<'a> {
         self.pipeline.follow(&self.workspace);
-        Shown { workspace: &self.workspace, pipeline: &self.pipeline, options }
+        Shown {
+            workspace: &self.workspace,
+            pipeline: &self.pipeline,
+            options,
+        }
     }
 }

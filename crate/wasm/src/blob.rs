@@ -39,18 +39,35 @@ impl NamedBlob {
                 spool.to_bytes()
             }
         };
-        Ok(Self { path: file.path.clone(), blob })
+        Ok(Self {
+            path: file.path.clone(),
+            blob,
+        })
     }
 
     /// `progress` is called with the length of each read.
     pub fn open(&self, progress: Option<Function>) -> File {
-        let source = BlobSource { blob: self.blob.clone(), range: 0..self.blob.size(), progress };
-        File { path: self.path.clone(), source: Arc::new(source) }
+        let source = BlobSource {
+            blob: self.blob.clone(),
+            range: 0..self.blob.size(),
+            progress,
+        };
+        File {
+            path: self.path.clone(),
+            source: Arc::new(source),
+        }
     }
 }
 
 pub fn part_of(blob: &Bytes, range: Range<u64>, path: String) -> File {
-    File { path, source: Arc::new(BlobSource { blob: blob.clone(), range, progress: None }) }
+    File {
+        path,
+        source: Arc::new(BlobSource {
+            blob: blob.clone(),
+            range,
+            progress: None,
+        }),
+    }
 }
 
 pub fn changed_on_disk() -> Problem {
@@ -72,15 +89,20 @@ impl ByteSource for BlobSource {
     }
 
     fn read_exact_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        let end = offset.checked_add(buffer.len() as u64).filter(|&end| end <= self.size());
+        let end = offset
+            .checked_add(buffer.len() as u64)
+            .filter(|&end| end <= self.size());
         let end = end.ok_or(io::ErrorKind::UnexpectedEof)?;
         let bytes = self.blob.read(self.range.start + offset..self.range.start + end);
         // A file that has changed makes some browsers throw; others give what is left of it.
-        let bytes =
-            bytes.filter(|bytes| bytes.length() as usize == buffer.len()).ok_or_else(changed_on_disk)?;
+        let bytes = bytes
+            .filter(|bytes| bytes.length() as usize == buffer.len())
+            .ok_or_else(changed_on_disk)?;
         bytes.copy_to(buffer);
         if let Some(progress) = &self.progress {
-            progress.call1(&JsValue::NULL, &buffer.len().into()).unwrap_throw();
+            progress
+                .call1(&JsValue::NULL, &buffer.len().into())
+                .unwrap_throw();
         }
         Ok(())
     }

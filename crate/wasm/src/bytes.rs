@@ -75,7 +75,9 @@ impl Bytes {
             Some(array) => Self::of_array(&array.slice(start as u32, end as u32)),
             None => {
                 let blob: &Blob = self.unchecked_ref();
-                blob.slice_with_f64_and_f64(start as f64, end as f64).unwrap_throw().unchecked_into()
+                blob.slice_with_f64_and_f64(start as f64, end as f64)
+                    .unwrap_throw()
+                    .unchecked_into()
             }
         }
     }
@@ -88,7 +90,9 @@ impl Bytes {
         if range.start >= 256 << 20 {
             _ = Ballast::new(4.0 * (range.end - range.start) as f64);
         }
-        let buffer = FileReaderSync::new().ok()?.read_as_array_buffer(self.slice(range).unchecked_ref());
+        let buffer = FileReaderSync::new()
+            .ok()?
+            .read_as_array_buffer(self.slice(range).unchecked_ref());
         Some(Uint8Array::new(&buffer.ok()?.into()))
     }
 }

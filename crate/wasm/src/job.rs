@@ -31,13 +31,20 @@ pub struct JobBinary {
 
 impl Job {
     pub fn of(job: &front_end::Job) -> Result<Self> {
-        let binaries = job.binaries.iter().map(|BinaryFile { id, file, identity, provenance }| {
-            Ok(JobBinary {
-                id: *id,
-                file: NamedBlob::of(file)?,
-                identity: Packed::new(&(identity, provenance)),
-            })
-        });
+        let binaries = job.binaries.iter().map(
+            |BinaryFile {
+                 id,
+                 file,
+                 identity,
+                 provenance,
+             }| {
+                Ok(JobBinary {
+                    id: *id,
+                    file: NamedBlob::of(file)?,
+                    identity: Packed::new(&(identity, provenance)),
+                })
+            },
+        );
         Ok(Self {
             ticket: Packed::new(&job.ticket),
             path: job.path.clone(),
@@ -51,7 +58,12 @@ impl Job {
     fn unpack(self) -> front_end::Job {
         let binaries = self.binaries.iter().map(|JobBinary { id, file, identity }| {
             let (identity, provenance) = identity.unpack();
-            BinaryFile { id: *id, file: file.open(None), identity, provenance }
+            BinaryFile {
+                id: *id,
+                file: file.open(None),
+                identity,
+                provenance,
+            }
         });
         front_end::Job {
             ticket: self.ticket.unpack(),

@@ -27,14 +27,24 @@ pub struct FolderFiles {
 
 impl FolderFiles {
     fn into_origins(self) -> impl Iterator<Item = front_end::Origin> {
-        let Self { drop, folder, sources_only, paths, handles, .. } = self;
-        paths.into_iter().zip(handles).map(move |(path, handle)| front_end::Origin {
-            folder: Some(folder.clone()),
-            sources_only,
+        let Self {
             drop,
-            handle: Some(handle),
-            ..front_end::Origin::named(File::in_memory(path, []))
-        })
+            folder,
+            sources_only,
+            paths,
+            handles,
+            ..
+        } = self;
+        paths
+            .into_iter()
+            .zip(handles)
+            .map(move |(path, handle)| front_end::Origin {
+                folder: Some(folder.clone()),
+                sources_only,
+                drop,
+                handle: Some(handle),
+                ..front_end::Origin::named(File::in_memory(path, []))
+            })
     }
 }
 
@@ -107,7 +117,10 @@ impl Workspace {
     #[wasm_bindgen(js_name = passOverProjectData)]
     pub fn pass_over_project_data(&mut self, files: Ts<FolderFiles>) -> Answer<bool> {
         let files = files.to_rust()?;
-        Ok(self.0.workspace.pass_over_project_data(files.side, &files.into_origins().collect::<Vec<_>>()))
+        Ok(self
+            .0
+            .workspace
+            .pass_over_project_data(files.side, &files.into_origins().collect::<Vec<_>>()))
     }
 
     #[wasm_bindgen(js_name = passOverUnreadable)]
@@ -115,27 +128,50 @@ impl Workspace {
         let files = files.to_rust()?;
         let side = files.side;
         for origin in files.into_origins() {
-            self.0.workspace.pass_over_unreadable(side, &origin, Problem::from_front_end(what, ""));
+            self.0
+                .workspace
+                .pass_over_unreadable(side, &origin, Problem::from_front_end(what, ""));
         }
         Ok(())
     }
 
     pub fn add(&mut self, result: Ts<ReadResult>) -> Answer<Ts<Receipt>> {
-        let ReadResult { side, origin, packed, parted, copies } = result.to_rust()?;
+        let ReadResult {
+            side,
+            origin,
+            packed,
+            parted,
+            copies,
+        } = result.to_rust()?;
         let origin = origin.open(None);
         let contents: Vec<_> = if parted {
             let joined = front_end::join_parts(packed.iter().map(Packed::unpack).collect());
             let content = joined.map(|profile| Ok(Content::Profile(profile.into())));
-            content.into_iter().map(|content| Opened { path: origin.file.path.clone(), content }).collect()
+            content
+                .into_iter()
+                .map(|content| Opened {
+                    path: origin.file.path.clone(),
+                    content,
+                })
+                .collect()
         } else {
-            packed.iter().map(|file| file.unpack::<PackedFile>().open(&origin.file, &copies)).collect()
+            packed
+                .iter()
+                .map(|file| file.unpack::<PackedFile>().open(&origin.file, &copies))
+                .collect()
         };
-        let mut receipt = Receipt { unjoined: parted && contents.is_empty(), ..Receipt::default() };
+        let mut receipt = Receipt {
+            unjoined: parted && contents.is_empty(),
+            ..Receipt::default()
+        };
         for opened in contents {
             let path = opened.path.clone();
             match self.0.add(side, &origin, opened) {
                 Ok(added) => receipt.restored = added.restored.or(receipt.restored),
-                Err(problem) => receipt.failures.push(Failure { path, problem: (&problem).into() }),
+                Err(problem) => receipt.failures.push(Failure {
+                    path,
+                    problem: (&problem).into(),
+                }),
             }
         }
         Ok(receipt.into_ts()?)
@@ -154,8 +190,10 @@ impl Workspace {
     #[wasm_bindgen(js_name = secondLook)]
     pub fn second_look(&self, side: Ts<Side>, drop: u32) -> Answer<Option<Ts<SecondLook>>> {
         let look = self.0.workspace.second_look(side.to_rust()?, drop);
-        let look =
-            look.map(|look| SecondLook { reason: look.reason, paths: look.paths.into_iter().collect() });
+        let look = look.map(|look| SecondLook {
+            reason: look.reason,
+            paths: look.paths.into_iter().collect(),
+        });
         Ok(look.map(|look| look.into_ts()).transpose()?)
     }
 
@@ -166,7 +204,13 @@ impl Workspace {
 
     /// `bytes` are absent if the file could not be read.
     pub fn supply(&mut self, handle: u32, bytes: Option<Bytes>) {
-        let file = bytes.map(|blob| NamedBlob { path: String::new(), blob }.open(None));
+        let file = bytes.map(|blob| {
+            NamedBlob {
+                path: String::new(),
+                blob,
+            }
+            .open(None)
+        });
         self.0.workspace.supply(handle, file.ok_or_else(changed_on_disk));
     }
 }

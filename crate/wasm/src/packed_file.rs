@@ -57,7 +57,16 @@ impl Origin {
     }
 
     pub fn open(self, progress: Option<Function>) -> front_end::Origin {
-        let Self { file, format, folder, sources_only, second_look, drop, written_after, handle } = self;
+        let Self {
+            file,
+            format,
+            folder,
+            sources_only,
+            second_look,
+            drop,
+            written_after,
+            handle,
+        } = self;
         let format = format.as_deref().and_then(Format::named);
         front_end::Origin {
             file: file.open(progress),
@@ -93,7 +102,10 @@ impl PackedFile {
             Kept::InOrigin => Ok(origin.clone()),
             Kept::InCopies(path, range) => Ok(part_of(copies, range, path)),
         };
-        Opened { path: self.path, content: self.content.and_then(|content| content.map_file(file)) }
+        Opened {
+            path: self.path,
+            content: self.content.and_then(|content| content.map_file(file)),
+        }
     }
 }
 
@@ -121,7 +133,10 @@ impl Reader {
     /// `room` is how many bytes may be copied from files that could be read again instead.
     #[wasm_bindgen(constructor)]
     pub fn new(room: u32) -> Self {
-        Self { copies: Spool::default(), room: room.into() }
+        Self {
+            copies: Spool::default(),
+            room: room.into(),
+        }
     }
 
     /// `bytes` are the file's own, if they are at hand.

@@ -21,7 +21,9 @@ fn blob(bytes: &[u8]) -> Bytes {
 }
 
 fn field(value: impl Into<JsValue>, path: &str) -> JsValue {
-    path.split('.').fold(value.into(), |value, name| Reflect::get(&value, &name.into()).unwrap())
+    path.split('.').fold(value.into(), |value, name| {
+        Reflect::get(&value, &name.into()).unwrap()
+    })
 }
 
 fn options() -> Ts<AnalysisOptions> {
@@ -32,7 +34,9 @@ fn options() -> Ts<AnalysisOptions> {
 fn drop_file(workspace: &mut Workspace, path: &str, bytes: &[u8], room: u32) -> JsValue {
     let origin = || Origin::of(&front_end::Origin::named(File::in_memory(path, bytes))).unwrap();
     let mut reader = Reader::new(room);
-    let contents = reader.read(origin().into_ts().unwrap(), None, Function::new_no_args("")).unwrap();
+    let contents = reader
+        .read(origin().into_ts().unwrap(), None, Function::new_no_args(""))
+        .unwrap();
     let packed = serde_wasm_bindgen::from_value(field(contents, "packed")).unwrap();
     let delivery = ReadResult {
         side: Side::Candidate,
@@ -44,15 +48,23 @@ fn drop_file(workspace: &mut Workspace, path: &str, bytes: &[u8], room: u32) -> 
     let receipt = workspace.add(delivery.into_ts().unwrap()).unwrap();
     for job in workspace.jobs().unwrap() {
         let ticket = Ts::new_unchecked(field(job.clone(), "ticket"));
-        workspace.finish(ticket, Resolver::new().run(job).unwrap()).unwrap();
+        workspace
+            .finish(ticket, Resolver::new().run(job).unwrap())
+            .unwrap();
     }
     receipt.into()
 }
 
 fn export_folded(workspace: &mut Workspace) -> String {
-    let query = ExportQuery { to: "folded".into(), ..ExportQuery::default() };
+    let query = ExportQuery {
+        to: "folded".into(),
+        ..ExportQuery::default()
+    };
     let file = workspace.export(options(), query.into_ts().unwrap()).unwrap();
-    FileReaderSync::new().unwrap().read_as_text(&field(file, "blob").into()).unwrap()
+    FileReaderSync::new()
+        .unwrap()
+        .read_as_text(&field(file, "blob").into())
+        .unwrap()
 }
 
 #[wasm_bindgen_test]
@@ -67,14 +79,20 @@ fn a_part_of_a_blob_reads_as_a_file_of_its_own() {
         let mut bytes = vec![0; length];
         let read = file.source.read_exact_at(offset, &mut bytes);
         let read = read.map(|()| str::from_utf8(&bytes).unwrap());
-        assert_eq!(read.map_err(|error| Problem::from(error).details().kind), expected, "{case}");
+        assert_eq!(
+            read.map_err(|error| Problem::from(error).details().kind),
+            expected,
+            "{case}"
+        );
     }
 }
 
 #[wasm_bindgen_test]
 fn offsets_pass_four_gibibytes() {
     let megabyte = blob(&vec![b'.'; 1 << 20]);
-    let parts: Array = std::iter::repeat_n(megabyte, 4097).chain([blob(b"end")]).collect();
+    let parts: Array = std::iter::repeat_n(megabyte, 4097)
+        .chain([blob(b"end")])
+        .collect();
     let file = NamedBlob {
         path: "vast".into(),
         blob: Blob::new_with_blob_sequence(&parts).unwrap().unchecked_into(),
@@ -85,12 +103,20 @@ fn offsets_pass_four_gibibytes() {
 
 #[wasm_bindgen_test]
 fn spooled_files_come_back_whole() {
-    let files = [vec![1; 3], vec![], (0..PIECE_BYTES + 5).map(|index| (index % 251) as u8).collect()];
+    let files = [
+        vec![1; 3],
+        vec![],
+        (0..PIECE_BYTES + 5).map(|index| (index % 251) as u8).collect(),
+    ];
     let mut spool = Spool::default();
-    let ranges = files.clone().map(|bytes| spool.append(&File::in_memory("file", bytes)).unwrap());
+    let ranges = files
+        .clone()
+        .map(|bytes| spool.append(&File::in_memory("file", bytes)).unwrap());
     let copies = spool.to_bytes();
     for (bytes, range) in files.iter().zip(ranges) {
-        let file = NamedBlob::of(&part_of(&copies, range, "file".into())).unwrap().open(None);
+        let file = NamedBlob::of(&part_of(&copies, range, "file".into()))
+            .unwrap()
+            .open(None);
         assert!(file.bytes(0, file.size()).unwrap() == *bytes);
     }
 }
@@ -100,7 +126,10 @@ fn costs_past_what_a_javascript_number_holds_stay_exact() {
     let mut workspace = Workspace::new();
     drop_file(&mut workspace, "one", b"main;work 9007199254740992\n", 0);
     drop_file(&mut workspace, "two", b"main;work 1\n", 0);
-    assert_eq!(field(workspace.summary(options()).unwrap(), "total.value.exact"), "9007199254740993");
+    assert_eq!(
+        field(workspace.summary(options()).unwrap(), "total.value.exact"),
+        "9007199254740993"
+    );
     assert_eq!(export_folded(&mut workspace), "main;work 9007199254740993\n");
 }
 
@@ -108,7 +137,12 @@ fn costs_past_what_a_javascript_number_holds_stay_exact() {
 fn a_late_binary_names_frames_whether_it_was_copied_or_not() {
     for room in [0, u32::MAX] {
         let mut workspace = Workspace::new();
-        drop_file(&mut workspace, "run1.prof", include_bytes!("../../../www/examples/after/run1.prof"), room);
+        drop_file(
+            &mut workspace,
+            "run1.prof",
+            include_bytes!("../../../www/examples/after/run1.prof"),
+            room,
+        );
         assert!(!export_folded(&mut workspace).contains("fold_case"));
         let library = include_bytes!("../../../www/examples/after/libtextkit.so");
         drop_file(&mut workspace, "libtextkit.so", library, room);
@@ -123,15 +157,25 @@ fn refusals_are_messages_and_never_errors() {
     assert_eq!(field(receipt, "failures.0.problem.kind"), "unknown");
 
     let malformed = Ts::new_unchecked(JSON::parse(r#"{"threads": 3}"#).unwrap());
-    for (case, options) in [("nothing is open", options()), ("the options are malformed", malformed)] {
+    for (case, options) in [
+        ("nothing is open", options()),
+        ("the options are malformed", malformed),
+    ] {
         let thrown = JsValue::from(workspace.summary(options).unwrap_err());
-        assert!(!thrown.is_instance_of::<js_sys::Error>() && field(thrown, "what").is_string(), "{case}");
+        assert!(
+            !thrown.is_instance_of::<js_sys::Error>() && field(thrown, "what").is_string(),
+            "{case}"
+        );
     }
 }
 
 #[wasm_bindgen_test]
 fn an_array_serves_in_place_of_a_blob() {
-    let part = part_of(&Bytes::of_array(&Uint8Array::from(&b"0123456789"[..])), 2..8, "digits".into());
+    let part = part_of(
+        &Bytes::of_array(&Uint8Array::from(&b"0123456789"[..])),
+        2..8,
+        "digits".into(),
+    );
     let file = NamedBlob::of(&part).unwrap().open(None);
     assert_eq!((file.size(), &*file.bytes(1, 3).unwrap()), (6, &b"345"[..]));
 }

@@ -32,7 +32,10 @@ impl From<tsify::Error> for Refusal {
 
 impl From<Refusal> for JsValue {
     fn from(Refusal(problem): Refusal) -> Self {
-        Message::from(&problem).into_js().expect("a message is only text").into()
+        Message::from(&problem)
+            .into_js()
+            .expect("a message is only text")
+            .into()
     }
 }
 
@@ -53,8 +56,11 @@ impl Packed {
         const CANNOT_FAIL: &str = "the model has no type that postcard lacks";
         // Fresh memory is slow to touch, so the bytes go straight to where they stay.
         let size = postcard::serialize_with_flavor(value, Size::default()).expect(CANNOT_FAIL);
-        let filling =
-            Filling { array: Uint8Array::new_with_length(size as u32), end: 0, waiting: Vec::new() };
+        let filling = Filling {
+            array: Uint8Array::new_with_length(size as u32),
+            end: 0,
+            waiting: Vec::new(),
+        };
         Self(postcard::serialize_with_flavor(value, filling).expect(CANNOT_FAIL))
     }
 

@@ -60,7 +60,9 @@ impl Workspace {
     }
 
     pub fn finish(&mut self, ticket: Ts<Packed>, outcome: Ts<Packed>) -> Answer<()> {
-        self.0.workspace.finish(ticket.to_rust()?.unpack(), outcome.to_rust()?.unpack());
+        self.0
+            .workspace
+            .finish(ticket.to_rust()?.unpack(), outcome.to_rust()?.unpack());
         Ok(())
     }
 
@@ -142,7 +144,11 @@ impl Workspace {
         let mut out = BufWriter::with_capacity(PIECE_BYTES, Spool::default());
         let exported = self.0.export(&options.to_rust()?, &query.to_rust()?, &mut out)?;
         out.flush().map_err(Problem::from)?;
-        Ok(ExportedFile { blob: out.get_ref().to_blob(), exported }.into_ts()?)
+        Ok(ExportedFile {
+            blob: out.get_ref().to_blob(),
+            exported,
+        }
+        .into_ts()?)
     }
 
     #[wasm_bindgen(js_name = checkRule)]

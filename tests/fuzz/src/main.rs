@@ -45,23 +45,48 @@ fn run(bytes: &[u8]) {
 fn fixture(path: &'static str) -> File {
     static READ: LazyLock<Mutex<HashMap<&str, File>>> = LazyLock::new(Mutex::default);
     let read = || std::fs::read(format!("{}/../fixtures/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    READ.lock().unwrap().entry(path).or_insert_with(|| File::in_memory(path, read())).clone()
+    READ.lock()
+        .unwrap()
+        .entry(path)
+        .or_insert_with(|| File::in_memory(path, read()))
+        .clone()
 }
 
 /// Alone, or compared with itself or with its own start, so that functions pair up and some are new.
 fn profile(bytes: &[u8], format: Option<&'static Format>, dice: &mut Dice) {
     let mut engine = Engine::default();
-    let Some(options) = add(&mut engine, Side::Candidate, File::in_memory("input", bytes), format) else {
+    let Some(options) = add(
+        &mut engine,
+        Side::Candidate,
+        File::in_memory("input", bytes),
+        format,
+    ) else {
         return;
     };
     let runs = [0, 0, 0, 0, 1, 1, 2, 5][dice.roll(8)];
     for (_, side) in (0..runs).zip([Side::Baseline, Side::Candidate].into_iter().cycle()) {
-        let length = if dice.one_in(2) { bytes.len() } else { dice.roll(bytes.len()) };
-        add(&mut engine, side, File::in_memory("other", &bytes[..length]), format);
+        let length = if dice.one_in(2) {
+            bytes.len()
+        } else {
+            dice.roll(bytes.len())
+        };
+        add(
+            &mut engine,
+            side,
+            File::in_memory("other", &bytes[..length]),
+            format,
+        );
     }
-    let company = RECORDINGS.iter().filter(|(path, _)| path.split('/').next() == Some(&PARSER));
-    if let Some((_, files)) = dice.pick(&company.copied().collect::<Vec<_>>()).filter(|_| dice.one_in(2)) {
-        files.iter().for_each(|path| _ = add(&mut engine, Side::Candidate, fixture(path), None));
+    let company = RECORDINGS
+        .iter()
+        .filter(|(path, _)| path.split('/').next() == Some(&PARSER));
+    if let Some((_, files)) = dice
+        .pick(&company.copied().collect::<Vec<_>>())
+        .filter(|_| dice.one_in(2))
+    {
+        files
+            .iter()
+            .for_each(|path| _ = add(&mut engine, Side::Candidate, fixture(path), None));
     }
     tour(&mut engine, options, dice, 2);
 }
@@ -78,14 +103,21 @@ fn elf(bytes: &[u8], dice: &mut Dice) {
     let is_origin = |path| fixture(path).size() == bytes.len() as u64;
     let input = |path| File::in_memory(path, bytes);
     for (recording, files) in RECORDINGS {
-        if let Some(&path) = files.iter().find(|&&path| is_origin(path)).filter(|_| dice.one_in(2)) {
+        if let Some(&path) = files
+            .iter()
+            .find(|&&path| is_origin(path))
+            .filter(|_| dice.one_in(2))
+        {
             let mut engine = Engine::default();
             add(&mut engine, Side::Candidate, fixture(recording), None);
             add(&mut engine, Side::Candidate, input(path), None);
             return tour(&mut engine, AnalysisOptions::default(), dice, 2);
         }
     }
-    _ = match PAIRS.into_iter().find(|&(binary, debug)| is_origin(binary) || is_origin(debug)) {
+    _ = match PAIRS
+        .into_iter()
+        .find(|&(binary, debug)| is_origin(binary) || is_origin(debug))
+    {
         Some((binary, debug)) if is_origin(binary) => {
             tour_binary(&input(binary), Some(&fixture(debug)), dice)
         }
@@ -100,7 +132,12 @@ fn symbol_list(bytes: &[u8], dice: &mut Dice) {
     let list = File::in_memory(if dice.one_in(2) { "perf-7.map" } else { "kallsyms" }, bytes);
     if tour_binary(&list, None, dice).is_ok() || dice.one_in(2) {
         let mut engine = Engine::default();
-        add(&mut engine, Side::Candidate, File::in_memory("profile", RECORDING), None);
+        add(
+            &mut engine,
+            Side::Candidate,
+            File::in_memory("profile", RECORDING),
+            None,
+        );
         add(&mut engine, Side::Candidate, list, None);
         tour(&mut engine, AnalysisOptions::default(), dice, 1);
     }
@@ -111,13 +148,23 @@ fn rule(text: &str, dice: &mut Dice) {
     const OLD: &str =
         "events: Ir\nfl=/src/v1/größe.cc\nfn=ns::f<int>(char*)\n1 3\nfn=aaaaaaaaaaaaaaaaaaaaaaab\n2 4\n";
     const NEW: &str = "events: Ir\nfl=/src/v2/größe.cc\nfn=größe.part.1\n1 5\nfn=main\n2 1\n";
-    let renames = if dice.one_in(4) { Renames::Files } else { Renames::Functions };
-    let rule = Rule { renames, expression: text.into() };
+    let renames = if dice.one_in(4) {
+        Renames::Files
+    } else {
+        Renames::Functions
+    };
+    let rule = Rule {
+        renames,
+        expression: text.into(),
+    };
     let mut options = AnalysisOptions::default();
     match check_rule(&rule) {
         Ok(()) => options.rules.push(rule),
         Err(_) if text.starts_with("s/") => return,
-        Err(_) => options.filters.push(Filter { action: Action::Hide, target: Target::Pattern(text.into()) }),
+        Err(_) => options.filters.push(Filter {
+            action: Action::Hide,
+            target: Target::Pattern(text.into()),
+        }),
     }
     let mut engine = Engine::default();
     add(&mut engine, Side::Baseline, File::in_memory("old", OLD), None);

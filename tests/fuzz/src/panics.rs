@@ -11,8 +11,15 @@ static LAST: Mutex<(String, String)> = Mutex::new((String::new(), String::new())
 pub fn install() {
     if FOLDER.is_some() {
         panic::set_hook(Box::new(|panic| {
-            let place = panic.location().map(|place| format!("{}-{}", place.file(), place.line()));
-            let name = place.unwrap_or_default().rsplit("/src/").next().unwrap().replace('/', "-");
+            let place = panic
+                .location()
+                .map(|place| format!("{}-{}", place.file(), place.line()));
+            let name = place
+                .unwrap_or_default()
+                .rsplit("/src/")
+                .next()
+                .unwrap()
+                .replace('/', "-");
             *LAST.lock().unwrap() = (format!("panic-{name}"), panic.to_string());
         }));
     }
@@ -23,7 +30,10 @@ pub fn survive(input: &[u8], run: impl FnOnce()) {
     if panic::catch_unwind(AssertUnwindSafe(run)).is_err() {
         let (name, message) = &*LAST.lock().unwrap();
         let path = folder.join(name);
-        if !path.metadata().is_ok_and(|known| known.len() <= input.len() as u64) {
+        if !path
+            .metadata()
+            .is_ok_and(|known| known.len() <= input.len() as u64)
+        {
             std::fs::write(&path, input).unwrap();
             std::fs::write(folder.join(format!("{name}.txt")), message).unwrap();
         }

@@ -43,7 +43,9 @@ pub struct Annotate {
 
 impl Annotate {
     pub fn run(self) -> Result<()> {
-        let Viewed { engine, mut options, .. } = Viewed::open(&self.inputs, &self.options, Plan::default())?;
+        let Viewed {
+            engine, mut options, ..
+        } = Viewed::open(&self.inputs, &self.options, Plan::default())?;
         options.scale = self.scale.or(options.scale);
         let mut report = Report::of(&engine.summary(&options)?);
         let (functions, all) = self.functions(engine, &options)?;
@@ -55,21 +57,37 @@ impl Annotate {
             let subject = &inspection.subject;
             let [own, total] = [&inspection.own, &inspection.total].map(in_words);
             report.gap();
-            report.line(STRONG, &format!("{}{}: self {own}, total {total}", subject.scope, subject.name));
+            report.line(
+                STRONG,
+                &format!("{}{}: self {own}, total {total}", subject.scope, subject.name),
+            );
             if inspection.in_cycle {
-                report.line(DIM, "It lies in a cycle of calls, so its totals are lower bounds.");
+                report.line(
+                    DIM,
+                    "It lies in a cycle of calls, so its totals are lower bounds.",
+                );
             }
             if self.assembly {
-                let query = AssemblyQuery { function: function.clone(), side: None };
+                let query = AssemblyQuery {
+                    function: function.clone(),
+                    side: None,
+                };
                 let assembly = engine.assembly(&options, &query)?;
-                let problem = assembly.problem.as_ref().map(messages::text_of).unwrap_or_default();
+                let problem = assembly
+                    .problem
+                    .as_ref()
+                    .map(messages::text_of)
+                    .unwrap_or_default();
                 problem.lines().for_each(|line| report.paragraph(line));
                 if subject.inlined && !assembly.routines.is_empty() {
                     report.paragraph(
                         "It is inlined. These are the functions that hold its code, with all their cost.",
                     );
                 }
-                assembly.routines.iter().for_each(|routine| report.routine(routine, self.context));
+                assembly
+                    .routines
+                    .iter()
+                    .for_each(|routine| report.routine(routine, self.context));
             } else {
                 self.source(&mut report, engine, &options, function)?;
             }
@@ -83,17 +101,31 @@ impl Annotate {
 
     /// The functions to annotate, and how many there were to choose from.
     fn functions(&self, engine: &mut Engine, options: &AnalysisOptions) -> Result<(Vec<FunctionKey>, u32)> {
-        let window = if self.limit == 0 { Window::ALL } else { Window { start: 0, length: self.limit } };
+        let window = if self.limit == 0 {
+            Window::ALL
+        } else {
+            Window {
+                start: 0,
+                length: self.limit,
+            }
+        };
         let Some(name) = &self.function else {
-            let functions =
-                engine.functions(options, &FunctionsQuery { window, ..FunctionsQuery::default() })?;
+            let functions = engine.functions(
+                options,
+                &FunctionsQuery {
+                    window,
+                    ..FunctionsQuery::default()
+                },
+            )?;
             return Ok((
                 functions.rows.into_iter().map(|row| row.subject.key).collect(),
                 functions.row_count,
             ));
         };
         match &engine.find(options, name)?[..] {
-            [] => Err(Failure::Input(format!("no function matches `{name}`\n`profscope top` lists them."))),
+            [] => Err(Failure::Input(format!(
+                "no function matches `{name}`\n`profscope top` lists them."
+            ))),
             found => Ok((window.of(found).to_vec(), found.len() as u32)),
         }
     }
@@ -105,15 +137,25 @@ impl Annotate {
         options: &AnalysisOptions,
         function: &FunctionKey,
     ) -> Result<()> {
-        let query = |file| SourceQuery { function: function.clone(), file, row: None };
+        let query = |file| SourceQuery {
+            function: function.clone(),
+            file,
+            row: None,
+        };
         let files = engine.source(options, &query(None))?.files.len();
         if files == 0 {
             report.line(DIM, "The profile has no lines for it.");
         }
         for file in 0..files {
             let source = engine.source(options, &query(Some(file as u32)))?;
-            source.warnings.iter().for_each(|warning| report.paragraph(warning));
-            source.listings.iter().for_each(|listing| report.listing(listing, self.context));
+            source
+                .warnings
+                .iter()
+                .for_each(|warning| report.paragraph(warning));
+            source
+                .listings
+                .iter()
+                .for_each(|listing| report.listing(listing, self.context));
         }
         Ok(())
     }
@@ -124,5 +166,9 @@ fn in_words(figure: &CostCell) -> String {
         Some(comparison) => (&comparison.change, &comparison.relative),
         None => (&figure.value, &figure.value.percent),
     };
-    if amount.text.is_empty() { "0".into() } else { format!("{} ({share})", amount.text) }
+    if amount.text.is_empty() {
+        "0".into()
+    } else {
+        format!("{} ({share})", amount.text)
+    }
 }

@@ -36,7 +36,10 @@ impl Branches {
             return Err(Failure::Usage(format!("branches takes no --base\n{advice}")));
         }
         let Viewed { engine, options, .. } = Viewed::open(&self.inputs, &self.options, Plan::default())?;
-        let query = BranchesQuery { window: self.list.window(), ..BranchesQuery::default() };
+        let query = BranchesQuery {
+            window: self.list.window(),
+            ..BranchesQuery::default()
+        };
         let lists = engine.branches(&options, &query)?;
         if !self.list.json {
             return report(&lists).print();
@@ -56,15 +59,35 @@ fn report(lists: &front_end::Branches) -> Report {
     };
     let mut loops = branch_table(&[Number("Bytes")]);
     for row in &lists.loops {
-        loops.row(branch_cells(&row.branch, Some(Cell::new(&row.span_bytes.to_string()))));
+        loops.row(branch_cells(
+            &row.branch,
+            Some(Cell::new(&row.span_bytes.to_string())),
+        ));
     }
     let mut branches = branch_table(&[]);
-    lists.branches.iter().for_each(|row| branches.row(branch_cells(row, None)));
-    let mut ranges =
-        Table::new([&["Ran", "%", "Cycles"].map(Number)[..], &end_columns("Begin", "End")].concat());
+    lists
+        .branches
+        .iter()
+        .for_each(|row| branches.row(branch_cells(row, None)));
+    let mut ranges = Table::new(
+        [
+            &["Ran", "%", "Cycles"].map(Number)[..],
+            &end_columns("Begin", "End"),
+        ]
+        .concat(),
+    );
     for row in &lists.ranges {
-        let counts = [Cell::amount(&row.count), Cell::percent(&row.count), cycles(row.mean_cycles)];
-        ranges.row(counts.into_iter().chain(end_cells(&row.begin, &row.end)).collect::<Vec<_>>());
+        let counts = [
+            Cell::amount(&row.count),
+            Cell::percent(&row.count),
+            cycles(row.mean_cycles),
+        ];
+        ranges.row(
+            counts
+                .into_iter()
+                .chain(end_cells(&row.begin, &row.end))
+                .collect::<Vec<_>>(),
+        );
     }
 
     let mut report = Report::default();
@@ -84,12 +107,22 @@ fn report(lists: &front_end::Branches) -> Report {
 fn branch_cells(row: &BranchRow, extra: Option<Cell>) -> Vec<Cell> {
     let count = &row.count;
     let missed = Cell::percent(&row.mispredicted);
-    let counts = [Cell::amount(count), Cell::percent(count), missed, cycles(row.mean_cycles)];
-    counts.into_iter().chain(extra).chain(end_cells(&row.from, &row.to)).collect()
+    let counts = [
+        Cell::amount(count),
+        Cell::percent(count),
+        missed,
+        cycles(row.mean_cycles),
+    ];
+    counts
+        .into_iter()
+        .chain(extra)
+        .chain(end_cells(&row.from, &row.to))
+        .collect()
 }
 
 fn cycles(mean: Option<f64>) -> Cell {
-    mean.map(|mean| Cell::new(&format!("{mean:.1}"))).unwrap_or_default()
+    mean.map(|mean| Cell::new(&format!("{mean:.1}")))
+        .unwrap_or_default()
 }
 
 fn end_columns(first: &'static str, second: &'static str) -> [Column; 3] {
@@ -102,7 +135,11 @@ fn end_cells(first: &CodePlace, second: &CodePlace) -> [Cell; 3] {
         [Some(first), Some(second)] if first == second => first.into(),
         texts => texts.map(|text| text.unwrap_or("?")).join(" → "),
     };
-    [Cell::new(&first.address), Cell::new(&second.address), Cell::new(&code)]
+    [
+        Cell::new(&first.address),
+        Cell::new(&second.address),
+        Cell::new(&code),
+    ]
 }
 
 #[derive(Serialize)]
@@ -142,6 +179,10 @@ struct Range<'a> {
 
 impl<'a> Range<'a> {
     fn of(row: &'a RangeRow) -> Self {
-        Self { begin: &row.begin.address, end: &row.end.address, count: Exact(&row.count) }
+        Self {
+            begin: &row.begin.address,
+            end: &row.end.address,
+            count: Exact(&row.count),
+        }
     }
 }

@@ -46,8 +46,13 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self) -> Result<()> {
-        let plan = Plan { functions_only: true, ..Plan::default() };
-        let Viewed { engine, mut options, .. } = Viewed::open(&self.inputs, &self.options, plan)?;
+        let plan = Plan {
+            functions_only: true,
+            ..Plan::default()
+        };
+        let Viewed {
+            engine, mut options, ..
+        } = Viewed::open(&self.inputs, &self.options, plan)?;
         options.scale = self.scale.or(options.scale);
         options.only = None;
         let summary = engine.summary(&options)?;
@@ -77,20 +82,36 @@ impl Compare {
         } else if self.markdown {
             output::print(engine.markdown_comparison(&options, window, &grown)?.as_bytes())
         } else {
-            let account = Account { story: engine.change_summary(&options)?, summary, functions, fold_noise };
+            let account = Account {
+                story: engine.change_summary(&options)?,
+                summary,
+                functions,
+                fold_noise,
+            };
             account.report().print()
         };
         // A reader that stops early must not turn a regression into a success.
-        if grown.is_empty() { printed } else { Err(Failure::Grown(grown.join("\n"))) }
+        if grown.is_empty() {
+            printed
+        } else {
+            Err(Failure::Grown(grown.join("\n")))
+        }
     }
 
     /// A sentence for each thing that has grown by more than `--fail-above`.
     fn grown(&self, engine: &mut Engine, options: &AnalysisOptions) -> Result<Vec<String>> {
-        let Some(threshold) = self.fail_above else { return Ok(Vec::new()) };
+        let Some(threshold) = self.fail_above else {
+            return Ok(Vec::new());
+        };
         let mut sentences = Vec::new();
-        for function in [None].into_iter().chain(self.function.iter().map(|name| Some(name.as_str()))) {
+        for function in [None]
+            .into_iter()
+            .chain(self.function.iter().map(|name| Some(name.as_str())))
+        {
             for Growth { name, cost, exceeded } in engine.growth(options, function, threshold)? {
-                let Some(Comparison { change, relative, .. }) = cost.comparison else { continue };
+                let Some(Comparison { change, relative, .. }) = cost.comparison else {
+                    continue;
+                };
                 let sentence = format!(
                     "{name} has grown by more than --fail-above allows: {} ({relative})",
                     change.text
@@ -122,21 +143,30 @@ impl Account {
         let quiet = Some(self.functions.noise_count).filter(|count| self.fold_noise && *count > 0);
         let quiet = quiet.map(|count| format!("{} unchanged or within noise.", plural(count, "function")));
         let renames = self.story.suggestions.iter().map(|suggestion| {
-            let flag =
-                if suggestion.rule.renames == Renames::Files { "--mod-filename" } else { "--mod-funcname" };
+            let flag = if suggestion.rule.renames == Renames::Files {
+                "--mod-filename"
+            } else {
+                "--mod-funcname"
+            };
             let gone = &suggestion.gone.name;
             let new = &suggestion.new.name;
             let expression = suggestion.rule.expression.replace('\'', r"'\''");
             format!("If {gone} was renamed to {new}, add {flag}='{expression}'.")
         });
-        quiet.into_iter().chain(self.summary.noise.clone()).chain(renames).collect()
+        quiet
+            .into_iter()
+            .chain(self.summary.noise.clone())
+            .chain(renames)
+            .collect()
     }
 
     fn report(&self) -> Report {
         let numbers = ["Base", "Candidate", "Change", "%", "95% interval"].map(Number);
         let mut table = Table::new([&numbers[..], &[Word("Verdict"), Name("Function"), Name("In")]].concat());
         for row in &self.functions.rows {
-            let Some(comparison) = &row.own.comparison else { continue };
+            let Some(comparison) = &row.own.comparison else {
+                continue;
+            };
             let [change, relative] = Cell::figure(&row.own);
             let one_sided = matches!(comparison.verdict, Verdict::New | Verdict::Gone);
             let ends = [&comparison.low, &comparison.high].into_iter().flatten();
@@ -191,9 +221,15 @@ struct Change<'a> {
 
 impl<'a> Answer<'a> {
     fn of(summary: &'a Summary, functions: &'a Functions) -> Self {
-        let rows =
-            functions.rows.iter().map(|row| Row { names: Names::of(row), change: Change::of(&row.own) });
-        Self { measure: Measure::of(summary), total: Change::of(&summary.total), rows: rows.collect() }
+        let rows = functions.rows.iter().map(|row| Row {
+            names: Names::of(row),
+            change: Change::of(&row.own),
+        });
+        Self {
+            measure: Measure::of(summary),
+            total: Change::of(&summary.total),
+            rows: rows.collect(),
+        }
     }
 }
 

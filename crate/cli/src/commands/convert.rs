@@ -39,10 +39,23 @@ impl Convert {
     pub fn run(self) -> Result<()> {
         Export::check(&self.write, Some(&self.to))?;
         let sums = self.to.one_profile.then_some(Sums::OfEachSide);
-        let plan = Plan { sums, functions_only: false, writes: Some(&self.write) };
-        let Viewed { engine, mut options, view } = Viewed::open(&self.inputs, &self.options, plan)?;
+        let plan = Plan {
+            sums,
+            functions_only: false,
+            writes: Some(&self.write),
+        };
+        let Viewed {
+            engine,
+            mut options,
+            view,
+        } = Viewed::open(&self.inputs, &self.options, plan)?;
         options.scale = self.scale.or(options.scale);
-        Export { flags: &self.write, target: self.to, view, include_sources: self.with_sources }
-            .write(engine, &options)
+        Export {
+            flags: &self.write,
+            target: self.to,
+            view,
+            include_sources: self.with_sources,
+        }
+        .write(engine, &options)
     }
 }

@@ -36,7 +36,8 @@ pub struct Diff {
 impl Diff {
     pub fn run(self) -> Result<()> {
         let arguments = [vec![self.old, self.new], self.binaries].concat();
-        self.flags.write(Sums::Difference, |lister| list(lister, arguments))
+        self.flags
+            .write(Sums::Difference, |lister| list(lister, arguments))
     }
 }
 
@@ -49,8 +50,15 @@ fn list(lister: &mut Lister, arguments: Vec<PathBuf>) -> Result<Vec<Input>> {
         let is_build_folder = listed.iter().any(|input| input.is_binary && !input.is_named());
         if sides == 2 && is_build_folder {
             // OLD and NEW are known, so this folder was given for its binaries.
-            let others = listed.iter_mut().filter(|input| !input.is_binary && input.needs_bytes());
-            others.for_each(|input| input.passed = Some(Passed { reason: Reason::Other, cause: None }));
+            let others = listed
+                .iter_mut()
+                .filter(|input| !input.is_binary && input.needs_bytes());
+            others.for_each(|input| {
+                input.passed = Some(Passed {
+                    reason: Reason::Other,
+                    cause: None,
+                })
+            });
         } else if listed.iter().any(|input| !input.is_binary && input.needs_bytes()) {
             sides += 1;
             if sides == 1 {

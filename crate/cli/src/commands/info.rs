@@ -52,21 +52,35 @@ impl Info {
     pub fn run(self) -> Result<()> {
         let rules = self.renames.rules()?;
         let inputs = |lister: &mut Lister| lister.list(Side::Candidate, &self.files);
-        let plan = Plan { functions_only: true, ..Plan::default() };
-        let Loaded { engine, mut notices, .. } = load(inputs, &self.read, plan)?;
+        let plan = Plan {
+            functions_only: true,
+            ..Plan::default()
+        };
+        let Loaded {
+            engine, mut notices, ..
+        } = load(inputs, &self.read, plan)?;
         let options = AnalysisOptions {
-            pairing: PairingOptions { rules, ..Default::default() },
+            pairing: PairingOptions {
+                rules,
+                ..Default::default()
+            },
             metric: self.metric,
             only: Some(Side::Candidate),
             ..AnalysisOptions::default()
         };
-        engine.conflicts(&options).iter().for_each(|conflict| notices.add(&conflict.problem));
+        engine
+            .conflicts(&options)
+            .iter()
+            .for_each(|conflict| notices.add(&conflict.problem));
         notices.print();
 
         let summary = engine.summary(&options)?;
         let mut totals = Vec::new();
         for metric in summary.metrics {
-            let options = AnalysisOptions { metric: Some(metric.name.clone()), ..options.clone() };
+            let options = AnalysisOptions {
+                metric: Some(metric.name.clone()),
+                ..options.clone()
+            };
             totals.push((metric, engine.summary(&options)?.total.value));
         }
         let shelf = engine.shelf(&options);
@@ -78,7 +92,12 @@ impl Info {
             metric: summary.metric,
             totals,
             contexts,
-            passed_over: passed_over.map(|(path, reason)| PassedFile { path: path.into(), reason }).collect(),
+            passed_over: passed_over
+                .map(|(path, reason)| PassedFile {
+                    path: path.into(),
+                    reason,
+                })
+                .collect(),
         };
         if self.list.json {
             json::print(&facts.answer(notices.texts().collect()))
@@ -99,7 +118,10 @@ fn symbols(module: &ModuleRow) -> &'static str {
 
 impl Facts {
     fn runs(&self) -> impl Iterator<Item = (&RunRow, bool)> {
-        self.baseline.iter().map(|run| (run, true)).chain(self.shelf.runs.iter().map(|run| (run, false)))
+        self.baseline
+            .iter()
+            .map(|run| (run, true))
+            .chain(self.shelf.runs.iter().map(|run| (run, false)))
     }
 
     fn threads(&self) -> impl Iterator<Item = &ThreadRow> {
@@ -128,43 +150,85 @@ impl Facts {
             let rows = self.runs().map(|(run, baseline)| {
                 let path = Cell::path(&run.path).remark(if baseline { "baseline" } else { "" });
                 let path = path.remark(run.outlier.as_deref().unwrap_or_default());
-                vec![Cell::amount(&run.total), Cell::new(&run.metric), Cell::new(&run.format), path]
+                vec![
+                    Cell::amount(&run.total),
+                    Cell::new(&run.metric),
+                    Cell::new(&run.format),
+                    path,
+                ]
             });
-            section(&[Number("Total"), Word("Metric"), Word("Format"), Name("Profile")], rows.collect());
+            section(
+                &[Number("Total"), Word("Metric"), Word("Format"), Name("Profile")],
+                rows.collect(),
+            );
         }
 
         let rows = self.totals.iter().map(|(metric, total)| {
             let name = Cell::new(&metric.name).remark(if metric.name == self.metric { "shown" } else { "" });
-            vec![Cell::amount(total), name, Cell::styled(DIM, metric.title.as_deref().unwrap_or_default())]
+            vec![
+                Cell::amount(total),
+                name,
+                Cell::styled(DIM, metric.title.as_deref().unwrap_or_default()),
+            ]
         });
         section(&[Number("Total"), Name("Metric"), Name("")], rows.collect());
 
         let rows = self.threads().map(|thread| {
-            let waiting =
-                if thread.waiting > 0.0 { format!("{:.0}%", thread.waiting * 100.0) } else { String::new() };
+            let waiting = if thread.waiting > 0.0 {
+                format!("{:.0}%", thread.waiting * 100.0)
+            } else {
+                String::new()
+            };
             let label = Cell::new(&thread.text).remark(if thread.idle { "idle" } else { "" });
-            vec![Cell::amount(&thread.cost), Cell::percent(&thread.cost), Cell::new(&waiting), label]
+            vec![
+                Cell::amount(&thread.cost),
+                Cell::percent(&thread.cost),
+                Cell::new(&waiting),
+                label,
+            ]
         });
-        section(&[Number("Cost"), Number("%"), Number("Waiting"), Name("Thread")], rows.collect());
+        section(
+            &[Number("Cost"), Number("%"), Number("Waiting"), Name("Thread")],
+            rows.collect(),
+        );
 
         let labels = self.contexts.labels.iter();
-        let rows =
-            labels.map(|row| vec![Cell::amount(&row.cost), Cell::percent(&row.cost), Cell::new(&row.text)]);
+        let rows = labels.map(|row| {
+            vec![
+                Cell::amount(&row.cost),
+                Cell::percent(&row.cost),
+                Cell::new(&row.text),
+            ]
+        });
         section(&[Number("Cost"), Number("%"), Name("Label")], rows.collect());
 
         let rows = self.shelf.modules.iter().map(|module| {
             let status = Cell::styled(if module.warns { STRONG } else { Style::new() }, symbols(module));
             let path = Cell::path(&module.path);
             let id = Cell::styled(DIM, &module.build_id);
-            vec![Cell::amount(&module.cost), Cell::percent(&module.cost), status, path, id]
+            vec![
+                Cell::amount(&module.cost),
+                Cell::percent(&module.cost),
+                status,
+                path,
+                id,
+            ]
         });
         section(
-            &[Number("Self"), Number("%"), Word("Symbols"), Name("Binary"), Word("Build id")],
+            &[
+                Number("Self"),
+                Number("%"),
+                Word("Symbols"),
+                Name("Binary"),
+                Word("Build id"),
+            ],
             rows.collect(),
         );
 
-        let rows =
-            self.passed_over.iter().map(|file| vec![Cell::path(&file.path), Cell::styled(DIM, &file.reason)]);
+        let rows = self
+            .passed_over
+            .iter()
+            .map(|file| vec![Cell::path(&file.path), Cell::styled(DIM, &file.reason)]);
         section(&[Name("Passed over"), Name("")], rows.collect());
         report
     }
@@ -193,9 +257,19 @@ impl Facts {
             profiles: profiles.collect(),
             metric: &self.metric,
             metrics: metrics.collect(),
-            threads: self.threads().map(|it| Thread { name: &it.label, total: Exact(&it.cost) }).collect(),
+            threads: self
+                .threads()
+                .map(|it| Thread {
+                    name: &it.label,
+                    total: Exact(&it.cost),
+                })
+                .collect(),
             labels: labels
-                .map(|it| Label { key: &it.label.key, value: &it.label.value, total: Exact(&it.cost) })
+                .map(|it| Label {
+                    key: &it.label.key,
+                    value: &it.label.value,
+                    total: Exact(&it.cost),
+                })
                 .collect(),
             modules: modules.collect(),
             passed_over: &self.passed_over,

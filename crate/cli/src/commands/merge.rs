@@ -30,7 +30,8 @@ pub struct Merge {
 
 impl Merge {
     pub fn run(self) -> Result<()> {
-        self.flags.write(Sums::Merge, |lister| lister.list(Side::Candidate, &self.files))
+        self.flags
+            .write(Sums::Merge, |lister| lister.list(Side::Candidate, &self.files))
     }
 }
 
@@ -61,19 +62,40 @@ impl SumFlags {
         Export::check(&self.write, self.to.as_ref())?;
         // Edits move lines, so a difference is by function.
         let functions_only = matches!(sums, Sums::Difference(_));
-        let plan = Plan { functions_only, sums: Some(sums), writes: Some(&self.write) };
+        let plan = Plan {
+            functions_only,
+            sums: Some(sums),
+            writes: Some(&self.write),
+        };
         let Loaded { engine, notices, .. } = load(inputs, &self.read, plan)?;
         notices.print();
         let target = self.to.unwrap_or_else(|| {
-            let (.., sum) =
-                engine.workspace.profiles().next().expect("loading fails unless there is a profile");
+            let (.., sum) = engine
+                .workspace
+                .profiles()
+                .next()
+                .expect("loading fails unless there is a profile");
             let (target, notice) = default_target(sum);
-            notice.iter().for_each(|notice| messages::notice(&notice.to_string()));
+            notice
+                .iter()
+                .for_each(|notice| messages::notice(&notice.to_string()));
             target
         });
-        let pairing = PairingOptions { literal: true, ..PairingOptions::default() };
-        let options = AnalysisOptions { metric: self.metric, pairing, ..AnalysisOptions::default() };
-        Export { flags: &self.write, target, view: View::default(), include_sources: false }
-            .write(engine, &options)
+        let pairing = PairingOptions {
+            literal: true,
+            ..PairingOptions::default()
+        };
+        let options = AnalysisOptions {
+            metric: self.metric,
+            pairing,
+            ..AnalysisOptions::default()
+        };
+        Export {
+            flags: &self.write,
+            target,
+            view: View::default(),
+            include_sources: false,
+        }
+        .write(engine, &options)
     }
 }

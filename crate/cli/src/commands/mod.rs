@@ -61,7 +61,10 @@ pub fn parse() -> Command {
 fn stand_in<T: Args>(command: &str) -> T {
     let tool = format!("cg_{command}");
     let parser = T::augment_args(clap::Command::new(&tool));
-    let examples = parser.get_after_help().map(ToString::to_string).unwrap_or_default();
+    let examples = parser
+        .get_after_help()
+        .map(ToString::to_string)
+        .unwrap_or_default();
     let matches = parser
         .after_help(examples.replace(&format!("profscope {command}"), &tool))
         .version(concat!("(profscope) ", env!("CARGO_PKG_VERSION")))

@@ -93,7 +93,10 @@ fn add_binaries(finder: &mut Finder, input: &Input) -> Result<()> {
 }
 
 fn address(text: &str) -> Option<VirtualAddress> {
-    let digits = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")).unwrap_or(text);
+    let digits = text
+        .strip_prefix("0x")
+        .or_else(|| text.strip_prefix("0X"))
+        .unwrap_or(text);
     u64::from_str_radix(digits, 16).ok().map(VirtualAddress)
 }
 
@@ -103,9 +106,13 @@ fn read_addresses() -> Result<Vec<VirtualAddress>> {
         .zip(text.lines())
         .flat_map(|(line, text)| text.split_whitespace().map(move |word| (line, word)));
     let refusal = |line: u64| {
-        Failure::Input(format!("standard input:{line}: expected an address in hex, such as 0x1189"))
+        Failure::Input(format!(
+            "standard input:{line}: expected an address in hex, such as 0x1189"
+        ))
     };
-    words.map(|(line, word)| address(word).ok_or_else(|| refusal(line))).collect()
+    words
+        .map(|(line, word)| address(word).ok_or_else(|| refusal(line)))
+        .collect()
 }
 
 /// A line for each frame, innermost first.
@@ -113,7 +120,11 @@ fn lines(addresses: &[SymbolizedAddress]) -> String {
     let mut text = String::new();
     for SymbolizedAddress { address, frames } in addresses {
         for (depth, frame) in frames.iter().enumerate() {
-            text.extend([if depth == 0 { address } else { "  inlined in" }, " ", &visible(&frame.name)]);
+            text.extend([
+                if depth == 0 { address } else { "  inlined in" },
+                " ",
+                &visible(&frame.name),
+            ]);
             if !frame.file.is_empty() {
                 text.extend([" at ", &visible(&frame.file)]);
             }
@@ -141,8 +152,14 @@ struct Frame<'a> {
 
 impl<'a> Entry<'a> {
     fn of(symbolized: &'a SymbolizedAddress) -> Self {
-        let frames =
-            symbolized.frames.iter().map(|it| Frame { name: &it.name, file: &it.file, line: it.line });
-        Self { address: &symbolized.address, frames: frames.collect() }
+        let frames = symbolized.frames.iter().map(|it| Frame {
+            name: &it.name,
+            file: &it.file,
+            line: it.line,
+        });
+        Self {
+            address: &symbolized.address,
+            frames: frames.collect(),
+        }
     }
 }

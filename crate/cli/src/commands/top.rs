@@ -56,8 +56,14 @@ enum Order {
 impl Top {
     pub fn run(self) -> Result<()> {
         let functions_only = matches!(self.by, By::Function | By::Module);
-        let plan = Plan { sums: Some(Sums::OfEachSide), functions_only, writes: None };
-        let Viewed { engine, mut options, .. } = Viewed::open(&self.inputs, &self.options, plan)?;
+        let plan = Plan {
+            sums: Some(Sums::OfEachSide),
+            functions_only,
+            writes: None,
+        };
+        let Viewed {
+            engine, mut options, ..
+        } = Viewed::open(&self.inputs, &self.options, plan)?;
         options.pairing.literal = true;
         options.scale = Scale::Sum;
         let grouping = match self.by {
@@ -82,7 +88,11 @@ impl Top {
         let functions = engine.functions(&options, &query)?;
         if self.list.json {
             let rows = functions.rows.iter().map(Row::of).collect();
-            json::print(&Answer { measure: Measure::of(&summary), total: Exact::of(&summary.total), rows })
+            json::print(&Answer {
+                measure: Measure::of(&summary),
+                total: Exact::of(&summary.total),
+                rows,
+            })
         } else {
             report(&summary, &functions, grouping).print()
         }
@@ -104,7 +114,15 @@ fn report(summary: &Summary, functions: &Functions, grouping: Grouping) -> Repor
         let [calls, _] = row.calls.as_ref().map(Cell::figure).unwrap_or_default();
         let name = Cell::name(&row.subject).remark(if row.in_cycle { "in a cycle" } else { "" });
         let home = matches!(grouping, Grouping::Function | Grouping::Line).then(|| Cell::home(&row.subject));
-        table.row([own, own_share, total, total_share, calls, name, home.unwrap_or_default()]);
+        table.row([
+            own,
+            own_share,
+            total,
+            total_share,
+            calls,
+            name,
+            home.unwrap_or_default(),
+        ]);
     }
     let mut report = Report::of(summary);
     report.gap();

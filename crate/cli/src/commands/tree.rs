@@ -46,8 +46,13 @@ pub struct Tree {
 
 impl Tree {
     pub fn run(self) -> Result<()> {
-        let plan = Plan { functions_only: true, ..Plan::default() };
-        let Viewed { engine, mut options, .. } = Viewed::open(&self.inputs, &self.options, plan)?;
+        let plan = Plan {
+            functions_only: true,
+            ..Plan::default()
+        };
+        let Viewed {
+            engine, mut options, ..
+        } = Viewed::open(&self.inputs, &self.options, plan)?;
         options.scale = self.scale.or(options.scale);
         let query = TreeQuery {
             inverted: self.inverted,
@@ -60,8 +65,13 @@ impl Tree {
         if !self.json {
             return report(&summary, &tree.rows).print();
         }
-        let functions = engine
-            .functions(&options, &FunctionsQuery { recorded_names: true, ..FunctionsQuery::default() })?;
+        let functions = engine.functions(
+            &options,
+            &FunctionsQuery {
+                recorded_names: true,
+                ..FunctionsQuery::default()
+            },
+        )?;
         let names = Names::by_key(&functions.rows);
         let rows = tree.rows.iter().map(|row| Row {
             names: names.get(&row.subject.key).copied().unwrap_or_default(),
@@ -71,22 +81,42 @@ impl Tree {
         });
         let measure = Measure::of(&summary);
         let total = Exact::of(&summary.total);
-        json::print(&Answer { measure, total, estimated: summary.estimated, rows: rows.collect() })
+        json::print(&Answer {
+            measure,
+            total,
+            estimated: summary.estimated,
+            rows: rows.collect(),
+        })
     }
 }
 
 fn report(summary: &Summary, rows: &[TreeRow]) -> Report {
-    let mut table = Table::new([Number("Total"), Number("%"), Number("Self"), Name("Function"), Name("In")]);
+    let mut table = Table::new([
+        Number("Total"),
+        Number("%"),
+        Number("Self"),
+        Name("Function"),
+        Name("In"),
+    ]);
     for (row, lead) in rows.iter().zip(leads(rows)) {
         let [total, share] = Cell::figure(&row.total);
         let [own, _] = Cell::figure(&row.own);
-        table.row([total, share, own, Cell::name(&row.subject).lead(lead), Cell::home(&row.subject)]);
+        table.row([
+            total,
+            share,
+            own,
+            Cell::name(&row.subject).lead(lead),
+            Cell::home(&row.subject),
+        ]);
     }
     let mut report = Report::of(summary);
     report.gap();
     report.table(&table);
     if summary.estimated {
-        report.line(DIM, "This tree is estimated: the profile has calls, but no stacks.");
+        report.line(
+            DIM,
+            "This tree is estimated: the profile has calls, but no stacks.",
+        );
     }
     report
 }
@@ -94,7 +124,9 @@ fn report(summary: &Summary, rows: &[TreeRow]) -> Report {
 /// The lines that join each row to its parent.
 fn leads(rows: &[TreeRow]) -> Vec<String> {
     let mut children = vec![0u32; rows.len()];
-    rows.iter().filter_map(|row| row.parent_row).for_each(|parent| children[parent as usize] += 1);
+    rows.iter()
+        .filter_map(|row| row.parent_row)
+        .for_each(|parent| children[parent as usize] += 1);
     let mut to_come = children.clone();
     // For each row, what stands before the rows below it.
     let mut margins: Vec<String> = Vec::with_capacity(rows.len());

@@ -8,10 +8,18 @@ pub const FILTERS: &str =
     "Filters (FUNCTION is a name, or else a regular expression; applied in the order given)";
 
 const FLAGS: [(&str, Action, &str); 6] = [
-    ("focus", Action::Focus, "Keep the stacks through this function, rooted there"),
+    (
+        "focus",
+        Action::Focus,
+        "Keep the stacks through this function, rooted there",
+    ),
     ("hide", Action::Hide, "Give this function's cost to its caller"),
     ("drop", Action::Drop, "Remove the stacks through this function"),
-    ("collapse", Action::Collapse, "Give this function the cost of its callees"),
+    (
+        "collapse",
+        Action::Collapse,
+        "Give this function the cost of its callees",
+    ),
     (
         "collapse-binary",
         Action::Squash,
@@ -34,7 +42,10 @@ impl Args for Filters {
             let flag = flag.value_name("FUNCTION").action(ArgAction::Append);
             match action {
                 Action::Squash => flag.value_name("NAME"),
-                Action::FoldRecursion => flag.num_args(0..=1).require_equals(true).default_missing_value(""),
+                Action::FoldRecursion => flag
+                    .num_args(0..=1)
+                    .require_equals(true)
+                    .default_missing_value(""),
                 _ => flag.value_parser(clap::builder::NonEmptyStringValueParser::new()),
             }
         }))

@@ -62,5 +62,7 @@ impl ScaleFlag {
 pub fn percentage(text: &str) -> Result<f64, &'static str> {
     let number = text.strip_suffix('%').unwrap_or(text).parse::<f64>().ok();
     let number = number.filter(|number| number.is_finite() && *number >= 0.0);
-    number.map(|number| number / 100.0).ok_or("expected a percentage, such as 3%")
+    number
+        .map(|number| number / 100.0)
+        .ok_or("expected a percentage, such as 3%")
 }

@@ -59,7 +59,11 @@ impl AnalysisFlags {
         Ok(AnalysisOptions {
             metric: self.metric.clone().or(saved.metric),
             samples: SampleOptions {
-                threads: if self.thread.is_some() { Vec::new() } else { saved.samples.threads },
+                threads: if self.thread.is_some() {
+                    Vec::new()
+                } else {
+                    saved.samples.threads
+                },
                 thread_pattern: self.thread.clone().or(saved.samples.thread_pattern),
                 hide_idle_threads: self.hide_idle || saved.samples.hide_idle_threads,
                 labels: given_or(self.label.clone(), saved.samples.labels),
@@ -82,7 +86,10 @@ impl AnalysisFlags {
 
 fn label(text: &str) -> std::result::Result<Label, &'static str> {
     let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE")?;
-    Ok(Label { key: key.into(), value: value.into() })
+    Ok(Label {
+        key: key.into(),
+        value: value.into(),
+    })
 }
 
 #[derive(Args)]
@@ -97,10 +104,19 @@ pub struct RenameFlags {
 
 impl RenameFlags {
     pub fn rules(&self) -> Result<Vec<Rule>> {
-        let files = self.mod_filename.iter().map(|expression| (Renames::Files, expression));
-        let functions = self.mod_funcname.iter().map(|expression| (Renames::Functions, expression));
+        let files = self
+            .mod_filename
+            .iter()
+            .map(|expression| (Renames::Files, expression));
+        let functions = self
+            .mod_funcname
+            .iter()
+            .map(|expression| (Renames::Functions, expression));
         let rule = |(renames, expression): (_, &String)| {
-            let rule = Rule { renames, expression: expression.clone() };
+            let rule = Rule {
+                renames,
+                expression: expression.clone(),
+            };
             check_rule(&rule)?;
             Ok(rule)
         };

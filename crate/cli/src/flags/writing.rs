@@ -22,6 +22,9 @@ pub struct WriteFlags {
 /// Parses `--to`.
 pub fn target_names() -> impl TypedValueParser<Value = ExportTarget> {
     PossibleValuesParser::new(export_targets().into_iter().map(|target| target.name)).try_map(|name| {
-        export_targets().into_iter().find(|target| target.name == name).ok_or("unknown format")
+        export_targets()
+            .into_iter()
+            .find(|target| target.name == name)
+            .ok_or("unknown format")
     })
 }

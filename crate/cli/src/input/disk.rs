@@ -24,12 +24,22 @@ pub fn open_named(path: &Path, metadata: &Metadata) -> io::Result<File> {
 
 /// A file that the user did not name. Only a regular one will do, since others can block or never end.
 pub fn open_if_regular(path: &Path) -> Option<File> {
-    fs::metadata(path).ok().filter(Metadata::is_file).map(|metadata| regular(path, &metadata))
+    fs::metadata(path)
+        .ok()
+        .filter(Metadata::is_file)
+        .map(|metadata| regular(path, &metadata))
 }
 
 pub fn regular(path: &Path, metadata: &Metadata) -> File {
-    let source = OnDisk { path: path.into(), size: metadata.len(), number: file_number(metadata) };
-    File { path: path.to_string_lossy().into(), source: Arc::new(source) }
+    let source = OnDisk {
+        path: path.into(),
+        size: metadata.len(),
+        number: file_number(metadata),
+    };
+    File {
+        path: path.to_string_lossy().into(),
+        source: Arc::new(source),
+    }
 }
 
 /// Reads `stream` to its end, into a nameless temporary file if it is long.
@@ -42,17 +52,27 @@ pub fn spool(path: String, mut stream: impl Read) -> io::Result<File> {
         let mut file = tempfile::tempfile()?;
         file.write_all(&start)?;
         let size = KEPT_IN_MEMORY + io::copy(&mut stream, &mut file)?;
-        Ok(Spooled { file: Mutex::new(file), size })
+        Ok(Spooled {
+            file: Mutex::new(file),
+            size,
+        })
     };
     let spooled = copy().map_err(|error| {
         let folder = std::env::temp_dir();
-        io::Error::other(format!("cannot copy it to a temporary file in {}: {error}", folder.display()))
+        io::Error::other(format!(
+            "cannot copy it to a temporary file in {}: {error}",
+            folder.display()
+        ))
     })?;
-    Ok(File { path, source: Arc::new(spooled) })
+    Ok(File {
+        path,
+        source: Arc::new(spooled),
+    })
 }
 
 pub fn is_binary(file: &File) -> bool {
-    file.bytes(0, file.size().min(HEAD_BYTES)).is_ok_and(|head| front_end::is_binary(&head))
+    file.bytes(0, file.size().min(HEAD_BYTES))
+        .is_ok_and(|head| front_end::is_binary(&head))
 }
 
 /// Opened anew for each read, so that any number of files can be in use at once.
@@ -92,7 +112,11 @@ impl ByteSource for Spooled {
     }
 
     fn read_exact_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        read_at(&self.file.lock().unwrap_or_else(PoisonError::into_inner), offset, buffer)
+        read_at(
+            &self.file.lock().unwrap_or_else(PoisonError::into_inner),
+            offset,
+            buffer,
+        )
     }
 }
 

@@ -50,7 +50,10 @@ pub struct Lister {
 
 impl Lister {
     pub fn new(outputs: Outputs) -> Self {
-        Self { outputs, took_standard_input: false }
+        Self {
+            outputs,
+            took_standard_input: false,
+        }
     }
 
     /// The files that `arguments` stand for, in their order.
@@ -78,17 +81,43 @@ impl Lister {
             for path in paths {
                 let real_path = fs::canonicalize(&path).ok().filter(|_| !is_standard_input(&path));
                 let argument_depth = real_path.as_ref().map_or(0, |path| path.iter().count());
-                let input = |Found { file, real_path, passed }, folder| {
-                    let origin = Origin { folder, sources_only, ..Origin::named(file) };
-                    Input { side, origin, is_binary: false, passed, real_path, argument_depth }
+                let input = |Found {
+                                 file,
+                                 real_path,
+                                 passed,
+                             },
+                             folder| {
+                    let origin = Origin {
+                        folder,
+                        sources_only,
+                        ..Origin::named(file)
+                    };
+                    Input {
+                        side,
+                        origin,
+                        is_binary: false,
+                        passed,
+                        real_path,
+                        argument_depth,
+                    }
                 };
                 if is_standard_input(&path) || !path.is_dir() {
-                    inputs.push(input(Found { file: self.open(&path)?, real_path, passed: None }, None));
+                    inputs.push(input(
+                        Found {
+                            file: self.open(&path)?,
+                            real_path,
+                            passed: None,
+                        },
+                        None,
+                    ));
                     continue;
                 }
                 for mut found in walk(&path)? {
                     if self.outputs.has_found(&found)? {
-                        found.passed = Some(Passed { reason: Reason::OwnOutput, cause: None });
+                        found.passed = Some(Passed {
+                            reason: Reason::OwnOutput,
+                            cause: None,
+                        });
                     }
                     inputs.push(input(found, Some(path.to_string_lossy().into())));
                 }
@@ -101,7 +130,11 @@ impl Lister {
     }
 
     fn open(&mut self, path: &Path) -> Result<File> {
-        self.outputs.check_named(if is_standard_input(path) { Path::new("/dev/stdin") } else { path })?;
+        self.outputs.check_named(if is_standard_input(path) {
+            Path::new("/dev/stdin")
+        } else {
+            path
+        })?;
         if !is_standard_input(path) {
             let file = fs::metadata(path).and_then(|metadata| disk::open_named(path, &metadata));
             return file.map_err(|error| Failure::of_file(path, error));
@@ -121,9 +154,16 @@ impl Lister {
         let lines: Vec<_> = if bytes.contains(&0) {
             bytes.split(|byte| *byte == 0).collect()
         } else {
-            bytes.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii).collect()
+            bytes
+                .split(|byte| *byte == b'\n')
+                .map(<[u8]>::trim_ascii)
+                .collect()
         };
-        Ok(lines.into_iter().filter(|line| !line.is_empty()).map(path_of).collect())
+        Ok(lines
+            .into_iter()
+            .filter(|line| !line.is_empty())
+            .map(path_of)
+            .collect())
     }
 }
 
@@ -137,8 +177,12 @@ fn without_overlap(mut inputs: Vec<Input>) -> Vec<Input> {
         }
     }
     // A library is matched by name, so each of its names counts.
-    let is_nearest =
-        |input: &Input| input.real_path.as_ref().is_none_or(|path| nearest[path] == input.argument_depth);
+    let is_nearest = |input: &Input| {
+        input
+            .real_path
+            .as_ref()
+            .is_none_or(|path| nearest[path] == input.argument_depth)
+    };
     inputs.retain(|input| input.is_binary || is_nearest(input));
     inputs
 }

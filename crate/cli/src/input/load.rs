@@ -61,12 +61,20 @@ pub fn load(
         to_read.sort_by_key(|input| !input.is_named());
     }
     let progress = Progress::new(to_read.iter().map(|input| input.origin.file.size()).sum());
-    to_read.iter_mut().for_each(|input| input.origin.file = progress.watch(&input.origin.file));
+    to_read
+        .iter_mut()
+        .for_each(|input| input.origin.file = progress.watch(&input.origin.file));
 
     let engine = Box::leak(Box::default());
     let library = Box::leak(Box::default());
     let finder = Finder::new(&flags.search)?;
-    let mut loader = Loader { engine, library, finder, plan: &plan, met: Met::default() };
+    let mut loader = Loader {
+        engine,
+        library,
+        finder,
+        plan: &plan,
+        met: Met::default(),
+    };
     for input in binaries.iter().chain(&settled) {
         loader.shelve(input, read(input, &plan, 1))?;
     }
@@ -110,14 +118,23 @@ fn first_of_each_side(inputs: &[Input]) -> Vec<GivenSide> {
 /// `threads` may work on this one file.
 fn read(input: &Input, plan: &Plan, threads: usize) -> Vec<Opened> {
     let file = &input.origin.file;
-    let whole = |content| vec![Opened { path: file.path.clone(), content: Ok(content) }];
+    let whole = |content| {
+        vec![Opened {
+            path: file.path.clone(),
+            content: Ok(content),
+        }]
+    };
     if let Some(passed) = input.passed.clone() {
         return whole(Content::PassedOver { passed, text: None });
     }
-    let options = || ReadOptions { functions_only: plan.functions_only, ..input.origin.options() };
+    let options = || ReadOptions {
+        functions_only: plan.functions_only,
+        ..input.origin.options()
+    };
     if let count @ 2.. = (file.size() / SMALLEST_PART).min(threads as u64) as u32 {
-        let parts =
-            (0..count).into_par_iter().map(|index| front_end::read_part(file, options(), index, count));
+        let parts = (0..count)
+            .into_par_iter()
+            .map(|index| front_end::read_part(file, options(), index, count));
         if let Some(profile) = parts.collect::<Option<_>>().and_then(front_end::join_parts) {
             return whole(Content::Profile(profile.into()));
         }
@@ -156,12 +173,16 @@ impl Loader<'_> {
         let mut adder = self.plan.sums.as_ref().map(Adder::new);
         self.read_all(inputs, adder.as_mut())?;
         for side in Side::BOTH {
-            let Some(look) = self.engine.workspace.second_look(side, drop_of(side)) else { continue };
+            let Some(look) = self.engine.workspace.second_look(side, drop_of(side)) else {
+                continue;
+            };
             let again = inputs
                 .iter()
                 .filter(|input| input.side == side && look.paths.contains(&input.origin.file.path));
             let mut again: Vec<_> = again.cloned().collect();
-            again.iter_mut().for_each(|input| input.origin.second_look = Some(look.reason));
+            again
+                .iter_mut()
+                .for_each(|input| input.origin.second_look = Some(look.reason));
             self.read_all(&again, adder.as_mut())?;
         }
         if let Some(damaged) = self.engine.workspace.damaged_profiles().next() {
@@ -181,7 +202,10 @@ impl Loader<'_> {
         let plan = self.plan;
         let mut waiting: Vec<(&Input, Vec<Opened>)> = Vec::new();
         let threads = rayon::current_num_threads().min(LARGEST_BATCH);
-        let large = inputs.iter().filter(|input| input.origin.file.size() >= SMALLEST_PART).count();
+        let large = inputs
+            .iter()
+            .filter(|input| input.origin.file.size() >= SMALLEST_PART)
+            .count();
         let threads_each = threads / large.max(1);
         // Each batch is read while the one before it is added up.
         for batch in inputs.chunks(threads.max(2)).chain([&[][..]]) {
@@ -193,11 +217,19 @@ impl Loader<'_> {
             };
             rayon::in_place_scope(|scope| {
                 scope.spawn(|_| {
-                    waiting = batch.par_iter().map(|it| (it, read(it, plan, threads_each))).collect()
+                    waiting = batch
+                        .par_iter()
+                        .map(|it| (it, read(it, plan, threads_each)))
+                        .collect()
                 });
-                ready.into_iter().try_for_each(|(input, contents)| self.shelve(input, contents))?;
+                ready
+                    .into_iter()
+                    .try_for_each(|(input, contents)| self.shelve(input, contents))?;
                 let is_due = std::mem::take(&mut self.met.new_runs) || unread == Unread::Nothing;
-                adder.as_mut().filter(|_| is_due).map_or(Ok(()), |adder| self.add_up(adder, unread))
+                adder
+                    .as_mut()
+                    .filter(|_| is_due)
+                    .map_or(Ok(()), |adder| self.add_up(adder, unread))
             })?;
         }
         self.engine.workspace.admit();
@@ -256,14 +288,20 @@ impl Loader<'_> {
             let jobs = self.engine.workspace.jobs();
             let library = self.library;
             let unwinds = jobs.iter().any(|job| job.reread.is_some());
-            let done: Vec<_> = jobs.into_par_iter().map(|job| (job.run(library), job.ticket)).collect();
-            done.into_iter().for_each(|(resolved, ticket)| self.engine.workspace.finish(ticket, resolved));
+            let done: Vec<_> = jobs
+                .into_par_iter()
+                .map(|job| (job.run(library), job.ticket))
+                .collect();
+            done.into_iter()
+                .for_each(|(resolved, ticket)| self.engine.workspace.finish(ticket, resolved));
             // Only unwinding brings to light the binaries that call others and have no sample themselves.
             if !(unwinds && self.finder.complete(&mut self.engine.workspace)) {
                 break;
             }
         }
-        self.met.sides_with_runs.extend(self.engine.workspace.profiles().map(|(side, ..)| side));
+        self.met
+            .sides_with_runs
+            .extend(self.engine.workspace.profiles().map(|(side, ..)| side));
     }
 
     fn add_up(&mut self, adder: &mut Adder, unread: Unread) -> Result<()> {
@@ -271,25 +309,49 @@ impl Loader<'_> {
         self.resolve();
         self.met.added_addresses |= self.met.addresses;
         for run in self.engine.workspace.take_runs(unread) {
-            run.profile.notices.iter().for_each(|notice| self.met.notices.add(notice));
+            run.profile
+                .notices
+                .iter()
+                .for_each(|notice| self.met.notices.add(notice));
             adder.add(run)?;
         }
         Ok(())
     }
 
     fn finish(self, sides: &[GivenSide]) -> Result<Loaded> {
-        let Self { engine, met: Met { restored, mut notices, empty, sides_with_runs, .. }, .. } = self;
+        let Self {
+            engine,
+            met:
+                Met {
+                    restored,
+                    mut notices,
+                    empty,
+                    sides_with_runs,
+                    ..
+                },
+            ..
+        } = self;
         // A side that was asked for and stayed empty would turn a comparison into something else.
         if let Some(given) = sides.iter().rfind(|given| !sides_with_runs.contains(&given.side)) {
-            engine.workspace.loading_notices().iter().for_each(|notice| notices.add(notice));
+            engine
+                .workspace
+                .loading_notices()
+                .iter()
+                .for_each(|notice| notices.add(notice));
             notices.print();
             let empty = empty.into_iter().find(|(side, _)| *side == given.side);
             return Err(empty.map_or_else(|| no_profile(given), |(_, problem)| problem.into()));
         }
         let empty = empty.into_iter().map(|(_, problem)| problem);
-        let all = empty.chain(engine.workspace.notices()).chain(engine.workspace.loading_notices());
+        let all = empty
+            .chain(engine.workspace.notices())
+            .chain(engine.workspace.loading_notices());
         all.for_each(|notice| notices.add(&notice));
-        Ok(Loaded { engine, restored, notices })
+        Ok(Loaded {
+            engine,
+            restored,
+            notices,
+        })
     }
 }
 

@@ -35,22 +35,38 @@ impl Viewed {
         // A bad rule is better refused before the reading than after it.
         flags.renames.rules()?;
         let list = |lister: &mut Lister| {
-            Ok([lister.list(Side::Baseline, &inputs.base)?, lister.list(Side::Candidate, &inputs.files)?]
-                .concat())
+            Ok([
+                lister.list(Side::Baseline, &inputs.base)?,
+                lister.list(Side::Candidate, &inputs.files)?,
+            ]
+            .concat())
         };
-        let Loaded { engine, restored, notices } = load(list, &inputs.read, plan)?;
+        let Loaded {
+            engine,
+            restored,
+            notices,
+        } = load(list, &inputs.read, plan)?;
         notices.print();
         let (saved, view) = restored.map(|restored| (restored.options, restored.view)).unzip();
         let saved = flags.kept(saved);
         let options = flags.over(saved.clone())?;
-        if options != flags.over(AnalysisOptions { metric: saved.metric, ..AnalysisOptions::default() })? {
+        if options
+            != flags.over(AnalysisOptions {
+                metric: saved.metric,
+                ..AnalysisOptions::default()
+            })?
+        {
             messages::notice(
                 "the saved file's filters apply\nAdd --no-saved-filters to see it without them.",
             );
         }
         report_conflicts(engine, &options)?;
         warn_of_idle_filters(engine, &options)?;
-        Ok(Self { engine, options, view: view.unwrap_or_default() })
+        Ok(Self {
+            engine,
+            options,
+            view: view.unwrap_or_default(),
+        })
     }
 }
 

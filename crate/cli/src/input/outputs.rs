@@ -24,7 +24,11 @@ impl Outputs {
         let real = |path: &Path| fs::canonicalize(path).ok().filter(|path| path.is_file());
         let output = flags.and_then(|flags| flags.output.as_deref());
         Self {
-            written: output.into_iter().chain([Path::new("/dev/stdout")]).filter_map(real).collect(),
+            written: output
+                .into_iter()
+                .chain([Path::new("/dev/stdout")])
+                .filter_map(real)
+                .collect(),
             key_file: flags.and_then(|flags| real(flags.key_file.as_deref()?)),
         }
     }
@@ -41,12 +45,18 @@ impl Outputs {
 
     /// Whether a file in a folder is one that this command wrote when it last ran.
     pub fn has_found(&self, found: &Found) -> Result<bool> {
-        let Some(path) = &found.real_path else { return Ok(false) };
+        let Some(path) = &found.real_path else {
+            return Ok(false);
+        };
         if self.key_file.as_ref() != Some(path) {
             return Ok(self.written.contains(path));
         }
         let start = found.file.bytes(0, found.file.size().min(HEADING_BYTES))?;
-        if start.is_empty() || is_key_file(&start) { Ok(true) } else { Err(overwrites(path)) }
+        if start.is_empty() || is_key_file(&start) {
+            Ok(true)
+        } else {
+            Err(overwrites(path))
+        }
     }
 }
 

@@ -33,8 +33,15 @@ impl Progress {
 
     /// `file`, moving the bar as it is read.
     pub fn watch(&self, file: &File) -> File {
-        let source = Watched { source: file.source.clone(), counted: 0.into(), read: self.read.clone() };
-        File { path: file.path.clone(), source: Arc::new(source) }
+        let source = Watched {
+            source: file.source.clone(),
+            counted: 0.into(),
+            read: self.read.clone(),
+        };
+        File {
+            path: file.path.clone(),
+            source: Arc::new(source),
+        }
     }
 }
 
@@ -77,7 +84,8 @@ impl ByteSource for Watched {
         // A file that is read twice still counts once.
         let length = buffer.len() as u64;
         let before = self.counted.fetch_add(length, Relaxed);
-        self.read.fetch_add(length.min(self.size().saturating_sub(before)), Relaxed);
+        self.read
+            .fetch_add(length.min(self.size().saturating_sub(before)), Relaxed);
         self.source.read_exact_at(offset, buffer)
     }
 }

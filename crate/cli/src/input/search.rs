@@ -30,7 +30,10 @@ impl Finder {
                 "--debug-dir takes a folder, and there is none of this name",
             ));
         }
-        Ok(Self { places: (!flags.no_search).then(|| places(&flags.debug_dir)), ..Self::default() })
+        Ok(Self {
+            places: (!flags.no_search).then(|| places(&flags.debug_dir)),
+            ..Self::default()
+        })
     }
 
     /// Takes note of a binary that the user gave: it is preferred to any that could be found.
@@ -51,9 +54,13 @@ impl Finder {
     pub fn complete(&mut self, workspace: &mut Workspace) -> bool {
         let mut new = Vec::new();
         for (side, path, profile) in workspace.profiles() {
-            let found = self.search(|search| search.for_profile(profile, path)).into_iter();
+            let found = self
+                .search(|search| search.for_profile(profile, path))
+                .into_iter();
             new.extend(
-                found.filter(|found| self.shelved.insert((side, found.id))).map(|found| (side, found)),
+                found
+                    .filter(|found| self.shelved.insert((side, found.id)))
+                    .map(|found| (side, found)),
             );
         }
         for (side, found) in &new {
@@ -63,7 +70,9 @@ impl Finder {
     }
 
     fn search(&mut self, ask: impl FnOnce(BinarySearch) -> Vec<BinaryFile>) -> Vec<BinaryFile> {
-        let Some(places) = &self.places else { return Vec::new() };
+        let Some(places) = &self.places else {
+            return Vec::new();
+        };
         let mut open = |path: &str| {
             let open = || {
                 let file = disk::open_if_regular(Path::new(path))?;
@@ -72,7 +81,11 @@ impl Finder {
             };
             self.tried.entry(path.into()).or_insert_with(open).clone()
         };
-        ask(BinarySearch::new(self.library.with(&self.given), places, &mut open))
+        ask(BinarySearch::new(
+            self.library.with(&self.given),
+            places,
+            &mut open,
+        ))
     }
 }
 
@@ -83,13 +96,26 @@ fn numbered(file: File, identity: Identity, last_id: &mut u32) -> BinaryFile {
 
 /// The caches are where perf and debuginfod's client put them.
 fn places(debug_dirs: &[PathBuf]) -> Places {
-    let set = |name: &str| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let set = |name: &str| {
+        env::var_os(name)
+            .filter(|value| !value.is_empty())
+            .map(PathBuf::from)
+    };
     let text = |path: &PathBuf| path.to_string_lossy().into_owned();
     let in_home = |name: &str| Some(env::home_dir()?.join(name));
-    let in_cache = || Some(set("XDG_CACHE_HOME").or_else(|| in_home(".cache"))?.join("debuginfod_client"));
+    let in_cache = || {
+        Some(
+            set("XDG_CACHE_HOME")
+                .or_else(|| in_home(".cache"))?
+                .join("debuginfod_client"),
+        )
+    };
     Places {
         debug_dirs: debug_dirs.iter().map(text).collect(),
-        perf_cache: set("PERF_BUILDID_DIR").or_else(|| in_home(".debug")).as_ref().map(text),
+        perf_cache: set("PERF_BUILDID_DIR")
+            .or_else(|| in_home(".debug"))
+            .as_ref()
+            .map(text),
         debuginfod_cache: set("DEBUGINFOD_CACHE_PATH").or_else(in_cache).as_ref().map(text),
     }
 }

@@ -19,15 +19,24 @@ pub fn find_sources(engine: &mut Engine, options: &AnalysisOptions, functions: &
             continue;
         };
         let profile = PathBuf::from(profile);
-        let options = AnalysisOptions { only: Some(side), ..options.clone() };
+        let options = AnalysisOptions {
+            only: Some(side),
+            ..options.clone()
+        };
         let mut wanted = Vec::new();
         let mut seen = HashSet::new();
         for function in functions {
-            let query = |file| SourceQuery { function: function.clone(), file, row: None };
+            let query = |file| SourceQuery {
+                function: function.clone(),
+                file,
+                row: None,
+            };
             for file in 0..engine.source(&options, &query(None))?.files.len() as u32 {
                 let listings = engine.source(&options, &query(Some(file)))?.listings.into_iter();
                 wanted.extend(
-                    listings.filter(|it| !it.has_text && seen.insert(it.path.clone())).map(|it| it.path),
+                    listings
+                        .filter(|it| !it.has_text && seen.insert(it.path.clone()))
+                        .map(|it| it.path),
                 );
             }
         }
@@ -35,10 +44,15 @@ pub fn find_sources(engine: &mut Engine, options: &AnalysisOptions, functions: &
             let found = locate(Path::new(&recorded), &profile, side);
             let file = found.and_then(|path| disk::open_if_regular(&path));
             // If it is no text after all, its lines are listed without it.
-            let Some(mut file) = file.filter(is_text) else { continue };
+            let Some(mut file) = file.filter(is_text) else {
+                continue;
+            };
             // Under its recorded path, it is taken for no other file of the same name.
             file.path = recorded;
-            let opened = Opened { path: file.path.clone(), content: Ok(Content::Source(file.clone())) };
+            let opened = Opened {
+                path: file.path.clone(),
+                content: Ok(Content::Source(file.clone())),
+            };
             engine.add(side, &Origin::named(file), opened)?;
         }
     }
@@ -65,7 +79,9 @@ fn locate(recorded: &Path, profile: &Path, side: Side) -> Option<PathBuf> {
     let below = |folder: &Path| {
         let parts: Vec<_> = recorded.iter().collect();
         let tails = (0..parts.len()).map(|start| folder.join(parts[start..].iter().collect::<PathBuf>()));
-        tails.filter(|path| path.is_file()).find(|path| fs::canonicalize(path).ok() != original)
+        tails
+            .filter(|path| path.is_file())
+            .find(|path| fs::canonicalize(path).ok() != original)
     };
     let copy = below(profile.parent().unwrap_or(Path::new("")));
     if copy.is_some() || side == Side::Baseline {

@@ -33,17 +33,27 @@ struct Part {
 
 impl Part {
     fn shares_a_metric_with(&self, profile: &Profile) -> bool {
-        self.metrics.iter().any(|metric| counterpart(metric, profile).is_some())
+        self.metrics
+            .iter()
+            .any(|metric| counterpart(metric, profile).is_some())
     }
 }
 
 impl<'a> Adder<'a> {
     pub fn new(sums: &'a Sums) -> Self {
-        Self { sums, parts: Vec::new() }
+        Self {
+            sums,
+            parts: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, run: TakenRun) -> Result<()> {
-        let TakenRun { side, path, profile, is_named } = run;
+        let TakenRun {
+            side,
+            path,
+            profile,
+            is_named,
+        } = run;
         let (part_side, role) = match self.sums {
             Sums::OfEachSide => (side, Side::Candidate),
             Sums::Merge(_) | Sums::Difference(_) => (Side::Candidate, side),
@@ -70,7 +80,8 @@ impl<'a> Adder<'a> {
             });
         }
         let part = &mut self.parts[index];
-        part.metrics.retain(|metric| counterpart(metric, &profile).is_some());
+        part.metrics
+            .retain(|metric| counterpart(metric, &profile).is_some());
         part.runs += 1;
         part.has_named_run |= is_named;
         Ok(part.merge.add(role, &path, profile)?)
@@ -78,9 +89,24 @@ impl<'a> Adder<'a> {
 
     /// Puts each sum on the shelf, as one run.
     pub fn finish(self, workspace: &mut Workspace) -> Result<()> {
-        for Part { side, path, merge, runs, has_named_run, .. } in self.parts {
-            workspace
-                .add_sum(TakenRun { side, path, profile: merge.finish()?, is_named: has_named_run }, runs);
+        for Part {
+            side,
+            path,
+            merge,
+            runs,
+            has_named_run,
+            ..
+        } in self.parts
+        {
+            workspace.add_sum(
+                TakenRun {
+                    side,
+                    path,
+                    profile: merge.finish()?,
+                    is_named: has_named_run,
+                },
+                runs,
+            );
         }
         Ok(())
     }

@@ -21,23 +21,41 @@ pub struct Found {
 impl Found {
     /// Stands for a path that has no bytes to give.
     fn placeholder(path: &Path, passed: Option<Passed>) -> Self {
-        Self { file: File::in_memory(path.to_string_lossy(), []), real_path: None, passed }
+        Self {
+            file: File::in_memory(path.to_string_lossy(), []),
+            real_path: None,
+            passed,
+        }
     }
 }
 
 /// The regular files below `folder`, by name. What links make reachable twice is taken once. A folder
 /// such as `.git` is listed in place of its files, and so is one that cannot be read.
 pub fn walk(folder: &Path) -> Result<Vec<Found>> {
-    let mut walker = Walker { waiting: Vec::new(), seen: HashSet::new(), found: Vec::new() };
+    let mut walker = Walker {
+        waiting: Vec::new(),
+        seen: HashSet::new(),
+        found: Vec::new(),
+    };
     // A link to a folder above this one would bring in all its neighbours.
     let real_folder = fs::canonicalize(folder).map_err(|error| Failure::of_file(folder, error))?;
-    walker.seen.extend(real_folder.ancestors().skip(1).map(PathBuf::from));
-    walker.visit(folder, None).map_err(|error| Failure::of_file(folder, error))?;
+    walker
+        .seen
+        .extend(real_folder.ancestors().skip(1).map(PathBuf::from));
+    walker
+        .visit(folder, None)
+        .map_err(|error| Failure::of_file(folder, error))?;
     while let Some(Waiting { path, real_path }) = walker.waiting.pop() {
-        if path.file_name().is_some_and(|name| is_housekeeping(&name.to_string_lossy())) {
+        if path
+            .file_name()
+            .is_some_and(|name| is_housekeeping(&name.to_string_lossy()))
+        {
             walker.found.push(Found::placeholder(&path, None));
         } else if let Err(error) = walker.visit(&path, real_path) {
-            let passed = Passed { reason: Reason::Unreadable, cause: Some(Problem::from(error)) };
+            let passed = Passed {
+                reason: Reason::Unreadable,
+                cause: Some(Problem::from(error)),
+            };
             walker.found.push(Found::placeholder(&path, Some(passed)));
         }
     }
@@ -68,14 +86,21 @@ impl Walker {
             let file = disk::regular(path, &metadata);
             // A library is matched by name, so each of its names counts.
             if is_new || disk::is_binary(&file) {
-                self.found.push(Found { file, real_path: Some(real_path), passed: None });
+                self.found.push(Found {
+                    file,
+                    real_path: Some(real_path),
+                    passed: None,
+                });
             }
         } else if metadata.is_dir() && is_new {
             let mut entries = Vec::new();
             for entry in fs::read_dir(path)? {
                 let entry = entry?;
                 let real_path = (!entry.file_type()?.is_symlink()).then(|| real_path.join(entry.file_name()));
-                entries.push(Waiting { path: entry.path(), real_path });
+                entries.push(Waiting {
+                    path: entry.path(),
+                    real_path,
+                });
             }
             entries.sort_by(|a, b| a.path.file_name().cmp(&b.path.file_name()));
             self.waiting.extend(entries.into_iter().rev());

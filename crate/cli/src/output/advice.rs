@@ -10,7 +10,10 @@ pub fn last_step(need: &Need) -> String {
         Need::KernelSymbols => {
             "Name a copy of /proc/kallsyms, made as root on that machine, among the arguments.".into()
         }
-        Need::Source { name, baseline: false } => format!("Name {name} or its folder among the arguments."),
+        Need::Source {
+            name,
+            baseline: false,
+        } => format!("Name {name} or its folder among the arguments."),
         Need::Source { name, baseline: true } => {
             format!("Name the baseline's {name} or its folder after --base.")
         }

@@ -24,11 +24,18 @@ impl Cell {
     }
 
     pub fn styled(style: Style, text: &str) -> Self {
-        Self { text: visible(text).into(), style, ..Self::default() }
+        Self {
+            text: visible(text).into(),
+            style,
+            ..Self::default()
+        }
     }
 
     pub fn scoped(scope: &str, text: &str) -> Self {
-        Self { scope: visible(scope).into(), ..Self::new(text) }
+        Self {
+            scope: visible(scope).into(),
+            ..Self::new(text)
+        }
     }
 
     pub fn path(path: &str) -> Self {
@@ -42,16 +49,31 @@ impl Cell {
 
     /// Where a function lives: its binary, or else its file.
     pub fn home(subject: &Subject) -> Self {
-        let home = if subject.module.is_empty() { &subject.file } else { &subject.module };
+        let home = if subject.module.is_empty() {
+            &subject.file
+        } else {
+            &subject.module
+        };
         Self::styled(DIM, &Self::path(home).text)
     }
 
     pub fn amount(amount: &CostText) -> Self {
-        if amount.text.is_empty() { Self::styled(DIM, "-") } else { Self::new(&amount.text) }
+        if amount.text.is_empty() {
+            Self::styled(DIM, "-")
+        } else {
+            Self::new(&amount.text)
+        }
     }
 
     pub fn percent(amount: &CostText) -> Self {
-        Self::styled(DIM, if amount.text.is_empty() { "" } else { &amount.percent })
+        Self::styled(
+            DIM,
+            if amount.text.is_empty() {
+                ""
+            } else {
+                &amount.percent
+            },
+        )
     }
 
     /// A cost and its share; in a comparison, its change and how large that is.
@@ -96,10 +118,19 @@ impl Cell {
     pub(super) fn draw(&self, out: &mut String, room: usize) -> usize {
         let room = room.saturating_sub(self.lead.width()).max(1);
         let text = cut(&self.text, room);
-        let remark = if text.width() + self.remark.width() <= room { &self.remark } else { "" };
+        let remark = if text.width() + self.remark.width() <= room {
+            &self.remark
+        } else {
+            ""
+        };
         let scope = last_scopes(&self.scope, room.saturating_sub(text.width() + remark.width()));
         let mut width = 0;
-        for (style, part) in [(DIM, &*self.lead), (DIM, &scope), (self.style, &text), (DIM, remark)] {
+        for (style, part) in [
+            (DIM, &*self.lead),
+            (DIM, &scope),
+            (self.style, &text),
+            (DIM, remark),
+        ] {
             if !part.is_empty() {
                 *out += &format!("{style}{part}{style:#}");
                 width += part.width();
@@ -127,8 +158,13 @@ fn last_scopes(scope: &str, room: usize) -> String {
     if scope.width() <= room {
         return scope.into();
     }
-    let starts = scope.rmatch_indices([':', '/', '\\', '.']).map(|(end, _)| &scope[end + 1..]);
-    let rest = starts.filter(|rest| !rest.starts_with(':')).take_while(|rest| rest.width() < room).last();
+    let starts = scope
+        .rmatch_indices([':', '/', '\\', '.'])
+        .map(|(end, _)| &scope[end + 1..]);
+    let rest = starts
+        .filter(|rest| !rest.starts_with(':'))
+        .take_while(|rest| rest.width() < room)
+        .last();
     rest.map_or_else(String::new, |rest| format!("…{rest}"))
 }
 
@@ -139,16 +175,40 @@ mod tests {
     #[test]
     fn a_name_loses_its_scopes_before_its_end() {
         for (case, cell, room, expected) in [
-            ("all of it fits", Cell::scoped("acme::Book::", "add"), 15, "acme::Book::add"),
-            ("the outer scope goes first", Cell::scoped("acme::Book::", "add"), 14, "…Book::add"),
-            ("then the inner one", Cell::scoped("acme::Book::", "add"), 9, "…add"),
+            (
+                "all of it fits",
+                Cell::scoped("acme::Book::", "add"),
+                15,
+                "acme::Book::add",
+            ),
+            (
+                "the outer scope goes first",
+                Cell::scoped("acme::Book::", "add"),
+                14,
+                "…Book::add",
+            ),
+            (
+                "then the inner one",
+                Cell::scoped("acme::Book::", "add"),
+                9,
+                "…add",
+            ),
             ("only then the end", Cell::scoped("acme::", "insert"), 4, "ins…"),
-            ("a path loses folders", Cell::path("/usr/include/stdio.h"), 17, "…include/stdio.h"),
+            (
+                "a path loses folders",
+                Cell::path("/usr/include/stdio.h"),
+                17,
+                "…include/stdio.h",
+            ),
             ("wide characters count twice", Cell::new("日本語"), 5, "日本…"),
         ] {
             let mut drawn = String::new();
             let width = cell.draw(&mut drawn, room);
-            assert_eq!(anstream::adapter::strip_str(&drawn).to_string(), expected, "{case}");
+            assert_eq!(
+                anstream::adapter::strip_str(&drawn).to_string(),
+                expected,
+                "{case}"
+            );
             assert_eq!(width, expected.width(), "{case}");
         }
     }

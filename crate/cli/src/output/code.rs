@@ -15,7 +15,11 @@ impl Report {
             Some(Side::Candidate) => " in the candidate",
             None => "",
         };
-        let advice = if listing.has_text { "" } else { " (name this file or its folder to see the text)" };
+        let advice = if listing.has_text {
+            ""
+        } else {
+            " (name this file or its folder to see the text)"
+        };
         self.line(DIM, &format!("{}{side}{advice}", listing.path));
 
         let numbers = ["Self", "%", "Total", "%", "Old", "Line"].map(Number);
@@ -24,7 +28,10 @@ impl Report {
         for row in excerpts(&listing.rows, context, |row| row.cost.is_some()) {
             match row {
                 Some(row) => add_source_row(&mut table, row),
-                None => table.row(with_costs([None; 2], [Cell::default(), Cell::styled(DIM, LEFT_OUT)])),
+                None => table.row(with_costs(
+                    [None; 2],
+                    [Cell::default(), Cell::styled(DIM, LEFT_OUT)],
+                )),
             }
         }
         self.table(&table);
@@ -35,7 +42,9 @@ impl Report {
         self.line(DIM, &format!("{} in {}", routine.name, routine.module));
         let numbers = ["Self", "%", "Total", "%", "Address"].map(Number);
         let mut table = Table::new([&numbers[..], &[Name("Instruction"), Word("Line")]].concat());
-        for row in excerpts(&routine.rows, context, |row| row.own.is_some() || row.total.is_some()) {
+        for row in excerpts(&routine.rows, context, |row| {
+            row.own.is_some() || row.total.is_some()
+        }) {
             let Some(row) = row else {
                 table.row(with_costs([None; 2], [Cell::styled(DIM, LEFT_OUT)]));
                 continue;
@@ -58,10 +67,24 @@ fn add_source_row(table: &mut Table, row: &SourceRow) {
             Some(0) => Cell::styled(DIM, "?"),
             Some(number) => Cell::styled(DIM, &number.to_string()),
         });
-        let text = new.or(old).map(|line| line.text.trim_end().replace('\t', "    ")).unwrap_or_default();
-        table.row(with_costs(costs, [old_number, new_number, Cell::styled(STRONG, mark), Cell::new(&text)]));
+        let text = new
+            .or(old)
+            .map(|line| line.text.trim_end().replace('\t', "    "))
+            .unwrap_or_default();
+        table.row(with_costs(
+            costs,
+            [
+                old_number,
+                new_number,
+                Cell::styled(STRONG, mark),
+                Cell::new(&text),
+            ],
+        ));
     };
-    let costs = row.cost.as_ref().map_or([None; 2], |cost| [Some(&cost.own), Some(&cost.total)]);
+    let costs = row
+        .cost
+        .as_ref()
+        .map_or([None; 2], |cost| [Some(&cost.own), Some(&cost.total)]);
     match (row.base.as_ref(), row.line.as_ref()) {
         (old, None) => add(costs, old, None, "-"),
         (old, new) if row.edited => {
@@ -75,7 +98,11 @@ fn add_source_row(table: &mut Table, row: &SourceRow) {
 }
 
 fn with_costs<const N: usize>(costs: [Option<&CostCell>; 2], rest: [Cell; N]) -> Vec<Cell> {
-    costs.into_iter().flat_map(|cost| cost.map(Cell::figure).unwrap_or_default()).chain(rest).collect()
+    costs
+        .into_iter()
+        .flat_map(|cost| cost.map(Cell::figure).unwrap_or_default())
+        .chain(rest)
+        .collect()
 }
 
 /// The rows within `context` of one that is `wanted`, with `None` where rows between them are left out.

@@ -33,10 +33,18 @@ impl Destination {
     /// Standard output, if there is no `path` or it is `-`.
     pub fn open(path: Option<&Path>) -> Result<Self> {
         let (name, (sink, is_terminal)) = match path.filter(|path| path.as_os_str() != "-") {
-            Some(path) => (path, open(path).map_err(|error| Failure::of_file(path, cannot_write(&error)))?),
+            Some(path) => (
+                path,
+                open(path).map_err(|error| Failure::of_file(path, cannot_write(&error)))?,
+            ),
             None => (Path::new("standard output"), stream(io::stdout())),
         };
-        Ok(Self { name: name.into(), sink, is_terminal, buffer: Vec::new() })
+        Ok(Self {
+            name: name.into(),
+            sink,
+            is_terminal,
+            buffer: Vec::new(),
+        })
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -54,9 +62,15 @@ impl Destination {
 
     pub fn finish(mut self) -> Result<()> {
         self.flush()?;
-        let Sink::Replacement { temporary, path } = self.sink else { return Ok(()) };
+        let Sink::Replacement { temporary, path } = self.sink else {
+            return Ok(());
+        };
         // Some file systems report a full disk only now. A new file has nothing to lose, and need not wait.
-        let synced = if path.exists() { temporary.as_file().sync_data() } else { Ok(()) };
+        let synced = if path.exists() {
+            temporary.as_file().sync_data()
+        } else {
+            Ok(())
+        };
         let replaced = synced.and_then(|()| Ok(temporary.persist(path)?));
         Ok(replaced.map(drop).map_err(|error| named(&self.name, &error))?)
     }
@@ -76,7 +90,12 @@ impl Write for Destination {
         let mut buffer = std::mem::take(&mut self.buffer);
         if self.is_terminal {
             let text = String::from_utf8_lossy(&buffer).replace("\r\n", "\n");
-            buffer = text.split('\n').map(visible).collect::<Vec<_>>().join("\n").into();
+            buffer = text
+                .split('\n')
+                .map(visible)
+                .collect::<Vec<_>>()
+                .join("\n")
+                .into();
         }
         self.write_verbatim(&buffer)?;
         buffer.clear();
@@ -90,7 +109,10 @@ fn cannot_write(error: &io::Error) -> String {
 }
 
 fn named(name: &Path, error: &io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("{}: {}", name.display(), cannot_write(error)))
+    io::Error::new(
+        error.kind(),
+        format!("{}: {}", name.display(), cannot_write(error)),
+    )
 }
 
 fn stream(stream: impl Write + IsTerminal + 'static) -> (Sink, bool) {
@@ -103,9 +125,16 @@ fn open(given: &Path) -> io::Result<(Sink, bool)> {
         return Ok(stream(OpenOptions::new().append(true).open(given)?));
     };
     // Opening the old file also shows that we may write to it, which a rename would not ask.
-    let old = path.exists().then(|| OpenOptions::new().write(true).open(&path)?.metadata()).transpose()?;
+    let old = path
+        .exists()
+        .then(|| OpenOptions::new().write(true).open(&path)?.metadata())
+        .transpose()?;
     let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-    let make = || tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder_of(&path), create);
+    let make = || {
+        tempfile::Builder::new()
+            .prefix(TEMPORARY_PREFIX)
+            .make_in(folder_of(&path), create)
+    };
     let temporary = interruption::removing(make)?;
     if let Some(old) = old {
         // Only root can give a file away; for anybody else the new one is theirs.
@@ -144,5 +173,7 @@ pub fn real_path(path: &Path) -> Option<PathBuf> {
 }
 
 fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }

@@ -22,7 +22,9 @@ impl Export<'_> {
         if let (Some(key_file), Some(output)) = (&flags.key_file, &flags.output)
             && (key_file == output || real_path(key_file).is_some_and(|path| Some(path) == real_path(output)))
         {
-            return Err(Failure::Usage("--key-file and --output name the same file".into()));
+            return Err(Failure::Usage(
+                "--key-file and --output name the same file".into(),
+            ));
         }
         match &flags.output {
             // Opening a named pipe waits for its reader, and closing it again would send that one away.
@@ -32,9 +34,18 @@ impl Export<'_> {
     }
 
     pub fn write(self, engine: &mut Engine, options: &AnalysisOptions) -> Result<()> {
-        let Self { flags, target, view, include_sources } = self;
+        let Self {
+            flags,
+            target,
+            view,
+            include_sources,
+        } = self;
         let mut destination = open(flags, Some(&target))?;
-        let key_file = flags.key_file.as_deref().map(|path| Destination::open(Some(path))).transpose()?;
+        let key_file = flags
+            .key_file
+            .as_deref()
+            .map(|path| Destination::open(Some(path)))
+            .transpose()?;
         let query = ExportQuery {
             to: target.name,
             view,
@@ -43,7 +54,10 @@ impl Export<'_> {
             ..ExportQuery::default()
         };
         let exported = engine.export(options, &query, &mut destination)?;
-        exported.notices.iter().for_each(|notice| messages::notice(&messages::text_of(notice)));
+        exported
+            .notices
+            .iter()
+            .for_each(|notice| messages::notice(&messages::text_of(notice)));
         if let (Some(mut key_file), Some(key)) = (key_file, exported.key) {
             key_file.write_all(key.as_bytes())?;
             destination.flush()?;
@@ -56,11 +70,14 @@ impl Export<'_> {
 fn open(flags: &WriteFlags, target: Option<&ExportTarget>) -> Result<Destination> {
     let destination = Destination::open(flags.output.as_deref())?;
     match target {
-        Some(ExportTarget { binary: true, name, extension, .. }) if destination.is_terminal() => {
-            Err(Failure::Usage(format!(
-                "a {name} file is not text, so it is not written to a terminal\nAdd -o FILE.{extension}, or choose another format with --to."
-            )))
-        }
+        Some(ExportTarget {
+            binary: true,
+            name,
+            extension,
+            ..
+        }) if destination.is_terminal() => Err(Failure::Usage(format!(
+            "a {name} file is not text, so it is not written to a terminal\nAdd -o FILE.{extension}, or choose another format with --to."
+        ))),
         _ => Ok(destination),
     }
 }

@@ -31,7 +31,9 @@ impl<'a> Exact<'a> {
 
 impl Serialize for Exact<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        RawValue::from_string(self.0.exact.to_string()).map_err(S::Error::custom)?.serialize(serializer)
+        RawValue::from_string(self.0.exact.to_string())
+            .map_err(S::Error::custom)?
+            .serialize(serializer)
     }
 }
 
@@ -45,7 +47,10 @@ pub struct Measure<'a> {
 impl<'a> Measure<'a> {
     pub fn of(summary: &'a Summary) -> Self {
         let row = summary.metrics.iter().find(|row| row.name == summary.metric);
-        Self { metric: &summary.metric, unit: row.map_or("", |row| &row.unit) }
+        Self {
+            metric: &summary.metric,
+            unit: row.map_or("", |row| &row.unit),
+        }
     }
 }
 
@@ -61,7 +66,11 @@ impl<'a> Names<'a> {
     /// The query must have asked for recorded names.
     pub fn of(row: &'a FunctionRow) -> Self {
         let names = row.recorded.as_ref();
-        names.map_or_else(Self::default, |it| Self { name: &it.name, file: &it.file, module: &it.module })
+        names.map_or_else(Self::default, |it| Self {
+            name: &it.name,
+            file: &it.file,
+            module: &it.module,
+        })
     }
 
     pub fn by_key(rows: &'a [FunctionRow]) -> HashMap<&'a FunctionKey, Self> {
@@ -77,9 +86,11 @@ impl Formatter for Escaping {
         if visible(fragment) == fragment {
             return out.write_all(fragment.as_bytes());
         }
-        fragment.encode_utf16().try_for_each(|unit| match u8::try_from(unit) {
-            Ok(plain @ b' '..=b'~') => out.write_all(&[plain]),
-            _ => write!(out, "\\u{unit:04x}"),
-        })
+        fragment
+            .encode_utf16()
+            .try_for_each(|unit| match u8::try_from(unit) {
+                Ok(plain @ b' '..=b'~') => out.write_all(&[plain]),
+                _ => write!(out, "\\u{unit:04x}"),
+            })
     }
 }

@@ -20,7 +20,12 @@ pub fn notice(text: &str) {
 fn say(kind: &str, style: Style, text: &str) {
     let lines: Vec<_> = text.lines().map(visible).collect();
     // With standard error closed there is nobody left to tell.
-    writeln!(anstream::stderr(), "{style}{kind}:{style:#} {}", lines.join("\n  ")).ok();
+    writeln!(
+        anstream::stderr(),
+        "{style}{kind}:{style:#} {}",
+        lines.join("\n  ")
+    )
+    .ok();
 }
 
 /// All of `problem`, with the step that it needs in the command's words.
@@ -33,7 +38,11 @@ pub fn problem_text(problem: &Problem) -> String {
 
 /// The same, for a problem that is part of an answer.
 pub fn text_of(message: &Message) -> String {
-    let places = message.file.iter().chain(&message.place).map(|place| format!("{place}: "));
+    let places = message
+        .file
+        .iter()
+        .chain(&message.place)
+        .map(|place| format!("{place}: "));
     let examples = message.examples.iter().map(|example| format!("\n    {example}"));
     let remedy = message
         .remedy
@@ -41,7 +50,11 @@ pub fn text_of(message: &Message) -> String {
         .cloned()
         .chain(message.need.iter().map(last_step))
         .map(|remedy| format!("\n{remedy}"));
-    places.chain([message.what.clone()]).chain(examples).chain(remedy).collect()
+    places
+        .chain([message.what.clone()])
+        .chain(examples)
+        .chain(remedy)
+        .collect()
 }
 
 /// Notices in the order met. What many files have in common is said once.
@@ -81,7 +94,10 @@ impl Notices {
                 [] => first,
                 [other] => format!("{first}\nLikewise {other}."),
                 [other, rest @ ..] => {
-                    format!("{first}\nLikewise {other} and {}.", plural(rest.len(), "more file"))
+                    format!(
+                        "{first}\nLikewise {other} and {}.",
+                        plural(rest.len(), "more file")
+                    )
                 }
             }
         })

@@ -74,7 +74,10 @@ impl Report {
     pub fn rest(&mut self, shown: usize, all: u32) {
         let rest = (all as usize).saturating_sub(shown);
         if rest > 0 {
-            self.line(DIM, &format!("{} (--limit 0 shows all)", plural(rest, "more row")));
+            self.line(
+                DIM,
+                &format!("{} (--limit 0 shows all)", plural(rest, "more row")),
+            );
         }
     }
 
@@ -94,7 +97,10 @@ pub fn headline(summary: &Summary) -> String {
     if !text.contains(&summary.metric) {
         text = format!("{}: {text}", summary.metric);
     }
-    summary.showing.iter().fold(text, |text, showing| format!("{text}, {showing}"))
+    summary
+        .showing
+        .iter()
+        .fold(text, |text, showing| format!("{text}, {showing}"))
 }
 
 pub fn print(bytes: &[u8]) -> Result<()> {

@@ -34,7 +34,10 @@ pub struct Table {
 
 impl Table {
     pub fn new(columns: impl Into<Vec<Column>>) -> Self {
-        Self { columns: columns.into(), rows: Vec::new() }
+        Self {
+            columns: columns.into(),
+            rows: Vec::new(),
+        }
     }
 
     pub fn row(&mut self, cells: impl Into<Vec<Cell>>) {
@@ -43,7 +46,11 @@ impl Table {
 
     pub(super) fn draw(&self, out: &mut String, room: Option<usize>) {
         let widths = self.widths(room);
-        let titles: Vec<_> = self.columns.iter().map(|column| Cell::styled(STRONG, column.title())).collect();
+        let titles: Vec<_> = self
+            .columns
+            .iter()
+            .map(|column| Cell::styled(STRONG, column.title()))
+            .collect();
         let has_titles = !self.rows.is_empty() && titles.iter().any(|title| title.width() > 0);
         for row in has_titles.then_some(&titles).into_iter().chain(&self.rows) {
             // Blanks are written only once text follows them, so that no line ends in any.
@@ -71,7 +78,11 @@ impl Table {
         let natural = |(index, column): (usize, &Column)| {
             let cells = self.rows.iter().filter_map(|row| row.get(index));
             let widest = cells.map(Cell::width).max().unwrap_or(0);
-            if widest == 0 { 0 } else { widest.max(column.title().len()) }
+            if widest == 0 {
+                0
+            } else {
+                widest.max(column.title().len())
+            }
         };
         let mut widths: Vec<_> = self.columns.iter().enumerate().map(natural).collect();
         let is_name = |index: &usize| matches!(self.columns[*index], Column::Name(_));
@@ -79,10 +90,18 @@ impl Table {
         for &index in &names {
             widths[index] = widths[index].min(room.unwrap_or(WIDEST_PADDING).max(NARROWEST_NAME));
         }
-        let needed: usize = widths.iter().filter(|width| **width > 0).map(|width| width + GAP).sum();
+        let needed: usize = widths
+            .iter()
+            .filter(|width| **width > 0)
+            .map(|width| width + GAP)
+            .sum();
         for _ in room.map_or(needed, |room| room + GAP)..needed {
             let weight = |index: &&usize| widths[**index] * if **index == names[0] { 1 } else { 3 };
-            match names.iter().filter(|index| widths[**index] > NARROWEST_NAME).max_by_key(weight) {
+            match names
+                .iter()
+                .filter(|index| widths[**index] > NARROWEST_NAME)
+                .max_by_key(weight)
+            {
                 Some(&index) => widths[index] -= 1,
                 None => break,
             }
@@ -93,7 +112,16 @@ impl Table {
 
 /// `COLUMNS` where it is set; else the width of the terminal that standard output goes to, if it does.
 pub fn terminal_width() -> Option<usize> {
-    let measured = || Some(terminal_size::terminal_size().filter(|_| std::io::stdout().is_terminal())?.0.0);
-    let set = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse::<u16>().ok());
+    let measured = || {
+        Some(
+            terminal_size::terminal_size()
+                .filter(|_| std::io::stdout().is_terminal())?
+                .0
+                .0,
+        )
+    };
+    let set = std::env::var("COLUMNS")
+        .ok()
+        .and_then(|columns| columns.parse::<u16>().ok());
     set.or_else(measured).filter(|width| *width > 0).map(usize::from)
 }

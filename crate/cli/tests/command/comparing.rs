@@ -17,12 +17,23 @@ fn the_example_s_regression_leads_in_every_style() {
     let answer = shell.json("profscope compare after --base before --scale sum --no-search --json");
     let first = &answer["rows"][0];
     assert!(first["name"].as_str().unwrap().contains("same_key"), "{first}");
-    assert_eq!([&first["base"], &first["candidate"], &first["change"]], [104, 457, 353]);
+    assert_eq!(
+        [&first["base"], &first["candidate"], &first["change"]],
+        [104, 457, 353]
+    );
     assert_eq!(first["verdict"], "more");
-    assert!(first["low"].as_f64() < Some(353.0) && first["high"].as_f64() > Some(353.0), "{first}");
+    assert!(
+        first["low"].as_f64() < Some(353.0) && first["high"].as_f64() > Some(353.0),
+        "{first}"
+    );
     for style in ["", "--markdown"] {
-        let text = shell.out(&format!("profscope compare after --base before --no-search {style}"));
-        assert!(text.contains("same_key") && text.contains("within noise"), "{text}");
+        let text = shell.out(&format!(
+            "profscope compare after --base before --no-search {style}"
+        ));
+        assert!(
+            text.contains("same_key") && text.contains("within noise"),
+            "{text}"
+        );
     }
 }
 
@@ -31,7 +42,10 @@ fn functions_pair_across_folders_and_exact_counts_get_no_interval() {
     let answer = shell().json("profscope compare new new --base old --json");
     let total = json!({ "base": 1000, "candidate": 1050, "change": 50, "low": null, "high": null, "verdict": "more" });
     assert_eq!(answer["total"], total);
-    assert_eq!((rows(&answer).len(), &rows(&answer)["emit"]["change"]), (2, &json!(-50)));
+    assert_eq!(
+        (rows(&answer).len(), &rows(&answer)["emit"]["change"]),
+        (2, &json!(-50))
+    );
 }
 
 #[test]
@@ -61,7 +75,10 @@ fn a_saved_comparison_needs_no_base_and_anything_else_does() {
 
 #[test]
 fn a_name_is_no_markup_in_markdown() {
-    let shell = Shell::with(&[("old", "main 1000\n"), ("new", "main 1000\nmain;<img src=x>|[a](b) 900\n")]);
+    let shell = Shell::with(&[
+        ("old", "main 1000\n"),
+        ("new", "main 1000\nmain;<img src=x>|[a](b) 900\n"),
+    ]);
     let markdown = shell.out("profscope compare new --base old --markdown");
     let outside_code: String = markdown.split('`').step_by(2).collect();
     assert!(markdown.contains("| `<img src=x>\\|[a](b)` |"), "{markdown}");

@@ -19,7 +19,10 @@ struct Example<'a> {
 fn examples(page: &str) -> Vec<Example<'_>> {
     let mut examples = Vec::new();
     for block in page.split("```console\n").skip(1) {
-        let mut lines = block.lines().take_while(|line| !line.starts_with("```")).peekable();
+        let mut lines = block
+            .lines()
+            .take_while(|line| !line.starts_with("```"))
+            .peekable();
         while let Some(line) = lines.next() {
             let mut command = line.to_owned();
             while command.ends_with('\\') {
@@ -27,7 +30,10 @@ fn examples(page: &str) -> Vec<Example<'_>> {
             }
             let output = std::iter::from_fn(|| lines.next_if(|line| !line.starts_with("$ "))).collect();
             if command.starts_with("$ profscope") {
-                examples.push(Example { command: command.split_off(2), output });
+                examples.push(Example {
+                    command: command.split_off(2),
+                    output,
+                });
             }
         }
     }
@@ -44,7 +50,9 @@ fn matches(shown: &[&str], printed: &[&str]) -> bool {
 
 #[test]
 fn the_commands_in_the_docs_do_what_they_show() {
-    let pages = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = fs::read_dir(repository().join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let pages = pages.chain([repository().join("README.md")]);
     let mut tried = 0;
     let mut faults = Vec::new();
@@ -52,15 +60,24 @@ fn the_commands_in_the_docs_do_what_they_show() {
         let text = fs::read_to_string(&page).unwrap();
         let shell = Shell::with(&[]);
         for folder in COPIED {
-            shell.out(&format!("mkdir -p {folder} && cp -R \"$ROOT/{folder}/.\" {folder}"));
+            shell.out(&format!(
+                "mkdir -p {folder} && cp -R \"$ROOT/{folder}/.\" {folder}"
+            ));
         }
         for Example { command, output } in examples(&text) {
             let outcome = shell.run(&command);
             let printed: Vec<_> = outcome.out.trim_end().lines().collect();
-            let output =
-                &output[..output.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1)];
+            let output = &output[..output
+                .iter()
+                .rposition(|line| !line.is_empty())
+                .map_or(0, |last| last + 1)];
             if outcome.status != 0 || !(output.is_empty() || matches(output, &printed)) {
-                faults.push(format!("{}: {command}\n{}{}", page.display(), outcome.out, outcome.err));
+                faults.push(format!(
+                    "{}: {command}\n{}{}",
+                    page.display(),
+                    outcome.out,
+                    outcome.err
+                ));
             }
             tried += 1;
         }

@@ -10,7 +10,10 @@ fn project() -> Shell {
         ("project/service.conf", "port 7100\n"),
         ("project/schema.json", r#"{"shared": {"frames": []}}"#),
         ("project/testdata/old.folded", "main;solve;step 900\n"),
-        ("project/bench/cachegrind.out", &cachegrind(&[("/src/step.c", "step", 2, 7)])),
+        (
+            "project/bench/cachegrind.out",
+            &cachegrind(&[("/src/step.c", "step", 2, 7)]),
+        ),
         ("project/.git/lost", "main;solve;step 5000\n"),
         ("runs/1", "main;solve 300\n"),
         ("runs/2", "main;solve 50000\n"),
@@ -23,9 +26,21 @@ fn a_project_folder_changes_no_total() {
     for (case, script, expected) in [
         ("after the profile", "profscope top cpu project", 50),
         ("before it", "profscope top project cpu", 50),
-        ("as an archive", "tar czf p.tgz project; profscope top p.tgz cpu", 50),
-        ("for its sources", "profscope top cpu --sources project --sources runs", 50),
-        ("an archive for its sources", "tar cf r.tar runs; profscope top cpu --sources r.tar", 50),
+        (
+            "as an archive",
+            "tar czf p.tgz project; profscope top p.tgz cpu",
+            50,
+        ),
+        (
+            "for its sources",
+            "profscope top cpu --sources project --sources runs",
+            50,
+        ),
+        (
+            "an archive for its sources",
+            "tar cf r.tar runs; profscope top cpu --sources r.tar",
+            50,
+        ),
         (
             "with the profile inside",
             "mv cpu project/build; profscope top project/build/cpu project/build project",
@@ -36,22 +51,49 @@ fn a_project_folder_changes_no_total() {
             "seq 9999 | gzip | head -c 900 > project/cut.gz; profscope top cpu project",
             50,
         ),
-        ("with a format named", "profscope top cpu project --format folded", 50),
+        (
+            "with a format named",
+            "profscope top cpu project --format folded",
+            50,
+        ),
         (
             "a folder inside another counts once",
             "mkdir runs/a; mv runs/1 runs/a; profscope top runs runs/a",
             50_300,
         ),
-        ("a folder named twice counts twice", "profscope top runs runs", 100_600),
-        ("runs of the same program are added", "profscope top cpu runs", 50_350),
+        (
+            "a folder named twice counts twice",
+            "profscope top runs runs",
+            100_600,
+        ),
+        (
+            "runs of the same program are added",
+            "profscope top cpu runs",
+            50_350,
+        ),
         ("guesses open alone", "profscope top flat", 7),
-        ("also from an archive", "tar cf flat.tar flat; profscope top flat.tar", 7),
-        ("or where their format is named", "touch flat/a.c; profscope top flat --format folded", 7),
+        (
+            "also from an archive",
+            "tar cf flat.tar flat; profscope top flat.tar",
+            7,
+        ),
+        (
+            "or where their format is named",
+            "touch flat/a.c; profscope top flat --format folded",
+            7,
+        ),
         ("and never beside a profile", "profscope top flat cpu", 50),
     ] {
-        assert_eq!(project().json(&format!("{script} --json"))["total"], expected, "{case}");
+        assert_eq!(
+            project().json(&format!("{script} --json"))["total"],
+            expected,
+            "{case}"
+        );
     }
-    assert_eq!(project().json("profscope compare cpu project --base cpu --json")["total"]["change"], 0);
+    assert_eq!(
+        project().json("profscope compare cpu project --base cpu --json")["total"]["change"],
+        0
+    );
 }
 
 #[test]
@@ -65,7 +107,12 @@ fn what_was_not_added_is_said() {
     ] {
         assert!(said.contains(words), "{said}");
     }
-    assert!(shell.run("profscope top cpu runs").err.contains("also opened 2 profiles found in a folder"));
+    assert!(
+        shell
+            .run("profscope top cpu runs")
+            .err
+            .contains("also opened 2 profiles found in a folder")
+    );
     assert_eq!(shell.run("profscope top cpu --sources project").err, "");
     assert_eq!(
         shell.json("profscope info cpu project --json")["passed_over"][1]["path"],
@@ -77,7 +124,10 @@ fn what_was_not_added_is_said() {
 fn a_folder_of_several_metrics_shows_one_and_names_the_rest() {
     let shell = project();
     shell.out("cp project/bench/cachegrind.out runs/0");
-    assert_eq!((shell.total("runs"), shell.total("runs --metric Ir")), (50_300, 7));
+    assert_eq!(
+        (shell.total("runs"), shell.total("runs --metric Ir")),
+        (50_300, 7)
+    );
     assert!(
         shell
             .run("profscope top runs")
@@ -95,7 +145,11 @@ fn a_damaged_profile_and_a_useless_folder_are_errors() {
         1,
         "runs/3.gz: the gzip stream is truncated",
     );
-    shell.fails("profscope top project/build", 1, "project/build: there is no profile in it");
+    shell.fails(
+        "profscope top project/build",
+        1,
+        "project/build: there is no profile in it",
+    );
     shell.fails("profscope top cpu project/build/step.o", 1, "step.o");
 }
 
@@ -115,19 +169,29 @@ fn the_command_never_reads_what_it_writes() {
         shell.out("profscope merge runs -o runs/all");
         assert_eq!(shell.read("runs/all"), "main;solve 50300\n");
     }
-    assert!(shell.run("profscope top runs").err.contains("runs/all holds exactly as much"));
+    assert!(
+        shell
+            .run("profscope top runs")
+            .err
+            .contains("runs/all holds exactly as much")
+    );
     shell.out("profscope merge runs/all runs/1 -o runs/all");
     assert_eq!(shell.read("runs/all"), "main;solve 50600\n", "unless it is named");
-    assert_eq!(shell.out("mv runs/all runs/.profscope-left; profscope merge runs"), "main;solve 50300\n");
+    assert_eq!(
+        shell.out("mv runs/all runs/.profscope-left; profscope merge runs"),
+        "main;solve 50300\n"
+    );
 }
 
 #[test]
 fn a_key_file_never_replaces_an_input() {
     let shell = project();
     let hide = "profscope convert --to folded --hide-names";
-    for script in
-        ["cpu --key-file ./cpu", "runs --key-file runs/1", "cpu --base runs/1 --key-file runs/../runs/1"]
-    {
+    for script in [
+        "cpu --key-file ./cpu",
+        "runs --key-file runs/1",
+        "cpu --base runs/1 --key-file runs/../runs/1",
+    ] {
         shell.fails(&format!("{hide} {script}"), 2, "which is an input");
     }
     shell.fails(&format!("{hide} cpu -o out --key-file ./out"), 2, "the same file");
@@ -154,6 +218,10 @@ fn a_signal_leaves_no_temporary_file() {
             std::thread::yield_now();
         }
         shell.out(&format!("kill -{name} {}", command.id()));
-        assert_eq!((command.wait().unwrap().signal(), left()), (Some(number), 0), "{name}");
+        assert_eq!(
+            (command.wait().unwrap().signal(), left()),
+            (Some(number), 0),
+            "{name}"
+        );
     }
 }

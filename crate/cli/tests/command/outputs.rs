@@ -5,14 +5,20 @@ use std::os::unix::fs::PermissionsExt;
 use crate::shell::Shell;
 
 fn shell() -> Shell {
-    let many: String = (0..20_000).map(|number| format!("main;function_{number} 1\n")).collect();
+    let many: String = (0..20_000)
+        .map(|number| format!("main;function_{number} 1\n"))
+        .collect();
     Shell::with(&[("one", "main;a 1\n"), ("many", &many), ("out/old", "main;a 5\n")])
 }
 
 #[test]
 fn the_output_goes_where_it_is_sent() {
     for (case, script, expected) in [
-        ("it may be an input", "profscope merge -o out/old out/old one; cat out/old", "main;a 6\n"),
+        (
+            "it may be an input",
+            "profscope merge -o out/old out/old one; cat out/old",
+            "main;a 6\n",
+        ),
         (
             "a link is written through",
             "ln -s out/old link; profscope merge one -o link; test -L link && cat out/old",
@@ -23,8 +29,16 @@ fn the_output_goes_where_it_is_sent() {
             "ln -s new out/link; profscope merge one -o out/link; cat out/new",
             "main;a 1\n",
         ),
-        ("a dash is standard output", "profscope merge one -o -", "main;a 1\n"),
-        ("so is /dev/stdout", "profscope merge one -o /dev/stdout", "main;a 1\n"),
+        (
+            "a dash is standard output",
+            "profscope merge one -o -",
+            "main;a 1\n",
+        ),
+        (
+            "so is /dev/stdout",
+            "profscope merge one -o /dev/stdout",
+            "main;a 1\n",
+        ),
         (
             "which may be appending to a file",
             "profscope merge one -o /dev/stdout >> out/old; cat out/old",
@@ -35,7 +49,11 @@ fn the_output_goes_where_it_is_sent() {
             "mkfifo pipe; profscope merge one -o pipe & cat pipe; test -p pipe",
             "main;a 1\n",
         ),
-        ("nothing else is left behind", "profscope merge one -o out/new; ls -A out", "new\nold\n"),
+        (
+            "nothing else is left behind",
+            "profscope merge one -o out/new; ls -A out",
+            "new\nold\n",
+        ),
     ] {
         assert_eq!(shell().out(script), expected, "{case}");
     }
@@ -54,8 +72,14 @@ fn a_failure_leaves_the_old_file_whole() {
     for (script, words) in [
         ("profscope merge one missing -o out/old", "missing"),
         ("profscope merge one --metric cycles -o out/old", "cycles"),
-        ("trap '' XFSZ; ulimit -f 8; profscope merge many -o out/old", "out/old: cannot write it"),
-        ("profscope merge one --hide-names --key-file nowhere/key -o out/old", "nowhere/key"),
+        (
+            "trap '' XFSZ; ulimit -f 8; profscope merge many -o out/old",
+            "out/old: cannot write it",
+        ),
+        (
+            "profscope merge one --hide-names --key-file nowhere/key -o out/old",
+            "nowhere/key",
+        ),
         ("profscope merge one -o out", "out: cannot write it"),
     ] {
         let shell = shell();
@@ -74,7 +98,12 @@ fn a_full_device_is_an_error() {
 
 #[test]
 fn a_closed_pipe_is_no_error() {
-    for command in ["merge many", "top many --limit 0", "top many --json", "convert many --to speedscope"] {
+    for command in [
+        "merge many",
+        "top many --limit 0",
+        "top many --json",
+        "convert many --to speedscope",
+    ] {
         let outcome = shell().run(&format!("(profscope {command}; echo status $? >&2) | head -c 1"));
         assert_eq!(outcome.err, "status 0\n", "{command}");
     }
@@ -91,7 +120,14 @@ fn hidden_names_are_in_the_key_alone() {
 #[test]
 fn every_format_that_is_both_written_and_read_keeps_the_total() {
     let shell = Shell::with(&[("run", "main;a 3\nmain;b;a 4\n")]);
-    for format in ["folded", "pprof", "callgrind", "cachegrind", "speedscope", "profscope"] {
+    for format in [
+        "folded",
+        "pprof",
+        "callgrind",
+        "cachegrind",
+        "speedscope",
+        "profscope",
+    ] {
         shell.out(&format!("profscope convert run --to {format} -o converted"));
         assert_eq!(shell.total("converted"), 7, "{format}");
     }
@@ -103,7 +139,13 @@ fn tables_and_flame_graphs_are_written_for_one_profile_and_for_two() {
     for format in ["csv", "markdown", "svg"] {
         let [alone, compared] =
             ["", "--base old"].map(|base| shell.out(&format!("profscope convert new {base} --to {format}")));
-        assert!(alone.contains("arrived") && !alone.contains("vanished"), "{alone}");
-        assert!(compared.contains("arrived") && compared.contains("vanished"), "{compared}");
+        assert!(
+            alone.contains("arrived") && !alone.contains("vanished"),
+            "{alone}"
+        );
+        assert!(
+            compared.contains("arrived") && compared.contains("vanished"),
+            "{compared}"
+        );
     }
 }

@@ -13,7 +13,11 @@ const PROGRAM: &str = env!("CARGO_BIN_EXE_profscope");
 const EXAMPLE: &str = "www/examples";
 
 pub fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().into()
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(2)
+        .unwrap()
+        .into()
 }
 
 pub struct Shell(TempDir);
@@ -35,7 +39,9 @@ impl Shell {
     /// With copies of the example's folders `before` and `after`.
     pub fn with_example() -> Self {
         let shell = Self::with(&[]);
-        shell.out(&format!("cp -R \"$ROOT/{EXAMPLE}/before\" \"$ROOT/{EXAMPLE}/after\" . && chmod -R u+w ."));
+        shell.out(&format!(
+            "cp -R \"$ROOT/{EXAMPLE}/before\" \"$ROOT/{EXAMPLE}/after\" . && chmod -R u+w ."
+        ));
         shell
     }
 
@@ -55,10 +61,21 @@ impl Shell {
     /// `$ROOT` is the repository.
     pub fn command(&self, script: &str) -> Command {
         let folders = env::split_paths(&env::var_os("PATH").unwrap()).collect::<Vec<_>>();
-        let path = env::join_paths([Path::new(PROGRAM).parent().unwrap().into()].into_iter().chain(folders));
+        let path = env::join_paths(
+            [Path::new(PROGRAM).parent().unwrap().into()]
+                .into_iter()
+                .chain(folders),
+        );
         let mut command = Command::new("sh");
-        command.args(["-c", script]).current_dir(self.0.path()).stdin(Stdio::null()).env_clear();
-        command.env("PATH", path.unwrap()).env("HOME", self.path("home")).env("ROOT", repository());
+        command
+            .args(["-c", script])
+            .current_dir(self.0.path())
+            .stdin(Stdio::null())
+            .env_clear();
+        command
+            .env("PATH", path.unwrap())
+            .env("HOME", self.path("home"))
+            .env("ROOT", repository());
         command
     }
 
@@ -66,7 +83,11 @@ impl Shell {
         let output = self.command(script).output().unwrap();
         let [out, err] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Outcome { status: output.status.code().unwrap_or(-1), out, err }
+        Outcome {
+            status: output.status.code().unwrap_or(-1),
+            out,
+            err,
+        }
     }
 
     /// The output of a script that must succeed.
@@ -82,7 +103,9 @@ impl Shell {
 
     /// The total that `top` finds in these files.
     pub fn total(&self, arguments: &str) -> i64 {
-        self.json(&format!("profscope top {arguments} --json"))["total"].as_i64().unwrap()
+        self.json(&format!("profscope top {arguments} --json"))["total"]
+            .as_i64()
+            .unwrap()
     }
 
     /// The stacks that `convert` writes, sorted and joined with commas.
@@ -96,14 +119,24 @@ impl Shell {
     /// Asserts that the script exits with `status`, prints nothing, and says `words` on standard error.
     pub fn fails(&self, script: &str, status: i32, words: &str) {
         let outcome = self.run(script);
-        assert_eq!((outcome.status, &*outcome.out), (status, ""), "{script}\n{}", outcome.err);
+        assert_eq!(
+            (outcome.status, &*outcome.out),
+            (status, ""),
+            "{script}\n{}",
+            outcome.err
+        );
         assert!(outcome.err.contains(words), "{script}\n{}", outcome.err);
     }
 }
 
 /// The rows of a JSON answer, by name.
 pub fn rows(answer: &Value) -> BTreeMap<&str, &Value> {
-    answer["rows"].as_array().unwrap().iter().map(|row| (row["name"].as_str().unwrap(), row)).collect()
+    answer["rows"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| (row["name"].as_str().unwrap(), row))
+        .collect()
 }
 
 /// A Cachegrind file with one event, from rows of file, function, line and count.

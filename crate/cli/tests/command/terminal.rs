@@ -16,8 +16,21 @@ fn on_terminal(shell: &Shell, script: &str) -> String {
     let screen = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
     grantpt(&screen).and_then(|()| unlockpt(&screen)).unwrap();
     let device = ptsname(&screen, Vec::new()).unwrap();
-    let device = File::options().read(true).write(true).open(device.to_str().unwrap()).unwrap();
-    tcsetwinsize(&device, Winsize { ws_row: 24, ws_col: WIDTH, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
+    let device = File::options()
+        .read(true)
+        .write(true)
+        .open(device.to_str().unwrap())
+        .unwrap();
+    tcsetwinsize(
+        &device,
+        Winsize {
+            ws_row: 24,
+            ws_col: WIDTH,
+            ws_xpixel: 0,
+            ws_ypixel: 0,
+        },
+    )
+    .unwrap();
     let mut child = shell
         .command(script)
         .env("TERM", "xterm")
@@ -51,7 +64,10 @@ fn a_table_fits_the_terminal_but_is_whole_in_a_pipe() {
     let name = format!("{}insert", "a_rather_long_namespace::".repeat(4));
     let shell = Shell::with(&[("run", &format!("main;{name} 7\n"))]);
     let shown = on_terminal(&shell, "NO_COLOR=1 profscope top run");
-    assert!(shown.lines().all(|line| line.chars().count() <= WIDTH.into()), "{shown}");
+    assert!(
+        shown.lines().all(|line| line.chars().count() <= WIDTH.into()),
+        "{shown}"
+    );
     assert!(shown.contains("…a_rather_long_namespace::insert"), "{shown}");
     assert!(shell.out("profscope top run").contains(&name));
 }
@@ -80,7 +96,9 @@ fn names_cannot_command_the_terminal() {
 
 #[test]
 fn binary_output_is_kept_from_the_terminal() {
-    let shown =
-        on_terminal(&Shell::with(&[("run", "main 1\n")]), "profscope convert run --to pprof; echo status $?");
+    let shown = on_terminal(
+        &Shell::with(&[("run", "main 1\n")]),
+        "profscope convert run --to pprof; echo status $?",
+    );
     assert!(shown.contains("-o FILE") && shown.contains("status 2"), "{shown}");
 }

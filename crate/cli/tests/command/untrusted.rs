@@ -11,12 +11,22 @@ fn a_recorded_path_is_never_waited_for() {
     for path in [&*pipe, &link, "pipe", "/dev/zero", "/dev/stdin"] {
         shell.write("lines", &cachegrind(&[(path, "f", 1, 5)]));
         let map = format!("MAPPED_LIBRARIES:\n1000-2000 r-xp 00000000 08:01 7 {path}\n");
-        shell.write("heap", &format!("heap profile: 1: 5 [1: 5] @ heapprofile\n1: 5 [1: 5] @ 0x1100\n{map}"));
-        for command in
-            ["annotate lines", "annotate lines --base lines", "top heap", "annotate heap", "info heap"]
-        {
+        shell.write(
+            "heap",
+            &format!("heap profile: 1: 5 [1: 5] @ heapprofile\n1: 5 [1: 5] @ 0x1100\n{map}"),
+        );
+        for command in [
+            "annotate lines",
+            "annotate lines --base lines",
+            "top heap",
+            "annotate heap",
+            "info heap",
+        ] {
             let outcome = shell.run(&format!("timeout 60 profscope {command} 0<>pipe"));
-            assert!(outcome.status <= 1 && outcome.status >= 0, "{command} with {path}: {outcome:?}");
+            assert!(
+                outcome.status <= 1 && outcome.status >= 0,
+                "{command} with {path}: {outcome:?}"
+            );
         }
         assert_eq!(shell.total("heap"), 5);
     }
@@ -28,7 +38,10 @@ fn an_archive_is_never_unpacked() {
     shell.out("cd made; mkfifo pipe; ln -s /dev/zero link; tar -cPf ../work/a.tar ../made/run pipe link");
     shell.out("rm -r made");
     let before = shell.out("find . | sort");
-    assert_eq!(shell.out("cd work; TMPDIR=$PWD timeout 60 profscope merge a.tar"), "main;a 3\n");
+    assert_eq!(
+        shell.out("cd work; TMPDIR=$PWD timeout 60 profscope merge a.tar"),
+        "main;a 3\n"
+    );
     assert_eq!(shell.out("find . | sort"), before);
 }
 

@@ -11,9 +11,23 @@ fn every_command_has_examples_completions_and_a_man_page() {
     assert!(shell.out("profscope man").contains(".TH profscope 1"));
     for command in COMMANDS.split(' ') {
         let help = shell.out(&format!("profscope {command} --help"));
-        assert!(help.split_once("Examples:").unwrap().1.contains(&format!("profscope {command}")), "{help}");
-        assert!(shell.read(&format!("pages/profscope-{command}.1")).contains("Examples"), "{command}");
-        assert!(completions.contains(&format!("profscope,{command})")), "{command}");
+        assert!(
+            help.split_once("Examples:")
+                .unwrap()
+                .1
+                .contains(&format!("profscope {command}")),
+            "{help}"
+        );
+        assert!(
+            shell
+                .read(&format!("pages/profscope-{command}.1"))
+                .contains("Examples"),
+            "{command}"
+        );
+        assert!(
+            completions.contains(&format!("profscope,{command})")),
+            "{command}"
+        );
     }
 }
 
@@ -23,10 +37,14 @@ fn the_manual_names_every_flag() {
     let manual = shell.out("cat \"$ROOT/docs/command.md\"");
     for command in COMMANDS.split(' ') {
         let help = shell.out(&format!("profscope {command} --help"));
-        for flag in
-            help.split(|it: char| !it.is_ascii_lowercase() && it != '-').filter(|word| word.starts_with("--"))
+        for flag in help
+            .split(|it: char| !it.is_ascii_lowercase() && it != '-')
+            .filter(|word| word.starts_with("--"))
         {
-            assert!(manual.contains(flag) || flag == "--show-mmap-events", "{command} {flag}");
+            assert!(
+                manual.contains(flag) || flag == "--show-mmap-events",
+                "{command} {flag}"
+            );
         }
     }
 }

@@ -18,7 +18,11 @@ fn body(file: &str) -> &str {
 fn merge_adds_by_line() {
     for tool in ["profscope merge", "./cg_merge"] {
         let merged = shell().out(&format!("{tool} old -o sum old && cat sum"));
-        assert_eq!(body(&merged), "fl=v1/a.c\nfn=T.12\n20 14\nfn=parse\n10 200\nsummary: 214\n", "{tool}");
+        assert_eq!(
+            body(&merged),
+            "fl=v1/a.c\nfn=T.12\n20 14\nfn=parse\n10 200\nsummary: 214\n",
+            "{tool}"
+        );
     }
 }
 
@@ -27,15 +31,24 @@ fn diff_subtracts_by_function_after_the_rules() {
     for tool in ["profscope diff", "./cg_diff"] {
         let rules = r"--mod-filename='s/v[0-9]/v/' --mod-funcname 's/T\.[0-9]+/T.N/'";
         let difference = shell().out(&format!("{tool} {rules} old new"));
-        assert!(difference.starts_with("desc: Files compared:   old; new\n"), "{difference}");
-        assert_eq!(body(&difference), "fl=v/a.c\nfn=T.N\n0 -2\nfn=parse\n0 30\nsummary: 28\n", "{tool}");
+        assert!(
+            difference.starts_with("desc: Files compared:   old; new\n"),
+            "{difference}"
+        );
+        assert_eq!(
+            body(&difference),
+            "fl=v/a.c\nfn=T.N\n0 -2\nfn=parse\n0 30\nsummary: 28\n",
+            "{tool}"
+        );
     }
 }
 
 #[test]
 fn a_side_of_a_diff_may_be_a_list() {
     assert!(
-        shell().out("printf 'old\\nold\\n' > list; profscope diff @list new").ends_with("summary: -79\n")
+        shell()
+            .out("printf 'old\\nold\\n' > list; profscope diff @list new")
+            .ends_with("summary: -79\n")
     );
 }
 
@@ -60,7 +73,11 @@ fn what_cannot_be_added_is_refused() {
         ("./cg_diff old other", 1, "event"),
         ("sed '$d' old > cut; ./cg_merge new cut", 1, "truncated"),
         ("./cg_diff --mod-funcname='s/(open/x/' old new", 1, "(open"),
-        ("profscope convert new --base old --to profscope -o both; ./cg_merge both", 1, "comparison"),
+        (
+            "profscope convert new --base old --to profscope -o both; ./cg_merge both",
+            1,
+            "comparison",
+        ),
         ("./cg_diff old", 2, "<NEW>"),
         ("./cg_diff old new new", 2, "two profiles"),
     ] {

@@ -16,7 +16,10 @@ Self      %  Total      %  Function
   25  25.0%     25  25.0%  emit
 3 more rows (--limit 0 shows all)
 ";
-    assert_eq!(Shell::with(&[("run", STACKS)]).out("profscope top run --limit 2"), expected);
+    assert_eq!(
+        Shell::with(&[("run", STACKS)]).out("profscope top run --limit 2"),
+        expected
+    );
 }
 
 #[test]
@@ -26,13 +29,19 @@ fn top_has_these_json_fields() {
         { "name": "main", "file": "", "module": "", "self": 0, "total": 100 },
         { "name": "parse", "file": "", "module": "", "self": 20, "total": 70 },
     ]);
-    assert_eq!(answer, json!({ "metric": "samples", "unit": "count", "total": 100, "rows": rows }));
+    assert_eq!(
+        answer,
+        json!({ "metric": "samples", "unit": "count", "total": 100, "rows": rows })
+    );
 }
 
 #[test]
 fn json_keeps_every_digit_and_the_recorded_name() {
     let shell = Shell::with(&[("run", &cachegrind(&[("a.c", "_Z5parsev", 1, i64::MAX - 2)]))]);
-    assert_eq!(rows(&shell.json("profscope top run --json"))["_Z5parsev"]["self"], i64::MAX - 2);
+    assert_eq!(
+        rows(&shell.json("profscope top run --json"))["_Z5parsev"]["self"],
+        i64::MAX - 2
+    );
     assert!(shell.out("profscope top run --full-names").contains("parse()"));
 }
 
@@ -40,9 +49,16 @@ fn json_keeps_every_digit_and_the_recorded_name() {
 fn rows_can_stand_for_lines_and_files() {
     let shell = Shell::with(&[(
         "run",
-        &cachegrind(&[("src/a.c", "f", 3, 5), ("src/a.c", "f", 4, 2), ("src/a.c", "g", 9, 1)]),
+        &cachegrind(&[
+            ("src/a.c", "f", 3, 5),
+            ("src/a.c", "f", 4, 2),
+            ("src/a.c", "g", 9, 1),
+        ]),
     )]);
-    assert_eq!(rows(&shell.json("profscope top run --by file --json"))["src/a.c"]["self"], 8);
+    assert_eq!(
+        rows(&shell.json("profscope top run --by file --json"))["src/a.c"]["self"],
+        8
+    );
     let hottest = &shell.json("profscope top run --by line --json")["rows"][0];
     assert_eq!(
         [&hottest["file"], &hottest["line"], &hottest["self"]],
@@ -55,7 +71,14 @@ fn top_with_a_base_is_literal_and_summed() {
     let shell = Shell::with(&[("old", "main;f.isra.0 10\n"), ("new", "main;f 4\n")]);
     let answer = shell.json("profscope top new new --base old --json");
     let rows = rows(&answer);
-    assert_eq!([&rows["f"]["self"], &rows["f.isra.0"]["self"], &rows["main"]["total"]], [8, -10, -2]);
+    assert_eq!(
+        [
+            &rows["f"]["self"],
+            &rows["f.isra.0"]["self"],
+            &rows["main"]["total"]
+        ],
+        [8, -10, -2]
+    );
 }
 
 #[test]
@@ -87,7 +110,10 @@ fn a_filter_that_matches_nothing_gets_a_notice() {
 #[test]
 fn instances_of_a_template_can_be_one_function() {
     let shell = Shell::with(&[("run", "sort<int> 2\nsort<char> 3\n")]);
-    assert_eq!(shell.json("profscope top run --merge-instantiations --json")["rows"][0]["self"], 5);
+    assert_eq!(
+        shell.json("profscope top run --merge-instantiations --json")["rows"][0]["self"],
+        5
+    );
 }
 
 #[test]
@@ -97,7 +123,12 @@ fn a_saved_lens_applies_unless_flags_override_it() {
     for (flags, expected) in [("", 70), ("--focus emit", 25), ("--no-saved-filters", 100)] {
         assert_eq!(shell.total(&format!("saved {flags}")), expected, "{flags}");
     }
-    assert!(shell.run("profscope top saved").err.contains("--no-saved-filters"));
+    assert!(
+        shell
+            .run("profscope top saved")
+            .err
+            .contains("--no-saved-filters")
+    );
 }
 
 #[test]
@@ -134,11 +165,19 @@ fn info_lists_the_threads_that_a_filter_can_name() {
     };
     let shell = Shell::with(&[(
         "run",
-        &[sample("ui 7", "draw"), sample("io 8", "load"), sample("io 8", "load")].concat(),
+        &[
+            sample("ui 7", "draw"),
+            sample("io 8", "load"),
+            sample("io 8", "load"),
+        ]
+        .concat(),
     )]);
     let info = shell.json("profscope info run --metric samples --json");
     assert_eq!(info["profiles"][0]["format"], "perf-script");
-    assert_eq!(info["threads"], json!([{ "name": "io (8)", "total": 2 }, { "name": "ui (7)", "total": 1 }]));
+    assert_eq!(
+        info["threads"],
+        json!([{ "name": "io (8)", "total": 2 }, { "name": "ui (7)", "total": 1 }])
+    );
     assert!(shell.out("profscope info run").contains("io (8)"));
     assert_eq!(shell.stacks("run --thread '^ui' --metric cycles"), "draw 1000");
 }

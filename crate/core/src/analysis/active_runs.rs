@@ -30,16 +30,29 @@ impl ActiveRuns {
         let ticked: Vec<_> = workspace.shelved_runs().filter(|(_, run)| run.included).collect();
         let runs: Vec<_> = ticked.iter().map(|&(side, run)| run.on(side)).collect();
         let best_rank = PerSide::from_fn(|side| {
-            workspace.build(side).runs.iter().filter(|run| run.included).map(|run| run.rank()).min()
+            workspace
+                .build(side)
+                .runs
+                .iter()
+                .filter(|run| run.included)
+                .map(|run| run.rank())
+                .min()
         });
-        let leads: Vec<_> = ticked.iter().map(|&(side, run)| Some(run.rank()) == best_rank[side]).collect();
+        let leads: Vec<_> = ticked
+            .iter()
+            .map(|&(side, run)| Some(run.rank()) == best_rank[side])
+            .collect();
         let mut active = Self::default();
-        let Some(shared) = metrics::shared(&runs, &leads, metric) else { return active };
+        let Some(shared) = metrics::shared(&runs, &leads, metric) else {
+            return active;
+        };
         for (run, (_, shelved)) in runs.iter().zip(&ticked) {
             if has_metric(run, shared) {
                 active.runs.push(run.clone());
             } else {
-                active.conflicts.extend(conflict(run, shelved.is_named(), shared, &runs));
+                active
+                    .conflicts
+                    .extend(conflict(run, shelved.is_named(), shared, &runs));
             }
         }
         active
@@ -48,7 +61,9 @@ impl ActiveRuns {
 
 /// Whether `runs` has some of each side.
 pub fn has_both_sides(runs: &[Run]) -> bool {
-    Side::BOTH.iter().all(|&side| runs.iter().any(|run| run.side == side))
+    Side::BOTH
+        .iter()
+        .all(|&side| runs.iter().any(|run| run.side == side))
 }
 
 fn has_metric(run: &Run, metric: &Metric) -> bool {
@@ -64,7 +79,9 @@ fn conflict(run: &Run, is_named: bool, shared: &Metric, runs: &[Run]) -> Option<
         shared.name, other.path
     );
     // A side that would be left empty turns a comparison into something else.
-    let has_company = runs.iter().any(|other| other.side == run.side && has_metric(other, shared));
+    let has_company = runs
+        .iter()
+        .any(|other| other.side == run.side && has_metric(other, shared));
     Some(Conflict {
         item: run.item,
         problem: Problem::new(what)

@@ -90,6 +90,9 @@ impl LineKey {
 impl Selection {
     /// A function, chosen in no particular view.
     pub fn of_function(function: FunctionKey) -> Self {
-        Self { row: RowKey::Function(function.clone()), function }
+        Self {
+            row: RowKey::Function(function.clone()),
+            function,
+        }
     }
 }

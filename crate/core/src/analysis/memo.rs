@@ -14,7 +14,11 @@ pub struct Memo<K, V, const KEPT: usize> {
 impl<K: PartialEq, V, const KEPT: usize> Memo<K, V, KEPT> {
     /// The value for `key`, which `make` gives unless it is remembered. `make` may ask for other keys.
     pub fn get(&self, key: K, make: impl FnOnce() -> Result<V>) -> Result<Rc<V>> {
-        let known = self.entries.borrow_mut().extract_if(.., |(known, _)| *known == key).next();
+        let known = self
+            .entries
+            .borrow_mut()
+            .extract_if(.., |(known, _)| *known == key)
+            .next();
         let value = match known {
             Some((_, value)) => value,
             None => Rc::new(make()?),
@@ -30,7 +34,9 @@ impl<K: PartialEq, V, const KEPT: usize> Memo<K, V, KEPT> {
 
 impl<K, V, const KEPT: usize> Default for Memo<K, V, KEPT> {
     fn default() -> Self {
-        Self { entries: RefCell::default() }
+        Self {
+            entries: RefCell::default(),
+        }
     }
 }
 
@@ -56,6 +62,9 @@ mod tests {
     fn the_key_that_was_used_longest_ago_is_forgotten() {
         let memo = Memo::<char, usize, 2>::default();
         let made_at = |(time, key)| *memo.get(key, || Ok(time)).unwrap();
-        assert_eq!("abacab".chars().enumerate().map(made_at).collect::<Vec<_>>(), [0, 1, 0, 3, 0, 5]);
+        assert_eq!(
+            "abacab".chars().enumerate().map(made_at).collect::<Vec<_>>(),
+            [0, 1, 0, 3, 0, 5]
+        );
     }
 }

@@ -66,7 +66,11 @@ impl Pipeline {
 
     /// The runs as `options` show them.
     pub fn analysis(&self, workspace: &Workspace, options: &AnalysisOptions) -> Result<Rc<Analysis>> {
-        self.analysis_in(&self.functions(workspace, options)?, options.metric.as_deref(), options)
+        self.analysis_in(
+            &self.functions(workspace, options)?,
+            options.metric.as_deref(),
+            options,
+        )
     }
 
     /// The table of functions, lines, files or binaries of `analysis`, which was made with `options`.
@@ -77,12 +81,19 @@ impl Pipeline {
         analysis: &Rc<Analysis>,
         wanted: &SheetOptions,
     ) -> Result<Rc<Sheet>> {
-        self.from_sources.sheets.get((Same(analysis.clone()), wanted.clone()), || {
-            let functions = analysis.measurement.functions();
-            let column = |metric: &String| self.analysis_in(functions, Some(metric), options);
-            let columns = wanted.columns.iter().map(column).collect::<Result<_>>()?;
-            Sheet::new(analysis.clone(), columns, wanted, LinePairing::new(functions, workspace.sources()))
-        })
+        self.from_sources
+            .sheets
+            .get((Same(analysis.clone()), wanted.clone()), || {
+                let functions = analysis.measurement.functions();
+                let column = |metric: &String| self.analysis_in(functions, Some(metric), options);
+                let columns = wanted.columns.iter().map(column).collect::<Result<_>>()?;
+                Sheet::new(
+                    analysis.clone(),
+                    columns,
+                    wanted,
+                    LinePairing::new(functions, workspace.sources()),
+                )
+            })
     }
 
     /// The source files that are not the text which the ticked runs were built from.
@@ -102,10 +113,17 @@ impl Pipeline {
         let costs = self.self_costs(functions, metric, &options.samples)?;
         let shape = self.shape(&costs.stacks, &Transform::all_of(&options.stacks))?;
         let key = (Same(costs.clone()), Same(shape.clone()));
-        let filtered = self.filtered_costs.get(key, || Ok(FilteredCosts::new(costs, shape)))?;
-        self.analyses.get((Same(filtered.clone()), options.scale, options.only), || {
-            Ok(Analysis::new(Measurement::new(&filtered, options.scale, options.only)))
-        })
+        let filtered = self
+            .filtered_costs
+            .get(key, || Ok(FilteredCosts::new(costs, shape)))?;
+        self.analyses
+            .get((Same(filtered.clone()), options.scale, options.only), || {
+                Ok(Analysis::new(Measurement::new(
+                    &filtered,
+                    options.scale,
+                    options.only,
+                )))
+            })
     }
 
     fn self_costs(
@@ -114,18 +132,26 @@ impl Pipeline {
         metric: Metric,
         samples: &SampleOptions,
     ) -> Result<Rc<SelfCosts>> {
-        let recorded_stacks =
-            || self.stacks.get(Same(functions.clone()), || Ok(StackIndex::of_recorded(functions.clone())));
-        self.self_costs.get((Same(functions.clone()), metric.clone(), samples.clone()), || {
-            SelfCosts::new(functions, metric, samples, recorded_stacks)
-        })
+        let recorded_stacks = || {
+            self.stacks.get(Same(functions.clone()), || {
+                Ok(StackIndex::of_recorded(functions.clone()))
+            })
+        };
+        self.self_costs
+            .get((Same(functions.clone()), metric.clone(), samples.clone()), || {
+                SelfCosts::new(functions, metric, samples, recorded_stacks)
+            })
     }
 
     /// Each transform starts from the shape before it, so that one more filter is one more pass.
     fn shape(&self, stacks: &Rc<StackIndex>, transforms: &[Transform]) -> Result<Rc<Shape>> {
-        self.shapes.get((Same(stacks.clone()), transforms.to_vec()), || match transforms.split_last() {
-            Some((last, earlier)) => Ok(self.shape(stacks, earlier)?.then(last.action, &last.sites(stacks)?)),
-            None => Ok(Shape::unfiltered(stacks)),
+        self.shapes.get((Same(stacks.clone()), transforms.to_vec()), || {
+            match transforms.split_last() {
+                Some((last, earlier)) => Ok(self
+                    .shape(stacks, earlier)?
+                    .then(last.action, &last.sites(stacks)?)),
+                None => Ok(Shape::unfiltered(stacks)),
+            }
         })
     }
 }

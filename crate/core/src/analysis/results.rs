@@ -76,7 +76,9 @@ impl Analysis {
 
     /// The table by function, with nothing folded.
     pub fn table(&self) -> Result<&Rc<Table>> {
-        once(&self.table, || Table::by_function(&self.measurement, |_| false).map(Rc::new))
+        once(&self.table, || {
+            Table::by_function(&self.measurement, |_| false).map(Rc::new)
+        })
     }
 
     /// How often `function` was called, where the profiles count that.
@@ -91,20 +93,27 @@ impl Analysis {
 
     /// Why the functions of a comparison changed.
     pub fn explanation(&self) -> Result<&Explanation> {
-        once(&self.explanation, || Explanation::new(&self.measurement, self.table()?))
+        once(&self.explanation, || {
+            Explanation::new(&self.measurement, self.table()?)
+        })
     }
 
     /// The call tree, which grows where it is looked at.
     pub fn tree(&self, inverted: bool) -> RefMut<'_, CallTree> {
         let tree = if inverted { &self.bottom_up } else { &self.top_down };
-        tree.get_or_init(|| CallTree::new(&self.measurement, inverted).into()).borrow_mut()
+        tree.get_or_init(|| CallTree::new(&self.measurement, inverted).into())
+            .borrow_mut()
     }
 
     /// What judges the totals of a tree. The roots of an inverted one are the rows of self cost, and must
     /// get their verdicts.
     pub fn path_noise(&self, inverted: bool) -> Result<&Noise> {
         let table = self.table()?;
-        Ok(if inverted { &table.own_noise } else { &table.total_noise })
+        Ok(if inverted {
+            &table.own_noise
+        } else {
+            &table.total_noise
+        })
     }
 
     /// The rows of a tree that are open to view.
@@ -112,19 +121,25 @@ impl Analysis {
         self.outlines.get(options.clone(), || {
             let noise = self.path_noise(options.inverted)?;
             let tree = &mut *self.tree(options.inverted);
-            let revealed = options.reveal.as_ref().and_then(|selection| self.locate(tree, selection));
+            let revealed = options
+                .reveal
+                .as_ref()
+                .and_then(|selection| self.locate(tree, selection));
             Ok(Outline::new(tree, &self.measurement, noise, options, revealed))
         })
     }
 
     /// The branches, ranges and loops of `side`.
     pub fn branches(&self, side: Side, order: BranchOrder) -> Result<Rc<BranchLists>> {
-        self.branches.get((side, order), || BranchLists::new(self.functions(), side, order))
+        self.branches
+            .get((side, order), || BranchLists::new(self.functions(), side, order))
     }
 
     /// For each function, whether it matches `search`.
     pub fn matches(&self, search: &Search) -> Result<Rc<Column<PairedId, bool>>> {
-        self.matches.get(search.clone(), || Matcher::new(search)?.functions(self.functions()))
+        self.matches.get(search.clone(), || {
+            Matcher::new(search)?.functions(self.functions())
+        })
     }
 
     /// The function that `key` stands for.
@@ -143,8 +158,14 @@ impl Analysis {
             return Some(node);
         }
         let function = self.functions().find(&selection.function)?;
-        let heaviest = if tree.inverted { heaviest_inverted_path } else { heaviest_path };
-        let path = self.paths.get((function, tree.inverted), || Ok(heaviest(&self.measurement, function)));
+        let heaviest = if tree.inverted {
+            heaviest_inverted_path
+        } else {
+            heaviest_path
+        };
+        let path = self.paths.get((function, tree.inverted), || {
+            Ok(heaviest(&self.measurement, function))
+        });
         tree.follow(&self.measurement, &path.ok()?)
     }
 
@@ -157,7 +178,10 @@ impl Analysis {
     /// Those of the `chosen` functions that have cost, heaviest or most changed first.
     pub fn heaviest_first(&self, chosen: &Column<PairedId, bool>) -> Result<Vec<PairedId>> {
         let table = self.table()?;
-        let mut found: Vec<_> = chosen.ids().filter(|&id| chosen[id] && table.has_cost(row_of(id))).collect();
+        let mut found: Vec<_> = chosen
+            .ids()
+            .filter(|&id| chosen[id] && table.has_cost(row_of(id)))
+            .collect();
         found.sort_by_cached_key(|&id| Reverse(table.size(row_of(id))));
         Ok(found)
     }
@@ -169,9 +193,18 @@ impl Analysis {
         let rank = |&function: &PairedId| {
             let own = table.costs.own.get(row_of(function));
             let is_real = sides.is_comparison() && table.own_noise.is_real(&own);
-            (is_real, sides.magnitude(&own), own.sums, Reverse(self.functions().name(function)))
+            (
+                is_real,
+                sides.magnitude(&own),
+                own.sums,
+                Reverse(self.functions().name(function)),
+            )
         };
-        Ok(self.functions().ids().filter(|&function| table.has_cost(row_of(function))).max_by_key(rank))
+        Ok(self
+            .functions()
+            .ids()
+            .filter(|&function| table.has_cost(row_of(function)))
+            .max_by_key(rank))
     }
 
     fn calls(&self) -> Result<Option<&Tally<RowId>>> {

@@ -7,7 +7,10 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// `source` without its byte order mark, and in UTF-8 if that mark is UTF-16's. Other bytes pass unchanged.
 pub fn utf8_reader<R: Read>(source: R) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+    DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(source)
 }
 
 /// All that [`utf8_reader`] makes of `bytes`.

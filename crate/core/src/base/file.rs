@@ -36,7 +36,10 @@ pub struct File {
 impl File {
     /// A file whose bytes are already in memory, such as an unpacked member of an archive.
     pub fn in_memory(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { path: path.into(), source: Arc::new(bytes.into()) }
+        Self {
+            path: path.into(),
+            source: Arc::new(bytes.into()),
+        }
     }
 
     /// The length of the file in bytes.
@@ -65,7 +68,10 @@ impl File {
 
     /// An unbuffered `Read + Seek` from the start of the file.
     pub fn reader(&self) -> Reader {
-        Reader { source: self.source.clone(), position: 0 }
+        Reader {
+            source: self.source.clone(),
+            position: 0,
+        }
     }
 }
 
@@ -77,7 +83,11 @@ pub struct Reader {
 
 impl Read for Reader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.source.size().saturating_sub(self.position).min(buffer.len() as u64) as usize;
+        let length = self
+            .source
+            .size()
+            .saturating_sub(self.position)
+            .min(buffer.len() as u64) as usize;
         if length > 0 {
             self.source.read_exact_at(self.position, &mut buffer[..length])?;
             self.position += length as u64;

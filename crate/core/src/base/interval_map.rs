@@ -12,7 +12,11 @@ pub struct IntervalMap<T> {
 impl<T: Copy> IntervalMap<T> {
     /// Builds the map of the `given` ranges. Where ranges overlap, the later one covers the earlier.
     pub fn new(given: &[(Range<u64>, T)]) -> Self {
-        let mut by_start: Vec<_> = given.iter().map(|(range, _)| range.start).zip(0..given.len()).collect();
+        let mut by_start: Vec<_> = given
+            .iter()
+            .map(|(range, _)| range.start)
+            .zip(0..given.len())
+            .collect();
         by_start.sort_unstable();
         let mut waiting = by_start.into_iter().peekable();
         let mut spans = Vec::<(Range<u64>, T)>::new();
@@ -44,7 +48,9 @@ impl<T: Copy> IntervalMap<T> {
     /// The value of the range that covers `address`, or `None` in a gap.
     #[inline]
     pub fn at(&self, address: u64) -> Option<T> {
-        let (range, value) = self.spans.get(self.spans.partition_point(|(range, _)| range.end <= address))?;
+        let (range, value) = self
+            .spans
+            .get(self.spans.partition_point(|(range, _)| range.end <= address))?;
         (range.start <= address).then_some(*value)
     }
 
@@ -68,12 +74,28 @@ mod tests {
     fn later_ranges_cover_earlier_ones() {
         for (case, given, expected) in [
             ("a gap has no value", vec![(1..3, 'a'), (5..6, 'b')], ".aa..b.."),
-            ("an inner range splits the outer", vec![(0..7, 'a'), (2..4, 'b')], "aabbaaa."),
-            ("an outer range hides the inner", vec![(2..4, 'a'), (0..7, 'b')], "bbbbbbb."),
-            ("an empty range covers nothing", vec![(0..4, 'a'), (2..2, 'b')], "aaaa...."),
+            (
+                "an inner range splits the outer",
+                vec![(0..7, 'a'), (2..4, 'b')],
+                "aabbaaa.",
+            ),
+            (
+                "an outer range hides the inner",
+                vec![(2..4, 'a'), (0..7, 'b')],
+                "bbbbbbb.",
+            ),
+            (
+                "an empty range covers nothing",
+                vec![(0..4, 'a'), (2..2, 'b')],
+                "aaaa....",
+            ),
         ] {
             let spans = IntervalMap::new(&given);
-            assert_eq!((0..8).map(|at| spans.at(at).unwrap_or('.')).collect::<String>(), expected, "{case}");
+            assert_eq!(
+                (0..8).map(|at| spans.at(at).unwrap_or('.')).collect::<String>(),
+                expected,
+                "{case}"
+            );
         }
     }
 }

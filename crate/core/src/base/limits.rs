@@ -86,5 +86,9 @@ pub fn exceeded(what: &str, limit: impl std::fmt::Display, unit: &str) -> Proble
 /// it could have taken all memory.
 #[inline]
 pub fn check_depth(frames: usize) -> Result<()> {
-    if frames > STACK_DEPTH { Err(exceeded("a stack's depth", STACK_DEPTH, "frames")) } else { Ok(()) }
+    if frames > STACK_DEPTH {
+        Err(exceeded("a stack's depth", STACK_DEPTH, "frames"))
+    } else {
+        Ok(())
+    }
 }

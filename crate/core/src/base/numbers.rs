@@ -15,5 +15,9 @@ pub fn grouped(number: u128) -> String {
 
 /// `count`, then `one` or `many` as suits it: `4,003 files`.
 pub fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{} {}", grouped(count as u128), if count == 1 { one } else { many })
+    format!(
+        "{} {}",
+        grouped(count as u128),
+        if count == 1 { one } else { many }
+    )
 }

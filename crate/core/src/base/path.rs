@@ -20,16 +20,25 @@ pub fn components_upward(path: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// How many components two paths share at their ends.
 pub fn common_tail(a: &str, b: &str) -> usize {
-    components_upward(a).zip(components_upward(b)).take_while(|(a, b)| a == b).count()
+    components_upward(a)
+        .zip(components_upward(b))
+        .take_while(|(a, b)| a == b)
+        .count()
 }
 
 /// How many folders two paths share at their starts.
 pub fn common_head(a: &str, b: &str) -> usize {
-    let folders = |path| folder(path).split(SEPARATORS).filter(|part| !matches!(*part, "" | "."));
+    let folders = |path| {
+        folder(path)
+            .split(SEPARATORS)
+            .filter(|part| !matches!(*part, "" | "."))
+    };
     folders(a).zip(folders(b)).take_while(|(a, b)| a == b).count()
 }
 
 /// Whether the shorter of two paths is the end of the longer one, as `run.prof` is of `after/run.prof`.
 pub fn one_ends_the_other(a: &str, b: &str) -> bool {
-    components_upward(a).zip(components_upward(b)).all(|(a, b)| a == b)
+    components_upward(a)
+        .zip(components_upward(b))
+        .all(|(a, b)| a == b)
 }

@@ -41,12 +41,16 @@ impl Pattern {
 
     /// Whether the pattern matches anywhere in `text`. Too much backtracking is an error.
     pub fn is_match(&self, text: &str) -> Result<bool> {
-        self.regex.is_match(text).map_err(|error| explain(&self.quoted, &error))
+        self.regex
+            .is_match(text)
+            .map_err(|error| explain(&self.quoted, &error))
     }
 
     /// The first match that begins at `start` or later. It can look behind `start`.
     pub(crate) fn captures_from<'t>(&self, text: &'t str, start: usize) -> Result<Option<Captures<'t, str>>> {
-        self.regex.captures_from_pos(text, start).map_err(|error| explain(&self.quoted, &error))
+        self.regex
+            .captures_from_pos(text, start)
+            .map_err(|error| explain(&self.quoted, &error))
     }
 
     /// A pattern that matches `text` and gives none of its characters a meaning.
@@ -72,7 +76,11 @@ fn explain(quoted: &str, error: &Error) -> Problem {
     let compiled_size = || too_costly(quoted, limits::COMPILED_PATTERN_BYTES >> 20, "MiB once compiled");
     let cause = match error {
         Error::RuntimeError(_) => {
-            return too_costly(quoted, limits::PATTERN_BACKTRACKS, "backtracking steps for one name");
+            return too_costly(
+                quoted,
+                limits::PATTERN_BACKTRACKS,
+                "backtracking steps for one name",
+            );
         }
         Error::ParseError(_, cause) => cause.to_string(),
         Error::CompileError(cause) => match &**cause {
@@ -80,15 +88,24 @@ fn explain(quoted: &str, error: &Error) -> Problem {
             CompileError::InnerError(inner) if inner.size_limit().is_some() => return compiled_size(),
             // The lines before the last draw the translated pattern, which the user has never seen.
             CompileError::InnerError(inner) => {
-                let text = inner.syntax_error().map_or_else(|| inner.to_string(), ToString::to_string);
-                text.lines().last().unwrap_or_default().trim_start_matches("error: ").to_owned()
+                let text = inner
+                    .syntax_error()
+                    .map_or_else(|| inner.to_string(), ToString::to_string);
+                text.lines()
+                    .last()
+                    .unwrap_or_default()
+                    .trim_start_matches("error: ")
+                    .to_owned()
             }
             other => other.to_string(),
         },
         other => other.to_string(),
     };
-    Problem::new(format!("cannot read the pattern `{quoted}`: {}", cause.to_lowercase()))
-        .remedy("It is a regular expression: put a backslash before a character that should match itself.")
+    Problem::new(format!(
+        "cannot read the pattern `{quoted}`: {}",
+        cause.to_lowercase()
+    ))
+    .remedy("It is a regular expression: put a backslash before a character that should match itself.")
 }
 
 /// Spells out as plain characters whatever only Rust's syntax gives a meaning.
@@ -126,7 +143,10 @@ fn translate_escape(rest: &mut &str, rust: &mut String) -> bool {
         rust.push('\\');
         return false;
     };
-    match (character, rest.strip_prefix('{').and_then(|inside| inside.split_once('}'))) {
+    match (
+        character,
+        rest.strip_prefix('{').and_then(|inside| inside.split_once('}')),
+    ) {
         ('Q', _) => {
             let (quoted, after) = rest.split_once("\\E").unwrap_or((rest, ""));
             for character in quoted.chars() {
@@ -186,13 +206,18 @@ fn translate_class(rest: &mut &str, rust: &mut String) {
 
 /// The `:alpha:]` that follows a `[`.
 fn named_class(rest: &str) -> Option<&str> {
-    let after = rest.strip_prefix(':')?.trim_start_matches(|c: char| c.is_ascii_lowercase() || c == '^');
+    let after = rest
+        .strip_prefix(':')?
+        .trim_start_matches(|c: char| c.is_ascii_lowercase() || c == '^');
     let length = rest.len() - after.strip_prefix(":]")?.len();
     (length > 3).then(|| &rest[..length])
 }
 
 fn starts_with_set_or_end(rest: &str) -> bool {
-    matches!(rest.as_bytes(), [b']', ..] | [b'\\', b'd' | b'D' | b's' | b'S' | b'w' | b'W', ..])
+    matches!(
+        rest.as_bytes(),
+        [b']', ..] | [b'\\', b'd' | b'D' | b's' | b'S' | b'w' | b'W', ..]
+    )
 }
 
 fn push_plain(character: char, rust: &mut String) {
@@ -218,16 +243,41 @@ mod tests {
     #[test]
     fn patterns_mean_what_they_mean_in_perl() {
         for (case, pattern, matching, other) in [
-            ("escaped angle brackets are plain", r"\<int\>", "vector<int>", "an int here"),
-            ("a brace that starts no count is plain", "::{{closure}}$", "main::{{closure}}", "main::closure"),
+            (
+                "escaped angle brackets are plain",
+                r"\<int\>",
+                "vector<int>",
+                "an int here",
+            ),
+            (
+                "a brace that starts no count is plain",
+                "::{{closure}}$",
+                "main::{{closure}}",
+                "main::closure",
+            ),
             ("a count is a count", "^a{2,3}b{,1}$", "aab", "ab"),
-            ("a bracket in a class is plain", "operator[[+][]=]", "operator[]", "operator()"),
+            (
+                "a bracket in a class is plain",
+                "operator[[+][]=]",
+                "operator[]",
+                "operator()",
+            ),
             ("a class has no operators", "^[a&&b~~]+$", "a&b~", "c"),
             ("a dash beside a set is plain", r"^[\w-.]+$", "a-b.c", "a,b"),
             ("ranges and named classes work", "^[a-c[:digit:]-]+$", "b7-", "d"),
             ("look-behind works", "(?<=<)float", "pair<float>", "float"),
-            ("back-references work", r"(\w+), \1\b, \g{1}", "a, a, a", "a, b, a"),
-            ("what only looks like a call is plain", r"(?-i)\\g[(?1]", r"\g?", "g1"),
+            (
+                "back-references work",
+                r"(\w+), \1\b, \g{1}",
+                "a, a, a",
+                "a, b, a",
+            ),
+            (
+                "what only looks like a call is plain",
+                r"(?-i)\\g[(?1]",
+                r"\g?",
+                "g1",
+            ),
             ("quoted text is plain", r"\Qf(*)\E$", "f(*)", "f"),
         ] {
             let pattern = Pattern::new(pattern, false).unwrap();
@@ -244,11 +294,17 @@ mod tests {
     fn a_refusal_quotes_the_pattern_and_gives_the_cause() {
         for (pattern, expected) in [
             ("(open", "cannot read the pattern `(open`: opening parenthesis"),
-            ("[z-a]", "cannot read the pattern `[z-a]`: invalid character class range"),
+            (
+                "[z-a]",
+                "cannot read the pattern `[z-a]`: invalid character class range",
+            ),
             (r"(a\g<1>b|c\g<1>d|e\g<1>)", "it calls a group"),
             ("(?<n>a(?P>n)b|c(?P>n)d|e)", "it calls a group"),
             ("((a{999}){999}){999}", "the limit is 16 MiB once compiled"),
-            (&"a".repeat(limits::PATTERN_BYTES + 1), "the limit is 128 KiB of text"),
+            (
+                &"a".repeat(limits::PATTERN_BYTES + 1),
+                "the limit is 128 KiB of text",
+            ),
             (r"^(a|a|aa)+\1(?=b)", "the limit is 1000000 backtracking steps"),
         ] {
             let error = Pattern::new(pattern, false).and_then(|pattern| pattern.is_match(&"a".repeat(60)));

@@ -79,7 +79,10 @@ pub enum Place {
 impl Problem {
     /// A problem of the kind [`Kind::Invalid`] that says `what` is wrong, and has no place or remedy yet.
     pub(crate) fn new(what: impl Into<String>) -> Self {
-        Self(Box::new(Details { what: what.into(), ..Details::default() }))
+        Self(Box::new(Details {
+            what: what.into(),
+            ..Details::default()
+        }))
     }
 
     /// The refusal of counts whose sum does not fit in 64 bits.
@@ -135,7 +138,12 @@ impl Problem {
 
     /// The file and the cause, for a list of many.
     pub(crate) fn in_one_line(&self) -> String {
-        self.0.file.iter().map(|file| format!("{file}: ")).chain([self.0.what.clone()]).collect()
+        self.0
+            .file
+            .iter()
+            .map(|file| format!("{file}: "))
+            .chain([self.0.what.clone()])
+            .collect()
     }
 
     /// The parts of the problem as they were given, with control characters not yet escaped.
@@ -148,7 +156,14 @@ impl Problem {
 impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         use crate::base::escape::visible;
-        let Details { file, place, what, examples, remedy, .. } = &*self.0;
+        let Details {
+            file,
+            place,
+            what,
+            examples,
+            remedy,
+            ..
+        } = &*self.0;
         match (file.as_deref().map(visible), place) {
             (Some(file), Place::Line(line)) => write!(out, "{file}:{line}: ")?,
             (Some(file), Place::Byte(byte)) => write!(out, "{file}: at byte {byte}: ")?,

@@ -23,10 +23,16 @@ pub fn repeat(mut step: impl FnMut() -> Result<bool>) -> Result<()> {
 #[inline]
 pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
     let word = |bytes: &[u8; 8]| u64::from_ne_bytes(*bytes);
-    let (Some(a_end), Some(b_end)) = (a.last_chunk(), b.last_chunk()) else { return a == b };
+    let (Some(a_end), Some(b_end)) = (a.last_chunk(), b.last_chunk()) else {
+        return a == b;
+    };
     a.len() == b.len()
         && word(a_end) == word(b_end)
-        && a.as_chunks().0.iter().zip(b.as_chunks().0).all(|(a, b)| word(a) == word(b))
+        && a.as_chunks()
+            .0
+            .iter()
+            .zip(b.as_chunks().0)
+            .all(|(a, b)| word(a) == word(b))
 }
 
 #[cfg(test)]

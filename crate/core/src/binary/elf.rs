@@ -120,16 +120,29 @@ impl Elf {
         }
         let programs = header.program_headers(endian, data).map_err(damaged)?;
         let sections = header.section_headers(endian, data).map_err(damaged)?;
-        let names = header.shstrndx(endian, data).ok().and_then(|index| sections.get(index as usize));
-        let names = names.map_or(Ok(&[][..]), |names| names.data(endian, data)).map_err(damaged)?;
+        let names = header
+            .shstrndx(endian, data)
+            .ok()
+            .and_then(|index| sections.get(index as usize));
+        let names = names
+            .map_or(Ok(&[][..]), |names| names.data(endian, data))
+            .map_err(damaged)?;
 
         let file_type = header.e_type(endian);
-        let in_sections = sections.iter().filter_map(|section| section.notes(endian, data).ok()?);
-        let in_segments = programs.iter().filter_map(|program| program.notes(endian, data).ok()?);
+        let in_sections = sections
+            .iter()
+            .filter_map(|section| section.notes(endian, data).ok()?);
+        let in_segments = programs
+            .iter()
+            .filter_map(|program| program.notes(endian, data).ok()?);
         let mut notes = in_sections.chain(in_segments).take(NOTES_SEARCHED);
-        let build_id = notes.find_map(|notes| build_id::<H>(notes, endian)).unwrap_or_default();
+        let build_id = notes
+            .find_map(|notes| build_id::<H>(notes, endian))
+            .unwrap_or_default();
 
-        let segments = programs.iter().filter(|program| program.p_type(endian) == elf::PT_LOAD);
+        let segments = programs
+            .iter()
+            .filter(|program| program.p_type(endian) == elf::PT_LOAD);
         let segments = segments.map(|program| Segment {
             offset: FileOffset(program.p_offset(endian).into()),
             address: VirtualAddress(program.p_vaddr(endian).into()),
@@ -171,18 +184,24 @@ impl Elf {
             section.name == name
                 || (section.name.starts_with(".zdebug") && name.strip_prefix('.') == Some(&section.name[2..]))
         };
-        self.sections.iter().filter(move |section| section.has_bytes() && is_named(section))
+        self.sections
+            .iter()
+            .filter(move |section| section.has_bytes() && is_named(section))
     }
 
     /// The first section of this type that has bytes.
     pub fn section_of_type(&self, section_type: elf::SectionType) -> Option<&Section> {
-        self.sections.iter().find(|section| section.section_type == section_type && section.has_bytes())
+        self.sections
+            .iter()
+            .find(|section| section.section_type == section_type && section.has_bytes())
     }
 
     /// The bytes of the sections of this name, joined: in a `.dwo` file GCC gives each type unit its own.
     pub fn bytes_of(&self, name: &str) -> Result<Vec<u8>> {
         let mut sections = self.sections_named(name);
-        let mut bytes = sections.next().map_or(Ok(Vec::new()), |first| self.bytes(first))?;
+        let mut bytes = sections
+            .next()
+            .map_or(Ok(Vec::new()), |first| self.bytes(first))?;
         for section in sections {
             bytes.extend(self.bytes(section)?);
             if bytes.len() as u64 > self.file.size().saturating_mul(limits::TABLE_SHARING as u64) {
@@ -215,17 +234,28 @@ impl Elf {
                 let mut size = [0; 8];
                 packed.read_exact(&mut signature)?;
                 packed.read_exact(&mut size)?;
-                Packing { method: elf::ELFCOMPRESS_ZLIB, size: u64::from_be_bytes(size) }
+                Packing {
+                    method: elf::ELFCOMPRESS_ZLIB,
+                    size: u64::from_be_bytes(size),
+                }
             }
         };
         if size > limits::IN_MEMORY_BYTES {
-            return Err(limits::exceeded(&section.name, limits::IN_MEMORY_BYTES >> 20, "MiB"));
+            return Err(limits::exceeded(
+                &section.name,
+                limits::IN_MEMORY_BYTES >> 20,
+                "MiB",
+            ));
         }
         // The size is only claimed, so no more is reserved than real ratios would need.
         let mut bytes = Vec::with_capacity(size.min(section.size.saturating_mul(32)) as usize);
         inflate(method, packed, size, &mut bytes)?;
         if bytes.len() as u64 != size {
-            return Err(damaged(format!("{} inflates to {} bytes, not {size}", section.name, bytes.len())));
+            return Err(damaged(format!(
+                "{} inflates to {} bytes, not {size}",
+                section.name,
+                bytes.len()
+            )));
         }
         Ok(bytes)
     }
@@ -240,18 +270,30 @@ impl Elf {
                 .map(Segment::addresses)
                 .collect();
         }
-        self.sections.iter().filter(|section| section.executable).map(Section::addresses).collect()
+        self.sections
+            .iter()
+            .filter(|section| section.executable)
+            .map(Section::addresses)
+            .collect()
     }
 
     /// Whether the file holds the bytes of its code, which a separate debug file does not.
     pub fn has_code(&self) -> bool {
-        let mut code = self.sections.iter().filter(|section| section.executable).peekable();
+        let mut code = self
+            .sections
+            .iter()
+            .filter(|section| section.executable)
+            .peekable();
         !self.segments.is_empty() && (code.peek().is_none() || code.any(Section::has_bytes))
     }
 
     /// The file's byte order, as gimli names it.
     pub fn dwarf_endian(&self) -> gimli::RunTimeEndian {
-        if self.endian.is_big_endian() { gimli::RunTimeEndian::Big } else { gimli::RunTimeEndian::Little }
+        if self.endian.is_big_endian() {
+            gimli::RunTimeEndian::Big
+        } else {
+            gimli::RunTimeEndian::Little
+        }
     }
 }
 
@@ -278,7 +320,10 @@ fn compression_header<H: FileHeader>(packed: &mut impl Read, endian: H::Endian) 
     let mut bytes = vec![0; size_of::<H::CompressionHeader>()];
     packed.read_exact(&mut bytes)?;
     let (header, _) = pod::from_bytes::<H::CompressionHeader>(&bytes).map_err(|()| cut_short())?;
-    Ok(Packing { method: header.ch_type(endian), size: header.ch_size(endian).into() })
+    Ok(Packing {
+        method: header.ch_type(endian),
+        size: header.ch_size(endian).into(),
+    })
 }
 
 fn inflate(
@@ -289,13 +334,19 @@ fn inflate(
 ) -> Result<()> {
     match method {
         elf::ELFCOMPRESS_ZLIB => {
-            flate2::bufread::ZlibDecoder::new(packed).take(size).read_to_end(bytes).map_err(damaged)?;
+            flate2::bufread::ZlibDecoder::new(packed)
+                .take(size)
+                .read_to_end(bytes)
+                .map_err(damaged)?;
         }
         // Linkers that compress in parallel write several frames.
         elf::ELFCOMPRESS_ZSTD => {
             while (bytes.len() as u64) < size && !packed.fill_buf()?.is_empty() {
                 let frame = ruzstd::decoding::StreamingDecoder::new(&mut packed).map_err(damaged)?;
-                frame.take(size - bytes.len() as u64).read_to_end(bytes).map_err(damaged)?;
+                frame
+                    .take(size - bytes.len() as u64)
+                    .read_to_end(bytes)
+                    .map_err(damaged)?;
             }
         }
         _ => return Err(Problem::new("a section is compressed with neither zlib nor zstd")),
@@ -311,7 +362,10 @@ pub fn string_at(table: &[u8], offset: u32) -> &[u8] {
 
 /// The bytes of a symbol table, and those of its strings.
 pub fn table_bytes(elf: &Elf, table: &Section) -> Result<(Vec<u8>, Vec<u8>)> {
-    let strings = elf.sections.get(table.link).ok_or_else(|| damaged("a symbol table has no strings"))?;
+    let strings = elf
+        .sections
+        .get(table.link)
+        .ok_or_else(|| damaged("a symbol table has no strings"))?;
     Ok((elf.bytes(table)?, elf.bytes(strings)?))
 }
 
@@ -331,5 +385,7 @@ pub fn damaged(cause: impl std::fmt::Display) -> Problem {
 }
 
 fn cut_short() -> Problem {
-    Problem::new("the ELF file is truncated").of_kind(Kind::Truncated).remedy("Copy or build it again.")
+    Problem::new("the ELF file is truncated")
+        .of_kind(Kind::Truncated)
+        .remedy("Copy or build it again.")
 }

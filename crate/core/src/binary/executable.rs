@@ -70,11 +70,15 @@ impl Binary {
     /// error.
     pub fn open(file: &File, identity: &Identity, companions: &Companions) -> Result<Self> {
         let is_list = matches!(identity.role, Role::KernelSymbols | Role::JitSymbols);
-        let elf =
-            (!is_list).then(|| Elf::parse(file)).transpose().map_err(|cause| cause.in_file(&file.path))?;
+        let elf = (!is_list)
+            .then(|| Elf::parse(file))
+            .transpose()
+            .map_err(|cause| cause.in_file(&file.path))?;
         let losses = Arc::<Losses>::default();
         let parse = |file: &File| {
-            Elf::parse(file).map_err(|cause| losses.add(&file.path, "its debug info", cause)).ok()
+            Elf::parse(file)
+                .map_err(|cause| losses.add(&file.path, "its debug info", cause))
+                .ok()
         };
         let mut split_files = hashbrown::HashMap::new();
         for &(file, ids) in &companions.split {
@@ -84,7 +88,11 @@ impl Binary {
         Ok(Self {
             file: file.clone(),
             identity: identity.clone(),
-            code: elf.iter().flat_map(|elf| &elf.segments).map(|_| OnceLock::new()).collect(),
+            code: elf
+                .iter()
+                .flat_map(|elf| &elf.segments)
+                .map(|_| OnceLock::new())
+                .collect(),
             elf,
             debug: companions.debug.and_then(parse),
             shared: companions.shared.and_then(parse),
@@ -117,22 +125,36 @@ impl Binary {
 
     /// The segments that the loader maps. A debug file has none, since its offsets are not the binary's.
     pub fn segments(&self) -> &[Segment] {
-        self.elf.as_ref().filter(|_| self.identity.role == Role::Code).map_or(&[], |elf| &elf.segments)
+        self.elf
+            .as_ref()
+            .filter(|_| self.identity.role == Role::Code)
+            .map_or(&[], |elf| &elf.segments)
     }
 
     /// The address of the code at an offset in the file, or `None` outside the executable segments.
     pub fn address_of(&self, FileOffset(offset): FileOffset) -> Option<VirtualAddress> {
-        self.segments().iter().filter(|segment| segment.executable).find_map(|segment| {
-            let distance =
-                offset.checked_sub(segment.offset.0).filter(|&distance| distance < segment.size)?;
-            segment.address.0.checked_add(distance).map(VirtualAddress)
-        })
+        self.segments()
+            .iter()
+            .filter(|segment| segment.executable)
+            .find_map(|segment| {
+                let distance = offset
+                    .checked_sub(segment.offset.0)
+                    .filter(|&distance| distance < segment.size)?;
+                segment.address.0.checked_add(distance).map(VirtualAddress)
+            })
     }
 
     /// The offset in the file of the byte at an address, or `None` if no segment holds it.
     pub fn offset_of(&self, VirtualAddress(address): VirtualAddress) -> Option<FileOffset> {
-        let segment = self.segments().iter().find(|segment| segment.addresses().contains(&address))?;
-        segment.offset.0.checked_add(address - segment.address.0).map(FileOffset)
+        let segment = self
+            .segments()
+            .iter()
+            .find(|segment| segment.addresses().contains(&address))?;
+        segment
+            .offset
+            .0
+            .checked_add(address - segment.address.0)
+            .map(FileOffset)
     }
 
     /// Where a frame's address lies in this binary.
@@ -151,7 +173,8 @@ impl Binary {
     /// The contents of the section of this name, read and inflated anew at each call.
     pub fn section_bytes(&self, name: &str) -> Option<Vec<u8>> {
         let elf = self.elves().find(|elf| elf.section(name).is_some())?;
-        self.losses.unless(elf, &format!("the contents of {name}"), elf.bytes_of(name))
+        self.losses
+            .unless(elf, &format!("the contents of {name}"), elf.bytes_of(name))
     }
 
     /// The bytes at `addresses`, or as many of the first ones as their segment holds.
@@ -169,7 +192,9 @@ impl Binary {
                 .unwrap_or_default()
         });
         let index = |address: u64| address.saturating_sub(segment.address.0).min(bytes.len() as u64) as usize;
-        bytes.get(index(addresses.start)..index(addresses.end)).unwrap_or_default()
+        bytes
+            .get(index(addresses.start)..index(addresses.end))
+            .unwrap_or_default()
     }
 
     /// Every function symbol and PLT stub, aliases included, in no useful order.
@@ -190,7 +215,9 @@ impl Binary {
 
     /// What DWARF alone says of `address`, innermost first; nothing where it does not cover it.
     pub fn dwarf_frames(&self, address: VirtualAddress) -> Vec<DwarfFrame<'_>> {
-        self.dwarf().map(|dwarf| dwarf.frames(address)).unwrap_or_default()
+        self.dwarf()
+            .map(|dwarf| dwarf.frames(address))
+            .unwrap_or_default()
     }
 
     /// Every DWARF function that has code, with its ranges. This parses all units. A function that
@@ -235,11 +262,20 @@ impl Binary {
     /// The DWARF of the binary or else of its debug file, loaded on first use.
     pub(super) fn dwarf(&self) -> Option<&Dwarf> {
         let load = |elf: &Elf| {
-            let dwarf = Dwarf::load(elf, self.shared.as_ref(), self.split_files.clone(), self.losses.clone());
+            let dwarf = Dwarf::load(
+                elf,
+                self.shared.as_ref(),
+                self.split_files.clone(),
+                self.losses.clone(),
+            );
             self.losses.unless(elf, "its lines and inlined functions", dwarf)
         };
         self.dwarf
-            .get_or_init(|| self.elves().filter(|elf| elf.section(".debug_info").is_some()).find_map(load))
+            .get_or_init(|| {
+                self.elves()
+                    .filter(|elf| elf.section(".debug_info").is_some())
+                    .find_map(load)
+            })
             .as_ref()
     }
 }

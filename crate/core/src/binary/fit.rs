@@ -70,10 +70,15 @@ impl Binary {
             fit.checked += addresses.len();
             return;
         }
-        let end = addresses[addresses.len() - 1].0.saturating_add(LONGEST_INSTRUCTION);
+        let end = addresses[addresses.len() - 1]
+            .0
+            .saturating_add(LONGEST_INSTRUCTION);
         let mut instructions = self.instructions(start.0..end).peekable();
         for &address in addresses {
-            while instructions.next_if(|instruction| instruction.end() <= address).is_some() {}
+            while instructions
+                .next_if(|instruction| instruction.end() <= address)
+                .is_some()
+            {}
             let Some(around) = instructions.peek() else { return };
             let is_last_byte = around.end().0 - 1 == address.0;
             if address == around.address || (is_last_byte && around.is_call()) {

@@ -68,7 +68,11 @@ impl Binary {
             Some(symbol) => {
                 let function = self.dwarf().and_then(|dwarf| dwarf.outermost(symbol.address));
                 let function_file = function.map_or("", |function| &function.decl_file);
-                SourceFrame { name: Some(&symbol.name), function_file, ..frame }
+                SourceFrame {
+                    name: Some(&symbol.name),
+                    function_file,
+                    ..frame
+                }
             }
             None => frame,
         }));

@@ -78,23 +78,35 @@ impl Identity {
                 .remedy("Give the executable or library itself, or its debug file.")
         })?;
         symbol_list::refuse_hidden_addresses(&start, role)?;
-        Ok(Self { role, has_symtab: true, ..Self::default() })
+        Ok(Self {
+            role,
+            has_symtab: true,
+            ..Self::default()
+        })
     }
 
     fn of_elf(elf: &Elf) -> Result<Self> {
         if elf.file_type == elf::ET_CORE {
-            return Err(Problem::new("it is a core dump, which has no samples and names no frames").remedy(
-                "Give the program itself. To see the dump's stacks, open what `eu-stack --core` or gdb's \
+            return Err(
+                Problem::new("it is a core dump, which has no samples and names no frames").remedy(
+                    "Give the program itself. To see the dump's stacks, open what `eu-stack --core` or gdb's \
                  `thread apply all bt` prints.",
-            ));
+                ),
+            );
         }
         if elf.file_type == elf::ET_REL && elf.section(".debug_info.dwo").is_some() {
-            return Ok(Self { role: Role::Split, dwo_ids: dwarf::dwo_ids(elf)?, ..Self::default() });
+            return Ok(Self {
+                role: Role::Split,
+                dwo_ids: dwarf::dwo_ids(elf)?,
+                ..Self::default()
+            });
         }
         if elf.file_type == elf::ET_REL && !elf.code_ranges().is_empty() {
-            return Err(Problem::new("it is an object file that has not been linked, and names no frames")
-                .of_kind(Kind::Unknown)
-                .remedy("Give the executable or library; for a kernel module, a copy of /proc/kallsyms."));
+            return Err(
+                Problem::new("it is an object file that has not been linked, and names no frames")
+                    .of_kind(Kind::Unknown)
+                    .remedy("Give the executable or library; for a kernel module, a copy of /proc/kallsyms."),
+            );
         }
         let mut identity = Self {
             role: if elf.has_code() { Role::Code } else { Role::Debug },
@@ -106,7 +118,11 @@ impl Identity {
             debug_link: link(elf, ".gnu_debuglink", debug_link),
             shared_link: link(elf, ".gnu_debugaltlink", alt_link),
             dwo_ids: Vec::new(),
-            fixed_code: if elf.file_type == elf::ET_EXEC { elf.code_ranges() } else { Vec::new() },
+            fixed_code: if elf.file_type == elf::ET_EXEC {
+                elf.code_ranges()
+            } else {
+                Vec::new()
+            },
         };
         match link(elf, ".debug_sup", supplementary) {
             Some(Supplementary::Own { build_id }) => identity.build_id = build_id,
@@ -122,7 +138,9 @@ impl Identity {
     /// Whether `id` is this file's build id. perf pads ids that are shorter than 20 bytes with zeros, which
     /// are ignored.
     pub fn has_build_id(&self, id: &str) -> bool {
-        let padding = id.strip_prefix(&self.build_id).filter(|_| !self.build_id.is_empty());
+        let padding = id
+            .strip_prefix(&self.build_id)
+            .filter(|_| !self.build_id.is_empty());
         padding.is_some_and(|padding| padding.bytes().all(|digit| digit == b'0'))
     }
 }
@@ -137,12 +155,18 @@ fn link<T>(elf: &Elf, section: &str, parse: fn(Bytes) -> gimli::Result<T>) -> Op
 fn debug_link(mut bytes: Bytes) -> gimli::Result<DebugLink> {
     let name = bytes.read_null_terminated_slice()?;
     bytes.skip(3 - name.len() % 4)?;
-    Ok(DebugLink { name: name.to_string_lossy().into(), crc: bytes.read_u32()? })
+    Ok(DebugLink {
+        name: name.to_string_lossy().into(),
+        crc: bytes.read_u32()?,
+    })
 }
 
 fn alt_link(mut bytes: Bytes) -> gimli::Result<SharedLink> {
     let path = bytes.read_null_terminated_slice()?.to_string_lossy().into();
-    Ok(SharedLink { path, build_id: hex(&bytes) })
+    Ok(SharedLink {
+        path,
+        build_id: hex(&bytes),
+    })
 }
 
 /// What a `.debug_sup` section says.

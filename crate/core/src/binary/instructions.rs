@@ -72,8 +72,11 @@ impl Binary {
     pub fn disassemble(&self, address: VirtualAddress) -> Result<Vec<Disassembled<'_>>> {
         let refusal = |what: String| Problem::new(what).in_file(self.path());
         let function = self.symbol_at(address).ok_or_else(|| {
-            refusal(format!("no symbol covers {:#x}, so its function has no known bounds", address.0))
-                .remedy("Give the unstripped binary, or its debug file.")
+            refusal(format!(
+                "no symbol covers {:#x}, so its function has no known bounds",
+                address.0
+            ))
+            .remedy("Give the unstripped binary, or its debug file.")
         })?;
         if self.architecture() == Architecture::Other {
             return Err(refusal("only x86 and AArch64 code can be disassembled".into()));
@@ -86,7 +89,9 @@ impl Binary {
         let mut formatter = x86_formatter();
         let mut listing = Vec::new();
         for instruction in self.instructions(function.addresses()) {
-            let own = bytes.split_off(..usize::from(instruction.length)).unwrap_or_default();
+            let own = bytes
+                .split_off(..usize::from(instruction.length))
+                .unwrap_or_default();
             let mut text = String::new();
             match self.architecture().x86_bits() {
                 Some(bits) => {
@@ -98,7 +103,10 @@ impl Binary {
             }
             let leaves =
                 |target: &VirtualAddress| instruction.is_call() || !function.addresses().contains(&target.0);
-            let callee = instruction.target.filter(leaves).and_then(|target| self.symbol_at(target));
+            let callee = instruction
+                .target
+                .filter(leaves)
+                .and_then(|target| self.symbol_at(target));
             listing.push(Disassembled {
                 instruction,
                 text,
@@ -113,12 +121,19 @@ impl Binary {
         let start = addresses.start;
         let bytes = self.code(addresses.clone());
         match (self.architecture(), self.architecture().x86_bits()) {
-            (_, Some(bits)) => {
-                Box::new(Decoder::with_ip(bits, bytes, start, DecoderOptions::NONE).into_iter().map(x86))
-            }
+            (_, Some(bits)) => Box::new(
+                Decoder::with_ip(bits, bytes, start, DecoderOptions::NONE)
+                    .into_iter()
+                    .map(x86),
+            ),
             (Architecture::Aarch64, _) => {
                 let words = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
-                Box::new(addresses.step_by(4).zip(words).map(|(address, word)| aarch64(address, word)))
+                Box::new(
+                    addresses
+                        .step_by(4)
+                        .zip(words)
+                        .map(|(address, word)| aarch64(address, word)),
+                )
             }
             _ => Box::new(std::iter::empty()),
         }
@@ -129,16 +144,22 @@ impl Binary {
         let mut sections = self.elf.as_ref().map(|elf| elf.code_ranges()).unwrap_or_default();
         sections.sort_by_key(|section| section.start);
         let symbols = self.symbols().iter().map(|symbol| symbol.address.0);
-        let mut bounds: Vec<_> =
-            sections.iter().flat_map(|section| [section.start, section.end]).chain(symbols).collect();
+        let mut bounds: Vec<_> = sections
+            .iter()
+            .flat_map(|section| [section.start, section.end])
+            .chain(symbols)
+            .collect();
         bounds.sort_unstable();
         bounds.dedup();
         let is_code = |start: u64| {
             let before = &sections[..sections.partition_point(|section| section.start <= start)];
             before.last().is_some_and(|section| section.contains(&start))
         };
-        let parts: Vec<_> =
-            bounds.windows(2).filter(|pair| is_code(pair[0])).map(|pair| pair[0]..pair[1]).collect();
+        let parts: Vec<_> = bounds
+            .windows(2)
+            .filter(|pair| is_code(pair[0]))
+            .map(|pair| pair[0]..pair[1])
+            .collect();
         parts.into_iter().flat_map(|part| self.instructions(part))
     }
 }
@@ -154,8 +175,10 @@ impl Architecture {
 }
 
 fn x86(decoded: iced_x86::Instruction) -> Instruction {
-    let is_direct =
-        matches!(decoded.op0_kind(), OpKind::NearBranch16 | OpKind::NearBranch32 | OpKind::NearBranch64);
+    let is_direct = matches!(
+        decoded.op0_kind(),
+        OpKind::NearBranch16 | OpKind::NearBranch32 | OpKind::NearBranch64
+    );
     let flow = match decoded.flow_control() {
         _ if decoded.is_invalid() => Flow::Invalid,
         // The decoder counts `syscall` as a call too.
@@ -168,7 +191,12 @@ fn x86(decoded: iced_x86::Instruction) -> Instruction {
         _ => Flow::Next,
     };
     let target = is_direct.then(|| VirtualAddress(decoded.near_branch_target()));
-    Instruction { address: VirtualAddress(decoded.ip()), length: decoded.len() as u8, flow, target }
+    Instruction {
+        address: VirtualAddress(decoded.ip()),
+        length: decoded.len() as u8,
+        flow,
+        target,
+    }
 }
 
 fn x86_formatter() -> GasFormatter {
@@ -196,19 +224,32 @@ fn aarch64(address: u64, word: u32) -> Instruction {
         _ => (Flow::Next, None),
     };
     let target = offset.map(|offset| VirtualAddress(address.wrapping_add_signed(offset)));
-    Instruction { address: VirtualAddress(address), length: 4, flow, target }
+    Instruction {
+        address: VirtualAddress(address),
+        length: 4,
+        flow,
+        target,
+    }
 }
 
 fn aarch64_text(bytes: &[u8], address: VirtualAddress) -> String {
     let Ok(decoded) = a64::InstDecoder::default().decode(&mut U8Reader::new(bytes)) else {
-        return format!(".inst {:#010x}", bytes.first_chunk().map_or(0, |&word| u32::from_le_bytes(word)));
+        return format!(
+            ".inst {:#010x}",
+            bytes.first_chunk().map_or(0, |&word| u32::from_le_bytes(word))
+        );
     };
     let text = decoded.to_string();
-    let base = if decoded.opcode == a64::Opcode::ADRP { address.0 & !0xfff } else { address.0 };
+    let base = if decoded.opcode == a64::Opcode::ADRP {
+        address.0 & !0xfff
+    } else {
+        address.0
+    };
     decoded.operands.iter().fold(text, |text, operand| match operand {
-        a64::Operand::PCOffset(offset) => {
-            text.replace(&operand.to_string(), &format!("{:#x}", base.wrapping_add_signed(*offset)))
-        }
+        a64::Operand::PCOffset(offset) => text.replace(
+            &operand.to_string(),
+            &format!("{:#x}", base.wrapping_add_signed(*offset)),
+        ),
         _ => text,
     })
 }

@@ -20,23 +20,38 @@ impl Listing {
         let wanted = IntervalMap::new(&wanted.into_iter().map(|range| (range, ())).collect::<Vec<_>>());
         let mut wanted = wanted.ranges().peekable();
         let instructions = binary.all_instructions().map_while(|instruction| {
-            while wanted.next_if(|range| range.end <= instruction.address.0).is_some() {}
-            Some(wanted.peek()?.contains(&instruction.address.0).then_some(instruction))
+            while wanted
+                .next_if(|range| range.end <= instruction.address.0)
+                .is_some()
+            {}
+            Some(
+                wanted
+                    .peek()?
+                    .contains(&instruction.address.0)
+                    .then_some(instruction),
+            )
         });
-        let instructions: Vec<_> =
-            instructions.flatten().filter(|instruction| instruction.flow != Flow::Invalid).collect();
+        let instructions: Vec<_> = instructions
+            .flatten()
+            .filter(|instruction| instruction.flow != Flow::Invalid)
+            .collect();
         let mut barriers = Vec::with_capacity(instructions.len());
         let mut count = 0;
         for instruction in &instructions {
             barriers.push(count);
             count += u32::from(is_barrier(instruction));
         }
-        Self { instructions, barriers }
+        Self {
+            instructions,
+            barriers,
+        }
     }
 
     /// The index of the instruction that starts at `address`.
     pub fn index(&self, address: u64) -> Option<usize> {
-        self.instructions.binary_search_by_key(&address, |instruction| instruction.address.0).ok()
+        self.instructions
+            .binary_search_by_key(&address, |instruction| instruction.address.0)
+            .ok()
     }
 
     /// Whether the processor can have run from `first` to `last` with no branch taken. Where it cannot,

@@ -20,7 +20,10 @@ type Stubs = HashMap<u64, Range<u64>>;
 /// A symbol `NAME@plt` for each stub of an x86 or AArch64 binary. Other processors give none.
 pub fn stubs(elf: &Elf) -> Result<Vec<Symbol>> {
     let mut stubs = Stubs::new();
-    for section in [".plt", ".plt.sec", ".plt.got"].into_iter().filter_map(|name| elf.section(name)) {
+    for section in [".plt", ".plt.sec", ".plt.got"]
+        .into_iter()
+        .filter_map(|name| elf.section(name))
+    {
         match elf.machine {
             elf::EM_X86_64 | elf::EM_386 => x86_stubs(elf, section, &elf.bytes(section)?, &mut stubs),
             elf::EM_AARCH64 => aarch64_stubs(section, &elf.bytes(section)?, &mut stubs),
@@ -36,8 +39,15 @@ pub fn stubs(elf: &Elf) -> Result<Vec<Symbol>> {
 
 fn x86_stubs(elf: &Elf, section: &Section, bytes: &[u8], stubs: &mut Stubs) {
     // lld sets no entry size. Only a bare `jmp *slot` fits the short form.
-    let size = if section.name == ".plt.got" && matches!(bytes, [0xff | 0xf2, ..]) { 8 } else { 16 };
-    let table = elf.section(".got.plt").or_else(|| elf.section(".got")).map_or(0, |got| got.address.0);
+    let size = if section.name == ".plt.got" && matches!(bytes, [0xff | 0xf2, ..]) {
+        8
+    } else {
+        16
+    };
+    let table = elf
+        .section(".got.plt")
+        .or_else(|| elf.section(".got"))
+        .map_or(0, |got| got.address.0);
     let bits = if elf.machine == elf::EM_386 { 32 } else { 64 };
     for (start, entry) in section.addresses().step_by(size).zip(bytes.chunks(size)) {
         let mut decoder = Decoder::with_ip(bits, entry, start, DecoderOptions::NONE).into_iter();
@@ -55,7 +65,12 @@ fn x86_stubs(elf: &Elf, section: &Section, bytes: &[u8], stubs: &mut Stubs) {
 /// A stub is `adrp x16, PAGE; ldr x17, [x16, OFFSET]; add; br x17`, perhaps after `bti c`.
 fn aarch64_stubs(section: &Section, bytes: &[u8], stubs: &mut Stubs) {
     const BTI_C: u32 = 0xd503_245f;
-    let words: Vec<_> = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+    let words: Vec<_> = bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&word| u32::from_le_bytes(word))
+        .collect();
     for ((index, pair), address) in words.windows(2).enumerate().zip(section.addresses().step_by(4)) {
         let adrp = pair[0];
         let ldr = pair[1];
@@ -64,8 +79,15 @@ fn aarch64_stubs(section: &Section, bytes: &[u8], stubs: &mut Stubs) {
         }
         let pages = (((adrp >> 5 & 0x7ffff) << 2 | adrp >> 29 & 3) << 11) as i32 >> 11;
         let page = (address & !0xfff).wrapping_add_signed(i64::from(pages) << 12);
-        let start = if index > 0 && words[index - 1] == BTI_C { address - 4 } else { address };
-        stubs.insert(page + u64::from(ldr >> 10 & 0xfff) * 8 % 0x1000, start..address.saturating_add(16));
+        let start = if index > 0 && words[index - 1] == BTI_C {
+            address - 4
+        } else {
+            address
+        };
+        stubs.insert(
+            page + u64::from(ldr >> 10 & 0xfff) * 8 % 0x1000,
+            start..address.saturating_add(16),
+        );
     }
 }
 
@@ -82,12 +104,19 @@ fn name_stubs<H: FileHeader<Endian = Endianness>>(
         let name = string_at(&strings, symbol.st_name(elf.endian));
         (1..=limits::MANGLED_BYTES).contains(&name.len()).then(|| {
             let name = Name::new(format!("{}@plt", decode(name)));
-            named.push(Symbol { address: VirtualAddress(stub.start), size: stub.end - stub.start, name });
+            named.push(Symbol {
+                address: VirtualAddress(stub.start),
+                size: stub.end - stub.start,
+                name,
+            });
         })
     };
     for name in [".rela.plt", ".rela.dyn"] {
         for relocation in records::<H::Rela>(&elf.bytes_of(name)?) {
-            add(relocation.r_offset(elf.endian), relocation.r_sym(elf.endian, false));
+            add(
+                relocation.r_offset(elf.endian),
+                relocation.r_sym(elf.endian, false),
+            );
         }
     }
     for name in [".rel.plt", ".rel.dyn"] {

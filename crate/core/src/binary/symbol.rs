@@ -16,7 +16,10 @@ pub struct Name {
 impl Name {
     /// Keeps `raw` without demangling it yet.
     pub(super) fn new(raw: impl Into<Box<str>>) -> Self {
-        Self { raw: raw.into(), demangled: OnceLock::new() }
+        Self {
+            raw: raw.into(),
+            demangled: OnceLock::new(),
+        }
     }
 
     /// The name exactly as the binary holds it, mangled or not.
@@ -26,7 +29,10 @@ impl Name {
 
     /// The demangled name, or the raw one if that is not mangled or cannot be read.
     pub fn readable(&self) -> &str {
-        self.demangled.get_or_init(|| demangle(&self.raw).map(Into::into)).as_deref().unwrap_or(&self.raw)
+        self.demangled
+            .get_or_init(|| demangle(&self.raw).map(Into::into))
+            .as_deref()
+            .unwrap_or(&self.raw)
     }
 }
 

@@ -28,9 +28,15 @@ pub fn role(start: &[u8]) -> Option<Role> {
 
 /// Refuses a copy of kallsyms that was made without privileges, in which every address is 0.
 pub fn refuse_hidden_addresses(start: &[u8], role: Role) -> Result<()> {
-    if role == Role::KernelSymbols && lines(start).filter_map(kernel_entry).all(|entry| entry.address == 0) {
-        return Err(Problem::new("every address in this copy of /proc/kallsyms is 0, so it names no frames")
-            .remedy("Copy it as root, before the machine restarts: sudo cat /proc/kallsyms > kallsyms"));
+    if role == Role::KernelSymbols
+        && lines(start)
+            .filter_map(kernel_entry)
+            .all(|entry| entry.address == 0)
+    {
+        return Err(
+            Problem::new("every address in this copy of /proc/kallsyms is 0, so it names no frames")
+                .remedy("Copy it as root, before the machine restarts: sudo cat /proc/kallsyms > kallsyms"),
+        );
     }
     Ok(())
 }
@@ -64,12 +70,16 @@ fn kernel_symbols(mut entries: Vec<KernelEntry>) -> Vec<Symbol> {
     let mut aliases = entries.chunk_by(|a, b| a.address == b.address).peekable();
     let mut symbols = Vec::new();
     while let Some(here) = aliases.next() {
-        let code = here.iter().filter(|entry| b"tTwW".contains(&entry.letter) && entry.address != 0);
+        let code = here
+            .iter()
+            .filter(|entry| b"tTwW".contains(&entry.letter) && entry.address != 0);
         let Some(best) = code.max_by_key(|entry| (entry.letter == b'T', !entry.name.starts_with(b"_")))
         else {
             continue;
         };
-        let distance = aliases.peek().map_or(u64::MAX, |next| next[0].address - best.address);
+        let distance = aliases
+            .peek()
+            .map_or(u64::MAX, |next| next[0].address - best.address);
         let size = distance.min(LONGEST_KERNEL_FUNCTION);
         symbols.push(Symbol {
             address: VirtualAddress(best.address),
@@ -81,13 +91,17 @@ fn kernel_symbols(mut entries: Vec<KernelEntry>) -> Vec<Symbol> {
 }
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
+    text.split(|&byte| byte == b'\n')
+        .map(<[u8]>::trim_ascii)
+        .filter(|line| !line.is_empty())
 }
 
 /// Parses a line such as `ffffffffc0a01000 t name\t[module]`.
 fn kernel_entry(line: &[u8]) -> Option<KernelEntry<'_>> {
     let (address, rest) = word(line);
-    let (&[letter], rest) = word(rest) else { return None };
+    let (&[letter], rest) = word(rest) else {
+        return None;
+    };
     let (name, module) = word(rest);
     let fits = matches!(address.len(), 8 | 16) && (letter.is_ascii_alphabetic() || letter == b'?');
     let fits = fits && name.first().is_some_and(|first| !first.is_ascii_digit());
@@ -105,7 +119,9 @@ fn jit_entry(line: &[u8]) -> Option<Symbol> {
     let address = hex(address)?;
     let size = hex(size)?;
     // A row of numbers is something else, and nothing is generated in the first pages of memory.
-    let is_name = name.iter().any(|byte| !byte.is_ascii_digit() && !byte.is_ascii_whitespace());
+    let is_name = name
+        .iter()
+        .any(|byte| !byte.is_ascii_digit() && !byte.is_ascii_whitespace());
     (is_name && address >= 0x10000 && size <= u32::MAX.into()).then(|| Symbol {
         address: VirtualAddress(address),
         size,
@@ -114,7 +130,11 @@ fn jit_entry(line: &[u8]) -> Option<Symbol> {
 }
 
 fn word(text: &[u8]) -> (&[u8], &[u8]) {
-    let (word, rest) = text.split_at(text.iter().position(u8::is_ascii_whitespace).unwrap_or(text.len()));
+    let (word, rest) = text.split_at(
+        text.iter()
+            .position(u8::is_ascii_whitespace)
+            .unwrap_or(text.len()),
+    );
     (word, rest.trim_ascii_start())
 }
 

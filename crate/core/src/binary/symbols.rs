@@ -29,7 +29,10 @@ impl SymbolTable {
     /// Indexes `symbols` by address. Where they overlap, the later one names the address.
     pub fn new(symbols: Vec<Symbol>) -> Self {
         let spans: Vec<_> = symbols.iter().map(Symbol::addresses).zip(0..).collect();
-        Self { spans: IntervalMap::new(&spans), symbols }
+        Self {
+            spans: IntervalMap::new(&spans),
+            symbols,
+        }
     }
 
     /// Gathers the symbols of `binary` and of its debug file. A table that cannot be read is reported to
@@ -47,27 +50,51 @@ impl SymbolTable {
         let mut starts: Vec<_> = functions.map(|entry| entry.symbol.address.0).collect();
         starts.sort_unstable();
         // Of aliases, the public name is the one that people know: `malloc`, not `__libc_malloc`.
-        entries.sort_by_key(|Entry { symbol, local, is_label, .. }| {
-            let name = symbol.name.raw();
-            let underscores = name.bytes().take_while(|&byte| byte == b'_').count();
-            // `.symtab` has `NAME@VERSION` where `.dynsym` has `NAME`.
-            let plainness = Reverse((underscores, name.contains('@')));
-            (symbol.size > 0, !is_label, symbol.address, symbol.size, !local, plainness)
-        });
-        let symbols = entries.into_iter().map(|Entry { mut symbol, section_end, .. }| {
-            if symbol.size == 0 {
-                let next = starts.get(starts.partition_point(|&start| start <= symbol.address.0));
-                symbol.size = section_end.min(*next.unwrap_or(&u64::MAX)).saturating_sub(symbol.address.0);
-            }
-            symbol
-        });
+        entries.sort_by_key(
+            |Entry {
+                 symbol,
+                 local,
+                 is_label,
+                 ..
+             }| {
+                let name = symbol.name.raw();
+                let underscores = name.bytes().take_while(|&byte| byte == b'_').count();
+                // `.symtab` has `NAME@VERSION` where `.dynsym` has `NAME`.
+                let plainness = Reverse((underscores, name.contains('@')));
+                (
+                    symbol.size > 0,
+                    !is_label,
+                    symbol.address,
+                    symbol.size,
+                    !local,
+                    plainness,
+                )
+            },
+        );
+        let symbols = entries.into_iter().map(
+            |Entry {
+                 mut symbol,
+                 section_end,
+                 ..
+             }| {
+                if symbol.size == 0 {
+                    let next = starts.get(starts.partition_point(|&start| start <= symbol.address.0));
+                    symbol.size = section_end
+                        .min(*next.unwrap_or(&u64::MAX))
+                        .saturating_sub(symbol.address.0);
+                }
+                symbol
+            },
+        );
         Self::new(stubs.into_iter().flatten().chain(symbols).collect())
     }
 
     /// The symbol that names `address`, or `None` in a gap between symbols.
     #[inline]
     pub fn at(&self, address: VirtualAddress) -> Option<&Symbol> {
-        self.spans.at(address.0).map(|index| &self.symbols[index as usize])
+        self.spans
+            .at(address.0)
+            .map(|index| &self.symbols[index as usize])
     }
 }
 
@@ -80,8 +107,15 @@ struct Entry {
 }
 
 fn add_entries(elf: &Elf, binary: &Elf, entries: &mut Vec<Entry>) -> Result<()> {
-    for table in [elf::SHT_DYNSYM, elf::SHT_SYMTAB].into_iter().filter_map(|kind| elf.section_of_type(kind)) {
-        let add = if elf.is_64 { add_table::<Header64> } else { add_table::<Header32> };
+    for table in [elf::SHT_DYNSYM, elf::SHT_SYMTAB]
+        .into_iter()
+        .filter_map(|kind| elf.section_of_type(kind))
+    {
+        let add = if elf.is_64 {
+            add_table::<Header64>
+        } else {
+            add_table::<Header32>
+        };
         add(elf, table, &Descriptors::of(binary)?, entries)?;
     }
     Ok(())
@@ -95,7 +129,10 @@ fn add_table<H: FileHeader<Endian = Endianness>>(
 ) -> Result<()> {
     let (bytes, strings) = table_bytes(elf, table)?;
     let mut name_bytes_left = (strings.len() + bytes.len()).saturating_mul(limits::TABLE_SHARING);
-    for symbol in records::<H::Sym>(&bytes).iter().filter(|symbol| !symbol.is_undefined(elf.endian)) {
+    for symbol in records::<H::Sym>(&bytes)
+        .iter()
+        .filter(|symbol| !symbol.is_undefined(elf.endian))
+    {
         let section = elf.sections.get(usize::from(symbol.st_shndx(elf.endian).0));
         let mut address: u64 = symbol.st_value(elf.endian).into();
         match symbol.st_type() {
@@ -108,8 +145,9 @@ fn add_table<H: FileHeader<Endian = Endianness>>(
             _ => continue,
         }
         let name = string_at(&strings, symbol.st_name(elf.endian));
-        name_bytes_left =
-            name_bytes_left.checked_sub(name.len()).ok_or_else(|| damaged("its names overlap"))?;
+        name_bytes_left = name_bytes_left
+            .checked_sub(name.len())
+            .ok_or_else(|| damaged("its names overlap"))?;
         let is_marker = symbol.st_type() == elf::STT_NOTYPE && name.starts_with(b"$");
         if name.is_empty() || is_marker || name.starts_with(b".L") {
             continue;
@@ -118,7 +156,11 @@ fn add_table<H: FileHeader<Endian = Endianness>>(
         let name = Name::new(decode(name));
         let local = symbol.st_bind() == elf::STB_LOCAL;
         entries.push(Entry {
-            symbol: Symbol { address: VirtualAddress(address), size, name },
+            symbol: Symbol {
+                address: VirtualAddress(address),
+                size,
+                name,
+            },
             section_end: section.map_or(0, |section| section.addresses().end),
             local,
             is_label: local && symbol.st_type() == elf::STT_NOTYPE,
@@ -140,34 +182,51 @@ impl Descriptors {
             Some(section) => (section.address.0, binary.bytes(section)?),
             None => (0, Vec::new()),
         };
-        Ok(Self { start, bytes, endian: binary.endian })
+        Ok(Self {
+            start,
+            bytes,
+            endian: binary.endian,
+        })
     }
 
     fn entry(&self, address: u64) -> u64 {
-        let index = address.checked_sub(self.start).and_then(|offset| usize::try_from(offset / 8).ok());
+        let index = address
+            .checked_sub(self.start)
+            .and_then(|offset| usize::try_from(offset / 8).ok());
         let word = index.and_then(|index| records::<U64<Endianness>>(&self.bytes).get(index));
         word.map_or(address, |word| word.get(self.endian))
     }
 }
 
 fn mini_debug_info(elf: &Elf) -> Result<Option<Elf>> {
-    let Some(section) = elf.section(".gnu_debugdata") else { return Ok(None) };
+    let Some(section) = elf.section(".gnu_debugdata") else {
+        return Ok(None);
+    };
     let packed = elf.bytes(section)?;
     let mut bytes = Vec::new();
     let limit = limits::MINI_DEBUG_INFO_BYTES;
     let reader = lzma_rust2::XzReader::new_mem_limit(&packed[..], true, limit >> 10);
-    reader.take(limit.into()).read_to_end(&mut bytes).map_err(damaged)?;
+    reader
+        .take(limit.into())
+        .read_to_end(&mut bytes)
+        .map_err(damaged)?;
     Elf::parse(&File::in_memory(&elf.file.path, bytes)).map(Some)
 }
 
 /// Whether `.symtab` has a symbol of this name, of whatever type.
 pub fn is_in(elf: &Elf, name: &str) -> Result<bool> {
-    let Some(table) = elf.section_of_type(elf::SHT_SYMTAB) else { return Ok(false) };
+    let Some(table) = elf.section_of_type(elf::SHT_SYMTAB) else {
+        return Ok(false);
+    };
     let (symbols, strings) = table_bytes(elf, table)?;
     let is_named = |offset| string_at(&strings, offset) == name.as_bytes();
     Ok(if elf.is_64 {
-        records::<elf::Sym64<_>>(&symbols).iter().any(|symbol| is_named(symbol.st_name(elf.endian)))
+        records::<elf::Sym64<_>>(&symbols)
+            .iter()
+            .any(|symbol| is_named(symbol.st_name(elf.endian)))
     } else {
-        records::<elf::Sym32<_>>(&symbols).iter().any(|symbol| is_named(symbol.st_name(elf.endian)))
+        records::<elf::Sym32<_>>(&symbols)
+            .iter()
+            .any(|symbol| is_named(symbol.st_name(elf.endian)))
     })
 }

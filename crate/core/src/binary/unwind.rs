@@ -131,8 +131,11 @@ impl Unwinder {
             CfaRule::Expression(expression) => evaluate(expression, None)?,
         };
         // With no rule the return address is still in its register, which only an interrupted function can rely on.
-        let mut return_address =
-            self.value(&callee, row.return_address).ok().filter(|_| callee.is_exact).ok_or(Stop::NoRule);
+        let mut return_address = self
+            .value(&callee, row.return_address)
+            .ok()
+            .filter(|_| callee.is_exact)
+            .ok_or(Stop::NoRule);
         registers.values[self.stack_pointer()] = Some(frame_address);
         for (register, rule) in &row.registers {
             let value = match rule {
@@ -158,7 +161,11 @@ impl Unwinder {
                 *slot = value.ok();
             }
         }
-        let mask = if self.architecture == Architecture::Aarch64 { AARCH64_ADDRESS_BITS } else { u64::MAX };
+        let mask = if self.architecture == Architecture::Aarch64 {
+            AARCH64_ADDRESS_BITS
+        } else {
+            u64::MAX
+        };
         registers.ip = return_address? & mask;
         registers.is_exact = row.is_signal_frame;
         let before = callee.values[self.stack_pointer()];
@@ -182,11 +189,20 @@ impl Unwinder {
         if (self.architecture, register) == (Architecture::X86_64, gimli::X86_64::RA) {
             return Ok(registers.ip);
         }
-        registers.values.get(usize::from(register.0)).copied().flatten().ok_or(Stop::NoRule)
+        registers
+            .values
+            .get(usize::from(register.0))
+            .copied()
+            .flatten()
+            .ok_or(Stop::NoRule)
     }
 
     fn vendor(&self) -> Vendor {
-        if self.architecture == Architecture::Aarch64 { Vendor::AArch64 } else { Vendor::Default }
+        if self.architecture == Architecture::Aarch64 {
+            Vendor::AArch64
+        } else {
+            Vendor::Default
+        }
     }
 
     fn eh_frame(&self) -> EhFrame<Slice<'_>> {
@@ -215,7 +231,10 @@ impl Unwinder {
             if let CieOrFde::Fde(partial) = entry
                 && let Ok(function) = partial.parse(S::cie_from_offset)
             {
-                let entry = Entry { in_eh_frame, offset: function.offset() };
+                let entry = Entry {
+                    in_eh_frame,
+                    offset: function.offset(),
+                };
                 found.push((function.initial_address()..function.end_address(), entry));
             }
         }
@@ -226,7 +245,11 @@ impl Unwinder {
         match self.entries.at(address) {
             Some(entry) if entry.in_eh_frame => self.row_in(&self.eh_frame(), entry, address),
             Some(entry) => self.row_in(&self.debug_frame(), entry, address),
-            None => self.stubs.iter().any(|stubs| stubs.contains(&address)).then(|| self.row_at_entry()),
+            None => self
+                .stubs
+                .iter()
+                .any(|stubs| stubs.contains(&address))
+                .then(|| self.row_at_entry()),
         }
     }
 
@@ -236,9 +259,13 @@ impl Unwinder {
         entry: Entry,
         address: u64,
     ) -> Option<Row> {
-        let function = section.fde_from_offset(&self.bases, entry.offset.into(), S::cie_from_offset).ok()?;
+        let function = section
+            .fde_from_offset(&self.bases, entry.offset.into(), S::cie_from_offset)
+            .ok()?;
         let mut context = UnwindContext::new();
-        let row = function.unwind_info_for_address(section, &self.bases, &mut context, address).ok()?;
+        let row = function
+            .unwind_info_for_address(section, &self.bases, &mut context, address)
+            .ok()?;
         Some(Row {
             frame_address: row.cfa().clone(),
             registers: row.registers().cloned().collect(),
@@ -252,11 +279,23 @@ impl Unwinder {
     fn row_at_entry(&self) -> Row {
         let (offset, return_address, registers) = match self.architecture {
             Architecture::Aarch64 => (0, gimli::AArch64::X30, Vec::new()),
-            _ => (8, gimli::X86_64::RA, vec![(gimli::X86_64::RA, RegisterRule::Offset(-8))]),
+            _ => (
+                8,
+                gimli::X86_64::RA,
+                vec![(gimli::X86_64::RA, RegisterRule::Offset(-8))],
+            ),
         };
-        let frame_address =
-            CfaRule::RegisterAndOffset { register: Register(self.stack_pointer() as u16), offset };
-        Row { frame_address, registers, return_address, is_signal_frame: false, source: None }
+        let frame_address = CfaRule::RegisterAndOffset {
+            register: Register(self.stack_pointer() as u16),
+            offset,
+        };
+        Row {
+            frame_address,
+            registers,
+            return_address,
+            is_signal_frame: false,
+            source: None,
+        }
     }
 
     fn evaluate(
@@ -291,13 +330,18 @@ impl Unwinder {
                 _ => return Err(Stop::NoRule),
             };
         }
-        evaluation.value_result().and_then(|value| value.to_u64(u64::MAX).ok()).ok_or(Stop::NoRule)
+        evaluation
+            .value_result()
+            .and_then(|value| value.to_u64(u64::MAX).ok())
+            .ok_or(Stop::NoRule)
     }
 }
 
 impl StackCopy<'_> {
     fn word(&self, address: u64) -> Result<u64, Stop> {
-        let index = address.checked_sub(self.start).and_then(|index| usize::try_from(index).ok());
+        let index = address
+            .checked_sub(self.start)
+            .and_then(|index| usize::try_from(index).ok());
         let word = index.and_then(|index| self.bytes.get(index..)?.first_chunk());
         word.map(|&word| u64::from_le_bytes(word)).ok_or(Stop::PastCopy)
     }

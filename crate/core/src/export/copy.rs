@@ -38,11 +38,17 @@ pub fn copy_rows(context: &ViewContext, query: &CopyQuery) -> Result<String> {
 }
 
 fn function_rows(context: &ViewContext, query: &FunctionsQuery) -> Result<String> {
-    Ok(function_table(&Layout::new(context, query)?, &functions(context, query)?.rows))
+    Ok(function_table(
+        &Layout::new(context, query)?,
+        &functions(context, query)?.rows,
+    ))
 }
 
 fn tree_head(context: &ViewContext) -> String {
-    head(&cost_titles("Total", "Self", context.analysis.sides().is_comparison()), &["Function"])
+    head(
+        &cost_titles("Total", "Self", context.analysis.sides().is_comparison()),
+        &["Function"],
+    )
 }
 
 fn tree_rows(context: &ViewContext, query: &TreeQuery) -> Result<String> {
@@ -51,7 +57,10 @@ fn tree_rows(context: &ViewContext, query: &TreeQuery) -> Result<String> {
     let mut table = tree_head(context);
     for listed in rows {
         let indent = "&emsp;".repeat((listed.depth - top) as usize);
-        table += &row(&cost_cells(&listed.total, &listed.own), &[indent + &name_cell(&listed.subject)]);
+        table += &row(
+            &cost_cells(&listed.total, &listed.own),
+            &[indent + &name_cell(&listed.subject)],
+        );
     }
     Ok(table)
 }
@@ -79,7 +88,13 @@ fn selected_row(context: &ViewContext, selection: &Selection) -> Result<String> 
     let start = functions(context, &query)?
         .located
         .ok_or_else(|| Problem::new("that row has no cost in this view"))?;
-    function_rows(context, &FunctionsQuery { window: Window { start, length: 1 }, ..query })
+    function_rows(
+        context,
+        &FunctionsQuery {
+            window: Window { start, length: 1 },
+            ..query
+        },
+    )
 }
 
 fn branch_rows(context: &ViewContext, query: &BranchesQuery) -> Result<String> {
@@ -90,7 +105,12 @@ fn branch_rows(context: &ViewContext, query: &BranchesQuery) -> Result<String> {
         BranchList::Branches => rows.extend(lists.branches.iter().map(|branch| branch_row(branch, None))),
         BranchList::Loops => {
             titles.push("Bytes");
-            rows.extend(lists.loops.iter().map(|it| branch_row(&it.branch, Some(it.span_bytes))));
+            rows.extend(
+                lists
+                    .loops
+                    .iter()
+                    .map(|it| branch_row(&it.branch, Some(it.span_bytes))),
+            );
         }
         BranchList::Ranges => {
             titles = vec!["Executed", "%"];
@@ -106,8 +126,15 @@ fn branch_rows(context: &ViewContext, query: &BranchesQuery) -> Result<String> {
 
 fn branch_row(branch: &BranchRow, span_bytes: Option<u32>) -> String {
     let counts = [&branch.count, &branch.mispredicted].into_iter();
-    let mut numbers: Vec<_> = counts.flat_map(|count| [count.text.clone(), count.percent.clone()]).collect();
-    numbers.push(branch.mean_cycles.map(|cycles| format!("{cycles:.1}")).unwrap_or_default());
+    let mut numbers: Vec<_> = counts
+        .flat_map(|count| [count.text.clone(), count.percent.clone()])
+        .collect();
+    numbers.push(
+        branch
+            .mean_cycles
+            .map(|cycles| format!("{cycles:.1}"))
+            .unwrap_or_default(),
+    );
     numbers.extend(span_bytes.map(|bytes| bytes.to_string()));
     row(&numbers, &[&branch.from, &branch.to].map(place_cell))
 }

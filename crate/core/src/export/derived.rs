@@ -33,6 +33,10 @@ impl<'a> Shown<'a> {
 
 impl Derived {
     pub fn shown(&self) -> Shown<'_> {
-        Shown { workspace: &self.workspace, pipeline: &self.pipeline, options: &self.options }
+        Shown {
+            workspace: &self.workspace,
+            pipeline: &self.pipeline,
+            options: &self.options,
+        }
     }
 }

@@ -15,10 +15,12 @@ impl<W: Write> Csv<W> {
 
     pub fn row<'a>(&mut self, cells: impl IntoIterator<Item = Cow<'a, str>>) -> Result<()> {
         let cells = cells.into_iter().map(|cell| cell.into_owned());
-        self.0.write_record(cells).map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => Problem::from(error),
-            other => io::Error::other(format!("{other:?}")).into(),
-        })
+        self.0
+            .write_record(cells)
+            .map_err(|error| match error.into_kind() {
+                csv::ErrorKind::Io(error) => Problem::from(error),
+                other => io::Error::other(format!("{other:?}")).into(),
+            })
     }
 
     pub fn finish(mut self) -> Result<()> {
@@ -35,7 +37,13 @@ pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
     if !text.split(';').any(is_formula) {
         return text;
     }
-    let cells = text.split(';').map(|cell| if is_formula(cell) { format!("'{cell}") } else { cell.into() });
+    let cells = text.split(';').map(|cell| {
+        if is_formula(cell) {
+            format!("'{cell}")
+        } else {
+            cell.into()
+        }
+    });
     cells.collect::<Vec<_>>().join(";").into()
 }
 
@@ -51,7 +59,9 @@ pub fn markdown_text(text: &str) -> String {
             _ => escaped.push(character),
         }
     }
-    escaped.replace("://", ":\u{2060}//").replace("www.", "www\u{2060}.")
+    escaped
+        .replace("://", ":\u{2060}//")
+        .replace("www.", "www\u{2060}.")
 }
 
 /// For a table's cell. Nothing in a code span is markup, but a bar would still end the cell.
@@ -62,9 +72,20 @@ pub fn code_cell(text: &str) -> String {
 
 pub fn code_span(text: &str) -> String {
     let text = visible(text);
-    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
-    let padding = if longest > 0 || text.is_empty() || text.ends_with('\\') { " " } else { "" };
-    format!("{fence}{padding}{text}{padding}{fence}", fence = "`".repeat(longest + 1))
+    let longest = text
+        .split(|character| character != '`')
+        .map(str::len)
+        .max()
+        .unwrap_or(0);
+    let padding = if longest > 0 || text.is_empty() || text.ends_with('\\') {
+        " "
+    } else {
+        ""
+    };
+    format!(
+        "{fence}{padding}{text}{padding}{fence}",
+        fence = "`".repeat(longest + 1)
+    )
 }
 
 /// A paragraph that may begin with a name, which must not make it a list, a rule or a block of code.
@@ -72,7 +93,11 @@ pub fn markdown_paragraph(text: &str) -> String {
     let text = markdown_text(text.trim());
     let after_number = text.trim_start_matches(|character: char| character.is_ascii_digit());
     let is_numbered = after_number.starts_with(". ") || after_number.starts_with(") ");
-    if is_numbered || text.starts_with(['-', '+', '=']) { format!("\u{2060}{text}") } else { text }
+    if is_numbered || text.starts_with(['-', '+', '=']) {
+        format!("\u{2060}{text}")
+    } else {
+        text
+    }
 }
 
 /// For an element's content or an attribute's value.

@@ -18,22 +18,49 @@ pub fn title(summary: &Summary) -> String {
 /// What a reader must know about how the numbers were narrowed.
 pub fn remarks(summary: &Summary, options: &AnalysisOptions, search: &Search) -> Vec<String> {
     // Each group is taken apart whole, so that a new option does not compile until it is dealt with here.
-    let SampleOptions { threads, thread_pattern, hide_idle_threads, labels } = &options.samples;
-    let StackOptions { filters: _, hide_system_code, hide_inlined } = &options.stacks;
-    let PairingOptions { rules: _, literal: _, merge_instantiations } = &options.pairing;
+    let SampleOptions {
+        threads,
+        thread_pattern,
+        hide_idle_threads,
+        labels,
+    } = &options.samples;
+    let StackOptions {
+        filters: _,
+        hide_system_code,
+        hide_inlined,
+    } = &options.stacks;
+    let PairingOptions {
+        rules: _,
+        literal: _,
+        merge_instantiations,
+    } = &options.pairing;
 
     let mut remarks = summary.chips.clone();
     let threads: Vec<_> = threads.iter().chain(thread_pattern).map(String::as_str).collect();
     remarks.extend((!threads.is_empty()).then(|| format!("threads: {}", excerpt(&threads.join(", ")))));
-    remarks.extend(labels.iter().map(|label| excerpt(&format!("label: {}={}", label.key, label.value))));
+    remarks.extend(
+        labels
+            .iter()
+            .map(|label| excerpt(&format!("label: {}={}", label.key, label.value))),
+    );
     let switches = [
         (hide_idle_threads, "without idle threads"),
         (hide_system_code, "system code hidden"),
         (hide_inlined, "inlined frames hidden"),
         (merge_instantiations, "instantiations merged"),
     ];
-    remarks.extend(switches.iter().filter(|(is_on, _)| **is_on).map(|(_, text)| text.to_string()));
-    remarks.extend(options.only.filter(|_| summary.comparing).map(|side| format!("{} only", side.name())));
+    remarks.extend(
+        switches
+            .iter()
+            .filter(|(is_on, _)| **is_on)
+            .map(|(_, text)| text.to_string()),
+    );
+    remarks.extend(
+        options
+            .only
+            .filter(|_| summary.comparing)
+            .map(|side| format!("{} only", side.name())),
+    );
     remarks.extend((!search.text.is_empty()).then(|| format!("search: {}", excerpt(&search.text))));
     remarks.extend(summary.showing.clone());
     remarks
@@ -41,5 +68,9 @@ pub fn remarks(summary: &Summary, options: &AnalysisOptions, search: &Search) ->
 
 /// How far the numbers can be trusted. The reader has no files to give, so only the facts are told.
 pub fn cautions(summary: &Summary) -> impl Iterator<Item = &str> {
-    summary.noise.as_deref().into_iter().chain(summary.warnings.iter().map(|warning| warning.text.as_str()))
+    summary
+        .noise
+        .as_deref()
+        .into_iter()
+        .chain(summary.warnings.iter().map(|warning| warning.text.as_str()))
 }

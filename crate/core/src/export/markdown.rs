@@ -23,28 +23,52 @@ const ESTIMATED: &str = "Totals are estimated from the costs of calls.";
 /// those with no real change are only counted.
 pub fn comparison(context: &ViewContext, window: Window, alarms: &[String]) -> Result<String> {
     let summary = summary(context)?;
-    let query = FunctionsQuery { window, fold_noise: window != Window::ALL, ..FunctionsQuery::default() };
+    let query = FunctionsQuery {
+        window,
+        fold_noise: window != Window::ALL,
+        ..FunctionsQuery::default()
+    };
     let table = functions(context, &query)?;
     let span = |TextSpan { text, link }: &TextSpan| {
-        if link.is_some() { code_span(text) } else { markdown_text(text) }
+        if link.is_some() {
+            code_span(text)
+        } else {
+            markdown_text(text)
+        }
     };
     let mut blocks = heading(context, &summary, &query.search);
-    blocks.extend(alarms.iter().map(|alarm| format!("> **{}**", markdown_text(alarm.trim()))));
+    blocks.extend(
+        alarms
+            .iter()
+            .map(|alarm| format!("> **{}**", markdown_text(alarm.trim()))),
+    );
     blocks.push(change_summary(context)?.phrases.iter().map(span).collect());
     if !table.rows.is_empty() {
-        blocks.push(function_table(&Layout::new(context, &query)?, &table.rows).trim_end().into());
+        blocks.push(
+            function_table(&Layout::new(context, &query)?, &table.rows)
+                .trim_end()
+                .into(),
+        );
     }
     let mut notes = Vec::new();
     if let more @ 1.. = table.row_count - table.rows.len() as u32 {
         notes.push(format!("Not shown: {}.", plural(more, "smaller change")));
     }
     if query.fold_noise && table.noise_count > 0 {
-        notes.push(format!("{} unchanged or within noise.", plural(table.noise_count, "function")));
+        notes.push(format!(
+            "{} unchanged or within noise.",
+            plural(table.noise_count, "function")
+        ));
     }
     notes.extend(table.estimated.then(|| ESTIMATED.into()));
     notes.extend(summary.noise.clone());
     blocks.push(markdown_paragraph(&notes.join(" ")));
-    blocks.extend(summary.warnings.iter().map(|warning| markdown_paragraph(&warning.text)));
+    blocks.extend(
+        summary
+            .warnings
+            .iter()
+            .map(|warning| markdown_paragraph(&warning.text)),
+    );
     blocks.retain(|block| !block.is_empty());
     Ok(blocks.join("\n\n") + "\n")
 }
@@ -60,9 +84,14 @@ pub fn write_markdown(context: &ViewContext, export: &ExportQuery, bytes: &mut d
         heading(context, &summary, &query.search).join("\n\n"),
         function_head(&layout)
     )?;
-    let is_estimated =
-        for_each_row(context, &query, |row| Ok(bytes.write_all(function_row(&layout, row).as_bytes())?))?;
-    for note in is_estimated.then_some(ESTIMATED).into_iter().chain(cautions(&summary)) {
+    let is_estimated = for_each_row(context, &query, |row| {
+        Ok(bytes.write_all(function_row(&layout, row).as_bytes())?)
+    })?;
+    for note in is_estimated
+        .then_some(ESTIMATED)
+        .into_iter()
+        .chain(cautions(&summary))
+    {
         writeln!(bytes, "\n{}", markdown_paragraph(note))?;
     }
     Ok(())
@@ -70,7 +99,9 @@ pub fn write_markdown(context: &ViewContext, export: &ExportQuery, bytes: &mut d
 
 /// `rows` as a table of their own.
 pub fn function_table(layout: &Layout, rows: &[FunctionRow]) -> String {
-    rows.iter().fold(function_head(layout), |table, row| table + &function_row(layout, row))
+    rows.iter().fold(function_head(layout), |table, row| {
+        table + &function_row(layout, row)
+    })
 }
 
 /// The first two lines of a table whose columns hold numbers, and then names.
@@ -81,14 +112,29 @@ pub fn head(numbers: &[String], names: &[&str]) -> String {
 
 /// One line of such a table. `names` are Markdown already.
 pub fn row(numbers: &[String], names: &[String]) -> String {
-    let cell = |number: &String| if number.is_empty() { "-".into() } else { number.replace('<', "&lt;") };
-    format!("| {} | {} |\n", numbers.iter().map(cell).collect::<Vec<_>>().join(" | "), names.join(" | "))
+    let cell = |number: &String| {
+        if number.is_empty() {
+            "-".into()
+        } else {
+            number.replace('<', "&lt;")
+        }
+    };
+    format!(
+        "| {} | {} |\n",
+        numbers.iter().map(cell).collect::<Vec<_>>().join(" | "),
+        names.join(" | ")
+    )
 }
 
 /// The titles of the columns that [`cost_cells`] fills, for the costs called `first` and `second`.
 pub fn cost_titles(first: &str, second: &str, compares: bool) -> Vec<String> {
     if !compares {
-        return vec![first.into(), format!("{first} %"), second.into(), format!("{second} %")];
+        return vec![
+            first.into(),
+            format!("{first} %"),
+            second.into(),
+            format!("{second} %"),
+        ];
     }
     let mut titles = vec![format!("{first}, baseline")];
     titles.extend(["Candidate", "Change", "%", "95% interval", "Verdict"].map(String::from));
@@ -109,7 +155,12 @@ pub fn cost_cells(first: &CostCell, second: &CostCell) -> Vec<String> {
         _ => String::new(),
     };
     let sides = [&change.base.text, &first.value.text, &change.change.text].map(String::as_str);
-    let rest = [change.growth(), &interval, change.verdict.word(), &second.leading().text];
+    let rest = [
+        change.growth(),
+        &interval,
+        change.verdict.word(),
+        &second.leading().text,
+    ];
     sides.into_iter().chain(rest).map(String::from).collect()
 }
 
@@ -128,8 +179,11 @@ fn heading(context: &ViewContext, summary: &Summary, search: &Search) -> Vec<Str
 fn function_head(layout: &Layout) -> String {
     let mut titles = cost_titles("Self", "Total", layout.compares);
     let suffix = if layout.compares { " change" } else { "" };
-    let further =
-        layout.has_calls.then_some("Calls").into_iter().chain(layout.further.iter().map(String::as_str));
+    let further = layout
+        .has_calls
+        .then_some("Calls")
+        .into_iter()
+        .chain(layout.further.iter().map(String::as_str));
     titles.extend(further.map(|title| format!("{}{suffix}", markdown_text(title))));
     let subject = match layout.grouping {
         Grouping::Function => "Function",
@@ -143,8 +197,14 @@ fn function_head(layout: &Layout) -> String {
 fn function_row(layout: &Layout, listed: &FunctionRow) -> String {
     let mut numbers = cost_cells(&listed.own, &listed.total);
     numbers.extend(
-        layout.further_cells(listed).map(|cell| cell.map(|it| it.leading().text.clone()).unwrap_or_default()),
+        layout
+            .further_cells(listed)
+            .map(|cell| cell.map(|it| it.leading().text.clone()).unwrap_or_default()),
     );
-    let note = listed.note.as_ref().map(|note| format!(" ({})", markdown_text(note))).unwrap_or_default();
+    let note = listed
+        .note
+        .as_ref()
+        .map(|note| format!(" ({})", markdown_text(note)))
+        .unwrap_or_default();
     row(&numbers, &[name_cell(&listed.subject) + &note])
 }

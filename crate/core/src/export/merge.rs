@@ -35,12 +35,19 @@ enum State {
 impl Merge {
     /// A sum of profiles, after `rules` have renamed what is in them.
     pub fn new(rules: &[Rule]) -> Result<Self> {
-        Ok(Self { rules: Rules::compile(rules)?, strict: true, ..Self::viewing() })
+        Ok(Self {
+            rules: Rules::compile(rules)?,
+            strict: true,
+            ..Self::viewing()
+        })
     }
 
     /// The candidate minus the baseline, by function: lines are dropped, since edits move them.
     pub fn difference(rules: &[Rule]) -> Result<Self> {
-        Ok(Self { subtracts: true, ..Self::new(rules)? })
+        Ok(Self {
+            subtracts: true,
+            ..Self::new(rules)?
+        })
     }
 
     /// A sum that takes whatever a shelf would.
@@ -59,12 +66,16 @@ impl Merge {
 
     /// The same merge, which takes whatever a shelf would.
     pub(super) fn lenient(self) -> Self {
-        Self { strict: false, ..self }
+        Self {
+            strict: false,
+            ..self
+        }
     }
 
     /// Adds `profile`; in a difference, subtracts it if it is of the baseline.
     pub fn add(&mut self, side: Side, path: &str, profile: impl Into<Arc<Profile>>) -> Result<()> {
-        self.include(side, path, profile.into()).map_err(|problem| problem.in_file(path))
+        self.include(side, path, profile.into())
+            .map_err(|problem| problem.in_file(path))
     }
 
     /// The result, whose notices are those of the merge itself.
@@ -75,13 +86,18 @@ impl Merge {
                     Problem::new("there is no profile among the files").remedy("Give at least one profile.")
                 );
             }
-            State::One(profile) => Profile { notices: Vec::new(), ..Arc::unwrap_or_clone(profile) },
+            State::One(profile) => Profile {
+                notices: Vec::new(),
+                ..Arc::unwrap_or_clone(profile)
+            },
             State::Many(sum) => sum.finish()?,
         };
         profile.header.format = Format::of_sum(&self.formats).into();
         if self.subtracts
-            && let PerSide { baseline: Some((old_path, old)), candidate: Some((new_path, new)) } =
-                &self.firsts
+            && let PerSide {
+                baseline: Some((old_path, old)),
+                candidate: Some((new_path, new)),
+            } = &self.firsts
         {
             profile.header.descriptions = vec![format!("Files compared:   {old_path}; {new_path}")];
             let commands = [old, new].map(|header| header.command.as_deref().unwrap_or_default());
@@ -132,7 +148,11 @@ impl Merge {
     }
 
     fn check(&mut self, profile: &Profile) -> Result<()> {
-        if let Some(cut) = profile.notices.iter().find(|notice| notice.details().kind == Kind::Truncated) {
+        if let Some(cut) = profile
+            .notices
+            .iter()
+            .find(|notice| notice.details().kind == Kind::Truncated)
+        {
             return Err(Problem::new(
                 "the file is truncated, and the result would not show that its counts are too low",
             )

@@ -92,7 +92,11 @@ impl<'a> Namer<'a> {
         let keeps_linkage = name == recorded && !joins_others;
         Ok(Function {
             name: copy.into.string(&name),
-            linkage_name: if keeps_linkage { copy.string(function.linkage_name) } else { StringId::EMPTY },
+            linkage_name: if keeps_linkage {
+                copy.string(function.linkage_name)
+            } else {
+                StringId::EMPTY
+            },
             file: self.file(copy, function.file)?,
             module: function.module.map(|module| copy.module(module)),
             unresolved: function.unresolved && name == recorded,
@@ -124,7 +128,10 @@ impl<'a> Namer<'a> {
             let files = self.index.files()?;
             copy.into.string(&files.paired[files.id(self.run, old)].path)
         } else {
-            copy.into.string(&renamed(&copy.from.strings[old], &self.index.pairing.rules.files)?)
+            copy.into.string(&renamed(
+                &copy.from.strings[old],
+                &self.index.pairing.rules.files,
+            )?)
         };
         Ok(*self.files[old].insert(new))
     }

@@ -33,8 +33,10 @@ pub fn write_profile(
         .as_ref()
         .ok_or_else(|| Problem::new(format!("profscope cannot write {}", format.name)))?;
     if writer.from_branches.is_some() && options.is_filtered() {
-        let what =
-            format!("filters cannot apply to an {}, which is made from the branch records", format.title);
+        let what = format!(
+            "filters cannot apply to an {}, which is made from the branch records",
+            format.title
+        );
         return Err(Problem::new(what).remedy("Remove the filters."));
     }
     let mut runs = ActiveRuns::new(shown.workspace, options.metric.as_deref()).runs;
@@ -43,7 +45,9 @@ pub fn write_profile(
     let side = side.or(options.only).filter(|_| compares);
     let subtracts = compares && side.is_none();
     let is_written = |run: &Run| side.is_none_or(|side| run.side == side);
-    let has_trace = runs.iter().any(|run| is_written(run) && !run.profile.trace.is_empty());
+    let has_trace = runs
+        .iter()
+        .any(|run| is_written(run) && !run.profile.trace.is_empty());
     let naming = match Pairing::new(&options.pairing, compares)?.changes_names() {
         true if subtracts => Naming::ForDifference,
         true => Naming::OfOneSide,
@@ -62,12 +66,23 @@ pub fn write_profile(
     runs.sort_by_key(|run| run.side);
     notices.extend(scale_notice(&runs, options.scale).filter(|_| compares));
 
-    let binaries = runs.last().map(|run| shown.workspace.binaries_for(run)).unwrap_or_default();
+    let binaries = runs
+        .last()
+        .map(|run| shown.workspace.binaries_for(run))
+        .unwrap_or_default();
     let given = shown.workspace.library().with(&binaries);
     let profile = added_up(runs, subtracts, &mut notices)?;
     let metric = counterpart(&metric, &profile).unwrap_or(profile.default_metric);
-    let mut output = Output { bytes, metric, binaries: Some(&given), notices };
-    output.left_out(format.name, &[("branch records", has_trace && writer.from_branches.is_none())]);
+    let mut output = Output {
+        bytes,
+        metric,
+        binaries: Some(&given),
+        notices,
+    };
+    output.left_out(
+        format.name,
+        &[("branch records", has_trace && writer.from_branches.is_none())],
+    );
     match (aliases, writer.from_branches) {
         (None, _) => (writer.write)(&profile, &mut output)?,
         (Some(aliases), Some(write)) => {
@@ -92,11 +107,24 @@ fn copy_runs(
 ) -> Result<()> {
     let functions = &shown.pipeline.functions(shown.workspace, shown.options)?;
     let transforms = &Transform::all_of(&shown.options.stacks);
-    for (index, contexts) in chosen_contexts(&shown.options.samples, runs, metric)?.iter().enumerate() {
+    for (index, contexts) in chosen_contexts(&shown.options.samples, runs, metric)?
+        .iter()
+        .enumerate()
+    {
         let run = &mut runs[index];
         if is_written(run) {
-            let copy = RunCopy { functions, run: index, contexts, transforms, naming };
-            run.profile = Arc::new(if must_estimate(run) { copy.estimated()? } else { copy.filtered()? });
+            let copy = RunCopy {
+                functions,
+                run: index,
+                contexts,
+                transforms,
+                naming,
+            };
+            run.profile = Arc::new(if must_estimate(run) {
+                copy.estimated()?
+            } else {
+                copy.filtered()?
+            });
         }
     }
     Ok(())
@@ -106,7 +134,12 @@ fn added_up(runs: Vec<Run>, subtracts: bool, notices: &mut Vec<Problem>) -> Resu
     if let [run] = &runs[..] {
         return Ok(run.profile.clone());
     }
-    let mut merge = if subtracts { Merge::difference(&[])? } else { Merge::new(&[])? }.lenient();
+    let mut merge = if subtracts {
+        Merge::difference(&[])?
+    } else {
+        Merge::new(&[])?
+    }
+    .lenient();
     for run in runs {
         merge.add(run.side, &run.path, run.profile)?;
     }
@@ -118,7 +151,10 @@ fn added_up(runs: Vec<Run>, subtracts: bool, notices: &mut Vec<Problem>) -> Resu
 /// A profile holds whole counts, so its numbers are not those of a comparison that shows means or shares.
 fn scale_notice(runs: &[Run], scale: Scale) -> Option<Problem> {
     let PerSide { baseline, candidate } = PerSide::from_fn(|side| {
-        runs.iter().filter(|run| run.side == side).map(|run| run.recordings).sum::<usize>()
+        runs.iter()
+            .filter(|run| run.side == side)
+            .map(|run| run.recordings)
+            .sum::<usize>()
     });
     let subtracts = baseline > 0 && candidate > 0;
     let shown = match scale {
@@ -129,6 +165,9 @@ fn scale_notice(runs: &[Run], scale: Scale) -> Option<Problem> {
     };
     Some(Problem::new(match subtracts {
         true => format!("this is a difference of sums, over {baseline} and {candidate} runs{shown}"),
-        false => format!("this is the sum of {}{shown}", plural(baseline + candidate, "run")),
+        false => format!(
+            "this is the sum of {}{shown}",
+            plural(baseline + candidate, "run")
+        ),
     }))
 }

@@ -33,7 +33,12 @@ answers! {
 
 /// Fails if `state` could not be restored, so that nothing of its file has to be shelved first.
 pub fn check(state: &schema::State) -> Result<()> {
-    StateReader::default().options(&state.options)?.pairing.rules.iter().try_for_each(check_rule)
+    StateReader::default()
+        .options(&state.options)?
+        .pairing
+        .rules
+        .iter()
+        .try_for_each(check_rule)
 }
 
 /// The options and the view of a file whose runs are in `workspace`.
@@ -44,15 +49,25 @@ pub fn restore(
 ) -> Result<Restored> {
     let options = StateReader::default().options(&state.options)?;
     // What keeps the runs from being paired is said by every query that follows.
-    let index = (!state.functions.is_empty()).then(|| pipeline.functions(workspace, &options).ok()).flatten();
+    let index = (!state.functions.is_empty())
+        .then(|| pipeline.functions(workspace, &options).ok())
+        .flatten();
     let function = |row: &schema::FunctionRow| {
         let index = index.as_ref()?;
-        let run = index.runs.iter().position(|run| run.item == runs[row.run as usize])?;
+        let run = index
+            .runs
+            .iter()
+            .position(|run| run.item == runs[row.run as usize])?;
         Some(index.of_run[run][FunctionId::new(row.function as usize)])
     };
-    let reader =
-        StateReader { index: index.as_deref(), functions: state.functions.iter().map(function).collect() };
-    Ok(Restored { options: reader.options(&state.options)?, view: reader.view(state.view.clone()) })
+    let reader = StateReader {
+        index: index.as_deref(),
+        functions: state.functions.iter().map(function).collect(),
+    };
+    Ok(Restored {
+        options: reader.options(&state.options)?,
+        view: reader.view(state.view.clone()),
+    })
 }
 
 #[derive(Default)]
@@ -65,8 +80,12 @@ struct StateReader<'a> {
 impl StateReader<'_> {
     fn options(&self, saved: &schema::Options) -> Result<AnalysisOptions> {
         let saved = saved.clone();
-        let rule =
-            |rule: schema::Pair| Ok(Rule { renames: RENAMES.required(&rule.key)?, expression: rule.value });
+        let rule = |rule: schema::Pair| {
+            Ok(Rule {
+                renames: RENAMES.required(&rule.key)?,
+                expression: rule.value,
+            })
+        };
         Ok(AnalysisOptions {
             pairing: PairingOptions {
                 rules: saved.rules.into_iter().map(rule).collect::<Result<_>>()?,
@@ -101,7 +120,10 @@ impl StateReader<'_> {
 
     fn filter(&self, filter: schema::Filter) -> Result<Filter> {
         let target = if let Some(row) = filter.row {
-            Target::Row(self.row(row).ok_or_else(|| damaged("a filter has an unknown target"))?)
+            Target::Row(
+                self.row(row)
+                    .ok_or_else(|| damaged("a filter has an unknown target"))?,
+            )
         } else if let Some(name) = filter.module {
             Target::Row(RowKey::Binary(name))
         } else if let Some(pattern) = filter.pattern {
@@ -109,26 +131,49 @@ impl StateReader<'_> {
         } else {
             Target::Row(RowKey::Function(self.key(filter.function)))
         };
-        Ok(Filter { action: ACTIONS.required(&filter.action)?, target })
+        Ok(Filter {
+            action: ACTIONS.required(&filter.action)?,
+            target,
+        })
     }
 
     fn view(&self, saved: schema::View) -> View {
         let has_width = saved.zoom_from < saved.zoom_to && (saved.zoom_to - saved.zoom_from).is_finite();
-        let zoom = Zoom { path: self.path(&saved.zoom_path), from: saved.zoom_from, to: saved.zoom_to };
+        let zoom = Zoom {
+            path: self.path(&saved.zoom_path),
+            from: saved.zoom_from,
+            to: saved.zoom_to,
+        };
         let of_version_1 = self.selection_of_version_1(&saved);
-        let sort_by = saved.sort_metric.map(SortBy::Metric).or(SORTS.meaning(&saved.sort));
+        let sort_by = saved
+            .sort_metric
+            .map(SortBy::Metric)
+            .or(SORTS.meaning(&saved.sort));
         View {
             tab: saved.tab.and_then(|tab| TABS.meaning(&tab)),
             inverted: saved.inverted,
-            selection: saved.selection.and_then(|selection| self.selection(selection)).or(of_version_1),
+            selection: saved
+                .selection
+                .and_then(|selection| self.selection(selection))
+                .or(of_version_1),
             zoom: if has_width { zoom } else { Zoom::default() },
-            search: Search { text: saved.search, regex: saved.search_is_regex },
+            search: Search {
+                text: saved.search,
+                regex: saved.search_is_regex,
+            },
             grouping: GROUPINGS.meaning(&saved.grouping).unwrap_or_default(),
-            sort: Sort { by: sort_by.unwrap_or_default(), reversed: saved.sort_reversed },
+            sort: Sort {
+                by: sort_by.unwrap_or_default(),
+                reversed: saved.sort_reversed,
+            },
             columns: saved.columns,
             show_noise: saved.show_noise,
             unfolded: saved.unfolded,
-            toggles: saved.toggles.iter().filter_map(|toggle| self.toggle(toggle)).collect(),
+            toggles: saved
+                .toggles
+                .iter()
+                .filter_map(|toggle| self.toggle(toggle))
+                .collect(),
             revealed: saved.revealed.and_then(|selection| self.selection(selection)),
             centre: self.known_key(saved.centre),
             branch_list: BRANCH_LISTS.meaning(&saved.branch_list).unwrap_or_default(),
@@ -137,7 +182,10 @@ impl StateReader<'_> {
     }
 
     fn selection(&self, saved: schema::Selection) -> Option<Selection> {
-        Some(Selection { function: self.known_key(saved.function)?, row: self.row(saved.row)? })
+        Some(Selection {
+            function: self.known_key(saved.function)?,
+            row: self.row(saved.row)?,
+        })
     }
 
     /// Version 1 selects only functions and call paths.
@@ -146,30 +194,50 @@ impl StateReader<'_> {
         if saved.selected_path.is_empty() {
             return Some(Selection::of_function(function));
         }
-        let path = CallPath { functions: self.path(&saved.selected_path), inverted: saved.selected_inverted };
-        Some(Selection { row: RowKey::Path(path), function })
+        let path = CallPath {
+            functions: self.path(&saved.selected_path),
+            inverted: saved.selected_inverted,
+        };
+        Some(Selection {
+            row: RowKey::Path(path),
+            function,
+        })
     }
 
     fn toggle(&self, saved: &schema::Toggle) -> Option<Toggle> {
         let path: Option<Vec<_>> = saved.path.iter().map(|&number| self.function(number)).collect();
-        Some(Toggle { node: self.index?.node_key(&path?), state: OPENINGS.meaning(&saved.state)? })
+        Some(Toggle {
+            node: self.index?.node_key(&path?),
+            state: OPENINGS.meaning(&saved.state)?,
+        })
     }
 
     fn row(&self, saved: schema::Row) -> Option<RowKey> {
         let text = |index: usize| saved.texts.get(index).cloned();
         let function = || Some(self.key(*saved.functions.first()?));
-        let path = |inverted| RowKey::Path(CallPath { functions: self.path(&saved.functions), inverted });
+        let path = |inverted| {
+            RowKey::Path(CallPath {
+                functions: self.path(&saved.functions),
+                inverted,
+            })
+        };
         Some(match (saved.kind.as_str(), &saved.lines[..]) {
             ("function", _) => RowKey::Function(function()?),
-            ("line", &[baseline, candidate]) => {
-                RowKey::Line(LineKey { function: function()?, file: text(0)?, baseline, candidate })
-            }
+            ("line", &[baseline, candidate]) => RowKey::Line(LineKey {
+                function: function()?,
+                file: text(0)?,
+                baseline,
+                candidate,
+            }),
             ("file", _) => RowKey::File(text(0)?),
             ("binary", _) => RowKey::Binary(text(0)?),
             ("unnamed", _) => RowKey::Unnamed(text(0)?),
             ("path", _) => path(false),
             ("inverted-path", _) => path(true),
-            ("branch", _) => RowKey::Branch(BranchKey { from: text(0)?, to: text(1)? }),
+            ("branch", _) => RowKey::Branch(BranchKey {
+                from: text(0)?,
+                to: text(1)?,
+            }),
             _ => return None,
         })
     }

@@ -57,13 +57,19 @@ impl RunCopy<'_> {
         let filtered = self.filter(&profile.stacks)?;
         let home = |sample| {
             let sample = profile.samples[sample];
-            filtered.home(sample.stack).filter(|_| self.contexts[sample.context])
+            filtered
+                .home(sample.stack)
+                .filter(|_| self.contexts[sample.context])
         };
         let homes = profile.samples.ids().filter_map(home);
-        let stacks = self.copy_stacks(&filtered, homes, &mut copy, |copy, frame| namer.frame(copy, frame))?;
+        let stacks = self.copy_stacks(&filtered, homes, &mut copy, |copy, frame| {
+            namer.frame(copy, frame)
+        })?;
 
         let is_kept = |call: &Call| {
-            let goes_on = self.functions.goes_on(self.run, profile.frames[call.site].function, call.callee);
+            let goes_on = self
+                .functions
+                .goes_on(self.run, profile.frames[call.site].function, call.callee);
             self.contexts[call.context] && !(goes_on && self.naming != Naming::Recorded)
         };
         for call in profile.calls.values().iter().filter(|call| is_kept(call)) {
@@ -82,20 +88,36 @@ impl RunCopy<'_> {
         let mut copy = ProfileCopier::new(profile, &mut builder);
         let mut namer = Namer::new(self.functions, self.run, self.naming);
         for column in 0..profile.metrics.len() {
-            let costs = RunCosts { run: self.run, column, factor: 1, contexts: self.contexts.clone() };
+            let costs = RunCosts {
+                run: self.run,
+                column,
+                factor: 1,
+                contexts: self.contexts.clone(),
+            };
             let estimate = unfold(&CallGraph::new(self.functions, &costs)?, self.functions, &costs);
             let filtered = self.filter(&estimate.stacks)?;
             let with_cost = estimate.costs.iter().filter(|(_, cost)| **cost != 0);
-            let homes: Vec<_> =
-                with_cost.filter_map(|(stack, &cost)| Some((filtered.home(stack)?, cost))).collect();
+            let homes: Vec<_> = with_cost
+                .filter_map(|(stack, &cost)| Some((filtered.home(stack)?, cost)))
+                .collect();
             let whole_function = |copy: &mut ProfileCopier, frame| {
                 let function = namer.function(copy, profile.frames[frame].function)?;
                 let file = copy.into.profile.functions[function].file;
-                Ok(copy.into.frame(Frame { file, ..Frame::of(function) }))
+                Ok(copy.into.frame(Frame {
+                    file,
+                    ..Frame::of(function)
+                }))
             };
-            let stacks =
-                self.copy_stacks(&filtered, homes.iter().map(|&(home, _)| home), &mut copy, whole_function)?;
-            for (stack, cost) in homes.into_iter().filter_map(|(home, cost)| Some((stacks[home]?, cost))) {
+            let stacks = self.copy_stacks(
+                &filtered,
+                homes.iter().map(|&(home, _)| home),
+                &mut copy,
+                whole_function,
+            )?;
+            for (stack, cost) in homes
+                .into_iter()
+                .filter_map(|(home, cost)| Some((stacks[home]?, cost)))
+            {
                 let sample = copy.into.sample(stack, ContextId::NONE);
                 copy.into.add_cost(sample, column, cost)?;
             }
@@ -112,7 +134,11 @@ impl RunCopy<'_> {
         for transform in self.transforms {
             shape = shape.then(transform.action, &transform.sites(&index)?);
         }
-        Ok(Filtered { index, shape, run: self.run })
+        Ok(Filtered {
+            index,
+            shape,
+            run: self.run,
+        })
     }
 
     /// Copies the nodes that are `homes` of some cost, with their callers, and gives each one's new stack.
@@ -125,8 +151,13 @@ impl RunCopy<'_> {
     ) -> Result<Column<NodeId, Option<StackId>>> {
         let tree = &filtered.shape.tree;
         // Under its paired name, a piece below its own function would read as recursion.
-        let above =
-            |node| if self.naming == Naming::Recorded { tree.nodes[node].parent } else { tree.caller(node) };
+        let above = |node| {
+            if self.naming == Naming::Recorded {
+                tree.nodes[node].parent
+            } else {
+                tree.caller(node)
+            }
+        };
         let mut needed = Column::filled(false, tree.nodes.len());
         for home in homes {
             needed[home] = true;
@@ -139,7 +170,10 @@ impl RunCopy<'_> {
         let mut copies = Column::filled(None, tree.nodes.len());
         for node in tree.nodes.ids().filter(|&node| needed[node]) {
             let frame = frame(copy, tree.site(node).frame)?;
-            copies[node] = Some(copy.into.push(above(node).and_then(|caller| copies[caller]), frame));
+            copies[node] = Some(
+                copy.into
+                    .push(above(node).and_then(|caller| copies[caller]), frame),
+            );
         }
         Ok(copies)
     }

@@ -21,8 +21,11 @@ pub const ACTIONS: Words<Action> = Words(&[
     ("fold-recursion", Action::FoldRecursion),
 ]);
 pub const RENAMES: Words<Renames> = Words(&[("functions", Renames::Functions), ("files", Renames::Files)]);
-pub const SCALES: Words<Scale> =
-    Words(&[("per-run", Scale::PerRun), ("sum", Scale::Sum), ("share", Scale::Share)]);
+pub const SCALES: Words<Scale> = Words(&[
+    ("per-run", Scale::PerRun),
+    ("sum", Scale::Sum),
+    ("share", Scale::Share),
+]);
 pub const SIDES: Words<Side> = Words(&[("baseline", Side::Baseline), ("candidate", Side::Candidate)]);
 pub const TABS: Words<Tab> = Words(&[
     ("tree", Tab::Tree),
@@ -45,8 +48,11 @@ pub const SORTS: Words<SortBy> = Words(&[
     ("calls", SortBy::Calls),
     ("name", SortBy::Name),
 ]);
-pub const OPENINGS: Words<Opening> =
-    Words(&[("closed", Opening::Closed), ("open", Opening::Open), ("all", Opening::All)]);
+pub const OPENINGS: Words<Opening> = Words(&[
+    ("closed", Opening::Closed),
+    ("open", Opening::Open),
+    ("all", Opening::All),
+]);
 pub const BRANCH_LISTS: Words<BranchList> = Words(&[
     ("branches", BranchList::Branches),
     ("loops", BranchList::Loops),
@@ -56,16 +62,24 @@ pub const BRANCH_LISTS: Words<BranchList> = Words(&[
 impl<T: Clone + PartialEq> Words<T> {
     /// The word for `value`; empty if it has none.
     pub fn word(&self, value: &T) -> String {
-        self.0.iter().find(|(_, known)| known == value).map_or("", |(word, _)| word).into()
+        self.0
+            .iter()
+            .find(|(_, known)| known == value)
+            .map_or("", |(word, _)| word)
+            .into()
     }
 
     /// The value that `word` stands for.
     pub fn meaning(&self, word: &str) -> Option<T> {
-        self.0.iter().find(|(known, _)| *known == word).map(|(_, value)| value.clone())
+        self.0
+            .iter()
+            .find(|(known, _)| *known == word)
+            .map(|(_, value)| value.clone())
     }
 
     /// The same, for a choice that changes numbers, and so has no default to fall back on.
     pub fn required(&self, word: &str) -> Result<T> {
-        self.meaning(word).ok_or_else(|| damaged(format!("it has the unknown setting \"{}\"", excerpt(word))))
+        self.meaning(word)
+            .ok_or_else(|| damaged(format!("it has the unknown setting \"{}\"", excerpt(word))))
     }
 }

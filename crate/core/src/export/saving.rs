@@ -46,7 +46,11 @@ pub fn save(shown: Shown, query: &ExportQuery, bytes: &mut dyn Write) -> Result<
         }
     }
     let mut notices = Vec::new();
-    for (side, source) in if query.include_sources { workspace.sources_in_use() } else { Vec::new() } {
+    for (side, source) in if query.include_sources {
+        workspace.sources_in_use()
+    } else {
+        Vec::new()
+    } {
         let path = source.file.path.clone();
         match source.text() {
             Ok(text) => saver.source(&schema::Source {
@@ -57,11 +61,19 @@ pub fn save(shown: Shown, query: &ExportQuery, bytes: &mut dyn Write) -> Result<
             Err(problem) => notices.push(problem),
         }
     }
-    let mut writer =
-        StateWriter { shown, index: &functions, functions: Vec::new(), references: BTreeMap::new() };
+    let mut writer = StateWriter {
+        shown,
+        index: &functions,
+        functions: Vec::new(),
+        references: BTreeMap::new(),
+    };
     let options = writer.options(shown.options);
     let view = writer.view(&query.view)?;
-    saver.finish(&schema::State { functions: writer.functions, options, view })?;
+    saver.finish(&schema::State {
+        functions: writer.functions,
+        options,
+        view,
+    })?;
     Ok(notices)
 }
 
@@ -77,7 +89,9 @@ pub fn paired_lines(
     let pairing = LinePairing::new(functions, workspace.sources());
     let mut all = PerSide::<BTreeMap<String, Vec<u32>>>::default();
     for file in functions.files()?.paired.values() {
-        let Some(mut rows) = pairing.rows(file) else { continue };
+        let Some(mut rows) = pairing.rows(file) else {
+            continue;
+        };
         for side in Side::BOTH {
             all[side].insert(
                 rename(saved_path(file, side).unwrap_or_default())?,
@@ -86,7 +100,10 @@ pub fn paired_lines(
         }
     }
     Ok(PerSide::from_fn(|side| {
-        Some(Arc::new(SavedLines { origin: ItemId(0), rows: std::mem::take(&mut all[side]) }))
+        Some(Arc::new(SavedLines {
+            origin: ItemId(0),
+            rows: std::mem::take(&mut all[side]),
+        }))
     }))
 }
 
@@ -100,8 +117,19 @@ struct StateWriter<'a> {
 
 impl StateWriter<'_> {
     fn options(&mut self, options: &AnalysisOptions) -> schema::Options {
-        let AnalysisOptions { pairing, metric, samples, stacks, scale, only, full_names } = options.clone();
-        let rule = |rule: Rule| schema::Pair { key: RENAMES.word(&rule.renames), value: rule.expression };
+        let AnalysisOptions {
+            pairing,
+            metric,
+            samples,
+            stacks,
+            scale,
+            only,
+            full_names,
+        } = options.clone();
+        let rule = |rule: Rule| schema::Pair {
+            key: RENAMES.word(&rule.renames),
+            value: rule.expression,
+        };
         schema::Options {
             metric,
             threads: samples.threads,
@@ -112,7 +140,11 @@ impl StateWriter<'_> {
                 .into_iter()
                 .map(|Label { key, value }| schema::Pair { key, value })
                 .collect(),
-            filters: stacks.filters.into_iter().map(|filter| self.filter(filter)).collect(),
+            filters: stacks
+                .filters
+                .into_iter()
+                .map(|filter| self.filter(filter))
+                .collect(),
             hide_system_code: stacks.hide_system_code,
             hide_inlined: stacks.hide_inlined,
             merge_instantiations: pairing.merge_instantiations,
@@ -125,10 +157,19 @@ impl StateWriter<'_> {
     }
 
     fn filter(&mut self, Filter { action, target }: Filter) -> schema::Filter {
-        let plain = schema::Filter { action: ACTIONS.word(&action), ..Default::default() };
+        let plain = schema::Filter {
+            action: ACTIONS.word(&action),
+            ..Default::default()
+        };
         match target {
-            Target::Row(row) => schema::Filter { row: Some(self.row(row)), ..plain },
-            Target::Pattern(pattern) => schema::Filter { pattern: Some(pattern), ..plain },
+            Target::Row(row) => schema::Filter {
+                row: Some(self.row(row)),
+                ..plain
+            },
+            Target::Pattern(pattern) => schema::Filter {
+                pattern: Some(pattern),
+                ..plain
+            },
         }
     }
 
@@ -137,7 +178,10 @@ impl StateWriter<'_> {
         if !view.toggles.is_empty() {
             for (path, state) in toggled_paths(&self.shown.context()?, view)? {
                 let path = path.into_iter().map(|function| self.function(function)).collect();
-                toggles.push(schema::Toggle { path, state: OPENINGS.word(&state) });
+                toggles.push(schema::Toggle {
+                    path,
+                    state: OPENINGS.word(&state),
+                });
             }
         }
         let view = view.clone();
@@ -152,7 +196,11 @@ impl StateWriter<'_> {
             search_is_regex: view.search.regex,
             grouping: GROUPINGS.word(&view.grouping),
             sort: SORTS.word(&view.sort.by),
-            sort_metric: if let SortBy::Metric(name) = view.sort.by { Some(name) } else { None },
+            sort_metric: if let SortBy::Metric(name) = view.sort.by {
+                Some(name)
+            } else {
+                None
+            },
             sort_reversed: view.sort.reversed,
             columns: view.columns,
             show_noise: view.show_noise,
@@ -167,15 +215,23 @@ impl StateWriter<'_> {
     }
 
     fn selection(&mut self, Selection { row, function }: Selection) -> schema::Selection {
-        schema::Selection { function: self.key(&function), row: self.row(row) }
+        schema::Selection {
+            function: self.key(&function),
+            row: self.row(row),
+        }
     }
 
     fn row(&mut self, row: RowKey) -> schema::Row {
-        let of_kind = |kind: &str, texts| schema::Row { kind: kind.into(), texts, ..Default::default() };
+        let of_kind = |kind: &str, texts| schema::Row {
+            kind: kind.into(),
+            texts,
+            ..Default::default()
+        };
         match row {
-            RowKey::Function(key) => {
-                schema::Row { functions: self.path(&[key]), ..of_kind("function", Vec::new()) }
-            }
+            RowKey::Function(key) => schema::Row {
+                functions: self.path(&[key]),
+                ..of_kind("function", Vec::new())
+            },
             RowKey::Line(line) => schema::Row {
                 functions: self.path(&[line.function]),
                 lines: vec![line.baseline, line.candidate],
@@ -186,7 +242,10 @@ impl StateWriter<'_> {
             RowKey::Unnamed(name) => of_kind("unnamed", vec![name]),
             RowKey::Path(path) => {
                 let kind = if path.inverted { "inverted-path" } else { "path" };
-                schema::Row { functions: self.path(&path.functions), ..of_kind(kind, Vec::new()) }
+                schema::Row {
+                    functions: self.path(&path.functions),
+                    ..of_kind(kind, Vec::new())
+                }
             }
             RowKey::Branch(branch) => of_kind("branch", vec![branch.from, branch.to]),
         }
@@ -205,9 +264,16 @@ impl StateWriter<'_> {
         *self.references.entry(function).or_insert_with(|| {
             let paired = &self.index.paired[function];
             let item = self.index.runs[paired.origin_run].item;
-            let run = self.shown.workspace.admitted().take_while(|(_, run)| run.item != item).count();
-            self.functions
-                .push(schema::FunctionRow { run: run as u32, function: paired.origin.index() as u32 });
+            let run = self
+                .shown
+                .workspace
+                .admitted()
+                .take_while(|(_, run)| run.item != item)
+                .count();
+            self.functions.push(schema::FunctionRow {
+                run: run as u32,
+                function: paired.origin.index() as u32,
+            });
             self.functions.len() as u32
         })
     }

@@ -19,7 +19,13 @@ use crate::view::window::Window;
 const PAGE: u32 = 10_000;
 
 /// The query of the table on screen. The rows with no real change, which the page folds away, come last.
-pub fn table_query(ExportQuery { view, fold_unresolved, .. }: &ExportQuery) -> FunctionsQuery {
+pub fn table_query(
+    ExportQuery {
+        view,
+        fold_unresolved,
+        ..
+    }: &ExportQuery,
+) -> FunctionsQuery {
     FunctionsQuery {
         grouping: view.grouping,
         sort: view.sort.clone(),
@@ -38,7 +44,13 @@ pub fn for_each_row(
     query: &FunctionsQuery,
     mut each: impl FnMut(&FunctionRow) -> Result<()>,
 ) -> Result<bool> {
-    let mut query = FunctionsQuery { window: Window { start: 0, length: PAGE }, ..query.clone() };
+    let mut query = FunctionsQuery {
+        window: Window {
+            start: 0,
+            length: PAGE,
+        },
+        ..query.clone()
+    };
     loop {
         let page = functions(context, &query)?;
         if page.rows.is_empty() {
@@ -73,7 +85,10 @@ impl Layout {
         &self,
         row: &'a FunctionRow,
     ) -> impl Iterator<Item = Option<&'a CostCell>> + use<'a> {
-        self.has_calls.then_some(row.calls.as_ref()).into_iter().chain(row.columns.iter().map(Some))
+        self.has_calls
+            .then_some(row.calls.as_ref())
+            .into_iter()
+            .chain(row.columns.iter().map(Some))
     }
 }
 
@@ -82,26 +97,47 @@ pub fn write_csv(context: &ViewContext, export: &ExportQuery, bytes: &mut dyn Wr
     let summary = summary(context)?;
     let query = table_query(export);
     let layout = Layout::new(context, &query)?;
-    let measure = if context.analysis.sides().scale == Scale::Share { "share" } else { &summary.metric };
+    let measure = if context.analysis.sides().scale == Scale::Share {
+        "share"
+    } else {
+        &summary.metric
+    };
     let mut csv = Csv::new(bytes);
     csv.row(head(&layout, measure).iter().map(|title| spreadsheet_text(title)))?;
     let is_estimated = for_each_row(context, &query, |row| {
         let names = names(context, layout.grouping, row)?;
-        let cells = [Some(&row.own), Some(&row.total)].into_iter().chain(layout.further_cells(row));
+        let cells = [Some(&row.own), Some(&row.total)]
+            .into_iter()
+            .chain(layout.further_cells(row));
         let numbers = cells.flat_map(|cell| numbers(cell, layout.compares));
-        csv.row(names.iter().map(|name| spreadsheet_text(name)).chain(numbers.map(Into::into)))
+        csv.row(
+            names
+                .iter()
+                .map(|name| spreadsheet_text(name))
+                .chain(numbers.map(Into::into)),
+        )
     })?;
     csv.finish()?;
     let mut unsaid = remarks(&summary, context.options, &query.search);
     unsaid.extend(is_estimated.then(|| "totals are estimated".into()));
-    let what = format!("the CSV file does not say how its rows were made: {}", unsaid.join("; "));
+    let what = format!(
+        "the CSV file does not say how its rows were made: {}",
+        unsaid.join("; ")
+    );
     Ok(Vec::from_iter((!unsaid.is_empty()).then(|| Problem::new(what))))
 }
 
 /// What the title of each column of a cost ends in.
 fn parts(compares: bool) -> &'static [&'static str] {
     if compares {
-        &[" baseline", " candidate", " change", " change low", " change high", " verdict"]
+        &[
+            " baseline",
+            " candidate",
+            " change",
+            " change low",
+            " change high",
+            " verdict",
+        ]
     } else {
         &[""]
     }
@@ -118,20 +154,28 @@ fn head(layout: &Layout, measure: &str) -> Vec<String> {
     let mut costs = vec![format!("self {measure}"), format!("total {measure}")];
     costs.extend(layout.has_calls.then(|| "calls".into()));
     costs.extend(layout.further.iter().map(|metric| format!("self {metric}")));
-    let costs =
-        costs.iter().flat_map(|cost| parts(layout.compares).iter().map(move |part| format!("{cost}{part}")));
+    let costs = costs.iter().flat_map(|cost| {
+        parts(layout.compares)
+            .iter()
+            .map(move |part| format!("{cost}{part}"))
+    });
     names.iter().map(ToString::to_string).chain(costs).collect()
 }
 
 fn names(context: &ViewContext, grouping: Grouping, row: &FunctionRow) -> Result<Vec<String>> {
     let recorded = row.recorded.clone().expect("the query asks for recorded names");
     let name = match row.key {
-        RowKey::Function(_) | RowKey::Line(_) => {
-            context.functions().full_name(context.analysis.function(&row.subject.key)?).to_owned()
-        }
+        RowKey::Function(_) | RowKey::Line(_) => context
+            .functions()
+            .full_name(context.analysis.function(&row.subject.key)?)
+            .to_owned(),
         _ => recorded.name,
     };
-    let line = if row.line > 0 { row.line.to_string() } else { String::new() };
+    let line = if row.line > 0 {
+        row.line.to_string()
+    } else {
+        String::new()
+    };
     Ok(match grouping {
         Grouping::Function => vec![name, recorded.file, recorded.module],
         Grouping::Line => vec![name, recorded.file, line, recorded.module],
@@ -143,10 +187,23 @@ fn numbers(cell: Option<&CostCell>, compares: bool) -> Vec<String> {
     let exact = |number: &CostText| number.exact.to_string();
     match cell {
         None => vec![String::new(); parts(compares).len()],
-        Some(CostCell { value, comparison: None }) => vec![exact(value)],
-        Some(CostCell { value, comparison: Some(it) }) => {
+        Some(CostCell {
+            value,
+            comparison: None,
+        }) => vec![exact(value)],
+        Some(CostCell {
+            value,
+            comparison: Some(it),
+        }) => {
             let [low, high] = [&it.low, &it.high].map(|end| end.as_ref().map(exact).unwrap_or_default());
-            vec![exact(&it.base), exact(value), exact(&it.change), low, high, it.verdict.word().into()]
+            vec![
+                exact(&it.base),
+                exact(value),
+                exact(&it.change),
+                low,
+                high,
+                it.verdict.word().into(),
+            ]
         }
     }
 }

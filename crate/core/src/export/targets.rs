@@ -68,20 +68,31 @@ impl Report {
 
 /// Everything that can be written: the profile formats, and then the reports.
 pub fn export_targets() -> Vec<ExportTarget> {
-    FORMATS.iter().filter_map(profile_target).chain(Report::ALL.map(Report::target)).collect()
+    FORMATS
+        .iter()
+        .filter_map(profile_target)
+        .chain(Report::ALL.map(Report::target))
+        .collect()
 }
 
 /// The target to write `profile` to if the user names none, and a notice if that is a surprise.
 pub fn default_target(profile: &Profile) -> (ExportTarget, Option<Problem>) {
     let (format, notice) = Format::default_for(profile);
-    (profile_target(format).expect("the default format has a writer"), notice)
+    (
+        profile_target(format).expect("the default format has a writer"),
+        notice,
+    )
 }
 
 /// The formats that can be read.
 pub fn formats() -> Vec<FormatRow> {
     let readable = FORMATS.iter().filter(|format| format.read.is_some());
     readable
-        .map(|it| FormatRow { name: it.name.into(), title: it.title.into(), made_by: it.made_by.into() })
+        .map(|it| FormatRow {
+            name: it.name.into(),
+            title: it.title.into(),
+            made_by: it.made_by.into(),
+        })
         .collect()
 }
 

@@ -51,18 +51,27 @@ fn write_report(
     let mut notices = Vec::new();
     if report == Report::Saved && query.leave_out_filtered {
         let rest = without_filtered(&shown.context()?, query, &mut notices)?;
-        let query = ExportQuery { view: rest.view.clone(), leave_out_filtered: false, ..query.clone() };
+        let query = ExportQuery {
+            view: rest.view.clone(),
+            leave_out_filtered: false,
+            ..query.clone()
+        };
         notices.extend(write_report(rest.shown(), report, &query, aliases, bytes)?);
         return Ok(notices);
     }
     if let Some(aliases) = aliases {
         let hidden = hidden(&shown.context()?, &query.view, aliases)?;
-        let query = ExportQuery { view: hidden.view.clone(), ..query.clone() };
+        let query = ExportQuery {
+            view: hidden.view.clone(),
+            ..query.clone()
+        };
         notices = write_report(hidden.shown(), report, &query, None, bytes)?;
         let unused = shown.workspace.admitted().count() - hidden.workspace.admitted().count();
         if report == Report::Saved && unused > 0 {
-            notices
-                .push(Problem::new(format!("left out, as not part of this view: {}", plural(unused, "run"))));
+            notices.push(Problem::new(format!(
+                "left out, as not part of this view: {}",
+                plural(unused, "run")
+            )));
         }
         return Ok(notices);
     }
@@ -81,10 +90,14 @@ fn file_name(shown: Shown, query: &ExportQuery, target: &ExportTarget) -> String
     let side = query.side.filter(|_| target.one_profile).or(shown.options.only);
     let side = side.filter(|_| is_comparison && Report::named(&target.name) != Some(Report::Saved));
     let first = runs.iter().find(|run| side.is_none_or(|side| run.side == side));
-    let name = first.filter(|_| !query.hide_names).map_or("", |run| base_name(&run.path));
+    let name = first
+        .filter(|_| !query.hide_names)
+        .map_or("", |run| base_name(&run.path));
     let is_plain = |character: char| character.is_alphanumeric() || "-_".contains(character);
     let stem = name.split('.').next().unwrap_or(name).chars().take(80);
-    let stem: String = stem.map(|character| if is_plain(character) { character } else { '_' }).collect();
+    let stem: String = stem
+        .map(|character| if is_plain(character) { character } else { '_' })
+        .collect();
     let stem = match stem.trim_start_matches(['-', '_']) {
         _ if is_comparison && side.is_none() => "diff",
         "" => "profile",

@@ -27,7 +27,9 @@ fn tar(members: &[(&str, &[u8])]) -> Vec<u8> {
 fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in members {
-        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive
+            .start_file(*name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         archive.write_all(bytes).unwrap();
     }
     archive.finish().unwrap().into_inner()
@@ -41,22 +43,26 @@ fn packed(extension: &str) -> Vec<u8> {
 /// A line for each thing that a file called `f` holds.
 fn contents(bytes: &[u8]) -> Vec<String> {
     let mut lines = Vec::new();
-    open(&File::in_memory("f", bytes), ReadOptions::default(), &mut |opened| {
-        let what = match opened.content {
-            Ok(Content::Profile(profile)) => folded_lines(&profile).join(", "),
-            Ok(Content::Binary { identity, .. }) => format!("{:?}", identity.role),
-            Ok(Content::Source(file) | Content::Text { file, .. }) => {
-                String::from_utf8(utf8_bytes(&file.bytes(0, file.size()).unwrap()).unwrap()).unwrap()
-            }
-            Ok(Content::PassedOver { passed, .. }) => format!("passed over, {:?}", passed.reason),
-            Ok(Content::Damaged { format, problem }) => {
-                format!("damaged {format}, {}", problem.details().what)
-            }
-            Ok(Content::Saved(saved)) => format!("{} saved runs", saved.runs.len()),
-            Err(problem) => format!("{:?}, {}", problem.details().kind, problem.details().what),
-        };
-        lines.push(format!("{}: {what}", opened.path));
-    });
+    open(
+        &File::in_memory("f", bytes),
+        ReadOptions::default(),
+        &mut |opened| {
+            let what = match opened.content {
+                Ok(Content::Profile(profile)) => folded_lines(&profile).join(", "),
+                Ok(Content::Binary { identity, .. }) => format!("{:?}", identity.role),
+                Ok(Content::Source(file) | Content::Text { file, .. }) => {
+                    String::from_utf8(utf8_bytes(&file.bytes(0, file.size()).unwrap()).unwrap()).unwrap()
+                }
+                Ok(Content::PassedOver { passed, .. }) => format!("passed over, {:?}", passed.reason),
+                Ok(Content::Damaged { format, problem }) => {
+                    format!("damaged {format}, {}", problem.details().what)
+                }
+                Ok(Content::Saved(saved)) => format!("{} saved runs", saved.runs.len()),
+                Err(problem) => format!("{:?}, {}", problem.details().kind, problem.details().what),
+            };
+            lines.push(format!("{}: {what}", opened.path));
+        },
+    );
     lines
 }
 
@@ -76,12 +82,19 @@ fn joined_streams_add_up_and_cut_ones_are_refused() {
 
 #[test]
 fn a_changed_byte_never_changes_a_count() {
-    for one in ["gz", "zst", "xz", "bz2"].map(packed).into_iter().chain([zip(&[("a", STACKS)])]) {
+    for one in ["gz", "zst", "xz", "bz2"]
+        .map(packed)
+        .into_iter()
+        .chain([zip(&[("a", STACKS)])])
+    {
         for index in 0..one.len() {
             let mut changed = one.clone();
             changed[index] ^= 1;
             for line in contents(&changed) {
-                assert!(line.ends_with("main;parse 2") || line.contains(", "), "byte {index}: {line}");
+                assert!(
+                    line.ends_with("main;parse 2") || line.contains(", "),
+                    "byte {index}: {line}"
+                );
             }
         }
     }
@@ -98,10 +111,18 @@ fn archives_give_their_members() {
     let whole = tar(&[("a", STACKS), ("b", STACKS)]);
     let cut = "f: Truncated, the tar archive is truncated";
     for (case, bytes, expected) in [
-        ("zeros may pad a gzip stream", [gzip(STACKS), vec![0; 99]].concat(), vec!["f: main;parse 2"]),
+        (
+            "zeros may pad a gzip stream",
+            [gzip(STACKS), vec![0; 99]].concat(),
+            vec!["f: main;parse 2"],
+        ),
         (
             "profiles, binaries and sources come together",
-            zip(&[("run", STACKS), ("bin/app", binary), ("a.c", b"\xff\xfei\0n\0t\0")]),
+            zip(&[
+                ("run", STACKS),
+                ("bin/app", binary),
+                ("a.c", b"\xff\xfei\0n\0t\0"),
+            ]),
             vec!["f/run: main;parse 2", "f/bin/app: Code", "f/a.c: int"],
         ),
         (
@@ -121,14 +142,26 @@ fn archives_give_their_members() {
                 "f/a: main;parse 2",
             ],
         ),
-        ("a path cannot leave its archive", zip(&[("/../../a", STACKS)]), vec!["f/a: main;parse 2"]),
-        ("a long name is kept", tar(&[(&long, STACKS)]), vec![&format!("f/{long}: main;parse 2")]),
+        (
+            "a path cannot leave its archive",
+            zip(&[("/../../a", STACKS)]),
+            vec!["f/a: main;parse 2"],
+        ),
+        (
+            "a long name is kept",
+            tar(&[(&long, STACKS)]),
+            vec![&format!("f/{long}: main;parse 2")],
+        ),
         (
             "containers nest",
             gzip(&tar(&[("z.zip", &zip(&[("a.gz", &gzip(STACKS))]))])),
             vec!["f/z.zip/a.gz: main;parse 2"],
         ),
-        ("joined archives are both read", tar(&[("a", STACKS)]).repeat(2), vec!["f/a: main;parse 2"; 2]),
+        (
+            "joined archives are both read",
+            tar(&[("a", STACKS)]).repeat(2),
+            vec!["f/a: main;parse 2"; 2],
+        ),
         (
             "a binary from perf archive has its name back",
             tar(&[(&format!("lib/libc.so/{id}/elf"), binary)]),
@@ -153,8 +186,16 @@ fn archives_give_their_members() {
             ],
         ),
         ("a tar cut in a member", whole[..520].to_vec(), vec![cut]),
-        ("a tar cut between members", whole[..1024].to_vec(), vec!["f/a: main;parse 2", cut]),
-        ("a tar cut in a header", whole[..1100].to_vec(), vec!["f/a: main;parse 2", cut]),
+        (
+            "a tar cut between members",
+            whole[..1024].to_vec(),
+            vec!["f/a: main;parse 2", cut],
+        ),
+        (
+            "a tar cut in a header",
+            whole[..1100].to_vec(),
+            vec!["f/a: main;parse 2", cut],
+        ),
         (
             "a cut zip",
             zip(&[("a", STACKS)])[..60].to_vec(),
@@ -176,6 +217,8 @@ fn a_member_of_a_plain_tar_may_grow_by_its_own_size() {
     let stream = Stream::new(file.reader(), 4096);
     let expansion = Expansion::default();
     Archive::Tar
-        .for_each_member(stream, Some(&file), &expansion, &mut |_, _, _| expansion.foresee(400 << 20))
+        .for_each_member(stream, Some(&file), &expansion, &mut |_, _, _| {
+            expansion.foresee(400 << 20)
+        })
         .unwrap();
 }

@@ -62,19 +62,29 @@ impl<F> Content<F> {
         Ok(match self {
             Self::Profile(profile) => Content::Profile(profile),
             Self::Saved(saved) => Content::Saved(saved),
-            Self::Binary { file, identity } => Content::Binary { file: convert(file)?, identity },
+            Self::Binary { file, identity } => Content::Binary {
+                file: convert(file)?,
+                identity,
+            },
             Self::Source(file) => Content::Source(convert(file)?),
-            Self::Text { file, refusal } => Content::Text { file: convert(file)?, refusal },
-            Self::PassedOver { passed, text } => {
-                Content::PassedOver { passed, text: text.map(convert).transpose()? }
-            }
+            Self::Text { file, refusal } => Content::Text {
+                file: convert(file)?,
+                refusal,
+            },
+            Self::PassedOver { passed, text } => Content::PassedOver {
+                passed,
+                text: text.map(convert).transpose()?,
+            },
             Self::Damaged { format, problem } => Content::Damaged { format, problem },
         })
     }
 
     /// The content of a file that is passed over, and is not kept as text.
     pub(super) fn passed(reason: Reason, cause: Option<Problem>) -> Self {
-        Self::PassedOver { passed: Passed { reason, cause }, text: None }
+        Self::PassedOver {
+            passed: Passed { reason, cause },
+            text: None,
+        }
     }
 }
 

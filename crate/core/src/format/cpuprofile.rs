@@ -18,7 +18,9 @@ pub fn detect(head: &Head) -> Detection {
     let is_possible = head.has_json_key(&["nodes", "head", "profile"])
         && head.contains("\"functionName\"")
         && !head.contains("\"selfSize\"");
-    Detection::of(is_possible, || head.has_json_key(&["nodes"]) && head.contains("\"callFrame\""))
+    Detection::of(is_possible, || {
+        head.has_json_key(&["nodes"]) && head.contains("\"callFrame\"")
+    })
 }
 
 /// Reads a V8 CPU profile, or several that were joined into one file.
@@ -94,7 +96,9 @@ impl Ids {
     }
 
     fn all(&self) -> impl Iterator<Item = (i64, Identified)> {
-        (0..).zip(self.low.iter().copied()).chain(self.others.iter().map(|(&id, &known)| (id, known)))
+        (0..)
+            .zip(self.low.iter().copied())
+            .chain(self.others.iter().map(|(&id, &known)| (id, known)))
     }
 }
 
@@ -164,8 +168,15 @@ impl Document {
 
     fn open_node(&mut self, json: &mut Json, parent: Option<usize>) -> Result<Open> {
         json.object()?;
-        self.nodes.push(Node { parent, ..Node::default() });
-        Ok(Open { index: self.nodes.len() - 1, own_frame: None, in_children: false })
+        self.nodes.push(Node {
+            parent,
+            ..Node::default()
+        });
+        Ok(Open {
+            index: self.nodes.len() - 1,
+            own_frame: None,
+            in_children: false,
+        })
     }
 
     fn read_node_member(
@@ -197,7 +208,9 @@ impl Document {
                 node.in_children = true;
             }
             b"functionName" | b"url" | b"lineNumber" => {
-                node.own_frame.get_or_insert(CallFrame::UNKNOWN).read_member(json, key, builder)?;
+                node.own_frame
+                    .get_or_insert(CallFrame::UNKNOWN)
+                    .read_member(json, key, builder)?;
             }
             _ => json.skip()?,
         }
@@ -205,7 +218,10 @@ impl Document {
     }
 
     fn index(&mut self, id: i64) -> Result<usize> {
-        self.ids.of(id).node.ok_or_else(|| damaged(format!("node {id} is used but not defined")))
+        self.ids
+            .of(id)
+            .node
+            .ok_or_else(|| damaged(format!("node {id} is used but not defined")))
     }
 
     fn link(&mut self, parent: usize, child: usize) -> Result<()> {
@@ -224,14 +240,19 @@ impl Document {
             let parent = self.index(parent)?;
             self.link(parent, child)?;
         }
-        let undefined = self.ids.all().filter(|(_, known)| known.node.is_none() && known.samples > 0);
+        let undefined = self
+            .ids
+            .all()
+            .filter(|(_, known)| known.node.is_none() && known.samples > 0);
         if let Some(id) = undefined.map(|(id, _)| id).min() {
             self.index(id)?;
         }
         if self.has_samples {
             self.nodes.iter_mut().for_each(|node| node.samples = 0);
             for (_, known) in self.ids.all() {
-                known.node.inspect(|&node| self.nodes[node].samples = known.samples);
+                known
+                    .node
+                    .inspect(|&node| self.nodes[node].samples = known.samples);
             }
         }
         // The outer `Option` says whether a node has been visited; the root's stack is empty.
@@ -239,7 +260,11 @@ impl Document {
         let mut path = Vec::new();
         for (index, node) in self.nodes.iter().enumerate().filter(|(_, node)| node.samples > 0) {
             let upward = std::iter::successors(Some(index), |&index| self.nodes[index].parent);
-            path.extend(upward.take_while(|&index| stacks[index].is_none()).take(self.nodes.len() + 1));
+            path.extend(
+                upward
+                    .take_while(|&index| stacks[index].is_none())
+                    .take(self.nodes.len() + 1),
+            );
             if path.len() > self.nodes.len() {
                 return Err(damaged("a node is its own ancestor".into()));
             }
@@ -262,7 +287,11 @@ impl Document {
 }
 
 impl CallFrame {
-    const UNKNOWN: Self = Self { name: StringId::EMPTY, url: StringId::EMPTY, line: -1 };
+    const UNKNOWN: Self = Self {
+        name: StringId::EMPTY,
+        url: StringId::EMPTY,
+        line: -1,
+    };
 
     fn read_member(&mut self, json: &mut Json, key: &[u8], builder: &mut Builder) -> Result<()> {
         match key {
@@ -283,7 +312,10 @@ impl CallFrame {
             ("", url) => builder.string(&format!("(anonymous {}:{line})", base_name(url))),
             _ => self.name,
         };
-        let function = builder.function(Function { file: self.url, ..Function::named(name) });
+        let function = builder.function(Function {
+            file: self.url,
+            ..Function::named(name)
+        });
         Some(builder.frame(Frame {
             file: self.url,
             line: line.try_into().unwrap_or(0),
@@ -322,10 +354,26 @@ mod tests {
                 format!("{{'samples':[3,7,3,1],{NODES}}}"),
                 vec!["a 1", "a;bé🔥 2"],
             ),
-            ("ids may be far apart", format!("{{{NODES},'samples':[9000,7,9000]}}"), vec!["a 3"]),
-            ("hits count where there is no list", format!("{{{NODES}}}"), vec!["a 5"]),
-            ("the protocol's answer is unwrapped", format!("{{'profile':{{{NODES}}}}}"), vec!["a 5"]),
-            ("joined files add up", format!("{{{NODES}}}\n{{{NODES}}}"), vec!["a 10"]),
+            (
+                "ids may be far apart",
+                format!("{{{NODES},'samples':[9000,7,9000]}}"),
+                vec!["a 3"],
+            ),
+            (
+                "hits count where there is no list",
+                format!("{{{NODES}}}"),
+                vec!["a 5"],
+            ),
+            (
+                "the protocol's answer is unwrapped",
+                format!("{{'profile':{{{NODES}}}}}"),
+                vec!["a 5"],
+            ),
+            (
+                "joined files add up",
+                format!("{{{NODES}}}\n{{{NODES}}}"),
+                vec!["a 10"],
+            ),
             (
                 "older files nest their nodes",
                 "{'head':{'children':[{'children':[{F:'','hitCount':2}],F:'a'}],F:'(root)'}}".into(),
@@ -338,8 +386,9 @@ mod tests {
 
     #[test]
     fn an_anonymous_function_is_named_by_its_place() {
-        let profile =
-            read_text(&json("{'head':{F:'','url':'file:///src/a.js','lineNumber':4,'hitCount':1}}"));
+        let profile = read_text(&json(
+            "{'head':{F:'','url':'file:///src/a.js','lineNumber':4,'hitCount':1}}",
+        ));
         assert_eq!(leaf_place(&profile), "(anonymous a.js:5) at /src/a.js:5 in ");
     }
 
@@ -356,11 +405,17 @@ mod tests {
     #[test]
     fn damage_is_named() {
         for (text, cause) in [
-            (format!("{{{NODES},'samples':[9]}}"), "node 9 is used but not defined"),
+            (
+                format!("{{{NODES},'samples':[9]}}"),
+                "node 9 is used but not defined",
+            ),
             (format!("{{{NODES},'samples':[]}}"), "no samples"),
             (format!("{{{NODES},'samples':[3,7"), "truncated"),
             (format!("{{{NODES},'samples':[3 7]}}"), "expected a comma"),
-            ("{'nodes':[{'id':1,'parent':1,F:'a','hitCount':1}]}".into(), "its own ancestor"),
+            (
+                "{'nodes':[{'id':1,'parent':1,F:'a','hitCount':1}]}".into(),
+                "its own ancestor",
+            ),
         ] {
             let error = try_read(json(&text)).unwrap_err().to_string();
             assert!(error.contains(cause), "{error}");

@@ -21,7 +21,12 @@ const NO_STACKS: &[u8] = b"# profscope: this profile has no samples";
 /// Cuts folded stacks into parts at any line's end.
 pub const CUTTER: Cutter = Cutter {
     cut: |text| Some(memchr::memchr(b'\n', text)? + 1),
-    read: |input| Ok(Some(Part { profile: read(input)?, ..Part::default() })),
+    read: |input| {
+        Ok(Some(Part {
+            profile: read(input)?,
+            ..Part::default()
+        }))
+    },
 };
 
 /// Judges whether `head` starts folded stacks, by the share of its lines that end in a count.
@@ -47,7 +52,9 @@ pub fn detect(head: &Head) -> Detection {
         }
     }
     // `port 7100` is a stack too, so nearly all lines must read, and most must have a call in them.
-    Detection::of(stacks > 0 && stacks >= others, || stacks >= others * 9 && with_callees * 2 > stacks)
+    Detection::of(stacks > 0 && stacks >= others, || {
+        stacks >= others * 9 && with_callees * 2 > stacks
+    })
 }
 
 /// Whether `names` could be a stack. Code, settings and tables also end their lines in numbers: `#define N
@@ -78,7 +85,11 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     let mut prose = Prose::default();
     let mut last = LastCallers::default();
     input.lines().keeping(is_stack).for_each(|line| {
-        let text = if had_margin { unquoted(line.text) } else { line.text };
+        let text = if had_margin {
+            unquoted(line.text)
+        } else {
+            line.text
+        };
         if is_ignored(text) {
             is_meant_to_be_empty |= text == NO_STACKS;
             return Ok(());
@@ -117,17 +128,26 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     })?;
     if let Some(differential) = undecided.filter(|lines| !lines.is_empty()) {
         builder.profile.metrics[0].name = "before".into();
-        builder.profile.default_metric =
-            builder.add_metric(Metric { name: "after".into(), ..Metric::samples() })?;
+        builder.profile.default_metric = builder.add_metric(Metric {
+            name: "after".into(),
+            ..Metric::samples()
+        })?;
         for line in differential {
-            add(&mut builder, line.callers, &line.leaf[..line.name_length], &[line.before, line.after])?;
+            add(
+                &mut builder,
+                line.callers,
+                &line.leaf[..line.name_length],
+                &[line.before, line.after],
+            )?;
         }
     }
     skipped.refuse_if_most(understood, "folded stacks")?;
     prose.report(!skipped.is_empty(), &mut builder);
     skipped.report(understood, &mut builder);
     if had_margin {
-        builder.notice(Problem::new("line numbers or quote marks in front of the stacks were left out"));
+        builder.notice(Problem::new(
+            "line numbers or quote marks in front of the stacks were left out",
+        ));
     }
     if rounded {
         builder.notice(rounding_notice(DECIMALS));
@@ -135,7 +155,12 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     if builder.profile.samples.is_empty() && !is_meant_to_be_empty {
         return Err(no_samples());
     }
-    for metric in builder.profile.metrics.iter_mut().filter(|metric| metric.decimals > 0) {
+    for metric in builder
+        .profile
+        .metrics
+        .iter_mut()
+        .filter(|metric| metric.decimals > 0)
+    {
         metric.certainty = Certainty::Unknown;
     }
     builder.finish()
@@ -171,7 +196,11 @@ fn is_prose(line: &[u8]) -> bool {
 /// or be the whole line.
 fn unquoted(line: &[u8]) -> &[u8] {
     let text = without_margin(line);
-    if text.is_empty() || line[..line.len() - text.len()].ends_with(b" ") { text } else { line }
+    if text.is_empty() || line[..line.len() - text.len()].ends_with(b" ") {
+        text
+    } else {
+        line
+    }
 }
 
 fn is_ignored(line: &[u8]) -> bool {
@@ -209,9 +238,14 @@ impl LastCallers {
         names: &'a [u8],
     ) -> (Option<StackId>, &'a [u8]) {
         const STEP: usize = 16;
-        let steps = names.as_chunks::<STEP>().0.iter().zip(self.text.as_chunks::<STEP>().0);
+        let steps = names
+            .as_chunks::<STEP>()
+            .0
+            .iter()
+            .zip(self.text.as_chunks::<STEP>().0);
         let shared = steps.take_while(|(new, old)| new == old).count() * STEP;
-        self.stacks.truncate(self.stacks.partition_point(|&(end, _)| end <= shared));
+        self.stacks
+            .truncate(self.stacks.partition_point(|&(end, _)| end <= shared));
         let (mut start, mut stack) = self.stacks.last().copied().unwrap_or_default();
         for end in memchr::memchr_iter(b';', &names[shared..]).map(|end| shared + end) {
             stack = push(builder, stack, &names[start..end]);
@@ -235,9 +269,14 @@ fn push(builder: &mut Builder, caller: Option<StackId>, name: &[u8]) -> Option<S
 
 fn add(builder: &mut Builder, callers: Option<StackId>, leaf: &[u8], counts: &[Decimal]) -> Result<()> {
     // An empty stack is idle time.
-    let Some(stack) = push(builder, callers, leaf) else { return Ok(()) };
+    let Some(stack) = push(builder, callers, leaf) else {
+        return Ok(());
+    };
     let sample = builder.sample(stack, ContextId::NONE);
-    counts.iter().enumerate().try_for_each(|(metric, count)| count.add_to(builder, sample, metric))
+    counts
+        .iter()
+        .enumerate()
+        .try_for_each(|(metric, count)| count.add_to(builder, sample, metric))
 }
 
 /// Writes one line for each stack of names that has a cost in the chosen metric.
@@ -255,19 +294,26 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
         costs[by_name[profile.samples[sample].stack]] += cost;
     }
 
-    let names: Column<StringId, _> =
-        profile.strings.ids().map(|id| written_name(&profile.strings[id])).collect();
+    let names: Column<StringId, _> = profile
+        .strings
+        .ids()
+        .map(|id| written_name(&profile.strings[id]))
+        .collect();
     let mut path = Vec::new();
     let mut shielded = names.map(|_| None);
     for (stack, &cost) in costs.iter().filter(|&(_, &cost)| cost != 0) {
         path.extend(tree.path_upward(stack));
-        if path.last().is_some_and(|&root| *shielded[root].get_or_insert_with(|| needs_shield(&names[root])))
+        if path
+            .last()
+            .is_some_and(|&root| *shielded[root].get_or_insert_with(|| needs_shield(&names[root])))
         {
             output.bytes.write_all(b"\\")?;
         }
         while let Some(name) = path.pop() {
             output.bytes.write_all(names[name].as_bytes())?;
-            output.bytes.write_all(if path.is_empty() { b" " } else { b";" })?;
+            output
+                .bytes
+                .write_all(if path.is_empty() { b" " } else { b";" })?;
         }
         writeln!(output.bytes, "{}", profile.metrics[output.metric].exact(cost))?;
     }
@@ -295,7 +341,11 @@ fn needs_shield(root: &str) -> bool {
 
 fn written_name(name: &str) -> std::borrow::Cow<'_, str> {
     let name = one_line(name);
-    if name.contains(';') { name.replace(';', ":").into() } else { name }
+    if name.contains(';') {
+        name.replace(';', ":").into()
+    } else {
+        name
+    }
 }
 
 #[cfg(test)]
@@ -309,8 +359,16 @@ mod tests {
             ("fractions stay exact", "a 0.1\nb 1\na 0.2", vec!["a 0.3", "b 1"]),
             ("a lone count is idle time", "a 1\n 7\n", vec!["a 1"]),
             ("empty names are dropped", "a;;b; 1", vec!["a;b 1"]),
-            ("two counts everywhere give the second", "a 1 2\na;b 3 4", vec!["a 2", "a;b 4"]),
-            ("otherwise the first is part of the name", "worker 2 17\nmain 3", vec!["main 3", "worker 2 17"]),
+            (
+                "two counts everywhere give the second",
+                "a 1 2\na;b 3 4",
+                vec!["a 2", "a;b 4"],
+            ),
+            (
+                "otherwise the first is part of the name",
+                "worker 2 17\nmain 3",
+                vec!["main 3", "worker 2 17"],
+            ),
             (
                 "a pasted file reads like a clean one",
                 "\u{feff}$ cat run\r\n```\r\na;b 2 \r\n\r\n```",
@@ -335,11 +393,36 @@ mod tests {
     #[test]
     fn what_may_not_be_a_stack_is_pointed_out() {
         for (case, text, stacks, notice) in [
-            ("a paste site's numbers", " 9. a;b 1\n10. a 2", vec!["a 2", "a;b 1"], "line numbers"),
-            ("a mail's quote marks", "> a;b 1\n>\n> a 2", vec!["a 2", "a;b 1"], "quote marks"),
-            ("an indented block", "    a;b 1\n    a 2", vec!["a 2", "a;b 1"], ""),
-            ("a footer", "a;b 1\na 2\n\nCopyright 2024", vec!["Copyright 2024", "a 2", "a;b 1"], "line 4"),
-            ("a command that can be read", "$ head -n 9\na;b 1", vec!["$ head -n 9", "a;b 1"], "line 1"),
+            (
+                "a paste site's numbers",
+                " 9. a;b 1\n10. a 2",
+                vec!["a 2", "a;b 1"],
+                "line numbers",
+            ),
+            (
+                "a mail's quote marks",
+                "> a;b 1\n>\n> a 2",
+                vec!["a 2", "a;b 1"],
+                "quote marks",
+            ),
+            (
+                "an indented block",
+                "    a;b 1\n    a 2",
+                vec!["a 2", "a;b 1"],
+                "",
+            ),
+            (
+                "a footer",
+                "a;b 1\na 2\n\nCopyright 2024",
+                vec!["Copyright 2024", "a 2", "a;b 1"],
+                "line 4",
+            ),
+            (
+                "a command that can be read",
+                "$ head -n 9\na;b 1",
+                vec!["$ head -n 9", "a;b 1"],
+                "line 1",
+            ),
             (
                 "a function called $",
                 "$ (a.js:1) 5\n$ (a.js:1);b 1",
@@ -367,7 +450,10 @@ mod tests {
     #[test]
     fn stray_lines_get_a_notice() {
         let notices = read_text("a 1\nwarning: lost samples\nb 2").notices;
-        assert_eq!(notices[0].to_string(), "test: 1 of 3 lines skipped\n    line 2: warning: lost samples");
+        assert_eq!(
+            notices[0].to_string(),
+            "test: 1 of 3 lines skipped\n    line 2: warning: lost samples"
+        );
     }
 
     #[test]

@@ -209,8 +209,14 @@ mod tests {
     #[test]
     fn a_foreign_file_is_named_with_its_remedy() {
         for (bytes, words) in [
-            (&b"\x80\x04\x95\0\x8c\x08gdbtypes\x8c\x09GDBThread"[..], "gdbpmp.py -i"),
-            (b"(dp0\nI1\nccopy_reg\n_reconstructor\np1\n(cgdbtypes\nGDBThread\n", "gdbpmp pickle"),
+            (
+                &b"\x80\x04\x95\0\x8c\x08gdbtypes\x8c\x09GDBThread"[..],
+                "gdbpmp.py -i",
+            ),
+            (
+                b"(dp0\nI1\nccopy_reg\n_reconstructor\np1\n(cgdbtypes\nGDBThread\n",
+                "gdbpmp pickle",
+            ),
             (b"FLR\0\0\x02\0\x01", "JFR"),
             (b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x04\0", "core dump"),
             (b"\xcf\xfa\xed\xfe\x0c\0\0\x01", "Mach-O"),
@@ -224,10 +230,22 @@ mod tests {
                 br#"{"metadata": {}, "traceEvents": [{"args": {"nodes": [{"functionName": "f"}]}}]}"#,
                 "Chrome trace",
             ),
-            (b"[\n{\"name\": \"f\", \"ph\": \"B\", \"pid\": 1},\n", "Chrome trace"),
-            (br#"{"meta": {"interval": 1, "startTime": 0}, "shared": {"frames": []}}"#, "Firefox"),
-            (br#"{"snapshot": {"meta": {"node_fields": []}}, "nodes": []}"#, "heap snapshot"),
-            (br#"{"head": {"callFrame": {"functionName": "f"}, "selfSize": 0}}"#, "heap profile"),
+            (
+                b"[\n{\"name\": \"f\", \"ph\": \"B\", \"pid\": 1},\n",
+                "Chrome trace",
+            ),
+            (
+                br#"{"meta": {"interval": 1, "startTime": 0}, "shared": {"frames": []}}"#,
+                "Firefox",
+            ),
+            (
+                br#"{"snapshot": {"meta": {"node_fields": []}}, "nodes": []}"#,
+                "heap snapshot",
+            ),
+            (
+                br#"{"head": {"callFrame": {"functionName": "f"}, "selfSize": 0}}"#,
+                "heap profile",
+            ),
         ] {
             let problem = try_read(bytes).unwrap_err();
             assert!(problem.to_string().contains(words), "{problem}");

@@ -44,13 +44,20 @@ pub fn detect(stream: &mut Stream, path: &str) -> Result<Option<Claim>> {
 pub fn first_claim(head: &Head, path: &str) -> Option<Claim> {
     let is_code_name = names::is_code_name(path);
     FORMATS.iter().find_map(|format| {
-        let reader = format.read.as_ref().filter(|reader| !(is_code_name && reader.is_vague))?;
+        let reader = format
+            .read
+            .as_ref()
+            .filter(|reader| !(is_code_name && reader.is_vague))?;
         let is_sure = match (reader.detect)(head) {
             Detection::No => return None,
             Detection::Maybe => names::has_word(path, reader.name_words),
             Detection::Sure => true,
         };
-        Some(Claim { format, reader, is_sure })
+        Some(Claim {
+            format,
+            reader,
+            is_sure,
+        })
     })
 }
 
@@ -85,7 +92,11 @@ pub fn unknown(head: &Head) -> Problem {
             .remedy("If it is a profile, remove the zeros with `tr -d '\\0'`, or name its format.")
             .needing(Need::Format);
     }
-    let lines = head.lines().take_while(|_| head.is_text()).filter(|line| !line.is_empty()).take(3);
+    let lines = head
+        .lines()
+        .take_while(|_| head.is_text())
+        .filter(|line| !line.is_empty())
+        .take(3);
     Problem::new("this is not a profile or a binary that profscope reads")
         .of_kind(Kind::Unknown)
         .examples(lines.map(|line| excerpt(&crate::base::encoding::decode(line))))

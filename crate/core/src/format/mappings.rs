@@ -29,12 +29,19 @@ impl MapText {
     pub fn add(&mut self, line: &[u8], builder: &mut Builder) -> bool {
         const MOST_VARIABLES: usize = 16;
         let line = decode(line.trim_ascii());
-        let Some(MapLine { addresses, is_executable, offset, path }) = MapLine::parse(&line) else {
+        let Some(MapLine {
+            addresses,
+            is_executable,
+            offset,
+            path,
+        }) = MapLine::parse(&line)
+        else {
             let is_name = |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase());
             let variable = line
                 .split_once('=')
                 .filter(|(name, _)| is_name(name) && line.len() < crate::base::limits::PATH_BYTES);
-            self.variables.extend(variable.map(|(name, value)| (format!("${name}"), value.to_owned())));
+            self.variables
+                .extend(variable.map(|(name, value)| (format!("${name}"), value.to_owned())));
             self.variables.truncate(MOST_VARIABLES);
             return variable.is_some();
         };
@@ -45,7 +52,14 @@ impl MapText {
                 .iter()
                 .find_map(|(name, value)| Some(value.clone() + path.strip_prefix(name)?));
             let module = builder.module(expanded.as_deref().unwrap_or(path), "");
-            self.mappings.push((addresses.clone(), Mapping { start: addresses.start, offset, module }));
+            self.mappings.push((
+                addresses.clone(),
+                Mapping {
+                    start: addresses.start,
+                    offset,
+                    module,
+                },
+            ));
         }
         true
     }
@@ -71,7 +85,11 @@ impl Mappings {
     /// mapping.
     pub fn frame(&self, address: u64, builder: &mut Builder) -> FrameId {
         match self.0.at(address) {
-            Some(Mapping { start, offset, module }) => {
+            Some(Mapping {
+                start,
+                offset,
+                module,
+            }) => {
                 let offset = FileOffset((address - start).wrapping_add(offset));
                 builder.address_frame(Some(module), Address::Offset(offset))
             }
@@ -110,6 +128,11 @@ impl<'a> MapLine<'a> {
         let offset = hex(word())?;
         let _device = word();
         let _inode = word().parse::<u64>().ok()?;
-        Some(Self { addresses, is_executable: permissions.contains('x'), offset, path: rest })
+        Some(Self {
+            addresses,
+            is_executable: permissions.contains('x'),
+            offset,
+            path: rest,
+        })
     }
 }

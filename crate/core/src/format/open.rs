@@ -19,11 +19,23 @@ const EXAMPLES: usize = 3;
 /// error under its own path.
 pub fn open(file: &File, options: ReadOptions, each: &mut dyn FnMut(Opened)) {
     let expansion = Expansion::default();
-    let mut opener =
-        Opener { options, each, expansion: &expansion, members: 0, useful: 0, sure_formats: Vec::new() };
+    let mut opener = Opener {
+        options,
+        each,
+        expansion: &expansion,
+        members: 0,
+        useful: 0,
+        sure_formats: Vec::new(),
+    };
     let stream = Stream::new(file.reader(), opener.block_size(file.size()));
     let path = &file.path;
-    let layer = Layer { path, plain_path: path, file: Some(file), folder: options.folder, depth: 0 };
+    let layer = Layer {
+        path,
+        plain_path: path,
+        file: Some(file),
+        folder: options.folder,
+        depth: 0,
+    };
     if let Err(fault) = opener.open_file(stream, layer) {
         opener.fail(layer, fault);
     }
@@ -31,7 +43,9 @@ pub fn open(file: &File, options: ReadOptions, each: &mut dyn FnMut(Opened)) {
 
 /// Whether [`open`] would look at the bytes of the file at `path`. Its name settles most of a source tree.
 pub fn needs_bytes(path: &str, options: ReadOptions) -> bool {
-    options.folder.is_none_or(|folder| matches!(step(path, folder, options), Step::Read))
+    options
+        .folder
+        .is_none_or(|folder| matches!(step(path, folder, options), Step::Read))
 }
 
 /// What becomes of a file that was not named.
@@ -94,14 +108,20 @@ impl Opener<'_> {
         if let Content::Profile(profile) = &content {
             self.sure_formats.extend(Format::named(&profile.header.format));
         }
-        (self.each)(Opened { path: path.into(), content: Ok(content) });
+        (self.each)(Opened {
+            path: path.into(),
+            content: Ok(content),
+        });
     }
 
     /// Reports a file that could not be read. Only a named file and a sure profile are worth an error.
     fn fail(&mut self, layer: Layer, fault: Fault) {
         let problem = fault.problem.in_file(layer.path);
         let Some(folder) = layer.folder else {
-            return (self.each)(Opened { path: layer.path.into(), content: Err(problem) });
+            return (self.each)(Opened {
+                path: layer.path.into(),
+                content: Err(problem),
+            });
         };
         let may_be_a_run = names::suggests_profile(layer.path) && !names::is_project_data(layer.path, folder);
         let content = match (problem.details().kind, fault.format) {
@@ -110,19 +130,28 @@ impl Opener<'_> {
                 Content::passed(Reason::EmptyProfile, Some(problem))
             }
             (Kind::Unknown | Kind::NoSamples, _) => Content::passed(Reason::Other, Some(problem)),
-            (_, Some(format)) => Content::Damaged { format: format.name.into(), problem },
+            (_, Some(format)) => Content::Damaged {
+                format: format.name.into(),
+                problem,
+            },
             (_, None) => Content::passed(Reason::Unreadable, Some(problem)),
         };
         self.give(layer.path, content);
     }
 
     fn open_file(&mut self, mut stream: Stream, layer: Layer) -> std::result::Result<(), Fault> {
-        match layer.folder.map_or(Step::Read, |folder| step(layer.path, folder, self.options)) {
+        match layer
+            .folder
+            .map_or(Step::Read, |folder| step(layer.path, folder, self.options))
+        {
             Step::Read => return self.unpack(stream, layer),
             Step::PassOver(reason, path) => self.give(path, Content::passed(reason, None)),
             Step::KeepAsSource => {
                 let file = plain::text_file(&mut stream, layer.file, layer.plain_path)?;
-                self.give(layer.path, file.map_or(Content::passed(Reason::Other, None), Content::Source));
+                self.give(
+                    layer.path,
+                    file.map_or(Content::passed(Reason::Other, None), Content::Source),
+                );
             }
         }
         Ok(())
@@ -140,20 +169,37 @@ impl Opener<'_> {
         if let Some(compression) = Compression::of(start) {
             let unpacker = Unpacker::new(compression, stream, self.expansion, layer.depth == 0);
             let plain_path = compression.plain_path(layer.plain_path);
-            let inner = Layer { plain_path, file: None, depth: layer.depth + 1, ..layer };
+            let inner = Layer {
+                plain_path,
+                file: None,
+                depth: layer.depth + 1,
+                ..layer
+            };
             return self.unpack(Stream::new(unpacker, self.block_size(UNPACKED_BLOCK)), inner);
         }
         if let Some(archive) = Archive::of(start) {
             let profiles_before = self.sure_formats.len();
             return self.open_members(archive, stream, layer).map_err(|problem| {
                 // Runs may be missing from an archive that is cut after some.
-                Fault { problem, format: self.sure_formats.get(profiles_before).copied() }
+                Fault {
+                    problem,
+                    format: self.sure_formats.get(profiles_before).copied(),
+                }
             });
         }
         if let Some(failure) = failure {
-            let claim = identify::first_claim(&Head { bytes: start, whole: false }, layer.plain_path);
+            let claim = identify::first_claim(
+                &Head {
+                    bytes: start,
+                    whole: false,
+                },
+                layer.plain_path,
+            );
             let format = claim.filter(|claim| claim.is_sure).map(|claim| claim.format);
-            return Err(Fault { problem: failure.into(), format });
+            return Err(Fault {
+                problem: failure.into(),
+                format,
+            });
         }
         let plain = Plain {
             path: layer.path,
@@ -180,7 +226,13 @@ impl Opener<'_> {
             }
             let path = format!("{}/{name}", layer.path);
             let folder = layer.folder.or(Some(layer.path));
-            let inner = Layer { path: &path, plain_path: &path, file: None, folder, depth: layer.depth + 1 };
+            let inner = Layer {
+                path: &path,
+                plain_path: &path,
+                file: None,
+                folder,
+                depth: layer.depth + 1,
+            };
             let mut example = excerpt(name);
             if let Err(fault) = self.open_file(Stream::new(&mut *bytes, self.block_size(size)), inner) {
                 self.sure_formats.extend(fault.format);
@@ -198,9 +250,11 @@ impl Opener<'_> {
         if self.useful > useful_before || layer.folder.is_some() {
             return Ok(());
         }
-        Err(Problem::new("the archive holds no profile, binary or source code that profscope reads")
-            .of_kind(Kind::Unknown)
-            .examples(examples)
-            .remedy("Unpack it and open one of its files, to learn more about that file."))
+        Err(
+            Problem::new("the archive holds no profile, binary or source code that profscope reads")
+                .of_kind(Kind::Unknown)
+                .examples(examples)
+                .remedy("Unpack it and open one of its files, to learn more about that file."),
+        )
     }
 }

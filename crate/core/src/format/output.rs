@@ -21,9 +21,16 @@ pub struct Output<'a> {
 impl Output<'_> {
     /// Says that `format` has no place for those of `parts` that the profile has.
     pub fn left_out(&mut self, format: &str, parts: &[(&str, bool)]) {
-        let lost: Vec<_> = parts.iter().filter(|(_, present)| *present).map(|(part, _)| *part).collect();
+        let lost: Vec<_> = parts
+            .iter()
+            .filter(|(_, present)| *present)
+            .map(|(part, _)| *part)
+            .collect();
         if !lost.is_empty() {
-            self.notices.push(Problem::new(format!("left out of the {format} file: {}", lost.join(", "))));
+            self.notices.push(Problem::new(format!(
+                "left out of the {format} file: {}",
+                lost.join(", ")
+            )));
         }
     }
 }

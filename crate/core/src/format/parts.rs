@@ -38,7 +38,10 @@ pub fn read_part(file: &File, options: ReadOptions, index: u32, count: u32) -> O
     let end = boundary(index + 1)?;
     let mut reader = file.reader();
     reader.seek(SeekFrom::Start(start)).ok()?;
-    let stream = Stream::new(reader.take(end.checked_sub(start)?), options.block_size.unwrap_or(BLOCK_SIZE));
+    let stream = Stream::new(
+        reader.take(end.checked_sub(start)?),
+        options.block_size.unwrap_or(BLOCK_SIZE),
+    );
     let mut input = options.input(stream.into_utf8(), &file.path, None);
     // A reader takes its line ends from what is buffered.
     input.stream.peek(HEAD_BYTES).ok()?;
@@ -61,14 +64,23 @@ pub fn join(mut parts: Vec<Part>) -> Option<Profile> {
         };
         labels.extend(threads.iter().map(label));
     }
-    let Part { profile, mut times, threads, .. } = parts.remove(0);
-    let renamed = threads.iter().map(|(context, id)| (*context, labels[id].as_str()));
+    let Part {
+        profile,
+        mut times,
+        threads,
+        ..
+    } = parts.remove(0);
+    let renamed = threads
+        .iter()
+        .map(|(context, id)| (*context, labels[id].as_str()));
     let mut builder = Builder::resume(profile, renamed);
     for part in parts {
         times.extend(&part.times);
         let whole = &mut builder.profile;
-        whole.header.lost_samples =
-            whole.header.lost_samples.saturating_add(part.profile.header.lost_samples);
+        whole.header.lost_samples = whole
+            .header
+            .lost_samples
+            .saturating_add(part.profile.header.lost_samples);
         for (metric, own) in whole.metrics.iter_mut().zip(&part.profile.metrics) {
             metric.certainty = metric.certainty.plus(own.certainty);
         }
@@ -89,7 +101,12 @@ pub fn join(mut parts: Vec<Part>) -> Option<Profile> {
 impl Part {
     fn continues(&self, first: &Self) -> bool {
         fn kind(metric: &Metric) -> impl PartialEq {
-            (&metric.name, &metric.unit, metric.decimals, discriminant(&metric.certainty))
+            (
+                &metric.name,
+                &metric.unit,
+                metric.decimals,
+                discriminant(&metric.certainty),
+            )
         }
         let metrics = self.profile.metrics.iter().map(kind);
         self.findings == first.findings
@@ -114,7 +131,16 @@ mod tests {
 
     fn facts(profile: &Profile) -> String {
         let names: Vec<_> = profile.frames.ids().map(|frame| profile.name(frame)).collect();
-        format!("{:?}", (&profile.header, &profile.metrics, &profile.modules, names, all_costs(profile)))
+        format!(
+            "{:?}",
+            (
+                &profile.header,
+                &profile.metrics,
+                &profile.modules,
+                names,
+                all_costs(profile)
+            )
+        )
     }
 
     fn perf_sample(thread: &str, second: u32, frame: &str) -> String {
@@ -128,10 +154,18 @@ mod tests {
         let renamed: String = (1..40)
             .map(|second| perf_sample(["sh 7", "app 7"][second as usize / 30], second, NAMED))
             .collect();
-        for text in [sample_of("folded").repeat(3), sample_of("perf-script"), renamed.into()] {
+        for text in [
+            sample_of("folded").repeat(3),
+            sample_of("perf-script"),
+            renamed.into(),
+        ] {
             let whole = facts(&try_read(&text).unwrap());
             for count in 1..=7 {
-                assert_eq!(facts(&in_parts(&text, count).expect("it can be cut")), whole, "{count} parts");
+                assert_eq!(
+                    facts(&in_parts(&text, count).expect("it can be cut")),
+                    whole,
+                    "{count} parts"
+                );
             }
         }
     }
@@ -143,12 +177,27 @@ mod tests {
         let offset = "            1000 [unknown] (/bin/app)";
         let address = "    7f0000001000 [unknown] (/bin/app)";
         for (case, text) in [
-            ("two counts on the first lines only", "a;b 1 2\n".repeat(30) + &"a;b 3\n".repeat(10)),
-            ("fractions on the last line only", "a;b 1\n".repeat(20) + "a;b 0.5\n"),
-            ("a notice counts the lines of the whole", "a;b 1\n".repeat(20) + "stray\n"),
+            (
+                "two counts on the first lines only",
+                "a;b 1 2\n".repeat(30) + &"a;b 3\n".repeat(10),
+            ),
+            (
+                "fractions on the last line only",
+                "a;b 1\n".repeat(20) + "a;b 0.5\n",
+            ),
+            (
+                "a notice counts the lines of the whole",
+                "a;b 1\n".repeat(20) + "stray\n",
+            ),
             ("the sum overflows", "a;b 4000000000000000000\n".repeat(4)),
-            ("a mapping holds for later samples", mapping.to_owned() + &samples(NAMED)),
-            ("offsets here and addresses there", samples(offset).repeat(2) + &samples(address)),
+            (
+                "a mapping holds for later samples",
+                mapping.to_owned() + &samples(NAMED),
+            ),
+            (
+                "offsets here and addresses there",
+                samples(offset).repeat(2) + &samples(address),
+            ),
         ] {
             assert!(in_parts(text.as_bytes(), 2).is_none(), "{case}");
         }

@@ -23,7 +23,10 @@ pub struct Fault {
 
 impl From<Problem> for Fault {
     fn from(problem: Problem) -> Self {
-        Self { problem, format: None }
+        Self {
+            problem,
+            format: None,
+        }
     }
 }
 
@@ -83,7 +86,9 @@ impl Plain<'_> {
 
     /// The format that the user named. It is not meant for the sources in a folder or an archive.
     fn forced_format(&self) -> Option<&'static Format> {
-        self.options.format.filter(|_| self.is_named || !names::is_code_name(self.plain_path))
+        self.options
+            .format
+            .filter(|_| self.is_named || !names::is_code_name(self.plain_path))
     }
 
     fn is_wanted_anyway(&self, reason: Reason) -> bool {
@@ -91,7 +96,11 @@ impl Plain<'_> {
     }
 
     fn refuse(&self, reason: Reason, refusal: Problem) -> Result<Content> {
-        if self.is_named { Err(refusal) } else { Ok(Content::passed(reason, Some(refusal))) }
+        if self.is_named {
+            Err(refusal)
+        } else {
+            Ok(Content::passed(reason, Some(refusal)))
+        }
     }
 
     fn saved(&self, mut stream: Stream) -> Result<Content> {
@@ -101,12 +110,18 @@ impl Plain<'_> {
         if !self.is_wanted_anyway(Reason::Saved) {
             return Ok(Content::passed(Reason::Saved, None));
         }
-        match saved::read(stream, self.expansion, self.is_outermost, self.options.functions_only) {
+        match saved::read(
+            stream,
+            self.expansion,
+            self.is_outermost,
+            self.options.functions_only,
+        ) {
             Ok(saved) => Ok(Content::Saved(Box::new(saved))),
             Err(problem) if self.is_named => Err(problem),
-            Err(problem) => {
-                Ok(Content::Damaged { format: String::new(), problem: problem.in_file(self.path) })
-            }
+            Err(problem) => Ok(Content::Damaged {
+                format: String::new(),
+                problem: problem.in_file(self.path),
+            }),
         }
     }
 
@@ -116,7 +131,10 @@ impl Plain<'_> {
             None => File::in_memory(self.plain_path, stream.into_bytes("a packed binary")?),
         };
         match Identity::of(&file) {
-            Ok(identity) => Ok(Content::Binary { file, identity: Box::new(identity) }),
+            Ok(identity) => Ok(Content::Binary {
+                file,
+                identity: Box::new(identity),
+            }),
             Err(problem) if problem.details().kind == Kind::Unknown && !self.is_named => {
                 Ok(Content::passed(Reason::BuildProduct, None))
             }
@@ -135,14 +153,21 @@ impl Plain<'_> {
         };
         if !(claim.is_sure || claim.reader.is_strict || self.is_wanted_anyway(Reason::Guess)) {
             let what = format!("it might be a profile ({})", claim.format.title);
-            let passed = Passed { reason: Reason::Guess, cause: Some(Problem::new(what)) };
-            return Ok(Content::PassedOver { passed, text: self.possible_source(&mut stream, file)? });
+            let passed = Passed {
+                reason: Reason::Guess,
+                cause: Some(Problem::new(what)),
+            };
+            return Ok(Content::PassedOver {
+                passed,
+                text: self.possible_source(&mut stream, file)?,
+            });
         }
         match self.profile(claim, self.options.input(stream, self.path, file), repair) {
             Ok(profile) => Ok(Content::Profile(Box::new(profile))),
-            Err(problem) if claim.is_sure || self.is_named => {
-                Err(Fault { problem, format: Some(claim.format) })
-            }
+            Err(problem) if claim.is_sure || self.is_named => Err(Fault {
+                problem,
+                format: Some(claim.format),
+            }),
             Err(_) => Ok(Content::passed(Reason::Other, None)),
         }
     }
@@ -160,7 +185,11 @@ impl Plain<'_> {
         profile.notices.extend(repair.and_then(Repair::notice));
         profile.notices.extend(input.wrapping.notice());
         profile.header.format = claim.format.name.into();
-        profile.notices = profile.notices.into_iter().map(|notice| notice.in_file(self.path)).collect();
+        profile.notices = profile
+            .notices
+            .into_iter()
+            .map(|notice| notice.in_file(self.path))
+            .collect();
         Ok(profile)
     }
 
@@ -174,19 +203,30 @@ impl Plain<'_> {
     }
 
     fn unclaimed(&self, mut stream: Stream, file: Option<&File>) -> Result<Content> {
-        let head = Head { bytes: stream.peek(HEAD_BYTES)?, whole: true };
+        let head = Head {
+            bytes: stream.peek(HEAD_BYTES)?,
+            whole: true,
+        };
         if let Some(refusal) = foreign::refusal(&head) {
             return self.refuse(Reason::Foreign, refusal);
         }
         let refusal = self.is_named.then(|| identify::unknown(&head).in_file(self.path));
-        let text = if head.is_text() { self.possible_source(&mut stream, file)? } else { None };
+        let text = if head.is_text() {
+            self.possible_source(&mut stream, file)?
+        } else {
+            None
+        };
         match (text, refusal) {
             (Some(file), _) if names::is_code_name(self.plain_path) => Ok(Content::Source(file)),
             (Some(file), Some(refusal)) => Ok(Content::Text { file, refusal }),
             (None, Some(refusal)) => Err(refusal),
-            (text, None) => {
-                Ok(Content::PassedOver { passed: Passed { reason: Reason::Other, cause: None }, text })
-            }
+            (text, None) => Ok(Content::PassedOver {
+                passed: Passed {
+                    reason: Reason::Other,
+                    cause: None,
+                },
+                text,
+            }),
         }
     }
 }
@@ -198,10 +238,20 @@ fn claim(
     forced: Option<&'static Format>,
     is_named: bool,
 ) -> Result<Option<Claim>> {
-    let Some(format) = forced else { return identify::detect(stream, path) };
-    let detected = if is_named { None } else { identify::detect(stream, path)? };
+    let Some(format) = forced else {
+        return identify::detect(stream, path);
+    };
+    let detected = if is_named {
+        None
+    } else {
+        identify::detect(stream, path)?
+    };
     let is_sure = detected.is_some_and(|claim| claim.is_sure && claim.format.name == format.name);
-    Ok(format.read.as_ref().map(|reader| Claim { format, reader, is_sure }))
+    Ok(format.read.as_ref().map(|reader| Claim {
+        format,
+        reader,
+        is_sure,
+    }))
 }
 
 /// The format that `file` would be read as, if it is text with nothing to unpack or repair.
@@ -234,7 +284,9 @@ fn empty() -> Problem {
 }
 
 fn guessed(format: &Format) -> Problem {
-    let what =
-        format!("it was read as {}, which is a guess: nothing beside it is a sure profile", format.name);
+    let what = format!(
+        "it was read as {}, which is a guess: nothing beside it is a sure profile",
+        format.name
+    );
     Problem::new(what).remedy("If it is no profile, its numbers mean nothing.")
 }

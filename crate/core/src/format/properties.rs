@@ -11,7 +11,13 @@ use crate::profile::{
     Breakdown, Builder, Call, Certainty, Frame, FrameId, Function, Metric, Position, Profile, Sum,
 };
 
-const NAMES: [&str; 5] = ["main", "(below main)", "(7) odd", "größe::{lambda(int)#1}", "fn=a b"];
+const NAMES: [&str; 5] = [
+    "main",
+    "(below main)",
+    "(7) odd",
+    "größe::{lambda(int)#1}",
+    "fn=a b",
+];
 const FILES: [&str; 3] = ["a.c", "/src/b c.h", "???"];
 const MODULES: [&str; 2] = ["/bin/app", "libc.so.6"];
 const THREADS: [&str; 3] = ["", "thread (1)", "thread (2)"];
@@ -37,8 +43,17 @@ fn frame(builder: &mut Builder, (name, file, module, line): Place, inlined: bool
     let name = builder.string(NAMES[name]);
     let file = builder.string(FILES[file]);
     let module = Some(builder.module(MODULES[module], ""));
-    let function = builder.function(Function { file, module, ..Function::named(name) });
-    builder.frame(Frame { file, line, inlined, ..Frame::of(function) })
+    let function = builder.function(Function {
+        file,
+        module,
+        ..Function::named(name)
+    });
+    builder.frame(Frame {
+        file,
+        line,
+        inlined,
+        ..Frame::of(function)
+    })
 }
 
 /// A profile as Callgrind records it: rows of self costs, some in an inlined file, and calls.
@@ -49,19 +64,38 @@ fn call_graph() -> impl Strategy<Value = Profile> {
         for (place, file, thread, costs, call) in rows {
             let site = frame(&mut builder, place, false);
             let context = builder.thread(THREADS[thread]);
-            let site = Frame { file: builder.string(FILES[file]), ..builder.profile.frames[site] };
+            let site = Frame {
+                file: builder.string(FILES[file]),
+                ..builder.profile.frames[site]
+            };
             if let Some((callee, count)) = call {
                 let site = builder.frame(site);
                 let callee = frame(&mut builder, callee, false);
                 let callee = builder.profile.frames[callee].function;
-                builder.add_call(Call { site, callee, context }, count, &costs).unwrap();
+                builder
+                    .add_call(
+                        Call {
+                            site,
+                            callee,
+                            context,
+                        },
+                        count,
+                        &costs,
+                    )
+                    .unwrap();
                 continue;
             }
             let whole = builder.frame(Frame { line: 0, ..site });
             let mut row = Breakdown::default();
             let stack = builder.push(None, whole);
             let sample = builder.add_sample(stack, context, &costs).unwrap();
-            row.push(Position { line: site.line, address: None }, &costs);
+            row.push(
+                Position {
+                    line: site.line,
+                    address: None,
+                },
+                &costs,
+            );
             builder.add_breakdown(sample, &row).unwrap();
         }
         builder.finish().unwrap()
@@ -70,7 +104,11 @@ fn call_graph() -> impl Strategy<Value = Profile> {
 
 /// A profile as a sampling profiler records it: stacks with recursion and inlining.
 fn stacks() -> impl Strategy<Value = Profile> {
-    vec((vec((place(), any::<bool>()), 1..6), 0..THREADS.len(), costs()), 0..12).prop_map(|samples| {
+    vec(
+        (vec((place(), any::<bool>()), 1..6), 0..THREADS.len(), costs()),
+        0..12,
+    )
+    .prop_map(|samples| {
         let mut builder = builder();
         for (places, thread, costs) in samples {
             let mut stack = None;
@@ -92,7 +130,12 @@ fn three_of_a_kind() -> impl Strategy<Value = Vec<Profile>> {
 }
 
 fn add(table: &mut Table, key: String, costs: impl IntoIterator<Item = i64>) {
-    table.entry(key).or_default().iter_mut().zip(costs).for_each(|(sum, cost)| *sum += cost);
+    table
+        .entry(key)
+        .or_default()
+        .iter_mut()
+        .zip(costs)
+        .for_each(|(sum, cost)| *sum += cost);
 }
 
 /// Self costs by what `key` makes of a sample's stack (leaf first), its thread and its line.
@@ -102,7 +145,11 @@ fn self_costs(profile: &Profile, key: impl Fn(Vec<FrameId>, &str, u32) -> String
         let thread = &profile.strings[profile.contexts[sample.context].thread];
         let each = |position: Position, costs: &[i64]| {
             let stack = profile.stacks.path_upward(sample.stack).collect();
-            add(&mut table, key(stack, thread, position.line), costs.iter().copied());
+            add(
+                &mut table,
+                key(stack, thread, position.line),
+                costs.iter().copied(),
+            );
             Ok(())
         };
         profile.for_each_position(id, each).unwrap();
@@ -112,7 +159,9 @@ fn self_costs(profile: &Profile, key: impl Fn(Vec<FrameId>, &str, u32) -> String
 
 fn by_line(profile: &Profile) -> Table {
     let file = |frame: FrameId| &profile.strings[profile.frames[frame].file];
-    self_costs(profile, |stack, _, line| format!("{}:{line} {}", file(stack[0]), profile.name(stack[0])))
+    self_costs(profile, |stack, _, line| {
+        format!("{}:{line} {}", file(stack[0]), profile.name(stack[0]))
+    })
 }
 
 fn by_function(profile: &Profile) -> Table {
@@ -125,11 +174,21 @@ fn by_function(profile: &Profile) -> Table {
 fn everything(profile: &Profile) -> Table {
     let function = |id| {
         let Function { name, file, .. } = profile.functions[id];
-        format!("{} {} {}", profile.module_path(id), &profile.strings[file], &profile.strings[name])
+        format!(
+            "{} {} {}",
+            profile.module_path(id),
+            &profile.strings[file],
+            &profile.strings[name]
+        )
     };
     let frame = |id: FrameId| {
         let frame = profile.frames[id];
-        format!("{} in {} {}", function(frame.function), &profile.strings[frame.file], frame.inlined)
+        format!(
+            "{} in {} {}",
+            function(frame.function),
+            &profile.strings[frame.file],
+            frame.inlined
+        )
     };
     let site = |id: FrameId| format!("{}:{}", frame(id), profile.frames[id].line);
     let mut table = self_costs(profile, |stack, thread, line| {
@@ -139,7 +198,11 @@ fn everything(profile: &Profile) -> Table {
     for (id, call) in profile.calls.iter() {
         let thread = &profile.strings[profile.contexts[call.context].thread];
         let key = format!("{thread} {} -> {}", site(call.site), function(call.callee));
-        add(&mut table, format!("{key} times"), [profile.call_counts[id] as i64]);
+        add(
+            &mut table,
+            format!("{key} times"),
+            [profile.call_counts[id] as i64],
+        );
         add(&mut table, key, profile.call_costs.row(id));
     }
     table

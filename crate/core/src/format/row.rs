@@ -56,22 +56,34 @@ impl Reader {
 
     /// Lets large files be read in parts.
     pub(super) const fn cut_by(self, cutter: Cutter) -> Self {
-        Self { cutter: Some(cutter), ..self }
+        Self {
+            cutter: Some(cutter),
+            ..self
+        }
     }
 
     /// Marks the format as having no signature.
     pub(super) const fn vague(self) -> Self {
-        Self { is_vague: true, ..self }
+        Self {
+            is_vague: true,
+            ..self
+        }
     }
 
     /// Marks the reader as one that reads only a whole structure.
     pub(super) const fn strict(self) -> Self {
-        Self { is_strict: true, ..self }
+        Self {
+            is_strict: true,
+            ..self
+        }
     }
 
     /// Marks the format's files as adding up only if their events are the same.
     pub(super) const fn fixed_events(self) -> Self {
-        Self { has_fixed_events: true, ..self }
+        Self {
+            has_fixed_events: true,
+            ..self
+        }
     }
 
     /// Lets these words in a file's name make detection sure.
@@ -102,7 +114,14 @@ type WriteRenamed = fn(&Profile, &mut Output, &mut dyn FnMut(&str) -> String) ->
 impl Writer {
     /// Makes a writer of text, with none of the flags set.
     pub(super) const fn new(write: fn(&Profile, &mut Output) -> Result<()>, extension: &'static str) -> Self {
-        Self { write, extension, binary: false, needs_stacks: false, is_unsigned: false, from_branches: None }
+        Self {
+            write,
+            extension,
+            binary: false,
+            needs_stacks: false,
+            is_unsigned: false,
+            from_branches: None,
+        }
     }
 
     /// Marks the output as no text.
@@ -112,16 +131,25 @@ impl Writer {
 
     /// Marks the format as having stacks and no call edges.
     pub(super) const fn of_stacks(self) -> Self {
-        Self { needs_stacks: true, ..self }
+        Self {
+            needs_stacks: true,
+            ..self
+        }
     }
 
     /// Marks the format as having no negative costs.
     pub(super) const fn unsigned(self) -> Self {
-        Self { is_unsigned: true, ..self }
+        Self {
+            is_unsigned: true,
+            ..self
+        }
     }
 
     /// Marks the format as made from branch records, and gives its writer for hidden names.
     pub(super) const fn of_branches(self, write: WriteRenamed) -> Self {
-        Self { from_branches: Some(write), ..self }
+        Self {
+            from_branches: Some(write),
+            ..self
+        }
     }
 }

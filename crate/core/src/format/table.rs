@@ -56,7 +56,9 @@ pub static FORMATS: &[Format] = &[
         title: "perf script",
         made_by: "perf record -g -- ./app && perf script > profile.txt",
         read: Some(
-            Reader::new(perf::script::detect, perf::script::read).vague().cut_by(perf::script::CUTTER),
+            Reader::new(perf::script::detect, perf::script::read)
+                .vague()
+                .cut_by(perf::script::CUTTER),
         ),
         write: None,
     },
@@ -72,7 +74,11 @@ pub static FORMATS: &[Format] = &[
         title: "speedscope JSON",
         made_by: "py-spy record --format speedscope -o profile.json -- python app.py",
         read: Some(Reader::new(speedscope::detect, speedscope::read).strict()),
-        write: Some(Writer::new(speedscope::write, "speedscope.json").of_stacks().unsigned()),
+        write: Some(
+            Writer::new(speedscope::write, "speedscope.json")
+                .of_stacks()
+                .unsigned(),
+        ),
     },
     Format {
         name: "cpuprofile",
@@ -132,12 +138,20 @@ impl Format {
     /// The format to write `profile` in if the user names none, and a notice if that is a surprise.
     pub fn default_for(profile: &Profile) -> (&'static Self, Option<Problem>) {
         let row = |name| Self::named(name).expect("the table has the formats to fall back on");
-        let Some(own @ Self { write: Some(writer), .. }) = Self::named(&profile.header.format) else {
+        let Some(
+            own @ Self {
+                write: Some(writer), ..
+            },
+        ) = Self::named(&profile.header.format)
+        else {
             return (row("pprof"), None);
         };
         let has_negative_costs = |metric| profile.costs.of(metric).values().iter().any(|&cost| cost < 0);
         if writer.is_unsigned && (0..profile.metrics.len()).any(has_negative_costs) {
-            let what = format!("this is written as folded stacks: {} cannot hold negative costs", own.title);
+            let what = format!(
+                "this is written as folded stacks: {} cannot hold negative costs",
+                own.title
+            );
             return (row("folded"), Some(Problem::new(what)));
         }
         (own, None)

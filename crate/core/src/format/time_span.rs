@@ -10,7 +10,10 @@ impl TimeSpan {
     /// Widens the span to hold `time`, in nanoseconds, if there is one.
     pub fn include(&mut self, time: Option<u64>) {
         let Some(time) = time else { return };
-        self.0 = Some(self.0.map_or((time, time), |(first, last)| (first.min(time), last.max(time))));
+        self.0 = Some(
+            self.0
+                .map_or((time, time), |(first, last)| (first.min(time), last.max(time))),
+        );
     }
 
     /// Widens the span to hold all of `other`.

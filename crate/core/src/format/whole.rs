@@ -4,8 +4,12 @@ use crate::base::problem::{Problem, Result};
 use crate::profile::{Metric, Profile};
 
 /// The units of time, each a thousandth of the one before, with their symbols.
-const TIME_UNITS: [(&str, &str); 4] =
-    [("seconds", "s"), ("milliseconds", "ms"), ("microseconds", "us"), ("nanoseconds", "ns")];
+const TIME_UNITS: [(&str, &str); 4] = [
+    ("seconds", "s"),
+    ("milliseconds", "ms"),
+    ("microseconds", "us"),
+    ("nanoseconds", "ns"),
+];
 /// What ends the name of any other metric, once its unit has been divided by 1,000 once, twice or thrice.
 const SUFFIXES: [&str; 3] = ["_in_thousandths", "_in_millionths", "_in_billionths"];
 /// Each step to a finer unit moves the point by this many digits.
@@ -32,7 +36,11 @@ impl WholeMetric {
     /// The integer to write for a stored cost.
     #[inline]
     pub fn cost(&self, stored: i64) -> i64 {
-        if self.metric.decimals == 0 { stored * self.factor } else { self.metric.rounded(stored) }
+        if self.metric.decimals == 0 {
+            stored * self.factor
+        } else {
+            self.metric.rounded(stored)
+        }
     }
 }
 
@@ -53,7 +61,10 @@ pub fn whole_metrics(
             Some(unit) => TIME_UNITS.len() - 1 - unit,
             None => usize::from(extent.decimals.div_ceil(STEP_DIGITS)).min(SUFFIXES.len()),
         };
-        let steps = (1..=wanted_steps).rev().find(|&steps| extent.fits(factor(stored, steps))).unwrap_or(0);
+        let steps = (1..=wanted_steps)
+            .rev()
+            .find(|&steps| extent.fits(factor(stored, steps)))
+            .unwrap_or(0);
         let digits = steps as u8 * STEP_DIGITS;
         let mut metric = match time_unit {
             _ if steps == 0 => stored.clone(),
@@ -74,7 +85,10 @@ pub fn whole_metrics(
                 metric.name
             )));
         }
-        wholes.push(WholeMetric { metric, factor: factor(stored, steps) });
+        wholes.push(WholeMetric {
+            metric,
+            factor: factor(stored, steps),
+        });
     }
     Ok(wholes)
 }
@@ -87,9 +101,15 @@ pub fn restore_fractions(metrics: &mut [Metric]) {
     }
     for metric in metrics {
         for (suffix, steps) in SUFFIXES.into_iter().zip(1..) {
-            let Some(name) = metric.name.strip_suffix(suffix) else { continue };
+            let Some(name) = metric.name.strip_suffix(suffix) else {
+                continue;
+            };
             metric.name = name.to_owned();
-            metric.unit = metric.unit.strip_suffix(suffix).unwrap_or(&metric.unit).to_owned();
+            metric.unit = metric
+                .unit
+                .strip_suffix(suffix)
+                .unwrap_or(&metric.unit)
+                .to_owned();
             metric.decimals = steps * STEP_DIGITS;
             break;
         }
@@ -105,13 +125,25 @@ fn in_time_unit(profile: &Profile, stored: &Metric, unit: usize, unit_place: Uni
     let (unit, symbol) = TIME_UNITS[unit];
     // A metric called `seconds` would contradict its new unit, but two metrics cannot both be `time`.
     let is_named_by_unit = |metric: &Metric| TIME_UNITS.iter().any(|&(unit, _)| unit == metric.name);
-    let rivals = profile.metrics.iter().filter(|metric| is_named_by_unit(metric) || metric.name == "time");
-    let name = if is_named_by_unit(stored) && rivals.count() == 1 { "time" } else { &stored.name };
+    let rivals = profile
+        .metrics
+        .iter()
+        .filter(|metric| is_named_by_unit(metric) || metric.name == "time");
+    let name = if is_named_by_unit(stored) && rivals.count() == 1 {
+        "time"
+    } else {
+        &stored.name
+    };
     let name = match unit_place {
         UnitPlace::OwnField => name.to_owned(),
         UnitPlace::Name => format!("{name}({symbol})"),
     };
-    Metric { name, unit: unit.into(), title: None, ..stored.clone() }
+    Metric {
+        name,
+        unit: unit.into(),
+        title: None,
+        ..stored.clone()
+    }
 }
 
 fn with_suffix(stored: &Metric, suffix: &str) -> Metric {
@@ -120,7 +152,12 @@ fn with_suffix(stored: &Metric, suffix: &str) -> Metric {
         // Other tools would show thousandths of a byte as so many bytes.
         unit => format!("{unit}{suffix}"),
     };
-    Metric { name: format!("{}{suffix}", stored.name), unit, title: None, ..stored.clone() }
+    Metric {
+        name: format!("{}{suffix}", stored.name),
+        unit,
+        title: None,
+        ..stored.clone()
+    }
 }
 
 /// How fine and how large the stored costs of one metric are.
@@ -145,7 +182,13 @@ impl Extent {
             }
             u128::from(cost.unsigned_abs())
         };
-        let call_sum: u128 = profile.call_costs.of(metric).values().iter().map(|&cost| size_of(cost)).sum();
+        let call_sum: u128 = profile
+            .call_costs
+            .of(metric)
+            .values()
+            .iter()
+            .map(|&cost| size_of(cost))
+            .sum();
         let mut self_sum = 0;
         for sample in profile.samples.ids() {
             profile.for_each_position(sample, |_, costs| {
@@ -153,7 +196,10 @@ impl Extent {
                 Ok(())
             })?;
         }
-        Ok(Self { decimals, largest_sum: call_sum.max(self_sum) })
+        Ok(Self {
+            decimals,
+            largest_sum: call_sum.max(self_sum),
+        })
     }
 
     fn fits(&self, factor: i64) -> bool {

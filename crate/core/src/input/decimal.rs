@@ -21,8 +21,13 @@ impl Decimal {
     #[inline]
     pub fn parse(text: &[u8]) -> Option<Self> {
         if matches!(text.len(), 1..=18) && text.iter().all(u8::is_ascii_digit) {
-            let digits = text.iter().fold(0, |number, digit| number * 10 + i64::from(digit - b'0'));
-            return Some(Self { digits: digits.into(), ..Self::default() });
+            let digits = text
+                .iter()
+                .fold(0, |number, digit| number * 10 + i64::from(digit - b'0'));
+            return Some(Self {
+                digits: digits.into(),
+                ..Self::default()
+            });
         }
         Self::parse_any(text)
     }
@@ -30,9 +35,10 @@ impl Decimal {
     fn parse_any(text: &[u8]) -> Option<Self> {
         let (sign, text) = text.strip_prefix(b"-").map_or((1, text), |rest| (-1, rest));
         let (number, mut exponent) = match text.iter().position(|byte| matches!(byte, b'e' | b'E')) {
-            Some(e) => {
-                (&text[..e], i64::from(std::str::from_utf8(&text[e + 1..]).ok()?.parse::<i16>().ok()?))
-            }
+            Some(e) => (
+                &text[..e],
+                i64::from(std::str::from_utf8(&text[e + 1..]).ok()?.parse::<i16>().ok()?),
+            ),
             None => (text, 0),
         };
         let mut digits = 0i128;
@@ -69,7 +75,11 @@ impl Decimal {
             exponent += 1;
         }
         let digits = digits.saturating_mul(power(exponent.max(0)));
-        Self { digits, decimals: (-exponent).max(0) as u8, rounded }
+        Self {
+            digits,
+            decimals: (-exponent).max(0) as u8,
+            rounded,
+        }
     }
 
     /// The number without its fraction, so rounded towards zero.
@@ -110,7 +120,11 @@ mod tests {
             ("-", None),
             ("e5", None),
         ] {
-            assert_eq!(Decimal::parse(text.as_bytes()).map(|d| (d.digits, d.decimals)), expected, "{text}");
+            assert_eq!(
+                Decimal::parse(text.as_bytes()).map(|d| (d.digits, d.decimals)),
+                expected,
+                "{text}"
+            );
         }
     }
 }

@@ -17,7 +17,10 @@ pub struct Head<'a> {
 impl<'a> Head<'a> {
     /// The head whose `bytes` are what a stream gave when it was asked for `asked` bytes.
     pub fn new(bytes: &'a [u8], asked: usize) -> Self {
-        Self { bytes, whole: bytes.len() < asked }
+        Self {
+            bytes,
+            whole: bytes.len() < asked,
+        }
     }
 
     /// Whether `text` occurs anywhere in the head.
@@ -28,8 +31,10 @@ impl<'a> Head<'a> {
     /// Whether the file could be text: its start has no zero byte, and few controls.
     pub fn is_text(&self) -> bool {
         let start = &self.bytes[..self.bytes.len().min(4096)];
-        let controls =
-            start.iter().filter(|&&byte| byte < 0x20 && !b"\t\n\r\x0c\x1b".contains(&byte)).count();
+        let controls = start
+            .iter()
+            .filter(|&&byte| byte < 0x20 && !b"\t\n\r\x0c\x1b".contains(&byte))
+            .count();
         !start.contains(&0) && controls * 20 <= start.len()
     }
 
@@ -76,8 +81,13 @@ impl<'a> Head<'a> {
     /// The head's whole lines, with those that look like a prompt or a fence.
     pub fn all_lines(&self) -> impl Iterator<Item = &'a [u8]> + Clone + use<'a> {
         let newline = newline_of(self.bytes);
-        let end =
-            if self.whole { self.bytes.len() } else { memchr::memrchr(newline, self.bytes).unwrap_or(0) };
-        self.bytes[..end].split(move |&byte| byte == newline).map(trim_line)
+        let end = if self.whole {
+            self.bytes.len()
+        } else {
+            memchr::memrchr(newline, self.bytes).unwrap_or(0)
+        };
+        self.bytes[..end]
+            .split(move |&byte| byte == newline)
+            .map(trim_line)
     }
 }

@@ -44,7 +44,10 @@ impl Key {
         }
         let mut bytes = [0; KEY_BYTES];
         bytes[..text.len()].copy_from_slice(text);
-        Self(KeyBytes::Short { bytes, length: text.len() })
+        Self(KeyBytes::Short {
+            bytes,
+            length: text.len(),
+        })
     }
 
     /// The whole name, with its escapes resolved. It need not be UTF-8.
@@ -90,7 +93,9 @@ pub fn for_each_document(
         json.end_document()?;
     }
     if !found {
-        return Err(Problem::new("this is not a JSON object").of_kind(Kind::Unknown).examples(skipped));
+        return Err(Problem::new("this is not a JSON object")
+            .of_kind(Kind::Unknown)
+            .examples(skipped));
     }
     if !skipped.is_empty() {
         builder.notice(Problem::new("the text around the JSON was skipped").examples(skipped));
@@ -122,7 +127,12 @@ impl Head<'_> {
 
 impl<'s, 'a> Json<'s, 'a> {
     fn new(stream: &'s mut Stream<'a>) -> Self {
-        Self { stream, needs_comma: false, unescaped: Vec::new(), skipping: Vec::new() }
+        Self {
+            stream,
+            needs_comma: false,
+            unescaped: Vec::new(),
+            skipping: Vec::new(),
+        }
     }
 
     /// Goes to the next object that begins a line; false if there is none.
@@ -237,16 +247,23 @@ impl<'s, 'a> Json<'s, 'a> {
     /// The key of the next member. If there is none, the object has been left.
     #[inline]
     pub fn next_key(&mut self) -> Result<Option<Key>> {
-        self.compact_key().map_or_else(|| self.any_key(), |key| Ok(Some(key)))
+        self.compact_key()
+            .map_or_else(|| self.any_key(), |key| Ok(Some(key)))
     }
 
     /// Reads `,"key":` with no blank or escape, as programs write it; `None` leaves anything else unread.
     #[inline(always)]
     fn compact_key(&mut self) -> Option<Key> {
         let near: &[u8; KEY_BYTES + 3] = self.stream.buffered().first_chunk()?;
-        let rest = if self.needs_comma { near.strip_prefix(b",\"") } else { near.strip_prefix(b"\"") }?;
+        let rest = if self.needs_comma {
+            near.strip_prefix(b",\"")
+        } else {
+            near.strip_prefix(b"\"")
+        }?;
         let bytes: [u8; KEY_BYTES] = *rest.first_chunk()?;
-        let length = bytes.iter().position(|byte| matches!(byte, b'"' | b'\\' | b'\n'))?;
+        let length = bytes
+            .iter()
+            .position(|byte| matches!(byte, b'"' | b'\\' | b'\n'))?;
         let taken = near.len() - rest[length..].strip_prefix(b"\":")?.len();
         self.stream.consume(taken);
         self.needs_comma = true;
@@ -276,7 +293,13 @@ impl<'s, 'a> Json<'s, 'a> {
     #[inline]
     pub fn each_of_many(&mut self, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
         self.array()?;
-        repeat(|| if self.next_item()? { item(self).map(|()| true) } else { Ok(false) })
+        repeat(|| {
+            if self.next_item()? {
+                item(self).map(|()| true)
+            } else {
+                Ok(false)
+            }
+        })
     }
 
     /// Reads an object. `member` reads or skips each value; those that are `null` count as absent.
@@ -284,7 +307,11 @@ impl<'s, 'a> Json<'s, 'a> {
     pub fn each_member(&mut self, mut member: impl FnMut(&mut Self, &[u8]) -> Result<()>) -> Result<()> {
         self.object()?;
         while let Some(key) = self.next_key()? {
-            if self.peek()? == b'n' { self.skip()? } else { member(self, key.bytes())? }
+            if self.peek()? == b'n' {
+                self.skip()?
+            } else {
+                member(self, key.bytes())?
+            }
         }
         Ok(())
     }
@@ -352,7 +379,9 @@ impl<'s, 'a> Json<'s, 'a> {
         }
         // Asked for bytes, serde_json takes the lone surrogates that JavaScript allows.
         let text = serde_json::from_slice::<serde_bytes::ByteBuf>(&self.stream.buffered()[..length]);
-        self.unescaped = text.map_err(|_| self.expected("a string with valid escapes"))?.into_vec();
+        self.unescaped = text
+            .map_err(|_| self.expected("a string with valid escapes"))?
+            .into_vec();
         self.stream.consume(length);
         Ok(&self.unescaped)
     }
@@ -374,7 +403,11 @@ impl<'s, 'a> Json<'s, 'a> {
     pub fn decimal(&mut self) -> Result<Decimal> {
         let length = self.word_length()?;
         let word = &self.stream.buffered()[..length];
-        let number = if is_number(word) { Decimal::parse(word) } else { None };
+        let number = if is_number(word) {
+            Decimal::parse(word)
+        } else {
+            None
+        };
         let number = number.ok_or_else(|| self.expected("a number"))?;
         self.stream.consume(length);
         Ok(number)
@@ -428,7 +461,11 @@ impl<'s, 'a> Json<'s, 'a> {
 
     fn enter(&mut self, container: Container) -> Result<()> {
         if self.skipping.len() == limits::STACK_DEPTH {
-            return Err(limits::exceeded("the JSON's nesting", limits::STACK_DEPTH, "levels"));
+            return Err(limits::exceeded(
+                "the JSON's nesting",
+                limits::STACK_DEPTH,
+                "levels",
+            ));
         }
         self.skipping.push(container);
         match container {
@@ -461,10 +498,16 @@ impl<'s, 'a> Json<'s, 'a> {
             return;
         }
         let mut checked = 0;
-        while bytes[checked..].first_chunk().is_some_and(continues_whole_numbers) {
+        while bytes[checked..]
+            .first_chunk()
+            .is_some_and(continues_whole_numbers)
+        {
             checked += NUMBER_BLOCK_BYTES;
         }
-        let length = bytes[..checked].iter().rposition(|&byte| byte == b',').map_or(0, |comma| comma + 1);
+        let length = bytes[..checked]
+            .iter()
+            .rposition(|&byte| byte == b',')
+            .map_or(0, |comma| comma + 1);
         self.stream.consume(length);
     }
 
@@ -487,18 +530,23 @@ impl<'s, 'a> Json<'s, 'a> {
 
     /// A problem that says `what` is wrong at the place that has been reached.
     pub fn problem(&self, what: impl Into<String>) -> Problem {
-        Problem::new(what).at(Place::Byte(self.stream.position())).remedy(SAVE_AGAIN)
+        Problem::new(what)
+            .at(Place::Byte(self.stream.position()))
+            .remedy(SAVE_AGAIN)
     }
 
     #[cold]
     fn expected(&mut self, what: &str) -> Problem {
         let found = excerpt(&decode(self.stream.peek(40).unwrap_or_default()));
-        self.problem(format!("the JSON is damaged: expected {what}")).examples([found])
+        self.problem(format!("the JSON is damaged: expected {what}"))
+            .examples([found])
     }
 
     #[cold]
     fn truncated(&self) -> Problem {
-        Problem::new("the JSON is truncated").of_kind(Kind::Truncated).remedy(SAVE_AGAIN)
+        Problem::new("the JSON is truncated")
+            .of_kind(Kind::Truncated)
+            .remedy(SAVE_AGAIN)
     }
 }
 
@@ -570,14 +618,19 @@ mod tests {
         mut member: impl FnMut(&mut Json, &[u8]) -> Result<()>,
     ) -> Result<()> {
         let mut stream = Stream::new(text.as_bytes(), block_size);
-        for_each_document(&mut stream, &mut Builder::default(), |json, _| json.each_member(&mut member))
+        for_each_document(&mut stream, &mut Builder::default(), |json, _| {
+            json.each_member(&mut member)
+        })
     }
 
     /// Whether `value` can be read with `read`, wherever the buffer happens to end.
     fn is_accepted(value: &str, read: fn(&mut Json) -> Result<()>) -> bool {
         let text = format!(r#"{{"value":{value},"padding":"to fill the buffer"}}"#);
         let answers = [1, 7, 4096].map(|size| {
-            read_all(&text, size, |json, key| if key == b"value" { read(json) } else { json.skip() }).is_ok()
+            read_all(&text, size, |json, key| {
+                if key == b"value" { read(json) } else { json.skip() }
+            })
+            .is_ok()
         });
         assert_eq!(answers, [answers[0]; 3], "{value}");
         answers[0]
@@ -587,7 +640,11 @@ mod tests {
     fn a_skipped_value_is_held_to_the_grammar() {
         for (case, value, expected) in [
             ("containers nest", r#"[1,20,0,{"a":[],"b":{}},[[]],"]"]"#, true),
-            ("blanks may stand between tokens", "[ 1 ,\r\n\t{ \"a\" : 2 } ]", true),
+            (
+                "blanks may stand between tokens",
+                "[ 1 ,\r\n\t{ \"a\" : 2 } ]",
+                true,
+            ),
             ("a control is no blank", "[1,\x012]", false),
             ("items need a comma", "[1 2]", false),
             ("members need a comma", r#"{"a":1 "b":2}"#, false),
@@ -617,9 +674,14 @@ mod tests {
     #[test]
     fn a_bad_item_is_found_anywhere_in_a_long_run_of_numbers() {
         for before in 0..3 * NUMBER_BLOCK_BYTES {
-            for (item, expected) in
-                [("0", true), ("100", true), ("-1.5", true), ("", false), ("01", false), ("1 2", false)]
-            {
+            for (item, expected) in [
+                ("0", true),
+                ("100", true),
+                ("-1.5", true),
+                ("", false),
+                ("01", false),
+                ("1 2", false),
+            ] {
                 for first in ["", "10,"] {
                     let value = format!("[{first}{}{item}{}]", "7,".repeat(before), ",7".repeat(40));
                     assert_eq!(is_accepted(&value, |json| json.skip()), expected, "{value}");
@@ -631,7 +693,9 @@ mod tests {
     #[test]
     fn numbers_have_one_grammar_however_they_are_read() {
         let valid = ["0", "-0", "10", "-12", "3.0", "1e2", "1.5E+3", "100e-2"];
-        let invalid = ["01", "00", "-01", "+1", "-", "1.", ".0", "1.e2", "1e", "1e+", "0x10", "NaN"];
+        let invalid = [
+            "01", "00", "-01", "+1", "-", "1.", ".0", "1.e2", "1e", "1e+", "0x10", "NaN",
+        ];
         for number in valid.into_iter().chain(invalid) {
             let answers = [
                 is_accepted(number, |json| json.skip()),
@@ -678,21 +742,37 @@ mod tests {
     fn skipping_does_not_use_the_call_stack() {
         for (depth, expected) in [(100_000, true), (limits::STACK_DEPTH + 1, false)] {
             let text = format!(r#"{{"a":{}{}}}"#, "[".repeat(depth), "]".repeat(depth));
-            assert_eq!(read_all(&text, 4096, |json, _| json.skip()).is_ok(), expected, "{depth}");
+            assert_eq!(
+                read_all(&text, 4096, |json, _| json.skip()).is_ok(),
+                expected,
+                "{depth}"
+            );
         }
     }
 
     #[test]
     fn only_the_outermost_keys_are_seen() {
         for (case, text, expected) in [
-            ("after other members", r#"{"a": [1, {"b": "]\"}"}], "c": null, "key": 1}"#, true),
-            ("after a prompt and a fence", "$ cat {a,b}\n```json\n{\n\u{a0}\"key\":", true),
+            (
+                "after other members",
+                r#"{"a": [1, {"b": "]\"}"}], "c": null, "key": 1}"#,
+                true,
+            ),
+            (
+                "after a prompt and a fence",
+                "$ cat {a,b}\n```json\n{\n\u{a0}\"key\":",
+                true,
+            ),
             ("not in a nested object", r#"{"a": {"key": 1}}"#, false),
             ("not as a value", r#"{"a": "key"}"#, false),
             ("not in code", r#"x = {"key": 1}"#, false),
         ] {
             assert_eq!(
-                Head { bytes: text.as_bytes(), whole: true }.has_json_key(&["key"]),
+                Head {
+                    bytes: text.as_bytes(),
+                    whole: true
+                }
+                .has_json_key(&["key"]),
                 expected,
                 "{case}"
             );

@@ -41,7 +41,13 @@ pub struct Lines<'s, 'a> {
 impl<'s, 'a> Lines<'s, 'a> {
     /// The lines of `stream` from where it stands. `wrapping` collects those that are left out.
     pub fn new(stream: &'s mut Stream<'a>, wrapping: &'s mut Wrapping) -> Self {
-        Self { newline: newline_of(stream.buffered()), stream, wrapping, can_read: |_| false, number: 0 }
+        Self {
+            newline: newline_of(stream.buffered()),
+            stream,
+            wrapping,
+            can_read: |_| false,
+            number: 0,
+        }
     }
 
     /// Keeps every line that `can_read` accepts, for a format whose own lines can look like a prompt.
@@ -79,7 +85,9 @@ impl<'s, 'a> Lines<'s, 'a> {
     /// Calls `each` with every line, and places its errors.
     pub fn for_each(mut self, mut each: impl FnMut(&Line) -> Result<()>) -> Result<()> {
         repeat(|| {
-            let Some(line) = self.next()? else { return Ok(false) };
+            let Some(line) = self.next()? else {
+                return Ok(false);
+            };
             each(&line).map_err(|problem| problem.at(Place::Line(line.number)))?;
             Ok(true)
         })
@@ -89,7 +97,11 @@ impl<'s, 'a> Lines<'s, 'a> {
     /// lines it took from their start. Gives the number of lines.
     #[inline]
     pub fn take_buffered(&mut self, take: impl FnOnce(&[u8]) -> (usize, u64)) -> u64 {
-        let (bytes, lines) = if self.newline == b'\n' { take(self.stream.buffered()) } else { (0, 0) };
+        let (bytes, lines) = if self.newline == b'\n' {
+            take(self.stream.buffered())
+        } else {
+            (0, 0)
+        };
         self.stream.advance(bytes);
         self.number += lines;
         lines

@@ -79,7 +79,10 @@ fn extension(name: &str) -> &str {
 /// Whether a file or folder of this base name holds nothing to show. Such a folder need not be entered.
 pub fn is_housekeeping(name: &str) -> bool {
     NAMES.housekeeping.iter().any(|known| known == name)
-        || NAMES.housekeeping_prefixes.iter().any(|prefix| name.starts_with(prefix.as_str()))
+        || NAMES
+            .housekeeping_prefixes
+            .iter()
+            .any(|prefix| name.starts_with(prefix.as_str()))
 }
 
 /// `path` up to the end of its first part that is housekeeping. The parts above `folder` are not judged.
@@ -128,14 +131,20 @@ pub fn is_document_name(path: &str) -> bool {
 /// Whether a file is named as profilers name theirs.
 pub fn suggests_profile(path: &str) -> bool {
     let name = base_name(path).to_ascii_lowercase();
-    NAMES.profile_words.iter().any(|word| name.contains(word.as_str()))
+    NAMES
+        .profile_words
+        .iter()
+        .any(|word| name.contains(word.as_str()))
 }
 
 /// Whether a file is named as programs, libraries and debug files are.
 pub fn suggests_binary(path: &str) -> bool {
     let name = base_name(path);
     name.contains(".so")
-        || matches!(extension(name), "" | "debug" | "dwo" | "dwp" | "elf" | "bin" | "exe" | "node" | "test")
+        || matches!(
+            extension(name),
+            "" | "debug" | "dwo" | "dwp" | "elf" | "bin" | "exe" | "node" | "test"
+        )
 }
 
 /// Whether one of `words` stands in a file's name as a word of its own.
@@ -164,6 +173,8 @@ pub fn has_code(head: &Head) -> bool {
     ];
     head.lines().take(1000).any(|line| {
         STARTS.iter().any(|start| line.starts_with(start.as_bytes()))
-            || [b") {", b"\");", b"\"\"\""].iter().any(|end| line.ends_with(*end))
+            || [b") {", b"\");", b"\"\"\""]
+                .iter()
+                .any(|end| line.ends_with(*end))
     })
 }

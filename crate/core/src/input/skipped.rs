@@ -19,7 +19,8 @@ impl Skipped {
     pub fn add(&mut self, line: &Line) {
         self.count += 1;
         if self.examples.len() < EXAMPLES {
-            self.examples.push(format!("line {}: {}", line.number, line.excerpt()));
+            self.examples
+                .push(format!("line {}: {}", line.number, line.excerpt()));
         }
     }
 
@@ -34,7 +35,11 @@ impl Skipped {
         if self.count <= understood {
             return Ok(());
         }
-        let what = format!("{} of {} are not {format}", self.count, plural(self.count + understood, "line"));
+        let what = format!(
+            "{} of {} are not {format}",
+            self.count,
+            plural(self.count + understood, "line")
+        );
         Err(Problem::new(what)
             .of_kind(Kind::Unknown)
             .examples(self.examples.clone())
@@ -45,7 +50,11 @@ impl Skipped {
     /// Adds a notice of the skipped lines, if there are any, and of how many were `understood`.
     pub fn report(self, understood: u64, builder: &mut Builder) {
         if self.count > 0 {
-            let what = format!("{} of {} skipped", self.count, plural(self.count + understood, "line"));
+            let what = format!(
+                "{} of {} skipped",
+                self.count,
+                plural(self.count + understood, "line")
+            );
             builder.notice(Problem::new(what).examples(self.examples));
         }
     }

@@ -7,7 +7,11 @@ use crate::base::problem::{Problem, Result};
 
 /// How many bytes to read at a time. In the browser each read is a round trip to another thread; natively,
 /// a block should stay in cache.
-pub const BLOCK_SIZE: usize = if cfg!(target_family = "wasm") { 4 << 20 } else { 256 << 10 };
+pub const BLOCK_SIZE: usize = if cfg!(target_family = "wasm") {
+    4 << 20
+} else {
+    256 << 10
+};
 
 /// Bytes that are read once from start to end, through a buffer that readers parse in place.
 pub struct Stream<'a> {
@@ -93,7 +97,11 @@ impl<'a> Stream<'a> {
         if self.buffer.len() < room {
             self.buffer.resize(room, 0);
         }
-        let length = read_source(&mut self.source, &mut self.failure, &mut self.buffer[self.end..room])?;
+        let length = read_source(
+            &mut self.source,
+            &mut self.failure,
+            &mut self.buffer[self.end..room],
+        )?;
         self.end += length;
         Ok(length > 0)
     }
@@ -114,10 +122,16 @@ impl<'a> Stream<'a> {
         while let block @ [_, ..] = self.fill_buf()? {
             let total = bytes.len() + block.len();
             // Doubling would ask for more than wasm can give long before the limit.
-            let room = if total > bytes.capacity() { block.len() + bytes.len() / 4 } else { 0 };
+            let room = if total > bytes.capacity() {
+                block.len() + bytes.len() / 4
+            } else {
+                0
+            };
             if total as u64 > IN_MEMORY_BYTES || bytes.try_reserve_exact(room).is_err() {
-                return Err(limits::exceeded(what, IN_MEMORY_BYTES >> 20, "MiB, or the memory that is free")
-                    .remedy("Unpack it and open what it holds."));
+                return Err(
+                    limits::exceeded(what, IN_MEMORY_BYTES >> 20, "MiB, or the memory that is free")
+                        .remedy("Unpack it and open what it holds."),
+                );
             }
             bytes.extend_from_slice(block);
             self.start = self.end;

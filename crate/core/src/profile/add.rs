@@ -55,7 +55,11 @@ impl<'a> ProfileCopier<'a> {
     /// A copier that has copied nothing yet. `into` must have the metrics of `from`, as [`Builder::like`]
     /// gives them.
     pub fn new(from: &'a Profile, into: &'a mut Builder) -> Self {
-        Self::scaled(from, into, (0..from.metrics.len()).map(MetricSource::unscaled).collect())
+        Self::scaled(
+            from,
+            into,
+            (0..from.metrics.len()).map(MetricSource::unscaled).collect(),
+        )
     }
 
     fn scaled(from: &'a Profile, into: &'a mut Builder, metrics: Vec<MetricSource>) -> Self {
@@ -129,7 +133,11 @@ impl<'a> ProfileCopier<'a> {
             return new;
         }
         let frame = self.from.frames[old];
-        let frame = Frame { function: self.function(frame.function), file: self.string(frame.file), ..frame };
+        let frame = Frame {
+            function: self.function(frame.function),
+            file: self.string(frame.file),
+            ..frame
+        };
         *self.frames[old].insert(self.into.frame(frame))
     }
 
@@ -140,8 +148,11 @@ impl<'a> ProfileCopier<'a> {
         }
         let context = &self.from.contexts[old];
         let thread = self.string(context.thread);
-        let labels =
-            context.labels.iter().map(|&(key, value)| (self.string(key), self.string(value))).collect();
+        let labels = context
+            .labels
+            .iter()
+            .map(|&(key, value)| (self.string(key), self.string(value)))
+            .collect();
         *self.contexts[old].insert(self.into.context(thread, labels))
     }
 
@@ -182,7 +193,11 @@ impl<'a> ProfileCopier<'a> {
     pub fn samples(&mut self, mut new_stack: impl FnMut(SampleId) -> Option<StackId>) -> Result<()> {
         let from = self.from;
         let mut costs = Vec::new();
-        let unchanged = self.metrics.iter().copied().eq((0..from.metrics.len()).map(MetricSource::unscaled));
+        let unchanged = self
+            .metrics
+            .iter()
+            .copied()
+            .eq((0..from.metrics.len()).map(MetricSource::unscaled));
         for (old, sample) in from.samples.iter() {
             let Some(stack) = new_stack(old) else { continue };
             let context = self.context(sample.context);
@@ -217,8 +232,13 @@ impl<'a> ProfileCopier<'a> {
                 callee: self.function(call.callee),
                 context: self.context(call.context),
             };
-            scale(&self.metrics, |metric| from.call_costs.of(metric)[old], &mut costs)?;
-            self.into.add_call(new, if subtracting { 0 } else { from.call_counts[old] }, &costs)?;
+            scale(
+                &self.metrics,
+                |metric| from.call_costs.of(metric)[old],
+                &mut costs,
+            )?;
+            self.into
+                .add_call(new, if subtracting { 0 } else { from.call_counts[old] }, &costs)?;
         }
         Ok(())
     }
@@ -227,7 +247,11 @@ impl<'a> ProfileCopier<'a> {
 fn scale(metrics: &[MetricSource], cost: impl Fn(usize) -> i64, scaled: &mut Vec<i64>) -> Result<()> {
     scaled.clear();
     for source in metrics {
-        scaled.push(cost(source.index).checked_mul(source.factor).ok_or_else(Problem::overflow)?);
+        scaled.push(
+            cost(source.index)
+                .checked_mul(source.factor)
+                .ok_or_else(Problem::overflow)?,
+        );
     }
     Ok(())
 }
@@ -244,7 +268,11 @@ impl Sum {
     pub fn like(first: &Profile) -> Result<Self> {
         let mut builder = Builder::like(first)?;
         builder.profile.notices.clear();
-        Ok(Self { builder, terms: 0, subtracted: false })
+        Ok(Self {
+            builder,
+            terms: 0,
+            subtracted: false,
+        })
     }
 
     /// The metrics that every term so far has, in the order of the first term.
@@ -270,7 +298,11 @@ impl Sum {
             let profile = &mut self.builder.profile;
             profile.trace = Default::default();
             profile.call_counts.values_mut().fill(0);
-            for metric in profile.metrics.iter_mut().filter(|metric| metric.certainty != Certainty::Exact) {
+            for metric in profile
+                .metrics
+                .iter_mut()
+                .filter(|metric| metric.certainty != Certainty::Exact)
+            {
                 metric.certainty = Certainty::Unknown;
             }
         }
@@ -294,16 +326,22 @@ impl Sum {
                 ours.certainty = ours.certainty.plus(other.certainty);
             }
             let factor = sign * 10i64.pow((ours.decimals - other.decimals).into());
-            metrics.push(MetricSource { index: theirs, factor });
+            metrics.push(MetricSource {
+                index: theirs,
+                factor,
+            });
         }
         if self.terms > 0 {
             let ours = &mut self.builder.profile.header;
             let theirs = &profile.header;
             ours.lost_samples = ours.lost_samples.saturating_add(theirs.lost_samples);
-            ours.period_nanoseconds =
-                ours.period_nanoseconds.filter(|&ours| Some(ours) == theirs.period_nanoseconds);
-            ours.duration_nanoseconds =
-                ours.duration_nanoseconds.zip(theirs.duration_nanoseconds).map(|(a, b)| a.saturating_add(b));
+            ours.period_nanoseconds = ours
+                .period_nanoseconds
+                .filter(|&ours| Some(ours) == theirs.period_nanoseconds);
+            ours.duration_nanoseconds = ours
+                .duration_nanoseconds
+                .zip(theirs.duration_nanoseconds)
+                .map(|(a, b)| a.saturating_add(b));
         }
         self.terms += 1;
         ProfileCopier::scaled(profile, &mut self.builder, metrics).all()
@@ -323,8 +361,14 @@ impl Sum {
             ))
             .remedy("Add up only profiles that measure the same thing."));
         }
-        let ours = sum.metrics.iter().filter(|metric| counterpart(metric, profile).is_none());
-        let theirs = profile.metrics.iter().filter(|metric| counterpart(metric, sum).is_none());
+        let ours = sum
+            .metrics
+            .iter()
+            .filter(|metric| counterpart(metric, profile).is_none());
+        let theirs = profile
+            .metrics
+            .iter()
+            .filter(|metric| counterpart(metric, sum).is_none());
         let lost = names(ours.chain(theirs));
         if common.len() < sum.metrics.len() {
             let mut narrow = Builder::with_metrics(common.iter().map(|&index| sum.metrics[index].clone()))?;
@@ -336,7 +380,9 @@ impl Sum {
             self.builder = narrow;
         }
         if !lost.is_empty() {
-            self.builder.notice(Problem::new(format!("left out, because not every file has them: {lost}")));
+            self.builder.notice(Problem::new(format!(
+                "left out, because not every file has them: {lost}"
+            )));
         }
         Ok(())
     }
@@ -348,7 +394,11 @@ pub fn counterpart(metric: &Metric, profile: &Profile) -> Option<usize> {
         other.name == metric.name && (other.unit == metric.unit || is_plain(other) || is_plain(metric))
     };
     let same_clock = |other: &Metric| metric.is_cpu_time() && other.is_cpu_time();
-    profile.metrics.iter().position(same).or_else(|| profile.metrics.iter().position(same_clock))
+    profile
+        .metrics
+        .iter()
+        .position(same)
+        .or_else(|| profile.metrics.iter().position(same_clock))
 }
 
 /// Whether `metric` has no unit to speak of. Formats without units call every cost a count.
@@ -357,5 +407,8 @@ fn is_plain(metric: &Metric) -> bool {
 }
 
 fn names<'a>(metrics: impl Iterator<Item = &'a Metric>) -> String {
-    metrics.map(|metric| metric.name.as_str()).collect::<Vec<_>>().join(" ")
+    metrics
+        .map(|metric| metric.name.as_str())
+        .collect::<Vec<_>>()
+        .join(" ")
 }

@@ -93,7 +93,11 @@ impl Counts {
 impl SpanCounts {
     /// Every span with its counts, in the order in which they were first added.
     pub fn iter(&self) -> impl Iterator<Item = (Span, Counts)> {
-        self.keys.values().iter().copied().zip(self.counts.values().iter().copied())
+        self.keys
+            .values()
+            .iter()
+            .copied()
+            .zip(self.counts.values().iter().copied())
     }
 
     /// The counts added up under the key that `key` gives each span. A span with no key is left out.
@@ -151,6 +155,10 @@ impl Location {
 impl Span {
     /// The span with each location replaced by the one that `new` gives for it.
     pub fn map(self, mut new: impl FnMut(LocationId) -> LocationId) -> Self {
-        Self { from: new(self.from), to: new(self.to), leaf: self.leaf.map(new) }
+        Self {
+            from: new(self.from),
+            to: new(self.to),
+            leaf: self.leaf.map(new),
+        }
     }
 }

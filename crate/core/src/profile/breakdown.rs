@@ -82,7 +82,13 @@ impl Breakdown {
                 let zigzag = if index < recorded { take(&mut rest) } else { 0 };
                 *cost = (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64);
             }
-            each(Position { line, address: (address != 0).then_some(VirtualAddress(address)) }, &costs)?;
+            each(
+                Position {
+                    line,
+                    address: (address != 0).then_some(VirtualAddress(address)),
+                },
+                &costs,
+            )?;
         }
         Ok(())
     }
@@ -168,7 +174,11 @@ pub struct Rows<K> {
 impl<K: Ord + Copy> Rows<K> {
     /// An empty collection for rows of `metrics` costs each.
     pub fn new(metrics: usize) -> Self {
-        Self { metrics, keys: Vec::new(), costs: Vec::new() }
+        Self {
+            metrics,
+            keys: Vec::new(),
+            costs: Vec::new(),
+        }
     }
 
     /// Appends a row, which must have a cost for every metric.
@@ -209,11 +219,20 @@ mod tests {
         let mut breakdown = Breakdown::default();
         let mut expected = Vec::new();
         let mut found = Vec::new();
-        for (&line, &cost) in edges.iter().flat_map(|line| edges.iter().map(move |cost| (line, cost))) {
-            let placed = Position { line, address: Some(VirtualAddress(u64::from(cost) << 9 | 1)) };
+        for (&line, &cost) in edges
+            .iter()
+            .flat_map(|line| edges.iter().map(move |cost| (line, cost)))
+        {
+            let placed = Position {
+                line,
+                address: Some(VirtualAddress(u64::from(cost) << 9 | 1)),
+            };
             breakdown.push_line(line, cost);
             breakdown.push(placed, &[-i64::from(cost)]);
-            expected.extend([(Position { line, address: None }, cost.into()), (placed, -i64::from(cost))]);
+            expected.extend([
+                (Position { line, address: None }, cost.into()),
+                (placed, -i64::from(cost)),
+            ]);
         }
         let each = |position, costs: &[i64]| {
             found.push((position, costs[0]));

@@ -107,7 +107,11 @@ impl Builder {
     pub fn add_metric(&mut self, metric: Metric) -> Result<usize> {
         let profile = &mut self.profile;
         if profile.metrics.len() == limits::METRICS {
-            return Err(limits::exceeded("the list of metrics", limits::METRICS, "metrics"));
+            return Err(limits::exceeded(
+                "the list of metrics",
+                limits::METRICS,
+                "metrics",
+            ));
         }
         profile.metrics.push(metric);
         profile.costs.add_metric();
@@ -118,7 +122,9 @@ impl Builder {
     /// Gives `metric` at least `decimals` decimals, scaling the costs so far.
     pub fn refine(&mut self, metric: usize, decimals: u8) -> Result<()> {
         let profile = &mut self.profile;
-        let Some(more @ 1..) = decimals.checked_sub(profile.metrics[metric].decimals) else { return Ok(()) };
+        let Some(more @ 1..) = decimals.checked_sub(profile.metrics[metric].decimals) else {
+            return Ok(());
+        };
         let factor = 10i64.pow(more.into());
         profile.metrics[metric].decimals = decimals;
         for breakdown in profile.breakdowns.values_mut() {
@@ -151,7 +157,9 @@ impl Builder {
     /// notice.
     #[inline]
     pub fn text(&mut self, bytes: &[u8]) -> StringId {
-        self.strings.find(&self.profile.strings, bytes).unwrap_or_else(|| self.new_text(bytes))
+        self.strings
+            .find(&self.profile.strings, bytes)
+            .unwrap_or_else(|| self.new_text(bytes))
     }
 
     /// Gives the notice that [`Self::text`] would for `bytes`, for a reader that decodes its own names.
@@ -171,10 +179,17 @@ impl Builder {
 
     /// The id of the module with this path and build id, which is added if it is new.
     pub fn module(&mut self, path: &str, build_id: &str) -> ModuleId {
-        *self.modules.entry((path.to_owned(), build_id.to_owned())).or_insert_with_key(|(path, build_id)| {
-            let module = Module { path: path.clone(), build_id: build_id.clone(), ..Module::default() };
-            self.profile.modules.push(module)
-        })
+        *self
+            .modules
+            .entry((path.to_owned(), build_id.to_owned()))
+            .or_insert_with_key(|(path, build_id)| {
+                let module = Module {
+                    path: path.clone(),
+                    build_id: build_id.clone(),
+                    ..Module::default()
+                };
+                self.profile.modules.push(module)
+            })
     }
 
     /// The id of `function`, which is added if no equal one is there.
@@ -211,8 +226,15 @@ impl Builder {
             Some(module) => format!("{module}+{:#x}", address.number()),
         };
         let name = self.string(&name);
-        let function = self.function(Function { module, unresolved: true, ..Function::named(name) });
-        let frame = self.frame(Frame { address: Some(address), ..Frame::of(function) });
+        let function = self.function(Function {
+            module,
+            unresolved: true,
+            ..Function::named(name)
+        });
+        let frame = self.frame(Frame {
+            address: Some(address),
+            ..Frame::of(function)
+        });
         self.address_frames.insert((module, address), frame);
         frame
     }
@@ -226,14 +248,17 @@ impl Builder {
     /// The stack of `frames`, outermost first; `None` if there are none.
     #[inline]
     pub fn stack(&mut self, frames: impl IntoIterator<Item = FrameId>) -> Option<StackId> {
-        frames.into_iter().fold(None, |caller, frame| Some(self.push(caller, frame)))
+        frames
+            .into_iter()
+            .fold(None, |caller, frame| Some(self.push(caller, frame)))
     }
 
     /// The id of the context with this thread and these labels, whose order does not matter.
     pub fn context(&mut self, thread: StringId, mut labels: Vec<(StringId, StringId)>) -> ContextId {
         let strings = &self.profile.strings;
         labels.sort_by_key(|&(key, value)| (&strings[key], &strings[value]));
-        self.contexts.intern(&mut self.profile.contexts, Context { thread, labels })
+        self.contexts
+            .intern(&mut self.profile.contexts, Context { thread, labels })
     }
 
     /// The context of a thread with no labels.
@@ -274,7 +299,10 @@ impl Builder {
 
     /// Records where in its file a cost lies that the caller also adds to `sample`.
     pub fn add_breakdown(&mut self, sample: SampleId, breakdown: &Breakdown) -> Result<()> {
-        self.profile.breakdowns.reach(sample).append(breakdown, self.profile.metrics.len())
+        self.profile
+            .breakdowns
+            .reach(sample)
+            .append(breakdown, self.profile.metrics.len())
     }
 
     /// Adds `count` calls to an edge, and their inclusive `costs` in the order of the metrics.
@@ -292,13 +320,18 @@ impl Builder {
 
     /// The id of `location` in the branch trace, to which it is added if it is new.
     pub fn location(&mut self, location: Location) -> LocationId {
-        self.trace.locations.intern(&mut self.profile.trace.locations, location)
+        self.trace
+            .locations
+            .intern(&mut self.profile.trace.locations, location)
     }
 
     /// The frame of the bare address at `location`.
     pub fn frame_at(&mut self, location: LocationId) -> FrameId {
         match self.profile.trace.locations[location] {
-            Location { place: Some((module, place)), .. } => self.address_frame(Some(module), place),
+            Location {
+                place: Some((module, place)),
+                ..
+            } => self.address_frame(Some(module), place),
             Location { address, .. } => self.address_frame(None, Address::Virtual(VirtualAddress(address))),
         }
     }
@@ -306,13 +339,19 @@ impl Builder {
     /// Adds `counts` to a taken branch of the trace.
     #[inline]
     pub fn add_branch(&mut self, branch: Span, counts: Counts) -> Result<()> {
-        self.profile.trace.branches.add(&mut self.trace.branches, branch, counts)
+        self.profile
+            .trace
+            .branches
+            .add(&mut self.trace.branches, branch, counts)
     }
 
     /// Adds `counts` to a straight run of the trace.
     #[inline]
     pub fn add_range(&mut self, range: Span, counts: Counts) -> Result<()> {
-        self.profile.trace.ranges.add(&mut self.trace.ranges, range, counts)
+        self.profile
+            .trace
+            .ranges
+            .add(&mut self.trace.ranges, range, counts)
     }
 
     /// The finished profile. It is refused if a metric's costs overflow together, or if a name or a stack
@@ -332,7 +371,10 @@ impl Builder {
 
     fn check_limits(&self) -> Result<()> {
         let Profile { strings, stacks, .. } = &self.profile;
-        if strings.ids().any(|id| strings.bytes(id).len() > limits::NAME_BYTES) {
+        if strings
+            .ids()
+            .any(|id| strings.bytes(id).len() > limits::NAME_BYTES)
+        {
             return Err(limits::exceeded("a name", limits::NAME_BYTES >> 20, "MiB"));
         }
         if stacks.len() > limits::STACK_DEPTH {

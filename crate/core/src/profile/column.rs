@@ -97,7 +97,10 @@ impl<I: Id, T> Column<I, T> {
 
     /// Every row with its id, in rising order of ids.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (I, &T)> + ExactSizeIterator {
-        self.values.iter().enumerate().map(|(index, value)| (I::new(index), value))
+        self.values
+            .iter()
+            .enumerate()
+            .map(|(index, value)| (I::new(index), value))
     }
 
     /// The rows as a slice, in the order of their ids.
@@ -124,7 +127,10 @@ impl<I, T> Default for Column<I, T> {
 
 impl<I, T> From<Vec<T>> for Column<I, T> {
     fn from(values: Vec<T>) -> Self {
-        Self { values, id: PhantomData }
+        Self {
+            values,
+            id: PhantomData,
+        }
     }
 }
 
@@ -160,7 +166,10 @@ pub struct Lookup<I> {
 impl<I: Id> Lookup<I> {
     /// A lookup of every row of a column that is already built.
     pub fn of<T: Hash>(column: &Column<I, T>) -> Self {
-        let mut lookup = Self { ids: HashTable::with_capacity(column.len()), ..Self::default() };
+        let mut lookup = Self {
+            ids: HashTable::with_capacity(column.len()),
+            ..Self::default()
+        };
         for id in column.ids() {
             lookup.insert(column, id);
         }
@@ -176,7 +185,9 @@ impl<I: Id> Lookup<I> {
 
     /// The id of the row of `column` that equals `value`, if the lookup has one.
     pub fn find<T: Hash + Eq>(&self, column: &Column<I, T>, value: &T) -> Option<I> {
-        self.ids.find(self.hasher.hash_one(value), |&id| column[id] == *value).copied()
+        self.ids
+            .find(self.hasher.hash_one(value), |&id| column[id] == *value)
+            .copied()
     }
 
     /// The id of `value` in `column`, to which it is appended if it is new.
@@ -187,13 +198,17 @@ impl<I: Id> Lookup<I> {
             return id;
         }
         let id = column.push(value);
-        self.ids.insert_unique(hash, id, |&id| self.hasher.hash_one(&column[id]));
+        self.ids
+            .insert_unique(hash, id, |&id| self.hasher.hash_one(&column[id]));
         id
     }
 }
 
 impl<I> Default for Lookup<I> {
     fn default() -> Self {
-        Self { ids: HashTable::new(), hasher: DefaultHashBuilder::default() }
+        Self {
+            ids: HashTable::new(),
+            hasher: DefaultHashBuilder::default(),
+        }
     }
 }

@@ -60,7 +60,10 @@ impl<I: Id> Costs<I> {
 
 impl<I> Default for Costs<I> {
     fn default() -> Self {
-        Self { rows: 0, columns: Vec::new() }
+        Self {
+            rows: 0,
+            columns: Vec::new(),
+        }
     }
 }
 

@@ -66,6 +66,12 @@ pub struct Frame {
 impl Frame {
     /// A frame of which only the function is known.
     pub fn of(function: FunctionId) -> Self {
-        Self { function, file: StringId::EMPTY, line: 0, address: None, inlined: false }
+        Self {
+            function,
+            file: StringId::EMPTY,
+            line: 0,
+            address: None,
+            inlined: false,
+        }
     }
 }

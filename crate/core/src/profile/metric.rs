@@ -43,7 +43,15 @@ impl Metric {
     pub fn new(name: impl Into<String>, unit: impl Into<String>, certainty: Certainty) -> Self {
         let name = name.into();
         let unit = unit.into();
-        Self { name, title: None, unit, decimals: 0, certainty, snapshot: false, formula: None }
+        Self {
+            name,
+            title: None,
+            unit,
+            decimals: 0,
+            certainty,
+            snapshot: false,
+            formula: None,
+        }
     }
 
     /// The metric of a profile that counts its samples and nothing else.
@@ -86,9 +94,9 @@ impl Certainty {
     /// The certainty of a sum.
     pub fn plus(self, other: Self) -> Self {
         match (self, other) {
-            (Self::Weighted { samples: a }, Self::Weighted { samples: b }) => {
-                Self::Weighted { samples: a.saturating_add(b) }
-            }
+            (Self::Weighted { samples: a }, Self::Weighted { samples: b }) => Self::Weighted {
+                samples: a.saturating_add(b),
+            },
             _ if self == other => self,
             _ => Self::Unknown,
         }
@@ -101,11 +109,20 @@ mod tests {
 
     #[test]
     fn fractions_print_exactly_and_round_half_away_from_zero() {
-        let metric = Metric { decimals: 3, ..Metric::samples() };
-        for (cost, exact, rounded) in
-            [(1500, "1.5", 2), (-1499, "-1.499", -1), (-20, "-0.02", 0), (7000, "7", 7)]
-        {
-            assert_eq!((metric.exact(cost).as_str(), metric.rounded(cost)), (exact, rounded));
+        let metric = Metric {
+            decimals: 3,
+            ..Metric::samples()
+        };
+        for (cost, exact, rounded) in [
+            (1500, "1.5", 2),
+            (-1499, "-1.499", -1),
+            (-20, "-0.02", 0),
+            (7000, "7", 7),
+        ] {
+            assert_eq!(
+                (metric.exact(cost).as_str(), metric.rounded(cost)),
+                (exact, rounded)
+            );
         }
     }
 }

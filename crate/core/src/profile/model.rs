@@ -105,7 +105,9 @@ impl Profile {
 
     /// The path of the module that holds `function`; empty if no module is known.
     pub fn module_path(&self, function: FunctionId) -> &str {
-        self.functions[function].module.map_or("", |module| &self.modules[module].path)
+        self.functions[function]
+            .module
+            .map_or("", |module| &self.modules[module].path)
     }
 
     /// The innermost frame of `sample`.
@@ -115,12 +117,18 @@ impl Profile {
 
     /// The file of a frame's line; with no line, that of its function.
     pub fn file_of(&self, frame: &Frame) -> StringId {
-        if frame.file == StringId::EMPTY { self.functions[frame.function].file } else { frame.file }
+        if frame.file == StringId::EMPTY {
+            self.functions[frame.function].file
+        } else {
+            frame.file
+        }
     }
 
     /// The costs of `sample` by line, or `None` if they all lie on its leaf.
     pub fn breakdown(&self, sample: SampleId) -> Option<&Breakdown> {
-        self.breakdowns.get(sample).filter(|breakdown| !breakdown.is_empty())
+        self.breakdowns
+            .get(sample)
+            .filter(|breakdown| !breakdown.is_empty())
     }
 
     /// Calls `each` with the costs of `sample` at every position in its leaf's file, whether they lie
@@ -133,7 +141,10 @@ impl Profile {
         match self.breakdown(sample) {
             Some(breakdown) => breakdown.for_each(self.metrics.len(), each),
             None => {
-                let position = Position { line: self.frames[self.leaf(sample)].line, address: None };
+                let position = Position {
+                    line: self.frames[self.leaf(sample)].line,
+                    address: None,
+                };
                 each(position, &self.costs.row(sample).collect::<Vec<_>>())
             }
         }

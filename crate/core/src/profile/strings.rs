@@ -48,7 +48,10 @@ impl Strings {
 
 impl Default for Strings {
     fn default() -> Self {
-        Self { text: String::new(), bounds: vec![0, 0] }
+        Self {
+            text: String::new(),
+            bounds: vec![0, 0],
+        }
     }
 }
 
@@ -72,7 +75,10 @@ pub struct StringLookup {
 impl StringLookup {
     /// A lookup of strings that are already there.
     pub fn of(strings: &Strings) -> Self {
-        let mut lookup = Self { ids: HashTable::with_capacity(strings.ids().len()), ..Self::default() };
+        let mut lookup = Self {
+            ids: HashTable::with_capacity(strings.ids().len()),
+            ..Self::default()
+        };
         for id in strings.ids().skip(1) {
             lookup.note(id, strings.bytes(id));
         }
@@ -86,14 +92,16 @@ impl StringLookup {
             return Some(StringId::EMPTY);
         }
         let hash = self.hasher.hash_one(bytes) as u32;
-        let found =
-            self.ids.find(spread(hash), |&(id, known)| known == hash && same_bytes(strings.bytes(id), bytes));
+        let found = self.ids.find(spread(hash), |&(id, known)| {
+            known == hash && same_bytes(strings.bytes(id), bytes)
+        });
         found.map(|&(id, _)| id)
     }
 
     /// The id of `text` in `strings`, to which it is appended if it is new.
     pub fn intern(&mut self, strings: &mut Strings, text: &str) -> StringId {
-        self.find(strings, text.as_bytes()).unwrap_or_else(|| self.insert(strings, text))
+        self.find(strings, text.as_bytes())
+            .unwrap_or_else(|| self.insert(strings, text))
     }
 
     /// Appends `text`, which must not be in `strings` yet, and gives its id.
@@ -105,7 +113,8 @@ impl StringLookup {
 
     fn note(&mut self, id: StringId, bytes: &[u8]) {
         let hash = self.hasher.hash_one(bytes) as u32;
-        self.ids.insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
+        self.ids
+            .insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
     }
 }
 

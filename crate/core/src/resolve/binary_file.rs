@@ -33,6 +33,11 @@ pub enum Provenance {
 impl BinaryFile {
     /// A file that the user named.
     pub fn given(id: u32, file: File, identity: Identity) -> Self {
-        Self { id, file, identity, provenance: Provenance::Named }
+        Self {
+            id,
+            file,
+            identity,
+            provenance: Provenance::Named,
+        }
     }
 }

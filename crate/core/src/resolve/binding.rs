@@ -38,17 +38,29 @@ pub fn bind<'a>(module: &Module, profile_path: &str, files: &'a [BinaryFile]) ->
     // A list has the addresses at which the kernel really ran; vmlinux has those before KASLR.
     let is_list = |file: &BinaryFile| file.identity.role == Role::KernelSymbols;
     if let Some(file) = best(&is_list).filter(|_| is_kernel(module)) {
-        return Binding::Found { file, by_name: true, rival: None };
+        return Binding::Found {
+            file,
+            by_name: true,
+            rival: None,
+        };
     }
     if let Some(file) = best(&|file| has_id(file) && is_code(file)) {
-        return Binding::Found { file, by_name: false, rival: None };
+        return Binding::Found {
+            file,
+            by_name: false,
+            rival: None,
+        };
     }
     match (best(&is_namesake), best(&has_id)) {
         (Some(file), _) if module.build_id.is_empty() => {
             let is_rival = |other: &&BinaryFile| {
                 is_namesake(other) && differs(file, other) && nearness(other) == nearness(&file)
             };
-            Binding::Found { file, by_name: true, rival: files.iter().find(is_rival) }
+            Binding::Found {
+                file,
+                by_name: true,
+                rival: files.iter().find(is_rival),
+            }
         }
         (Some(file), _) => Binding::Mismatched(file),
         (None, Some(file)) => Binding::DebugOnly(file),
@@ -65,7 +77,12 @@ pub fn nearness(file: &BinaryFile, recorded_path: &str, profile_path: &str) -> i
     let shared = common_head(path, profile_path);
     let is_above = shared == components_upward(folder(path)).count();
     let is_beside = is_above && shared == components_upward(folder(profile_path)).count();
-    Nearness { is_beside, shared_folders: shared, shared_tail: common_tail(path, recorded_path), is_above }
+    Nearness {
+        is_beside,
+        shared_folders: shared,
+        shared_tail: common_tail(path, recorded_path),
+        is_above,
+    }
 }
 
 /// How near a file lies. The fields are compared in their order.
@@ -136,7 +153,9 @@ pub fn strangers<'a>(profile: &Profile, files: &'a [BinaryFile]) -> impl Iterato
     files.iter().filter(move |file| {
         file.provenance == Provenance::Named
             && !matches!(file.identity.role, Role::Debug | Role::Split)
-            && !claimed.iter().any(|known| known.id == file.id || may_be_debug_file(file, known))
+            && !claimed
+                .iter()
+                .any(|known| known.id == file.id || may_be_debug_file(file, known))
     })
 }
 
@@ -150,7 +169,10 @@ pub fn fixed_programs<'a>(
     let covered = |file: &BinaryFile| addresses.clone().filter(|&address| covers(file, address)).count();
     let is_program =
         |file: &&BinaryFile| file.identity.role == Role::Code && !file.identity.fixed_code.is_empty();
-    let candidates = files.iter().filter(|_| profile.modules.is_empty()).filter(is_program);
+    let candidates = files
+        .iter()
+        .filter(|_| profile.modules.is_empty())
+        .filter(is_program);
     let mut programs: Vec<_> = candidates.filter(|file| covered(file) > 0).collect();
     programs.sort_by_key(|file| (nearness(file, "", profile_path), covered(file)));
     programs
@@ -158,7 +180,11 @@ pub fn fixed_programs<'a>(
 
 /// Whether `address` is a virtual one that lies in the code of a program at fixed addresses.
 pub fn covers(file: &BinaryFile, address: Address) -> bool {
-    let in_code = file.identity.fixed_code.iter().any(|code| code.contains(&address.number()));
+    let in_code = file
+        .identity
+        .fixed_code
+        .iter()
+        .any(|code| code.contains(&address.number()));
     matches!(address, Address::Virtual(_)) && in_code
 }
 
@@ -168,14 +194,21 @@ pub fn may_be_debug_file(file: &BinaryFile, binary: &BinaryFile) -> bool {
     let ours = &binary.identity;
     let theirs = &file.identity;
     let is_linked = is_named_by_link(file, binary);
-    let matches = if ours.build_id.is_empty() { is_linked } else { theirs.build_id == ours.build_id };
+    let matches = if ours.build_id.is_empty() {
+        is_linked
+    } else {
+        theirs.build_id == ours.build_id
+    };
     let adds = (theirs.has_dwarf || theirs.has_symtab) && matches!(theirs.role, Role::Code | Role::Debug);
     matches && adds && !ours.has_dwarf && file.id != binary.id
 }
 
 /// Whether `file` is the one to which dwz moved part of the DWARF of `of`.
 pub fn is_shared_file(file: &BinaryFile, of: &BinaryFile) -> bool {
-    of.identity.shared_link.as_ref().is_some_and(|link| file.identity.has_build_id(&link.build_id))
+    of.identity
+        .shared_link
+        .as_ref()
+        .is_some_and(|link| file.identity.has_build_id(&link.build_id))
 }
 
 /// Whether `file` has the name that the debug link of `binary` gives, whatever it holds.
@@ -189,8 +222,11 @@ pub fn possible_companions<'a>(
     binary: &'a BinaryFile,
     files: &'a [BinaryFile],
 ) -> impl Iterator<Item = &'a BinaryFile> {
-    let holders: Vec<_> =
-        files.iter().filter(|file| may_be_debug_file(file, binary)).chain([binary]).collect();
+    let holders: Vec<_> = files
+        .iter()
+        .filter(|file| may_be_debug_file(file, binary))
+        .chain([binary])
+        .collect();
     files.iter().filter(move |file| {
         is_named_by_link(file, binary)
             || holders.iter().any(|holder| {

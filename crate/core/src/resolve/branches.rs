@@ -33,10 +33,18 @@ impl Code {
         module: Option<ModuleId>,
         locate: impl Fn(&Binary, &Location) -> Option<VirtualAddress>,
     ) -> Self {
-        let addresses = trace.locations.map(|location| locate(&binary, location).map(|address| address.0));
-        let points = addresses.values().iter().flatten().map(|&address| address..address.saturating_add(1));
-        let ranges =
-            trace.ranges.iter().filter_map(|(range, _)| Some(addresses[range.from]?..addresses[range.to]?));
+        let addresses = trace
+            .locations
+            .map(|location| locate(&binary, location).map(|address| address.0));
+        let points = addresses
+            .values()
+            .iter()
+            .flatten()
+            .map(|&address| address..address.saturating_add(1));
+        let ranges = trace
+            .ranges
+            .iter()
+            .filter_map(|(range, _)| Some(addresses[range.from]?..addresses[range.to]?));
         let listing = Listing::of(&binary, points.chain(ranges));
         let indexes = addresses.map(|address| listing.index((*address)?));
         let sources: BTreeSet<_> = trace
@@ -72,7 +80,10 @@ impl Code {
 
     fn frame(&self, builder: &mut Builder, module: ModuleId, index: usize) -> (Address, FrameId) {
         let address = self.listing.instructions[index].address;
-        let place = self.binary.offset_of(address).map_or(Address::Virtual(address), Address::Offset);
+        let place = self
+            .binary
+            .offset_of(address)
+            .map_or(Address::Virtual(address), Address::Offset);
         (place, builder.address_frame(Some(module), place))
     }
 }
@@ -81,13 +92,21 @@ impl Code {
 /// awaits its binaries.
 pub fn count_instructions(raw: &Profile, profile_path: &str, given: &Given) -> Result<Option<Profile>> {
     let trace = &raw.trace;
-    if trace.is_empty() || trace.locations.values().iter().any(|location| location.frame.is_some()) {
+    if trace.is_empty()
+        || trace
+            .locations
+            .values()
+            .iter()
+            .any(|location| location.frame.is_some())
+    {
         return Ok(None);
     }
     let codes = codes(raw, profile_path, given);
     if codes.is_empty() {
         let mut profile = raw.clone();
-        profile.notices.push(without_binary(raw, given.programs(profile_path).is_empty()));
+        profile
+            .notices
+            .push(without_binary(raw, given.programs(profile_path).is_empty()));
         return Ok(Some(profile));
     }
 
@@ -101,7 +120,11 @@ pub fn count_instructions(raw: &Profile, profile_path: &str, given: &Given) -> R
             None => copy.into.module(code.binary.path(), ""),
         };
         modules.push(module);
-        for (id, index) in code.indexes.iter().filter_map(|(id, index)| Some((id, (*index)?))) {
+        for (id, index) in code
+            .indexes
+            .iter()
+            .filter_map(|(id, index)| Some((id, (*index)?)))
+        {
             let (place, frame) = code.frame(copy.into, module, index);
             let instruction = code.listing.instructions[index];
             inside[id] = Some(copy.into.location(Location {
@@ -139,11 +162,20 @@ pub fn count_instructions(raw: &Profile, profile_path: &str, given: &Given) -> R
                 copy.into.add_range(range, counts)?;
             }
         }
-        for (index, count) in
-            code.listing.executions(ranges).into_iter().enumerate().filter(|&(_, count)| count > 0)
+        for (index, count) in code
+            .listing
+            .executions(ranges)
+            .into_iter()
+            .enumerate()
+            .filter(|&(_, count)| count > 0)
         {
             let (_, frame) = code.frame(copy.into, module, index);
-            add(copy.into, frame, first_metric, count.try_into().map_err(|_| Problem::overflow())?)?;
+            add(
+                copy.into,
+                frame,
+                first_metric,
+                count.try_into().map_err(|_| Problem::overflow())?,
+            )?;
         }
     }
     if left_out > 0 {
@@ -173,11 +205,24 @@ fn without_trace(raw: &Profile) -> Result<(Builder, usize)> {
         return Ok((builder, 0));
     }
     let mut builder = Builder::like(raw)?;
-    ProfileCopier::new(&Profile { trace: BranchTrace::default(), ..raw.clone() }, &mut builder).all()?;
+    ProfileCopier::new(
+        &Profile {
+            trace: BranchTrace::default(),
+            ..raw.clone()
+        },
+        &mut builder,
+    )
+    .all()?;
     // `instructions` and `branches` are the names of events too.
-    let clashes = metrics.iter().any(|metric| raw.metric_named(&metric.name).is_some());
+    let clashes = metrics
+        .iter()
+        .any(|metric| raw.metric_named(&metric.name).is_some());
     for metric in metrics {
-        let name = if clashes { format!("traced-{}", metric.name) } else { metric.name.clone() };
+        let name = if clashes {
+            format!("traced-{}", metric.name)
+        } else {
+            metric.name.clone()
+        };
         builder.add_metric(Metric { name, ..metric })?;
     }
     Ok((builder, raw.metrics.len()))
@@ -185,13 +230,23 @@ fn without_trace(raw: &Profile) -> Result<(Builder, usize)> {
 
 fn codes(raw: &Profile, profile_path: &str, given: &Given) -> Vec<Code> {
     let trace = &raw.trace;
-    let modules: BTreeSet<_> = trace.locations.values().iter().filter_map(Location::module).collect();
+    let modules: BTreeSet<_> = trace
+        .locations
+        .values()
+        .iter()
+        .filter_map(Location::module)
+        .collect();
     let mut codes: Vec<_> = (modules.into_iter())
         .filter_map(|module| {
             let locate = |binary: &Binary, location: &Location| {
                 binary.locate(location.place.filter(|&(its, _)| its == module)?.1)
             };
-            Some(Code::of(trace, given.serving(&raw.modules[module], profile_path)?, Some(module), locate))
+            Some(Code::of(
+                trace,
+                given.serving(&raw.modules[module], profile_path)?,
+                Some(module),
+                locate,
+            ))
         })
         .collect();
 
@@ -203,7 +258,10 @@ fn codes(raw: &Profile, profile_path: &str, given: &Given) -> Vec<Code> {
         let address = binary.address_of(binary.offset_of(VirtualAddress(location.address))?);
         address.filter(|_| location.module().is_none_or(is_free))
     };
-    let programs = given.programs(profile_path).into_iter().filter_map(|file| given.open(file).ok());
+    let programs = given
+        .programs(profile_path)
+        .into_iter()
+        .filter_map(|file| given.open(file).ok());
     let unclaimed = programs.filter(|binary| codes.iter().all(|code| code.binary.path() != binary.path()));
     let candidates = unclaimed.map(|binary| Code::of(trace, binary, None, own_address));
     // Of equals the first is kept, which is the nearest.
@@ -225,10 +283,14 @@ impl Code {
             ))
         });
         let misfit = (misfits > 1 && misfits * 20 > self.sources).then(|| {
-            let what =
-                format!("{misfits} of the trace's {} branch addresses are not branches in it", self.sources);
-            Problem::new(format!("{path} is probably another build than the one that was traced: {what}"))
-                .remedy("Give the very file that ran, or record again with this one.")
+            let what = format!(
+                "{misfits} of the trace's {} branch addresses are not branches in it",
+                self.sources
+            );
+            Problem::new(format!(
+                "{path} is probably another build than the one that was traced: {what}"
+            ))
+            .remedy("Give the very file that ran, or record again with this one.")
         });
         unmapped.into_iter().chain(misfit)
     }

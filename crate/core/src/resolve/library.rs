@@ -71,8 +71,11 @@ impl Binaries for Given<'_> {
 impl<'a> Given<'a> {
     /// Every executable and library, the nearest to `profile_path` first.
     pub fn programs(&self, profile_path: &str) -> Vec<&'a BinaryFile> {
-        let mut programs: Vec<_> =
-            self.files.iter().filter(|file| file.identity.role == Role::Code).collect();
+        let mut programs: Vec<_> = self
+            .files
+            .iter()
+            .filter(|file| file.identity.role == Role::Code)
+            .collect();
         programs.sort_by_key(|file| binding::nearness(file, "", profile_path));
         programs.reverse();
         programs
@@ -92,7 +95,13 @@ impl<'a> Given<'a> {
             return known.assembled.clone();
         }
         let assembled = assemble(file, &candidates);
-        opened.insert(file.id, Opened { candidates: ids, assembled: assembled.clone() });
+        opened.insert(
+            file.id,
+            Opened {
+                candidates: ids,
+                assembled: assembled.clone(),
+            },
+        );
         assembled
     }
 
@@ -103,23 +112,38 @@ impl<'a> Given<'a> {
 }
 
 fn assemble(file: &BinaryFile, candidates: &[&BinaryFile]) -> Result<Assembled> {
-    let debug_files = candidates.iter().filter(|candidate| is_debug_file(candidate, file));
+    let debug_files = candidates
+        .iter()
+        .filter(|candidate| is_debug_file(candidate, file));
     let debug = debug_files.max_by_key(|debug| debug.identity.has_dwarf).copied();
-    let shared =
-        candidates.iter().find(|candidate| binding::is_shared_file(candidate, debug.unwrap_or(file)));
-    let split = candidates.iter().filter(|candidate| candidate.identity.role == Role::Split);
+    let shared = candidates
+        .iter()
+        .find(|candidate| binding::is_shared_file(candidate, debug.unwrap_or(file)));
+    let split = candidates
+        .iter()
+        .filter(|candidate| candidate.identity.role == Role::Split);
     let companions = Companions {
         debug: debug.map(|debug| &debug.file),
         shared: shared.map(|shared| &shared.file),
-        split: split.map(|split| (&split.file, &split.identity.dwo_ids[..])).collect(),
+        split: split
+            .map(|split| (&split.file, &split.identity.dwo_ids[..]))
+            .collect(),
     };
     let binary = Arc::new(Binary::open(&file.file, &file.identity, &companions)?);
-    Ok(Assembled { binary, debug: debug.map(|debug| debug.id), has_shared: shared.is_some() })
+    Ok(Assembled {
+        binary,
+        debug: debug.map(|debug| debug.id),
+        has_shared: shared.is_some(),
+    })
 }
 
 /// Whether `file` is the debug file of `binary`. This reads all of `file` if only a checksum can tell.
 pub(super) fn is_debug_file(file: &BinaryFile, binary: &BinaryFile) -> bool {
-    let link = binary.identity.debug_link.as_ref().filter(|_| binary.identity.build_id.is_empty());
+    let link = binary
+        .identity
+        .debug_link
+        .as_ref()
+        .filter(|_| binary.identity.build_id.is_empty());
     binding::may_be_debug_file(file, binary) && link.is_none_or(|link| crc(&file.file) == Some(link.crc))
 }
 

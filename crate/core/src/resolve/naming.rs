@@ -95,7 +95,10 @@ pub fn name_frames(raw: &Profile, profile_path: &str, given: &Given) -> Result<P
         program.is_some_and(|program| program.id == file.id || binding::may_be_debug_file(file, program))
     };
     let strangers = binding::strangers(raw, given.files).filter(|file| !unnamed.is_empty() && !is_used(file));
-    for notice in notices::missing(missing).into_iter().chain(notices::strangers(strangers)) {
+    for notice in notices::missing(missing)
+        .into_iter()
+        .chain(notices::strangers(strangers))
+    {
         builder.notice(notice);
     }
     builder.finish()
@@ -124,11 +127,16 @@ impl Naming<'_> {
             Err(problem) => return self.copy.into.notice(notices::unreadable(problem)),
         };
         let binary = &*assembled.binary;
-        let (located, addresses): (Vec<_>, Vec<_>) =
-            frames.iter().filter_map(|&(old, address)| Some((old, binary.locate(address)?))).unzip();
+        let (located, addresses): (Vec<_>, Vec<_>) = frames
+            .iter()
+            .filter_map(|&(old, address)| Some((old, binary.locate(address)?)))
+            .unzip();
         let mut has_lines = false;
         let mut nameless = 0;
-        for ((&old, &address), found) in located.iter().zip(&addresses).zip(binary.frames_of_all(&addresses))
+        for ((&old, &address), found) in located
+            .iter()
+            .zip(&addresses)
+            .zip(binary.frames_of_all(&addresses))
         {
             has_lines |= found.iter().any(|frame| frame.line > 0);
             nameless += usize::from(found.last().is_some_and(|outermost| outermost.name.is_none()));
@@ -162,7 +170,9 @@ impl Naming<'_> {
     fn address(&self, old: FrameId, binary: &Binary, located: VirtualAddress) -> Option<Address> {
         let from = self.copy.from;
         let frame = self.copy.from.frames[old];
-        let offset = binary.offset_of(located).filter(|_| from.functions[frame.function].module.is_none());
+        let offset = binary
+            .offset_of(located)
+            .filter(|_| from.functions[frame.function].module.is_none());
         offset.map(Address::Offset).or(frame.address)
     }
 
@@ -173,7 +183,11 @@ impl Naming<'_> {
                 Some(function) => function,
                 None => self.copy.function(self.copy.from.frames[old].function),
             };
-            let address = if source.name.is_some() { address } else { self.copy.from.frames[old].address };
+            let address = if source.name.is_some() {
+                address
+            } else {
+                self.copy.from.frames[old].address
+            };
             let file = self.copy.into.string(source.file);
             let checksums = &mut self.copy.into.profile.header.source_md5s;
             if let Some(md5) = source.file_md5.filter(|_| !checksums.contains_key(source.file)) {
@@ -200,11 +214,15 @@ impl Naming<'_> {
         let mut stacks = Column::<StackId, StackId>::default();
         for node in raw.stacks.values() {
             let outermost = self.copy.frame(node.item);
-            let stack = self.copy.into.push(node.parent.map(|parent| stacks[parent]), outermost);
+            let stack = self
+                .copy
+                .into
+                .push(node.parent.map(|parent| stacks[parent]), outermost);
             let inlined = self.frames[self.replacements[node.item].clone()].iter().skip(1);
             stacks.push(inlined.fold(stack, |stack, &frame| self.copy.into.push(Some(stack), frame)));
         }
-        self.copy.samples(|sample| Some(stacks[raw.samples[sample].stack]))?;
+        self.copy
+            .samples(|sample| Some(stacks[raw.samples[sample].stack]))?;
         self.copy.calls(|_| true)
     }
 }
@@ -213,7 +231,11 @@ fn function(builder: &mut Builder, module: ModuleId, source: &SourceFrame) -> Op
     let (raw, readable) = source.name.map(|name| (name.raw(), name.readable()))?;
     let function = Function {
         name: builder.string(readable),
-        linkage_name: if raw == readable { StringId::EMPTY } else { builder.string(raw) },
+        linkage_name: if raw == readable {
+            StringId::EMPTY
+        } else {
+            builder.string(raw)
+        },
         file: builder.string(source.function_file),
         module: Some(module),
         unresolved: false,

@@ -11,7 +11,9 @@ const MOST_LISTED: usize = 50;
 
 fn listed(items: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
     let more = items.len().checked_sub(MOST_LISTED).filter(|&more| more > 0);
-    items.take(MOST_LISTED).chain(more.map(|more| format!("and {more} more")))
+    items
+        .take(MOST_LISTED)
+        .chain(more.map(|more| format!("and {more} more")))
 }
 
 /// The notice that lists the `modules` for which no binary was given; `None` if there are none.
@@ -20,7 +22,10 @@ pub fn missing(mut modules: Vec<&Module>) -> Option<Problem> {
     let what = match modules[..] {
         [] => return None,
         [_] => "no binary was given for 1 module, so its frames have no names".to_owned(),
-        _ => format!("no binary was given for {} modules, so their frames have no names", modules.len()),
+        _ => format!(
+            "no binary was given for {} modules, so their frames have no names",
+            modules.len()
+        ),
     };
     let line = |module: &&Module| match module.build_id.as_str() {
         _ if binding::is_kernel(module) => format!("{} (give a copy of /proc/kallsyms)", module.path),
@@ -28,7 +33,12 @@ pub fn missing(mut modules: Vec<&Module>) -> Option<Problem> {
         id => format!("{} (build id {id})", module.path),
     };
     let remedy = "Add those that matter to you, from the machine that was profiled.";
-    Some(Problem::new(what).examples(listed(modules.iter().map(line))).remedy(remedy).of_kind(Kind::Binary))
+    Some(
+        Problem::new(what)
+            .examples(listed(modules.iter().map(line)))
+            .remedy(remedy)
+            .of_kind(Kind::Binary),
+    )
 }
 
 /// The notice that lists the named `files` that match no module; `None` if there are none.
@@ -39,7 +49,11 @@ pub fn strangers<'a>(files: impl Iterator<Item = &'a BinaryFile>) -> Option<Prob
         plural(paths.len(), "given file")
     );
     let remedy = "If it is the profiled program under another name, give it the name that it ran under.";
-    (!paths.is_empty()).then(|| Problem::new(what).examples(listed(paths.into_iter())).remedy(remedy))
+    (!paths.is_empty()).then(|| {
+        Problem::new(what)
+            .examples(listed(paths.into_iter()))
+            .remedy(remedy)
+    })
 }
 
 /// The notice that `file` has the name of `module` but another build id. It states both ids.
@@ -134,12 +148,20 @@ pub fn of_companions(file: &BinaryFile, assembled: &Assembled, given: &Given) ->
     let mut notices = assembled.binary.losses();
     let is_refused =
         |other: &&BinaryFile| other.identity.role == Role::Debug && binding::is_named_by_link(other, file);
-    if let Some(other) =
-        given.files.iter().find(is_refused).filter(|_| debug.is_none() && !file.identity.has_dwarf)
+    if let Some(other) = given
+        .files
+        .iter()
+        .find(is_refused)
+        .filter(|_| debug.is_none() && !file.identity.has_dwarf)
     {
         notices.push(other_debug_file(other, file));
     }
-    if let Some(link) = debug.unwrap_or(file).identity.shared_link.as_ref().filter(|_| !assembled.has_shared)
+    if let Some(link) = debug
+        .unwrap_or(file)
+        .identity
+        .shared_link
+        .as_ref()
+        .filter(|_| !assembled.has_shared)
     {
         let what = format!(
             "some inlined functions of {path} are not shown: dwz moved their names to a file that was not given"
@@ -152,7 +174,11 @@ pub fn of_companions(file: &BinaryFile, assembled: &Assembled, given: &Given) ->
             plural(paths.len(), ".dwo file")
         );
         let remedy = "Add the .dwo files of this very build, or its .dwp file.";
-        notices.push(Problem::new(what).examples(listed(paths.iter().cloned())).remedy(remedy));
+        notices.push(
+            Problem::new(what)
+                .examples(listed(paths.iter().cloned()))
+                .remedy(remedy),
+        );
     }
     notices
 }
@@ -161,8 +187,15 @@ pub fn of_companions(file: &BinaryFile, assembled: &Assembled, given: &Given) ->
 pub fn other_debug_file(debug: &BinaryFile, binary: &BinaryFile) -> Problem {
     let reason = match binary.identity.build_id.as_str() {
         "" => "its checksum is not that of the debug link".to_owned(),
-        _ => format!("it has {}, and the binary has {}", build_id(debug), build_id(binary)),
+        _ => format!(
+            "it has {}, and the binary has {}",
+            build_id(debug),
+            build_id(binary)
+        ),
     };
-    Problem::new(format!("{} is not the debug file of {}: {reason}", debug.file.path, binary.file.path))
-        .remedy("Give the debug file that was made with this very build.")
+    Problem::new(format!(
+        "{} is not the debug file of {}: {reason}",
+        debug.file.path, binary.file.path
+    ))
+    .remedy("Give the debug file that was made with this very build.")
 }

@@ -22,7 +22,12 @@ pub fn relevant<'a>(profile: &Profile, profile_path: &str, files: &'a [BinaryFil
 
 /// Whether [`resolve`] could change or add anything, even with no binary.
 pub fn is_needed(profile: &Profile) -> bool {
-    !profile.trims.is_empty() || profile.functions.values().iter().any(|function| function.unresolved)
+    !profile.trims.is_empty()
+        || profile
+            .functions
+            .values()
+            .iter()
+            .any(|function| function.unresolved)
 }
 
 /// A copy of `raw` with every frame named that `binaries` can name, and notices for the rest.
@@ -32,6 +37,10 @@ pub fn resolve(raw: &Profile, profile_path: &str, binaries: &Given) -> Result<Pr
     let without_signals = trim::signal_returns(raw, profile_path, binaries)?;
     let named = naming::name_frames(without_signals.as_ref().unwrap_or(raw), profile_path, binaries)?;
     let mut profile = trim::by_name(named, &raw.trims)?;
-    profile.notices = profile.notices.into_iter().map(|notice| notice.in_file(profile_path)).collect();
+    profile.notices = profile
+        .notices
+        .into_iter()
+        .map(|notice| notice.in_file(profile_path))
+        .collect();
     Ok(profile)
 }

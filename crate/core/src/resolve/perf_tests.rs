@@ -11,7 +11,10 @@ const DISPATCH: &str = "branch-trace/dispatch";
 
 fn opened(bytes: impl AsRef<[u8]>, files: &[BinaryFile]) -> Profile {
     let library = Library::default();
-    let options = ReadOptions { binaries: Some(&library.with(files)), ..ReadOptions::default() };
+    let options = ReadOptions {
+        binaries: Some(&library.with(files)),
+        ..ReadOptions::default()
+    };
     resolved(&try_read_with(bytes, options).unwrap(), "test", files)
 }
 
@@ -21,15 +24,28 @@ fn text(path: &str) -> String {
 
 /// The lines of the trace that `keep` accepts.
 fn trace(mut keep: impl FnMut(&str) -> bool) -> String {
-    text("branch-trace/sample.txt").lines().filter(|line| keep(line)).flat_map(|line| [line, "\n"]).collect()
+    text("branch-trace/sample.txt")
+        .lines()
+        .filter(|line| keep(line))
+        .flat_map(|line| [line, "\n"])
+        .collect()
 }
 
 fn sample_profile(profile: &Profile, files: &[BinaryFile]) -> Result<String> {
     let library = Library::default();
     let mut bytes = Vec::new();
-    let mut output =
-        Output { bytes: &mut bytes, metric: 0, binaries: Some(&library.with(files)), notices: Vec::new() };
-    (Format::named("llvm-sample").unwrap().write.as_ref().unwrap().write)(profile, &mut output)?;
+    let mut output = Output {
+        bytes: &mut bytes,
+        metric: 0,
+        binaries: Some(&library.with(files)),
+        notices: Vec::new(),
+    };
+    (Format::named("llvm-sample")
+        .unwrap()
+        .write
+        .as_ref()
+        .unwrap()
+        .write)(profile, &mut output)?;
     Ok(String::from_utf8(bytes).unwrap())
 }
 
@@ -42,17 +58,28 @@ fn every_kind_of_recording_gives_perfs_stacks() {
         ("compressed", "tree", 66, 49),
         ("dwarf", "tree-nofp", 16, 11),
     ] {
-        let profile =
-            opened(whole(&format!("perf-data/{recording}.data")), &files(&[&format!("perf-data/{binary}")]));
+        let profile = opened(
+            whole(&format!("perf-data/{recording}.data")),
+            &files(&[&format!("perf-data/{binary}")]),
+        );
         assert_eq!(
-            (profile.metrics[1].name.as_str(), text_of(&profile.notices).as_str()),
+            (
+                profile.metrics[1].name.as_str(),
+                text_of(&profile.notices).as_str()
+            ),
             ("cpu-clock:u", "")
         );
-        let stacks = folded_lines(&Profile { default_metric: 0, ..profile });
+        let stacks = folded_lines(&Profile {
+            default_metric: 0,
+            ..profile
+        });
         assert_eq!(stacks.len(), 9, "{recording}");
         assert_eq!(
             [&stacks[0], &stacks[8]],
-            [&format!("_start;main;parse {parse}"), &format!("{deepest} {deep}")]
+            [
+                &format!("_start;main;parse {parse}"),
+                &format!("{deepest} {deep}")
+            ]
         );
     }
 }
@@ -60,14 +87,20 @@ fn every_kind_of_recording_gives_perfs_stacks() {
 #[test]
 fn aarch64_unwinds_from_every_instruction() {
     let profile = opened(whole("perf-data/arm.data"), &files(&["perf-data/arm"]));
-    let stacks = folded_lines(&Profile { default_metric: 0, ..profile });
+    let stacks = folded_lines(&Profile {
+        default_metric: 0,
+        ..profile
+    });
     assert_eq!(stacks, text("perf-data/arm.folded").lines().collect::<Vec<_>>());
 }
 
 #[test]
 fn without_its_binary_a_stack_keeps_its_leaf() {
     let profile = opened(whole("perf-data/dwarf.data"), &[]);
-    assert_eq!((profile.total(0), profile.has_stacks(), profile.header.unwinds), (76, false, true));
+    assert_eq!(
+        (profile.total(0), profile.has_stacks(), profile.header.unwinds),
+        (76, false, true)
+    );
     assert!(text_of(&profile.notices).contains("76 of 76 stacks: unwinding needs the binaries"));
 }
 
@@ -76,8 +109,16 @@ fn the_sample_profile_is_llvm_profgens() {
     for (case, text, binary) in [
         ("with mmap lines", trace(|_| true), DISPATCH),
         ("without them", trace(|line| !line.contains("MMAP")), DISPATCH),
-        ("under another name", trace(|_| true), "branch-trace/dispatch as app"),
-        ("loaded elsewhere", trace(|_| true).replace("0x201", "0x7f0000"), DISPATCH),
+        (
+            "under another name",
+            trace(|_| true),
+            "branch-trace/dispatch as app",
+        ),
+        (
+            "loaded elsewhere",
+            trace(|_| true).replace("0x201", "0x7f0000"),
+            DISPATCH,
+        ),
     ] {
         let files = files(&[binary, "perf-data/tree"]);
         let written = sample_profile(&opened(text, &files), &files).unwrap();
@@ -88,26 +129,44 @@ fn the_sample_profile_is_llvm_profgens() {
 #[test]
 fn traces_are_added_before_lines_take_their_maximum() {
     let files = files(&[DISPATCH]);
-    let halves =
-        [0, 1].map(|half| opened(trace(|line| line.contains("MMAP") || line.len() % 2 == half), &files));
+    let halves = [0, 1].map(|half| {
+        opened(
+            trace(|line| line.contains("MMAP") || line.len() % 2 == half),
+            &files,
+        )
+    });
     let mut sum = Sum::like(&halves[0]).unwrap();
     for half in &halves {
         sum.add(half).unwrap();
     }
-    assert_eq!(sample_profile(&sum.finish().unwrap(), &files).unwrap(), text("branch-trace/dispatch.prof"));
+    assert_eq!(
+        sample_profile(&sum.finish().unwrap(), &files).unwrap(),
+        text("branch-trace/dispatch.prof")
+    );
 }
 
 #[test]
 fn branch_stacks_in_perf_data_count_as_their_text_does() {
     let files = files(&[DISPATCH]);
     let mut samples = 0..12;
-    let from_text = opened(trace(|line| line.contains("MMAP") || samples.next().is_some()), &files);
+    let from_text = opened(
+        trace(|line| line.contains("MMAP") || samples.next().is_some()),
+        &files,
+    );
     let from_data = opened(whole("perf-data/branches.data"), &files);
-    assert_eq!(sample_profile(&from_data, &files), sample_profile(&from_text, &files));
+    assert_eq!(
+        sample_profile(&from_data, &files),
+        sample_profile(&from_text, &files)
+    );
     let totals = |profile: &Profile| {
-        (0..profile.metrics.len()).map(|metric| profile.total(metric)).collect::<Vec<_>>()
+        (0..profile.metrics.len())
+            .map(|metric| profile.total(metric))
+            .collect::<Vec<_>>()
     };
-    assert_eq!(totals(&from_data), [vec![12, 12_000], totals(&from_text)].concat());
+    assert_eq!(
+        totals(&from_data),
+        [vec![12, 12_000], totals(&from_text)].concat()
+    );
     assert_eq!(from_data.trace.ranges.total(), from_text.trace.ranges.total());
 }
 
@@ -121,13 +180,32 @@ fn a_range_counts_each_of_its_instructions_once() {
 #[test]
 fn a_trace_says_why_it_has_no_instructions() {
     let elsewhere = trace(|line| !line.contains("MMAP")).replace("0x201", "0x7f0000");
-    for (binaries, expected) in [(&[][..], "without its binary"), (&[DISPATCH], "--show-mmap-events")] {
+    for (binaries, expected) in [
+        (&[][..], "without its binary"),
+        (&[DISPATCH], "--show-mmap-events"),
+    ] {
         let files = files(binaries);
         let profile = opened(&elsewhere, &files);
-        assert_eq!(profile.total(0), try_read(&elsewhere).unwrap().trace.branches.total().unwrap().count);
-        assert!(text_of(&profile.notices).contains(expected), "{}", text_of(&profile.notices));
+        assert_eq!(
+            profile.total(0),
+            try_read(&elsewhere)
+                .unwrap()
+                .trace
+                .branches
+                .total()
+                .unwrap()
+                .count
+        );
         assert!(
-            sample_profile(&profile, &files).unwrap_err().to_string().contains("no samples fall in a binary")
+            text_of(&profile.notices).contains(expected),
+            "{}",
+            text_of(&profile.notices)
+        );
+        assert!(
+            sample_profile(&profile, &files)
+                .unwrap_err()
+                .to_string()
+                .contains("no samples fall in a binary")
         );
     }
 }

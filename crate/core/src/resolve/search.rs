@@ -40,7 +40,12 @@ impl<'a> Search<'a> {
         places: &'a Places,
         open: &'a mut dyn FnMut(&str) -> Option<BinaryFile>,
     ) -> Self {
-        Self { given, places, open, files: given.files.to_vec() }
+        Self {
+            given,
+            places,
+            open,
+            files: given.files.to_vec(),
+        }
     }
 
     /// The binaries of the modules that have unnamed frames, and their debug files.
@@ -55,7 +60,14 @@ impl<'a> Search<'a> {
             let serves = |file: &BinaryFile| served_by(std::slice::from_ref(file)).is_some();
             let library = self.given.library;
             let fits = |file: &BinaryFile| {
-                misfit(profile, &unnamed, id, file, &library.with(std::slice::from_ref(file))).is_none()
+                misfit(
+                    profile,
+                    &unnamed,
+                    id,
+                    file,
+                    &library.with(std::slice::from_ref(file)),
+                )
+                .is_none()
             };
             let binary = served_by(self.given.files).or_else(|| {
                 let has_choice = module.build_id.is_empty() && self.has_several_builds(&paths, serves);
@@ -78,8 +90,10 @@ impl<'a> Search<'a> {
     fn complete(&mut self, binary: &BinaryFile) {
         let is_debug = |file: &BinaryFile| is_debug_file(file, binary) && file.identity.has_dwarf;
         let wants_debug = binary.identity.role == Role::Code && !binary.identity.has_dwarf;
-        let debug = wants_debug
-            .then(|| self.known(is_debug).or_else(|| self.find(self.places.of_debug_file(binary), is_debug)));
+        let debug = wants_debug.then(|| {
+            self.known(is_debug)
+                .or_else(|| self.find(self.places.of_debug_file(binary), is_debug))
+        });
         let holder = debug.flatten().unwrap_or_else(|| binary.clone());
 
         let is_shared = |file: &BinaryFile| binding::is_shared_file(file, &holder);
@@ -104,7 +118,9 @@ impl<'a> Search<'a> {
 
     fn has_several_builds(&mut self, paths: &[String], serves: impl Fn(&BinaryFile) -> bool) -> bool {
         let mut files = paths.iter().filter_map(|path| (self.open)(path)).filter(serves);
-        files.next().is_some_and(|first| files.any(|other| binding::differs(&first, &other)))
+        files
+            .next()
+            .is_some_and(|first| files.any(|other| binding::differs(&first, &other)))
     }
 
     fn known(&self, is_wanted: impl Fn(&BinaryFile) -> bool) -> Option<BinaryFile> {
@@ -116,7 +132,10 @@ impl<'a> Search<'a> {
         paths: impl IntoIterator<Item = String>,
         is_wanted: impl Fn(&BinaryFile) -> bool,
     ) -> Option<BinaryFile> {
-        let found = paths.into_iter().filter_map(|path| (self.open)(&path)).find(is_wanted)?;
+        let found = paths
+            .into_iter()
+            .filter_map(|path| (self.open)(&path))
+            .find(is_wanted)?;
         if self.known(|file| file.id == found.id).is_none() {
             self.files.push(found.clone());
         }
@@ -130,8 +149,11 @@ impl Places {
             // This machine's /proc/kallsyms may be of another boot, and would give wrong names.
             return vec![beside(profile_path, "kallsyms")];
         }
-        let mut paths =
-            if binding::has_no_file(module) { Vec::new() } else { self.near(&module.path, profile_path) };
+        let mut paths = if binding::has_no_file(module) {
+            Vec::new()
+        } else {
+            self.near(&module.path, profile_path)
+        };
         paths.extend(self.by_build_id(&module.build_id, "", &["elf", "vdso"], "executable"));
         paths
     }
@@ -143,17 +165,26 @@ impl Places {
         let usual = format!("{}.debug", base_name(path));
         let name = identity.debug_link.as_ref().map_or(&usual, |link| &link.name);
         paths.extend([beside(path, name), beside(path, &format!(".debug/{name}"))]);
-        paths.extend(self.dirs().flat_map(|dir| [format!("{dir}/{name}"), under(dir, &beside(path, name))]));
+        paths.extend(
+            self.dirs()
+                .flat_map(|dir| [format!("{dir}/{name}"), under(dir, &beside(path, name))]),
+        );
         paths
     }
 
     fn of_shared_file(&self, holder: &BinaryFile) -> Vec<String> {
-        let Some(link) = &holder.identity.shared_link else { return Vec::new() };
+        let Some(link) = &holder.identity.shared_link else {
+            return Vec::new();
+        };
         let mut paths = self.by_build_id(&link.build_id, ".debug", &["debug"], "debuginfo");
         paths.push(beside(&holder.file.path, &link.path));
         paths.extend(self.near(&link.path, &holder.file.path));
         let in_system = link.path.strip_prefix(SYSTEM_DEBUG_DIR);
-        paths.extend(self.debug_dirs.iter().filter_map(|dir| Some(under(dir, in_system?))));
+        paths.extend(
+            self.debug_dirs
+                .iter()
+                .filter_map(|dir| Some(under(dir, in_system?))),
+        );
         paths
     }
 
@@ -161,8 +192,15 @@ impl Places {
     /// now that may hold a later build.
     fn near(&self, path: &str, neighbour: &str) -> Vec<String> {
         let name = base_name(path);
-        let in_dirs = self.debug_dirs.iter().flat_map(|dir| [under(dir, path), under(dir, name)]);
-        [beside(neighbour, name)].into_iter().chain(in_dirs).chain([path.to_owned()]).collect()
+        let in_dirs = self
+            .debug_dirs
+            .iter()
+            .flat_map(|dir| [under(dir, path), under(dir, name)]);
+        [beside(neighbour, name)]
+            .into_iter()
+            .chain(in_dirs)
+            .chain([path.to_owned()])
+            .collect()
     }
 
     fn by_build_id(&self, id: &str, suffix: &str, in_perf: &[&str], in_debuginfod: &str) -> Vec<String> {
@@ -176,17 +214,26 @@ impl Places {
             .perf_cache
             .iter()
             .flat_map(|dir| in_perf.iter().map(move |name| format!("{dir}/{stem}/{name}")));
-        let of_debuginfod = self.debuginfod_cache.iter().map(|dir| format!("{dir}/{id}/{in_debuginfod}"));
+        let of_debuginfod = self
+            .debuginfod_cache
+            .iter()
+            .map(|dir| format!("{dir}/{id}/{in_debuginfod}"));
         in_dirs.chain(of_perf).chain(of_debuginfod).collect()
     }
 
     fn dirs(&self) -> impl Iterator<Item = &str> {
-        self.debug_dirs.iter().map(String::as_str).chain([SYSTEM_DEBUG_DIR])
+        self.debug_dirs
+            .iter()
+            .map(String::as_str)
+            .chain([SYSTEM_DEBUG_DIR])
     }
 }
 
 fn beside(neighbour: &str, relative: &str) -> String {
-    format!("{}{relative}", &neighbour[..neighbour.len() - base_name(neighbour).len()])
+    format!(
+        "{}{relative}",
+        &neighbour[..neighbour.len() - base_name(neighbour).len()]
+    )
 }
 
 fn under(dir: &str, path: &str) -> String {

@@ -47,8 +47,11 @@ pub fn symbolize(files: &[BinaryFile], addresses: &[VirtualAddress]) -> Result<S
         Role::Debug => 2,
         Role::Split => 3,
     };
-    let file =
-        files.iter().min_by_key(rank).filter(|file| file.identity.role != Role::Split).ok_or_else(|| {
+    let file = files
+        .iter()
+        .min_by_key(rank)
+        .filter(|file| file.identity.role != Role::Split)
+        .ok_or_else(|| {
             Problem::new("there is no binary among the files")
                 .remedy("A .dwo or .dwp file has no addresses: give its binary too.")
         })?;
@@ -60,22 +63,36 @@ pub fn symbolize(files: &[BinaryFile], addresses: &[VirtualAddress]) -> Result<S
     // The binary holds each name once, so its place in memory identifies it.
     let mut texts = HashMap::<*const str, Arc<str>>::new();
     let mut shared = |text: &str| texts.entry(text).or_insert_with(|| text.into()).clone();
-    let symbolized = addresses.iter().zip(binary.frames_of_all(addresses)).map(|(&address, frames)| {
-        let frames = frames.iter().map(|frame| {
-            let name = frame.name.map(|name| shared(name.readable())).unwrap_or_else(|| {
-                let offset = binary.offset_of(address).map_or(address.0, |offset| offset.0);
-                format!("{}+{offset:#x}", base_name(binary.path())).into()
+    let symbolized = addresses
+        .iter()
+        .zip(binary.frames_of_all(addresses))
+        .map(|(&address, frames)| {
+            let frames = frames.iter().map(|frame| {
+                let name = frame.name.map(|name| shared(name.readable())).unwrap_or_else(|| {
+                    let offset = binary.offset_of(address).map_or(address.0, |offset| offset.0);
+                    format!("{}+{offset:#x}", base_name(binary.path())).into()
+                });
+                SymbolizedFrame {
+                    name,
+                    file: shared(frame.file),
+                    line: frame.line,
+                }
             });
-            SymbolizedFrame { name, file: shared(frame.file), line: frame.line }
+            SymbolizedAddress {
+                address: format!("{:#x}", address.0),
+                frames: frames.collect(),
+            }
         });
-        SymbolizedAddress { address: format!("{:#x}", address.0), frames: frames.collect() }
-    });
     let addresses = symbolized.collect();
 
     let mut notices = notices::of_companions(file, &assembled, &given);
     if assembled.debug.is_none() && !file.identity.has_dwarf {
-        let refused = files.iter().filter(|other| other.id != file.id && other.identity.role == Role::Debug);
-        let refused: Vec<_> = refused.map(|other| notices::other_debug_file(other, file)).collect();
+        let refused = files
+            .iter()
+            .filter(|other| other.id != file.id && other.identity.role == Role::Debug);
+        let refused: Vec<_> = refused
+            .map(|other| notices::other_debug_file(other, file))
+            .collect();
         notices.retain(|notice| !refused.contains(notice));
         notices.extend(refused);
     }

@@ -15,7 +15,10 @@ use crate::profile::{
 pub(super) fn files(paths: &[&str]) -> Vec<BinaryFile> {
     let file = |path: &&str| {
         let (source, name) = path.split_once(" as ").unwrap_or((path, path));
-        File { path: name.into(), ..fixture(source) }
+        File {
+            path: name.into(),
+            ..fixture(source)
+        }
     };
     identified(paths.iter().map(file))
 }
@@ -35,7 +38,10 @@ pub(super) fn resolved(raw: &Profile, path: &str, files: &[BinaryFile]) -> Profi
     let relevant: Vec<_> = relevant(raw, path, files).into_iter().cloned().collect();
     let [of_all, of_relevant] =
         [files, &relevant].map(|files| resolve(raw, path, &Library::default().with(files)).unwrap());
-    assert_eq!((folded_lines(&of_all), &of_all.notices), (folded_lines(&of_relevant), &of_relevant.notices));
+    assert_eq!(
+        (folded_lines(&of_all), &of_all.notices),
+        (folded_lines(&of_relevant), &of_relevant.notices)
+    );
     of_all
 }
 
@@ -67,10 +73,28 @@ fn debug_info_is_found_in_every_form() {
         ("zlib, the old way", vec!["meter-zdebug"], 0x119b, PUSH, ""),
         ("zstd", vec!["ledger-zstd"], 0x1165, &in_add, ""),
         ("AArch64", vec!["meter-aarch64"], 0x21_0214, PUSH, ""),
-        ("32 bits, big-endian", vec!["meter-powerpc"], 0x1001_01d0, PUSH, ""),
-        ("by build id, in any order", vec!["id/meter.debug", "id/meter"], 0x119b, PUSH, ""),
+        (
+            "32 bits, big-endian",
+            vec!["meter-powerpc"],
+            0x1001_01d0,
+            PUSH,
+            "",
+        ),
+        (
+            "by build id, in any order",
+            vec!["id/meter.debug", "id/meter"],
+            0x119b,
+            PUSH,
+            "",
+        ),
         ("a debug file alone", vec!["id/meter.debug"], 0x119b, PUSH, ""),
-        ("by debug link", vec!["link/meter", "link/meter.debug", "link/stale/meter.debug"], 0x119b, PUSH, ""),
+        (
+            "by debug link",
+            vec!["link/meter", "link/meter.debug", "link/stale/meter.debug"],
+            0x119b,
+            PUSH,
+            "",
+        ),
         (
             "a stale debug file",
             vec!["link/meter", "link/stale/meter.debug"],
@@ -78,26 +102,75 @@ fn debug_info_is_found_in_every_form() {
             "meter+0x119b :0",
             "checksum",
         ),
-        (".dwo files", vec!["dwo/meter", "dwo/window.dwo", "dwo/meter.dwo"], 0x119b, PUSH, ""),
-        ("a .dwp file", vec!["dwp/meter", "dwp/meter.dwp"], 0x118e, PUSH, ""),
-        ("a missing .dwp file", vec!["dwp/meter"], 0x118e, "measure ring.h:7", "lacks 2 .dwo files"),
-        ("dwz", vec!["dwz/ledger", "dwz/common.debug"], 0x10c8, &in_main, ""),
-        ("a missing dwz file", vec!["dwz/ledger"], 0x10c8, "main ledger.cc:61", "common.debug"),
-        ("MiniDebugInfo", vec!["libmeter-mini.so"], 0x105c, "measure.cold :0", ""),
+        (
+            ".dwo files",
+            vec!["dwo/meter", "dwo/window.dwo", "dwo/meter.dwo"],
+            0x119b,
+            PUSH,
+            "",
+        ),
+        (
+            "a .dwp file",
+            vec!["dwp/meter", "dwp/meter.dwp"],
+            0x118e,
+            PUSH,
+            "",
+        ),
+        (
+            "a missing .dwp file",
+            vec!["dwp/meter"],
+            0x118e,
+            "measure ring.h:7",
+            "lacks 2 .dwo files",
+        ),
+        (
+            "dwz",
+            vec!["dwz/ledger", "dwz/common.debug"],
+            0x10c8,
+            &in_main,
+            "",
+        ),
+        (
+            "a missing dwz file",
+            vec!["dwz/ledger"],
+            0x10c8,
+            "main ledger.cc:61",
+            "common.debug",
+        ),
+        (
+            "MiniDebugInfo",
+            vec!["libmeter-mini.so"],
+            0x105c,
+            "measure.cold :0",
+            "",
+        ),
         ("a PLT stub", vec!["calls-lld"], 0x191b, "malloc@plt :0", ""),
     ] {
         let files = identified(paths.iter().map(|path| fixture(&format!("symbols/{path}"))));
         let found = symbolize(&files, &[VirtualAddress(address)]).unwrap();
         let frame = |frame: &SymbolizedFrame| {
-            format!("{} {}:{}", frame.name, crate::base::path::base_name(&frame.file), frame.line)
+            format!(
+                "{} {}:{}",
+                frame.name,
+                crate::base::path::base_name(&frame.file),
+                frame.line
+            )
         };
         assert_eq!(
-            found.addresses[0].frames.iter().map(frame).collect::<Vec<_>>().join(" < "),
+            found.addresses[0]
+                .frames
+                .iter()
+                .map(frame)
+                .collect::<Vec<_>>()
+                .join(" < "),
             expected,
             "{case}"
         );
         let notices = text_of(&found.notices);
-        assert!(notices.contains(notice) && notices.is_empty() == notice.is_empty(), "{case}: {notices}");
+        assert!(
+            notices.contains(notice) && notices.is_empty() == notice.is_empty(),
+            "{case}: {notices}"
+        );
     }
 }
 
@@ -119,32 +192,70 @@ fn a_run_takes_the_nearest_binary_and_says_what_is_wrong() {
             Some(("old/bin/app", true)),
             "",
         ),
-        ("then the recorded path", [right("a/pie/app"), wrong("a/bin/app")], Some(("a/pie/app", true)), ""),
-        ("then the later file", [wrong("a/app"), right("b/app")], Some(("b/app", true)), "a/app differs"),
-        ("another build does not fit", [wrong("app"), right("other")], Some(("app", false)), "another build"),
-        ("another name is not tried", [right("one"), right("two")], None, "2 given files not used"),
+        (
+            "then the recorded path",
+            [right("a/pie/app"), wrong("a/bin/app")],
+            Some(("a/pie/app", true)),
+            "",
+        ),
+        (
+            "then the later file",
+            [wrong("a/app"), right("b/app")],
+            Some(("b/app", true)),
+            "a/app differs",
+        ),
+        (
+            "another build does not fit",
+            [wrong("app"), right("other")],
+            Some(("app", false)),
+            "another build",
+        ),
+        (
+            "another name is not tried",
+            [right("one"), right("two")],
+            None,
+            "2 given files not used",
+        ),
     ] {
         let profile = resolved(&raw, "old/runs/cpu.prof", &files(&[&given[0], &given[1]]));
-        let app = profile.modules.values().iter().find(|module| module.path.ends_with("/app")).unwrap();
+        let app = profile
+            .modules
+            .values()
+            .iter()
+            .find(|module| module.path.ends_with("/app"))
+            .unwrap();
         let found = match &app.symbols {
             Symbols::Found { file, fits, .. } => Some((file.as_str(), *fits)),
             _ => None,
         };
         let notices = text_of(&profile.notices);
         assert_eq!(found, used, "{case}");
-        assert!(notices.contains(notice) && notices.contains("libcrunch.so"), "{case}: {notices}");
+        assert!(
+            notices.contains(notice) && notices.contains("libcrunch.so"),
+            "{case}: {notices}"
+        );
     }
 }
 
 #[test]
 fn costs_go_to_the_functions_of_the_program_and_its_library() {
     let raw = try_read(whole("gperftools/sample.prof")).unwrap();
-    let profile = resolved(&raw, "cpu.prof", &files(&["gperftools/app", "gperftools/libcrunch.so"]));
-    for (name, expected) in
-        [("crunch_checksum", 37), ("write_report", 13), ("parse_records", 11), ("never_called", 0)]
-    {
-        let own =
-            profile.costs.of(0).iter().filter(|&(sample, _)| profile.name(profile.leaf(sample)) == name);
+    let profile = resolved(
+        &raw,
+        "cpu.prof",
+        &files(&["gperftools/app", "gperftools/libcrunch.so"]),
+    );
+    for (name, expected) in [
+        ("crunch_checksum", 37),
+        ("write_report", 13),
+        ("parse_records", 11),
+        ("never_called", 0),
+    ] {
+        let own = profile
+            .costs
+            .of(0)
+            .iter()
+            .filter(|&(sample, _)| profile.name(profile.leaf(sample)) == name);
         assert_eq!(own.map(|(_, cost)| cost).sum::<i64>(), expected, "{name}");
     }
 }
@@ -160,8 +271,18 @@ fn a_build_id_alone_picks_the_files() {
             "measure;smooth;ring_push;ring_wrap 1",
             "",
         ),
-        ("a namesake is refused", vec!["symbols/meter-gc as meter"], "meter+0x119b 1", ID),
-        ("the binary is stripped", vec!["symbols/id/meter"], "meter+0x119b 1", "is stripped: 1 address"),
+        (
+            "a namesake is refused",
+            vec!["symbols/meter-gc as meter"],
+            "meter+0x119b 1",
+            ID,
+        ),
+        (
+            "the binary is stripped",
+            vec!["symbols/id/meter"],
+            "meter+0x119b 1",
+            "is stripped: 1 address",
+        ),
         (
             "the debug file has no offsets",
             vec!["symbols/id/meter.debug"],
@@ -172,7 +293,10 @@ fn a_build_id_alone_picks_the_files() {
         let profile = resolved(&raw, "cpu.pb", &files(&given));
         let notices = text_of(&profile.notices);
         assert_eq!(folded_lines(&profile), [stack], "{case}");
-        assert!(notices.contains(notice) && notices.is_empty() == notice.is_empty(), "{case}: {notices}");
+        assert!(
+            notices.contains(notice) && notices.is_empty() == notice.is_empty(),
+            "{case}: {notices}"
+        );
     }
 }
 
@@ -181,44 +305,107 @@ fn lists_and_fixed_programs_name_bare_addresses() {
     let kallsyms = "0000000000000000 A cpu_data\nffffffff81000000 T _stext\nffffffff81000000 T startup\n\
                     ffffffff81000100 D data\nffffffffc0000000 t ext4_read\t[ext4]\n";
     let map = "7f0000001000 40 LazyCompile:~old a.js\n0x7f0000001000 0x20 JS:*hot a.js:3\n";
-    let lists = [File::in_memory("symbols.txt", kallsyms), File::in_memory("perf-7.map", map)];
+    let lists = [
+        File::in_memory("symbols.txt", kallsyms),
+        File::in_memory("perf-7.map", map),
+    ];
     let files = identified(lists.into_iter().chain([fixture("symbols/meter-aarch64")]));
     for (case, module, address, expected) in [
-        ("the kernel", "[kernel.kallsyms]_text", 0xffff_ffff_8100_00ff, "startup 1"),
+        (
+            "the kernel",
+            "[kernel.kallsyms]_text",
+            0xffff_ffff_8100_00ff,
+            "startup 1",
+        ),
         (
             "data ends a function",
             "[kernel.kallsyms]",
             0xffff_ffff_8100_0100,
             "[kernel.kallsyms]+0xffffffff81000100 1",
         ),
-        ("a kernel module", "/lib/modules/ext4.ko.xz", 0xffff_ffff_c000_0010, "ext4_read 1"),
-        ("later code covers earlier", "/tmp/perf-7.map", 0x7f00_0000_101f, "JS:*hot a.js:3 1"),
+        (
+            "a kernel module",
+            "/lib/modules/ext4.ko.xz",
+            0xffff_ffff_c000_0010,
+            "ext4_read 1",
+        ),
+        (
+            "later code covers earlier",
+            "/tmp/perf-7.map",
+            0x7f00_0000_101f,
+            "JS:*hot a.js:3 1",
+        ),
         (
             "another process has other code",
             "/tmp/perf-8.map",
             0x7f00_0000_101f,
             "perf-8.map+0x7f000000101f 1",
         ),
-        ("with no map, a fixed program", "", 0x21_0214, "measure;smooth;ring_push;ring_wrap 1"),
+        (
+            "with no map, a fixed program",
+            "",
+            0x21_0214,
+            "measure;smooth;ring_push;ring_wrap 1",
+        ),
     ] {
         let raw = sampled(module, "", &[Address::Virtual(VirtualAddress(address))]);
-        assert_eq!(folded_lines(&resolved(&raw, "perf.data", &files)), [expected], "{case}");
+        assert_eq!(
+            folded_lines(&resolved(&raw, "perf.data", &files)),
+            [expected],
+            "{case}"
+        );
     }
 }
 
 #[test]
 fn trims_go_by_names() {
-    let pattern = |drop: &str, keep: &str| Trim::Pattern { drop: drop.into(), keep: keep.into() };
+    let pattern = |drop: &str, keep: &str| Trim::Pattern {
+        drop: drop.into(),
+        keep: keep.into(),
+    };
     for (case, trim, stack, expected) in [
-        ("a match goes with its callees", pattern("b", ""), "a;b(int);c 1", "a 1"),
-        ("the whole name must match", pattern("b", ""), "a;bb;c 1", "a;bb;c 1"),
-        ("matches at the root stay", pattern("a|c", ""), "a;a;b;c 1", "a;a;b 1"),
+        (
+            "a match goes with its callees",
+            pattern("b", ""),
+            "a;b(int);c 1",
+            "a 1",
+        ),
+        (
+            "the whole name must match",
+            pattern("b", ""),
+            "a;bb;c 1",
+            "a;bb;c 1",
+        ),
+        (
+            "matches at the root stay",
+            pattern("a|c", ""),
+            "a;a;b;c 1",
+            "a;a;b 1",
+        ),
         ("keep wins", pattern("b|c", "b"), "a;b;c 1", "a;b 1"),
-        ("the allocator's caller pays", Trim::Allocator, "f;operator new(unsigned long);tc_new 1", "f 1"),
-        ("only leading frames go", Trim::Allocator, "malloc;hook;malloc 1", "malloc;hook 1"),
-        ("a stack never vanishes", Trim::Allocator, "calloc;malloc 1", "calloc;malloc 1"),
+        (
+            "the allocator's caller pays",
+            Trim::Allocator,
+            "f;operator new(unsigned long);tc_new 1",
+            "f 1",
+        ),
+        (
+            "only leading frames go",
+            Trim::Allocator,
+            "malloc;hook;malloc 1",
+            "malloc;hook 1",
+        ),
+        (
+            "a stack never vanishes",
+            Trim::Allocator,
+            "calloc;malloc 1",
+            "calloc;malloc 1",
+        ),
     ] {
-        let raw = Profile { trims: vec![trim], ..try_read(stack).unwrap() };
+        let raw = Profile {
+            trims: vec![trim],
+            ..try_read(stack).unwrap()
+        };
         assert_eq!(folded_lines(&resolved(&raw, "heap", &[])), [expected], "{case}");
     }
 }
@@ -231,9 +418,16 @@ fn a_search_keeps_only_what_matches() {
         "symbols/link/meter.debug as /bin/meter.debug",
         "symbols/id/meter.debug as /cache/1bd3d5016cf41eb8cc430a95756c7baab439accf/debuginfo",
     ]);
-    let raw = sampled("/bin/meter", &on_disk[1].identity.build_id, &[Address::Offset(FileOffset(0x119b))]);
+    let raw = sampled(
+        "/bin/meter",
+        &on_disk[1].identity.build_id,
+        &[Address::Offset(FileOffset(0x119b))],
+    );
     let library = Library::default();
-    let places = Places { debuginfod_cache: Some("/cache".into()), ..Places::default() };
+    let places = Places {
+        debuginfod_cache: Some("/cache".into()),
+        ..Places::default()
+    };
     let mut open = |path: &str| on_disk.iter().find(|file| file.file.path == path).cloned();
     let found = Search::new(library.with(&[]), &places, &mut open).for_profile(&raw, "runs/cpu.pb");
     assert_eq!(found.iter().map(|file| file.id).collect::<Vec<_>>(), [1, 3]);
@@ -247,10 +441,15 @@ fn files_that_name_no_frames_are_refused_by_name() {
         (&program[..40], "it: the ELF file is truncated"),
         (&program[..4000], "it: the ELF file is truncated"),
         (&core, "it: it is a core dump"),
-        (b"0000000000000000 T _text\n", "it: every address in this copy of /proc/kallsyms is 0"),
+        (
+            b"0000000000000000 T _text\n",
+            "it: every address in this copy of /proc/kallsyms is 0",
+        ),
         (b"main;parse 12\n", "it: it is not an ELF file"),
     ] {
-        let refusal = Identity::of(&File::in_memory("it", bytes)).unwrap_err().to_string();
+        let refusal = Identity::of(&File::in_memory("it", bytes))
+            .unwrap_err()
+            .to_string();
         assert!(refusal.starts_with(expected), "{refusal}");
     }
 }
@@ -259,19 +458,55 @@ fn files_that_name_no_frames_are_refused_by_name() {
 fn instructions_have_their_text_and_targets() {
     use crate::binary::Flow;
     for (path, address, text, flow, callee) in [
-        ("gperftools/app", 0x1206, "jne 0x11ec", Flow::ConditionalJump, None),
+        (
+            "gperftools/app",
+            0x1206,
+            "jne 0x11ec",
+            Flow::ConditionalJump,
+            None,
+        ),
         ("gperftools/app", 0x120c, "ret", Flow::Return, None),
-        ("gperftools/app", 0x1214, "call 0x121e", Flow::Call, Some("eval_term")),
-        ("symbols/meter-aarch64", 0x21_01cc, "cbz w0, 0x210284", Flow::ConditionalJump, None),
-        ("symbols/meter-aarch64", 0x21_01dc, "adrp x22, 0x220000", Flow::Next, None),
+        (
+            "gperftools/app",
+            0x1214,
+            "call 0x121e",
+            Flow::Call,
+            Some("eval_term"),
+        ),
+        (
+            "symbols/meter-aarch64",
+            0x21_01cc,
+            "cbz w0, 0x210284",
+            Flow::ConditionalJump,
+            None,
+        ),
+        (
+            "symbols/meter-aarch64",
+            0x21_01dc,
+            "adrp x22, 0x220000",
+            Flow::Next,
+            None,
+        ),
         ("symbols/meter-aarch64", 0x21_0280, "b 0x2101ec", Flow::Jump, None),
-        ("symbols/meter-aarch64", 0x21_01f8, "bl 0x2102e0", Flow::Call, Some("window_sum")),
+        (
+            "symbols/meter-aarch64",
+            0x21_01f8,
+            "bl 0x2102e0",
+            Flow::Call,
+            Some("window_sum"),
+        ),
     ] {
         let files = files(&[path]);
         let binary = Library::default().with(&files).open(&files[0]).unwrap();
         let listing = binary.disassemble(VirtualAddress(address)).unwrap();
-        let found = listing.iter().find(|line| line.instruction.address.0 == address).unwrap();
-        assert_eq!((found.text.as_str(), found.instruction.flow, found.target_name), (text, flow, callee));
+        let found = listing
+            .iter()
+            .find(|line| line.instruction.address.0 == address)
+            .unwrap();
+        assert_eq!(
+            (found.text.as_str(), found.instruction.flow, found.target_name),
+            (text, flow, callee)
+        );
     }
 }
 

@@ -12,7 +12,12 @@ use crate::profile::{
 /// `raw` without the signal trampoline above its leaves; `None` if it has none.
 pub fn signal_returns(raw: &Profile, profile_path: &str, given: &Given) -> Result<Option<Profile>> {
     let leaf = |stack: StackId| raw.stacks[stack];
-    let caller = || raw.samples.values().iter().find_map(|sample| leaf(sample.stack).parent);
+    let caller = || {
+        raw.samples
+            .values()
+            .iter()
+            .find_map(|sample| leaf(sample.stack).parent)
+    };
     let Some(caller) = raw.trims.contains(&Trim::SignalReturn).then(caller).flatten() else {
         return Ok(None);
     };
@@ -24,7 +29,13 @@ pub fn signal_returns(raw: &Profile, profile_path: &str, given: &Given) -> Resul
     let module = |frame: FrameId| raw.functions[raw.frames[frame].function].module;
     let is_trampoline = || {
         let binary = given.serving(&raw.modules[module(trampoline)?], profile_path)?;
-        Some(binary.symbol_at(binary.locate(returns_to(trampoline)?)?)?.name.raw() == "__restore_rt")
+        Some(
+            binary
+                .symbol_at(binary.locate(returns_to(trampoline)?)?)?
+                .name
+                .raw()
+                == "__restore_rt",
+        )
     };
     if is_trampoline() != Some(true) {
         return Ok(None);
@@ -37,7 +48,10 @@ pub fn signal_returns(raw: &Profile, profile_path: &str, given: &Given) -> Resul
         };
         let repeats_leaf =
             |frame| module(frame) == module(item) && returns_to(frame) == raw.frames[item].address;
-        Node { parent: skip(skip(parent, &|frame| frame == trampoline), &repeats_leaf), item }
+        Node {
+            parent: skip(skip(parent, &|frame| frame == trampoline), &repeats_leaf),
+            item,
+        }
     });
     trimmed.map(Some)
 }
@@ -51,7 +65,10 @@ pub fn by_name(mut profile: Profile, trims: &[Trim]) -> Result<Profile> {
             Trim::Pattern { drop, keep } => match matching(&profile, drop, keep) {
                 Ok(is_dropped) => before_first_match(&profile, &is_dropped),
                 Err(cause) => {
-                    let what = format!("the frames that it asks to drop were kept: {}", cause.details().what);
+                    let what = format!(
+                        "the frames that it asks to drop were kept: {}",
+                        cause.details().what
+                    );
                     profile.notices.push(Problem::new(what));
                     continue;
                 }
@@ -77,7 +94,10 @@ fn before_allocator(profile: &Profile) -> Ends {
             || (frame.inlined && above != node.parent);
         callers.push(if is_allocator { above } else { Some(stack) });
     }
-    callers.iter().map(|(stack, caller)| caller.unwrap_or(stack)).collect()
+    callers
+        .iter()
+        .map(|(stack, caller)| caller.unwrap_or(stack))
+        .collect()
 }
 
 fn is_allocator(name: &str) -> bool {
@@ -100,7 +120,11 @@ fn matching(profile: &Profile, drop: &str, keep: &str) -> Result<Column<Function
     let drop = whole(drop)?;
     let keep = whole(keep)?;
     let is_dropped = |name| Ok(drop.is_match(name)? && !keep.is_match(name)?);
-    let names = profile.functions.values().iter().map(|function| &profile.strings[function.name]);
+    let names = profile
+        .functions
+        .values()
+        .iter()
+        .map(|function| &profile.strings[function.name]);
     names.map(|name| is_dropped(without_parameters(name))).collect()
 }
 
@@ -113,7 +137,9 @@ fn before_first_match(profile: &Profile, is_dropped: &Column<FunctionId, bool>) 
         let matches = is_dropped[profile.frames[node.item].function];
         let parent = node.parent.filter(|&parent| is_past_root[parent]);
         ends.push(
-            parent.filter(|&parent| matches || ends[parent] != parent).map_or(stack, |parent| ends[parent]),
+            parent
+                .filter(|&parent| matches || ends[parent] != parent)
+                .map_or(stack, |parent| ends[parent]),
         );
         is_past_root.push(parent.is_some() || !matches);
     }
@@ -127,7 +153,9 @@ fn without_parameters(name: &str) -> &str {
         name[at..].starts_with("(anonymous namespace)")
             || (name[..at].ends_with("operator") && name[at..].starts_with("()"))
     };
-    name.match_indices('(').find(|&(at, _)| !is_in_name(at)).map_or(name, |(at, _)| &name[..at])
+    name.match_indices('(')
+        .find(|&(at, _)| !is_in_name(at))
+        .map_or(name, |(at, _)| &name[..at])
 }
 
 /// `profile` with each sample moved to the caller and frame that `leaf` gives for its stack.
@@ -151,7 +179,8 @@ fn with_leaves(profile: &Profile, leaf: impl Fn(StackId) -> Node<StackId, FrameI
     let mut callers = Column::<StackId, Option<StackId>>::default();
     let mut push = |node: &Node<StackId, FrameId>, callers: &Column<StackId, Option<StackId>>| {
         let frame = copy.frame(node.item);
-        copy.into.push(node.parent.and_then(|parent| callers[parent]), frame)
+        copy.into
+            .push(node.parent.and_then(|parent| callers[parent]), frame)
     };
     for (stack, node) in profile.stacks.iter() {
         callers.push(is_caller[stack].then(|| push(node, &callers)));

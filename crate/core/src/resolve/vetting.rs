@@ -17,7 +17,9 @@ pub fn vetted(raw: &Profile, profile_path: &str, given: &Given) -> (Vec<BinaryFi
     let unnamed = Unnamed::of(raw);
     for (id, module) in raw.modules.iter() {
         // A namesake that was found for another run may be next in line.
-        while let Binding::Found { file, by_name: true, .. } = binding::bind(module, profile_path, &files)
+        while let Binding::Found {
+            file, by_name: true, ..
+        } = binding::bind(module, profile_path, &files)
             && file.provenance == Provenance::Searched
             && let Some(fit) = misfit(raw, &unnamed, id, file, &given.library.with(&files))
         {
@@ -38,8 +40,18 @@ pub fn misfit(
     file: &BinaryFile,
     given: &Given,
 ) -> Option<Fit> {
-    let places = raw.trace.locations.values().iter().filter_map(|location| location.place);
-    let traced = places.filter(|&(its, _)| its == module).map(|(_, address)| address);
-    let fit = given.open(file).ok()?.fit(unnamed.addresses(Some(module)).chain(traced));
+    let places = raw
+        .trace
+        .locations
+        .values()
+        .iter()
+        .filter_map(|location| location.place);
+    let traced = places
+        .filter(|&(its, _)| its == module)
+        .map(|(_, address)| address);
+    let fit = given
+        .open(file)
+        .ok()?
+        .fit(unnamed.addresses(Some(module)).chain(traced));
     (!fit.is_good()).then_some(fit)
 }

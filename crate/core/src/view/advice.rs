@@ -35,11 +35,17 @@ answers! {
 
 impl Advice {
     pub(super) fn fact(text: impl Into<String>) -> Self {
-        Self { text: text.into(), need: None }
+        Self {
+            text: text.into(),
+            need: None,
+        }
     }
 
     pub(super) fn needing(text: impl Into<String>, need: Need) -> Self {
-        Self { text: text.into(), need: Some(need) }
+        Self {
+            text: text.into(),
+            need: Some(need),
+        }
     }
 }
 

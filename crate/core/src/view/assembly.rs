@@ -118,7 +118,10 @@ pub fn assembly(context: &ViewContext, query: &AssemblyQuery) -> Result<Assembly
     let (codes, mut problem) = code_of(context, function, side)?;
     let holders = holders(&codes);
     if holders.len() > MOST_ROUTINES {
-        let what = format!("it lies in {} functions; the {MOST_ROUTINES} hottest are shown", holders.len());
+        let what = format!(
+            "it lies in {} functions; the {MOST_ROUTINES} hottest are shown",
+            holders.len()
+        );
         problem = Some(Problem::new(what));
     }
     let mut routines = Vec::new();
@@ -131,7 +134,10 @@ pub fn assembly(context: &ViewContext, query: &AssemblyQuery) -> Result<Assembly
     if routines.is_empty() && problem.is_none() {
         problem = Some(why_no_cost(context, function)?.map_or_else(no_addresses, Problem::new));
     }
-    Ok(Assembly { routines, problem: problem.as_ref().map(Message::from) })
+    Ok(Assembly {
+        routines,
+        problem: problem.as_ref().map(Message::from),
+    })
 }
 
 fn no_addresses() -> Problem {
@@ -152,21 +158,29 @@ fn code_of<'a>(
         let run = &context.functions().runs[run];
         let module = &run.profile.modules[id];
         let files = context.workspace.binaries_for(run);
-        let Some(binary) = context.workspace.library().with(&files).serving(module, &run.path) else {
+        let Some(binary) = context
+            .workspace
+            .library()
+            .with(&files)
+            .serving(module, &run.path)
+        else {
             let name = shown(base_name(&module.path));
             missing =
                 Some(Problem::new(format!("the code of {name} is not here")).needing(Need::Binary { name }));
             continue;
         };
-        let index = codes.iter().position(|code| Arc::ptr_eq(&code.binary, &binary)).unwrap_or_else(|| {
-            codes.push(Code {
-                binary: binary.clone(),
-                run,
-                hits: BTreeMap::new(),
-                branches: BTreeMap::new(),
+        let index = codes
+            .iter()
+            .position(|code| Arc::ptr_eq(&code.binary, &binary))
+            .unwrap_or_else(|| {
+                codes.push(Code {
+                    binary: binary.clone(),
+                    run,
+                    hits: BTreeMap::new(),
+                    branches: BTreeMap::new(),
+                });
+                codes.len() - 1
             });
-            codes.len() - 1
-        });
         for (address, hit) in of_module {
             if let Some(address) = binary.locate(address) {
                 codes[index].hits.entry(address).or_default().add(hit);
@@ -184,8 +198,15 @@ fn holders<'a>(codes: &'a [Code<'a>]) -> Vec<Holder<'a>> {
     let mut holders = BTreeMap::new();
     for (index, code) in codes.iter().enumerate() {
         for (&address, hit) in code.hits.iter().filter(|(_, hit)| hit.is_wanted) {
-            let start = code.binary.symbol_at(address).map_or(address, |symbol| symbol.address);
-            let holder = holders.entry((index, start)).or_insert(Holder { code, address, weight: 0 });
+            let start = code
+                .binary
+                .symbol_at(address)
+                .map_or(address, |symbol| symbol.address);
+            let holder = holders.entry((index, start)).or_insert(Holder {
+                code,
+                address,
+                weight: 0,
+            });
             holder.weight += i128::from(hit.total).abs();
         }
     }
@@ -197,18 +218,33 @@ fn holders<'a>(codes: &'a [Code<'a>]) -> Vec<Holder<'a>> {
 fn routine(context: &ViewContext, &Holder { code, address, .. }: &Holder, side: Side) -> Result<Routine> {
     let instructions = code.binary.disassemble(address)?;
     let hits: Vec<_> = instructions.iter().map(|at| hit_at(code, at)).collect();
-    let largest = hits.iter().map(|hit| hit.total.unsigned_abs()).max().unwrap_or(0).max(1) as f64;
+    let largest = hits
+        .iter()
+        .map(|hit| hit.total.unsigned_abs())
+        .max()
+        .unwrap_or(0)
+        .max(1) as f64;
     let cell = |value: i64| (value != 0).then(|| context.costs.cell_of(&Cost::on(side, value), side));
-    let row_at = |target| instructions.binary_search_by_key(&target, |other| other.instruction.address).ok();
+    let row_at = |target| {
+        instructions
+            .binary_search_by_key(&target, |other| other.instruction.address)
+            .ok()
+    };
     let mut texts = BTreeMap::new();
     let mut last_line = None;
     let mut rows = Vec::new();
     for (at, hit) in instructions.iter().zip(&hits) {
         let frames = code.binary.frames(at.instruction.address);
-        let line = frames.first().filter(|frame| frame.line > 0).map(|frame| (frame.file, frame.line));
+        let line = frames
+            .first()
+            .filter(|frame| frame.line > 0)
+            .map(|frame| (frame.file, frame.line));
         let source = line.filter(|_| line != last_line).and_then(|(file, number)| {
-            let text = texts.entry(file).or_insert_with(|| source_lines(context, file, code.run));
-            text.get(number as usize - 1).map(|text| text.trim_start().to_owned())
+            let text = texts
+                .entry(file)
+                .or_insert_with(|| source_lines(context, file, code.run));
+            text.get(number as usize - 1)
+                .map(|text| text.trim_start().to_owned())
         });
         last_line = line.or(last_line);
         let taken = code.branches.get(&at.instruction.address.0);
@@ -227,9 +263,19 @@ fn routine(context: &ViewContext, &Holder { code, address, .. }: &Holder, side: 
             mispredicted: taken.is_some_and(|counts| counts.mispredicted > 0),
         });
     }
-    let rank = |&index: &usize| (hits[index].is_wanted, hits[index].total.unsigned_abs(), Reverse(index));
-    let name =
-        code.binary.frames(address).last().and_then(|frame| frame.name).map(|name| shown(name.readable()));
+    let rank = |&index: &usize| {
+        (
+            hits[index].is_wanted,
+            hits[index].total.unsigned_abs(),
+            Reverse(index),
+        )
+    };
+    let name = code
+        .binary
+        .frames(address)
+        .last()
+        .and_then(|frame| frame.name)
+        .map(|name| shown(name.readable()));
     Ok(Routine {
         name: name.unwrap_or_else(|| format!("{:#x}", address.0)),
         module: shown(base_name(code.binary.path())),
@@ -241,7 +287,10 @@ fn routine(context: &ViewContext, &Holder { code, address, .. }: &Holder, side: 
 /// The cost within one instruction. A caller's address is the last byte of its call.
 fn hit_at(code: &Code, Disassembled { instruction, .. }: &Disassembled) -> Hit {
     let mut sum = Hit::default();
-    for (_, &hit) in code.hits.range(instruction.address..instruction.end().max(instruction.address)) {
+    for (_, &hit) in code
+        .hits
+        .range(instruction.address..instruction.end().max(instruction.address))
+    {
         sum.add(hit);
     }
     sum
@@ -249,12 +298,20 @@ fn hit_at(code: &Code, Disassembled { instruction, .. }: &Disassembled) -> Hit {
 
 /// The lines of the file that `run` calls `path`; none if its text is not there.
 fn source_lines(context: &ViewContext, path: &str, run: &Run) -> Vec<String> {
-    let text = agreed_text(&context.workspace.sources().matching(path, run, &context.functions().runs));
+    let text = agreed_text(
+        &context
+            .workspace
+            .sources()
+            .matching(path, run, &context.functions().runs),
+    );
     text.map_or(Vec::new(), |text| text.lines().map(shown_line).collect())
 }
 
 fn taken_text(counts: &Counts) -> String {
-    let taken = format!("taken {}", plural(grouped(counts.count.unsigned_abs().into()), "time"));
+    let taken = format!(
+        "taken {}",
+        plural(grouped(counts.count.unsigned_abs().into()), "time")
+    );
     match counts.mispredicted.unsigned_abs() {
         0 => taken,
         mispredicted => format!("{taken}, {} mispredicted", grouped(mispredicted.into())),

@@ -112,13 +112,24 @@ answers! {
 /// Answers a [`BranchesQuery`].
 pub fn branches(context: &ViewContext, query: &BranchesQuery) -> Result<Branches> {
     let functions = context.functions();
-    let has_trace =
-        |side: &Side| functions.runs.iter().any(|run| run.side == *side && !run.profile.trace.is_empty());
-    let side = query.side.or([Side::Candidate, Side::Baseline].into_iter().find(has_trace)).filter(has_trace);
+    let has_trace = |side: &Side| {
+        functions
+            .runs
+            .iter()
+            .any(|run| run.side == *side && !run.profile.trace.is_empty())
+    };
+    let side = query
+        .side
+        .or([Side::Candidate, Side::Baseline].into_iter().find(has_trace))
+        .filter(has_trace);
     let side = side.ok_or_else(|| {
         Problem::new("the profile has no branch records").remedy("Record them with: perf record -b -- ./app")
     })?;
-    let order = if query.mispredicted_first { BranchOrder::Mispredicted } else { BranchOrder::Taken };
+    let order = if query.mispredicted_first {
+        BranchOrder::Mispredicted
+    } else {
+        BranchOrder::Taken
+    };
     let lists = context.analysis.branches(side, order)?;
 
     let branch = |row: &BranchCounts| BranchRow {
@@ -145,7 +156,10 @@ pub fn branches(context: &ViewContext, query: &BranchesQuery) -> Result<Branches
         BranchList::Loops => &lists.loops,
         BranchList::Ranges => &lists.ranges,
     };
-    let wanted = query.locate.as_ref().filter(|row| matches!(row, RowKey::Branch(_)));
+    let wanted = query
+        .locate
+        .as_ref()
+        .filter(|row| matches!(row, RowKey::Branch(_)));
     let located = wanted.and_then(|wanted| listed.iter().position(|row| key(row) == *wanted));
     Ok(Branches {
         branches: query.window.of(&lists.branches).iter().map(branch).collect(),
@@ -177,7 +191,11 @@ fn code_place(functions: &FunctionIndex, end: End) -> CodePlace {
         let frame = &profile.frames[frame];
         match frame.line {
             0 => mention(functions, function),
-            line => format!("{} {}", mention(functions, function), place(&profile.strings[frame.file], line)),
+            line => format!(
+                "{} {}",
+                mention(functions, function),
+                place(&profile.strings[frame.file], line)
+            ),
         }
     });
     CodePlace {

@@ -62,14 +62,20 @@ impl CostText {
 impl CostCell {
     /// The number that the cell leads with: the cost, or in a comparison its change.
     pub fn leading(&self) -> &CostText {
-        self.comparison.as_ref().map_or(&self.value, |comparison| &comparison.change)
+        self.comparison
+            .as_ref()
+            .map_or(&self.value, |comparison| &comparison.change)
     }
 }
 
 impl Comparison {
     /// `relative` where it is a number, for a place that gives the verdict too.
     pub fn growth(&self) -> &str {
-        if matches!(self.verdict, Verdict::New | Verdict::Gone) { "" } else { &self.relative }
+        if matches!(self.verdict, Verdict::New | Verdict::Gone) {
+            ""
+        } else {
+            &self.relative
+        }
     }
 }
 
@@ -82,29 +88,52 @@ pub struct CostFormatter {
 
 impl CostFormatter {
     pub fn new(metric: Metric, sides: Sides) -> Self {
-        let largest = Side::BOTH.iter().map(|&side| sides.whole(side).to_f64().abs()).fold(0.0, f64::max);
-        Self { unit: Unit::for_column(&metric, largest), metric, sides }
+        let largest = Side::BOTH
+            .iter()
+            .map(|&side| sides.whole(side).to_f64().abs())
+            .fold(0.0, f64::max);
+        Self {
+            unit: Unit::for_column(&metric, largest),
+            metric,
+            sides,
+        }
     }
 
     /// A formatter for the parts of a plain sum, outside any comparison.
     pub fn of_sum(metric: Metric, total: i128) -> Self {
-        Self::new(metric, Sides::of_sum(total.clamp(i64::MIN.into(), i64::MAX.into()) as i64))
+        Self::new(
+            metric,
+            Sides::of_sum(total.clamp(i64::MIN.into(), i64::MAX.into()) as i64),
+        )
     }
 
     /// One part of the sum that [`Self::of_sum`] was given.
     pub fn part(&self, cost: i128) -> CostText {
-        self.exact_text(Ratio { numerator: cost, denominator: 1 }, Side::Candidate, false)
+        self.exact_text(
+            Ratio {
+                numerator: cost,
+                denominator: 1,
+            },
+            Side::Candidate,
+            false,
+        )
     }
 
     /// The cell for `cost`, whose change `noise` judges.
     pub fn cell(&self, cost: &Cost, noise: &Noise) -> CostCell {
         let comparison = self.sides.is_comparison().then(|| self.comparison(cost, noise));
-        CostCell { comparison, ..self.cell_of(cost, self.sides.shown()) }
+        CostCell {
+            comparison,
+            ..self.cell_of(cost, self.sides.shown())
+        }
     }
 
     /// The cell for one side of `cost`, as if there were no other.
     pub fn cell_of(&self, cost: &Cost, side: Side) -> CostCell {
-        CostCell { value: self.exact_text(self.sides.value(cost, side), side, false), comparison: None }
+        CostCell {
+            value: self.exact_text(self.sides.value(cost, side), side, false),
+            comparison: None,
+        }
     }
 
     /// `value` for a sentence, in the unit that suits `largest`. A unit that is only a count is followed
@@ -114,8 +143,14 @@ impl CostFormatter {
             return self.rounded(value, signed);
         }
         let unit = Unit::for_value(&self.metric, largest);
-        let name = if with_name && unit.is_count() { visible(&self.metric.name) } else { "".into() };
-        format!("{} {name}", unit.text(value, signed)).trim_end().to_owned()
+        let name = if with_name && unit.is_count() {
+            visible(&self.metric.name)
+        } else {
+            "".into()
+        };
+        format!("{} {name}", unit.text(value, signed))
+            .trim_end()
+            .to_owned()
     }
 
     /// What follows a value in a sentence: ` per run` if it is a mean.
@@ -125,7 +160,9 @@ impl CostFormatter {
 
     /// What follows a change in a sentence: ` (+28%)`, unless the baseline is zero.
     pub fn growth_remark(&self, cost: &Cost) -> String {
-        self.sides.growth(cost).map_or(String::new(), |growth| format!(" ({})", rough_percent(growth, true)))
+        self.sides.growth(cost).map_or(String::new(), |growth| {
+            format!(" ({})", rough_percent(growth, true))
+        })
     }
 
     fn comparison(&self, cost: &Cost, noise: &Noise) -> Comparison {
@@ -158,19 +195,38 @@ impl CostFormatter {
         if value.numerator == 0 {
             return CostText::default();
         }
-        self.text(value.to_f64(), Decimal::of_ratio(value, self.decimals()), whole_of, signed)
+        self.text(
+            value.to_f64(),
+            Decimal::of_ratio(value, self.decimals()),
+            whole_of,
+            signed,
+        )
     }
 
     /// The end of an interval, which has no exact value.
     fn bound(&self, value: f64) -> CostText {
-        self.text(value, Decimal::estimate(value / 10f64.powi(self.decimals().into())), Side::Baseline, true)
+        self.text(
+            value,
+            Decimal::estimate(value / 10f64.powi(self.decimals().into())),
+            Side::Baseline,
+            true,
+        )
     }
 
     fn text(&self, value: f64, exact: Decimal, whole_of: Side, signed: bool) -> CostText {
         let whole = self.sides.whole(whole_of).to_f64().abs();
         let share = if whole > 0.0 { value / whole } else { 0.0 };
-        let percent = if whole > 0.0 { percent(share, signed) } else { String::new() };
-        CostText { text: self.rounded(value, signed), exact, share, percent }
+        let percent = if whole > 0.0 {
+            percent(share, signed)
+        } else {
+            String::new()
+        };
+        CostText {
+            text: self.rounded(value, signed),
+            exact,
+            share,
+            percent,
+        }
     }
 
     fn rounded(&self, value: f64, signed: bool) -> String {
@@ -184,6 +240,10 @@ impl CostFormatter {
 
     /// The decimals that values in the scale are stored with.
     fn decimals(&self) -> u8 {
-        if self.sides.scale == Scale::Share { 0 } else { self.metric.decimals }
+        if self.sides.scale == Scale::Share {
+            0
+        } else {
+            self.metric.decimals
+        }
     }
 }

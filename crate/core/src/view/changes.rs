@@ -64,31 +64,62 @@ answers! {
 /// The sentences about a comparison. With one side there are none.
 pub fn change_summary(context: &ViewContext) -> Result<ChangeSummary> {
     let functions = context.functions();
-    let (of_functions, of_files) = functions.rule_pairs.split_at(functions.pairing.rules.functions.len());
+    let (of_functions, of_files) = functions
+        .rule_pairs
+        .split_at(functions.pairing.rules.functions.len());
     let mut of_functions = of_functions.iter();
     let mut of_files = of_files.iter();
     let pairs_of = |rule: &Rule| match rule.renames {
         Renames::Functions => of_functions.next(),
         Renames::Files => of_files.next(),
     };
-    let rule_pairs = context.options.pairing.rules.iter().filter_map(pairs_of).copied().collect();
+    let rule_pairs = context
+        .options
+        .pairing
+        .rules
+        .iter()
+        .filter_map(pairs_of)
+        .copied()
+        .collect();
     if !context.analysis.sides().is_comparison() {
-        return Ok(ChangeSummary { rule_pairs, ..ChangeSummary::default() });
+        return Ok(ChangeSummary {
+            rule_pairs,
+            ..ChangeSummary::default()
+        });
     }
     let suggestion = |&Rename { gone, new }: &Rename| {
         let expression = Substitution::exact(functions.recorded_name(gone), functions.recorded_name(new));
-        let rule = Rule { renames: Renames::Functions, expression };
-        Suggestion { gone: subject(context, gone), new: subject(context, new), rule }
+        let rule = Rule {
+            renames: Renames::Functions,
+            expression,
+        };
+        Suggestion {
+            gone: subject(context, gone),
+            new: subject(context, new),
+            rule,
+        }
     };
-    let suggestions = context.analysis.explanation()?.renames.iter().map(suggestion).collect();
-    Ok(ChangeSummary { phrases: sentences(context)?, rule_pairs, suggestions })
+    let suggestions = context
+        .analysis
+        .explanation()?
+        .renames
+        .iter()
+        .map(suggestion)
+        .collect();
+    Ok(ChangeSummary {
+        phrases: sentences(context)?,
+        rule_pairs,
+        suggestions,
+    })
 }
 
 /// Holds the total, or each function that `function` names, against `threshold`, a part of the baseline.
 pub fn growth(context: &ViewContext, function: Option<&str>, threshold: f64) -> Result<Vec<Growth>> {
     let judged = gate::judge(&context.analysis, function, threshold)?.into_iter();
     let growths = judged.map(|judged| Growth {
-        name: judged.function.map_or("total".into(), |function| subject(context, function).full_name),
+        name: judged
+            .function
+            .map_or("total".into(), |function| subject(context, function).full_name),
         cost: context.costs.cell(&judged.cost, &judged.noise),
         exceeded: judged.exceeded,
     });
@@ -113,7 +144,10 @@ pub fn move_note(analysis: &Analysis, function: PairedId) -> Result<Option<Strin
 }
 
 fn words(text: impl Into<String>) -> TextSpan {
-    TextSpan { text: text.into(), link: None }
+    TextSpan {
+        text: text.into(),
+        link: None,
+    }
 }
 
 fn sentences(context: &ViewContext) -> Result<Vec<TextSpan>> {
@@ -163,9 +197,24 @@ fn sentences(context: &ViewContext) -> Result<Vec<TextSpan>> {
 /// Each number stands beside the thing that it is of: a call path leads only if all of the cost lies on it.
 fn cause_spans(context: &ViewContext, cause: &Cause, includes_callees: bool) -> Result<Vec<TextSpan>> {
     let change = |cost: &Cost| context.analysis.sides().change(cost).to_f64();
-    let size = |cost: &Cost| context.costs.phrase(change(cost), change(&cause.cost), true, false);
-    let callees = if includes_callees { " and what it calls" } else { "" };
-    let presence = match context.analysis.table()?.costs.total.get(row_of(cause.function)).sums {
+    let size = |cost: &Cost| {
+        context
+            .costs
+            .phrase(change(cost), change(&cause.cost), true, false)
+    };
+    let callees = if includes_callees {
+        " and what it calls"
+    } else {
+        ""
+    };
+    let presence = match context
+        .analysis
+        .table()?
+        .costs
+        .total
+        .get(row_of(cause.function))
+        .sums
+    {
         PerSide { baseline: 0, .. } => ", new",
         PerSide { candidate: 0, .. } => ", gone",
         _ => "",
@@ -195,7 +244,11 @@ fn total_sentence(context: &ViewContext) -> String {
     let change = measurement.sides.change(&total).to_f64();
     let size = context.costs.phrase(change.abs(), change, false, true) + context.costs.per_run();
     let growth = context.costs.growth_remark(&total);
-    let subject = if total.sums == measurement.sides.totals { "The total" } else { "The filtered cost" };
+    let subject = if total.sums == measurement.sides.totals {
+        "The total"
+    } else {
+        "The filtered cost"
+    };
     match measurement.total_noise().verdict(&total) {
         _ if measurement.sides.scale == Scale::Share => String::new(),
         Verdict::Same => format!("{subject} is unchanged."),
@@ -208,13 +261,21 @@ fn total_sentence(context: &ViewContext) -> String {
 /// Names `calls`, which are one function or the end of its heaviest path, and selects that.
 fn link(context: &ViewContext, calls: &[PairedId]) -> TextSpan {
     let functions = context.functions();
-    let names: Vec<_> = calls.iter().map(|&function| mention(functions, function)).collect();
+    let names: Vec<_> = calls
+        .iter()
+        .map(|&function| mention(functions, function))
+        .collect();
     let link = match *calls {
         [] => None,
         [function] => Some(Selection::of_function(functions.key(function))),
-        [.., last] => {
-            Some(path_selection(functions, &heaviest_path(&context.analysis.measurement, last), false))
-        }
+        [.., last] => Some(path_selection(
+            functions,
+            &heaviest_path(&context.analysis.measurement, last),
+            false,
+        )),
     };
-    TextSpan { text: names.join(" › "), link }
+    TextSpan {
+        text: names.join(" › "),
+        link,
+    }
 }

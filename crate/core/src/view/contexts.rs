@@ -81,7 +81,11 @@ fn busiest_first(activity: Activity) -> impl Ord {
 }
 
 fn thread_groups(survey: &Survey, costs: &CostFormatter) -> Vec<ThreadGroup> {
-    let mut threads: Vec<_> = survey.threads.iter().filter(|(_, activity)| activity.cost != 0).collect();
+    let mut threads: Vec<_> = survey
+        .threads
+        .iter()
+        .filter(|(_, activity)| activity.cost != 0)
+        .collect();
     threads.sort_by_key(|&(_, &activity)| busiest_first(activity));
     let mut families = BTreeMap::<&str, (Activity, Vec<ThreadRow>)>::new();
     for (&label, &activity) in threads {
@@ -108,12 +112,20 @@ fn thread_groups(survey: &Survey, costs: &CostFormatter) -> Vec<ThreadGroup> {
 }
 
 fn label_rows(survey: &Survey, costs: &CostFormatter) -> Vec<LabelRow> {
-    let labels = survey.labels.iter().map(|(&(key, value), &cost)| (key, value, cost));
+    let labels = survey
+        .labels
+        .iter()
+        .map(|(&(key, value), &cost)| (key, value, cost));
     let mut labels: Vec<_> = labels.filter(|&(.., cost)| cost != 0).collect();
     labels.sort_by_key(|&(key, _, cost)| (key, Reverse(cost)));
-    let listed = labels.chunk_by(|a, b| a.0 == b.0).flat_map(|of_key| of_key.iter().take(VALUES_OF_A_KEY));
+    let listed = labels
+        .chunk_by(|a, b| a.0 == b.0)
+        .flat_map(|of_key| of_key.iter().take(VALUES_OF_A_KEY));
     let rows = listed.map(|&(key, value, cost)| LabelRow {
-        label: Label { key: key.into(), value: value.into() },
+        label: Label {
+            key: key.into(),
+            value: value.into(),
+        },
         text: shown(&format!("{key}={value}")),
         cost: costs.part(cost),
     });

@@ -23,11 +23,20 @@ pub struct Decimal {
 
 impl Decimal {
     /// The quotient `value`, of costs that are stored with `decimals` decimals.
-    pub(super) fn of_ratio(Ratio { numerator, denominator }: Ratio, decimals: u8) -> Self {
+    pub(super) fn of_ratio(
+        Ratio {
+            numerator,
+            denominator,
+        }: Ratio,
+        decimals: u8,
+    ) -> Self {
         let whole = numerator / denominator;
         let rest = numerator % denominator;
         if rest == 0 {
-            return Self { digits: whole, decimals };
+            return Self {
+                digits: whole,
+                decimals,
+            };
         }
         let one = 10i128.pow(EXTRA_DECIMALS.into());
         let fraction = (rest as f64 / denominator as f64 * one as f64).round() as i128;
@@ -42,7 +51,10 @@ impl Decimal {
         let leading = (value.abs().log10().floor() as i32).clamp(-FURTHEST_DIGIT, FURTHEST_DIGIT);
         let last = (leading + 1 - SIGNIFICANT_DIGITS).max(-FURTHEST_DIGIT);
         let digits = (value / 10f64.powi(last)).round() as i128;
-        Self { digits: digits.saturating_mul(10i128.pow(last.max(0) as u32)), decimals: (-last).max(0) as u8 }
+        Self {
+            digits: digits.saturating_mul(10i128.pow(last.max(0) as u32)),
+            decimals: (-last).max(0) as u8,
+        }
     }
 }
 
@@ -64,9 +76,12 @@ mod tests {
 
     #[test]
     fn an_estimate_has_six_digits() {
-        for (value, expected) in
-            [(0.0, "0"), (-12.3456789, "-12.3457"), (98_765_432.1, "98765400"), (2.5e-7, "0.00000025")]
-        {
+        for (value, expected) in [
+            (0.0, "0"),
+            (-12.3456789, "-12.3457"),
+            (98_765_432.1, "98765400"),
+            (2.5e-7, "0.00000025"),
+        ] {
             assert_eq!(Decimal::estimate(value).to_string(), expected);
         }
     }

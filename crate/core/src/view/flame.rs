@@ -84,7 +84,11 @@ answers! {
 
 impl Default for Zoom {
     fn default() -> Self {
-        Self { path: Vec::new(), from: 0.0, to: 1.0 }
+        Self {
+            path: Vec::new(),
+            from: 0.0,
+            to: 1.0,
+        }
     }
 }
 
@@ -93,7 +97,10 @@ pub fn flame(context: &ViewContext, query: &FlameQuery) -> Result<Flame> {
     let analysis = &context.analysis;
     let sides = analysis.sides();
     let matches = analysis.matches(&query.search)?;
-    let noise = sides.is_comparison().then(|| analysis.path_noise(query.inverted)).transpose()?;
+    let noise = sides
+        .is_comparison()
+        .then(|| analysis.path_noise(query.inverted))
+        .transpose()?;
     let tree = &mut *analysis.tree(query.inverted);
     let zoom = &query.zoom;
     let [from, to] = match analysis.follow(tree, &zoom.path).map(|node| &tree.nodes[node]) {
@@ -134,10 +141,23 @@ pub fn flame(context: &ViewContext, query: &FlameQuery) -> Result<Flame> {
         let wide =
             children.take_while(|&child| tree.nodes[child].width >= narrowest && tree.nodes[child].x < to);
         let first = waiting.len();
-        waiting.extend(wide.filter(|&child| tree.nodes[child].x + tree.nodes[child].width > from).map(Some));
+        waiting.extend(
+            wide.filter(|&child| tree.nodes[child].x + tree.nodes[child].width > from)
+                .map(Some),
+        );
         waiting[first..].reverse();
     }
-    let located = query.locate.as_ref().and_then(|selection| analysis.locate(tree, selection));
+    let located = query
+        .locate
+        .as_ref()
+        .and_then(|selection| analysis.locate(tree, selection));
     let located = located.map(|node| frame(&tree.nodes[node]));
-    Ok(Flame { from, to, frames, subjects, levels, located })
+    Ok(Flame {
+        from,
+        to,
+        frames,
+        subjects,
+        levels,
+        located,
+    })
 }

@@ -111,15 +111,28 @@ pub fn functions(context: &ViewContext, query: &FunctionsQuery) -> Result<Functi
         unfolded: query.fold_unresolved.then(|| query.unfolded.clone()),
         columns: query.columns.clone(),
     };
-    let sheet = context.pipeline.sheet(context.workspace, context.options, &context.analysis, &options)?;
+    let sheet = context
+        .pipeline
+        .sheet(context.workspace, context.options, &context.analysis, &options)?;
     let order = sheet.order(&OrderOptions {
         sort: query.sort.clone(),
         search: query.search.clone(),
         fold_noise: query.fold_noise,
     })?;
-    let formatters: Vec<_> = sheet.columns.iter().map(|column| formatter(&column.analysis)).collect();
-    let rows = query.window.of(&order.rows).iter().map(|&id| row(context, &sheet, &formatters, id, query));
-    let located = query.locate.as_ref().and_then(|selection| sheet.locate(&order, selection));
+    let formatters: Vec<_> = sheet
+        .columns
+        .iter()
+        .map(|column| formatter(&column.analysis))
+        .collect();
+    let rows = query
+        .window
+        .of(&order.rows)
+        .iter()
+        .map(|&id| row(context, &sheet, &formatters, id, query));
+    let located = query
+        .locate
+        .as_ref()
+        .and_then(|selection| sheet.locate(&order, selection));
     Ok(Functions {
         row_count: order.rows.len() as u32,
         rows: rows.collect::<Result<_>>()?,
@@ -140,12 +153,19 @@ fn row(
     let table = &sheet.table;
     let group = table.groups()[id];
     let columns = sheet.columns.iter().zip(formatters);
-    let recorded = query.recorded_names.then(|| sheet.recorded_names(group)).transpose()?;
+    let recorded = query
+        .recorded_names
+        .then(|| sheet.recorded_names(group))
+        .transpose()?;
     let is_of_one_function = matches!(group, Group::Function(_) | Group::Line { .. });
     Ok(FunctionRow {
         key: sheet.key(group)?,
         subject: group_subject(context, sheet, group)?,
-        line: if let Group::Line { numbers, .. } = group { sheet.line_number(numbers) } else { 0 },
+        line: if let Group::Line { numbers, .. } = group {
+            sheet.line_number(numbers)
+        } else {
+            0
+        },
         own: context.costs.cell(&table.costs.own.get(id), &table.own_noise),
         total: context.costs.cell(&table.costs.total.get(id), &table.total_noise),
         calls: sheet.calls_of(group)?.map(|calls| context.calls_cell(&calls)),
@@ -154,7 +174,11 @@ fn row(
             .collect(),
         in_cycle: is_of_one_function && context.analysis.measurement.is_in_cycle(sheet.function_in(group)),
         runs: table.costs.own.per_run(id).map(dots),
-        folded: if let Group::Unnamed(module) = group { sheet.unnamed_counts[&module] } else { 0 },
+        folded: if let Group::Unnamed(module) = group {
+            sheet.unnamed_counts[&module]
+        } else {
+            0
+        },
         note: note(context, group)?,
         recorded: recorded.map(|RecordedNames { name, file, module }| Recorded { name, file, module }),
     })
@@ -180,7 +204,11 @@ fn group_subject(context: &ViewContext, sheet: &Sheet, group: Group) -> Result<S
             let is_gone =
                 context.analysis.sides().is_comparison() && numbers.candidate == 0 && numbers.baseline > 0;
             let side = if is_gone { " in the baseline" } else { "" };
-            let place = if sheet.line_number(numbers) == 0 { shown(base_name(&file)) } else { shown(last) };
+            let place = if sheet.line_number(numbers) == 0 {
+                shown(base_name(&file))
+            } else {
+                shown(last)
+            };
             Subject {
                 scope: function.scope,
                 name: format!("{} {place}{side}", function.name),
@@ -189,9 +217,13 @@ fn group_subject(context: &ViewContext, sheet: &Sheet, group: Group) -> Result<S
             }
         }
         Group::Unnamed(_) => plain,
-        _ => {
-            Subject { module: shown(&module), inlined: false, unresolved: false, hue: hue(&module), ..plain }
-        }
+        _ => Subject {
+            module: shown(&module),
+            inlined: false,
+            unresolved: false,
+            hue: hue(&module),
+            ..plain
+        },
     })
 }
 
@@ -211,7 +243,13 @@ fn note(context: &ViewContext, group: Group) -> Result<Option<String>> {
 }
 
 fn dots(runs: PerSide<Vec<f64>>) -> Dots {
-    let largest = runs.values().flatten().fold(f64::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
+    let largest = runs
+        .values()
+        .flatten()
+        .fold(f64::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
     let relative = |values: Vec<f64>| values.into_iter().map(|value| (value / largest) as f32).collect();
-    Dots { base: relative(runs.baseline), candidate: relative(runs.candidate) }
+    Dots {
+        base: relative(runs.baseline),
+        candidate: relative(runs.candidate),
+    }
 }

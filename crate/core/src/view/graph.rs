@@ -49,12 +49,21 @@ answers! {
 pub fn graph(context: &ViewContext, centre: &FunctionKey) -> Result<Graph> {
     let analysis = &context.analysis;
     let table = analysis.table()?;
-    let Neighbourhood { functions, edges, drawn, others, others_share } =
-        Neighbourhood::new(&analysis.measurement, table, analysis.function(centre)?)?;
+    let Neighbourhood {
+        functions,
+        edges,
+        drawn,
+        others,
+        others_share,
+    } = Neighbourhood::new(&analysis.measurement, table, analysis.function(centre)?)?;
     let nodes = functions.iter().map(|&function| GraphNode {
         subject: subject(context, function),
-        own: context.costs.cell(&table.costs.own.get(row_of(function)), &table.own_noise),
-        total: context.costs.cell(&table.costs.total.get(row_of(function)), &table.total_noise),
+        own: context
+            .costs
+            .cell(&table.costs.own.get(row_of(function)), &table.own_noise),
+        total: context
+            .costs
+            .cell(&table.costs.total.get(row_of(function)), &table.total_noise),
     });
     let index = |function| functions.iter().take_while(|&&other| other != function).count() as u32;
     let drawn = drawn.into_iter().map(|(edge, weight)| GraphEdge {
@@ -66,7 +75,14 @@ pub fn graph(context: &ViewContext, centre: &FunctionKey) -> Result<Graph> {
     let left_out = (others > 0).then(|| {
         let all = grouped((functions.len() + others) as u128);
         let share = rough_percent(others_share, false);
-        format!("{} of {all} functions; the rest hold {share} of self cost", functions.len())
+        format!(
+            "{} of {all} functions; the rest hold {share} of self cost",
+            functions.len()
+        )
     });
-    Ok(Graph { nodes: nodes.collect(), edges: drawn.collect(), left_out })
+    Ok(Graph {
+        nodes: nodes.collect(),
+        edges: drawn.collect(),
+        left_out,
+    })
 }

@@ -83,16 +83,26 @@ pub fn inspect(context: &ViewContext, key: &FunctionKey) -> Result<Inspection> {
     let functions = context.functions();
     let full_name = functions.full_name(function);
     let (profile, recorded) = functions.origin(function);
-    let names =
-        [&profile.strings[profile.functions[recorded].linkage_name], functions.recorded_name(function)];
-    let mangled = names.into_iter().find(|name| name.starts_with('_') && *name != full_name);
+    let names = [
+        &profile.strings[profile.functions[recorded].linkage_name],
+        functions.recorded_name(function),
+    ];
+    let mangled = names
+        .into_iter()
+        .find(|name| name.starts_with('_') && *name != full_name);
     Ok(Inspection {
         subject: subject(context, function),
         whole_name: full_name.into(),
         mangled_name: mangled.map(str::to_owned),
-        own: context.costs.cell(&table.costs.own.get(row_of(function)), &table.own_noise),
-        total: context.costs.cell(&table.costs.total.get(row_of(function)), &table.total_noise),
-        calls: analysis.calls_of(function)?.map(|calls| context.calls_cell(&calls)),
+        own: context
+            .costs
+            .cell(&table.costs.own.get(row_of(function)), &table.own_noise),
+        total: context
+            .costs
+            .cell(&table.costs.total.get(row_of(function)), &table.total_noise),
+        calls: analysis
+            .calls_of(function)?
+            .map(|calls| context.calls_cell(&calls)),
         in_cycle: analysis.measurement.is_in_cycle(function),
         is_gone: !table.has_cost(row_of(function)) && !has_cost_on_any_side(context, function)?,
         callers,
@@ -104,8 +114,15 @@ pub fn inspect(context: &ViewContext, key: &FunctionKey) -> Result<Inspection> {
 
 /// Looking at one side alone takes nothing out of a comparison.
 fn has_cost_on_any_side(context: &ViewContext, function: PairedId) -> Result<bool> {
-    let both = AnalysisOptions { only: None, ..context.options.clone() };
-    Ok(context.pipeline.analysis(context.workspace, &both)?.table()?.has_cost(row_of(function)))
+    let both = AnalysisOptions {
+        only: None,
+        ..context.options.clone()
+    };
+    Ok(context
+        .pipeline
+        .analysis(context.workspace, &both)?
+        .table()?
+        .has_cost(row_of(function)))
 }
 
 /// The calls into and out of one function.
@@ -123,16 +140,25 @@ impl Calls<'_> {
     fn neighbours(&self, other_end: impl Fn(Pair) -> Option<PairedId>) -> (Vec<Neighbour>, u32) {
         let edges = &self.edges;
         let sides = self.context.analysis.sides();
-        let mut found: Vec<_> =
-            edges.pairs.iter().filter_map(|(edge, &pair)| Some((edge, other_end(pair)?))).collect();
+        let mut found: Vec<_> = edges
+            .pairs
+            .iter()
+            .filter_map(|(edge, &pair)| Some((edge, other_end(pair)?)))
+            .collect();
         found.retain(|&(edge, _)| !edges.costs.get(edge).is_zero() || !edges.counts.get(edge).is_zero());
         found.sort_by_cached_key(|&(edge, other)| {
             let cost = edges.costs.get(edge);
             let is_real = !sides.is_comparison() || self.table.total_noise.is_real(&cost);
             let is_telling = is_real && !edges.is_recursive(edge);
-            (Reverse((is_telling, sides.magnitude(&cost), cost.sums)), self.context.functions().name(other))
+            (
+                Reverse((is_telling, sides.magnitude(&cost), cost.sums)),
+                self.context.functions().name(other),
+            )
         });
-        let listed = found.iter().take(LISTED).map(|&(edge, other)| self.neighbour(edge, other));
+        let listed = found
+            .iter()
+            .take(LISTED)
+            .map(|&(edge, other)| self.neighbour(edge, other));
         (listed.collect(), found.len().saturating_sub(LISTED) as u32)
     }
 
@@ -140,10 +166,20 @@ impl Calls<'_> {
         let context = self.context;
         Neighbour {
             subject: subject(context, other),
-            cost: context.costs.cell(&self.edges.costs.get(edge), &self.table.total_noise),
-            part: self.part(edge).map(|part| rough_percent(part, false)).unwrap_or_default(),
-            site: self.sites.get(&self.edges.pairs[edge]).map(|site| place(site.file, site.line)),
-            calls: self.are_counted.then(|| context.calls_cell(&self.edges.counts.get(edge))),
+            cost: context
+                .costs
+                .cell(&self.edges.costs.get(edge), &self.table.total_noise),
+            part: self
+                .part(edge)
+                .map(|part| rough_percent(part, false))
+                .unwrap_or_default(),
+            site: self
+                .sites
+                .get(&self.edges.pairs[edge])
+                .map(|site| place(site.file, site.line)),
+            calls: self
+                .are_counted
+                .then(|| context.calls_cell(&self.edges.counts.get(edge))),
         }
     }
 

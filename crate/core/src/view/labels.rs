@@ -64,8 +64,16 @@ pub fn subject(context: &ViewContext, function: PairedId) -> Subject {
     ];
     Subject {
         key: functions.key(function),
-        scope: if context.options.full_names { String::new() } else { shown(short_scope) },
-        name: shown(if context.options.full_names { full_name } else { short_name }),
+        scope: if context.options.full_names {
+            String::new()
+        } else {
+            shown(short_scope)
+        },
+        name: shown(if context.options.full_names {
+            full_name
+        } else {
+            short_name
+        }),
         full_name: shown(full_name),
         module: shown(base_name(functions.module_path(function))),
         file: shown(functions.file(function)),
@@ -79,7 +87,11 @@ pub fn subject(context: &ViewContext, function: PairedId) -> Subject {
 pub fn mention(functions: &FunctionIndex, function: PairedId) -> String {
     const LONG: usize = 40;
     let short = functions.short_name(function);
-    excerpt(&shown(if short.text.len() > LONG { &short.text[short.scope_length..] } else { &short.text }))
+    excerpt(&shown(if short.text.len() > LONG {
+        &short.text[short.scope_length..]
+    } else {
+        &short.text
+    }))
 }
 
 /// The text of a filter's chip: `focus: parse`.

@@ -127,7 +127,10 @@ impl Lister<'_> {
         };
         let slot = |side, number| match alignment.line_rows.row(side, number) {
             Some(row) => Slot::Row(row),
-            None => Slot::Loose { number, is_base: number > 0 && side == Side::Baseline },
+            None => Slot::Loose {
+                number,
+                is_base: number > 0 && side == Side::Baseline,
+            },
         };
         self.listing(None, true, alignment.rows.iter().map(row).collect(), slot)
     }
@@ -145,7 +148,10 @@ impl Lister<'_> {
         let slot = |of_line, number| match number {
             _ if of_line != side => Slot::Elsewhere,
             _ if (1..=length).contains(&number) => Slot::Row(number - 1),
-            _ => Slot::Loose { number, is_base: false },
+            _ => Slot::Loose {
+                number,
+                is_base: false,
+            },
         };
         self.listing(
             self.context.analysis.sides().is_comparison().then_some(side),
@@ -165,16 +171,25 @@ impl Lister<'_> {
     ) -> Result<Listing> {
         let sides = self.context.analysis.sides();
         let slots = self.costs(|line| {
-            if line.file == self.file { slot_of(line.side, line.number) } else { Slot::Elsewhere }
+            if line.file == self.file {
+                slot_of(line.side, line.number)
+            } else {
+                Slot::Elsewhere
+            }
         })?;
         let is_selected = |slot| {
             let numbers = self
                 .selected
                 .into_iter()
                 .flat_map(|line| Side::BOTH.map(|side| (side, line.number_on(side))));
-            numbers.into_iter().any(|(side, number)| number > 0 && slot_of(side, number) == slot)
+            numbers
+                .into_iter()
+                .any(|(side, number)| number > 0 && slot_of(side, number) == slot)
         };
-        let largest = slots.values().map(|costs| self.size(&costs.total)).fold(f64::MIN_POSITIVE, f64::max);
+        let largest = slots
+            .values()
+            .map(|costs| self.size(&costs.total))
+            .fold(f64::MIN_POSITIVE, f64::max);
         let mut marked = None;
         let mut hottest = 0;
         let mut hottest_rank = (0.0, 0.0);
@@ -187,7 +202,10 @@ impl Lister<'_> {
                 }
                 Slot::Elsewhere => continue,
             };
-            let rank = (self.size(&costs.total), self.size(&costs.own) + sides.weight(&costs.total));
+            let rank = (
+                self.size(&costs.total),
+                self.size(&costs.own) + sides.weight(&costs.total),
+            );
             if rank > hottest_rank && !matches!(slot, Slot::Loose { number: 0, .. }) {
                 hottest = index;
                 hottest_rank = rank;
@@ -198,8 +216,9 @@ impl Lister<'_> {
             rows[index as usize].cost = Some(self.line_cost(costs, side, largest)?);
         }
         let file = &self.files.paired[self.file];
-        let path =
-            side.and_then(|side| file.recorded[side].as_ref()).map_or(&file.path, |recorded| &recorded.path);
+        let path = side
+            .and_then(|side| file.recorded[side].as_ref())
+            .map_or(&file.path, |recorded| &recorded.path);
         let aligned = side.is_none() && sides.is_comparison();
         Ok(Listing {
             side,
@@ -223,16 +242,30 @@ impl Lister<'_> {
         let mut slot_lookup = Lookup::default();
         let costs = lines.costs(|line| slot_lookup.intern(&mut slots, slot_of(line)))?;
         let mut by_slot = BTreeMap::new();
-        for (row, total) in costs.total.costs().filter(|&(row, _)| slots[row] != Slot::Elsewhere) {
-            by_slot.insert(slots[row], SlotCosts { own: costs.own.get(row), total, callees: Vec::new() });
+        for (row, total) in costs
+            .total
+            .costs()
+            .filter(|&(row, _)| slots[row] != Slot::Elsewhere)
+        {
+            by_slot.insert(
+                slots[row],
+                SlotCosts {
+                    own: costs.own.get(row),
+                    total,
+                    callees: Vec::new(),
+                },
+            );
         }
         let mut calls = Column::<RowId, (Slot, PairedId)>::default();
         let mut call_lookup = Lookup::default();
-        let call_costs = lines
-            .callees(self.function, |line, callee| call_lookup.intern(&mut calls, (slot_of(line), callee)))?;
+        let call_costs = lines.callees(self.function, |line, callee| {
+            call_lookup.intern(&mut calls, (slot_of(line), callee))
+        })?;
         for (call, cost) in call_costs.costs() {
             let (slot, callee) = calls[call];
-            by_slot.entry(slot).and_modify(|costs| costs.callees.push((callee, cost)));
+            by_slot
+                .entry(slot)
+                .and_modify(|costs| costs.callees.push((callee, cost)));
         }
         Ok(by_slot)
     }
@@ -240,7 +273,11 @@ impl Lister<'_> {
     /// `largest` is the size of the hottest row.
     fn line_cost(
         &self,
-        SlotCosts { own, total, mut callees }: SlotCosts,
+        SlotCosts {
+            own,
+            total,
+            mut callees,
+        }: SlotCosts,
         side: Option<Side>,
         largest: f64,
     ) -> Result<LineCost> {
@@ -276,11 +313,19 @@ fn loose_row(number: u32, is_base: bool, has_text: bool) -> SourceRow {
         _ => "",
     };
     let line = |is_wanted: bool| is_wanted.then(|| source_line(number, text));
-    SourceRow { line: line(!is_base), base: line(is_base), edited: false, cost: None }
+    SourceRow {
+        line: line(!is_base),
+        base: line(is_base),
+        edited: false,
+        cost: None,
+    }
 }
 
 fn source_line(number: u32, text: &str) -> SourceLine {
-    SourceLine { number, text: shown_line(text) }
+    SourceLine {
+        number,
+        text: shown_line(text),
+    }
 }
 
 /// A line of source that is safe to show, with its tabs expanded.

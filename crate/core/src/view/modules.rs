@@ -51,13 +51,19 @@ pub fn missing_binaries(runs: &[Run], metric: &Metric) -> Vec<Advice> {
         let ModuleCosts { modules, total } =
             ModuleCosts::new(runs.iter().filter(|run| run.side == side), metric);
         let costs = CostFormatter::of_sum(metric.clone(), total);
-        let unnamed: f64 = modules.iter().map(|module| costs.part(module.unnamed).share.abs()).sum();
+        let unnamed: f64 = modules
+            .iter()
+            .map(|module| costs.part(module.unnamed).share.abs())
+            .sum();
         let prefix = if has_both_sides(runs) { title } else { "" };
         for (index, module) in modules.iter().enumerate() {
             let ModuleRow { advice, warns, .. } = row(module, &costs);
             let is_misfit = matches!(module.module.symbols, Symbols::Found { fits: false, .. });
             if is_misfit || (index == 0 && warns && unnamed > CONSPICUOUS) {
-                warnings.push(Advice { text: format!("{prefix}{}", advice.text), ..advice });
+                warnings.push(Advice {
+                    text: format!("{prefix}{}", advice.text),
+                    ..advice
+                });
             }
         }
     }
@@ -76,7 +82,15 @@ pub fn need_of(module: &Module) -> Option<Need> {
     }
 }
 
-fn row(&ModuleCost { module, status, cost, unnamed }: &ModuleCost, costs: &CostFormatter) -> ModuleRow {
+fn row(
+    &ModuleCost {
+        module,
+        status,
+        cost,
+        unnamed,
+    }: &ModuleCost,
+    costs: &CostFormatter,
+) -> ModuleRow {
     let unresolved = costs.part(unnamed);
     let (advice, warns) = advice(module, unresolved.share);
     ModuleRow {
@@ -116,14 +130,21 @@ fn advice(module: &Module, unnamed: f64) -> (Advice, bool) {
             );
             (Advice::fact(text), true)
         }
-        Symbols::Found { file, fits: false, .. } => {
+        Symbols::Found {
+            file, fits: false, ..
+        } => {
             let text = format!(
                 "{} was matched by name, and the profile's addresses do not fit it. It is probably another build, and its names wrong.",
                 shown(file)
             );
             (Advice::fact(text), true)
         }
-        Symbols::Found { file, has_lines, matched_by_name, .. } => {
+        Symbols::Found {
+            file,
+            has_lines,
+            matched_by_name,
+            ..
+        } => {
             let matched = format!(
                 "{}, matched by {}.",
                 shown(file),

@@ -67,7 +67,12 @@ pub fn damaged_rows(loading: &LoadingRecord) -> Vec<DamagedRow> {
         path: shown(damaged.path()),
         problem: Message::from(&damaged.problem),
     };
-    loading.damaged.iter().filter(|damaged| damaged.is_error).map(row).collect()
+    loading
+        .damaged
+        .iter()
+        .filter(|damaged| damaged.is_error)
+        .map(row)
+        .collect()
 }
 
 /// The files that were passed over, if there are any.
@@ -76,14 +81,21 @@ pub fn passed_over(loading: &LoadingRecord) -> Option<PassedOver> {
     let mut count = 0;
     // A damaged profile that would not have counted anyway is only one more file of the tree.
     let uncounted = loading.damaged.iter().filter(|damaged| !damaged.is_error);
-    let uncounted =
-        uncounted.map(|damaged| (damaged.path(), Some(damaged.problem.details().what.as_str()), None));
+    let uncounted = uncounted.map(|damaged| {
+        (
+            damaged.path(),
+            Some(damaged.problem.details().what.as_str()),
+            None,
+        )
+    });
     let mut by_reason = BTreeMap::<_, Vec<_>>::new();
     for file in uncounted {
         by_reason.entry(Reason::Unreadable).or_default().push(file);
     }
     for (reason, files) in loading.passed.by_reason() {
-        let files = files.into_iter().map(|(path, file)| (path, file.cause(), file.handle));
+        let files = files
+            .into_iter()
+            .map(|(path, file)| (path, file.cause(), file.handle));
         by_reason.entry(reason).or_default().extend(files);
     }
     for (reason, files) in by_reason {
@@ -105,7 +117,11 @@ pub fn passed_over(loading: &LoadingRecord) -> Option<PassedOver> {
     }
     let title = format!("{} passed over", counted(count, "file", "files"));
     let nothing_else = loading.passed.is_all().then(|| Message::from(&nothing_usable()));
-    (count > 0).then_some(PassedOver { title, groups, nothing_else })
+    (count > 0).then_some(PassedOver {
+        title,
+        groups,
+        nothing_else,
+    })
 }
 
 fn nothing_usable() -> Problem {

@@ -25,21 +25,39 @@ pub fn matches(context: &ViewContext, search: &Search) -> Result<Matches> {
     let analysis = &context.analysis;
     let matches = analysis.matches(search)?;
     let found = analysis.heaviest_first(&matches)?;
-    let share =
-        analysis.sides().share(&analysis.measurement.cost_through(&matches), analysis.sides().shown());
-    let about = if analysis.measurement.is_estimated() { "about " } else { "" };
+    let share = analysis.sides().share(
+        &analysis.measurement.cost_through(&matches),
+        analysis.sides().shown(),
+    );
+    let about = if analysis.measurement.is_estimated() {
+        "about "
+    } else {
+        ""
+    };
     let text = match found.len() {
         0 => "no matches".into(),
         count => {
-            format!("{}, {about}{} of total", counted(count, "match", "matches"), rough_percent(share, false))
+            format!(
+                "{}, {about}{} of total",
+                counted(count, "match", "matches"),
+                rough_percent(share, false)
+            )
         }
     };
     let listed = found.into_iter().take(MATCHES_LISTED);
-    Ok(Matches { text, functions: listed.map(|function| context.functions().key(function)).collect() })
+    Ok(Matches {
+        text,
+        functions: listed.map(|function| context.functions().key(function)).collect(),
+    })
 }
 
 /// The functions of exactly that name, or else those that match it as a pattern; heaviest first.
 pub fn find(context: &ViewContext, name: &str) -> Result<Vec<FunctionKey>> {
-    let found = context.analysis.heaviest_first(&named(context.functions(), name)?)?;
-    Ok(found.into_iter().map(|function| context.functions().key(function)).collect())
+    let found = context
+        .analysis
+        .heaviest_first(&named(context.functions(), name)?)?;
+    Ok(found
+        .into_iter()
+        .map(|function| context.functions().key(function))
+        .collect())
 }

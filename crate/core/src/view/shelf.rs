@@ -143,11 +143,19 @@ fn shelf_side(
     misfits: &[Misfit],
 ) -> ShelfSide {
     let build = workspace.build(side);
-    let runs: Vec<_> = active.runs.iter().filter(|run| run.side == side).cloned().collect();
+    let runs: Vec<_> = active
+        .runs
+        .iter()
+        .filter(|run| run.side == side)
+        .cloned()
+        .collect();
     let distances = metric.map_or(Vec::new(), |metric| metrics::outlying_runs(&runs, metric));
     let row = |(run, name): (&ShelvedRun, String)| {
-        let distance =
-            runs.iter().zip(&distances).find(|(it, _)| it.item == run.item).and_then(|(_, far)| *far);
+        let distance = runs
+            .iter()
+            .zip(&distances)
+            .find(|(it, _)| it.item == run.item)
+            .and_then(|(_, far)| *far);
         RunRow {
             name,
             lacks_metric: active.conflicts.iter().any(|conflict| conflict.item == run.item),
@@ -158,13 +166,26 @@ fn shelf_side(
     let wanted = files_with_lines(&runs);
     // This reads the sources now, since editing them is what the user does next.
     let is_found = |(path, run): &(&&str, &&Run)| {
-        workspace.sources().matching(path, run, &active.runs).iter().filter(|it| it.text().is_ok()).count()
+        workspace
+            .sources()
+            .matching(path, run, &active.runs)
+            .iter()
+            .filter(|it| it.text().is_ok())
+            .count()
             > 0
     };
-    let misfit = |it: &Misfit| MisfitSource { name: base_name(&it.path).into(), warning: it.warning.clone() };
+    let misfit = |it: &Misfit| MisfitSource {
+        name: base_name(&it.path).into(),
+        warning: it.warning.clone(),
+    };
     let doubts = build.doubtful_sums(|item| runs.iter().any(|run| run.item == item));
     ShelfSide {
-        runs: build.runs.iter().zip(distinct_names(&build.runs)).map(row).collect(),
+        runs: build
+            .runs
+            .iter()
+            .zip(distinct_names(&build.runs))
+            .map(row)
+            .collect(),
         modules: metric.map_or(Vec::new(), |metric| module_rows(&runs, metric)),
         binaries: binary_rows(build, &workspace.binaries_in_use()),
         sources_dropped: build.sources.iter().count() as u32,
@@ -174,13 +195,24 @@ fn shelf_side(
         damaged: damaged_rows(&build.loading),
         passed_over: passed_over(&build.loading),
         repeats: repeats(build, workspace.latest_drop()),
-        warnings: doubts.iter().map(|doubt| Message::from(doubt).what + ".").collect(),
+        warnings: doubts
+            .iter()
+            .map(|doubt| Message::from(doubt).what + ".")
+            .collect(),
     }
 }
 
 fn repeats(build: &Build, latest_drop: u32) -> Option<String> {
-    let count = build.runs.iter().filter(|run| run.repeated_in == Some(latest_drop)).count();
-    let runs = counted(count, "run was already open, and is", "runs were already open, and are");
+    let count = build
+        .runs
+        .iter()
+        .filter(|run| run.repeated_in == Some(latest_drop))
+        .count();
+    let runs = counted(
+        count,
+        "run was already open, and is",
+        "runs were already open, and are",
+    );
     (count > 0).then(|| format!("{runs} not added again."))
 }
 
@@ -221,15 +253,24 @@ fn distinct_names(runs: &[ShelvedRun]) -> Vec<String> {
     let paths: Vec<_> = runs.iter().map(|run| (run.path.as_str(), 0)).collect();
     let mut times_seen = BTreeMap::new();
     let numbered = |name: String| {
-        let times = *times_seen.entry(name.clone()).and_modify(|times| *times += 1).or_insert(1);
-        shown(&if times == 1 { name } else { format!("{name} ({times})") })
+        let times = *times_seen
+            .entry(name.clone())
+            .and_modify(|times| *times += 1)
+            .or_insert(1);
+        shown(&if times == 1 {
+            name
+        } else {
+            format!("{name} ({times})")
+        })
     };
     identifying_tails(&paths).into_iter().map(numbered).collect()
 }
 
 fn run_row(run: &ShelvedRun, metric: Option<&Metric>) -> RunRow {
     let ShelvedRun { path, profile, .. } = run;
-    let column = metric.and_then(|metric| counterpart(metric, profile)).unwrap_or(profile.default_metric);
+    let column = metric
+        .and_then(|metric| counterpart(metric, profile))
+        .unwrap_or(profile.default_metric);
     let total = profile.total(column);
     RunRow {
         item: run.item,
@@ -246,7 +287,10 @@ fn run_row(run: &ShelvedRun, metric: Option<&Metric>) -> RunRow {
         replaced: run.replaced.is_some(),
         outlier: None,
         resolving: run.set_aside.is_none()
-            && run.resolving.as_ref().is_some_and(|resolving| !resolving.finished),
+            && run
+                .resolving
+                .as_ref()
+                .is_some_and(|resolving| !resolving.finished),
         notices: profile.notices.iter().map(Message::from).collect(),
         details: details(profile),
     }
@@ -257,7 +301,10 @@ fn details(profile: &Profile) -> Vec<Detail> {
     let clock = Metric::new("time", "nanoseconds", Certainty::Exact);
     let time = |nanoseconds: u64| Unit::for_value(&clock, nanoseconds as f64).text(nanoseconds as f64, false);
     let count = |count: u64| (count > 0).then(|| grouped(count.into()));
-    let samples = profile.metrics.iter().position(|metric| metric.certainty == Certainty::Samples);
+    let samples = profile
+        .metrics
+        .iter()
+        .position(|metric| metric.certainty == Certainty::Samples);
     let threads: BTreeSet<_> = profile
         .contexts
         .values()
@@ -266,19 +313,34 @@ fn details(profile: &Profile) -> Vec<Detail> {
         .filter(|&thread| thread != StringId::EMPTY)
         .collect();
     let facts = [
-        ("Command", header.command.clone().filter(|command| !command.is_empty())),
+        (
+            "Command",
+            header.command.clone().filter(|command| !command.is_empty()),
+        ),
         ("Metrics", Some(metrics::list(&profile.metrics))),
-        ("Samples", samples.and_then(|metric| count(profile.total(metric).unsigned_abs()))),
+        (
+            "Samples",
+            samples.and_then(|metric| count(profile.total(metric).unsigned_abs())),
+        ),
         ("Period", header.period_nanoseconds.map(time)),
         ("Duration", header.duration_nanoseconds.map(time)),
         ("Lost samples", count(header.lost_samples)),
         ("Threads", count(threads.len() as u64)),
         ("Functions", count(profile.functions.len() as u64)),
     ];
-    let notes = header.descriptions.iter().take(20).map(|text| ("Note", Some(text.clone())));
+    let notes = header
+        .descriptions
+        .iter()
+        .take(20)
+        .map(|text| ("Note", Some(text.clone())));
     facts
         .into_iter()
         .chain(notes)
-        .filter_map(|(title, value)| Some(Detail { title: title.into(), value: shown(&value?) }))
+        .filter_map(|(title, value)| {
+            Some(Detail {
+                title: title.into(),
+                value: shown(&value?),
+            })
+        })
         .collect()
 }

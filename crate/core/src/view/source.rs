@@ -71,20 +71,39 @@ pub fn source(context: &ViewContext, query: &SourceQuery) -> Result<Source> {
         Some(RowKey::File(path)) => files.find(path),
         _ => selected_line.and_then(|line| files.find(&line.file)),
     };
-    let asked = query.file.map(|index| index as usize).filter(|&index| index < ranked.len());
-    let index = asked.or(ranked.iter().position(|&file| Some(file) == selected_file)).unwrap_or(0);
+    let asked = query
+        .file
+        .map(|index| index as usize)
+        .filter(|&index| index < ranked.len());
+    let index = asked
+        .or(ranked.iter().position(|&file| Some(file) == selected_file))
+        .unwrap_or(0);
     let Some(&id) = ranked.get(index) else {
-        return Ok(Source { advice: vec![why_no_lines(context, function)?], ..Source::default() });
+        return Ok(Source {
+            advice: vec![why_no_lines(context, function)?],
+            ..Source::default()
+        });
     };
 
     let file = &files.paired[id];
     let pairing = LinePairing::new(context.functions(), context.workspace.sources());
-    let shown_sides: Vec<_> =
-        Side::BOTH.into_iter().filter(|&side| measurement.sides.runs[side] > 0).collect();
-    let recorded_sides = shown_sides.iter().copied().filter(|&side| file.recorded[side].is_some());
+    let shown_sides: Vec<_> = Side::BOTH
+        .into_iter()
+        .filter(|&side| measurement.sides.runs[side] > 0)
+        .collect();
+    let recorded_sides = shown_sides
+        .iter()
+        .copied()
+        .filter(|&side| file.recorded[side].is_some());
     let texts = PerSide::from_fn(|side| pairing.text(file, side));
     let selected = selected_line.filter(|_| selected_file == Some(id));
-    let lister = Lister { context, function, files: &files, file: id, selected };
+    let lister = Lister {
+        context,
+        function,
+        files: &files,
+        file: id,
+        selected,
+    };
     let listings = match (&texts.baseline, &texts.candidate) {
         (Some(baseline), Some(candidate)) if measurement.sides.is_comparison() => {
             vec![lister.aligned(PerSide { baseline, candidate })?]
@@ -95,26 +114,42 @@ pub fn source(context: &ViewContext, query: &SourceQuery) -> Result<Source> {
             .collect::<Result<_>>()?,
     };
 
-    let paths = ranked.iter().map(|&file| shown(&files.paired[file].path)).collect();
-    let mut source = Source { files: paths, file: index as u32, listings, ..Source::default() };
+    let paths = ranked
+        .iter()
+        .map(|&file| shown(&files.paired[file].path))
+        .collect();
+    let mut source = Source {
+        files: paths,
+        file: index as u32,
+        listings,
+        ..Source::default()
+    };
     for side in recorded_sides.rev().filter(|&side| texts[side].is_none()) {
         let found = pairing.matching(file, side);
         if found.len() > 1 {
-            source
-                .ties
-                .extend(found.iter().map(|tie| SourceChoice { item: tie.item, path: shown(&tie.file.path) }));
+            source.ties.extend(found.iter().map(|tie| SourceChoice {
+                item: tie.item,
+                path: shown(&tie.file.path),
+            }));
         }
-        source.advice.push(why_no_text(file, side, &found, measurement.sides.is_comparison()));
+        source
+            .advice
+            .push(why_no_text(file, side, &found, measurement.sides.is_comparison()));
     }
     for misfit in context.pipeline.misfit_sources(context.workspace) {
         if shown_sides.contains(&misfit.side)
-            && pairing.matching(file, misfit.side).iter().any(|it| it.item == misfit.source)
+            && pairing
+                .matching(file, misfit.side)
+                .iter()
+                .any(|it| it.item == misfit.source)
         {
             source.warnings.push(misfit.warning.clone());
         }
     }
     if measurement.is_estimated() && measurement.shape.is_reshaped() {
-        source.advice.push(Advice::fact("Filters do not apply to the lines of a call graph."));
+        source
+            .advice
+            .push(Advice::fact("Filters do not apply to the lines of a call graph."));
     }
     Ok(source)
 }
@@ -123,12 +158,22 @@ pub fn source(context: &ViewContext, query: &SourceQuery) -> Result<Source> {
 fn files_by_heat(context: &ViewContext, function: PairedId, files: &Files) -> Result<Vec<FileId>> {
     let measurement = &context.analysis.measurement;
     let mut has_lines = files.paired.map(|_| false);
-    let costs = Lines { measurement, files, only: Some(function) }.costs(|line| {
+    let costs = Lines {
+        measurement,
+        files,
+        only: Some(function),
+    }
+    .costs(|line| {
         has_lines[line.file] |= line.number > 0;
         line.file
     })?;
     let mut ranked: Vec<_> = costs.total.costs().filter(|&(file, _)| has_lines[file]).collect();
-    ranked.sort_by(|a, b| measurement.sides.weight(&b.1).total_cmp(&measurement.sides.weight(&a.1)));
+    ranked.sort_by(|a, b| {
+        measurement
+            .sides
+            .weight(&b.1)
+            .total_cmp(&measurement.sides.weight(&a.1))
+    });
     Ok(ranked.into_iter().map(|(file, _)| file).collect())
 }
 
@@ -136,13 +181,28 @@ fn why_no_text(file: &PairedFile, side: Side, found: &[&SourceFile], compares: b
     let name = shown(base_name(&file.path));
     let text = match found {
         [] if compares => {
-            format!("Without the {}'s text, the lines of the two builds cannot be paired.", side.name())
+            format!(
+                "Without the {}'s text, the lines of the two builds cannot be paired.",
+                side.name()
+            )
         }
         [] => "The text of this file is not here.".into(),
-        [one] => return Advice::fact(one.text().err().map_or(String::new(), |problem| problem.to_string())),
+        [one] => {
+            return Advice::fact(
+                one.text()
+                    .err()
+                    .map_or(String::new(), |problem| problem.to_string()),
+            );
+        }
         _ => return Advice::fact(format!("Several files could be {name}: choose one.")),
     };
-    Advice::needing(text, Need::Source { name, baseline: compares && side == Side::Baseline })
+    Advice::needing(
+        text,
+        Need::Source {
+            name,
+            baseline: compares && side == Side::Baseline,
+        },
+    )
 }
 
 /// What to say of `function` if it has no cost on the side that is shown, or after the filters.
@@ -150,7 +210,10 @@ pub fn why_no_cost(context: &ViewContext, function: PairedId) -> Result<Option<S
     if context.analysis.table()?.has_cost(row_of(function)) {
         return Ok(None);
     }
-    let place = context.options.only.map_or("here".into(), |side| format!("in the {}", side.name()));
+    let place = context
+        .options
+        .only
+        .map_or("here".into(), |side| format!("in the {}", side.name()));
     Ok(Some(format!("this function has no cost {place}")))
 }
 
@@ -159,8 +222,11 @@ fn why_no_lines(context: &ViewContext, function: PairedId) -> Result<Advice> {
         return Ok(Advice::fact(format!("There are no lines to show: {reason}.")));
     }
     let (profile, recorded) = context.functions().origin(function);
-    let has_address =
-        profile.frames.values().iter().any(|frame| frame.function == recorded && frame.address.is_some());
+    let has_address = profile
+        .frames
+        .values()
+        .iter()
+        .any(|frame| frame.function == recorded && frame.address.is_some());
     let Some(module) = profile.functions[recorded].module.filter(|_| has_address) else {
         return Ok(Advice::fact("The profile has no lines for this function."));
     };

@@ -116,18 +116,28 @@ pub fn summary(context: &ViewContext) -> Result<Summary> {
         metric: measurement.metric().name.clone(),
         metrics: metrics::common(runs).into_iter().map(metric_row).collect(),
         metric_groups: metric_groups(&context.workspace.ticked_runs()),
-        total: context.costs.cell(&measurement.total(), &measurement.total_noise()),
+        total: context
+            .costs
+            .cell(&measurement.total(), &measurement.total_noise()),
         headline: headline(context),
         showing: showing(measurement),
         is_filtered: context.options.is_filtered(),
-        chips: context.options.stacks.filters.iter().map(|filter| chip(functions, filter)).collect(),
+        chips: context
+            .options
+            .stacks
+            .filters
+            .iter()
+            .map(|filter| chip(functions, filter))
+            .collect(),
         noise: measurement.sides.is_comparison().then(|| noise_note(measurement)),
         warnings: warnings(context),
         estimated: measurement.is_estimated(),
         has_call_counts: analysis.counts_calls()?,
         has_lines: any(runs, has_lines),
         can_filter_lines: can_filter_lines(functions),
-        has_inlined: any(runs, |profile| profile.frames.values().iter().any(|frame| frame.inlined)),
+        has_inlined: any(runs, |profile| {
+            profile.frames.values().iter().any(|frame| frame.inlined)
+        }),
         tabs: tabs(runs),
         default_tab: default_tab(runs),
         default_selection: analysis
@@ -156,7 +166,11 @@ fn tabs(runs: &[Run]) -> Vec<TabState> {
         (Tab::Graph, no_calls),
         (Tab::Branches, no_trace),
     ];
-    tabs.map(|(tab, why)| TabState { tab, disabled: why.map(String::from) }).into()
+    tabs.map(|(tab, why)| TabState {
+        tab,
+        disabled: why.map(String::from),
+    })
+    .into()
 }
 
 fn default_tab(runs: &[Run]) -> Tab {
@@ -179,7 +193,10 @@ fn metric_groups(ticked: &[Run]) -> Vec<MetricGroup> {
             0 => first,
             more => format!("{first} and {more} more"),
         };
-        MetricGroup { runs, metrics: group.metrics.into_iter().map(metric_row).collect() }
+        MetricGroup {
+            runs,
+            metrics: group.metrics.into_iter().map(metric_row).collect(),
+        }
     };
     metrics::groups(ticked).into_iter().map(group).collect()
 }
@@ -210,7 +227,11 @@ fn showing(measurement: &Measurement) -> Option<String> {
     let total = measurement.total();
     let part = |side| rough_percent(sides.share(&total, side), false);
     (total.sums != sides.totals).then(|| match sides.is_comparison() {
-        true => format!("showing {} → {} of total", part(Side::Baseline), part(Side::Candidate)),
+        true => format!(
+            "showing {} → {} of total",
+            part(Side::Baseline),
+            part(Side::Candidate)
+        ),
         false => format!("showing {} of total", part(sides.shown())),
     })
 }
@@ -246,7 +267,9 @@ fn warnings(context: &ViewContext) -> Vec<Advice> {
         ));
     }
     if is_share {
-        warnings.push(Advice::fact("Shares add up to 100%, so one regression makes all else look faster."));
+        warnings.push(Advice::fact(
+            "Shares add up to 100%, so one regression makes all else look faster.",
+        ));
     }
     if sides.is_comparison() && sides.scale == Scale::Sum && sides.runs.baseline != sides.runs.candidate {
         let PerSide { baseline, candidate } = PerSide::from_fn(|side| plural(sides.runs[side], "run"));
@@ -254,7 +277,10 @@ fn warnings(context: &ViewContext) -> Vec<Advice> {
             "These are sums over {baseline} and {candidate}. Per run is the fair scale."
         )));
     }
-    if let Some(scatter) = measurement.total_noise().unsteadiness(&measurement.total()).filter(|_| !is_share)
+    if let Some(scatter) = measurement
+        .total_noise()
+        .unsteadiness(&measurement.total())
+        .filter(|_| !is_share)
     {
         warnings.push(Advice::fact(format!(
             "Whole runs vary by {}, which hides changes. If the machine was busy, the scale Share takes that out.",
@@ -264,8 +290,13 @@ fn warnings(context: &ViewContext) -> Vec<Advice> {
     if metric.snapshot && sides.runs.values().any(|&runs| runs > 1) {
         warnings.push(Advice::fact(SNAPSHOT_WARNING));
     }
-    for (filter, _) in
-        context.options.stacks.filters.iter().zip(&measurement.shape.is_idle).filter(|(_, idle)| **idle)
+    for (filter, _) in context
+        .options
+        .stacks
+        .filters
+        .iter()
+        .zip(&measurement.shape.is_idle)
+        .filter(|(_, idle)| **idle)
     {
         warnings.push(Advice::fact(format!(
             "The filter \"{}\" matches no function.",

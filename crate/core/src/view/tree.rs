@@ -93,8 +93,21 @@ answers! {
 
 impl TreeQuery {
     fn outline_options(&self) -> OutlineOptions {
-        let Self { inverted, toggles, reveal, open_above, max_depth, .. } = self.clone();
-        OutlineOptions { inverted, toggles, reveal, open_above, max_depth }
+        let Self {
+            inverted,
+            toggles,
+            reveal,
+            open_above,
+            max_depth,
+            ..
+        } = self.clone();
+        OutlineOptions {
+            inverted,
+            toggles,
+            reveal,
+            open_above,
+            max_depth,
+        }
     }
 }
 
@@ -104,7 +117,10 @@ pub fn tree(context: &ViewContext, query: &TreeQuery) -> Result<Tree> {
     let matches = analysis.matches(&query.search)?;
     let outline = analysis.outline(&query.outline_options())?;
     let tree = &mut *analysis.tree(query.inverted);
-    let located = query.locate.as_ref().and_then(|selection| analysis.locate(tree, selection));
+    let located = query
+        .locate
+        .as_ref()
+        .and_then(|selection| analysis.locate(tree, selection));
     let located = located.and_then(|node| outline.rows.iter().position(|row| row.node == node));
     let mut rows = Vec::new();
     for listed in query.window.of(&outline.rows) {
@@ -122,13 +138,19 @@ pub fn tree(context: &ViewContext, query: &TreeQuery) -> Result<Tree> {
             matches: matches[node.function],
         });
     }
-    Ok(Tree { row_count: outline.rows.len() as u32, rows, located: located.map(|index| index as u32) })
+    Ok(Tree {
+        row_count: outline.rows.len() as u32,
+        rows,
+        located: located.map(|index| index as u32),
+    })
 }
 
 /// Answers a [`NodeQuery`].
 pub fn node(context: &ViewContext, query: &NodeQuery) -> Result<NodeDetails> {
     let tree = context.analysis.tree(query.inverted);
-    let id = tree.find(query.node).ok_or_else(|| Problem::new("that call path is no longer shown"))?;
+    let id = tree
+        .find(query.node)
+        .ok_or_else(|| Problem::new("that call path is no longer shown"))?;
     details(context, &tree, id)
 }
 
@@ -159,7 +181,12 @@ pub fn toggled_paths(context: &ViewContext, view: &View) -> Result<Vec<(Vec<Pair
         return Ok(Vec::new());
     }
     // Listing the rows makes the nodes that the toggles are on.
-    let View { inverted, toggles, revealed, .. } = view.clone();
+    let View {
+        inverted,
+        toggles,
+        revealed,
+        ..
+    } = view.clone();
     context.analysis.outline(&OutlineOptions {
         inverted,
         toggles,
@@ -178,7 +205,13 @@ pub fn toggled_paths(context: &ViewContext, view: &View) -> Result<Vec<(Vec<Pair
 pub fn path_selection(functions: &FunctionIndex, path: &[PairedId], inverted: bool) -> Selection {
     let keys: Vec<_> = path.iter().map(|&function| functions.key(function)).collect();
     let function = keys.last().cloned().unwrap_or_default();
-    Selection { row: RowKey::Path(CallPath { functions: keys, inverted }), function }
+    Selection {
+        row: RowKey::Path(CallPath {
+            functions: keys,
+            inverted,
+        }),
+        function,
+    }
 }
 
 fn is_inverted(selection: &Selection) -> bool {
@@ -196,15 +229,30 @@ fn details(context: &ViewContext, tree: &CallTree, id: TreeNodeId) -> Result<Nod
     let node = &tree.nodes[id];
     let (own, total) = cells(context, node, tree.inverted)?;
     let selection = path_selection(context.functions(), &tree.path(id), tree.inverted);
-    Ok(NodeDetails { selection, subject: node_subject(context, node), own, total })
+    Ok(NodeDetails {
+        selection,
+        subject: node_subject(context, node),
+        own,
+        total,
+    })
 }
 
 fn node_subject(context: &ViewContext, node: &TreeNode) -> Subject {
-    Subject { inlined: node.inlined, ..subject(context, node.function) }
+    Subject {
+        inlined: node.inlined,
+        ..subject(context, node.function)
+    }
 }
 
 /// The cells for the self and the total cost of `node`.
 fn cells(context: &ViewContext, node: &TreeNode, inverted: bool) -> Result<(CostCell, CostCell)> {
-    let own = context.costs.cell(&node.own, &context.analysis.table()?.own_noise);
-    Ok((own, context.costs.cell(&node.total, context.analysis.path_noise(inverted)?)))
+    let own = context
+        .costs
+        .cell(&node.own, &context.analysis.table()?.own_noise);
+    Ok((
+        own,
+        context
+            .costs
+            .cell(&node.total, context.analysis.path_noise(inverted)?),
+    ))
 }

@@ -7,9 +7,21 @@ use crate::profile::Metric;
 type Ladder = &'static [(&'static str, f64)];
 
 const TIME: Ladder = &[("ns", 1.0), ("µs", 1e3), ("ms", 1e6), ("s", 1e9)];
-const BYTES: Ladder =
-    &[("B", 1.0), ("KiB", 1024.0), ("MiB", 1048576.0), ("GiB", 1073741824.0), ("TiB", 1099511627776.0)];
-const COUNT: Ladder = &[("", 1.0), ("k", 1e3), ("M", 1e6), ("G", 1e9), ("T", 1e12), ("P", 1e15)];
+const BYTES: Ladder = &[
+    ("B", 1.0),
+    ("KiB", 1024.0),
+    ("MiB", 1048576.0),
+    ("GiB", 1073741824.0),
+    ("TiB", 1099511627776.0),
+];
+const COUNT: Ladder = &[
+    ("", 1.0),
+    ("k", 1e3),
+    ("M", 1e6),
+    ("G", 1e9),
+    ("T", 1e12),
+    ("P", 1e15),
+];
 /// Counts below this are easier to read whole.
 const WHOLE_COUNTS: f64 = 1e6;
 
@@ -46,7 +58,10 @@ impl Unit {
         let fits =
             |&&(_, size): &&(&str, f64)| value >= units * size && (ladder != COUNT || value >= WHOLE_COUNTS);
         let &(symbol, size) = ladder.iter().rev().find(fits).unwrap_or(&ladder[0]);
-        Self { symbol, size: size / per_cost }
+        Self {
+            symbol,
+            size: size / per_cost,
+        }
     }
 
     /// Whether the text needs the metric's name after it.

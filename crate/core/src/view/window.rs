@@ -15,7 +15,10 @@ requests! {
 
 impl Window {
     /// The window on a whole list.
-    pub const ALL: Self = Self { start: 0, length: u32::MAX };
+    pub const ALL: Self = Self {
+        start: 0,
+        length: u32::MAX,
+    };
 
     /// Those of `rows` that lie in the window.
     pub fn of<T>(self, rows: &[T]) -> &[T] {

@@ -34,8 +34,14 @@ impl Build {
     /// Takes out the runs, binaries and sources that are among `items`.
     pub fn take_items(&mut self, items: &[ItemId]) -> Self {
         Self {
-            runs: self.runs.extract_if(.., |run| items.contains(&run.item)).collect(),
-            binaries: self.binaries.extract_if(.., |binary| items.contains(&binary.item())).collect(),
+            runs: self
+                .runs
+                .extract_if(.., |run| items.contains(&run.item))
+                .collect(),
+            binaries: self
+                .binaries
+                .extract_if(.., |binary| items.contains(&binary.item()))
+                .collect(),
             sources: self.sources.take_items(items),
             loading: LoadingRecord::default(),
         }

@@ -74,7 +74,9 @@ impl Workspace {
             Edit::KeepBoth { item } => self.builds.values_mut().for_each(|build| build.keep_both(item)),
             Edit::PreferSource { item } => {
                 let time = self.revision.sources;
-                self.builds.values_mut().for_each(|build| build.sources.prefer(item, time));
+                self.builds
+                    .values_mut()
+                    .for_each(|build| build.sources.prefer(item, time));
             }
             Edit::RemoveSources { side } => self.builds[side].sources = Sources::default(),
             Edit::ForgetPassedOver { side } => {
@@ -83,8 +85,18 @@ impl Workspace {
                 loading.damaged.retain(|damaged| damaged.is_error);
             }
             Edit::Clear => {
-                let Self { items_so_far, keeps_files_once, revision, .. } = *self;
-                *self = Self { items_so_far, keeps_files_once, revision, ..Self::default() };
+                let Self {
+                    items_so_far,
+                    keeps_files_once,
+                    revision,
+                    ..
+                } = *self;
+                *self = Self {
+                    items_so_far,
+                    keeps_files_once,
+                    revision,
+                    ..Self::default()
+                };
             }
         }
     }
@@ -94,7 +106,10 @@ impl Workspace {
             for removed in build.take_items(items).binaries {
                 self.library.forget(removed.binary.id);
             }
-            build.loading.damaged.retain(|damaged| !items.contains(&damaged.item));
+            build
+                .loading
+                .damaged
+                .retain(|damaged| !items.contains(&damaged.item));
         }
     }
 
@@ -106,7 +121,11 @@ impl Workspace {
         build.binaries.sort_by_key(|binary| binary.item());
         build.sources.append(moved.sources);
         // Whoever moves a run wants it there as it is, whatever comes later.
-        for run in build.runs.iter_mut().filter(|run| run.included && items.contains(&run.item)) {
+        for run in build
+            .runs
+            .iter_mut()
+            .filter(|run| run.included && items.contains(&run.item))
+        {
             run.is_ticked_by_user = true;
         }
         build.remove_repeats(items, self.latest_drop);

@@ -53,7 +53,10 @@ impl Job {
     fn unwound(&self, origin: &Origin, given: &Given) -> Result<Box<Profile>> {
         let mut unwound =
             Err(Problem::new("the file has changed since it was opened").remedy("Open it again."));
-        let options = ReadOptions { binaries: Some(given), ..origin.options() };
+        let options = ReadOptions {
+            binaries: Some(given),
+            ..origin.options()
+        };
         format::open(&origin.file, options, &mut |opened| match opened.content {
             Ok(Content::Profile(profile)) if opened.path == self.path => unwound = Ok(profile),
             Ok(Content::Damaged { problem, .. }) | Err(problem)
@@ -74,12 +77,17 @@ impl Workspace {
         for (side, run) in self.admitted() {
             let Some(resolving) = &run.resolving else { continue };
             let offered = self.binaries_for(&run.on(side));
-            let binaries: Vec<_> =
-                resolve::relevant(&resolving.raw, &run.path, &offered).into_iter().cloned().collect();
+            let binaries: Vec<_> = resolve::relevant(&resolving.raw, &run.path, &offered)
+                .into_iter()
+                .cloned()
+                .collect();
             let ids: Vec<_> = binaries.iter().map(|binary| binary.id).collect();
             if resolving.binaries.as_ref() != Some(&ids) {
                 jobs.push(Job {
-                    ticket: Ticket { item: run.item, binaries: ids },
+                    ticket: Ticket {
+                        item: run.item,
+                        binaries: ids,
+                    },
                     side,
                     path: run.path.clone(),
                     raw: resolving.raw.clone(),
@@ -101,9 +109,13 @@ impl Workspace {
     ///
     /// After a failure the run goes back to its addresses: names from binaries that are gone would mislead.
     pub fn finish(&mut self, ticket: Ticket, result: Result<Profile>) {
-        let Some(run) = self.run_mut(ticket.item) else { return };
+        let Some(run) = self.run_mut(ticket.item) else {
+            return;
+        };
         let is_current = |resolving: &&mut Resolving| resolving.binaries.as_ref() == Some(&ticket.binaries);
-        let Some(resolving) = run.resolving.as_mut().filter(is_current) else { return };
+        let Some(resolving) = run.resolving.as_mut().filter(is_current) else {
+            return;
+        };
         resolving.finished = true;
         run.profile = Arc::new(result.unwrap_or_else(|problem| {
             let mut unresolved = Profile::clone(&resolving.raw);

@@ -117,12 +117,14 @@ impl ShelvedRun {
     pub fn new(item: ItemId, path: String, profile: Profile, origin: Option<&Origin>) -> Self {
         let profile = Arc::new(profile);
         let unwinds = profile.header.unwinds;
-        let resolving = origin.filter(|_| unwinds || resolve::is_needed(&profile)).map(|origin| Resolving {
-            raw: profile.clone(),
-            reread: unwinds.then(|| origin.clone()),
-            binaries: None,
-            finished: false,
-        });
+        let resolving = origin
+            .filter(|_| unwinds || resolve::is_needed(&profile))
+            .map(|origin| Resolving {
+                raw: profile.clone(),
+                reread: unwinds.then(|| origin.clone()),
+                binaries: None,
+                finished: false,
+            });
         Self {
             item,
             path,
@@ -159,18 +161,31 @@ impl ShelvedRun {
     pub fn take(self, side: Side) -> TakenRun {
         let is_named = self.is_named();
         drop(self.resolving);
-        TakenRun { side, path: self.path, profile: Arc::unwrap_or_clone(self.profile), is_named }
+        TakenRun {
+            side,
+            path: self.path,
+            profile: Arc::unwrap_or_clone(self.profile),
+            is_named,
+        }
     }
 
     /// How plainly the user asked for the run's file.
     pub fn standing(&self) -> Standing {
-        self.applicant.as_ref().map_or(Standing::Named, |applicant| applicant.standing)
+        self.applicant
+            .as_ref()
+            .map_or(Standing::Named, |applicant| applicant.standing)
     }
 
     /// A rank that is lower for a run that the user asked for more plainly.
     pub fn rank(&self) -> (Standing, u32) {
-        let of_a_sum = if self.is_unnamed_sum { Standing::InFolder } else { Standing::Named };
-        self.applicant.as_ref().map_or((of_a_sum, 0), |applicant| applicant.rank())
+        let of_a_sum = if self.is_unnamed_sum {
+            Standing::InFolder
+        } else {
+            Standing::Named
+        };
+        self.applicant
+            .as_ref()
+            .map_or((of_a_sum, 0), |applicant| applicant.rank())
     }
 
     /// Whether the user asked for this very run, and not just for its folder.
@@ -180,12 +195,16 @@ impl ShelvedRun {
 
     /// The profile before any binary named its frames.
     pub fn as_read(&self) -> &Profile {
-        self.resolving.as_ref().map_or(&self.profile, |resolving| &resolving.raw)
+        self.resolving
+            .as_ref()
+            .map_or(&self.profile, |resolving| &resolving.raw)
     }
 
     /// Why admission unticked the run, as a notice.
     pub fn reason_for_leaving_out(&self) -> Option<Problem> {
-        self.set_aside.as_ref().map(|reason| Problem::new(reason).in_file(&self.path))
+        self.set_aside
+            .as_ref()
+            .map(|reason| Problem::new(reason).in_file(&self.path))
     }
 
     /// Has a new job made for a run that was off the shelf when its job ended.

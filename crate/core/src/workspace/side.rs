@@ -46,7 +46,10 @@ pub struct PerSide<T> {
 impl<T> PerSide<T> {
     /// Asks `value` for the baseline's value, and then for the candidate's.
     pub fn from_fn(mut value: impl FnMut(Side) -> T) -> Self {
-        Self { baseline: value(Side::Baseline), candidate: value(Side::Candidate) }
+        Self {
+            baseline: value(Side::Baseline),
+            candidate: value(Side::Candidate),
+        }
     }
 
     /// Both values, the baseline's first.

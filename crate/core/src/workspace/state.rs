@@ -38,33 +38,53 @@ pub struct Revision {
 impl Workspace {
     /// A workspace for the page, where dropping a file again is no wish to count it twice.
     pub fn keeping_files_once() -> Self {
-        Self { keeps_files_once: true, ..Self::default() }
+        Self {
+            keeps_files_once: true,
+            ..Self::default()
+        }
     }
 
     /// The side, path and profile of every run that was not set aside.
     pub fn profiles(&self) -> impl Iterator<Item = (Side, &str, &Profile)> {
-        self.admitted().map(|(side, run)| (side, run.path.as_str(), &*run.profile))
+        self.admitted()
+            .map(|(side, run)| (side, run.path.as_str(), &*run.profile))
     }
 
     /// The notices of all those runs, without repeats.
     pub fn notices(&self) -> Vec<Problem> {
         let mut seen = HashSet::new();
         let all = self.admitted().flat_map(|(_, run)| &run.profile.notices);
-        all.filter(|notice| seen.insert(notice.to_string())).cloned().collect()
+        all.filter(|notice| seen.insert(notice.to_string()))
+            .cloned()
+            .collect()
     }
 
     /// Adds the sum of `recordings` runs that were taken.
     pub fn add_sum(&mut self, sum: TakenRun, recordings: usize) -> ItemId {
         let item = self.next_item();
         let run = ShelvedRun::new(item, sum.path, sum.profile, None);
-        self.push_run(sum.side, ShelvedRun { recordings, is_unnamed_sum: !sum.is_named, ..run });
+        self.push_run(
+            sum.side,
+            ShelvedRun {
+                recordings,
+                is_unnamed_sum: !sum.is_named,
+                ..run
+            },
+        );
         item
     }
 
     /// Adds a changed copy of `run`, a run of another workspace.
     pub(crate) fn add_copy(&mut self, run: &Run, path: String, profile: Profile, left_behind: LeftBehind) {
         let copy = ShelvedRun::new(self.next_item(), path, profile, None);
-        self.push_run(run.side, ShelvedRun { recordings: run.recordings, left_behind, ..copy });
+        self.push_run(
+            run.side,
+            ShelvedRun {
+                recordings: run.recordings,
+                left_behind,
+                ..copy
+            },
+        );
     }
 
     pub(crate) fn build(&self, side: Side) -> &Build {
@@ -89,7 +109,9 @@ impl Workspace {
     pub(crate) fn shelved_runs(&self) -> impl Iterator<Item = (Side, &ShelvedRun)> + Clone {
         let mut sides = Side::BOTH;
         sides.sort_by_key(|&side| self.builds[side].runs.iter().map(|run| run.item).min());
-        sides.into_iter().flat_map(|side| self.builds[side].runs.iter().map(move |run| (side, run)))
+        sides
+            .into_iter()
+            .flat_map(|side| self.builds[side].runs.iter().map(move |run| (side, run)))
     }
 
     /// The runs that were not set aside, whether or not the user has unticked them.
@@ -99,7 +121,10 @@ impl Workspace {
 
     /// The runs that are ticked.
     pub(crate) fn ticked_runs(&self) -> Vec<Run> {
-        self.shelved_runs().filter(|(_, run)| run.included).map(|(side, run)| run.on(side)).collect()
+        self.shelved_runs()
+            .filter(|(_, run)| run.included)
+            .map(|(side, run)| run.on(side))
+            .collect()
     }
 
     pub(crate) fn sources(&self) -> SourceFinder<'_> {
@@ -144,7 +169,11 @@ impl Workspace {
                     paths.insert(file.as_str());
                 }
             }
-            offered.extend(run.resolving.iter().flat_map(|resolving| resolving.binaries.iter().flatten()));
+            offered.extend(
+                run.resolving
+                    .iter()
+                    .flat_map(|resolving| resolving.binaries.iter().flatten()),
+            );
         }
         let is_used = |ShelvedBinary { binary, .. }: &&ShelvedBinary| {
             let is_debug_file = matches!(binary.identity.role, Role::Debug | Role::Split);
@@ -165,6 +194,9 @@ impl Workspace {
     }
 
     pub(super) fn run_mut(&mut self, item: ItemId) -> Option<&mut ShelvedRun> {
-        self.builds.values_mut().flat_map(|build| &mut build.runs).find(|run| run.item == item)
+        self.builds
+            .values_mut()
+            .flat_map(|build| &mut build.runs)
+            .find(|run| run.item == item)
     }
 }

@@ -2,8 +2,14 @@
 
 /// A profile, and the binaries and sources that it refers to.
 pub const RECORDINGS: [(&str, &[&str]); 9] = [
-    ("gperftools/sample.prof", &["gperftools/app", "gperftools/libcrunch.so", "gperftools/app.c"]),
-    ("branch-trace/sample.txt", &["branch-trace/dispatch", "branch-trace/dispatch.c"]),
+    (
+        "gperftools/sample.prof",
+        &["gperftools/app", "gperftools/libcrunch.so", "gperftools/app.c"],
+    ),
+    (
+        "branch-trace/sample.txt",
+        &["branch-trace/dispatch", "branch-trace/dispatch.c"],
+    ),
     ("cachegrind/sample.out", &["cachegrind/primes.c"]),
     ("perf-data/sample.data", &["perf-data/tree", "perf-data/tree.c"]),
     ("perf-data/pipe.data", &["perf-data/tree"]),

@@ -30,9 +30,16 @@ pub fn folder() -> PathBuf {
 
 fn paths_below(path: &Path) -> Vec<String> {
     let Ok(entries) = std::fs::read_dir(path) else {
-        return vec![path.strip_prefix(folder()).unwrap().to_string_lossy().replace('\\', "/")];
+        return vec![
+            path.strip_prefix(folder())
+                .unwrap()
+                .to_string_lossy()
+                .replace('\\', "/"),
+        ];
     };
-    entries.flat_map(|entry| paths_below(&entry.unwrap().path())).collect()
+    entries
+        .flat_map(|entry| paths_below(&entry.unwrap().path()))
+        .collect()
 }
 
 fn bytes_of(path: &str) -> Vec<u8> {
@@ -47,12 +54,24 @@ fn damaged(whole: &[u8], dice: &mut Dice) -> Vec<u8> {
         let near = dice.roll(bytes.len().min(2048));
         let at = [near, bytes.len() - 1 - near, dice.roll(bytes.len())][dice.roll(3)];
         let random = [dice.roll(256) as u8];
-        let poison = if dice.one_in(3) { &random[..] } else { POISONS[dice.roll(POISONS.len())] };
+        let poison = if dice.one_in(3) {
+            &random[..]
+        } else {
+            POISONS[dice.roll(POISONS.len())]
+        };
         // Most changes keep every offset, and some make a number or a name longer.
-        let replaced = if dice.one_in(4) { 0 } else { poison.len().min(bytes.len() - at) };
+        let replaced = if dice.one_in(4) {
+            0
+        } else {
+            poison.len().min(bytes.len() - at)
+        };
         bytes.splice(at..at + replaced, poison.iter().copied());
     }
-    bytes.truncate(if is_cut { dice.roll(bytes.len()) } else { bytes.len() });
+    bytes.truncate(if is_cut {
+        dice.roll(bytes.len())
+    } else {
+        bytes.len()
+    });
     bytes
 }
 
@@ -68,10 +87,19 @@ fn for_each_damage(name: &str, whole: &[u8], try_it: impl Fn(Vec<u8>, &mut Dice)
 fn open_in_company(file: File, dice: &mut Dice) {
     let mut engine = Engine::default();
     let path = file.path.as_str();
-    let format = path.split('/').next().and_then(Format::named).filter(|_| dice.one_in(2));
+    let format = path
+        .split('/')
+        .next()
+        .and_then(Format::named)
+        .filter(|_| dice.one_in(2));
     let options = add(&mut engine, Side::Candidate, file.clone(), format).unwrap_or_default();
-    let company = RECORDINGS.iter().find(|(recording, files)| *recording == path || files.contains(&path));
-    for &other in company.iter().flat_map(|(recording, files)| files.iter().chain([recording])) {
+    let company = RECORDINGS
+        .iter()
+        .find(|(recording, files)| *recording == path || files.contains(&path));
+    for &other in company
+        .iter()
+        .flat_map(|(recording, files)| files.iter().chain([recording]))
+    {
         if other != path {
             add(&mut engine, Side::Candidate, fixture(other), None);
         }
@@ -88,8 +116,15 @@ fn is_elf(path: &str) -> bool {
 
 #[test]
 fn every_profile_and_source_may_be_damaged() {
-    let paths: Vec<_> = paths_below(&folder()).into_iter().filter(|path| !is_elf(path)).collect();
-    assert!(RECORDINGS.iter().all(|(recording, _)| paths.iter().any(|path| path == recording)));
+    let paths: Vec<_> = paths_below(&folder())
+        .into_iter()
+        .filter(|path| !is_elf(path))
+        .collect();
+    assert!(
+        RECORDINGS
+            .iter()
+            .all(|(recording, _)| paths.iter().any(|path| path == recording))
+    );
     for path in paths {
         for_each_damage(&path, &bytes_of(&path), |bytes, dice| {
             open_in_company(File::in_memory(&path, bytes), dice)
@@ -99,12 +134,22 @@ fn every_profile_and_source_may_be_damaged() {
 
 #[test]
 fn every_binary_and_debug_file_may_be_damaged() {
-    let paths: Vec<_> = paths_below(&folder()).into_iter().filter(|path| is_elf(path)).collect();
-    assert!(PAIRS.iter().all(|(binary, _)| paths.iter().any(|path| path == binary)));
+    let paths: Vec<_> = paths_below(&folder())
+        .into_iter()
+        .filter(|path| is_elf(path))
+        .collect();
+    assert!(
+        PAIRS
+            .iter()
+            .all(|(binary, _)| paths.iter().any(|path| path == binary))
+    );
     for path in paths {
         for_each_damage(&path, &bytes_of(&path), |bytes, dice| {
             let file = File::in_memory(&path, bytes);
-            _ = match PAIRS.into_iter().find(|&(binary, debug)| path == binary || path == debug) {
+            _ = match PAIRS
+                .into_iter()
+                .find(|&(binary, debug)| path == binary || path == debug)
+            {
                 Some((binary, debug)) if path == binary => tour_binary(&file, Some(&fixture(debug)), dice),
                 Some((binary, _)) => tour_binary(&fixture(binary), Some(&file), dice),
                 None => tour_binary(&file, None, dice),
@@ -118,16 +163,27 @@ fn every_binary_and_debug_file_may_be_damaged() {
 fn an_archive_may_be_damaged() {
     let mut tar = tar::Builder::new(Vec::new());
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for path in ["callgrind/sample.out", "containers/stacks.zst", "cachegrind/primes.c", "perf-data/arm"] {
+    for path in [
+        "callgrind/sample.out",
+        "containers/stacks.zst",
+        "cachegrind/primes.c",
+        "perf-data/arm",
+    ] {
         let bytes = bytes_of(path);
         let mut header = tar::Header::new_gnu();
         header.set_size(bytes.len() as u64);
         tar.append_data(&mut header, path, &bytes[..]).unwrap();
-        zip.start_file(path, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.start_file(path, zip::write::SimpleFileOptions::default())
+            .unwrap();
         zip.write_all(&bytes).unwrap();
     }
-    for (name, whole) in [("tar", tar.into_inner().unwrap()), ("zip", zip.finish().unwrap().into_inner())] {
-        for_each_damage(name, &whole, |bytes, dice| open_in_company(File::in_memory(name, bytes), dice));
+    for (name, whole) in [
+        ("tar", tar.into_inner().unwrap()),
+        ("zip", zip.finish().unwrap().into_inner()),
+    ] {
+        for_each_damage(name, &whole, |bytes, dice| {
+            open_in_company(File::in_memory(name, bytes), dice)
+        });
     }
 }
 
@@ -136,9 +192,12 @@ fn an_archive_may_be_damaged() {
 fn what_is_inside_a_gzip_stream_may_be_damaged() {
     const SIGNATURE_AND_VERSION: usize = 16;
     let mut files = vec![("pprof/sample.pb.gz", bytes_of("pprof/sample.pb.gz"), 0)];
-    for path in
-        ["callgrind/sample.out", "gperftools/sample.prof", "branch-trace/sample.txt", "gdb/sample.txt"]
-    {
+    for path in [
+        "callgrind/sample.out",
+        "gperftools/sample.prof",
+        "branch-trace/sample.txt",
+        "gdb/sample.txt",
+    ] {
         let mut engine = Engine::default();
         let mut saved = Vec::new();
         let view = View::default();
@@ -153,7 +212,9 @@ fn what_is_inside_a_gzip_stream_may_be_damaged() {
             hide_names: false,
             include_sources: true,
         };
-        engine.export(&AnalysisOptions::default(), &query, &mut saved).unwrap();
+        engine
+            .export(&AnalysisOptions::default(), &query, &mut saved)
+            .unwrap();
         files.push((path, saved, SIGNATURE_AND_VERSION));
     }
     for (path, bytes, start) in files {

@@ -20,12 +20,22 @@ fn saved(records: &[u8]) -> Vec<u8> {
 }
 
 fn assert_refused(format: &str, bytes: impl Into<Vec<u8>>, limit: &str) {
-    let options = ReadOptions { format: Format::named(format), ..Default::default() };
+    let options = ReadOptions {
+        format: Format::named(format),
+        ..Default::default()
+    };
     let mut problems = Vec::new();
-    open(&File::in_memory("test", bytes), options, &mut |opened| problems.extend(opened.content.err()));
-    let [problem] = &problems[..] else { panic!("{format} past {limit}: {problems:?}") };
+    open(&File::in_memory("test", bytes), options, &mut |opened| {
+        problems.extend(opened.content.err())
+    });
+    let [problem] = &problems[..] else {
+        panic!("{format} past {limit}: {problems:?}")
+    };
     assert_eq!(problem.details().kind, Kind::TooLarge, "{format}: {problem}");
-    assert!(problem.to_string().contains(&format!("the limit is {limit}")), "{format}: {problem}");
+    assert!(
+        problem.to_string().contains(&format!("the limit is {limit}")),
+        "{format}: {problem}"
+    );
 }
 
 /// Each file is damaged further on, which a reader that first took in the whole stack would say instead.
@@ -35,15 +45,27 @@ fn a_stack_that_is_too_deep_is_refused_before_it_is_built() {
         ("folded", "", "a;", "a 1\nb 9223372036854775807\nb 1\n"),
         ("speedscope", r#"{"profiles":[{"samples":[["#, "0,", "?"),
         ("cpuprofile", r#"{"head":"#, r#"{"children":["#, "?"),
-        ("gperftools-heap", "heap profile: 1: 1 [1: 1] @ heapprofile\n1: 1 [1: 1] @", " 0x1", " ?\n"),
+        (
+            "gperftools-heap",
+            "heap profile: 1: 1 [1: 1] @ heapprofile\n1: 1 [1: 1] @",
+            " 0x1",
+            " ?\n",
+        ),
     ] {
-        assert_refused(format, format!("{start}{}{end}", frame.repeat(TOO_DEEP)), "1000000 frames");
+        assert_refused(
+            format,
+            format!("{start}{}{end}", frame.repeat(TOO_DEEP)),
+            "1000000 frames",
+        );
     }
 }
 
 #[test]
 fn a_refusal_names_its_limit() {
-    let events = format!("events:{}\nfl=a\nfn=f\n1 1\n", numbered(1001, |event| format!(" e{event}")));
+    let events = format!(
+        "events:{}\nfl=a\nfn=f\n1 1\n",
+        numbered(1001, |event| format!(" e{event}"))
+    );
     assert_refused("callgrind", events, "1000 metrics");
     let formulas = numbered(101, |event| format!("event: d{event} = Ir\n")) + "events: Ir\nfl=a\nfn=f\n1 1\n";
     assert_refused("callgrind", formulas, "100 events");
@@ -56,7 +78,11 @@ fn a_refusal_names_its_limit() {
 #[test]
 fn a_deep_stack_goes_through_every_view_and_writer() {
     let stack = numbered(50_000, |depth| format!("f{};", depth % 300));
-    tour_of_all(&[format!("{stack}old 1\n").as_bytes()], &[format!("{stack}new 2\n").as_bytes()], 3);
+    tour_of_all(
+        &[format!("{stack}old 1\n").as_bytes()],
+        &[format!("{stack}new 2\n").as_bytes()],
+        3,
+    );
 }
 
 #[test]
@@ -65,9 +91,14 @@ fn the_manual_lists_every_limit() {
     let read = |path: &str| std::fs::read_to_string(root.join(path)).unwrap();
     let source = read("crate/core/src/base/limits.rs");
     let manual = read("docs/limits.md").replace(',', "");
-    let values = source.lines().filter_map(|line| line.strip_prefix("pub const ")?.split_once(" = "));
+    let values = source
+        .lines()
+        .filter_map(|line| line.strip_prefix("pub const ")?.split_once(" = "));
     for (name, value) in values {
-        let value = value.replace(" << 20", " MiB").replace(" << 10", " KiB").replace(['_', ';'], "");
+        let value = value
+            .replace(" << 20", " MiB")
+            .replace(" << 10", " KiB")
+            .replace(['_', ';'], "");
         assert!(manual.contains(&format!(" {value} ")), "{name} = {value}");
     }
 }

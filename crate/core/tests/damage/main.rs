@@ -18,7 +18,10 @@ fn tour_of_all(baseline: &[&[u8]], candidate: &[&[u8]], tours: u64) {
     let mut engine = Engine::default();
     for (side, files) in [(Side::Baseline, baseline), (Side::Candidate, candidate)] {
         for &bytes in files {
-            assert!(add(&mut engine, side, File::in_memory("test", bytes), None).is_some(), "it opens");
+            assert!(
+                add(&mut engine, side, File::in_memory("test", bytes), None).is_some(),
+                "it opens"
+            );
         }
     }
     (0..tours).for_each(|seed| tour(&mut engine, Default::default(), &mut Dice(seed), 8));

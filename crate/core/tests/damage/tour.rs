@@ -12,7 +12,10 @@ pub struct Dice(pub u64);
 
 impl Dice {
     pub fn roll(&mut self, sides: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        self.0 = self
+            .0
+            .wrapping_mul(6364136223846793005)
+            .wrapping_add(1442695040888963407);
         (self.0 >> 33) as usize % sides
     }
 
@@ -32,28 +35,50 @@ pub fn add(
     file: File,
     format: Option<&'static Format>,
 ) -> Option<AnalysisOptions> {
-    let origin = Origin { format, ..Origin::named(file) };
+    let origin = Origin {
+        format,
+        ..Origin::named(file)
+    };
     let mut options = None;
-    open(&origin.file, ReadOptions { format, ..ReadOptions::default() }, &mut |opened| match engine
-        .add(side, &origin, opened)
-    {
-        Ok(added) => options = Some(added.restored.map(|restored| restored.options).unwrap_or_default()),
-        Err(problem) => assert!(problem.details().file.is_some(), "an error names its file: {problem}"),
-    });
+    open(
+        &origin.file,
+        ReadOptions {
+            format,
+            ..ReadOptions::default()
+        },
+        &mut |opened| match engine.add(side, &origin, opened) {
+            Ok(added) => {
+                options = Some(
+                    added
+                        .restored
+                        .map(|restored| restored.options)
+                        .unwrap_or_default(),
+                )
+            }
+            Err(problem) => assert!(
+                problem.details().file.is_some(),
+                "an error names its file: {problem}"
+            ),
+        },
+    );
     options
 }
 
 /// Asks `stops` questions, under options that the dice change first.
 pub fn tour(engine: &mut Engine, mut options: AnalysisOptions, dice: &mut Dice, stops: usize) {
     engine.workspace.settle();
-    let Ok(summary) = engine.summary(&options) else { return };
+    let Ok(summary) = engine.summary(&options) else {
+        return;
+    };
     if dice.one_in(2) {
         options.metric = dice.pick(&summary.metrics).map(|metric| metric.name);
     }
     let Ok(functions) = engine.functions(&options, &table(Grouping::Function, Sort::default())) else {
         return;
     };
-    let Some(row) = dice.pick(&functions.rows) else { return };
+    let Some(row) = dice.pick(&functions.rows) else {
+        return;
+    };
     change(&mut options, &row.subject, dice);
     for _ in 0..stops {
         _ = ask(engine, &options, row.subject.key.clone(), dice);
@@ -64,14 +89,14 @@ fn change(options: &mut AnalysisOptions, subject: &Subject, dice: &mut Dice) {
     use Action::*;
     let action = [Focus, Hide, Drop, Collapse, Squash, FoldRecursion][dice.roll(6)];
     match dice.roll(14) {
-        0 | 1 => options
-            .stacks
-            .filters
-            .push(Filter { action, target: Target::Row(RowKey::Function(subject.key.clone())) }),
-        2 => options
-            .stacks
-            .filters
-            .push(Filter { action, target: Target::Row(RowKey::Binary(subject.module.clone())) }),
+        0 | 1 => options.stacks.filters.push(Filter {
+            action,
+            target: Target::Row(RowKey::Function(subject.key.clone())),
+        }),
+        2 => options.stacks.filters.push(Filter {
+            action,
+            target: Target::Row(RowKey::Binary(subject.module.clone())),
+        }),
         3 => (options.stacks.hide_inlined, options.samples.hide_idle_threads) = (true, true),
         4 => (options.stacks.hide_system_code, options.full_names) = (true, true),
         5 => options.pairing.merge_instantiations = true,
@@ -103,8 +128,19 @@ fn ask(engine: &mut Engine, options: &AnalysisOptions, function: FunctionKey, di
     match dice.roll(14) {
         0 => {
             let grouping = [Grouping::Line, Grouping::File, Grouping::Module][dice.roll(3)];
-            let by = dice.pick(&[SortBy::Total, SortBy::Base, SortBy::Calls, SortBy::Name]).unwrap();
-            engine.functions(options, &table(grouping, Sort { by, reversed: inverted }))?;
+            let by = dice
+                .pick(&[SortBy::Total, SortBy::Base, SortBy::Calls, SortBy::Name])
+                .unwrap();
+            engine.functions(
+                options,
+                &table(
+                    grouping,
+                    Sort {
+                        by,
+                        reversed: inverted,
+                    },
+                ),
+            )?;
         }
         1 => {
             let query = TreeQuery {
@@ -118,7 +154,15 @@ fn ask(engine: &mut Engine, options: &AnalysisOptions, function: FunctionKey, di
                 locate: None,
             };
             if let Some(row) = dice.pick(&engine.tree(options, &query)?.rows) {
-                let selection = engine.node(options, &NodeQuery { inverted, node: row.node })?.selection;
+                let selection = engine
+                    .node(
+                        options,
+                        &NodeQuery {
+                            inverted,
+                            node: row.node,
+                        },
+                    )?
+                    .selection;
                 engine.stack_text(options, &selection)?;
             }
         }
@@ -126,18 +170,38 @@ fn ask(engine: &mut Engine, options: &AnalysisOptions, function: FunctionKey, di
             let zoom = Zoom::default();
             engine.flame(
                 options,
-                &FlameQuery { inverted, zoom, pixels: 200.0, levels: SCREEN, search, locate: None },
+                &FlameQuery {
+                    inverted,
+                    zoom,
+                    pixels: 200.0,
+                    levels: SCREEN,
+                    search,
+                    locate: None,
+                },
             )?;
         }
         3 => {
             engine.inspect(options, &function)?;
             engine.graph(options, &function)?;
         }
-        4 => _ = engine.source(options, &SourceQuery { function, file: None, row: None })?,
+        4 => {
+            _ = engine.source(
+                options,
+                &SourceQuery {
+                    function,
+                    file: None,
+                    row: None,
+                },
+            )?
+        }
         5 => {
             _ = engine.branches(
                 options,
-                &BranchesQuery { mispredicted_first: dice.one_in(2), window: SCREEN, ..Default::default() },
+                &BranchesQuery {
+                    mispredicted_first: dice.one_in(2),
+                    window: SCREEN,
+                    ..Default::default()
+                },
             );
             engine.assembly(options, &AssemblyQuery { function, side: None })?;
         }
@@ -180,11 +244,15 @@ fn write_and_read(engine: &mut Engine, options: &AnalysisOptions, dice: &mut Dic
     let mut bytes = Vec::new();
     engine.export(options, &query, &mut bytes)?;
     if query.to == "profscope" {
-        open(&File::in_memory("saved", bytes), ReadOptions::default(), &mut |opened| {
-            if let Err(problem) = opened.content {
-                panic!("what was saved does not open: {problem}");
-            }
-        });
+        open(
+            &File::in_memory("saved", bytes),
+            ReadOptions::default(),
+            &mut |opened| {
+                if let Err(problem) = opened.content {
+                    panic!("what was saved does not open: {problem}");
+                }
+            },
+        );
     }
     Ok(())
 }
@@ -201,15 +269,28 @@ pub fn tour_binary(file: &File, companion: Option<&File>, dice: &mut Dice) -> Re
     }
     let binary = Binary::open(file, &identity, &companions)?;
     let symbols = binary.symbols().iter().map(|symbol| symbol.address.0);
-    let functions = binary.subprograms().into_iter().flat_map(|(_, ranges)| ranges).map(|range| range.start);
+    let functions = binary
+        .subprograms()
+        .into_iter()
+        .flat_map(|(_, ranges)| ranges)
+        .map(|range| range.start);
     let starts: Vec<_> = symbols.chain(functions).collect();
     for _ in 0..16 {
-        let address = dice.pick(&starts).unwrap_or(0x1000).wrapping_add(dice.roll(48) as u64);
-        for name in binary.frames(VirtualAddress(address)).iter().filter_map(|frame| frame.name) {
+        let address = dice
+            .pick(&starts)
+            .unwrap_or(0x1000)
+            .wrapping_add(dice.roll(48) as u64);
+        for name in binary
+            .frames(VirtualAddress(address))
+            .iter()
+            .filter_map(|frame| frame.name)
+        {
             name.readable();
         }
     }
     Unwinder::of(&binary);
     binary.losses();
-    binary.disassemble(VirtualAddress(dice.pick(&starts).unwrap_or(0))).map(drop)
+    binary
+        .disassemble(VirtualAddress(dice.pick(&starts).unwrap_or(0)))
+        .map(drop)
 }

@@ -74,14 +74,22 @@ impl<'a> Causes<'a> {
         let is_spread = total_changed && explained < MOST;
         let subtree = is_spread.then(|| changed_subtree(measurement, table)).flatten();
         let causes = match subtree {
-            Some(function) => vec![cause(analysis, function, table.costs.total.get(row_of(function)), true)],
+            Some(function) => vec![cause(
+                analysis,
+                function,
+                table.costs.total.get(row_of(function)),
+                true,
+            )],
             None => named
                 .into_iter()
                 .map(|it| cause(analysis, it, table.costs.own.get(row_of(it)), false))
                 .collect(),
         };
 
-        let largest = explanation.changed.first().map_or(0.0, |&function| change_of(function).abs());
+        let largest = explanation
+            .changed
+            .first()
+            .map_or(0.0, |&function| change_of(function).abs());
         let matters = |function| change_of(function).abs() >= WORTH_TELLING * largest;
         Ok(Self {
             total_changed,
@@ -89,7 +97,10 @@ impl<'a> Causes<'a> {
             explain_most: total_changed && (explained >= MOST || subtree.is_some()),
             includes_callees: subtree.is_some(),
             moved: explanation.moves.first().filter(|moved| matters(moved.function)),
-            renamed: explanation.renames.first().filter(|renamed| matters(renamed.gone)),
+            renamed: explanation
+                .renames
+                .first()
+                .filter(|renamed| matters(renamed.gone)),
         })
     }
 }
@@ -102,10 +113,17 @@ fn cause(analysis: &Analysis, function: PairedId, cost: Cost, includes_callees: 
     for length in (2..=heaviest.len().min(CALLERS + 1)).rev() {
         let calls = heaviest[heaviest.len() - length..].to_vec();
         let (own, total) = costs_under(&analysis.measurement, &calls);
-        ends.push(MainPath { calls, cost: if includes_callees { total } else { own } });
+        ends.push(MainPath {
+            calls,
+            cost: if includes_callees { total } else { own },
+        });
     }
     let part = |end: &MainPath| sides.change(&end.cost).to_f64() / sides.change(&cost).to_f64();
     let holds_all = ends.iter().position(|end| end.cost.sums == cost.sums);
     let chosen = holds_all.or_else(|| ends.iter().position(|end| (MOST..=1.0).contains(&part(end))));
-    Cause { function, cost, main_path: chosen.map(|index| ends.swap_remove(index)) }
+    Cause {
+        function,
+        cost,
+        main_path: chosen.map(|index| ends.swap_remove(index)),
+    }
 }

@@ -49,27 +49,47 @@ impl Explanation {
     /// Looks into the largest changes in `table`, which is by function, with nothing folded.
     pub fn new(measurement: &Measurement, table: &Table) -> Result<Self> {
         let sides = &measurement.sides;
-        let mut changed: Vec<_> =
-            table.costs.own.costs().filter(|(_, cost)| table.own_noise.is_real(cost)).collect();
+        let mut changed: Vec<_> = table
+            .costs
+            .own
+            .costs()
+            .filter(|(_, cost)| table.own_noise.is_real(cost))
+            .collect();
         changed.sort_by_cached_key(|(_, cost)| std::cmp::Reverse(sides.magnitude(cost)));
-        let changed: Vec<_> = changed.into_iter().map(|(row, _)| PairedId::new(row.index())).collect();
+        let changed: Vec<_> = changed
+            .into_iter()
+            .map(|(row, _)| PairedId::new(row.index()))
+            .collect();
 
         let facts = Facts { measurement, table };
-        let one_sided: Vec<_> =
-            changed.iter().copied().take(EXAMINED).filter(|&function| facts.is_one_sided(function)).collect();
+        let one_sided: Vec<_> = changed
+            .iter()
+            .copied()
+            .take(EXAMINED)
+            .filter(|&function| facts.is_one_sided(function))
+            .collect();
         let mut callers = HashMap::<PairedId, Vec<(PairedId, Cost)>>::new();
         if !one_sided.is_empty() {
-            let edges =
-                Edges::new(measurement, &Near::callers_of(&one_sided), |pair| pair.caller != pair.callee)?;
+            let edges = Edges::new(measurement, &Near::callers_of(&one_sided), |pair| {
+                pair.caller != pair.callee
+            })?;
             for (edge, pair) in edges.pairs.iter() {
-                callers.entry(pair.callee).or_default().push((pair.caller, edges.costs.get(edge)));
+                callers
+                    .entry(pair.callee)
+                    .or_default()
+                    .push((pair.caller, edges.costs.get(edge)));
             }
             callers
                 .values_mut()
                 .for_each(|list| list.sort_by(|a, b| sides.weight(&b.1).total_cmp(&sides.weight(&a.1))));
         }
         let callers = |function| {
-            callers.get(&function).into_iter().flatten().map(|&(caller, _)| caller).collect::<Vec<_>>()
+            callers
+                .get(&function)
+                .into_iter()
+                .flatten()
+                .map(|&(caller, _)| caller)
+                .collect::<Vec<_>>()
         };
 
         let mut renames = Vec::<Rename>::new();
@@ -88,16 +108,29 @@ impl Explanation {
             renames.extend(best.map(|(new, _)| Rename { gone, new }));
         }
         let unexplained = one_sided.iter().filter(|&&function| {
-            renames.iter().all(|&Rename { gone, new }| function != gone && function != new)
+            renames
+                .iter()
+                .all(|&Rename { gone, new }| function != gone && function != new)
         });
-        let moves = unexplained.filter_map(|&function| facts.as_move(function, callers(function))).collect();
-        Ok(Self { changed, moves, renames })
+        let moves = unexplained
+            .filter_map(|&function| facts.as_move(function, callers(function)))
+            .collect();
+        Ok(Self {
+            changed,
+            moves,
+            renames,
+        })
     }
 
     /// Whether the change in `function` is part of a move or a rename.
     pub fn is_moved(&self, function: PairedId) -> bool {
-        self.moves.iter().any(|moved| moved.function == function || moved.callers.contains(&function))
-            || self.renames.iter().any(|&Rename { gone, new }| function == gone || function == new)
+        self.moves
+            .iter()
+            .any(|moved| moved.function == function || moved.callers.contains(&function))
+            || self
+                .renames
+                .iter()
+                .any(|&Rename { gone, new }| function == gone || function == new)
     }
 }
 
@@ -107,7 +140,11 @@ pub fn changed_subtree(measurement: &Measurement, table: &Table) -> Option<Paire
     let sides = &measurement.sides;
     let whole = measurement.total();
     let change = |cost: &Cost| sides.change(cost).to_f64();
-    let smaller = if change(&whole) > 0.0 { Side::Baseline } else { Side::Candidate };
+    let smaller = if change(&whole) > 0.0 {
+        Side::Baseline
+    } else {
+        Side::Candidate
+    };
     let stands_out = |cost: &Cost| {
         let explained = change(cost) / change(&whole);
         let share = sides.value(cost, smaller).to_f64() / sides.value(&whole, smaller).to_f64();
@@ -117,8 +154,11 @@ pub fn changed_subtree(measurement: &Measurement, table: &Table) -> Option<Paire
     let focus = |cost: &Cost| change(cost).powi(2) / sides.weight(cost);
     let own = |row| sides.weight(&table.costs.own.get(row));
     let candidates = table.costs.total.costs().filter(|(_, cost)| stands_out(cost));
-    let best =
-        candidates.max_by(|a, b| focus(&a.1).total_cmp(&focus(&b.1)).then(own(a.0).total_cmp(&own(b.0))));
+    let best = candidates.max_by(|a, b| {
+        focus(&a.1)
+            .total_cmp(&focus(&b.1))
+            .then(own(a.0).total_cmp(&own(b.0)))
+    });
     best.map(|(row, _)| PairedId::new(row.index()))
 }
 
@@ -129,11 +169,20 @@ struct Facts<'a> {
 
 impl Facts<'_> {
     fn change(&self, function: PairedId) -> f64 {
-        self.measurement.sides.change(&self.table.costs.own.get(row_of(function))).to_f64()
+        self.measurement
+            .sides
+            .change(&self.table.costs.own.get(row_of(function)))
+            .to_f64()
     }
 
     fn is_one_sided(&self, function: PairedId) -> bool {
-        self.table.costs.total.get(row_of(function)).sums.values().any(|&sum| sum == 0)
+        self.table
+            .costs
+            .total
+            .get(row_of(function))
+            .sums
+            .values()
+            .any(|&sum| sum == 0)
             && !self.measurement.functions().paired[function].unresolved
     }
 
@@ -154,8 +203,12 @@ impl Facts<'_> {
         let before = -self.change(gone);
         let after = self.change(new);
         let cost = before.min(after) / before.max(after);
-        let [old_name, new_name] = [gone, new]
-            .map(|function| bare_name(functions.full_name(function)).chars().take(80).collect::<String>());
+        let [old_name, new_name] = [gone, new].map(|function| {
+            bare_name(functions.full_name(function))
+                .chars()
+                .take(80)
+                .collect::<String>()
+        });
         let name = likeness([&old_name, &new_name]);
         let same_file = base_name(functions.file(gone)) == base_name(functions.file(new));
         let by_name = name >= 0.6 && cost >= 0.4 && (same_caller || same_file);

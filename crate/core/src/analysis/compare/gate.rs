@@ -26,17 +26,29 @@ pub fn judge(analysis: &Analysis, name: Option<&str>, threshold: f64) -> Result<
     let judged = |function, cost: Cost, noise: Noise| {
         let has_grown = matches!(noise.verdict(&cost), Verdict::More | Verdict::New);
         let exceeded = has_grown && sides.growth(&cost).is_none_or(|growth| growth > threshold);
-        Judged { function, cost, noise, exceeded }
+        Judged {
+            function,
+            cost,
+            noise,
+            exceeded,
+        }
     };
     let Some(name) = name else {
-        return Ok(vec![judged(None, analysis.measurement.total(), analysis.measurement.total_noise())]);
+        return Ok(vec![judged(
+            None,
+            analysis.measurement.total(),
+            analysis.measurement.total_noise(),
+        )]);
     };
     let table = analysis.table()?;
     let found = analysis.heaviest_first(&search::named(analysis.functions(), name)?)?;
     if found.is_empty() {
         return Err(Problem::new(format!("no function matches {name}")).needing(Need::FunctionName));
     }
-    let costs: Vec<_> = found.iter().map(|&function| table.costs.total.get(row_of(function))).collect();
+    let costs: Vec<_> = found
+        .iter()
+        .map(|&function| table.costs.total.get(row_of(function)))
+        .collect();
     let noise = table.total_noise.among(&costs);
     Ok(found
         .into_iter()

@@ -10,22 +10,33 @@ use crate::workspace::{PerSide, Run};
 pub fn shared<'a>(runs: &'a [Run], leads: &[bool], wanted: Option<&str>) -> Option<&'a Metric> {
     let mut known = Vec::<&Metric>::new();
     for metric in runs.iter().rev().flat_map(|run| &run.profile.metrics) {
-        if !known.iter().any(|other| (&other.name, &other.unit) == (&metric.name, &metric.unit)) {
+        if !known
+            .iter()
+            .any(|other| (&other.name, &other.unit) == (&metric.name, &metric.unit))
+        {
             known.push(metric);
         }
     }
     let support = |metric: &Metric| {
         let mut leading = 0;
         let mut all = 0;
-        for (run, &leads) in runs.iter().zip(leads).filter(|(run, _)| of(&run.profile, metric).is_some()) {
+        for (run, &leads) in runs
+            .iter()
+            .zip(leads)
+            .filter(|(run, _)| of(&run.profile, metric).is_some())
+        {
             leading += if leads { run.recordings } else { 0 };
             all += run.recordings;
         }
         (leading, all)
     };
-    known
-        .into_iter()
-        .max_by_key(|metric| (Some(metric.name.as_str()) == wanted, support(metric), metric.is_cpu_time()))
+    known.into_iter().max_by_key(|metric| {
+        (
+            Some(metric.name.as_str()) == wanted,
+            support(metric),
+            metric.is_cpu_time(),
+        )
+    })
 }
 
 /// Metrics that the same runs have.
@@ -48,11 +59,15 @@ pub fn groups(runs: &[Run]) -> Vec<Group<'_>> {
             if (metric.is_cpu_time() && had_cpu_time) || !names.insert(&metric.name) {
                 continue;
             }
-            let having: Vec<_> =
-                (0..runs.len()).filter(|&run| of(&runs[run].profile, metric).is_some()).collect();
+            let having: Vec<_> = (0..runs.len())
+                .filter(|&run| of(&runs[run].profile, metric).is_some())
+                .collect();
             match groups.iter_mut().find(|group| group.runs == having) {
                 Some(group) => group.metrics.push(metric),
-                None => groups.push(Group { runs: having, metrics: vec![metric] }),
+                None => groups.push(Group {
+                    runs: having,
+                    metrics: vec![metric],
+                }),
             }
         }
     }
@@ -62,7 +77,8 @@ pub fn groups(runs: &[Run]) -> Vec<Group<'_>> {
 /// The metrics that all of `runs` have, as the first of them names them.
 pub fn common(runs: &[Run]) -> Vec<&Metric> {
     let all = runs.iter().take(1).flat_map(|run| &run.profile.metrics);
-    all.filter(|metric| runs.iter().all(|run| counterpart(metric, &run.profile).is_some())).collect()
+    all.filter(|metric| runs.iter().all(|run| counterpart(metric, &run.profile).is_some()))
+        .collect()
 }
 
 /// The metric named `wanted`, or else the default, with the finest decimals of any run.
@@ -74,33 +90,58 @@ pub fn choose(runs: &[Run], wanted: Option<&str>) -> Result<Metric> {
     let common = common(runs);
     let chosen = match wanted {
         Some(name) => {
-            let named = runs.iter().flat_map(|run| &run.profile.metrics).find(|metric| metric.name == name);
+            let named = runs
+                .iter()
+                .flat_map(|run| &run.profile.metrics)
+                .find(|metric| metric.name == name);
             named.filter(|metric| runs.iter().all(|run| counterpart(metric, &run.profile).is_some()))
         }
         None => {
             // Samples taken at different rates are not worth the same.
-            let time = common.iter().find(|metric| metric.is_cpu_time() && periods_differ(runs));
+            let time = common
+                .iter()
+                .find(|metric| metric.is_cpu_time() && periods_differ(runs));
             let default = &first.profile.metrics[first.profile.default_metric];
-            time.or(common.iter().find(|metric| **metric == default)).or(common.first()).copied()
+            time.or(common.iter().find(|metric| **metric == default))
+                .or(common.first())
+                .copied()
         }
     };
     let Some(chosen) = chosen else {
-        let what = format!("there is no metric named {}", wanted.unwrap_or("alike in all profiles"));
+        let what = format!(
+            "there is no metric named {}",
+            wanted.unwrap_or("alike in all profiles")
+        );
         return Err(Problem::new(what).remedy(format!("Choose one of: {}.", list(common))));
     };
-    let decimals = runs.iter().filter_map(|run| of(&run.profile, chosen)).map(|metric| metric.decimals).max();
-    Ok(Metric { decimals: decimals.unwrap_or(0), ..chosen.clone() })
+    let decimals = runs
+        .iter()
+        .filter_map(|run| of(&run.profile, chosen))
+        .map(|metric| metric.decimals)
+        .max();
+    Ok(Metric {
+        decimals: decimals.unwrap_or(0),
+        ..chosen.clone()
+    })
 }
 
 /// The names of `metrics`, for a sentence.
 pub fn list<'a>(metrics: impl IntoIterator<Item = &'a Metric>) -> String {
-    metrics.into_iter().map(|metric| metric.name.as_str()).collect::<Vec<_>>().join(", ")
+    metrics
+        .into_iter()
+        .map(|metric| metric.name.as_str())
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// Whether some runs were sampled at other rates than others.
 pub fn periods_differ(runs: &[Run]) -> bool {
-    let mut periods = runs.iter().filter_map(|run| run.profile.header.period_nanoseconds);
-    periods.next().is_some_and(|first| periods.any(|period| period.abs_diff(first) > first / 100))
+    let mut periods = runs
+        .iter()
+        .filter_map(|run| run.profile.header.period_nanoseconds);
+    periods
+        .next()
+        .is_some_and(|first| periods.any(|period| period.abs_diff(first) > first / 100))
 }
 
 fn of<'a>(profile: &'a Profile, metric: &Metric) -> Option<&'a Metric> {
@@ -128,16 +169,21 @@ pub fn errors<'a>(metric: &Metric, runs: impl Iterator<Item = (&'a Run, i64)>) -
         has_sampled_run = true;
     }
     if has_exact_run {
-        return if has_sampled_run { Errors::Unknown } else { Errors::None };
+        return if has_sampled_run {
+            Errors::Unknown
+        } else {
+            Errors::None
+        };
     }
     let sample_cost = PerSide::from_fn(|side| {
         (samples[side] > 0.0 && totals[side] > 0.0).then(|| totals[side] / samples[side])
     });
     // A side with no samples at all is taken to sample like the other.
     match sample_cost.baseline.or(sample_cost.candidate) {
-        Some(baseline) => {
-            Errors::Sampling(PerSide { baseline, candidate: sample_cost.candidate.unwrap_or(baseline) })
-        }
+        Some(baseline) => Errors::Sampling(PerSide {
+            baseline,
+            candidate: sample_cost.candidate.unwrap_or(baseline),
+        }),
         None => Errors::Unknown,
     }
 }
@@ -159,5 +205,13 @@ pub fn outlying_runs(runs: &[Run], metric: &Metric) -> Vec<Option<f64>> {
 /// Where `profile` has `metric`, and the factor that brings its costs to that metric's decimals.
 pub fn column_in(profile: &Profile, metric: &Metric) -> Option<(usize, i64)> {
     let column = counterpart(metric, profile)?;
-    Some((column, 10i64.pow(metric.decimals.saturating_sub(profile.metrics[column].decimals).into())))
+    Some((
+        column,
+        10i64.pow(
+            metric
+                .decimals
+                .saturating_sub(profile.metrics[column].decimals)
+                .into(),
+        ),
+    ))
 }

@@ -87,7 +87,12 @@ struct Uncertainty {
 impl Noise {
     /// The judge of one cost that was chosen beforehand, such as the total.
     pub fn of_one(sides: &Sides, errors: Errors) -> Self {
-        Self { sides: *sides, errors, relative_variance: None, cutoff: ALPHA }
+        Self {
+            sides: *sides,
+            errors,
+            relative_variance: None,
+            cutoff: ALPHA,
+        }
     }
 
     /// The judge of `costs`, all of which are looked at. It also serves for other costs of their kind.
@@ -108,8 +113,13 @@ impl Noise {
         let mut p_values: Vec<_> = costs.iter().filter_map(|cost| self.p_value(cost)).collect();
         p_values.sort_by(f64::total_cmp);
         let allowed = |rank: usize| ALPHA * rank as f64 / p_values.len().max(1) as f64;
-        let discoveries = (1..=p_values.len()).rev().find(|&rank| p_values[rank - 1] <= allowed(rank));
-        Self { cutoff: allowed(discoveries.unwrap_or(1)), ..self.clone() }
+        let discoveries = (1..=p_values.len())
+            .rev()
+            .find(|&rank| p_values[rank - 1] <= allowed(rank));
+        Self {
+            cutoff: allowed(discoveries.unwrap_or(1)),
+            ..self.clone()
+        }
     }
 
     pub fn verdict(&self, cost: &Cost) -> Verdict {
@@ -133,9 +143,15 @@ impl Noise {
 
     /// Half the width of the change's 95% interval, where one can be known.
     pub fn margin(&self, cost: &Cost) -> Option<f64> {
-        let Uncertainty { standard_error, freedom } = self.uncertainty(cost)?;
-        let quantile =
-            if freedom >= KNOWN_VARIANCE { 1.96 } else { student(freedom)?.inverse_cdf(1.0 - ALPHA / 2.0) };
+        let Uncertainty {
+            standard_error,
+            freedom,
+        } = self.uncertainty(cost)?;
+        let quantile = if freedom >= KNOWN_VARIANCE {
+            1.96
+        } else {
+            student(freedom)?.inverse_cdf(1.0 - ALPHA / 2.0)
+        };
         Some(quantile * standard_error)
     }
 
@@ -150,10 +166,17 @@ impl Noise {
     }
 
     fn p_value(&self, cost: &Cost) -> Option<f64> {
-        let Uncertainty { standard_error, freedom } = self.uncertainty(cost)?;
+        let Uncertainty {
+            standard_error,
+            freedom,
+        } = self.uncertainty(cost)?;
         let t = self.sides.change(cost).to_f64().abs() / standard_error;
         // Below 1.9 it is above `ALPHA` at any freedom, and most rows are spared the integral.
-        Some(if t > 1.9 { 2.0 * student(freedom)?.sf(t) } else { 1.0 })
+        Some(if t > 1.9 {
+            2.0 * student(freedom)?.sf(t)
+        } else {
+            1.0
+        })
     }
 
     fn sample_cost(&self, side: Side) -> f64 {
@@ -164,7 +187,10 @@ impl Noise {
     }
 
     fn samples(&self, cost: &Cost) -> f64 {
-        Side::BOTH.iter().map(|&side| (cost.sums[side] as f64).abs() / self.sample_cost(side)).sum()
+        Side::BOTH
+            .iter()
+            .map(|&side| (cost.sums[side] as f64).abs() / self.sample_cost(side))
+            .sum()
     }
 
     fn has_enough_samples(&self, cost: &Cost) -> bool {
@@ -180,13 +206,18 @@ impl Noise {
         };
         // Runs can agree by luck, but never better than sampling allows.
         let variance = variance.max(sampling);
-        (variance > 0.0).then(|| Uncertainty { standard_error: variance.sqrt(), freedom })
+        (variance > 0.0).then(|| Uncertainty {
+            standard_error: variance.sqrt(),
+            freedom,
+        })
     }
 
     /// The variance of the change from sampling alone: the larger of what the counts give,
     /// and what they would if the sides were alike.
     fn sampling_variance(&self, cost: &Cost) -> f64 {
-        let Errors::Sampling(_) = self.errors else { return 0.0 };
+        let Errors::Sampling(_) = self.errors else {
+            return 0.0;
+        };
         let [base_step, step] =
             Side::BOTH.map(|side| self.sample_cost(side) / self.sides.divisor(side) as f64);
         let [base, value] = Side::BOTH.map(|side| self.sides.value(cost, side).to_f64().abs());
@@ -218,11 +249,22 @@ impl Noise {
 
     /// The variance of the change and its degrees of freedom, from the cost's own runs by Welch's method.
     fn own_variance(&self, cost: &Cost) -> (f64, f64) {
-        let parts =
-            Side::BOTH.map(|side| (self.contribution(side, self.observed(cost, side)), self.freedom(side)));
+        let parts = Side::BOTH.map(|side| {
+            (
+                self.contribution(side, self.observed(cost, side)),
+                self.freedom(side),
+            )
+        });
         let variance = parts[0].0 + parts[1].0;
         let spread: f64 = parts.iter().map(|(part, freedom)| part * part / freedom).sum();
-        (variance, if spread > 0.0 { variance * variance / spread } else { parts[0].1 + parts[1].1 })
+        (
+            variance,
+            if spread > 0.0 {
+                variance * variance / spread
+            } else {
+                parts[0].1 + parts[1].1
+            },
+        )
     }
 
     /// The same, with the cost's own scatter blended with the model's.
@@ -238,7 +280,11 @@ impl Noise {
                 freedom += self.freedom(side);
             }
         }
-        if modelled > 0.0 { (modelled * ratios / freedom, freedom) } else { self.own_variance(cost) }
+        if modelled > 0.0 {
+            (modelled * ratios / freedom, freedom)
+        } else {
+            self.own_variance(cost)
+        }
     }
 
     /// The likeliest relative variance between runs, found by bisection. No one function counts for more
@@ -293,7 +339,9 @@ pub fn outliers(totals: &[f64], sample_cost: f64) -> Vec<Option<f64>> {
     }
     let middle = median(totals.to_vec());
     let deviation = 1.4826 * median(totals.iter().map(|total| (total - middle).abs()).collect());
-    let limit = (5.0 * deviation).max(5.0 * (sample_cost * middle.abs()).sqrt()).max(0.2 * middle.abs());
+    let limit = (5.0 * deviation)
+        .max(5.0 * (sample_cost * middle.abs()).sqrt())
+        .max(0.2 * middle.abs());
     let distance =
         |total: &f64| ((total - middle).abs() > limit && middle != 0.0).then(|| total / middle - 1.0);
     totals.iter().map(distance).collect()

@@ -33,21 +33,42 @@ impl Ratio {
 impl Sides {
     /// The sides of a plain sum, outside any comparison.
     pub fn of_sum(total: i64) -> Self {
-        let runs = PerSide { baseline: 0, candidate: 1 };
-        Self { runs, totals: PerSide { baseline: 0, candidate: total }, scale: Scale::Sum }
+        let runs = PerSide {
+            baseline: 0,
+            candidate: 1,
+        };
+        Self {
+            runs,
+            totals: PerSide {
+                baseline: 0,
+                candidate: total,
+            },
+            scale: Scale::Sum,
+        }
     }
 
     /// The same runs for numbers of calls, which have no total to be a share of.
     pub fn for_counts(&self) -> Self {
-        let scale = if self.scale == Scale::Sum { Scale::Sum } else { Scale::PerRun };
-        Self { runs: self.runs, totals: PerSide::default(), scale }
+        let scale = if self.scale == Scale::Sum {
+            Scale::Sum
+        } else {
+            Scale::PerRun
+        };
+        Self {
+            runs: self.runs,
+            totals: PerSide::default(),
+            scale,
+        }
     }
 
     /// The weight of a run of `side` whose unfiltered total is `total`.
     pub fn run_weight(&self, side: Side, total: i64) -> RunWeight {
         let mean = self.totals[side] as f64 / self.runs[side] as f64;
         let is_normalised = self.scale == Scale::Share && total != 0;
-        RunWeight { side, normaliser: if is_normalised { mean / total as f64 } else { 1.0 } }
+        RunWeight {
+            side,
+            normaliser: if is_normalised { mean / total as f64 } else { 1.0 },
+        }
     }
 
     /// Whether both sides have runs.
@@ -67,7 +88,11 @@ impl Sides {
 
     /// The side whose value a cell shows.
     pub fn shown(&self) -> Side {
-        if self.runs.candidate > 0 { Side::Candidate } else { Side::Baseline }
+        if self.runs.candidate > 0 {
+            Side::Candidate
+        } else {
+            Side::Baseline
+        }
     }
 
     /// What a side's sum is divided by.
@@ -82,12 +107,18 @@ impl Sides {
 
     /// The value of `cost` on `side`, in the scale.
     pub fn value(&self, cost: &Cost, side: Side) -> Ratio {
-        Ratio { numerator: cost.sums[side].into(), denominator: self.divisor(side) }
+        Ratio {
+            numerator: cost.sums[side].into(),
+            denominator: self.divisor(side),
+        }
     }
 
     /// The unfiltered total of `side`, in the scale.
     pub fn whole(&self, side: Side) -> Ratio {
-        Ratio { numerator: self.totals[side].into(), denominator: self.divisor(side) }
+        Ratio {
+            numerator: self.totals[side].into(),
+            denominator: self.divisor(side),
+        }
     }
 
     /// The part of the unfiltered total of `side` that `cost` is.
@@ -114,7 +145,10 @@ impl Sides {
 
     /// The baseline's value plus the candidate's: how much room `cost` takes.
     pub fn weight(&self, cost: &Cost) -> f64 {
-        Side::BOTH.iter().map(|&side| self.value(cost, side).to_f64().abs()).sum()
+        Side::BOTH
+            .iter()
+            .map(|&side| self.value(cost, side).to_f64().abs())
+            .sum()
     }
 
     /// What lists are sorted by: the size of the change, or with one side of the cost. It is exact

@@ -35,8 +35,16 @@ impl<K: Id> Tally<K> {
             pending: Column::default(),
             touched: Vec::new(),
         });
-        let current = RunWeight { side: Side::Candidate, normaliser: 1.0 };
-        Self { sums: Column::default(), replicates, current, overflowed: false }
+        let current = RunWeight {
+            side: Side::Candidate,
+            normaliser: 1.0,
+        };
+        Self {
+            sums: Column::default(),
+            replicates,
+            current,
+            overflowed: false,
+        }
     }
 
     pub fn start_run(&mut self, weight: RunWeight) {
@@ -64,21 +72,36 @@ impl<K: Id> Tally<K> {
     /// Ends the run, and fails if a sum has overflowed.
     pub fn end_run(&mut self) -> Result<()> {
         let weight = self.current;
-        if let Some(Replicates { spreads, runs, pending, touched }) = &mut self.replicates {
+        if let Some(Replicates {
+            spreads,
+            runs,
+            pending,
+            touched,
+        }) = &mut self.replicates
+        {
             touched.sort_unstable_by_key(|key| key.index());
-            let values: Vec<_> =
-                touched.drain(..).map(|key| (key, pending[key].take().unwrap_or(0))).collect();
+            let values: Vec<_> = touched
+                .drain(..)
+                .map(|key| (key, pending[key].take().unwrap_or(0)))
+                .collect();
             for &(key, value) in &values {
                 spreads.reach(key)[weight.side].add(value as f64 * weight.normaliser);
             }
             runs.push((weight, values));
         }
-        if self.overflowed { Err(Problem::overflow()) } else { Ok(()) }
+        if self.overflowed {
+            Err(Problem::overflow())
+        } else {
+            Ok(())
+        }
     }
 
     #[inline]
     pub fn get(&self, key: K) -> Cost {
-        let spreads = self.replicates.as_ref().and_then(|replicates| replicates.spreads.get(key));
+        let spreads = self
+            .replicates
+            .as_ref()
+            .and_then(|replicates| replicates.spreads.get(key));
         Cost {
             sums: self.sums.get(key).copied().unwrap_or_default(),
             spreads: spreads.copied().unwrap_or_default(),
@@ -87,7 +110,10 @@ impl<K: Id> Tally<K> {
 
     /// Every key that has cost, with that cost.
     pub fn costs(&self) -> impl Iterator<Item = (K, Cost)> + Clone {
-        (0..self.sums.len()).map(K::new).map(|key| (key, self.get(key))).filter(|(_, cost)| !cost.is_zero())
+        (0..self.sums.len())
+            .map(K::new)
+            .map(|key| (key, self.get(key)))
+            .filter(|(_, cost)| !cost.is_zero())
     }
 
     /// The value of `key` in each run of each side, as noise is judged from them.

@@ -41,14 +41,21 @@ impl Alignment {
             new = hunk.after.end;
             alignment.pair(hunk.before, hunk.after, true);
         }
-        alignment.pair(old..input.before.len() as u32, new..input.after.len() as u32, false);
+        alignment.pair(
+            old..input.before.len() as u32,
+            new..input.after.len() as u32,
+            false,
+        );
         alignment
     }
 
     fn pair(&mut self, mut old: Range<u32>, mut new: Range<u32>, edited: bool) {
         while !old.is_empty() || !new.is_empty() {
             let number = |index| index + 1;
-            let lines = PerSide { baseline: old.next().map(number), candidate: new.next().map(number) };
+            let lines = PerSide {
+                baseline: old.next().map(number),
+                candidate: new.next().map(number),
+            };
             for side in Side::BOTH.into_iter().filter(|&side| lines[side].is_some()) {
                 self.line_rows.0[side].push(self.rows.len() as u32);
             }
@@ -66,7 +73,11 @@ impl LineRows {
     /// The numbers that a line of `side` has on both sides, with 0 for none.
     pub fn numbers(&self, side: Side, line: u32) -> Option<PerSide<u32>> {
         let row = self.row(side, line)?;
-        Some(PerSide::from_fn(|side| self.0[side].binary_search(&row).map_or(0, |index| index as u32 + 1)))
+        Some(PerSide::from_fn(|side| {
+            self.0[side]
+                .binary_search(&row)
+                .map_or(0, |index| index as u32 + 1)
+        }))
     }
 }
 
@@ -106,7 +117,10 @@ mod tests {
         assert_eq!(rows, expected);
         assert_eq!(
             alignment.line_rows.numbers(Side::Baseline, 3),
-            Some(PerSide { baseline: 3, candidate: 4 })
+            Some(PerSide {
+                baseline: 3,
+                candidate: 4
+            })
         );
     }
 }

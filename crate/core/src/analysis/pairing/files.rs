@@ -45,13 +45,22 @@ impl Files {
         let mut found = Vec::new();
         for (index, Run { profile, .. }) in runs.iter().enumerate() {
             let mut strings = Vec::new();
-            for frame in profile.frames.values().iter().filter(|frame| is_wanted(index, frame.function)) {
+            for frame in profile
+                .frames
+                .values()
+                .iter()
+                .filter(|frame| is_wanted(index, frame.function))
+            {
                 strings.extend([profile.file_of(frame), profile.functions[frame.function].file]);
             }
             strings.sort_unstable();
             strings.dedup();
             for string in strings {
-                found.push((index, string, renamed(&profile.strings[string], &pairing.rules.files)?));
+                found.push((
+                    index,
+                    string,
+                    renamed(&profile.strings[string], &pairing.rules.files)?,
+                ));
             }
         }
         let paths: Vec<_> = found.iter().map(|(run, _, path)| (&**path, *run)).collect();
@@ -63,13 +72,20 @@ impl Files {
         let mut by_identity = HashMap::new();
         let mut of_run = vec![HashMap::new(); runs.len()];
         for (&(run, string, ref path), identity) in found.iter().zip(identities) {
-            let new = || paired.push(PairedFile { path: path.to_string(), recorded: PerSide::default() });
+            let new = || {
+                paired.push(PairedFile {
+                    path: path.to_string(),
+                    recorded: PerSide::default(),
+                })
+            };
             let id = *by_identity.entry(identity).or_insert_with(new);
             let side = runs[run].side;
             let file = &mut paired[id];
             if file.recorded[side].is_none() {
-                file.recorded[side] =
-                    Some(RecordedPath { run, path: runs[run].profile.strings[string].into() });
+                file.recorded[side] = Some(RecordedPath {
+                    run,
+                    path: runs[run].profile.strings[string].into(),
+                });
                 if side == Side::Candidate {
                     file.path = path.to_string();
                 }

@@ -70,12 +70,16 @@ impl FunctionIndex {
         let mut strings = Strings::default();
         let mut lookup = StringLookup::default();
         let mut paired = Column::default();
-        let mut of_run: Vec<_> =
-            runs.iter().map(|run| Column::filled(PairedId::new(0), run.profile.functions.len())).collect();
+        let mut of_run: Vec<_> = runs
+            .iter()
+            .map(|run| Column::filled(PairedId::new(0), run.profile.functions.len()))
+            .collect();
         let mut rule_pairs = vec![0; pairing.rules.functions.len() + pairing.rules.files.len()];
         for same in members.chunk_by(|a, b| a.name == b.name && a.variant == b.variant) {
-            let last =
-                same.iter().max_by_key(|member| (member.side, !member.file.is_empty())).unwrap_or(&same[0]);
+            let last = same
+                .iter()
+                .max_by_key(|member| (member.side, !member.file.is_empty()))
+                .unwrap_or(&same[0]);
             let name_hash = xxh3_64(last.name.as_bytes());
             let mut function = PairedFunction {
                 hash: match last.variant.as_bytes() {
@@ -151,7 +155,10 @@ impl FunctionIndex {
 
     /// The last run that has `id`, and the function that it is there.
     pub fn origin(&self, id: PairedId) -> (&Profile, FunctionId) {
-        (&self.runs[self.paired[id].origin_run].profile, self.paired[id].origin)
+        (
+            &self.runs[self.paired[id].origin_run].profile,
+            self.paired[id].origin,
+        )
     }
 
     /// The name of `id` as its last run holds it.
@@ -226,7 +233,9 @@ impl FunctionIndex {
 
     /// The source files that `id` has lines in. That takes far less time than pairing all.
     pub fn files_of(&self, id: PairedId) -> Result<Files> {
-        Files::new(&self.runs, &self.pairing, |run, function| self.of_run[run][function] == id)
+        Files::new(&self.runs, &self.pairing, |run, function| {
+            self.of_run[run][function] == id
+        })
     }
 
     /// The key of `id`. Where pairing has changed its name, the key holds the hash of the recorded name
@@ -241,22 +250,40 @@ impl FunctionIndex {
 
     /// The key of the tree node at the end of `path`.
     pub fn node_key(&self, path: &[PairedId]) -> NodeKey {
-        path.iter().fold(NodeKey::TOP, |key, &id| key.child(self.paired[id].hash))
+        path.iter()
+            .fold(NodeKey::TOP, |key, &id| key.child(self.paired[id].hash))
     }
 
     /// The function that `key` stands for, also if the key was made when that had another name.
     pub fn find(&self, key: &FunctionKey) -> Option<PairedId> {
-        let by_hash = self.by_hash.get_or_init(|| self.paired.iter().map(|(id, it)| (it.hash, id)).collect());
-        let mut hashes = key.0.split('.').filter_map(|digits| u64::from_str_radix(digits, 16).ok());
-        hashes.find_map(|hash| by_hash.get(&hash).copied().or_else(|| self.find_by_former_name(hash)))
+        let by_hash = self
+            .by_hash
+            .get_or_init(|| self.paired.iter().map(|(id, it)| (it.hash, id)).collect());
+        let mut hashes = key
+            .0
+            .split('.')
+            .filter_map(|digits| u64::from_str_radix(digits, 16).ok());
+        hashes.find_map(|hash| {
+            by_hash
+                .get(&hash)
+                .copied()
+                .or_else(|| self.find_by_former_name(hash))
+        })
     }
 
     /// What tells `id` from the others of its name.
     fn distinction(&self, id: PairedId) -> String {
         let variant = &self.strings[self.paired[id].variant];
-        let hash = self.name(id).rsplit_once("17h").map(|(_, hash)| hash.trim_end_matches('E'));
+        let hash = self
+            .name(id)
+            .rsplit_once("17h")
+            .map(|(_, hash)| hash.trim_end_matches('E'));
         let candidates = [variant, hash.unwrap_or_default(), base_name(self.file(id))];
-        candidates.into_iter().find(|text| !text.is_empty()).unwrap_or("no file").to_owned()
+        candidates
+            .into_iter()
+            .find(|text| !text.is_empty())
+            .unwrap_or("no file")
+            .to_owned()
     }
 
     /// The function that was recorded under the name with `hash`, or had it before a binary named its address.
@@ -264,13 +291,18 @@ impl FunctionIndex {
         let is_named = |name: &str| xxh3_64(name.as_bytes()) == hash;
         self.runs.iter().zip(&self.of_run).find_map(|(run, paired)| {
             let profile = &run.profile;
-            let by_name =
-                profile.functions.ids().find(|&function| is_named(recorded_name(profile, function)));
+            let by_name = profile
+                .functions
+                .ids()
+                .find(|&function| is_named(recorded_name(profile, function)));
             let by_address = || {
                 let frames = profile.frames.values().iter().filter(|frame| !frame.inlined);
                 let mut placed = frames.filter_map(|frame| Some((frame.function, frame.address?.number())));
                 let was_named = |&(function, address): &(FunctionId, u64)| {
-                    is_named(&format!("{}+{address:#x}", base_name(profile.module_path(function))))
+                    is_named(&format!(
+                        "{}+{address:#x}",
+                        base_name(profile.module_path(function))
+                    ))
                 };
                 placed.find(was_named).map(|(function, _)| function)
             };
@@ -294,8 +326,16 @@ fn credit_rules(same: &[Member], runs: &[Run], pairing: &Pairing, pairs: &mut [u
         }
         texts
     };
-    credit(&pairing.rules.functions, &recorded(|function| function.name), of_names)?;
-    credit(&pairing.rules.files, &recorded(|function| function.file), of_files)
+    credit(
+        &pairing.rules.functions,
+        &recorded(|function| function.name),
+        of_names,
+    )?;
+    credit(
+        &pairing.rules.files,
+        &recorded(|function| function.file),
+        of_files,
+    )
 }
 
 fn credit(rules: &[Substitution], texts: &PerSide<Vec<&str>>, pairs: &mut [u32]) -> Result<()> {

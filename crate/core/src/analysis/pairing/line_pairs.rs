@@ -18,7 +18,10 @@ pub struct LinePairing<'a> {
 
 impl<'a> LinePairing<'a> {
     pub fn new(functions: &'a FunctionIndex, sources: SourceFinder<'a>) -> Self {
-        Self { runs: &functions.runs, sources }
+        Self {
+            runs: &functions.runs,
+            sources,
+        }
     }
 
     /// The dropped files that fit `file` best on `side`. More than one is a tie.
@@ -40,16 +43,19 @@ impl<'a> LinePairing<'a> {
     /// How the lines of `file` pair: by its two texts, or else as they did when the runs were saved.
     pub fn rows(self, file: &PairedFile) -> Option<LineRows> {
         match PerSide::from_fn(|side| self.text(file, side)) {
-            PerSide { baseline: Some(baseline), candidate: Some(candidate) } => {
-                Some(Alignment::new(&baseline, &candidate).line_rows)
-            }
+            PerSide {
+                baseline: Some(baseline),
+                candidate: Some(candidate),
+            } => Some(Alignment::new(&baseline, &candidate).line_rows),
             _ => self.saved_rows(file),
         }
     }
 
     fn saved_rows(self, file: &PairedFile) -> Option<LineRows> {
         let baseline = self.saved_lines(Side::Baseline)?;
-        let candidate = self.saved_lines(Side::Candidate).filter(|lines| lines.origin == baseline.origin)?;
+        let candidate = self
+            .saved_lines(Side::Candidate)
+            .filter(|lines| lines.origin == baseline.origin)?;
         let rows = |lines: &SavedLines, side| lines.rows.get(saved_path(file, side)?).cloned();
         Some(LineRows(PerSide {
             baseline: rows(baseline, Side::Baseline)?,
@@ -59,14 +65,23 @@ impl<'a> LinePairing<'a> {
 
     /// What was saved with the runs of `side`, if all of them were saved together.
     fn saved_lines(self, side: Side) -> Option<&'a SavedLines> {
-        let mut all =
-            self.runs.iter().filter(|run| run.side == side).map(|run| run.left_behind.lines.as_ref());
+        let mut all = self
+            .runs
+            .iter()
+            .filter(|run| run.side == side)
+            .map(|run| run.left_behind.lines.as_ref());
         let first = all.next()??;
-        all.all(|other| other.is_some_and(|other| Arc::ptr_eq(first, other))).then_some(first)
+        all.all(|other| other.is_some_and(|other| Arc::ptr_eq(first, other)))
+            .then_some(first)
     }
 }
 
 /// The path that the rows of `file` on `side` are saved under: that side's own, or else the other's.
 pub fn saved_path(file: &PairedFile, side: Side) -> Option<&str> {
-    Some(&file.recorded[side].as_ref().or(file.recorded[side.other()].as_ref())?.path)
+    Some(
+        &file.recorded[side]
+            .as_ref()
+            .or(file.recorded[side.other()].as_ref())?
+            .path,
+    )
 }

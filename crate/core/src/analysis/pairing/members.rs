@@ -55,9 +55,15 @@ pub struct Member<'a> {
 /// The base name that each module of each run pairs by.
 pub fn module_names(runs: &[Run], pairing: &Pairing) -> Vec<Column<ModuleId, String>> {
     let name = |path: &str| {
-        if pairing.across_builds { stable_module(path).into() } else { base_name(path).to_owned() }
+        if pairing.across_builds {
+            stable_module(path).into()
+        } else {
+            base_name(path).to_owned()
+        }
     };
-    runs.iter().map(|run| run.profile.modules.map(|module| name(&module.path))).collect()
+    runs.iter()
+        .map(|run| run.profile.modules.map(|module| name(&module.path)))
+        .collect()
 }
 
 /// The functions of all runs, those of one name together, in the order of their first appearance.
@@ -82,7 +88,10 @@ pub fn group<'a>(
             } else if let Some(name) = names.get(recorded) {
                 name.clone()
             } else {
-                names.entry(recorded).or_insert(pairing_name(recorded, pairing)?).clone()
+                names
+                    .entry(recorded)
+                    .or_insert(pairing_name(recorded, pairing)?)
+                    .clone()
             };
             let file = renamed(&strings[function.file], &pairing.rules.files)?;
             members.push(Member {
@@ -113,17 +122,29 @@ pub fn group<'a>(
 
     let on_side = Side::BOTH.map(|side| {
         let of_side = runs.iter().zip(modules).filter(|(run, _)| run.side == side);
-        of_side.flat_map(|(_, names)| names.values()).map(String::as_str).collect::<HashSet<_>>()
+        of_side
+            .flat_map(|(_, names)| names.values())
+            .map(String::as_str)
+            .collect::<HashSet<_>>()
     });
-    for namesakes in members.chunk_by_mut(|a, b| a.name == b.name).filter(|group| group.len() > 1) {
-        separate(namesakes, |module| on_side.iter().all(|modules| modules.contains(module)));
+    for namesakes in members
+        .chunk_by_mut(|a, b| a.name == b.name)
+        .filter(|group| group.len() > 1)
+    {
+        separate(namesakes, |module| {
+            on_side.iter().all(|modules| modules.contains(module))
+        });
     }
     Ok(members)
 }
 
 /// The name that stands for all of a module's frames that have no symbol.
 pub fn unresolved_name(module: &str) -> String {
-    if module.is_empty() { "(unknown code)".into() } else { format!("{module} (no symbols)") }
+    if module.is_empty() {
+        "(unknown code)".into()
+    } else {
+        format!("{module} (no symbols)")
+    }
 }
 
 fn pairing_name<'a>(recorded: &'a str, pairing: &Pairing) -> Result<Cow<'a, str>> {
@@ -134,8 +155,10 @@ fn pairing_name<'a>(recorded: &'a str, pairing: &Pairing) -> Result<Cow<'a, str>
             Cow::Owned(name) => stable_name(&name).into_owned().into(),
         };
     }
-    let template =
-        pairing.merge_instantiations.then(|| without_template_arguments(&readable(&name))).flatten();
+    let template = pairing
+        .merge_instantiations
+        .then(|| without_template_arguments(&readable(&name)))
+        .flatten();
     Ok(template.map_or(name, Cow::Owned))
 }
 
@@ -150,7 +173,10 @@ fn modules_of_one_build<'a>(runs: &'a [Run], modules: &'a [Column<ModuleId, Stri
             }
         }
     }
-    ids.into_iter().filter(|(_, id)| !id.is_empty()).map(|(name, _)| name).collect()
+    ids.into_iter()
+        .filter(|(_, id)| !id.is_empty())
+        .map(|(name, _)| name)
+        .collect()
 }
 
 /// GCC gives an inlined static function its bare name only. Where a build stops inlining it, the symbol
@@ -159,17 +185,23 @@ fn complete_bare_names(members: &mut [Member], runs: &[Run]) {
     let inlined: Vec<_> = runs.iter().map(|run| only_inlined(&run.profile)).collect();
     let is_bare = |member: &Member| inlined[member.run][member.function] && !member.name.contains(['(', ':']);
     let mut full_names = HashMap::<(&str, &str), Option<&str>>::new();
-    for member in members.iter().filter(|member| is_bare(member) && !member.file.is_empty()) {
+    for member in members
+        .iter()
+        .filter(|member| is_bare(member) && !member.file.is_empty())
+    {
         full_names.insert((&member.name, base_name(&member.file)), Some(""));
     }
     if full_names.is_empty() {
         return;
     }
-    for member in
-        members.iter().filter(|member| !inlined[member.run][member.function] && member.name.contains('('))
+    for member in members
+        .iter()
+        .filter(|member| !inlined[member.run][member.function] && member.name.contains('('))
     {
         if let Some(known) = full_names.get_mut(&(bare_name(&member.name), base_name(&member.file))) {
-            *known = known.filter(|known| known.is_empty() || *known == member.name).map(|_| &*member.name);
+            *known = known
+                .filter(|known| known.is_empty() || *known == member.name)
+                .map(|_| &*member.name);
         }
     }
     let full_name = |member: &Member| {
@@ -178,7 +210,10 @@ fn complete_bare_names(members: &mut [Member], runs: &[Run]) {
     };
     let completed: Vec<_> = members.iter().map(full_name).collect();
     drop(full_names);
-    for (member, name) in members.iter_mut().zip(completed).filter_map(|(member, name)| Some((member, name?)))
+    for (member, name) in members
+        .iter_mut()
+        .zip(completed)
+        .filter_map(|(member, name)| Some((member, name?)))
     {
         member.name = name.into();
     }
@@ -197,7 +232,10 @@ pub fn only_inlined(profile: &Profile) -> Column<FunctionId, bool> {
 /// Gives functions of one name their variants, and sorts them by it.
 fn separate(namesakes: &mut [Member], is_on_both_sides: impl Fn(&str) -> bool) {
     let first = (namesakes[0].module, namesakes[0].file.clone());
-    if namesakes.iter().all(|member| member.module == first.0 && member.file == first.1) {
+    if namesakes
+        .iter()
+        .all(|member| member.module == first.0 && member.file == first.1)
+    {
         return;
     }
     // One module on each side, of which one is missing on the other, is a binary that was renamed.
@@ -205,13 +243,21 @@ fn separate(namesakes: &mut [Member], is_on_both_sides: impl Fn(&str) -> bool) {
         || (namesakes.iter().all(|member| is_on_both_sides(member.module))
             && namesakes.iter().any(|member| member.module != first.0));
     if by_module {
-        namesakes.iter_mut().for_each(|member| member.variant = member.module.to_owned());
+        namesakes
+            .iter_mut()
+            .for_each(|member| member.variant = member.module.to_owned());
         namesakes.sort_by(|a, b| a.variant.cmp(&b.variant));
     }
     for in_module in namesakes.chunk_by_mut(|a, b| a.variant == b.variant) {
-        let files: Vec<_> = in_module.iter().map(|member| (&*member.file, member.run)).collect();
-        let tails: Vec<_> =
-            in_module.iter().map(|member| member.side).zip(identifying_tails(&files)).collect();
+        let files: Vec<_> = in_module
+            .iter()
+            .map(|member| (&*member.file, member.run))
+            .collect();
+        let tails: Vec<_> = in_module
+            .iter()
+            .map(|member| member.side)
+            .zip(identifying_tails(&files))
+            .collect();
         if has_two_on_a_side(tails.iter().map(|(side, tail)| (*side, tail.as_str()))) {
             for (member, (_, tail)) in in_module.iter_mut().zip(tails) {
                 member.variant = [member.variant.as_str(), &tail].join(" ").trim().to_owned();

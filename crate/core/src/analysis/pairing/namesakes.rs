@@ -43,6 +43,9 @@ mod tests {
             ("/new/a/io.c", 1),
             ("/new/main.c", 1),
         ];
-        assert_eq!(identifying_tails(&files), ["a/io.c", "b/io.c", "main.c", "a/io.c", "main.c"]);
+        assert_eq!(
+            identifying_tails(&files),
+            ["a/io.c", "b/io.c", "main.c", "a/io.c", "main.c"]
+        );
     }
 }

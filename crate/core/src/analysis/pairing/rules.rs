@@ -37,9 +37,14 @@ impl Rules {
     pub fn compile(rules: &[Rule]) -> Result<Self> {
         let of = |renames| {
             let rules = rules.iter().filter(|rule| rule.renames == renames);
-            rules.map(|rule| Substitution::parse(&rule.expression)).collect::<Result<_>>()
+            rules
+                .map(|rule| Substitution::parse(&rule.expression))
+                .collect::<Result<_>>()
         };
-        Ok(Self { functions: of(Renames::Functions)?, files: of(Renames::Files)? })
+        Ok(Self {
+            functions: of(Renames::Functions)?,
+            files: of(Renames::Files)?,
+        })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -56,14 +61,20 @@ impl Rules {
             let name = names.rename(old.name, &mut copy)?;
             // A linkage name would keep a renamed function apart from the one whose name it now has,
             // in this profile or in the one that it is compared with.
-            let linkage_name = if self.functions.is_empty() { old.linkage_name } else { StringId::EMPTY };
+            let linkage_name = if self.functions.is_empty() {
+                old.linkage_name
+            } else {
+                StringId::EMPTY
+            };
             let new = Function {
                 name,
                 linkage_name: copy.string(linkage_name),
                 file: files.rename(old.file, &mut copy)?,
                 module: old.module.map(|module| copy.module(module)),
                 unresolved: old.unresolved && copy.into.profile.strings[name] == profile.strings[old.name],
-                recursion_level: old.recursion_level.min(recursion_level(&copy.into.profile.strings[name])),
+                recursion_level: old
+                    .recursion_level
+                    .min(recursion_level(&copy.into.profile.strings[name])),
             };
             let new = copy.into.function(new);
             copy.replace_function(id, new);
@@ -71,7 +82,11 @@ impl Rules {
         for (id, old) in profile.frames.iter() {
             let function = copy.function(old.function);
             let file = files.rename(old.file, &mut copy)?;
-            let new = copy.into.frame(Frame { function, file, ..*old });
+            let new = copy.into.frame(Frame {
+                function,
+                file,
+                ..*old
+            });
             copy.replace_frame(id, new);
         }
         copy.all()?;
@@ -88,7 +103,10 @@ struct Renamer<'a> {
 impl<'a> Renamer<'a> {
     fn new(rules: &'a [Substitution]) -> Self {
         // What was not recorded has no name to change.
-        Self { rules, renamed: vec![Some(StringId::EMPTY)].into() }
+        Self {
+            rules,
+            renamed: vec![Some(StringId::EMPTY)].into(),
+        }
     }
 
     fn rename(&mut self, old: StringId, copy: &mut ProfileCopier) -> Result<StringId> {
@@ -110,9 +128,16 @@ mod tests {
 
     #[test]
     fn names_that_become_equal_add_up() {
-        let functions = [r"s/\.\d+//", "s/^T$/thunk/"].map(|rule| Substitution::parse(rule).unwrap()).into();
+        let functions = [r"s/\.\d+//", "s/^T$/thunk/"]
+            .map(|rule| Substitution::parse(rule).unwrap())
+            .into();
         let profile = read_text("main;T.1;f 1\nmain;T.22;f 2\nmain;thunk 4");
-        let renamed = Rules { functions, files: Vec::new() }.apply(&profile).unwrap();
+        let renamed = Rules {
+            functions,
+            files: Vec::new(),
+        }
+        .apply(&profile)
+        .unwrap();
         assert_eq!(folded_lines(&renamed), ["main;thunk 4", "main;thunk;f 3"]);
         assert_eq!(renamed.functions.len(), 3);
     }
@@ -123,9 +148,18 @@ mod tests {
             "events: A\nfl=v1/a\nfn=f\n1 1\nfi=v1/h\ncfi=v3/a\ncfn=f\ncalls=1 1\n2 4\nfl=v2/a\nfn=f\n1 2\n",
         );
         let files = vec![Substitution::parse(r"s/v\d/v/").unwrap()];
-        let renamed = Rules { functions: Vec::new(), files }.apply(&profile).unwrap();
-        let files: Vec<_> =
-            renamed.frames.values().iter().map(|frame| &renamed.strings[frame.file]).collect();
+        let renamed = Rules {
+            functions: Vec::new(),
+            files,
+        }
+        .apply(&profile)
+        .unwrap();
+        let files: Vec<_> = renamed
+            .frames
+            .values()
+            .iter()
+            .map(|frame| &renamed.strings[frame.file])
+            .collect();
         assert_eq!(
             (renamed.functions.len(), renamed.costs.of(0).values(), files),
             (1, &[3][..], vec!["v/a", "v/h"])

@@ -52,8 +52,9 @@ impl Matcher {
         let mut matches = Column::default();
         for (id, function) in index.paired.iter() {
             let mut is_match = self.is_match(index.full_name(id))?;
-            for place in
-                [function.file, function.module].into_iter().filter(|&place| !index.strings[place].is_empty())
+            for place in [function.file, function.module]
+                .into_iter()
+                .filter(|&place| !index.strings[place].is_empty())
             {
                 is_match |= match places[place] {
                     Some(known) => known,
@@ -71,8 +72,9 @@ impl Matcher {
 pub fn named(index: &FunctionIndex, name: &str) -> Result<Column<PairedId, bool>> {
     let is_named = |function| {
         let full = index.full_name(function);
-        let without_parameters =
-            full.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('('));
+        let without_parameters = full
+            .strip_prefix(name)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('('));
         !name.is_empty()
             && (without_parameters || index.name(function) == name || index.short_name(function).text == name)
     };
@@ -81,5 +83,9 @@ pub fn named(index: &FunctionIndex, name: &str) -> Result<Column<PairedId, bool>
         return Ok(exact);
     }
     let pattern = Pattern::new(name, false)?;
-    index.paired.ids().map(|function| pattern.is_match(index.full_name(function))).collect()
+    index
+        .paired
+        .ids()
+        .map(|function| pattern.is_match(index.full_name(function)))
+        .collect()
 }

@@ -41,12 +41,17 @@ impl Substitution {
         let pattern = take_part(&mut rest, opening)?;
         let (pattern, opening) = if closing(opening) == opening {
             // Perl drops these backslashes before it reads the pattern, so `s|a\|b||` has alternatives.
-            (pattern.replace(&format!("\\{opening}"), &opening.to_string()), Some(opening))
+            (
+                pattern.replace(&format!("\\{opening}"), &opening.to_string()),
+                Some(opening),
+            )
         } else {
             (pattern.to_owned(), take_delimiter(&mut rest))
         };
-        let replacement =
-            take_part(&mut rest, opening.ok_or_else(|| Problem::new("it has no replacement"))?)?;
+        let replacement = take_part(
+            &mut rest,
+            opening.ok_or_else(|| Problem::new("it has no replacement"))?,
+        )?;
 
         let flags = rest.trim_end_matches(';');
         let mut modes = String::new();
@@ -67,7 +72,11 @@ impl Substitution {
 
     /// The text of a rule that renames `from`, and no other name, to `to`.
     pub fn exact(from: &str, to: &str) -> String {
-        let to = to.replace('\\', r"\\").replace('/', r"\/").replace('$', r"\$").replace('\n', r"\n");
+        let to = to
+            .replace('\\', r"\\")
+            .replace('/', r"\/")
+            .replace('$', r"\$")
+            .replace('\n', r"\n");
         format!("s/^{}$/{to}/", Pattern::escape(from))
     }
 
@@ -88,7 +97,10 @@ impl Substitution {
             next = match (self.every_match, found.range().is_empty()) {
                 (false, _) => None,
                 (true, false) => Some(copied),
-                (true, true) => name[copied..].chars().next().map(|skipped| copied + skipped.len_utf8()),
+                (true, true) => name[copied..]
+                    .chars()
+                    .next()
+                    .map(|skipped| copied + skipped.len_utf8()),
             };
         }
         Ok(renamed.map_or(name.into(), |renamed| (renamed + &name[copied..]).into()))
@@ -104,7 +116,11 @@ impl Substitution {
                 Piece::NamedGroup(name) => renamed.extend(groups.name(name).map(|group| group.as_str())),
             }
             if renamed.len() > limits::NAME_BYTES {
-                return Err(limits::exceeded("a name that a rule makes", limits::NAME_BYTES >> 20, "MiB"));
+                return Err(limits::exceeded(
+                    "a name that a rule makes",
+                    limits::NAME_BYTES >> 20,
+                    "MiB",
+                ));
             }
         }
         Ok(())
@@ -145,16 +161,23 @@ fn take_part<'a>(rest: &mut &'a str, opening: char) -> Result<&'a str> {
 
 fn parse_replacement(mut rest: &str) -> Result<Vec<Piece>> {
     const BRACKETED: [(&str, char); 3] = [("${", '}'), ("$+{", '}'), ("\\g<", '>')];
-    let group = |name: &str| name.parse().map_or_else(|_| Piece::NamedGroup(name.into()), Piece::Group);
+    let group = |name: &str| {
+        name.parse()
+            .map_or_else(|_| Piece::NamedGroup(name.into()), Piece::Group)
+    };
     let mut pieces = Vec::new();
     loop {
-        let bracketed = BRACKETED.iter().find_map(|&(start, end)| rest.strip_prefix(start)?.split_once(end));
+        let bracketed = BRACKETED
+            .iter()
+            .find_map(|&(start, end)| rest.strip_prefix(start)?.split_once(end));
         if let Some((name, after)) = bracketed {
             pieces.push(group(name));
             rest = after;
             continue;
         }
-        let Some(character) = take(&mut rest) else { return Ok(pieces) };
+        let Some(character) = take(&mut rest) else {
+            return Ok(pieces);
+        };
         pieces.push(match (character, rest.chars().next()) {
             ('$' | '\\', Some('1'..='9')) => {
                 let after = rest.trim_start_matches(|digit: char| digit.is_ascii_digit());
@@ -176,9 +199,9 @@ fn unescape(character: char) -> Result<char> {
     match character {
         'n' => Ok('\n'),
         't' => Ok('\t'),
-        _ if character.is_ascii_alphanumeric() => {
-            Err(Problem::new(format!("`\\{character}` is not supported in a replacement")))
-        }
+        _ if character.is_ascii_alphanumeric() => Err(Problem::new(format!(
+            "`\\{character}` is not supported in a replacement"
+        ))),
         _ => Ok(character),
     }
 }
@@ -188,24 +211,63 @@ mod tests {
     use super::*;
 
     fn apply(expression: &str, name: &str) -> String {
-        Substitution::parse(expression).unwrap().apply(name).unwrap().into_owned()
+        Substitution::parse(expression)
+            .unwrap()
+            .apply(name)
+            .unwrap()
+            .into_owned()
     }
 
     #[test]
     fn rules_rename_as_perl_and_python_do() {
         for (case, expression, name, expected) in [
             ("only the first match changes", r"s/\d+/N/", "a1b22", "aNb22"),
-            ("g changes every match, i ignores case", "s/lex/x/gi", "Lex_LEX", "x_x"),
-            ("an escaped delimiter is plain in both halves", r"s/\/v\d\//\//", "/v1/a.c", "/a.c"),
+            (
+                "g changes every match, i ignores case",
+                "s/lex/x/gi",
+                "Lex_LEX",
+                "x_x",
+            ),
+            (
+                "an escaped delimiter is plain in both halves",
+                r"s/\/v\d\//\//",
+                "/v1/a.c",
+                "/a.c",
+            ),
             ("any punctuation delimits", "s#/tmp/##", "/tmp/a.c", "a.c"),
-            ("an escaped bar delimiter separates alternatives", r"s|a\|b|X|", "a|b", "X|b"),
+            (
+                "an escaped bar delimiter separates alternatives",
+                r"s|a\|b|X|",
+                "a|b",
+                "X|b",
+            ),
             ("brackets nest", "s{a{3}} {b}", "aaaa", "ba"),
             ("a letter ends a group's number", r"s/(v)\d/$1N\1N/", "v1", "vNvN"),
-            ("brackets end it before a digit", r"s/(v)\d/${1}0\g<1>0/", "v1", "v0v0"),
+            (
+                "brackets end it before a digit",
+                r"s/(v)\d/${1}0\g<1>0/",
+                "v1",
+                "v0v0",
+            ),
             ("groups have names", r"s/(?P<x>a)b/\g<x>$+{x}/", "ab", "aa"),
-            ("the whole match is $&", "s/take$/[$&]/", "heap_take", "heap_[take]"),
-            ("a group that did not match is empty", "s/(a)|(b)/<$1$2$3>/g", "ab", "<a><b>"),
-            ("an empty match may follow a longer one", "s/x*/-/g", "äxb", "-ä--b-"),
+            (
+                "the whole match is $&",
+                "s/take$/[$&]/",
+                "heap_take",
+                "heap_[take]",
+            ),
+            (
+                "a group that did not match is empty",
+                "s/(a)|(b)/<$1$2$3>/g",
+                "ab",
+                "<a><b>",
+            ),
+            (
+                "an empty match may follow a longer one",
+                "s/x*/-/g",
+                "äxb",
+                "-ä--b-",
+            ),
             ("the start is the name's own", "s/^a//g", "aaa", "aa"),
         ] {
             assert_eq!(apply(expression, name), expected, "{case}");
@@ -224,7 +286,10 @@ mod tests {
             (r"s/(a)/\U$1/", r"`\U` is not supported"),
         ] {
             let error = Substitution::parse(expression).unwrap_err().to_string();
-            assert!(error.starts_with(&format!("cannot use `{expression}`: {cause}")), "{error}");
+            assert!(
+                error.starts_with(&format!("cannot use `{expression}`: {cause}")),
+                "{error}"
+            );
         }
     }
 

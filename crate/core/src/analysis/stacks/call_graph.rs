@@ -46,7 +46,11 @@ impl CallGraph {
         let profile = &functions.runs[costs.run].profile;
         let paired = &functions.of_run[costs.run];
         let mut own = Column::filled(0, functions.paired.len());
-        for (id, _) in profile.samples.iter().filter(|(_, sample)| costs.contexts[sample.context]) {
+        for (id, _) in profile
+            .samples
+            .iter()
+            .filter(|(_, sample)| costs.contexts[sample.context])
+        {
             own[paired[profile.frames[profile.leaf(id)].function]] +=
                 profile.costs.of(costs.column)[id] * costs.factor;
         }
@@ -54,7 +58,10 @@ impl CallGraph {
         let mut ends = Column::default();
         let mut end = 0;
         for caller in own.ids() {
-            end += edges[end..].iter().take_while(|edge| edge.caller == caller).count();
+            end += edges[end..]
+                .iter()
+                .take_while(|edge| edge.caller == caller)
+                .count();
             ends.push(end);
         }
         let components = components(own.len(), &edges);
@@ -64,7 +71,14 @@ impl CallGraph {
                 component_of[member] = index;
             }
         }
-        Ok(Self { own, edges, ends, components, component_of, is_outermost: outermost(functions, costs.run) })
+        Ok(Self {
+            own,
+            edges,
+            ends,
+            components,
+            component_of,
+            is_outermost: outermost(functions, costs.run),
+        })
     }
 
     /// The edges that leave `caller`.
@@ -91,7 +105,11 @@ impl CallGraph {
     /// Each function's self cost plus the calls that are not recursive. Within a cycle that is a lower bound.
     pub fn totals(&self) -> Result<Column<PairedId, i64>> {
         let mut totals = self.own.map(|&own| i128::from(own));
-        for edge in self.edges.iter().filter(|edge| !self.is_recursive(edge.caller, edge.callee)) {
+        for edge in self
+            .edges
+            .iter()
+            .filter(|edge| !self.is_recursive(edge.caller, edge.callee))
+        {
             totals[edge.caller] += i128::from(edge.cost);
         }
         totals.values().iter().map(|&total| narrow(total)).collect()
@@ -102,7 +120,11 @@ fn edges(functions: &FunctionIndex, costs: &RunCosts) -> Result<Vec<Edge>> {
     let profile = &functions.runs[costs.run].profile;
     let paired = &functions.of_run[costs.run];
     let mut calls = Vec::<((PairedId, PairedId), CallId)>::new();
-    for (id, call) in profile.calls.iter().filter(|(_, call)| costs.contexts[call.context]) {
+    for (id, call) in profile
+        .calls
+        .iter()
+        .filter(|(_, call)| costs.contexts[call.context])
+    {
         let caller = profile.frames[call.site].function;
         if !functions.goes_on(costs.run, caller, call.callee) {
             calls.push(((paired[caller], paired[call.callee]), id));
@@ -113,9 +135,14 @@ fn edges(functions: &FunctionIndex, costs: &RunCosts) -> Result<Vec<Edge>> {
     let mut edges = Vec::new();
     for same in calls.chunk_by(|a, b| a.0 == b.0) {
         let (caller, callee) = same[0].0;
-        let cost: i128 =
-            same.iter().map(|&(_, id)| i128::from(profile.call_costs.of(costs.column)[id])).sum();
-        let count = same.iter().map(|&(_, id)| i128::from(profile.call_counts[id])).sum();
+        let cost: i128 = same
+            .iter()
+            .map(|&(_, id)| i128::from(profile.call_costs.of(costs.column)[id]))
+            .sum();
+        let count = same
+            .iter()
+            .map(|&(_, id)| i128::from(profile.call_counts[id]))
+            .sum();
         edges.push(Edge {
             caller,
             callee,
@@ -131,11 +158,23 @@ fn components(functions: usize, edges: &[Edge]) -> Vec<Vec<PairedId>> {
     for _ in 0..functions {
         graph.add_node(());
     }
-    graph
-        .extend_with_edges(edges.iter().map(|edge| (edge.caller.index() as u32, edge.callee.index() as u32)));
-    let members = |nodes: Vec<NodeIndex>| nodes.into_iter().map(|node| PairedId::new(node.index())).collect();
+    graph.extend_with_edges(
+        edges
+            .iter()
+            .map(|edge| (edge.caller.index() as u32, edge.callee.index() as u32)),
+    );
+    let members = |nodes: Vec<NodeIndex>| {
+        nodes
+            .into_iter()
+            .map(|node| PairedId::new(node.index()))
+            .collect()
+    };
     // This is Kosaraju's algorithm, because petgraph's other one recurses.
-    petgraph::algo::kosaraju_scc(&graph).into_iter().rev().map(members).collect()
+    petgraph::algo::kosaraju_scc(&graph)
+        .into_iter()
+        .rev()
+        .map(members)
+        .collect()
 }
 
 /// In a run that counts the levels of recursion apart, a function of the first level never runs inside
@@ -154,7 +193,11 @@ fn outermost(functions: &FunctionIndex, run: usize) -> Column<PairedId, bool> {
     // So may those of a run with --separate-recs=1 that was merged in: direct recursion gives it away.
     let calls_itself =
         |call: &Call| profile.frames[call.site].function == call.callee && outermost[paired[call.callee]];
-    if profile.calls.values().iter().any(calls_itself) { members.map(|_| false) } else { outermost }
+    if profile.calls.values().iter().any(calls_itself) {
+        members.map(|_| false)
+    } else {
+        outermost
+    }
 }
 
 fn narrow(sum: i128) -> Result<i64> {

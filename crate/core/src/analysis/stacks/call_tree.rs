@@ -85,10 +85,15 @@ pub struct CallTree {
 impl CallTree {
     pub fn new(measurement: &Measurement, inverted: bool) -> Self {
         let layers = &measurement.layers;
-        let divisors: Vec<_> =
-            layers.iter().map(|it| measurement.sides.divisor(it.weight.side) as f64).collect();
+        let divisors: Vec<_> = layers
+            .iter()
+            .map(|it| measurement.sides.divisor(it.weight.side) as f64)
+            .collect();
         let widths = layers.iter().map(|layer| layer.costs.width(layer.costs.all()));
-        let whole: f64 = widths.zip(&divisors).map(|(width, divisor)| width / divisor).sum();
+        let whole: f64 = widths
+            .zip(&divisors)
+            .map(|(width, divisor)| width / divisor)
+            .sum();
         let mut tree = Self {
             inverted,
             nodes: Column::default(),
@@ -100,8 +105,11 @@ impl CallTree {
         let mut members = Vec::new();
         for (layer, costs) in (0..).zip(layers.iter().map(|layer| &layer.costs)) {
             if inverted {
-                members
-                    .extend(costs.each().map(|(stack, span)| Member::new(measurement, layer, stack, span)));
+                members.extend(
+                    costs
+                        .each()
+                        .map(|(stack, span)| Member::new(measurement, layer, stack, span)),
+                );
             } else {
                 add_callees(measurement, layer, None, costs.all(), &mut members);
             }
@@ -125,7 +133,9 @@ impl CallTree {
         if least < 2.0 * NARROW && !self.children_of(parent).rest.is_empty() {
             let mut rest = std::mem::take(&mut self.children_of(parent).rest);
             let last = self.children_of(parent).wide.clone().last().map(TreeNodeId::new);
-            let x = last.map_or(self.x_of(parent), |last| self.nodes[last].x + self.nodes[last].width);
+            let x = last.map_or(self.x_of(parent), |last| {
+                self.nodes[last].x + self.nodes[last].width
+            });
             self.children_of(parent).narrow = self.make_nodes(measurement, parent, x, &mut rest, 0.0);
         }
         let Children { wide, narrow, .. } = self.children_of(parent);
@@ -155,7 +165,10 @@ impl CallTree {
 
     /// The functions from a root down to `node`.
     pub fn path(&self, node: TreeNodeId) -> Vec<PairedId> {
-        let mut path: Vec<_> = self.ancestry(node).map(|node| self.nodes[node].function).collect();
+        let mut path: Vec<_> = self
+            .ancestry(node)
+            .map(|node| self.nodes[node].function)
+            .collect();
         path.reverse();
         path
     }
@@ -192,7 +205,9 @@ impl CallTree {
     fn members_below(&self, measurement: &Measurement, mut members: Vec<Member>) -> Vec<Member> {
         if self.inverted {
             members.retain_mut(|member| {
-                let Some(caller) = measurement.tree().caller(member.stack) else { return false };
+                let Some(caller) = measurement.tree().caller(member.stack) else {
+                    return false;
+                };
                 *member = Member::new(measurement, member.layer, caller, member.costs);
                 true
             });
@@ -200,7 +215,13 @@ impl CallTree {
         }
         let mut below = Vec::with_capacity(members.len());
         for member in members {
-            add_callees(measurement, member.layer, Some(member.stack), member.costs, &mut below);
+            add_callees(
+                measurement,
+                member.layer,
+                Some(member.stack),
+                member.costs,
+                &mut below,
+            );
         }
         below
     }
@@ -208,7 +229,11 @@ impl CallTree {
     fn make_wide(&mut self, measurement: &Measurement, parent: Option<TreeNodeId>, mut members: Vec<Member>) {
         let wide = self.make_nodes(measurement, parent, self.x_of(parent), &mut members, NARROW);
         members.shrink_to_fit();
-        *self.children_of(parent) = Children { wide, rest: members, ..Children::default() };
+        *self.children_of(parent) = Children {
+            wide,
+            rest: members,
+            ..Children::default()
+        };
     }
 
     /// Makes a node of each function among `members` that is at least `least` wide, and lays those out
@@ -240,7 +265,9 @@ impl CallTree {
             }
         }
         members.retain(|member| {
-            let Some(slot) = self.siblings[member.function].slot else { return true };
+            let Some(slot) = self.siblings[member.function].slot else {
+                return true;
+            };
             groups[slot as usize].push(*member);
             false
         });
@@ -248,10 +275,15 @@ impl CallTree {
             self.siblings[function] = Sibling::default();
         }
 
-        let mut nodes: Vec<_> =
-            groups.into_iter().map(|group| Some(self.node(measurement, parent, group))).collect();
+        let mut nodes: Vec<_> = groups
+            .into_iter()
+            .map(|group| Some(self.node(measurement, parent, group)))
+            .collect();
         let start = self.nodes.len();
-        for node in widest_first(measurement, &nodes).into_iter().filter_map(|index| nodes[index].take()) {
+        for node in widest_first(measurement, &nodes)
+            .into_iter()
+            .filter_map(|index| nodes[index].take())
+        {
             let key = node.key;
             let right = x + node.width;
             self.by_key.insert(key, self.nodes.push(TreeNode { x, ..node }));
@@ -278,7 +310,10 @@ impl CallTree {
             };
             own.add_run(layer.weight, layer_own);
             total.add_run(layer.weight, layer_total);
-            width += of_layer.iter().map(|member| layer.costs.width(member.costs)).sum::<f64>()
+            width += of_layer
+                .iter()
+                .map(|member| layer.costs.width(member.costs))
+                .sum::<f64>()
                 * self.scales[index];
         }
         let has_children = members.iter().any(|member| match self.inverted {
@@ -288,7 +323,9 @@ impl CallTree {
         let above = parent.map(|parent| &self.nodes[parent]);
         TreeNode {
             function,
-            key: above.map_or(NodeKey::TOP, |it| it.key).child(measurement.functions().paired[function].hash),
+            key: above
+                .map_or(NodeKey::TOP, |it| it.key)
+                .child(measurement.functions().paired[function].hash),
             parent,
             depth: above.map_or(0, |it| it.depth + 1),
             inlined: members.iter().all(|member| stacks.site(member.stack).inlined),
@@ -297,7 +334,10 @@ impl CallTree {
             x: 0.0,
             width,
             has_children,
-            children: Children { members, ..Children::default() },
+            children: Children {
+                members,
+                ..Children::default()
+            },
         }
     }
 }
@@ -305,8 +345,12 @@ impl CallTree {
 /// The indexes of `nodes`, widest first and then by name. Sorting the nodes themselves would move much memory.
 fn widest_first(measurement: &Measurement, nodes: &[Option<TreeNode>]) -> Vec<usize> {
     let name = |node: &TreeNode| measurement.functions().name(node.function);
-    let mut order: Vec<_> =
-        nodes.iter().flatten().zip(0..).map(|(it, index)| (it.width, name(it), index)).collect();
+    let mut order: Vec<_> = nodes
+        .iter()
+        .flatten()
+        .zip(0..)
+        .map(|(it, index)| (it.width, name(it), index))
+        .collect();
     order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| (a.1, a.2).cmp(&(b.1, b.2))));
     order.into_iter().map(|(.., index)| index).collect()
 }
@@ -320,7 +364,10 @@ fn add_callees(
     members: &mut Vec<Member>,
 ) {
     let stacks = measurement.tree();
-    for (child, span) in measurement.layers[layer as usize].costs.children(stacks, caller, costs) {
+    for (child, span) in measurement.layers[layer as usize]
+        .costs
+        .children(stacks, caller, costs)
+    {
         if stacks.continues_parent(child) {
             // A piece is continued by no other, so this goes one level deep.
             add_callees(measurement, layer, Some(child), span, members);
@@ -333,7 +380,12 @@ fn add_callees(
 impl Member {
     #[inline]
     fn new(measurement: &Measurement, layer: u32, stack: NodeId, costs: Span) -> Self {
-        Self { layer, stack, function: measurement.tree().nodes[stack].function, costs }
+        Self {
+            layer,
+            stack,
+            function: measurement.tree().nodes[stack].function,
+            costs,
+        }
     }
 
     /// In a top-down tree, the self cost of the stack and of the pieces that it goes on in.
@@ -343,7 +395,11 @@ impl Member {
         let mut own = costs.own(self.stack, self.costs);
         if measurement.functions().paired[self.function].has_pieces {
             for (child, span) in costs.children(stacks, Some(self.stack), self.costs) {
-                own += if stacks.continues_parent(child) { costs.own(child, span) } else { 0 };
+                own += if stacks.continues_parent(child) {
+                    costs.own(child, span)
+                } else {
+                    0
+                };
             }
         }
         own
@@ -353,8 +409,10 @@ impl Member {
     fn has_callees(&self, measurement: &Measurement) -> bool {
         let stacks = measurement.tree();
         let costs = &measurement.layers[self.layer as usize].costs;
-        costs.children(stacks, Some(self.stack), self.costs).any(|(child, span)| {
-            !stacks.continues_parent(child) || costs.children(stacks, Some(child), span).next().is_some()
-        })
+        costs
+            .children(stacks, Some(self.stack), self.costs)
+            .any(|(child, span)| {
+                !stacks.continues_parent(child) || costs.children(stacks, Some(child), span).next().is_some()
+            })
     }
 }

@@ -25,7 +25,11 @@ pub struct Activity {
 
 impl Activity {
     pub fn waiting_part(self) -> f64 {
-        if self.cost == 0 { 0.0 } else { self.waiting as f64 / self.cost as f64 }
+        if self.cost == 0 {
+            0.0
+        } else {
+            self.waiting as f64 / self.cost as f64
+        }
     }
 
     /// Whether the thread does next to nothing but wait.
@@ -46,21 +50,36 @@ impl<'a> Survey<'a> {
     pub fn new(runs: &'a [Run], metric: &Metric) -> Self {
         let mut survey = Self::default();
         for profile in runs.iter().map(|run| &*run.profile) {
-            let Some(index) = counterpart(metric, profile) else { continue };
-            let factor = 10i128.pow(metric.decimals.saturating_sub(profile.metrics[index].decimals).into());
-            for (context, activity) in
-                profile.contexts.values().iter().zip(activities(profile, index).values())
+            let Some(index) = counterpart(metric, profile) else {
+                continue;
+            };
+            let factor = 10i128.pow(
+                metric
+                    .decimals
+                    .saturating_sub(profile.metrics[index].decimals)
+                    .into(),
+            );
+            for (context, activity) in profile
+                .contexts
+                .values()
+                .iter()
+                .zip(activities(profile, index).values())
             {
                 let cost = activity.cost * factor;
                 survey.total += cost;
                 if !profile.strings[context.thread].is_empty() {
-                    let thread = survey.threads.entry(&profile.strings[context.thread]).or_default();
+                    let thread = survey
+                        .threads
+                        .entry(&profile.strings[context.thread])
+                        .or_default();
                     thread.cost += cost;
                     thread.waiting += activity.waiting * factor;
                 }
                 for &(key, value) in &context.labels {
-                    *survey.labels.entry((&profile.strings[key], &profile.strings[value])).or_default() +=
-                        cost;
+                    *survey
+                        .labels
+                        .entry((&profile.strings[key], &profile.strings[value]))
+                        .or_default() += cost;
                 }
             }
         }
@@ -80,7 +99,13 @@ fn activities(profile: &Profile, metric: usize) -> Column<ContextId, Activity> {
             *waits[profile.frames[frame].function].get_or_insert_with(|| is_waiting(profile.name(frame)))
         };
         activity.cost += cost;
-        if can_wait && profile.stacks.path_upward(sample.stack).take(WAIT_DEPTH).any(blocks) {
+        if can_wait
+            && profile
+                .stacks
+                .path_upward(sample.stack)
+                .take(WAIT_DEPTH)
+                .any(blocks)
+        {
             activity.waiting += cost;
         }
     }
@@ -89,8 +114,10 @@ fn activities(profile: &Profile, metric: usize) -> Column<ContextId, Activity> {
 
 /// What like-named threads have in common: `worker-12 (4183)` gives `worker`.
 pub fn family(label: &str) -> &str {
-    let name =
-        label.strip_suffix(')').and_then(|rest| rest.rsplit_once(" (")).map_or(label, |(name, _)| name);
+    let name = label
+        .strip_suffix(')')
+        .and_then(|rest| rest.rsplit_once(" ("))
+        .map_or(label, |(name, _)| name);
     let stem =
         name.trim_end_matches(|character: char| character.is_ascii_digit() || " -_#:/.".contains(character));
     if stem.is_empty() { name } else { stem }
@@ -103,13 +130,20 @@ pub fn chosen_contexts(
     metric: &Metric,
 ) -> Result<Vec<Column<ContextId, bool>>> {
     if !options.chooses() {
-        return Ok(runs.iter().map(|run| run.profile.contexts.map(|_| true)).collect());
+        return Ok(runs
+            .iter()
+            .map(|run| run.profile.contexts.map(|_| true))
+            .collect());
     }
     let survey = Survey::new(runs, metric);
     let threads = chosen_threads(options, &survey)?;
     let keys: BTreeSet<_> = survey.labels.keys().map(|&(key, _)| key).collect();
     if let Some(Label { key, .. }) = options.labels.iter().find(|label| !keys.contains(&*label.key)) {
-        return Err(none_such(&format!("no sample has the label {key}"), "labels", keys.into_iter()));
+        return Err(none_such(
+            &format!("no sample has the label {key}"),
+            "labels",
+            keys.into_iter(),
+        ));
     }
     let of_run = |Run { profile, .. }: &Run| {
         profile.contexts.map(|context| {
@@ -126,17 +160,24 @@ fn has_labels(profile: &Profile, context: &Context, wanted: &[Label]) -> bool {
         let mut own = context.labels.iter();
         own.any(|&(key, value)| profile.strings[key] == label.key && profile.strings[value] == label.value)
     };
-    wanted.iter().all(|one| wanted.iter().any(|label| label.key == one.key && has(label)))
+    wanted
+        .iter()
+        .all(|one| wanted.iter().any(|label| label.key == one.key && has(label)))
 }
 
 /// The labels of the threads that count, with the empty one if samples of no thread do.
 pub fn chosen_threads<'a>(options: &SampleOptions, survey: &Survey<'a>) -> Result<HashSet<&'a str>> {
-    let pattern =
-        options.thread_pattern.as_deref().map(|pattern| Pattern::new(pattern, false)).transpose()?;
+    let pattern = options
+        .thread_pattern
+        .as_deref()
+        .map(|pattern| Pattern::new(pattern, false))
+        .transpose()?;
     let listed: HashSet<_> = options.threads.iter().map(String::as_str).collect();
     let mut chosen = HashSet::new();
     for &label in survey.threads.keys() {
-        let matches = pattern.as_ref().map_or(Ok(true), |pattern| pattern.is_match(label))?;
+        let matches = pattern
+            .as_ref()
+            .map_or(Ok(true), |pattern| pattern.is_match(label))?;
         if matches && (listed.is_empty() || listed.contains(label)) {
             chosen.insert(label);
         }

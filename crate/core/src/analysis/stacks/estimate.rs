@@ -33,7 +33,13 @@ pub fn unfold(graph: &CallGraph, functions: &FunctionIndex, costs: &RunCosts) ->
     for (id, frame) in functions.runs[costs.run].profile.frames.iter().rev() {
         frame_of[functions.of_run[costs.run][frame.function]] = Some(id);
     }
-    let narrowest = NARROWEST * graph.own.values().iter().map(|own| own.unsigned_abs() as f64).sum::<f64>();
+    let narrowest = NARROWEST
+        * graph
+            .own
+            .values()
+            .iter()
+            .map(|own| own.unsigned_abs() as f64)
+            .sum::<f64>();
     let mut stacks = Stacks::default();
     let mut own = Column::default();
     // For each function that is still to come: the stacks that call it, with the cost of those calls.
@@ -55,16 +61,26 @@ pub fn unfold(graph: &CallGraph, functions: &FunctionIndex, costs: &RunCosts) ->
             let whole: f64 = from.iter().map(|(_, weight)| weight).sum();
             let mut instances = Vec::with_capacity(from.len());
             for ((parent, weight), cost) in
-                from.iter().copied().zip(apportion(graph.own[function], &from, whole))
+                from.iter()
+                    .copied()
+                    .zip(apportion(graph.own[function], &from, whole))
             {
                 instances.push((stacks.push(Node { parent, item: frame }), weight / whole));
                 own.push(cost);
             }
-            for edge in graph.calls_of(function).iter().filter(|edge| !done[edge.callee] && edge.cost != 0) {
+            for edge in graph
+                .calls_of(function)
+                .iter()
+                .filter(|edge| !done[edge.callee] && edge.cost != 0)
+            {
                 // Within a cycle an edge holds the same cost once for every turn.
                 let cost = (edge.cost.unsigned_abs() as f64).min(ceiling);
                 let wide = instances.partition_point(|(_, share)| share * cost >= narrowest);
-                let kept = &instances[..if stacks.len() < STACK_BUDGET { wide.max(1) } else { 1 }];
+                let kept = &instances[..if stacks.len() < STACK_BUDGET {
+                    wide.max(1)
+                } else {
+                    1
+                }];
                 let kept_share: f64 = kept.iter().map(|(_, share)| share).sum();
                 let weight = |share: f64| (cost * share / kept_share).max(f64::MIN_POSITIVE);
                 callers[edge.callee].extend(kept.iter().map(|&(stack, share)| (Some(stack), weight(share))));
@@ -76,8 +92,15 @@ pub fn unfold(graph: &CallGraph, functions: &FunctionIndex, costs: &RunCosts) ->
 
 /// The size of a function's self cost and of the calls that leave its cycle.
 fn outgoing(graph: &CallGraph, function: PairedId) -> f64 {
-    let calls = graph.calls_of(function).iter().filter(|edge| !graph.share_a_cycle(edge.caller, edge.callee));
-    calls.map(|edge| edge.cost).chain([graph.own[function]]).map(|cost| cost.unsigned_abs() as f64).sum()
+    let calls = graph
+        .calls_of(function)
+        .iter()
+        .filter(|edge| !graph.share_a_cycle(edge.caller, edge.callee));
+    calls
+        .map(|edge| edge.cost)
+        .chain([graph.own[function]])
+        .map(|cost| cost.unsigned_abs() as f64)
+        .sum()
 }
 
 /// The members of a cycle in the order of their unfolding. Calls against this order are dropped, so the next
@@ -99,12 +122,17 @@ fn unfolding_order(
             .map(|edge| (edge.callee, edge.cost.unsigned_abs() as f64))
     };
     let from_outside = |member: PairedId| callers[member].iter().map(|(_, weight)| weight).sum::<f64>();
-    let mut waiting: HashMap<_, _> =
-        cycle.iter().map(|&member| (member, Incoming::from_outside(from_outside(member)))).collect();
+    let mut waiting: HashMap<_, _> = cycle
+        .iter()
+        .map(|&member| (member, Incoming::from_outside(from_outside(member))))
+        .collect();
     for (callee, cost) in cycle.iter().flat_map(|&member| calls_within(member)) {
         waiting.entry(callee).and_modify(|incoming| incoming.all += cost);
     }
-    let mut queue: BinaryHeap<_> = waiting.iter().map(|(&member, incoming)| incoming.rank(member)).collect();
+    let mut queue: BinaryHeap<_> = waiting
+        .iter()
+        .map(|(&member, incoming)| incoming.rank(member))
+        .collect();
     let mut order = Vec::with_capacity(cycle.len());
     // Ranks only rise, so a member's latest comes out first.
     while let Some((_, Reverse(member))) = queue.pop() {
@@ -131,13 +159,19 @@ struct Incoming {
 
 impl Incoming {
     fn from_outside(cost: f64) -> Self {
-        Self { placed: cost, all: cost }
+        Self {
+            placed: cost,
+            all: cost,
+        }
     }
 
     /// A rank that is higher the more of the calls into `member` have their place.
     /// The bits of floats with no sign sort as the floats do. An empty sum is -0.0.
     fn rank(&self, member: PairedId) -> (u64, Reverse<PairedId>) {
-        ((self.placed / self.all.max(f64::MIN_POSITIVE)).abs().to_bits(), Reverse(member))
+        (
+            (self.placed / self.all.max(f64::MIN_POSITIVE)).abs().to_bits(),
+            Reverse(member),
+        )
     }
 }
 

@@ -23,7 +23,11 @@ pub struct Shape {
 
 impl Shape {
     pub fn unfiltered(stacks: &StackIndex) -> Self {
-        Self { tree: stacks.tree.clone(), homes: Vec::new(), is_idle: Vec::new() }
+        Self {
+            tree: stacks.tree.clone(),
+            homes: Vec::new(),
+            is_idle: Vec::new(),
+        }
     }
 
     /// This shape after one more filter, which does `action` to the sites that are `targets`.
@@ -32,8 +36,11 @@ impl Shape {
             Action::FoldRecursion => fold_recursion(&self.tree, targets),
             _ => thin_out(&self.tree, action, targets),
         };
-        let mut shape =
-            Self { tree: Rc::new(tree), homes: self.homes.clone(), is_idle: self.is_idle.clone() };
+        let mut shape = Self {
+            tree: Rc::new(tree),
+            homes: self.homes.clone(),
+            is_idle: self.is_idle.clone(),
+        };
         shape.homes.push(Rc::new(homes));
         shape.is_idle.push(!targets.values().contains(&true));
         shape
@@ -82,7 +89,11 @@ fn thin_out(old: &StackTree, action: Action, targets: &Column<SiteId, bool>) -> 
             _ => {}
         }
         let kept = Some(NodeId::new(nodes.len()));
-        nodes.push(StackNode { parent: caller, end: nodes.len() as u32 + 1, ..*node });
+        nodes.push(StackNode {
+            parent: caller,
+            end: nodes.len() as u32 + 1,
+            ..*node
+        });
         if action == Action::Collapse && is_target {
             homes.resize(node.end as usize, kept);
         } else {
@@ -90,7 +101,10 @@ fn thin_out(old: &StackTree, action: Action, targets: &Column<SiteId, bool>) -> 
         }
     }
     nodes.shrink_to_fit();
-    (StackTree::from_preorder(nodes.into(), old.sites.clone()), homes.into())
+    (
+        StackTree::from_preorder(nodes.into(), old.sites.clone()),
+        homes.into(),
+    )
 }
 
 /// An inner call of a target takes the outer one's place, so that its cost stays on its own line.
@@ -107,12 +121,17 @@ fn fold_recursion(old: &StackTree, targets: &Column<SiteId, bool>) -> (StackTree
                 let is_outer = |&caller: &NodeId| {
                     old.nodes[caller].function == node.function && targets[old.nodes[caller].site]
                 };
-                parent = callers.find(is_outer).map_or(parent, |outer| folded[outer].parent);
+                parent = callers
+                    .find(is_outer)
+                    .map_or(parent, |outer| folded[outer].parent);
             } else {
                 *until = node.end;
             }
         }
-        folded.push(Node { parent, item: node.site });
+        folded.push(Node {
+            parent,
+            item: node.site,
+        });
     }
     let (tree, places) = StackTree::from_tree(&folded, old.sites.clone());
     (tree, places.map(|&place| Some(place)))

@@ -29,7 +29,11 @@ pub struct StackIndex {
 impl StackIndex {
     /// The index of the stacks as they were recorded.
     pub fn of_recorded(functions: Rc<FunctionIndex>) -> Self {
-        let stacks: Vec<_> = functions.runs.iter().map(|run| Some(&run.profile.stacks)).collect();
+        let stacks: Vec<_> = functions
+            .runs
+            .iter()
+            .map(|run| Some(&run.profile.stacks))
+            .collect();
         Self::new(functions.clone(), &stacks)
     }
 
@@ -51,8 +55,15 @@ impl StackIndex {
                 .push(of_run.map_or(Column::default(), |stacks| merger.add(run, stacks, has_company)));
         }
         let (tree, places) = merger.finish();
-        let of_run = merged_of_run.into_iter().map(|merged| merged.map(|&node| places[node])).collect();
-        Self { functions, tree: Rc::new(tree), of_run }
+        let of_run = merged_of_run
+            .into_iter()
+            .map(|merged| merged.map(|&node| places[node]))
+            .collect();
+        Self {
+            functions,
+            tree: Rc::new(tree),
+            of_run,
+        }
     }
 }
 
@@ -101,9 +112,12 @@ impl<'a> Merger<'a> {
     fn add(&mut self, run: usize, stacks: &Stacks, has_company: bool) -> Column<StackId, MergedId> {
         let sites = match has_company {
             true => self.shared_sites(run),
-            false => {
-                self.functions.runs[run].profile.frames.ids().map(|frame| self.new_site(run, frame)).collect()
-            }
+            false => self.functions.runs[run]
+                .profile
+                .frames
+                .ids()
+                .map(|frame| self.new_site(run, frame))
+                .collect(),
         };
         let mut merged = Column::<StackId, MergedId>::from(Vec::with_capacity(stacks.len()));
         for node in stacks.values() {

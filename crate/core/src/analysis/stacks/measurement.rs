@@ -39,7 +39,11 @@ impl FilteredCosts {
                 *costs = Rc::new(collector.take());
             }
         }
-        Self { source, shape, layers }
+        Self {
+            source,
+            shape,
+            layers,
+        }
     }
 }
 
@@ -67,22 +71,44 @@ impl Measurement {
         let runs = &source.stacks.functions.runs;
         let compares = has_both_sides(runs);
         let is_shown = |side| !compares || only.is_none_or(|only| only == side);
-        let wholes = runs.iter().zip(&source.runs).map(|(run, measured)| (run, measured.whole));
+        let wholes = runs
+            .iter()
+            .zip(&source.runs)
+            .map(|(run, measured)| (run, measured.whole));
         let wholes = wholes.filter(|(run, _)| is_shown(run.side));
 
         let scale = if compares { scale } else { Scale::Sum };
-        let mut sides = Sides { runs: PerSide::default(), totals: PerSide::default(), scale };
+        let mut sides = Sides {
+            runs: PerSide::default(),
+            totals: PerSide::default(),
+            scale,
+        };
         for (run, whole) in wholes.clone() {
             sides.runs[run.side] += 1;
             sides.totals[run.side] += whole;
         }
         let mut layers = Vec::new();
-        for (group, costs) in source.layers.iter().zip(&filtered.layers).filter(|(it, _)| is_shown(it.side)) {
+        for (group, costs) in source
+            .layers
+            .iter()
+            .zip(&filtered.layers)
+            .filter(|(it, _)| is_shown(it.side))
+        {
             let weight = sides.run_weight(group.side, group.whole);
-            layers.push(Layer { weight, costs: costs.clone(), flat_run: group.flat_run.clone() });
+            layers.push(Layer {
+                weight,
+                costs: costs.clone(),
+                flat_run: group.flat_run.clone(),
+            });
         }
         let errors = metrics::errors(&source.metric, wholes);
-        Self { source, shape: filtered.shape.clone(), layers, sides, errors }
+        Self {
+            source,
+            shape: filtered.shape.clone(),
+            layers,
+            sides,
+            errors,
+        }
     }
 
     pub fn functions(&self) -> &Rc<FunctionIndex> {
@@ -145,7 +171,10 @@ impl Measurement {
 
     /// Whether `function` lies in a cycle of measured calls, so that its total is a lower bound.
     pub fn is_in_cycle(&self, function: PairedId) -> bool {
-        self.layers.iter().filter_map(|layer| self.graph(layer)).any(|graph| graph.is_in_cycle(function))
+        self.layers
+            .iter()
+            .filter_map(|layer| self.graph(layer))
+            .any(|graph| graph.is_in_cycle(function))
     }
 
     /// The samples of a flat run that are left. In a call graph, filters on stacks play no part.

@@ -39,12 +39,18 @@ impl Span {
 impl NodeCosts {
     /// The span of all costs.
     pub fn all(&self) -> Span {
-        Span { start: 0, end: self.nodes.len() as u32 }
+        Span {
+            start: 0,
+            end: self.nodes.len() as u32,
+        }
     }
 
     /// Each node that has self cost, with the span of that cost alone.
     pub fn each(&self) -> impl ExactSizeIterator<Item = (NodeId, Span)> {
-        let spans = (0..self.nodes.len() as u32).map(|start| Span { start, end: start + 1 });
+        let spans = (0..self.nodes.len() as u32).map(|start| Span {
+            start,
+            end: start + 1,
+        });
         self.nodes.iter().copied().zip(spans)
     }
 
@@ -66,7 +72,14 @@ impl NodeCosts {
     #[inline]
     pub fn own(&self, node: NodeId, subtree: Span) -> i64 {
         let has_own = !subtree.is_empty() && self.nodes[subtree.start as usize] == node;
-        if has_own { self.sum(Span { end: subtree.start + 1, ..subtree }) } else { 0 }
+        if has_own {
+            self.sum(Span {
+                end: subtree.start + 1,
+                ..subtree
+            })
+        } else {
+            0
+        }
     }
 
     /// The children of `parent` that have cost, or the roots, each with the span of its subtree.
@@ -85,7 +98,10 @@ impl NodeCosts {
                 let id = NodeId::new(child);
                 child = tree.nodes[id].end as usize;
                 if child > next_with_cost {
-                    let span = Span { start, end: self.seek(start, child) };
+                    let span = Span {
+                        start,
+                        end: self.seek(start, child),
+                    };
                     start = span.end;
                     return Some((id, span));
                 }
@@ -102,7 +118,10 @@ impl NodeCosts {
         let mut start = 0;
         nodes.into_iter().filter_map(move |node| {
             start = self.seek(start, node.index());
-            let span = Span { start, end: self.seek(start, tree.nodes[node].end as usize) };
+            let span = Span {
+                start,
+                end: self.seek(start, tree.nodes[node].end as usize),
+            };
             (!span.is_empty()).then_some((node, span))
         })
     }
@@ -126,13 +145,22 @@ impl NodeCosts {
                     continue;
                 }
                 if let Some(key) = key(node) {
-                    let own =
-                        if index == with_cost.index() { self.sum(Span { start, end: start + 1 }) } else { 0 };
+                    let own = if index == with_cost.index() {
+                        self.sum(Span {
+                            start,
+                            end: start + 1,
+                        })
+                    } else {
+                        0
+                    };
                     let mut total = 0;
                     let covered = covered_until.reach(key);
                     if index as u32 >= *covered {
                         *covered = node.end;
-                        total = self.sum(Span { start, end: self.seek(start + 1, node.end as usize) });
+                        total = self.sum(Span {
+                            start,
+                            end: self.seek(start + 1, node.end as usize),
+                        });
                     }
                     each(key, Visit { own, total });
                 }
@@ -158,7 +186,13 @@ impl NodeCosts {
                 *covered = tree.nodes[node].end;
                 total = self.sum(subtree);
             }
-            each(key, Visit { own: self.own(node, subtree), total });
+            each(
+                key,
+                Visit {
+                    own: self.own(node, subtree),
+                    total,
+                },
+            );
         }
     }
 
@@ -187,7 +221,10 @@ pub struct CostCollector {
 
 impl CostCollector {
     pub fn new(tree: &StackTree) -> Self {
-        Self { costs: Column::filled(0, tree.nodes.len()), touched: vec![0; tree.nodes.len().div_ceil(64)] }
+        Self {
+            costs: Column::filled(0, tree.nodes.len()),
+            touched: vec![0; tree.nodes.len().div_ceil(64)],
+        }
     }
 
     /// Adds `cost` to `node`. The caller has checked that all sums fit.
@@ -218,7 +255,11 @@ impl CostCollector {
             }
         }
         sums.push(sum);
-        NodeCosts { nodes, sizes: has_negative.then(|| running_sizes(&sums)), sums }
+        NodeCosts {
+            nodes,
+            sizes: has_negative.then(|| running_sizes(&sums)),
+            sums,
+        }
     }
 }
 

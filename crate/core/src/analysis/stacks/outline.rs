@@ -89,16 +89,31 @@ impl Outline {
             .collect();
         let listed_children = |tree: &mut CallTree, parent| {
             let mut children = ranked_children(tree, measurement, noise, parent);
-            children.retain(|&child| options.open_above.is_none_or(|share| tree.nodes[child].width >= share));
+            children.retain(|&child| {
+                options
+                    .open_above
+                    .is_none_or(|share| tree.nodes[child].width >= share)
+            });
             children.into_iter().rev()
         };
 
         let mut rows = Vec::new();
-        let root = |node| Waiting { node, parent_row: None, all_since: None };
+        let root = |node| Waiting {
+            node,
+            parent_row: None,
+            all_since: None,
+        };
         let mut waiting: Vec<_> = listed_children(tree, None).map(root).collect();
-        while let Some(Waiting { node: id, parent_row, mut all_since }) = waiting.pop() {
+        while let Some(Waiting {
+            node: id,
+            parent_row,
+            mut all_since,
+        }) = waiting.pop()
+        {
             let node = &tree.nodes[id];
-            let toggle = toggles.get(&node.key).filter(|(time, _)| all_since.is_none_or(|all| *time > all));
+            let toggle = toggles
+                .get(&node.key)
+                .filter(|(time, _)| all_since.is_none_or(|all| *time > all));
             if let Some(&(time, Opening::All)) = toggle {
                 all_since = Some(time);
             }
@@ -119,7 +134,11 @@ impl Outline {
                     all_since,
                 }));
             }
-            rows.push(OutlineRow { node: id, parent_row, open });
+            rows.push(OutlineRow {
+                node: id,
+                parent_row,
+                open,
+            });
         }
         Self { rows }
     }

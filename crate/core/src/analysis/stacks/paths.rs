@@ -13,16 +13,27 @@ use crate::profile::Id;
 /// The path from a root to `function` with the largest cost or, in a comparison, the largest change.
 /// Self cost decides before total cost.
 pub fn heaviest_path(measurement: &Measurement, function: PairedId) -> Vec<PairedId> {
-    let Some(heaviest) = heaviest(measurement, function) else { return Vec::new() };
+    let Some(heaviest) = heaviest(measurement, function) else {
+        return Vec::new();
+    };
     let tree = measurement.tree();
-    let mut path: Vec<_> = tree.calls_upward(heaviest.node).map(|node| tree.nodes[node].function).collect();
+    let mut path: Vec<_> = tree
+        .calls_upward(heaviest.node)
+        .map(|node| tree.nodes[node].function)
+        .collect();
     path.reverse();
     path
 }
 
 /// The same for an inverted tree, whose roots are the functions with self cost.
 pub fn heaviest_inverted_path(measurement: &Measurement, function: PairedId) -> Vec<PairedId> {
-    let Some(PathCost { layer, mut node, mut subtree, .. }) = heaviest(measurement, function) else {
+    let Some(PathCost {
+        layer,
+        mut node,
+        mut subtree,
+        ..
+    }) = heaviest(measurement, function)
+    else {
         return Vec::new();
     };
     let tree = measurement.tree();
@@ -48,16 +59,26 @@ pub fn costs_under(measurement: &Measurement, calls: &[PairedId]) -> (Cost, Cost
     let tree = measurement.tree();
     let mut own = Cost::default();
     let mut total = Cost::default();
-    let Some(&function) = calls.last() else { return (own, total) };
+    let Some(&function) = calls.last() else {
+        return (own, total);
+    };
     let is_under = |node: NodeId| {
         let upward = tree.calls_upward(node).map(|node| tree.nodes[node].function);
-        upward.take(calls.len()).eq(calls.iter().rev().copied()).then_some(function)
+        upward
+            .take(calls.len())
+            .eq(calls.iter().rev().copied())
+            .then_some(function)
     };
     for layer in &measurement.layers {
-        layer.costs.scan_some(tree, tree.nodes_of(function).iter().copied(), is_under, |_, visit| {
-            own.sums[layer.weight.side] += visit.own;
-            total.sums[layer.weight.side] += visit.total;
-        });
+        layer.costs.scan_some(
+            tree,
+            tree.nodes_of(function).iter().copied(),
+            is_under,
+            |_, visit| {
+                own.sums[layer.weight.side] += visit.own;
+                total.sums[layer.weight.side] += visit.total;
+            },
+        );
     }
     (own, total)
 }
@@ -74,14 +95,26 @@ struct PathCost<'a> {
 fn heaviest(measurement: &Measurement, function: PairedId) -> Option<PathCost<'_>> {
     let tree = measurement.tree();
     // For one function, this scan is quicker than sorting the nodes of all.
-    let nodes: Vec<_> =
-        tree.nodes.iter().filter(|(_, node)| node.function == function).map(|(id, _)| id).collect();
+    let nodes: Vec<_> = tree
+        .nodes
+        .iter()
+        .filter(|(_, node)| node.function == function)
+        .map(|(id, _)| id)
+        .collect();
     let mut paths = HashMap::<NodeKey, PathCost>::new();
     for layer in &measurement.layers {
         let mut keys = PathKeys::default();
         for (node, subtree) in layer.costs.subtrees(tree, nodes.iter().copied()) {
-            let new = PathCost { own: Cost::default(), total: Cost::default(), layer, node, subtree };
-            let path = paths.entry(keys.of(tree, measurement.functions(), node)).or_insert(new);
+            let new = PathCost {
+                own: Cost::default(),
+                total: Cost::default(),
+                layer,
+                node,
+                subtree,
+            };
+            let path = paths
+                .entry(keys.of(tree, measurement.functions(), node))
+                .or_insert(new);
             path.own.sums[layer.weight.side] += layer.costs.own(node, subtree);
             if !tree.continues_parent(node) {
                 path.total.sums[layer.weight.side] += layer.costs.sum(subtree);
@@ -89,8 +122,9 @@ fn heaviest(measurement: &Measurement, function: PairedId) -> Option<PathCost<'_
         }
     }
     let size = |cost: &Cost| measurement.sides.magnitude(cost);
-    let best =
-        paths.into_iter().max_by_key(|(key, it)| (size(&it.own), size(&it.total), it.total.sums, key.0));
+    let best = paths
+        .into_iter()
+        .max_by_key(|(key, it)| (size(&it.own), size(&it.total), it.total.sums, key.0));
     best.map(|(_, path)| path)
 }
 
@@ -104,10 +138,15 @@ struct PathKeys {
 
 impl PathKeys {
     fn of(&mut self, tree: &StackTree, functions: &FunctionIndex, node: NodeId) -> NodeKey {
-        while self.known.pop_if(|(known, _)| tree.nodes[*known].end as usize <= node.index()).is_some() {}
+        while self
+            .known
+            .pop_if(|(known, _)| tree.nodes[*known].end as usize <= node.index())
+            .is_some()
+        {}
         let shared = self.known.last().map(|&(known, _)| known);
         let upward = std::iter::successors(Some(node), |&node| tree.nodes[node].parent);
-        self.unknown.extend(upward.take_while(|&node| Some(node) != shared));
+        self.unknown
+            .extend(upward.take_while(|&node| Some(node) != shared));
         let mut key = self.known.last().map_or(NodeKey::TOP, |&(_, key)| key);
         while let Some(node) = self.unknown.pop() {
             if !tree.continues_parent(node) {

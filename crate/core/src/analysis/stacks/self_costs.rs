@@ -53,8 +53,10 @@ impl SelfCosts {
         recorded_stacks: impl FnOnce() -> Result<Rc<StackIndex>>,
     ) -> Result<Self> {
         let runs = measure(functions, &metric, options)?;
-        let estimates: Vec<_> =
-            runs.iter().map(|run| Some(unfold(run.graph.as_ref()?, functions, &run.costs))).collect();
+        let estimates: Vec<_> = runs
+            .iter()
+            .map(|run| Some(unfold(run.graph.as_ref()?, functions, &run.costs)))
+            .collect();
         let stacks = match estimates.iter().any(Option::is_some) {
             true => Rc::new(with_estimates(functions, &estimates)),
             false => recorded_stacks()?,
@@ -73,7 +75,12 @@ impl SelfCosts {
                 costs: Rc::new(collector.take()),
             });
         }
-        Ok(Self { metric, stacks, runs, layers })
+        Ok(Self {
+            metric,
+            stacks,
+            runs,
+            layers,
+        })
     }
 }
 
@@ -90,19 +97,38 @@ fn measure(
 ) -> Result<Vec<Rc<MeasuredRun>>> {
     let mut bounds = PerSide::<Bounds>::default();
     let mut measured = Vec::new();
-    for (index, contexts) in chosen_contexts(options, &functions.runs, metric)?.into_iter().enumerate() {
+    for (index, contexts) in chosen_contexts(options, &functions.runs, metric)?
+        .into_iter()
+        .enumerate()
+    {
         let run = &functions.runs[index];
         let profile = &run.profile;
         let in_file = |problem: Problem| problem.in_file(&run.path);
         let (column, factor) = metrics::column_in(profile, metric)
             .ok_or_else(|| Problem::new(format!("it has no {}", metric.name)))?;
         let filtered_before = run.left_behind.filtered_costs.get(column).copied().unwrap_or(0);
-        bounds[run.side].include(profile.costs.of(column).values(), factor).map_err(in_file)?;
-        bounds[run.side].include(&[filtered_before], factor).map_err(in_file)?;
-        let costs = RunCosts { run: index, column, factor, contexts };
-        let graph = profile.is_call_graph().then(|| CallGraph::new(functions, &costs)).transpose();
+        bounds[run.side]
+            .include(profile.costs.of(column).values(), factor)
+            .map_err(in_file)?;
+        bounds[run.side]
+            .include(&[filtered_before], factor)
+            .map_err(in_file)?;
+        let costs = RunCosts {
+            run: index,
+            column,
+            factor,
+            contexts,
+        };
+        let graph = profile
+            .is_call_graph()
+            .then(|| CallGraph::new(functions, &costs))
+            .transpose();
         let whole = (profile.total(column) + filtered_before) * factor;
-        measured.push(Rc::new(MeasuredRun { costs, whole, graph: graph.map_err(in_file)? }));
+        measured.push(Rc::new(MeasuredRun {
+            costs,
+            whole,
+            graph: graph.map_err(in_file)?,
+        }));
     }
     Ok(measured)
 }
@@ -145,7 +171,12 @@ fn collect(
         return;
     }
     let profile = &stacks.functions.runs[costs.run].profile;
-    for (sample, &cost) in profile.samples.values().iter().zip(profile.costs.of(costs.column).values()) {
+    for (sample, &cost) in profile
+        .samples
+        .values()
+        .iter()
+        .zip(profile.costs.of(costs.column).values())
+    {
         if costs.contexts[sample.context] {
             collector.add(nodes[sample.stack], cost * costs.factor);
         }

@@ -28,13 +28,26 @@ impl Transform {
     /// The steps that `options` ask for. The switches come last, so that a filter can name a function
     /// that they hide.
     pub fn all_of(options: &StackOptions) -> Vec<Self> {
-        let StackOptions { filters, hide_system_code, hide_inlined } = options;
+        let StackOptions {
+            filters,
+            hide_system_code,
+            hide_inlined,
+        } = options;
         let mut steps: Vec<_> = filters
             .iter()
-            .map(|it| Self { action: it.action, frames: Frames::Of(it.target.clone()) })
+            .map(|it| Self {
+                action: it.action,
+                frames: Frames::Of(it.target.clone()),
+            })
             .collect();
-        steps.extend(hide_system_code.then_some(Self { action: Action::Hide, frames: Frames::SystemCode }));
-        steps.extend(hide_inlined.then_some(Self { action: Action::Hide, frames: Frames::Inlined }));
+        steps.extend(hide_system_code.then_some(Self {
+            action: Action::Hide,
+            frames: Frames::SystemCode,
+        }));
+        steps.extend(hide_inlined.then_some(Self {
+            action: Action::Hide,
+            frames: Frames::Inlined,
+        }));
         steps
     }
 
@@ -59,9 +72,9 @@ pub fn whole_functions(functions: &FunctionIndex, target: &Target) -> Result<Col
     Ok(match target {
         Target::Pattern(pattern) => search::named(functions, pattern)?,
         Target::Row(RowKey::Binary(name)) => ids.map(|id| functions.is_in_binary(id, name)).collect(),
-        Target::Row(RowKey::Unnamed(name)) => {
-            ids.map(|id| functions.paired[id].unresolved && functions.is_in_binary(id, name)).collect()
-        }
+        Target::Row(RowKey::Unnamed(name)) => ids
+            .map(|id| functions.paired[id].unresolved && functions.is_in_binary(id, name))
+            .collect(),
         Target::Row(RowKey::Function(key)) => {
             let found = functions.find(key);
             ids.map(|id| Some(id) == found).collect()
@@ -81,20 +94,29 @@ pub fn can_filter_lines(functions: &FunctionIndex) -> bool {
 pub fn file_of_site(functions: &FunctionIndex, site: &Site) -> StringId {
     let profile = &functions.runs[site.run].profile;
     let frame = &profile.frames[site.frame];
-    if profile.is_call_graph() { profile.functions[frame.function].file } else { profile.file_of(frame) }
+    if profile.is_call_graph() {
+        profile.functions[frame.function].file
+    } else {
+        profile.file_of(frame)
+    }
 }
 
 fn sites_in_file(stacks: &StackIndex, path: &str) -> Result<Column<SiteId, bool>> {
     let files = stacks.functions.files()?;
     let file = files.find(path);
-    Ok(stacks.tree.sites.map(|site| Some(files.id(site.run, file_of_site(&stacks.functions, site))) == file))
+    Ok(stacks
+        .tree
+        .sites
+        .map(|site| Some(files.id(site.run, file_of_site(&stacks.functions, site))) == file))
 }
 
 fn sites_on_line(stacks: &StackIndex, line: &LineKey) -> Result<Column<SiteId, bool>> {
     let functions = &*stacks.functions;
     if !can_filter_lines(functions) {
-        return Err(Problem::new("a filter cannot act on one line of a profile that has no stacks")
-            .remedy("Remove that filter, and filter the line's function or file."));
+        return Err(
+            Problem::new("a filter cannot act on one line of a profile that has no stacks")
+                .remedy("Remove that filter, and filter the line's function or file."),
+        );
     }
     let function = functions.find(&line.function);
     let files = functions.files()?;

@@ -55,11 +55,20 @@ impl StackTree {
     /// Takes `nodes` that are in preorder, each of which ends right after itself so far.
     pub fn from_preorder(mut nodes: Column<NodeId, StackNode>, sites: Rc<Column<SiteId, Site>>) -> Self {
         for id in nodes.ids().rev() {
-            if let StackNode { parent: Some(parent), end, .. } = nodes[id] {
+            if let StackNode {
+                parent: Some(parent),
+                end,
+                ..
+            } = nodes[id]
+            {
                 nodes[parent].end = nodes[parent].end.max(end);
             }
         }
-        Self { nodes, sites, by_function: OnceCell::new() }
+        Self {
+            nodes,
+            sites,
+            by_function: OnceCell::new(),
+        }
     }
 
     /// Puts `tree` in preorder, and gives the node that each of its own has become.
@@ -73,7 +82,12 @@ impl StackTree {
                 sizes[parent] += sizes[id];
             }
         }
-        let blank = StackNode { function: Id::new(0), site: Id::new(0), parent: None, end: 0 };
+        let blank = StackNode {
+            function: Id::new(0),
+            site: Id::new(0),
+            parent: None,
+            end: 0,
+        };
         let mut nodes = Column::filled(blank, tree.len());
         let mut places = Column::<I, NodeId>::from(Vec::with_capacity(tree.len()));
         // Once a node has its place, its size is not needed, and gives way to where its next child goes.
@@ -81,16 +95,29 @@ impl StackTree {
         let mut next_root = 0;
         for (id, node) in tree.iter() {
             let size = next_child[id];
-            let next = node.parent.map_or(&mut next_root, |parent| &mut next_child[parent]);
+            let next = node
+                .parent
+                .map_or(&mut next_root, |parent| &mut next_child[parent]);
             let start = std::mem::replace(next, *next + size);
             next_child[id] = start + 1;
             let place = NodeId::new(start as usize);
             let parent = node.parent.map(|parent| places[parent]);
-            nodes[place] =
-                StackNode { function: sites[node.item].function, site: node.item, parent, end: start + size };
+            nodes[place] = StackNode {
+                function: sites[node.item].function,
+                site: node.item,
+                parent,
+                end: start + size,
+            };
             places.push(place);
         }
-        (Self { nodes, sites, by_function: OnceCell::new() }, places)
+        (
+            Self {
+                nodes,
+                sites,
+                by_function: OnceCell::new(),
+            },
+            places,
+        )
     }
 
     #[inline]
@@ -111,7 +138,11 @@ impl StackTree {
     #[inline]
     pub fn caller(&self, node: NodeId) -> Option<NodeId> {
         let parent = self.nodes[node].parent?;
-        if self.continues_parent(node) { self.nodes[parent].parent } else { Some(parent) }
+        if self.continues_parent(node) {
+            self.nodes[parent].parent
+        } else {
+            Some(parent)
+        }
     }
 
     /// `node`, its caller, and so on up to a root.
@@ -131,7 +162,9 @@ impl StackTree {
     /// The nodes of `function`, in order. The first call sorts the nodes of all functions.
     pub fn nodes_of(&self, function: PairedId) -> &[NodeId] {
         let ByFunction { nodes, ends } = self.by_function.get_or_init(|| self.sorted_by_function());
-        let Some(&end) = ends.get(function) else { return &[] };
+        let Some(&end) = ends.get(function) else {
+            return &[];
+        };
         let start = ends.values()[..function.index()].last().copied().unwrap_or(0);
         &nodes[start as usize..end as usize]
     }

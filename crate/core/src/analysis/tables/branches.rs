@@ -61,7 +61,13 @@ impl BranchLists {
             branches.sort_by_key(|row| Reverse(row.counts.mispredicted));
         }
         let loops = branches.iter().filter(|row| row.is_loop).copied().collect();
-        Ok(Self { branches, ranges, loops, branch_total, range_total })
+        Ok(Self {
+            branches,
+            ranges,
+            loops,
+            branch_total,
+            range_total,
+        })
     }
 }
 
@@ -86,9 +92,15 @@ fn rows(
         .filter(|(_, it)| it.side == side)
         .map(|(run, it)| (run, &it.profile))
     {
-        let code =
-            |frame| Code { function: functions.of_run[run][profile.frames[frame].function], run, frame };
-        let end = |location: &Location| End { address: location.address, code: location.frame.map(code) };
+        let code = |frame| Code {
+            function: functions.of_run[run][profile.frames[frame].function],
+            run,
+            frame,
+        };
+        let end = |location: &Location| End {
+            address: location.address,
+            code: location.frame.map(code),
+        };
         for (span, counts) in spans(&profile.trace).iter() {
             let source = &profile.trace.locations[span.from];
             let target = &profile.trace.locations[span.to];
@@ -103,9 +115,14 @@ fn rows(
                 !source.is_call_or_return && from.address.checked_sub(to.address).is_some_and(is_near);
             // Two binaries can have one address, but not one function there.
             let row = rows.entry((from.address, to.address, from.function(), to.function()));
-            row.or_insert(BranchCounts { from, to, counts: Counts::default(), is_loop })
-                .counts
-                .add(counts)?;
+            row.or_insert(BranchCounts {
+                from,
+                to,
+                counts: Counts::default(),
+                is_loop,
+            })
+            .counts
+            .add(counts)?;
             total.add(counts)?;
         }
     }

@@ -32,15 +32,24 @@ pub struct Near {
 
 impl Near {
     pub fn callers_of(functions: &[PairedId]) -> Self {
-        Self { into: functions.into(), out_of: None }
+        Self {
+            into: functions.into(),
+            out_of: None,
+        }
     }
 
     pub fn callees_of(function: PairedId) -> Self {
-        Self { into: Vec::new(), out_of: Some(function) }
+        Self {
+            into: Vec::new(),
+            out_of: Some(function),
+        }
     }
 
     pub fn both_sides_of(function: PairedId) -> Self {
-        Self { into: vec![function], out_of: Some(function) }
+        Self {
+            into: vec![function],
+            out_of: Some(function),
+        }
     }
 
     fn has(&self, pair: Pair) -> bool {
@@ -65,7 +74,12 @@ impl Near {
             Some(caller) if self.into.is_empty() => graph.calls_of(caller),
             _ => &graph.edges,
         };
-        candidates.iter().filter(|edge| self.has(Pair { caller: edge.caller, callee: edge.callee }))
+        candidates.iter().filter(|edge| {
+            self.has(Pair {
+                caller: edge.caller,
+                callee: edge.callee,
+            })
+        })
     }
 }
 
@@ -83,7 +97,10 @@ impl Edges {
     /// The edges `near` that are wanted.
     pub fn new(measurement: &Measurement, near: &Near, is_wanted: impl Fn(Pair) -> bool) -> Result<Self> {
         let tree = measurement.tree();
-        let has_stacks = measurement.layers.iter().any(|layer| measurement.graph(layer).is_none());
+        let has_stacks = measurement
+            .layers
+            .iter()
+            .any(|layer| measurement.graph(layer).is_none());
         let nodes = if has_stacks { near.nodes(tree) } else { Vec::new() };
         let mut pairs = Column::default();
         let mut lookup = Lookup::default();
@@ -96,10 +113,15 @@ impl Edges {
         let mut recursive = Column::default();
         for layer in &measurement.layers {
             costs.start_run(layer.weight);
-            counts.start_run(RunWeight { normaliser: 1.0, ..layer.weight });
+            counts.start_run(RunWeight {
+                normaliser: 1.0,
+                ..layer.weight
+            });
             if let Some(graph) = measurement.graph(layer) {
                 for call in near.edges(graph) {
-                    let Some(edge) = edge_of(call.caller, call.callee) else { continue };
+                    let Some(edge) = edge_of(call.caller, call.callee) else {
+                        continue;
+                    };
                     costs.add(edge, call.cost);
                     counts.add(edge, call.count);
                     *recursive.reach(edge) |= graph.is_recursive(call.caller, call.callee);
@@ -111,12 +133,19 @@ impl Edges {
                 };
                 layer
                     .costs
-                    .scan_some(tree, nodes.iter().copied(), of_call, |edge, it| costs.add(edge, it.total));
+                    .scan_some(tree, nodes.iter().copied(), of_call, |edge, it| {
+                        costs.add(edge, it.total)
+                    });
             }
             costs.end_run()?;
             counts.end_run()?;
         }
-        Ok(Self { pairs, costs, counts, recursive })
+        Ok(Self {
+            pairs,
+            costs,
+            counts,
+            recursive,
+        })
     }
 
     /// Whether the measured cost of `edge` holds the same work several times over.
@@ -142,9 +171,15 @@ pub fn heaviest_sites<'a>(measurement: &'a Measurement, near: &Near) -> HashMap<
     let mut add = |run: usize, frame: FrameId, callee, cost: i64| {
         let profile = &functions.runs[run].profile;
         let frame = &profile.frames[frame];
-        let pair = Pair { caller: functions.of_run[run][frame.function], callee };
+        let pair = Pair {
+            caller: functions.of_run[run][frame.function],
+            callee,
+        };
         if frame.line > 0 && near.has(pair) {
-            let site = CallSite { file: &profile.strings[frame.file], line: frame.line };
+            let site = CallSite {
+                file: &profile.strings[frame.file],
+                line: frame.line,
+            };
             *weights.entry((pair, functions.runs[run].side, site)).or_default() += i128::from(cost).abs();
         }
     };
@@ -153,17 +188,30 @@ pub fn heaviest_sites<'a>(measurement: &'a Measurement, near: &Near) -> HashMap<
             let profile = measurement.profile(run);
             for (id, call) in profile.calls.iter() {
                 let callee = functions.of_run[run.costs.run][call.callee];
-                add(run.costs.run, call.site, callee, profile.call_costs.of(run.costs.column)[id]);
+                add(
+                    run.costs.run,
+                    call.site,
+                    callee,
+                    profile.call_costs.of(run.costs.column)[id],
+                );
             }
             continue;
         }
         for (node, subtree) in layer.costs.subtrees(tree, nodes.iter().copied()) {
             if let Some(site) = tree.nodes[node].parent.map(|caller| tree.site(caller)) {
-                add(site.run, site.frame, tree.nodes[node].function, layer.costs.sum(subtree));
+                add(
+                    site.run,
+                    site.frame,
+                    tree.nodes[node].function,
+                    layer.costs.sum(subtree),
+                );
             }
         }
     }
     let mut sites: Vec<_> = weights.into_iter().collect();
     sites.sort_unstable_by_key(|&((_, side, site), weight)| (side, weight, site));
-    sites.into_iter().map(|((pair, _, site), _)| (pair, site)).collect()
+    sites
+        .into_iter()
+        .map(|((pair, _, site), _)| (pair, site))
+        .collect()
 }

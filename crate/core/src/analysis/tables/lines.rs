@@ -40,13 +40,19 @@ impl Lines<'_> {
             }
             let mut of_site = |id: SiteId| {
                 let site = &tree.sites[id];
-                Some(*known.reach(id).get_or_insert_with(|| key(self.line(site.run, site.frame))))
+                Some(
+                    *known
+                        .reach(id)
+                        .get_or_insert_with(|| key(self.line(site.run, site.frame))),
+                )
             };
             let add = |key, visit| costs.add(key, visit);
             match self.only {
                 Some(only) => {
                     let nodes = tree.nodes_of(only).iter().copied();
-                    layer.costs.scan_some(tree, nodes, |node| of_site(tree.nodes[node].site), add);
+                    layer
+                        .costs
+                        .scan_some(tree, nodes, |node| of_site(tree.nodes[node].site), add);
                 }
                 None => layer.costs.scan(tree, |node| of_site(node.site), add),
             }
@@ -61,11 +67,19 @@ impl Lines<'_> {
         mut key: impl FnMut(Line, PairedId) -> K,
     ) -> Result<Tally<K>> {
         let tree = self.measurement.tree();
-        let mut nodes: Vec<_> =
-            tree.nodes_of(function).iter().flat_map(|&node| tree.children(node)).collect();
+        let mut nodes: Vec<_> = tree
+            .nodes_of(function)
+            .iter()
+            .flat_map(|&node| tree.children(node))
+            .collect();
         nodes.sort_unstable();
         let mut tally = Tally::new(&self.measurement.sides);
-        for Layer { weight, costs, flat_run } in &self.measurement.layers {
+        for Layer {
+            weight,
+            costs,
+            flat_run,
+        } in &self.measurement.layers
+        {
             tally.start_run(*weight);
             match flat_run {
                 Some(run) => {
@@ -101,7 +115,9 @@ impl Lines<'_> {
     fn wanted_line(&self, run: &MeasuredRun, frame: FrameId) -> Option<Line> {
         let function = self.measurement.profile(run).frames[frame].function;
         let paired = self.measurement.functions().of_run[run.costs.run][function];
-        self.only.is_none_or(|only| only == paired).then(|| self.line(run.costs.run, frame))
+        self.only
+            .is_none_or(|only| only == paired)
+            .then(|| self.line(run.costs.run, frame))
     }
 
     fn add_flat_run<K: Id>(
@@ -112,10 +128,21 @@ impl Lines<'_> {
     ) -> Result<()> {
         let profile = self.measurement.profile(run);
         for sample in self.measurement.kept_samples(run) {
-            let Some(line) = self.wanted_line(run, profile.leaf(sample)) else { continue };
+            let Some(line) = self.wanted_line(run, profile.leaf(sample)) else {
+                continue;
+            };
             profile.for_each_position(sample, |position, row| {
                 let cost = row[run.costs.column].saturating_mul(run.costs.factor);
-                costs.add(key(Line { number: position.line, ..line }), Visit { own: cost, total: cost });
+                costs.add(
+                    key(Line {
+                        number: position.line,
+                        ..line
+                    }),
+                    Visit {
+                        own: cost,
+                        total: cost,
+                    },
+                );
                 Ok(())
             })?;
         }
@@ -127,7 +154,11 @@ impl Lines<'_> {
     fn measured_calls(&self, run: &MeasuredRun, mut each: impl FnMut(Line, PairedId, i64)) {
         let Some(graph) = &run.graph else { return };
         let profile = self.measurement.profile(run);
-        for (id, call) in profile.calls.iter().filter(|(_, call)| run.costs.contexts[call.context]) {
+        for (id, call) in profile
+            .calls
+            .iter()
+            .filter(|(_, call)| run.costs.contexts[call.context])
+        {
             let callee = self.measurement.functions().of_run[run.costs.run][call.callee];
             if let Some(line) = self.wanted_line(run, call.site)
                 && !graph.is_recursive(line.function, callee)

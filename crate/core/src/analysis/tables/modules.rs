@@ -53,12 +53,18 @@ impl<'a> ModuleCosts<'a> {
         let mut modules = BTreeMap::new();
         let mut total = 0;
         for profile in runs.map(|run| &*run.profile) {
-            let Some((column, factor)) = metrics::column_in(profile, metric) else { continue };
+            let Some((column, factor)) = metrics::column_in(profile, metric) else {
+                continue;
+            };
             let scaled = |cost: i64| i128::from(cost) * i128::from(factor);
             total += scaled(profile.total(column));
             let mut sums = profile.modules.map(|_| Sums::default());
-            for module in
-                profile.functions.values().iter().filter(|it| it.unresolved).filter_map(|it| it.module)
+            for module in profile
+                .functions
+                .values()
+                .iter()
+                .filter(|it| it.unresolved)
+                .filter_map(|it| it.module)
             {
                 sums[module].has_addresses = true;
             }
@@ -74,8 +80,15 @@ impl<'a> ModuleCosts<'a> {
                 }
             }
             for (module, sums) in profile.modules.values().iter().zip(sums.values()) {
-                let Some(status) = status(module, sums.has_addresses) else { continue };
-                let new = ModuleCost { module, status, cost: 0, unnamed: 0 };
+                let Some(status) = status(module, sums.has_addresses) else {
+                    continue;
+                };
+                let new = ModuleCost {
+                    module,
+                    status,
+                    cost: 0,
+                    unnamed: 0,
+                };
                 let known = modules.entry((&module.path, &module.build_id)).or_insert(new);
                 if status > known.status {
                     known.module = module;

@@ -37,7 +37,11 @@ struct Step {
 
 impl Step {
     fn far_end(&self) -> PairedId {
-        if self.upward { self.pair.caller } else { self.pair.callee }
+        if self.upward {
+            self.pair.caller
+        } else {
+            self.pair.callee
+        }
     }
 }
 
@@ -52,8 +56,9 @@ impl Neighbourhood {
         frontier.extend(steps_from(measurement, table, centre, 1.0, false)?);
         while functions.len() < MOST_FUNCTIONS {
             frontier.retain(|step| step.part >= SLIGHTEST && !functions.contains(&step.far_end()));
-            let best =
-                frontier.iter().max_by(|a, b| a.part.total_cmp(&b.part).then(b.far_end().cmp(&a.far_end())));
+            let best = frontier
+                .iter()
+                .max_by(|a, b| a.part.total_cmp(&b.part).then(b.far_end().cmp(&a.far_end())));
             let Some(&step) = best else { break };
             functions.push(step.far_end());
             joining.push(step.pair);
@@ -66,26 +71,41 @@ impl Neighbourhood {
             )?);
         }
 
-        let edges =
-            Edges::new(measurement, &Near::callers_of(&functions), |pair| functions.contains(&pair.caller))?;
-        let mut drawn: Vec<_> =
-            edges.pairs.ids().map(|edge| (edge, sides.weight(&edges.costs.get(edge)))).collect();
+        let edges = Edges::new(measurement, &Near::callers_of(&functions), |pair| {
+            functions.contains(&pair.caller)
+        })?;
+        let mut drawn: Vec<_> = edges
+            .pairs
+            .ids()
+            .map(|edge| (edge, sides.weight(&edges.costs.get(edge))))
+            .collect();
         drawn.retain(|&(_, weight)| weight > 0.0);
         let joins = |edge: EdgeId| joining.contains(&edges.pairs[edge]);
         drawn.sort_by(|a, b| joins(b.0).cmp(&joins(a.0)).then(b.1.total_cmp(&a.1)));
         drawn.truncate(MOST_EDGES);
-        let plain_weights =
-            drawn.iter().filter(|(edge, _)| !edges.is_recursive(*edge)).map(|&(_, weight)| weight);
+        let plain_weights = drawn
+            .iter()
+            .filter(|(edge, _)| !edges.is_recursive(*edge))
+            .map(|&(_, weight)| weight);
         let heaviest = plain_weights.fold(f64::MIN_POSITIVE, f64::max);
         for (_, weight) in &mut drawn {
             *weight = (*weight / heaviest).min(1.0);
         }
 
         let with_cost = table.groups().ids().filter(|&row| table.has_cost(row)).count();
-        let own: f64 = functions.iter().map(|&it| sides.weight(&table.costs.own.get(row_of(it)))).sum();
+        let own: f64 = functions
+            .iter()
+            .map(|&it| sides.weight(&table.costs.own.get(row_of(it))))
+            .sum();
         let all: f64 = table.costs.own.costs().map(|(_, cost)| sides.weight(&cost)).sum();
         let others_share = (1.0 - own / all.max(f64::MIN_POSITIVE)).max(0.0);
-        Ok(Self { others: with_cost.saturating_sub(functions.len()), others_share, functions, edges, drawn })
+        Ok(Self {
+            others: with_cost.saturating_sub(functions.len()),
+            others_share,
+            functions,
+            edges,
+            drawn,
+        })
     }
 }
 
@@ -98,9 +118,23 @@ fn steps_from(
     upward: bool,
 ) -> Result<Vec<Step>> {
     let sides = &measurement.sides;
-    let near = if upward { Near::callers_of(&[function]) } else { Near::callees_of(function) };
+    let near = if upward {
+        Near::callers_of(&[function])
+    } else {
+        Near::callees_of(function)
+    };
     let edges = Edges::new(measurement, &near, |_| true)?;
-    let total = sides.weight(&table.costs.total.get(row_of(function))).max(f64::MIN_POSITIVE);
+    let total = sides
+        .weight(&table.costs.total.get(row_of(function)))
+        .max(f64::MIN_POSITIVE);
     let share = |edge| (sides.weight(&edges.costs.get(edge)) / total).min(1.0);
-    Ok(edges.pairs.iter().map(|(edge, &pair)| Step { part: part * share(edge), pair, upward }).collect())
+    Ok(edges
+        .pairs
+        .iter()
+        .map(|(edge, &pair)| Step {
+            part: part * share(edge),
+            pair,
+            upward,
+        })
+        .collect())
 }

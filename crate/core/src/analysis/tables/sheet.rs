@@ -124,7 +124,10 @@ pub struct RecordedNames {
 impl SheetColumn {
     /// The self cost of `group` in this metric.
     pub fn own(&self, group: Group) -> Cost {
-        self.table.find(group).map(|row| self.table.costs.own.get(row)).unwrap_or_default()
+        self.table
+            .find(group)
+            .map(|row| self.table.costs.own.get(row))
+            .unwrap_or_default()
     }
 }
 
@@ -140,14 +143,23 @@ impl Sheet {
         let unnamed_counts = unnamed_counts(functions);
         let mut folded = Vec::new();
         if let Some(unfolded) = &options.unfolded {
-            folded.extend(unnamed_counts.iter().filter(|(_, count)| **count > 1).map(|(&module, _)| module));
+            folded.extend(
+                unnamed_counts
+                    .iter()
+                    .filter(|(_, count)| **count > 1)
+                    .map(|(&module, _)| module),
+            );
             for function in functions.ids().filter(|&id| functions.paired[id].unresolved) {
                 if unfolded.iter().any(|name| functions.is_in_binary(function, name)) {
                     folded.retain(|&module| module != functions.paired[function].module);
                 }
             }
         }
-        let mut numbering = LineNumbering { analysis: &analysis, lines, rows: HashMap::new() };
+        let mut numbering = LineNumbering {
+            analysis: &analysis,
+            lines,
+            rows: HashMap::new(),
+        };
         let mut table_of = |analysis: &Analysis| -> Result<Rc<Table>> {
             let measurement = &analysis.measurement;
             Ok(Rc::new(match options.grouping {
@@ -163,11 +175,27 @@ impl Sheet {
         };
         let table = table_of(&analysis)?;
         let column = |(name, analysis): (&String, Rc<Analysis>)| {
-            Ok(SheetColumn { name: name.clone(), table: table_of(&analysis)?, analysis })
+            Ok(SheetColumn {
+                name: name.clone(),
+                table: table_of(&analysis)?,
+                analysis,
+            })
         };
-        let columns = options.columns.iter().zip(columns).map(column).collect::<Result<_>>()?;
+        let columns = options
+            .columns
+            .iter()
+            .zip(columns)
+            .map(column)
+            .collect::<Result<_>>()?;
         let heaviest = heaviest_functions(&analysis, options.grouping)?;
-        Ok(Self { analysis, table, columns, unnamed_counts, heaviest, orders: Memo::default() })
+        Ok(Self {
+            analysis,
+            table,
+            columns,
+            unnamed_counts,
+            heaviest,
+            orders: Memo::default(),
+        })
     }
 
     /// The function to show up close for a row: its own, or the heaviest of its group.
@@ -186,14 +214,16 @@ impl Sheet {
             Group::Unnamed(_) => RowKey::Unnamed(self.binary_of(group)),
             Group::Binary(_) => RowKey::Binary(self.binary_of(group)),
             Group::File(file) => RowKey::File(self.path(file)?),
-            Group::Line { function, file, numbers: PerSide { baseline, candidate } } => {
-                RowKey::Line(LineKey {
-                    function: functions.key(function),
-                    file: self.path(file)?,
-                    baseline,
-                    candidate,
-                })
-            }
+            Group::Line {
+                function,
+                file,
+                numbers: PerSide { baseline, candidate },
+            } => RowKey::Line(LineKey {
+                function: functions.key(function),
+                file: self.path(file)?,
+                baseline,
+                candidate,
+            }),
         })
     }
 
@@ -204,7 +234,10 @@ impl Sheet {
         let paired = &functions.paired[selected];
         let file_at = |path| functions.files().ok()?.find(path);
         let place = |is_wanted: &dyn Fn(Group) -> bool| {
-            order.rows.iter().position(|&row| is_wanted(self.table.groups()[row]))
+            order
+                .rows
+                .iter()
+                .position(|&row| is_wanted(self.table.groups()[row]))
         };
         let own_row = match &selection.row {
             RowKey::File(path) => file_at(path).and_then(|file| place(&|group| group == Group::File(file))),
@@ -229,7 +262,11 @@ impl Sheet {
     /// The number that a line's row shows: that of the side which is shown, or else the other's.
     pub fn line_number(&self, numbers: PerSide<u32>) -> u32 {
         let side = self.analysis.sides().shown();
-        if numbers[side] > 0 { numbers[side] } else { numbers[side.other()] }
+        if numbers[side] > 0 {
+            numbers[side]
+        } else {
+            numbers[side.other()]
+        }
     }
 
     pub fn recorded_names(&self, group: Group) -> Result<RecordedNames> {
@@ -266,7 +303,14 @@ impl Sheet {
         self.orders.get(options.clone(), || self.sorted(options))
     }
 
-    fn sorted(&self, OrderOptions { sort, search, fold_noise }: &OrderOptions) -> Result<Order> {
+    fn sorted(
+        &self,
+        OrderOptions {
+            sort,
+            search,
+            fold_noise,
+        }: &OrderOptions,
+    ) -> Result<Order> {
         let sides = self.analysis.sides();
         let matcher = Matcher::new(search)?;
         let matches = self.analysis.matches(search)?;
@@ -302,7 +346,10 @@ impl Sheet {
         if sort.reversed {
             ranked.reverse();
         }
-        Ok(Order { rows: ranked.into_iter().map(|(.., row)| row).collect(), noise_count })
+        Ok(Order {
+            rows: ranked.into_iter().map(|(.., row)| row).collect(),
+            noise_count,
+        })
     }
 
     fn has_cost(&self, row: RowId) -> bool {
@@ -317,7 +364,10 @@ impl Sheet {
         let group = table.groups()[row];
         Ok(match by {
             SortBy::Total => (table.costs.total.get(row), &table.total_noise),
-            SortBy::Calls => (self.calls_of(group)?.unwrap_or_default(), &self.analysis.call_noise),
+            SortBy::Calls => (
+                self.calls_of(group)?.unwrap_or_default(),
+                &self.analysis.call_noise,
+            ),
             SortBy::Metric(name) if let Some(column) = self.columns.iter().find(|it| it.name == *name) => {
                 (column.own(group), &column.table.own_noise)
             }
@@ -331,7 +381,9 @@ impl Sheet {
         Ok(match group {
             Group::Function(function) if *by == SortBy::Name => ("", functions.name_rank(function)),
             Group::Function(function) => (functions.name(function), 0),
-            Group::Line { function, numbers, .. } => (functions.name(function), self.line_number(numbers)),
+            Group::Line {
+                function, numbers, ..
+            } => (functions.name(function), self.line_number(numbers)),
             Group::File(file) => (&functions.files()?.paired[file].path, 0),
             Group::Binary(module) | Group::Unnamed(module) => (&functions.strings[module], 0),
         })
@@ -349,7 +401,10 @@ impl Sheet {
 /// Whether `line` is the one with `numbers`. Its key may be from a time when the sides paired otherwise.
 fn is_same_line(line: &LineKey, numbers: PerSide<u32>) -> bool {
     let agrees = |side| line.number_on(side) == numbers[side];
-    Side::BOTH.into_iter().all(agrees) || Side::BOTH.into_iter().any(|side| numbers[side] > 0 && agrees(side))
+    Side::BOTH.into_iter().all(agrees)
+        || Side::BOTH
+            .into_iter()
+            .any(|side| numbers[side] > 0 && agrees(side))
 }
 
 /// Gives each line its numbers on both sides.
@@ -364,10 +419,20 @@ impl LineNumbering<'_> {
         let compares = self.analysis.sides().is_comparison();
         let alone = PerSide::from_fn(|side| if side == line.side { line.number } else { 0 });
         if !self.analysis.functions().pairing.across_builds {
-            return if compares { PerSide::from_fn(|_| line.number) } else { alone };
+            return if compares {
+                PerSide::from_fn(|_| line.number)
+            } else {
+                alone
+            };
         }
-        let rows = self.rows.entry(line.file).or_insert_with(|| self.lines.rows(&files.paired[line.file]));
-        match rows.as_ref().and_then(|rows| rows.numbers(line.side, line.number)) {
+        let rows = self
+            .rows
+            .entry(line.file)
+            .or_insert_with(|| self.lines.rows(&files.paired[line.file]));
+        match rows
+            .as_ref()
+            .and_then(|rows| rows.numbers(line.side, line.number))
+        {
             Some(numbers) => numbers,
             None if compares => PerSide::default(),
             None => alone,
@@ -396,8 +461,14 @@ fn heaviest_functions(analysis: &Analysis, grouping: Grouping) -> Result<HashMap
         let files = functions.files()?;
         for (index, run) in functions.runs.iter().enumerate() {
             for frame in run.profile.frames.values() {
-                for path in [run.profile.file_of(frame), run.profile.functions[frame.function].file] {
-                    offer(Group::File(files.id(index, path)), functions.of_run[index][frame.function]);
+                for path in [
+                    run.profile.file_of(frame),
+                    run.profile.functions[frame.function].file,
+                ] {
+                    offer(
+                        Group::File(files.id(index, path)),
+                        functions.of_run[index][frame.function],
+                    );
                 }
             }
         }

@@ -69,8 +69,10 @@ impl Table {
     /// A row for each function, but one for all the unnamed frames of each module that `folds` accepts.
     pub fn by_function(measurement: &Measurement, folds: impl Fn(StringId) -> bool) -> Result<Self> {
         let functions = measurement.functions();
-        let mut rows =
-            Rows { groups: functions.ids().map(Group::Function).collect(), lookup: Lookup::default() };
+        let mut rows = Rows {
+            groups: functions.ids().map(Group::Function).collect(),
+            lookup: Lookup::default(),
+        };
         let mut row_of_function = Column::<PairedId, RowId>::default();
         for (id, function) in functions.paired.iter() {
             let is_folded = function.unresolved && folds(function.module);
@@ -84,25 +86,43 @@ impl Table {
             match measurement.graph(layer) {
                 Some(graph) => {
                     for (id, &total) in graph.totals()?.iter() {
-                        costs.add(row_of_function[id], Visit { own: graph.own[id], total });
+                        costs.add(
+                            row_of_function[id],
+                            Visit {
+                                own: graph.own[id],
+                                total,
+                            },
+                        );
                     }
                 }
                 None => {
                     let row = |node: &StackNode| Some(row_of_function[node.function]);
-                    layer.costs.scan(measurement.tree(), row, |row, visit| costs.add(row, visit));
+                    layer
+                        .costs
+                        .scan(measurement.tree(), row, |row, visit| costs.add(row, visit));
                 }
             }
             Ok(())
         })?;
-        Ok(Self::new(measurement, rows, costs, measurement.is_estimated() && measurement.shape.is_reshaped()))
+        Ok(Self::new(
+            measurement,
+            rows,
+            costs,
+            measurement.is_estimated() && measurement.shape.is_reshaped(),
+        ))
     }
 
     pub fn by_binary(measurement: &Measurement) -> Result<Self> {
         let mut rows = Rows::default();
-        let row_of_function = measurement.functions().paired.map(|it| rows.of(Group::Binary(it.module)));
+        let row_of_function = measurement
+            .functions()
+            .paired
+            .map(|it| rows.of(Group::Binary(it.module)));
         let costs = Tallies::of(measurement, |layer, costs| {
             let row = |node: &StackNode| Some(row_of_function[node.function]);
-            layer.costs.scan(measurement.tree(), row, |row, visit| costs.add(row, visit));
+            layer
+                .costs
+                .scan(measurement.tree(), row, |row, visit| costs.add(row, visit));
             Ok(())
         })?;
         Ok(Self::new(measurement, rows, costs, measurement.is_estimated()))
@@ -113,23 +133,42 @@ impl Table {
         let files = functions.files()?;
         let tree = measurement.tree();
         let mut rows = Rows::default();
-        let row_of_file: Column<FileId, _> =
-            files.paired.ids().map(|file| rows.of(Group::File(file))).collect();
-        let row_of_site =
-            tree.sites.map(|site| row_of_file[files.id(site.run, file_of_site(functions, site))]);
+        let row_of_file: Column<FileId, _> = files
+            .paired
+            .ids()
+            .map(|file| rows.of(Group::File(file)))
+            .collect();
+        let row_of_site = tree
+            .sites
+            .map(|site| row_of_file[files.id(site.run, file_of_site(functions, site))]);
         let row = |node: &StackNode| Some(row_of_site[node.site]);
         let costs = Tallies::of(measurement, |layer, costs| {
-            let Some(run) = layer.flat_run.as_ref().filter(|_| measurement.graph(layer).is_some()) else {
+            let Some(run) = layer
+                .flat_run
+                .as_ref()
+                .filter(|_| measurement.graph(layer).is_some())
+            else {
                 layer.costs.scan(tree, row, |row, visit| costs.add(row, visit));
                 return Ok(());
             };
             // Self cost is measured, under its line's file. Only what lies below a file's functions is estimated.
-            layer.costs.scan(tree, row, |row, visit| costs.total.add(row, visit.total - visit.own));
+            layer.costs.scan(tree, row, |row, visit| {
+                costs.total.add(row, visit.total - visit.own)
+            });
             let profile = measurement.profile(run);
             for sample in measurement.kept_samples(run) {
-                let file = files.id(run.costs.run, profile.file_of(&profile.frames[profile.leaf(sample)]));
+                let file = files.id(
+                    run.costs.run,
+                    profile.file_of(&profile.frames[profile.leaf(sample)]),
+                );
                 let cost = profile.costs.of(run.costs.column)[sample] * run.costs.factor;
-                costs.add(row_of_file[file], Visit { own: cost, total: cost });
+                costs.add(
+                    row_of_file[file],
+                    Visit {
+                        own: cost,
+                        total: cost,
+                    },
+                );
             }
             Ok(())
         })?;
@@ -139,18 +178,36 @@ impl Table {
     /// A row for each line, given the `numbers` that it has on both sides.
     pub fn by_line(measurement: &Measurement, mut numbers: impl FnMut(Line) -> PerSide<u32>) -> Result<Self> {
         let mut rows = Rows::default();
-        let lines = Lines { measurement, files: measurement.functions().files()?, only: None };
+        let lines = Lines {
+            measurement,
+            files: measurement.functions().files()?,
+            only: None,
+        };
         let costs = lines.costs(|line| {
-            rows.of(Group::Line { function: line.function, file: line.file, numbers: numbers(line) })
+            rows.of(Group::Line {
+                function: line.function,
+                file: line.file,
+                numbers: numbers(line),
+            })
         })?;
         Ok(Self::new(measurement, rows, costs, false))
     }
 
     fn new(measurement: &Measurement, rows: Rows, costs: Tallies<RowId>, estimated: bool) -> Self {
         let noise = |tally: &Tally<RowId>| {
-            Noise::of_all(&measurement.sides, measurement.errors, tally.costs().map(|(_, cost)| cost))
+            Noise::of_all(
+                &measurement.sides,
+                measurement.errors,
+                tally.costs().map(|(_, cost)| cost),
+            )
         };
-        Self { own_noise: noise(&costs.own), total_noise: noise(&costs.total), rows, costs, estimated }
+        Self {
+            own_noise: noise(&costs.own),
+            total_noise: noise(&costs.total),
+            rows,
+            costs,
+            estimated,
+        }
     }
 
     /// What each row stands for.
@@ -179,7 +236,12 @@ impl Table {
 /// The number of functions that have no symbol, in each module that has some.
 pub fn unnamed_counts(functions: &FunctionIndex) -> HashMap<StringId, u32> {
     let mut counts = HashMap::new();
-    for function in functions.paired.values().iter().filter(|function| function.unresolved) {
+    for function in functions
+        .paired
+        .values()
+        .iter()
+        .filter(|function| function.unresolved)
+    {
         *counts.entry(function.module).or_default() += 1;
     }
     counts
@@ -189,8 +251,15 @@ pub fn unnamed_counts(functions: &FunctionIndex) -> HashMap<StringId, u32> {
 pub fn call_counts(measurement: &Measurement) -> Result<Option<Tally<RowId>>> {
     let mut counts = Tally::new(&measurement.sides);
     for layer in &measurement.layers {
-        counts.start_run(RunWeight { normaliser: 1.0, ..layer.weight });
-        for edge in measurement.graph(layer).into_iter().flat_map(|graph| &graph.edges) {
+        counts.start_run(RunWeight {
+            normaliser: 1.0,
+            ..layer.weight
+        });
+        for edge in measurement
+            .graph(layer)
+            .into_iter()
+            .flat_map(|graph| &graph.edges)
+        {
             counts.add(row_of(edge.callee), edge.count);
         }
         counts.end_run()?;

@@ -18,7 +18,10 @@ impl<K: Id> Tallies<K> {
         measurement: &Measurement,
         mut add_layer: impl FnMut(&Layer, &mut Self) -> Result<()>,
     ) -> Result<Self> {
-        let mut tallies = Self { own: Tally::new(&measurement.sides), total: Tally::new(&measurement.sides) };
+        let mut tallies = Self {
+            own: Tally::new(&measurement.sides),
+            total: Tally::new(&measurement.sides),
+        };
         for layer in &measurement.layers {
             tallies.own.start_run(layer.weight);
             tallies.total.start_run(layer.weight);

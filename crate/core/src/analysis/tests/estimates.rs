@@ -9,8 +9,14 @@ const DIAMOND: &str = "events: Ir\nfn=main\n1 1\ncfn=a\ncalls=1 1\n1 32\ncfn=b\n
 #[test]
 fn a_callee_is_shared_among_its_callers_in_proportion() {
     let analysis = analyse(&[], &[DIAMOND], &[]);
-    assert_eq!(functions(&analysis), "a 2/32, b 3/13, leaf 20/20, main 1/46, shared 20/40");
-    assert_eq!(tree(&analysis, false), "main=46 .a=32 ..shared=30 ...leaf=15 .b=13 ..shared=10 ...leaf=5");
+    assert_eq!(
+        functions(&analysis),
+        "a 2/32, b 3/13, leaf 20/20, main 1/46, shared 20/40"
+    );
+    assert_eq!(
+        tree(&analysis, false),
+        "main=46 .a=32 ..shared=30 ...leaf=15 .b=13 ..shared=10 ...leaf=5"
+    );
 }
 
 #[test]

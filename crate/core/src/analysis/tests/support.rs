@@ -13,8 +13,15 @@ pub fn workspace_of(baseline: &[&str], candidate: &[&str]) -> Workspace {
     let mut workspace = Workspace::default();
     for (side, texts) in [(Side::Baseline, baseline), (Side::Candidate, candidate)] {
         for text in texts {
-            workspace
-                .add_sum(TakenRun { side, path: "run".into(), profile: read_text(text), is_named: true }, 1);
+            workspace.add_sum(
+                TakenRun {
+                    side,
+                    path: "run".into(),
+                    profile: read_text(text),
+                    is_named: true,
+                },
+                1,
+            );
         }
     }
     workspace
@@ -23,20 +30,29 @@ pub fn workspace_of(baseline: &[&str], candidate: &[&str]) -> Workspace {
 pub fn filtering(filters: &[(Action, &str)]) -> AnalysisOptions {
     let mut options = AnalysisOptions::default();
     for &(action, name) in filters {
-        options.stacks.filters.push(Filter { action, target: Target::Pattern(name.into()) });
+        options.stacks.filters.push(Filter {
+            action,
+            target: Target::Pattern(name.into()),
+        });
     }
     options
 }
 
 pub fn analyse(baseline: &[&str], candidate: &[&str], filters: &[(Action, &str)]) -> Rc<Analysis> {
-    Pipeline::default().analysis(&workspace_of(baseline, candidate), &filtering(filters)).unwrap()
+    Pipeline::default()
+        .analysis(&workspace_of(baseline, candidate), &filtering(filters))
+        .unwrap()
 }
 
 /// Each function as `NAME SELF/TOTAL`. In a comparison it is `NAME BASELINE>CANDIDATE VERDICT`, of self cost.
 pub fn functions(analysis: &Analysis) -> String {
     let table = analysis.table().unwrap();
     let mut rows = Vec::new();
-    for function in analysis.functions().ids().filter(|&function| table.has_cost(row_of(function))) {
+    for function in analysis
+        .functions()
+        .ids()
+        .filter(|&function| table.has_cost(row_of(function)))
+    {
         let name = analysis.functions().name(function);
         let own = table.costs.own.get(row_of(function));
         let total = table.costs.total.get(row_of(function));

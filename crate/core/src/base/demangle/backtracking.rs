@@ -16,7 +16,11 @@ struct Token {
 
 impl Token {
     fn plain(length: usize) -> Self {
-        Self { length, opens: false, is_retried: false }
+        Self {
+            length,
+            opens: false,
+            is_retried: false,
+        }
     }
 }
 
@@ -43,40 +47,81 @@ pub fn is_excessive(name: &str) -> bool {
             [] => return false,
             [b'E', after @ ..] => {
                 nested = open.pop().map_or(nested, |closed| closed.nested_outside);
-                let lambda_number = if inside == b'U' { run_length(after, u8::is_ascii_digit) } else { 0 };
+                let lambda_number = if inside == b'U' {
+                    run_length(after, u8::is_ascii_digit)
+                } else {
+                    0
+                };
                 Token::plain(1 + lambda_number)
             }
             _ if digits > 0 && inside == b'L' && rest.get(digits) == Some(&b'E') => Token::plain(digits),
             _ if digits > 0 => {
-                let identifier = str::from_utf8(&rest[..digits]).ok().and_then(|digits| digits.parse().ok());
+                let identifier = str::from_utf8(&rest[..digits])
+                    .ok()
+                    .and_then(|digits| digits.parse().ok());
                 Token::plain(digits.saturating_add(identifier.unwrap_or(usize::MAX)))
             }
             [b'S' | b'T' | b'A', after @ ..] => {
                 let index = run_length(after, |byte| byte.is_ascii_digit() || byte.is_ascii_uppercase());
                 match &after[index..] {
-                    [b'_', b'I', ..] => Token { length: index + 3, opens: true, is_retried: inside != b'N' },
+                    [b'_', b'I', ..] => Token {
+                        length: index + 3,
+                        opens: true,
+                        is_retried: inside != b'N',
+                    },
                     [b'_', ..] => Token::plain(index + 2),
                     _ => Token::plain(2),
                 }
             }
-            [b'C', b'I', ..] => Token { length: 3, opens: false, is_retried: true },
-            [b'c', b'v', ..] => Token { length: 2, opens: false, is_retried: true },
+            [b'C', b'I', ..] => Token {
+                length: 3,
+                opens: false,
+                is_retried: true,
+            },
+            [b'c', b'v', ..] => Token {
+                length: 2,
+                opens: false,
+                is_retried: true,
+            },
             [b'C' | b'D', b'0'..=b'9', ..] => Token::plain(2),
-            [b'U', b'l', ..] | [b'D', b'T' | b't', ..] => Token { length: 2, opens: true, is_retried: true },
+            [b'U', b'l', ..] | [b'D', b'T' | b't', ..] => Token {
+                length: 2,
+                opens: true,
+                is_retried: true,
+            },
             [b'c' | b'i' | b't', b'l', ..] | [b'n', b'w' | b'a', ..]
                 if matches!(inside, b'X' | b'D' | b'c' | b'i' | b't' | b'n') =>
             {
-                Token { length: 2, opens: true, is_retried: false }
+                Token {
+                    length: 2,
+                    opens: true,
+                    is_retried: false,
+                }
             }
             // Elsewhere an `L` marks internal linkage.
-            [b'L', ..] => Token { length: 1, opens: in_arguments, is_retried: in_arguments },
-            [b'I' | b'J' | b'N' | b'F' | b'X', ..] => Token { length: 1, opens: true, is_retried: false },
+            [b'L', ..] => Token {
+                length: 1,
+                opens: in_arguments,
+                is_retried: in_arguments,
+            },
+            [b'I' | b'J' | b'N' | b'F' | b'X', ..] => Token {
+                length: 1,
+                opens: true,
+                is_retried: false,
+            },
             [b'_', b'Z', ..] => Token::plain(2),
-            [b'Z', ..] => Token { length: 1, opens: true, is_retried: false },
+            [b'Z', ..] => Token {
+                length: 1,
+                opens: true,
+                is_retried: false,
+            },
             _ => Token::plain(1),
         };
         if token.opens {
-            open.push(Open { letter: rest[0], nested_outside: nested });
+            open.push(Open {
+                letter: rest[0],
+                nested_outside: nested,
+            });
         }
         nested += u32::from(token.is_retried);
         rest = rest.get(token.length..).unwrap_or_default();

@@ -17,13 +17,21 @@ const NESTING: u32 = if cfg!(debug_assertions) { 128 } else { 192 };
 /// What follows an `@` (`@plt`, a symbol version) is kept.
 pub fn demangle(name: &str) -> Option<String> {
     // Mach-O adds one underscore.
-    let name = if name.starts_with("__Z") || name.starts_with("__R") { &name[1..] } else { name };
+    let name = if name.starts_with("__Z") || name.starts_with("__R") {
+        &name[1..]
+    } else {
+        name
+    };
     if !(name.starts_with("_Z") || name.starts_with("_R")) || name.len() > limits::MANGLED_BYTES {
         return None;
     }
     let (mangled, suffix) = name.split_at(name.find('@').unwrap_or(name.len()));
     // Rust's legacy names are valid C++ names too.
-    let mut text = if is_rust(mangled) { rust(mangled).or_else(|| cpp(mangled)) } else { cpp(mangled) }?;
+    let mut text = if is_rust(mangled) {
+        rust(mangled).or_else(|| cpp(mangled))
+    } else {
+        cpp(mangled)
+    }?;
     text.push_str(suffix);
     Some(text)
 }
@@ -31,7 +39,10 @@ pub fn demangle(name: &str) -> Option<String> {
 fn is_rust(name: &str) -> bool {
     let starts_with_hash =
         |rest: &[u8]| rest.len() > 16 && rest[..16].iter().all(u8::is_ascii_hexdigit) && rest[16] == b'E';
-    name.starts_with("_R") || name.rfind("17h").is_some_and(|at| starts_with_hash(&name.as_bytes()[at + 3..]))
+    name.starts_with("_R")
+        || name
+            .rfind("17h")
+            .is_some_and(|at| starts_with_hash(&name.as_bytes()[at + 3..]))
 }
 
 fn rust(name: &str) -> Option<String> {
@@ -47,7 +58,9 @@ fn cpp(name: &str) -> Option<String> {
     let parsing = ParseOptions::default().recursion_limit(NESTING);
     let symbol = Symbol::new_with_options(name.as_bytes(), &parsing).ok()?;
     let mut text = Bounded::default();
-    symbol.structured_demangle(&mut text, &DemangleOptions::new().recursion_limit(NESTING)).ok()?;
+    symbol
+        .structured_demangle(&mut text, &DemangleOptions::new().recursion_limit(NESTING))
+        .ok()?;
     Some(text.0)
 }
 
@@ -75,11 +88,23 @@ mod tests {
         for (case, name, expected) in [
             ("C is not mangled", "main", None),
             ("a C name is not taken for a type", "i", None),
-            ("C++ keeps its parameters", "_ZN4bank7Account3addEPKc", Some("bank::Account::add(char const*)")),
+            (
+                "C++ keeps its parameters",
+                "_ZN4bank7Account3addEPKc",
+                Some("bank::Account::add(char const*)"),
+            ),
             ("a clone says so", "_Z1fi.cold", Some("f(int) [clone .cold]")),
-            ("a stub says so", "_Znwm@plt", Some("operator new(unsigned long)@plt")),
+            (
+                "a stub says so",
+                "_Znwm@plt",
+                Some("operator new(unsigned long)@plt"),
+            ),
             ("Mach-O has one more underscore", "__Z1fv", Some("f()")),
-            ("legacy Rust", "_ZN3std2rt10lang_start17h0123456789abcdefE", Some("std::rt::lang_start")),
+            (
+                "legacy Rust",
+                "_ZN3std2rt10lang_start17h0123456789abcdefE",
+                Some("std::rt::lang_start"),
+            ),
             ("Rust v0", "_RNvCs1234_7mycrate3foo", Some("mycrate::foo")),
             ("a broken name stays as it is", "_ZN4bank", None),
         ] {
@@ -93,8 +118,14 @@ mod tests {
         let doubling: String = digits.chars().map(|n| format!("S_IS{n}_S{n}_E")).collect();
         for (case, name) in [
             ("deep nesting", format!("_Z1f{}i", "P".repeat(10_000))),
-            ("literals that are read twice", format!("_Z1f{}i", "1aIL".repeat(30))),
-            ("templates that are read twice", format!("_Z1f{}i", "IS_".repeat(30))),
+            (
+                "literals that are read twice",
+                format!("_Z1f{}i", "1aIL".repeat(30)),
+            ),
+            (
+                "templates that are read twice",
+                format!("_Z1f{}i", "IS_".repeat(30)),
+            ),
             ("a name that doubles 36 times", format!("_Z1f1aIiE{doubling}")),
         ] {
             assert_eq!(demangle(&name), None, "{case}");

@@ -9,5 +9,9 @@ pub fn recursion_level(name: &str) -> u32 {
 
 /// `name` with the mark of `level`, which the outermost level does not have.
 pub fn with_recursion_level(name: &str, level: u32) -> String {
-    if level > 1 { format!("{name}'{level}") } else { name.to_owned() }
+    if level > 1 {
+        format!("{name}'{level}")
+    } else {
+        name.to_owned()
+    }
 }

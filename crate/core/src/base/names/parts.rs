@@ -31,20 +31,34 @@ impl<'a> Parts<'a> {
         let is_plain = memchr::memchr2(b'<', b'(', name.as_bytes()).is_none() && !name.contains("::");
         let parsed = if is_plain { None } else { parse(name) };
         let (segments, parameters) = parsed.unwrap_or_else(|| (vec![Segment { name, arguments: "" }], ""));
-        Self { segments, parameters, suffix }
+        Self {
+            segments,
+            parameters,
+            suffix,
+        }
     }
 }
 
 /// The function's own name with no scope, arguments or parameters.
 pub fn bare_name(name: &str) -> &str {
-    Parts::of(name).segments.last().map_or(name, |segment| segment.name)
+    Parts::of(name)
+        .segments
+        .last()
+        .map_or(name, |segment| segment.name)
 }
 
 /// One name for all instances of a template; `None` if `name` is no template's.
 pub fn without_template_arguments(name: &str) -> Option<String> {
     let parts = Parts::of(name);
     let is_template = parts.segments.iter().any(|segment| !segment.arguments.is_empty());
-    is_template.then(|| parts.segments.iter().map(Segment::folded).collect::<Vec<_>>().join("::"))
+    is_template.then(|| {
+        parts
+            .segments
+            .iter()
+            .map(Segment::folded)
+            .collect::<Vec<_>>()
+            .join("::")
+    })
 }
 
 impl Segment<'_> {
@@ -60,12 +74,21 @@ impl Segment<'_> {
         if self.name.is_empty() {
             // Rust's `<Type as Trait>` is known by its type.
             let inner = &self.arguments[1.min(self.arguments.len())..self.arguments.len().saturating_sub(1)];
-            let inner =
-                inner.rsplit_once(" for ").filter(|_| inner.starts_with("impl")).map_or(inner, |(_, of)| of);
-            let end =
-                [inner.find('<'), inner.find(" as ")].into_iter().flatten().min().unwrap_or(inner.len());
+            let inner = inner
+                .rsplit_once(" for ")
+                .filter(|_| inner.starts_with("impl"))
+                .map_or(inner, |(_, of)| of);
+            let end = [inner.find('<'), inner.find(" as ")]
+                .into_iter()
+                .flatten()
+                .min()
+                .unwrap_or(inner.len());
             text.push_str(&inner[..end]);
-            text.push_str(if inner[end..].starts_with('<') { "<…>" } else { "" });
+            text.push_str(if inner[end..].starts_with('<') {
+                "<…>"
+            } else {
+                ""
+            });
             return;
         }
         match self.name {
@@ -117,7 +140,10 @@ fn parse(name: &str) -> Option<(Vec<Segment<'_>>, &str)> {
             }
             b'(' | b'{' | b'[' => at = closing(bytes, at)?,
             b':' if bytes.get(at + 1) == Some(&b':') => {
-                let segment = Segment { name: &name[start..name_end.take().unwrap_or(at)], arguments };
+                let segment = Segment {
+                    name: &name[start..name_end.take().unwrap_or(at)],
+                    arguments,
+                };
                 push(&mut segments, segment);
                 at += 2;
                 start = at;
@@ -134,7 +160,10 @@ fn parse(name: &str) -> Option<(Vec<Segment<'_>>, &str)> {
             _ => at += 1,
         }
     }
-    let last = Segment { name: &name[start..name_end.unwrap_or(at)], arguments };
+    let last = Segment {
+        name: &name[start..name_end.unwrap_or(at)],
+        arguments,
+    };
     let goes_on_after_arguments = !arguments.is_empty() && parameters.is_empty() && !name.ends_with('>');
     if goes_on_after_arguments || (last.name.is_empty() && (segments.is_empty() || arguments.is_empty())) {
         return None;
@@ -159,7 +188,8 @@ fn is_return_type(before: &str, after: &str) -> bool {
 }
 
 fn is_qualifiers(text: &str) -> bool {
-    text.split(' ').all(|word| matches!(word, "" | "const" | "volatile" | "&" | "&&" | "noexcept"))
+    text.split(' ')
+        .all(|word| matches!(word, "" | "const" | "volatile" | "&" | "&&" | "noexcept"))
 }
 
 /// Where an operator's name ends: its symbols are no brackets.
@@ -171,7 +201,9 @@ fn operator_end(name: &str, start: usize) -> usize {
     } else if rest.starts_with(' ') {
         rest.find('(').unwrap_or(rest.len())
     } else {
-        let symbols = rest.find(|symbol| !"<>=!+-*/%&|^~,".contains(symbol)).unwrap_or(rest.len());
+        let symbols = rest
+            .find(|symbol| !"<>=!+-*/%&|^~,".contains(symbol))
+            .unwrap_or(rest.len());
         symbols + usize::from(symbols > 0 && rest[symbols..].starts_with(" <"))
     };
     end + length

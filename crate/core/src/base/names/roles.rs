@@ -24,8 +24,14 @@ const SYSTEM_LIBRARIES: [&str; 9] = [
     "libstd.so",
     "ld.so",
 ];
-const SYSTEM_SOURCES: [&str; 6] =
-    ["/usr/include/", "/usr/lib/gcc/", "/rustc/", "/usr/local/go/src/", "node:", "<frozen "];
+const SYSTEM_SOURCES: [&str; 6] = [
+    "/usr/include/",
+    "/usr/lib/gcc/",
+    "/rustc/",
+    "/usr/local/go/src/",
+    "node:",
+    "<frozen ",
+];
 const SYSTEM_SCOPES: [&str; 11] = [
     "std::",
     "__gnu_cxx::",
@@ -55,15 +61,22 @@ pub fn is_system_code(name: &str, file: &str, module: &str) -> bool {
         || file.contains("/include/c++/")
         || SYSTEM_SCOPES.iter().any(|scope| name.starts_with(scope))
         || name.ends_with("_[k]")
-        || matches!(name, "_start" | "start_thread" | "clone" | "clone3" | "(below main)")
+        || matches!(
+            name,
+            "_start" | "start_thread" | "clone" | "clone3" | "(below main)"
+        )
         || alias_roles(name).is_some_and(|roles| roles.starts_with(SYSTEM_ALIAS))
-        || module.strip_prefix(SYSTEM_FOLDER_ALIAS).is_some_and(|name| name.starts_with("binary_"))
+        || module
+            .strip_prefix(SYSTEM_FOLDER_ALIAS)
+            .is_some_and(|name| name.starts_with("binary_"))
 }
 
 /// What stands before `function_12` or `function_12'2`.
 fn alias_roles(name: &str) -> Option<&str> {
     let name = name.split('\'').next()?;
-    let roles = name.trim_end_matches(|digit: char| digit.is_ascii_digit()).strip_suffix("function_")?;
+    let roles = name
+        .trim_end_matches(|digit: char| digit.is_ascii_digit())
+        .strip_suffix("function_")?;
     let rest = roles.strip_prefix(SYSTEM_ALIAS).unwrap_or(roles);
     (rest.is_empty() || rest == WAITING_ALIAS).then_some(roles)
 }
@@ -106,15 +119,20 @@ pub fn is_waiting(name: &str) -> bool {
         return roles.ends_with(WAITING_ALIAS);
     }
     // A method that happens to be called `read` or `poll` is the program's own.
-    let mut name = if name.contains("::") { name } else { bare_name(name) };
+    let mut name = if name.contains("::") {
+        name
+    } else {
+        bare_name(name)
+    };
     name = name.split('@').next().unwrap_or(name);
     for prefix in ["GI_", "libc_"] {
         name = name.trim_start_matches('_');
         name = name.strip_prefix(prefix).unwrap_or(name);
     }
     let name = name.trim_start_matches('_');
-    let only_wakes =
-        ["wake", "signal", "broadcast", "init", "destroy"].iter().any(|verb| name.contains(verb));
+    let only_wakes = ["wake", "signal", "broadcast", "init", "destroy"]
+        .iter()
+        .any(|verb| name.contains(verb));
     WAITS_EXACTLY.contains(&name) || (WAITS.iter().any(|wait| name.starts_with(wait)) && !only_wakes)
 }
 

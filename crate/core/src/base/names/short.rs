@@ -34,9 +34,14 @@ pub fn shorten_all(names: &[&str], place: impl Fn(usize) -> String) -> Vec<Short
         let mut taken = HashSet::new();
         for (position, &index) in namesakes.iter().enumerate() {
             let neighbours = [position.checked_sub(1), Some(position + 1)];
-            let neighbours = neighbours.into_iter().filter_map(|near| Some(names[*namesakes.get(near?)?]));
-            let shared =
-                neighbours.clone().map(|other| common_length(names[index], other)).max().unwrap_or(0);
+            let neighbours = neighbours
+                .into_iter()
+                .filter_map(|near| Some(names[*namesakes.get(near?)?]));
+            let shared = neighbours
+                .clone()
+                .map(|other| common_length(names[index], other))
+                .max()
+                .unwrap_or(0);
             let is_repeated = neighbours.clone().any(|other| other == names[index]);
             let short = &mut shorts[index];
             if is_repeated {
@@ -65,7 +70,9 @@ fn shorten(name: &str) -> ShortName {
     }
     if parts.segments.len() == 1 && !text.contains([' ', '+', '@']) {
         // Go, Java and Python put dots between scopes.
-        let last = text.rfind('.').filter(|&dot| text[dot + 1..].starts_with(char::is_alphabetic));
+        let last = text
+            .rfind('.')
+            .filter(|&dot| text[dot + 1..].starts_with(char::is_alphabetic));
         scope_length = last.map_or(0, |dot| dot + 1);
     }
     text.push_str(parts.suffix);
@@ -74,7 +81,10 @@ fn shorten(name: &str) -> ShortName {
 
 /// Adds to `short` the part of `name` at `offset`, where it first differs from its namesakes.
 fn distinguish(short: &mut ShortName, name: &str, offset: usize) {
-    let ShortName { text: short, scope_length } = short;
+    let ShortName {
+        text: short,
+        scope_length,
+    } = short;
     let parts = Parts::of(name);
     let holds = |part: &str| {
         let start = (part.as_ptr() as usize).wrapping_sub(name.as_ptr() as usize);
@@ -84,10 +94,15 @@ fn distinguish(short: &mut ShortName, name: &str, offset: usize) {
         0..=READABLE_LENGTH => part.to_owned(),
         _ => format!("{open}…{}…{close}", word_at(name, offset)),
     };
-    let mut templates =
-        parts.segments.iter().filter(|segment| !segment.arguments.is_empty() && !segment.name.is_empty());
+    let mut templates = parts
+        .segments
+        .iter()
+        .filter(|segment| !segment.arguments.is_empty() && !segment.name.is_empty());
     if holds(parts.parameters) {
-        short.insert_str(short.len() - parts.suffix.len(), &kept(parts.parameters, '(', ')'));
+        short.insert_str(
+            short.len() - parts.suffix.len(),
+            &kept(parts.parameters, '(', ')'),
+        );
     } else if let Some(nth) = templates.clone().position(|segment| holds(segment.arguments))
         && let Some((start, fold)) = short.match_indices("<…>").nth(nth)
         && let Some(segment) = templates.nth(nth)
@@ -108,7 +123,9 @@ fn word_at(name: &str, offset: usize) -> &str {
     let is_gap = |character: char| !character.is_alphanumeric() && character != '_';
     let offset = name.floor_char_boundary(offset);
     let inside = offset + name[offset..].find(|character| !is_gap(character)).unwrap_or(0);
-    let start = name[..inside].trim_end_matches(|character| !is_gap(character)).len();
+    let start = name[..inside]
+        .trim_end_matches(|character| !is_gap(character))
+        .len();
     let end = inside + name[inside..].find(is_gap).unwrap_or(name.len() - inside);
     &name[start..name.floor_char_boundary(end.min(start + READABLE_LENGTH))]
 }
@@ -123,9 +140,16 @@ mod tests {
 
     fn shown(names: &[&str]) -> Vec<String> {
         let split = |short: ShortName| {
-            format!("{}|{}", &short.text[..short.scope_length], &short.text[short.scope_length..])
+            format!(
+                "{}|{}",
+                &short.text[..short.scope_length],
+                &short.text[short.scope_length..]
+            )
         };
-        shorten_all(names, |index| format!("file{index}")).into_iter().map(split).collect()
+        shorten_all(names, |index| format!("file{index}"))
+            .into_iter()
+            .map(split)
+            .collect()
     }
 
     #[test]
@@ -143,7 +167,10 @@ mod tests {
                 "(anonymous namespace)::f(int)::{lambda(char)#2}::operator()(char) const",
                 "(anon)::f::{lambda#2}::|operator()",
             ),
-            ("<alloc::vec::Vec<T> as core::ops::Drop>::drop", "alloc::vec::Vec<…>::|drop"),
+            (
+                "<alloc::vec::Vec<T> as core::ops::Drop>::drop",
+                "alloc::vec::Vec<…>::|drop",
+            ),
             ("core::ptr::drop_in_place::<u8>", "core::ptr::|drop_in_place<…>"),
             ("parse(char const*) (.cold)", "|parse (.cold)"),
             ("measure.cold", "|measure.cold"),
@@ -164,9 +191,21 @@ mod tests {
             |inner: &str| format!("V<std::pair<some::long_name::first, some::long_name::{inner}> >::f()");
         for (case, names, expected) in [
             ("overloads", ["f(int)", "f(char)"], ["|f(int)", "|f(char)"]),
-            ("instances", ["V<int>::f()", "V<char>::f()"], ["V<int>::|f", "V<char>::|f"]),
-            ("long instances", [&long("Red"), &long("Blue")], ["V<…Red…>::|f", "V<…Blue…>::|f"]),
-            ("static functions", ["setup", "setup"], ["|setup (file0)", "|setup (file1)"]),
+            (
+                "instances",
+                ["V<int>::f()", "V<char>::f()"],
+                ["V<int>::|f", "V<char>::|f"],
+            ),
+            (
+                "long instances",
+                [&long("Red"), &long("Blue")],
+                ["V<…Red…>::|f", "V<…Blue…>::|f"],
+            ),
+            (
+                "static functions",
+                ["setup", "setup"],
+                ["|setup (file0)", "|setup (file1)"],
+            ),
         ] {
             assert_eq!(shown(&names), expected, "{case}");
         }

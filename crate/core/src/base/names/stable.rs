@@ -24,12 +24,20 @@ pub fn split_suffix(name: &str) -> (&str, &str) {
     let mut end = name.len();
     loop {
         let rest = &name[..end];
-        let wrapped = [(" [clone .", ']'), (" (.", ')')].into_iter().find_map(|(open, close)| {
-            let inside = rest.strip_suffix(close).filter(|inside| inside.contains('.'))?;
-            let (before, words) = inside.rsplit_once(open)?;
-            CLONE_WORDS.iter().any(|word| words.starts_with(word)).then_some(before)
-        });
-        match wrapped.or_else(|| without_dotted_suffix(rest)).filter(|before| !before.is_empty()) {
+        let wrapped = [(" [clone .", ']'), (" (.", ')')]
+            .into_iter()
+            .find_map(|(open, close)| {
+                let inside = rest.strip_suffix(close).filter(|inside| inside.contains('.'))?;
+                let (before, words) = inside.rsplit_once(open)?;
+                CLONE_WORDS
+                    .iter()
+                    .any(|word| words.starts_with(word))
+                    .then_some(before)
+            });
+        match wrapped
+            .or_else(|| without_dotted_suffix(rest))
+            .filter(|before| !before.is_empty())
+        {
             Some(before) => end = before.len(),
             None => return name.split_at(end),
         }
@@ -48,23 +56,37 @@ fn without_dotted_suffix(name: &str) -> Option<&str> {
     }
     let numberless = name.trim_end_matches(|character: char| character.is_ascii_digit());
     let is_numbered = numberless.len() < name.len();
-    let rest = if is_numbered { numberless.strip_suffix('.')? } else { name };
+    let rest = if is_numbered {
+        numberless.strip_suffix('.')?
+    } else {
+        name
+    };
     // With no number, `main.part` is a function of Go's package `main`.
-    let words = CLONE_WORDS.iter().filter(|&&word| is_numbered || matches!(word, "cold" | "localalias"));
-    words.into_iter().find_map(|word| rest.strip_suffix(word)?.strip_suffix('.'))
+    let words = CLONE_WORDS
+        .iter()
+        .filter(|&&word| is_numbered || matches!(word, "cold" | "localalias"));
+    words
+        .into_iter()
+        .find_map(|word| rest.strip_suffix(word)?.strip_suffix('.'))
 }
 
 /// The name by which a function pairs with itself in another build.
 pub fn stable_name(name: &str) -> Cow<'_, str> {
     fn trimmed(name: &str) -> &str {
         let name = split_suffix(name).0;
-        name.rsplit_once("::h").filter(|(_, hash)| is_hash(hash)).map_or(name, |(before, _)| before)
+        name.rsplit_once("::h")
+            .filter(|(_, hash)| is_hash(hash))
+            .map_or(name, |(before, _)| before)
     }
     let name = match readable(split_suffix(name).0) {
         Cow::Borrowed(name) => Cow::Borrowed(trimmed(name)),
         Cow::Owned(name) => trimmed(&name).to_owned().into(),
     };
-    if name.contains("]::") { without_crate_hashes(&name).into() } else { name }
+    if name.contains("]::") {
+        without_crate_hashes(&name).into()
+    } else {
+        name
+    }
 }
 
 /// Some tools print Rust's v0 names as `core[9f1c2b7e3d4a5b6c]::ptr`.
@@ -97,7 +119,11 @@ pub fn stable_module(path: &str) -> Cow<'_, str> {
         .rsplit_once('-')
         .filter(|(_, tail)| is_version(tail) || is_hash(tail))
         .map_or(stem, |(stem, _)| stem);
-    if stem.len() + extension.len() == name.len() { name.into() } else { format!("{stem}{extension}").into() }
+    if stem.len() + extension.len() == name.len() {
+        name.into()
+    } else {
+        format!("{stem}{extension}").into()
+    }
 }
 
 #[cfg(test)]

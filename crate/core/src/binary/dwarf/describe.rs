@@ -24,12 +24,19 @@ impl Dwarf {
         let mut line = None;
         let mut next = Some(entry);
         for _ in 0..LONGEST_CHAIN {
-            let Some(Entry { home, offset }) = next.take() else { break };
-            let Some(opened) = self.open(home, offset)? else { break };
+            let Some(Entry { home, offset }) = next.take() else {
+                break;
+            };
+            let Some(opened) = self.open(home, offset)? else {
+                break;
+            };
             let unit = opened.unit();
             let missing = gimli::Error::NoEntryAtGivenOffset(offset as u64);
-            let mut entries =
-                unit.entries_raw(Some(DebugInfoOffset(offset).to_unit_offset(&unit.header).ok_or(missing)?))?;
+            let mut entries = unit.entries_raw(Some(
+                DebugInfoOffset(offset)
+                    .to_unit_offset(&unit.header)
+                    .ok_or(missing)?,
+            ))?;
             for &specification in entries.read_abbreviation()?.ok_or(missing)?.attributes() {
                 let attribute = entries.read_attribute(specification)?;
                 let string = || match attribute.value() {
@@ -54,7 +61,9 @@ impl Dwarf {
             }
         }
         Ok(Subprogram {
-            name: linkage_name.or(plain_name).map(|name| self.shared_name(&decode(&name))),
+            name: linkage_name
+                .or(plain_name)
+                .map(|name| self.shared_name(&decode(&name))),
             decl_file: file.unwrap_or_default().into(),
             decl_line: line.unwrap_or(0) as u32,
         })
@@ -63,7 +72,11 @@ impl Dwarf {
     fn shared_name(&self, raw: &str) -> Arc<Name> {
         let hash = self.hasher.hash_one(raw);
         let mut names = self.names.lock().unwrap_or_else(PoisonError::into_inner);
-        let entry = names.entry(hash, |name| name.raw() == raw, |name| self.hasher.hash_one(name.raw()));
+        let entry = names.entry(
+            hash,
+            |name| name.raw() == raw,
+            |name| self.hasher.hash_one(name.raw()),
+        );
         entry.or_insert_with(|| Arc::new(Name::new(raw))).get().clone()
     }
 }

@@ -24,7 +24,12 @@ pub struct FileNumber(std::num::NonZeroU32);
 impl FileNumber {
     /// The file that DWARF calls `number`, or `None` if the number is too large to be real.
     pub fn new(number: u64) -> Option<Self> {
-        u32::try_from(number).ok()?.checked_add(1)?.try_into().ok().map(Self)
+        u32::try_from(number)
+            .ok()?
+            .checked_add(1)?
+            .try_into()
+            .ok()
+            .map(Self)
     }
 
     /// The index of the file in what [`parse_files`] gives.
@@ -84,7 +89,9 @@ pub fn parse_lines(unit: gimli::Unit<Slice>, code: &IntervalMap<()>) -> gimli::R
     let mut lines = Lines::default();
     let mut sequences = Vec::new();
     let mut first = 0;
-    let Some(program) = unit.line_program else { return Ok(lines) };
+    let Some(program) = unit.line_program else {
+        return Ok(lines);
+    };
     let mut rows = program.rows();
     while let Some((_, row)) = rows.next_row()? {
         // Of several rows at one address the last counts.
@@ -98,8 +105,15 @@ pub fn parse_lines(unit: gimli::Unit<Slice>, code: &IntervalMap<()>) -> gimli::R
                 line: row.line().map_or(0, |line| line.get() as u32),
                 discriminator: row.discriminator() as u32,
             });
-        } else if let Some(&start) = lines.addresses.get(first).filter(|&&start| code.at(start).is_some()) {
-            let sequence = Sequence { first: first as u32, end: lines.addresses.len() as u32 };
+        } else if let Some(&start) = lines
+            .addresses
+            .get(first)
+            .filter(|&&start| code.at(start).is_some())
+        {
+            let sequence = Sequence {
+                first: first as u32,
+                end: lines.addresses.len() as u32,
+            };
             sequences.push((start..row.address(), sequence));
             first = lines.addresses.len();
         } else {
@@ -122,32 +136,51 @@ pub fn parse_files<'a>(dwarf: &gimli::Dwarf<Slice<'a>>, unit: &gimli::Unit<Slice
     // Where the unit's own folder is in a missing dwz file, the line table may still have it.
     let unit_folder = unit.comp_dir.or_else(|| header.directory(0).and_then(string));
     let files = header.file_names().iter().map(|file| {
-        let folder = file.directory(header).filter(|_| file.directory_index() != 0).and_then(string);
+        let folder = file
+            .directory(header)
+            .filter(|_| file.directory_index() != 0)
+            .and_then(string);
         let path = string(file.path_name()).map(|name| join([unit_folder, folder, Some(name)]));
         // Assemblers write zeros for the files whose checksum they were not told.
         let md5 = Some(*file.md5()).filter(|md5| header.file_has_md5() && *md5 != [0; 16]);
-        ListedFile { path: path.unwrap_or_default().into(), md5 }
+        ListedFile {
+            path: path.unwrap_or_default().into(),
+            md5,
+        }
     });
     // Until DWARF 5, numbers started at 1.
-    (header.version() < 5).then(ListedFile::default).into_iter().chain(files).collect()
+    (header.version() < 5)
+        .then(ListedFile::default)
+        .into_iter()
+        .chain(files)
+        .collect()
 }
 
 /// Joins paths, an absolute one replacing those before it. `.` and `..` are resolved, so that a
 /// header has one name whichever folder includes it.
 pub fn join<const N: usize>(parts: [Option<Slice>; N]) -> String {
     // Distributions build with `-ffile-prefix-map=ROOT=.`, which turns absolute paths into `./PATH`.
-    let has_remapped_root = parts.first().copied().flatten().is_some_and(|first| first.starts_with(b"./"));
+    let has_remapped_root = parts
+        .first()
+        .copied()
+        .flatten()
+        .is_some_and(|first| first.starts_with(b"./"));
     let is_remapped = |part: &str| has_remapped_root && part.starts_with("./");
     let mut path = String::new();
-    for part in
-        parts.iter().flatten().map(|part| decode(&part[..part.len().min(crate::base::limits::PATH_BYTES)]))
+    for part in parts
+        .iter()
+        .flatten()
+        .map(|part| decode(&part[..part.len().min(crate::base::limits::PATH_BYTES)]))
     {
         if part.starts_with('/') {
             path.replace_range(.., "/");
         } else if matches!(part.get(1..3), Some(":/" | ":\\")) || is_remapped(&part) {
             path.clear();
         }
-        for component in part.split('/').filter(|component| !matches!(*component, "" | ".")) {
+        for component in part
+            .split('/')
+            .filter(|component| !matches!(*component, "" | "."))
+        {
             let last = path.rfind('/').map_or(0, |slash| slash + 1);
             if component == ".." && !matches!(&path[last..], "" | "..") {
                 path.truncate(if last > 1 { last - 1 } else { last });

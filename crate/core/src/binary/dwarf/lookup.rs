@@ -111,7 +111,10 @@ impl Dwarf {
         };
         let abbreviations = last_abbreviations.insert(abbreviations).parsed.clone();
         let root = header.entry(&abbreviations, header.root_offset())?;
-        if !matches!(root.tag(), gimli::DW_TAG_compile_unit | gimli::DW_TAG_skeleton_unit) {
+        if !matches!(
+            root.tag(),
+            gimli::DW_TAG_compile_unit | gimli::DW_TAG_skeleton_unit
+        ) {
             return Ok(None);
         }
         let parsed = gimli::Unit::new_with_abbreviations(&dwarf, header, abbreviations)?;
@@ -126,13 +129,21 @@ impl Dwarf {
             ranges.extend(self.lines(unit).ranges().map(|range| (range, index as u32)));
         }
         let Some(id) = parsed.dwo_id else { return Ok(None) };
-        let name = parsed.dwo_name()?.map(|name| dwarf.attr_string(&parsed, name)).transpose()?;
-        Ok(Some(Skeleton { id: id.0, path: lines::join([parsed.comp_dir, name]) }))
+        let name = parsed
+            .dwo_name()?
+            .map(|name| dwarf.attr_string(&parsed, name))
+            .transpose()?;
+        Ok(Some(Skeleton {
+            id: id.0,
+            path: lines::join([parsed.comp_dir, name]),
+        }))
     }
 
     /// The functions at `address`, innermost first; none if no unit covers it.
     pub fn frames(&self, address: VirtualAddress) -> Vec<DwarfFrame<'_>> {
-        let Some(index) = self.units.at(address.0) else { return Vec::new() };
+        let Some(index) = self.units.at(address.0) else {
+            return Vec::new();
+        };
         let unit = &self.main.units[index as usize];
         let scopes = self.scopes(index);
         let row = self.lines(unit).at(address.0);
@@ -161,13 +172,19 @@ impl Dwarf {
     /// The function that is not inlined at `address`.
     pub fn outermost(&self, address: VirtualAddress) -> Option<&Subprogram> {
         let scopes = self.scopes(self.units.at(address.0)?);
-        scopes.around(address.0).take(limits::INLINE_DEPTH).last().map(|scope| self.subprogram(scopes, scope))
+        scopes
+            .around(address.0)
+            .take(limits::INLINE_DEPTH)
+            .last()
+            .map(|scope| self.subprogram(scopes, scope))
     }
 
     /// Every function that has code of its own, with its ranges. This parses all units.
     pub fn subprograms(&self) -> Vec<(&Subprogram, Vec<Range<u64>>)> {
         let units = (0..self.main.units.len() as u32).map(|index| self.scopes(index));
         let outermost = units.flat_map(|scopes| scopes.outermost().map(move |found| (scopes, found)));
-        outermost.map(|(scopes, (scope, ranges))| (self.subprogram(scopes, scope), ranges)).collect()
+        outermost
+            .map(|(scopes, (scope, ranges))| (self.subprogram(scopes, scope), ranges))
+            .collect()
     }
 }

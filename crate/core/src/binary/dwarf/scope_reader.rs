@@ -55,7 +55,9 @@ impl Dwarf {
         unit.scopes.get_or_init(|| {
             let split = self.or_report(self.open_split(index, None));
             let opened = split.or_else(|| self.or_report(self.open(Home::Main, unit.offset)));
-            opened.map(|opened| self.or_report(self.parse_scopes(&opened))).unwrap_or_default()
+            opened
+                .map(|opened| self.or_report(self.parse_scopes(&opened)))
+                .unwrap_or_default()
         })
     }
 
@@ -76,13 +78,18 @@ impl Dwarf {
         while !entries.is_empty() {
             let offset = entries.next_offset();
             let depth = entries.next_depth();
-            let Some(abbreviation) = entries.read_abbreviation()? else { continue };
+            let Some(abbreviation) = entries.read_abbreviation()? else {
+                continue;
+            };
             while enclosing.pop_if(|outer| outer.depth >= depth).is_some() {}
             let parent = match (abbreviation.tag(), enclosing.last()) {
                 (gimli::DW_TAG_subprogram, _) if has_code(abbreviation) => None,
-                (gimli::DW_TAG_inlined_subroutine, Some(&Enclosing { scope: Some(parent), .. })) => {
-                    Some(parent)
-                }
+                (
+                    gimli::DW_TAG_inlined_subroutine,
+                    Some(&Enclosing {
+                        scope: Some(parent), ..
+                    }),
+                ) => Some(parent),
                 _ => {
                     entries.skip_attributes(abbreviation.attributes())?;
                     continue;
@@ -109,7 +116,10 @@ impl Dwarf {
             self.add_ranges(unit, &extent, index, &mut ranges)?;
             // An inlined call with no code of its own may still hold calls that have some.
             let is_kept = parent.is_some() || ranges.len() > first;
-            enclosing.push(Enclosing { depth, scope: is_kept.then_some(index) });
+            enclosing.push(Enclosing {
+                depth,
+                scope: is_kept.then_some(index),
+            });
             if !is_kept {
                 continue;
             }
@@ -120,7 +130,11 @@ impl Dwarf {
                 found.functions.push((entry, OnceLock::new()));
                 found.functions.len() as u32 - 1
             });
-            found.scopes.push(Scope { function, parent, call });
+            found.scopes.push(Scope {
+                function,
+                parent,
+                call,
+            });
         }
         found.innermost = IntervalMap::new(&ranges);
         found.scopes.shrink_to_fit();
@@ -141,16 +155,27 @@ impl Dwarf {
             if !range.is_empty() && self.code.at(range.start).is_some() {
                 ranges.push((range, value));
             }
-            if ranges.len() > most { Err(gimli::Error::AddressOverflow) } else { Ok(()) }
+            if ranges.len() > most {
+                Err(gimli::Error::AddressOverflow)
+            } else {
+                Ok(())
+            }
         };
-        if let Some(mut list) = extent.ranges.map(|list| unit.attr_ranges(list)).transpose()?.flatten() {
+        if let Some(mut list) = extent
+            .ranges
+            .map(|list| unit.attr_ranges(list))
+            .transpose()?
+            .flatten()
+        {
             while let Some(range) = list.next()? {
                 add(range.begin..range.end)?;
             }
         } else if let (Some(low), Some(high)) = (extent.low, extent.high)
             && let Some(start) = unit.attr_address(low)?
         {
-            let end = unit.attr_address(high)?.or_else(|| start.checked_add(high.udata_value()?));
+            let end = unit
+                .attr_address(high)?
+                .or_else(|| start.checked_add(high.udata_value()?));
             add(start..end.unwrap_or(start))?;
         }
         Ok(())

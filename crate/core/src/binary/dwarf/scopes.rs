@@ -34,13 +34,18 @@ impl Scopes {
     /// The scopes that hold `address`, innermost first.
     pub fn around(&self, address: u64) -> impl Iterator<Item = &Scope> {
         let scope = |index: Option<u32>| index.map(|index| &self.scopes[index as usize]);
-        std::iter::successors(scope(self.innermost.at(address)), move |inner| scope(inner.parent))
+        std::iter::successors(scope(self.innermost.at(address)), move |inner| {
+            scope(inner.parent)
+        })
     }
 
     /// The scopes that are not inlined, each with its ranges of addresses.
     pub fn outermost(&self) -> impl Iterator<Item = (&Scope, Vec<Range<u64>>)> {
         self.outermost.chunk_by(|a, b| a.1 == b.1).map(|ranges| {
-            (&self.scopes[ranges[0].1 as usize], ranges.iter().map(|(range, _)| range.clone()).collect())
+            (
+                &self.scopes[ranges[0].1 as usize],
+                ranges.iter().map(|(range, _)| range.clone()).collect(),
+            )
         })
     }
 }

@@ -55,7 +55,10 @@ pub enum SplitSections {
 impl SplitFile {
     /// Wraps `file` without reading any of it.
     pub fn new(file: File) -> Self {
-        Self { file, sections: OnceLock::new() }
+        Self {
+            file,
+            sections: OnceLock::new(),
+        }
     }
 }
 
@@ -79,8 +82,16 @@ impl SplitSections {
                     | SectionId::DebugMacinfo
                     | SectionId::DebugMacro
             );
-            let bytes = if is_cut { elf.bytes_of(id.dwo_name().unwrap_or_default()) } else { section(id) };
-            gimli::Result::Ok(bytes.map_err(|problem| failure = Some(problem)).unwrap_or_default())
+            let bytes = if is_cut {
+                elf.bytes_of(id.dwo_name().unwrap_or_default())
+            } else {
+                section(id)
+            };
+            gimli::Result::Ok(
+                bytes
+                    .map_err(|problem| failure = Some(problem))
+                    .unwrap_or_default(),
+            )
         });
         failure.map_or_else(|| package.map(Self::Package).map_err(damaged_dwarf), Err)
     }
@@ -118,7 +129,10 @@ fn ids_in_index(mut index: Slice) -> gimli::Result<Vec<u64>> {
     use gimli::Reader;
     let slots = gimli::DebugCuIndex::from(index).index()?.slot_count();
     index.skip(16)?;
-    (0..slots).map(|_| index.read_u64()).filter(|id| *id != Ok(0)).collect()
+    (0..slots)
+        .map(|_| index.read_u64())
+        .filter(|id| *id != Ok(0))
+        .collect()
 }
 
 /// The problem for an error of gimli's. It omits the values that gimli appends, so that one fault repeated
@@ -126,6 +140,11 @@ fn ids_in_index(mut index: Slice) -> gimli::Result<Vec<u64>> {
 pub fn damaged_dwarf(error: gimli::Error) -> Problem {
     damaged(format!(
         "in its DWARF: {}",
-        error.to_string().split([':', '(']).next().unwrap_or_default().trim()
+        error
+            .to_string()
+            .split([':', '('])
+            .next()
+            .unwrap_or_default()
+            .trim()
     ))
 }

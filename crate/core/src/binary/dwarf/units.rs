@@ -73,7 +73,11 @@ impl Sections {
     pub fn load(elf: &Elf, losses: &Losses) -> Result<Self> {
         let mut size = 0;
         let bytes = DwarfSections::load(|id| {
-            let bytes = if NEEDED.contains(&id) { elf.bytes_of(id.name())? } else { Vec::new() };
+            let bytes = if NEEDED.contains(&id) {
+                elf.bytes_of(id.name())?
+            } else {
+                Vec::new()
+            };
             size += bytes.len();
             Result::Ok(bytes)
         })?;
@@ -82,9 +86,17 @@ impl Sections {
         let mut headers = bytes.borrow(|bytes| Slice::new(bytes, endian)).units();
         let what = "some lines and inlined functions";
         while let Some(Some(header)) = losses.unless(elf, what, headers.next().map_err(damaged_dwarf)) {
-            units.push(Unit { offset: header.offset().0, ..Unit::default() });
+            units.push(Unit {
+                offset: header.offset().0,
+                ..Unit::default()
+            });
         }
-        Ok(Self { bytes, endian, units, size })
+        Ok(Self {
+            bytes,
+            endian,
+            units,
+            size,
+        })
     }
 }
 
@@ -116,7 +128,10 @@ impl<'a> Opened<'a> {
 
     /// The entry at `offset` from the start of this unit.
     pub fn entry_at(&self, offset: UnitOffset) -> Entry {
-        Entry { home: self.home, offset: self.unit().header.offset().0.saturating_add(offset.0) }
+        Entry {
+            home: self.home,
+            offset: self.unit().header.offset().0.saturating_add(offset.0),
+        }
     }
 
     /// The entry that an attribute of this unit points to; `None` if the value is no reference that can be
@@ -124,8 +139,14 @@ impl<'a> Opened<'a> {
     pub fn entry_referred_to(&self, reference: AttributeValue<Slice>) -> Option<Entry> {
         match reference {
             AttributeValue::UnitRef(offset) => Some(self.entry_at(offset)),
-            AttributeValue::DebugInfoRef(offset) => Some(Entry { home: self.home, offset: offset.0 }),
-            AttributeValue::DebugInfoRefSup(offset) => Some(Entry { home: Home::Shared, offset: offset.0 }),
+            AttributeValue::DebugInfoRef(offset) => Some(Entry {
+                home: self.home,
+                offset: offset.0,
+            }),
+            AttributeValue::DebugInfoRefSup(offset) => Some(Entry {
+                home: Home::Shared,
+                offset: offset.0,
+            }),
             _ => None,
         }
     }
@@ -134,14 +155,23 @@ impl<'a> Opened<'a> {
 impl Dwarf {
     /// The sections of the file that has the line tables of `home`.
     fn sections(&self, home: Home) -> &Sections {
-        self.shared.as_ref().filter(|_| home == Home::Shared).unwrap_or(&self.main)
+        self.shared
+            .as_ref()
+            .filter(|_| home == Home::Shared)
+            .unwrap_or(&self.main)
     }
 
     /// gimli's view of the file that has the line tables of `home`.
     pub(super) fn borrow(&self, home: Home) -> gimli::Dwarf<Slice<'_>> {
         let sections = self.sections(home);
-        let shared = self.shared.as_ref().filter(|_| home != Home::Shared).map(|shared| &shared.bytes);
-        sections.bytes.borrow_with_sup(shared, |bytes| Slice::new(bytes, sections.endian))
+        let shared = self
+            .shared
+            .as_ref()
+            .filter(|_| home != Home::Shared)
+            .map(|shared| &shared.bytes);
+        sections
+            .bytes
+            .borrow_with_sup(shared, |bytes| Slice::new(bytes, sections.endian))
     }
 
     /// The unit of `home` in which `offset` lies; `None` if that file was not given.
@@ -155,9 +185,16 @@ impl Dwarf {
         let units = &self.sections(home).units;
         let dwarf = self.borrow(home);
         let before = &units[..units.partition_point(|unit| unit.offset <= offset)];
-        let files = before.last().ok_or(gimli::Error::NoEntryAtGivenOffset(offset as u64))?;
+        let files = before
+            .last()
+            .ok_or(gimli::Error::NoEntryAtGivenOffset(offset as u64))?;
         let unit = self.unit(home, &dwarf, dwarf.unit_header(DebugInfoOffset(files.offset))?)?;
-        Ok(Some(Opened { home, dwarf, unit, files }))
+        Ok(Some(Opened {
+            home,
+            dwarf,
+            unit,
+            files,
+        }))
     }
 
     /// The split unit of a skeleton, or else the one in its file in which `offset` lies.
@@ -171,7 +208,9 @@ impl Dwarf {
         let (Some(id), Some(parent)) = (files.dwo_id, self.open(Home::Main, files.offset)?) else {
             return Ok(None);
         };
-        let Some(dwarf) = self.borrow_split(id, &parent.dwarf)? else { return Ok(None) };
+        let Some(dwarf) = self.borrow_split(id, &parent.dwarf)? else {
+            return Ok(None);
+        };
         let mut headers = dwarf.units();
         while let Some(header) = headers.next()? {
             let is_wanted = match offset {
@@ -185,7 +224,12 @@ impl Dwarf {
             if is_wanted {
                 let mut unit = self.unit(home, &dwarf, header)?;
                 unit.copy_relocated_attributes(&parent.unit);
-                return Ok(Some(Opened { home, dwarf, unit, files }));
+                return Ok(Some(Opened {
+                    home,
+                    dwarf,
+                    unit,
+                    files,
+                }));
             }
         }
         Err(gimli::Error::MissingSplitUnit)
@@ -196,10 +240,14 @@ impl Dwarf {
         id: u64,
         parent: &gimli::Dwarf<Slice<'a>>,
     ) -> gimli::Result<Option<gimli::Dwarf<Slice<'a>>>> {
-        let Some(split) = self.split_files.get(&id) else { return Ok(None) };
+        let Some(split) = self.split_files.get(&id) else {
+            return Ok(None);
+        };
         let sections = split.sections.get_or_init(|| {
             let sections = Elf::parse(&split.file).and_then(|elf| SplitSections::load(&elf));
-            sections.map_err(|cause| self.losses.add(&split.file.path, "its inlined functions", cause)).ok()
+            sections
+                .map_err(|cause| self.losses.add(&split.file.path, "its inlined functions", cause))
+                .ok()
         });
         let slice = |bytes: &'a Vec<u8>| Slice::new(bytes, self.main.endian);
         match sections {
@@ -208,9 +256,9 @@ impl Dwarf {
                 dwarf.make_dwo(parent);
                 Ok(Some(dwarf))
             }
-            Some(SplitSections::Package(sections)) => {
-                sections.borrow(slice, Slice::new(&[], self.main.endian))?.find_cu(gimli::DwoId(id), parent)
-            }
+            Some(SplitSections::Package(sections)) => sections
+                .borrow(slice, Slice::new(&[], self.main.endian))?
+                .find_cu(gimli::DwoId(id), parent),
             None => Ok(None),
         }
     }
@@ -226,11 +274,29 @@ impl Dwarf {
         let root = cached(&self.roots, (home, header.offset().0), || {
             let key = (home, header.debug_abbrev_offset().0);
             let abbreviations = cached(&self.abbreviations, key, || dwarf.abbreviations(&header))?;
-            let gimli::Unit { abbreviations, low_pc, str_offsets_base, addr_base, rnglists_base, .. } =
-                gimli::Unit::new_with_abbreviations(dwarf, header, abbreviations)?;
-            Ok(Root { abbreviations, low_pc, str_offsets_base, addr_base, rnglists_base })
+            let gimli::Unit {
+                abbreviations,
+                low_pc,
+                str_offsets_base,
+                addr_base,
+                rnglists_base,
+                ..
+            } = gimli::Unit::new_with_abbreviations(dwarf, header, abbreviations)?;
+            Ok(Root {
+                abbreviations,
+                low_pc,
+                str_offsets_base,
+                addr_base,
+                rnglists_base,
+            })
         })?;
-        let Root { abbreviations, low_pc, str_offsets_base, addr_base, rnglists_base } = root;
+        let Root {
+            abbreviations,
+            low_pc,
+            str_offsets_base,
+            addr_base,
+            rnglists_base,
+        } = root;
         Ok(gimli::Unit {
             header,
             abbreviations,
@@ -297,7 +363,11 @@ impl Dwarf {
     /// The value of `result`, or else a default and a notice, so that damage in one unit spares the others.
     pub(super) fn or_report<T: Default>(&self, result: gimli::Result<T>) -> T {
         result.unwrap_or_else(|error| {
-            self.losses.add(&self.path, "some lines and inlined functions", damaged_dwarf(error));
+            self.losses.add(
+                &self.path,
+                "some lines and inlined functions",
+                damaged_dwarf(error),
+            );
             T::default()
         })
     }

@@ -26,8 +26,16 @@ const COMMON_METRICS: &str = "samples before after calls cpu wall time delay con
     branch-misses page-faults minor-faults major-faults context-switches cpu-migrations \
     Ir Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw I2mr D2mr D2mw ILdmr DLdmr DLdmw Bc Bcm Bi Bim Ge \
     sysCount sysTime sysCpuTime AcCost1 SpLoss1 AcCost2 SpLoss2";
-const COMMON_UNITS: [&str; 8] =
-    ["", "count", "none", "bytes", "nanoseconds", "microseconds", "milliseconds", "seconds"];
+const COMMON_UNITS: [&str; 8] = [
+    "",
+    "count",
+    "none",
+    "bytes",
+    "nanoseconds",
+    "microseconds",
+    "milliseconds",
+    "seconds",
+];
 /// What perf puts after an event's colon.
 const MODIFIERS: &str = "ukhpPGH";
 
@@ -62,7 +70,8 @@ impl Aliases {
         let roles = [(is_system, SYSTEM_ALIAS), (waits, WAITING_ALIAS)];
         let roles: String = roles.iter().filter(|role| role.0).map(|role| role.1).collect();
         let alias = with_recursion_level(&(roles + &self.next("function")), level);
-        self.key.push([alias.clone(), name.into(), file.into(), module.into()]);
+        self.key
+            .push([alias.clone(), name.into(), file.into(), module.into()]);
         self.release(alias)
     }
 
@@ -125,11 +134,22 @@ impl Aliases {
             false => self.metric_name(&metric.name),
         };
         let is_common = COMMON_UNITS.contains(&metric.unit.as_str());
-        (name, if is_common { self.release(metric.unit.clone()) } else { self.of("unit", &metric.unit) })
+        (
+            name,
+            if is_common {
+                self.release(metric.unit.clone())
+            } else {
+                self.of("unit", &metric.unit)
+            },
+        )
     }
 
     pub fn metric_name(&mut self, name: &str) -> String {
-        if is_common_metric(name) { self.release(name.into()) } else { self.of("metric", name) }
+        if is_common_metric(name) {
+            self.release(name.into())
+        } else {
+            self.of("metric", name)
+        }
     }
 
     pub fn decorated(
@@ -160,7 +180,9 @@ impl Aliases {
         let mut bytes = Vec::new();
         let mut csv = Csv::new(&mut bytes);
         csv.row(KEY_COLUMNS.map(Cow::from))?;
-        self.key.iter().try_for_each(|row| csv.row(row.iter().map(|cell| spreadsheet_text(cell))))?;
+        self.key
+            .iter()
+            .try_for_each(|row| csv.row(row.iter().map(|cell| spreadsheet_text(cell))))?;
         csv.finish()?;
         Ok((self.strings, String::from_utf8_lossy(&bytes).into_owned()))
     }
@@ -179,7 +201,8 @@ impl Aliases {
             return alias.clone();
         }
         let alias = decorate(self.next(kind));
-        self.key.push([alias.clone(), original.into(), String::new(), String::new()]);
+        self.key
+            .push([alias.clone(), original.into(), String::new(), String::new()]);
         self.known.insert(key, alias.clone());
         alias
     }
@@ -193,6 +216,9 @@ impl Aliases {
 
 fn is_common_metric(name: &str) -> bool {
     let (event, modifiers) = name.split_once(':').unwrap_or((name, ""));
-    let is_common = COMMON_METRICS.split(' ').chain(COMMON_UNITS).any(|common| common == event);
+    let is_common = COMMON_METRICS
+        .split(' ')
+        .chain(COMMON_UNITS)
+        .any(|common| common == event);
     is_common && modifiers.len() <= 5 && modifiers.chars().all(|letter| MODIFIERS.contains(letter))
 }

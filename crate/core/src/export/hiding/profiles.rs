@@ -25,7 +25,11 @@ pub struct HiddenRun {
 /// Functions that pair get one alias, so the copies pair with no rules and no names to go by.
 pub fn hide_runs(index: &FunctionIndex, aliases: &mut Aliases) -> Result<Vec<HiddenRun>> {
     let name = |function| {
-        let original = [index.full_name(function), index.file(function), index.module_path(function)];
+        let original = [
+            index.full_name(function),
+            index.file(function),
+            index.module_path(function),
+        ];
         aliases.function(
             original,
             index.is_system_code(function),
@@ -35,8 +39,16 @@ pub fn hide_runs(index: &FunctionIndex, aliases: &mut Aliases) -> Result<Vec<Hid
     };
     let names = index.ids().map(name).collect();
     let modules = module_names(&index.runs, &index.pairing);
-    let mut hider = Hider { index, aliases, names };
-    modules.iter().enumerate().map(|(run, modules)| hider.run(run, modules)).collect()
+    let mut hider = Hider {
+        index,
+        aliases,
+        names,
+    };
+    modules
+        .iter()
+        .enumerate()
+        .map(|(run, modules)| hider.run(run, modules))
+        .collect()
 }
 
 /// The error for an export whose names cannot be hidden, because of `why`.
@@ -95,12 +107,23 @@ impl Hider<'_> {
             if let Some(new) = paths[old] {
                 return Ok(new);
             }
-            let alias = self.aliases.path(&renamed(&strings[old], &index.pairing.rules.files)?);
+            let alias = self
+                .aliases
+                .path(&renamed(&strings[old], &index.pairing.rules.files)?);
             Ok(*paths[old].insert(into.string(&alias)))
         };
         let mut new_functions = Column::default();
-        for (id, &Function { name: _, linkage_name: _, file, module, unresolved, recursion_level }) in
-            functions.iter()
+        for (
+            id,
+            &Function {
+                name: _,
+                linkage_name: _,
+                file,
+                module,
+                unresolved,
+                recursion_level,
+            },
+        ) in functions.iter()
         {
             let mut name = self.names[index.of_run[run][id]].clone();
             if index.is_piece(run, id) {
@@ -119,10 +142,26 @@ impl Hider<'_> {
             copy.replace_function(id, new);
             new_functions.push(new);
         }
-        for (id, &Frame { function, file, line, address, inlined }) in frames.iter() {
+        for (
+            id,
+            &Frame {
+                function,
+                file,
+                line,
+                address,
+                inlined,
+            },
+        ) in frames.iter()
+        {
             let function = new_functions[function];
             let file = path(file, copy.into)?;
-            let new = copy.into.frame(Frame { function, file, line, address, inlined });
+            let new = copy.into.frame(Frame {
+                function,
+                file,
+                line,
+                address,
+                inlined,
+            });
             copy.replace_frame(id, new);
         }
         for piece in pieces {
@@ -131,18 +170,27 @@ impl Hider<'_> {
         for (id, Context { thread, labels }) in contexts.iter() {
             let thread = copy.into.string(&self.aliases.thread(&strings[*thread]));
             let mut alias = |kind, id: StringId| copy.into.string(&self.aliases.of(kind, &strings[id]));
-            let labels =
-                labels.iter().map(|&(key, value)| (alias("label", key), alias("value", value))).collect();
+            let labels = labels
+                .iter()
+                .map(|&(key, value)| (alias("label", key), alias("value", value)))
+                .collect();
             let new = copy.into.context(thread, labels);
             copy.replace_context(id, new);
         }
         copy.all()?;
 
         let profile = builder.finish()?;
-        if !profile.strings.ids().all(|id| self.aliases.is_released(&profile.strings[id])) {
+        if !profile
+            .strings
+            .ids()
+            .all(|id| self.aliases.is_released(&profile.strings[id]))
+        {
             return Err(refusal("a string of the profile has no alias"));
         }
-        Ok(HiddenRun { profile, functions: new_functions })
+        Ok(HiddenRun {
+            profile,
+            functions: new_functions,
+        })
     }
 
     fn header(&mut self, header: &Header) -> Header {
@@ -158,9 +206,16 @@ impl Hider<'_> {
             source_md5s: _,
         } = header;
         Header {
-            format: self.aliases.release(Format::named(format).map_or("", |format| format.name).into()),
-            command: command.as_ref().map(|command| self.aliases.of("command", command)),
-            descriptions: descriptions.iter().map(|text| self.aliases.of("description", text)).collect(),
+            format: self
+                .aliases
+                .release(Format::named(format).map_or("", |format| format.name).into()),
+            command: command
+                .as_ref()
+                .map(|command| self.aliases.of("command", command)),
+            descriptions: descriptions
+                .iter()
+                .map(|text| self.aliases.of("description", text))
+                .collect(),
             period_nanoseconds,
             duration_nanoseconds,
             lost_samples,
@@ -172,29 +227,76 @@ impl Hider<'_> {
 
     fn metric(&mut self, metric: &Metric) -> Metric {
         // A derived event's costs are stored like any other's, so it needs no formula.
-        let &Metric { name: _, unit: _, title: _, formula: _, decimals, certainty, snapshot } = metric;
+        let &Metric {
+            name: _,
+            unit: _,
+            title: _,
+            formula: _,
+            decimals,
+            certainty,
+            snapshot,
+        } = metric;
         let (name, unit) = self.aliases.metric(metric);
-        Metric { name, unit, title: None, formula: None, decimals, certainty, snapshot }
+        Metric {
+            name,
+            unit,
+            title: None,
+            formula: None,
+            decimals,
+            certainty,
+            snapshot,
+        }
     }
 
     /// Whoever gets the file must still learn that its counts are too low.
     fn notice(&mut self, notice: &Problem) -> Problem {
         let &Details { kind, .. } = notice.details();
-        let cut = if kind == Kind::Truncated { ": the file is truncated" } else { "" };
-        Problem::new(self.aliases.decorated("notice", &notice.to_string(), |alias| alias + cut)).of_kind(kind)
+        let cut = if kind == Kind::Truncated {
+            ": the file is truncated"
+        } else {
+            ""
+        };
+        Problem::new(
+            self.aliases
+                .decorated("notice", &notice.to_string(), |alias| alias + cut),
+        )
+        .of_kind(kind)
     }
 
-    fn module(&mut self, Module { path, build_id, symbols }: &Module, name: &str) -> Module {
+    fn module(
+        &mut self,
+        Module {
+            path,
+            build_id,
+            symbols,
+        }: &Module,
+        name: &str,
+    ) -> Module {
         let path = self.aliases.module(name, is_system_code("", "", path));
         let symbols = match *symbols {
             Symbols::None | Symbols::Mismatched { .. } => Symbols::None,
-            Symbols::Found { file: _, has_lines, matched_by_name, fits } => {
-                Symbols::Found { file: path.clone(), has_lines, matched_by_name, fits }
-            }
+            Symbols::Found {
+                file: _,
+                has_lines,
+                matched_by_name,
+                fits,
+            } => Symbols::Found {
+                file: path.clone(),
+                has_lines,
+                matched_by_name,
+                fits,
+            },
         };
         // Bare addresses pair only within one build, so a comparison has to know which builds are equal.
-        let build_id =
-            if self.index.pairing.across_builds { self.aliases.build(build_id) } else { String::new() };
-        Module { path, build_id, symbols }
+        let build_id = if self.index.pairing.across_builds {
+            self.aliases.build(build_id)
+        } else {
+            String::new()
+        };
+        Module {
+            path,
+            build_id,
+            symbols,
+        }
     }
 }

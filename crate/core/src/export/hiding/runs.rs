@@ -27,24 +27,40 @@ pub fn hidden(context: &ViewContext, view: &View, aliases: &mut Aliases) -> Resu
     let mut workspace = Workspace::default();
     let mut new_functions = Vec::new();
     for (run, copy) in functions.runs.iter().zip(copies) {
-        let left_behind = LeftBehind { lines: lines[run.side].clone(), ..run.left_behind.clone() };
+        let left_behind = LeftBehind {
+            lines: lines[run.side].clone(),
+            ..run.left_behind.clone()
+        };
         workspace.add_copy(run, aliases.of("run", &run.path), copy.profile, left_behind);
         new_functions.push(copy.functions);
     }
 
     let pipeline = Pipeline::default();
     let unfiltered = AnalysisOptions {
-        metric: context.options.metric.as_ref().map(|name| aliases.metric_name(name)),
-        pairing: PairingOptions { literal: context.options.pairing.literal, ..PairingOptions::default() },
+        metric: context
+            .options
+            .metric
+            .as_ref()
+            .map(|name| aliases.metric_name(name)),
+        pairing: PairingOptions {
+            literal: context.options.pairing.literal,
+            ..PairingOptions::default()
+        },
         ..AnalysisOptions::default()
     };
     let hidden = pipeline.functions(&workspace, &unfiltered)?;
     if hidden.runs.len() != functions.runs.len() || hidden.paired.len() != functions.paired.len() {
         return Err(refusal("the functions would not pair as they do now"));
     }
-    let paired =
-        functions.paired.map(|it| hidden.of_run[it.origin_run][new_functions[it.origin_run][it.origin]]);
-    let mut translator = Translator { context, hidden: &hidden, paired, aliases };
+    let paired = functions
+        .paired
+        .map(|it| hidden.of_run[it.origin_run][new_functions[it.origin_run][it.origin]]);
+    let mut translator = Translator {
+        context,
+        hidden: &hidden,
+        paired,
+        aliases,
+    };
     let options = translator.options(context.options)?;
     let view = translator.view(view)?;
 
@@ -55,7 +71,12 @@ pub fn hidden(context: &ViewContext, view: &View, aliases: &mut Aliases) -> Resu
     {
         return Err(refusal("the filters would not keep what they keep now"));
     }
-    Ok(Derived { workspace, pipeline, options, view })
+    Ok(Derived {
+        workspace,
+        pipeline,
+        options,
+        view,
+    })
 }
 
 /// Hides the names of a profile that filters and rules have already been applied to.

@@ -35,22 +35,50 @@ pub struct Translator<'a> {
 
 impl Translator<'_> {
     pub fn options(&mut self, options: &AnalysisOptions) -> Result<AnalysisOptions> {
-        let &AnalysisOptions { ref pairing, ref metric, ref samples, ref stacks, scale, only, full_names } =
-            options;
+        let &AnalysisOptions {
+            ref pairing,
+            ref metric,
+            ref samples,
+            ref stacks,
+            scale,
+            only,
+            full_names,
+        } = options;
         // The aliases are those of the names after the rules.
-        let &PairingOptions { rules: _, literal, merge_instantiations } = pairing;
-        let &SampleOptions { threads: _, thread_pattern: _, hide_idle_threads, ref labels } = samples;
-        let &StackOptions { ref filters, hide_system_code, hide_inlined } = stacks;
+        let &PairingOptions {
+            rules: _,
+            literal,
+            merge_instantiations,
+        } = pairing;
+        let &SampleOptions {
+            threads: _,
+            thread_pattern: _,
+            hide_idle_threads,
+            ref labels,
+        } = samples;
+        let &StackOptions {
+            ref filters,
+            hide_system_code,
+            hide_inlined,
+        } = stacks;
         let label = |Label { key, value }: &Label| Label {
             key: self.aliases.of("label", key),
             value: self.aliases.of("value", value),
         };
         let labels = labels.iter().map(label).collect();
-        let filter =
-            |Filter { action, target }: &Filter| Ok(Filter { action: *action, target: self.target(target)? });
+        let filter = |Filter { action, target }: &Filter| {
+            Ok(Filter {
+                action: *action,
+                target: self.target(target)?,
+            })
+        };
         let filters = filters.iter().map(filter).collect::<Result<_>>()?;
         Ok(AnalysisOptions {
-            pairing: PairingOptions { rules: Vec::new(), literal, merge_instantiations },
+            pairing: PairingOptions {
+                rules: Vec::new(),
+                literal,
+                merge_instantiations,
+            },
             metric: metric.as_ref().map(|name| self.aliases.metric_name(name)),
             samples: SampleOptions {
                 threads: self.threads(samples)?,
@@ -58,7 +86,11 @@ impl Translator<'_> {
                 hide_idle_threads,
                 labels,
             },
-            stacks: StackOptions { filters, hide_system_code, hide_inlined },
+            stacks: StackOptions {
+                filters,
+                hide_system_code,
+                hide_inlined,
+            },
             scale,
             only,
             full_names,
@@ -95,17 +127,30 @@ impl Translator<'_> {
         let mut toggles = Vec::new();
         for (path, state) in toggled_paths(self.context, view)? {
             let path: Vec<_> = path.into_iter().map(|function| self.paired[function]).collect();
-            toggles.push(Toggle { node: self.hidden.node_key(&path), state });
+            toggles.push(Toggle {
+                node: self.hidden.node_key(&path),
+                state,
+            });
         }
         Ok(View {
             tab,
             inverted,
             selection: selection.as_ref().map(|selection| self.selection(selection)),
-            zoom: Zoom { path: self.path(&zoom.path), from: zoom.from, to: zoom.to },
+            zoom: Zoom {
+                path: self.path(&zoom.path),
+                from: zoom.from,
+                to: zoom.to,
+            },
             search: self.search(search, grouping)?,
             grouping,
-            sort: Sort { by, reversed: sort.reversed },
-            columns: columns.iter().map(|name| self.aliases.metric_name(name)).collect(),
+            sort: Sort {
+                by,
+                reversed: sort.reversed,
+            },
+            columns: columns
+                .iter()
+                .map(|name| self.aliases.metric_name(name))
+                .collect(),
             show_noise,
             unfolded: unfolded.iter().map(|name| self.binary(name)).collect(),
             toggles,
@@ -117,13 +162,21 @@ impl Translator<'_> {
     }
 
     fn selection(&mut self, Selection { row, function }: &Selection) -> Selection {
-        Selection { row: self.row(row), function: self.key(function) }
+        Selection {
+            row: self.row(row),
+            function: self.key(function),
+        }
     }
 
     fn row(&mut self, row: &RowKey) -> RowKey {
         match row {
             RowKey::Function(key) => RowKey::Function(self.key(key)),
-            &RowKey::Line(LineKey { ref function, ref file, baseline, candidate }) => RowKey::Line(LineKey {
+            &RowKey::Line(LineKey {
+                ref function,
+                ref file,
+                baseline,
+                candidate,
+            }) => RowKey::Line(LineKey {
                 function: self.key(function),
                 file: self.file(file),
                 baseline,
@@ -132,9 +185,13 @@ impl Translator<'_> {
             RowKey::File(path) => RowKey::File(self.file(path)),
             RowKey::Binary(name) => RowKey::Binary(self.binary(name)),
             RowKey::Unnamed(name) => RowKey::Unnamed(self.binary(name)),
-            &RowKey::Path(CallPath { ref functions, inverted }) => {
-                RowKey::Path(CallPath { functions: self.path(functions), inverted })
-            }
+            &RowKey::Path(CallPath {
+                ref functions,
+                inverted,
+            }) => RowKey::Path(CallPath {
+                functions: self.path(functions),
+                inverted,
+            }),
             // A hidden profile keeps its addresses.
             RowKey::Branch(_) => row.clone(),
         }
@@ -147,7 +204,9 @@ impl Translator<'_> {
     /// A key is a hash of a name, so one that finds nothing must not leave either.
     fn key(&self, key: &FunctionKey) -> FunctionKey {
         let found = self.context.functions().find(key);
-        found.map(|function| self.hidden.key(self.paired[function])).unwrap_or_default()
+        found
+            .map(|function| self.hidden.key(self.paired[function]))
+            .unwrap_or_default()
     }
 
     fn file(&mut self, path: &str) -> String {
@@ -158,7 +217,10 @@ impl Translator<'_> {
 
     fn binary(&mut self, name: &str) -> String {
         let functions = self.context.functions();
-        match functions.ids().find(|&function| functions.is_in_binary(function, name)) {
+        match functions
+            .ids()
+            .find(|&function| functions.is_in_binary(function, name))
+        {
             Some(function) => self.hidden.module(self.paired[function]).into(),
             None => self.aliases.of("binary", name),
         }
@@ -166,11 +228,27 @@ impl Translator<'_> {
 
     fn threads(&mut self, samples: &SampleOptions) -> Result<Vec<String>> {
         if samples.thread_pattern.is_none() {
-            return Ok(samples.threads.iter().map(|label| self.aliases.thread(label)).collect());
+            return Ok(samples
+                .threads
+                .iter()
+                .map(|label| self.aliases.thread(label))
+                .collect());
         }
-        let survey = Survey::new(&self.context.functions().runs, self.context.analysis.measurement.metric());
-        let chosen = chosen_threads(&SampleOptions { hide_idle_threads: false, ..samples.clone() }, &survey)?;
-        let mut aliases: Vec<_> = chosen.into_iter().map(|label| self.aliases.thread(label)).collect();
+        let survey = Survey::new(
+            &self.context.functions().runs,
+            self.context.analysis.measurement.metric(),
+        );
+        let chosen = chosen_threads(
+            &SampleOptions {
+                hide_idle_threads: false,
+                ..samples.clone()
+            },
+            &survey,
+        )?;
+        let mut aliases: Vec<_> = chosen
+            .into_iter()
+            .map(|label| self.aliases.thread(label))
+            .collect();
         aliases.sort();
         Ok(aliases)
     }
@@ -186,14 +264,21 @@ impl Translator<'_> {
         if let (Target::Row(row), [_, ..]) = (target, &functions[..]) {
             let binary = Target::Row(self.row(row));
             let is_in = whole_functions(self.hidden, &binary)?;
-            if is_in.ids().filter(|&function| is_in[function]).eq(functions.iter().copied()) {
+            if is_in
+                .ids()
+                .filter(|&function| is_in[function])
+                .eq(functions.iter().copied())
+            {
                 return Ok(binary);
             }
         }
         if let [function] = functions[..] {
             return Ok(Target::Row(RowKey::Function(self.hidden.key(function))));
         }
-        let names = functions.iter().map(|&function| self.hidden.name(function).into()).collect();
+        let names = functions
+            .iter()
+            .map(|&function| self.hidden.name(function).into())
+            .collect();
         Ok(Target::Pattern(self.pattern(typed, names)))
     }
 
@@ -204,8 +289,10 @@ impl Translator<'_> {
         let functions = self.context.functions();
         let matcher = Matcher::new(search)?;
         let found = self.translated(&*self.context.analysis.matches(search)?);
-        let mut names: BTreeSet<_> =
-            found.iter().map(|&function| self.hidden.name(function).to_owned()).collect();
+        let mut names: BTreeSet<_> = found
+            .iter()
+            .map(|&function| self.hidden.name(function).to_owned())
+            .collect();
         // The rows of these groupings go by their own names.
         match grouping {
             Grouping::Function => {}
@@ -225,12 +312,18 @@ impl Translator<'_> {
             }
         }
         names.remove("");
-        Ok(Search { text: self.pattern(&search.text, names), regex: true })
+        Ok(Search {
+            text: self.pattern(&search.text, names),
+            regex: true,
+        })
     }
 
     fn translated(&self, chosen: &Column<PairedId, bool>) -> Vec<PairedId> {
-        let mut found: Vec<_> =
-            chosen.ids().filter(|&function| chosen[function]).map(|function| self.paired[function]).collect();
+        let mut found: Vec<_> = chosen
+            .ids()
+            .filter(|&function| chosen[function])
+            .map(|function| self.paired[function])
+            .collect();
         found.sort_by(Ord::cmp);
         found
     }
@@ -241,8 +334,11 @@ impl Translator<'_> {
             return self.aliases.of("pattern", typed);
         }
         let escaped = names.iter().map(|name| Pattern::escape(name));
-        let choices =
-            if names.len() <= SPELLED_OUT { escaped.collect::<Vec<_>>().join("|") } else { packed(escaped) };
+        let choices = if names.len() <= SPELLED_OUT {
+            escaped.collect::<Vec<_>>().join("|")
+        } else {
+            packed(escaped)
+        };
         self.aliases.release(format!(r"^({choices})(:\d+)?$"))
     }
 }
@@ -253,17 +349,26 @@ fn packed(names: impl Iterator<Item = String>) -> String {
     let mut numbered = BTreeMap::<String, BTreeMap<String, String>>::new();
     let mut choices = Vec::new();
     for name in names {
-        let (word, number) =
-            name.split_at(name.trim_end_matches(|letter: char| letter.is_ascii_digit()).len());
+        let (word, number) = name.split_at(
+            name.trim_end_matches(|letter: char| letter.is_ascii_digit())
+                .len(),
+        );
         match number.len().checked_sub(1).map(|last| number.split_at(last)) {
             Some((tens, unit)) => {
-                *numbered.entry(word.into()).or_default().entry(tens.into()).or_default() += unit
+                *numbered
+                    .entry(word.into())
+                    .or_default()
+                    .entry(tens.into())
+                    .or_default() += unit
             }
             None => choices.push(name),
         }
     }
     for (word, numbers) in numbered {
-        let numbers: Vec<_> = numbers.iter().map(|(tens, units)| format!("{tens}[{units}]")).collect();
+        let numbers: Vec<_> = numbers
+            .iter()
+            .map(|(tens, units)| format!("{tens}[{units}]"))
+            .collect();
         choices.push(format!("{word}({})", numbers.join("|")));
     }
     choices.join("|")

@@ -19,14 +19,25 @@ pub fn fill(frame: &FlameFrame, subject: &Subject) -> String {
     // A slight shade, fixed by the name, tells neighbours within one binary apart.
     let first = subject.name.chars().next().map_or(0, |letter| letter as usize);
     let lean = ((subject.name.encode_utf16().count() + first) % 5) as f64 - 2.0;
-    let (lightness, chroma) = if frame.inlined { (0.92, 0.075 * 0.55) } else { (0.84, 0.075) };
-    oklch(lightness + lean * 0.007, chroma, f64::from(subject.hue) + lean * 5.0)
+    let (lightness, chroma) = if frame.inlined {
+        (0.92, 0.075 * 0.55)
+    } else {
+        (0.84, 0.075)
+    };
+    oklch(
+        lightness + lean * 0.007,
+        chroma,
+        f64::from(subject.hue) + lean * 5.0,
+    )
 }
 
 /// The conversion of CSS Color 4.
 fn oklch(lightness: f64, chroma: f64, hue: f64) -> String {
-    const TO_CONES: [[f64; 2]; 3] =
-        [[0.396_337_8, 0.215_803_8], [-0.105_561_3, -0.063_854_2], [-0.089_484_2, -1.291_485_5]];
+    const TO_CONES: [[f64; 2]; 3] = [
+        [0.396_337_8, 0.215_803_8],
+        [-0.105_561_3, -0.063_854_2],
+        [-0.089_484_2, -1.291_485_5],
+    ];
     const TO_LINEAR: [[f64; 3]; 3] = [
         [4.076_741_7, -3.307_711_6, 0.230_969_9],
         [-1.268_438, 2.609_757_4, -0.341_319_4],
@@ -35,9 +46,16 @@ fn oklch(lightness: f64, chroma: f64, hue: f64) -> String {
     let (sine, cosine) = hue.to_radians().sin_cos();
     let cones = TO_CONES.map(|[a, b]| (lightness + chroma * (a * cosine + b * sine)).powi(3));
     let [red, green, blue] = TO_LINEAR.map(|weights| {
-        let linear: f64 = weights.iter().zip(cones).map(|(weight, cone)| weight * cone).sum();
-        let encoded =
-            if linear < 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
+        let linear: f64 = weights
+            .iter()
+            .zip(cones)
+            .map(|(weight, cone)| weight * cone)
+            .sum();
+        let encoded = if linear < 0.003_130_8 {
+            12.92 * linear
+        } else {
+            1.055 * linear.powf(1.0 / 2.4) - 0.055
+        };
         (encoded * 255.0).round() as u8
     });
     format!("#{red:02x}{green:02x}{blue:02x}")

@@ -37,7 +37,11 @@ const HATCHED: &str = "url(#gone)";
 pub fn write_svg(context: &ViewContext, view: &View, bytes: &mut dyn Write) -> Result<Vec<Problem>> {
     let summary = summary(context)?;
     let (flame, mut left_out) = bounded_flame(context, view)?;
-    if summary.tabs.iter().any(|state| state.tab == Tab::Flame && state.disabled.is_some()) {
+    if summary
+        .tabs
+        .iter()
+        .any(|state| state.tab == Tab::Flame && state.disabled.is_some())
+    {
         left_out.push("this profile records no stacks or calls, so the graph has one level".into());
     }
     let span = flame.to - flame.from;
@@ -46,11 +50,15 @@ pub fn write_svg(context: &ViewContext, view: &View, bytes: &mut dyn Write) -> R
     remarks.extend((span < 0.999).then(|| format!("zoomed to {}", rough_percent(span, false))));
     remarks.extend(flame.frames.is_empty().then(|| "there is no cost to draw".into()));
     remarks.extend(left_out.iter().cloned());
-    let estimated = summary.estimated.then(|| "Stacks are estimated from the costs of calls.".to_owned());
+    let estimated = summary
+        .estimated
+        .then(|| "Stacks are estimated from the costs of calls.".to_owned());
     let notes = estimated.into_iter().chain([remarks.join("; ")]);
     let room = (GRAPH_WIDTH / LETTER) as usize;
-    let mut lines: Vec<_> =
-        notes.chain(cautions(&summary).map(String::from)).flat_map(|note| wrap(&note, room)).collect();
+    let mut lines: Vec<_> = notes
+        .chain(cautions(&summary).map(String::from))
+        .flat_map(|note| wrap(&note, room))
+        .collect();
     if lines.len() > MOST_REMARKS {
         lines.splice(MOST_REMARKS.., ["…".to_owned()]);
     }
@@ -59,14 +67,25 @@ pub fn write_svg(context: &ViewContext, view: &View, bytes: &mut dyn Write) -> R
     let legend_top = MARGIN + 26.0 + lines.len() as f64 * ROW;
     let top = legend_top + ROW + 6.0;
     let height = top + f64::from(flame.levels.min(MOST_LEVELS)) * ROW + MARGIN;
-    let mut picture = Picture { bytes, top, from: flame.from, span };
+    let mut picture = Picture {
+        bytes,
+        top,
+        from: flame.from,
+        span,
+    };
     picture.begin(&title, height)?;
     for (index, line) in lines.iter().enumerate() {
         picture.text(MARGIN, MARGIN + 24.0 + index as f64 * ROW, DIM, line)?;
     }
     picture.legend(legend_top, summary.total.comparison.is_some())?;
     for frame in &flame.frames {
-        let details = node(context, &NodeQuery { inverted: view.inverted, node: frame.node })?;
+        let details = node(
+            context,
+            &NodeQuery {
+                inverted: view.inverted,
+                node: frame.node,
+            },
+        )?;
         picture.frame(frame, &details)?;
     }
     writeln!(picture.bytes, "</svg>")?;
@@ -79,7 +98,10 @@ fn bounded_flame(context: &ViewContext, view: &View) -> Result<(Flame, Vec<Strin
         inverted: view.inverted,
         zoom: view.zoom.clone(),
         pixels: GRAPH_WIDTH,
-        levels: Window { start: 0, length: MOST_LEVELS },
+        levels: Window {
+            start: 0,
+            length: MOST_LEVELS,
+        },
         search: view.search.clone(),
         locate: None,
     };
@@ -135,7 +157,10 @@ impl Picture<'_> {
                     (GREY, "", "same or noise"),
                 ],
             ),
-            false => ("width: total cost   hue: binary   paler: inlined", &[(GREY, "", "no symbols")]),
+            false => (
+                "width: total cost   hue: binary   paler: inlined",
+                &[(GREY, "", "no symbols")],
+            ),
         };
         self.text(MARGIN, y, DIM, lead)?;
         let mut x = MARGIN + (lead.len() + 3) as f64 * LETTER;
@@ -156,7 +181,11 @@ impl Picture<'_> {
         let y = self.top + f64::from(frame.depth) * ROW;
         let height = ROW - 1.0;
         write!(self.bytes, "<g><title>{}</title>", tooltip(details))?;
-        let fill = if frame.matches { colours::fill(frame, &details.subject) } else { FADED.into() };
+        let fill = if frame.matches {
+            colours::fill(frame, &details.subject)
+        } else {
+            FADED.into()
+        };
         self.rectangle(x, y, width, height, &fill, "")?;
 
         let change = match frame.verdict.filter(|_| frame.matches) {
@@ -173,8 +202,17 @@ impl Picture<'_> {
 
         let (scope, name) = fit_label(&details.subject, ((width - 1.5 * PADDING) / LETTER) as usize);
         if !name.is_empty() {
-            let dimmed = if frame.matches { String::new() } else { format!(r#" fill="{DIM}""#) };
-            write!(self.bytes, r#"<text x="{}" y="{}"{dimmed}>"#, x + PADDING, y + 13.0)?;
+            let dimmed = if frame.matches {
+                String::new()
+            } else {
+                format!(r#" fill="{DIM}""#)
+            };
+            write!(
+                self.bytes,
+                r#"<text x="{}" y="{}"{dimmed}>"#,
+                x + PADDING,
+                y + 13.0
+            )?;
             if !scope.is_empty() {
                 write!(self.bytes, r#"<tspan fill="{SCOPE}">{}</tspan>"#, xml_text(scope))?;
             }
@@ -215,23 +253,51 @@ impl Picture<'_> {
     }
 }
 
-fn tooltip(NodeDetails { subject, own, total, .. }: &NodeDetails) -> String {
-    let marks = [(subject.inlined, "inlined"), (!subject.module.is_empty(), &*excerpt(&subject.module))]
-        .map(|(applies, mark)| if applies { format!(" ({mark})") } else { String::new() });
+fn tooltip(
+    NodeDetails {
+        subject, own, total, ..
+    }: &NodeDetails,
+) -> String {
+    let marks = [
+        (subject.inlined, "inlined"),
+        (!subject.module.is_empty(), &*excerpt(&subject.module)),
+    ]
+    .map(|(applies, mark)| {
+        if applies {
+            format!(" ({mark})")
+        } else {
+            String::new()
+        }
+    });
     let name = text::cut(&subject.full_name, TOOLTIP_LETTERS) + &marks.concat();
-    [name, format!("total: {}", described(total)), format!("self: {}", described(own))]
-        .map(|line| xml_text(&line))
-        .join("\n")
+    [
+        name,
+        format!("total: {}", described(total)),
+        format!("self: {}", described(own)),
+    ]
+    .map(|line| xml_text(&line))
+    .join("\n")
 }
 
 fn described(cell: &CostCell) -> String {
-    let in_brackets = |text: &str| if text.is_empty() { String::new() } else { format!(" ({text})") };
+    let in_brackets = |text: &str| {
+        if text.is_empty() {
+            String::new()
+        } else {
+            format!(" ({text})")
+        }
+    };
     let value = cell.value.or_zero();
     match &cell.comparison {
         None => format!("{value}{}", in_brackets(&cell.value.percent)),
         Some(it) => {
             let growth = in_brackets(it.growth());
-            format!("{} → {value}, {}{growth}, {}", it.base.or_zero(), it.change.or_zero(), it.verdict.word())
+            format!(
+                "{} → {value}, {}{growth}, {}",
+                it.base.or_zero(),
+                it.change.or_zero(),
+                it.verdict.word()
+            )
         }
     }
 }

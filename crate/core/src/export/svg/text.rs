@@ -32,7 +32,9 @@ pub fn fit_label(Subject { scope, name, .. }: &Subject, room: usize) -> (&str, S
     if room < FEWEST_LETTERS {
         return ("", String::new());
     }
-    let Some(room_for_scope) = room.checked_sub(width(name)) else { return ("", cut(name, room)) };
+    let Some(room_for_scope) = room.checked_sub(width(name)) else {
+        return ("", cut(name, room));
+    };
     let mut left = width(scope);
     let mut depth = 0;
     let mut start = 0;
@@ -55,7 +57,10 @@ pub fn fit_label(Subject { scope, name, .. }: &Subject, room: usize) -> (&str, S
 pub fn wrap(text: &str, room: usize) -> Vec<String> {
     let mut lines = Vec::<String>::new();
     for word in text.split(' ').filter(|word| !word.is_empty()) {
-        match lines.last_mut().filter(|line| width(line) + 1 + width(word) <= room) {
+        match lines
+            .last_mut()
+            .filter(|line| width(line) + 1 + width(word) <= room)
+        {
             Some(line) => line.extend([" ", word]),
             None => lines.push(cut(word, room)),
         }

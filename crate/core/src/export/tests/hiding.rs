@@ -11,7 +11,10 @@ fn marked(word: &str) -> String {
 }
 
 fn hidden(to: &str, view: &View) -> ExportQuery {
-    ExportQuery { hide_names: true, ..query(to, view) }
+    ExportQuery {
+        hide_names: true,
+        ..query(to, view)
+    }
 }
 
 #[test]
@@ -25,20 +28,43 @@ fn a_marker_in_every_kind_of_string_is_in_no_export() {
                 format!("{}/{}", marked("runs"), marked("run")),
                 planted(marked, factor),
             );
-            add(&mut engine, side, File::in_memory(marked("header"), marked("source text\n")));
+            add(
+                &mut engine,
+                side,
+                File::in_memory(marked("header"), marked("source text\n")),
+            );
         }
-        let item = add_resolved(&mut engine, Side::Candidate, marked("unchecked"), planted(marked, 1));
-        engine.workspace.edit(Edit::Include { item, included: false });
+        let item = add_resolved(
+            &mut engine,
+            Side::Candidate,
+            marked("unchecked"),
+            planted(marked, 1),
+        );
+        engine.workspace.edit(Edit::Include {
+            item,
+            included: false,
+        });
         let inner = key(&mut engine, &marked("inner"));
         let stale = FunctionKey(marked("stale"));
-        let on = |target| Filter { action: Action::FoldRecursion, target };
-        let rule = |renames| Rule { renames, expression: format!("s/{MARKER}(middle|src)/{MARKER}renamed/") };
+        let on = |target| Filter {
+            action: Action::FoldRecursion,
+            target,
+        };
+        let rule = |renames| Rule {
+            renames,
+            expression: format!("s/{MARKER}(middle|src)/{MARKER}renamed/"),
+        };
         let options = AnalysisOptions {
             samples: SampleOptions {
-                threads: ["outerthread", "middlethread", "innerthread", "nothread"].map(marked).into(),
+                threads: ["outerthread", "middlethread", "innerthread", "nothread"]
+                    .map(marked)
+                    .into(),
                 thread_pattern: Some(MARKER.into()),
                 labels: ["value", "novalue"]
-                    .map(|value| Label { key: marked("key"), value: marked(value) })
+                    .map(|value| Label {
+                        key: marked("key"),
+                        value: marked(value),
+                    })
                     .into(),
                 ..Default::default()
             },
@@ -62,38 +88,71 @@ fn a_marker_in_every_kind_of_string_is_in_no_export() {
         };
         let choices = [
             AnalysisOptions {
-                samples: SampleOptions { thread_pattern: None, ..options.samples.clone() },
+                samples: SampleOptions {
+                    thread_pattern: None,
+                    ..options.samples.clone()
+                },
                 ..options.clone()
             },
             options,
             AnalysisOptions::default(),
         ];
-        let searches = [(Grouping::Function, MARKER), (Grouping::Line, MARKER), (Grouping::Module, "zq9x")];
-        for (options, (grouping, search)) in
-            choices.iter().flat_map(|options| searches.map(|search| (options, search)))
+        let searches = [
+            (Grouping::Function, MARKER),
+            (Grouping::Line, MARKER),
+            (Grouping::Module, "zq9x"),
+        ];
+        for (options, (grouping, search)) in choices
+            .iter()
+            .flat_map(|options| searches.map(|search| (options, search)))
         {
             let view = View {
                 selection: Some(Selection {
                     function: inner.clone(),
-                    row: RowKey::Path(CallPath { functions: vec![stale.clone()], inverted: false }),
+                    row: RowKey::Path(CallPath {
+                        functions: vec![stale.clone()],
+                        inverted: false,
+                    }),
                 }),
-                search: Search { text: search.into(), regex: false },
-                sort: Sort { by: SortBy::Metric(marked("derived")), reversed: false },
+                search: Search {
+                    text: search.into(),
+                    regex: false,
+                },
+                sort: Sort {
+                    by: SortBy::Metric(marked("derived")),
+                    reversed: false,
+                },
                 columns: vec![marked("derived")],
                 grouping,
                 ..View::default()
             };
-            for target in export_targets().iter().filter(|target| target.name != "llvm-sample") {
+            for target in export_targets()
+                .iter()
+                .filter(|target| target.name != "llvm-sample")
+            {
                 let (plain, _) = export(&mut engine, options, &query(&target.name, &view));
-                assert!(unpacked(&plain).contains(MARKER), "{} has no names to hide", target.name);
+                assert!(
+                    unpacked(&plain).contains(MARKER),
+                    "{} has no names to hide",
+                    target.name
+                );
                 let (bytes, exported) = export(&mut engine, options, &hidden(&target.name, &view));
-                let sent = format!("{} {:?} {}", exported.file_name, exported.strings, unpacked(&bytes));
+                let sent = format!(
+                    "{} {:?} {}",
+                    exported.file_name,
+                    exported.strings,
+                    unpacked(&bytes)
+                );
                 assert!(
                     !sent.to_lowercase().contains(MARKER) && !sent.contains(&inner.0),
                     "{}: {sent}",
                     target.name
                 );
-                assert!(exported.key.unwrap().contains(&marked("inner")), "{}", target.name);
+                assert!(
+                    exported.key.unwrap().contains(&marked("inner")),
+                    "{}",
+                    target.name
+                );
             }
         }
     }
@@ -101,12 +160,21 @@ fn a_marker_in_every_kind_of_string_is_in_no_export() {
 
 #[test]
 fn an_llvm_profile_hides_the_names_that_it_takes_from_the_binary() {
-    let mut engine = with_fixtures(&[Side::Candidate], &["branch-trace/sample.txt", "branch-trace/dispatch"]);
+    let mut engine = with_fixtures(
+        &[Side::Candidate],
+        &["branch-trace/sample.txt", "branch-trace/dispatch"],
+    );
     let plain = text_of(&mut engine, &AnalysisOptions::default(), "llvm-sample");
-    let (bytes, exported) =
-        export(&mut engine, &AnalysisOptions::default(), &hidden("llvm-sample", &View::default()));
+    let (bytes, exported) = export(
+        &mut engine,
+        &AnalysisOptions::default(),
+        &hidden("llvm-sample", &View::default()),
+    );
     let mut text = String::from_utf8(bytes).unwrap();
-    assert!(!text.replace("function_", "").contains(char::is_alphabetic), "{text}");
+    assert!(
+        !text.replace("function_", "").contains(char::is_alphabetic),
+        "{text}"
+    );
     for row in exported.key.unwrap().lines().skip(1) {
         let cells: Vec<_> = row.split(',').collect();
         text = text.replace(&format!("{}:", cells[0]), &format!("{}:", cells[1]));
@@ -118,8 +186,11 @@ fn an_llvm_profile_hides_the_names_that_it_takes_from_the_binary() {
 fn the_preview_has_every_string_of_a_saved_run() {
     let mut engine = Engine::default();
     add_resolved(&mut engine, Side::Candidate, marked("run"), planted(marked, 1));
-    let (bytes, exported) =
-        export(&mut engine, &AnalysisOptions::default(), &hidden("profscope", &View::default()));
+    let (bytes, exported) = export(
+        &mut engine,
+        &AnalysisOptions::default(),
+        &hidden("profscope", &View::default()),
+    );
     let (again, _) = reopen(&bytes);
     let (_, path, profile) = again.workspace.profiles().next().unwrap();
     let strings = profile.strings.ids().skip(1).map(|id| &profile.strings[id]);
@@ -133,26 +204,44 @@ fn the_preview_has_every_string_of_a_saved_run() {
     for string in strings.chain(modules).chain(header) {
         assert!(exported.strings.iter().any(|listed| listed == string), "{string}");
     }
-    assert!(profile.modules.values().iter().all(|module| module.build_id.is_empty()));
+    assert!(
+        profile
+            .modules
+            .values()
+            .iter()
+            .all(|module| module.build_id.is_empty())
+    );
 }
 
 fn assert_same_numbers(case: &str, engine: &mut Engine, options: &AnalysisOptions) {
     let (mut again, restored) = reopen(&export(engine, options, &hidden("profscope", &View::default())).0);
     let all = Search::default();
-    assert_eq!(numbers(&mut again, &restored.options, &all), numbers(engine, options, &all), "{case}");
+    assert_eq!(
+        numbers(&mut again, &restored.options, &all),
+        numbers(engine, options, &all),
+        "{case}"
+    );
 }
 
 #[test]
 fn every_kind_of_profile_keeps_its_numbers_alone_and_compared() {
     let switches = AnalysisOptions {
-        stacks: StackOptions { hide_system_code: true, hide_inlined: true, ..Default::default() },
-        samples: SampleOptions { hide_idle_threads: true, ..Default::default() },
+        stacks: StackOptions {
+            hide_system_code: true,
+            hide_inlined: true,
+            ..Default::default()
+        },
+        samples: SampleOptions {
+            hide_idle_threads: true,
+            ..Default::default()
+        },
         ..AnalysisOptions::default()
     };
     for paths in FIXTURES {
-        for (sides, options) in
-            [(&[Side::Candidate][..], &AnalysisOptions::default()), (&Side::BOTH, &switches)]
-        {
+        for (sides, options) in [
+            (&[Side::Candidate][..], &AnalysisOptions::default()),
+            (&Side::BOTH, &switches),
+        ] {
             assert_same_numbers(paths[0], &mut with_fixtures(sides, paths), options);
         }
     }
@@ -163,27 +252,51 @@ fn filters_keep_their_effect() {
     let mut engine = example();
     let plain = AnalysisOptions::default;
     let one = |action, target| AnalysisOptions {
-        stacks: StackOptions { filters: vec![Filter { action, target }], ..plain().stacks.clone() },
+        stacks: StackOptions {
+            filters: vec![Filter { action, target }],
+            ..plain().stacks.clone()
+        },
         ..plain()
     };
     let same_key = engine.find(&plain(), "same_key").unwrap().remove(0);
     for (case, options) in [
         ("none", plain()),
-        ("a function", one(Action::Drop, Target::Row(RowKey::Function(same_key)))),
-        ("a pattern for many", one(Action::Hide, Target::Pattern("e".into()))),
-        ("a pattern for all", one(Action::FoldRecursion, Target::Pattern(String::new()))),
-        ("a binary", one(Action::Squash, Target::Row(RowKey::Binary("libtextkit.so".into())))),
+        (
+            "a function",
+            one(Action::Drop, Target::Row(RowKey::Function(same_key))),
+        ),
+        (
+            "a pattern for many",
+            one(Action::Hide, Target::Pattern("e".into())),
+        ),
+        (
+            "a pattern for all",
+            one(Action::FoldRecursion, Target::Pattern(String::new())),
+        ),
+        (
+            "a binary",
+            one(
+                Action::Squash,
+                Target::Row(RowKey::Binary("libtextkit.so".into())),
+            ),
+        ),
         (
             "system code",
             AnalysisOptions {
-                stacks: StackOptions { hide_system_code: true, ..plain().stacks.clone() },
+                stacks: StackOptions {
+                    hide_system_code: true,
+                    ..plain().stacks.clone()
+                },
                 ..plain()
             },
         ),
         (
             "instantiations",
             AnalysisOptions {
-                pairing: PairingOptions { merge_instantiations: true, ..plain().pairing.clone() },
+                pairing: PairingOptions {
+                    merge_instantiations: true,
+                    ..plain().pairing.clone()
+                },
                 scale: Scale::Share,
                 ..plain()
             },
@@ -191,7 +304,10 @@ fn filters_keep_their_effect() {
         (
             "one side, literally",
             AnalysisOptions {
-                pairing: PairingOptions { literal: true, ..plain().pairing.clone() },
+                pairing: PairingOptions {
+                    literal: true,
+                    ..plain().pairing.clone()
+                },
                 only: Some(Side::Baseline),
                 ..plain()
             },
@@ -206,13 +322,19 @@ fn filters_keep_their_effect() {
         "a thread",
         &mut threads,
         &AnalysisOptions {
-            samples: SampleOptions { thread_pattern: Some(pattern), ..plain().samples.clone() },
+            samples: SampleOptions {
+                thread_pattern: Some(pattern),
+                ..plain().samples.clone()
+            },
             ..plain()
         },
     );
     let (mut again, _) = reopen(&export(&mut threads, &plain(), &hidden("profscope", &View::default())).0);
     let hidden = again.contexts(&plain()).unwrap();
-    assert_eq!((hidden.groups.len(), hidden.idle_threads), (contexts.groups.len(), contexts.idle_threads));
+    assert_eq!(
+        (hidden.groups.len(), hidden.idle_threads),
+        (contexts.groups.len(), contexts.idle_threads)
+    );
 }
 
 #[test]
@@ -223,13 +345,22 @@ fn functions_pair_as_they_did() {
         );
         crate::view::tests::cachegrind(&rows)
     };
-    let mut engine = comparing(&[run("/old", "f", "before")], &[run("/new/x", "f.isra.0", "after")]);
-    let rule = Rule { renames: Renames::Functions, expression: "s/before/after/".into() };
+    let mut engine = comparing(
+        &[run("/old", "f", "before")],
+        &[run("/new/x", "f.isra.0", "after")],
+    );
+    let rule = Rule {
+        renames: Renames::Functions,
+        expression: "s/before/after/".into(),
+    };
     assert_same_numbers(
         "pairs",
         &mut engine,
         &AnalysisOptions {
-            pairing: PairingOptions { rules: vec![rule], ..Default::default() },
+            pairing: PairingOptions {
+                rules: vec![rule],
+                ..Default::default()
+            },
             ..AnalysisOptions::default()
         },
     );
@@ -238,38 +369,82 @@ fn functions_pair_as_they_did() {
 #[test]
 fn a_search_finds_the_same_rows() {
     let mut engine = example();
-    for (grouping, text) in
-        [(Grouping::Function, "KEY"), (Grouping::File, "textkit"), (Grouping::Module, "libtext")]
-    {
-        let view = View { grouping, search: Search { text: text.into(), regex: false }, ..View::default() };
-        let (mut again, restored) =
-            reopen(&export(&mut engine, &AnalysisOptions::default(), &hidden("profscope", &view)).0);
+    for (grouping, text) in [
+        (Grouping::Function, "KEY"),
+        (Grouping::File, "textkit"),
+        (Grouping::Module, "libtext"),
+    ] {
+        let view = View {
+            grouping,
+            search: Search {
+                text: text.into(),
+                regex: false,
+            },
+            ..View::default()
+        };
+        let (mut again, restored) = reopen(
+            &export(
+                &mut engine,
+                &AnalysisOptions::default(),
+                &hidden("profscope", &view),
+            )
+            .0,
+        );
         let [before, after] = [(&mut engine, &view), (&mut again, &restored.view)].map(|(engine, view)| {
             let rows = numbers(engine, &AnalysisOptions::default(), &view.search).into_iter();
-            rows.filter(|row| row.starts_with(&format!("{grouping:?}"))).collect::<Vec<_>>()
+            rows.filter(|row| row.starts_with(&format!("{grouping:?}")))
+                .collect::<Vec<_>>()
         });
-        assert!(!before.is_empty() && before == after, "{text}: {before:?} {after:?}");
+        assert!(
+            !before.is_empty() && before == after,
+            "{text}: {before:?} {after:?}"
+        );
     }
 }
 
 #[test]
 fn a_filter_on_tens_of_thousands_of_functions_still_fits_a_pattern() {
-    let stacks: String =
-        (0..30_000).map(|number| format!("main;{}{number} 1\n", ["a", "a", "b"][number % 3])).collect();
+    let stacks: String = (0..30_000)
+        .map(|number| format!("main;{}{number} 1\n", ["a", "a", "b"][number % 3]))
+        .collect();
     let options = AnalysisOptions {
-        stacks: StackOptions { filters: vec![filter(Action::Drop, "^a")], ..Default::default() },
+        stacks: StackOptions {
+            filters: vec![filter(Action::Drop, "^a")],
+            ..Default::default()
+        },
         ..AnalysisOptions::default()
     };
-    let (mut again, restored) =
-        reopen(&export(&mut viewing(&stacks), &options, &hidden("profscope", &View::default())).0);
-    assert_eq!(again.summary(&restored.options).unwrap().total.value.exact.to_string(), "10000");
+    let (mut again, restored) = reopen(
+        &export(
+            &mut viewing(&stacks),
+            &options,
+            &hidden("profscope", &View::default()),
+        )
+        .0,
+    );
+    assert_eq!(
+        again
+            .summary(&restored.options)
+            .unwrap()
+            .total
+            .value
+            .exact
+            .to_string(),
+        "10000"
+    );
 }
 
 #[test]
 fn aliases_count_up_whatever_the_names_are() {
     for stacks in ["main;parse 3\nmain;emit 4\n", "z;y 3\nz;a 4\n"] {
-        let (bytes, _) =
-            export(&mut viewing(stacks), &AnalysisOptions::default(), &hidden("folded", &View::default()));
-        assert_eq!(unpacked(&bytes), "function_1;function_2 3\nfunction_1;function_3 4\n");
+        let (bytes, _) = export(
+            &mut viewing(stacks),
+            &AnalysisOptions::default(),
+            &hidden("folded", &View::default()),
+        );
+        assert_eq!(
+            unpacked(&bytes),
+            "function_1;function_2 3\nfunction_1;function_3 4\n"
+        );
     }
 }

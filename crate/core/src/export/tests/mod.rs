@@ -27,7 +27,11 @@ const FIXTURES: &[&[&str]] = &[
     &["folded/sample.folded"],
     &["gdb/sample.txt"],
     &["gperftools/sample.prof"],
-    &["gperftools/sample.prof", "gperftools/app", "gperftools/libcrunch.so"],
+    &[
+        "gperftools/sample.prof",
+        "gperftools/app",
+        "gperftools/libcrunch.so",
+    ],
     &["gperftools-heap/sample.heap"],
     &["perf-data/branches.data"],
     &["perf-data/dwarf.data", "perf-data/tree-nofp"],
@@ -41,7 +45,9 @@ const FIXTURES: &[&[&str]] = &[
 fn with_fixtures(sides: &[Side], paths: &[&str]) -> Engine {
     let mut engine = Engine::default();
     for &side in sides {
-        paths.iter().for_each(|path| _ = add(&mut engine, side, fixture(path)));
+        paths
+            .iter()
+            .for_each(|path| _ = add(&mut engine, side, fixture(path)));
     }
     engine
 }
@@ -50,24 +56,46 @@ fn with_fixtures(sides: &[Side], paths: &[&str]) -> Engine {
 fn example() -> Engine {
     let mut engine = Engine::default();
     for (side, folder) in [(Side::Baseline, "before"), (Side::Candidate, "after")] {
-        let others = ["logstat", "libtextkit.so", "logstat.cc", "textkit.cc", "textkit.h"].map(String::from);
-        for name in others.into_iter().chain((1..=5).map(|run| format!("run{run}.prof"))) {
+        let others = [
+            "logstat",
+            "libtextkit.so",
+            "logstat.cc",
+            "textkit.cc",
+            "textkit.h",
+        ]
+        .map(String::from);
+        for name in others
+            .into_iter()
+            .chain((1..=5).map(|run| format!("run{run}.prof")))
+        {
             let file = fixture(&format!("../../www/examples/{folder}/{name}"));
             let bytes = file.bytes(0, file.size()).unwrap().to_vec();
-            add(&mut engine, side, File::in_memory(format!("{folder}/{name}"), bytes));
+            add(
+                &mut engine,
+                side,
+                File::in_memory(format!("{folder}/{name}"), bytes),
+            );
         }
     }
     engine
 }
 
 fn query(to: &str, view: &View) -> ExportQuery {
-    ExportQuery { to: to.into(), view: view.clone(), include_sources: true, ..ExportQuery::default() }
+    ExportQuery {
+        to: to.into(),
+        view: view.clone(),
+        include_sources: true,
+        ..ExportQuery::default()
+    }
 }
 
 fn export(engine: &mut Engine, options: &AnalysisOptions, query: &ExportQuery) -> (Vec<u8>, Exported) {
     let mut bytes = Vec::new();
     let exported = engine.export(options, query, &mut bytes);
-    (bytes, exported.unwrap_or_else(|problem| panic!("{}: {problem}", query.to)))
+    (
+        bytes,
+        exported.unwrap_or_else(|problem| panic!("{}: {problem}", query.to)),
+    )
 }
 
 fn text_of(engine: &mut Engine, options: &AnalysisOptions, to: &str) -> String {
@@ -82,7 +110,10 @@ fn try_reopen(bytes: &[u8]) -> Result<(Engine, Restored)> {
         added.push(engine.add(Side::Candidate, &origin, opened));
     });
     engine.workspace.settle();
-    let plain = Restored { options: AnalysisOptions::default(), view: View::default() };
+    let plain = Restored {
+        options: AnalysisOptions::default(),
+        view: View::default(),
+    };
     Ok((engine, added.remove(0)?.restored.unwrap_or(plain)))
 }
 
@@ -94,7 +125,9 @@ fn reopen(bytes: &[u8]) -> (Engine, Restored) {
 fn unpacked(bytes: &[u8]) -> String {
     let mut plain = bytes.to_vec();
     if let Some(start) = bytes.windows(2).take(32).position(|pair| pair == [0x1f, 0x8b]) {
-        flate2::read::GzDecoder::new(&bytes[start..]).read_to_end(&mut plain).unwrap();
+        flate2::read::GzDecoder::new(&bytes[start..])
+            .read_to_end(&mut plain)
+            .unwrap();
     }
     String::from_utf8_lossy(&plain).into_owned()
 }
@@ -103,12 +136,21 @@ fn unpacked(bytes: &[u8]) -> String {
 fn numbers(engine: &mut Engine, options: &AnalysisOptions, search: &Search) -> Vec<String> {
     let mut numbers = vec![format!("{:?}", engine.summary(options).unwrap().total)];
     for grouping in [Grouping::Function, Grouping::File, Grouping::Module] {
-        let query = FunctionsQuery { search: search.clone(), ..table(grouping) };
+        let query = FunctionsQuery {
+            search: search.clone(),
+            ..table(grouping)
+        };
         let exact = |figure: &CostCell| {
-            let comparison = figure.comparison.as_ref().map(|of| (of.base.exact.to_string(), of.verdict));
+            let comparison = figure
+                .comparison
+                .as_ref()
+                .map(|of| (of.base.exact.to_string(), of.verdict));
             (figure.value.exact.to_string(), comparison)
         };
-        for FunctionRow { own, total, calls, .. } in engine.functions(options, &query).unwrap().rows {
+        for FunctionRow {
+            own, total, calls, ..
+        } in engine.functions(options, &query).unwrap().rows
+        {
             numbers.push(format!(
                 "{grouping:?} {:?} {:?} {:?}",
                 exact(&own),
@@ -122,15 +164,22 @@ fn numbers(engine: &mut Engine, options: &AnalysisOptions, search: &Search) -> V
 }
 
 fn filter(action: Action, pattern: &str) -> Filter {
-    Filter { action, target: Target::Pattern(pattern.into()) }
+    Filter {
+        action,
+        target: Target::Pattern(pattern.into()),
+    }
 }
 
 /// A profile in which every kind of string is what `text` makes of a word for it. Its total is 7 times `factor`.
 fn planted(text: impl Fn(&str) -> String, factor: i64) -> Profile {
-    let metric =
-        Metric { title: Some(text("title")), ..Metric::new(text("metric"), text("unit"), Certainty::Exact) };
-    let derived =
-        Metric { formula: Some(text("formula")), ..Metric::new(text("derived"), "count", Certainty::Exact) };
+    let metric = Metric {
+        title: Some(text("title")),
+        ..Metric::new(text("metric"), text("unit"), Certainty::Exact)
+    };
+    let derived = Metric {
+        formula: Some(text("formula")),
+        ..Metric::new(text("derived"), "count", Certainty::Exact)
+    };
     let mut builder = Builder::with_metrics([metric, derived]).unwrap();
     builder.profile.header = Header {
         format: text("format"),
@@ -138,19 +187,40 @@ fn planted(text: impl Fn(&str) -> String, factor: i64) -> Profile {
         descriptions: vec![text("description")],
         ..Header::default()
     };
-    builder.profile.trims.push(Trim::Pattern { drop: text("drop"), keep: text("keep") });
+    builder.profile.trims.push(Trim::Pattern {
+        drop: text("drop"),
+        keep: text("keep"),
+    });
     builder.notice(
-        Problem::new(text("what")).in_file(&text("in")).examples([text("example")]).remedy(text("remedy")),
+        Problem::new(text("what"))
+            .in_file(&text("in"))
+            .examples([text("example")])
+            .remedy(text("remedy")),
     );
     builder.string(&text("unused"));
     let symbols = [
-        Symbols::Found { file: text("found"), has_lines: true, matched_by_name: true, fits: true },
-        Symbols::Mismatched { file: text("other"), build_id: text("otherid") },
+        Symbols::Found {
+            file: text("found"),
+            has_lines: true,
+            matched_by_name: true,
+            fits: true,
+        },
+        Symbols::Mismatched {
+            file: text("other"),
+            build_id: text("otherid"),
+        },
         Symbols::None,
     ];
     let mut stack = None;
-    for ((name, symbols), cost) in ["outer", "middle", "inner"].into_iter().zip(symbols).zip([1, 2, 4]) {
-        let module = builder.module(&format!("{}/{}", text("lib"), text(&format!("{name}so"))), &text("id"));
+    for ((name, symbols), cost) in ["outer", "middle", "inner"]
+        .into_iter()
+        .zip(symbols)
+        .zip([1, 2, 4])
+    {
+        let module = builder.module(
+            &format!("{}/{}", text("lib"), text(&format!("{name}so"))),
+            &text("id"),
+        );
         builder.profile.modules[module].symbols = symbols;
         let [name, linkage_name, file, header, thread, key, value] = [
             text(name),
@@ -162,9 +232,17 @@ fn planted(text: impl Fn(&str) -> String, factor: i64) -> Profile {
             text("value"),
         ]
         .map(|text| builder.string(&text));
-        let function =
-            builder.function(Function { linkage_name, file, module: Some(module), ..Function::named(name) });
-        let frame = builder.frame(Frame { file: header, line: 3, ..Frame::of(function) });
+        let function = builder.function(Function {
+            linkage_name,
+            file,
+            module: Some(module),
+            ..Function::named(name)
+        });
+        let frame = builder.frame(Frame {
+            file: header,
+            line: 3,
+            ..Frame::of(function)
+        });
         let top = builder.push(stack, frame);
         let context = builder.context(thread, vec![(key, value)]);
         builder.add_sample(top, context, &[cost * factor, cost]).unwrap();

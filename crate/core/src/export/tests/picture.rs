@@ -5,21 +5,34 @@ use crate::view::tests::{comparing, key, viewing};
 
 /// The element of the frame named `name`.
 fn frame<'a>(svg: &'a str, name: &str) -> &'a str {
-    let start = svg.find(&format!("<g><title>{name}\n")).unwrap_or_else(|| panic!("no {name} in {svg}"));
+    let start = svg
+        .find(&format!("<g><title>{name}\n"))
+        .unwrap_or_else(|| panic!("no {name} in {svg}"));
     svg[start..].split("</g>").next().unwrap()
 }
 
 #[test]
 fn a_frame_is_as_wide_as_its_cost_and_says_it() {
-    let svg = text_of(&mut viewing("main;small 1\nmain;large 3\n"), &AnalysisOptions::default(), "svg");
+    let svg = text_of(
+        &mut viewing("main;small 1\nmain;large 3\n"),
+        &AnalysisOptions::default(),
+        "svg",
+    );
     assert!(svg.contains("<title>4 samples</title>"), "{svg}");
     // The graph is 1176 wide, from 12, and each frame leaves a gap of 1.
     for (name, parts) in [
-        ("main", [r#"x="12""#, r#"width="1175""#, "total: 4 (100%)\nself: 0<"]),
+        (
+            "main",
+            [r#"x="12""#, r#"width="1175""#, "total: 4 (100%)\nself: 0<"],
+        ),
         ("large", [r#"x="12""#, r#"width="881""#, "self: 3 (75.0%)"]),
         ("small", [r#"x="894""#, r#"width="293""#, ">small</text>"]),
     ] {
-        assert!(parts.iter().all(|part| frame(&svg, name).contains(part)), "{}", frame(&svg, name));
+        assert!(
+            parts.iter().all(|part| frame(&svg, name).contains(part)),
+            "{}",
+            frame(&svg, name)
+        );
     }
 }
 
@@ -46,13 +59,39 @@ fn a_comparison_colours_the_net_change() {
 fn the_heading_says_how_the_picture_was_narrowed() {
     let mut engine = viewing("main;a;leaf 1\nmain;b 2\nmain;c 1\n");
     let options = AnalysisOptions {
-        stacks: StackOptions { filters: vec![filter(Action::Drop, "c")], ..Default::default() },
+        stacks: StackOptions {
+            filters: vec![filter(Action::Drop, "c")],
+            ..Default::default()
+        },
         ..AnalysisOptions::default()
     };
-    let zoom = Zoom { path: ["main", "a"].map(|name| key(&mut engine, name)).into(), from: 0.0, to: 1.0 };
-    let svg = unpacked(&export(&mut engine, &options, &query("svg", &View { zoom, ..View::default() })).0);
-    assert!(svg.contains("drop: c; showing 75% of total; zoomed to 33%"), "{svg}");
-    assert!(frame(&svg, "leaf").contains(r#"width="1175""#) && !svg.contains("<title>b"), "{svg}");
+    let zoom = Zoom {
+        path: ["main", "a"].map(|name| key(&mut engine, name)).into(),
+        from: 0.0,
+        to: 1.0,
+    };
+    let svg = unpacked(
+        &export(
+            &mut engine,
+            &options,
+            &query(
+                "svg",
+                &View {
+                    zoom,
+                    ..View::default()
+                },
+            ),
+        )
+        .0,
+    );
+    assert!(
+        svg.contains("drop: c; showing 75% of total; zoomed to 33%"),
+        "{svg}"
+    );
+    assert!(
+        frame(&svg, "leaf").contains(r#"width="1175""#) && !svg.contains("<title>b"),
+        "{svg}"
+    );
     let mut call_graph = with_fixtures(&[Side::Candidate], &["callgrind/sample.out"]);
     assert!(text_of(&mut call_graph, &AnalysisOptions::default(), "svg").contains("(estimated)</text>"));
 }
@@ -60,12 +99,20 @@ fn the_heading_says_how_the_picture_was_narrowed() {
 #[test]
 fn a_huge_profile_gives_a_small_picture_that_says_what_is_missing() {
     let deep = format!("{} 1\n", vec!["f"; 5_000].join(";"));
-    let wide: String = (0..300).map(|root| format!("r{root};{} 1\n", vec!["f"; 40].join(";"))).collect();
+    let wide: String = (0..300)
+        .map(|root| format!("r{root};{} 1\n", vec!["f"; 40].join(";")))
+        .collect();
     let long = format!("main;{} 1\n", "n".repeat(1 << 20));
-    for (stacks, words) in
-        [(deep, "4,500 levels"), (wide + "big;f 300\n", "narrower than 2 pixels"), (long, "n…")]
-    {
+    for (stacks, words) in [
+        (deep, "4,500 levels"),
+        (wide + "big;f 300\n", "narrower than 2 pixels"),
+        (long, "n…"),
+    ] {
         let svg = text_of(&mut viewing(&stacks), &AnalysisOptions::default(), "svg");
-        assert!(svg.len() < 200_000 && svg.contains(words), "{words}: {} bytes", svg.len());
+        assert!(
+            svg.len() < 200_000 && svg.contains(words),
+            "{words}: {} bytes",
+            svg.len()
+        );
     }
 }

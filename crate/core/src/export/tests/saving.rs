@@ -12,8 +12,19 @@ fn contents(profile: &Profile) -> String {
         };
         profile.for_each_position(sample, each).unwrap();
     }
-    let header = Header { unwinds: false, source_md5s: Default::default(), ..profile.header.clone() };
-    format!("{:?} {positions:?}", Profile { header, breakdowns: Default::default(), ..profile.clone() })
+    let header = Header {
+        unwinds: false,
+        source_md5s: Default::default(),
+        ..profile.header.clone()
+    };
+    format!(
+        "{:?} {positions:?}",
+        Profile {
+            header,
+            breakdowns: Default::default(),
+            ..profile.clone()
+        }
+    )
 }
 
 fn assert_same_runs(case: &str, engine: &Engine, again: &Engine) {
@@ -32,27 +43,55 @@ fn every_kind_of_profile_comes_back_whole() {
     let mut saved = Vec::new();
     for paths in FIXTURES {
         let mut engine = with_fixtures(&Side::BOTH, paths);
-        let (bytes, _) =
-            export(&mut engine, &AnalysisOptions::default(), &query("profscope", &View::default()));
+        let (bytes, _) = export(
+            &mut engine,
+            &AnalysisOptions::default(),
+            &query("profscope", &View::default()),
+        );
         let (mut again, _) = reopen(&bytes);
         assert_same_runs(paths[0], &engine, &again);
         assert_eq!(
-            export(&mut again, &AnalysisOptions::default(), &query("profscope", &View::default())).0,
+            export(
+                &mut again,
+                &AnalysisOptions::default(),
+                &query("profscope", &View::default())
+            )
+            .0,
             bytes
         );
-        saved.extend(engine.workspace.profiles().map(|(.., profile)| profile.header.format.clone()));
+        saved.extend(
+            engine
+                .workspace
+                .profiles()
+                .map(|(.., profile)| profile.header.format.clone()),
+        );
     }
     for format in formats() {
-        assert!(saved.contains(&format.name), "no fixture of {} is saved", format.name);
+        assert!(
+            saved.contains(&format.name),
+            "no fixture of {} is saved",
+            format.name
+        );
     }
 }
 
 #[test]
 fn every_kind_of_string_and_a_run_of_many_records_come_back() {
-    let stacks: String = (0..70_000).map(|number| format!("main;f{number} {number}.5\n")).collect();
+    let stacks: String = (0..70_000)
+        .map(|number| format!("main;f{number} {number}.5\n"))
+        .collect();
     let mut engine = crate::view::tests::viewing(&stacks);
-    add_resolved(&mut engine, Side::Candidate, "run", planted(str::to_owned, -(1 << 58)));
-    let (bytes, _) = export(&mut engine, &AnalysisOptions::default(), &query("profscope", &View::default()));
+    add_resolved(
+        &mut engine,
+        Side::Candidate,
+        "run",
+        planted(str::to_owned, -(1 << 58)),
+    );
+    let (bytes, _) = export(
+        &mut engine,
+        &AnalysisOptions::default(),
+        &query("profscope", &View::default()),
+    );
     let origin = Origin::named(File::in_memory("saved", bytes));
     // Resolving would apply the trims that one run still has.
     let mut again = Engine::default();
@@ -68,9 +107,15 @@ pub fn busy_state(engine: &mut Engine) -> Restored {
     let main = key("main");
     let same_key = key("same_key");
     let on = |action, target| Filter { action, target };
-    let rule = |renames, expression: &str| Rule { renames, expression: expression.into() };
+    let rule = |renames, expression: &str| Rule {
+        renames,
+        expression: expression.into(),
+    };
     let options = AnalysisOptions {
-        samples: SampleOptions { hide_idle_threads: true, ..Default::default() },
+        samples: SampleOptions {
+            hide_idle_threads: true,
+            ..Default::default()
+        },
         stacks: StackOptions {
             filters: vec![
                 on(Action::Focus, Target::Row(RowKey::Function(main.clone()))),
@@ -85,7 +130,10 @@ pub fn busy_state(engine: &mut Engine) -> Restored {
         },
         pairing: PairingOptions {
             merge_instantiations: true,
-            rules: vec![rule(Renames::Functions, "s/^_start$/entry/"), rule(Renames::Files, r"s/\.hpp$/.h/")],
+            rules: vec![
+                rule(Renames::Functions, "s/^_start$/entry/"),
+                rule(Renames::Files, r"s/\.hpp$/.h/"),
+            ],
             ..Default::default()
         },
         metric: Some("samples".into()),
@@ -98,12 +146,25 @@ pub fn busy_state(engine: &mut Engine) -> Restored {
         inverted: true,
         selection: Some(Selection {
             function: same_key.clone(),
-            row: RowKey::Path(CallPath { functions: vec![same_key.clone()], inverted: true }),
+            row: RowKey::Path(CallPath {
+                functions: vec![same_key.clone()],
+                inverted: true,
+            }),
         }),
-        zoom: Zoom { path: vec![same_key], from: 0.25, to: 1.5 },
-        search: Search { text: "key|main".into(), regex: true },
+        zoom: Zoom {
+            path: vec![same_key],
+            from: 0.25,
+            to: 1.5,
+        },
+        search: Search {
+            text: "key|main".into(),
+            regex: true,
+        },
         grouping: Grouping::Line,
-        sort: Sort { by: SortBy::Metric("cpu".into()), reversed: true },
+        sort: Sort {
+            by: SortBy::Metric("cpu".into()),
+            reversed: true,
+        },
         columns: vec!["cpu".into()],
         ..View::default()
     };
@@ -122,7 +183,10 @@ fn the_options_the_view_and_the_sources_come_back() {
         .map(|shelf| shelf.functions(&state.options, &table(Grouping::Line)).unwrap());
     assert!(before == after && before.rows.iter().any(|row| row.line > 0));
 
-    let unticked = ExportQuery { include_sources: false, ..query("profscope", &state.view) };
+    let unticked = ExportQuery {
+        include_sources: false,
+        ..query("profscope", &state.view)
+    };
     assert!(unpacked(&bytes).contains("#include"));
     assert!(!unpacked(&export(&mut engine, &state.options, &unticked).0).contains("#include"));
 }
@@ -132,22 +196,43 @@ fn every_choice_has_a_word() {
     let mut engine = Engine::default();
     add_resolved(&mut engine, Side::Candidate, "run", planted(str::to_owned, 1));
     let tabs = [Tab::Tree, Tab::Flame, Tab::Functions, Tab::Graph, Tab::Branches];
-    let sorts = [SortBy::Own, SortBy::Total, SortBy::Base, SortBy::Candidate, SortBy::Calls, SortBy::Name];
+    let sorts = [
+        SortBy::Own,
+        SortBy::Total,
+        SortBy::Base,
+        SortBy::Candidate,
+        SortBy::Calls,
+        SortBy::Name,
+    ];
     for (index, by) in sorts.into_iter().enumerate() {
         let options = AnalysisOptions {
             samples: SampleOptions {
                 threads: vec!["innerthread".into()],
                 thread_pattern: Some("thread".into()),
-                labels: vec![Label { key: "key".into(), value: "value".into() }],
+                labels: vec![Label {
+                    key: "key".into(),
+                    value: "value".into(),
+                }],
                 ..Default::default()
             },
-            stacks: StackOptions { hide_inlined: true, ..Default::default() },
-            pairing: PairingOptions { literal: true, ..Default::default() },
+            stacks: StackOptions {
+                hide_inlined: true,
+                ..Default::default()
+            },
+            pairing: PairingOptions {
+                literal: true,
+                ..Default::default()
+            },
             scale: [Scale::PerRun, Scale::Sum, Scale::Share][index % 3],
             only: Some(Side::BOTH[index % 2]),
             ..AnalysisOptions::default()
         };
-        let grouping = [Grouping::Function, Grouping::Line, Grouping::File, Grouping::Module][index % 4];
+        let grouping = [
+            Grouping::Function,
+            Grouping::Line,
+            Grouping::File,
+            Grouping::Module,
+        ][index % 4];
         let view = View {
             tab: tabs.get(index).copied(),
             grouping,
@@ -162,8 +247,14 @@ fn every_choice_has_a_word() {
 #[test]
 fn a_binary_that_comes_later_names_a_saved_run() {
     let mut bare = with_fixtures(&[Side::Candidate], &["perf-data/sample.data"]);
-    let (mut again, _) =
-        reopen(&export(&mut bare, &AnalysisOptions::default(), &query("profscope", &View::default())).0);
+    let (mut again, _) = reopen(
+        &export(
+            &mut bare,
+            &AnalysisOptions::default(),
+            &query("profscope", &View::default()),
+        )
+        .0,
+    );
     add(&mut again, Side::Candidate, fixture("perf-data/tree"));
     let mut whole = with_fixtures(&[Side::Candidate], &["perf-data/sample.data", "perf-data/tree"]);
     assert_eq!(
@@ -179,5 +270,10 @@ fn an_empty_shelf_is_not_saved() {
         &query("profscope", &View::default()),
         &mut Vec::new(),
     );
-    assert!(saved.unwrap_err().to_string().starts_with("there is no profile to save"));
+    assert!(
+        saved
+            .unwrap_err()
+            .to_string()
+            .starts_with("there is no profile to save")
+    );
 }

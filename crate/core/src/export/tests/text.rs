@@ -5,7 +5,10 @@ use crate::view::tests::viewing;
 
 /// Each is put at the start of every kind of string.
 const AWKWARD: &[(&str, &str)] = &[
-    ("markup", "</title></text><script>x</script><img src=x>&amp;]]><!--"),
+    (
+        "markup",
+        "</title></text><script>x</script><img src=x>&amp;]]><!--",
+    ),
     ("quotes", "\" onload=\"x\" '`` `\\"),
     ("Markdown", "| [a](b) **c** \\| @team #1 https://a.invalid"),
     ("a list", "1. "),
@@ -26,8 +29,9 @@ const AWKWARD: &[(&str, &str)] = &[
 
 /// Calls `check` with the text of each view of each case, alone and compared.
 fn for_each_awkward(to: &str, check: impl Fn(&str, &str)) {
-    for ((case, start), sides) in
-        AWKWARD.iter().flat_map(|case| [(case, &Side::BOTH[1..]), (case, &Side::BOTH[..])])
+    for ((case, start), sides) in AWKWARD
+        .iter()
+        .flat_map(|case| [(case, &Side::BOTH[1..]), (case, &Side::BOTH[..])])
     {
         let text = |word: &str| format!("{start}{word}");
         let mut engine = Engine::default();
@@ -37,7 +41,10 @@ fn for_each_awkward(to: &str, check: impl Fn(&str, &str)) {
         let options = AnalysisOptions {
             samples: SampleOptions {
                 threads: ["outerthread", "middlethread", "innerthread"].map(text).into(),
-                labels: vec![Label { key: text("key"), value: text("value") }],
+                labels: vec![Label {
+                    key: text("key"),
+                    value: text("value"),
+                }],
                 ..Default::default()
             },
             stacks: StackOptions {
@@ -49,23 +56,40 @@ fn for_each_awkward(to: &str, check: impl Fn(&str, &str)) {
             },
             ..AnalysisOptions::default()
         };
-        for grouping in [Grouping::Function, Grouping::Line, Grouping::File, Grouping::Module] {
-            let view = View { grouping, columns: vec![text("derived")], ..View::default() };
+        for grouping in [
+            Grouping::Function,
+            Grouping::Line,
+            Grouping::File,
+            Grouping::Module,
+        ] {
+            let view = View {
+                grouping,
+                columns: vec![text("derived")],
+                ..View::default()
+            };
             let mut texts =
                 vec![String::from_utf8(export(&mut engine, &options, &query(to, &view)).0).unwrap()];
             match to {
                 "markdown" if sides.len() == 2 => {
-                    texts.push(engine.markdown_comparison(&options, Window::ALL, &[text("alarm")]).unwrap());
+                    texts.push(
+                        engine
+                            .markdown_comparison(&options, Window::ALL, &[text("alarm")])
+                            .unwrap(),
+                    );
                 }
                 "csv" => {
-                    let hidden = ExportQuery { hide_names: true, ..query(to, &view) };
+                    let hidden = ExportQuery {
+                        hide_names: true,
+                        ..query(to, &view)
+                    };
                     texts.extend(export(&mut engine, &options, &hidden).1.key);
                 }
                 _ => {}
             }
             for text in texts {
                 assert!(
-                    text.split('\n').all(|line| crate::base::escape::visible(line) == line),
+                    text.split('\n')
+                        .all(|line| crate::base::escape::visible(line) == line),
                     "{case}: {text:?}"
                 );
                 check(case, &text);
@@ -91,10 +115,15 @@ fn in_svg_only_our_own_elements_and_attributes_appear() {
                 _ => {}
             }
             let entities = ["&amp;", "&lt;", "&gt;", "&quot;", "&apos;"];
-            let bare = entities.iter().fold(content.to_owned(), |text, entity| text.replace(entity, ""));
+            let bare = entities
+                .iter()
+                .fold(content.to_owned(), |text, entity| text.replace(entity, ""));
             assert!(!bare.contains(['&', '>', '"', '\u{ffff}']), "{case}: {content}");
         }
-        assert!(open.is_empty() && svg.matches("<g>").count() == 3, "{case}: {svg}");
+        assert!(
+            open.is_empty() && svg.matches("<g>").count() == 3,
+            "{case}: {svg}"
+        );
     });
 }
 
@@ -108,10 +137,16 @@ fn in_csv_no_cell_is_a_formula_and_no_row_is_forged() {
             .map(|row| row.unwrap())
             .collect();
         assert_eq!(rows.len(), text.lines().count(), "{case}");
-        for cell in
-            rows.iter().flatten().flat_map(|cell| cell.split(';')).filter(|cell| cell.parse::<f64>().is_err())
+        for cell in rows
+            .iter()
+            .flatten()
+            .flat_map(|cell| cell.split(';'))
+            .filter(|cell| cell.parse::<f64>().is_err())
         {
-            assert!(!cell.trim_start().starts_with(['=', '+', '-', '@']), "{case}: {cell}");
+            assert!(
+                !cell.trim_start().starts_with(['=', '+', '-', '@']),
+                "{case}: {cell}"
+            );
         }
     });
 }
@@ -124,7 +159,12 @@ fn markup_of(line: &str) -> String {
         let ticks = rest.len() - rest.trim_start_matches('`').len();
         rest = match character {
             '\\' => &rest[2..],
-            '`' => rest[ticks..].split_once(&rest[..ticks]).expect("a code span ends").1,
+            '`' => {
+                rest[ticks..]
+                    .split_once(&rest[..ticks])
+                    .expect("a code span ends")
+                    .1
+            }
             _ => {
                 markup.push(character);
                 &rest[character.len_utf8()..]
@@ -138,12 +178,24 @@ fn markup_of(line: &str) -> String {
 fn in_markdown_names_make_no_markup_and_no_cells() {
     for_each_awkward("markdown", |case, text| {
         let bars = |line: &str| line.replace("\\|", "").matches('|').count();
-        let rows: Vec<_> = text.lines().filter(|line| line.starts_with('|')).map(bars).collect();
-        assert!(rows.len() > 2 && rows.iter().all(|&count| count == rows[0]), "{case}: {text}");
+        let rows: Vec<_> = text
+            .lines()
+            .filter(|line| line.starts_with('|'))
+            .map(bars)
+            .collect();
+        assert!(
+            rows.len() > 2 && rows.iter().all(|&count| count == rows[0]),
+            "{case}: {text}"
+        );
         for line in text.lines() {
-            let line = line.strip_prefix("> **").map_or(line.into(), |rest| format!("**{rest}"));
-            let markup =
-                markup_of(line.strip_prefix("**").and_then(|rest| rest.strip_suffix("**")).unwrap_or(&line));
+            let line = line
+                .strip_prefix("> **")
+                .map_or(line.into(), |rest| format!("**{rest}"));
+            let markup = markup_of(
+                line.strip_prefix("**")
+                    .and_then(|rest| rest.strip_suffix("**"))
+                    .unwrap_or(&line),
+            );
             let acts = markup.contains(['<', '>', '[', '*', '@', '#']) || markup.contains("://");
             assert!(
                 !acts && !line.starts_with(['-', '+', '=', ' ']) && !line.starts_with("1. "),
@@ -157,17 +209,35 @@ fn in_markdown_names_make_no_markup_and_no_cells() {
 fn no_name_forges_or_loses_a_line_of_a_profile() {
     for (case, start) in AWKWARD {
         let mut engine = Engine::default();
-        add_resolved(&mut engine, Side::Candidate, "run", planted(|word| format!("{start}{word}"), 1));
-        for to in ["folded", "cachegrind", "callgrind", "speedscope", "pprof", "profscope"] {
+        add_resolved(
+            &mut engine,
+            Side::Candidate,
+            "run",
+            planted(|word| format!("{start}{word}"), 1),
+        );
+        for to in [
+            "folded",
+            "cachegrind",
+            "callgrind",
+            "speedscope",
+            "pprof",
+            "profscope",
+        ] {
             // Only pprof's file would ask its reader to drop the frames that match a pattern.
             let options = AnalysisOptions {
-                stacks: StackOptions { hide_inlined: true, ..Default::default() },
+                stacks: StackOptions {
+                    hide_inlined: true,
+                    ..Default::default()
+                },
                 ..AnalysisOptions::default()
             };
             let (bytes, _) = export(&mut engine, &options, &query(to, &View::default()));
             let (mut again, _) =
                 try_reopen(&bytes).unwrap_or_else(|problem| panic!("{case} in {to}: {problem}"));
-            let rows = again.functions(&AnalysisOptions::default(), &table(Grouping::Function)).unwrap().rows;
+            let rows = again
+                .functions(&AnalysisOptions::default(), &table(Grouping::Function))
+                .unwrap()
+                .rows;
             let costs: Vec<_> = rows.iter().map(|row| row.own.value.exact.to_string()).collect();
             assert_eq!(costs, ["4", "2", "1"], "{case} in {to}");
         }
@@ -178,18 +248,33 @@ fn no_name_forges_or_loses_a_line_of_a_profile() {
 fn filters_apply_to_every_export() {
     let mut engine = viewing("main;kept 3\nmain;dropped;below 4\n");
     let options = AnalysisOptions {
-        stacks: StackOptions { filters: vec![filter(Action::Drop, "dropped")], ..Default::default() },
+        stacks: StackOptions {
+            filters: vec![filter(Action::Drop, "dropped")],
+            ..Default::default()
+        },
         ..AnalysisOptions::default()
     };
-    for target in export_targets().iter().filter(|target| target.name != "llvm-sample") {
+    for target in export_targets()
+        .iter()
+        .filter(|target| target.name != "llvm-sample")
+    {
         let (bytes, _) = export(&mut engine, &options, &query(&target.name, &View::default()));
         let text = unpacked(&bytes);
         // A saved file keeps its runs whole, so that a filter can be taken off again.
-        assert!(text.contains("kept") && text.contains("below") == (target.name == "profscope"), "{text}");
+        assert!(
+            text.contains("kept") && text.contains("below") == (target.name == "profscope"),
+            "{text}"
+        );
         if target.one_profile || target.binary {
             let (mut again, restored) = reopen(&bytes);
             assert_eq!(
-                again.summary(&restored.options).unwrap().total.value.exact.to_string(),
+                again
+                    .summary(&restored.options)
+                    .unwrap()
+                    .total
+                    .value
+                    .exact
+                    .to_string(),
                 "3",
                 "{}",
                 target.name
@@ -201,11 +286,18 @@ fn filters_apply_to_every_export() {
 #[test]
 fn a_format_says_what_it_left_out() {
     let options = AnalysisOptions {
-        stacks: StackOptions { hide_inlined: true, ..Default::default() },
+        stacks: StackOptions {
+            hide_inlined: true,
+            ..Default::default()
+        },
         ..AnalysisOptions::default()
     };
     for (from, to, words) in [
-        ("pprof/sample.pb.gz", "folded", "the other metrics, threads and labels, lines"),
+        (
+            "pprof/sample.pb.gz",
+            "folded",
+            "the other metrics, threads and labels, lines",
+        ),
         ("pprof/sample.pb.gz", "speedscope", "labels"),
         ("pprof/sample.pb.gz", "cachegrind", "callers"),
         ("pprof/sample.pb.gz", "callgrind", "whole stacks"),
@@ -214,8 +306,11 @@ fn a_format_says_what_it_left_out() {
         ("cachegrind/sample.out", "svg", "one level"),
         ("branch-trace/sample.txt", "pprof", "branch records"),
     ] {
-        let (_, exported) =
-            export(&mut with_fixtures(&[Side::Candidate], &[from]), &options, &query(to, &View::default()));
+        let (_, exported) = export(
+            &mut with_fixtures(&[Side::Candidate], &[from]),
+            &options,
+            &query(to, &View::default()),
+        );
         assert!(
             exported.notices.iter().any(|notice| notice.what.contains(words)),
             "{to}: {:?}",
@@ -226,12 +321,19 @@ fn a_format_says_what_it_left_out() {
 
 #[test]
 fn an_llvm_profile_says_that_it_cannot_be_filtered() {
-    let mut engine = with_fixtures(&[Side::Candidate], &["branch-trace/sample.txt", "branch-trace/dispatch"]);
+    let mut engine = with_fixtures(
+        &[Side::Candidate],
+        &["branch-trace/sample.txt", "branch-trace/dispatch"],
+    );
     let options = AnalysisOptions {
-        stacks: StackOptions { filters: vec![filter(Action::Drop, "main")], ..Default::default() },
+        stacks: StackOptions {
+            filters: vec![filter(Action::Drop, "main")],
+            ..Default::default()
+        },
         ..AnalysisOptions::default()
     };
-    let problem =
-        engine.export(&options, &query("llvm-sample", &View::default()), &mut Vec::new()).unwrap_err();
+    let problem = engine
+        .export(&options, &query("llvm-sample", &View::default()), &mut Vec::new())
+        .unwrap_err();
     assert!(problem.to_string().contains("filters"), "{problem}");
 }

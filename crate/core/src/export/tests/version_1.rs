@@ -37,19 +37,41 @@ fn every_run_has_its_side_and_its_totals() {
         Candidate speedscope/sample.json seconds=4.35 samples=435
         Candidate wallclock/sample.txt samples=600
         Candidate perf-data/branches.data samples=12 cycles:u=12000";
-    assert_eq!(runs.collect::<Vec<_>>(), expected.lines().map(str::trim).collect::<Vec<_>>());
+    assert_eq!(
+        runs.collect::<Vec<_>>(),
+        expected.lines().map(str::trim).collect::<Vec<_>>()
+    );
 }
 
 #[test]
 fn calls_branches_threads_and_notices_are_there() {
     let (engine, _) = version_1();
-    let run = |wanted: &str| engine.workspace.profiles().find(|(_, path, _)| *path == wanted).unwrap().2;
-    assert_eq!(run("callgrind/sample.out").call_counts.values().iter().sum::<u64>(), 2994);
+    let run = |wanted: &str| {
+        engine
+            .workspace
+            .profiles()
+            .find(|(_, path, _)| *path == wanted)
+            .unwrap()
+            .2
+    };
+    assert_eq!(
+        run("callgrind/sample.out")
+            .call_counts
+            .values()
+            .iter()
+            .sum::<u64>(),
+        2994
+    );
     let trace = &run("branch-trace/sample.txt").trace;
     let branches = trace.branches.total().unwrap();
     let ranges = trace.ranges.total().unwrap();
     assert_eq!(
-        (branches.count, branches.mispredicted, branches.cycles, ranges.count),
+        (
+            branches.count,
+            branches.mispredicted,
+            branches.cycles,
+            ranges.count
+        ),
         (1472, 392, 10260, 1426)
     );
     assert_eq!(run("wallclock/sample.txt").contexts.len(), 5);
@@ -61,7 +83,17 @@ fn it_opens_with_its_filters_its_view_and_its_sources() {
     let (mut engine, restored) = version_1();
     assert_eq!(restored, super::saving::busy_state(&mut engine));
     let hottest = lines(&rows(&mut engine, &restored.options)).remove(0);
-    assert!(hottest.starts_with("textkit::same_key(") && hottest.contains(" 104>722 "), "{hottest}");
-    let by_line = engine.functions(&restored.options, &table(Grouping::Line)).unwrap().rows;
-    assert!(lines(&by_line)[0].contains(" textkit.cc:19 67>499 "), "{:?}", by_line[0]);
+    assert!(
+        hottest.starts_with("textkit::same_key(") && hottest.contains(" 104>722 "),
+        "{hottest}"
+    );
+    let by_line = engine
+        .functions(&restored.options, &table(Grouping::Line))
+        .unwrap()
+        .rows;
+    assert!(
+        lines(&by_line)[0].contains(" textkit.cc:19 67>499 "),
+        "{:?}",
+        by_line[0]
+    );
 }

@@ -50,7 +50,9 @@ pub fn numbered(line: &[u8]) -> Option<(u64, Option<u64>, &[u8])> {
     };
     let rest = rest.trim_ascii_start();
     let (word, after) = rest.split_at(memchr::memchr(b' ', rest).unwrap_or(rest.len()));
-    let digits = word.strip_prefix(b"0x").and_then(|digits| std::str::from_utf8(digits).ok());
+    let digits = word
+        .strip_prefix(b"0x")
+        .and_then(|digits| std::str::from_utf8(digits).ok());
     let address = digits.and_then(|digits| u64::from_str_radix(digits, 16).ok());
     Some((number, address, if address.is_some() { after } else { rest }))
 }
@@ -62,6 +64,8 @@ pub fn split_last<'a>(text: &'a [u8], separator: &str) -> Option<(&'a [u8], &'a 
 /// Splits `text:12` into the text and the number.
 pub fn split_number(text: &[u8]) -> Option<(&[u8], u32)> {
     let (before, digits) = split_last(text, ":")?;
-    let (number, []) = leading_number(digits)? else { return None };
+    let (number, []) = leading_number(digits)? else {
+        return None;
+    };
     Some((before, number.try_into().ok()?))
 }

@@ -27,7 +27,12 @@ struct Sampler {
 pub fn read(input: &mut Input, tool: &str, parse: fn(&[u8]) -> Said) -> Result<Profile> {
     let mut builder = Builder::with_metrics([Metric::samples()])?;
     builder.profile.header.wall_clock = true;
-    let mut sampler = Sampler { builder, thread: ContextId::NONE, frames: Vec::new(), last_number: 0 };
+    let mut sampler = Sampler {
+        builder,
+        thread: ContextId::NONE,
+        frames: Vec::new(),
+        last_number: 0,
+    };
     let mut understood = 0;
     let mut strays = Skipped::default();
     let mut others = Skipped::default();
@@ -42,7 +47,12 @@ pub fn read(input: &mut Input, tool: &str, parse: fn(&[u8]) -> Said) -> Result<P
                 sampler.end_backtrace()?;
                 sampler.thread = sampler.builder.thread(&label);
             }
-            Said::Frame { number, address, name, place } => {
+            Said::Frame {
+                number,
+                address,
+                name,
+                place,
+            } => {
                 follows_frame = sampler.add_frame(&line, number, address, name)?;
                 between_frames =
                     between_frames.or(after_frame.take().filter(|_| follows_frame && number > 0));
@@ -74,7 +84,9 @@ pub fn read(input: &mut Input, tool: &str, parse: fn(&[u8]) -> Said) -> Result<P
     if let Some((number, text)) = between_frames {
         let notice =
             Problem::new("other text stands between two frames: if lines were wrapped, names are cut");
-        sampler.builder.notice(notice.examples(vec![format!("line {number}: {text}")]));
+        sampler
+            .builder
+            .notice(notice.examples(vec![format!("line {number}: {text}")]));
     }
     sampler.builder.finish()
 }
@@ -109,7 +121,9 @@ impl Sampler {
     }
 
     fn locate(&mut self, place: &Place) {
-        let Some(frame) = self.frames.last_mut() else { return };
+        let Some(frame) = self.frames.last_mut() else {
+            return;
+        };
         if !place.file.is_empty() && frame.function.file == StringId::EMPTY {
             frame.function.file = self.builder.text(place.file);
             frame.line = place.line;
@@ -123,13 +137,25 @@ impl Sampler {
         let shows_addresses = self.frames.iter().any(|frame| frame.has_address);
         let mut stack = None;
         let mut inlined = false;
-        while let Some(Pending { function, line, has_address }) = self.frames.pop() {
+        while let Some(Pending {
+            function,
+            line,
+            has_address,
+        }) = self.frames.pop()
+        {
             let id = self.builder.function(function);
-            let frame = self.builder.frame(Frame { file: function.file, line, inlined, ..Frame::of(id) });
+            let frame = self.builder.frame(Frame {
+                file: function.file,
+                line,
+                inlined,
+                ..Frame::of(id)
+            });
             stack = Some(self.builder.push(stack, frame));
             // gdb prints no address for a frame whose callee was inlined into it.
             inlined = shows_addresses && !has_address && line > 0;
         }
-        stack.map_or(Ok(()), |stack| self.builder.add_sample(stack, self.thread, &[1]).map(drop))
+        stack.map_or(Ok(()), |stack| {
+            self.builder.add_sample(stack, self.thread, &[1]).map(drop)
+        })
     }
 }

@@ -13,7 +13,10 @@ use crate::profile::{Builder, Certainty, Metric, Profile, Trim};
 
 /// Judges whether `head` starts a gperftools CPU profile, plain or symbolized.
 pub fn detect(head: &Head) -> Detection {
-    Detection::of(Layout::of(head.bytes).is_some() || symbolized::detect(head), || true)
+    Detection::of(
+        Layout::of(head.bytes).is_some() || symbolized::detect(head),
+        || true,
+    )
 }
 
 /// Reads a gperftools CPU profile, plain or symbolized.
@@ -49,7 +52,10 @@ fn read_map(input: &mut Input, map: &mut MapText, builder: &mut Builder) -> Resu
         strange += u64::from(!map.add(line.text, builder) && !line.text.is_empty() && line.terminated);
     }
     if strange > 0 {
-        let what = format!("{} of the memory map skipped", crate::base::problem::plural(strange, "line"));
+        let what = format!(
+            "{} of the memory map skipped",
+            crate::base::problem::plural(strange, "line")
+        );
         builder.notice(
             Problem::new(what).remedy("If two profiles were joined into this file, open them separately."),
         );
@@ -62,12 +68,21 @@ fn read_map(input: &mut Input, map: &mut MapText, builder: &mut Builder) -> Resu
 /// `main`.
 fn drop_signal_frames(records: &mut Records<1>, mappings: &Mappings, builder: &mut Builder) {
     let Records { callers, leaves, .. } = records;
-    let mut seconds = leaves.values().iter().filter_map(|leaf| Some(callers[leaf.parent?].item));
-    let common = seconds.next().filter(|&first| seconds.all(|second| second == first));
-    let in_signal_library = common.and_then(|address| mappings.module(address)).is_some_and(|module| {
-        let name = base_name(&builder.profile.modules[module].path);
-        ["libpthread", "libprofiler", "[vdso]"].iter().any(|library| name.starts_with(library))
-    });
+    let mut seconds = leaves
+        .values()
+        .iter()
+        .filter_map(|leaf| Some(callers[leaf.parent?].item));
+    let common = seconds
+        .next()
+        .filter(|&first| seconds.all(|second| second == first));
+    let in_signal_library = common
+        .and_then(|address| mappings.module(address))
+        .is_some_and(|module| {
+            let name = base_name(&builder.profile.modules[module].path);
+            ["libpthread", "libprofiler", "[vdso]"]
+                .iter()
+                .any(|library| name.starts_with(library))
+        });
     if common.is_some() && !in_signal_library {
         builder.profile.trims.push(Trim::SignalReturn);
     }
@@ -82,16 +97,27 @@ fn drop_signal_frames(records: &mut Records<1>, mappings: &Mappings, builder: &m
 }
 
 fn add_cpu_time(microseconds: u64, builder: &mut Builder) -> Result<()> {
-    let period = microseconds.checked_mul(1000).and_then(|period| i64::try_from(period).ok());
+    let period = microseconds
+        .checked_mul(1000)
+        .and_then(|period| i64::try_from(period).ok());
     let period = period.ok_or_else(Problem::overflow)?;
     let counts = builder.profile.costs.of(0).clone();
-    let samples = counts.values().iter().fold(0, |sum: u64, &count| sum.saturating_add(count as u64));
+    let samples = counts
+        .values()
+        .iter()
+        .fold(0, |sum: u64, &count| sum.saturating_add(count as u64));
     let metric = Metric::new("cpu", "nanoseconds", Certainty::Weighted { samples });
     // The kernel may tick more slowly than was asked for, and the file cannot tell.
-    let cpu =
-        builder.add_metric(Metric { title: Some("CPU time, at the rate asked for".into()), ..metric })?;
+    let cpu = builder.add_metric(Metric {
+        title: Some("CPU time, at the rate asked for".into()),
+        ..metric
+    })?;
     builder.profile.header.period_nanoseconds = Some(period as u64);
     counts.iter().try_for_each(|(sample, count)| {
-        builder.add_cost(sample, cpu, count.checked_mul(period).ok_or_else(Problem::overflow)?)
+        builder.add_cost(
+            sample,
+            cpu,
+            count.checked_mul(period).ok_or_else(Problem::overflow)?,
+        )
     })
 }

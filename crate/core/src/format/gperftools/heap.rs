@@ -21,8 +21,12 @@ const DEFAULT_METRIC: usize = 1;
 /// Judges whether `head` starts a gperftools heap profile.
 pub fn detect(head: &Head) -> Detection {
     let is_header = |line: &[u8]| header(line).is_some();
-    let mut lines = head.lines().filter(|line| !line.is_empty() && !line.starts_with(b"%warn"));
-    Detection::of(head.lines().any(is_header), || lines.next().is_some_and(is_header))
+    let mut lines = head
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with(b"%warn"));
+    Detection::of(head.lines().any(is_header), || {
+        lines.next().is_some_and(is_header)
+    })
 }
 
 /// Reads a heap profile, and scales a sampled one up to the whole heap.
@@ -61,18 +65,28 @@ pub fn read(input: &mut Input) -> Result<Profile> {
             map.add(text, &mut builder)
         } else if let Some(stacks) = &mut stacks {
             // With no map after it, a last line with no end has lost its outer frames.
-            !line.terminated || stacks.add(text).map_err(|problem| problem.at(Place::Line(line.number)))?
+            !line.terminated
+                || stacks
+                    .add(text)
+                    .map_err(|problem| problem.at(Place::Line(line.number)))?
         } else {
             false
         };
-        if is_understood { understood += 1 } else { skipped.add(&line) }
+        if is_understood {
+            understood += 1
+        } else {
+            skipped.add(&line)
+        }
     }
     let stacks = stacks.ok_or_else(|| {
         Problem::new("it has no line that starts with `heap profile:`").of_kind(Kind::Unknown)
     })?;
     skipped.report(understood, &mut builder);
     if !warnings.is_empty() {
-        builder.notice(Problem::new(format!("the profiler warns: {}", decode(warnings.trim_ascii()))));
+        builder.notice(Problem::new(format!(
+            "the profiler warns: {}",
+            decode(warnings.trim_ascii())
+        )));
     } else if stacks.records.leaves.is_empty() && map.is_some() {
         builder.notice(
             Problem::new("the profile has no samples: too little was allocated for any to be recorded")
@@ -86,7 +100,9 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     }
     if stacks.rate > 1 {
         for (index, metric) in builder.profile.metrics.iter_mut().enumerate() {
-            metric.certainty = Certainty::Weighted { samples: stacks.sampled_objects[index / 2] };
+            metric.certainty = Certainty::Weighted {
+                samples: stacks.sampled_objects[index / 2],
+            };
         }
     }
     let mappings = stacks.records.mappings(map.unwrap_or_default(), &mut builder);
@@ -115,8 +131,10 @@ impl Stacks {
             // This older kind states twice the rate.
             ("heap", Ok(rate)) => rate / 2,
             _ => {
-                let what =
-                    format!("`{}` is no known kind of heap profile", crate::base::problem::excerpt(&kind));
+                let what = format!(
+                    "`{}` is no known kind of heap profile",
+                    crate::base::problem::excerpt(&kind)
+                );
                 return Err(line
                     .problem(what)
                     .remedy("Without the kind, the counts cannot be scaled. Copy the file again."));
@@ -133,9 +151,14 @@ impl Stacks {
 
     /// Adds the record in `text`, and tells whether there was one.
     fn add(&mut self, text: &[u8]) -> Result<bool> {
-        let Some((counts, addresses)) = split_counts(text) else { return Ok(false) };
+        let Some((counts, addresses)) = split_counts(text) else {
+            return Ok(false);
+        };
         self.addresses.clear();
-        for word in addresses.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()) {
+        for word in addresses
+            .split(u8::is_ascii_whitespace)
+            .filter(|word| !word.is_empty())
+        {
             let Some(address) = word.strip_prefix(b"0x").and_then(|digits| number(digits, 16)) else {
                 return Ok(false);
             };
@@ -147,13 +170,18 @@ impl Stacks {
             let objects = counts[2 * pair];
             let bytes = counts[2 * pair + 1];
             *sampled = sampled.saturating_add(objects);
-            for (cost, count) in costs[2 * pair..].iter_mut().zip(unsample(objects, bytes, self.rate)) {
+            for (cost, count) in costs[2 * pair..]
+                .iter_mut()
+                .zip(unsample(objects, bytes, self.rate))
+            {
                 *cost = i64::try_from(count).map_err(|_| Problem::overflow())?;
             }
         }
         // The first address is a return address too.
         let (leaf, callers) = self.addresses.split_first().unwrap_or((&0, &[]));
-        self.records.add(leaf.saturating_sub(1), callers, costs).map(|()| true)
+        self.records
+            .add(leaf.saturating_sub(1), callers, costs)
+            .map(|()| true)
     }
 }
 
@@ -180,7 +208,10 @@ fn split_counts(mut text: &[u8]) -> Option<([u64; 4], &[u8])> {
         *count = number(text[..length].trim_ascii(), 10)?;
         text = &text[length + 1..];
     }
-    Some((counts, text.trim_ascii_start().strip_prefix(b"@")?.trim_ascii_start()))
+    Some((
+        counts,
+        text.trim_ascii_start().strip_prefix(b"@")?.trim_ascii_start(),
+    ))
 }
 
 fn number(digits: &[u8], radix: u32) -> Option<u64> {

@@ -27,30 +27,41 @@ impl Layout {
     /// The layout in which `start` reads as a header, which is 0, 3, a version, the period and 0.
     pub fn of(start: &[u8]) -> Option<Self> {
         let layouts = [(8, false), (4, false), (8, true), (4, true)];
-        layouts.map(|(word_size, big_endian)| Self { word_size, big_endian }).into_iter().find(|layout| {
-            let mut words = layout.words(start);
-            (words.next(), words.next()) == (Some(0), Some(3))
-                && words.next().is_none_or(|version| version <= 1)
-        })
+        layouts
+            .map(|(word_size, big_endian)| Self {
+                word_size,
+                big_endian,
+            })
+            .into_iter()
+            .find(|layout| {
+                let mut words = layout.words(start);
+                (words.next(), words.next()) == (Some(0), Some(3))
+                    && words.next().is_none_or(|version| version <= 1)
+            })
     }
 
     fn words(self, bytes: &[u8]) -> impl Iterator<Item = u64> {
-        bytes.chunks_exact(self.word_size).map(move |word| match (word.first_chunk(), word.first_chunk()) {
-            (Some(&long), _) if self.big_endian => u64::from_be_bytes(long),
-            (Some(&long), _) => u64::from_le_bytes(long),
-            (None, Some(&short)) if self.big_endian => u32::from_be_bytes(short).into(),
-            (None, short) => u32::from_le_bytes(*short.unwrap_or(&[0; 4])).into(),
-        })
+        bytes
+            .chunks_exact(self.word_size)
+            .map(move |word| match (word.first_chunk(), word.first_chunk()) {
+                (Some(&long), _) if self.big_endian => u64::from_be_bytes(long),
+                (Some(&long), _) => u64::from_le_bytes(long),
+                (None, Some(&short)) if self.big_endian => u32::from_be_bytes(short).into(),
+                (None, short) => u32::from_le_bytes(*short.unwrap_or(&[0; 4])).into(),
+            })
     }
 
     /// Reads the header, and gives the period in microseconds.
     pub fn read_header(self, stream: &mut Stream) -> Result<u64> {
-        match self.words(stream.next_bytes(HEADER_WORDS * self.word_size)?).collect::<Vec<_>>()[..] {
+        match self
+            .words(stream.next_bytes(HEADER_WORDS * self.word_size)?)
+            .collect::<Vec<_>>()[..]
+        {
             [_, _, 0, period, _] => Ok(period),
-            [_, _, 1, ..] => {
-                Err(Problem::new("it is a profile of Google's Java profiler, which cannot be read")
-                    .remedy("Convert it with `pprof -proto`, and open the result."))
-            }
+            [_, _, 1, ..] => Err(Problem::new(
+                "it is a profile of Google's Java profiler, which cannot be read",
+            )
+            .remedy("Convert it with `pprof -proto`, and open the result.")),
             _ => Err(truncated("it ends inside its header")),
         }
     }
@@ -71,7 +82,9 @@ impl Layout {
             };
             drop(words);
             if !(1..=limits::STACK_DEPTH as u64).contains(&depth) {
-                break broken(&format!("a corrupt record claims {depth} frames, and all after it is lost"));
+                break broken(&format!(
+                    "a corrupt record claims {depth} frames, and all after it is lost"
+                ));
             }
             addresses.clear();
             addresses.extend(self.words(stream.next_bytes(depth as usize * self.word_size)?));

@@ -32,7 +32,9 @@ impl<const N: usize> Records<N> {
     pub fn add(&mut self, leaf: u64, callers: &[u64], costs: [i64; N]) -> Result<()> {
         let push = |parent, &address| Some(self.caller_lookup.child(&mut self.callers, parent, address));
         let parent = callers.iter().rev().fold(None, push);
-        let sample = self.leaf_lookup.intern(&mut self.leaves, Leaf { parent, item: leaf });
+        let sample = self
+            .leaf_lookup
+            .intern(&mut self.leaves, Leaf { parent, item: leaf });
         if self.costs.len() < self.leaves.len() {
             self.costs.push([0; N]);
         }
@@ -55,9 +57,19 @@ impl<const N: usize> Records<N> {
             new_callers.extend(upward.take_while(|&caller| stacks[caller].is_none()));
             while let Some(caller) = new_callers.pop() {
                 let Node { parent, item } = self.callers[caller];
-                stacks[caller] = Some(push(builder, parent.and_then(|parent| stacks[parent]), item, true));
+                stacks[caller] = Some(push(
+                    builder,
+                    parent.and_then(|parent| stacks[parent]),
+                    item,
+                    true,
+                ));
             }
-            let stack = push(builder, leaf.parent.and_then(|parent| stacks[parent]), leaf.item, false);
+            let stack = push(
+                builder,
+                leaf.parent.and_then(|parent| stacks[parent]),
+                leaf.item,
+                false,
+            );
             builder.add_sample(stack, ContextId::NONE, costs)?;
         }
         Ok(())
@@ -76,7 +88,12 @@ impl<const N: usize> Records<N> {
     pub fn mappings(&self, map: MapText, builder: &mut Builder) -> Mappings {
         let has_map = !map.is_empty();
         let mappings = map.finish();
-        let outside = self.leaves.values().iter().filter(|leaf| mappings.module(leaf.item).is_none()).count();
+        let outside = self
+            .leaves
+            .values()
+            .iter()
+            .filter(|leaf| mappings.module(leaf.item).is_none())
+            .count();
         if outside > 0 && has_map {
             let what = format!(
                 "{} of {} end outside every file in the memory map",

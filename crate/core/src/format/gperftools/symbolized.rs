@@ -28,10 +28,12 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     }
     records.add_to(&mut builder, |builder, caller, address, _| {
         let named = names.get(&address).into_iter().flatten();
-        named.fold(None, |outer, &frame| Some(builder.push(outer.or(caller), frame))).unwrap_or_else(|| {
-            let frame = builder.address_frame(None, Address::Virtual(VirtualAddress(address)));
-            builder.push(caller, frame)
-        })
+        named
+            .fold(None, |outer, &frame| Some(builder.push(outer.or(caller), frame)))
+            .unwrap_or_else(|| {
+                let frame = builder.address_frame(None, Address::Virtual(VirtualAddress(address)));
+                builder.push(caller, frame)
+            })
     })?;
     finish(builder)
 }
@@ -41,7 +43,10 @@ fn read_names(input: &mut Input, builder: &mut Builder) -> Result<HashMap<u64, V
     let mut lines = input.lines();
     let mut names = HashMap::new();
     let mut skipped = Skipped::default();
-    if !lines.next()?.is_some_and(|line| line.text == b"--- symbol" || line.text.is_empty()) {
+    if !lines
+        .next()?
+        .is_some_and(|line| line.text == b"--- symbol" || line.text.is_empty())
+    {
         return Err(Problem::new("it does not start like a gperftools CPU profile").of_kind(Kind::Unknown));
     }
     while let Some(line) = lines.next()? {
@@ -51,11 +56,17 @@ fn read_names(input: &mut Input, builder: &mut Builder) -> Result<HashMap<u64, V
         if let Some((Ok(address), name)) =
             entry.map(|(address, name)| (u64::from_str_radix(address, 16), name))
         {
-            let frames = inlined_names(name.trim_start()).into_iter().enumerate().map(|(depth, name)| {
-                let name = builder.string(name);
-                let function = builder.function(Function::named(name));
-                builder.frame(Frame { inlined: depth > 0, ..Frame::of(function) })
-            });
+            let frames = inlined_names(name.trim_start())
+                .into_iter()
+                .enumerate()
+                .map(|(depth, name)| {
+                    let name = builder.string(name);
+                    let function = builder.function(Function::named(name));
+                    builder.frame(Frame {
+                        inlined: depth > 0,
+                        ..Frame::of(function)
+                    })
+                });
             names.insert(address, frames.collect());
         } else if let Some(program) = text.strip_prefix("binary=") {
             builder.profile.header.command = Some(program.into());
@@ -95,7 +106,11 @@ pub(super) fn inlined_names(text: &str) -> Vec<&str> {
         }
     }
     names.push(&text[start..]);
-    names.into_iter().map(without_address).filter(|name| !name.is_empty()).collect()
+    names
+        .into_iter()
+        .map(without_address)
+        .filter(|name| !name.is_empty())
+        .collect()
 }
 
 /// Takes off the `<0000000000001040>` that google-pprof appends to tell namesakes apart.
@@ -104,5 +119,7 @@ fn without_address(name: &str) -> &str {
         matches!(digits.len(), 8 | 16) && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
     };
     let split = name.strip_suffix('>').and_then(|rest| rest.rsplit_once('<'));
-    split.filter(|(_, digits)| is_address(digits)).map_or(name, |(name, _)| name)
+    split
+        .filter(|(_, digits)| is_address(digits))
+        .map_or(name, |(name, _)| name)
 }

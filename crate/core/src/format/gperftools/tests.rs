@@ -18,32 +18,60 @@ fn cpu_profile(records: &[u64]) -> Vec<u8> {
 #[test]
 fn cpu_records_become_stacks_of_file_offsets() {
     for (case, records, expected, notice) in [
-        ("callers are less one", vec![2, 2, 0x1010, 0x1020], vec!["my app+0x301f;my app+0x3010 2"], ""),
-        ("a stack can recur", vec![2, 1, 0x1010, 3, 1, 0x1010], vec!["my app+0x3010 5"], ""),
+        (
+            "callers are less one",
+            vec![2, 2, 0x1010, 0x1020],
+            vec!["my app+0x301f;my app+0x3010 2"],
+            "",
+        ),
+        (
+            "a stack can recur",
+            vec![2, 1, 0x1010, 3, 1, 0x1010],
+            vec!["my app+0x3010 5"],
+            "",
+        ),
         (
             "the trampoline and a repeated leaf go",
             vec![1, 3, 0x1010, 0x8010, 0x1010],
             vec!["my app+0x3010 1"],
             "",
         ),
-        ("data is outside the map", vec![1, 1, 0x2010], vec!["0x2010 1"], "dlclose"),
+        (
+            "data is outside the map",
+            vec![1, 1, 0x2010],
+            vec!["0x2010 1"],
+            "dlclose",
+        ),
         ("no records", vec![], vec![], "no samples"),
-        ("a wild depth ends the records", vec![1, 1, 0x1010, 1, 1 << 60], vec!["0x1010 1"], "truncated"),
+        (
+            "a wild depth ends the records",
+            vec![1, 1, 0x1010, 1, 1 << 60],
+            vec!["0x1010 1"],
+            "truncated",
+        ),
     ] {
         let profile = try_read(cpu_profile(&records)).unwrap();
         let notices: String = profile.notices.iter().map(ToString::to_string).collect();
         assert_eq!(folded_lines(&profile), expected, "{case}");
-        assert!(notices.contains(notice) && notices.is_empty() == notice.is_empty(), "{case}: {notices}");
+        assert!(
+            notices.contains(notice) && notices.is_empty() == notice.is_empty(),
+            "{case}: {notices}"
+        );
     }
 }
 
 #[test]
 fn words_have_the_writers_size_and_order() {
     let numbers = HEADER.into_iter().chain([3, 1, 0x1010, 0, 1, 0]);
-    let bytes = numbers.flat_map(|number| (number as u32).to_be_bytes()).chain(MAP.bytes());
+    let bytes = numbers
+        .flat_map(|number| (number as u32).to_be_bytes())
+        .chain(MAP.bytes());
     let profile = try_read(Vec::from_iter(bytes)).unwrap();
     assert_eq!(folded_lines(&profile), ["my app+0x3010 3"]);
-    assert_eq!((profile.metrics[1].name.as_str(), profile.total(1)), ("cpu", 30_000_000));
+    assert_eq!(
+        (profile.metrics[1].name.as_str(), profile.total(1)),
+        ("cpu", 30_000_000)
+    );
 }
 
 #[test]
@@ -59,12 +87,22 @@ fn a_cut_anywhere_before_the_map_is_reported() {
 #[test]
 fn heap_samples_are_scaled_by_their_size() {
     // 1 / (1 - exp(-512 / 1024)) is 2.5415.
-    for (kind, expected) in [("heapprofile", [2, 1024, 4, 2048]), ("heap_v2/1024", [5, 2602, 10, 5204])] {
+    for (kind, expected) in [
+        ("heapprofile", [2, 1024, 4, 2048]),
+        ("heap_v2/1024", [5, 2602, 10, 5204]),
+    ] {
         let profile = read_text(&format!(
             "heap profile: 9: 9 [9: 9] @ {kind}\n 2: 1024 [ 4: 2048] @ 0x1010 0x1020\n\nMAPPED_LIBRARIES:\n{MAP}"
         ));
-        assert_eq!([0, 1, 2, 3].map(|metric| profile.total(metric)), expected, "{kind}");
-        assert_eq!(folded_lines(&profile), [format!("my app+0x301f;my app+0x300f {}", expected[1])]);
+        assert_eq!(
+            [0, 1, 2, 3].map(|metric| profile.total(metric)),
+            expected,
+            "{kind}"
+        );
+        assert_eq!(
+            folded_lines(&profile),
+            [format!("my app+0x301f;my app+0x300f {}", expected[1])]
+        );
     }
 }
 
@@ -73,7 +111,10 @@ fn a_symbolized_profile_needs_no_binary() {
     let names = "--- symbol\nbinary=app\n0x10 f<0000000000001040>--g\n0x1f main\n---\n--- profile\n";
     let profile =
         try_read([names.into(), words(&HEADER), words(&[4, 3, 0x10, 0x1f, 0x30])].concat()).unwrap();
-    assert_eq!((folded_lines(&profile), profile.notices), (vec!["0x30;main;f;g 4".to_owned()], vec![]));
+    assert_eq!(
+        (folded_lines(&profile), profile.notices),
+        (vec!["0x30;main;f;g 4".to_owned()], vec![])
+    );
 }
 
 #[test]

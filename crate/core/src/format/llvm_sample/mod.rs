@@ -35,9 +35,13 @@ pub fn write_renamed(
         .remedy("Record with perf record -b, and give the binary with it."));
     }
     let binaries = binaries(profile, output.binaries)?;
-    let codes: Vec<_> = binaries.iter().map(|(binary, modules)| Code::of(trace, binary, modules)).collect();
+    let codes: Vec<_> = binaries
+        .iter()
+        .map(|(binary, modules)| Code::of(trace, binary, modules))
+        .collect();
     let is_kept = |span: &Span| {
-        span.leaf.is_none_or(|leaf| !codes.iter().any(|code| code.is_prologue_or_epilogue(leaf)))
+        span.leaf
+            .is_none_or(|leaf| !codes.iter().any(|code| code.is_prologue_or_epilogue(leaf)))
     };
     let mut tree = Tree::default();
     for code in &codes {
@@ -51,9 +55,14 @@ pub fn write_renamed(
 
     if trace.branches.iter().any(|(branch, _)| branch.leaf.is_some()) {
         let what = "the calling contexts of the call stacks are left out: this is the flat profile";
-        output.notices.push(Problem::new(what).remedy("For a context-sensitive profile, use llvm-profgen."));
+        output
+            .notices
+            .push(Problem::new(what).remedy("For a context-sensitive profile, use llvm-profgen."));
     }
-    for (binary, _) in binaries.iter().filter(|(binary, _)| binary.section(".pseudo_probe").is_some()) {
+    for (binary, _) in binaries
+        .iter()
+        .filter(|(binary, _)| binary.section(".pseudo_probe").is_some())
+    {
         let notice =
             Problem::new("its pseudo probes are not used: the profile is by line").in_file(binary.path());
         output
@@ -65,17 +74,34 @@ pub fn write_renamed(
 
 /// The binaries that have instructions in the trace, each with the modules that it serves.
 fn binaries(profile: &Profile, given: Option<&dyn Binaries>) -> Result<Vec<(Arc<Binary>, Vec<ModuleId>)>> {
-    let inside = profile.trace.locations.values().iter().filter(|location| location.frame.is_some());
+    let inside = profile
+        .trace
+        .locations
+        .values()
+        .iter()
+        .filter(|location| location.frame.is_some());
     let mut binaries = Vec::<(Arc<Binary>, Vec<ModuleId>)>::new();
-    for id in inside.filter_map(|location| location.module()).collect::<BTreeSet<_>>() {
+    for id in inside
+        .filter_map(|location| location.module())
+        .collect::<BTreeSet<_>>()
+    {
         let module = &profile.modules[id];
         // Of several files of one name, the nearest to the one that resolved it is that one.
-        let near = if let Symbols::Found { file, .. } = &module.symbols { file } else { "" };
-        let binary = given.and_then(|given| given.serving(module, near)).ok_or_else(|| {
-            Problem::new(format!("an LLVM sample profile needs the binary {}", module.path))
-                .remedy("Give it too.")
-        })?;
-        match binaries.iter_mut().find(|(known, _)| known.path() == binary.path()) {
+        let near = if let Symbols::Found { file, .. } = &module.symbols {
+            file
+        } else {
+            ""
+        };
+        let binary = given
+            .and_then(|given| given.serving(module, near))
+            .ok_or_else(|| {
+                Problem::new(format!("an LLVM sample profile needs the binary {}", module.path))
+                    .remedy("Give it too.")
+            })?;
+        match binaries
+            .iter_mut()
+            .find(|(known, _)| known.path() == binary.path())
+        {
             Some((_, modules)) => modules.push(id),
             None => binaries.push((binary, vec![id])),
         }
@@ -105,26 +131,40 @@ impl<'a> Code<'a> {
             is_ours.then_some(location.address)
         });
         let known = || addresses.values().iter().flatten();
-        let functions: BTreeSet<_> = known().filter_map(|&address| program.function_at(address)).collect();
-        let whole_functions =
-            functions.into_iter().flat_map(|function| program.ranges_of(function).iter().cloned());
+        let functions: BTreeSet<_> = known()
+            .filter_map(|&address| program.function_at(address))
+            .collect();
+        let whole_functions = functions
+            .into_iter()
+            .flat_map(|function| program.ranges_of(function).iter().cloned());
         let neighbours = known()
             .map(|at| at.saturating_sub(LONGEST_INSTRUCTION)..at.saturating_add(LONGEST_INSTRUCTION + 1));
-        let ranges =
-            trace.ranges.iter().filter_map(|(range, _)| Some(addresses[range.from]?..addresses[range.to]?));
+        let ranges = trace
+            .ranges
+            .iter()
+            .filter_map(|(range, _)| Some(addresses[range.from]?..addresses[range.to]?));
         let listing = Listing::of(binary, whole_functions.chain(neighbours).chain(ranges));
-        Self { program, listing, addresses }
+        Self {
+            program,
+            listing,
+            addresses,
+        }
     }
 
     /// Whether `leaf` is in a prologue or an epilogue. A call stack taken there may lack a frame, so
     /// llvm-profgen leaves the whole sample out.
     fn is_prologue_or_epilogue(&self, leaf: LocationId) -> bool {
-        let Some(index) = self.index(leaf) else { return false };
+        let Some(index) = self.index(leaf) else {
+            return false;
+        };
         let instructions = &self.listing.instructions;
         instructions[index.saturating_sub(1)..=index]
             .iter()
             .any(|near| self.program.starts_range(near.address.0))
-            || instructions[index..].iter().take(2).any(|near| near.flow == Flow::Return)
+            || instructions[index..]
+                .iter()
+                .take(2)
+                .any(|near| near.flow == Flow::Return)
     }
 
     fn index(&self, location: LocationId) -> Option<usize> {
@@ -139,12 +179,16 @@ impl<'a> Code<'a> {
     ) -> Result<()> {
         let program = &self.program;
         let instructions = &self.listing.instructions;
-        let ranges = trace
-            .ranges
-            .grouped(|range| self.index(range.from).zip(self.index(range.to)).filter(|_| is_kept(&range)))?;
-        let counts = self
-            .listing
-            .executions(ranges.iter().map(|(&(first, last), counts)| (first, last, counts.count)));
+        let ranges = trace.ranges.grouped(|range| {
+            self.index(range.from)
+                .zip(self.index(range.to))
+                .filter(|_| is_kept(&range))
+        })?;
+        let counts = self.listing.executions(
+            ranges
+                .iter()
+                .map(|(&(first, last), counts)| (first, last, counts.count)),
+        );
         // The code of these that did not run is written with a count of 0, which tells the compiler that it is cold.
         let ran: BTreeSet<_> = ranges
             .keys()
@@ -152,18 +196,27 @@ impl<'a> Code<'a> {
             .collect();
         for (instruction, count) in instructions.iter().zip(counts) {
             let address = instruction.address.0;
-            if (count > 0 || program.function_at(address).is_some_and(|function| ran.contains(function)))
+            if (count > 0
+                || program
+                    .function_at(address)
+                    .is_some_and(|function| ran.contains(function)))
                 && let Some(origin) = program.origin(address)
             {
                 tree.add_instruction(&origin, instruction.length, count);
             }
         }
         let calls = trace.branches.grouped(|branch| {
-            let callee = program.entered_at(self.addresses[branch.to]?).filter(|_| is_kept(&branch))?;
+            let callee = program
+                .entered_at(self.addresses[branch.to]?)
+                .filter(|_| is_kept(&branch))?;
             Some((self.addresses[branch.from], callee))
         })?;
         for ((site, callee), counts) in calls {
-            tree.add_call(site.and_then(|site| program.origin(site)).as_ref(), callee, counts.count.into());
+            tree.add_call(
+                site.and_then(|site| program.origin(site)).as_ref(),
+                callee,
+                counts.count.into(),
+            );
         }
         Ok(())
     }

@@ -46,7 +46,9 @@ impl<'a> Program<'a> {
         let mut ranges = BTreeMap::<_, Vec<_>>::new();
         let mut starts = BTreeMap::new();
         for (subprogram, parts) in binary.subprograms() {
-            let Some(name) = subprogram.name.as_ref().map(|name| name.raw()) else { continue };
+            let Some(name) = subprogram.name.as_ref().map(|name| name.raw()) else {
+                continue;
+            };
             for part in parts {
                 starts.entry(part.start).or_insert((part.end, name, false));
                 ranges.entry(name).or_default().push(part);
@@ -61,7 +63,9 @@ impl<'a> Program<'a> {
                 *is_entry |= canonical(symbol.name.raw()) == *name;
             }
         }
-        starts.values_mut().for_each(|(_, name, is_entry)| *is_entry |= ranges[name].len() == 1);
+        starts
+            .values_mut()
+            .for_each(|(_, name, is_entry)| *is_entry |= ranges[name].len() == 1);
         Self {
             binary,
             ranges,
@@ -85,21 +89,36 @@ impl<'a> Program<'a> {
 
     /// The function that a branch to `address` calls.
     pub fn entered_at(&self, address: u64) -> Option<&'a str> {
-        self.starts.get(&address).and_then(|&(_, name, is_entry)| is_entry.then(|| canonical(name)))
+        self.starts
+            .get(&address)
+            .and_then(|&(_, name, is_entry)| is_entry.then(|| canonical(name)))
     }
 
     /// Where the instruction at `address` comes from, or `None` for code that DWARF does not describe.
     pub fn origin(&self, address: u64) -> Option<Origin<'a>> {
-        let mut origin = Origin { frames: Vec::new(), duplication: 1 };
-        for frame in self.binary.dwarf_frames(VirtualAddress(address)).into_iter().rev() {
+        let mut origin = Origin {
+            frames: Vec::new(),
+            duplication: 1,
+        };
+        for frame in self
+            .binary
+            .dwarf_frames(VirtualAddress(address))
+            .into_iter()
+            .rev()
+        {
             let function = frame.function?;
             let (discriminator, duplication) = if self.has_flow_sensitive_discriminators {
                 (frame.discriminator, 1)
             } else {
                 unpack(frame.discriminator)
             };
-            let place = Place { offset: frame.line.wrapping_sub(function.decl_line) as u16, discriminator };
-            origin.frames.push((canonical(function.name.as_ref()?.raw()), place));
+            let place = Place {
+                offset: frame.line.wrapping_sub(function.decl_line) as u16,
+                discriminator,
+            };
+            origin
+                .frames
+                .push((canonical(function.name.as_ref()?.raw()), place));
             origin.duplication = duplication;
         }
         (!origin.frames.is_empty()).then_some(origin)
@@ -108,10 +127,12 @@ impl<'a> Program<'a> {
 
 /// Takes off `name` the suffixes that the compiler ignores when it looks a function up.
 fn canonical(name: &str) -> &str {
-    [".llvm.", ".part."].into_iter().fold(name, |name, suffix| match name.rsplit_once(suffix) {
-        Some((stem, number)) if !number.contains('.') => stem,
-        _ => name,
-    })
+    [".llvm.", ".part."]
+        .into_iter()
+        .fold(name, |name, suffix| match name.rsplit_once(suffix) {
+            Some((stem, number)) if !number.contains('.') => stem,
+            _ => name,
+        })
 }
 
 /// The base discriminator and the duplication factor, as LLVM's `DILocation` packs them.

@@ -59,7 +59,8 @@ impl<'a> Tree<'a> {
     }
 
     fn reach(&mut self, node: usize) -> usize {
-        self.nodes.resize_with(self.nodes.len().max(node + 1), Node::default);
+        self.nodes
+            .resize_with(self.nodes.len().max(node + 1), Node::default);
         node
     }
 
@@ -80,8 +81,11 @@ impl<'a> Tree<'a> {
 
     pub fn write(&self, out: &mut dyn Write, rename: &mut dyn FnMut(&str) -> String) -> io::Result<()> {
         let mut written = |name: &str| one_line(&rename(name)).into_owned();
-        let mut functions: Vec<_> =
-            self.functions.iter().map(|(&name, &node)| (0, None, name, node)).collect();
+        let mut functions: Vec<_> = self
+            .functions
+            .iter()
+            .map(|(&name, &node)| (0, None, name, node))
+            .collect();
         functions.sort_by_key(|&(.., node)| Reverse(self.nodes[node].total));
         let mut waiting: Vec<(usize, Option<Place>, _, _)> = functions.into_iter().rev().collect();
         while let Some((depth, call, name, node)) = waiting.pop() {
@@ -96,7 +100,11 @@ impl<'a> Tree<'a> {
             }
             for (place, line) in &node.lines {
                 // A line ran at least as often as it called. llvm-profgen mends that in functions only.
-                let calls = if call.is_none() { line.targets.values().sum() } else { 0 };
+                let calls = if call.is_none() {
+                    line.targets.values().sum()
+                } else {
+                    0
+                };
                 write!(out, "{:depth$} {place}: {}", "", line.count.max(calls))?;
                 let mut targets: Vec<_> = line.targets.iter().collect();
                 targets.sort_by_key(|&(_, count)| Reverse(count));
@@ -106,7 +114,10 @@ impl<'a> Tree<'a> {
                 writeln!(out)?;
             }
             waiting.extend(
-                node.inlined.iter().rev().map(|(&(place, name), &node)| (depth + 1, Some(place), name, node)),
+                node.inlined
+                    .iter()
+                    .rev()
+                    .map(|(&(place, name), &node)| (depth + 1, Some(place), name, node)),
             );
         }
         Ok(())

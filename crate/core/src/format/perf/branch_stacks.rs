@@ -49,7 +49,12 @@ impl BranchStacks {
         let mut location = |builder: &mut Builder, address: u64| {
             *self.locations.entry((stack.pid, address)).or_insert_with(|| {
                 let place = locate(builder, address);
-                builder.location(Location { address, place, frame: None, is_call_or_return: false })
+                builder.location(Location {
+                    address,
+                    place,
+                    frame: None,
+                    is_call_or_return: false,
+                })
             })
         };
         let leaf = stack.leaf.map(|leaf| location(builder, leaf));
@@ -60,7 +65,10 @@ impl BranchStacks {
             let counts = Counts {
                 count: stack.repeats,
                 mispredicted: if record.mispredicted { stack.repeats } else { 0 },
-                cycles: stack.repeats.checked_mul(record.cycles.into()).ok_or_else(Problem::overflow)?,
+                cycles: stack
+                    .repeats
+                    .checked_mul(record.cycles.into())
+                    .ok_or_else(Problem::overflow)?,
                 timed: if record.cycles > 0 { stack.repeats } else { 0 },
             };
             builder.add_branch(Span { from, to, leaf }, counts)?;
@@ -68,7 +76,17 @@ impl BranchStacks {
                 && stack.is_complete
                 && record.to <= end_address
             {
-                builder.add_range(Span { from: to, to: end, leaf }, Counts { mispredicted: 0, ..counts })?;
+                builder.add_range(
+                    Span {
+                        from: to,
+                        to: end,
+                        leaf,
+                    },
+                    Counts {
+                        mispredicted: 0,
+                        ..counts
+                    },
+                )?;
             }
         }
         Ok(())

@@ -91,7 +91,9 @@ impl Reader {
             (Some(RecordLine::Other), _) => {}
             _ if text.is_empty() || text[0] == b'#' => {}
             _ if decimal(text).is_some() => {
-                self.repeats = decimal(text).and_then(|count| count.try_into().ok()).zip(Some(line.number));
+                self.repeats = decimal(text)
+                    .and_then(|count| count.try_into().ok())
+                    .zip(Some(line.number));
             }
             // A call stack's lines have a tab before the 16 columns; a sample without entries has a blank.
             (_, Some((address, word))) if text[0] == b'\t' || word.width >= 20 => {
@@ -110,7 +112,10 @@ impl Reader {
     }
 
     fn repeats_of(&mut self, line: &Line) -> Option<i64> {
-        self.repeats.take().filter(|&(_, number)| number + 1 == line.number).map(|(count, _)| count)
+        self.repeats
+            .take()
+            .filter(|&(_, number)| number + 1 == line.number)
+            .map(|(count, _)| count)
     }
 
     fn sample(&mut self, line: &Line, start: usize) -> Result<()> {
@@ -132,15 +137,22 @@ impl Reader {
             Some(_) => self.broken.add(line),
             None => {}
         }
-        let fields = FirstLine::timed(fields).or_else(|| FirstLine::untimed(fields)).unwrap_or_default();
+        let fields = FirstLine::timed(fields)
+            .or_else(|| FirstLine::untimed(fields))
+            .unwrap_or_default();
         let pid = fields.pid.or(fields.tid).unwrap_or(ANY_PROCESS);
         let repeats = self
             .repeats
             .take()
             .filter(|&(_, number)| number + 1 == line.number)
             .map_or(1, |(count, _)| count);
-        let stack =
-            BranchStack { pid, records: &self.records, leaf: self.leaf.take(), repeats, is_complete: true };
+        let stack = BranchStack {
+            pid,
+            records: &self.records,
+            leaf: self.leaf.take(),
+            repeats,
+            is_complete: true,
+        };
         self.understood += 1;
         if repeats != 1 {
             self.repeated.add(line);
@@ -149,7 +161,9 @@ impl Reader {
             return Ok(());
         }
         self.stacks.add(&mut self.builder, &stack, |builder, address| {
-            [pid, ANY_PROCESS].into_iter().find_map(|pid| self.processes.locate(builder, pid, address))
+            [pid, ANY_PROCESS]
+                .into_iter()
+                .find_map(|pid| self.processes.locate(builder, pid, address))
         })
     }
 
@@ -158,18 +172,28 @@ impl Reader {
         if builder.profile.trace.is_empty() {
             return Err(no_samples());
         }
-        for (from, counts) in builder.profile.trace.branches.grouped(|branch| Some(branch.from))? {
+        for (from, counts) in builder
+            .profile
+            .trace
+            .branches
+            .grouped(|branch| Some(branch.from))?
+        {
             let frame = builder.frame_at(from);
             let stack = builder.push(None, frame);
             builder.add_sample(stack, ContextId::NONE, &[counts.count, counts.mispredicted])?;
         }
-        let broken =
-            self.broken.notice(|lines| format!("a broken entry ends {lines}; the entries before it count"));
-        let repeated =
-            self.repeated.notice(|lines| format!("a number above {lines} was taken as a repeat count"));
+        let broken = self
+            .broken
+            .notice(|lines| format!("a broken entry ends {lines}; the entries before it count"));
+        let repeated = self
+            .repeated
+            .notice(|lines| format!("a number above {lines} was taken as a repeat count"));
         let repeated =
             repeated.map(|notice| notice.remedy("If those are line numbers from a web page, remove them."));
-        broken.into_iter().chain(repeated).for_each(|notice| builder.notice(notice));
+        broken
+            .into_iter()
+            .chain(repeated)
+            .for_each(|notice| builder.notice(notice));
         self.skipped.report(self.understood, &mut builder);
         builder.finish()
     }
@@ -196,7 +220,11 @@ fn record(entry: &[u8]) -> Option<BranchRecord> {
     let from = address()?;
     let to = address()?;
     let mispredicted = fields.next().is_some_and(|flag| flag.starts_with(b"M"));
-    let cycles = fields.nth(2).and_then(decimal).and_then(|cycles| cycles.try_into().ok()).unwrap_or(0);
+    let cycles = fields
+        .nth(2)
+        .and_then(decimal)
+        .and_then(|cycles| cycles.try_into().ok())
+        .unwrap_or(0);
     // An address that nothing follows may have lost its last digits.
     (memchr::memchr_iter(b'/', entry).nth(1).is_some()).then_some(BranchRecord {
         from,
@@ -214,9 +242,14 @@ mod tests {
     /// Lists each span as `FROM>TO COUNT MISPREDICTED CYCLES`.
     fn listed(profile: &Profile, spans: &SpanCounts) -> Vec<String> {
         let address = |location| profile.trace.locations[location].address;
-        let groups = spans.grouped(|span| Some((address(span.from), address(span.to)))).unwrap();
+        let groups = spans
+            .grouped(|span| Some((address(span.from), address(span.to))))
+            .unwrap();
         let row = |((from, to), counts): ((u64, u64), crate::profile::Counts)| {
-            format!("{from:x}>{to:x} {} {} {}", counts.count, counts.mispredicted, counts.cycles)
+            format!(
+                "{from:x}>{to:x} {} {} {}",
+                counts.count, counts.mispredicted, counts.cycles
+            )
         };
         groups.into_iter().map(row).collect()
     }
@@ -227,18 +260,34 @@ mod tests {
         for (case, text) in [
             ("with an ip", format!("          40 {entries}")),
             ("without one", entries.to_owned()),
-            ("with other fields", format!("app 7 1.000001: 9 branches:u:  40 {entries}")),
-            ("with newer perf's fields", "0x30/0x40/M/-/-/7/COND/- 0x10/0x20/P/-/-/2/RET/-".to_owned()),
+            (
+                "with other fields",
+                format!("app 7 1.000001: 9 branches:u:  40 {entries}"),
+            ),
+            (
+                "with newer perf's fields",
+                "0x30/0x40/M/-/-/7/COND/- 0x10/0x20/P/-/-/2/RET/-".to_owned(),
+            ),
             (
                 "with modules",
                 "0x30(/bin/a)/0x40(/bin/a)/M/-/-/7 0x10([vdso])/0x20(/bin/a)/P/-/-/2".to_owned(),
             ),
-            ("with a broken entry", format!("{entries} 0x50/0x6 0x70/0x80/P/-/-/1\n")),
+            (
+                "with a broken entry",
+                format!("{entries} 0x50/0x6 0x70/0x80/P/-/-/1\n"),
+            ),
             ("in a web page", format!("Stars\n7\n\n{entries}\n3\nCopy link")),
-            ("below a call stack", format!("\n\t          40\n\t          99\n {entries}")),
+            (
+                "below a call stack",
+                format!("\n\t          40\n\t          99\n {entries}"),
+            ),
         ] {
             let profile = read_text(&text);
-            assert_eq!(listed(&profile, &profile.trace.branches), ["10>20 1 0 2", "30>40 1 1 7"], "{case}");
+            assert_eq!(
+                listed(&profile, &profile.trace.branches),
+                ["10>20 1 0 2", "30>40 1 1 7"],
+                "{case}"
+            );
             assert_eq!(listed(&profile, &profile.trace.ranges), ["20>30 1 0 7"], "{case}");
         }
     }
@@ -256,7 +305,10 @@ mod tests {
         let profile = read_text("0x30/0x40/M/-/-/7 0x10/0x20/P/-/-/2");
         let sum_with = |second: fn(&mut Sum, &Profile) -> crate::Result<()>| {
             let mut sum = Sum::like(&profile).unwrap();
-            sum.add(&profile).and_then(|()| second(&mut sum, &profile)).and_then(|()| sum.finish()).unwrap()
+            sum.add(&profile)
+                .and_then(|()| second(&mut sum, &profile))
+                .and_then(|()| sum.finish())
+                .unwrap()
         };
         let twice = sum_with(Sum::add);
         assert_eq!(listed(&twice, &twice.trace.ranges), ["20>30 2 0 14"]);

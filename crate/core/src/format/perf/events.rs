@@ -34,23 +34,42 @@ impl Events {
         let Some(event) = event else { return Ok(()) };
         self.0[event].samples += 1;
         self.0[event].has_periods |= period.is_some();
-        builder.add_cost(sample, event + 1, period.unwrap_or(1).try_into().map_err(|_| Problem::overflow())?)
+        builder.add_cost(
+            sample,
+            event + 1,
+            period.unwrap_or(1).try_into().map_err(|_| Problem::overflow())?,
+        )
     }
 
     pub fn finish(self, builder: &mut Builder, names: impl IntoIterator<Item = String>) {
         let profile = &mut builder.profile;
-        profile.default_metric =
-            self.0.iter().position(|tally| tally.samples > 0).map_or(0, |event| event + 1);
+        profile.default_metric = self
+            .0
+            .iter()
+            .position(|tally| tally.samples > 0)
+            .map_or(0, |event| event + 1);
         for (event, (tally, mut name)) in self.0.into_iter().zip(names).enumerate() {
-            if profile.metrics[..=event].iter().any(|earlier| earlier.name == name) {
+            if profile.metrics[..=event]
+                .iter()
+                .any(|earlier| earlier.name == name)
+            {
                 name = format!("{name} #{}", event + 1);
             }
             let is_clock = matches!(name.split([':', '/']).next(), Some("cpu-clock" | "task-clock"));
             profile.metrics[event + 1] = if tally.has_periods || tally.samples == 0 {
                 let unit = if is_clock { "nanoseconds" } else { "count" };
-                Metric::new(name, unit, Certainty::Weighted { samples: tally.samples })
+                Metric::new(
+                    name,
+                    unit,
+                    Certainty::Weighted {
+                        samples: tally.samples,
+                    },
+                )
             } else {
-                Metric { name, ..Metric::samples() }
+                Metric {
+                    name,
+                    ..Metric::samples()
+                }
             };
         }
     }

@@ -61,10 +61,21 @@ impl Processes {
         if start == end {
             return Ok(());
         }
-        let anonymous = ["//anon", "/dev/zero", "/anon_hugepage", "/SYSV", "[heap]", "[stack", "[anon:"];
+        let anonymous = [
+            "//anon",
+            "/dev/zero",
+            "/anon_hugepage",
+            "/SYSV",
+            "[heap]",
+            "[stack",
+            "[anon:",
+        ];
         let is_generated = anonymous.iter().any(|name| mapping.file.path.starts_with(name));
         let file = if is_generated {
-            MappedFile { path: format!("/tmp/perf-{}.map", mapping.pid), build_id: String::new() }
+            MappedFile {
+                path: format!("/tmp/perf-{}.map", mapping.pid),
+                build_id: String::new(),
+            }
         } else {
             mapping.file.clone()
         };
@@ -74,13 +85,23 @@ impl Processes {
         });
 
         let regions = self.regions.entry(pid).or_default();
-        self.region_count += 1 + if Rc::strong_count(regions) > 1 { regions.len() } else { 0 };
+        self.region_count += 1 + if Rc::strong_count(regions) > 1 {
+            regions.len()
+        } else {
+            0
+        };
         if self.region_count > limits::PERF_MAPPINGS {
-            return Err(limits::exceeded("the list of memory mappings", limits::PERF_MAPPINGS, "mappings"));
+            return Err(limits::exceeded(
+                "the list of memory mappings",
+                limits::PERF_MAPPINGS,
+                "mappings",
+            ));
         }
         let regions = Rc::make_mut(regions);
-        while let Some((&old_start, &old)) =
-            regions.range(..end).next_back().filter(|(_, old)| old.end > start)
+        while let Some((&old_start, &old)) = regions
+            .range(..end)
+            .next_back()
+            .filter(|(_, old)| old.end > start)
         {
             if old.end > end {
                 regions.insert(end, old);
@@ -113,7 +134,10 @@ impl Processes {
             None => Address::Virtual(VirtualAddress(address)),
         };
         let (file, module) = &mut self.files[region.file];
-        Some((*module.get_or_insert_with(|| builder.module(&file.path, &file.build_id)), place))
+        Some((
+            *module.get_or_insert_with(|| builder.module(&file.path, &file.build_id)),
+            place,
+        ))
     }
 }
 
@@ -126,8 +150,17 @@ mod tests {
         let mut processes = Processes::default();
         let mut builder = Builder::default();
         let mapping = |path: &str, start, length| {
-            let file = MappedFile { path: path.into(), build_id: String::new() };
-            Mapping { pid: 1, start, length, offset: 0x1000, file }
+            let file = MappedFile {
+                path: path.into(),
+                build_id: String::new(),
+            };
+            Mapping {
+                pid: 1,
+                start,
+                length,
+                offset: 0x1000,
+                file,
+            }
         };
         processes.map(1, &mapping("wide", 0x100, 0x300)).unwrap();
         processes.fork(2, 1);

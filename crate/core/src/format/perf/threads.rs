@@ -29,13 +29,21 @@ impl Threads {
     }
 
     pub fn context(&mut self, builder: &mut Builder, tid: i32) -> ContextId {
-        *self.0.entry(tid).or_default().context.get_or_insert_with(|| builder.thread(&format!("({tid})")))
+        *self
+            .0
+            .entry(tid)
+            .or_default()
+            .context
+            .get_or_insert_with(|| builder.thread(&format!("({tid})")))
     }
 
     /// The threads that have samples, in the order of their first.
     pub fn ids(&self) -> Vec<(ContextId, i32)> {
-        let mut ids: Vec<_> =
-            self.0.iter().filter_map(|(&tid, thread)| Some((thread.context?, tid))).collect();
+        let mut ids: Vec<_> = self
+            .0
+            .iter()
+            .filter_map(|(&tid, thread)| Some((thread.context?, tid)))
+            .collect();
         ids.sort_by(Ord::cmp);
         ids
     }

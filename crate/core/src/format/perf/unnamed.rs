@@ -17,5 +17,9 @@ pub fn unnamed_function(builder: &mut Builder, module: Option<ModuleId>, number:
         module => format!("{module}+{number:#x}"),
     };
     let name = builder.string(&name);
-    builder.function(Function { module, unresolved: true, ..Function::named(name) })
+    builder.function(Function {
+        module,
+        unresolved: true,
+        ..Function::named(name)
+    })
 }

@@ -43,10 +43,15 @@ impl StringTable {
     }
 
     pub fn get(&self, index: u64) -> Result<StringId> {
-        usize::try_from(index).ok().and_then(|index| self.0.get(index).copied()).ok_or_else(|| {
-            let strings = plural(self.0.len(), "string");
-            damaged(format!("string {index} is used, but the table has only {strings}"))
-        })
+        usize::try_from(index)
+            .ok()
+            .and_then(|index| self.0.get(index).copied())
+            .ok_or_else(|| {
+                let strings = plural(self.0.len(), "string");
+                damaged(format!(
+                    "string {index} is used, but the table has only {strings}"
+                ))
+            })
     }
 }
 
@@ -60,7 +65,8 @@ impl Fields {
             let missing = match next_field(&mut rest) {
                 Ok(Some((number, value))) => {
                     let whole = &buffered[..buffered.len() - rest.len()];
-                    self.add(number, value, whole, builder).map_err(|problem| problem.at(place))?;
+                    self.add(number, value, whole, builder)
+                        .map_err(|problem| problem.at(place))?;
                     stream.advance(whole.len());
                     continue;
                 }
@@ -79,7 +85,11 @@ impl Fields {
             let had = buffered.len();
             let wanted = had + had.max(missing.min(PIECE_BYTES as u64) as usize);
             if stream.peek(wanted)?.len() == had {
-                return if had == 0 { Ok(()) } else { Err(truncated().at(place)) };
+                return if had == 0 {
+                    Ok(())
+                } else {
+                    Err(truncated().at(place))
+                };
             }
         }
     }

@@ -31,9 +31,17 @@ pub struct Frames<'a> {
 
 impl<'a> Frames<'a> {
     pub fn new(fields: &'a Fields) -> Result<Self> {
-        let of_mappings = fields.mappings.iter().flat_map(|mapping| [mapping.file, mapping.build_id]);
-        let of_functions = fields.functions.iter().flat_map(|it| [it.name, it.system_name, it.file]);
-        of_mappings.chain(of_functions).try_for_each(|index| fields.strings.get(index).map(drop))?;
+        let of_mappings = fields
+            .mappings
+            .iter()
+            .flat_map(|mapping| [mapping.file, mapping.build_id]);
+        let of_functions = fields
+            .functions
+            .iter()
+            .flat_map(|it| [it.name, it.system_name, it.file]);
+        of_mappings
+            .chain(of_functions)
+            .try_for_each(|index| fields.strings.get(index).map(drop))?;
         Ok(Self {
             fields,
             mappings: by_id(&fields.mappings, "mapping", |mapping| mapping.id)?,
@@ -70,7 +78,11 @@ impl<'a> Frames<'a> {
 
     #[cold]
     fn make(&mut self, id: u64, builder: &mut Builder) -> Result<Range<u32>> {
-        let absent = || damaged(format!("a sample names location {id}, which the profile does not have"));
+        let absent = || {
+            damaged(format!(
+                "a sample names location {id}, which the profile does not have"
+            ))
+        };
         let location = *self.locations.get(&id).ok_or_else(absent)?;
         let (module, address) = self.place(location, builder)?;
         let start = self.made.len();
@@ -88,33 +100,48 @@ impl<'a> Frames<'a> {
             }
         }
         if self.made.len() == start {
-            let name = (location.name != 0).then(|| self.fields.strings.get(location.name)).transpose()?;
-            self.made.push(unnamed_frame(location, name, module, address, builder));
+            let name = (location.name != 0)
+                .then(|| self.fields.strings.get(location.name))
+                .transpose()?;
+            self.made
+                .push(unnamed_frame(location, name, module, address, builder));
         }
         Ok(start as u32..self.made.len() as u32)
     }
 
     fn place(&mut self, location: &Location, builder: &mut Builder) -> Result<(Option<ModuleId>, Address)> {
         let unmapped = Address::Virtual(VirtualAddress(location.address));
-        let Some(mapping) = self.mappings.get(&location.mapping) else { return Ok((None, unmapped)) };
+        let Some(mapping) = self.mappings.get(&location.mapping) else {
+            return Ok((None, unmapped));
+        };
         let path = self.fields.strings.get(mapping.file)?;
         let build_id = self.fields.strings.get(mapping.build_id)?;
-        let module = *self.modules.entry((mapping.file, mapping.build_id)).or_insert_with(|| {
-            let strings = &builder.profile.strings;
-            let path = strings[path].to_owned();
-            let build_id = strings[build_id].to_ascii_lowercase();
-            (path.len() + build_id.len() > 0).then(|| builder.module(&path, &build_id))
-        });
+        let module = *self
+            .modules
+            .entry((mapping.file, mapping.build_id))
+            .or_insert_with(|| {
+                let strings = &builder.profile.strings;
+                let path = strings[path].to_owned();
+                let build_id = strings[build_id].to_ascii_lowercase();
+                (path.len() + build_id.len() > 0).then(|| builder.module(&path, &build_id))
+            });
         let in_mapping = location
             .address
             .checked_sub(mapping.start)
             .filter(|_| module.is_some() && !mapping.is_whole_space());
         let offset = in_mapping.and_then(|distance| distance.checked_add(mapping.file_offset));
-        Ok((module, offset.map_or(unmapped, |offset| Address::Offset(FileOffset(offset)))))
+        Ok((
+            module,
+            offset.map_or(unmapped, |offset| Address::Offset(FileOffset(offset))),
+        ))
     }
 
     fn function(&mut self, id: u64, module: Option<ModuleId>, builder: &mut Builder) -> Result<Function> {
-        let absent = || damaged(format!("a location names function {id}, which the profile does not have"));
+        let absent = || {
+            damaged(format!(
+                "a location names function {id}, which the profile does not have"
+            ))
+        };
         let function = self.functions.get(&id).ok_or_else(absent)?;
         let strings = &self.fields.strings;
         let mut name = strings.get(function.name)?;
@@ -125,8 +152,17 @@ impl<'a> Frames<'a> {
                     .map_or(system_name, |name| builder.string(&name))
             });
         }
-        let linkage_name = if system_name == name { StringId::EMPTY } else { system_name };
-        Ok(Function { linkage_name, file: strings.get(function.file)?, module, ..Function::named(name) })
+        let linkage_name = if system_name == name {
+            StringId::EMPTY
+        } else {
+            system_name
+        };
+        Ok(Function {
+            linkage_name,
+            file: strings.get(function.file)?,
+            module,
+            ..Function::named(name)
+        })
     }
 }
 
@@ -144,8 +180,15 @@ fn unnamed_frame(
     }
     // Its build id can still find a binary, but an offset into no file would tell a reader nothing.
     let name = written_name.unwrap_or_else(|| builder.string(&format!("{:#x}", location.address)));
-    let function = builder.function(Function { module, unresolved: true, ..Function::named(name) });
-    builder.frame(Frame { address: Some(address), ..Frame::of(function) })
+    let function = builder.function(Function {
+        module,
+        unresolved: true,
+        ..Function::named(name)
+    });
+    builder.frame(Frame {
+        address: Some(address),
+        ..Frame::of(function)
+    })
 }
 
 fn by_id<'a, T>(items: &'a [T], what: &str, id: impl Fn(&T) -> u64) -> Result<HashMap<u64, &'a T>> {

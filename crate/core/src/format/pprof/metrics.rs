@@ -7,24 +7,37 @@ use crate::profile::{Builder, Certainty, Metric, Profile};
 pub fn add(fields: &Fields, builder: &mut Builder) -> Result<()> {
     let default = fields.strings.get(fields.default_sample_type)?;
     for sample_type in &fields.sample_types {
-        let text = |index| fields.strings.get(index).map(|id| builder.profile.strings[id].to_owned());
+        let text = |index| {
+            fields
+                .strings
+                .get(index)
+                .map(|id| builder.profile.strings[id].to_owned())
+        };
         let name = text(sample_type.name)?;
         let unit = text(sample_type.unit)?;
         let snapshot = name.starts_with("inuse_") || name == "goroutine";
-        builder.add_metric(Metric { snapshot, ..Metric::new(name, unit, Certainty::Unknown) })?;
+        builder.add_metric(Metric {
+            snapshot,
+            ..Metric::new(name, unit, Certainty::Unknown)
+        })?;
     }
     let profile = &mut builder.profile;
     let last = profile.metrics.len().checked_sub(1);
-    let named = profile.metric_named(&profile.strings[default]).filter(|_| fields.default_sample_type != 0);
-    profile.default_metric =
-        named.or(last).ok_or_else(|| damaged("there is no sample type to say what the values are".into()))?;
+    let named = profile
+        .metric_named(&profile.strings[default])
+        .filter(|_| fields.default_sample_type != 0);
+    profile.default_metric = named
+        .or(last)
+        .ok_or_else(|| damaged("there is no sample type to say what the values are".into()))?;
     Ok(())
 }
 
 /// Works out, once the costs are known, which metrics count samples, and how far apart those were.
 pub fn judge(fields: &Fields, profile: &mut Profile) -> Result<()> {
     let unit = nanoseconds_in(&profile.strings[fields.strings.get(fields.period_type.unit)?]);
-    let period = unit.and_then(|unit| fields.period.checked_mul(unit)).filter(|&period| period as i64 > 0);
+    let period = unit
+        .and_then(|unit| fields.period.checked_mul(unit))
+        .filter(|&period| period as i64 > 0);
     profile.header.period_nanoseconds = period;
 
     // A saved difference has negative costs, and no longer tells how many samples were taken.

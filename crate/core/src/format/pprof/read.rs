@@ -23,13 +23,25 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     let text = |index| strings.get(index).map(|id| profile.strings[id].to_owned());
     let drop = text(fields.drop_frames)?;
     let keep = text(fields.keep_frames)?;
-    profile.header.descriptions = fields.comments.iter().map(|&index| text(index)).collect::<Result<_>>()?;
+    profile.header.descriptions = fields
+        .comments
+        .iter()
+        .map(|&index| text(index))
+        .collect::<Result<_>>()?;
     profile.header.duration_nanoseconds = Some(fields.duration).filter(|&duration| duration as i64 > 0);
-    profile.trims.extend((!drop.is_empty()).then_some(Trim::Pattern { drop, keep }));
+    profile
+        .trims
+        .extend((!drop.is_empty()).then_some(Trim::Pattern { drop, keep }));
 
     let pieces = std::mem::take(&mut fields.samples);
     let most_frames = limits::STACK_DEPTH as u64 + limits::FRAMES_PER_BYTE * input.stream.position();
-    samples::add(pieces, Frames::new(&fields)?, &fields.strings, most_frames, &mut builder)?;
+    samples::add(
+        pieces,
+        Frames::new(&fields)?,
+        &fields.strings,
+        most_frames,
+        &mut builder,
+    )?;
     metrics::judge(&fields, &mut builder.profile)?;
     restore_fractions(&mut builder.profile.metrics);
     builder.finish()

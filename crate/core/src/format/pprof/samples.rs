@@ -25,7 +25,9 @@ pub fn add(
     for piece in pieces {
         let mut rest = piece.as_slice();
         crate::base::tuning::repeat(|| {
-            let Ok(Some((_, Value::Bytes(bytes)))) = next_field(&mut rest) else { return Ok(false) };
+            let Ok(Some((_, Value::Bytes(bytes)))) = next_field(&mut rest) else {
+                return Ok(false);
+            };
             decode_sample(bytes, &mut sample)?;
             let values = sample.values.len();
             let types = builder.profile.metrics.len();
@@ -45,7 +47,9 @@ pub fn add(
                         "frames a byte",
                     ));
                 }
-                stack = frames.iter().fold(stack, |caller, &frame| Some(builder.push(caller, frame)));
+                stack = frames
+                    .iter()
+                    .fold(stack, |caller, &frame| Some(builder.push(caller, frame)));
             }
             let stack = stack.unwrap_or_else(|| {
                 let frame = builder.named_frame(b"(no stack)");
@@ -68,7 +72,11 @@ pub fn add(
 
 #[inline]
 fn decode_sample(mut bytes: &[u8], sample: &mut Sample) -> Result<()> {
-    let Sample { locations, values, labels } = sample;
+    let Sample {
+        locations,
+        values,
+        labels,
+    } = sample;
     locations.clear();
     values.clear();
     labels.clear();

@@ -35,35 +35,86 @@ fn file(samples: &[(&[u64], &[i64])], more: impl FnOnce(&mut Vec<u8>)) -> Vec<u8
         put(
             &mut bytes,
             field::SAMPLE,
-            Sample { locations: locations.into(), values: values.into(), labels: vec![] },
+            Sample {
+                locations: locations.into(),
+                values: values.into(),
+                labels: vec![],
+            },
         );
     }
     more(&mut bytes);
-    let mapping =
-        Mapping { id: 7, start: 0x5000, file_offset: 0x100, file: 9, build_id: 10, ..Mapping::default() };
+    let mapping = Mapping {
+        id: 7,
+        start: 0x5000,
+        file_offset: 0x100,
+        file: 9,
+        build_id: 10,
+        ..Mapping::default()
+    };
     put(&mut bytes, field::MAPPING, mapping);
-    for (id, mapping, address, functions) in
-        [(1, 0, 0, &[1][..]), (SPARSE, 0, 0, &[3, 2]), (3, 7, 0x5020, &[]), (4, 0, 0xbeef, &[])]
-    {
-        let lines = functions.iter().map(|&function| Line { function, line: 10 * function as i64 }).collect();
-        put(&mut bytes, field::LOCATION, Location { id, mapping, address, lines, name: 0 });
+    for (id, mapping, address, functions) in [
+        (1, 0, 0, &[1][..]),
+        (SPARSE, 0, 0, &[3, 2]),
+        (3, 7, 0x5020, &[]),
+        (4, 0, 0xbeef, &[]),
+    ] {
+        let lines = functions
+            .iter()
+            .map(|&function| Line {
+                function,
+                line: 10 * function as i64,
+            })
+            .collect();
+        put(
+            &mut bytes,
+            field::LOCATION,
+            Location {
+                id,
+                mapping,
+                address,
+                lines,
+                name: 0,
+            },
+        );
     }
     for (id, name, system_name) in [(1, 5, 5), (2, 6, 0), (3, 0, 7)] {
-        put(&mut bytes, field::FUNCTION, Function { id, name, system_name, file: 8 });
+        put(
+            &mut bytes,
+            field::FUNCTION,
+            Function {
+                id,
+                name,
+                system_name,
+                file: 8,
+            },
+        );
     }
-    STRINGS.iter().for_each(|text| put_bytes(&mut bytes, field::STRING, text.as_bytes()));
+    STRINGS
+        .iter()
+        .for_each(|text| put_bytes(&mut bytes, field::STRING, text.as_bytes()));
     bytes
 }
 
 fn and_read_back(profile: Profile) -> [Profile; 2] {
-    [try_read(written(&profile, "pprof", profile.default_metric)).unwrap(), profile]
+    [
+        try_read(written(&profile, "pprof", profile.default_metric)).unwrap(),
+        profile,
+    ]
 }
 
 #[test]
 fn locations_become_frames() {
     for (case, locations, expected) in [
-        ("the leaf and the innermost line come first", &[SPARSE, 1][..], "main;step;leaf() -7"),
-        ("an address is named by its offset", &[3, 1], "main;libx.so+0x120 -7"),
+        (
+            "the leaf and the innermost line come first",
+            &[SPARSE, 1][..],
+            "main;step;leaf() -7",
+        ),
+        (
+            "an address is named by its offset",
+            &[3, 1],
+            "main;libx.so+0x120 -7",
+        ),
         ("or by itself, outside every mapping", &[4], "0xbeef -7"),
         ("a sample needs no stack to count", &[], "(no stack) -7"),
     ] {
@@ -76,8 +127,12 @@ fn locations_become_frames() {
 #[test]
 fn inlining_lines_and_build_ids_survive_writing() {
     for profile in and_read_back(try_read(file(&[(&[3, SPARSE], &[1, 1])], |_| {})).unwrap()) {
-        let mut frames: Vec<_> =
-            profile.frames.values().iter().map(|frame| (frame.line, frame.inlined)).collect();
+        let mut frames: Vec<_> = profile
+            .frames
+            .values()
+            .iter()
+            .map(|frame| (frame.line, frame.inlined))
+            .collect();
         frames.sort();
         assert_eq!(frames, [(0, false), (20, false), (30, true)]);
         assert_eq!(profile.modules.values()[0].build_id, "ab12");
@@ -104,10 +159,26 @@ fn unpacked_numbers_and_unknown_fields_are_read() {
 fn the_header_and_labels_survive_writing() {
     let bytes = file(&[(&[1], &[3, 30])], |bytes| {
         let labels = vec![
-            Label { key: 11, text: 5, ..Label::default() },
-            Label { key: 12, number: 64, ..Label::default() },
+            Label {
+                key: 11,
+                text: 5,
+                ..Label::default()
+            },
+            Label {
+                key: 12,
+                number: 64,
+                ..Label::default()
+            },
         ];
-        put(bytes, field::SAMPLE, Sample { locations: vec![1], values: vec![1, 10], labels });
+        put(
+            bytes,
+            field::SAMPLE,
+            Sample {
+                locations: vec![1],
+                values: vec![1, 10],
+                labels,
+            },
+        );
         put(bytes, field::PERIOD_TYPE, ValueType { name: 3, unit: 4 });
         put_number(bytes, field::PERIOD, 10);
         put_number(bytes, field::DEFAULT_SAMPLE_TYPE, 1);
@@ -116,12 +187,27 @@ fn the_header_and_labels_survive_writing() {
     for profile in and_read_back(try_read(bytes).unwrap()) {
         let context = &profile.contexts.values()[1];
         let strings = &profile.strings;
-        let labels: Vec<_> =
-            context.labels.iter().map(|&(key, value)| (&strings[key], &strings[value])).collect();
-        assert_eq!((&strings[context.thread], labels), ("main", vec![("bytes", "64")]));
-        assert_eq!((profile.default_metric, profile.header.period_nanoseconds), (0, Some(10)));
+        let labels: Vec<_> = context
+            .labels
+            .iter()
+            .map(|&(key, value)| (&strings[key], &strings[value]))
+            .collect();
+        assert_eq!(
+            (&strings[context.thread], labels),
+            ("main", vec![("bytes", "64")])
+        );
+        assert_eq!(
+            (profile.default_metric, profile.header.period_nanoseconds),
+            (0, Some(10))
+        );
         assert_eq!(profile.metrics[1].certainty, Certainty::Weighted { samples: 4 });
-        assert_eq!(profile.trims, [Trim::Pattern { drop: "step".into(), keep: String::new() }]);
+        assert_eq!(
+            profile.trims,
+            [Trim::Pattern {
+                drop: "step".into(),
+                keep: String::new()
+            }]
+        );
     }
 }
 
@@ -131,8 +217,15 @@ fn unresolved_frames(profile: &Profile) -> Vec<String> {
     let mut frames = Vec::new();
     for id in stacks.flat_map(|stack| profile.stacks.path_upward(stack)) {
         let frame = profile.frames[id];
-        if let Some(address) = frame.address.filter(|_| profile.functions[frame.function].unresolved) {
-            frames.push(format!("{} {} {address:x?}", profile.name(id), profile.module_path(frame.function)));
+        if let Some(address) = frame
+            .address
+            .filter(|_| profile.functions[frame.function].unresolved)
+        {
+            frames.push(format!(
+                "{} {} {address:x?}",
+                profile.name(id),
+                profile.module_path(frame.function)
+            ));
         }
     }
     frames.sort();
@@ -143,14 +236,25 @@ fn unresolved_frames(profile: &Profile) -> Vec<String> {
 #[test]
 fn unresolved_frames_keep_their_names_and_addresses() {
     let script = |frames: [&str; 2]| {
-        let frames = frames.map(|frame| format!("\t{frame:>16} [unknown] (/bin/app)\n")).concat();
+        let frames = frames
+            .map(|frame| format!("\t{frame:>16} [unknown] (/bin/app)\n"))
+            .concat();
         format!("app 7 1.000000: 5 cycles:\n{frames}\n").into_bytes()
     };
     for (case, bytes) in [
         ("gperftools names a caller by its call", sample_of("gperftools")),
-        ("perf names a caller by its return address", sample_of("perf-data")),
-        ("one number is both a leaf and a return address", script(["1234", "1234"])),
-        ("addresses that are no offsets", script(["7f0000001234", "7f0000005678"])),
+        (
+            "perf names a caller by its return address",
+            sample_of("perf-data"),
+        ),
+        (
+            "one number is both a leaf and a return address",
+            script(["1234", "1234"]),
+        ),
+        (
+            "addresses that are no offsets",
+            script(["7f0000001234", "7f0000005678"]),
+        ),
     ] {
         let original = try_read(bytes).unwrap();
         assert!(!unresolved_frames(&original).is_empty(), "{case}");
@@ -167,8 +271,11 @@ fn unresolved_frames_keep_their_names_and_addresses() {
 fn a_breakdown_is_written_line_by_line() {
     let source = read_text("events: Ir\nfl=a.c\nfn=f\n1 2\n3 4\n1 8\n");
     let back = try_read(written(&source, "pprof", 0)).unwrap();
-    let lines: Vec<_> =
-        back.samples.ids().map(|id| (back.frames[back.leaf(id)].line, back.costs.of(0)[id])).collect();
+    let lines: Vec<_> = back
+        .samples
+        .ids()
+        .map(|id| (back.frames[back.leaf(id)].line, back.costs.of(0)[id]))
+        .collect();
     assert_eq!(lines, [(1, 10), (3, 4)]);
 }
 
@@ -179,14 +286,28 @@ fn damage_is_refused_with_its_cause() {
         (whole[..whole.len() - 1].to_vec(), "the file is truncated"),
         (whole[..12].to_vec(), "the file is truncated"),
         (file(&[(&[2], &[1, 1])], |_| {}), "a sample names location 2"),
-        (file(&[(&[1], &[1])], |_| {}), "a sample has 1 value for 2 sample types"),
-        (file(&[], |bytes| put_number(bytes, field::COMMENT, 13)), "string 13 is used"),
-        (file(&[(&[1][..], &[1, i64::MAX][..]); 2], |_| {}), "the counts overflow"),
         (
-            file(&[], |bytes| bytes.extend([0x12, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f])),
+            file(&[(&[1], &[1])], |_| {}),
+            "a sample has 1 value for 2 sample types",
+        ),
+        (
+            file(&[], |bytes| put_number(bytes, field::COMMENT, 13)),
+            "string 13 is used",
+        ),
+        (
+            file(&[(&[1][..], &[1, i64::MAX][..]); 2], |_| {}),
+            "the counts overflow",
+        ),
+        (
+            file(&[], |bytes| {
+                bytes.extend([0x12, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f])
+            }),
             "the file is truncated",
         ),
-        ([whole.clone(), whole].concat(), "more than one mapping has the id 7"),
+        (
+            [whole.clone(), whole].concat(),
+            "more than one mapping has the id 7",
+        ),
     ] {
         let error = try_read(bytes).unwrap_err().to_string();
         assert!(error.contains(expected), "{expected}: {error}");

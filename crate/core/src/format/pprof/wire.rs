@@ -29,7 +29,11 @@ pub fn varint(bytes: &mut &[u8]) -> Result<u64, Fault> {
             return Ok(number);
         }
     }
-    Err(if bytes.len() < 10 { Fault::Short(1) } else { Fault::Malformed })
+    Err(if bytes.len() < 10 {
+        Fault::Short(1)
+    } else {
+        Fault::Malformed
+    })
 }
 
 /// Takes the next field off `bytes`, with its number. A group counts as one field.
@@ -80,7 +84,9 @@ pub fn for_each_number(value: Value, mut each: impl FnMut(u64)) -> Result<(), Fa
 
 #[inline]
 fn take<'a>(bytes: &mut &'a [u8], length: u64) -> Result<&'a [u8], Fault> {
-    let split = usize::try_from(length).ok().and_then(|length| bytes.split_at_checked(length));
+    let split = usize::try_from(length)
+        .ok()
+        .and_then(|length| bytes.split_at_checked(length));
     let (taken, rest) = split.ok_or_else(|| Fault::Short(length - bytes.len() as u64))?;
     *bytes = rest;
     Ok(taken)
@@ -100,7 +106,9 @@ pub fn put_bytes(bytes: &mut Vec<u8>, field: u64, content: &[u8]) {
 /// Appends a field that holds `message`.
 pub fn put_message(bytes: &mut Vec<u8>, field: u64, message: &impl Message) {
     put_varint(bytes, field << 3 | 2);
-    message.encode_length_delimited(bytes).expect("a vector grows to hold any message");
+    message
+        .encode_length_delimited(bytes)
+        .expect("a vector grows to hold any message");
 }
 
 #[inline]

@@ -45,7 +45,10 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
     packed.finish()?;
     output.left_out(
         "pprof",
-        &[("calls", profile.is_call_graph()), ("instruction addresses", writer.met_instructions)],
+        &[
+            ("calls", profile.is_call_graph()),
+            ("instruction addresses", writer.met_instructions),
+        ],
     );
     Ok(())
 }
@@ -77,7 +80,10 @@ impl<'a> Writer<'a> {
         for node in profile.stacks.values() {
             let frame = &profile.frames[node.item];
             let is_inlined = frame.inlined && !profile.functions[frame.function].unresolved;
-            let (outer, caller) = match node.parent.filter(|_| is_inlined).map(|parent| split_stacks[parent])
+            let (outer, caller) = match node
+                .parent
+                .filter(|_| is_inlined)
+                .map(|parent| split_stacks[parent])
             {
                 Some((outer, caller)) => (Some(outer), caller),
                 None => (None, node.parent),
@@ -106,17 +112,31 @@ impl<'a> Writer<'a> {
         for WholeMetric { metric, .. } in self.metrics {
             self.value_type(field::SAMPLE_TYPE, &metric.name, &metric.unit);
         }
-        self.text(field::DEFAULT_SAMPLE_TYPE, &self.metrics[default_metric].metric.name);
+        self.text(
+            field::DEFAULT_SAMPLE_TYPE,
+            &self.metrics[default_metric].metric.name,
+        );
         if let Some(period) = profile.header.period_nanoseconds {
-            let timed =
-                self.metrics.iter().map(|whole| &whole.metric).find(|metric| metric.unit == "nanoseconds");
-            self.value_type(field::PERIOD_TYPE, timed.map_or("time", |metric| &metric.name), "nanoseconds");
+            let timed = self
+                .metrics
+                .iter()
+                .map(|whole| &whole.metric)
+                .find(|metric| metric.unit == "nanoseconds");
+            self.value_type(
+                field::PERIOD_TYPE,
+                timed.map_or("time", |metric| &metric.name),
+                "nanoseconds",
+            );
             put_number(&mut self.bytes, field::PERIOD, period);
         }
         if let Some(duration) = profile.header.duration_nanoseconds {
             put_number(&mut self.bytes, field::DURATION, duration);
         }
-        profile.header.descriptions.iter().for_each(|description| self.text(field::COMMENT, description));
+        profile
+            .header
+            .descriptions
+            .iter()
+            .for_each(|description| self.text(field::COMMENT, description));
         if let [Trim::Pattern { drop, keep }] = profile.trims.as_slice() {
             self.text(field::DROP_FRAMES, drop);
             self.text(field::KEEP_FRAMES, keep);
@@ -141,11 +161,19 @@ impl<'a> Writer<'a> {
             // The addresses of the kernel, or of a program that is not relocated, stay as they are.
             let is_virtual = highest[id] > 0 && !has_offsets[id];
             let fits = highest[id] >> MAPPING_BITS == 0 && number >> (63 - MAPPING_BITS) == 0;
-            let start = if fits && !is_virtual { number << MAPPING_BITS } else { 0 };
+            let start = if fits && !is_virtual {
+                number << MAPPING_BITS
+            } else {
+                0
+            };
             let mapping = Mapping {
                 id: number,
                 start,
-                limit: if is_virtual { u64::MAX } else { (start + highest[id]).saturating_add(1) },
+                limit: if is_virtual {
+                    u64::MAX
+                } else {
+                    (start + highest[id]).saturating_add(1)
+                },
                 file_offset: 0,
                 file: self.string(&module.path),
                 build_id: self.string(&module.build_id),
@@ -160,7 +188,11 @@ impl<'a> Writer<'a> {
     fn sample(&mut self, id: SampleId) -> Result<()> {
         let profile = self.profile;
         let key = self.profile.samples[id];
-        let mut sample = Sample { locations: vec![0], values: Vec::new(), labels: self.labels(key.context) };
+        let mut sample = Sample {
+            locations: vec![0],
+            values: Vec::new(),
+            labels: self.labels(key.context),
+        };
         let (leaf, mut caller) = self.split_stacks[key.stack];
         while let Some((chain, next)) = caller.map(|stack| self.split_stacks[stack]) {
             sample.locations.push(self.location(chain));
@@ -170,7 +202,12 @@ impl<'a> Writer<'a> {
             self.met_instructions |= position.address.is_some();
             sample.locations[0] = self.location_on_line(leaf, position.line);
             sample.values.clear();
-            sample.values.extend(self.metrics.iter().zip(costs).map(|(whole, &cost)| whole.cost(cost)));
+            sample.values.extend(
+                self.metrics
+                    .iter()
+                    .zip(costs)
+                    .map(|(whole, &cost)| whole.cost(cost)),
+            );
             self.message(field::SAMPLE, &sample);
             Ok(())
         })
@@ -180,12 +217,23 @@ impl<'a> Writer<'a> {
         let strings = &self.profile.strings;
         let context = &self.profile.contexts[context];
         let thread = (context.thread != StringId::EMPTY).then(|| (THREAD_LABEL, &strings[context.thread]));
-        let labels = context.labels.iter().map(|&(key, value)| (&strings[key], &strings[value]));
+        let labels = context
+            .labels
+            .iter()
+            .map(|&(key, value)| (&strings[key], &strings[value]));
         let label = |(key, value): (&'a str, &'a str)| {
             // pprof draws and filters the sizes of allocations only if they are numbers.
-            let size = value.parse().ok().filter(|&size: &i64| key == "bytes" && size > 0);
+            let size = value
+                .parse()
+                .ok()
+                .filter(|&size: &i64| key == "bytes" && size > 0);
             let text = if size.is_some() { 0 } else { self.string(value) };
-            Label { key: self.string(key), text, number: size.unwrap_or(0), unit: 0 }
+            Label {
+                key: self.string(key),
+                text,
+                number: size.unwrap_or(0),
+                unit: 0,
+            }
         };
         thread.into_iter().chain(labels).map(label).collect()
     }
@@ -218,8 +266,15 @@ impl<'a> Writer<'a> {
         let mut lines = Vec::new();
         if !function.unresolved || innermost.address.is_none() {
             for (index, &frame) in frames.iter().enumerate() {
-                let line = if index == 0 { innermost_line } else { profile.frames[frame].line };
-                lines.push(Line { function: self.function(frame), line: line.into() });
+                let line = if index == 0 {
+                    innermost_line
+                } else {
+                    profile.frames[frame].line
+                };
+                lines.push(Line {
+                    function: self.function(frame),
+                    line: line.into(),
+                });
             }
         }
         let start = function.module.map_or(0, |module| self.mapping_starts[module]);
@@ -272,7 +327,10 @@ impl<'a> Writer<'a> {
     }
 
     fn value_type(&mut self, field: u64, name: &'a str, unit: &'a str) {
-        let value_type = ValueType { name: self.string(name), unit: self.string(unit) };
+        let value_type = ValueType {
+            name: self.string(name),
+            unit: self.string(unit),
+        };
         self.message(field, &value_type);
     }
 

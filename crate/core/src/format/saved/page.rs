@@ -15,7 +15,8 @@ const ELEMENT: &[u8] = br#"<script type="application/x-profscope" id="report">"#
 
 pub fn is_page(start: &[u8]) -> bool {
     let text = start.trim_ascii_start();
-    text.get(..14).is_some_and(|first| first.eq_ignore_ascii_case(b"<!doctype html"))
+    text.get(..14)
+        .is_some_and(|first| first.eq_ignore_ascii_case(b"<!doctype html"))
         && (find(text, PLACE).is_some() || find(text, ELEMENT).is_some())
 }
 
@@ -39,7 +40,10 @@ impl Read for Content<'_> {
         loop {
             let text = self.0.fill_buf()?;
             let is_digit = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+/=".contains(byte);
-            match (text.iter().take(into.len()).take_while(is_digit).count(), text.first()) {
+            match (
+                text.iter().take(into.len()).take_while(is_digit).count(),
+                text.first(),
+            ) {
                 (0, None) => return Err(io::ErrorKind::UnexpectedEof.into()),
                 (0, Some(b'<')) => return Ok(0),
                 (0, Some(byte)) if byte.is_ascii_whitespace() => self.0.consume(1),

@@ -30,7 +30,10 @@ pub fn read(
             .remedy("Update profscope. A report that was saved as HTML also opens by itself in a browser."));
         }
     }
-    let mut stream = Stream::new(Unpacker::new(Compression::Gzip, stream, expansion, outermost), 256 << 10);
+    let mut stream = Stream::new(
+        Unpacker::new(Compression::Gzip, stream, expansion, outermost),
+        256 << 10,
+    );
     let mut reader = Reader::default();
     let state = loop {
         match record(&mut stream)? {
@@ -57,7 +60,10 @@ fn exactly<'a>(stream: &'a mut Stream, length: usize) -> Result<&'a [u8]> {
 fn record<'a>(stream: &'a mut Stream) -> Result<(u64, &'a [u8])> {
     let head = stream.peek(20)?;
     let mut rest = head;
-    let (key, length) = match (decode_length_delimiter(&mut rest), decode_length_delimiter(&mut rest)) {
+    let (key, length) = match (
+        decode_length_delimiter(&mut rest),
+        decode_length_delimiter(&mut rest),
+    ) {
         (Ok(key), Ok(length)) if key & 7 == 2 => (key as u64, length),
         _ => return Err(damaged("a record is missing")),
     };
@@ -101,7 +107,10 @@ impl Reader {
                 self.line_rows.push(decode(body)?);
             }
             kind::STRING..=kind::RANGES => {
-                let (_, tables) = self.current.as_mut().ok_or_else(|| damaged("a table has no run"))?;
+                let (_, tables) = self
+                    .current
+                    .as_mut()
+                    .ok_or_else(|| damaged("a table has no run"))?;
                 tables.take(kind, body)?;
             }
             _ => {}
@@ -112,7 +121,11 @@ impl Reader {
     fn count(&mut self, parts: usize) -> Result<()> {
         self.parts += parts;
         if self.parts > limits::SAVED_PARTS {
-            return Err(limits::exceeded("the saved file", limits::SAVED_PARTS, "runs, metrics and notices"));
+            return Err(limits::exceeded(
+                "the saved file",
+                limits::SAVED_PARTS,
+                "runs, metrics and notices",
+            ));
         }
         Ok(())
     }
@@ -132,10 +145,20 @@ impl Reader {
             return Err(damaged("it has no run"));
         }
         for row in &mut state.functions {
-            let id = self.functions.get(row.run as usize).and_then(|ids| ids.get(row.function as usize));
-            row.function = id.ok_or_else(|| damaged("its view names a missing function"))?.index() as u32;
+            let id = self
+                .functions
+                .get(row.run as usize)
+                .and_then(|ids| ids.get(row.function as usize));
+            row.function = id
+                .ok_or_else(|| damaged("its view names a missing function"))?
+                .index() as u32;
         }
-        Ok(Saved { runs: self.runs, sources: self.sources, line_rows: self.line_rows, state })
+        Ok(Saved {
+            runs: self.runs,
+            sources: self.sources,
+            line_rows: self.line_rows,
+            state,
+        })
     }
 }
 
@@ -171,7 +194,16 @@ fn builder(run: schema::Run) -> Result<Builder> {
 }
 
 fn metric(metric: schema::Metric) -> Result<Metric> {
-    let schema::Metric { name, title, unit, decimals, certainty, samples, snapshot, formula } = metric;
+    let schema::Metric {
+        name,
+        title,
+        unit,
+        decimals,
+        certainty,
+        samples,
+        snapshot,
+        formula,
+    } = metric;
     if decimals > limits::DECIMALS.into() {
         return Err(damaged("a metric has too many decimals"));
     }
@@ -181,16 +213,44 @@ fn metric(metric: schema::Metric) -> Result<Metric> {
         3 => Certainty::Weighted { samples },
         _ => Certainty::Unknown,
     };
-    Ok(Metric { name, title, unit, decimals: decimals as u8, certainty, snapshot, formula })
+    Ok(Metric {
+        name,
+        title,
+        unit,
+        decimals: decimals as u8,
+        certainty,
+        snapshot,
+        formula,
+    })
 }
 
 fn notice(notice: schema::Notice) -> Problem {
-    let schema::Notice { what, truncated, file, line, byte, examples, remedy, of_binary } = notice;
+    let schema::Notice {
+        what,
+        truncated,
+        file,
+        line,
+        byte,
+        examples,
+        remedy,
+        of_binary,
+    } = notice;
     let kind = match (truncated, of_binary) {
         (true, _) => Kind::Truncated,
         (_, true) => Kind::Binary,
         _ => Kind::Invalid,
     };
-    let place = line.map(Place::Line).or(byte.map(Place::Byte)).unwrap_or_default();
-    Problem(Box::new(Details { kind, file, place, what, examples, remedy, need: None }))
+    let place = line
+        .map(Place::Line)
+        .or(byte.map(Place::Byte))
+        .unwrap_or_default();
+    Problem(Box::new(Details {
+        kind,
+        file,
+        place,
+        what,
+        examples,
+        remedy,
+        need: None,
+    }))
 }

@@ -311,8 +311,15 @@ impl LineRows {
     /// The record for lines that lie in `rows`, which rise.
     pub fn new(path: String, baseline: bool, rows: &[u32]) -> Self {
         let mut last = 0;
-        let steps = rows.iter().map(|&row| row.wrapping_sub(std::mem::replace(&mut last, row))).collect();
-        Self { path, baseline, steps }
+        let steps = rows
+            .iter()
+            .map(|&row| row.wrapping_sub(std::mem::replace(&mut last, row)))
+            .collect();
+        Self {
+            path,
+            baseline,
+            steps,
+        }
     }
 
     /// The row of each line.

@@ -34,13 +34,18 @@ pub struct Tables {
 
 impl Tables {
     pub fn new(builder: Builder) -> Self {
-        Self { builder, strings: vec![StringId::EMPTY], ..Self::default() }
+        Self {
+            builder,
+            strings: vec![StringId::EMPTY],
+            ..Self::default()
+        }
     }
 
     pub fn take(&mut self, kind: u64, body: &[u8]) -> Result<()> {
         match kind {
             kind::STRING => {
-                self.strings.push(self.builder.string(str::from_utf8(body).map_err(damaged)?));
+                self.strings
+                    .push(self.builder.string(str::from_utf8(body).map_err(damaged)?));
                 Ok(())
             }
             kind::MODULE => self.module(decode(body)?),
@@ -92,12 +97,26 @@ impl Tables {
     }
 
     fn module(&mut self, module: schema::Module) -> Result<()> {
-        let schema::Module { file, has_lines, matched_by_name, fits, .. } = module;
+        let schema::Module {
+            file,
+            has_lines,
+            matched_by_name,
+            fits,
+            ..
+        } = module;
         let id = self.builder.module(&module.path, &module.build_id);
         self.builder.profile.modules[id].symbols = match module.symbols {
             0 => Symbols::None,
-            1 => Symbols::Mismatched { file, build_id: module.file_build_id },
-            2 => Symbols::Found { file, has_lines, matched_by_name, fits },
+            1 => Symbols::Mismatched {
+                file,
+                build_id: module.file_build_id,
+            },
+            2 => Symbols::Found {
+                file,
+                has_lines,
+                matched_by_name,
+                fits,
+            },
             _ => return Err(damaged("a module's symbols are of an unknown kind")),
         };
         self.modules.push(id);
@@ -105,8 +124,21 @@ impl Tables {
     }
 
     fn functions(&mut self, table: schema::Functions) -> Result<()> {
-        let schema::Functions { name, linkage_name, file, module, unresolved, recursion_level } = table;
-        for row in rows([name.len(), linkage_name.len(), file.len(), module.len(), unresolved.len()])? {
+        let schema::Functions {
+            name,
+            linkage_name,
+            file,
+            module,
+            unresolved,
+            recursion_level,
+        } = table;
+        for row in rows([
+            name.len(),
+            linkage_name.len(),
+            file.len(),
+            module.len(),
+            unresolved.len(),
+        ])? {
             let name = at(&self.strings, name[row])?;
             // Version 1 has the levels only in the names.
             let in_name = || names::recursion_level(&self.builder.profile.strings[name]);
@@ -124,9 +156,21 @@ impl Tables {
     }
 
     fn frames(&mut self, table: schema::Frames) -> Result<()> {
-        let schema::Frames { function, file, line, address, inlined } = table;
+        let schema::Frames {
+            function,
+            file,
+            line,
+            address,
+            inlined,
+        } = table;
         let address = addresses(address)?;
-        for row in rows([function.len(), file.len(), line.len(), address.len(), inlined.len()])? {
+        for row in rows([
+            function.len(),
+            file.len(),
+            line.len(),
+            address.len(),
+            inlined.len(),
+        ])? {
             self.frames.push(self.builder.frame(Frame {
                 function: at(&self.functions, function[row])?,
                 file: at(&self.strings, file[row])?,
@@ -138,26 +182,54 @@ impl Tables {
         Ok(())
     }
 
-    fn stacks(&mut self, schema::Stacks { parent_distance, frame }: schema::Stacks) -> Result<()> {
+    fn stacks(
+        &mut self,
+        schema::Stacks {
+            parent_distance,
+            frame,
+        }: schema::Stacks,
+    ) -> Result<()> {
         for row in rows([parent_distance.len(), frame.len()])? {
             let parent = match parent_distance[row] {
                 0 => None,
                 back => Some(at(&self.stacks, self.stacks.len() as i64 - i64::from(back))?),
             };
-            self.stacks.push(self.builder.push(parent, at(&self.frames, frame[row])?));
+            self.stacks
+                .push(self.builder.push(parent, at(&self.frames, frame[row])?));
         }
         Ok(())
     }
 
-    fn context(&mut self, schema::Context { thread, label_key, label_value }: schema::Context) -> Result<()> {
-        let label =
-            |row: usize| Ok((at(&self.strings, label_key[row])?, at(&self.strings, label_value[row])?));
-        let labels = rows([label_key.len(), label_value.len()])?.map(label).collect::<Result<_>>()?;
-        self.contexts.push(self.builder.context(at(&self.strings, thread)?, labels));
+    fn context(
+        &mut self,
+        schema::Context {
+            thread,
+            label_key,
+            label_value,
+        }: schema::Context,
+    ) -> Result<()> {
+        let label = |row: usize| {
+            Ok((
+                at(&self.strings, label_key[row])?,
+                at(&self.strings, label_value[row])?,
+            ))
+        };
+        let labels = rows([label_key.len(), label_value.len()])?
+            .map(label)
+            .collect::<Result<_>>()?;
+        self.contexts
+            .push(self.builder.context(at(&self.strings, thread)?, labels));
         Ok(())
     }
 
-    fn samples(&mut self, schema::Samples { stack_step, context, costs }: schema::Samples) -> Result<()> {
+    fn samples(
+        &mut self,
+        schema::Samples {
+            stack_step,
+            context,
+            costs,
+        }: schema::Samples,
+    ) -> Result<()> {
         let stack = summed(stack_step);
         let costs = costs.chunks_exact(self.metrics());
         for (row, costs) in rows([stack.len(), context.len(), costs.len()])?.zip(costs) {
@@ -174,15 +246,28 @@ impl Tables {
         let costs = table.costs.chunks_exact(self.metrics());
         for (row, costs) in rows([table.sample.len(), line.len(), address.len(), costs.len()])?.zip(costs) {
             let position = Position {
-                line: line[row].try_into().map_err(|_| damaged("a line number is out of range"))?,
+                line: line[row]
+                    .try_into()
+                    .map_err(|_| damaged("a line number is out of range"))?,
                 address: (address[row] != 0).then_some(VirtualAddress(address[row] as u64)),
             };
-            self.breakdowns.reach(at(&self.samples, table.sample[row])?).push(position, costs);
+            self.breakdowns
+                .reach(at(&self.samples, table.sample[row])?)
+                .push(position, costs);
         }
         Ok(())
     }
 
-    fn calls(&mut self, schema::Calls { site, callee, context, count, costs }: schema::Calls) -> Result<()> {
+    fn calls(
+        &mut self,
+        schema::Calls {
+            site,
+            callee,
+            context,
+            count,
+            costs,
+        }: schema::Calls,
+    ) -> Result<()> {
         let costs = costs.chunks_exact(self.metrics());
         for (row, costs) in
             rows([site.len(), callee.len(), context.len(), count.len(), costs.len()])?.zip(costs)
@@ -198,9 +283,21 @@ impl Tables {
     }
 
     fn locations(&mut self, table: schema::Locations) -> Result<()> {
-        let schema::Locations { address, module, place, frame, is_call_or_return } = table;
+        let schema::Locations {
+            address,
+            module,
+            place,
+            frame,
+            is_call_or_return,
+        } = table;
         let place = addresses(place)?;
-        for row in rows([address.len(), module.len(), place.len(), frame.len(), is_call_or_return.len()])? {
+        for row in rows([
+            address.len(),
+            module.len(),
+            place.len(),
+            frame.len(),
+            is_call_or_return.len(),
+        ])? {
             self.locations.push(self.builder.location(Location {
                 address: address[row],
                 place: optional(&self.modules, module[row])?.zip(place[row]),
@@ -216,7 +313,12 @@ impl Tables {
         table: schema::Spans,
         add: fn(&mut Builder, Span, Counts) -> Result<()>,
     ) -> Result<()> {
-        let schema::Spans { from, to, leaf, counts } = table;
+        let schema::Spans {
+            from,
+            to,
+            leaf,
+            counts,
+        } = table;
         if counts.iter().any(|&count| count < 0) {
             return Err(damaged("a branch has a negative count"));
         }
@@ -228,7 +330,16 @@ impl Tables {
                 leaf: optional(&self.locations, leaf[row])?,
             };
             let [count, mispredicted, cycles, timed] = counts[row];
-            add(&mut self.builder, span, Counts { count, mispredicted, cycles, timed })?;
+            add(
+                &mut self.builder,
+                span,
+                Counts {
+                    count,
+                    mispredicted,
+                    cycles,
+                    timed,
+                },
+            )?;
         }
         Ok(())
     }
@@ -244,7 +355,8 @@ fn rows<const COLUMNS: usize>(lengths: [usize; COLUMNS]) -> Result<std::ops::Ran
 #[inline]
 fn at<I: Copy>(ids: &[I], index: impl TryInto<usize>) -> Result<I> {
     let id = index.try_into().ok().and_then(|index| ids.get(index));
-    id.copied().ok_or_else(|| damaged("a table refers to a row that is not there"))
+    id.copied()
+        .ok_or_else(|| damaged("a table refers to a row that is not there"))
 }
 
 fn optional<I: Copy>(ids: &[I], reference: u32) -> Result<Option<I>> {

@@ -22,7 +22,9 @@ const HEAD: usize = SIGNATURE.len() + 2;
 fn saved_with(more: impl FnOnce(&mut Saver) -> Result<()>) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut saver = Saver::new(&mut bytes).unwrap();
-    saver.run(schema::Standing::default(), &read_text(&STACKS.join("\n"))).unwrap();
+    saver
+        .run(schema::Standing::default(), &read_text(&STACKS.join("\n")))
+        .unwrap();
     more(&mut saver).unwrap();
     saver.finish(&schema::State::default()).unwrap();
     bytes
@@ -34,9 +36,11 @@ fn saved() -> Vec<u8> {
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Saved> {
     let mut contents = Vec::new();
-    open(&File::in_memory("test", bytes.as_ref()), ReadOptions::default(), &mut |opened| {
-        contents.push(opened.content)
-    });
+    open(
+        &File::in_memory("test", bytes.as_ref()),
+        ReadOptions::default(),
+        &mut |opened| contents.push(opened.content),
+    );
     match contents.remove(0)? {
         Content::Saved(saved) => Ok(*saved),
         Content::Text { refusal, .. } => Err(refusal),
@@ -69,16 +73,31 @@ fn a_newer_version_is_refused_with_both_numbers() {
     let mut bytes = saved();
     bytes.splice(SIGNATURE.len().., *b"\x03\x00anything");
     for refusal in [refusal(&bytes), refusal(page(&STANDARD.encode(&bytes)))] {
-        assert!(refusal.contains("version 3, and this release reads up to version 2\nUpdate"), "{refusal}");
+        assert!(
+            refusal.contains("version 3, and this release reads up to version 2\nUpdate"),
+            "{refusal}"
+        );
     }
 }
 
 #[test]
 fn records_and_fields_that_a_later_release_adds_are_passed_over() {
     let bytes = saved_with(|saver| {
-        saver.message(99, &schema::Pair { key: "new".into(), value: "record".into() })?;
+        saver.message(
+            99,
+            &schema::Pair {
+                key: "new".into(),
+                value: "record".into(),
+            },
+        )?;
         // A source has no field 15.
-        saver.message(kind::SOURCE, &schema::View { columns: vec!["new field".into()], ..Default::default() })
+        saver.message(
+            kind::SOURCE,
+            &schema::View {
+                columns: vec!["new field".into()],
+                ..Default::default()
+            },
+        )
     });
     assert_eq!(folded_lines(&read(bytes).unwrap().runs[0].profile), STACKS);
 }
@@ -90,8 +109,15 @@ fn a_file_that_is_cut_anywhere_is_refused_as_truncated() {
     let data = report.find("iXBy").unwrap()..report.len() - "/script>".len();
     let cuts = (SIGNATURE.len()..bytes.len()).map(|end| &bytes[..end]);
     for cut in cuts.chain(data.map(|end| &report.as_bytes()[..end])) {
-        let problem = read(cut).err().unwrap_or_else(|| panic!("{} bytes were read", cut.len()));
-        assert_eq!(problem.details().kind, Kind::Truncated, "{} bytes: {problem}", cut.len());
+        let problem = read(cut)
+            .err()
+            .unwrap_or_else(|| panic!("{} bytes were read", cut.len()));
+        assert_eq!(
+            problem.details().kind,
+            Kind::Truncated,
+            "{} bytes: {problem}",
+            cut.len()
+        );
     }
 }
 
@@ -109,32 +135,67 @@ fn a_flipped_bit_is_refused_or_changes_nothing() {
 #[test]
 fn damage_is_named() {
     let samples = |stack, costs: &[i64]| {
-        let samples = schema::Samples { stack_step: vec![stack], context: vec![0], costs: costs.into() };
+        let samples = schema::Samples {
+            stack_step: vec![stack],
+            context: vec![0],
+            costs: costs.into(),
+        };
         saved_with(|saver| saver.message(kind::SAMPLES, &samples))
     };
-    let stacks = schema::Stacks { parent_distance: vec![9], frame: vec![0] };
-    let lines =
-        schema::Positions { sample: vec![0], line_step: vec![1], address_step: vec![0], costs: vec![99] };
+    let stacks = schema::Stacks {
+        parent_distance: vec![9],
+        frame: vec![0],
+    };
+    let lines = schema::Positions {
+        sample: vec![0],
+        line_step: vec![1],
+        address_step: vec![0],
+        costs: vec![99],
+    };
     let as_text: Vec<_> = saved().into_iter().filter(|&byte| byte != b'\r').collect();
     for (bytes, words) in [
         (as_text, "its line ends were changed"),
         ([saved(), saved()].concat(), "other data follows"),
-        (repacked(&saved(), |records| records.extend(records.clone())), "more follows its last record"),
+        (
+            repacked(&saved(), |records| records.extend(records.clone())),
+            "more follows its last record",
+        ),
         (repacked(&saved(), Vec::clear), "a record is missing"),
-        (repacked(&saved(), |records| *records = vec![0x7a, 0]), "it has no run"),
-        (repacked(&saved(), |records| *records = vec![0x12, 1, b'a']), "a table has no run"),
-        (repacked(&saved(), |records| *records = vec![0x0a, 0xff, 0xff, 0xff, 0x7f]), "too large"),
+        (
+            repacked(&saved(), |records| *records = vec![0x7a, 0]),
+            "it has no run",
+        ),
+        (
+            repacked(&saved(), |records| *records = vec![0x12, 1, b'a']),
+            "a table has no run",
+        ),
+        (
+            repacked(&saved(), |records| *records = vec![0x0a, 0xff, 0xff, 0xff, 0x7f]),
+            "too large",
+        ),
         (samples(99, &[1]), "a row that is not there"),
         (samples(0, &[]), "differ in length"),
         (samples(0, &[i64::MAX]), "overflow"),
-        (saved_with(|saver| saver.message(kind::STACKS, &stacks)), "a row that is not there"),
-        (saved_with(|saver| saver.message(kind::POSITIONS, &lines)), "do not add up"),
-        (saved_with(|saver| saver.message(kind::RUN, &schema::Run::default())), "lacks its default metric"),
+        (
+            saved_with(|saver| saver.message(kind::STACKS, &stacks)),
+            "a row that is not there",
+        ),
+        (
+            saved_with(|saver| saver.message(kind::POSITIONS, &lines)),
+            "do not add up",
+        ),
+        (
+            saved_with(|saver| saver.message(kind::RUN, &schema::Run::default())),
+            "lacks its default metric",
+        ),
         (page("iXBy%").into(), "not base64"),
         ("<!doctype html>\n<!--files-->".into(), "no report inside"),
     ] {
         let refusal = refusal(bytes);
-        assert!(refusal.starts_with("test: ") && refusal.contains(words), "{words}: {refusal}");
+        assert!(
+            refusal.starts_with("test: ") && refusal.contains(words),
+            "{words}: {refusal}"
+        );
     }
 }
 
@@ -142,5 +203,8 @@ fn damage_is_named() {
 fn a_report_opens_after_mail_has_wrapped_its_lines() {
     let digits: Vec<_> = STANDARD.encode(saved()).chars().collect();
     let lines: Vec<String> = digits.chunks(76).map(String::from_iter).collect();
-    assert_eq!(folded_lines(&read(page(&lines.join("\r\n"))).unwrap().runs[0].profile), STACKS);
+    assert_eq!(
+        folded_lines(&read(page(&lines.join("\r\n"))).unwrap().runs[0].profile),
+        STACKS
+    );
 }

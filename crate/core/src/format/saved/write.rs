@@ -26,14 +26,23 @@ impl<'a> Saver<'a> {
     pub fn new(bytes: &'a mut dyn Write) -> Result<Self> {
         bytes.write_all(SIGNATURE)?;
         bytes.write_all(&VERSION.to_le_bytes())?;
-        Ok(Self { packed: BufWriter::new(GzEncoder::new(bytes, Compression::new(2))) })
+        Ok(Self {
+            packed: BufWriter::new(GzEncoder::new(bytes, Compression::new(2))),
+        })
     }
 
     pub fn run(&mut self, standing: schema::Standing, profile: &Profile) -> Result<()> {
         self.message(kind::RUN, &run(standing, profile))?;
         let strings = &profile.strings;
-        strings.ids().skip(1).try_for_each(|id| self.record(kind::STRING, strings.bytes(id)))?;
-        profile.modules.values().iter().try_for_each(|each| self.message(kind::MODULE, &module(each)))?;
+        strings
+            .ids()
+            .skip(1)
+            .try_for_each(|id| self.record(kind::STRING, strings.bytes(id)))?;
+        profile
+            .modules
+            .values()
+            .iter()
+            .try_for_each(|each| self.message(kind::MODULE, &module(each)))?;
         self.code(profile)?;
         self.samples(profile)?;
         self.positions(profile)?;
@@ -52,7 +61,10 @@ impl<'a> Saver<'a> {
     /// Writes the last record.
     pub fn finish(mut self, state: &schema::State) -> Result<()> {
         self.message(kind::STATE, state)?;
-        self.packed.into_inner().map_err(|error| error.into_error())?.finish()?;
+        self.packed
+            .into_inner()
+            .map_err(|error| error.into_error())?
+            .finish()?;
         Ok(())
     }
 
@@ -118,10 +130,16 @@ impl<'a> Saver<'a> {
         for (sample, breakdown) in profile.breakdowns.iter().filter(|(_, rows)| !rows.is_empty()) {
             let mut rest: Vec<_> = profile.costs.row(sample).collect();
             breakdown.for_each(rest.len(), |position, row| {
-                rest.iter_mut().zip(row).for_each(|(rest, &cost)| *rest = rest.wrapping_sub(cost));
+                rest.iter_mut()
+                    .zip(row)
+                    .for_each(|(rest, &cost)| *rest = rest.wrapping_sub(cost));
                 rows.push((index(sample), position));
                 costs.extend_from_slice(row);
-                if costs.len() >= PIECE { self.drain_positions(&mut rows, &mut costs) } else { Ok(()) }
+                if costs.len() >= PIECE {
+                    self.drain_positions(&mut rows, &mut costs)
+                } else {
+                    Ok(())
+                }
             })?;
             // A sum of files with and without lines has cost that lies on none.
             if rest.iter().any(|&cost| cost != 0) {
@@ -129,14 +147,21 @@ impl<'a> Saver<'a> {
                 costs.extend(rest);
             }
         }
-        if rows.is_empty() { Ok(()) } else { self.drain_positions(&mut rows, &mut costs) }
+        if rows.is_empty() {
+            Ok(())
+        } else {
+            self.drain_positions(&mut rows, &mut costs)
+        }
     }
 
     fn drain_positions(&mut self, rows: &mut Vec<(u32, Position)>, costs: &mut Vec<i64>) -> Result<()> {
         let positions = schema::Positions {
             sample: column(rows, |row| row.0),
             line_step: steps(rows.iter().map(|row| row.1.line.into())),
-            address_step: steps(rows.iter().map(|row| row.1.address.map_or(0, |address| address.0))),
+            address_step: steps(
+                rows.iter()
+                    .map(|row| row.1.address.map_or(0, |address| address.0)),
+            ),
             costs: std::mem::take(costs),
         };
         rows.clear();
@@ -175,7 +200,9 @@ impl<'a> Saver<'a> {
 
     fn spans(&mut self, kind: u64, spans: &SpanCounts) -> Result<()> {
         for rows in spans.iter().collect::<Vec<_>>().chunks(PIECE) {
-            let counts = rows.iter().flat_map(|(_, of)| [of.count, of.mispredicted, of.cycles, of.timed]);
+            let counts = rows
+                .iter()
+                .flat_map(|(_, of)| [of.count, of.mispredicted, of.cycles, of.timed]);
             let spans = schema::Spans {
                 from: column(rows, |row| index(row.0.from)),
                 to: column(rows, |row| index(row.0.to)),
@@ -194,7 +221,11 @@ impl<'a> Saver<'a> {
     fn record(&mut self, kind: u64, body: &[u8]) -> Result<()> {
         // What could not be read back is not written.
         if body.len() > schema::size_limit(kind) {
-            return Err(limits::exceeded("a record to be saved", schema::size_limit(kind) >> 20, "MiB"));
+            return Err(limits::exceeded(
+                "a record to be saved",
+                schema::size_limit(kind) >> 20,
+                "MiB",
+            ));
         }
         let mut head = Vec::with_capacity(8);
         for varint in [(kind << 3 | 2) as usize, body.len()] {
@@ -219,11 +250,15 @@ fn optional(id: Option<impl Id>) -> u32 {
 
 fn steps(values: impl Iterator<Item = u64>) -> Vec<i64> {
     let mut last = 0;
-    values.map(|value| value.wrapping_sub(std::mem::replace(&mut last, value)) as i64).collect()
+    values
+        .map(|value| value.wrapping_sub(std::mem::replace(&mut last, value)) as i64)
+        .collect()
 }
 
 fn costs<I: Id>(costs: &Costs<I>, first: usize, rows: usize) -> Vec<i64> {
-    (first..first + rows).flat_map(|row| costs.row(I::new(row))).collect()
+    (first..first + rows)
+        .flat_map(|row| costs.row(I::new(row)))
+        .collect()
 }
 
 fn addresses(rows: &[Option<Address>]) -> schema::Addresses {
@@ -253,21 +288,44 @@ fn run(standing: schema::Standing, profile: &Profile) -> schema::Run {
         notices: column(&profile.notices, notice),
         trims: column(&profile.trims, |trim| match trim.clone() {
             Trim::Pattern { drop, keep } => schema::Trim { kind: 0, drop, keep },
-            Trim::SignalReturn => schema::Trim { kind: 1, ..Default::default() },
-            Trim::Allocator => schema::Trim { kind: 2, ..Default::default() },
+            Trim::SignalReturn => schema::Trim {
+                kind: 1,
+                ..Default::default()
+            },
+            Trim::Allocator => schema::Trim {
+                kind: 2,
+                ..Default::default()
+            },
         }),
     }
 }
 
 fn metric(metric: &Metric) -> schema::Metric {
-    let Metric { name, title, unit, decimals, certainty, snapshot, formula } = metric.clone();
+    let Metric {
+        name,
+        title,
+        unit,
+        decimals,
+        certainty,
+        snapshot,
+        formula,
+    } = metric.clone();
     let (certainty, samples) = match certainty {
         Certainty::Unknown => (0, 0),
         Certainty::Exact => (1, 0),
         Certainty::Samples => (2, 0),
         Certainty::Weighted { samples } => (3, samples),
     };
-    schema::Metric { name, title, unit, decimals: decimals.into(), certainty, samples, snapshot, formula }
+    schema::Metric {
+        name,
+        title,
+        unit,
+        decimals: decimals.into(),
+        certainty,
+        samples,
+        snapshot,
+        formula,
+    }
 }
 
 fn notice(notice: &Problem) -> schema::Notice {
@@ -290,15 +348,36 @@ fn notice(notice: &Problem) -> schema::Notice {
 }
 
 fn module(module: &Module) -> schema::Module {
-    let Module { path, build_id, symbols } = module.clone();
-    let plain = schema::Module { path, build_id, ..Default::default() };
+    let Module {
+        path,
+        build_id,
+        symbols,
+    } = module.clone();
+    let plain = schema::Module {
+        path,
+        build_id,
+        ..Default::default()
+    };
     match symbols {
         Symbols::None => plain,
-        Symbols::Mismatched { file, build_id } => {
-            schema::Module { symbols: 1, file, file_build_id: build_id, ..plain }
-        }
-        Symbols::Found { file, has_lines, matched_by_name, fits } => {
-            schema::Module { symbols: 2, file, has_lines, matched_by_name, fits, ..plain }
-        }
+        Symbols::Mismatched { file, build_id } => schema::Module {
+            symbols: 1,
+            file,
+            file_build_id: build_id,
+            ..plain
+        },
+        Symbols::Found {
+            file,
+            has_lines,
+            matched_by_name,
+            fits,
+        } => schema::Module {
+            symbols: 2,
+            file,
+            has_lines,
+            matched_by_name,
+            fits,
+            ..plain
+        },
     }
 }

@@ -29,9 +29,9 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     json::for_each_document(&mut input.stream, &mut builder, |json, builder| {
         let mut document = Document::default();
         json.each_member(|json, key| match key {
-            b"exporter" if json.peek()? == b'"' => {
-                json.string().map(|name| document.is_own = name == EXPORTER.as_bytes())
-            }
+            b"exporter" if json.peek()? == b'"' => json
+                .string()
+                .map(|name| document.is_own = name == EXPORTER.as_bytes()),
             b"profiles" => json.each_item(|json| document.read_thread(json, builder)),
             b"shared" => json.each_member(|json, key| match key {
                 b"frames" => {
@@ -42,7 +42,10 @@ pub fn read(input: &mut Input) -> Result<Profile> {
             _ => json.skip(),
         })?;
         if document.is_own {
-            empty_metric = document.threads.first().map(|thread| thread.metric(Certainty::Unknown));
+            empty_metric = document
+                .threads
+                .first()
+                .map(|thread| thread.metric(Certainty::Unknown));
         }
         document.add_to(builder, &mut costs)
     })?;
@@ -130,7 +133,8 @@ impl Document {
         json.each_item(|json| {
             depth += 1;
             check_depth(depth)?;
-            json.integer().map(|frame| stack = Some(self.lookup.child(&mut self.stacks, stack, frame)))
+            json.integer()
+                .map(|frame| stack = Some(self.lookup.child(&mut self.stacks, stack, frame)))
         })?;
         Ok(stack)
     }
@@ -183,9 +187,15 @@ impl Document {
     fn add_to(self, builder: &mut Builder, costs: &mut Vec<Vec<(SampleId, Weight)>>) -> Result<()> {
         let mut stacks = Column::<StackId, StackId>::default();
         for node in self.stacks.values() {
-            let Some(&frame) = usize::try_from(node.item).ok().and_then(|index| self.frames.get(index))
+            let Some(&frame) = usize::try_from(node.item)
+                .ok()
+                .and_then(|index| self.frames.get(index))
             else {
-                let what = format!("frame {} is used, but the file lists {}", node.item, self.frames.len());
+                let what = format!(
+                    "frame {} is used, but the file lists {}",
+                    node.item,
+                    self.frames.len()
+                );
                 return Err(Problem::new(what).remedy(SAVE_AGAIN));
             };
             stacks.push(builder.push(node.parent.map(|parent| stacks[parent]), frame));
@@ -193,14 +203,18 @@ impl Document {
         for (index, thread) in self.threads.iter().enumerate() {
             let entries = thread.stacks.iter().zip(&thread.weights);
             let entries = entries.filter_map(|(stack, &weight)| Some((stacks[(*stack)?], weight)));
-            let Some((_, first_weight)) = entries.clone().next() else { continue };
+            let Some((_, first_weight)) = entries.clone().next() else {
+                continue;
+            };
             let is_counted = thread.is_counted();
             let certainty = if thread.is_evented {
                 Certainty::Unknown
             } else if is_counted && thread.weights.iter().all(|weight| weight % ONE == 0) {
                 Certainty::Samples
             } else if entries.clone().all(|(_, weight)| weight == first_weight) {
-                Certainty::Weighted { samples: entries.clone().count() as u64 }
+                Certainty::Weighted {
+                    samples: entries.clone().count() as u64,
+                }
             } else {
                 Certainty::Unknown
             };
@@ -209,7 +223,11 @@ impl Document {
                 .then(|| metric_index(builder, Metric::samples()))
                 .transpose()?;
             costs.resize(builder.profile.metrics.len(), Vec::new());
-            let name = if thread.name.is_empty() { "Thread" } else { &thread.name };
+            let name = if thread.name.is_empty() {
+                "Thread"
+            } else {
+                &thread.name
+            };
             let context = builder.thread(&format!("{name} ({})", index + 1));
             for (stack, weight) in entries {
                 let sample = builder.sample(stack, context);
@@ -229,7 +247,10 @@ impl Thread {
     /// The metric that the thread's weights are in.
     fn metric(&self, certainty: Certainty) -> Metric {
         if self.is_counted() {
-            return Metric { certainty, ..Metric::samples() };
+            return Metric {
+                certainty,
+                ..Metric::samples()
+            };
         }
         let unit = excerpt(&self.unit);
         Metric::new(&unit, &unit, certainty)
@@ -261,8 +282,15 @@ fn read_frame(json: &mut Json, builder: &mut Builder) -> Result<FrameId> {
     if name == StringId::EMPTY {
         name = builder.string("(anonymous)");
     }
-    let function = builder.function(Function { file, ..Function::named(name) });
-    Ok(builder.frame(Frame { file, line, ..Frame::of(function) }))
+    let function = builder.function(Function {
+        file,
+        ..Function::named(name)
+    });
+    Ok(builder.frame(Frame {
+        file,
+        line,
+        ..Frame::of(function)
+    }))
 }
 
 fn read_weight(json: &mut Json, builder: &mut Builder) -> Result<Weight> {
@@ -270,7 +298,10 @@ fn read_weight(json: &mut Json, builder: &mut Builder) -> Result<Weight> {
     if number.rounded {
         builder.notice(rounding_notice(DECIMALS));
     }
-    number.digits.checked_mul(10i128.pow((DECIMALS - number.decimals).into())).ok_or_else(Problem::overflow)
+    number
+        .digits
+        .checked_mul(10i128.pow((DECIMALS - number.decimals).into()))
+        .ok_or_else(Problem::overflow)
 }
 
 fn unbalanced(builder: &mut Builder, repair: &str) {
@@ -278,7 +309,9 @@ fn unbalanced(builder: &mut Builder, repair: &str) {
 }
 
 fn metric_index(builder: &mut Builder, metric: Metric) -> Result<usize> {
-    let Some(index) = builder.profile.metric_named(&metric.name) else { return builder.add_metric(metric) };
+    let Some(index) = builder.profile.metric_named(&metric.name) else {
+        return builder.add_metric(metric);
+    };
     let known = &mut builder.profile.metrics[index].certainty;
     *known = known.plus(metric.certainty);
     Ok(index)
@@ -289,9 +322,12 @@ fn metric_index(builder: &mut Builder, metric: Metric) -> Result<usize> {
 fn add_costs(builder: &mut Builder, metric: usize, costs: &[(SampleId, Weight)]) -> Result<()> {
     /// Leaves room to add up hundreds of such files.
     const LARGEST_TOTAL: u128 = 1 << 53;
-    let total = costs.iter().fold(0u128, |total, (_, weight)| total.saturating_add(weight.unsigned_abs()));
-    let dropped =
-        (0..DECIMALS).find(|&digits| total / 10u128.pow(digits.into()) < LARGEST_TOTAL).unwrap_or(DECIMALS);
+    let total = costs.iter().fold(0u128, |total, (_, weight)| {
+        total.saturating_add(weight.unsigned_abs())
+    });
+    let dropped = (0..DECIMALS)
+        .find(|&digits| total / 10u128.pow(digits.into()) < LARGEST_TOTAL)
+        .unwrap_or(DECIMALS);
     for &(sample, weight) in costs {
         let cost = Decimal::new(weight, -i64::from(DECIMALS), DECIMALS - dropped);
         if cost.rounded {

@@ -10,8 +10,14 @@ fn file(profiles: &str) -> String {
 
 /// Events as type, frame and time: `O0@1.5`.
 fn evented(events: &str) -> String {
-    let event =
-        |text: &str| format!("{{'type':'{}','frame':{},'at':{}}}", &text[..1], &text[1..2], &text[3..]);
+    let event = |text: &str| {
+        format!(
+            "{{'type':'{}','frame':{},'at':{}}}",
+            &text[..1],
+            &text[1..2],
+            &text[3..]
+        )
+    };
     file(&format!(
         "{{'events':[{}],'endValue':9,'unit':'seconds'}}",
         events.split(' ').map(event).collect::<Vec<_>>().join(",")
@@ -21,7 +27,12 @@ fn evented(events: &str) -> String {
 #[test]
 fn time_goes_to_the_stack_that_is_open() {
     for (case, events, stacks, notice) in [
-        ("times are subtracted exactly", "O0@0.1 O1@0.3 C1@1 C0@1", vec!["a 0.2", "a;b 0.7"], ""),
+        (
+            "times are subtracted exactly",
+            "O0@0.1 O1@0.3 C1@1 C0@1",
+            vec!["a 0.2", "a;b 0.7"],
+            "",
+        ),
         ("idle time is not counted", "O0@1 C0@2 O0@5 C0@6", vec!["a 2"], ""),
         (
             "a close also closes the frames above",
@@ -29,7 +40,12 @@ fn time_goes_to_the_stack_that_is_open() {
             vec!["a 1", "a;b 2", "c 1"],
             "unbalanced",
         ),
-        ("a stray close is ignored", "O0@0 C1@1 C0@3", vec!["a 3"], "unbalanced"),
+        (
+            "a stray close is ignored",
+            "O0@0 C1@1 C0@3",
+            vec!["a 3"],
+            "unbalanced",
+        ),
         ("open frames close at the end", "O0@2", vec!["a 7"], "unbalanced"),
     ] {
         assert_reads(case, evented(events), &stacks, notice);
@@ -55,7 +71,12 @@ fn each_unit_is_a_metric_and_each_profile_a_thread() {
 #[test]
 fn decimals_give_way_to_a_large_total() {
     let text = file("{'samples':[[0]],'weights':[50000000000.123456789],'unit':'nanoseconds'}");
-    assert_reads("fifty seconds in nanoseconds", text, &["a 50000000000.12346"], "rounded to 5 decimals");
+    assert_reads(
+        "fifty seconds in nanoseconds",
+        text,
+        &["a 50000000000.12346"],
+        "rounded to 5 decimals",
+    );
 }
 
 #[test]
@@ -63,8 +84,14 @@ fn damage_is_named() {
     for (text, cause) in [
         (evented("O0@2 C0@1"), "out of order"),
         (file(""), "no samples"),
-        (file("{'samples':[[3]],'weights':[1]}"), "frame 3 is used, but the file lists 3"),
-        (file("{'samples':[[0],[1]],'weights':[1]}"), "found 1 weights for 2 samples"),
+        (
+            file("{'samples':[[3]],'weights':[1]}"),
+            "frame 3 is used, but the file lists 3",
+        ),
+        (
+            file("{'samples':[[0],[1]],'weights':[1]}"),
+            "found 1 weights for 2 samples",
+        ),
     ] {
         let error = try_read(text).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
@@ -74,5 +101,8 @@ fn damage_is_named() {
 #[test]
 fn written_names_stay_text() {
     let profile = read_text("main;\"},{\\\t</script> 1.5\nmain 2");
-    assert_eq!(folded_lines(&try_read(written(&profile, "speedscope", 0)).unwrap()), folded_lines(&profile));
+    assert_eq!(
+        folded_lines(&try_read(written(&profile, "speedscope", 0)).unwrap()),
+        folded_lines(&profile)
+    );
 }

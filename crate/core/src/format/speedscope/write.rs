@@ -14,16 +14,28 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
     let metric = &profile.metrics[output.metric];
     let costs = profile.costs.of(output.metric);
     if costs.values().iter().any(|&cost| cost < 0) {
-        return Err(Problem::new("speedscope's format cannot hold the negative costs of a difference")
-            .remedy("Write each side by itself, or write the difference as pprof or folded."));
+        return Err(
+            Problem::new("speedscope's format cannot hold the negative costs of a difference")
+                .remedy("Write each side by itself, or write the difference as pprof or folded."),
+        );
     }
     let thread_of = |sample: &SampleId| profile.contexts[profile.samples[*sample].context].thread;
-    let mut samples: Vec<_> = profile.samples.ids().filter(|&sample| costs[sample] > 0).collect();
+    let mut samples: Vec<_> = profile
+        .samples
+        .ids()
+        .filter(|&sample| costs[sample] > 0)
+        .collect();
     samples.sort_by_key(thread_of);
-    let unit = UNITS.into_iter().find(|&unit| unit == metric.unit).unwrap_or("none");
+    let unit = UNITS
+        .into_iter()
+        .find(|&unit| unit == metric.unit)
+        .unwrap_or("none");
 
     let out = &mut *output.bytes;
-    write!(out, r#"{{"$schema":"{SCHEMA}","exporter":"{EXPORTER}","shared":{{"frames":["#)?;
+    write!(
+        out,
+        r#"{{"$schema":"{SCHEMA}","exporter":"{EXPORTER}","shared":{{"frames":["#
+    )?;
     let numbers = write_frames(profile, &samples, out)?;
     write!(out, "]}},\n\"profiles\":[")?;
     let mut threads: Vec<_> = samples.chunk_by(|a, b| thread_of(a) == thread_of(b)).collect();
@@ -37,19 +49,29 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
             thread => &profile.strings[thread],
         };
         let total = metric.exact(samples.iter().map(|&sample| costs[sample]).sum::<i64>());
-        write!(out, "\n{{\"type\":\"sampled\",\"name\":{},\"unit\":\"{unit}\"", quoted(name))?;
+        write!(
+            out,
+            "\n{{\"type\":\"sampled\",\"name\":{},\"unit\":\"{unit}\"",
+            quoted(name)
+        )?;
         write!(out, r#","startValue":0,"endValue":{total},"samples":["#)?;
         let mut path = Vec::new();
         separated(out, samples, |out, &sample| {
             path.extend(profile.stacks.path_upward(profile.samples[sample].stack));
             out.write_all(b"[")?;
             separated(out, path.drain(..).rev(), |out, frame| {
-                out.write_all(itoa::Buffer::new().format(numbers[profile.frames[frame].function]).as_bytes())
+                out.write_all(
+                    itoa::Buffer::new()
+                        .format(numbers[profile.frames[frame].function])
+                        .as_bytes(),
+                )
             })?;
             out.write_all(b"]")
         })?;
         out.write_all(br#"],"weights":["#)?;
-        separated(out, samples, |out, &sample| out.write_all(metric.exact(costs[sample]).as_bytes()))?;
+        separated(out, samples, |out, &sample| {
+            out.write_all(metric.exact(costs[sample]).as_bytes())
+        })?;
         out.write_all(b"]}")
     })?;
     out.write_all(b"]}\n")?;
@@ -57,7 +79,14 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
         "speedscope",
         &[
             ("the other metrics", profile.metrics.len() > 1),
-            ("labels", profile.contexts.values().iter().any(|context| !context.labels.is_empty())),
+            (
+                "labels",
+                profile
+                    .contexts
+                    .values()
+                    .iter()
+                    .any(|context| !context.labels.is_empty()),
+            ),
             ("modules", !profile.modules.is_empty()),
             ("lines", crate::format::has_lines(profile)),
             ("calls", profile.is_call_graph()),
@@ -74,7 +103,9 @@ fn write_frames(
     out: &mut dyn Write,
 ) -> Result<Column<FunctionId, usize>> {
     let mut is_used = Column::filled(false, profile.stacks.len());
-    samples.iter().for_each(|&sample| is_used[profile.samples[sample].stack] = true);
+    samples
+        .iter()
+        .for_each(|&sample| is_used[profile.samples[sample].stack] = true);
     let mut used = Vec::new();
     for (stack, node) in profile.stacks.iter().rev() {
         if is_used[stack] {

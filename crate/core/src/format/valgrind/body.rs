@@ -122,7 +122,9 @@ impl Body {
     /// Follows a `key=value` line; false if the key is unknown.
     pub fn set(&mut self, key: &[u8], value: &[u8], is_cachegrind: bool) -> Result<bool> {
         if matches!(key, b"ob" | b"fl" | b"fi" | b"fe" | b"fn" | b"calls") && self.awaits_call_cost() {
-            return Err(Problem::new("the `calls=` line before this one has no line of costs"));
+            return Err(Problem::new(
+                "the `calls=` line before this one has no line of costs",
+            ));
         }
         if matches!(key, b"ob" | b"fl" | b"fi" | b"fe" | b"fn") {
             self.end_run()?;
@@ -170,16 +172,26 @@ impl Body {
 
     fn begin_call(&mut self, value: &[u8]) -> Result<()> {
         let mut cursor = Cursor::new(value.trim_ascii_start(), 0);
-        let count = cursor.number().and_then(|count| cursor.end_field().map(|()| count));
+        let count = cursor
+            .number()
+            .and_then(|count| cursor.end_field().map(|()| count));
         let count = count.map_err(|_| Problem::new("`calls=` must be followed by a count"))?;
         let now = &mut self.now;
-        let (name, before) = now.callee.ok_or_else(|| Problem::new("`calls=` has no `cfn=` before it"))?;
+        let (name, before) = now
+            .callee
+            .ok_or_else(|| Problem::new("`calls=` has no `cfn=` before it"))?;
         let after = std::mem::take(&mut now.callee_place);
-        let place = CalleePlace { object: after.object.or(before.object), file: after.file.or(before.file) };
+        let place = CalleePlace {
+            object: after.object.or(before.object),
+            file: after.file.or(before.file),
+        };
         now.callee = Some((name, place));
         let object = place.object.or(now.object);
         let file = place.file.or(now.file);
-        self.now.next_row = NextRow::Call { callee: self.function(object, file, Some(name)), count };
+        self.now.next_row = NextRow::Call {
+            callee: self.function(object, file, Some(name)),
+            count,
+        };
         Ok(())
     }
 
@@ -218,7 +230,9 @@ impl Body {
         let mut rows = 0;
         let mut line = self.now.base[0];
         // Below this, no block of such rows can overflow the sum.
-        let &[mut sum @ ..=0x3fff_ffff_ffff_ffff] = &self.run_sums[..] else { return (0, 0) };
+        let &[mut sum @ ..=0x3fff_ffff_ffff_ffff] = &self.run_sums[..] else {
+            return (0, 0);
+        };
         while is_default && let Some(row) = text[taken..].first_chunk().and_then(|text| plain_row(text, line))
         {
             if self.keeps_rows {
@@ -248,8 +262,16 @@ impl Body {
         match std::mem::take(&mut self.now.next_row) {
             NextRow::Call { callee, count } => {
                 let Position { line, address } = self.position(&positions);
-                let site = Frame { line, address: address.map(Address::Virtual), ..self.current_frame() };
-                let call = Call { site: self.builder.frame(site), callee, context: self.context };
+                let site = Frame {
+                    line,
+                    address: address.map(Address::Virtual),
+                    ..self.current_frame()
+                };
+                let call = Call {
+                    site: self.builder.frame(site),
+                    callee,
+                    context: self.context,
+                };
                 self.builder.add_call(call, count, &self.counts[..found])?;
             }
             NextRow::JumpSource if found == 0 => {}
@@ -276,8 +298,15 @@ impl Body {
     fn position(&mut self, positions: &Positions) -> Position {
         let line = u32::try_from(self.layout.line.map_or(0, |column| positions[column]));
         self.lost_lines |= line.is_err();
-        let address = self.layout.address.map(|column| positions[column]).filter(|&address| address != 0);
-        Position { line: line.unwrap_or(0), address: address.map(VirtualAddress) }
+        let address = self
+            .layout
+            .address
+            .map(|column| positions[column])
+            .filter(|&address| address != 0);
+        Position {
+            line: line.unwrap_or(0),
+            address: address.map(VirtualAddress),
+        }
     }
 
     fn end_run(&mut self) -> Result<()> {
@@ -299,7 +328,10 @@ impl Body {
 
     fn current_frame(&mut self) -> Frame {
         let function = self.function(self.now.object, self.now.function_file, self.now.name);
-        Frame { file: self.now.file.unwrap_or(self.unknown), ..Frame::of(function) }
+        Frame {
+            file: self.now.file.unwrap_or(self.unknown),
+            ..Frame::of(function)
+        }
     }
 
     fn function(
@@ -308,14 +340,20 @@ impl Body {
         file: Option<StringId>,
         name: Option<StringId>,
     ) -> FunctionId {
-        let module = object.filter(|&path| path != self.unknown && path != StringId::EMPTY).map(|path| {
-            *self.modules.reach(path).get_or_insert_with(|| {
-                let path = self.builder.profile.strings[path].to_owned();
-                self.builder.module(&path, "")
-            })
-        });
+        let module = object
+            .filter(|&path| path != self.unknown && path != StringId::EMPTY)
+            .map(|path| {
+                *self.modules.reach(path).get_or_insert_with(|| {
+                    let path = self.builder.profile.strings[path].to_owned();
+                    self.builder.module(&path, "")
+                })
+            });
         let file = file.unwrap_or(self.unknown);
         let name = name.unwrap_or(self.unknown);
-        self.builder.function(Function { file, module, ..Function::named(name) })
+        self.builder.function(Function {
+            file,
+            module,
+            ..Function::named(name)
+        })
     }
 }

@@ -20,7 +20,11 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
     if profile.header.descriptions.is_empty() {
         columns.header("desc", "Written by profscope");
     }
-    profile.header.descriptions.iter().for_each(|description| columns.header("desc", description));
+    profile
+        .header
+        .descriptions
+        .iter()
+        .for_each(|description| columns.header("desc", description));
     columns.header("cmd", profile.header.command.as_deref().unwrap_or_default());
     columns.events();
 
@@ -29,7 +33,12 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
     let written = |name| if keeps_empty { name } else { or_unknown(name) };
     let mut samples: Vec<_> = (profile.samples.ids())
         .map(|sample| (profile.leaf(sample), sample))
-        .map(|(leaf, sample)| ((written(file_of(profile, leaf)), written(profile.name(leaf))), sample))
+        .map(|(leaf, sample)| {
+            (
+                (written(file_of(profile, leaf)), written(profile.name(leaf))),
+                sample,
+            )
+        })
         .collect();
     samples.sort_unstable();
 
@@ -70,5 +79,9 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
 /// What to write before `name`. One that starts like an id gets an id of its own, so that no reader takes it
 /// for another name.
 fn shield(name: &str) -> &'static str {
-    if split_id(name.as_bytes()).is_some() { "(0) " } else { "" }
+    if split_id(name.as_bytes()).is_some() {
+        "(0) "
+    } else {
+        ""
+    }
 }

@@ -18,7 +18,11 @@ pub fn flatten(profile: &Profile) -> Result<Profile> {
     for (id, frame) in profile.frames.iter() {
         let function = copy.function(frame.function);
         let file = copy.string(frame.file);
-        let line = copy.into.frame(Frame { file, line: frame.line, ..Frame::of(function) });
+        let line = copy.into.frame(Frame {
+            file,
+            line: frame.line,
+            ..Frame::of(function)
+        });
         copy.replace_frame(id, line);
     }
     let leaves: Column<_, _> = (profile.samples.ids())
@@ -30,7 +34,9 @@ pub fn flatten(profile: &Profile) -> Result<Profile> {
     copy.samples(|sample| Some(leaves[sample]))?;
     copy.calls(|_| true)?;
 
-    let totals: Vec<_> = (0..profile.metrics.len()).map(|metric| subtree_costs(profile, metric)).collect();
+    let totals: Vec<_> = (0..profile.metrics.len())
+        .map(|metric| subtree_costs(profile, metric))
+        .collect();
     let reenters = reentries(profile);
     let mut costs = Vec::new();
     for (stack, node) in profile.stacks.iter() {
@@ -41,7 +47,12 @@ pub fn flatten(profile: &Profile) -> Result<Profile> {
             context: ContextId::NONE,
         };
         costs.clear();
-        costs.extend(totals.iter().filter(|_| !reenters[stack]).map(|totals| totals[stack]));
+        costs.extend(
+            totals
+                .iter()
+                .filter(|_| !reenters[stack])
+                .map(|totals| totals[stack]),
+        );
         copy.into.add_call(call, 0, &costs)?;
     }
     builder.finish()
@@ -63,7 +74,9 @@ fn reentries(profile: &Profile) -> Column<StackId, bool> {
     let mut next_sibling = first_child.clone();
     let mut first_root = None;
     for (stack, node) in stacks.iter() {
-        let first = node.parent.map_or(&mut first_root, |parent| &mut first_child[parent]);
+        let first = node
+            .parent
+            .map_or(&mut first_root, |parent| &mut first_child[parent]);
         next_sibling[stack] = first.replace(stack);
     }
     let function = |stack: StackId| profile.frames[stacks[stack].item].function;
@@ -88,13 +101,19 @@ fn reentries(profile: &Profile) -> Column<StackId, bool> {
 /// not exist. Each such call goes to the one function of that name, if there is just one.
 pub fn find_callees_by_name(profile: Profile) -> Result<Profile> {
     let mut exists = Column::filled(false, profile.functions.len());
-    profile.frames.values().iter().for_each(|frame| exists[frame.function] = true);
+    profile
+        .frames
+        .values()
+        .iter()
+        .for_each(|frame| exists[frame.function] = true);
     if !exists.values().contains(&false) {
         return Ok(profile);
     }
     let mut only = HashMap::new();
     for (id, function) in profile.functions.iter().filter(|&(id, _)| exists[id]) {
-        only.entry((function.name, function.module)).and_modify(|only| *only = None).or_insert(Some(id));
+        only.entry((function.name, function.module))
+            .and_modify(|only| *only = None)
+            .or_insert(Some(id));
     }
     let mut builder = Builder::like(&profile)?;
     let mut copy = ProfileCopier::new(&profile, &mut builder);

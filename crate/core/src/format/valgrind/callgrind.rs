@@ -22,7 +22,11 @@ pub fn detect(head: &Head) -> Detection {
 pub fn write(source: &Profile, output: &mut Output) -> Result<()> {
     let numbered = |context| context == ContextId::NONE || thread_number(source, context).is_some();
     let is_flat = !source.has_stacks() && source.contexts.ids().all(numbered);
-    let flattened = if is_flat { None } else { Some(call_graph::flatten(source)?) };
+    let flattened = if is_flat {
+        None
+    } else {
+        Some(call_graph::flatten(source)?)
+    };
     let profile = flattened.as_ref().unwrap_or(source);
     let (some_addresses, all_addresses) = addresses(profile)?;
     let mut writer = Writer {
@@ -56,9 +60,9 @@ pub fn write(source: &Profile, output: &mut Output) -> Result<()> {
         ],
     );
     if profile.is_call_graph() && profile.call_counts.values().iter().all(|&count| count == 0) {
-        output
-            .notices
-            .push(Problem::new("the profile does not count calls: other tools will show 1 for each"));
+        output.notices.push(Problem::new(
+            "the profile does not count calls: other tools will show 1 for each",
+        ));
     }
     Ok(())
 }
@@ -66,14 +70,22 @@ pub fn write(source: &Profile, output: &mut Output) -> Result<()> {
 /// The `N` of a thread that is labelled `thread (N)`, the only kind that the format holds.
 fn thread_number(profile: &Profile, context: ContextId) -> Option<u32> {
     let context = Some(&profile.contexts[context]).filter(|context| context.labels.is_empty())?;
-    profile.strings[context.thread].strip_prefix("thread (")?.strip_suffix(')')?.parse().ok()
+    profile.strings[context.thread]
+        .strip_prefix("thread (")?
+        .strip_suffix(')')?
+        .parse()
+        .ok()
 }
 
 /// Whether some rows have an instruction's address, and whether all rows and calls do. KCachegrind
 /// drops a row whose address is 0.
 fn addresses(profile: &Profile) -> Result<(bool, bool)> {
     let mut some = false;
-    let mut all = profile.calls.values().iter().all(|call| profile.frames[call.site].address.is_some());
+    let mut all = profile
+        .calls
+        .values()
+        .iter()
+        .all(|call| profile.frames[call.site].address.is_some());
     for sample in profile.samples.ids() {
         profile.for_each_position(sample, |position, _| {
             some |= position.address.is_some();
@@ -116,22 +128,43 @@ struct Entry<'a> {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Cost<'a> {
     Own(SampleId),
-    Call { line: u32, address: Option<u64>, callee: Identity<'a>, call: CallId },
+    Call {
+        line: u32,
+        address: Option<u64>,
+        callee: Identity<'a>,
+        call: CallId,
+    },
 }
 
 fn entries(profile: &Profile) -> Vec<Entry<'_>> {
     let entry = |frame: FrameId, context, cost| {
         let function = Identity::of(profile, profile.frames[frame].function);
         let inlined_from = Some(or_unknown(file_of(profile, frame))).filter(|&file| file != function.file);
-        Entry { thread: thread_number(profile, context), function, inlined_from, cost }
+        Entry {
+            thread: thread_number(profile, context),
+            function,
+            inlined_from,
+            cost,
+        }
     };
-    let samples =
-        profile.samples.iter().map(|(id, sample)| entry(profile.leaf(id), sample.context, Cost::Own(id)));
+    let samples = profile
+        .samples
+        .iter()
+        .map(|(id, sample)| entry(profile.leaf(id), sample.context, Cost::Own(id)));
     let calls = profile.calls.iter().map(|(id, call)| {
         let site = &profile.frames[call.site];
         let callee = Identity::of(profile, call.callee);
         let address = site.address.map(|address| address.number());
-        entry(call.site, call.context, Cost::Call { line: site.line, address, callee, call: id })
+        entry(
+            call.site,
+            call.context,
+            Cost::Call {
+                line: site.line,
+                address,
+                callee,
+                call: id,
+            },
+        )
     });
     let mut entries: Vec<_> = samples.chain(calls).collect();
     entries.sort_unstable();
@@ -158,8 +191,13 @@ impl<'a> Writer<'a> {
     fn file_header(&mut self) {
         self.columns.line(&[CALLGRIND_MARK]);
         self.columns.header("version", "1");
-        self.columns.header("creator", concat!("profscope ", env!("CARGO_PKG_VERSION")));
-        self.profile.header.command.iter().for_each(|command| self.columns.header("cmd", command));
+        self.columns
+            .header("creator", concat!("profscope ", env!("CARGO_PKG_VERSION")));
+        self.profile
+            .header
+            .command
+            .iter()
+            .for_each(|command| self.columns.header("cmd", command));
     }
 
     fn part_header(&mut self, index: usize, thread: Option<u32>) {
@@ -167,13 +205,25 @@ impl<'a> Writer<'a> {
         let columns = &mut self.columns;
         self.ids.clear();
         columns.header("part", &(index + 1).to_string());
-        thread.iter().for_each(|thread| columns.header("thread", &thread.to_string()));
+        thread
+            .iter()
+            .for_each(|thread| columns.header("thread", &thread.to_string()));
         if index == 0 {
-            profile.header.descriptions.iter().for_each(|description| columns.header("desc", description));
+            profile
+                .header
+                .descriptions
+                .iter()
+                .for_each(|description| columns.header("desc", description));
         }
-        columns.header("positions", if self.has_addresses { "instr line" } else { "line" });
-        let definitions: Vec<_> =
-            columns.wholes.iter().filter_map(|whole| definition(&whole.metric)).collect();
+        columns.header(
+            "positions",
+            if self.has_addresses { "instr line" } else { "line" },
+        );
+        let definitions: Vec<_> = columns
+            .wholes
+            .iter()
+            .filter_map(|whole| definition(&whole.metric))
+            .collect();
         for definition in definitions {
             columns.header("event", &definition);
         }
@@ -181,7 +231,10 @@ impl<'a> Writer<'a> {
         // callgrind_annotate takes the last summary, or else the last totals, for the whole file's.
         if index == 0 && profile.contexts.len() > 1 {
             let total = |&metric: &usize| columns.wholes[metric].cost(profile.total(metric)).to_string();
-            columns.header("summary", &columns.metrics.iter().map(total).collect::<Vec<_>>().join(" "));
+            columns.header(
+                "summary",
+                &columns.metrics.iter().map(total).collect::<Vec<_>>().join(" "),
+            );
         }
     }
 
@@ -194,11 +247,19 @@ impl<'a> Writer<'a> {
             }
             self.self_costs(in_one_file, output)?;
             for entry in in_one_file {
-                if let Cost::Call { line, address, callee, call } = entry.cost {
+                if let Cost::Call {
+                    line,
+                    address,
+                    callee,
+                    call,
+                } = entry.cost
+                {
                     self.identity(["cob=", "cfi=", "cfn="], callee);
                     self.call_count(self.profile.call_counts[call]);
-                    self.columns.position(address.filter(|_| self.has_addresses), line);
-                    self.columns.costs(&self.profile.call_costs.row(call).collect::<Vec<_>>(), output)?;
+                    self.columns
+                        .position(address.filter(|_| self.has_addresses), line);
+                    self.columns
+                        .costs(&self.profile.call_costs.row(call).collect::<Vec<_>>(), output)?;
                 }
             }
         }
@@ -215,7 +276,8 @@ impl<'a> Writer<'a> {
             })?;
         }
         self.rows.drain_summed(|position, costs| {
-            self.columns.position(position.address.map(|address| address.0), position.line);
+            self.columns
+                .position(position.address.map(|address| address.0), position.line);
             self.columns.self_costs(costs, output)
         })
     }
@@ -227,7 +289,8 @@ impl<'a> Writer<'a> {
             self.columns.line(&[UNCOUNTED]);
         }
         let target = if self.has_addresses { " 0 0" } else { " 0" };
-        self.columns.line(&["calls=", itoa::Buffer::new().format(count.max(1)), target]);
+        self.columns
+            .line(&["calls=", itoa::Buffer::new().format(count.max(1)), target]);
     }
 
     fn identity(&mut self, [object, file, name]: [&str; 3], function: Identity<'a>) {
@@ -242,7 +305,8 @@ impl<'a> Writer<'a> {
         let next = self.ids.len() + 1;
         let id = *self.ids.entry((table, name)).or_insert(next);
         let (blank, name) = if id == next { (" ", name) } else { ("", "") };
-        self.columns.line(&[key, "(", itoa::Buffer::new().format(id), ")", blank, name]);
+        self.columns
+            .line(&[key, "(", itoa::Buffer::new().format(id), ")", blank, name]);
     }
 }
 
@@ -250,10 +314,19 @@ impl<'a> Writer<'a> {
 fn definition(metric: &Metric) -> Option<String> {
     let name = event_name(metric);
     let with_unit = format!("{} ({})", metric.title.as_deref().unwrap_or(&name), metric.unit);
-    let is_stated = unit_in(&name).or_else(|| unit_in(metric.title.as_ref()?)).is_some();
-    let title =
-        if !is_stated && unit_in(&with_unit).is_some() { Some(&with_unit) } else { metric.title.as_ref() };
-    let formula = metric.formula.as_ref().map(|formula| format!(" = {formula}")).unwrap_or_default();
+    let is_stated = unit_in(&name)
+        .or_else(|| unit_in(metric.title.as_ref()?))
+        .is_some();
+    let title = if !is_stated && unit_in(&with_unit).is_some() {
+        Some(&with_unit)
+    } else {
+        metric.title.as_ref()
+    };
+    let formula = metric
+        .formula
+        .as_ref()
+        .map(|formula| format!(" = {formula}"))
+        .unwrap_or_default();
     let title = title.map(|title| format!(" : {title}")).unwrap_or_default();
     // An `=` in a recorded event's name would read as a formula.
     (formula.len() + title.len() > 0 && !name.contains('=')).then(|| format!("{name}{formula}{title}"))

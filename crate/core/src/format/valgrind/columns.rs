@@ -29,8 +29,10 @@ pub struct Columns {
 impl Columns {
     pub fn new(profile: &Profile, output: &mut Output, format: &str) -> Result<Self> {
         let all = 0..profile.metrics.len();
-        let mut metrics: Vec<_> =
-            all.clone().filter(|&index| profile.metrics[index].formula.is_none()).collect();
+        let mut metrics: Vec<_> = all
+            .clone()
+            .filter(|&index| profile.metrics[index].formula.is_none())
+            .collect();
         if metrics.is_empty() {
             metrics.extend(all);
         }
@@ -40,7 +42,13 @@ impl Columns {
         }
         let wholes = whole_metrics(profile, format, UnitPlace::Name, &mut output.notices)?;
         let zeros = vec![0; metrics.len()];
-        Ok(Self { wholes, metrics, text: Vec::new(), counts: zeros.clone(), totals: zeros })
+        Ok(Self {
+            wholes,
+            metrics,
+            text: Vec::new(),
+            counts: zeros.clone(),
+            totals: zeros,
+        })
     }
 
     pub fn line(&mut self, parts: &[&str]) {
@@ -56,8 +64,11 @@ impl Columns {
     }
 
     pub fn events(&mut self) {
-        let names: Vec<_> =
-            self.metrics.iter().map(|&index| event_name(&self.wholes[index].metric)).collect();
+        let names: Vec<_> = self
+            .metrics
+            .iter()
+            .map(|&index| event_name(&self.wholes[index].metric))
+            .collect();
         self.header("events", &names.join(" "));
     }
 
@@ -77,7 +88,11 @@ impl Columns {
             *count = self.wholes[index].cost(costs[index]);
         }
         push_counts(&mut self.text, &self.counts);
-        if self.text.len() >= BATCH_BYTES { self.flush(output) } else { Ok(()) }
+        if self.text.len() >= BATCH_BYTES {
+            self.flush(output)
+        } else {
+            Ok(())
+        }
     }
 
     /// Ends a row as [`Self::costs`] does, and counts it towards the totals.

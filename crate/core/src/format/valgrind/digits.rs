@@ -15,7 +15,10 @@ pub fn leading(word: [u8; 8]) -> (u64, usize) {
     let ones = digits.unbounded_shl(64 - 8 * length);
     let twos = (ones * 10 + (ones >> 8)) & 0x00ff_00ff_00ff_00ff;
     let fours = (twos * 100 + (twos >> 16)) & 0x0000_ffff_0000_ffff;
-    (fours.wrapping_mul(10_000).wrapping_add(fours >> 32) & 0xffff_ffff, length as usize)
+    (
+        fours.wrapping_mul(10_000).wrapping_add(fours >> 32) & 0xffff_ffff,
+        length as usize,
+    )
 }
 
 #[inline(always)]
@@ -41,13 +44,22 @@ mod tests {
     #[test]
     fn numbers_of_every_length_agree_with_the_standard_library() {
         let around_powers = (0..19).flat_map(|power| [-1, 0, 1].map(|step| 10i64.pow(power) + step));
-        for number in around_powers.chain((0..10_000).map(|half| half * 10_001)).chain([-5, i64::MIN]) {
+        for number in around_powers
+            .chain((0..10_000).map(|half| half * 10_001))
+            .chain([-5, i64::MIN])
+        {
             let mut text = Vec::new();
             push(&mut text, number);
             assert_eq!(text, number.to_string().as_bytes());
-            for end in [b' ', b'/', b':', 0xff].into_iter().filter(|_| (0..100_000_000).contains(&number)) {
+            for end in [b' ', b'/', b':', 0xff]
+                .into_iter()
+                .filter(|_| (0..100_000_000).contains(&number))
+            {
                 let padded = [&text, &[end][..], b"99999999"].concat();
-                assert_eq!(leading(*padded.first_chunk().unwrap()), (number as u64, text.len()));
+                assert_eq!(
+                    leading(*padded.first_chunk().unwrap()),
+                    (number as u64, text.len())
+                );
             }
         }
     }

@@ -50,7 +50,10 @@ impl Events {
     /// Reads the value of an `event:` line: `NAME [= FORMULA] [: TITLE]`.
     pub fn define(&mut self, value: &str) -> Result<()> {
         // perf's event names hold colons of their own.
-        let (rest, title) = value.split_once(" : ").or_else(|| value.split_once(':')).unwrap_or((value, ""));
+        let (rest, title) = value
+            .split_once(" : ")
+            .or_else(|| value.split_once(':'))
+            .unwrap_or((value, ""));
         let (name, formula) = rest.split_once('=').unwrap_or((rest, ""));
         let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         let name = name.trim().to_owned();
@@ -69,13 +72,24 @@ impl Events {
 
     /// Describes the recorded metrics and adds the derived ones, once all rows are read.
     pub fn describe(&self, builder: &mut Builder, by_valgrind: bool) -> Result<()> {
-        if self.definitions.iter().filter(|definition| definition.formula.is_some()).count()
+        if self
+            .definitions
+            .iter()
+            .filter(|definition| definition.formula.is_some())
+            .count()
             > limits::FORMULAS
         {
-            return Err(limits::exceeded("the list of derived events", limits::FORMULAS, "events"));
+            return Err(limits::exceeded(
+                "the list of derived events",
+                limits::FORMULAS,
+                "events",
+            ));
         }
         for metric in &mut builder.profile.metrics {
-            let definition = self.definitions.iter().find(|definition| definition.name == metric.name);
+            let definition = self
+                .definitions
+                .iter()
+                .find(|definition| definition.name == metric.name);
             metric.title = definition.and_then(|definition| definition.title.clone());
             let stated = unit_in(&metric.name).or_else(|| unit_in(metric.title.as_ref()?));
             metric.unit = stated.unwrap_or("count").into();
@@ -86,29 +100,55 @@ impl Events {
         let known = self.weights();
         let mut derived = Vec::new();
         for Definition { name, formula, title } in &self.definitions {
-            let Some(formula) = formula.as_ref().filter(|_| !self.recorded.contains(name)) else { continue };
+            let Some(formula) = formula.as_ref().filter(|_| !self.recorded.contains(name)) else {
+                continue;
+            };
             let Some(weights) = known.get(name.as_str()) else {
                 let what = format!("left out the event {name}: cannot compute `{}`", excerpt(formula));
                 builder
                     .notice(Problem::new(what).remedy("A formula is a sum of events, each times a number."));
                 continue;
             };
-            let mut terms = builder.profile.metrics.iter().zip(weights).filter(|&(_, &weight)| weight != 0);
+            let mut terms = builder
+                .profile
+                .metrics
+                .iter()
+                .zip(weights)
+                .filter(|&(_, &weight)| weight != 0);
             let is_exact = terms.all(|(metric, _)| metric.certainty == Certainty::Exact);
-            let metric =
-                Metric::new(name, "count", if is_exact { Certainty::Exact } else { Certainty::Unknown });
-            builder.add_metric(Metric { title: title.clone(), formula: Some(formula.clone()), ..metric })?;
+            let metric = Metric::new(
+                name,
+                "count",
+                if is_exact {
+                    Certainty::Exact
+                } else {
+                    Certainty::Unknown
+                },
+            );
+            builder.add_metric(Metric {
+                title: title.clone(),
+                formula: Some(formula.clone()),
+                ..metric
+            })?;
             derived.push(weights.as_slice());
         }
-        if derived.is_empty() { Ok(()) } else { add_derived_costs(builder, self.recorded.len(), &derived) }
+        if derived.is_empty() {
+            Ok(())
+        } else {
+            add_derived_costs(builder, self.recorded.len(), &derived)
+        }
     }
 
     /// Each event that can be computed, as its multiple of every recorded one.
     fn weights(&self) -> HashMap<&str, Vec<i64>> {
         let recorded = self.recorded.len();
         let only = |index| (0..recorded).map(|column| i64::from(column == index)).collect();
-        let mut known: HashMap<&str, Vec<i64>> =
-            self.recorded.iter().enumerate().map(|(index, name)| (name.as_str(), only(index))).collect();
+        let mut known: HashMap<&str, Vec<i64>> = self
+            .recorded
+            .iter()
+            .enumerate()
+            .map(|(index, name)| (name.as_str(), only(index)))
+            .collect();
         let mut waiting: Vec<_> = (self.definitions.iter())
             .filter(|definition| !known.contains_key(definition.name.as_str()))
             .filter_map(|definition| Some((definition.name.as_str(), terms(definition.formula.as_ref()?)?)))
@@ -144,7 +184,11 @@ fn terms(formula: &str) -> Option<Vec<(i64, &str)>> {
         let sign = if rest.starts_with('-') { -1 } else { 1 };
         let term = rest.strip_prefix(['+', '-']).unwrap_or(rest).trim_start();
         let (digits, term) = term.split_at(term.find(|c: char| !c.is_ascii_digit())?);
-        let factor: i64 = if digits.is_empty() { 1 } else { digits.parse().ok()? };
+        let factor: i64 = if digits.is_empty() {
+            1
+        } else {
+            digits.parse().ok()?
+        };
         let term = term.trim_start_matches([' ', '\t', '*']);
         let (event, after) = term.split_at(term.find([' ', '\t', '+', '-']).unwrap_or(term.len()));
         terms.push((sign * factor, event));
@@ -157,10 +201,17 @@ fn add_derived_costs(builder: &mut Builder, recorded: usize, derived: &[&[i64]])
     let mut costs = vec![0; recorded + derived.len()];
     let derive = |row: &mut dyn Iterator<Item = i64>, costs: &mut [i64]| -> Result<()> {
         let (recorded, results) = costs.split_at_mut(recorded);
-        recorded.iter_mut().zip(row).for_each(|(cost, value)| *cost = value);
+        recorded
+            .iter_mut()
+            .zip(row)
+            .for_each(|(cost, value)| *cost = value);
         for (result, weights) in results.iter_mut().zip(derived) {
             let add = |sum: i64, (cost, weight): (&i64, &i64)| sum.checked_add(cost.checked_mul(*weight)?);
-            *result = recorded.iter().zip(*weights).try_fold(0, add).ok_or_else(Problem::overflow)?;
+            *result = recorded
+                .iter()
+                .zip(*weights)
+                .try_fold(0, add)
+                .ok_or_else(Problem::overflow)?;
         }
         Ok(())
     };
@@ -198,5 +249,7 @@ pub fn unit_in(text: &str) -> Option<&'static str> {
         "B" | "bytes" => "bytes",
         _ => return None,
     };
-    words.all(|word| !word.contains(|c: char| c.is_ascii_digit())).then_some(unit)
+    words
+        .all(|word| !word.contains(|c: char| c.is_ascii_digit()))
+        .then_some(unit)
 }

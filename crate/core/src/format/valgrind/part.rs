@@ -62,8 +62,16 @@ impl Part {
 
     /// A notice, if the sums that it states are not `sums`, which its rows came to.
     pub fn wrong_summary(&self, closing: Closing, sums: &[i64], events: &[String]) -> Option<Problem> {
-        let stated = if closing == Closing::Summary { &self.summary } else { &self.totals }.as_ref()?;
-        let index = sums.iter().zip(&stated.counts).position(|(sum, stated)| sum != stated)?;
+        let stated = if closing == Closing::Summary {
+            &self.summary
+        } else {
+            &self.totals
+        }
+        .as_ref()?;
+        let index = sums
+            .iter()
+            .zip(&stated.counts)
+            .position(|(sum, stated)| sum != stated)?;
         let event = &events[index];
         let said = stated.counts[index];
         let sum = sums[index];
@@ -73,7 +81,9 @@ impl Part {
 }
 
 pub fn truncated(sign: &str) -> Problem {
-    Problem::new(format!("the file is truncated: {sign}, so costs may be missing too"))
-        .of_kind(Kind::Truncated)
-        .remedy("Let the program exit by itself, and copy the file once it has been written.")
+    Problem::new(format!(
+        "the file is truncated: {sign}, so costs may be missing too"
+    ))
+    .of_kind(Kind::Truncated)
+    .remedy("Let the program exit by itself, and copy the file once it has been written.")
 }

@@ -23,8 +23,12 @@ pub fn read(input: &mut Input) -> Result<Profile> {
         if reader.part.has_body && !reader.part.is_closed && reader.doubt.is_none() {
             reader.understood += lines.take_buffered(|text| reader.body.self_rows(text));
         }
-        let Some(line) = lines.next()? else { return Ok(false) };
-        reader.line(&line).map_err(|problem| problem.at(Place::Line(line.number)))?;
+        let Some(line) = lines.next()? else {
+            return Ok(false);
+        };
+        reader
+            .line(&line)
+            .map_err(|problem| problem.at(Place::Line(line.number)))?;
         Ok(true)
     })?;
     reader.finish()
@@ -77,7 +81,10 @@ impl Reader {
         let text = line.text.trim_ascii_start();
         // A last line with no newline may have been cut anywhere, even inside a number.
         if !line.terminated
-            && self.part.awaits(self.closing()).is_some_and(|key| !text.starts_with(key.as_bytes()))
+            && self
+                .part
+                .awaits(self.closing())
+                .is_some_and(|key| !text.starts_with(key.as_bytes()))
         {
             return Ok(());
         }
@@ -108,7 +115,9 @@ impl Reader {
         }
         let is_uncounted = key == b"calls" && std::mem::take(&mut self.next_call_is_uncounted);
         let is_cachegrind = self.closing() == Closing::Summary;
-        let is_known = self.body.set(key, if is_uncounted { b"0" } else { value }, is_cachegrind)?;
+        let is_known = self
+            .body
+            .set(key, if is_uncounted { b"0" } else { value }, is_cachegrind)?;
         if is_known {
             self.part.has_body = true;
             self.part.is_closed = false;
@@ -124,10 +133,15 @@ impl Reader {
             self.part.has_body = true;
             return Ok(true);
         };
-        let fields = text.split(u8::is_ascii_whitespace).filter(|field| !field.is_empty()).count();
+        let fields = text
+            .split(u8::is_ascii_whitespace)
+            .filter(|field| !field.is_empty())
+            .count();
         let problem = self.explain(fault, fields.saturating_sub(self.body.layout.positions));
         let problem = problem.at(Place::Line(line.number)).examples([line.excerpt()]);
-        let has_word = text.windows(3).any(|three| three.iter().all(u8::is_ascii_alphabetic));
+        let has_word = text
+            .windows(3)
+            .any(|three| three.iter().all(u8::is_ascii_alphabetic));
         if !has_word && text.iter().any(u8::is_ascii_digit) {
             return Err(problem);
         }
@@ -165,7 +179,11 @@ impl Reader {
         match key {
             b"creator" => self.creator = Creator::named(value),
             b"cmd" => {
-                builder.profile.header.command.get_or_insert_with(|| value.to_owned());
+                builder
+                    .profile
+                    .header
+                    .command
+                    .get_or_insert_with(|| value.to_owned());
             }
             b"desc" if self.is_first_part => builder.profile.header.descriptions.push(value.to_owned()),
             b"thread" => {
@@ -190,7 +208,9 @@ impl Reader {
         let closes = is_totals || self.closing() == Closing::Summary;
         let mut counts = vec![0; self.events.recorded.len()];
         let value = value.replace('\u{a0}', " ");
-        let is_read = Cursor::new(value.trim_start().as_bytes(), 0).counts(&mut counts).is_ok();
+        let is_read = Cursor::new(value.trim_start().as_bytes(), 0)
+            .counts(&mut counts)
+            .is_ok();
         if closes && !is_read {
             let notice = Problem::new("the summary is not one count for each event").at(Place::Line(line));
             self.wrong_summary.get_or_insert(notice);
@@ -208,7 +228,9 @@ impl Reader {
 
     fn end_part(&mut self) -> Result<()> {
         if let Some(key) = self.part.awaits(self.closing()) {
-            self.body.builder.notice(truncated(&format!("its `{key}` line is missing")));
+            self.body
+                .builder
+                .notice(truncated(&format!("its `{key}` line is missing")));
         } else if self.body.awaits_call_cost() {
             self.body.builder.notice(truncated("its last call has no costs"));
         }
@@ -230,21 +252,35 @@ impl Reader {
             });
         }
         self.end_part()?;
-        let Body { mut builder, lost_lines, names_callee_files, .. } = self.body;
+        let Body {
+            mut builder,
+            lost_lines,
+            names_callee_files,
+            ..
+        } = self.body;
         if let Some(notice) = self.wrong_summary {
             builder.notice(notice.remedy("The sum of the rows is used."));
         }
         if lost_lines {
-            builder.notice(Problem::new("some line numbers are negative or too large, and were read as 0"));
+            builder.notice(Problem::new(
+                "some line numbers are negative or too large, and were read as 0",
+            ));
         }
         self.skipped.report(self.understood, &mut builder);
-        self.events.describe(&mut builder, matches!(self.creator, Creator::Unnamed | Creator::Callgrind))?;
+        self.events.describe(
+            &mut builder,
+            matches!(self.creator, Creator::Unnamed | Creator::Callgrind),
+        )?;
         let mut profile = builder.finish()?;
         restore_fractions(&mut profile.metrics);
         for function in profile.functions.values_mut() {
             function.recursion_level = recursion_level(&profile.strings[function.name]);
         }
-        if names_callee_files { Ok(profile) } else { call_graph::find_callees_by_name(profile) }
+        if names_callee_files {
+            Ok(profile)
+        } else {
+            call_graph::find_callees_by_name(profile)
+        }
     }
 }
 

@@ -18,7 +18,11 @@ pub struct Layout {
 
 impl Default for Layout {
     fn default() -> Self {
-        Self { positions: 1, line: Some(0), address: None }
+        Self {
+            positions: 1,
+            line: Some(0),
+            address: None,
+        }
     }
 }
 
@@ -26,9 +30,13 @@ impl Layout {
     /// Reads the value of a `positions:` line.
     pub fn parse(text: &str) -> Result<Self> {
         let words: Vec<_> = text.split_ascii_whitespace().collect();
-        let known = words.iter().all(|word| matches!(*word, "instr" | "addr" | "bb" | "line"));
+        let known = words
+            .iter()
+            .all(|word| matches!(*word, "instr" | "addr" | "bb" | "line"));
         if !known || !(1..=3).contains(&words.len()) {
-            return Err(Problem::new("`positions:` must list one to three of instr, bb and line"));
+            return Err(Problem::new(
+                "`positions:` must list one to three of instr, bb and line",
+            ));
         }
         Ok(Self {
             positions: words.len(),
@@ -135,7 +143,11 @@ impl<'a> Cursor<'a> {
         while matches!(self.peek(), b' ' | b'\t' | b'\r') {
             self.at += 1;
         }
-        if self.at > start || self.peek() == b'\n' { Ok(()) } else { Err(Fault::Count) }
+        if self.at > start || self.peek() == b'\n' {
+            Ok(())
+        } else {
+            Err(Fault::Count)
+        }
     }
 
     /// The byte here. The end of the text counts as a newline.
@@ -167,7 +179,11 @@ pub fn plain_row(text: &[u8; 24], last_line: u64) -> Option<PlainRow> {
     let line = u32::try_from(select_unpredictable(is_relative, last_line, 0).wrapping_add(step)).ok()?;
     let is_plain =
         ((digits == 0) == is_same) & (text[gap] == b' ') & (count_digits > 0) & (text[end] == b'\n');
-    is_plain.then_some(PlainRow { line, count: count as u32, length: end + 1 })
+    is_plain.then_some(PlainRow {
+        line,
+        count: count as u32,
+        length: end + 1,
+    })
 }
 
 /// Reads on after the first `end` bytes of `text`, which came to `number`.
@@ -178,7 +194,9 @@ fn continue_number<const RADIX: u32>(
     mut end: usize,
 ) -> std::result::Result<(u64, usize), Fault> {
     while let Some(digit) = text.get(end).and_then(|&byte| char::from(byte).to_digit(RADIX)) {
-        let next = number.checked_mul(RADIX.into()).and_then(|number| number.checked_add(digit.into()));
+        let next = number
+            .checked_mul(RADIX.into())
+            .and_then(|number| number.checked_add(digit.into()));
         number = next.ok_or(Fault::TooLarge)?;
         end += 1;
     }

@@ -30,7 +30,10 @@ pub enum Syntax<'a> {
 
 impl<'a> Syntax<'a> {
     pub fn of(line: &'a [u8]) -> Self {
-        let key = line.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte)).count();
+        let key = line
+            .iter()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte))
+            .count();
         match (line.first(), line.split_at(key)) {
             (None | Some(b'#'), _) => Self::Ignored,
             _ if line.starts_with(b"==== NEW PROFILING FILE") => Self::Ignored,
@@ -75,15 +78,23 @@ pub fn dialect(head: &Head) -> Option<Dialect> {
     }
     let is_header_only = others == 0 && (has_events || (has_command && is_callgrind));
     let is_profile = head.is_text() && (is_header_only || (has_names && (has_events || has_command)));
-    is_profile.then_some(if has_command && !is_callgrind { Dialect::Cachegrind } else { Dialect::Callgrind })
+    is_profile.then_some(if has_command && !is_callgrind {
+        Dialect::Cachegrind
+    } else {
+        Dialect::Callgrind
+    })
 }
 
 /// Whether the file is a profile from end to end: no document that quotes one, and no settings file
 /// whose only key is `events`.
 pub fn is_whole(head: &Head) -> bool {
     let lines = || head.lines().map(|line| Syntax::of(line.trim_ascii_start()));
-    let is_telling =
-        |syntax| matches!(syntax, Syntax::Setting(b"fn", _) | Syntax::Header(b"cmd" | b"creator", _));
+    let is_telling = |syntax| {
+        matches!(
+            syntax,
+            Syntax::Setting(b"fn", _) | Syntax::Header(b"cmd" | b"creator", _)
+        )
+    };
     let is_data = |line: &[u8]| !matches!(Syntax::of(line.trim_ascii_start()), Syntax::Other);
     lines().any(is_telling) && head.share_of(is_data, |_| false) >= 0.8
 }

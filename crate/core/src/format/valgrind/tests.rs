@@ -6,7 +6,10 @@ use crate::profile::{Certainty, Profile};
 /// The self costs as Cachegrind's lines, without header and summary.
 fn rows(profile: &Profile) -> String {
     let text = String::from_utf8(written(profile, "cachegrind", 0)).unwrap();
-    let lines: Vec<_> = text.lines().skip_while(|line| !line.starts_with("events:")).collect();
+    let lines: Vec<_> = text
+        .lines()
+        .skip_while(|line| !line.starts_with("events:"))
+        .collect();
     lines[1..lines.len() - 1].join("|")
 }
 
@@ -58,13 +61,21 @@ fn self_costs_go_to_their_file_function_and_line() {
             "events: A|fl=a|fn=f|fi=h|1 1|fn=g|2 2",
             "fl=a|fn=g|2 2|fl=h|fn=f|1 1",
         ),
-        ("fi= serves where there is no fl=", "events: A|fi=a|fn=f|1 1", "fl=a|fn=f|1 1"),
+        (
+            "fi= serves where there is no fl=",
+            "events: A|fi=a|fn=f|1 1",
+            "fl=a|fn=f|1 1",
+        ),
         (
             "an ignored line may define an id",
             "events: A|jfi=(1) a|jfn=(1) f|fl=(1)|fn=(1)|1 1",
             "fl=a|fn=f|1 1",
         ),
-        ("a parenthesis alone is no id", "events: A|fn=(below main)|1 1", "fl=???|fn=(below main)|1 1"),
+        (
+            "a parenthesis alone is no id",
+            "events: A|fn=(below main)|1 1",
+            "fl=???|fn=(below main)|1 1",
+        ),
         (
             "each column is relative to itself",
             "positions: instr line|events: A|fl=a|fn=f|0x10 5 1|+4 -1 2|-2 * 4",
@@ -85,7 +96,11 @@ fn self_costs_go_to_their_file_function_and_line() {
             "events: A|fl=(1) a|fn=(1) f|1 1|totals: 1|part: 2|events: A|fl=(1)|fn=(1) g|+1 2",
             "fl=a|fn=f|1 1|fn=g|1 2",
         ),
-        ("prose around it is skipped", "2 replies|events: A|fl=a|fn=f|1 1|Thanks|3 likes", "fl=a|fn=f|1 1"),
+        (
+            "prose around it is skipped",
+            "2 replies|events: A|fl=a|fn=f|1 1|Thanks|3 likes",
+            "fl=a|fn=f|1 1",
+        ),
     ] {
         assert_eq!(rows(&read(text)), expected, "{case}");
     }
@@ -99,8 +114,16 @@ fn a_call_names_its_callee() {
             "cfi=b|cfn=g|calls=2 1|3 10|cfn=h|calls=1 1|4 5",
             vec!["f:3 -> b:g x2 [10]", "f:4 -> a:h x1 [5]"],
         ),
-        ("cfi= may follow cfn=", "cfn=g|cfi=b|calls=1 1|3 10", vec!["f:3 -> b:g x1 [10]"]),
-        ("the default is an inlined file", "cfl=|fi=h|cfn=g|calls=1 1|3 10", vec!["f:3 -> h:g x1 [10]"]),
+        (
+            "cfi= may follow cfn=",
+            "cfn=g|cfi=b|calls=1 1|3 10",
+            vec!["f:3 -> b:g x1 [10]"],
+        ),
+        (
+            "the default is an inlined file",
+            "cfl=|fi=h|cfn=g|calls=1 1|3 10",
+            vec!["f:3 -> h:g x1 [10]"],
+        ),
         (
             "a cfn= with no call takes its file along",
             "cfi=b|cfn=g|cfn=h|calls=1 1|3 1",
@@ -112,7 +135,11 @@ fn a_call_names_its_callee() {
             vec!["f:3 -> b:g x1 [4]"],
         ),
     ] {
-        assert_eq!(calls(&read(&format!("events: A|fl=a|fn=f|{body}"))), expected, "{case}");
+        assert_eq!(
+            calls(&read(&format!("events: A|fl=a|fn=f|{body}"))),
+            expected,
+            "{case}"
+        );
     }
 }
 
@@ -122,23 +149,65 @@ fn derived_events_are_computed_everywhere() {
         "event: All = 2 Sum + 10 * Ir - Dr : Everything|event: Bad = Bad + Ir|event: t : Time (elapsed ns)|\
          events: Ir Dr t|event: Sum=Ir+Dr|fn=f|1 1 2|cfn=g|calls=1 1|1 0 1",
     );
-    let metrics: Vec<_> = profile.metrics.iter().map(|m| (&*m.name, &*m.unit, m.certainty)).collect();
-    assert_eq!(metrics[2..4], [("t", "nanoseconds", Certainty::Unknown), ("All", "count", Certainty::Exact)]);
+    let metrics: Vec<_> = profile
+        .metrics
+        .iter()
+        .map(|m| (&*m.name, &*m.unit, m.certainty))
+        .collect();
+    assert_eq!(
+        metrics[2..4],
+        [
+            ("t", "nanoseconds", Certainty::Unknown),
+            ("All", "count", Certainty::Exact)
+        ]
+    );
     assert_eq!((profile.total(3), profile.total(4)), (14, 3));
     assert_eq!(calls(&profile), ["f:1 -> ???:g x1 [0, 1, 0, 1, 1]"]);
-    assert_eq!(try_read(written(&profile, "pprof", 0)).unwrap().total(3), 14, "pprof gets the costs by line");
+    assert_eq!(
+        try_read(written(&profile, "pprof", 0)).unwrap().total(3),
+        14,
+        "pprof gets the costs by line"
+    );
     assert!(profile.notices[0].to_string().contains("left out the event Bad"));
-    assert_eq!(try_read(written(&profile, "callgrind", 0)).unwrap().metrics, profile.metrics);
+    assert_eq!(
+        try_read(written(&profile, "callgrind", 0)).unwrap().metrics,
+        profile.metrics
+    );
 }
 
 #[test]
 fn a_cut_file_keeps_its_whole_lines_and_says_so() {
     for (case, text, total, is_cut) in [
-        ("Cachegrind needs its summary", "cmd: x|events: A|fn=f|1 1|2 2", 1, true),
-        ("which needs no newline", "cmd: x|events: A|fn=f|1 1|summary: 1", 1, false),
-        ("Callgrind needs its totals", "creator: callgrind-3.19.0|events: A|summary: 1|fn=f|1 1|", 1, true),
-        ("in every part", "creator: callgrind-3.19.0|events: A|fn=f|1 1|totals: 1|part: 2|", 1, true),
-        ("Xdebug needs its summary", "creator: xdebug 3.2.0|events: A|fn=f|1 1|", 1, true),
+        (
+            "Cachegrind needs its summary",
+            "cmd: x|events: A|fn=f|1 1|2 2",
+            1,
+            true,
+        ),
+        (
+            "which needs no newline",
+            "cmd: x|events: A|fn=f|1 1|summary: 1",
+            1,
+            false,
+        ),
+        (
+            "Callgrind needs its totals",
+            "creator: callgrind-3.19.0|events: A|summary: 1|fn=f|1 1|",
+            1,
+            true,
+        ),
+        (
+            "in every part",
+            "creator: callgrind-3.19.0|events: A|fn=f|1 1|totals: 1|part: 2|",
+            1,
+            true,
+        ),
+        (
+            "Xdebug needs its summary",
+            "creator: xdebug 3.2.0|events: A|fn=f|1 1|",
+            1,
+            true,
+        ),
         (
             "in each appended run",
             "creator: xdebug|events: A|fn=f|1 1|==== NEW PROFILING FILE|creator: xdebug|events: A|summary: 1",
@@ -146,11 +215,24 @@ fn a_cut_file_keeps_its_whole_lines_and_says_so() {
             true,
         ),
         ("others need nothing", "events: A|fn=f|1 1|2 2", 3, false),
-        ("but a call needs its costs", "events: A|fn=f|1 1|cfn=g|calls=1 1|", 1, true),
+        (
+            "but a call needs its costs",
+            "events: A|fn=f|1 1|cfn=g|calls=1 1|",
+            1,
+            true,
+        ),
     ] {
         let profile = read(text);
-        let kinds: Vec<_> = profile.notices.iter().map(|notice| notice.details().kind).collect();
-        assert_eq!((profile.total(0), kinds), (total, vec![Kind::Truncated; is_cut.into()]), "{case}");
+        let kinds: Vec<_> = profile
+            .notices
+            .iter()
+            .map(|notice| notice.details().kind)
+            .collect();
+        assert_eq!(
+            (profile.total(0), kinds),
+            (total, vec![Kind::Truncated; is_cut.into()]),
+            "{case}"
+        );
     }
 }
 
@@ -158,7 +240,11 @@ fn a_cut_file_keeps_its_whole_lines_and_says_so() {
 fn the_rows_outweigh_a_wrong_summary() {
     let profile = read("cmd: x|events: A B|fn=f|1 1 2|summary: 1 5");
     assert_eq!(profile.total(1), 2);
-    assert!(profile.notices[0].to_string().starts_with("test:5: the summary gives 5 for B"));
+    assert!(
+        profile.notices[0]
+            .to_string()
+            .starts_with("test:5: the summary gives 5 for B")
+    );
 }
 
 #[test]
@@ -174,7 +260,9 @@ fn an_error_gives_its_line() {
         ("cfn=g|calls=1 1|fn=g|", "test:5: the `calls=` line before"),
         ("events: B|", "test:3: these events (B) are not"),
     ] {
-        let error = try_read(format!("events: A|fn=f|{body}").replace('|', "\n")).unwrap_err().to_string();
+        let error = try_read(format!("events: A|fn=f|{body}").replace('|', "\n"))
+            .unwrap_err()
+            .to_string();
         assert!(error.starts_with(expected), "{error}");
     }
 }
@@ -182,8 +270,14 @@ fn an_error_gives_its_line() {
 #[test]
 fn the_size_of_a_block_changes_nothing() {
     let text = format!("events: A B\r\nfn=f\r\n{}", "+1 123 45\r\n".repeat(20_000));
-    let in_blocks =
-        try_read_with(&text, ReadOptions { block_size: Some(37), ..ReadOptions::default() }).unwrap();
+    let in_blocks = try_read_with(
+        &text,
+        ReadOptions {
+            block_size: Some(37),
+            ..ReadOptions::default()
+        },
+    )
+    .unwrap();
     assert_eq!((in_blocks.total(0), in_blocks.total(1)), (2_460_000, 900_000));
     assert!(rows(&in_blocks).ends_with("|20000 123 45"));
 }
@@ -192,9 +286,16 @@ fn the_size_of_a_block_changes_nothing() {
 fn stacks_become_calls_that_count_recursion_once() {
     let back = try_read(written(&read("main;f;g;f;h 2|main;f 3|main;g 4"), "callgrind", 0)).unwrap();
     assert_eq!(rows(&back), "fl=???|fn=f|0 3|fn=g|0 4|fn=h|0 2");
-    let expected =
-        ["f:0 -> ???:g x0 [2]", "f:0 -> ???:h x0 [2]", "g:0 -> ???:f x0 [0]", "main:0 -> ???:f x0 [5]"];
-    assert_eq!(calls(&back), [&expected[..], &["main:0 -> ???:g x0 [4]"]].concat());
+    let expected = [
+        "f:0 -> ???:g x0 [2]",
+        "f:0 -> ???:h x0 [2]",
+        "g:0 -> ???:f x0 [0]",
+        "main:0 -> ???:f x0 [5]",
+    ];
+    assert_eq!(
+        calls(&back),
+        [&expected[..], &["main:0 -> ???:g x0 [4]"]].concat()
+    );
 }
 
 #[test]
@@ -203,7 +304,9 @@ fn callgrind_keeps_threads_objects_and_instructions() {
         "thread: 2|positions: instr line|events: A|ob=app|fl=a|fn=f|0x10 1 1|fi=h|cob=lib|cfn=g|calls=3 0 0|0x14 7 5|\
          part: 2|events: A|fl=h|fn=g|0x20 1 5",
     );
-    let text = String::from_utf8(written(&profile, "callgrind", 0)).unwrap().replace('\n', "|");
+    let text = String::from_utf8(written(&profile, "callgrind", 0))
+        .unwrap()
+        .replace('\n', "|");
     let (_, parts) = text.split_once("part: 1|").unwrap();
     let expected = "positions: instr line|events: A|summary: 6||ob=(1) ???|fl=(2) h|fn=(3) g|0x20 1 5||totals: 5|\
                     part: 2|thread: 2|positions: instr line|events: A||ob=(1) app|fl=(2) a|fn=(3) f|0x10 1 1|\
@@ -218,8 +321,12 @@ fn no_name_forges_a_line_or_an_id() {
     profile.header.command = Some("x\nevents: B".into());
     for format in ["cachegrind", "callgrind"] {
         let back = try_read(written(&profile, format, 0)).unwrap();
-        let names: Vec<_> =
-            back.functions.values().iter().map(|function| &back.strings[function.name]).collect();
+        let names: Vec<_> = back
+            .functions
+            .values()
+            .iter()
+            .map(|function| &back.strings[function.name])
+            .collect();
         assert_eq!(names, ["(1)", "(1) a", "b\\rfn=c", "d"], "{format}");
         assert_eq!(
             (&*back.header.format, &*back.metrics[0].name, back.total(0)),

@@ -19,7 +19,15 @@ pub struct Counts {
 impl Counts {
     pub fn new(thread: &Thread, total: u64) -> Self {
         let rows = thread.rows.iter().map(|row| count(row.share, total)).collect();
-        Self { total, rows, slack: if total > EXACT_SAMPLES { total.div_ceil(EXACT_SAMPLES) } else { 0 } }
+        Self {
+            total,
+            rows,
+            slack: if total > EXACT_SAMPLES {
+                total.div_ceil(EXACT_SAMPLES)
+            } else {
+                0
+            },
+        }
     }
 
     pub fn are_exact(&self) -> bool {
@@ -41,7 +49,8 @@ impl Counts {
     }
 
     pub fn sum(&self, rows: &[usize]) -> u64 {
-        rows.iter().fold(0, |sum, &row| sum.saturating_add(self.rows[row]))
+        rows.iter()
+            .fold(0, |sum, &row| sum.saturating_add(self.rows[row]))
     }
 
     pub fn all_fit(&self, parents: &Parents) -> bool {
@@ -78,7 +87,10 @@ fn families(parents: &Parents) -> impl Iterator<Item = (Option<usize>, Vec<usize
     for (row, parent) in parents.iter().enumerate() {
         children[parent.map_or(0, |parent| parent + 1)].push(row);
     }
-    children.into_iter().enumerate().map(|(index, children)| (index.checked_sub(1), children))
+    children
+        .into_iter()
+        .enumerate()
+        .map(|(index, children)| (index.checked_sub(1), children))
 }
 
 fn count(share: u32, total: u64) -> u64 {

@@ -21,7 +21,15 @@ use crate::input::{Head, Skipped};
 use crate::profile::{Builder, Metric, Profile};
 
 const UNNAMED: &str = "???";
-const ENTRY_POINTS: [&str; 7] = ["main", "_start", "start_thread", "clone", "clone3", "__clone", "__clone3"];
+const ENTRY_POINTS: [&str; 7] = [
+    "main",
+    "_start",
+    "start_thread",
+    "clone",
+    "clone3",
+    "__clone",
+    "__clone3",
+];
 
 /// Judges whether `head` starts a tree that gdbpmp, gdbprof or unwindpmp printed.
 pub fn detect(head: &Head) -> Detection {
@@ -33,7 +41,9 @@ pub fn detect(head: &Head) -> Detection {
             )
     };
     let is_noise = |line: &[u8]| !matches!(text::classify(&text::printed(line)), text::Kind::Other);
-    Detection::of(head.is_made_of(is_data), || head.share_of(is_data, is_noise) >= 0.4)
+    Detection::of(head.is_made_of(is_data), || {
+        head.share_of(is_data, is_noise) >= 0.4
+    })
 }
 
 /// Reads the printed trees of all threads, and works their counts out from the percentages.
@@ -51,12 +61,19 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     let mut trees = Vec::new();
     for ((thread, counts), parents) in threads.iter().zip(counts).zip(parents) {
         let (own, missing) = counts.settle(&parents);
-        trees.push(Tree { thread, parents, own, missing });
+        trees.push(Tree {
+            thread,
+            parents,
+            own,
+            missing,
+        });
     }
     report_missing(&trees, &mut builder);
     let inverted = trees.iter().map(Tree::evidence_of_inversion).sum::<i128>() > 0;
     if inverted {
-        builder.notice(Problem::new("the tree was printed inverted, so its stacks were reversed"));
+        builder.notice(Problem::new(
+            "the tree was printed inverted, so its stacks were reversed",
+        ));
     }
     for tree in &trees {
         tree.add_to(&mut builder, inverted, &mut work)?;
@@ -70,7 +87,10 @@ pub fn read(input: &mut Input) -> Result<Profile> {
 
 fn count(threads: &[Thread], builder: &mut Builder) -> Vec<Counts> {
     let uncounted = threads.iter().filter(|thread| thread.header.samples.is_none());
-    let shares: Vec<_> = uncounted.flat_map(|thread| &thread.rows).map(|row| row.share).collect();
+    let shares: Vec<_> = uncounted
+        .flat_map(|thread| &thread.rows)
+        .map(|row| row.share)
+        .collect();
     let guess = (!shares.is_empty()).then(|| counts::smallest_total(shares));
     if let Some(guess) = guess {
         let what =
@@ -95,8 +115,15 @@ fn find_parents(
     work: &mut Work,
     builder: &mut Builder,
 ) -> Result<Vec<Parents>> {
-    let by_columns: Vec<_> = threads.iter().map(|thread| parents_by_column(&thread.rows)).collect();
-    if counts.iter().zip(&by_columns).all(|(counts, parents)| counts.all_fit(parents)) {
+    let by_columns: Vec<_> = threads
+        .iter()
+        .map(|thread| parents_by_column(&thread.rows))
+        .collect();
+    if counts
+        .iter()
+        .zip(&by_columns)
+        .all(|(counts, parents)| counts.all_fit(parents))
+    {
         return Ok(by_columns);
     }
     let rebuilt = rebuild::rebuild(threads, counts, work)?;
@@ -137,9 +164,18 @@ fn report_missing(trees: &[Tree], builder: &mut Builder) {
     let describe = |tree: &Tree| format!("{}: {}", tree.thread.header.label, plural(tree.missing, "sample"));
     let examples: Vec<_> = trees.iter().filter(is_short).take(3).map(describe).collect();
     if !examples.is_empty() {
-        let kind = if trees.last().as_ref().is_some_and(is_short) { Kind::Truncated } else { Kind::Invalid };
+        let kind = if trees.last().as_ref().is_some_and(is_short) {
+            Kind::Truncated
+        } else {
+            Kind::Invalid
+        };
         let notice = Problem::new("the tree is truncated: some samples that a header counts are on no line");
-        builder.notice(notice.of_kind(kind).examples(examples).remedy("Copy the whole output."));
+        builder.notice(
+            notice
+                .of_kind(kind)
+                .examples(examples)
+                .remedy("Copy the whole output."),
+        );
     }
 }
 
@@ -164,7 +200,10 @@ impl Tree<'_> {
             ends.push(if row.name == UNNAMED { above } else { Some(own) });
         }
         let vote = |(first, last): (bool, bool)| i128::from(last) - i128::from(first);
-        ends.iter().zip(&self.own).map(|(ends, &own)| ends.map_or(0, vote) * i128::from(own)).sum()
+        ends.iter()
+            .zip(&self.own)
+            .map(|(ends, &own)| ends.map_or(0, vote) * i128::from(own))
+            .sum()
     }
 
     fn add_to(&self, builder: &mut Builder, inverted: bool, work: &mut Work) -> Result<()> {

@@ -103,7 +103,9 @@ impl<'a> Evidence<'a> {
         let mut start = 0;
         while start < run.rows.len() {
             let end = best[start].1;
-            run.rows[start..end].iter().for_each(|&row| parents[row] = run.parent_at(start));
+            run.rows[start..end]
+                .iter()
+                .for_each(|&row| parents[row] = run.parent_at(start));
             start = end;
         }
     }
@@ -124,7 +126,10 @@ impl<'a> Evidence<'a> {
 }
 
 fn call(thread: &Thread, parent: Option<usize>, row: usize) -> (Option<&str>, &str) {
-    (parent.map(|parent| thread.rows[parent].name.as_str()), &thread.rows[row].name)
+    (
+        parent.map(|parent| thread.rows[parent].name.as_str()),
+        &thread.rows[row].name,
+    )
 }
 
 /// Finds parents for a run that somebody edited: a row is a sibling while there is room, and else a child.

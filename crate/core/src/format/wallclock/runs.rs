@@ -51,7 +51,12 @@ pub fn runs(thread: &Thread, counts: &Counts, work: &mut Work) -> Result<Vec<Run
                     *runs[*outer].open.last_mut()? = true;
                     runs[*outer].rows.last().copied()
                 });
-                runs.push(Run { parent, rows: Vec::new(), open: Vec::new(), families: Vec::new() });
+                runs.push(Run {
+                    parent,
+                    rows: Vec::new(),
+                    open: Vec::new(),
+                    families: Vec::new(),
+                });
                 path.push((runs.len() - 1, row.bars));
                 runs.len() - 1
             }
@@ -68,7 +73,9 @@ pub fn runs(thread: &Thread, counts: &Counts, work: &mut Work) -> Result<Vec<Run
 impl Run {
     /// The parent of a family that starts at `place`.
     pub fn parent_at(&self, place: usize) -> Option<usize> {
-        place.checked_sub(1).map_or(self.parent, |before| Some(self.rows[before]))
+        place
+            .checked_sub(1)
+            .map_or(self.parent, |before| Some(self.rows[before]))
     }
 
     fn possible_families(&self, thread: &Thread, counts: &Counts, work: &mut Work) -> Result<Vec<Family>> {
@@ -94,7 +101,10 @@ impl Run {
                 let leaves_self = sum.saturating_add(counts.slack(size)) < counts.of(parent);
                 if (end == length || !self.open[last]) && (parent.is_some() || !leaves_self) {
                     reached[end] = true;
-                    families.push(Family { places: start..end, leaves_self });
+                    families.push(Family {
+                        places: start..end,
+                        leaves_self,
+                    });
                 }
             }
         }
@@ -124,8 +134,14 @@ impl Run {
         let mut after_namesake = HashMap::new();
         let earliest = |(place, &row): (usize, &usize)| {
             let name = thread.rows[row].name.as_str();
-            let after = after_namesake.insert(name, place + 1).filter(|_| !name.ends_with("..."));
-            if place > 0 && can_follow(self.rows[place - 1], row) { after.unwrap_or(0) } else { place }
+            let after = after_namesake
+                .insert(name, place + 1)
+                .filter(|_| !name.ends_with("..."));
+            if place > 0 && can_follow(self.rows[place - 1], row) {
+                after.unwrap_or(0)
+            } else {
+                place
+            }
         };
         self.rows.iter().enumerate().map(earliest).collect()
     }

@@ -45,7 +45,12 @@ fn trees_with_their_columns_give_their_stacks() {
             vec!["a 9999", "b 9999", "c 10002"],
             "approximate",
         ),
-        ("a cut tree says so", "Thread: 1 (a) - 4 samples\n+ 75.00% main", vec!["main 3"], "truncated"),
+        (
+            "a cut tree says so",
+            "Thread: 1 (a) - 4 samples\n+ 75.00% main",
+            vec!["main 3"],
+            "truncated",
+        ),
     ] {
         assert_reads(case, text, &stacks, notice);
     }
@@ -54,9 +59,24 @@ fn trees_with_their_columns_give_their_stacks() {
 #[test]
 fn collapsed_trees_are_rebuilt() {
     for (case, rows, stacks, notice) in [
-        ("what does not fit is a child", "+ 60.00% b\n+ 50.00% a", vec!["m 4", "m;b 1", "m;b;a 5"], ""),
-        ("siblings descend by name", "+ 50.00% a\n+ 50.00% b", vec!["m 5", "m;a;b 5"], ""),
-        ("namesakes are no siblings", "+ 50.00% a\n+ 30.00% a", vec!["m 5", "m;a 2", "m;a;a 3"], ""),
+        (
+            "what does not fit is a child",
+            "+ 60.00% b\n+ 50.00% a",
+            vec!["m 4", "m;b 1", "m;b;a 5"],
+            "",
+        ),
+        (
+            "siblings descend by name",
+            "+ 50.00% a\n+ 50.00% b",
+            vec!["m 5", "m;a;b 5"],
+            "",
+        ),
+        (
+            "namesakes are no siblings",
+            "+ 50.00% a\n+ 30.00% a",
+            vec!["m 5", "m;a 2", "m;a;a 3"],
+            "",
+        ),
         (
             "a bar promises a sibling",
             "+ 50.00% b\n| + 50.00% c\n+ 30.00% a",
@@ -69,16 +89,31 @@ fn collapsed_trees_are_rebuilt() {
             vec!["m 4", "m;c 1", "m;c;a 2", "m;c;b;x 3"],
             "",
         ),
-        ("a tie goes to the sibling", "+ 60.00% b\n+ 40.00% a", vec!["m;a 4", "m;b 6"], "1 ambiguous line"),
+        (
+            "a tie goes to the sibling",
+            "+ 60.00% b\n+ 40.00% a",
+            vec!["m;a 4", "m;b 6"],
+            "1 ambiguous line",
+        ),
         (
             "a call that is known elsewhere decides",
             "+ 60.00% b\n+ 40.00% a\nThread: 2 (u) - 1 samples\n+ 100.00% b\n+ 100.00% a",
             vec!["b;a 1", "m 4", "m;b 2", "m;b;a 4"],
             "1 ambiguous line",
         ),
-        ("an edited tree is capped", "+ 30.00% b\n+ 80.00% a", vec!["m 7", "m;b;a 3"], "capped"),
+        (
+            "an edited tree is capped",
+            "+ 30.00% b\n+ 80.00% a",
+            vec!["m 7", "m;b;a 3"],
+            "capped",
+        ),
     ] {
-        assert_reads(case, format!("Thread: 1 (t) - 10 samples\n+ 100.00% m\n{rows}"), &stacks, notice);
+        assert_reads(
+            case,
+            format!("Thread: 1 (t) - 10 samples\n+ 100.00% m\n{rows}"),
+            &stacks,
+            notice,
+        );
     }
 }
 
@@ -90,16 +125,25 @@ fn headers_give_labels() {
         ("Thread: 3", "Thread (3)"),
         ("", "Thread (1)"),
     ] {
-        assert_eq!(thread_labels(&read_text(&format!("{header}\n+ 100.00% main"))), [label]);
+        assert_eq!(
+            thread_labels(&read_text(&format!("{header}\n+ 100.00% main"))),
+            [label]
+        );
     }
 }
 
 #[test]
 fn trees_that_cannot_be_read_say_why() {
-    let endless: String = (0..2000).rev().map(|name| format!("+ 0.00% f{name:04}\n")).collect();
+    let endless: String = (0..2000)
+        .rev()
+        .map(|name| format!("+ 0.00% f{name:04}\n"))
+        .collect();
     for (text, cause) in [
         ("Thread: 1 (a) - 0 samples".to_owned(), "no samples"),
-        (format!("+ 100.00% main\n+ 100.00% run\n{endless}"), "the work of rebuilding the tree is too large"),
+        (
+            format!("+ 100.00% main\n+ 100.00% run\n{endless}"),
+            "the work of rebuilding the tree is too large",
+        ),
     ] {
         let error = try_read(text).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");

@@ -58,7 +58,9 @@ pub fn classify(text: &str) -> Kind<'_> {
     if text.trim_matches(['.', ' ']).is_empty() || text.starts_with("name = ") {
         return Kind::Noise;
     }
-    row(text).or_else(|| header(text.trim_start()).map(Kind::Header)).unwrap_or(Kind::Other)
+    row(text)
+        .or_else(|| header(text.trim_start()).map(Kind::Header))
+        .unwrap_or(Kind::Other)
 }
 
 fn row(text: &str) -> Option<Kind<'_>> {
@@ -72,14 +74,20 @@ fn row(text: &str) -> Option<Kind<'_>> {
     let share =
         u32::from(u8::try_from(whole).ok()?) * 100 + u32::from((tenths - b'0') * 10 + hundredths - b'0');
     let name = name.strip_prefix(' ').or(name.is_empty().then_some(name))?;
-    (share <= WHOLE).then(|| Kind::Row { indent: &text[..text.len() - rest.len()], share, name })
+    (share <= WHOLE).then(|| Kind::Row {
+        indent: &text[..text.len() - rest.len()],
+        share,
+        name,
+    })
 }
 
 /// Parses `Thread: 3 (worker) - 23 samples`. Either the colon or the count may be absent, and the name.
 fn header(text: &str) -> Option<Header> {
     let text = text.strip_prefix("Thread")?;
     let (is_unwindpmp, text) = text.strip_prefix(':').map_or((true, text), |rest| (false, rest));
-    let counted = text.strip_suffix(" samples").and_then(|text| text.rsplit_once(" - "));
+    let counted = text
+        .strip_suffix(" samples")
+        .and_then(|text| text.rsplit_once(" - "));
     let (text, samples) = match counted {
         Some((text, count)) => (text, Some(count.parse::<i64>().ok()?.try_into().ok()?)),
         None if is_unwindpmp => return None,
@@ -91,7 +99,11 @@ fn header(text: &str) -> Option<Header> {
         "" | "()" => "Thread",
         name => name.strip_prefix('(')?.strip_suffix(')')?,
     };
-    Some(Header { label: format!("{name} ({id})"), samples, is_unwindpmp })
+    Some(Header {
+        label: format!("{name} ({id})"),
+        samples,
+        is_unwindpmp,
+    })
 }
 
 /// A further piece of a wrapped name.
@@ -119,28 +131,51 @@ pub fn read_threads(
     let mut lines = input.lines();
     while let Some(line) = lines.next()? {
         let text = printed(line.text);
-        let piece = text.strip_prefix(&piece_indent).filter(|_| !piece_indent.is_empty());
+        let piece = text
+            .strip_prefix(&piece_indent)
+            .filter(|_| !piece_indent.is_empty());
         match (classify(&text), piece) {
             (Kind::Row { indent, share, name }, _) => {
                 builder.check_encoding(line.text);
                 if threads.is_empty() {
-                    let header = Header { label: "Thread (1)".into(), samples: None, is_unwindpmp: false };
-                    threads.push(Thread { header, rows: Vec::new() });
+                    let header = Header {
+                        label: "Thread (1)".into(),
+                        samples: None,
+                        is_unwindpmp: false,
+                    };
+                    threads.push(Thread {
+                        header,
+                        rows: Vec::new(),
+                    });
                 }
                 let name_column = text.find('%').unwrap_or_default() + 2;
                 piece_indent = indent.to_owned() + &" ".repeat(name_column - indent.len());
                 let column = indent.len();
                 let bars = indent.matches('|').count();
                 let last = threads.len() - 1;
-                threads[last].rows.push(Row { line: line.number, column, bars, share, name: name.into() });
+                threads[last].rows.push(Row {
+                    line: line.number,
+                    column,
+                    bars,
+                    share,
+                    name: name.into(),
+                });
             }
             (_, Some(piece)) => {
                 let thread = threads.len() - 1;
                 let row = threads[thread].rows.len() - 1;
-                pieces.push(Piece { thread, row, text: piece.into(), width_above: width });
+                pieces.push(Piece {
+                    thread,
+                    row,
+                    text: piece.into(),
+                    width_above: width,
+                });
             }
             (Kind::Header(header), None) => {
-                threads.push(Thread { header, rows: Vec::new() });
+                threads.push(Thread {
+                    header,
+                    rows: Vec::new(),
+                });
                 piece_indent.clear();
                 understood += 1;
                 continue;

@@ -36,7 +36,9 @@ impl Archive {
             return Some(Self::Zip);
         }
         // The oldest kind of tar has no signature, but every kind has a checksum.
-        let header = start.get(..TAR_BLOCK as usize).filter(|header| header.contains(&0))?;
+        let header = start
+            .get(..TAR_BLOCK as usize)
+            .filter(|header| header.contains(&0))?;
         let mut summed = tar::Header::from_byte_slice(header).clone();
         let recorded = summed.cksum().ok()?;
         summed.set_cksum();
@@ -85,7 +87,11 @@ fn tar_members(
             }
         };
         let kind = entry.header().entry_type();
-        let stored = if kind.is_gnu_sparse() { entry.header().entry_size()? } else { entry.size() };
+        let stored = if kind.is_gnu_sparse() {
+            entry.header().entry_size()?
+        } else {
+            entry.size()
+        };
         members_end = entry.raw_file_position().saturating_add(stored);
         if let Some(file) = file {
             expansion.reach(members_end.min(file.size()), limits::EXPANSION_RATIO);
@@ -94,7 +100,12 @@ fn tar_members(
         if let Some(name) = member_name(&decode(&entry.path_bytes())).filter(|_| regular) {
             let size = entry.size();
             let expansion = kind.is_gnu_sparse().then_some(expansion);
-            let mut member = Member { bytes: &mut entry, missing: size, archive: TAR, expansion };
+            let mut member = Member {
+                bytes: &mut entry,
+                missing: size,
+                archive: TAR,
+                expansion,
+            };
             each(&name, size, &mut member)?;
         }
     }
@@ -121,9 +132,13 @@ fn zip_members(file: &File, outermost: bool, expansion: &Expansion, each: &mut E
         })?;
     let mut packed = 0u64;
     for index in 0..archive.len() {
-        let entry = archive.by_index_data(index).map_err(|error| damaged(ZIP, error))?;
+        let entry = archive
+            .by_index_data(index)
+            .map_err(|error| damaged(ZIP, error))?;
         let name = entry.name().unwrap_or_else(|_| decode(entry.name_raw()));
-        let Some(name) = member_name(&name).filter(|_| entry.is_file()) else { continue };
+        let Some(name) = member_name(&name).filter(|_| entry.is_file()) else {
+            continue;
+        };
         let size = entry.size();
         // Members can overlap, and so claim more packed bytes than the file has.
         packed = packed.saturating_add(entry.compressed_size()).min(file.size());
@@ -132,16 +147,24 @@ fn zip_members(file: &File, outermost: bool, expansion: &Expansion, each: &mut E
         }
         expansion.foresee(size)?;
         let mut bytes = archive.by_index(index).map_err(|error| match error {
-            ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => Problem::new(
-                format!("{} is encrypted, or packed by a method other than deflate", excerpt(&name)),
-            )
-            .remedy("Unpack the archive and open what it holds."),
+            ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => {
+                Problem::new(format!(
+                    "{} is encrypted, or packed by a method other than deflate",
+                    excerpt(&name)
+                ))
+                .remedy("Unpack the archive and open what it holds.")
+            }
             _ => damaged(ZIP, error),
         })?;
         each(
             &name,
             size,
-            &mut Member { bytes: &mut bytes, missing: size, archive: ZIP, expansion: Some(expansion) },
+            &mut Member {
+                bytes: &mut bytes,
+                missing: size,
+                archive: ZIP,
+                expansion: Some(expansion),
+            },
         )?;
     }
     Ok(())
@@ -171,7 +194,9 @@ impl Read for Member<'_> {
         let length = match self.bytes.read(into) {
             Ok(0) if self.missing > 0 && !into.is_empty() => Err(truncated(self.archive)),
             Ok(length) => Ok(length),
-            Err(error) => Err(error.downcast().unwrap_or_else(|error| damaged(self.archive, error))),
+            Err(error) => Err(error
+                .downcast()
+                .unwrap_or_else(|error| damaged(self.archive, error))),
         }?;
         self.missing = self.missing.saturating_sub(length as u64);
         self.expansion.map_or(Ok(()), |expansion| expansion.add(length))?;
@@ -182,8 +207,10 @@ impl Read for Member<'_> {
 /// The path that a member goes by, which never leads out of its archive.
 fn member_name(recorded: &str) -> Option<String> {
     let recorded = &recorded[..recorded.floor_char_boundary(limits::MEMBER_PATH_BYTES)];
-    let mut parts: Vec<_> =
-        recorded.split(['/', '\\']).filter(|part| !matches!(*part, "" | "." | "..")).collect();
+    let mut parts: Vec<_> = recorded
+        .split(['/', '\\'])
+        .filter(|part| !matches!(*part, "" | "." | ".."))
+        .collect();
     // `perf archive` keeps a binary as `NAME/BUILD-ID/elf`. Profiles with no build ids ask for it by name.
     if let [.., name, id, base @ "elf"] = parts.as_mut_slice()
         && id.len() >= 16

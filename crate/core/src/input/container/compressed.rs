@@ -83,12 +83,18 @@ impl<'a> Unpacker<'a> {
                 frames.set_max_window_size(WINDOW_BYTES.into());
                 Decoder::Zstd(frames, packed)
             }
-            Compression::Xz => {
-                Decoder::Xz(Box::new(XzReader::new_mem_limit(packed, true, WINDOW_BYTES >> 10)))
-            }
+            Compression::Xz => Decoder::Xz(Box::new(XzReader::new_mem_limit(
+                packed,
+                true,
+                WINDOW_BYTES >> 10,
+            ))),
             Compression::Bzip2 => Decoder::Bzip2(MultiBzDecoder::new(packed)),
         };
-        Self { decoder, expansion, outermost }
+        Self {
+            decoder,
+            expansion,
+            outermost,
+        }
     }
 
     fn name_and_source(&mut self) -> (&'static str, &mut Stream<'a>) {
@@ -126,7 +132,14 @@ impl Read for Unpacker<'_> {
         if self.outermost {
             let position = self.name_and_source().1.position();
             let is_deflate = matches!(self.decoder, Decoder::Gzip(_));
-            self.expansion.reach(position, if is_deflate { EXPANSION_RATIO } else { STRONG_EXPANSION_RATIO });
+            self.expansion.reach(
+                position,
+                if is_deflate {
+                    EXPANSION_RATIO
+                } else {
+                    STRONG_EXPANSION_RATIO
+                },
+            );
         }
         self.expansion.add(length)?;
         Ok(length)
@@ -157,7 +170,9 @@ fn read_gzip(decoder: &mut GzDecoder<Stream>, into: &mut [u8]) -> io::Result<usi
 fn read_zstd(frames: &mut FrameDecoder, packed: &mut Stream, into: &mut [u8]) -> io::Result<usize> {
     while frames.can_collect() == 0 {
         let step = if !frames.is_finished() {
-            frames.decode_blocks(&mut *packed, BlockDecodingStrategy::UptoBlocks(1)).map(drop)
+            frames
+                .decode_blocks(&mut *packed, BlockDecodingStrategy::UptoBlocks(1))
+                .map(drop)
         } else if frames
             .get_checksum_from_data()
             .is_some_and(|sum| Some(sum) != frames.get_calculated_checksum())

@@ -6,7 +6,9 @@ const FETCH_AGAIN: &str = "Copy or download it again, once its writer has finish
 
 /// The refusal of a `container`, such as "zip archive", that ends early.
 pub fn truncated(container: &str) -> Problem {
-    Problem::new(format!("the {container} is truncated")).of_kind(Kind::Truncated).remedy(FETCH_AGAIN)
+    Problem::new(format!("the {container} is truncated"))
+        .of_kind(Kind::Truncated)
+        .remedy(FETCH_AGAIN)
 }
 
 /// The refusal of a `container` that is whole but unreadable, quoting the library's `cause`.

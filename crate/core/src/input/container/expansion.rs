@@ -50,7 +50,12 @@ mod tests {
     fn expansion_is_judged_against_the_packed_bytes() {
         for (case, packed, unpacked, allowed) in [
             ("a small file may grow freely", 100, 200 << 20, true),
-            ("a large one may shrink several hundred times", 30 << 20, 10 << 30, true),
+            (
+                "a large one may shrink several hundred times",
+                30 << 20,
+                10 << 30,
+                true,
+            ),
             ("a bomb may not", 100 << 10, 300 << 20, false),
         ] {
             let expansion = super::Expansion::default();

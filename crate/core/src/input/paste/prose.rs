@@ -15,7 +15,10 @@ struct Example {
 
 impl Example {
     fn new(number: u64, line: &[u8]) -> Self {
-        Self { number, excerpt: excerpt_of(line) }
+        Self {
+            number,
+            excerpt: excerpt_of(line),
+        }
     }
 }
 
@@ -65,16 +68,26 @@ impl Prose {
     pub fn report(self, among_other_text: bool, builder: &mut Builder) {
         let apart = self.apart.into_iter().filter(|_| self.has_callers);
         let sentences = self.sentences.into_iter().filter(|_| among_other_text);
-        let prompts = self.prompts.into_iter().filter(|(_, name)| !is_in_a_call(name, &builder.profile));
-        let mut suspects: Vec<_> = apart.chain(sentences).chain(prompts.map(|(line, _)| line)).collect();
+        let prompts = self
+            .prompts
+            .into_iter()
+            .filter(|(_, name)| !is_in_a_call(name, &builder.profile));
+        let mut suspects: Vec<_> = apart
+            .chain(sentences)
+            .chain(prompts.map(|(line, _)| line))
+            .collect();
         suspects.sort_by(Ord::cmp);
         suspects.dedup();
         if !suspects.is_empty() {
-            let examples =
-                suspects.iter().take(EXAMPLES).map(|line| format!("line {}: {}", line.number, line.excerpt));
+            let examples = suspects
+                .iter()
+                .take(EXAMPLES)
+                .map(|line| format!("line {}: {}", line.number, line.excerpt));
             let what = "some lines that were counted as stacks may be other text that ends in a number";
             builder.notice(
-                Problem::new(what).examples(examples).remedy("If they are, remove them from the file."),
+                Problem::new(what)
+                    .examples(examples)
+                    .remedy("If they are, remove them from the file."),
             );
         }
     }
@@ -84,6 +97,7 @@ impl Prose {
 fn is_in_a_call(name: &[u8], profile: &Profile) -> bool {
     let has_name = |frame| profile.name(frame).as_bytes() == name;
     profile.stacks.values().iter().any(|node| {
-        node.parent.is_some_and(|caller| has_name(node.item) || has_name(profile.stacks[caller].item))
+        node.parent
+            .is_some_and(|caller| has_name(node.item) || has_name(profile.stacks[caller].item))
     })
 }

@@ -42,9 +42,18 @@ struct Margin {
 impl Margin {
     /// The margin that most of `lines` have, if there is one.
     fn of(lines: &[&[u8]]) -> Option<Self> {
-        let quote_marks = Self { name: "quote marks", strip: after_quote_marks };
-        let times = Self { name: "a log's times", strip: after_time };
-        let line_numbers = Self { name: "line numbers", strip: after_line_number };
+        let quote_marks = Self {
+            name: "quote marks",
+            strip: after_quote_marks,
+        };
+        let times = Self {
+            name: "a log's times",
+            strip: after_time,
+        };
+        let line_numbers = Self {
+            name: "line numbers",
+            strip: after_line_number,
+        };
         if quote_marks.is_common_in(lines) {
             Some(quote_marks)
         } else if times.is_common_in(lines) {
@@ -80,23 +89,44 @@ impl Repair {
         if !head.is_text() {
             return None;
         }
-        let lines: Vec<_> = head.lines().filter(|line| !line.is_empty()).take(SAMPLE_LINES).collect();
+        let lines: Vec<_> = head
+            .lines()
+            .filter(|line| !line.is_empty())
+            .take(SAMPLE_LINES)
+            .collect();
         let repair = Self {
             margin: Margin::of(&lines),
             // A colour is switched on and then off, so one code alone proves nothing.
-            colours: memchr::memmem::find_iter(head.bytes, COLOUR_START).nth(1).is_some(),
+            colours: memchr::memmem::find_iter(head.bytes, COLOUR_START)
+                .nth(1)
+                .is_some(),
             html: lines.first().is_some_and(|line| starts_html(line)),
-            hard_spaces: lines.iter().filter(|line| is_laid_out_with_hard_spaces(line)).count()
+            hard_spaces: lines
+                .iter()
+                .filter(|line| is_laid_out_with_hard_spaces(line))
+                .count()
                 >= LEAST_LINES,
             fences: lines.iter().any(|line| line.ends_with(FENCE) && !is_fence(line)),
         };
-        let Self { margin, colours, html, hard_spaces, fences } = repair;
+        let Self {
+            margin,
+            colours,
+            html,
+            hard_spaces,
+            fences,
+        } = repair;
         (margin.is_some() || colours || html || hard_spaces || fences).then_some(repair)
     }
 
     /// The bytes of `stream` with the repair made. Lines keep their numbers.
     pub fn applied_to(self, stream: Stream<'_>) -> impl Read + '_ {
-        Cleaned { repair: self, stream, raw: Vec::new(), clean: io::Cursor::default(), in_line: false }
+        Cleaned {
+            repair: self,
+            stream,
+            raw: Vec::new(),
+            clean: io::Cursor::default(),
+            in_line: false,
+        }
     }
 
     /// The notice that says what was left out; `None` if only no-break spaces were replaced.
@@ -130,8 +160,11 @@ impl Repair {
         // Keeps a line of `<` from being searched to its end again and again.
         let mut has_tags = self.html;
         while let [byte, rest @ ..] = text {
-            let entity =
-                || ENTITIES.iter().find_map(|(name, byte)| Some((Some(*byte), text.strip_prefix(*name)?)));
+            let entity = || {
+                ENTITIES
+                    .iter()
+                    .find_map(|(name, byte)| Some((Some(*byte), text.strip_prefix(*name)?)))
+            };
             let replaced = match byte {
                 0xc2 if self.hard_spaces => text.strip_prefix(HARD_SPACE).map(|rest| (Some(b' '), rest)),
                 b'&' if self.html => entity(),
@@ -161,7 +194,13 @@ impl Read for Cleaned<'_> {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         while self.clean.fill_buf()?.is_empty() {
             self.raw.clear();
-            if self.stream.by_ref().take(PIECE_BYTES).read_until(b'\n', &mut self.raw)? == 0 {
+            if self
+                .stream
+                .by_ref()
+                .take(PIECE_BYTES)
+                .read_until(b'\n', &mut self.raw)?
+                == 0
+            {
                 break;
             }
             self.clean.set_position(0);
@@ -179,11 +218,16 @@ impl Read for Cleaned<'_> {
 /// Whether each line starts with a number that is one more than the line before has.
 fn counts_up(lines: &[&[u8]]) -> bool {
     let number = |line: &[u8]| leading_number(line.trim_ascii_start()).map(|(number, _)| number);
-    lines.windows(2).all(|pair| number(pair[0]).is_some_and(|first| first.checked_add(1) == number(pair[1])))
+    lines
+        .windows(2)
+        .all(|pair| number(pair[0]).is_some_and(|first| first.checked_add(1) == number(pair[1])))
 }
 
 fn starts_html(line: &[u8]) -> bool {
-    let starts_with = |tag: &[u8]| line.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag));
+    let starts_with = |tag: &[u8]| {
+        line.get(..tag.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(tag))
+    };
     starts_with(b"<html") || starts_with(b"<!doctype html")
 }
 
@@ -206,7 +250,10 @@ fn after_time(line: &[u8]) -> Option<&[u8]> {
     const SHAPE: &[u8] = b"0000-00-00T00:00:00";
     let fits = |(byte, shape): (&u8, &u8)| byte == shape || (*shape == b'0' && byte.is_ascii_digit());
     let (time, rest) = line.split_at_checked(SHAPE.len())?;
-    let zone = rest.iter().take_while(|byte| byte.is_ascii_digit() || b".:+-Z".contains(byte)).count();
+    let zone = rest
+        .iter()
+        .take_while(|byte| byte.is_ascii_digit() || b".:+-Z".contains(byte))
+        .count();
     after_blank(&rest[zone..]).filter(|_| time.iter().zip(SHAPE).all(fits))
 }
 
@@ -220,5 +267,9 @@ fn after_line_number(line: &[u8]) -> Option<&[u8]> {
 }
 
 fn after_blank(text: &[u8]) -> Option<&[u8]> {
-    if matches!(text, [] | b"\r") { Some(text) } else { text.strip_prefix(b" ") }
+    if matches!(text, [] | b"\r") {
+        Some(text)
+    } else {
+        text.strip_prefix(b" ")
+    }
 }

@@ -23,7 +23,10 @@ impl Wrapping {
 
     /// The notice that quotes what was left out, or `None` if nothing was.
     pub fn notice(self) -> Option<Problem> {
-        let what = format!("left out {} with a shell prompt or a Markdown fence", plural(self.count, "line"));
+        let what = format!(
+            "left out {} with a shell prompt or a Markdown fence",
+            plural(self.count, "line")
+        );
         (self.count > 0).then(|| Problem::new(what).examples(self.examples))
     }
 }
@@ -46,21 +49,27 @@ pub fn has_callee(text: &[u8]) -> bool {
 /// Whether `line` is only a Markdown fence, perhaps with the name of a language.
 pub fn is_fence(line: &[u8]) -> bool {
     (line.starts_with(b"```") || line.starts_with(b"~~~"))
-        && line[3..].iter().all(|byte| byte.is_ascii_alphanumeric() || b"`~-+ ".contains(byte))
+        && line[3..]
+            .iter()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"`~-+ ".contains(byte))
 }
 
 fn is_prompt(line: &[u8]) -> bool {
     if let Some(command) = after_short_prompt(line) {
         // `$ 12` is a function named `$` with its count, and so is `$ (a.js:1);run 12`.
         return !has_callee(command)
-            && !command.iter().all(|byte| byte.is_ascii_digit() || b" .".contains(byte));
+            && !command
+                .iter()
+                .all(|byte| byte.is_ascii_digit() || b" .".contains(byte));
     }
     let start = &line[..line.len().min(160)];
     if line == b"$" || (start.starts_with(b"PS ") && start.contains(&b'>')) {
         return true;
     }
     // `user@host:~/folder$ command` and `[user@host folder]# command`, perhaps after `(environment) `.
-    let Some(at) = memchr::memchr(b'@', &start[..start.len().min(48)]) else { return false };
+    let Some(at) = memchr::memchr(b'@', &start[..start.len().min(48)]) else {
+        return false;
+    };
     let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-".contains(byte);
     let host = start[at + 1..].iter().take_while(|byte| is_word(byte)).count();
     let user = &start[..at];
@@ -70,19 +79,28 @@ fn is_prompt(line: &[u8]) -> bool {
     };
     user.iter().all(|byte| is_word(byte) || b"[() ".contains(byte))
         && matches!(rest.first(), Some(b':' | b' '))
-        && rest.iter().take_while(|&&byte| byte != b';').enumerate().any(ends_prompt)
+        && rest
+            .iter()
+            .take_while(|&&byte| byte != b';')
+            .enumerate()
+            .any(ends_prompt)
 }
 
 /// The command after a prompt with no user and host: `$ `, `bash-5.1$ `, `~/app $ `, `/ # ` or `C:\src>`.
 #[inline]
 fn after_short_prompt(line: &[u8]) -> Option<&[u8]> {
     let after_word = |marks: &[u8]| {
-        let end = line.iter().take(160).position(|byte| b" ;".contains(byte) || marks.contains(byte))?;
+        let end = line
+            .iter()
+            .take(160)
+            .position(|byte| b" ;".contains(byte) || marks.contains(byte))?;
         Some(&line[end..])
     };
     match line {
         [b'$' | b'%', b' ', command @ ..] => Some(command),
-        [0xe2, ..] => ["❯ ", "➜ "].iter().find_map(|prompt| line.strip_prefix(prompt.as_bytes())),
+        [0xe2, ..] => ["❯ ", "➜ "]
+            .iter()
+            .find_map(|prompt| line.strip_prefix(prompt.as_bytes())),
         [b'A'..=b'Z', b':', b'\\', ..] => after_word(b">")?.strip_prefix(b">"),
         [b'~', b'/' | b' ' | b'$', ..]
         | [b'/', ..]

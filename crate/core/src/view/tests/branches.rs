@@ -10,12 +10,27 @@ fn loops(runs: &[&Profile]) -> Vec<String> {
     for &run in runs {
         add_resolved(&mut engine, Side::Candidate, "test", run.clone());
     }
-    let answer = engine.branches(&AnalysisOptions::default(), &BranchesQuery::default()).unwrap();
-    let row =
-        |LoopRow { branch: BranchRow { from, to, count, mispredicted, mean_cycles, .. }, span_bytes }| {
-            let counts = format!("{} {} {span_bytes} {mean_cycles:?}", count.exact, mispredicted.share);
-            format!("{}>{} {counts} {:?}", from.address, to.address, from.text)
-        };
+    let answer = engine
+        .branches(&AnalysisOptions::default(), &BranchesQuery::default())
+        .unwrap();
+    let row = |LoopRow {
+                   branch:
+                       BranchRow {
+                           from,
+                           to,
+                           count,
+                           mispredicted,
+                           mean_cycles,
+                           ..
+                       },
+                   span_bytes,
+               }| {
+        let counts = format!(
+            "{} {} {span_bytes} {mean_cycles:?}",
+            count.exact, mispredicted.share
+        );
+        format!("{}>{} {counts} {:?}", from.address, to.address, from.text)
+    };
     answer.loops.into_iter().map(row).collect()
 }
 
@@ -31,5 +46,8 @@ fn with_the_binary_a_backward_call_is_no_loop() {
     let files = [BinaryFile::given(0, file.clone(), Identity::of(&file).unwrap())];
     let raw = read_text("0x20184d/0x201700/P/-/-/9 0x20186a/0x201800/P/-/-/4");
     let run = resolve(&raw, "test", &Library::default().with(&files)).unwrap();
-    assert_eq!(loops(&[&run]), [r#"0x20186a>0x201800 1 0 106 Some(4.0) Some("main dispatch.c:40")"#]);
+    assert_eq!(
+        loops(&[&run]),
+        [r#"0x20186a>0x201800 1 0 106 Some(4.0) Some("main dispatch.c:40")"#]
+    );
 }

@@ -23,9 +23,18 @@ fn recursion_adds_nothing_and_cycles_are_marked() {
         ("odd", "even", 70),
         ("odd", "leaf", 5),
     ];
-    let rows = rows(&mut viewing(&callgrind(&own, &calls)), &AnalysisOptions::default());
-    assert_eq!(lines(&rows), ["fib 50/50", "even 20/20", "odd 10/15", "leaf 5/5", "main 1/86"]);
-    assert_eq!(rows.iter().map(|row| row.in_cycle).collect::<Vec<_>>(), [false, true, true, false, false]);
+    let rows = rows(
+        &mut viewing(&callgrind(&own, &calls)),
+        &AnalysisOptions::default(),
+    );
+    assert_eq!(
+        lines(&rows),
+        ["fib 50/50", "even 20/20", "odd 10/15", "leaf 5/5", "main 1/86"]
+    );
+    assert_eq!(
+        rows.iter().map(|row| row.in_cycle).collect::<Vec<_>>(),
+        [false, true, true, false, false]
+    );
     assert_eq!(rows[0].calls.as_ref().unwrap().value.exact.to_string(), "4");
 }
 
@@ -42,26 +51,47 @@ fn where_recursion_has_names_of_its_own_a_cycle_hides_no_total() {
         ("main", "fib", 3),
         ("fib", "fib'2", 2),
     ];
-    let rows = rows(&mut viewing(&callgrind(&own, &calls)), &AnalysisOptions::default());
+    let rows = rows(
+        &mut viewing(&callgrind(&own, &calls)),
+        &AnalysisOptions::default(),
+    );
     assert_eq!(lines(&rows)[..3], ["load 30/32", "free 12/26", "close 4/14"]);
     assert!(rows.iter().all(|row| !row.in_cycle));
 }
 
 #[test]
 fn a_cycle_is_cut_at_its_lightest_call() {
-    let calls =
-        [("main", "a", 100), ("a", "c", 2), ("a", "b", 98), ("b", "d", 98), ("d", "c", 98), ("c", "a", 1)];
+    let calls = [
+        ("main", "a", 100),
+        ("a", "c", 2),
+        ("a", "b", 98),
+        ("b", "d", 98),
+        ("d", "c", 98),
+        ("c", "a", 1),
+    ];
     let mut engine = viewing(&callgrind(&[("c", 100)], &calls));
     let expected = "main=100 .a=100 ..b=98 ...d=98 ....c=98 ..c=2";
-    assert_eq!(outline(&mut engine, &AnalysisOptions::default(), &whole_tree(false)), expected);
+    assert_eq!(
+        outline(&mut engine, &AnalysisOptions::default(), &whole_tree(false)),
+        expected
+    );
 }
 
 #[test]
 fn a_shared_callee_is_divided_in_proportion_and_called_an_estimate() {
-    let calls = [("main", "a", 30), ("main", "b", 10), ("a", "c", 30), ("b", "c", 10), ("c", "d", 20)];
+    let calls = [
+        ("main", "a", 30),
+        ("main", "b", 10),
+        ("a", "c", 30),
+        ("b", "c", 10),
+        ("c", "d", 20),
+    ];
     let mut engine = viewing(&callgrind(&[("c", 20), ("d", 20)], &calls));
     let expected = "main=40 .a=30 ..c=30 ...d=15 .b=10 ..c=10 ...d=5";
-    assert_eq!(outline(&mut engine, &AnalysisOptions::default(), &whole_tree(false)), expected);
+    assert_eq!(
+        outline(&mut engine, &AnalysisOptions::default(), &whole_tree(false)),
+        expected
+    );
     assert!(engine.summary(&AnalysisOptions::default()).unwrap().estimated);
 }
 

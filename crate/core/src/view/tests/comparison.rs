@@ -1,7 +1,10 @@
 use super::*;
 
 fn compared(baseline: &str, candidate: &str, options: &AnalysisOptions) -> Vec<String> {
-    lines(&rows(&mut comparing(&[cachegrind(baseline)], &[cachegrind(candidate)]), options))
+    lines(&rows(
+        &mut comparing(&[cachegrind(baseline)], &[cachegrind(candidate)]),
+        options,
+    ))
 }
 
 fn story(engine: &mut Engine) -> String {
@@ -23,7 +26,12 @@ fn functions_pair_across_builds_without_rules() {
             "fl=/v2/a.c\nfn=f\n9 12",
             vec!["f 10>12 More"],
         ),
-        ("nor does a move to another file", "fl=a.c\nfn=f\n3 10", "fl=b.c\nfn=f\n3 10", vec!["f 10>10 Same"]),
+        (
+            "nor does a move to another file",
+            "fl=a.c\nfn=f\n3 10",
+            "fl=b.c\nfn=f\n3 10",
+            vec!["f 10>10 Same"],
+        ),
         (
             "clones add up",
             "fl=a.c\nfn=f.isra.0\n1 10",
@@ -49,14 +57,21 @@ fn functions_pair_across_builds_without_rules() {
             vec!["f 9>0 Gone", "g 0>5 New"],
         ),
     ] {
-        assert_eq!(compared(baseline, candidate, &AnalysisOptions::default()), expected, "{case}");
+        assert_eq!(
+            compared(baseline, candidate, &AnalysisOptions::default()),
+            expected,
+            "{case}"
+        );
     }
 }
 
 #[test]
 fn a_literal_comparison_keeps_suffixes() {
     let options = AnalysisOptions {
-        pairing: PairingOptions { literal: true, ..Default::default() },
+        pairing: PairingOptions {
+            literal: true,
+            ..Default::default()
+        },
         ..AnalysisOptions::default()
     };
     assert_eq!(
@@ -70,7 +85,10 @@ fn library_versions_pair_and_namesakes_in_other_libraries_do_not() {
     let file = |version: u8, cost: u8| {
         format!("events: Ir\nob=/lib/libz.so.{version}\nfn=init\n1 {cost}\nob=app\nfn=init\n1 50\n")
     };
-    let lines = lines(&rows(&mut comparing(&[file(1, 5)], &[file(2, 7)]), &AnalysisOptions::default()));
+    let lines = lines(&rows(
+        &mut comparing(&[file(1, 5)], &[file(2, 7)]),
+        &AnalysisOptions::default(),
+    ));
     assert_eq!(lines, ["init (libz.so) 5>7 More", "init (app) 50>50 Same"]);
 }
 
@@ -82,7 +100,13 @@ fn each_scale_makes_one_number_of_a_side() {
         (Scale::Sum, ["201", "300", "99"]),
         (Scale::Share, ["0.5025", "0.75", "0.2475"]),
     ] {
-        let rows = rows(&mut engine, &AnalysisOptions { scale, ..AnalysisOptions::default() });
+        let rows = rows(
+            &mut engine,
+            &AnalysisOptions {
+                scale,
+                ..AnalysisOptions::default()
+            },
+        );
         let own = &rows.iter().find(|row| row.subject.name == "f").unwrap().own;
         let change = own.comparison.as_ref().unwrap();
         assert_eq!(
@@ -95,16 +119,32 @@ fn each_scale_makes_one_number_of_a_side() {
 
 #[test]
 fn one_side_can_be_shown_alone() {
-    let options = AnalysisOptions { only: Some(Side::Baseline), ..AnalysisOptions::default() };
-    assert_eq!(lines(&rows(&mut comparing(&["f 1", "f 4"], &["g 9"]), &options)), ["f 2.5/2.5"]);
+    let options = AnalysisOptions {
+        only: Some(Side::Baseline),
+        ..AnalysisOptions::default()
+    };
+    assert_eq!(
+        lines(&rows(&mut comparing(&["f 1", "f 4"], &["g 9"]), &options)),
+        ["f 2.5/2.5"]
+    );
 }
 
 #[test]
 fn a_renamed_function_gets_a_rule_that_pairs_it() {
-    let mut engine = comparing(&["main;parse_v1 900\nmain;io 500"], &["main;parse_v2 950\nmain;io 500"]);
-    let suggestion = engine.change_summary(&AnalysisOptions::default()).unwrap().suggestions.remove(0);
+    let mut engine = comparing(
+        &["main;parse_v1 900\nmain;io 500"],
+        &["main;parse_v2 950\nmain;io 500"],
+    );
+    let suggestion = engine
+        .change_summary(&AnalysisOptions::default())
+        .unwrap()
+        .suggestions
+        .remove(0);
     let options = AnalysisOptions {
-        pairing: PairingOptions { rules: vec![suggestion.rule], ..Default::default() },
+        pairing: PairingOptions {
+            rules: vec![suggestion.rule],
+            ..Default::default()
+        },
         ..AnalysisOptions::default()
     };
     assert_eq!(lines(&rows(&mut engine, &options))[0], "parse_v2 900>950 Noise");
@@ -114,12 +154,17 @@ fn a_renamed_function_gets_a_rule_that_pairs_it() {
 #[test]
 fn cost_that_only_moved_to_a_caller_is_told_so() {
     let mut engine = comparing(&["main;sort;less 900\nmain;sort 100"], &["main;sort 1000"]);
-    let notes: Vec<_> =
-        rows(&mut engine, &AnalysisOptions::default()).into_iter().filter_map(|row| row.note).collect();
+    let notes: Vec<_> = rows(&mut engine, &AnalysisOptions::default())
+        .into_iter()
+        .filter_map(|row| row.note)
+        .collect();
     let inlining = ": inlining seems to have changed";
     assert_eq!(
         notes,
-        [format!("moved into its caller sort{inlining}"), format!("took over the cost of less{inlining}")]
+        [
+            format!("moved into its caller sort{inlining}"),
+            format!("took over the cost of less{inlining}")
+        ]
     );
     assert_eq!(
         story(&mut engine),
@@ -129,7 +174,10 @@ fn cost_that_only_moved_to_a_caller_is_told_so() {
 
 #[test]
 fn the_story_names_the_path_that_explains_the_change() {
-    let mut engine = comparing(&["main;a;hash 100\nmain;b;hash 900"], &["main;a;hash 600\nmain;b;hash 900"]);
+    let mut engine = comparing(
+        &["main;a;hash 100\nmain;b;hash 900"],
+        &["main;a;hash 600\nmain;b;hash 900"],
+    );
     assert_eq!(
         story(&mut engine),
         "The total rose by 500 samples (+50%). Most of that is in hash (+500; all of it at main › a › hash)."
@@ -139,11 +187,21 @@ fn the_story_names_the_path_that_explains_the_change() {
 #[test]
 fn a_change_that_is_spread_over_callees_is_told_by_their_caller() {
     let run = |below_find: u32, below_load: u32| -> String {
-        (0..10).map(|n| format!("main;find;f{n} {below_find}\nmain;load;g{n} {below_load}\n")).collect()
+        (0..10)
+            .map(|n| format!("main;find;f{n} {below_find}\nmain;load;g{n} {below_load}\n"))
+            .collect()
     };
     for (case, candidate, expected) in [
-        ("one subtree", run(200, 300), "Most of that is in main › find and what it calls (+1,000)."),
-        ("everything alike", run(200, 600), "The largest changes are in main › load › g"),
+        (
+            "one subtree",
+            run(200, 300),
+            "Most of that is in main › find and what it calls (+1,000).",
+        ),
+        (
+            "everything alike",
+            run(200, 600),
+            "The largest changes are in main › load › g",
+        ),
     ] {
         let story = story(&mut comparing(&[&run(100, 300)], &[&candidate]));
         assert!(story.contains(expected), "{case}: {story}");
@@ -157,10 +215,17 @@ fn only_real_growth_past_the_threshold_fails_a_build() {
         ("real but small", "f 1000000", "f 1020000", None, false),
         ("large but within sampling error", "f 100", "f 110", None, false),
         ("a fall", "f 11000", "f 10000", None, false),
-        ("a function's callees count", "f;g 1000\nh 90000", "f;g 1500\nh 89500", Some("f"), true),
+        (
+            "a function's callees count",
+            "f;g 1000\nh 90000",
+            "f;g 1500\nh 89500",
+            Some("f"),
+            true,
+        ),
     ] {
-        let growth =
-            comparing(&[baseline], &[candidate]).growth(&AnalysisOptions::default(), function, 0.03).unwrap();
+        let growth = comparing(&[baseline], &[candidate])
+            .growth(&AnalysisOptions::default(), function, 0.03)
+            .unwrap();
         assert_eq!(growth[0].exceeded, expected, "{case}");
     }
 }

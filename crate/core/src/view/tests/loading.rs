@@ -18,7 +18,11 @@ fn drop_files(engine: &mut Engine, files: Vec<File>) {
     let drop = engine.workspace.latest_drop() + 1;
     let origin = |file: &File| {
         let folder = file.path.split_once('/').map(|(folder, _)| folder.into());
-        Origin { folder, drop, ..Origin::named(file.clone()) }
+        Origin {
+            folder,
+            drop,
+            ..Origin::named(file.clone())
+        }
     };
     let open = |engine: &mut Engine, origin: Origin| {
         format::open(&origin.file, origin.options(), &mut |opened| {
@@ -28,7 +32,13 @@ fn drop_files(engine: &mut Engine, files: Vec<File>) {
     files.iter().for_each(|file| open(engine, origin(file)));
     if let Some(look) = engine.workspace.second_look(Side::Candidate, drop) {
         for file in files.iter().filter(|file| look.paths.contains(&file.path)) {
-            open(engine, Origin { second_look: Some(look.reason), ..origin(file) });
+            open(
+                engine,
+                Origin {
+                    second_look: Some(look.reason),
+                    ..origin(file)
+                },
+            );
         }
     }
     engine.workspace.settle();
@@ -37,7 +47,13 @@ fn drop_files(engine: &mut Engine, files: Vec<File>) {
 fn after(drops: &[Files]) -> Engine {
     let mut engine = Engine::new(Workspace::keeping_files_once());
     for files in drops {
-        drop_files(&mut engine, files.iter().map(|&(path, text)| File::in_memory(path, text)).collect());
+        drop_files(
+            &mut engine,
+            files
+                .iter()
+                .map(|&(path, text)| File::in_memory(path, text))
+                .collect(),
+        );
     }
     engine
 }
@@ -62,16 +78,48 @@ fn a_folder_adds_only_runs_of_what_was_named_in_any_order() {
     let named: Files = &[("cpu", RUN)];
     for (case, folder, expected) in [
         ("another run", &[("tree/more", RUN_AGAIN)][..], "cpu=10 more=20"),
-        ("another program", &[("tree/other", OTHER_PROGRAM)], "(other=500) cpu=10"),
-        ("another format", &[("tree/a", CACHEGRIND), ("tree/b", CACHEGRIND)], "(a=9000) (b=9000) cpu=10"),
-        ("test data", &[("tree/testdata/old", RUN_AGAIN)], "(old=20) cpu=10"),
-        ("the compiler's input", &[("tree/default.pgo", RUN_AGAIN)], "(default.pgo=20) cpu=10"),
-        ("an earlier recording", &[("tree/cpu.old", RUN_AGAIN)], "(cpu.old=20) cpu=10"),
-        ("settings among code", &[("tree/a.conf", SETTINGS), ("tree/a.c", "")], "cpu=10"),
+        (
+            "another program",
+            &[("tree/other", OTHER_PROGRAM)],
+            "(other=500) cpu=10",
+        ),
+        (
+            "another format",
+            &[("tree/a", CACHEGRIND), ("tree/b", CACHEGRIND)],
+            "(a=9000) (b=9000) cpu=10",
+        ),
+        (
+            "test data",
+            &[("tree/testdata/old", RUN_AGAIN)],
+            "(old=20) cpu=10",
+        ),
+        (
+            "the compiler's input",
+            &[("tree/default.pgo", RUN_AGAIN)],
+            "(default.pgo=20) cpu=10",
+        ),
+        (
+            "an earlier recording",
+            &[("tree/cpu.old", RUN_AGAIN)],
+            "(cpu.old=20) cpu=10",
+        ),
+        (
+            "settings among code",
+            &[("tree/a.conf", SETTINGS), ("tree/a.c", "")],
+            "cpu=10",
+        ),
         ("history", &[("tree/.git/old", RUN_AGAIN)], "cpu=10"),
-        ("a damaged profile of another format", &[("tree/cut", CUT_CACHEGRIND)], "cpu=10"),
+        (
+            "a damaged profile of another format",
+            &[("tree/cut", CUT_CACHEGRIND)],
+            "cpu=10",
+        ),
     ] {
-        for drops in [&[named, folder][..], &[folder, named], &[&[folder, named].concat()]] {
+        for drops in [
+            &[named, folder][..],
+            &[folder, named],
+            &[&[folder, named].concat()],
+        ] {
             let mut engine = after(drops);
             assert_eq!(runs(&mut engine), expected, "{case}");
             assert_eq!(engine.workspace.damaged_profiles().count(), 0, "{case}");
@@ -89,8 +137,14 @@ fn a_run_of_another_program_or_build_is_told_by_its_executable() {
     };
     for (found, reason) in [
         (script("app", "aa11"), None),
-        (script("app", "bb22"), Some("it is a profile of another build, unlike cpu")),
-        (script("tool", "aa11"), Some("it is a profile of tool, unlike cpu")),
+        (
+            script("app", "bb22"),
+            Some("it is a profile of another build, unlike cpu"),
+        ),
+        (
+            script("tool", "aa11"),
+            Some("it is a profile of tool, unlike cpu"),
+        ),
     ] {
         let mut engine = after(&[&[("cpu", &script("app", "aa11")), ("tree/more", &found)]]);
         assert_eq!(shelf(&mut engine).runs[1].set_aside.as_deref(), reason);
@@ -116,8 +170,10 @@ fn a_shared_runtime_does_not_make_two_programs_one() {
 fn profiles_of_other_metrics_stay_open_and_displace_nothing() {
     let mut engine = Engine::new(Workspace::keeping_files_once());
     for paths in [&[("cpu", "cpu")][..], &[("t/1", "heap"), ("t/2", "heap")]] {
-        let file =
-            |&(path, kind): &(&str, &str)| File { path: path.into(), ..fixture(&format!("go/{kind}.pb.gz")) };
+        let file = |&(path, kind): &(&str, &str)| File {
+            path: path.into(),
+            ..fixture(&format!("go/{kind}.pb.gz"))
+        };
         drop_files(&mut engine, paths.iter().map(file).collect());
     }
     assert!(shelf(&mut engine).runs.iter().all(|run| run.included));
@@ -131,17 +187,31 @@ fn what_is_open_stands_above_a_later_folder_unless_it_is_test_data() {
         runs(&mut after(&[&[("node_modules/other", OTHER_PROGRAM)], recording])),
         "(other=500) cpu=10"
     );
-    assert_eq!(runs(&mut after(&[recording, &[("tree/other", OTHER_PROGRAM)]])), "(other=500) cpu=10");
-    assert_eq!(runs(&mut after(&[&[("tree/tests/other", OTHER_PROGRAM)], recording])), "(other=500) cpu=10");
+    assert_eq!(
+        runs(&mut after(&[recording, &[("tree/other", OTHER_PROGRAM)]])),
+        "(other=500) cpu=10"
+    );
+    assert_eq!(
+        runs(&mut after(&[&[("tree/tests/other", OTHER_PROGRAM)], recording])),
+        "(other=500) cpu=10"
+    );
 }
 
 #[test]
 fn a_folder_alone_adds_up_all_its_profiles_and_says_what_is_odd() {
     for (files, expected, warning) in [
         (&[("r/a", RUN), ("r/tests/b", RUN_AGAIN)][..], "a=10 b=20", ""),
-        (&[("r/a", RUN), ("r/b", OTHER_PROGRAM)], "a=10 b=500", "r/b is added to r/a, although it is"),
         (
-            &[("r/a", RUN), ("r/b", RUN_AGAIN), ("r/all", "main;parse;lex 27\nmain;parse 3\n")],
+            &[("r/a", RUN), ("r/b", OTHER_PROGRAM)],
+            "a=10 b=500",
+            "r/b is added to r/a, although it is",
+        ),
+        (
+            &[
+                ("r/a", RUN),
+                ("r/b", RUN_AGAIN),
+                ("r/all", "main;parse;lex 27\nmain;parse 3\n"),
+            ],
             "a=10 all=30 b=20",
             "r/all holds",
         ),
@@ -149,7 +219,10 @@ fn a_folder_alone_adds_up_all_its_profiles_and_says_what_is_odd() {
         let mut engine = after(&[files]);
         assert_eq!(runs(&mut engine), expected);
         let warnings = shelf(&mut engine).warnings.concat();
-        assert!(warnings.starts_with(warning) && warnings.is_empty() == warning.is_empty(), "{warnings}");
+        assert!(
+            warnings.starts_with(warning) && warnings.is_empty() == warning.is_empty(),
+            "{warnings}"
+        );
     }
 }
 
@@ -159,9 +232,15 @@ fn guesses_open_only_alone_and_give_way_to_what_is_sure() {
     let mut alone = after(&[guesses]);
     assert_eq!(runs(&mut alone), "1=7 2=6");
     assert!(alone.workspace.notices()[0].to_string().contains("a guess"));
-    assert_eq!(runs(&mut after(&[guesses, &[("cpu", RUN)]])), "(1=7) (2=6) cpu=10");
+    assert_eq!(
+        runs(&mut after(&[guesses, &[("cpu", RUN)]])),
+        "(1=7) (2=6) cpu=10"
+    );
     assert_eq!(runs(&mut after(&[&[("cpu", RUN)], guesses])), "cpu=10");
-    assert_eq!(runs(&mut after(&[&[("r/1", "parse 7\n"), ("r/notes", "Hello.\n")]])), "");
+    assert_eq!(
+        runs(&mut after(&[&[("r/1", "parse 7\n"), ("r/notes", "Hello.\n")]])),
+        ""
+    );
 }
 
 #[test]
@@ -169,7 +248,11 @@ fn a_damaged_profile_that_would_count_is_an_error() {
     let mut engine = after(&[&[("r/a", CACHEGRIND), ("r/b", CUT_CACHEGRIND)]]);
     assert_eq!(shelf(&mut engine).damaged[0].path, "r/b");
     drop_files(&mut engine, vec![File::in_memory("r/b", CACHEGRIND)]);
-    assert_eq!(engine.workspace.damaged_profiles().count(), 0, "it has been mended");
+    assert_eq!(
+        engine.workspace.damaged_profiles().count(),
+        0,
+        "it has been mended"
+    );
 }
 
 #[test]
@@ -201,16 +284,32 @@ fn what_is_of_no_use_is_summed_up() {
 fn a_file_counts_once_however_often_it_is_dropped() {
     for (case, drops, expected) in [
         ("again", &[&[("a", RUN)][..], &[("a", RUN)]][..], "a=10"),
-        ("and then its folder", &[&[("a", RUN)], &[("r/a", RUN), ("r/b", RUN)]], "a=10 b=10"),
+        (
+            "and then its folder",
+            &[&[("a", RUN)], &[("r/a", RUN), ("r/b", RUN)]],
+            "a=10 b=10",
+        ),
         ("after its folder", &[&[("r/a", RUN)], &[("a", RUN)]], "a=10"),
         (
             "equal runs in two folders are two",
             &[&[("a", RUN)], &[("r/1/a", RUN), ("r/2/a", RUN)]],
             "1/a=10 2/a=10",
         ),
-        ("a namesake in a folder is another", &[&[("a", RUN)], &[("r/a", RUN_AGAIN)]], "a=10 r/a=20"),
-        ("so is one in the same drop", &[&[("a", RUN), ("a", RUN_AGAIN)]], "a (2)=20 a=10"),
-        ("a changed file replaces the old", &[&[("r/a", RUN)], &[("r/a", RUN_AGAIN)]], "a=20"),
+        (
+            "a namesake in a folder is another",
+            &[&[("a", RUN)], &[("r/a", RUN_AGAIN)]],
+            "a=10 r/a=20",
+        ),
+        (
+            "so is one in the same drop",
+            &[&[("a", RUN), ("a", RUN_AGAIN)]],
+            "a (2)=20 a=10",
+        ),
+        (
+            "a changed file replaces the old",
+            &[&[("r/a", RUN)], &[("r/a", RUN_AGAIN)]],
+            "a=20",
+        ),
         (
             "naming a run that was set aside ticks it",
             &[&[("a", RUN), ("r/b", OTHER_PROGRAM)], &[("b", OTHER_PROGRAM)]],
@@ -242,11 +341,18 @@ fn what_the_user_ticked_stays_ticked() {
 #[test]
 fn a_saved_file_opens_from_a_folder_only_alone_and_never_doubles_its_runs() {
     let mut saved = Vec::new();
-    let query = ExportQuery { to: "profscope".into(), ..ExportQuery::default() };
+    let query = ExportQuery {
+        to: "profscope".into(),
+        ..ExportQuery::default()
+    };
     after(&[&[("a", RUN), ("t/other", OTHER_PROGRAM)]])
         .export(&AnalysisOptions::default(), &query, &mut saved)
         .unwrap();
-    for (first, path) in [(&[][..], "r/saved"), (&[("r/a", RUN)], "r/saved"), (&[("r/a", RUN)], "saved")] {
+    for (first, path) in [
+        (&[][..], "r/saved"),
+        (&[("r/a", RUN)], "r/saved"),
+        (&[("r/a", RUN)], "saved"),
+    ] {
         let mut engine = after(&[first]);
         drop_files(&mut engine, vec![File::in_memory(path, saved.clone())]);
         assert_eq!(runs(&mut engine), "a=10", "{path} after {first:?}");
@@ -259,7 +365,11 @@ fn only_the_sources_and_binaries_that_are_needed_are_asked_for() {
     let paths = ["gperftools/sample.prof", "gperftools/app", "perf-data/tree"];
     let unread = ["gperftools/app.c", "gperftools/unused.c"].map(|path| File::in_memory(path, ""));
     for (handle, file) in (0..).zip(paths.map(fixture).into_iter().chain(unread)) {
-        let origin = Origin { folder: Some(String::new()), handle: Some(handle), ..Origin::named(file) };
+        let origin = Origin {
+            folder: Some(String::new()),
+            handle: Some(handle),
+            ..Origin::named(file)
+        };
         format::open(&origin.file, origin.options(), &mut |opened| {
             engine.add(Side::Candidate, &origin, opened).unwrap();
         });
@@ -279,12 +389,28 @@ fn much_test_data_is_left_unread_beside_a_better_profile() {
         drop: 1,
         ..Origin::named(File::in_memory(path, ""))
     };
-    let turns = ["t/a.c", "t/perf.data", "t/app", "t/tests/libx.so.1", "t/tests/cpu.prof", "t/tests/a.txt"];
+    let turns = [
+        "t/a.c",
+        "t/perf.data",
+        "t/app",
+        "t/tests/libx.so.1",
+        "t/tests/cpu.prof",
+        "t/tests/a.txt",
+    ];
     assert_eq!(
         turns.map(|path| origin(path.into()).turn()),
-        [Turn::Never, Turn::First, Turn::Next, Turn::Next, Turn::Next, Turn::Last]
+        [
+            Turn::Never,
+            Turn::First,
+            Turn::Next,
+            Turn::Next,
+            Turn::Next,
+            Turn::Last
+        ]
     );
-    let data: Vec<_> = (0..1000).map(|index| origin(format!("t/tests/{index}.txt"))).collect();
+    let data: Vec<_> = (0..1000)
+        .map(|index| origin(format!("t/tests/{index}.txt")))
+        .collect();
     for (case, open, count, expected) in [
         ("beside a named profile", &[("cpu", RUN)][..], 1000, true),
         ("but a few are listed", &[("cpu", RUN)], 10, false),
@@ -292,7 +418,9 @@ fn much_test_data_is_left_unread_beside_a_better_profile() {
         ("but not if they may hold the only profile", &[], 1000, false),
     ] {
         assert_eq!(
-            after(&[open]).workspace.pass_over_project_data(Side::Candidate, &data[..count]),
+            after(&[open])
+                .workspace
+                .pass_over_project_data(Side::Candidate, &data[..count]),
             expected,
             "{case}"
         );
@@ -312,14 +440,38 @@ fn a_source_that_does_not_fit_gets_a_warning() {
     let profile = cachegrind("fl=/src/a.c\nfn=f\n2 5\n3 4");
     for (text, sign) in [
         ("int f() {\n  one();\n  two();\n}\n", ""),
-        ("int f() {\n  one();\n\n  two();\n}\n", "line 3 has cost, and is blank"),
-        ("int f() {\n  one(); }\n", "line 3 has cost, past the end of its 2 lines"),
+        (
+            "int f() {\n  one();\n\n  two();\n}\n",
+            "line 3 has cost, and is blank",
+        ),
+        (
+            "int f() {\n  one(); }\n",
+            "line 3 has cost, past the end of its 2 lines",
+        ),
     ] {
         let mut engine = after(&[&[("run", &profile), ("src/a.c", text)]]);
-        let warnings: String = shelf(&mut engine).misfit_sources.into_iter().map(|it| it.warning).collect();
-        assert!(warnings.contains(sign) && warnings.is_empty() == sign.is_empty(), "{warnings}");
-        let query = SourceQuery { function: key(&mut engine, "f"), file: None, row: None };
-        assert_eq!(engine.source(&AnalysisOptions::default(), &query).unwrap().warnings.concat(), warnings);
+        let warnings: String = shelf(&mut engine)
+            .misfit_sources
+            .into_iter()
+            .map(|it| it.warning)
+            .collect();
+        assert!(
+            warnings.contains(sign) && warnings.is_empty() == sign.is_empty(),
+            "{warnings}"
+        );
+        let query = SourceQuery {
+            function: key(&mut engine, "f"),
+            file: None,
+            row: None,
+        };
+        assert_eq!(
+            engine
+                .source(&AnalysisOptions::default(), &query)
+                .unwrap()
+                .warnings
+                .concat(),
+            warnings
+        );
     }
 }
 
@@ -327,21 +479,37 @@ fn a_source_that_does_not_fit_gets_a_warning() {
 fn the_checksum_in_the_debug_info_tells_any_edit_but_not_other_line_ends() {
     let original = fixture("symbols/ledger.cc");
     let original = String::from_utf8(original.bytes(0, original.size()).unwrap()).unwrap();
-    for (text, fits) in
-        [(original.clone(), true), (original.replace('\n', "\r\n"), true), (original + "// Edited.\n", false)]
-    {
+    for (text, fits) in [
+        (original.clone(), true),
+        (original.replace('\n', "\r\n"), true),
+        (original + "// Edited.\n", false),
+    ] {
         let mut engine = Engine::default();
         let binary = fixture("symbols/ledger-zstd");
         let opened = Binary::open(&binary, &Identity::of(&binary).unwrap(), &Default::default()).unwrap();
-        let main = opened.symbols().iter().find(|symbol| symbol.name.raw() == "main").unwrap();
+        let main = opened
+            .symbols()
+            .iter()
+            .find(|symbol| symbol.name.raw() == "main")
+            .unwrap();
         let offset = opened.offset_of(main.address).unwrap().0;
         let script = format!("app 7 1.000000: 1 cycles:\n\t{offset:16x} [unknown] (/bin/ledger-zstd)\n\n");
-        for file in [File::in_memory("run", script), binary, File::in_memory("ledger.cc", text)] {
+        for file in [
+            File::in_memory("run", script),
+            binary,
+            File::in_memory("ledger.cc", text),
+        ] {
             add(&mut engine, Side::Candidate, file);
         }
         let shelf = shelf(&mut engine);
         assert_eq!(shelf.sources_found, 1);
-        assert_eq!(shelf.misfit_sources.iter().any(|it| it.warning.contains("checksum")), !fits);
+        assert_eq!(
+            shelf
+                .misfit_sources
+                .iter()
+                .any(|it| it.warning.contains("checksum")),
+            !fits
+        );
     }
 }
 
@@ -351,8 +519,16 @@ fn kernel_symbols_in_a_folder_name_nothing_unless_they_fit() {
         + &(1..40)
             .map(|at| format!("\tffffffff9{at:02}00000 [unknown] ([kernel.kallsyms])\n"))
             .collect::<String>();
-    let mut engine = after(&[&[("run", &script), ("t/symbols", "ffffffff90100000 T of_another_boot\n")]]);
-    assert!(engine.find(&AnalysisOptions::default(), "of_another_boot").unwrap().is_empty());
+    let mut engine = after(&[&[
+        ("run", &script),
+        ("t/symbols", "ffffffff90100000 T of_another_boot\n"),
+    ]]);
+    assert!(
+        engine
+            .find(&AnalysisOptions::default(), "of_another_boot")
+            .unwrap()
+            .is_empty()
+    );
     assert!(
         engine
             .workspace

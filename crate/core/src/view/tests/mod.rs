@@ -28,7 +28,11 @@ pub fn comparing<Text: AsRef<str>>(baseline: &[Text], candidate: &[Text]) -> Eng
     let mut engine = Engine::default();
     for (side, texts) in [(Side::Baseline, baseline), (Side::Candidate, candidate)] {
         for (index, text) in texts.iter().enumerate() {
-            add(&mut engine, side, File::in_memory(format!("{}/{index}.out", side.name()), text.as_ref()));
+            add(
+                &mut engine,
+                side,
+                File::in_memory(format!("{}/{index}.out", side.name()), text.as_ref()),
+            );
         }
     }
     engine
@@ -40,21 +44,38 @@ pub fn viewing(text: &str) -> Engine {
 
 /// A Cachegrind file with one event.
 pub fn cachegrind(body: &str) -> String {
-    let sum: i64 = body.lines().filter_map(|line| line.split_once(' ')?.1.parse::<i64>().ok()).sum();
+    let sum: i64 = body
+        .lines()
+        .filter_map(|line| line.split_once(' ')?.1.parse::<i64>().ok())
+        .sum();
     format!("cmd: app\nevents: Ir\n{body}\nsummary: {sum}\n")
 }
 
 pub fn table(grouping: Grouping) -> FunctionsQuery {
-    FunctionsQuery { grouping, ..FunctionsQuery::default() }
+    FunctionsQuery {
+        grouping,
+        ..FunctionsQuery::default()
+    }
 }
 
 /// Adds a profile that no binary is applied to.
 pub fn add_resolved(engine: &mut Engine, side: Side, path: impl Into<String>, profile: Profile) -> ItemId {
-    engine.workspace.add_sum(TakenRun { side, path: path.into(), profile, is_named: true }, 1)
+    engine.workspace.add_sum(
+        TakenRun {
+            side,
+            path: path.into(),
+            profile,
+            is_named: true,
+        },
+        1,
+    )
 }
 
 pub fn rows(engine: &mut Engine, options: &AnalysisOptions) -> Vec<FunctionRow> {
-    engine.functions(options, &table(Grouping::Function)).unwrap().rows
+    engine
+        .functions(options, &table(Grouping::Function))
+        .unwrap()
+        .rows
 }
 
 /// Each row as `NAME SELF/TOTAL`; in a comparison as `NAME BASE>CANDIDATE VERDICT`, of self cost.
@@ -75,15 +96,31 @@ pub fn key(engine: &mut Engine, name: &str) -> FunctionKey {
 }
 
 pub fn whole_tree(inverted: bool) -> TreeQuery {
-    TreeQuery { inverted, open_above: Some(0.0), ..TreeQuery::default() }
+    TreeQuery {
+        inverted,
+        open_above: Some(0.0),
+        ..TreeQuery::default()
+    }
 }
 
 /// The tree on one line: each node's name and total, after a dot for each level.
 pub fn outline(engine: &mut Engine, options: &AnalysisOptions, query: &TreeQuery) -> String {
     let row = |row: &TreeRow| {
-        format!("{}{}={}", ".".repeat(row.depth as usize), row.subject.name, row.total.value.exact)
+        format!(
+            "{}{}={}",
+            ".".repeat(row.depth as usize),
+            row.subject.name,
+            row.total.value.exact
+        )
     };
-    engine.tree(options, query).unwrap().rows.iter().map(row).collect::<Vec<_>>().join(" ")
+    engine
+        .tree(options, query)
+        .unwrap()
+        .rows
+        .iter()
+        .map(row)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 pub fn warnings(engine: &mut Engine) -> Vec<String> {

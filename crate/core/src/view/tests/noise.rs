@@ -13,7 +13,11 @@ fn simulated_run(random: &mut Pcg64, growth: f64) -> String {
     let harmonic: f64 = (1..=FUNCTIONS).map(|rank| 1.0 / rank as f64).sum();
     let speed = Normal::new(1.0, 0.02).unwrap().sample(random);
     let line = |function: usize| {
-        let share = if function == SUSPECT { 0.05 * growth } else { 1.0 / (function + 1) as f64 / harmonic };
+        let share = if function == SUSPECT {
+            0.05 * growth
+        } else {
+            1.0 / (function + 1) as f64 / harmonic
+        };
         let expected = 10_000.0 * share * speed * Normal::new(1.0, 0.05).unwrap().sample(random);
         format!("f{function} {}\n", Poisson::new(expected).unwrap().sample(random))
     };
@@ -23,12 +27,18 @@ fn simulated_run(random: &mut Pcg64, growth: f64) -> String {
 /// In how many comparisons of five runs with five `is_found` holds for the really changed functions.
 fn simulate(growth: f64, is_found: impl Fn(&[FunctionRow]) -> bool) -> usize {
     let mut random = Pcg64::new(7, 11);
-    let real = FunctionsQuery { fold_noise: true, ..table(Grouping::Function) };
+    let real = FunctionsQuery {
+        fold_noise: true,
+        ..table(Grouping::Function)
+    };
     let mut comparison = || {
         let [baseline, candidate] =
             [1.0, growth].map(|growth| [(); 5].map(|()| simulated_run(&mut random, growth)));
         is_found(
-            &comparing(&baseline, &candidate).functions(&AnalysisOptions::default(), &real).unwrap().rows,
+            &comparing(&baseline, &candidate)
+                .functions(&AnalysisOptions::default(), &real)
+                .unwrap()
+                .rows,
         )
     };
     (0..COMPARISONS).filter(|_| comparison()).count()
@@ -43,7 +53,9 @@ fn equal_builds_raise_an_alarm_in_at_most_a_tenth_of_comparisons() {
 
 #[test]
 fn half_as_much_again_in_a_function_of_five_percent_is_found() {
-    let found = simulate(1.5, |rows| rows.iter().any(|row| row.subject.name == format!("f{SUSPECT}")));
+    let found = simulate(1.5, |rows| {
+        rows.iter().any(|row| row.subject.name == format!("f{SUSPECT}"))
+    });
     println!("{found} of {COMPARISONS} comparisons found it");
     assert!(found * 10 >= COMPARISONS * 9, "found {found} times");
 }
@@ -54,7 +66,13 @@ fn first(baseline: &[String], candidate: &[String]) -> (Verdict, Option<(String,
         .own
         .comparison
         .unwrap();
-    (change.verdict, change.low.zip(change.high).map(|(low, high)| (low.text, high.text)))
+    (
+        change.verdict,
+        change
+            .low
+            .zip(change.high)
+            .map(|(low, high)| (low.text, high.text)),
+    )
 }
 
 #[test]
@@ -76,7 +94,11 @@ fn runs_that_vary_as_a_whole_are_pointed_out() {
     ] {
         let runs = totals.map(|total| format!("f {total}"));
         let warnings = warnings(&mut comparing(&runs, &runs)).concat();
-        assert_eq!(warnings.contains("Whole runs vary by 10%"), is_pointed_out, "{case}: {warnings}");
+        assert_eq!(
+            warnings.contains("Whole runs vary by 10%"),
+            is_pointed_out,
+            "{case}: {warnings}"
+        );
     }
 }
 
@@ -88,12 +110,21 @@ fn too_few_samples_make_no_function_new() {
 #[test]
 fn exact_counts_get_an_interval_only_from_runs_that_disagree() {
     let runs = |counts: &[i64]| {
-        counts.iter().map(|count| cachegrind(&format!("fl=a.c\nfn=f\n1 {count}"))).collect::<Vec<_>>()
+        counts
+            .iter()
+            .map(|count| cachegrind(&format!("fl=a.c\nfn=f\n1 {count}")))
+            .collect::<Vec<_>>()
     };
     const LARGE: i64 = 70_000_000_001;
     assert_eq!(first(&runs(&[LARGE]), &runs(&[LARGE + 1])), (Verdict::More, None));
-    assert_eq!(first(&runs(&[LARGE; 3]), &runs(&[LARGE + 1; 3])), (Verdict::More, None));
+    assert_eq!(
+        first(&runs(&[LARGE; 3]), &runs(&[LARGE + 1; 3])),
+        (Verdict::More, None)
+    );
     let (verdict, interval) = first(&runs(&[100, 110, 120]), &runs(&[101, 111, 121]));
     // Student's 2.776 at four degrees of freedom, times 10 times the root of 2/3, is 22.7.
-    assert_eq!((verdict, interval), (Verdict::Noise, Some(("-21.7".into(), "+23.7".into()))));
+    assert_eq!(
+        (verdict, interval),
+        (Verdict::Noise, Some(("-21.7".into(), "+23.7".into())))
+    );
 }

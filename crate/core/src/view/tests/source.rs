@@ -2,17 +2,33 @@ use super::*;
 
 fn source(engine: &mut Engine, name: &str) -> Source {
     let function = key(engine, name);
-    engine.source(&AnalysisOptions::default(), &SourceQuery { function, file: None, row: None }).unwrap()
+    engine
+        .source(
+            &AnalysisOptions::default(),
+            &SourceQuery {
+                function,
+                file: None,
+                row: None,
+            },
+        )
+        .unwrap()
 }
 
 /// Each row as its line numbers, `*` if it was edited, and its total cost or change.
 fn listed(listing: &Listing) -> Vec<String> {
     let row = |row: &SourceRow| {
-        let numbers: Vec<_> = row.base.iter().chain(&row.line).map(|line| line.number.to_string()).collect();
-        let total = row
-            .cost
-            .as_ref()
-            .map(|cost| cost.total.comparison.as_ref().map_or(&cost.total.value, |change| &change.change));
+        let numbers: Vec<_> = row
+            .base
+            .iter()
+            .chain(&row.line)
+            .map(|line| line.number.to_string())
+            .collect();
+        let total = row.cost.as_ref().map(|cost| {
+            cost.total
+                .comparison
+                .as_ref()
+                .map_or(&cost.total.value, |change| &change.change)
+        });
         format!(
             "{}{} {}",
             numbers.join(">"),
@@ -25,30 +41,61 @@ fn listed(listing: &Listing) -> Vec<String> {
 
 #[test]
 fn without_the_text_lines_are_listed_and_the_file_is_asked_for() {
-    let source = source(&mut viewing(&cachegrind("fl=/src/a.c\nfn=f\n9 5\n2 7\n9 1\nfn=g\n3 100")), "f");
+    let source = source(
+        &mut viewing(&cachegrind("fl=/src/a.c\nfn=f\n9 5\n2 7\n9 1\nfn=g\n3 100")),
+        "f",
+    );
     assert_eq!(listed(&source.listings[0]), ["2 7", "9 6"]);
-    assert_eq!(source.advice[0].need, Some(Need::Source { name: "a.c".into(), baseline: false }));
+    assert_eq!(
+        source.advice[0].need,
+        Some(Need::Source {
+            name: "a.c".into(),
+            baseline: false
+        })
+    );
 }
 
 #[test]
 fn a_call_counts_in_its_line_s_total() {
     let mut engine = viewing("events: Ir\nfl=a.c\nfn=f\n1 5\ncfn=g\ncalls=1 3\n2 40\nfn=g\n3 40\n");
-    add(&mut engine, Side::Candidate, File::in_memory("a.c", "one\ntwo\nthree"));
+    add(
+        &mut engine,
+        Side::Candidate,
+        File::in_memory("a.c", "one\ntwo\nthree"),
+    );
     let listing = source(&mut engine, "f").listings.remove(0);
-    assert_eq!((listed(&listing), listing.hottest), (vec!["1 5".into(), "2 40".into(), "3 -".into()], 1));
-    assert_eq!(listing.rows[1].cost.as_ref().unwrap().callees[0].subject.name, "g");
+    assert_eq!(
+        (listed(&listing), listing.hottest),
+        (vec!["1 5".into(), "2 40".into(), "3 -".into()], 1)
+    );
+    assert_eq!(
+        listing.rows[1].cost.as_ref().unwrap().callees[0].subject.name,
+        "g"
+    );
 }
 
 #[test]
 fn the_longest_common_end_picks_the_file_and_a_tie_asks() {
     let mut engine = viewing(&cachegrind("fl=/ci/net/io.c\nfn=f\n1 5"));
-    let disk = add(&mut engine, Side::Candidate, File::in_memory("src/disk/io.c", "disk"))[0];
-    add(&mut engine, Side::Candidate, File::in_memory("src/tape/io.c", "tape"));
+    let disk = add(
+        &mut engine,
+        Side::Candidate,
+        File::in_memory("src/disk/io.c", "disk"),
+    )[0];
+    add(
+        &mut engine,
+        Side::Candidate,
+        File::in_memory("src/tape/io.c", "tape"),
+    );
     assert_eq!(source(&mut engine, "f").ties.len(), 2);
     let text = |engine: &mut Engine| source(engine, "f").listings[0].rows[0].line.clone().unwrap().text;
     engine.workspace.edit(Edit::PreferSource { item: disk });
     assert_eq!(text(&mut engine), "disk");
-    add(&mut engine, Side::Candidate, File::in_memory("src/net/io.c", "net"));
+    add(
+        &mut engine,
+        Side::Candidate,
+        File::in_memory("src/net/io.c", "net"),
+    );
     assert_eq!(text(&mut engine), "net");
 }
 
@@ -58,18 +105,34 @@ fn lines_of_two_builds_are_subtracted_only_through_their_texts() {
         &[cachegrind("fl=/v1/a.c\nfn=f\n1 10\n2 20")],
         &[cachegrind("fl=/v2/a.c\nfn=f\n2 10\n3 50")],
     );
-    add(&mut engine, Side::Candidate, File::in_memory("a.c", "// new\nsetup();\nloop(2);"));
+    add(
+        &mut engine,
+        Side::Candidate,
+        File::in_memory("a.c", "// new\nsetup();\nloop(2);"),
+    );
     let apart = source(&mut engine, "f").listings;
     assert_eq!(
         apart.iter().map(listed).collect::<Vec<_>>(),
         [vec!["1 10", "2 20"], vec!["1 -", "2 10", "3 50"]]
     );
     let by_line = |engine: &mut Engine| {
-        lines(&engine.functions(&AnalysisOptions::default(), &table(Grouping::Line)).unwrap().rows)
+        lines(
+            &engine
+                .functions(&AnalysisOptions::default(), &table(Grouping::Line))
+                .unwrap()
+                .rows,
+        )
     };
     assert_eq!(by_line(&mut engine), ["f a.c 30>60 More"]);
 
-    add(&mut engine, Side::Baseline, File::in_memory("a.c", "setup();\nloop(1);"));
-    assert_eq!(listed(&source(&mut engine, "f").listings[0]), ["1* -", "1>2 0", "2>3* 30"]);
+    add(
+        &mut engine,
+        Side::Baseline,
+        File::in_memory("a.c", "setup();\nloop(1);"),
+    );
+    assert_eq!(
+        listed(&source(&mut engine, "f").listings[0]),
+        ["1* -", "1>2 0", "2>3* 30"]
+    );
     assert_eq!(by_line(&mut engine), ["f a.c:3 20>50 More", "f a.c:2 10>10 Same"]);
 }

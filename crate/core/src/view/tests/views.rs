@@ -6,10 +6,22 @@ const STACKS: &str = "main;parse;lex 3\nmain;parse 2\nmain;check;lex 4\nmain 1";
 #[test]
 fn a_total_counts_each_sample_once() {
     for (case, stacks, expected) in [
-        ("a callee adds to its caller", "main;parse 2\nmain;parse;lex 3", "parse 2/5"),
+        (
+            "a callee adds to its caller",
+            "main;parse 2\nmain;parse;lex 3",
+            "parse 2/5",
+        ),
         ("recursion adds nothing", "main;parse;parse 4", "parse 4/4"),
-        ("nor does a longer cycle", "parse;expr;parse;lex 4\nparse 1", "parse 1/5"),
-        ("separate callers add up", "load;parse 1\ncheck;parse 6", "parse 7/7"),
+        (
+            "nor does a longer cycle",
+            "parse;expr;parse;lex 4\nparse 1",
+            "parse 1/5",
+        ),
+        (
+            "separate callers add up",
+            "load;parse 1\ncheck;parse 6",
+            "parse 7/7",
+        ),
     ] {
         let lines = lines(&rows(&mut viewing(stacks), &AnalysisOptions::default()));
         assert!(lines.contains(&expected.to_owned()), "{case}: {lines:?}");
@@ -28,13 +40,22 @@ fn counts_stay_exact_past_2_to_the_53() {
 #[test]
 fn runs_whose_sum_overflows_are_an_error() {
     let mut engine = comparing(&[], &["f 9223372036854775807", "g 1"]);
-    assert!(engine.summary(&AnalysisOptions::default()).unwrap_err().to_string().contains("overflow"));
+    assert!(
+        engine
+            .summary(&AnalysisOptions::default())
+            .unwrap_err()
+            .to_string()
+            .contains("overflow")
+    );
 }
 
 #[test]
 fn runs_add_up_in_the_finer_scale() {
     assert_eq!(
-        lines(&rows(&mut comparing(&[], &["f 2", "f 0.25"]), &AnalysisOptions::default())),
+        lines(&rows(
+            &mut comparing(&[], &["f 2", "f 0.25"]),
+            &AnalysisOptions::default()
+        )),
         ["f 2.25/2.25"]
     );
 }
@@ -55,16 +76,40 @@ fn trees_have_the_heaviest_child_first() {
 fn a_tree_opens_along_its_hottest_path_and_later_toggles_win() {
     let mut engine = viewing(STACKS);
     let options = AnalysisOptions::default();
-    let mut query = TreeQuery { open_above: None, ..whole_tree(false) };
-    assert_eq!(outline(&mut engine, &options, &query), "main=10 .parse=5 ..lex=3 .check=4");
-    let nodes: Vec<_> = engine.tree(&options, &query).unwrap().rows.iter().map(|row| row.node).collect();
+    let mut query = TreeQuery {
+        open_above: None,
+        ..whole_tree(false)
+    };
+    assert_eq!(
+        outline(&mut engine, &options, &query),
+        "main=10 .parse=5 ..lex=3 .check=4"
+    );
+    let nodes: Vec<_> = engine
+        .tree(&options, &query)
+        .unwrap()
+        .rows
+        .iter()
+        .map(|row| row.node)
+        .collect();
     query.toggles = vec![
-        Toggle { node: nodes[0], state: Opening::All },
-        Toggle { node: nodes[1], state: Opening::Closed },
+        Toggle {
+            node: nodes[0],
+            state: Opening::All,
+        },
+        Toggle {
+            node: nodes[1],
+            state: Opening::Closed,
+        },
     ];
-    assert_eq!(outline(&mut engine, &options, &query), "main=10 .parse=5 .check=4 ..lex=4");
+    assert_eq!(
+        outline(&mut engine, &options, &query),
+        "main=10 .parse=5 .check=4 ..lex=4"
+    );
     query.toggles.reverse();
-    assert_eq!(outline(&mut engine, &options, &query), "main=10 .parse=5 ..lex=3 .check=4 ..lex=4");
+    assert_eq!(
+        outline(&mut engine, &options, &query),
+        "main=10 .parse=5 ..lex=3 .check=4 ..lex=4"
+    );
 }
 
 fn flame(engine: &mut Engine, zoom: Zoom, pixels: f64) -> Vec<String> {
@@ -78,7 +123,10 @@ fn flame(engine: &mut Engine, zoom: Zoom, pixels: f64) -> Vec<String> {
     };
     let flame = engine.flame(&AnalysisOptions::default(), &query).unwrap();
     let frame = |frame: &FlameFrame| {
-        format!("{} {:.2}+{:.2}", flame.subjects[frame.subject as usize].name, frame.x, frame.width)
+        format!(
+            "{} {:.2}+{:.2}",
+            flame.subjects[frame.subject as usize].name, frame.x, frame.width
+        )
     };
     flame.frames.iter().map(frame).collect()
 }
@@ -86,18 +134,36 @@ fn flame(engine: &mut Engine, zoom: Zoom, pixels: f64) -> Vec<String> {
 #[test]
 fn a_flame_graph_has_only_what_can_be_seen() {
     let mut engine = viewing(STACKS);
-    let wide = ["main 0.00+1.00", "parse 0.00+0.50", "check 0.50+0.40", "lex 0.50+0.40"];
+    let wide = [
+        "main 0.00+1.00",
+        "parse 0.00+0.50",
+        "check 0.50+0.40",
+        "lex 0.50+0.40",
+    ];
     assert_eq!(flame(&mut engine, Zoom::default(), 3.0), wide);
     let path = ["main", "parse"].map(|name| key(&mut engine, name)).to_vec();
     let zoomed = ["main 0.00+1.00", "parse 0.00+0.50", "lex 0.00+0.30"];
-    assert_eq!(flame(&mut engine, Zoom { path, ..Zoom::default() }, 3.0), zoomed);
+    assert_eq!(
+        flame(
+            &mut engine,
+            Zoom {
+                path,
+                ..Zoom::default()
+            },
+            3.0
+        ),
+        zoomed
+    );
 }
 
 #[test]
 fn slivers_appear_in_their_place_once_they_can_be_seen() {
     let mut engine = viewing("main;b 1\nmain;wide 99996\nmain;a 3");
     assert_eq!(flame(&mut engine, Zoom::default(), 2000.0).len(), 2);
-    let end = Zoom { from: 0.99995, ..Zoom::default() };
+    let end = Zoom {
+        from: 0.99995,
+        ..Zoom::default()
+    };
     let expected = ["main 0.00+1.00", "wide 0.00+1.00", "a 1.00+0.00", "b 1.00+0.00"];
     assert_eq!(flame(&mut engine, end, 100.0), expected);
     assert_eq!(
@@ -130,7 +196,12 @@ fn the_inspector_divides_a_total_among_callers() {
     let callers = engine.inspect(&AnalysisOptions::default(), &lex).unwrap().callers;
     let callers: Vec<_> = callers
         .iter()
-        .map(|caller| format!("{} {} {}", caller.subject.name, caller.cost.value.exact, caller.part))
+        .map(|caller| {
+            format!(
+                "{} {} {}",
+                caller.subject.name, caller.cost.value.exact, caller.part
+            )
+        })
         .collect();
     assert_eq!(callers, ["check 4 57%", "parse 3 43%"]);
 }
@@ -141,28 +212,50 @@ fn the_graph_holds_callers_and_callees_but_not_their_other_callees() {
     let parse = key(&mut engine, "parse");
     let graph = engine.graph(&AnalysisOptions::default(), &parse).unwrap();
     assert_eq!(
-        graph.nodes.iter().map(|node| node.subject.name.as_str()).collect::<Vec<_>>(),
+        graph
+            .nodes
+            .iter()
+            .map(|node| node.subject.name.as_str())
+            .collect::<Vec<_>>(),
         ["parse", "main", "lex"]
     );
-    assert_eq!(graph.left_out.unwrap(), "3 of 4 functions; the rest hold 0% of self cost");
+    assert_eq!(
+        graph.left_out.unwrap(),
+        "3 of 4 functions; the rest hold 0% of self cost"
+    );
 }
 
 #[test]
 fn a_search_counts_each_stack_once() {
-    let search = Search { text: "E".into(), regex: false };
+    let search = Search {
+        text: "E".into(),
+        regex: false,
+    };
     assert_eq!(
-        viewing(STACKS).matches(&AnalysisOptions::default(), &search).unwrap().text,
+        viewing(STACKS)
+            .matches(&AnalysisOptions::default(), &search)
+            .unwrap()
+            .text,
         "3 matches, 90% of total"
     );
 }
 
 #[test]
 fn mangled_names_are_shown_demangled_and_recorded_as_they_are() {
-    let query = FunctionsQuery { recorded_names: true, ..table(Grouping::Function) };
-    let row =
-        viewing("_ZN4acme5parseEi 1").functions(&AnalysisOptions::default(), &query).unwrap().rows.remove(0);
+    let query = FunctionsQuery {
+        recorded_names: true,
+        ..table(Grouping::Function)
+    };
+    let row = viewing("_ZN4acme5parseEi 1")
+        .functions(&AnalysisOptions::default(), &query)
+        .unwrap()
+        .rows
+        .remove(0);
     assert_eq!(
-        (row.subject.full_name.as_str(), row.recorded.unwrap().name.as_str()),
+        (
+            row.subject.full_name.as_str(),
+            row.recorded.unwrap().name.as_str()
+        ),
         ("acme::parse(int)", "_ZN4acme5parseEi")
     );
 }
@@ -174,10 +267,16 @@ fn a_very_deep_stack_opens_in_every_view() {
     for inverted in [false, true] {
         let query = TreeQuery {
             open_above: None,
-            window: Window { start: 49_999, length: 5 },
+            window: Window {
+                start: 49_999,
+                length: 5,
+            },
             ..whole_tree(inverted)
         };
-        assert_eq!(engine.tree(&AnalysisOptions::default(), &query).unwrap().rows[0].depth, 49_999);
+        assert_eq!(
+            engine.tree(&AnalysisOptions::default(), &query).unwrap().rows[0].depth,
+            49_999
+        );
     }
     assert_eq!(flame(&mut engine, Zoom::default(), 10.0).len(), 50_000);
 }

@@ -102,14 +102,20 @@ impl Build {
             }
             totals.extend(total_if_unnamed(run));
         }
-        panel.mixture().into_iter().chain(sum_of_the_others(&totals)).collect()
+        panel
+            .mixture()
+            .into_iter()
+            .chain(sum_of_the_others(&totals))
+            .collect()
     }
 
     /// Of the files that may hide a profile, these name only those that lie beside the runs of a folder, or
     /// all if there is no run. Every tree has some, and they would be named on every call.
     fn passed_over_notices(&self) -> Vec<Problem> {
         let run_folders: BTreeSet<_> = self.unnamed_paths().map(folder).collect();
-        self.loading.passed.notices(|path| self.runs.is_empty() || run_folders.contains(folder(path)))
+        self.loading
+            .passed
+            .notices(|path| self.runs.is_empty() || run_folders.contains(folder(path)))
     }
 
     /// One notice for all the profiles that were found and do not count.
@@ -118,9 +124,16 @@ impl Build {
         reasons.extend(self.runs.iter().filter_map(ShelvedRun::reason_for_leaving_out));
         let damaged = self.loading.damaged.iter().filter(|damaged| !damaged.is_error);
         reasons.extend(damaged.map(|damaged| damaged.problem.clone()));
-        let what = format!("left out {} found in a folder or an archive", plural(reasons.len(), "profile"));
+        let what = format!(
+            "left out {} found in a folder or an archive",
+            plural(reasons.len(), "profile")
+        );
         let examples = first_few(reasons.iter().map(Problem::in_one_line).collect());
-        (!reasons.is_empty()).then(|| Problem::new(what).examples(examples).remedy("To add one, name it."))
+        (!reasons.is_empty()).then(|| {
+            Problem::new(what)
+                .examples(examples)
+                .remedy("To add one, name it.")
+        })
     }
 
     /// Says which found profiles were added to a named one. Their folder may have been meant for its sources.
@@ -129,15 +142,24 @@ impl Build {
         let has_named =
             self.loading.taken.has_named() || applicants.any(|run| run.standing == Standing::Named);
         let paths: Vec<_> = self.unnamed_paths().map(String::from).collect();
-        let what = format!("also opened {} found in a folder or an archive", plural(paths.len(), "profile"));
-        (has_named && !paths.is_empty())
-            .then(|| Problem::new(what).examples(first_few(paths)).needing(Need::SourcesOnly))
+        let what = format!(
+            "also opened {} found in a folder or an archive",
+            plural(paths.len(), "profile")
+        );
+        (has_named && !paths.is_empty()).then(|| {
+            Problem::new(what)
+                .examples(first_few(paths))
+                .needing(Need::SourcesOnly)
+        })
     }
 
     /// The paths of the runs that count and were not named.
     fn unnamed_paths(&self) -> impl Iterator<Item = &str> {
         let taken = self.loading.taken_totals.iter().map(|(path, _)| path.as_str());
-        let on_shelf = self.runs.iter().filter(|run| run.included && run.standing() != Standing::Named);
+        let on_shelf = self
+            .runs
+            .iter()
+            .filter(|run| run.included && run.standing() != Standing::Named);
         taken.chain(on_shelf.map(|run| run.path.as_str()))
     }
 }
@@ -158,8 +180,9 @@ fn total_if_unnamed(run: &ShelvedRun) -> Option<(String, i64)> {
 /// A merged profile that was left among its parts doubles every cost.
 fn sum_of_the_others(totals: &[(String, i64)]) -> Option<Problem> {
     let all: i128 = totals.iter().map(|&(_, total)| i128::from(total)).sum();
-    let (path, _) =
-        totals.iter().find(|&&(_, total)| totals.len() > 2 && total > 0 && i128::from(total) * 2 == all)?;
+    let (path, _) = totals
+        .iter()
+        .find(|&&(_, total)| totals.len() > 2 && total > 0 && i128::from(total) * 2 == all)?;
     let what = format!("{path} holds exactly as much as all the other runs together, and may be their sum");
     Some(Problem::new(what).remedy("If it is, everything counts twice: leave it out."))
 }

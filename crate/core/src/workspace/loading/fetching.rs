@@ -12,11 +12,16 @@ use crate::workspace::state::Workspace;
 impl Workspace {
     /// The handles of the files that some run uses, and that have not been supplied.
     pub fn wanted_files(&self) -> Vec<u32> {
-        let sources = self.sources_in_use().into_iter().filter_map(|(_, source)| source.handle);
+        let sources = self
+            .sources_in_use()
+            .into_iter()
+            .filter_map(|(_, source)| source.handle);
         let used = self.binaries_in_use();
         let binaries = self.builds.values().flat_map(|build| &build.binaries);
         let binaries = binaries.filter(|shelved| used.contains(&shelved.item()));
-        sources.chain(binaries.filter_map(|shelved| shelved.handle)).collect()
+        sources
+            .chain(binaries.filter_map(|shelved| shelved.handle))
+            .collect()
     }
 
     /// Takes the bytes of the file with `handle`. A binary that could not be copied is read in place.
@@ -24,7 +29,11 @@ impl Workspace {
         self.revision.sources += 1;
         for build in self.builds.values_mut() {
             build.sources.supply(handle, &bytes);
-            for shelved in build.binaries.iter_mut().filter(|shelved| shelved.handle == Some(handle)) {
+            for shelved in build
+                .binaries
+                .iter_mut()
+                .filter(|shelved| shelved.handle == Some(handle))
+            {
                 shelved.handle = None;
                 if let Ok(copy) = &bytes {
                     shelved.binary.file.source = copy.source.clone();

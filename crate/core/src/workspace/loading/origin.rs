@@ -88,7 +88,13 @@ impl Origin {
     /// `path` is that of this file, or of a member of it.
     pub(crate) fn turn_of(&self, path: &str) -> Turn {
         let is_data = names::is_project_data(path, self.root());
-        if !format::needs_bytes(path, ReadOptions { folder: Some(self.root()), ..self.options() }) {
+        if !format::needs_bytes(
+            path,
+            ReadOptions {
+                folder: Some(self.root()),
+                ..self.options()
+            },
+        ) {
             Turn::Never
         } else if names::suggests_profile(path) {
             if is_data { Turn::Next } else { Turn::First }

@@ -32,7 +32,9 @@ impl DataFiles {
     /// Whether the page would leave them unread. The command and archives, which read them all the
     /// same, must then not count them.
     pub fn are_many(&self, drop: u32, root: &str) -> bool {
-        self.0.get(&(drop, root.into())).is_some_and(|&count| count > FEW_DATA_FILES)
+        self.0
+            .get(&(drop, root.into()))
+            .is_some_and(|&count| count > FEW_DATA_FILES)
     }
 }
 
@@ -82,7 +84,14 @@ impl Applicant {
 
     /// Lower stands higher: what is open stands above what comes later.
     pub fn rank(&self) -> (Standing, u32) {
-        (self.standing, if self.standing == Standing::Named { 0 } else { self.drop })
+        (
+            self.standing,
+            if self.standing == Standing::Named {
+                0
+            } else {
+                self.drop
+            },
+        )
     }
 
     /// The profiles of one folder are equals, so that a folder alone adds up all that it holds.
@@ -114,7 +123,12 @@ pub struct Damaged {
 
 impl Damaged {
     pub fn new(item: ItemId, applicant: Applicant, problem: Problem) -> Self {
-        Self { item, problem, is_error: true, applicant }
+        Self {
+            item,
+            problem,
+            is_error: true,
+            applicant,
+        }
     }
 
     pub fn path(&self) -> &str {
@@ -151,7 +165,12 @@ impl Panel {
     pub fn objection(&self, applicant: &Applicant, data_files: &DataFiles) -> Option<String> {
         let is_among_much_data =
             applicant.is_of_last_turn && data_files.are_many(applicant.drop, &applicant.root);
-        if is_among_much_data && self.0.iter().any(|member| member.standing < Standing::ProjectData) {
+        if is_among_much_data
+            && self
+                .0
+                .iter()
+                .any(|member| member.standing < Standing::ProjectData)
+        {
             return Some(PART_OF_THE_PROJECT.into());
         }
         let mut superiors = self.0.iter().filter(|member| member.stands_above(applicant));
@@ -168,21 +187,33 @@ impl Panel {
         }
         let difference = first.objection_to(applicant)?;
         let differs = |member: &Rc<Applicant>| member.objection_to(applicant).is_some();
-        superiors
-            .all(differs)
-            .then(|| format!("it is {}, unlike {}", applicant.program.described(difference), first.path))
+        superiors.all(differs).then(|| {
+            format!(
+                "it is {}, unlike {}",
+                applicant.program.described(difference),
+                first.path
+            )
+        })
     }
 
     /// Two members that are added up although they differ, and not because the user named both.
     pub fn mixture(&self) -> Option<Problem> {
         self.0.iter().enumerate().find_map(|(index, later)| {
-            let earlier =
-                self.0[..index].iter().find(|member| member.program.shares_a_metric(&later.program))?;
-            let difference =
-                earlier.program.difference(&later.program).filter(|it| *it != Difference::Metric)?;
+            let earlier = self.0[..index]
+                .iter()
+                .find(|member| member.program.shares_a_metric(&later.program))?;
+            let difference = earlier
+                .program
+                .difference(&later.program)
+                .filter(|it| *it != Difference::Metric)?;
             let described = later.program.described(difference);
-            let what = format!("{} is added to {}, although it is {described}", later.path, earlier.path);
-            let are_named = [earlier, later].iter().all(|member| member.standing == Standing::Named);
+            let what = format!(
+                "{} is added to {}, although it is {described}",
+                later.path, earlier.path
+            );
+            let are_named = [earlier, later]
+                .iter()
+                .all(|member| member.standing == Standing::Named);
             (!are_named)
                 .then(|| Problem::new(what).remedy("Name the profile that you mean, beside its folder."))
         })

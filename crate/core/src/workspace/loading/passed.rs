@@ -63,7 +63,10 @@ impl PassedFiles {
         }
         tally.has_use |= passed.reason == Reason::Saved;
         // Whoever names a format has vouched for the guesses.
-        let is_no_guess = !matches!(passed.reason, Reason::Guess | Reason::Housekeeping | Reason::OwnOutput);
+        let is_no_guess = !matches!(
+            passed.reason,
+            Reason::Guess | Reason::Housekeeping | Reason::OwnOutput
+        );
         tally.has_more_than_guesses |= is_no_guess && origin.format.is_none();
         let handle = origin.handle.filter(|_| path == origin.file.path);
         let file = PassedFile {
@@ -88,7 +91,10 @@ impl PassedFiles {
     pub fn by_reason(&self) -> BTreeMap<Reason, Vec<(&str, &PassedFile)>> {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for (path, file) in &self.files {
-            groups.entry(file.passed.reason).or_default().push((path.as_str(), file));
+            groups
+                .entry(file.passed.reason)
+                .or_default()
+                .push((path.as_str(), file));
         }
         groups
     }
@@ -97,15 +103,27 @@ impl PassedFiles {
     pub(super) fn notices(&self, is_worth_naming: impl Fn(&str) -> bool) -> Vec<Problem> {
         let mut groups = self.by_reason();
         let empty = groups.remove(&Reason::EmptyProfile).unwrap_or_default();
-        let mut notices: Vec<_> = empty.iter().filter_map(|(_, file)| file.passed.cause.clone()).collect();
+        let mut notices: Vec<_> = empty
+            .iter()
+            .filter_map(|(_, file)| file.passed.cause.clone())
+            .collect();
         if groups.is_empty() {
             return notices;
         }
         let count = groups.values().map(Vec::len).sum();
-        let counts: Vec<_> = groups.iter().map(|(reason, files)| reason.counted(files.len())).collect();
-        let what = format!("passed over {}: {}", counted(count, "file", "files"), counts.join(", "));
-        let doubtful =
-            groups.iter().filter(|(reason, _)| reason.may_hide_a_profile()).flat_map(|(_, files)| files);
+        let counts: Vec<_> = groups
+            .iter()
+            .map(|(reason, files)| reason.counted(files.len()))
+            .collect();
+        let what = format!(
+            "passed over {}: {}",
+            counted(count, "file", "files"),
+            counts.join(", ")
+        );
+        let doubtful = groups
+            .iter()
+            .filter(|(reason, _)| reason.may_hide_a_profile())
+            .flat_map(|(_, files)| files);
         let examples = doubtful
             .filter(|(path, _)| is_worth_naming(path))
             .take(EXAMPLES)
@@ -116,7 +134,10 @@ impl PassedFiles {
 
     /// The saved files of `drop`; or else its guesses, if it holds nothing else.
     pub(super) fn second_look(&self, drop: u32) -> Option<SecondLook> {
-        let has_only_guesses = self.drops.get(&drop).is_some_and(|tally| !tally.has_more_than_guesses);
+        let has_only_guesses = self
+            .drops
+            .get(&drop)
+            .is_some_and(|tally| !tally.has_more_than_guesses);
         let guesses = || self.passed_for(drop, Reason::Guess).filter(|_| has_only_guesses);
         self.passed_for(drop, Reason::Saved).or_else(guesses)
     }
@@ -130,7 +151,10 @@ impl PassedFiles {
     }
 
     fn passed_for(&self, drop: u32, reason: Reason) -> Option<SecondLook> {
-        let files = self.files.values().filter(|file| file.drop == drop && file.passed.reason == reason);
+        let files = self
+            .files
+            .values()
+            .filter(|file| file.drop == drop && file.passed.reason == reason);
         let paths: BTreeSet<_> = files.map(|file| file.origin_path.clone()).collect();
         (!paths.is_empty()).then_some(SecondLook { reason, paths })
     }
@@ -139,11 +163,15 @@ impl PassedFiles {
 impl PassedFile {
     /// What is known of it beyond its reason.
     pub fn cause(&self) -> Option<&str> {
-        self.passed.cause.as_ref().map(|cause| cause.details().what.as_str())
+        self.passed
+            .cause
+            .as_ref()
+            .map(|cause| cause.details().what.as_str())
     }
 
     fn in_one_line(&self, path: &str) -> String {
-        self.cause().map_or(path.into(), |cause| format!("{path}: {cause}"))
+        self.cause()
+            .map_or(path.into(), |cause| format!("{path}: {cause}"))
     }
 }
 
@@ -161,7 +189,10 @@ impl Reason {
             Self::BuildProduct => ("build product", "build products"),
             Self::Document => ("document or picture", "documents and pictures"),
             Self::Other => ("other", "others"),
-            Self::Housekeeping => ("of version control or the system", "of version control or the system"),
+            Self::Housekeeping => (
+                "of version control or the system",
+                "of version control or the system",
+            ),
         };
         counted(count, one, many)
     }

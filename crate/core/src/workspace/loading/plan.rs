@@ -46,7 +46,10 @@ impl Workspace {
             }
             Content::Saved(saved) => {
                 let (items, state) = self.restore(side, origin.drop, *saved);
-                return Ok(Shelved { items, state: Some(state) });
+                return Ok(Shelved {
+                    items,
+                    state: Some(state),
+                });
             }
             Content::Binary { file, identity } => {
                 let provenance = provenance(origin.standing_of(&path), &identity);
@@ -62,11 +65,17 @@ impl Workspace {
             Content::Damaged { format, problem } => {
                 let item = self.next_item();
                 let applicant = Applicant::unread(origin, &path, format);
-                self.builds[side].loading.damaged.push(Damaged::new(item, applicant, problem));
+                self.builds[side]
+                    .loading
+                    .damaged
+                    .push(Damaged::new(item, applicant, problem));
                 item
             }
         };
-        Ok(Shelved { items: vec![item], state: None })
+        Ok(Shelved {
+            items: vec![item],
+            state: None,
+        })
     }
 
     /// Adds a binary or debug file that the user did not give. It is used only where it fits.
@@ -93,7 +102,12 @@ impl Workspace {
         self.revision.runs += 1;
         let mut taken = Vec::new();
         for side in Side::BOTH {
-            taken.extend(self.builds[side].take_runs(unread).into_iter().map(|run| (side, run)));
+            taken.extend(
+                self.builds[side]
+                    .take_runs(unread)
+                    .into_iter()
+                    .map(|run| (side, run)),
+            );
         }
         taken.sort_by_key(|(_, run)| run.item);
         taken.into_iter().map(|(side, run)| run.take(side)).collect()
@@ -114,19 +128,27 @@ impl Workspace {
         for build in self.builds.values_mut() {
             build.runs.clear();
             let passed = std::mem::take(&mut build.loading.passed);
-            build.loading = LoadingRecord { passed, ..LoadingRecord::default() };
+            build.loading = LoadingRecord {
+                passed,
+                ..LoadingRecord::default()
+            };
         }
     }
 
     /// The errors of the unnamed profiles that would count if they were whole.
     pub fn damaged_profiles(&self) -> impl Iterator<Item = &Problem> {
         let damaged = self.builds.values().flat_map(|build| &build.loading.damaged);
-        damaged.filter(|damaged| damaged.is_error).map(|damaged| &damaged.problem)
+        damaged
+            .filter(|damaged| damaged.is_error)
+            .map(|damaged| &damaged.problem)
     }
 
     /// What the user should hear about loading: what was passed over, left out, or added up in doubt.
     pub fn loading_notices(&self) -> Vec<Problem> {
-        self.builds.values().flat_map(|build| build.loading_notices()).collect()
+        self.builds
+            .values()
+            .flat_map(|build| build.loading_notices())
+            .collect()
     }
 
     /// The path of every file of `side` that was passed over, with the reason, for a front end to list.
@@ -159,19 +181,30 @@ impl Workspace {
             self.remove(&replaced);
         }
         let item = self.next_item();
-        let binary = BinaryFile { id: item.0, file, identity, provenance };
+        let binary = BinaryFile {
+            id: item.0,
+            file,
+            identity,
+            provenance,
+        };
         self.builds[side].binaries.push(ShelvedBinary { binary, handle });
         item
     }
 
     fn needs_build_id(&self, build_id: &str) -> bool {
-        let mut modules = self.shelved_runs().flat_map(|(_, run)| run.profile.modules.values());
+        let mut modules = self
+            .shelved_runs()
+            .flat_map(|(_, run)| run.profile.modules.values());
         modules.any(|module| module.build_id == build_id)
     }
 
     fn has_lines_in(&self, path: &str) -> bool {
         let has_name = |profile: &Profile| {
-            let mut files = profile.frames.values().iter().map(|frame| &profile.strings[frame.file]);
+            let mut files = profile
+                .frames
+                .values()
+                .iter()
+                .map(|frame| &profile.strings[frame.file]);
             files.any(|file| base_name(file) == base_name(path))
         };
         self.shelved_runs().any(|(_, run)| has_name(&run.profile))

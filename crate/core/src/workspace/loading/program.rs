@@ -59,9 +59,16 @@ pub enum Difference {
 
 impl Program {
     pub fn of(profile: &Profile) -> Self {
-        let modules = profile.modules.values().iter().filter(|module| is_executable(&module.path));
-        let first_word =
-            profile.header.command.as_deref().and_then(|command| command.split_whitespace().next());
+        let modules = profile
+            .modules
+            .values()
+            .iter()
+            .filter(|module| is_executable(&module.path));
+        let first_word = profile
+            .header
+            .command
+            .as_deref()
+            .and_then(|command| command.split_whitespace().next());
         let executable = |module: &Module| Executable {
             name: base_name(&module.path).into(),
             build_id: module.build_id.clone(),
@@ -80,7 +87,10 @@ impl Program {
 
     /// A file of which only the format is known.
     pub fn unread(format: String) -> Self {
-        Self { format, ..Self::default() }
+        Self {
+            format,
+            ..Self::default()
+        }
     }
 
     /// Why `other` should not be added to this one unasked, if there is a reason.
@@ -91,10 +101,16 @@ impl Program {
             None
         } else if !self.is_same_program(other) {
             Some(Difference::Program)
-        } else if self.namesakes(other).any(|(ours, theirs)| ours.is_other_build(theirs)) {
+        } else if self
+            .namesakes(other)
+            .any(|(ours, theirs)| ours.is_other_build(theirs))
+        {
             Some(Difference::Build)
         } else {
-            self.metrics.first().filter(|metric| !other.has(metric)).map(|_| Difference::Metric)
+            self.metrics
+                .first()
+                .filter(|metric| !other.has(metric))
+                .map(|_| Difference::Metric)
         }
     }
 
@@ -108,11 +124,19 @@ impl Program {
         match difference {
             Difference::Format => format!("in the format {}", self.format),
             Difference::Metric => {
-                format!("a profile of {}", self.metrics.first().map_or("", |metric| &metric.name))
+                format!(
+                    "a profile of {}",
+                    self.metrics.first().map_or("", |metric| &metric.name)
+                )
             }
             Difference::Build => "a profile of another build".into(),
             Difference::Program => {
-                match self.executables.first().map(|first| &first.name).or(self.command.as_ref()) {
+                match self
+                    .executables
+                    .first()
+                    .map(|first| &first.name)
+                    .or(self.command.as_ref())
+                {
                     Some(name) => format!("a profile of {name}"),
                     None => "a profile of other functions".into(),
                 }
@@ -121,7 +145,9 @@ impl Program {
     }
 
     fn has(&self, metric: &Metric) -> bool {
-        self.metrics.iter().any(|own| own.name == metric.name || (own.is_cpu_time() && metric.is_cpu_time()))
+        self.metrics
+            .iter()
+            .any(|own| own.name == metric.name || (own.is_cpu_time() && metric.is_cpu_time()))
     }
 
     /// Each of our executables that `other` has too, with that one.
@@ -130,7 +156,9 @@ impl Program {
             let namesakes = other.executables.iter().filter(|theirs| theirs.name == ours.name);
             namesakes.min_by_key(|theirs| ours.is_other_build(theirs))
         };
-        self.executables.iter().filter_map(move |ours| Some((ours, theirs(ours)?)))
+        self.executables
+            .iter()
+            .filter_map(move |ours| Some((ours, theirs(ours)?)))
     }
 
     /// Goes by the best evidence that both have.
@@ -145,7 +173,11 @@ impl Program {
             |program: &Self| program.frames.0.len() >= FEW_FUNCTIONS && !program.own_code.0.is_empty();
         let goes_by_cost = is_telling(self) && is_telling(other);
         [(self, other), (other, self)].into_iter().all(|(ours, theirs)| {
-            let weights = if goes_by_cost { &ours.own_code } else { &ours.frames };
+            let weights = if goes_by_cost {
+                &ours.own_code
+            } else {
+                &ours.frames
+            };
             weights.share(|name| theirs.frames.has(name) || theirs.own_code.has(name)) >= LEAST_SHARED
         })
     }
@@ -154,7 +186,9 @@ impl Program {
 /// Libraries, the kernel and generated code are common to many programs.
 fn is_executable(path: &str) -> bool {
     let name = base_name(path);
-    let is_library = [".so", ".ko", ".map", ".dylib", ".dll"].iter().any(|ending| name.contains(ending));
+    let is_library = [".so", ".ko", ".map", ".dylib", ".dll"]
+        .iter()
+        .any(|ending| name.contains(ending));
     !(is_library || name.starts_with('[') || path.starts_with("//") || matches!(name, "" | "???"))
 }
 
@@ -196,7 +230,9 @@ impl Weights {
         }
         let hash = |function| xxh3_64(profile.strings.bytes(profile.functions[function].name));
         let wanted = functions.into_iter().filter(|&function| is_wanted(function));
-        let mut names: Vec<_> = wanted.map(|function| (hash(function), weights[function])).collect();
+        let mut names: Vec<_> = wanted
+            .map(|function| (hash(function), weights[function]))
+            .collect();
         names.sort_unstable();
         Self(names)
     }
@@ -208,8 +244,12 @@ impl Weights {
     /// The part of the weight that lies in the names which `is_shared` accepts.
     fn share(&self, is_shared: impl Fn(u64) -> bool) -> f64 {
         let all: f64 = self.0.iter().map(|&(_, weight)| weight as f64).sum();
-        let shared: f64 =
-            self.0.iter().filter(|&&(name, _)| is_shared(name)).map(|&(_, weight)| weight as f64).sum();
+        let shared: f64 = self
+            .0
+            .iter()
+            .filter(|&&(name, _)| is_shared(name))
+            .map(|&(_, weight)| weight as f64)
+            .sum();
         if all == 0.0 { 1.0 } else { shared / all }
     }
 }

@@ -50,7 +50,9 @@ impl Build {
 
     /// Puts back the run that `item` replaced, beside it.
     pub fn keep_both(&mut self, item: ItemId) {
-        let Some(index) = self.runs.iter().position(|run| run.item == item) else { return };
+        let Some(index) = self.runs.iter().position(|run| run.item == item) else {
+            return;
+        };
         if let Some(mut old) = self.runs[index].replaced.take() {
             old.resolve_again();
             self.runs.insert(index, *old);
@@ -60,7 +62,9 @@ impl Build {
     /// Removes those of the runs that were `moved` here which the build had already.
     pub fn remove_repeats(&mut self, moved: &[ItemId], latest_drop: u32) {
         for &item in moved {
-            let Some(run) = self.runs.iter().find(|run| run.item == item) else { continue };
+            let Some(run) = self.runs.iter().find(|run| run.item == item) else {
+                continue;
+            };
             let is_twin = |old: &ShelvedRun| !moved.contains(&old.item) && is_same_file(old, run);
             if let Some(index) = self.runs.iter().position(is_twin) {
                 self.runs[index].repeated_in = Some(latest_drop);
@@ -85,7 +89,11 @@ fn join(old: &mut ShelvedRun, mut new: ShelvedRun) {
 }
 
 fn higher_applicant(one: &ShelvedRun, other: &ShelvedRun) -> Option<Rc<Applicant>> {
-    one.applicant.iter().chain(&other.applicant).min_by_key(|applicant| applicant.rank()).cloned()
+    one.applicant
+        .iter()
+        .chain(&other.applicant)
+        .min_by_key(|applicant| applicant.rank())
+        .cloned()
 }
 
 fn is_same_file(old: &ShelvedRun, new: &ShelvedRun) -> bool {
@@ -118,7 +126,9 @@ fn earlier_version(runs: &[ShelvedRun], new: &ShelvedRun) -> Option<usize> {
 
 fn have_equal_totals(one: &Profile, other: &Profile) -> bool {
     let totals = |profile: &Profile| {
-        (0..profile.metrics.len()).map(|metric| profile.total(metric)).collect::<Vec<_>>()
+        (0..profile.metrics.len())
+            .map(|metric| profile.total(metric))
+            .collect::<Vec<_>>()
     };
     one.header.format == other.header.format
         && one.header.duration_nanoseconds == other.header.duration_nanoseconds

@@ -23,8 +23,15 @@ pub struct SavedState {
 impl Workspace {
     /// Gives the new items. The runs of a file with one side only go to `side`.
     pub(super) fn restore(&mut self, side: Side, drop: u32, saved: Saved) -> (Vec<ItemId>, SavedState) {
-        let Saved { runs, sources, line_rows, state } = saved;
-        let has_both = runs.iter().any(|run| run.standing.baseline != runs[0].standing.baseline);
+        let Saved {
+            runs,
+            sources,
+            line_rows,
+            state,
+        } = saved;
+        let has_both = runs
+            .iter()
+            .any(|run| run.standing.baseline != runs[0].standing.baseline);
         let side_of = |baseline| match (has_both, baseline) {
             (false, _) => side,
             (true, true) => Side::Baseline,
@@ -62,7 +69,13 @@ impl Workspace {
         for schema::Source { path, baseline, text } in sources {
             items.push(self.add_source(side_of(baseline), None, File::in_memory(path, text)));
         }
-        (items, SavedState { state, runs: run_items })
+        (
+            items,
+            SavedState {
+                state,
+                runs: run_items,
+            },
+        )
     }
 }
 
@@ -74,5 +87,10 @@ fn resolving(profile: &Arc<Profile>, binary_notices: u32) -> Resolving {
         notices.truncate(notices.len().saturating_sub(binary_notices as usize));
     }
     let is_finished = raw.trims.is_empty();
-    Resolving { raw, reread: None, binaries: is_finished.then(Vec::new), finished: is_finished }
+    Resolving {
+        raw,
+        reread: None,
+        binaries: is_finished.then(Vec::new),
+        finished: is_finished,
+    }
 }

@@ -29,12 +29,18 @@ impl SourceFile {
             return Err(Problem::new("it has not been read yet").in_file(&self.file.path));
         }
         let read = || -> Result<_> { Ok(encoding::decode(&encoding::utf8_bytes(&self.bytes()?)?).into()) };
-        self.text.get_or_init(|| read().map_err(|problem| problem.in_file(&self.file.path))).clone()
+        self.text
+            .get_or_init(|| read().map_err(|problem| problem.in_file(&self.file.path)))
+            .clone()
     }
 
     pub(super) fn bytes(&self) -> Result<Vec<u8>> {
         if self.file.size() > limits::SOURCE_BYTES as u64 {
-            return Err(limits::exceeded("the source file", limits::SOURCE_BYTES >> 20, "MiB"));
+            return Err(limits::exceeded(
+                "the source file",
+                limits::SOURCE_BYTES >> 20,
+                "MiB",
+            ));
         }
         Ok(self.file.bytes(0, self.file.size())?)
     }
@@ -47,7 +53,13 @@ pub struct Sources(BTreeMap<String, Vec<SourceFile>>);
 impl Sources {
     /// Adds a file, in place of any earlier one of its path.
     pub fn add(&mut self, item: ItemId, file: File, handle: Option<u32>) {
-        self.insert(SourceFile { item, file, handle, preferred_at: 0, text: OnceCell::new() });
+        self.insert(SourceFile {
+            item,
+            file,
+            handle,
+            preferred_at: 0,
+            text: OnceCell::new(),
+        });
     }
 
     /// Adds all of `others` in the same way.
@@ -71,7 +83,9 @@ impl Sources {
     /// Gives the file with `handle` its bytes, if it is one of these.
     pub fn supply(&mut self, handle: u32, bytes: &Result<File>) {
         let mut sources = self.0.values_mut().flatten();
-        let Some(source) = sources.find(|source| source.handle == Some(handle)) else { return };
+        let Some(source) = sources.find(|source| source.handle == Some(handle)) else {
+            return;
+        };
         source.handle = None;
         match bytes {
             Ok(file) => source.file.source = file.source.clone(),

@@ -31,10 +31,17 @@ impl<'a> SourceFinder<'a> {
             let mut rivals = runs.iter().filter(|rival| rival.side != run.side);
             rivals.all(|rival| nearness(source, rival) < nearness(source, run))
         };
-        let of_other_side = self.0[run.side.other()].named_like(recorded).iter().filter(lies_nearer);
+        let of_other_side = self.0[run.side.other()]
+            .named_like(recorded)
+            .iter()
+            .filter(lies_nearer);
         let candidates = self.0[run.side].named_like(recorded).iter().chain(of_other_side);
         let fit = |source: &SourceFile| {
-            (common_tail(&source.file.path, recorded), nearness(source, run), source.preferred_at)
+            (
+                common_tail(&source.file.path, recorded),
+                nearness(source, run),
+                source.preferred_at,
+            )
         };
         let best = candidates.clone().map(fit).max();
         let mut tie: Vec<_> = candidates.filter(|source| Some(fit(source)) == best).collect();
@@ -70,12 +77,19 @@ impl<'a> SourceFinder<'a> {
 
     fn side_of(self, source: &SourceFile) -> Side {
         let mut namesakes = self.0.baseline.named_like(&source.file.path).iter();
-        if namesakes.any(|other| other.item == source.item) { Side::Baseline } else { Side::Candidate }
+        if namesakes.any(|other| other.item == source.item) {
+            Side::Baseline
+        } else {
+            Side::Candidate
+        }
     }
 }
 
 /// The text of the files in a match, unless they differ: a tie between copies is no tie.
 pub fn agreed_text(matching: &[&SourceFile]) -> Option<Rc<str>> {
     let text = matching.first()?.text().ok()?;
-    matching.iter().all(|other| other.text().is_ok_and(|other| other == text)).then_some(text)
+    matching
+        .iter()
+        .all(|other| other.text().is_ok_and(|other| other == text))
+        .then_some(text)
 }

@@ -35,7 +35,11 @@ pub fn misfits(sources: SourceFinder, runs: &[Run]) -> Vec<Misfit> {
     if sources.is_empty() {
         return Vec::new();
     }
-    let of_side = |side| evidence(sources, side, runs).into_values().filter_map(move |it| it.misfit(side));
+    let of_side = |side| {
+        evidence(sources, side, runs)
+            .into_values()
+            .filter_map(move |it| it.misfit(side))
+    };
     Side::BOTH.into_iter().flat_map(of_side).collect()
 }
 
@@ -54,7 +58,11 @@ fn evidence<'a>(sources: SourceFinder<'a>, side: Side, runs: &[Run]) -> BTreeMap
             let Some(source) = source_of[&file] else { return };
             let new = || {
                 let md5 = profile.header.source_md5s.get(&profile.strings[file]).copied();
-                Evidence { source, lines: BTreeSet::new(), md5 }
+                Evidence {
+                    source,
+                    lines: BTreeSet::new(),
+                    md5,
+                }
             };
             evidence.entry(source.item).or_insert_with(new).lines.insert(line);
         });
@@ -96,7 +104,12 @@ impl Evidence<'_> {
         let warning = format!(
             "{path} is not the version that was profiled, so costs may be on the wrong lines: {sign}."
         );
-        Some(Misfit { source: self.source.item, side, path, warning })
+        Some(Misfit {
+            source: self.source.item,
+            side,
+            path,
+            warning,
+        })
     }
 
     fn impossible_lines(&self) -> Option<String> {
@@ -110,14 +123,19 @@ impl Evidence<'_> {
         }
         // Scripts charge their top level to the first line, whatever is there.
         let is_blank = |&&number: &&u32| number > 1 && lines[number as usize - 1].trim().is_empty();
-        self.lines.iter().find(is_blank).map(|blank| format!("line {blank} has cost, and is blank"))
+        self.lines
+            .iter()
+            .find(is_blank)
+            .map(|blank| format!("line {blank} has cost, and is blank"))
     }
 }
 
 /// A checkout on another system may have other line ends, which moves no line.
 fn has_md5(bytes: &[u8], md5: [u8; 16]) -> bool {
     let with_line_ends = |end: &[u8]| {
-        let lines = bytes.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
+        let lines = bytes
+            .split(|&byte| byte == b'\n')
+            .map(|line| line.strip_suffix(b"\r").unwrap_or(line));
         lines.collect::<Vec<_>>().join(end)
     };
     let is_it = |bytes: &[u8]| Md5::digest(bytes)[..] == md5;

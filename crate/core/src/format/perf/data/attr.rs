@@ -29,8 +29,14 @@ const SAMPLE_ID_ALL: u64 = 1 << 18;
 
 const HARDWARE: u32 = 0;
 const SOFTWARE: u32 = 1;
-const HARDWARE_EVENTS: [&str; 6] =
-    ["cycles", "instructions", "cache-references", "cache-misses", "branches", "branch-misses"];
+const HARDWARE_EVENTS: [&str; 6] = [
+    "cycles",
+    "instructions",
+    "cache-references",
+    "cache-misses",
+    "branches",
+    "branch-misses",
+];
 const SOFTWARE_EVENTS: [&str; 7] = [
     "cpu-clock",
     "task-clock",
@@ -65,7 +71,12 @@ impl Attr {
         let size = start.u32()?;
         let bytes = fields.bytes(size.max(FIRST_SIZE).into())?;
         // Older kernels have fewer fields.
-        let at = |offset: usize| bytes.get(offset..).and_then(|rest| Fields(rest).u64()).unwrap_or(0);
+        let at = |offset: usize| {
+            bytes
+                .get(offset..)
+                .and_then(|rest| Fields(rest).u64())
+                .unwrap_or(0)
+        };
         Some(Self {
             source,
             config: at(8),
@@ -99,7 +110,9 @@ impl Attr {
     /// The time between two samples of a clock.
     pub fn period_nanoseconds(&self) -> Option<u64> {
         let is_clock = self.source == SOFTWARE && self.config <= 1;
-        self.fixed_period().or(1_000_000_000u64.checked_div(self.period)).filter(|_| is_clock)
+        self.fixed_period()
+            .or(1_000_000_000u64.checked_div(self.period))
+            .filter(|_| is_clock)
     }
 
     /// What perf would call the event, for a file that has lost the names.
@@ -114,7 +127,10 @@ impl Attr {
             EXCLUDE_USER => ":k",
             _ => "",
         };
-        match usize::try_from(self.config).ok().and_then(|config| names.get(config)) {
+        match usize::try_from(self.config)
+            .ok()
+            .and_then(|config| names.get(config))
+        {
             Some(name) => format!("{name}{modifier}"),
             None => format!("event-{}-{:#x}{modifier}", self.source, self.config),
         }
@@ -125,9 +141,11 @@ impl Attr {
     pub fn id_in(&self, record: &Record) -> Option<u64> {
         match (self.has(has::IDENTIFIER), self.has(has::ID)) {
             (true, _) => self.word_in(record, 0, 0),
-            (_, true) => {
-                self.word_in(record, has::IP | has::TID | has::TIME | has::ADDR, has::STREAM_ID | has::CPU)
-            }
+            (_, true) => self.word_in(
+                record,
+                has::IP | has::TID | has::TIME | has::ADDR,
+                has::STREAM_ID | has::CPU,
+            ),
             _ => None,
         }
     }
@@ -136,7 +154,8 @@ impl Attr {
     pub fn time_in(&self, record: &Record) -> Option<u64> {
         let before = has::IDENTIFIER | has::IP | has::TID;
         let after = has::ID | has::STREAM_ID | has::CPU | has::IDENTIFIER;
-        self.word_in(record, before, after).filter(|_| self.has(has::TIME))
+        self.word_in(record, before, after)
+            .filter(|_| self.has(has::TIME))
     }
 
     /// A field that follows the fields `before` in a sample, and has those `after` it in other records.
@@ -145,7 +164,11 @@ impl Attr {
         let count = |fields: u64| (self.sample_type & fields).count_ones() as usize;
         match record.kind {
             kind::SAMPLE => record.body.words().nth(count(before)),
-            _ => record.body.words().nth_back(count(after)).filter(|_| self.flags & SAMPLE_ID_ALL != 0),
+            _ => record
+                .body
+                .words()
+                .nth_back(count(after))
+                .filter(|_| self.flags & SAMPLE_ID_ALL != 0),
         }
     }
 }

@@ -84,7 +84,9 @@ impl Decompressor {
     /// Takes a frame's header or a block off `packed`, if all of it is there.
     fn decode_next(&mut self, packed: &mut &[u8]) -> Result<bool> {
         let Some(frame) = &mut self.frame else {
-            let Some(header) = packed.split_off(..FRAME_HEADER_BYTES) else { return Ok(false) };
+            let Some(header) = packed.split_off(..FRAME_HEADER_BYTES) else {
+                return Ok(false);
+            };
             let mut decoder = FrameDecoder::new();
             decoder.set_max_window_size(limits::WINDOW_BYTES.into());
             decoder.init(header).map_err(damaged)?;
@@ -98,7 +100,9 @@ impl Decompressor {
             });
             return Ok(true);
         };
-        let Some(&[low, middle, high]) = packed.first_chunk() else { return Ok(false) };
+        let Some(&[low, middle, high]) = packed.first_chunk() else {
+            return Ok(false);
+        };
         let header = u32::from_le_bytes([low, middle, high, 0]) as usize;
         let is_last = header & 1 != 0;
         let is_one_byte_repeated = header >> 1 & 3 == 1;
@@ -107,7 +111,10 @@ impl Decompressor {
         let Some(block) = packed.split_off(..BLOCK_HEADER_BYTES + content + checksum) else {
             return Ok(false);
         };
-        frame.decoder.decode_blocks(block, BlockDecodingStrategy::UptoBlocks(1)).map_err(damaged)?;
+        frame
+            .decoder
+            .decode_blocks(block, BlockDecodingStrategy::UptoBlocks(1))
+            .map_err(damaged)?;
         frame.is_flowing |= frame.decoder.collect_to_writer(&mut self.unpacked)? > 0;
         self.frame.take_if(|_| is_last);
         Ok(true)
@@ -119,8 +126,14 @@ impl Decompressor {
             if size < Record::HEADER_BYTES {
                 return Err(damaged("a record in it has no size"));
             }
-            let Some(record) = rest.bytes(size as u64) else { break };
-            while self.rounds.pop_front_if(|&mut end| end <= self.position).is_some() {
+            let Some(record) = rest.bytes(size as u64) else {
+                break;
+            };
+            while self
+                .rounds
+                .pop_front_if(|&mut end| end <= self.position)
+                .is_some()
+            {
                 each(Unpacked::FinishedRound)?;
             }
             self.position += size as u64;

@@ -65,11 +65,15 @@ impl Features {
         let id = body.bytes(24)?;
         let length = match misc & MISC_BUILD_ID_SIZE {
             // Older perf pads a shorter id (MD5's 16 bytes, lld's 8) with zeros, and does not say so.
-            0 => [8, 16].into_iter().find(|&length| id[length..BUILD_ID_BYTES].iter().all(|&byte| byte == 0)),
+            0 => [8, 16]
+                .into_iter()
+                .find(|&length| id[length..BUILD_ID_BYTES].iter().all(|&byte| byte == 0)),
             _ => Some(id[BUILD_ID_BYTES].into()),
         };
-        self.build_ids
-            .insert(decode(body.text()).into_owned(), build_id(id, length.unwrap_or(BUILD_ID_BYTES)));
+        self.build_ids.insert(
+            decode(body.text()).into_owned(),
+            build_id(id, length.unwrap_or(BUILD_ID_BYTES)),
+        );
         Some(())
     }
 }

@@ -39,7 +39,11 @@ impl<'a> Fields<'a> {
     /// Reads a field that only some layouts have. The outer `None` is a record that is too short.
     #[inline]
     pub fn u64_if(&mut self, is_present: bool) -> Option<Option<u64>> {
-        if is_present { self.u64().map(Some) } else { Some(None) }
+        if is_present {
+            self.u64().map(Some)
+        } else {
+            Some(None)
+        }
     }
 
     /// Reads the rest as text, up to its first zero byte.
@@ -84,7 +88,11 @@ impl<'a> Record<'a> {
         let kind = fields.u32()?;
         let misc = fields.u16()?;
         let _size = fields.u16()?;
-        Some(Self { kind, misc, body: fields })
+        Some(Self {
+            kind,
+            misc,
+            body: fields,
+        })
     }
 }
 

@@ -21,7 +21,10 @@ pub struct Section {
 
 impl Section {
     fn take(fields: &mut Fields) -> Option<Self> {
-        Some(Self { offset: fields.u64()?, size: fields.u64()? })
+        Some(Self {
+            offset: fields.u64()?,
+            size: fields.u64()?,
+        })
     }
 
     pub fn end(self) -> u64 {
@@ -31,8 +34,14 @@ impl Section {
     /// Reads the section, or gives `None` if the file ends first. A stream is only looked into, and only
     /// forwards.
     fn read(self, input: &mut Input) -> Result<Option<Vec<u8>>> {
-        let start = if input.file.is_some() { self.offset } else { input.stream.position() };
-        let Some(skip) = self.offset.checked_sub(start) else { return Ok(None) };
+        let start = if input.file.is_some() {
+            self.offset
+        } else {
+            input.stream.position()
+        };
+        let Some(skip) = self.offset.checked_sub(start) else {
+            return Ok(None);
+        };
         match input.file {
             Some(file) if self.end() > file.size() => Ok(None),
             _ if skip.saturating_add(self.size) > limits::PERF_HEADER_BYTES => Err(limits::exceeded(
@@ -66,8 +75,10 @@ impl FileHeader {
         let mut fields = Fields(input.stream.peek(FILE_HEADER_BYTES)?);
         let (magic, size) = fields.bytes(8).zip(fields.u64()).ok_or_else(cut)?;
         if magic != MAGIC {
-            return Err(Problem::new("only the little-endian perf.data of Linux 3.4 and later is read")
-                .remedy("On the machine that recorded it, run: perf script > profile.txt"));
+            return Err(
+                Problem::new("only the little-endian perf.data of Linux 3.4 and later is read")
+                    .remedy("On the machine that recorded it, run: perf script > profile.txt"),
+            );
         }
         if size == PIPE_HEADER_BYTES {
             input.stream.advance(PIPE_HEADER_BYTES as usize);
@@ -79,25 +90,41 @@ impl FileHeader {
             let data = Section::take(&mut fields)?;
             Section::take(&mut fields)?;
             let bits = fields.bytes(32)?;
-            let features = (0..256).filter(|&bit| bits[bit as usize / 8] >> (bit % 8) & 1 != 0).collect();
-            Some((entry_size, attrs, Self { attrs: Vec::new(), data, features }))
+            let features = (0..256)
+                .filter(|&bit| bits[bit as usize / 8] >> (bit % 8) & 1 != 0)
+                .collect();
+            Some((
+                entry_size,
+                attrs,
+                Self {
+                    attrs: Vec::new(),
+                    data,
+                    features,
+                },
+            ))
         };
         let (entry_size, attrs, mut header) = rest().ok_or_else(cut)?;
         if header.features.contains(&features::DIRECTORY) {
-            return Err(Problem::new("this is one file of a recording made with --threads")
-                .remedy("Join the folder's files first: perf inject -i perf.data -o joined.data"));
+            return Err(
+                Problem::new("this is one file of a recording made with --threads")
+                    .remedy("Join the folder's files first: perf inject -i perf.data -o joined.data"),
+            );
         }
         let entries = attrs.read(input)?.ok_or_else(cut)?;
         let mut entries = Fields(&entries);
         let mut id_bytes = 0u64;
         while !entries.0.is_empty() {
             let mut entry = Fields(entries.bytes(entry_size).ok_or_else(damaged)?);
-            let (attr, ids) = Attr::take(&mut entry).zip(Section::take(&mut entry)).ok_or_else(damaged)?;
+            let (attr, ids) = Attr::take(&mut entry)
+                .zip(Section::take(&mut entry))
+                .ok_or_else(damaged)?;
             id_bytes = id_bytes.saturating_add(ids.size);
             if header.attrs.len() > limits::METRICS || id_bytes > limits::PERF_HEADER_BYTES {
                 return Err(damaged());
             }
-            header.attrs.push((attr, Fields(&ids.read(input)?.ok_or_else(cut)?).words().collect()));
+            header
+                .attrs
+                .push((attr, Fields(&ids.read(input)?.ok_or_else(cut)?).words().collect()));
         }
         if !super::records::skip(&mut input.stream, header.data.offset)? {
             return Err(cut());
@@ -107,14 +134,25 @@ impl FileHeader {
 
     /// Reads the features, and tells whether they were all there. A stream must be at the end of the data.
     pub fn read_features(&self, input: &mut Input, into: &mut Features) -> Result<bool> {
-        let table = Section { offset: self.data.end(), size: self.features.len() as u64 * 16 };
-        let Some(table) = table.read(input)? else { return Ok(false) };
+        let table = Section {
+            offset: self.data.end(),
+            size: self.features.len() as u64 * 16,
+        };
+        let Some(table) = table.read(input)? else {
+            return Ok(false);
+        };
         let mut table = Fields(&table);
         let mut whole = true;
-        for (&feature, section) in self.features.iter().zip(std::iter::from_fn(|| Section::take(&mut table)))
+        for (&feature, section) in self
+            .features
+            .iter()
+            .zip(std::iter::from_fn(|| Section::take(&mut table)))
         {
             if features::USED.contains(&feature) {
-                whole &= section.read(input)?.and_then(|bytes| into.add(feature, Fields(&bytes))).is_some();
+                whole &= section
+                    .read(input)?
+                    .and_then(|bytes| into.add(feature, Fields(&bytes)))
+                    .is_some();
             }
         }
         Ok(whole)

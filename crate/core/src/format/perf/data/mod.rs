@@ -30,7 +30,9 @@ use crate::profile::Profile;
 /// Judges whether `head` starts perf.data. It also claims the big-endian form and the first version, so that
 /// the reader can say what to do with them.
 pub fn detect(head: &Head) -> Detection {
-    let has_magic = [MAGIC, b"2ELIFREP", b"PERFFILE"].iter().any(|magic| head.bytes.starts_with(magic));
+    let has_magic = [MAGIC, b"2ELIFREP", b"PERFFILE"]
+        .iter()
+        .any(|magic| head.bytes.starts_with(magic));
     Detection::of(has_magic, || true)
 }
 

@@ -26,7 +26,8 @@ impl Order {
     pub fn add(&mut self, time: u64, record: &[u8], each: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         self.latest = self.latest.max(time);
         self.late += u64::from(time < self.forced);
-        self.waiting.push((time, self.bytes.len()..self.bytes.len() + record.len()));
+        self.waiting
+            .push((time, self.bytes.len()..self.bytes.len() + record.len()));
         self.bytes.extend_from_slice(record);
         if self.bytes.len() + size_of_val(self.waiting.as_slice()) <= limits::PERF_ROUND_BYTES {
             return Ok(());
@@ -48,7 +49,9 @@ impl Order {
     pub fn release(&mut self, limit: u64, mut each: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         self.sort();
         let count = self.waiting.partition_point(|&(time, _)| time <= limit);
-        self.waiting.drain(..count).try_for_each(|(_, range)| each(&self.bytes[range]))?;
+        self.waiting
+            .drain(..count)
+            .try_for_each(|(_, range)| each(&self.bytes[range]))?;
         self.waiting.sort_by_key(|(_, range)| range.start);
         let mut end = 0;
         for (_, range) in &mut self.waiting {
@@ -73,15 +76,19 @@ mod tests {
     #[test]
     fn a_round_releases_what_the_round_before_it_had_reached() {
         let mut order = Order::default();
-        for (round, expected) in
-            [(vec![5, 2], vec![]), (vec![9, 4, 6], vec![2, 4, 5]), (vec![10, 7], vec![6, 7, 9])]
-        {
+        for (round, expected) in [
+            (vec![5, 2], vec![]),
+            (vec![9, 4, 6], vec![2, 4, 5]),
+            (vec![10, 7], vec![6, 7, 9]),
+        ] {
             let mut released = Vec::new();
             let mut each = |record: &[u8]| {
                 released.push(record[0]);
                 Ok(())
             };
-            round.iter().for_each(|&time| order.add(time.into(), &[time], &mut each).unwrap());
+            round
+                .iter()
+                .for_each(|&time| order.add(time.into(), &[time], &mut each).unwrap());
             order.finish_round(each).unwrap();
             assert_eq!(released, expected);
         }

@@ -65,7 +65,9 @@ impl<'a> Recording<'a> {
     }
 
     pub fn add_attr(&mut self, attr: Attr, ids: impl IntoIterator<Item = u64>) -> Result<()> {
-        let event = (!attr.is_dummy()).then(|| self.events.add(&mut self.builder)).transpose()?;
+        let event = (!attr.is_dummy())
+            .then(|| self.events.add(&mut self.builder))
+            .transpose()?;
         self.builder.profile.header.unwinds |= event.is_some() && attr.has(has::STACK_USER);
         self.ids.extend(ids.into_iter().map(|id| (id, self.attrs.len())));
         self.attrs.push((attr, event));
@@ -85,13 +87,17 @@ impl<'a> Recording<'a> {
     #[inline]
     pub fn time_of(&self, mut bytes: &[u8]) -> Option<u64> {
         let record = Record::take(&mut bytes)?;
-        let is_ordered =
-            matches!(record.kind, kind::SAMPLE | kind::MMAP | kind::MMAP2 | kind::COMM | kind::FORK);
+        let is_ordered = matches!(
+            record.kind,
+            kind::SAMPLE | kind::MMAP | kind::MMAP2 | kind::COMM | kind::FORK
+        );
         is_ordered.then(|| self.attr_of(&record)?.0.time_in(&record))?
     }
 
     pub fn add(&mut self, mut bytes: &[u8]) -> Result<()> {
-        let Some(mut record) = Record::take(&mut bytes) else { return Ok(()) };
+        let Some(mut record) = Record::take(&mut bytes) else {
+            return Ok(());
+        };
         let understood = match record.kind {
             kind::SAMPLE => match self.attr_of(&record).copied() {
                 Some((attr, event)) => Sample::parse(&attr, record.body)
@@ -102,9 +108,10 @@ impl<'a> Recording<'a> {
             kind::ATTR => Attr::take(&mut record.body)
                 .map(|attr| self.add_attr(attr, record.body.words()))
                 .transpose()?,
-            kind::MMAP | kind::MMAP2 => {
-                self.mapping(record).map(|mapping| self.map(record.misc, &mapping)).transpose()?
-            }
+            kind::MMAP | kind::MMAP2 => self
+                .mapping(record)
+                .map(|mapping| self.map(record.misc, &mapping))
+                .transpose()?,
             _ => self.follow(record),
         };
         self.damaged += u64::from(understood.is_none());
@@ -137,7 +144,9 @@ impl<'a> Recording<'a> {
             kind::FEATURE => self.features.add(body.u64()?, body)?,
             kind::EVENT_UPDATE => {
                 if let (UPDATE_NAME, Some(&attr)) = (body.u64()?, self.ids.get(&body.u64()?)) {
-                    self.features.event_names.insert(attr, decode(body.text()).into_owned());
+                    self.features
+                        .event_names
+                        .insert(attr, decode(body.text()).into_owned());
                 }
             }
             kind::AUXTRACE => self.has_hardware_trace = true,
@@ -158,7 +167,13 @@ impl<'a> Recording<'a> {
             [length, _, _, _, id @ ..] if misc & MISC_BUILD_ID != 0 => build_id(id, usize::from(*length)),
             _ => self.features.build_ids.get(&path).cloned().unwrap_or_default(),
         };
-        Some(Mapping { pid, start, length, offset, file: MappedFile { path, build_id } })
+        Some(Mapping {
+            pid,
+            start,
+            length,
+            offset,
+            file: MappedFile { path, build_id },
+        })
     }
 
     fn map(&mut self, misc: u16, mapping: &Mapping) -> Result<()> {
@@ -179,17 +194,22 @@ impl<'a> Recording<'a> {
         let (pid, tid) = sample.task.unwrap_or((KERNEL_PID, KERNEL_PID));
         self.times.include(sample.time);
         let stack = self.stacks.of(builder, &self.features, attr, misc, sample);
-        let context = sample.task.map_or(ContextId::NONE, |_| self.threads.context(builder, tid));
+        let context = sample
+            .task
+            .map_or(ContextId::NONE, |_| self.threads.context(builder, tid));
         let row = builder.sample(stack, context);
         if sample.counters.is_empty() {
             self.events.count(builder, row, event, sample.period)?;
         }
         for &(id, value) in &sample.counters {
-            let last = self.counters.insert((id, if attr.is_inherited() { tid } else { 0 }), value);
+            let last = self
+                .counters
+                .insert((id, if attr.is_inherited() { tid } else { 0 }), value);
             if let (Some(&member), period @ 1..) =
                 (self.ids.get(&id), value.saturating_sub(last.unwrap_or(0)))
             {
-                self.events.count(builder, row, self.attrs[member].1, Some(period))?;
+                self.events
+                    .count(builder, row, self.attrs[member].1, Some(period))?;
             }
         }
         if !attr.has(has::BRANCH_STACK) || attr.branch_sample_type & BRANCH_CALL_STACK != 0 {
@@ -204,8 +224,9 @@ impl<'a> Recording<'a> {
             repeats: 1,
             is_complete: attr.branch_sample_type & BRANCH_ANY != 0,
         };
-        self.branch_stacks
-            .add(builder, &stack, |builder, address| self.stacks.processes.locate(builder, pid, address))
+        self.branch_stacks.add(builder, &stack, |builder, address| {
+            self.stacks.processes.locate(builder, pid, address)
+        })
     }
 
     pub fn finish(self) -> Result<Profile> {
@@ -217,23 +238,42 @@ impl<'a> Recording<'a> {
         };
         match (builder.profile.samples.is_empty(), self.has_hardware_trace) {
             (true, true) => {
-                return Err(hardware_trace("the recording has no samples, only a hardware trace"));
+                return Err(hardware_trace(
+                    "the recording has no samples, only a hardware trace",
+                ));
             }
             (true, false) => return Err(no_samples()),
             (false, true) => builder.notice(hardware_trace("its hardware trace was left out")),
             (false, false) => {}
         }
         if self.damaged > 0 {
-            builder.notice(Problem::new(format!("{} damaged and left out", plural(self.damaged, "record"))));
+            builder.notice(Problem::new(format!(
+                "{} damaged and left out",
+                plural(self.damaged, "record")
+            )));
         }
-        let Features { build_ids, command, mut event_names, .. } = self.features;
+        let Features {
+            build_ids,
+            command,
+            mut event_names,
+            ..
+        } = self.features;
         // In a stream the build ids come after the mappings.
-        for module in
-            builder.profile.modules.values_mut().iter_mut().filter(|module| module.build_id.is_empty())
+        for module in builder
+            .profile
+            .modules
+            .values_mut()
+            .iter_mut()
+            .filter(|module| module.build_id.is_empty())
         {
             module.build_id = build_ids.get(&module.path).cloned().unwrap_or_default();
         }
-        let events = || self.attrs.iter().enumerate().filter(|(_, (_, event))| event.is_some());
+        let events = || {
+            self.attrs
+                .iter()
+                .enumerate()
+                .filter(|(_, (_, event))| event.is_some())
+        };
         let header = &mut builder.profile.header;
         header.command = command;
         header.lost_samples = self.lost[0].max(self.lost[1]);

@@ -11,7 +11,10 @@ use crate::input::Stream;
 
 /// Reads up to the offset `end`, or else to the end of the stream. Says whether all was there.
 pub fn read(stream: &mut Stream, end: Option<u64>, recording: &mut Recording) -> Result<bool> {
-    let mut sorter = Sorter { order: Order::default(), recording };
+    let mut sorter = Sorter {
+        order: Order::default(),
+        recording,
+    };
     let mut decompressor = Decompressor::default();
     let mut whole = loop {
         let position = stream.position();
@@ -28,13 +31,18 @@ pub fn read(stream: &mut Stream, end: Option<u64>, recording: &mut Recording) ->
         }
     };
     whole &= decompressor.finish(&mut |unpacked| sorter.add(unpacked))?;
-    sorter.order.release(u64::MAX, |record| sorter.recording.add(record))?;
+    sorter
+        .order
+        .release(u64::MAX, |record| sorter.recording.add(record))?;
     if sorter.order.late > 0 {
         let what = format!(
             "{} could not be put in order, and may be misattributed",
             plural(sorter.order.late, "record")
         );
-        sorter.recording.builder.notice(Problem::new(what).remedy("Record with smaller buffers (-m)."));
+        sorter
+            .recording
+            .builder
+            .notice(Problem::new(what).remedy("Record with smaller buffers (-m)."));
     }
     Ok(whole)
 }
@@ -43,7 +51,9 @@ pub fn read(stream: &mut Stream, end: Option<u64>, recording: &mut Recording) ->
 /// that `tuning::repeat` gives.
 #[inline(never)]
 fn next(stream: &mut Stream, sorter: &mut Sorter, decompressor: &mut Decompressor) -> Result<bool> {
-    let Some(size) = Record::size(stream.peek(Record::HEADER_BYTES)?) else { return Ok(false) };
+    let Some(size) = Record::size(stream.peek(Record::HEADER_BYTES)?) else {
+        return Ok(false);
+    };
     if size < Record::HEADER_BYTES {
         // A machine that goes down leaves zeros where the end of the file was to be.
         if stream.peek(1 << 16)?.iter().all(|&byte| byte == 0) {
@@ -56,7 +66,9 @@ fn next(stream: &mut Stream, sorter: &mut Sorter, decompressor: &mut Decompresso
         return Ok(false);
     }
     let bytes = stream.advance(size);
-    let Some(Record { kind, mut body, .. }) = Record::take(&mut &*bytes) else { return Ok(false) };
+    let Some(Record { kind, mut body, .. }) = Record::take(&mut &*bytes) else {
+        return Ok(false);
+    };
     let mut each = |unpacked: Unpacked| sorter.add(unpacked);
     // These two are followed by data that their size does not count.
     let trailing = match kind {
@@ -66,9 +78,10 @@ fn next(stream: &mut Stream, sorter: &mut Sorter, decompressor: &mut Decompresso
     };
     match kind {
         kind::COMPRESSED => decompressor.add(body.0, &mut each)?,
-        kind::COMPRESSED2 => {
-            decompressor.add(body.u64().and_then(|size| body.bytes(size)).unwrap_or(body.0), &mut each)?
-        }
+        kind::COMPRESSED2 => decompressor.add(
+            body.u64().and_then(|size| body.bytes(size)).unwrap_or(body.0),
+            &mut each,
+        )?,
         kind::FINISHED_ROUND if decompressor.is_active() => decompressor.finish_round(),
         kind::FINISHED_ROUND => each(Unpacked::FinishedRound)?,
         _ => each(Unpacked::Record(bytes))?,

@@ -61,7 +61,11 @@ impl<'a> Sample<'a> {
         if let Some(count) = fields.u64_if(attr.has(has::BRANCH_STACK))? {
             fields.u64_if(attr.branch_sample_type & BRANCH_HW_INDEX != 0)?;
             sample.branches = fields.bytes(count.checked_mul(24)?)?;
-            fields.bytes(if attr.branch_sample_type & BRANCH_COUNTERS != 0 { count * 8 } else { 0 })?;
+            fields.bytes(if attr.branch_sample_type & BRANCH_COUNTERS != 0 {
+                count * 8
+            } else {
+                0
+            })?;
         }
         if let Some(abi @ 1..) = fields.u64_if(attr.has(has::REGS_USER))? {
             sample.abi = abi;
@@ -83,7 +87,8 @@ impl<'a> Sample<'a> {
         for _ in 0..members {
             let value = fields.u64()?;
             fields.bytes(if is_group { 0 } else { times })?;
-            self.counters.extend(fields.u64_if(format & READ_ID != 0)?.map(|id| (id, value)));
+            self.counters
+                .extend(fields.u64_if(format & READ_ID != 0)?.map(|id| (id, value)));
             fields.u64_if(format & READ_LOST != 0)?;
         }
         Some(())

@@ -76,15 +76,18 @@ impl<'a> Stacks<'a> {
         {
             let locate = |builder: &mut Builder, address| self.processes.locate(builder, pid, address);
             let found = self.unwinding.walk(builder, registers, &stack, locate);
-            self.addresses.extend(found.iter().map(|&address| (Mode::User, address, true)));
+            self.addresses
+                .extend(found.iter().map(|&address| (Mode::User, address, true)));
         }
         if self.addresses.is_empty() {
             self.addresses.extend(sample.ip.map(|ip| (mode, ip, true)));
         }
         if attr.has(has::BRANCH_STACK) && attr.branch_sample_type & BRANCH_CALL_STACK != 0 {
             // The records are the calls that have not returned; frame pointers add only the leaf.
-            self.addresses.truncate(user_part.map_or(usize::MAX, |leaf| leaf + 1));
-            self.addresses.extend(sample.branches().map(|call| (Mode::User, call.from, true)));
+            self.addresses
+                .truncate(user_part.map_or(usize::MAX, |leaf| leaf + 1));
+            self.addresses
+                .extend(sample.branches().map(|call| (Mode::User, call.from, true)));
         }
 
         self.frames.clear();
@@ -99,19 +102,26 @@ impl<'a> Stacks<'a> {
                 Mode::Other => None,
             };
             self.frames.push(
-                *self.known.entry(place.ok_or(recorded).map(|place| (place, is_exact))).or_insert_with(
-                    || {
+                *self
+                    .known
+                    .entry(place.ok_or(recorded).map(|place| (place, is_exact)))
+                    .or_insert_with(|| {
                         // Outside every mapping no file is known to have run, so there is no address for one to name.
                         let (module, address) = place.unzip();
-                        let number = address
-                            .map_or(recorded, |address| address.number().wrapping_add((!is_exact).into()));
+                        let number = address.map_or(recorded, |address| {
+                            address.number().wrapping_add((!is_exact).into())
+                        });
                         let function = unnamed_function(builder, module, number);
-                        builder.frame(Frame { address, ..Frame::of(function) })
-                    },
-                ),
+                        builder.frame(Frame {
+                            address,
+                            ..Frame::of(function)
+                        })
+                    }),
             );
         }
-        builder.stack(self.frames.iter().rev().copied()).unwrap_or_else(|| no_stack(builder))
+        builder
+            .stack(self.frames.iter().rev().copied())
+            .unwrap_or_else(|| no_stack(builder))
     }
 
     fn read_chain(&mut self, mut mode: Mode, chain: &[u8]) {

@@ -10,13 +10,32 @@ fn words(words: &[u64]) -> Vec<u8> {
 }
 
 fn record(kind: u32, body: &[u8]) -> Vec<u8> {
-    [&kind.to_le_bytes()[..], &[2, 0], &(8 + body.len() as u16).to_le_bytes(), body].concat()
+    [
+        &kind.to_le_bytes()[..],
+        &[2, 0],
+        &(8 + body.len() as u16).to_le_bytes(),
+        body,
+    ]
+    .concat()
 }
 
 /// A software event with a period of 1, whose records all have a thread and a time.
 fn attr(config: u64, fields: u64, id: u64) -> Vec<u8> {
     let fields = fields | has::IP | has::TID | has::TIME;
-    record(kind::ATTR, &words(&[64 << 32 | 1, config, 1, fields, READ_GROUP_WITH_IDS, 1 << 18, 0, 0, id]))
+    record(
+        kind::ATTR,
+        &words(&[
+            64 << 32 | 1,
+            config,
+            1,
+            fields,
+            READ_GROUP_WITH_IDS,
+            1 << 18,
+            0,
+            0,
+            id,
+        ]),
+    )
 }
 
 fn task(pid: u64) -> u64 {
@@ -28,7 +47,15 @@ fn sample(time: u64, pid: u64, rest: &[u64]) -> Vec<u8> {
 }
 
 fn with_name(kind: u32, time: u64, fields: &[u64], name: &str) -> Vec<u8> {
-    record(kind, &[words(fields), format!("{name:\0<8}").into(), words(&[fields[0], time])].concat())
+    record(
+        kind,
+        &[
+            words(fields),
+            format!("{name:\0<8}").into(),
+            words(&[fields[0], time]),
+        ]
+        .concat(),
+    )
 }
 
 fn mapping(time: u64, pid: u64, path: &str) -> Vec<u8> {
@@ -36,7 +63,16 @@ fn mapping(time: u64, pid: u64, path: &str) -> Vec<u8> {
 }
 
 fn fork(time: u64, child: u64, parent: u64) -> Vec<u8> {
-    record(kind::FORK, &words(&[parent << 32 | child, parent << 32 | child, time, task(child), time]))
+    record(
+        kind::FORK,
+        &words(&[
+            parent << 32 | child,
+            parent << 32 | child,
+            time,
+            task(child),
+            time,
+        ]),
+    )
 }
 
 fn piped(records: &[Vec<u8>]) -> Vec<u8> {
@@ -52,7 +88,11 @@ fn records_take_effect_in_the_order_of_their_times() {
             vec![sample(2, 7, &[]), round, mapping(1, 7, "a")],
             vec!["a+0x10 1"],
         ),
-        ("a sample is before its mapping", vec![mapping(2, 7, "a"), sample(1, 7, &[])], vec!["0x1010 1"]),
+        (
+            "a sample is before its mapping",
+            vec![mapping(2, 7, "a"), sample(1, 7, &[])],
+            vec!["0x1010 1"],
+        ),
         (
             "a child has its parent's mappings until it has its own",
             vec![
@@ -83,11 +123,22 @@ fn records_take_effect_in_the_order_of_their_times() {
 #[test]
 fn a_chain_has_exact_addresses_after_its_marks_and_return_addresses_elsewhere() {
     let chain = [6, -128i64 as u64, 0xf0, 0xf8, -512i64 as u64, 0x1010, 0x1020];
-    let profile =
-        try_read(piped(&[attr(0, has::CALLCHAIN, 1), mapping(1, 7, "a"), sample(2, 7, &chain)])).unwrap();
-    assert_eq!(folded_lines(&profile), ["a+0x20;a+0x10;[kernel.kallsyms]+0xf8;[kernel.kallsyms]+0xf0 1"]);
-    let looked_up: Vec<_> =
-        profile.frames.values().iter().filter_map(|frame| Some(frame.address?.number())).collect();
+    let profile = try_read(piped(&[
+        attr(0, has::CALLCHAIN, 1),
+        mapping(1, 7, "a"),
+        sample(2, 7, &chain),
+    ]))
+    .unwrap();
+    assert_eq!(
+        folded_lines(&profile),
+        ["a+0x20;a+0x10;[kernel.kallsyms]+0xf8;[kernel.kallsyms]+0xf0 1"]
+    );
+    let looked_up: Vec<_> = profile
+        .frames
+        .values()
+        .iter()
+        .filter_map(|frame| Some(frame.address?.number()))
+        .collect();
     assert_eq!(looked_up, [0xf0, 0xf7, 0x10, 0x1f]);
 }
 
@@ -112,10 +163,17 @@ fn a_thread_inherits_its_name_until_it_is_renamed() {
 fn each_member_of_a_group_gets_the_growth_of_its_counter() {
     let read = |time, clock, faults| sample(time, 7, &[2, clock, 1, faults, 2]);
     let lost = record(kind::LOST, &words(&[1, 5]));
-    let records = [attr(0, has::READ, 1), attr(2, has::READ, 2), read(1, 100, 3), read(2, 250, 3), lost];
+    let records = [
+        attr(0, has::READ, 1),
+        attr(2, has::READ, 2),
+        read(1, 100, 3),
+        read(2, 250, 3),
+        lost,
+    ];
     let profile = try_read(piped(&records)).unwrap();
-    let totals: Vec<_> =
-        (0..3).map(|metric| (profile.metrics[metric].name.as_str(), profile.total(metric))).collect();
+    let totals: Vec<_> = (0..3)
+        .map(|metric| (profile.metrics[metric].name.as_str(), profile.total(metric)))
+        .collect();
     assert_eq!(totals, [("samples", 3), ("cpu-clock", 250), ("page-faults", 3)]);
     assert_eq!(profile.header.lost_samples, 5);
 }
@@ -124,15 +182,24 @@ fn each_member_of_a_group_gets_the_growth_of_its_counter() {
 fn compressed_records_keep_their_rounds_however_they_are_split() {
     // A frame with a window of 1 KiB, and blocks that are stored as they are.
     let block = |bytes: &[u8]| [&((bytes.len() as u32) << 3).to_le_bytes()[..3], bytes].concat();
-    let newer =
-        |bytes: &[u8]| record(kind::COMPRESSED2, &[&words(&[bytes.len() as u64]), bytes, &[0; 5]].concat());
+    let newer = |bytes: &[u8]| {
+        record(
+            kind::COMPRESSED2,
+            &[&words(&[bytes.len() as u64]), bytes, &[0; 5]].concat(),
+        )
+    };
     let older = |bytes: &[u8]| record(kind::COMPRESSED, bytes);
     for pack in [&newer as &dyn Fn(&[u8]) -> Vec<u8>, &older] {
         let mut records = vec![attr(0, 0, 1), pack(&[0x28, 0xb5, 0x2f, 0xfd, 0, 0])];
         // Each round has a sample, and the mapping that the sample of the round before needs.
         for pid in 1..=100 {
-            let round =
-                block(&[sample(pid * 10 + 5, pid, &[]), mapping(pid * 10 - 9, pid - 1, "a")].concat());
+            let round = block(
+                &[
+                    sample(pid * 10 + 5, pid, &[]),
+                    mapping(pid * 10 - 9, pid - 1, "a"),
+                ]
+                .concat(),
+            );
             records.extend(round.chunks(50).map(pack));
             records.push(record(kind::FINISHED_ROUND, &[]));
         }
@@ -144,8 +211,15 @@ fn compressed_records_keep_their_rounds_however_they_are_split() {
 fn a_cut_file_gives_its_whole_records_or_an_error() {
     let bytes = piped(&[attr(0, 0, 1), sample(1, 7, &[]), sample(2, 7, &[])]);
     let profile = try_read(&bytes[..bytes.len() - 1]).unwrap();
-    assert_eq!((profile.total(0), profile.notices[0].details().kind), (1, Kind::Truncated));
+    assert_eq!(
+        (profile.total(0), profile.notices[0].details().kind),
+        (1, Kind::Truncated)
+    );
     for length in [12, 20, bytes.len() - 40] {
-        assert_eq!(try_read(&bytes[..length]).unwrap_err().details().kind, Kind::Truncated, "{length}");
+        assert_eq!(
+            try_read(&bytes[..length]).unwrap_err().details().kind,
+            Kind::Truncated,
+            "{length}"
+        );
     }
 }

@@ -77,15 +77,27 @@ impl<'a> Unwinding<'a> {
         };
         let value = |number: u32| {
             let index = (mask & ((1 << number) - 1)).count_ones() as usize;
-            Fields(sample.registers).words().nth(index).filter(|_| mask >> number & 1 != 0)
+            Fields(sample.registers)
+                .words()
+                .nth(index)
+                .filter(|_| mask >> number & 1 != 0)
         };
-        let start = numbers.filter(|_| sample.abi == ABI_64).and_then(|(ip, sp, order)| {
-            let values = std::array::from_fn(|index| value(*order.get(index)?));
-            Some((
-                Registers { ip: value(ip)?, is_exact: true, values },
-                StackCopy { start: value(sp)?, bytes: sample.stack },
-            ))
-        });
+        let start = numbers
+            .filter(|_| sample.abi == ABI_64)
+            .and_then(|(ip, sp, order)| {
+                let values = std::array::from_fn(|index| value(*order.get(index)?));
+                Some((
+                    Registers {
+                        ip: value(ip)?,
+                        is_exact: true,
+                        values,
+                    },
+                    StackCopy {
+                        start: value(sp)?,
+                        bytes: sample.stack,
+                    },
+                ))
+            });
         self.walked += u64::from(sample.abi != 0);
         self.foreign += u64::from(sample.abi != 0 && start.is_none());
         start
@@ -112,7 +124,9 @@ impl<'a> Unwinding<'a> {
                 break;
             };
             let unwinder = self.unwinders.entry(module).or_insert_with(|| {
-                let binary = self.binaries?.serving(&builder.profile.modules[module], self.profile_path)?;
+                let binary = self
+                    .binaries?
+                    .serving(&builder.profile.modules[module], self.profile_path)?;
                 Unwinder::of(&binary).map(|unwinder| (binary, unwinder))
             });
             let Some((binary, unwinder)) = unwinder else {
@@ -138,7 +152,11 @@ impl<'a> Unwinding<'a> {
         let mut modules: Vec<_> = self.without_binary.into_iter().collect();
         modules.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let paths = modules.iter().take(MODULES_SHOWN).map(|&(module, count)| {
-            format!("{} in {}", plural(count, "stack"), builder.profile.modules[module].path)
+            format!(
+                "{} in {}",
+                plural(count, "stack"),
+                builder.profile.modules[module].path
+            )
         });
         for (count, why, examples, remedy) in [
             (

@@ -30,7 +30,10 @@ impl<'a> FirstLine<'a> {
                 matches!(rest.first(), None | Some(b' ' | b'\t')).then(|| last_word(&line[..colon]))??;
             Some((time, time_of(time.text)?, rest))
         })?;
-        let mut fields = Self { nanoseconds: Some(nanoseconds), ..Self::default() };
+        let mut fields = Self {
+            nanoseconds: Some(nanoseconds),
+            ..Self::default()
+        };
         fields.read_thread(time.rest);
         if let Some(word) = first_word(rest).filter(is_period) {
             fields.period = decimal(word.text);
@@ -53,7 +56,10 @@ impl<'a> FirstLine<'a> {
     /// Reads a line without a time. Much short text passes for one, so the caller must weigh it.
     pub fn untimed(line: &'a [u8]) -> Option<Self> {
         let address = aligned_address(line);
-        let mut fields = Self { frame: address.map(|start| &line[start..]), ..Self::default() };
+        let mut fields = Self {
+            frame: address.map(|start| &line[start..]),
+            ..Self::default()
+        };
         let mut left = &line[..address.unwrap_or(line.len())];
         let follows_number = |end: usize| last_word(&left[..end]).is_some_and(|word| is_numeric(word.text));
         let event = words(left).find_map(|word| {
@@ -99,7 +105,9 @@ impl<'a> FirstLine<'a> {
 
 /// Where the blanks start before the last word that is printed as an address is.
 fn aligned_address(text: &[u8]) -> Option<usize> {
-    let word = words(text).filter(|word| word.width >= ADDRESS_WIDTH && hex(word.text).is_some()).last()?;
+    let word = words(text)
+        .filter(|word| word.width >= ADDRESS_WIDTH && hex(word.text).is_some())
+        .last()?;
     Some(text.len() - word.rest.len() - word.width)
 }
 
@@ -118,7 +126,11 @@ fn time_of(word: &[u8]) -> Option<u64> {
         9 => 1,
         _ => return None,
     };
-    Some(decimal(seconds)?.saturating_mul(1_000_000_000).saturating_add(decimal(&fraction[1..])? * scale))
+    Some(
+        decimal(seconds)?
+            .saturating_mul(1_000_000_000)
+            .saturating_add(decimal(&fraction[1..])? * scale),
+    )
 }
 
 fn event_of(word: &[u8]) -> Option<&[u8]> {
@@ -127,13 +139,22 @@ fn event_of(word: &[u8]) -> Option<&[u8]> {
 
 /// Whether `event` is a tracepoint. `sched:sched_switch` is one; in `cycles:ppp` the letters are modifiers.
 fn is_tracepoint(event: &[u8]) -> bool {
-    memchr::memchr(b':', event)
-        .is_some_and(|colon| !event[colon + 1..].iter().all(|letter| b"ukhIGHpPSDWebR".contains(letter)))
+    memchr::memchr(b':', event).is_some_and(|colon| {
+        !event[colon + 1..]
+            .iter()
+            .all(|letter| b"ukhIGHpPSDWebR".contains(letter))
+    })
 }
 
 /// Parses `[PID/]TID`, where -1 is a task that had gone.
 pub fn ids_of(word: &[u8]) -> Option<(Option<i32>, i32)> {
-    let id = |digits: &[u8]| if digits == b"-1" { Some(-1) } else { decimal(digits)?.try_into().ok() };
+    let id = |digits: &[u8]| {
+        if digits == b"-1" {
+            Some(-1)
+        } else {
+            decimal(digits)?.try_into().ok()
+        }
+    };
     match word.iter().position(|&byte| byte == b'/') {
         Some(slash) => Some((Some(id(&word[..slash])?), id(&word[slash + 1..])?)),
         None => Some((None, id(word)?)),
@@ -174,25 +195,42 @@ mod tests {
     #[test]
     fn fields_are_found_whichever_were_printed() {
         for (line, expected) in [
-            ("app 7/8 [001]   1.000002:        50 cycles:u:", "app|8|50|cycles:u|"),
-            ("pool 7 [io] 12 31826 1.000000002: cpu-clock:", "pool 7 [io] 12|31826||cpu-clock|"),
+            (
+                "app 7/8 [001]   1.000002:        50 cycles:u:",
+                "app|8|50|cycles:u|",
+            ),
+            (
+                "pool 7 [io] 12 31826 1.000000002: cpu-clock:",
+                "pool 7 [io] 12|31826||cpu-clock|",
+            ),
             ("#42 9 1.000002: 5 cycles: 401073 f", "#42|9|5|cycles|401073 f"),
             ("app 8 1.000002:            401073 f", "app|8|||401073 f"),
             ("app 8 [000] U     1.000002: 5 cycles:", "app|8|5|cycles|"),
-            ("app 8 [000] 2026-01-02 03:04:05.000006 1.000002: 5 cycles:", "app|8|5|cycles|"),
+            (
+                "app 8 [000] 2026-01-02 03:04:05.000006 1.000002: 5 cycles:",
+                "app|8|5|cycles|",
+            ),
             (
                 "app 8 1.000002: raw_syscalls:sys_exit: 12 ffff888100000000 = 0",
                 "app|8||raw_syscalls:sys_exit|",
             ),
-            ("app 8 1.000002: 1 faults:     7ffd00000000           401073 f", "app|8|1|faults|401073 f"),
+            (
+                "app 8 1.000002: 1 faults:     7ffd00000000           401073 f",
+                "app|8|1|faults|401073 f",
+            ),
             (":-1    -1 [000] 1.000002: 5 cycles:", ":-1|-1|5|cycles|"),
             ("java 19983 cycles:", "java|19983||cycles|"),
             ("java     250000 cycles:", "java||250000|cycles|"),
             ("java 19983 250000 cycles:", "java|19983|250000|cycles|"),
-            ("              dd  8            401073 f (/bin/dd)", "dd|8|||401073 f (/bin/dd)"),
+            (
+                "              dd  8            401073 f (/bin/dd)",
+                "dd|8|||401073 f (/bin/dd)",
+            ),
             ("30405", "|30405|||"),
         ] {
-            let fields = FirstLine::timed(line.as_bytes()).or(FirstLine::untimed(line.as_bytes())).unwrap();
+            let fields = FirstLine::timed(line.as_bytes())
+                .or(FirstLine::untimed(line.as_bytes()))
+                .unwrap();
             let text =
                 |bytes: Option<&[u8]>| bytes.unwrap_or_default().trim_ascii().escape_ascii().to_string();
             let found = [

@@ -20,7 +20,12 @@ impl<'a> FrameLine<'a> {
         let name = without_offset(name.trim_ascii());
         let inlined = module.is_some_and(|module| module == b"inlined");
         let module = module.filter(|_| !inlined).map(without_offset);
-        Some(Self { address, name: if name == b"[unknown]" { &[] } else { name }, module, inlined })
+        Some(Self {
+            address,
+            name: if name == b"[unknown]" { &[] } else { name },
+            module,
+            inlined,
+        })
     }
 }
 
@@ -32,10 +37,16 @@ pub fn is_aligned(line: &[u8]) -> bool {
 
 /// Takes off the last balanced parenthesis, if a blank is before it.
 fn split_module(text: &[u8]) -> (&[u8], Option<&[u8]>) {
-    let Some(inner) = text.strip_suffix(b")") else { return (text, None) };
+    let Some(inner) = text.strip_suffix(b")") else {
+        return (text, None);
+    };
     let mut depth = 1usize;
     let open = memchr::memchr2_iter(b'(', b')', inner).rev().find(|&index| {
-        depth = if inner[index] == b')' { depth + 1 } else { depth - 1 };
+        depth = if inner[index] == b')' {
+            depth + 1
+        } else {
+            depth - 1
+        };
         depth == 0
     });
     match open {
@@ -45,8 +56,15 @@ fn split_module(text: &[u8]) -> (&[u8], Option<&[u8]>) {
 }
 
 fn without_offset(name: &[u8]) -> &[u8] {
-    let digits = name.iter().rev().take_while(|byte| byte.is_ascii_hexdigit()).count();
-    name[..name.len() - digits].strip_suffix(b"+0x").filter(|_| digits > 0).unwrap_or(name)
+    let digits = name
+        .iter()
+        .rev()
+        .take_while(|byte| byte.is_ascii_hexdigit())
+        .count();
+    name[..name.len() - digits]
+        .strip_suffix(b"+0x")
+        .filter(|_| digits > 0)
+        .unwrap_or(name)
 }
 
 /// What `-F +srcline` prints below a frame: `file:line`, `??:0` or `module[hex]`.
@@ -71,10 +89,18 @@ impl<'a> SourceLine<'a> {
         }
         if let Some(inner) = text.strip_suffix(b"]") {
             hex(&inner[memchr::memrchr(b'[', inner)? + 1..])?;
-            return Some(Self { file: &[], line: 0, inlined });
+            return Some(Self {
+                file: &[],
+                line: 0,
+                inlined,
+            });
         }
         let (file, number) = text.split_at(memchr::memrchr(b':', text)?);
         let line = decimal(&number[1..])?.try_into().ok()?;
-        Some(Self { file: if file == b"??" { &[] } else { file }, line, inlined })
+        Some(Self {
+            file: if file == b"??" { &[] } else { file },
+            line,
+            inlined,
+        })
     }
 }

@@ -80,7 +80,8 @@ impl Frames {
     }
 
     pub fn map(&mut self, mapping: &Mapping) -> Result<()> {
-        self.build_ids.insert(mapping.file.path.clone(), mapping.file.build_id.clone());
+        self.build_ids
+            .insert(mapping.file.path.clone(), mapping.file.build_id.clone());
         self.modules.remove(mapping.file.path.as_bytes());
         self.processes.map(ANY_PROCESS, mapping)
     }
@@ -90,9 +91,15 @@ impl Frames {
     pub fn push_known(&mut self, line: &[u8]) -> bool {
         let hash = self.hasher.hash_one(line);
         let is_same = |&index: &u32| same_bytes(&self.bytes[self.known[index as usize].bytes.clone()], line);
-        let Some(&index) = self.lookup.find(hash, is_same) else { return false };
+        let Some(&index) = self.lookup.find(hash, is_same) else {
+            return false;
+        };
         let known = index as usize;
-        self.pending.push(Pending { known, source: None, inlined: self.known[known].inlined });
+        self.pending.push(Pending {
+            known,
+            source: None,
+            inlined: self.known[known].inlined,
+        });
         true
     }
 
@@ -110,8 +117,13 @@ impl Frames {
             plain: None,
         });
         self.bytes.extend_from_slice(line);
-        self.lookup.insert_unique(hash, known as u32, |&index| self.known[index as usize].hash);
-        self.pending.push(Pending { known, source: None, inlined: frame.inlined });
+        self.lookup
+            .insert_unique(hash, known as u32, |&index| self.known[index as usize].hash);
+        self.pending.push(Pending {
+            known,
+            source: None,
+            inlined: frame.inlined,
+        });
     }
 
     fn module(&mut self, builder: &mut Builder, path: &[u8]) -> Option<ModuleId> {
@@ -124,7 +136,9 @@ impl Frames {
 
     /// Gives the last frame its source line, unless it has one.
     pub fn add_source(&mut self, builder: &mut Builder, source: &SourceLine) -> bool {
-        let Some(last) = self.pending.last_mut().filter(|last| last.source.is_none()) else { return false };
+        let Some(last) = self.pending.last_mut().filter(|last| last.source.is_none()) else {
+            return false;
+        };
         last.source = Some((builder.text(source.file), source.line));
         last.inlined |= source.inlined;
         true
@@ -144,8 +158,17 @@ impl Frames {
         let mut stack = None;
         let mut host = None;
         for index in (0..self.pending.len()).rev() {
-            let Pending { known, source, inlined } = self.pending[index];
-            let Known { address, mut module, plain, .. } = self.known[known];
+            let Pending {
+                known,
+                source,
+                inlined,
+            } = self.pending[index];
+            let Known {
+                address,
+                mut module,
+                plain,
+                ..
+            } = self.known[known];
             // An inlined frame is printed without a module, before the frame that holds it. Where that
             // one is marked too, perf took its name from DWARF: it is a real function all the same.
             let inside = host.filter(|&(host, _)| inlined && host == address);
@@ -181,8 +204,16 @@ impl Frames {
             is_call_graph && is_file && (HIGHEST_OFFSET..LOWEST_KERNEL_ADDRESS).contains(&address);
         let (file, line) = source.unwrap_or((StringId::EMPTY, 0));
         if name != StringId::EMPTY {
-            let function = builder.function(Function { module, ..Function::named(name) });
-            let frame = builder.frame(Frame { file, line, inlined, ..Frame::of(function) });
+            let function = builder.function(Function {
+                module,
+                ..Function::named(name)
+            });
+            let frame = builder.frame(Frame {
+                file,
+                line,
+                inlined,
+                ..Frame::of(function)
+            });
             if source.is_none() && !self.pending[index].inlined {
                 self.known[known].plain = Some(frame);
             }
@@ -191,15 +222,23 @@ impl Frames {
 
         let function = unnamed_function(builder, module, address);
         let number = address.saturating_sub(self.is_return_address(index).into());
-        let mapped =
-            self.processes.locate(builder, ANY_PROCESS, number).filter(|&(found, _)| Some(found) == module);
+        let mapped = self
+            .processes
+            .locate(builder, ANY_PROCESS, number)
+            .filter(|&(found, _)| Some(found) == module);
         let place = match mapped {
             _ if may_be_offset => Address::Offset(FileOffset(number)),
             Some((_, place)) => place,
             None => Address::Virtual(VirtualAddress(number)),
         };
         let count = builder.profile.frames.len();
-        let frame = builder.frame(Frame { function, file, line, address: Some(place), inlined });
+        let frame = builder.frame(Frame {
+            function,
+            file,
+            line,
+            address: Some(place),
+            inlined,
+        });
         if may_be_offset && address >= LOWEST_ADDRESS && builder.profile.frames.len() > count {
             self.doubtful.push(frame);
         }

@@ -62,7 +62,10 @@ fn is_evidence(line: &[u8]) -> bool {
     };
     let has_module = |text| {
         is_address(text)
-            && matches!(FrameLine::parse(text).and_then(|frame| frame.module), Some([b'/' | b'[', ..]))
+            && matches!(
+                FrameLine::parse(text).and_then(|frame| frame.module),
+                Some([b'/' | b'[', ..])
+            )
     };
     let is_named = |text| {
         FrameLine::parse(text)
@@ -97,8 +100,14 @@ fn cut(text: &[u8]) -> Option<usize> {
 }
 
 fn read_part(input: &mut Input) -> Result<Option<Part>> {
-    let Reader { samples, needs_whole, .. } = Reader::of(input)?;
-    if needs_whole { Ok(None) } else { samples.finish_part().map(Some) }
+    let Reader {
+        samples, needs_whole, ..
+    } = Reader::of(input)?;
+    if needs_whole {
+        Ok(None)
+    } else {
+        samples.finish_part().map(Some)
+    }
 }
 
 /// Reads the text of `perf script`, with any choice of fields.
@@ -147,11 +156,16 @@ impl Reader {
             skipped: Skipped::default(),
             needs_whole: false,
         };
-        input.lines().keeping(is_evidence).for_each(|line| reader.line(line))?;
+        input
+            .lines()
+            .keeping(is_evidence)
+            .for_each(|line| reader.line(line))?;
         reader.drop_candidate()?;
         reader.close()?;
         if !reader.samples.has_times() {
-            reader.skipped.refuse_if_most(reader.understood, "the text of perf script")?;
+            reader
+                .skipped
+                .refuse_if_most(reader.understood, "the text of perf script")?;
         }
         std::mem::take(&mut reader.skipped).report(reader.understood, &mut reader.samples.builder);
         Ok(reader)
@@ -215,14 +229,18 @@ impl Reader {
     fn untimed_line(&mut self, line: &Line) -> Result<()> {
         let text = line.text;
         let fields = FirstLine::untimed(line.text);
-        let is_firm = fields.as_ref().is_some_and(|fields| fields.tid.is_some() && fields.event.is_some());
+        let is_firm = fields
+            .as_ref()
+            .is_some_and(|fields| fields.tid.is_some() && fields.event.is_some());
         let under_heading = self.open.as_ref().is_some_and(|open| {
             open.heading.is_some() && (open.is_call_graph || self.samples.frames.depth() == 0)
         });
         let indent = first_word(text).map_or(0, |word| word.width);
         // With nothing before it, an address is a sample in its own 17 columns, and a frame after a wider tab.
         let is_flat = |fields: &&FirstLine| {
-            fields.frame.is_some_and(|frame| frame.len() < text.len() || (indent <= 18 && !under_heading))
+            fields
+                .frame
+                .is_some_and(|frame| frame.len() < text.len() || (indent <= 18 && !under_heading))
         };
         if let Some(fields) = fields.as_ref().filter(is_flat) {
             return self.start(fields, 0);
@@ -234,7 +252,11 @@ impl Reader {
         if WARNINGS.iter().any(|start| text.starts_with(start)) {
             self.samples.warning(line.excerpt());
         } else if fields.is_some() && (is_firm || self.blanks > 0 || self.open.is_none()) {
-            self.candidate = Some(Candidate { text: text.to_vec(), number: line.number, is_firm });
+            self.candidate = Some(Candidate {
+                text: text.to_vec(),
+                number: line.number,
+                is_firm,
+            });
             self.blanks = 0;
         } else {
             self.skipped.add(line);
@@ -265,7 +287,11 @@ impl Reader {
                 self.drop_candidate()?;
                 if interrupted || self.open.as_ref().is_none_or(|open| self.blanks > open.spacing) {
                     self.close()?;
-                    self.open = Some(Open { heading: None, spacing: 0, is_call_graph: true });
+                    self.open = Some(Open {
+                        heading: None,
+                        spacing: 0,
+                        is_call_graph: true,
+                    });
                 }
             }
         }
@@ -288,27 +314,44 @@ impl Reader {
             self.samples.builder.notice(Problem::new(what));
         }
         self.close()?;
-        self.open =
-            Some(Open { heading: Some(self.samples.heading(fields)?), spacing, is_call_graph: false });
+        self.open = Some(Open {
+            heading: Some(self.samples.heading(fields)?),
+            spacing,
+            is_call_graph: false,
+        });
         self.blanks = 0;
         self.understood += 1;
-        fields.frame.map_or(Ok(()), |frame| self.samples.push_frame(frame))
+        fields
+            .frame
+            .map_or(Ok(()), |frame| self.samples.push_frame(frame))
     }
 
     fn close(&mut self) -> Result<()> {
-        self.open
-            .take()
-            .map_or(Ok(()), |open| self.samples.add(open.heading.unwrap_or_default(), open.is_call_graph))
+        self.open.take().map_or(Ok(()), |open| {
+            self.samples
+                .add(open.heading.unwrap_or_default(), open.is_call_graph)
+        })
     }
 
     /// Settles a candidate that no frames followed: it is other text, or a sample with an empty call graph.
     fn drop_candidate(&mut self) -> Result<()> {
-        let Some(Candidate { text, number, is_firm }) = self.candidate.take() else { return Ok(()) };
+        let Some(Candidate {
+            text,
+            number,
+            is_firm,
+        }) = self.candidate.take()
+        else {
+            return Ok(());
+        };
         match FirstLine::untimed(&text) {
             Some(fields) if is_firm && self.samples.knows(fields.event) => {
                 return self.start(&fields, u64::MAX);
             }
-            _ => self.skipped.add(&Line { text: &text, number, terminated: true }),
+            _ => self.skipped.add(&Line {
+                text: &text,
+                number,
+                terminated: true,
+            }),
         }
         self.blanks += 1;
         Ok(())
@@ -319,7 +362,9 @@ impl Reader {
         let lacks_module = |frame: FrameLine| frame.module.is_none() && !frame.inlined;
         let frame = match FirstLine::timed(text) {
             Some(FirstLine { frame: None, .. }) => return RecordLine::parse(text).is_none(),
-            Some(FirstLine { frame: Some(frame), .. }) => frame,
+            Some(FirstLine {
+                frame: Some(frame), ..
+            }) => frame,
             None if text[0] == b'\t' || text.starts_with(b"   ") => text,
             None => return false,
         };
@@ -328,7 +373,10 @@ impl Reader {
 
     fn cut(&mut self, line: &Line) {
         if FirstLine::timed(line.text).is_none()
-            && self.open.take_if(|open| open.is_call_graph || self.samples.frames.depth() == 0).is_some()
+            && self
+                .open
+                .take_if(|open| open.is_call_graph || self.samples.frames.depth() == 0)
+                .is_some()
         {
             self.samples.frames.discard();
         }

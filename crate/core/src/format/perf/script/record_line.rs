@@ -21,7 +21,9 @@ impl RecordLine {
         let kind = first_word(&line[before.len()..])?;
         let record = match kind.text {
             b"PERF_RECORD_MMAP" | b"PERF_RECORD_MMAP2" => mapping(kind.rest).map(Self::Mapping),
-            b"PERF_RECORD_LOST" => last_word(kind.rest).and_then(|count| decimal(count.text)).map(Self::Lost),
+            b"PERF_RECORD_LOST" => last_word(kind.rest)
+                .and_then(|count| decimal(count.text))
+                .map(Self::Lost),
             _ => None,
         };
         Some(record.unwrap_or(Self::Other))
@@ -46,6 +48,9 @@ fn mapping(text: &[u8]) -> Option<Mapping> {
         start: number(start)?,
         length: number(length)?,
         offset: number(offset.text)?,
-        file: MappedFile { path: decode(protection.rest.trim_ascii()).into_owned(), build_id },
+        file: MappedFile {
+            path: decode(protection.rest.trim_ascii()).into_owned(),
+            build_id,
+        },
     })
 }

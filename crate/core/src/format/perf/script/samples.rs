@@ -71,7 +71,11 @@ impl Samples {
         };
         let name = fields.event.or(fields.period.map(|_| b"period".as_slice()));
         let event = name.map(|name| self.event(name)).transpose()?;
-        Ok(Heading { context: Some(context), event, period: fields.period })
+        Ok(Heading {
+            context: Some(context),
+            event,
+            period: fields.period,
+        })
     }
 
     fn event(&mut self, name: &[u8]) -> Result<usize> {
@@ -129,7 +133,12 @@ impl Samples {
         let findings = self.frames.findings();
         let times = self.times;
         let threads = self.threads.ids();
-        Ok(Part { profile: self.finish()?, findings, times, threads })
+        Ok(Part {
+            profile: self.finish()?,
+            findings,
+            times,
+            threads,
+        })
     }
 
     pub fn finish(self) -> Result<Profile> {
@@ -147,7 +156,10 @@ impl Samples {
         builder.profile.header.duration_nanoseconds = self.times.nanoseconds();
         self.frames.finish(&mut builder);
         self.threads.finish(&mut builder);
-        self.events.finish(&mut builder, self.event_names.iter().map(|name| decode(name).into_owned()));
+        self.events.finish(
+            &mut builder,
+            self.event_names.iter().map(|name| decode(name).into_owned()),
+        );
         builder.finish()
     }
 }

@@ -4,11 +4,13 @@ use crate::profile::{Address, FileOffset, Profile, VirtualAddress};
 
 /// Writes `>HEX REST` as perf aligns a frame of a call graph.
 fn aligned(text: &str) -> String {
-    let line =
-        |line: &str| match line.strip_prefix('>').map(|frame| frame.split_once(' ').unwrap_or((frame, ""))) {
-            Some((address, rest)) => format!("\t{address:>16} {rest}\n"),
-            None => format!("{line}\n"),
-        };
+    let line = |line: &str| match line
+        .strip_prefix('>')
+        .map(|frame| frame.split_once(' ').unwrap_or((frame, "")))
+    {
+        Some((address, rest)) => format!("\t{address:>16} {rest}\n"),
+        None => format!("{line}\n"),
+    };
     text.lines().map(line).collect()
 }
 
@@ -19,11 +21,21 @@ fn script(text: &str) -> Profile {
 #[test]
 fn every_layout_gives_the_same_stacks() {
     for (case, first, leaf, root) in [
-        ("the default fields", "app 7 1.000001: 1 cycles:", ">10 f+0x1 (/app)", ">20 main+0x2 (/app)"),
+        (
+            "the default fields",
+            "app 7 1.000001: 1 cycles:",
+            ">10 f+0x1 (/app)",
+            ">20 main+0x2 (/app)",
+        ),
         ("a name alone", "dd", ">10 f", ">20 main"),
         ("a thread id alone", "4242", ">10 f (/app)", ">20 main (/app)"),
         ("an empty first line", "", ">10 f+0x1", ">20 main+0x2"),
-        ("frames that lost their indent", "cc1 7 cycles:", "10 f (/app)", "20 main (/app)"),
+        (
+            "frames that lost their indent",
+            "cc1 7 cycles:",
+            "10 f (/app)",
+            "20 main (/app)",
+        ),
         (
             "frames indented with blanks",
             "app 7 1.000001: cycles:",
@@ -80,25 +92,44 @@ fn each_event_is_a_metric_and_a_clock_is_time_only_with_periods() {
         .collect();
     assert_eq!(
         found,
-        ["samples 3 count", "cpu-clock:u 500 nanoseconds", "task-clock 1 count", "faults 3 count"]
+        [
+            "samples 3 count",
+            "cpu-clock:u 500 nanoseconds",
+            "task-clock 1 count",
+            "faults 3 count"
+        ]
     );
-    assert_eq!((profile.default_metric, profile.header.duration_nanoseconds), (1, Some(3000)));
+    assert_eq!(
+        (profile.default_metric, profile.header.duration_nanoseconds),
+        (1, Some(3000))
+    );
 }
 
 #[test]
 fn a_thread_has_the_last_name_that_it_had() {
     let profile = script("sh 7 1.000001: cycles:\n>10 f (/a)\n\nmake 7 1.000002: cycles:\n>10 f (/a)");
-    let labels: Vec<_> =
-        profile.contexts.values().iter().map(|context| &profile.strings[context.thread]).collect();
+    let labels: Vec<_> = profile
+        .contexts
+        .values()
+        .iter()
+        .map(|context| &profile.strings[context.thread])
+        .collect();
     assert_eq!(labels, ["", "make (7)"]);
 }
 
 #[test]
 fn an_inlined_frame_is_in_the_module_of_its_host() {
-    for frames in [">10 g (inlined)\n>10 f (/app)", ">10 g\n  g.h:2 (inlined)\n>10 f (/app)\n  f.c:5"] {
+    for frames in [
+        ">10 g (inlined)\n>10 f (/app)",
+        ">10 g\n  g.h:2 (inlined)\n>10 f (/app)\n  f.c:5",
+    ] {
         let profile = script(&format!("app 7 1.000001: cycles:\n{frames}"));
         let leaf = profile.frames[profile.leaf(profile.samples.ids().next().unwrap())];
-        assert_eq!((leaf.inlined, profile.module_path(leaf.function)), (true, "/app"), "{frames}");
+        assert_eq!(
+            (leaf.inlined, profile.module_path(leaf.function)),
+            (true, "/app"),
+            "{frames}"
+        );
     }
 }
 
@@ -108,11 +139,41 @@ fn an_unnamed_caller_gets_an_address_only_where_its_meaning_is_certain() {
     let address = |n| Some(Address::Virtual(VirtualAddress(n)));
     let mapping = "PERF_RECORD_MMAP2 7/7: [0x7f0000001000(0x1000) @ 0x3000 00:00 0 0]: r-xp /app\n";
     for (case, before, leaf, number, expected) in [
-        ("a small number is an offset", "", "10 f (/lib)", "1139", offset(0x1138)),
-        ("other offsets settle a doubt", "", "10 f (/lib)", "401139", offset(0x401138)),
-        ("other addresses settle it too", "", "7f0000000010 f (/lib)", "401139", address(0x401138)),
-        ("with no proof there is none", "", "401000 f (/app)", "401139", None),
-        ("a mapping gives the offset", mapping, "10 f", "7f0000001139", offset(0x3138)),
+        (
+            "a small number is an offset",
+            "",
+            "10 f (/lib)",
+            "1139",
+            offset(0x1138),
+        ),
+        (
+            "other offsets settle a doubt",
+            "",
+            "10 f (/lib)",
+            "401139",
+            offset(0x401138),
+        ),
+        (
+            "other addresses settle it too",
+            "",
+            "7f0000000010 f (/lib)",
+            "401139",
+            address(0x401138),
+        ),
+        (
+            "with no proof there is none",
+            "",
+            "401000 f (/app)",
+            "401139",
+            None,
+        ),
+        (
+            "a mapping gives the offset",
+            mapping,
+            "10 f",
+            "7f0000001139",
+            offset(0x3138),
+        ),
         (
             "the entry to the kernel is exact",
             "",
@@ -121,8 +182,9 @@ fn an_unnamed_caller_gets_an_address_only_where_its_meaning_is_certain() {
             offset(0x1139),
         ),
     ] {
-        let profile =
-            script(&format!("{before}app 7 1.000001: cycles:\n>{leaf}\n>{number} [unknown] (/app)"));
+        let profile = script(&format!(
+            "{before}app 7 1.000001: cycles:\n>{leaf}\n>{number} [unknown] (/app)"
+        ));
         let root = profile.stacks.values()[0].item;
         assert_eq!(profile.name(root), format!("app+0x{number}"), "{case}");
         assert_eq!(
@@ -142,7 +204,10 @@ fn a_sample_cut_at_either_end_is_left_out_with_a_notice() {
         (vec!["main;f 1".into()], Kind::Truncated)
     );
     let head = read_text(&format!("{}{sample}", aligned(">20 main (/app)\n\n")));
-    assert_eq!((folded_lines(&head), head.notices.len()), (vec!["main;f 1".into()], 1));
+    assert_eq!(
+        (folded_lines(&head), head.notices.len()),
+        (vec!["main;f 1".into()], 1)
+    );
 }
 
 #[test]

@@ -12,16 +12,30 @@ pub struct Word<'a> {
 
 pub fn first_word(text: &[u8]) -> Option<Word<'_>> {
     let trimmed = trim_start(text);
-    let length = trimmed.iter().position(|&byte| byte == b' ' || byte == b'\t').unwrap_or(trimmed.len());
+    let length = trimmed
+        .iter()
+        .position(|&byte| byte == b' ' || byte == b'\t')
+        .unwrap_or(trimmed.len());
     let (word, rest) = trimmed.split_at(length);
-    (length > 0).then_some(Word { text: word, width: text.len() - rest.len(), rest })
+    (length > 0).then_some(Word {
+        text: word,
+        width: text.len() - rest.len(),
+        rest,
+    })
 }
 
 pub fn last_word(text: &[u8]) -> Option<Word<'_>> {
     let text = text.trim_ascii_end();
-    let start = text.iter().rposition(|&byte| byte == b' ' || byte == b'\t').map_or(0, |blank| blank + 1);
+    let start = text
+        .iter()
+        .rposition(|&byte| byte == b' ' || byte == b'\t')
+        .map_or(0, |blank| blank + 1);
     let rest = text[..start].trim_ascii_end();
-    (start < text.len()).then_some(Word { text: &text[start..], width: text.len() - rest.len(), rest })
+    (start < text.len()).then_some(Word {
+        text: &text[start..],
+        width: text.len() - rest.len(),
+        rest,
+    })
 }
 
 pub fn words(text: &[u8]) -> impl Iterator<Item = Word<'_>> {
@@ -38,13 +52,21 @@ fn trim_start(mut text: &[u8]) -> &[u8] {
 
 pub fn hex(digits: &[u8]) -> Option<u64> {
     let value = |byte: u8| char::from(byte).to_digit(16).map(u64::from);
-    let number = || digits.iter().try_fold(0, |number, &byte| Some(number << 4 | value(byte)?));
+    let number = || {
+        digits
+            .iter()
+            .try_fold(0, |number, &byte| Some(number << 4 | value(byte)?))
+    };
     (1..=16).contains(&digits.len()).then(number)?
 }
 
 pub fn decimal(digits: &[u8]) -> Option<u64> {
     let value = |byte: u8| byte.is_ascii_digit().then(|| u64::from(byte - b'0'));
-    let number = || digits.iter().try_fold(0u64, |sum, &byte| sum.checked_mul(10)?.checked_add(value(byte)?));
+    let number = || {
+        digits
+            .iter()
+            .try_fold(0u64, |sum, &byte| sum.checked_mul(10)?.checked_add(value(byte)?))
+    };
     (!digits.is_empty()).then(number)?
 }
 
