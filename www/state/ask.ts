@@ -46,12 +46,13 @@ export function messageOf(error: unknown): Message {
 /**
  * Keeps the answer to `question` up to date. `question` reads signals, and gives nothing when there is
  * nothing to ask. One request is out at a time, so a drag or a held key skips the questions that were
- * overtaken.
+ * overtaken. Nothing is sent while `isSettled` says that the question is about to change again.
  */
 export function ask<Question, Value>(
   urgency: Urgency,
   question: () => Question | undefined,
   send: (question: Question) => Promise<Value>,
+  isSettled: () => boolean = () => true,
 ): Answer<Question, Value> {
   const wanted = computed(question);
   const wantedPrint = computed(() => wanted.value && `${engine.revision.value} ${fingerprint(wanted.value)}`);
@@ -94,7 +95,7 @@ export function ask<Question, Value>(
       answeredPrint.value = undefined;
       problem.value = undefined;
       latest.value = undefined;
-    } else if (urgency === "view" || viewsAsking.value === 0) {
+    } else if ((urgency === "view" || viewsAsking.value === 0) && isSettled()) {
       void request(asked, print);
     }
   });
@@ -106,8 +107,9 @@ export function useAsk<Question, Value>(
   urgency: Urgency,
   question: () => Question | undefined,
   send: (question: Question) => Promise<Value>,
+  isSettled?: () => boolean,
 ): Answer<Question, Value> {
-  const answer = useMemo(() => ask(urgency, question, send), []);
+  const answer = useMemo(() => ask(urgency, question, send, isSettled), []);
   useLayoutEffect(() => answer.stop, []);
   return answer;
 }

@@ -76,5 +76,10 @@ export const choice = computed(() => view.value.selection ?? summary.value?.defa
 /** What is selected, provided that it has a function to show and to act on. */
 export const selection = computed(() => (choice.value?.function ? choice.value : undefined));
 
+/** Whether the selection is the user's, or else the default of the present options and not of earlier ones. */
+export function isSelectionSettled(): boolean {
+  return view.value.selection !== undefined || summaryAnswer.fresh.value;
+}
+
 /** Whether the costs on screen are changes, not those of one side. */
 export const showsChange = computed(() => summary.value?.total.comparison !== undefined);

@@ -85,8 +85,9 @@ export function amend(change: Change): void {
 export function go(change: Change): void {
   position += 1;
   steps.length = position;
-  history.pushState(position, "");
+  // The browser is slow to note a step, so the core is asked first.
   amend(change);
+  history.pushState(position, "");
 }
 
 /** Replaces every step so far with `first`, since they spoke of files that are gone. */

@@ -4,7 +4,7 @@ import { engine, type FunctionsQuery, type Grouping, type Window as Rows } from 
 import { openSubjectMenu } from "../panels/subject-menu.ts";
 import { showCode } from "../state/actions.ts";
 import { fingerprint, useAsk } from "../state/ask.ts";
-import { search, selection, showsChange, summary } from "../state/overview.ts";
+import { isSelectionSettled, search, selection, showsChange, summary } from "../state/overview.ts";
 import { amend, FIRST_STEP, go, options, view } from "../state/steps.ts";
 import { Check, counted, Opener, Select, withOrWithout } from "../ui/controls.tsx";
 import { Cell, Grid, useList } from "../ui/grid.tsx";
@@ -59,6 +59,7 @@ export function FunctionsView() {
       return { options: options.value, query };
     },
     (asked) => engine.functions(asked.options, asked.query),
+    isSelectionSettled,
   );
   const latest = answer.latest.value;
   const table = latest?.value;

@@ -4,7 +4,7 @@ import { engine } from "../engine/index.ts";
 import { openSubjectMenu } from "../panels/subject-menu.ts";
 import { functionAlone, selecting } from "../state/actions.ts";
 import { useAsk } from "../state/ask.ts";
-import { matchesAnswer, selection } from "../state/overview.ts";
+import { isSelectionSettled, matchesAnswer, selection } from "../state/overview.ts";
 import { amend, go, options, view } from "../state/steps.ts";
 import { toneOf } from "../ui/costs.tsx";
 import { isMenuKey } from "../ui/grid.tsx";
@@ -46,6 +46,7 @@ export function GraphView() {
       return centre === undefined ? undefined : { options: options.value, centre };
     },
     (asked) => engine.graph(asked.options, asked.centre),
+    isSelectionSettled,
   );
   const latest = answer.latest.value;
   const layout = useMemo(() => latest && layOut(latest.value), [latest]);

@@ -1,7 +1,7 @@
 import { engine, type Opening, type Toggle, type TreeQuery, type TreeRow } from "../engine/index.ts";
 import { openSubjectMenu } from "../panels/subject-menu.ts";
 import { useAsk } from "../state/ask.ts";
-import { search, selection, showsChange } from "../state/overview.ts";
+import { isSelectionSettled, search, selection, showsChange } from "../state/overview.ts";
 import { amend, options, view } from "../state/steps.ts";
 import { CostGridCell, SideCells } from "../ui/costs.tsx";
 import { Cell, Grid, Heading, useList } from "../ui/grid.tsx";
@@ -39,6 +39,7 @@ function Tree({ inverted }: { inverted: boolean }) {
       } satisfies TreeQuery,
     }),
     (asked) => engine.tree(asked.options, asked.query),
+    isSelectionSettled,
   );
   const latest = answer.latest.value;
   const rowAt = (index: number) => latest?.value.rows[index - latest.question.query.window.start];

@@ -44,30 +44,61 @@ const ACTIONS = {
     page.getByRole("tabpanel").getByRole("button", { name: "Function" }).last().click(),
   "hide a function": press("m"),
   "focus on a function": press("f"),
+  "go back": press("Alt+ArrowLeft"),
   search: async (page) => page.getByRole("searchbox").fill("journalstore"),
+};
+
+const click = (name) => (page) => page.getByRole("button", { name, exact: true }).click();
+
+/** The same filters where the flame graph has to be drawn again. */
+const IN_THE_FLAME_GRAPH = {
+  "hide a function": press("m"),
+  "focus on a function": press("f"),
+  "go back": press("Alt+ArrowLeft"),
+};
+
+const IN_A_COMPARISON = {
+  "change the scale to Share": click("Share"),
+  "change it to Sum": click("Sum"),
+  "go back": press("Alt+ArrowLeft"),
 };
 
 /** This has over a million tree nodes. */
 const large = () => workload("pprof", 75).path;
 
-export async function interaction([path = large()]) {
+/** Two of these have as many between them. */
+const half = (run) => workload("pprof", 36, run).path;
+
+/** Lets `open` fill the page, and prints the time from each of `actions` until its answer is drawn. */
+async function timeActions(heading, open, actions) {
   const [answers] = await medians(() =>
     withProfscope(async (page) => {
       await page.evaluate(() => {
         for (const type of ["keydown", "click", "input"])
           addEventListener(type, () => performance.mark("asked"), true);
       });
-      await choose(page, path);
+      await open(page);
       const answers = {};
-      for (const [title, action] of Object.entries(ACTIONS)) {
+      for (const [title, action] of Object.entries(actions)) {
         await page.waitForTimeout(1000);
         answers[title] = await untilDrawn(page, "asked", () => action(page));
       }
       return answers;
     }),
   );
-  table("action", "until it is on screen");
+  table(heading, "until it is on screen");
   for (const [title, time] of Object.entries(answers)) row(title, milliseconds(time));
+}
+
+export async function interaction([path = large()]) {
+  const halves = [half(0), half(1)];
+  const compare = async (page) => {
+    await choose(page, halves[0]);
+    await choose(page, halves[1], "Add baseline files");
+  };
+  await timeActions("action", (page) => choose(page, path), ACTIONS);
+  await timeActions("in the flame graph", (page) => choose(page, path), IN_THE_FLAME_GRAPH);
+  await timeActions("in a comparison", compare, IN_A_COMPARISON);
 
   table("script a frame", "median", "worst");
   await withProfscope(async (page) => {

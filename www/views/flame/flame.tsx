@@ -5,7 +5,7 @@ import { openSubjectMenu } from "../../panels/subject-menu.ts";
 import { select, selecting } from "../../state/actions.ts";
 import { useAsk } from "../../state/ask.ts";
 import { pixelRatio } from "../../state/layout.ts";
-import { search, selection, showsChange } from "../../state/overview.ts";
+import { isSelectionSettled, search, selection, showsChange } from "../../state/overview.ts";
 import { appliedTheme } from "../../state/preferences.ts";
 import { go, options, view, WHOLE } from "../../state/steps.ts";
 import { isMenuKey } from "../../ui/grid.tsx";
@@ -42,6 +42,7 @@ export function FlameView() {
       return { options: options.value, query };
     },
     (asked) => engine.flame(asked.options, asked.query),
+    isSelectionSettled,
   );
   const latest = answer.latest.value;
   const flame = latest?.value;

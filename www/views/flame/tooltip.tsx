@@ -57,13 +57,14 @@ export function Tooltip({ node, pointer }: TooltipProps) {
 /** Text that has screen readers say the selected frame aloud, since a canvas has none. */
 export function Announcement({ node }: Pick<TooltipProps, "node">) {
   const details = useNodeDetails(node);
+  const row = details?.selection.row;
+  const depth = row && "path" in row ? row.path.functions.length : 0;
   return (
     <div class="unseen" aria-live="polite">
       {details && (
         <>
           {details.subject.scope}
-          {details.subject.name}, depth {details.selection.path.length},{" "}
-          <LabelledCost label="total" cost={details.total} />
+          {details.subject.name}, depth {depth}, <LabelledCost label="total" cost={details.total} />
         </>
       )}
     </div>

@@ -158,6 +158,10 @@ impl Analysis {
             return Some(node);
         }
         let function = self.functions().find(&selection.function)?;
+        // A function that has self cost is a root of the inverted tree.
+        if tree.inverted && !self.table().ok()?.costs.own.get(row_of(function)).is_zero() {
+            return tree.follow(&self.measurement, &[function]);
+        }
         let heaviest = if tree.inverted {
             heaviest_inverted_path
         } else {
@@ -190,21 +194,20 @@ impl Analysis {
     pub fn hottest(&self) -> Result<Option<PairedId>> {
         let table = self.table()?;
         let sides = self.sides();
-        let rank = |&function: &PairedId| {
+        let rank = |function: PairedId| {
             let own = table.costs.own.get(row_of(function));
             let is_real = sides.is_comparison() && table.own_noise.is_real(&own);
-            (
-                is_real,
-                sides.magnitude(&own),
-                own.sums,
-                Reverse(self.functions().name(function)),
-            )
+            ((is_real, sides.magnitude(&own), own.sums), function)
         };
-        Ok(self
+        let name = |function| self.functions().name(function);
+        let with_cost = self
             .functions()
             .ids()
-            .filter(|&function| table.has_cost(row_of(function)))
-            .max_by_key(rank))
+            .filter(|&function| table.has_cost(row_of(function)));
+        let hottest = with_cost
+            .map(rank)
+            .max_by(|a, b| a.0.cmp(&b.0).then_with(|| name(b.1).cmp(name(a.1))));
+        Ok(hottest.map(|(_, function)| function))
     }
 
     fn calls(&self) -> Result<Option<&Tally<RowId>>> {

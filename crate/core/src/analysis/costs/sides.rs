@@ -154,6 +154,13 @@ impl Sides {
     /// What lists are sorted by: the size of the change, or with one side of the cost. It is exact
     /// unless the scale is `Share`.
     pub fn magnitude(&self, cost: &Cost) -> u128 {
-        self.change(cost).numerator.unsigned_abs()
+        match cost.sums {
+            // Arithmetic on 128 bits is slow in WebAssembly, and one profile needs none.
+            PerSide {
+                baseline: 0,
+                candidate,
+            } if self.scale == Scale::Sum => candidate.unsigned_abs().into(),
+            _ => self.change(cost).numerator.unsigned_abs(),
+        }
     }
 }

@@ -1,8 +1,13 @@
 //! Costs on the nodes of a [`StackTree`]. Only nodes with self cost are listed, in preorder, so the costs
 //! of a subtree are a range of the list, and its total is a difference of two running sums.
 
+use std::ops::Range;
+
 use super::tree::{NodeId, StackNode, StackTree};
 use crate::profile::{Column, Id};
+
+/// Costs are sparse if at most one node in this many has one.
+const SPARSE: usize = 64;
 
 /// The self costs of one or more runs.
 pub struct NodeCosts {
@@ -21,13 +26,31 @@ pub struct Span {
     end: u32,
 }
 
-/// What a scan tells of one node.
+/// What a scan tells of one key, at one node or at several.
 #[derive(Clone, Copy)]
 pub struct Visit {
     pub own: i64,
-    /// The node's total if it is the outermost with its key on its stack, and else 0. Adding these up counts
-    /// a recursive stack once.
+    /// Only the outermost node with the key on a stack has a total, so a recursive stack counts once.
     pub total: i64,
+}
+
+/// What a scan has found of one key so far.
+#[derive(Clone, Copy, Default)]
+struct KeySums {
+    own: i64,
+    total: i64,
+    /// The end of the last subtree that is in `total`.
+    covered_until: u32,
+}
+
+impl KeySums {
+    /// Adds the node whose subtree is `nodes`. Whether it is recursive is hard to predict, so nothing branches on that.
+    #[inline]
+    fn add(&mut self, nodes: Range<u32>, Visit { own, total }: Visit) {
+        self.own += own;
+        self.total += total * i64::from(nodes.start >= self.covered_until);
+        self.covered_until = self.covered_until.max(nodes.end);
+    }
 }
 
 impl Span {
@@ -126,15 +149,65 @@ impl NodeCosts {
         })
     }
 
-    /// Calls `each` for every node that has a key, and cost in or below it.
-    #[inline]
+    /// Tells `each` the cost of every key. Only nodes with cost in or below them are asked for their key.
     pub fn scan<K: Id>(
         &self,
         tree: &StackTree,
         mut key: impl FnMut(&StackNode) -> Option<K>,
         mut each: impl FnMut(K, Visit),
     ) {
-        let mut covered_until = Column::<K, u32>::default();
+        let mut sums = Column::<K, KeySums>::default();
+        let mut visit = |index: usize, node: &StackNode, own, total| {
+            if let Some(key) = key(node) {
+                sums.reach(key).add(index as u32..node.end, Visit { own, total });
+            }
+        };
+        if self.nodes.len() * SPARSE > tree.nodes.len() {
+            self.visit_dense(tree, &mut visit);
+        } else {
+            self.visit_sparse(tree, &mut visit);
+        }
+        for (key, sums) in sums.iter().filter(|(_, sums)| sums.covered_until > 0) {
+            each(
+                key,
+                Visit {
+                    own: sums.own,
+                    total: sums.total,
+                },
+            );
+        }
+    }
+
+    /// Calls `visit` with the index, the self cost and the total of each node that has cost in or below it.
+    /// It takes time for all nodes of the tree, but searches for nothing.
+    fn visit_dense(&self, tree: &StackTree, mut visit: impl FnMut(usize, &StackNode, i64, i64)) {
+        // For each node, the number of nodes before it that have self cost.
+        let mut starts = vec![0u32; tree.nodes.len() + 1];
+        for node in &self.nodes {
+            starts[node.index() + 1] = 1;
+        }
+        let mut count = 0;
+        for start in &mut starts {
+            count += *start;
+            *start = count;
+        }
+        for (index, node) in tree.nodes.values().iter().enumerate() {
+            let subtree = Span {
+                start: starts[index],
+                end: starts[node.end as usize],
+            };
+            if !subtree.is_empty() {
+                let own = Span {
+                    end: starts[index + 1],
+                    ..subtree
+                };
+                visit(index, node, self.sum(own), self.sum(subtree));
+            }
+        }
+    }
+
+    /// Does the same in a time that follows the costs, for a run that has few of the tree's stacks.
+    fn visit_sparse(&self, tree: &StackTree, mut visit: impl FnMut(usize, &StackNode, i64, i64)) {
         let mut index = 0;
         for (start, with_cost) in (0u32..).zip(&self.nodes) {
             // On the way to the next cost lie only its ancestors, and subtrees that have none.
@@ -144,32 +217,22 @@ impl NodeCosts {
                     index = node.end as usize;
                     continue;
                 }
-                if let Some(key) = key(node) {
-                    let own = if index == with_cost.index() {
-                        self.sum(Span {
-                            start,
-                            end: start + 1,
-                        })
-                    } else {
-                        0
-                    };
-                    let mut total = 0;
-                    let covered = covered_until.reach(key);
-                    if index as u32 >= *covered {
-                        *covered = node.end;
-                        total = self.sum(Span {
-                            start,
-                            end: self.seek(start + 1, node.end as usize),
-                        });
-                    }
-                    each(key, Visit { own, total });
-                }
+                let subtree = Span {
+                    start,
+                    end: self.seek(start + 1, node.end as usize),
+                };
+                visit(
+                    index,
+                    node,
+                    self.own(NodeId::new(index), subtree),
+                    self.sum(subtree),
+                );
                 index += 1;
             }
         }
     }
 
-    /// The same as [`Self::scan`] for `nodes` alone, which must be in order.
+    /// Tells `each` the cost of each of `nodes`, which must be in order.
     pub fn scan_some<K: Id>(
         &self,
         tree: &StackTree,

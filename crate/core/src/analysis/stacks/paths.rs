@@ -1,14 +1,15 @@
 //! The call path that best stands for a function, and how much of the function lies on it.
 
-use hashbrown::HashMap;
+use hashbrown::HashTable;
 
 use super::measurement::{Layer, Measurement};
 use super::node_costs::Span;
 use super::tree::{NodeId, StackTree};
 use crate::analysis::costs::cost::Cost;
 use crate::analysis::keys::NodeKey;
-use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
-use crate::profile::Id;
+use crate::analysis::pairing::function_index::PairedId;
+use crate::profile::{Column, Id};
+use crate::workspace::PerSide;
 
 /// The path from a root to `function` with the largest cost or, in a comparison, the largest change.
 /// Self cost decides before total cost.
@@ -37,7 +38,7 @@ pub fn heaviest_inverted_path(measurement: &Measurement, function: PairedId) -> 
         return Vec::new();
     };
     let tree = measurement.tree();
-    let costs = &layer.costs;
+    let costs = &measurement.layers[layer as usize].costs;
     let mut path = vec![function];
     while costs.own(node, subtree) == 0
         && let Some((child, span)) = costs
@@ -83,49 +84,62 @@ pub fn costs_under(measurement: &Measurement, calls: &[PairedId]) -> (Cost, Cost
     (own, total)
 }
 
-/// The costs of one call path, and the first stack that has it.
-struct PathCost<'a> {
-    own: Cost,
-    total: Cost,
-    layer: &'a Layer,
+/// The costs of one call path, and the first stack that has it. A hot function has very many, so this is small.
+struct PathCost {
+    key: NodeKey,
+    own: PerSide<i64>,
+    total: PerSide<i64>,
+    layer: u32,
     node: NodeId,
     subtree: Span,
 }
 
-fn heaviest(measurement: &Measurement, function: PairedId) -> Option<PathCost<'_>> {
+fn heaviest(measurement: &Measurement, function: PairedId) -> Option<PathCost> {
     let tree = measurement.tree();
     // For one function, this scan is quicker than sorting the nodes of all.
-    let nodes: Vec<_> = tree
-        .nodes
-        .iter()
-        .filter(|(_, node)| node.function == function)
-        .map(|(id, _)| id)
-        .collect();
-    let mut paths = HashMap::<NodeKey, PathCost>::new();
-    for layer in &measurement.layers {
+    let nodes = tree.nodes.iter().filter(|(_, node)| node.function == function);
+    let nodes: Vec<_> = nodes.map(|(id, _)| id).collect();
+    let mut paths = Vec::<PathCost>::with_capacity(nodes.len());
+    let mut by_key = HashTable::<u32>::with_capacity(nodes.len());
+    let hashes = measurement.functions().paired.map(|function| function.hash);
+    for (layer, Layer { weight, costs, .. }) in (0..).zip(&measurement.layers) {
         let mut keys = PathKeys::default();
-        for (node, subtree) in layer.costs.subtrees(tree, nodes.iter().copied()) {
-            let new = PathCost {
-                own: Cost::default(),
-                total: Cost::default(),
-                layer,
-                node,
-                subtree,
-            };
-            let path = paths
-                .entry(keys.of(tree, measurement.functions(), node))
-                .or_insert(new);
-            path.own.sums[layer.weight.side] += layer.costs.own(node, subtree);
+        for (node, subtree) in costs.subtrees(tree, nodes.iter().copied()) {
+            let key = keys.of(tree, &hashes, node);
+            // A key is a hash already, but for its empty upper bits.
+            let hash = |key: NodeKey| key.0 | key.0 << 53;
+            let key_at = |index: &u32| paths[*index as usize].key;
+            let entry = by_key.entry(
+                hash(key),
+                |index| key_at(index) == key,
+                |index| hash(key_at(index)),
+            );
+            let index = *entry.or_insert(paths.len() as u32).get() as usize;
+            if index == paths.len() {
+                paths.push(PathCost {
+                    key,
+                    own: PerSide::default(),
+                    total: PerSide::default(),
+                    layer,
+                    node,
+                    subtree,
+                });
+            }
+            paths[index].own[weight.side] += costs.own(node, subtree);
             if !tree.continues_parent(node) {
-                path.total.sums[layer.weight.side] += layer.costs.sum(subtree);
+                paths[index].total[weight.side] += costs.sum(subtree);
             }
         }
     }
-    let size = |cost: &Cost| measurement.sides.magnitude(cost);
-    let best = paths
+    let size = |sums| {
+        measurement.sides.magnitude(&Cost {
+            sums,
+            ..Cost::default()
+        })
+    };
+    paths
         .into_iter()
-        .max_by_key(|(key, it)| (size(&it.own), size(&it.total), it.total.sums, key.0));
-    best.map(|(_, path)| path)
+        .max_by_key(|path| (size(path.own), size(path.total), path.total, path.key.0))
 }
 
 /// Works out the keys of nodes that come in order. Each mostly shares the start of its path with the last.
@@ -137,7 +151,7 @@ struct PathKeys {
 }
 
 impl PathKeys {
-    fn of(&mut self, tree: &StackTree, functions: &FunctionIndex, node: NodeId) -> NodeKey {
+    fn of(&mut self, tree: &StackTree, hashes: &Column<PairedId, u64>, node: NodeId) -> NodeKey {
         while self
             .known
             .pop_if(|(known, _)| tree.nodes[*known].end as usize <= node.index())
@@ -150,7 +164,7 @@ impl PathKeys {
         let mut key = self.known.last().map_or(NodeKey::TOP, |&(_, key)| key);
         while let Some(node) = self.unknown.pop() {
             if !tree.continues_parent(node) {
-                key = key.child(functions.paired[tree.nodes[node].function].hash);
+                key = key.child(hashes[tree.nodes[node].function]);
             }
             self.known.push((node, key));
         }

@@ -340,9 +340,22 @@ impl Sheet {
                     sides.magnitude(&self.table.costs.total.get(row)),
                 ),
             };
-            ranked.push((Reverse(rank), self.sort_name(group, &sort.by)?, row));
+            ranked.push((Reverse(rank), row));
         }
         ranked.sort_unstable();
+        let mut named = Vec::new();
+        for equals in ranked
+            .chunk_by_mut(|a, b| a.0 == b.0)
+            .filter(|equals| equals.len() > 1)
+        {
+            for &(_, row) in &*equals {
+                named.push((self.sort_name(self.table.groups()[row], &sort.by)?, row));
+            }
+            named.sort_unstable();
+            for (place, (_, row)) in equals.iter_mut().zip(named.drain(..)) {
+                place.1 = row;
+            }
+        }
         if sort.reversed {
             ranked.reverse();
         }
