@@ -2,6 +2,7 @@
 
 mod estimates;
 mod filters;
+mod naive;
 mod noise;
 mod pairing;
 mod support;

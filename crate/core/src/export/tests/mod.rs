@@ -1,5 +1,7 @@
 //! Exports as the front ends ask for them.
 
+mod agreement;
+mod difference;
 mod hiding;
 mod picture;
 mod saving;

@@ -277,3 +277,84 @@ fn an_empty_shelf_is_not_saved() {
             .starts_with("there is no profile to save")
     );
 }
+
+/// Options and a view for [`example`] that use every kind of row key, and all that a view has beyond [`busy_state`].
+pub fn full_state(engine: &mut Engine) -> Restored {
+    let Restored { view, .. } = busy_state(engine);
+    let mut options = AnalysisOptions::default();
+    let line = engine
+        .functions(&options, &table(Grouping::Line))
+        .unwrap()
+        .rows
+        .remove(0);
+    for (action, row) in [
+        (Action::Collapse, line.key.clone()),
+        (Action::Drop, RowKey::File("absent.cc".into())),
+        (Action::Hide, RowKey::Unnamed("libc.so.6".into())),
+    ] {
+        options.stacks.filters.push(Filter {
+            action,
+            target: Target::Row(row),
+        });
+    }
+    let inverted = TreeQuery {
+        inverted: true,
+        ..TreeQuery::default()
+    };
+    let root = engine.tree(&options, &inverted).unwrap().rows.remove(0);
+    let view = View {
+        revealed: view.selection.clone(),
+        selection: Some(Selection {
+            row: line.key,
+            function: line.subject.key.clone(),
+        }),
+        show_noise: true,
+        unfolded: vec!["libc.so.6".into()],
+        toggles: vec![Toggle {
+            node: root.node,
+            state: Opening::Closed,
+        }],
+        centre: Some(line.subject.key),
+        branch_list: BranchList::Loops,
+        mispredicted_first: true,
+        ..view
+    };
+    Restored { options, view }
+}
+
+#[test]
+fn a_report_reopens_as_it_was_saved_even_without_its_sources() {
+    let mut engine = example();
+    let state = full_state(&mut engine);
+    let query = ExportQuery {
+        include_sources: false,
+        ..query("profscope", &state.view)
+    };
+    let (mut again, restored) = reopen(&export(&mut engine, &state.options, &query).0);
+    assert_eq!(restored, state);
+    let [before, after] = [&mut engine, &mut again]
+        .map(|engine| engine.functions(&state.options, &table(Grouping::Line)).unwrap());
+    assert_eq!(after, before);
+}
+
+#[test]
+fn a_report_holds_what_is_filtered_unless_that_is_left_out() {
+    let mut engine = crate::view::tests::viewing("main;kept 1\nmain;secret;inner 3");
+    let mut options = AnalysisOptions::default();
+    options.stacks.filters.push(filter(Action::Drop, "secret"));
+    for leave_out_filtered in [false, true] {
+        let query = ExportQuery {
+            leave_out_filtered,
+            ..query("profscope", &View::default())
+        };
+        let (bytes, _) = export(&mut engine, &options, &query);
+        for name in ["secret", "inner"] {
+            assert_eq!(unpacked(&bytes).contains(name), !leave_out_filtered, "{name}");
+        }
+        let (mut again, restored) = reopen(&bytes);
+        assert_eq!(
+            again.summary(&restored.options).unwrap().total.value.percent,
+            "25.0%"
+        );
+    }
+}

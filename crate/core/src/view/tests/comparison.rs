@@ -229,3 +229,36 @@ fn only_real_growth_past_the_threshold_fails_a_build() {
         assert_eq!(growth[0].exceeded, expected, "{case}");
     }
 }
+
+#[test]
+fn a_number_in_a_sentence_is_that_of_what_it_stands_beside() {
+    for (case, baseline, candidate, expected) in [
+        (
+            "one path has it all",
+            "main;a;hash 100",
+            "main;a;hash 900",
+            "in main › a › hash (+800).",
+        ),
+        (
+            "one path has most",
+            "main;a;hash 100\nmain;b;hash 100",
+            "main;a;hash 800\nmain;b;hash 200",
+            "in hash (+800; +700 of it at main › a › hash).",
+        ),
+        (
+            "no path has most",
+            "m;a;hash 100\nm;b;hash 100\nm;c;hash 100",
+            "m;a;hash 400\nm;b;hash 350\nm;c;hash 350",
+            "in hash (+800).",
+        ),
+        (
+            "a piece of a function is no call",
+            "main;f;f.part.0 100",
+            "main;f;f.part.0 900",
+            "in main › f (+800).",
+        ),
+    ] {
+        let story = story(&mut comparing(&[baseline], &[candidate]));
+        assert!(story.ends_with(expected), "{case}: {story}");
+    }
+}

@@ -6,6 +6,7 @@ mod comparison;
 mod filters;
 mod loading;
 mod noise;
+mod rows;
 mod shelf;
 mod source;
 mod views;
