@@ -390,6 +390,12 @@ fn trims_go_by_names() {
             "f 1",
         ),
         (
+            "so it does where tcmalloc is linked statically",
+            Trim::Allocator,
+            "f;tc_malloc;(anonymous namespace)::do_malloc_pages(void*, unsigned long) 1",
+            "f 1",
+        ),
+        (
             "only leading frames go",
             Trim::Allocator,
             "malloc;hook;malloc 1",

@@ -101,7 +101,7 @@ fn before_allocator(profile: &Profile) -> Ends {
 }
 
 fn is_allocator(name: &str) -> bool {
-    const NAMES: [&str; 9] = [
+    const NAMES: [&str; 12] = [
         "malloc",
         "calloc",
         "realloc",
@@ -109,10 +109,24 @@ fn is_allocator(name: &str) -> bool {
         "posix_memalign",
         "aligned_alloc",
         "valloc",
+        "pvalloc",
         "operator new",
         "operator new[]",
+        "cpp_alloc",
+        "DoSampledAllocation",
     ];
-    NAMES.contains(&without_parameters(name)) || name.starts_with("tc_") || name.starts_with("tcmalloc::")
+    // In a program that is linked statically, only their names tell tcmalloc's inner functions.
+    const STARTS: [&str; 6] = [
+        "tc_",
+        "tcmalloc::",
+        "do_malloc",
+        "do_calloc",
+        "do_realloc",
+        "do_memalign",
+    ];
+    let name = without_parameters(name);
+    let name = name.strip_prefix("(anonymous namespace)::").unwrap_or(name);
+    NAMES.contains(&name) || STARTS.iter().any(|start| name.starts_with(start))
 }
 
 fn matching(profile: &Profile, drop: &str, keep: &str) -> Result<Column<FunctionId, bool>> {
