@@ -13,6 +13,9 @@ mkdir -p "$corpus" "$PANICS"
 length=1500 sources=$(echo $core/format/"${PARSER//-/_}"*)
 case $PARSER in
 cachegrind | callgrind) sources=$core/format/valgrind && cp $fixtures/cachegrind/*.out "$corpus" ;;
+async-profiler | bcc | bpftrace | dtrace) sources="$sources $core/format/listing" ;;
+austin | folded) length=3000 sources="$sources $core/base/names/placed.rs" ;;
+go-text | go-dump) length=3000 sources=$core/format/go_text && cp $fixtures/go-text/mutex.txt "$corpus" ;;
 gdb | eu-stack) sources=$core/format/backtrace ;;
 gperftools) length=10000 sources="$sources $core/format/mappings.rs" ;;
 gperftools-heap) length=8000 sources="$core/format/gperftools $core/format/mappings.rs" ;;

@@ -9,6 +9,7 @@ struct Foreign {
     matches: fn(&Head) -> bool,
 }
 
+const EARLY_LINES: usize = 6;
 const UNPACK: &str = "Unpack it, or pack it as zip, tar, gzip, zstd, xz or bzip2.";
 const ONLY_ELF: &str =
     "Only ELF binaries give names. Export a profile that has its names, as folded stacks or pprof.";
@@ -28,6 +29,11 @@ static FOREIGN: &[Foreign] = &[
         seems: "a Java Flight Recorder (JFR) recording",
         remedy: "Convert it with async-profiler's `jfrconv -o collapsed FILE out.folded`, and open that.",
         matches: |head| head.bytes.starts_with(b"FLR\0"),
+    },
+    Foreign {
+        seems: "the text of Java's HPROF agent",
+        remedy: "Record with async-profiler's `-o collapsed` instead.",
+        matches: |head| head.bytes.starts_with(b"JAVA PROFILE 1.0.1, created"),
     },
     Foreign {
         seems: "a Java heap dump",
@@ -143,6 +149,84 @@ static FOREIGN: &[Foreign] = &[
         },
     },
     Foreign {
+        seems: "the listing of `pprof -raw`",
+        remedy: "Open the profile that it was made from.",
+        matches: |head| {
+            has_early_line(head, |line| line.starts_with(b"PeriodType:")) && head.contains("Samples:")
+        },
+    },
+    Foreign {
+        seems: "a report of pprof",
+        remedy: "Open the profile that it was made from.",
+        matches: |head| {
+            has_early_line(head, |line| line.starts_with(b"Type: "))
+                && (head.contains("Showing nodes accounting for ") || head.contains("-----------+-----"))
+        },
+    },
+    Foreign {
+        seems: "Austin's binary output (MOJO)",
+        remedy: "Convert it with austin-python's `mojo2austin FILE out.austin`, and open that.",
+        matches: |head| matches!(head.bytes, [b'M', b'O', b'J', 1..=8, ..]),
+    },
+    Foreign {
+        seems: "a call tree copied from Instruments",
+        remedy: "Convert it with FlameGraph's stackcollapse-instruments.pl, and open that.",
+        matches: |head| {
+            let is_heading =
+                |line: &[u8]| line.ends_with(b"\tSymbol Name") || line.ends_with(b"\tSymbol Names");
+            has_early_line(head, is_heading)
+        },
+    },
+    Foreign {
+        seems: "an export of xctrace",
+        remedy: "Convert it with `inferno-collapse-xctrace FILE > out.folded`, and open that.",
+        matches: |head| head.bytes.starts_with(b"<") && head.contains("<trace-query-result>"),
+    },
+    Foreign {
+        seems: "a report of macOS's sample",
+        remedy: "Convert it with `inferno-collapse-sample FILE > out.folded`, and open that.",
+        matches: |head| has_early_line(head, |line| line.starts_with(b"Analysis of sampling ")),
+    },
+    Foreign {
+        seems: "a report of VTune",
+        remedy: "Write a top-down report as CSV, convert it with `inferno-collapse-vtune`, and open that.",
+        matches: |head| {
+            has_early_line(head, |line| {
+                line.starts_with(b"Function") && holds(line, "CPU Time:Self")
+            })
+        },
+    },
+    Foreign {
+        seems: "a profile of GHC's",
+        remedy: "Convert its text form with `inferno-collapse-ghcprof FILE > out.folded`, and open that.",
+        matches: |head| {
+            has_early_line(head, |line| {
+                holds(line, "Time and Allocation Profiling Report  (")
+            }) || ["program", "arguments", "cost_centres"]
+                .iter()
+                .all(|key| head.has_json_key(&[key]))
+        },
+    },
+    Foreign {
+        seems: "a stackprof profile",
+        remedy: "Convert it with `stackprof --stackcollapse FILE > out.folded`, and open that.",
+        matches: |head| head.has_json_key(&["gc_samples"]) && head.has_json_key(&["interval"]),
+    },
+    Foreign {
+        seems: "simpleperf's protobuf",
+        remedy: "Print the recording with simpleperf's report_sample.py, and open that.",
+        matches: |head| head.bytes.starts_with(b"SIMPLEPERF") && !head.is_text(),
+    },
+    Foreign {
+        seems: "a report of gprof",
+        remedy: "It has no stacks. Record again with `perf record -g`.",
+        matches: |head| {
+            has_early_line(head, |line| {
+                line == b"Flat profile:" || line.starts_with(b"index % time ")
+            })
+        },
+    },
+    Foreign {
         seems: "a flame graph that is already drawn",
         remedy: "Open the profile or the folded stacks that it was drawn from.",
         matches: |head| {
@@ -189,6 +273,20 @@ static FOREIGN: &[Foreign] = &[
     },
 ];
 
+/// Whether `is_mark` accepts one of the first lines. Further down, a mark is more likely to be a quotation.
+fn has_early_line(head: &Head, is_mark: impl Fn(&[u8]) -> bool) -> bool {
+    head.is_text()
+        && head
+            .lines()
+            .filter(|line| !line.is_empty())
+            .take(EARLY_LINES)
+            .any(is_mark)
+}
+
+fn holds(line: &[u8], words: &str) -> bool {
+    memchr::memmem::find(line, words.as_bytes()).is_some()
+}
+
 /// Whether `head` starts a pickle, which Python 2 wrote as text.
 fn is_pickle(head: &Head) -> bool {
     matches!(head.bytes, [0x80, 2..=5, ..] | [b'(', b'd' | b'l', b'p', ..])
@@ -216,6 +314,33 @@ mod tests {
             (
                 b"(dp0\nI1\nccopy_reg\n_reconstructor\np1\n(cgdbtypes\nGDBThread\n",
                 "gdbpmp pickle",
+            ),
+            (
+                b"PeriodType: cpu nanoseconds\nSamples:\nMappings\n1: 0x400/0x4db/0x0 app\n",
+                "pprof -raw",
+            ),
+            (
+                b"File: app\nType: cpu\nShowing nodes accounting for 1s\n",
+                "report of pprof",
+            ),
+            (b"MOJ\x03\x01austin\0", "mojo2austin"),
+            (b"JAVA PROFILE 1.0.1, created Mon\n", "HPROF"),
+            (b"Weight\tSelf Weight\t\tSymbol Name\n", "Instruments"),
+            (b"<?xml version=\"1.0\"?>\n<trace-query-result>", "xctrace"),
+            (b"Analysis of sampling app (pid 7) every 1 millisecond\n", "macOS"),
+            (b"Function Stack,CPU Time:Self,Module\n", "VTune"),
+            (
+                b"\tMon 2024 Time and Allocation Profiling Report  (Final)\n",
+                "GHC",
+            ),
+            (
+                br#"{"mode": "cpu", "interval": 1000, "gc_samples": 0}"#,
+                "stackprof",
+            ),
+            (b"SIMPLEPERF\x01\0", "simpleperf"),
+            (
+                b"Flat profile:\n\nEach sample counts as 0.01 seconds.\n",
+                "report of gprof",
             ),
             (b"FLR\0\0\x02\0\x01", "JFR"),
             (b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x04\0", "core dump"),

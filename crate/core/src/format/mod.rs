@@ -1,17 +1,25 @@
 //! One module per format, reader beside writer, and the table that lists them all.
 
+mod async_profiler;
+mod austin;
 mod backtrace;
+mod bcc;
+mod bpftrace;
 #[cfg(test)]
 mod container_tests;
 mod content;
 mod cpuprofile;
 mod cutter;
 mod detection;
+mod dtrace;
 mod folded;
 mod foreign;
+mod go_text;
 mod gperftools;
+mod heap_counts;
 mod identify;
 mod input;
+mod listing;
 mod llvm_sample;
 mod mappings;
 mod open;
@@ -19,6 +27,7 @@ mod options;
 mod output;
 mod parts;
 mod perf;
+mod placed_frames;
 mod plain;
 mod pprof;
 #[cfg(test)]

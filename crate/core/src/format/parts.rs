@@ -179,7 +179,11 @@ mod tests {
         for (case, text) in [
             (
                 "two counts on the first lines only",
-                "a;b 1 2\n".repeat(30) + &"a;b 3\n".repeat(10),
+                String::from_iter((0..30).map(|name| format!("a;b{name} 1 2\n"))) + &"a;b 3\n".repeat(10),
+            ),
+            (
+                "a stack with two numbers repeats in another part",
+                "a;b 1 2\na;c 1 2\na;d 1 2\na;b 3 4\n".into(),
             ),
             (
                 "fractions on the last line only",

@@ -2,6 +2,7 @@
 
 mod levels;
 mod parts;
+mod placed;
 mod readable;
 mod roles;
 mod short;
@@ -9,6 +10,7 @@ mod stable;
 
 pub use self::levels::{recursion_level, with_recursion_level};
 pub use self::parts::{bare_name, without_template_arguments};
+pub use self::placed::PlacedName;
 pub use self::readable::readable;
 pub use self::roles::{SYSTEM_ALIAS, SYSTEM_FOLDER_ALIAS, WAITING_ALIAS, is_system_code, is_waiting};
 pub use self::short::{ShortName, shorten_all};

@@ -18,14 +18,21 @@ use crate::view::tests::{add, add_resolved, table};
 
 /// A profile of each kind, with the binaries that it needs.
 const FIXTURES: &[&[&str]] = &[
+    &["async-profiler/sample.txt"],
+    &["austin/sample.austin"],
+    &["bcc/sample.txt"],
+    &["bpftrace/sample.txt"],
     &["branch-trace/sample.txt"],
     &["branch-trace/sample.txt", "branch-trace/dispatch"],
     &["cachegrind/sample.out"],
     &["callgrind/sample.out"],
     &["cpuprofile/sample.cpuprofile"],
+    &["dtrace/sample.txt"],
     &["eu-stack/sample.txt"],
     &["folded/sample.folded"],
     &["gdb/sample.txt"],
+    &["go-dump/sample.txt"],
+    &["go-text/sample.txt"],
     &["gperftools/sample.prof"],
     &[
         "gperftools/sample.prof",

@@ -1,7 +1,6 @@
 //! What the lines of gdb and eu-stack have in common.
 
-use memchr::memmem;
-
+use crate::format::listing::split_last;
 use crate::input::Head;
 use crate::input::paste::{leading_number, without_margin};
 
@@ -55,10 +54,6 @@ pub fn numbered(line: &[u8]) -> Option<(u64, Option<u64>, &[u8])> {
         .and_then(|digits| std::str::from_utf8(digits).ok());
     let address = digits.and_then(|digits| u64::from_str_radix(digits, 16).ok());
     Some((number, address, if address.is_some() { after } else { rest }))
-}
-
-pub fn split_last<'a>(text: &'a [u8], separator: &str) -> Option<(&'a [u8], &'a [u8])> {
-    memmem::rfind(text, separator.as_bytes()).map(|at| (&text[..at], &text[at + separator.len()..]))
 }
 
 /// Splits `text:12` into the text and the number.

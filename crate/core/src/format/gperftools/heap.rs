@@ -5,17 +5,11 @@ use crate::base::encoding::decode;
 use crate::base::problem::{Kind, Place, Problem, Result};
 use crate::format::Detection;
 use crate::format::Input;
+use crate::format::heap_counts::{METRICS, header, number, split, unsample};
 use crate::format::mappings::MapText;
 use crate::input::{Head, Line, Skipped};
 use crate::profile::{Builder, Certainty, Metric, Profile, Trim};
 
-/// The names and units of the metrics, in the order of a record's counts.
-const METRICS: [(&str, &str); 4] = [
-    ("inuse_objects", "count"),
-    ("inuse_space", "bytes"),
-    ("alloc_objects", "count"),
-    ("alloc_space", "bytes"),
-];
 const DEFAULT_METRIC: usize = 1;
 
 /// Judges whether `head` starts a gperftools heap profile.
@@ -48,7 +42,7 @@ pub fn read(input: &mut Input) -> Result<Profile> {
         let text = line.text.trim_ascii_start();
         let is_understood = if text.is_empty() || text.starts_with(b"#") {
             continue;
-        } else if let Some(kind) = header(text) {
+        } else if let Some((_, kind)) = header(text) {
             if stacks.replace(Stacks::of_kind(kind, &line)?).is_some() {
                 return Err(line
                     .problem("a second heap profile starts here")
@@ -114,7 +108,7 @@ struct Stacks {
     records: Records<4>,
     /// The mean number of bytes between two samples; every allocation is recorded if it is 0 or 1.
     rate: u64,
-    /// The file is one of Go's text profiles, which have the same form, but no map.
+    /// The file is a heap profile of Go's that has lost its names. It has the same form, but no map.
     is_from_go: bool,
     /// The counts of sampled objects that are in use, and that were ever allocated.
     sampled_objects: [u64; 2],
@@ -151,7 +145,7 @@ impl Stacks {
 
     /// Adds the record in `text`, and tells whether there was one.
     fn add(&mut self, text: &[u8]) -> Result<bool> {
-        let Some((counts, addresses)) = split_counts(text) else {
+        let Some((counts, addresses)) = split(text) else {
             return Ok(false);
         };
         self.addresses.clear();
@@ -183,37 +177,4 @@ impl Stacks {
             .add(leaf.saturating_sub(1), callers, costs)
             .map(|()| true)
     }
-}
-
-/// Scales sampled counts up. An object of `size` bytes is sampled with probability 1 - exp(-size / rate). The
-/// result is truncated as in pprof.
-fn unsample(objects: u64, bytes: u64, rate: u64) -> [u64; 2] {
-    if objects == 0 || bytes == 0 || rate <= 1 {
-        return [objects, bytes];
-    }
-    let scale = 1.0 / (1.0 - (-(bytes as f64 / objects as f64) / rate as f64).exp());
-    [objects, bytes].map(|count| (count as f64 * scale) as u64)
-}
-
-/// The kind that a header line names.
-fn header(line: &[u8]) -> Option<&[u8]> {
-    split_counts(line.trim_ascii_start().strip_prefix(b"heap profile:")?).map(|(_, kind)| kind)
-}
-
-/// Splits `N: B [N: B] @ REST` into its four counts and the rest.
-fn split_counts(mut text: &[u8]) -> Option<([u64; 4], &[u8])> {
-    let mut counts = [0; 4];
-    for (count, &end) in counts.iter_mut().zip(b":[:]") {
-        let length = text.iter().position(|&byte| byte == end)?;
-        *count = number(text[..length].trim_ascii(), 10)?;
-        text = &text[length + 1..];
-    }
-    Some((
-        counts,
-        text.trim_ascii_start().strip_prefix(b"@")?.trim_ascii_start(),
-    ))
-}
-
-fn number(digits: &[u8], radix: u32) -> Option<u64> {
-    u64::from_str_radix(str::from_utf8(digits).ok()?, radix).ok()
 }

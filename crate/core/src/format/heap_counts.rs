@@ -1,0 +1,43 @@
+//! The counts of a heap profile in text, `N: BYTES [N: BYTES] @`, which tcmalloc and Go both write.
+
+/// The names and units of the metrics, in the order of a record's counts.
+pub const METRICS: [(&str, &str); 4] = [
+    ("inuse_objects", "count"),
+    ("inuse_space", "bytes"),
+    ("alloc_objects", "count"),
+    ("alloc_space", "bytes"),
+];
+
+/// Scales sampled counts up. An object of `size` bytes is sampled with probability 1 - exp(-size / rate). The
+/// result is truncated as in pprof.
+pub fn unsample(objects: u64, bytes: u64, rate: u64) -> [u64; 2] {
+    if objects == 0 || bytes == 0 || rate <= 1 {
+        return [objects, bytes];
+    }
+    let scale = 1.0 / (1.0 - (-(bytes as f64 / objects as f64) / rate as f64).exp());
+    [objects, bytes].map(|count| (count as f64 * scale) as u64)
+}
+
+/// The totals that a header line states, and the kind of profile that it names.
+pub fn header(line: &[u8]) -> Option<([u64; 4], &[u8])> {
+    split(line.trim_ascii_start().strip_prefix(b"heap profile:")?)
+}
+
+/// Splits `N: B [N: B] @ REST` into its four counts and the rest.
+pub fn split(mut text: &[u8]) -> Option<([u64; 4], &[u8])> {
+    let mut counts = [0; 4];
+    for (count, &end) in counts.iter_mut().zip(b":[:]") {
+        let length = text.iter().position(|&byte| byte == end)?;
+        *count = number(text[..length].trim_ascii(), 10)?;
+        text = &text[length + 1..];
+    }
+    Some((
+        counts,
+        text.trim_ascii_start().strip_prefix(b"@")?.trim_ascii_start(),
+    ))
+}
+
+/// The number that `digits` spell in the base `radix`.
+pub fn number(digits: &[u8], radix: u32) -> Option<u64> {
+    u64::from_str_radix(str::from_utf8(digits).ok()?, radix).ok()
+}
