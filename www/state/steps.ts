@@ -33,6 +33,7 @@ export const FIRST_STEP: Step = {
     hideSystemCode: false,
     hideInlined: false,
     mergeInstantiations: false,
+    mergeLines: true,
     rules: [],
     literal: false,
     scale: "perRun",

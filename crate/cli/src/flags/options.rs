@@ -56,6 +56,9 @@ impl AnalysisFlags {
         fn given_or<T>(given: Vec<T>, saved: Vec<T>) -> Vec<T> {
             if given.is_empty() { saved } else { given }
         }
+        let rules = self.renames.rules()?;
+        // Patterns are written for the names that the command shows, so a report must reopen with those.
+        let has_patterns = !rules.is_empty() || !self.filters.0.is_empty();
         Ok(AnalysisOptions {
             metric: self.metric.clone().or(saved.metric),
             samples: SampleOptions {
@@ -74,9 +77,10 @@ impl AnalysisFlags {
                 hide_inlined: self.no_inlined || saved.stacks.hide_inlined,
             },
             pairing: PairingOptions {
-                rules: given_or(self.renames.rules()?, saved.pairing.rules),
+                rules: given_or(rules, saved.pairing.rules),
                 literal: saved.pairing.literal,
                 merge_instantiations: self.merge_instantiations || saved.pairing.merge_instantiations,
+                merge_lines: saved.pairing.merge_lines.or(has_patterns.then_some(false)),
             },
             full_names: self.full_names || saved.full_names,
             ..saved

@@ -38,6 +38,10 @@ requests! {
         pub literal: bool,
         /// Makes one function of all instances of a template.
         pub merge_instantiations: bool,
+        /// Makes one function `f` of names that spell a line of it, such as `f (a.py:3)` and `f (a.py:4)`. If
+        /// absent it is off, and a saved file leaves the choice to the front end that opens it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub merge_lines: Option<bool>,
     }
 
     /// The options that decide which samples count.

@@ -33,6 +33,7 @@ pub fn remarks(summary: &Summary, options: &AnalysisOptions, search: &Search) ->
         rules: _,
         literal: _,
         merge_instantiations,
+        merge_lines: _,
     } = &options.pairing;
 
     let mut remarks = summary.chips.clone();

@@ -1,8 +1,9 @@
 //! Gives the functions of a copied run the names that they pair by, so that the copy reads back as the same rows.
 
 use crate::analysis::pairing::function_index::FunctionIndex;
+use crate::analysis::pairing::members::placed_names;
 use crate::analysis::pairing::rules::renamed;
-use crate::base::names::recursion_level;
+use crate::base::names::{PlacedName, recursion_level};
 use crate::base::problem::Result;
 use crate::profile::{Column, Frame, FrameId, Function, FunctionId, ProfileCopier, StringId};
 
@@ -22,6 +23,7 @@ pub struct Namer<'a> {
     index: &'a FunctionIndex,
     run: usize,
     naming: Naming,
+    placed: Column<FunctionId, Option<PlacedName<'a>>>,
     functions: Column<FunctionId, Option<FunctionId>>,
     frames: Column<FrameId, Option<FrameId>>,
     files: Column<StringId, Option<StringId>>,
@@ -33,6 +35,7 @@ impl<'a> Namer<'a> {
             index,
             run,
             naming,
+            placed: placed_names(&index.runs[run].profile, &index.pairing),
             functions: Column::default(),
             frames: Column::default(),
             files: Column::default(),
@@ -44,8 +47,18 @@ impl<'a> Namer<'a> {
         if let Some(new) = *self.functions.reach(old) {
             return Ok(new);
         }
+        let paired = self.index.of_run[self.run][old];
+        let placed = self.placed.get(old).copied().flatten();
         let function = match self.naming {
             Naming::Recorded => return Ok(copy.function(old)),
+            // The name of a line stays unless its function was renamed, and reads back as the same row.
+            _ if placed.is_some_and(|it| it.function == self.index.name(paired)) => {
+                Function::named(copy.string(copy.from.functions[old].name))
+            }
+            Naming::OfOneSide if placed.is_some() => Function {
+                file: copy.into.string(self.index.file(paired)),
+                ..self.of_one_side(copy, old)?
+            },
             Naming::OfOneSide => self.of_one_side(copy, old)?,
             Naming::ForDifference => self.for_difference(copy, old),
         };

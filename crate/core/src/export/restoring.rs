@@ -91,6 +91,7 @@ impl StateReader<'_> {
                 rules: saved.rules.into_iter().map(rule).collect::<Result<_>>()?,
                 literal: saved.literal,
                 merge_instantiations: saved.merge_instantiations,
+                merge_lines: saved.merge_lines,
             },
             metric: saved.metric,
             samples: SampleOptions {

@@ -148,6 +148,7 @@ impl StateWriter<'_> {
             hide_system_code: stacks.hide_system_code,
             hide_inlined: stacks.hide_inlined,
             merge_instantiations: pairing.merge_instantiations,
+            merge_lines: pairing.merge_lines,
             rules: pairing.rules.into_iter().map(rule).collect(),
             literal: pairing.literal,
             scale: SCALES.word(&scale),

@@ -9,6 +9,7 @@ use super::{
     BranchTrace, Breakdown, Call, CallId, Column, Context, ContextId, Costs, Frame, FrameId, Function,
     FunctionId, Metric, Module, ModuleId, Position, Sample, SampleId, StackId, Strings, Tree, Trim,
 };
+use crate::base::names::PlacedName;
 use crate::base::problem::{Problem, Result};
 
 /// One recording, or a sum of several. Only a [`Builder`](super::Builder) makes one.
@@ -101,6 +102,19 @@ impl Profile {
     /// The name of the function that `frame` is in, as the profile holds it.
     pub fn name(&self, frame: FrameId) -> &str {
         &self.strings[self.functions[self.frames[frame].function].name]
+    }
+
+    /// The parts of the name of `frame`, if that name stands for the frame's line and not for a whole function.
+    pub fn placed_name(&self, frame: FrameId) -> Option<PlacedName<'_>> {
+        let Frame { file, line, .. } = self.frames[frame];
+        if file == StringId::EMPTY {
+            return None;
+        }
+        let placed = PlacedName::parse(self.name(frame)).filter(|placed| placed.line == line)?;
+        Some(PlacedName {
+            file: &self.strings[file],
+            ..placed
+        })
     }
 
     /// The path of the module that holds `function`; empty if no module is known.

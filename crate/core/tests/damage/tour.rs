@@ -103,6 +103,7 @@ fn change(options: &mut AnalysisOptions, subject: &Subject, dice: &mut Dice) {
         6 => (options.pairing.literal, options.scale) = (true, Scale::Sum),
         7 => options.scale = Scale::Share,
         8 => options.only = Some(Side::Baseline),
+        9 => options.pairing.merge_lines = Some(true),
         _ => {}
     }
 }

@@ -9,7 +9,9 @@ use hashbrown::{HashMap, HashSet};
 use super::namesakes::identifying_tails;
 use super::rules::{Rules, renamed};
 use crate::analysis::options::PairingOptions;
-use crate::base::names::{bare_name, readable, stable_module, stable_name, without_template_arguments};
+use crate::base::names::{
+    PlacedName, bare_name, readable, stable_module, stable_name, without_template_arguments,
+};
 use crate::base::path::base_name;
 use crate::base::problem::Result;
 use crate::profile::{Column, FunctionId, ModuleId, Profile};
@@ -22,6 +24,8 @@ pub struct Pairing {
     /// The sides may be different builds: suffixes and hashes are dropped, and addresses never pair.
     pub across_builds: bool,
     pub merge_instantiations: bool,
+    /// A name that spells a line pairs by its function and its file.
+    pub merge_lines: bool,
 }
 
 impl Pairing {
@@ -31,10 +35,12 @@ impl Pairing {
             rules: Rules::compile(&options.rules)?,
             across_builds: compares && !options.literal,
             merge_instantiations: options.merge_instantiations,
+            merge_lines: options.merge_lines == Some(true),
         })
     }
 
-    /// Whether any function or file may pair under another name than was recorded.
+    /// Whether any function or file may pair under another name than was recorded. Merging lines does not
+    /// count, since written files keep the names of lines.
     pub fn changes_names(&self) -> bool {
         self.across_builds || self.merge_instantiations || !self.rules.is_empty()
     }
@@ -78,8 +84,12 @@ pub fn group<'a>(
     let changes_names = pairing.changes_names();
     for (index, run) in runs.iter().enumerate() {
         let strings = &run.profile.strings;
+        let placed = placed_names(&run.profile, pairing);
         for (id, function) in run.profile.functions.iter() {
-            let recorded = &strings[function.name];
+            let (recorded, file) = match placed.get(id) {
+                Some(Some(placed)) => (placed.function, placed.file),
+                _ => (&strings[function.name], &strings[function.file]),
+            };
             let module = function.module.map_or("", |id| &modules[index][id]);
             let name = if function.unresolved && pairing.across_builds && !same_builds.contains(module) {
                 unresolved_name(module).into()
@@ -93,7 +103,7 @@ pub fn group<'a>(
                     .or_insert(pairing_name(recorded, pairing)?)
                     .clone()
             };
-            let file = renamed(&strings[function.file], &pairing.rules.files)?;
+            let file = renamed(file, &pairing.rules.files)?;
             members.push(Member {
                 run: index,
                 side: run.side,
@@ -136,6 +146,21 @@ pub fn group<'a>(
         });
     }
     Ok(members)
+}
+
+/// The parts of each name that `pairing` merges with the other lines of its function. The column ends with the
+/// last such name.
+pub fn placed_names<'a>(
+    profile: &'a Profile,
+    pairing: &Pairing,
+) -> Column<FunctionId, Option<PlacedName<'a>>> {
+    let mut names = Column::default();
+    for (id, frame) in profile.frames.iter().filter(|_| pairing.merge_lines) {
+        if let Some(placed) = profile.placed_name(id) {
+            *names.reach(frame.function) = Some(placed);
+        }
+    }
+    names
 }
 
 /// The name that stands for all of a module's frames that have no symbol.

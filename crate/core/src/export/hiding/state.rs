@@ -49,6 +49,7 @@ impl Translator<'_> {
             rules: _,
             literal,
             merge_instantiations,
+            merge_lines,
         } = pairing;
         let &SampleOptions {
             threads: _,
@@ -78,6 +79,7 @@ impl Translator<'_> {
                 rules: Vec::new(),
                 literal,
                 merge_instantiations,
+                merge_lines,
             },
             metric: metric.as_ref().map(|name| self.aliases.metric_name(name)),
             samples: SampleOptions {

@@ -1,6 +1,7 @@
 //! Exports as the front ends ask for them.
 
 mod hiding;
+mod lines;
 mod picture;
 mod saving;
 mod text;

@@ -81,7 +81,9 @@ fn calls_branches_threads_and_notices_are_there() {
 #[test]
 fn it_opens_with_its_filters_its_view_and_its_sources() {
     let (mut engine, restored) = version_1();
-    assert_eq!(restored, super::saving::busy_state(&mut engine));
+    let mut expected = super::saving::busy_state(&mut engine);
+    expected.options.pairing.merge_lines = Some(false);
+    assert_eq!(restored, expected);
     let hottest = lines(&rows(&mut engine, &restored.options)).remove(0);
     assert!(
         hottest.starts_with("textkit::same_key(") && hottest.contains(" 104>722 "),

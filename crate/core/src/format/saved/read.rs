@@ -20,7 +20,8 @@ pub fn read(
     if exactly(&mut stream, SIGNATURE.len())? != SIGNATURE {
         return Err(damaged("its line ends were changed, as if it were text"));
     }
-    match exactly(&mut stream, 2).map(|bytes| u16::from_le_bytes([bytes[0], bytes[1]]))? {
+    let version = exactly(&mut stream, 2).map(|bytes| u16::from_le_bytes([bytes[0], bytes[1]]))?;
+    match version {
         1..=VERSION => {}
         0 => return Err(damaged("its version is 0")),
         newer => {
@@ -35,13 +36,17 @@ pub fn read(
         256 << 10,
     );
     let mut reader = Reader::default();
-    let state = loop {
+    let mut state: schema::State = loop {
         match record(&mut stream)? {
             (kind::STATE, body) => break decode(body)?,
             (kind::POSITIONS, _) if functions_only => {}
             (kind, body) => reader.take(kind, body)?,
         }
     };
+    if version == 1 {
+        // Its figures and filters are those of lines that stand apart.
+        state.options.merge_lines = Some(false);
+    }
     // Reading to the end also tests the checksum.
     if !stream.peek(1)?.is_empty() {
         return Err(damaged("more follows its last record"));

@@ -237,6 +237,8 @@ messages! {
         #[prost(string, tag = 12)] pub scale: String,
         #[prost(string, optional, tag = 13)] pub only: Option<String>,
         #[prost(bool, tag = 14)] pub full_names: bool,
+        /// It is there since version 2.
+        #[prost(bool, optional, tag = 15)] pub merge_lines: Option<bool>,
     }
 
     pub struct Pair {
