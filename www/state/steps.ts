@@ -34,6 +34,7 @@ export const FIRST_STEP: Step = {
     hideInlined: false,
     mergeInstantiations: false,
     mergeLines: true,
+    splitGenerics: true,
     rules: [],
     literal: false,
     scale: "perRun",

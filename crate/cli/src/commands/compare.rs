@@ -8,7 +8,7 @@ use profscope_core::front_end::{
 use serde::Serialize;
 
 use crate::failure::{Failure, Result};
-use crate::flags::{AnalysisFlags, Inputs, ListFlags, ScaleFlag, percentage};
+use crate::flags::{AnalysisFlags, Inputs, ListFlags, ScaleFlag, for_people, percentage};
 use crate::input::{Plan, Viewed};
 use crate::output::Column::{Name, Number, Word};
 use crate::output::json::{self, Exact, Measure, Names};
@@ -55,13 +55,18 @@ impl Compare {
         } = Viewed::open(&self.inputs, &self.options, plan)?;
         options.scale = self.scale.or(options.scale);
         options.only = None;
+        // The gate judges the same functions whatever is printed.
+        let gate_options = options.clone();
+        if !self.list.json {
+            for_people(&mut options);
+        }
         let summary = engine.summary(&options)?;
         if !summary.comparing {
             return Err(Failure::Usage(
                 "there is nothing to compare with\nName the baseline: --base FILE...".into(),
             ));
         }
-        let grown = self.grown(engine, &options)?;
+        let grown = self.grown(engine, &gate_options)?;
         let window = self.list.window();
         let fold_noise = !self.list.json && window != Window::ALL;
         let functions = engine.functions(

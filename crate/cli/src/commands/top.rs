@@ -7,7 +7,7 @@ use profscope_core::front_end::{
 use serde::Serialize;
 
 use crate::failure::Result;
-use crate::flags::{AnalysisFlags, Inputs, ListFlags};
+use crate::flags::{AnalysisFlags, Inputs, ListFlags, for_people};
 use crate::input::{Plan, Sums, Viewed};
 use crate::output::Column::{Name, Number};
 use crate::output::json::{self, Exact, Measure, Names};
@@ -66,6 +66,9 @@ impl Top {
         } = Viewed::open(&self.inputs, &self.options, plan)?;
         options.pairing.literal = true;
         options.scale = Scale::Sum;
+        if !self.list.json {
+            for_people(&mut options);
+        }
         let grouping = match self.by {
             By::Function => Grouping::Function,
             By::Line => Grouping::Line,

@@ -5,7 +5,7 @@ use profscope_core::front_end::{FunctionsQuery, Summary, TreeQuery, TreeRow};
 use serde::Serialize;
 
 use crate::failure::Result;
-use crate::flags::{AnalysisFlags, Inputs, ScaleFlag, percentage};
+use crate::flags::{AnalysisFlags, Inputs, ScaleFlag, for_people, percentage};
 use crate::input::{Plan, Viewed};
 use crate::output::Column::{Name, Number};
 use crate::output::json::{self, Exact, Measure, Names};
@@ -54,6 +54,9 @@ impl Tree {
             engine, mut options, ..
         } = Viewed::open(&self.inputs, &self.options, plan)?;
         options.scale = self.scale.or(options.scale);
+        if !self.json {
+            for_people(&mut options);
+        }
         let query = TreeQuery {
             inverted: self.inverted,
             open_above: Some(self.above),

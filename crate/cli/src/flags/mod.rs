@@ -8,7 +8,7 @@ mod writing;
 use clap::{Args, ValueEnum};
 use profscope_core::front_end::{Scale, Window};
 
-pub use self::options::{AnalysisFlags, RenameFlags};
+pub use self::options::{AnalysisFlags, RenameFlags, for_people};
 pub use self::reading::{Inputs, ReadFlags, SearchFlags};
 pub use self::writing::{WriteFlags, target_names};
 

@@ -80,6 +80,7 @@ impl AnalysisFlags {
                 rules: given_or(rules, saved.pairing.rules),
                 literal: saved.pairing.literal,
                 merge_instantiations: self.merge_instantiations || saved.pairing.merge_instantiations,
+                split_generics: saved.pairing.split_generics,
                 merge_lines: saved.pairing.merge_lines.or(has_patterns.then_some(false)),
             },
             full_names: self.full_names || saved.full_names,
@@ -126,4 +127,9 @@ impl RenameFlags {
         };
         files.chain(functions).map(rule).collect()
     }
+}
+
+/// Tells the instances of a generic Rust function apart, unless a saved file did not. JSON has one row for them.
+pub fn for_people(options: &mut AnalysisOptions) {
+    options.pairing.split_generics.get_or_insert(true);
 }

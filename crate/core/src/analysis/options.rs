@@ -42,6 +42,10 @@ requests! {
         /// absent it is off, and a saved file leaves the choice to the front end that opens it.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub merge_lines: Option<bool>,
+        /// Makes two functions of `count<u64>` and `count<String>`, which Rust gives one name. If absent it is
+        /// off, and a saved file leaves the choice to the front end that opens it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub split_generics: Option<bool>,
     }
 
     /// The options that decide which samples count.

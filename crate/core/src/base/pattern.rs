@@ -11,6 +11,7 @@ pub struct Pattern {
     regex: Regex,
     /// The expression as it was typed, cut to a length for messages.
     quoted: String,
+    required_texts: Vec<String>,
 }
 
 impl Pattern {
@@ -21,8 +22,9 @@ impl Pattern {
             return Err(too_costly(&quoted, limits::PATTERN_BYTES >> 10, "KiB of text"));
         }
         let translated = translate(perl_regex);
+        let tree = Expr::parse_tree(&translated).ok();
         // The library unrolls `\g<1>` and `(?P>name)`, to an exponential size.
-        if Expr::parse_tree(&translated).is_ok_and(|tree| tree.contains_subroutines) {
+        if tree.as_ref().is_some_and(|tree| tree.contains_subroutines) {
             let what = format!(
                 "cannot read the pattern `{quoted}`: it calls a group, which has no bound on its cost"
             );
@@ -33,8 +35,14 @@ impl Pattern {
             .backtrack_limit(limits::PATTERN_BACKTRACKS)
             .delegate_size_limit(limits::COMPILED_PATTERN_BYTES)
             .build();
+        let exact_tree = tree.filter(|_| !ignore_case);
+        let required_texts = exact_tree.map_or(Vec::new(), |tree| plain_stretches(&tree.expr));
         match built {
-            Ok(regex) => Ok(Self { regex, quoted }),
+            Ok(regex) => Ok(Self {
+                regex,
+                quoted,
+                required_texts,
+            }),
             Err(error) => Err(explain(&quoted, &error)),
         }
     }
@@ -44,6 +52,11 @@ impl Pattern {
         self.regex
             .is_match(text)
             .map_err(|error| explain(&self.quoted, &error))
+    }
+
+    /// Pieces of plain text that every match holds. There may be more than are listed.
+    pub(crate) fn required_texts(&self) -> &[String] {
+        &self.required_texts
     }
 
     /// The first match that begins at `start` or later. It can look behind `start`.
@@ -65,6 +78,22 @@ impl Pattern {
         }
         escaped
     }
+}
+
+/// The stretches of plain characters in `expression` that are neither optional, repeated nor one of several.
+fn plain_stretches(expression: &Expr) -> Vec<String> {
+    let mut stretches = vec![String::new()];
+    let mut waiting = vec![expression];
+    while let Some(part) = waiting.pop() {
+        match (part, stretches.last_mut()) {
+            (Expr::Literal { val, casei: false }, Some(stretch)) => stretch.push_str(val),
+            (Expr::Concat(parts), _) => waiting.extend(parts.iter().rev()),
+            (Expr::Group(inner), _) => waiting.push(inner),
+            _ => stretches.push(String::new()),
+        }
+    }
+    stretches.retain(|stretch| !stretch.is_empty());
+    stretches
 }
 
 fn too_costly(quoted: &str, limit: usize, unit: &str) -> Problem {

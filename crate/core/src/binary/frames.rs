@@ -11,6 +11,8 @@ use crate::profile::VirtualAddress;
 pub struct SourceFrame<'a> {
     /// The function's name. It is `None` only in the outermost frame, when nothing names it.
     pub name: Option<&'a Name>,
+    /// What an instance of a generic Rust function is for, such as `<u64>`; else empty.
+    pub type_arguments: &'a str,
     /// Where the function is defined: the same for all its addresses. Empty where that is not known.
     pub function_file: &'a str,
     /// The source file that `line` is in; empty where that is not known.
@@ -54,6 +56,7 @@ impl Binary {
             .into_iter()
             .map(|frame| SourceFrame {
                 name: frame.function.and_then(|function| function.name.as_deref()),
+                type_arguments: frame.function.map_or("", |function| &function.type_arguments),
                 function_file: frame.function.map_or("", |function| &function.decl_file),
                 file: frame.file,
                 line: frame.line,
@@ -68,8 +71,13 @@ impl Binary {
             Some(symbol) => {
                 let function = self.dwarf().and_then(|dwarf| dwarf.outermost(symbol.address));
                 let function_file = function.map_or("", |function| &function.decl_file);
+                // A linker may have folded equal code, so that the symbol is of another function.
+                let is_same = frame
+                    .name
+                    .is_some_and(|name| symbol.name.raw().starts_with(name.raw()));
                 SourceFrame {
                     name: Some(&symbol.name),
+                    type_arguments: if is_same { frame.type_arguments } else { "" },
                     function_file,
                     ..frame
                 }

@@ -34,6 +34,7 @@ pub fn remarks(summary: &Summary, options: &AnalysisOptions, search: &Search) ->
         literal: _,
         merge_instantiations,
         merge_lines: _,
+        split_generics: _,
     } = &options.pairing;
 
     let mut remarks = summary.chips.clone();

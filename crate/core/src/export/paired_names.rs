@@ -110,6 +110,7 @@ impl<'a> Namer<'a> {
             } else {
                 StringId::EMPTY
             },
+            type_arguments: StringId::EMPTY,
             file: self.file(copy, function.file)?,
             module: function.module.map(|module| copy.module(module)),
             unresolved: function.unresolved && name == recorded,
@@ -124,8 +125,11 @@ impl<'a> Namer<'a> {
         let function = profile.functions[origin];
         let module = function.module.map(|module| &profile.modules[module]);
         Function {
-            name: copy.into.string(name),
+            name: copy
+                .into
+                .string(&[name, self.index.type_arguments(paired)].concat()),
             linkage_name: StringId::EMPTY,
+            type_arguments: StringId::EMPTY,
             file: copy.into.string(self.index.file(paired)),
             module: module.map(|module| copy.into.module(&module.path, &module.build_id)),
             unresolved: function.unresolved && name == self.index.recorded_name(paired),

@@ -92,6 +92,7 @@ impl StateReader<'_> {
                 literal: saved.literal,
                 merge_instantiations: saved.merge_instantiations,
                 merge_lines: saved.merge_lines,
+                split_generics: saved.split_generics,
             },
             metric: saved.metric,
             samples: SampleOptions {

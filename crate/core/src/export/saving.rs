@@ -149,6 +149,7 @@ impl StateWriter<'_> {
             hide_inlined: stacks.hide_inlined,
             merge_instantiations: pairing.merge_instantiations,
             merge_lines: pairing.merge_lines,
+            split_generics: pairing.split_generics,
             rules: pairing.rules.into_iter().map(rule).collect(),
             literal: pairing.literal,
             scale: SCALES.word(&scale),

@@ -119,6 +119,7 @@ impl<'a> ProfileCopier<'a> {
         let function = Function {
             name: self.string(function.name),
             linkage_name: self.string(function.linkage_name),
+            type_arguments: self.string(function.type_arguments),
             file: self.string(function.file),
             module: function.module.map(|module| self.module(module)),
             ..function

@@ -22,6 +22,8 @@ pub struct Function {
     pub name: StringId,
     /// The mangled name, where a binary or the profile gave one beside `name`.
     pub linkage_name: StringId,
+    /// What an instance of a generic Rust function is for, such as `<u64>`. Only debug info has that.
+    pub type_arguments: StringId,
     /// The source file in which the function is defined. This only tells namesakes apart.
     pub file: StringId,
     /// The executable or library that holds the function's code, where that is known.
@@ -39,6 +41,7 @@ impl Function {
         Self {
             name,
             linkage_name: StringId::EMPTY,
+            type_arguments: StringId::EMPTY,
             file: StringId::EMPTY,
             module: None,
             unresolved: false,

@@ -236,6 +236,7 @@ fn function(builder: &mut Builder, module: ModuleId, source: &SourceFrame) -> Op
         } else {
             builder.string(raw)
         },
+        type_arguments: builder.string(source.type_arguments),
         file: builder.string(source.function_file),
         module: Some(module),
         unresolved: false,

@@ -209,9 +209,16 @@ fn group_subject(context: &ViewContext, sheet: &Sheet, group: Group) -> Result<S
             } else {
                 shown(last)
             };
+            // Some profilers spell the line in the function's name.
+            let is_spelled = function.name.ends_with(&format!("{place})"));
+            let place = if is_spelled {
+                String::new()
+            } else {
+                format!(" {place}")
+            };
             Subject {
                 scope: function.scope,
-                name: format!("{} {place}{side}", function.name),
+                name: format!("{}{place}{side}", function.name),
                 full_name: format!("{} {}", function.full_name, plain.full_name),
                 ..plain
             }

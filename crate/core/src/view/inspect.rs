@@ -92,7 +92,7 @@ pub fn inspect(context: &ViewContext, key: &FunctionKey) -> Result<Inspection> {
         .find(|name| name.starts_with('_') && *name != full_name);
     Ok(Inspection {
         subject: subject(context, function),
-        whole_name: full_name.into(),
+        whole_name: [full_name, functions.type_arguments(function)].concat(),
         mangled_name: mangled.map(str::to_owned),
         own: context
             .costs

@@ -53,7 +53,7 @@ pub fn place(file: &str, line: u32) -> String {
 /// `function` as rows name it.
 pub fn subject(context: &ViewContext, function: PairedId) -> Subject {
     let functions = context.functions();
-    let full_name = functions.full_name(function);
+    let full_name = &[functions.full_name(function), functions.type_arguments(function)].concat();
     let short = functions.short_name(function);
     let (short_scope, short_name) = short.text.split_at(short.scope_length);
     // With no binaries to go by, the outermost scope or else the file tells code of one kind.

@@ -2,17 +2,17 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use hashbrown::HashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::files::Files;
 use super::members::{self, Member, Pairing, only_inlined};
-use super::rules::renamed;
-use super::substitution::Substitution;
+use super::rule_list::RuleList;
 use crate::analysis::keys::{FunctionKey, NodeKey};
 use crate::analysis::memo::once;
-use crate::base::names::{ShortName, is_piece, is_system_code, readable, shorten_all};
+use crate::base::names::{ShortName, is_piece, is_system_code, readable, shorten_all, without_paths};
 use crate::base::path::base_name;
 use crate::base::problem::Result;
 use crate::profile::{Column, Function, FunctionId, Id, Profile, StringId, StringLookup, Strings, id};
@@ -34,6 +34,7 @@ pub struct PairedFunction {
     pub module: StringId,
     /// What tells it from its namesakes, if it has any.
     variant: StringId,
+    type_arguments: StringId,
     /// The index of the last run that has it.
     pub origin_run: usize,
     /// What it is in that run.
@@ -75,14 +76,16 @@ impl FunctionIndex {
             .map(|run| Column::filled(PairedId::new(0), run.profile.functions.len()))
             .collect();
         let mut rule_pairs = vec![0; pairing.rules.functions.len() + pairing.rules.files.len()];
-        for same in members.chunk_by(|a, b| a.name == b.name && a.variant == b.variant) {
+        for same in members.chunk_by(|a, b| {
+            a.name == b.name && a.variant == b.variant && a.type_arguments == b.type_arguments
+        }) {
             let last = same
                 .iter()
                 .max_by_key(|member| (member.side, !member.file.is_empty()))
                 .unwrap_or(&same[0]);
             let name_hash = xxh3_64(last.name.as_bytes());
             let mut function = PairedFunction {
-                hash: match last.variant.as_bytes() {
+                hash: match [&last.variant, last.type_arguments].concat().as_bytes() {
                     [] => name_hash,
                     variant => xxh3_64_with_seed(variant, name_hash),
                 },
@@ -90,6 +93,7 @@ impl FunctionIndex {
                 file: lookup.intern(&mut strings, &last.file),
                 module: lookup.intern(&mut strings, last.module),
                 variant: lookup.intern(&mut strings, &last.variant),
+                type_arguments: lookup.intern(&mut strings, last.type_arguments),
                 origin_run: last.run,
                 origin: last.function,
                 unresolved: runs[last.run].profile.functions[last.function].unresolved,
@@ -130,6 +134,11 @@ impl FunctionIndex {
     /// The name that `id` pairs by, which may be mangled.
     pub fn name(&self, id: PairedId) -> &str {
         &self.strings[self.paired[id].name]
+    }
+
+    /// What tells `id` from the other instances of its generic function, such as `<u64>`; mostly empty.
+    pub fn type_arguments(&self, id: PairedId) -> &str {
+        &self.strings[self.paired[id].type_arguments]
     }
 
     /// The file that `id` is defined in, after the rules.
@@ -206,7 +215,12 @@ impl FunctionIndex {
     /// The shortest form of the name of `id` that no other function has.
     pub fn short_name(&self, id: PairedId) -> &ShortName {
         let all = self.short_names.get_or_init(|| {
-            let names: Vec<_> = self.ids().map(|id| self.full_name(id)).collect();
+            let name = |id| match self.type_arguments(id) {
+                "" => Cow::Borrowed(self.full_name(id)),
+                arguments => Cow::Owned(self.full_name(id).to_owned() + &without_paths(arguments)),
+            };
+            let names: Vec<_> = self.ids().map(name).collect();
+            let names: Vec<_> = names.iter().map(Cow::as_ref).collect();
             shorten_all(&names, |index| self.distinction(PairedId::new(index)))
         });
         &all[id.index()]
@@ -338,16 +352,16 @@ fn credit_rules(same: &[Member], runs: &[Run], pairing: &Pairing, pairs: &mut [u
     )
 }
 
-fn credit(rules: &[Substitution], texts: &PerSide<Vec<&str>>, pairs: &mut [u32]) -> Result<()> {
+fn credit(rules: &RuleList, texts: &PerSide<Vec<&str>>, pairs: &mut [u32]) -> Result<()> {
     if texts.baseline.iter().any(|text| texts.candidate.contains(text)) {
         return Ok(());
     }
-    for (index, count) in pairs.iter_mut().enumerate() {
-        let mut changes = false;
-        for text in texts.values().flatten() {
-            changes |= renamed(text, &rules[..index])? != renamed(text, &rules[..=index])?;
-        }
-        *count += u32::from(changes);
+    let mut changing = BTreeSet::new();
+    for text in texts.values().flatten() {
+        rules.apply(text, |rule| _ = changing.insert(rule))?;
+    }
+    for rule in changing {
+        pairs[rule] += 1;
     }
     Ok(())
 }

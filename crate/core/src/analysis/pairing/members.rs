@@ -26,6 +26,8 @@ pub struct Pairing {
     pub merge_instantiations: bool,
     /// A name that spells a line pairs by its function and its file.
     pub merge_lines: bool,
+    /// Functions of one name pair by their type arguments too.
+    pub split_generics: bool,
 }
 
 impl Pairing {
@@ -35,6 +37,7 @@ impl Pairing {
             rules: Rules::compile(&options.rules)?,
             across_builds: compares && !options.literal,
             merge_instantiations: options.merge_instantiations,
+            split_generics: options.split_generics == Some(true) && !options.merge_instantiations,
             merge_lines: options.merge_lines == Some(true),
         })
     }
@@ -56,6 +59,8 @@ pub struct Member<'a> {
     pub module: &'a str,
     /// What tells the function from its namesakes; empty unless it has some.
     pub variant: String,
+    /// Its type arguments, if they too tell it from a namesake; else empty.
+    pub type_arguments: &'a str,
 }
 
 /// The base name that each module of each run pairs by.
@@ -112,6 +117,7 @@ pub fn group<'a>(
                 file,
                 module,
                 variant: String::new(),
+                type_arguments: "",
             });
         }
     }
@@ -144,6 +150,11 @@ pub fn group<'a>(
         separate(namesakes, |module| {
             on_side.iter().all(|modules| modules.contains(module))
         });
+        if pairing.split_generics {
+            namesakes
+                .chunk_by_mut(|a, b| a.variant == b.variant)
+                .for_each(|same| split_instances(same, runs));
+        }
     }
     Ok(members)
 }
@@ -289,6 +300,22 @@ fn separate(namesakes: &mut [Member], is_on_both_sides: impl Fn(&str) -> bool) {
             }
             in_module.sort_by(|a, b| a.variant.cmp(&b.variant));
         }
+    }
+}
+
+/// Gives the instances of one generic function their type arguments, and sorts them by those. If some have
+/// none, as a build without debug info would, all stay one function.
+fn split_instances<'a>(instances: &mut [Member<'a>], runs: &'a [Run]) {
+    let arguments = |member: &Member| -> &'a str {
+        let profile = &runs[member.run].profile;
+        &profile.strings[profile.functions[member.function].type_arguments]
+    };
+    let are_known = instances.iter().all(|member| !arguments(member).is_empty());
+    if are_known && has_two_on_a_side(instances.iter().map(|member| (member.side, arguments(member)))) {
+        for member in instances.iter_mut() {
+            member.type_arguments = arguments(member);
+        }
+        instances.sort_by_key(|member| member.type_arguments);
     }
 }
 

@@ -6,6 +6,7 @@ pub mod function_index;
 pub mod line_pairs;
 pub mod members;
 pub mod namesakes;
+mod rule_list;
 pub mod rules;
 pub mod search;
 pub mod substitution;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::rule_list::RuleList;
 use super::substitution::Substitution;
 use crate::analysis::options::{Renames, Rule};
 use crate::base::names::recursion_level;
@@ -11,8 +12,8 @@ use crate::profile::{Builder, Column, Frame, Function, Profile, ProfileCopier, S
 /// Compiled rules. Each list applies in order, every rule to what the one before it made.
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
-    pub functions: Vec<Substitution>,
-    pub files: Vec<Substitution>,
+    pub functions: RuleList,
+    pub files: RuleList,
 }
 
 /// Fails if `rule` cannot be used, and says why.
@@ -21,16 +22,8 @@ pub fn check_rule(rule: &Rule) -> Result<()> {
 }
 
 /// `text` after each of `rules` in turn. What was not recorded has no name to change.
-pub fn renamed<'a>(text: &'a str, rules: &[Substitution]) -> Result<Cow<'a, str>> {
-    let mut text = Cow::Borrowed(text);
-    for rule in rules {
-        if !text.is_empty()
-            && let Cow::Owned(changed) = rule.apply(&text)?
-        {
-            text = changed.into();
-        }
-    }
-    Ok(text)
+pub fn renamed<'a>(text: &'a str, rules: &RuleList) -> Result<Cow<'a, str>> {
+    rules.apply(text, drop)
 }
 
 impl Rules {
@@ -40,6 +33,7 @@ impl Rules {
             rules
                 .map(|rule| Substitution::parse(&rule.expression))
                 .collect::<Result<_>>()
+                .map(RuleList::new)
         };
         Ok(Self {
             functions: of(Renames::Functions)?,
@@ -69,6 +63,7 @@ impl Rules {
             let new = Function {
                 name,
                 linkage_name: copy.string(linkage_name),
+                type_arguments: copy.string(old.type_arguments),
                 file: files.rename(old.file, &mut copy)?,
                 module: old.module.map(|module| copy.module(module)),
                 unresolved: old.unresolved && copy.into.profile.strings[name] == profile.strings[old.name],
@@ -96,12 +91,12 @@ impl Rules {
 
 /// Runs the rules once for each distinct string.
 struct Renamer<'a> {
-    rules: &'a [Substitution],
+    rules: &'a RuleList,
     renamed: Column<StringId, Option<StringId>>,
 }
 
 impl<'a> Renamer<'a> {
-    fn new(rules: &'a [Substitution]) -> Self {
+    fn new(rules: &'a RuleList) -> Self {
         // What was not recorded has no name to change.
         Self {
             rules,
@@ -113,10 +108,7 @@ impl<'a> Renamer<'a> {
         if let Some(new) = *self.renamed.reach(old) {
             return Ok(new);
         }
-        let mut name = copy.from.strings[old].to_owned();
-        for rule in self.rules {
-            name = rule.apply(&name)?.into_owned();
-        }
+        let name = renamed(&copy.from.strings[old], self.rules)?;
         Ok(*self.renamed[old].insert(copy.into.string(&name)))
     }
 }
@@ -133,8 +125,8 @@ mod tests {
             .into();
         let profile = read_text("main;T.1;f 1\nmain;T.22;f 2\nmain;thunk 4");
         let renamed = Rules {
-            functions,
-            files: Vec::new(),
+            functions: RuleList::new(functions),
+            files: RuleList::default(),
         }
         .apply(&profile)
         .unwrap();
@@ -149,8 +141,8 @@ mod tests {
         );
         let files = vec![Substitution::parse(r"s/v\d/v/").unwrap()];
         let renamed = Rules {
-            functions: Vec::new(),
-            files,
+            functions: RuleList::default(),
+            files: RuleList::new(files),
         }
         .apply(&profile)
         .unwrap();

@@ -80,6 +80,11 @@ impl Substitution {
         format!("s/^{}$/{to}/", Pattern::escape(from))
     }
 
+    /// Pieces of plain text that every name holds which the rule changes.
+    pub fn required_texts(&self) -> &[String] {
+        self.pattern.required_texts()
+    }
+
     /// `name` after the substitution; it is borrowed if nothing matched.
     pub fn apply<'a>(&self, name: &'a str) -> Result<Cow<'a, str>> {
         let mut renamed = None::<String>;

@@ -37,12 +37,14 @@ pub fn demangle(name: &str) -> Option<String> {
 }
 
 fn is_rust(name: &str) -> bool {
+    name.starts_with("_R") || is_legacy_rust(name.as_bytes())
+}
+
+/// Whether `name` is in Rust's older mangling, which has a hash in place of the type arguments.
+pub fn is_legacy_rust(name: &[u8]) -> bool {
     let starts_with_hash =
         |rest: &[u8]| rest.len() > 16 && rest[..16].iter().all(u8::is_ascii_hexdigit) && rest[16] == b'E';
-    name.starts_with("_R")
-        || name
-            .rfind("17h")
-            .is_some_and(|at| starts_with_hash(&name.as_bytes()[at + 3..]))
+    memchr::memmem::rfind(name, b"17h").is_some_and(|at| starts_with_hash(&name[at + 3..]))
 }
 
 fn rust(name: &str) -> Option<String> {

@@ -13,5 +13,5 @@ pub use self::parts::{bare_name, without_template_arguments};
 pub use self::placed::PlacedName;
 pub use self::readable::readable;
 pub use self::roles::{SYSTEM_ALIAS, SYSTEM_FOLDER_ALIAS, WAITING_ALIAS, is_system_code, is_waiting};
-pub use self::short::{ShortName, shorten_all};
+pub use self::short::{ShortName, shorten_all, without_paths};
 pub use self::stable::{is_piece, stable_module, stable_name};

@@ -57,6 +57,18 @@ pub fn shorten_all(names: &[&str], place: impl Fn(usize) -> String) -> Vec<Short
     shorts
 }
 
+/// Type arguments with each type by its last name: `<alloc::vec::Vec<u8>>` becomes `<Vec<u8>>`.
+pub fn without_paths(arguments: &str) -> String {
+    let mut text = String::new();
+    for piece in arguments.split_inclusive("::") {
+        text += match piece.strip_suffix("::") {
+            Some(scope) => scope.trim_end_matches(|it: char| it.is_alphanumeric() || "_{#}".contains(it)),
+            None => piece,
+        };
+    }
+    text
+}
+
 fn shorten(name: &str) -> ShortName {
     let parts = Parts::of(name);
     let mut text = String::with_capacity(name.len().min(64));

@@ -8,6 +8,7 @@ use gimli::{AttributeValue, DebugInfoOffset};
 use super::lines::FileNumber;
 use super::subprogram::{Entry, Subprogram};
 use super::units::Dwarf;
+use crate::base::demangle::is_legacy_rust;
 use crate::base::encoding::decode;
 use crate::binary::Name;
 
@@ -60,7 +61,15 @@ impl Dwarf {
                 }
             }
         }
+        let type_arguments = match (&linkage_name, &plain_name) {
+            (Some(linkage), Some(plain)) if is_legacy_rust(linkage) => {
+                let start = plain.iter().position(|&byte| byte == b'<').unwrap_or(plain.len());
+                decode(&plain[start..]).into()
+            }
+            _ => Box::default(),
+        };
         Ok(Subprogram {
+            type_arguments,
             name: linkage_name
                 .or(plain_name)
                 .map(|name| self.shared_name(&decode(&name))),

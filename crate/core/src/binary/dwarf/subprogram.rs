@@ -11,6 +11,8 @@ pub struct Subprogram {
     /// The linkage name or, where there is none, the plain name. It has none if the file that holds
     /// it is missing.
     pub name: Option<Arc<Name>>,
+    /// The end of the plain name that the linkage name lacks, such as `<u64>`; mostly empty.
+    pub type_arguments: Box<str>,
     /// The source file in which the function is defined; empty where that is not known.
     pub decl_file: Box<str>,
     /// The line on which the function is defined, or 0 where that is not known.

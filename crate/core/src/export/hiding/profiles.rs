@@ -118,6 +118,7 @@ impl Hider<'_> {
             &Function {
                 name: _,
                 linkage_name: _,
+                type_arguments: _,
                 file,
                 module,
                 unresolved,
@@ -133,6 +134,7 @@ impl Hider<'_> {
             let function = Function {
                 name: copy.into.string(&name),
                 linkage_name: StringId::EMPTY,
+                type_arguments: StringId::EMPTY,
                 file: path(file, copy.into)?,
                 module: module.map(|module| copy.module(module)),
                 unresolved,

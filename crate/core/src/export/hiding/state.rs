@@ -50,6 +50,7 @@ impl Translator<'_> {
             literal,
             merge_instantiations,
             merge_lines,
+            split_generics,
         } = pairing;
         let &SampleOptions {
             threads: _,
@@ -80,6 +81,7 @@ impl Translator<'_> {
                 literal,
                 merge_instantiations,
                 merge_lines,
+                split_generics,
             },
             metric: metric.as_ref().map(|name| self.aliases.metric_name(name)),
             samples: SampleOptions {

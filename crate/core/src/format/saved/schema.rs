@@ -123,6 +123,8 @@ messages! {
         #[prost(bool, repeated, tag = 5)] pub unresolved: Vec<bool>,
         /// It is there since version 2.
         #[prost(uint32, repeated, tag = 6)] pub recursion_level: Vec<u32>,
+        /// It is there since version 2.
+        #[prost(uint32, repeated, tag = 8)] pub type_arguments: Vec<u32>,
     }
 
     pub struct Frames {
@@ -239,6 +241,8 @@ messages! {
         #[prost(bool, tag = 14)] pub full_names: bool,
         /// It is there since version 2.
         #[prost(bool, optional, tag = 15)] pub merge_lines: Option<bool>,
+        /// It is there since version 2.
+        #[prost(bool, optional, tag = 16)] pub split_generics: Option<bool>,
     }
 
     pub struct Pair {

@@ -131,6 +131,7 @@ impl Tables {
             module,
             unresolved,
             recursion_level,
+            type_arguments,
         } = table;
         for row in rows([
             name.len(),
@@ -146,6 +147,10 @@ impl Tables {
             self.functions.push(self.builder.function(Function {
                 name,
                 recursion_level,
+                type_arguments: match type_arguments.get(row) {
+                    Some(&string) => at(&self.strings, string)?,
+                    None => StringId::EMPTY,
+                },
                 linkage_name: at(&self.strings, linkage_name[row])?,
                 file: at(&self.strings, file[row])?,
                 module: optional(&self.modules, module[row])?,

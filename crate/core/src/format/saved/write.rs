@@ -76,6 +76,7 @@ impl<'a> Saver<'a> {
                 file: column(rows, |row| index(row.file)),
                 module: column(rows, |row| optional(row.module)),
                 unresolved: column(rows, |row| row.unresolved),
+                type_arguments: column(rows, |row| index(row.type_arguments)),
                 recursion_level: column(rows, |row| row.recursion_level),
             };
             self.message(kind::FUNCTIONS, &functions)?;
