@@ -161,6 +161,7 @@ impl Analyzer {
             ..Origin::named(file)
         };
         self.open(side, &origin)?;
+        self.0.workspace.join_pieces(side, origin.drop);
         if let Some(look) = self
             .0
             .workspace

@@ -16,6 +16,7 @@ use crate::export::query::{ExportQuery, Exported};
 use crate::export::restoring::{self, Restored};
 use crate::export::{markdown, write};
 use crate::format::{Content, Opened};
+use crate::view::advice::Advice;
 use crate::view::assembly::{self, Assembly, AssemblyQuery};
 use crate::view::branches::{self, Branches, BranchesQuery};
 use crate::view::changes::{self, ChangeSummary, Growth};
@@ -24,6 +25,7 @@ use crate::view::flame::{self, Flame, FlameQuery};
 use crate::view::functions::{self, Functions, FunctionsQuery};
 use crate::view::graph::{self, Graph};
 use crate::view::inspect::{self, Inspection};
+use crate::view::quality;
 use crate::view::search::{self, Matches};
 use crate::view::shelf::{self, Shelf};
 use crate::view::source::{self, Source, SourceQuery};
@@ -134,6 +136,11 @@ impl Engine {
     /// The threads and labels that there are to pick from.
     pub fn contexts(&mut self, options: &AnalysisOptions) -> Result<Contexts> {
         contexts::contexts(&self.workspace, options)
+    }
+
+    /// Those of the summary's warnings that are about the recordings themselves. Nothing is analysed.
+    pub fn recording_warnings(&self, options: &AnalysisOptions) -> Vec<Advice> {
+        quality::of_workspace(&self.workspace, options)
     }
 
     /// The runs that are left out although they are ticked.

@@ -33,7 +33,7 @@ pub use crate::format::{
 pub use crate::input::names::is_housekeeping;
 pub use crate::profile::{Metric, Profile, VirtualAddress, counterpart};
 pub use crate::resolve::{
-    BinaryFile, Library, Places, Provenance, Search as BinarySearch, SymbolizedAddress,
+    BinaryFile, Library, Places, Provenance, RunningKernel, Search as BinarySearch, SymbolizedAddress,
     is_needed as needs_binaries, symbolize,
 };
 pub use crate::view::advice::{Advice, Message};

@@ -187,9 +187,12 @@ impl Workspace {
         self.0.workspace.has_runs_before(drop)
     }
 
+    /// Ends the reading of a drop: joins the recordings that are folders, and says what to read again.
     #[wasm_bindgen(js_name = secondLook)]
-    pub fn second_look(&self, side: Ts<Side>, drop: u32) -> Answer<Option<Ts<SecondLook>>> {
-        let look = self.0.workspace.second_look(side.to_rust()?, drop);
+    pub fn second_look(&mut self, side: Ts<Side>, drop: u32) -> Answer<Option<Ts<SecondLook>>> {
+        let side = side.to_rust()?;
+        self.0.workspace.join_pieces(side, drop);
+        let look = self.0.workspace.second_look(side, drop);
         let look = look.map(|look| SecondLook {
             reason: look.reason,
             paths: look.paths.into_iter().collect(),

@@ -2,8 +2,8 @@
 
 use clap::Args;
 use profscope_core::front_end::{
-    AnalysisOptions, ChangeSummary, Comparison, CostCell, CostText, Engine, Functions, FunctionsQuery,
-    Growth, Renames, Summary, Verdict, Window, plural,
+    Advice, AnalysisOptions, ChangeSummary, Comparison, CostCell, CostText, Engine, Functions,
+    FunctionsQuery, Growth, Renames, Summary, Verdict, Window, plural,
 };
 use serde::Serialize;
 
@@ -73,7 +73,9 @@ impl Compare {
                 ..FunctionsQuery::default()
             },
         )?;
-        for warning in &summary.warnings {
+        let said = engine.recording_warnings(&options);
+        let is_new = |warning: &&Advice| said.iter().all(|said| said.text != warning.text);
+        for warning in summary.warnings.iter().filter(is_new) {
             messages::notice(&advice::text_of(warning));
         }
 

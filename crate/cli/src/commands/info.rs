@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::failure::Result;
 use crate::flags::{ListFlags, ReadFlags, RenameFlags};
-use crate::input::{Lister, Loaded, Plan, load};
+use crate::input::{Lister, Loaded, Plan, load, warn_of_recordings};
 use crate::output::Column::{Name, Number, Word};
 use crate::output::json::{self, Exact};
 use crate::output::{Cell, DIM, Report, STRONG, Table};
@@ -73,6 +73,7 @@ impl Info {
             .iter()
             .for_each(|conflict| notices.add(&conflict.problem));
         notices.print();
+        warn_of_recordings(engine, &options);
 
         let summary = engine.summary(&options)?;
         let mut totals = Vec::new();

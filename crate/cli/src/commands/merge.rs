@@ -9,7 +9,7 @@ use profscope_core::front_end::{
 
 use crate::failure::Result;
 use crate::flags::{ReadFlags, RenameFlags, WriteFlags, target_names};
-use crate::input::{Input, Lister, Loaded, Plan, Sums, load};
+use crate::input::{Input, Lister, Loaded, Plan, Sums, load, warn_of_recordings};
 use crate::output::{Export, messages};
 
 /// Add profiles up into one, as cg_merge does
@@ -90,6 +90,7 @@ impl SumFlags {
             pairing,
             ..AnalysisOptions::default()
         };
+        warn_of_recordings(engine, &options);
         Export {
             flags: &self.write,
             target,

@@ -225,6 +225,11 @@ impl Loader<'_> {
                 ready
                     .into_iter()
                     .try_for_each(|(input, contents)| self.shelve(input, contents))?;
+                if unread == Unread::Nothing {
+                    for side in Side::BOTH {
+                        self.engine.workspace.join_pieces(side, drop_of(side));
+                    }
+                }
                 let is_due = std::mem::take(&mut self.met.new_runs) || unread == Unread::Nothing;
                 adder
                     .as_mut()
@@ -247,6 +252,7 @@ impl Loader<'_> {
                     self.met.new_runs = true;
                     self.met.addresses |= front_end::needs_binaries(profile);
                 }
+                Ok(Content::Piece(_)) => self.met.addresses = true,
                 Ok(Content::Saved(_)) => self.met.new_runs = true,
                 _ => {}
             }

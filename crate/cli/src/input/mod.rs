@@ -1,6 +1,7 @@
 //! Everything that enters the command: from arguments to a workspace that can be asked.
 
 mod disk;
+mod kernel;
 mod list;
 mod load;
 mod outputs;
@@ -20,6 +21,7 @@ pub use self::sources::find_sources;
 pub use self::sums::Sums;
 use crate::failure::Result;
 use crate::flags::{AnalysisFlags, Inputs};
+use crate::output::advice;
 use crate::output::messages::{self, Notices};
 
 /// The files of a command that looks at profiles, and the way that it looks at them.
@@ -61,12 +63,20 @@ impl Viewed {
             );
         }
         report_conflicts(engine, &options)?;
+        warn_of_recordings(engine, &options);
         warn_of_idle_filters(engine, &options)?;
         Ok(Self {
             engine,
             options,
             view: view.unwrap_or_default(),
         })
+    }
+}
+
+/// Says what is wrong with the recordings themselves, which holds for whatever is made of them.
+pub fn warn_of_recordings(engine: &Engine, options: &AnalysisOptions) {
+    for warning in engine.recording_warnings(options) {
+        messages::notice(&advice::text_of(&warning));
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use profscope_core::front_end::{BinaryFile, BinarySearch, File, Identity, Library, Places, Side, Workspace};
 
-use super::disk;
+use super::{disk, kernel};
 use crate::failure::{Failure, Result};
 use crate::flags::SearchFlags;
 
@@ -75,7 +75,10 @@ impl Finder {
         };
         let mut open = |path: &str| {
             let open = || {
-                let file = disk::open_if_regular(Path::new(path))?;
+                let file = match path {
+                    kernel::SYMBOLS => kernel::symbols()?,
+                    _ => disk::open_if_regular(Path::new(path))?,
+                };
                 let identity = Identity::of(&file).ok()?;
                 Some(numbered(file, identity, &mut self.last_id))
             };
@@ -117,5 +120,6 @@ fn places(debug_dirs: &[PathBuf]) -> Places {
             .as_ref()
             .map(text),
         debuginfod_cache: set("DEBUGINFOD_CACHE_PATH").or_else(in_cache).as_ref().map(text),
+        running_kernel: kernel::running(),
     }
 }

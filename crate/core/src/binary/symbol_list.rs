@@ -13,6 +13,8 @@ use crate::profile::VirtualAddress;
 pub const START_BYTES: u64 = 64 << 10;
 /// kallsyms has no sizes, and the last symbol of one module must not reach to the next module.
 const LONGEST_KERNEL_FUNCTION: u64 = 256 << 10;
+/// The symbols by which recordings say where the kernel lay. They are kept although they have aliases.
+const ANCHORS: [&[u8]; 2] = [b"_text", b"_stext"];
 
 /// The kind of list that a file with these first bytes is, if it is one.
 pub fn role(start: &[u8]) -> Option<Role> {
@@ -81,11 +83,12 @@ fn kernel_symbols(mut entries: Vec<KernelEntry>) -> Vec<Symbol> {
             .peek()
             .map_or(u64::MAX, |next| next[0].address - best.address);
         let size = distance.min(LONGEST_KERNEL_FUNCTION);
-        symbols.push(Symbol {
-            address: VirtualAddress(best.address),
+        let anchors = here.iter().filter(|entry| ANCHORS.contains(&entry.name));
+        symbols.extend(anchors.chain([best]).map(|entry| Symbol {
+            address: VirtualAddress(entry.address),
             size,
-            name: Name::new(decode(best.name)),
-        });
+            name: Name::new(decode(entry.name)),
+        }));
     }
     symbols
 }

@@ -118,9 +118,7 @@ impl Unwinder {
         registers: &mut Registers,
         stack: &StackCopy,
     ) -> Result<(), Stop> {
-        if !self.rows.contains_key(&address) {
-            self.rows.insert(address, self.row(address.0));
-        }
+        self.load_row(address);
         let row = self.rows[&address].as_ref().ok_or(Stop::NoRule)?;
         let callee = *registers;
         let evaluate = |expression, start| self.evaluate(row, expression, start, &callee, stack);
@@ -174,6 +172,26 @@ impl Unwinder {
             0 => Err(Stop::Outermost),
             ip if after > before || row.is_signal_frame || (callee.is_exact && ip != callee.ip) => Ok(()),
             _ => Err(Stop::NoRule),
+        }
+    }
+
+    /// Where the function that was interrupted at `address` returns to, if the rules say that this is still in
+    /// the link register of AArch64, which held `link`.
+    pub fn return_address_in_link(&mut self, address: VirtualAddress, link: u64) -> Option<u64> {
+        self.load_row(address);
+        let row = self.rows[&address].as_ref()?;
+        let is_moved = |(register, rule): &(Register, RegisterRule<usize>)| {
+            *register == row.return_address && *rule != RegisterRule::SameValue
+        };
+        let is_in_link = self.architecture == Architecture::Aarch64
+            && row.return_address == gimli::AArch64::X30
+            && !row.registers.iter().any(is_moved);
+        is_in_link.then_some(link & AARCH64_ADDRESS_BITS)
+    }
+
+    fn load_row(&mut self, address: VirtualAddress) {
+        if !self.rows.contains_key(&address) {
+            self.rows.insert(address, self.row(address.0));
         }
     }
 

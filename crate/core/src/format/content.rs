@@ -31,6 +31,8 @@ pub enum Content<F = File> {
         /// What kind of binary it is, and the build id by which profiles find it.
         identity: Box<Identity>,
     },
+    /// One file of a recording that is a folder. It can be read only together with the others.
+    Piece(F),
     /// A source file, which may not have been read at all.
     Source(F),
     /// Named text that no reader claims. It may be source code; if not, `refusal` says what to do.
@@ -66,6 +68,7 @@ impl<F> Content<F> {
                 file: convert(file)?,
                 identity,
             },
+            Self::Piece(file) => Content::Piece(convert(file)?),
             Self::Source(file) => Content::Source(convert(file)?),
             Self::Text { file, refusal } => Content::Text {
                 file: convert(file)?,

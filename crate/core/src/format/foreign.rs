@@ -40,6 +40,11 @@ static FOREIGN: &[Foreign] = &[
         matches: |head| matches!(head.bytes, [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..]),
     },
     Foreign {
+        seems: "a JIT compiler's dump for perf",
+        remedy: "Add it to its recording with `perf inject --jit -i perf.data -o jit.data`, and open that with the jitted-*.so files.",
+        matches: |head| head.bytes.starts_with(b"DTiJ") || head.bytes.starts_with(b"JiTD\0"),
+    },
+    Foreign {
         seems: "a core dump",
         remedy: "Print its stacks with `gdb -batch -ex 'thread apply all bt' PROGRAM FILE > stacks.txt`, and open that.",
         matches: |head| {

@@ -81,6 +81,7 @@ pub fn join(mut parts: Vec<Part>) -> Option<Profile> {
             .header
             .lost_samples
             .saturating_add(part.profile.header.lost_samples);
+        whole.header.quality.add(&part.profile.header.quality);
         for (metric, own) in whole.metrics.iter_mut().zip(&part.profile.metrics) {
             metric.certainty = metric.certainty.plus(own.certainty);
         }

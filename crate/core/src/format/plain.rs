@@ -4,6 +4,7 @@ use std::io;
 
 use super::content::{Content, Passed, Reason};
 use super::identify::{self, Claim};
+use super::perf::data::folder;
 use super::{Format, Input, ReadOptions, foreign, saved};
 use crate::base::file::File;
 use crate::base::limits;
@@ -60,6 +61,9 @@ impl Plain<'_> {
     /// Reads `stream` as a profile, a saved file, a binary or text, whichever it is.
     pub fn read(&self, mut stream: Stream) -> std::result::Result<Content, Fault> {
         let raw = Head::new(stream.peek(HEAD_BYTES)?, HEAD_BYTES);
+        if !self.options.sources_only && folder::is_piece(self.plain_path, raw.bytes, self.file) {
+            return Ok(Content::Piece(self.whole(stream, "a packed recording")?));
+        }
         if raw.bytes.is_empty() {
             return Err(empty().into());
         }
@@ -125,11 +129,16 @@ impl Plain<'_> {
         }
     }
 
-    fn binary(&self, stream: Stream) -> Result<Content> {
-        let file = match self.file {
+    /// The bytes of `stream` with random access. `what` names them, should they be too many to unpack.
+    fn whole(&self, stream: Stream, what: &str) -> Result<File> {
+        Ok(match self.file {
             Some(file) => file.clone(),
-            None => File::in_memory(self.plain_path, stream.into_bytes("a packed binary")?),
-        };
+            None => File::in_memory(self.plain_path, stream.into_bytes(what)?),
+        })
+    }
+
+    fn binary(&self, stream: Stream) -> Result<Content> {
+        let file = self.whole(stream, "a packed binary")?;
         match Identity::of(&file) {
             Ok(identity) => Ok(Content::Binary {
                 file,

@@ -335,6 +335,10 @@ impl Sum {
             let ours = &mut self.builder.profile.header;
             let theirs = &profile.header;
             ours.lost_samples = ours.lost_samples.saturating_add(theirs.lost_samples);
+            ours.quality.add(&theirs.quality);
+            if ours.kernel_anchor != theirs.kernel_anchor {
+                ours.kernel_anchor = None;
+            }
             ours.period_nanoseconds = ours
                 .period_nanoseconds
                 .filter(|&ours| Some(ours) == theirs.period_nanoseconds);

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::strings::StringId;
 use super::{
     BranchTrace, Breakdown, Call, CallId, Column, Context, ContextId, Costs, Frame, FrameId, Function,
-    FunctionId, Metric, Module, ModuleId, Position, Sample, SampleId, StackId, Strings, Tree, Trim,
+    FunctionId, Metric, Module, ModuleId, Position, Quality, Sample, SampleId, StackId, Strings, Tree, Trim,
+    VirtualAddress,
 };
 use crate::base::problem::{Problem, Result};
 
@@ -68,6 +69,10 @@ pub struct Header {
     pub duration_nanoseconds: Option<u64>,
     /// How many samples the profiler says it dropped. They are in no cost.
     pub lost_samples: u64,
+    /// How many of the recorded samples mislead, and how.
+    pub quality: Quality,
+    /// Where the kernel lay while it was recorded, if the file says.
+    pub kernel_anchor: Option<KernelAnchor>,
     /// Whether threads were sampled while they slept too, so that waiting can be told from working.
     pub wall_clock: bool,
     /// Whether the stacks were unwound while the file was read, so that it must be read again when its
@@ -77,7 +82,40 @@ pub struct Header {
     pub source_md5s: BTreeMap<String, [u8; 16]>,
 }
 
+/// One symbol of the kernel with the address that it had, by which a file from another boot can be moved.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct KernelAnchor {
+    /// The symbol's name, such as `_text`.
+    pub symbol: String,
+    /// The symbol's address during the recording.
+    pub address: VirtualAddress,
+}
+
 impl Profile {
+    /// Counts the stacks that were cut, for a profiler that stops at `frames` frames by default and does not
+    /// say where it did. `metric` must count samples, and `remedy` says how to raise the limit. One deeper
+    /// stack shows that the limit was raised, and then none counts as cut.
+    pub fn count_cut_stacks(&mut self, metric: usize, frames: u32, remedy: &str) {
+        let mut depths = Column::<StackId, u32>::default();
+        for node in self.stacks.values() {
+            let is_real = !self.frames[node.item].inlined;
+            depths.push(node.parent.map_or(0, |parent| depths[parent]) + u32::from(is_real));
+        }
+        let mut all = 0u64;
+        let mut at_limit = 0u64;
+        for (id, sample) in self.samples.iter() {
+            let count = self.costs.of(metric)[id].unsigned_abs();
+            all = all.saturating_add(count);
+            if depths[sample.stack] == frames {
+                at_limit = at_limit.saturating_add(count);
+            }
+        }
+        self.header.quality.samples = all;
+        if depths.values().iter().all(|&depth| depth <= frames) {
+            self.header.quality.add_cut_stacks(at_limit, frames, remedy);
+        }
+    }
+
     /// The sum of all self costs in the metric with this index.
     pub fn total(&self, metric: usize) -> i64 {
         self.costs.of(metric).values().iter().sum()

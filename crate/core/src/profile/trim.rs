@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The name of the frame that stands for [`Trim::Skid`] in a stack.
+pub const SKID_MARK: &str = "[skid]";
+
 /// A rule for removing frames from every stack of a profile.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Trim {
@@ -17,4 +20,7 @@ pub enum Trim {
     SignalReturn,
     /// The allocator's frames at the leaf end go, so that their caller has the cost.
     Allocator,
+    /// A frame named [`SKID_MARK`] stands between a stack that was walked late and the exact place of its
+    /// sample. It goes, with the frames that were entered in between.
+    Skid,
 }

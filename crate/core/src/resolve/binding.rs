@@ -5,6 +5,9 @@ use crate::base::path::{base_name, common_head, common_tail, components_upward, 
 use crate::binary::Role;
 use crate::profile::{Address, Module, Profile};
 
+/// The path that profiles give the kernel itself.
+const KERNEL_IMAGE: &str = "[kernel.kallsyms]";
+
 /// What the given files have to offer one module.
 pub enum Binding<'a> {
     /// A file can name the module's frames.
@@ -35,16 +38,19 @@ pub fn bind<'a>(module: &Module, profile_path: &str, files: &'a [BinaryFile]) ->
     let is_code = |file: &BinaryFile| file.identity.role == Role::Code;
     let is_namesake = |file: &BinaryFile| has_name_of(file, module) && file.identity.role != Role::Debug;
 
-    // A list has the addresses at which the kernel really ran; vmlinux has those before KASLR.
+    let by_id = best(&|file| has_id(file) && is_code(file));
+    // vmlinux has lines, but only a profile that says where the kernel lay can use it after KASLR. Those that
+    // keep the anchor's name in the module's path do not.
+    let prefers_list = is_kernel(module) && (by_id.is_none() || module.path != KERNEL_IMAGE);
     let is_list = |file: &BinaryFile| file.identity.role == Role::KernelSymbols;
-    if let Some(file) = best(&is_list).filter(|_| is_kernel(module)) {
+    if let Some(file) = best(&is_list).filter(|_| prefers_list) {
         return Binding::Found {
             file,
-            by_name: true,
+            by_name: file.identity.build_id.is_empty(),
             rival: None,
         };
     }
-    if let Some(file) = best(&|file| has_id(file) && is_code(file)) {
+    if let Some(file) = by_id {
         return Binding::Found {
             file,
             by_name: false,
@@ -104,7 +110,13 @@ pub fn differs(one: &BinaryFile, other: &BinaryFile) -> bool {
 }
 
 fn has_name_of(file: &BinaryFile, module: &Module) -> bool {
-    base_name(&file.file.path) == base_name(&module.path)
+    let name = base_name(&file.file.path);
+    match module.path.as_str() {
+        KERNEL_IMAGE => name.starts_with("vmlinux"),
+        // perf keeps the image under this name, in its cache and in its archives.
+        "[vdso]" => matches!(name, "vdso" | "[vdso]"),
+        path => name == base_name(path),
+    }
 }
 
 fn is_debug_file_of(file: &BinaryFile, module: &Module) -> bool {
@@ -118,6 +130,11 @@ pub fn is_kernel(module: &Module) -> bool {
     let name = base_name(&module.path);
     let is_module = name.ends_with(".ko") || name.contains(".ko.");
     is_module || name.starts_with("vmlinux") || (module.path.starts_with('[') && !has_no_file(module))
+}
+
+/// Whether `module` is the kernel itself, and none of its modules.
+pub fn is_kernel_image(module: &Module) -> bool {
+    module.path.starts_with(KERNEL_IMAGE) || base_name(&module.path).starts_with("vmlinux")
 }
 
 /// Whether `module` is memory that no file stands behind, so that asking for one would not help.
@@ -200,7 +217,8 @@ pub fn may_be_debug_file(file: &BinaryFile, binary: &BinaryFile) -> bool {
         theirs.build_id == ours.build_id
     };
     let adds = (theirs.has_dwarf || theirs.has_symtab) && matches!(theirs.role, Role::Code | Role::Debug);
-    matches && adds && !ours.has_dwarf && file.id != binary.id
+    let is_list = ours.role == Role::KernelSymbols;
+    matches && adds && !is_list && !ours.has_dwarf && file.id != binary.id
 }
 
 /// Whether `file` is the one to which dwz moved part of the DWARF of `of`.

@@ -3,6 +3,7 @@
 mod binary_file;
 mod binding;
 mod branches;
+mod kernel;
 mod library;
 mod naming;
 mod notices;
@@ -10,6 +11,7 @@ mod passes;
 #[cfg(test)]
 mod perf_tests;
 mod search;
+mod skid;
 mod symbolize;
 #[cfg(test)]
 mod tests;
@@ -19,6 +21,6 @@ mod vetting;
 pub use self::binary_file::{BinaryFile, Provenance};
 pub use self::library::{Given, Library};
 pub use self::passes::{is_needed, relevant, resolve};
-pub use self::search::{Places, Search};
+pub use self::search::{Places, RunningKernel, Search};
 pub use self::symbolize::{SymbolizedAddress, symbolize};
 pub use self::vetting::vetted;

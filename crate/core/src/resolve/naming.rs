@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::binding::{self, Binding};
+use super::kernel::Slide;
 use super::{BinaryFile, Given, notices};
 use crate::base::problem::Result;
 use crate::binary::{Binary, Role, SourceFrame};
@@ -67,9 +68,7 @@ pub fn name_frames(raw: &Profile, profile_path: &str, given: &Given) -> Result<P
                 if let Some(rival) = rival {
                     naming.copy.into.notice(notices::rival(file, rival));
                 }
-                // The kernel is moved at boot, which no build id shows.
-                let check_fit = by_name || binding::is_kernel(module);
-                naming.name(new, file, unnamed.frames(Some(old)), by_name, check_fit);
+                naming.name(new, file, unnamed.frames(Some(old)), by_name);
             }
             Binding::Mismatched(file) => {
                 let path = file.file.path.clone();
@@ -87,7 +86,7 @@ pub fn name_frames(raw: &Profile, profile_path: &str, given: &Given) -> Result<P
         let mut frames = unnamed.frames(None).to_vec();
         frames.retain(|&(_, address)| binding::covers(file, address));
         let module = naming.copy.into.module(&file.file.path, "");
-        naming.name(module, file, &frames, true, true);
+        naming.name(module, file, &frames, true);
     }
     naming.copy_samples()?;
 
@@ -114,22 +113,25 @@ struct Naming<'a> {
 }
 
 impl Naming<'_> {
-    fn name(
-        &mut self,
-        module: ModuleId,
-        file: &BinaryFile,
-        frames: &[(FrameId, Address)],
-        by_name: bool,
-        check_fit: bool,
-    ) {
+    fn name(&mut self, module: ModuleId, file: &BinaryFile, frames: &[(FrameId, Address)], by_name: bool) {
         let assembled = match self.given.assembled(file) {
             Ok(assembled) => assembled,
             Err(problem) => return self.copy.into.notice(notices::unreadable(problem)),
         };
         let binary = &*assembled.binary;
+        let recorded = &self.copy.into.profile.modules[module];
+        // The kernel is moved at boot, which no build id shows.
+        let check_fit = by_name || binding::is_kernel(recorded);
+        let slide = Slide::of(self.copy.from, recorded, binary);
+        if slide.loses(recorded) {
+            return self.copy.into.notice(notices::modules_of_another_boot(file));
+        }
+        if slide.is_some() && by_name && file.identity.role == Role::KernelSymbols {
+            self.copy.into.notice(notices::another_boot(file));
+        }
         let (located, addresses): (Vec<_>, Vec<_>) = frames
             .iter()
-            .filter_map(|&(old, address)| Some((old, binary.locate(address)?)))
+            .filter_map(|&(old, address)| Some((old, binary.locate(slide.undo(address))?)))
             .unzip();
         let mut has_lines = false;
         let mut nameless = 0;
@@ -140,10 +142,15 @@ impl Naming<'_> {
         {
             has_lines |= found.iter().any(|frame| frame.line > 0);
             nameless += usize::from(found.last().is_some_and(|outermost| outermost.name.is_none()));
-            self.replace(old, module, self.address(old, binary, address), &found);
+            self.replace(old, module, self.address(old, binary, address, slide), &found);
         }
 
-        let fit = binary.fit(frames.iter().map(|&(_, address)| address).filter(|_| check_fit));
+        let fit = binary.fit(
+            frames
+                .iter()
+                .map(|&(_, address)| slide.undo(address))
+                .filter(|_| check_fit),
+        );
         let builder = &mut *self.copy.into;
         builder.profile.modules[module].symbols = Symbols::Found {
             file: file.file.path.clone(),
@@ -166,13 +173,19 @@ impl Naming<'_> {
         }
     }
 
-    /// A frame that had no module gets its file offset with it, like any other.
-    fn address(&self, old: FrameId, binary: &Binary, located: VirtualAddress) -> Option<Address> {
+    /// A frame that had no module, or an address that is not the binary's, gets its file offset like any other.
+    fn address(
+        &self,
+        old: FrameId,
+        binary: &Binary,
+        located: VirtualAddress,
+        slide: Slide,
+    ) -> Option<Address> {
         let from = self.copy.from;
         let frame = self.copy.from.frames[old];
         let offset = binary
             .offset_of(located)
-            .filter(|_| from.functions[frame.function].module.is_none());
+            .filter(|_| slide.is_some() || from.functions[frame.function].module.is_none());
         offset.map(Address::Offset).or(frame.address)
     }
 

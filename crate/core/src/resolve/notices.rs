@@ -107,6 +107,25 @@ pub fn misfit(file: &BinaryFile, Fit { checked, impossible }: Fit, module: &Modu
     .remedy("Give the very file that ran, or record again with this one.")
 }
 
+/// The notice that the list `file` was moved to fit a recording, with nothing to show that it is of the same
+/// kernel.
+pub fn another_boot(file: &BinaryFile) -> Problem {
+    Problem::new(format!(
+        "{} is from another boot, and was moved to where the kernel lay; its names are right only if it is \
+         of the same kernel",
+        file.file.path
+    ))
+}
+
+/// The notice that the list `file` cannot name the frames of the kernel's modules.
+pub fn modules_of_another_boot(file: &BinaryFile) -> Problem {
+    Problem::new(format!(
+        "the kernel's modules have no names: {} is from another boot, in which they lay elsewhere",
+        file.file.path
+    ))
+    .remedy("Copy /proc/kallsyms as root after recording, before the machine restarts.")
+}
+
 /// The notice that a search found `file`, and left it unused because the addresses do not fit it.
 pub fn passed_over(file: &BinaryFile, Fit { checked, impossible }: Fit) -> Problem {
     Problem::new(format!(

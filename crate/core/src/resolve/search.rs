@@ -1,6 +1,7 @@
 //! Where binaries and debug files are kept on a machine. The command opens the paths; this says which.
 
 use super::binding::{self, Binding};
+use super::kernel::{self, Slide};
 use super::library::is_debug_file;
 use super::naming::Unnamed;
 use super::vetting::misfit;
@@ -18,6 +19,17 @@ pub struct Places {
     pub perf_cache: Option<String>,
     /// The cache of debuginfod's client, usually `~/.cache/debuginfod_client`.
     pub debuginfod_cache: Option<String>,
+    /// The kernel that runs this machine, if it tells its build id.
+    pub running_kernel: Option<RunningKernel>,
+}
+
+/// The kernel that runs this machine.
+#[derive(Clone, Debug)]
+pub struct RunningKernel {
+    /// Its build id in lower-case hex.
+    pub build_id: String,
+    /// The path at which it lists its symbols.
+    pub symbols: String,
 }
 
 const SYSTEM_DEBUG_DIR: &str = "/usr/lib/debug";
@@ -57,7 +69,10 @@ impl<'a> Search<'a> {
                 _ => None,
             };
             let paths = self.places.of_module(module, profile_path);
-            let serves = |file: &BinaryFile| served_by(std::slice::from_ref(file)).is_some();
+            let serves = |file: &BinaryFile| {
+                let is_list = file.identity.role == Role::KernelSymbols;
+                (binding::is_kernel(module) || !is_list) && served_by(std::slice::from_ref(file)).is_some()
+            };
             let library = self.given.library;
             let fits = |file: &BinaryFile| {
                 misfit(
@@ -74,7 +89,7 @@ impl<'a> Search<'a> {
                 let fitting = has_choice.then(|| self.find(paths.clone(), |file| serves(file) && fits(file)));
                 fitting.flatten().or_else(|| self.find(paths, serves))
             });
-            if let Some(binary) = binary {
+            if let Some(binary) = binary.or_else(|| self.kernel(profile, module)) {
                 self.complete(&binary);
             }
         }
@@ -85,6 +100,37 @@ impl<'a> Search<'a> {
     pub fn for_binary(mut self, binary: &BinaryFile) -> Vec<BinaryFile> {
         self.complete(binary);
         self.files.split_off(self.given.files.len())
+    }
+
+    /// What has the build id of the kernel in `profile`, if `module` is part of that: a list of its symbols,
+    /// or else vmlinux.
+    fn kernel(&mut self, profile: &Profile, module: &Module) -> Option<BinaryFile> {
+        let id = kernel::build_id(profile).filter(|_| binding::is_kernel(module))?;
+        let mut lists = Vec::new();
+        for path in self.places.of_kernel_symbols(id) {
+            let Some(mut list) = (self.open)(&path).filter(|file| file.identity.role == Role::KernelSymbols)
+            else {
+                continue;
+            };
+            // A list has no build id of its own. The place where it was found vouches for this one.
+            list.identity.build_id = id.into();
+            let opened = self.given.library.with(std::slice::from_ref(&list)).open(&list);
+            // Only a list of the same boot has the kernel's modules where they were.
+            if opened.is_ok_and(|opened| !Slide::of(profile, module, &opened).is_some()) {
+                lists = vec![list];
+                break;
+            }
+            lists.push(list);
+        }
+        if let Some(list) = lists.into_iter().next() {
+            return Some(self.keep(list));
+        }
+        let paths = self.places.by_build_id(id, ".debug", &["elf"], "debuginfo");
+        self.find(paths, |file| {
+            binding::is_kernel_image(module)
+                && file.identity.role == Role::Code
+                && file.identity.has_build_id(id)
+        })
     }
 
     fn complete(&mut self, binary: &BinaryFile) {
@@ -136,17 +182,20 @@ impl<'a> Search<'a> {
             .into_iter()
             .filter_map(|path| (self.open)(&path))
             .find(is_wanted)?;
+        Some(self.keep(found))
+    }
+
+    fn keep(&mut self, found: BinaryFile) -> BinaryFile {
         if self.known(|file| file.id == found.id).is_none() {
             self.files.push(found.clone());
         }
-        Some(found)
+        found
     }
 }
 
 impl Places {
     fn of_module(&self, module: &Module, profile_path: &str) -> Vec<String> {
         if binding::is_kernel(module) {
-            // This machine's /proc/kallsyms may be of another boot, and would give wrong names.
             return vec![beside(profile_path, "kallsyms")];
         }
         let mut paths = if binding::has_no_file(module) {
@@ -155,7 +204,20 @@ impl Places {
             self.near(&module.path, profile_path)
         };
         paths.extend(self.by_build_id(&module.build_id, "", &["elf", "vdso"], "executable"));
+        if module.path == "[vdso]" {
+            paths.push(beside(profile_path, "vdso"));
+        }
         paths
+    }
+
+    /// The lists of the symbols of the kernel that has the build id `id`.
+    fn of_kernel_symbols(&self, id: &str) -> Vec<String> {
+        let running = self.running_kernel.iter().filter(|kernel| kernel.build_id == id);
+        let cached = self.perf_cache.iter().filter(|_| is_build_id(id));
+        running
+            .map(|kernel| kernel.symbols.clone())
+            .chain(cached.map(|dir| format!("{dir}/[kernel.kallsyms]/{id}/kallsyms")))
+            .collect()
     }
 
     fn of_debug_file(&self, binary: &BinaryFile) -> Vec<String> {
@@ -204,7 +266,7 @@ impl Places {
     }
 
     fn by_build_id(&self, id: &str, suffix: &str, in_perf: &[&str], in_debuginfod: &str) -> Vec<String> {
-        if id.len() < 3 || !id.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+        if !is_build_id(id) {
             return Vec::new();
         }
         let stem = format!(".build-id/{}/{}", &id[..2], &id[2..]);
@@ -227,6 +289,11 @@ impl Places {
             .map(String::as_str)
             .chain([SYSTEM_DEBUG_DIR])
     }
+}
+
+/// Whether `id`, which comes from a file, is safe to make a path of.
+fn is_build_id(id: &str) -> bool {
+    id.len() >= 3 && id.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
 fn beside(neighbour: &str, relative: &str) -> String {

@@ -1,6 +1,6 @@
 //! Applies a profile's [`Trim`]s.
 
-use super::Given;
+use super::{Given, skid};
 use crate::base::path::base_name;
 use crate::base::pattern::Pattern;
 use crate::base::problem::{Problem, Result};
@@ -61,6 +61,11 @@ pub fn by_name(mut profile: Profile, trims: &[Trim]) -> Result<Profile> {
     for trim in trims {
         let ends = match trim {
             Trim::SignalReturn => continue,
+            Trim::Skid => {
+                skid::rejoin(&mut profile);
+                profile = with_leaves(&profile, |stack| profile.stacks[stack])?;
+                continue;
+            }
             Trim::Allocator => before_allocator(&profile),
             Trim::Pattern { drop, keep } => match matching(&profile, drop, keep) {
                 Ok(is_dropped) => before_first_match(&profile, &is_dropped),

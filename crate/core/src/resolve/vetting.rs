@@ -1,10 +1,11 @@
 //! Binaries that a search found by their name alone. Nobody vouches for them, so they have to fit.
 
 use super::binding::{self, Binding};
+use super::kernel::{self, Slide};
 use super::naming::Unnamed;
 use super::{BinaryFile, Given, Provenance, notices};
 use crate::base::problem::Problem;
-use crate::binary::Fit;
+use crate::binary::{Fit, Role};
 use crate::profile::{ModuleId, Profile};
 
 /// The given files without the found ones that prove to be of another build, and a notice for each of those.
@@ -14,6 +15,11 @@ pub fn vetted(raw: &Profile, profile_path: &str, given: &Given) -> (Vec<BinaryFi
     if !files.iter().any(|file| file.provenance == Provenance::Searched) {
         return (files, refusals);
     }
+    // A list that was found by the build id of another run's kernel would serve any.
+    files.retain(|file| {
+        let has_id = file.identity.role == Role::KernelSymbols && !file.identity.build_id.is_empty();
+        !has_id || kernel::build_id(raw).is_some_and(|id| file.identity.has_build_id(id))
+    });
     let unnamed = Unnamed::of(raw);
     for (id, module) in raw.modules.iter() {
         // A namesake that was found for another run may be next in line.
@@ -49,9 +55,12 @@ pub fn misfit(
     let traced = places
         .filter(|&(its, _)| its == module)
         .map(|(_, address)| address);
-    let fit = given
-        .open(file)
-        .ok()?
-        .fit(unnamed.addresses(Some(module)).chain(traced));
+    let binary = given.open(file).ok()?;
+    let slide = Slide::of(raw, &raw.modules[module], &binary);
+    if slide.loses(&raw.modules[module]) {
+        return None;
+    }
+    let addresses = unnamed.addresses(Some(module)).chain(traced);
+    let fit = binary.fit(addresses.map(|address| slide.undo(address)));
     (!fit.is_good()).then_some(fit)
 }

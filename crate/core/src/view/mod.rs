@@ -19,6 +19,7 @@ pub mod labels;
 pub mod listing;
 pub mod modules;
 pub mod passed_over;
+pub mod quality;
 pub mod search;
 pub mod shelf;
 pub mod source;

@@ -5,6 +5,7 @@ use super::cells::CostCell;
 use super::context::ViewContext;
 use super::labels::chip;
 use super::modules::missing_binaries;
+use super::quality;
 use super::state::Tab;
 use super::units::rough_percent;
 use crate::analysis::active_runs::has_both_sides;
@@ -53,7 +54,7 @@ answers! {
         pub chips: Vec<String>,
         /// How far the verdicts can be trusted.
         pub noise: Option<String>,
-        /// What must be known before the view is trusted: a missing binary, a misleading scale.
+        /// What must be known before the view is trusted: lost samples, a missing binary, a misleading scale.
         pub warnings: Vec<Advice>,
         /// Trees are unfolded from call edges, and must say "estimated".
         pub estimated: bool,
@@ -259,7 +260,8 @@ fn warnings(context: &ViewContext) -> Vec<Advice> {
     let metric = measurement.metric();
     let runs = &context.functions().runs;
     let is_share = sides.scale == Scale::Share;
-    let mut warnings = missing_binaries(runs, metric);
+    let mut warnings = quality::warnings(runs, metric);
+    warnings.extend(missing_binaries(runs, metric));
     let counts_samples = metric.certainty == Certainty::Samples && !metric.unit.ends_with("seconds");
     if counts_samples && !is_share && metrics::periods_differ(runs) {
         warnings.push(Advice::fact(

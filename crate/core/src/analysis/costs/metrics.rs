@@ -8,6 +8,8 @@ use crate::workspace::{PerSide, Run};
 /// The metric that decides which of `runs` can be shown together: `wanted`, or the one that most of the
 /// leading runs have. A run `leads` if no other of its side was asked for more plainly.
 pub fn shared<'a>(runs: &'a [Run], leads: &[bool], wanted: Option<&str>) -> Option<&'a Metric> {
+    let wanted = wanted.and_then(|name| named(runs, name));
+    let wanted = wanted.map(|metric| metric.name.as_str());
     let mut known = Vec::<&Metric>::new();
     for metric in runs.iter().rev().flat_map(|run| &run.profile.metrics) {
         if !known
@@ -89,13 +91,8 @@ pub fn choose(runs: &[Run], wanted: Option<&str>) -> Result<Metric> {
     };
     let common = common(runs);
     let chosen = match wanted {
-        Some(name) => {
-            let named = runs
-                .iter()
-                .flat_map(|run| &run.profile.metrics)
-                .find(|metric| metric.name == name);
-            named.filter(|metric| runs.iter().all(|run| counterpart(metric, &run.profile).is_some()))
-        }
+        Some(name) => named(runs, name)
+            .filter(|metric| runs.iter().all(|run| counterpart(metric, &run.profile).is_some())),
         None => {
             // Samples taken at different rates are not worth the same.
             let time = common
@@ -122,6 +119,21 @@ pub fn choose(runs: &[Run], wanted: Option<&str>) -> Result<Metric> {
     Ok(Metric {
         decimals: decimals.unwrap_or(0),
         ..chosen.clone()
+    })
+}
+
+/// The metric that has exactly this name, or else the one that has it before its terms and modifiers, as
+/// `context-switches/period=1/` and `cycles:u` do. A name that fits several in one run stands for none.
+fn named<'a>(runs: &'a [Run], name: &str) -> Option<&'a Metric> {
+    let mut all = runs.iter().flat_map(|run| &run.profile.metrics);
+    let starts_with_name = |metric: &&Metric| {
+        let rest = metric.name.strip_prefix(name);
+        rest.is_some_and(|rest| rest.starts_with([':', '/']))
+    };
+    all.find(|metric| metric.name == name).or_else(|| {
+        let fitting = |run: &'a Run| run.profile.metrics.iter().filter(starts_with_name);
+        let is_ambiguous = runs.iter().any(|run| fitting(run).count() > 1);
+        runs.iter().flat_map(fitting).next().filter(|_| !is_ambiguous)
     })
 }
 

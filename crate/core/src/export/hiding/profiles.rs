@@ -11,8 +11,8 @@ use crate::base::names::{is_system_code, is_waiting, recursion_level};
 use crate::base::problem::{Details, Kind, Problem, Result};
 use crate::format::Format;
 use crate::profile::{
-    Builder, Column, Context, Frame, Function, FunctionId, Header, Metric, Module, ModuleId, Profile,
-    ProfileCopier, StringId, Symbols,
+    Builder, Column, Context, DepthLimit, Frame, Function, FunctionId, Header, Metric, Module, ModuleId,
+    Profile, ProfileCopier, Quality, StringId, Symbols,
 };
 
 /// The copy of one run.
@@ -201,6 +201,9 @@ impl Hider<'_> {
             period_nanoseconds,
             duration_nanoseconds,
             lost_samples,
+            ref quality,
+            // No binary can be applied to hidden names.
+            kernel_anchor: _,
             wall_clock,
             unwinds: _,
             source_md5s: _,
@@ -219,10 +222,37 @@ impl Hider<'_> {
             period_nanoseconds,
             duration_nanoseconds,
             lost_samples,
+            quality: self.quality(quality),
+            kernel_anchor: None,
             wall_clock,
             unwinds: false,
             source_md5s: Default::default(),
         }
+    }
+
+    fn quality(&mut self, quality: &Quality) -> Quality {
+        let &Quality {
+            samples,
+            broken_stacks,
+            cut_stacks,
+            ref depth_limit,
+            ref events,
+        } = quality;
+        let mut hidden = Quality {
+            samples,
+            broken_stacks,
+            cut_stacks,
+            // A remedy that came from a saved file may be any text.
+            depth_limit: depth_limit.as_ref().map(|limit| DepthLimit {
+                frames: limit.frames,
+                remedy: String::new(),
+            }),
+            events: Vec::new(),
+        };
+        for event in events {
+            hidden.add_event(&self.aliases.metric_name(event));
+        }
+        hidden
     }
 
     fn metric(&mut self, metric: &Metric) -> Metric {

@@ -41,7 +41,7 @@ pub fn hidden(context: &ViewContext, view: &View, aliases: &mut Aliases) -> Resu
             .options
             .metric
             .as_ref()
-            .map(|name| aliases.metric_name(name)),
+            .map(|_| aliases.metric(context.analysis.measurement.metric()).0),
         pairing: PairingOptions {
             literal: context.options.pairing.literal,
             ..PairingOptions::default()

@@ -9,6 +9,9 @@ use crate::input::Head;
 use crate::input::paste::leading_number;
 use crate::profile::Profile;
 
+/// The most frames that eu-stack prints of one thread, unless it is told otherwise.
+const DEFAULT_DEPTH: u32 = 256;
+
 /// Judges whether `head` starts backtraces that eu-stack printed.
 pub fn detect(head: &Head) -> Detection {
     let lines = head.lines().map(unwrapped);
@@ -30,7 +33,9 @@ pub fn detect(head: &Head) -> Detection {
 
 /// Reads eu-stack's backtraces, each as one sample.
 pub fn read(input: &mut Input) -> Result<Profile> {
-    sampler::read(input, "eu-stack", parse)
+    let mut profile = sampler::read(input, "eu-stack", parse)?;
+    profile.count_cut_stacks(0, DEFAULT_DEPTH, "To lift it, run eu-stack with -n 0.");
+    Ok(profile)
 }
 
 fn parse(line: &[u8]) -> Said<'_> {

@@ -5,12 +5,14 @@ use hashbrown::HashMap;
 use crate::base::problem::{Problem, Result};
 use crate::profile::{Address, Builder, Counts, Location, LocationId, ModuleId, Span};
 
-/// One taken branch, as the processor recorded it.
+/// One branch, as the processor recorded it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BranchRecord {
     pub from: u64,
     pub to: u64,
     pub mispredicted: bool,
+    /// Some processors record branches that were not taken too.
+    pub is_taken: bool,
     /// The cycles since the record before, or 0 where the processor does not count them.
     pub cycles: u32,
 }
@@ -58,8 +60,15 @@ impl BranchStacks {
             })
         };
         let leaf = stack.leaf.map(|leaf| location(builder, leaf));
-        let mut newer = None;
+        let mut newer: Option<(u64, LocationId, Counts)> = None;
         for record in stack.records {
+            if !record.is_taken {
+                // The range runs on through it, and so took its cycles too.
+                if let Some((_, _, Counts { cycles, .. })) = &mut newer {
+                    *cycles = cycles.saturating_add(stack.repeats.saturating_mul(record.cycles.into()));
+                }
+                continue;
+            }
             let from = location(builder, record.from);
             let to = location(builder, record.to);
             let counts = Counts {

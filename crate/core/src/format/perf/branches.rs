@@ -219,7 +219,7 @@ fn record(entry: &[u8]) -> Option<BranchRecord> {
     };
     let from = address()?;
     let to = address()?;
-    let mispredicted = fields.next().is_some_and(|flag| flag.starts_with(b"M"));
+    let flags = fields.next().unwrap_or_default();
     let cycles = fields
         .nth(2)
         .and_then(decimal)
@@ -229,7 +229,8 @@ fn record(entry: &[u8]) -> Option<BranchRecord> {
     (memchr::memchr_iter(b'/', entry).nth(1).is_some()).then_some(BranchRecord {
         from,
         to,
-        mispredicted,
+        mispredicted: flags.starts_with(b"M"),
+        is_taken: !flags.ends_with(b"N"),
         cycles,
     })
 }

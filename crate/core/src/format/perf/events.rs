@@ -1,13 +1,25 @@
-//! The metrics of a recording: `samples`, and one for each event, in periods.
+//! The metrics of a recording: `samples`, one for each event, in periods, and one for each event that a hybrid
+//! processor has on several kinds of core.
 
+use super::hybrid::{self, CoreEvent, Family};
 use crate::base::problem::{Problem, Result};
 use crate::profile::{Builder, Certainty, Metric, SampleId};
+
+/// The event of `--off-cpu`, whose periods are the nanoseconds that a thread waited.
+pub const OFF_CPU: &str = "offcpu-time";
+/// perf sums up the short waits at the end, and gives those samples times from here up so that they come last.
+const FIRST_MADE_UP_TIME: u64 = u64::MAX << 32;
+
+/// A sample's `time`, unless perf made it up. Text rounds times down to microseconds.
+pub fn real_time(time: Option<u64>) -> Option<u64> {
+    time.filter(|&time| time < FIRST_MADE_UP_TIME - 1000)
+}
 
 /// The events of a recording, with how many samples each has. Event `i` is metric `i + 1`.
 #[derive(Default)]
 pub struct Events(Vec<Tally>);
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Tally {
     samples: u64,
     /// Some sample stated its period. Without periods each sample weighs 1, and a clock's total is no time.
@@ -41,36 +53,86 @@ impl Events {
         )
     }
 
-    pub fn finish(self, builder: &mut Builder, names: impl IntoIterator<Item = String>) {
-        let profile = &mut builder.profile;
-        profile.default_metric = self
-            .0
-            .iter()
-            .position(|tally| tally.samples > 0)
-            .map_or(0, |event| event + 1);
-        for (event, (tally, mut name)) in self.0.into_iter().zip(names).enumerate() {
-            if profile.metrics[..=event]
-                .iter()
-                .any(|earlier| earlier.name == name)
-            {
-                name = format!("{name} #{}", event + 1);
+    /// Names the metrics, and picks the default. `knows_idle_events` says whether events without samples are
+    /// among `names`.
+    pub fn finish(self, builder: &mut Builder, names: Vec<String>, knows_idle_events: bool) -> Result<()> {
+        for (event, (tally, name)) in self.0.iter().zip(&names).enumerate() {
+            name_metric(builder, event + 1, name, *tally);
+            if tally.samples > 0 {
+                builder.profile.header.quality.add_event(&plain_name(name));
             }
-            let is_clock = matches!(name.split([':', '/']).next(), Some("cpu-clock" | "task-clock"));
-            profile.metrics[event + 1] = if tally.has_periods || tally.samples == 0 {
-                let unit = if is_clock { "nanoseconds" } else { "count" };
-                Metric::new(
-                    name,
-                    unit,
-                    Certainty::Weighted {
-                        samples: tally.samples,
-                    },
-                )
-            } else {
-                Metric {
-                    name,
-                    ..Metric::samples()
-                }
-            };
         }
+        let first = self.0.iter().position(|tally| tally.samples > 0);
+        builder.profile.default_metric = first.map_or(0, |event| event + 1);
+        for family in hybrid::families(&names, knows_idle_events) {
+            let metric = self.add_sum(builder, &family)?;
+            if first.is_some_and(|first| family.members.contains(&first)) {
+                builder.profile.default_metric = metric;
+            }
+        }
+        Ok(())
     }
+
+    /// Adds the metric that sums the events of `family`, and gives its index.
+    fn add_sum(&self, builder: &mut Builder, family: &Family) -> Result<usize> {
+        let metric = builder.add_metric(Metric::samples())?;
+        let mut tally = Tally::default();
+        for &event in &family.members {
+            tally.samples += self.0[event].samples;
+            tally.has_periods |= self.0[event].has_periods;
+            for (sample, &cost) in builder.profile.costs.of(event + 1).clone().iter() {
+                builder.add_cost(sample, metric, cost)?;
+            }
+        }
+        name_metric(builder, metric, &family.name, tally);
+        builder.profile.metrics[metric].title = Some(format!("{} on all kinds of core", family.name));
+        Ok(metric)
+    }
+}
+
+fn name_metric(builder: &mut Builder, index: usize, name: &str, tally: Tally) {
+    let metrics = &mut builder.profile.metrics;
+    let is_taken = metrics[..index].iter().any(|earlier| earlier.name == name);
+    let name = if is_taken {
+        format!("{name} #{index}")
+    } else {
+        name.into()
+    };
+    let is_time = matches!(
+        name.split([':', '/']).next(),
+        Some("cpu-clock" | "task-clock" | OFF_CPU)
+    );
+    metrics[index] = if tally.has_periods || tally.samples == 0 {
+        let unit = if is_time { "nanoseconds" } else { "count" };
+        let samples = tally.samples;
+        Metric::new(name, unit, Certainty::Weighted { samples })
+    } else {
+        Metric {
+            name,
+            ..Metric::samples()
+        }
+    };
+}
+
+/// What the event `name` counts, whatever its kind of core, its terms and its modifiers.
+fn plain_name(name: &str) -> String {
+    let on_any_core = CoreEvent::parse(name).map(|event| event.name);
+    let name = on_any_core.as_deref().unwrap_or(name);
+    let name = match name.rsplit_once(':') {
+        Some((event, modifiers)) if are_modifiers(modifiers.as_bytes()) => event,
+        _ => name,
+    };
+    let mut parts = name.split('/');
+    let first = parts.next().unwrap_or(name);
+    match parts.next().and_then(|terms| terms.split(',').next()) {
+        // A raw event is known only by its terms.
+        Some(term) if term.starts_with("event=") || term.starts_with("config=") => name.into(),
+        Some(event) if !event.is_empty() && !event.contains('=') => event.into(),
+        _ => first.into(),
+    }
+}
+
+/// Whether `letters`, after a colon, are modifiers as in `cycles:ppp`, and not a tracepoint's name.
+pub fn are_modifiers(letters: &[u8]) -> bool {
+    letters.iter().all(|letter| b"ukhIGHpPSDWebRX".contains(letter))
 }

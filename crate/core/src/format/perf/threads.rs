@@ -28,6 +28,13 @@ impl Threads {
         }
     }
 
+    /// A list that has only the idle thread, which no record names, under perf's name for it.
+    pub fn with_idle_thread() -> Self {
+        let mut threads = Self::default();
+        threads.rename(0, b"swapper");
+        threads
+    }
+
     pub fn context(&mut self, builder: &mut Builder, tid: i32) -> ContextId {
         *self
             .0

@@ -8,7 +8,10 @@ use super::tables::{Tables, decode};
 use crate::base::limits;
 use crate::base::problem::{Details, Kind, Place, Problem, Result};
 use crate::input::{Compression, Expansion, Stream, Unpacker};
-use crate::profile::{Builder, Certainty, FunctionId, Header, Id, Metric, Trim};
+use crate::profile::{
+    Builder, Certainty, DepthLimit, FunctionId, Header, Id, KernelAnchor, Metric, Quality, Trim,
+    VirtualAddress,
+};
 
 /// Reads a saved file. `outermost` says that the bytes of `stream` did not come out of a decompressor.
 pub fn read(
@@ -177,6 +180,11 @@ fn builder(run: schema::Run) -> Result<Builder> {
         period_nanoseconds: run.period_nanoseconds,
         duration_nanoseconds: run.duration_nanoseconds,
         lost_samples: run.lost_samples,
+        quality: run.quality.map(quality).unwrap_or_default(),
+        kernel_anchor: run.kernel_anchor.map(|anchor| KernelAnchor {
+            symbol: anchor.symbol,
+            address: VirtualAddress(anchor.address),
+        }),
         wall_clock: run.wall_clock,
         // The copies of the stack that unwinding needs are not saved.
         unwinds: false,
@@ -187,10 +195,27 @@ fn builder(run: schema::Run) -> Result<Builder> {
         0 => Ok(Trim::Pattern { drop, keep }),
         1 => Ok(Trim::SignalReturn),
         2 => Ok(Trim::Allocator),
+        3 => Ok(Trim::Skid),
         _ => Err(damaged("a run is to be trimmed in an unknown way")),
     };
     profile.trims = run.trims.into_iter().map(trim).collect::<Result<_>>()?;
     Ok(builder)
+}
+
+fn quality(saved: schema::Quality) -> Quality {
+    let mut quality = Quality {
+        samples: saved.samples,
+        broken_stacks: saved.broken_stacks,
+        cut_stacks: saved.cut_stacks,
+        depth_limit: saved.depth_limit.map(|frames| DepthLimit {
+            frames,
+            remedy: saved.depth_remedy,
+        }),
+        events: saved.events,
+    };
+    quality.events.sort();
+    quality.events.dedup();
+    quality
 }
 
 fn metric(metric: schema::Metric) -> Result<Metric> {

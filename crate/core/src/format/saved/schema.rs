@@ -58,6 +58,24 @@ messages! {
         #[prost(message, repeated, tag = 11)] pub notices: Vec<Notice>,
         /// Only in a run that was saved while it was still being resolved.
         #[prost(message, repeated, tag = 12)] pub trims: Vec<Trim>,
+        #[prost(message, optional, tag = 13)] pub quality: Option<Quality>,
+        #[prost(message, optional, tag = 14)] pub kernel_anchor: Option<KernelAnchor>,
+    }
+
+    /// How many of a run's samples mislead.
+    pub struct Quality {
+        #[prost(uint64, tag = 1)] pub samples: u64,
+        #[prost(uint64, tag = 2)] pub broken_stacks: u64,
+        #[prost(uint64, tag = 3)] pub cut_stacks: u64,
+        #[prost(uint32, optional, tag = 4)] pub depth_limit: Option<u32>,
+        #[prost(string, tag = 5)] pub depth_remedy: String,
+        #[prost(string, repeated, tag = 6)] pub events: Vec<String>,
+    }
+
+    /// Where one symbol of the kernel lay.
+    pub struct KernelAnchor {
+        #[prost(string, tag = 1)] pub symbol: String,
+        #[prost(uint64, tag = 2)] pub address: u64,
     }
 
     /// A run's place on the shelf.
@@ -95,7 +113,7 @@ messages! {
     }
 
     pub struct Trim {
-        /// 0 by the patterns, 1 the signal trampoline, 2 the allocator.
+        /// 0 by the patterns, 1 the signal trampoline, 2 the allocator, 3 skid.
         #[prost(uint32, tag = 1)] pub kind: u32,
         #[prost(string, tag = 2)] pub drop: String,
         #[prost(string, tag = 3)] pub keep: String,

@@ -11,7 +11,8 @@ use super::schema::{self, kind};
 use crate::base::limits;
 use crate::base::problem::{Kind, Place, Problem, Result};
 use crate::profile::{
-    Address, BranchTrace, Certainty, Costs, Id, Metric, Module, Position, Profile, SpanCounts, Symbols, Trim,
+    Address, BranchTrace, Certainty, Costs, Id, Metric, Module, Position, Profile, Quality, SpanCounts,
+    Symbols, Trim,
 };
 
 /// The rows of one record; in a table with costs, its costs.
@@ -282,6 +283,11 @@ fn run(standing: schema::Standing, profile: &Profile) -> schema::Run {
         period_nanoseconds: header.period_nanoseconds,
         duration_nanoseconds: header.duration_nanoseconds,
         lost_samples: header.lost_samples,
+        quality: (header.quality != Quality::default()).then(|| quality(header.quality)),
+        kernel_anchor: header.kernel_anchor.map(|anchor| schema::KernelAnchor {
+            symbol: anchor.symbol,
+            address: anchor.address.0,
+        }),
         wall_clock: header.wall_clock,
         metrics: column(&profile.metrics, metric),
         default_metric: profile.default_metric as u32,
@@ -296,7 +302,22 @@ fn run(standing: schema::Standing, profile: &Profile) -> schema::Run {
                 kind: 2,
                 ..Default::default()
             },
+            Trim::Skid => schema::Trim {
+                kind: 3,
+                ..Default::default()
+            },
         }),
+    }
+}
+
+fn quality(quality: Quality) -> schema::Quality {
+    schema::Quality {
+        samples: quality.samples,
+        broken_stacks: quality.broken_stacks,
+        cut_stacks: quality.cut_stacks,
+        depth_limit: quality.depth_limit.as_ref().map(|limit| limit.frames),
+        depth_remedy: quality.depth_limit.map(|limit| limit.remedy).unwrap_or_default(),
+        events: quality.events,
     }
 }
 

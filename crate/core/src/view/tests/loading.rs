@@ -30,6 +30,7 @@ fn drop_files(engine: &mut Engine, files: Vec<File>) {
         });
     };
     files.iter().for_each(|file| open(engine, origin(file)));
+    engine.workspace.join_pieces(Side::Candidate, drop);
     if let Some(look) = engine.workspace.second_look(Side::Candidate, drop) {
         for file in files.iter().filter(|file| look.paths.contains(&file.path)) {
             open(

@@ -6,6 +6,7 @@ use super::admission::Unread;
 use super::origin::{Origin, Standing};
 use super::panel::{Applicant, Damaged};
 use super::passed::SecondLook;
+use super::pieces::Piece;
 use super::record::LoadingRecord;
 use super::restore::SavedState;
 use crate::base::file::File;
@@ -60,6 +61,11 @@ impl Workspace {
             | Content::Text { file, .. }
             | Content::PassedOver { text: Some(file), .. } => {
                 self.add_source(side, origin.handle_of(&file), file)
+            }
+            Content::Piece(file) => {
+                let origin = origin.clone();
+                self.builds[side].loading.pieces.push(Piece { origin, file });
+                return Ok(Shelved::default());
             }
             Content::PassedOver { .. } => return Ok(Shelved::default()),
             Content::Damaged { format, problem } => {

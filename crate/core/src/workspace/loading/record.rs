@@ -2,6 +2,7 @@
 
 use super::panel::{Damaged, DataFiles, Panel};
 use super::passed::PassedFiles;
+use super::pieces::Piece;
 use crate::base::problem::Problem;
 
 /// The files of a build that did not become runs, and the runs that have left the shelf.
@@ -9,6 +10,8 @@ use crate::base::problem::Problem;
 pub struct LoadingRecord {
     pub passed: PassedFiles,
     pub damaged: Vec<Damaged>,
+    /// The files that wait for the rest of their recording.
+    pub(super) pieces: Vec<Piece>,
     pub(super) data_files: DataFiles,
     /// The runs that the command has added up and let go.
     pub(super) taken: Panel,

@@ -1,6 +1,7 @@
 //! `perf_event_attr`: what an event is, and which fields its records have.
 
 use super::fields::{Fields, Record, kind};
+use crate::format::perf::hybrid::UNNAMED_PMU;
 
 /// The bits of `sample_type`.
 pub mod has {
@@ -47,6 +48,7 @@ const SOFTWARE_EVENTS: [&str; 7] = [
     "major-faults",
 ];
 const DUMMY: u64 = 9;
+const BPF_OUTPUT: u64 = 10;
 
 /// One event's `perf_event_attr`, as far as it is used.
 #[derive(Clone, Copy, Debug, Default)]
@@ -60,9 +62,14 @@ pub struct Attr {
     flags: u64,
     pub branch_sample_type: u64,
     pub user_registers: u64,
+    /// The most frames of a call chain, if the recording asked for another limit than the system's.
+    pub max_stack: Option<u32>,
 }
 
 impl Attr {
+    /// The kernel's number for the link register of AArch64.
+    pub const LINK_REGISTER: u32 = 30;
+
     /// Takes an attr, which states its own size, off `fields`.
     pub fn take(fields: &mut Fields) -> Option<Self> {
         const FIRST_SIZE: u32 = 64;
@@ -86,6 +93,7 @@ impl Attr {
             flags: at(40),
             branch_sample_type: at(72),
             user_registers: at(80),
+            max_stack: Some((at(104) >> 32 & 0xffff) as u32).filter(|&frames| frames > 0),
         })
     }
 
@@ -97,6 +105,22 @@ impl Attr {
     /// Whether this is the event that perf adds only to be told of mappings and threads.
     pub fn is_dummy(&self) -> bool {
         (self.source, self.config) == (SOFTWARE, DUMMY)
+    }
+
+    /// Whether a BPF program writes this event's samples, as for `--off-cpu`.
+    pub fn is_bpf_output(&self) -> bool {
+        (self.source, self.config) == (SOFTWARE, BPF_OUTPUT)
+    }
+
+    /// Whether samples have AArch64's link register beside their call chain. Where the `architecture` is not
+    /// known, asking for that register alone shows it.
+    pub fn has_link_register(&self, architecture: Option<&str>) -> bool {
+        let link = 1 << Self::LINK_REGISTER;
+        let is_recorded = match architecture {
+            Some(name) => matches!(name, "aarch64" | "arm64") && self.user_registers & link != 0,
+            None => self.user_registers == link,
+        };
+        is_recorded && self.has(has::CALLCHAIN) && self.has(has::REGS_USER)
     }
 
     pub fn is_inherited(&self) -> bool {
@@ -127,6 +151,14 @@ impl Attr {
             EXCLUDE_USER => ":k",
             _ => "",
         };
+        // The upper half says on which kind of core a hardware event is counted.
+        let pmu = self.config >> 32;
+        if self.source == HARDWARE
+            && pmu != 0
+            && let Some(name) = names.get(self.config as u32 as usize)
+        {
+            return format!("{UNNAMED_PMU}{pmu}/{name}/{}", modifier.trim_start_matches(':'));
+        }
         match usize::try_from(self.config)
             .ok()
             .and_then(|config| names.get(config))

@@ -4,8 +4,11 @@ use std::fmt::Write;
 
 use hashbrown::HashMap;
 
+use super::chain::Mode;
 use super::fields::{Fields, Record};
 use crate::base::encoding::decode;
+use crate::base::path::base_name;
+use crate::format::perf::KERNEL;
 
 const BUILD_IDS: u64 = 2;
 const ARCHITECTURE: u64 = 6;
@@ -70,8 +73,15 @@ impl Features {
                 .find(|&length| id[length..BUILD_ID_BYTES].iter().all(|&byte| byte == 0)),
             _ => Some(id[BUILD_ID_BYTES].into()),
         };
+        let path = decode(body.text());
+        // Where perf has found the kernel's file, it lists the id under that file's path.
+        let is_kernel = Mode::of(misc) == Mode::Kernel && base_name(&path).starts_with("vmlinux");
         self.build_ids.insert(
-            decode(body.text()).into_owned(),
+            if is_kernel {
+                KERNEL.into()
+            } else {
+                path.into_owned()
+            },
             build_id(id, length.unwrap_or(BUILD_ID_BYTES)),
         );
         Some(())

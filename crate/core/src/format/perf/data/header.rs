@@ -10,7 +10,18 @@ use crate::format::Input;
 /// The first bytes of a little-endian perf.data of the second version.
 pub const MAGIC: &[u8] = b"PERFILE2";
 const PIPE_HEADER_BYTES: u64 = 16;
-const FILE_HEADER_BYTES: usize = 104;
+pub const FILE_HEADER_BYTES: usize = 104;
+/// Where in the header the bits of the features start.
+const FEATURE_BITS: usize = 72;
+
+/// Whether `start` is the header of a recording whose records are in other files of its folder.
+pub fn is_of_folder(start: &[u8]) -> bool {
+    let has_size = |size| start.get(8..).and_then(|rest| Fields(rest).u64()) == Some(size);
+    let features = start.get(FEATURE_BITS..).and_then(|rest| Fields(rest).u64());
+    start.starts_with(MAGIC)
+        && has_size(FILE_HEADER_BYTES as u64)
+        && features.is_some_and(|features| features >> features::DIRECTORY & 1 != 0)
+}
 
 /// A range of the file's bytes.
 #[derive(Clone, Copy)]
@@ -104,12 +115,6 @@ impl FileHeader {
             ))
         };
         let (entry_size, attrs, mut header) = rest().ok_or_else(cut)?;
-        if header.features.contains(&features::DIRECTORY) {
-            return Err(
-                Problem::new("this is one file of a recording made with --threads")
-                    .remedy("Join the folder's files first: perf inject -i perf.data -o joined.data"),
-            );
-        }
         let entries = attrs.read(input)?.ok_or_else(cut)?;
         let mut entries = Fields(&entries);
         let mut id_bytes = 0u64;

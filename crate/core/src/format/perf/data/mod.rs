@@ -4,9 +4,11 @@
 //! The file has addresses and no names: binaries give those later.
 
 mod attr;
+mod chain;
 mod compressed;
 mod features;
 mod fields;
+pub mod folder;
 mod header;
 mod order;
 mod recording;
@@ -17,7 +19,7 @@ mod stacks;
 mod tests;
 mod unwinding;
 
-use self::header::{FileHeader, MAGIC};
+use self::header::{FILE_HEADER_BYTES, FileHeader, MAGIC, is_of_folder};
 use self::recording::Recording;
 use self::stacks::Stacks;
 use self::unwinding::Unwinding;
@@ -39,7 +41,9 @@ pub fn detect(head: &Head) -> Detection {
 /// Reads perf.data in file or pipe mode. A file that is cut after some samples gives those, with a notice.
 pub fn read(input: &mut Input) -> Result<Profile> {
     let mut recording = Recording::new(Stacks::new(Unwinding::new(input.binaries, input.path)))?;
+    let is_folder = is_of_folder(input.stream.peek(FILE_HEADER_BYTES)?);
     let whole = match FileHeader::read(input)? {
+        Some(header) if is_folder => read_folder(header, input, &mut recording)?,
         Some(header) => read_file(header, input, &mut recording)?,
         None => records::read(&mut input.stream, None, &mut recording)?,
     };
@@ -59,10 +63,8 @@ pub fn read(input: &mut Input) -> Result<Profile> {
 }
 
 /// Reads the rest of a file that is not in pipe mode, and tells whether all of it was there.
-fn read_file(mut header: FileHeader, input: &mut Input, recording: &mut Recording) -> Result<bool> {
-    for (attr, ids) in std::mem::take(&mut header.attrs) {
-        recording.add_attr(attr, ids)?;
-    }
+fn read_file(header: FileHeader, input: &mut Input, recording: &mut Recording) -> Result<bool> {
+    add_attrs(&header, recording)?;
     let end = Some(header.data.end());
     Ok(match (header.data.size, input.file) {
         (0, _) => records::read(&mut input.stream, None, recording).map(|_| false)?,
@@ -76,4 +78,27 @@ fn read_file(mut header: FileHeader, input: &mut Input, recording: &mut Recordin
                 && header.read_features(input, &mut recording.features)?
         }
     })
+}
+
+/// Reads the rest of a folder that has been joined into one file, and tells whether all of it was there.
+fn read_folder(header: FileHeader, input: &mut Input, recording: &mut Recording) -> Result<bool> {
+    let joined = input.file.and_then(|file| Some((file, folder::pieces_of(file)?)));
+    let Some((file, mut pieces)) = joined.filter(|(_, pieces)| pieces.len() > 1) else {
+        return Err(folder::lacking("data.0"));
+    };
+    add_attrs(&header, recording)?;
+    let is_finished = header.data.size > 0 && header.data.end() <= pieces[0].end;
+    let end = if is_finished {
+        header.data.end()
+    } else {
+        pieces[0].end
+    };
+    pieces[0] = header.data.offset..end;
+    let has_features = is_finished && header.read_features(input, &mut recording.features)?;
+    Ok(records::read_side_by_side(file, &pieces, recording)? && has_features)
+}
+
+fn add_attrs(header: &FileHeader, recording: &mut Recording) -> Result<()> {
+    let mut attrs = header.attrs.iter();
+    attrs.try_for_each(|(attr, ids)| recording.add_attr(*attr, ids.iter().copied()))
 }

@@ -5,12 +5,12 @@
 
 use std::ops::Range;
 
-use crate::base::limits;
 use crate::base::problem::Result;
 
 /// The records that wait until no earlier one can come.
-#[derive(Default)]
 pub struct Order {
+    /// How many bytes may wait. Past that the older half is taken as final.
+    room: usize,
     bytes: Vec<u8>,
     waiting: Vec<(u64, Range<usize>)>,
     latest: u64,
@@ -22,6 +22,18 @@ pub struct Order {
 }
 
 impl Order {
+    pub fn new(room: usize) -> Self {
+        Self {
+            room,
+            bytes: Vec::new(),
+            waiting: Vec::new(),
+            latest: 0,
+            latest_of_last_round: 0,
+            forced: 0,
+            late: 0,
+        }
+    }
+
     #[inline]
     pub fn add(&mut self, time: u64, record: &[u8], each: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         self.latest = self.latest.max(time);
@@ -29,7 +41,7 @@ impl Order {
         self.waiting
             .push((time, self.bytes.len()..self.bytes.len() + record.len()));
         self.bytes.extend_from_slice(record);
-        if self.bytes.len() + size_of_val(self.waiting.as_slice()) <= limits::PERF_ROUND_BYTES {
+        if self.bytes.len() + size_of_val(self.waiting.as_slice()) <= self.room {
             return Ok(());
         }
         self.sort();
@@ -75,7 +87,7 @@ mod tests {
 
     #[test]
     fn a_round_releases_what_the_round_before_it_had_reached() {
-        let mut order = Order::default();
+        let mut order = Order::new(1 << 10);
         for (round, expected) in [
             (vec![5, 2], vec![]),
             (vec![9, 4, 6], vec![2, 4, 5]),

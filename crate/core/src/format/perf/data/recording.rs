@@ -3,14 +3,20 @@
 use hashbrown::HashMap;
 
 use super::attr::{Attr, has};
+use super::chain::Mode;
 use super::features::{Features, build_id};
-use super::fields::{Record, kind};
+use super::fields::{Fields, Record, kind};
 use super::sample::{BRANCH_ANY, BRANCH_CALL_STACK, Sample};
-use super::stacks::Stacks;
+use super::stacks::{Stacks, Walk};
 use crate::base::encoding::decode;
 use crate::base::problem::{Problem, Result, plural};
 use crate::format::no_samples;
-use crate::format::perf::{BranchRecord, BranchStack, BranchStacks, Events, MappedFile, Mapping, Threads};
+use crate::format::perf::chain_check::ChainCheck;
+use crate::format::perf::events::OFF_CPU;
+use crate::format::perf::{
+    BranchRecord, BranchStack, BranchStacks, Deferred, Events, KERNEL, KERNEL_PID, MappedFile, Mapping,
+    Threads, real_time,
+};
 use crate::format::time_span::TimeSpan;
 use crate::profile::{Builder, ContextId, Metric, Profile};
 
@@ -19,7 +25,24 @@ use crate::profile::{Builder, ContextId, Metric, Profile};
 const MISC_DATA_OR_MADE_UP: u16 = 1 << 13;
 const MISC_BUILD_ID: u16 = 1 << 14;
 const UPDATE_NAME: u64 = 2;
-const KERNEL_PID: i32 = -1;
+/// The bit that marks lost samples as dropped on purpose, by the recording's own filter.
+const MISC_FILTERED: u16 = 1 << 15;
+const KSYMBOL_UNREGISTER: u16 = 1;
+
+/// A sample that is not in the profile yet.
+struct Pending {
+    walk: Walk,
+    context: ContextId,
+    /// What the sample adds to each of its events.
+    weights: Vec<Weight>,
+}
+
+/// What a sample adds to one event.
+#[derive(Clone, Copy)]
+struct Weight {
+    event: Option<usize>,
+    period: Option<u64>,
+}
 
 /// What the records so far have told of a recording, and the profile that its samples go into.
 pub struct Recording<'a> {
@@ -32,6 +55,10 @@ pub struct Recording<'a> {
     events: Events,
     threads: Threads,
     stacks: Stacks<'a>,
+    /// The sample that was read last, which is kept for its allocations.
+    spare: Option<Pending>,
+    deferred: Deferred<Pending>,
+    check: ChainCheck,
     branch_stacks: BranchStacks,
     branches: Vec<BranchRecord>,
     times: TimeSpan,
@@ -52,8 +79,11 @@ impl<'a> Recording<'a> {
             attrs: Vec::new(),
             ids: HashMap::new(),
             events: Events::default(),
-            threads: Threads::default(),
+            threads: Threads::with_idle_thread(),
             stacks,
+            spare: None,
+            deferred: Deferred::default(),
+            check: ChainCheck::default(),
             branch_stacks: BranchStacks::default(),
             branches: Vec::new(),
             times: TimeSpan::default(),
@@ -74,12 +104,13 @@ impl<'a> Recording<'a> {
         Ok(())
     }
 
+    /// The index in `attrs` of the event that wrote `record`.
     #[inline]
-    fn attr_of(&self, record: &Record) -> Option<&(Attr, Option<usize>)> {
+    fn attr_of(&self, record: &Record) -> Option<usize> {
         let first = self.attrs.first()?;
         match first.0.id_in(record).filter(|_| self.attrs.len() > 1) {
-            None | Some(0) => Some(first),
-            Some(id) => self.attrs.get(*self.ids.get(&id)?),
+            None | Some(0) => Some(0),
+            Some(id) => self.ids.get(&id).copied(),
         }
     }
 
@@ -89,9 +120,15 @@ impl<'a> Recording<'a> {
         let record = Record::take(&mut bytes)?;
         let is_ordered = matches!(
             record.kind,
-            kind::SAMPLE | kind::MMAP | kind::MMAP2 | kind::COMM | kind::FORK
+            kind::SAMPLE
+                | kind::MMAP
+                | kind::MMAP2
+                | kind::COMM
+                | kind::FORK
+                | kind::KSYMBOL
+                | kind::CALLCHAIN_DEFERRED
         );
-        is_ordered.then(|| self.attr_of(&record)?.0.time_in(&record))?
+        is_ordered.then(|| self.attrs[self.attr_of(&record)?].0.time_in(&record))?
     }
 
     pub fn add(&mut self, mut bytes: &[u8]) -> Result<()> {
@@ -99,12 +136,13 @@ impl<'a> Recording<'a> {
             return Ok(());
         };
         let understood = match record.kind {
-            kind::SAMPLE => match self.attr_of(&record).copied() {
-                Some((attr, event)) => Sample::parse(&attr, record.body)
-                    .map(|sample| self.add_sample(&attr, event, record.misc, &sample))
-                    .transpose()?,
-                None => None,
-            },
+            kind::SAMPLE => self
+                .sample(record)
+                .map(|(attr, sample)| self.add_sample(attr, record.misc, &sample))
+                .transpose()?,
+            kind::CALLCHAIN_DEFERRED => deferred_chain(record.body)
+                .map(|(cookie, chain)| self.complete(cookie, chain))
+                .transpose()?,
             kind::ATTR => Attr::take(&mut record.body)
                 .map(|attr| self.add_attr(attr, record.body.words()))
                 .transpose()?,
@@ -139,6 +177,19 @@ impl<'a> Recording<'a> {
                 }
             }
             kind::LOST => self.lost[0] = self.lost[0].saturating_add(body.words().nth(1)?),
+            kind::KSYMBOL => {
+                let start = body.u64()?;
+                let length = body.u32()?;
+                let _kind = body.u16()?;
+                match body.u16()? & KSYMBOL_UNREGISTER {
+                    0 => self
+                        .stacks
+                        .kernel
+                        .add_generated(start, length.into(), body.text()),
+                    _ => self.stacks.kernel.remove_generated(start),
+                }
+            }
+            kind::LOST_SAMPLES if record.misc & MISC_FILTERED != 0 => {}
             kind::LOST_SAMPLES => self.lost[1] = self.lost[1].saturating_add(body.u64()?),
             kind::BUILD_ID => self.features.add_build_id(record)?,
             kind::FEATURE => self.features.add(body.u64()?, body)?,
@@ -165,7 +216,14 @@ impl<'a> Recording<'a> {
         let path = decode(body.text()).into_owned();
         let build_id = match identity {
             [length, _, _, _, id @ ..] if misc & MISC_BUILD_ID != 0 => build_id(id, usize::from(*length)),
-            _ => self.features.build_ids.get(&path).cloned().unwrap_or_default(),
+            _ => {
+                let listed_as = if path.starts_with(KERNEL) { KERNEL } else { &path };
+                self.features
+                    .build_ids
+                    .get(listed_as)
+                    .cloned()
+                    .unwrap_or_default()
+            }
         };
         Some(Mapping {
             pid,
@@ -177,6 +235,10 @@ impl<'a> Recording<'a> {
     }
 
     fn map(&mut self, misc: u16, mapping: &Mapping) -> Result<()> {
+        if Mode::of(misc) == Mode::Kernel {
+            self.stacks.kernel.map(&mut self.builder, mapping);
+            return Ok(());
+        }
         if mapping.pid == KERNEL_PID || misc & MISC_DATA_OR_MADE_UP != 0 {
             return Ok(());
         }
@@ -189,17 +251,49 @@ impl<'a> Recording<'a> {
         self.stacks.processes.map(mapping.pid, mapping)
     }
 
-    fn add_sample(&mut self, attr: &Attr, event: Option<usize>, misc: u16, sample: &Sample) -> Result<()> {
-        let builder = &mut self.builder;
+    /// The fields of the sample in `record`, with the index of its attr.
+    #[inline]
+    fn sample<'r>(&self, record: Record<'r>) -> Option<(usize, Sample<'r>)> {
+        let index = self.attr_of(&record)?;
+        let (attr, _) = &self.attrs[index];
+        let mut sample = Sample::parse(attr, record.body)?;
+        if attr.is_bpf_output() {
+            // In a stream the names come after the samples, and then the layout alone has to tell.
+            let is_named = self
+                .features
+                .event_names
+                .get(&index)
+                .map(|name| name.starts_with(OFF_CPU));
+            let has_layout = is_named != Some(false) && sample.read_off_cpu().is_some();
+            sample.is_off_cpu = has_layout || is_named == Some(true);
+        }
+        Some((index, sample))
+    }
+
+    fn add_sample(&mut self, attr: usize, misc: u16, sample: &Sample) -> Result<()> {
+        let (attr, event) = self.attrs[attr];
         let (pid, tid) = sample.task.unwrap_or((KERNEL_PID, KERNEL_PID));
-        self.times.include(sample.time);
-        let stack = self.stacks.of(builder, &self.features, attr, misc, sample);
-        let context = sample
+        self.times.include(real_time(sample.time));
+        let mut pending = self.spare.take().unwrap_or_else(|| Pending {
+            walk: Walk::default(),
+            context: ContextId::NONE,
+            weights: Vec::new(),
+        });
+        let builder = &mut self.builder;
+        let mode = if sample.is_off_cpu {
+            Mode::User
+        } else {
+            Mode::of(misc)
+        };
+        self.stacks
+            .walk(builder, &self.features, &attr, mode, sample, &mut pending.walk);
+        pending.context = sample
             .task
             .map_or(ContextId::NONE, |_| self.threads.context(builder, tid));
-        let row = builder.sample(stack, context);
+        pending.weights.clear();
         if sample.counters.is_empty() {
-            self.events.count(builder, row, event, sample.period)?;
+            let period = sample.period;
+            pending.weights.push(Weight { event, period });
         }
         for &(id, value) in &sample.counters {
             let last = self
@@ -208,10 +302,51 @@ impl<'a> Recording<'a> {
             if let (Some(&member), period @ 1..) =
                 (self.ids.get(&id), value.saturating_sub(last.unwrap_or(0)))
             {
-                self.events
-                    .count(builder, row, self.attrs[member].1, Some(period))?;
+                pending.weights.push(Weight {
+                    event: self.attrs[member].1,
+                    period: Some(period),
+                });
             }
         }
+        if let Some(cookie) = pending.walk.cookie {
+            for mut abandoned in self.deferred.hold(cookie, pending) {
+                self.count(&mut abandoned)?;
+            }
+        } else {
+            self.count(&mut pending)?;
+            self.spare = Some(pending);
+        }
+        self.add_branches(&attr, pid, sample)
+    }
+
+    /// Adds the samples that waited for `chain`, the program's part of their stacks.
+    fn complete(&mut self, cookie: u64, chain: &[u8]) -> Result<()> {
+        for mut pending in self.deferred.take(cookie) {
+            pending.walk.complete(chain);
+            self.count(&mut pending)?;
+        }
+        Ok(())
+    }
+
+    /// Adds the samples that still wait for a part of their stacks. No record may be added after this.
+    pub fn stop_waiting(&mut self) -> Result<()> {
+        let mut abandoned = self.deferred.abandon();
+        abandoned.iter_mut().try_for_each(|pending| self.count(pending))
+    }
+
+    #[inline]
+    fn count(&mut self, pending: &mut Pending) -> Result<()> {
+        let builder = &mut self.builder;
+        let (stack, shape) = self.stacks.stack(builder, &mut pending.walk);
+        self.check.count(shape, pending.weights.len() as u64);
+        let row = builder.sample(stack, pending.context);
+        for &Weight { event, period } in &pending.weights {
+            self.events.count(builder, row, event, period)?;
+        }
+        Ok(())
+    }
+
+    fn add_branches(&mut self, attr: &Attr, pid: i32, sample: &Sample) -> Result<()> {
         if !attr.has(has::BRANCH_STACK) || attr.branch_sample_type & BRANCH_CALL_STACK != 0 {
             return Ok(());
         }
@@ -224,9 +359,10 @@ impl<'a> Recording<'a> {
             repeats: 1,
             is_complete: attr.branch_sample_type & BRANCH_ANY != 0,
         };
-        self.branch_stacks.add(builder, &stack, |builder, address| {
-            self.stacks.processes.locate(builder, pid, address)
-        })
+        self.branch_stacks
+            .add(&mut self.builder, &stack, |builder, address| {
+                self.stacks.processes.locate(builder, pid, address)
+            })
     }
 
     pub fn finish(self) -> Result<Profile> {
@@ -256,7 +392,7 @@ impl<'a> Recording<'a> {
             build_ids,
             command,
             mut event_names,
-            ..
+            architecture,
         } = self.features;
         // In a stream the build ids come after the mappings.
         for module in builder
@@ -282,11 +418,21 @@ impl<'a> Recording<'a> {
             .next()
             .filter(|_| events().count() == 1)
             .and_then(|(_, (attr, _))| attr.period_nanoseconds());
+        header.quality = self.check.finish();
+        header.unwinds |= events().any(|(_, (attr, _))| attr.has_link_register(architecture.as_deref()));
         let names = events()
             .map(|(index, (attr, _))| event_names.remove(&index).unwrap_or_else(|| attr.likely_name()));
-        self.events.finish(&mut builder, names);
+        self.events.finish(&mut builder, names.collect(), true)?;
+        self.deferred.report(&mut builder);
         self.threads.finish(&mut builder);
         self.stacks.finish(&mut builder);
         builder.finish()
     }
+}
+
+/// The cookie and the call chain in the body of a deferred record.
+fn deferred_chain(mut body: Fields<'_>) -> Option<(u64, &[u8])> {
+    let cookie = body.u64()?;
+    let depth = body.u64()?;
+    Some((cookie, body.bytes(depth.checked_mul(8)?)?))
 }

@@ -1,50 +1,92 @@
 //! Reads the records of the data section, unpacks and sorts them, and hands them to a recording.
 
-use std::io::BufRead;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::io::{BufRead, Read, Seek, SeekFrom};
+use std::ops::Range;
 
 use super::compressed::{Decompressor, Unpacked};
 use super::fields::{Record, kind};
 use super::order::Order;
 use super::recording::Recording;
+use crate::base::file::File;
+use crate::base::limits;
 use crate::base::problem::{Kind, Place, Problem, Result, plural};
 use crate::input::Stream;
 
+/// How much of one piece of a folder is read at a time. There may be a piece for each of hundreds of processors.
+const PIECE_BLOCK_BYTES: usize = 128 << 10;
+/// The pieces of a folder have no rounds. Read side by side they are out of order by no more than perf's
+/// buffers hold, so this many bytes of records wait to be sorted.
+const FOLDER_ROOM: usize = 64 << 20;
+
 /// Reads up to the offset `end`, or else to the end of the stream. Says whether all was there.
 pub fn read(stream: &mut Stream, end: Option<u64>, recording: &mut Recording) -> Result<bool> {
-    let mut sorter = Sorter {
-        order: Order::default(),
-        recording,
-    };
+    let mut sorter = Sorter::new(recording, limits::PERF_ROUND_BYTES);
     let mut decompressor = Decompressor::default();
     let mut whole = loop {
-        let position = stream.position();
-        if end.is_some_and(|end| position >= end) {
-            break true;
-        }
-        match next(stream, &mut sorter, &mut decompressor) {
-            Ok(true) => {}
-            Ok(false) => {
-                break end.is_none() && stream.position() == position && stream.buffered().is_empty();
-            }
-            Err(problem) if problem.details().kind == Kind::Truncated => break false,
-            Err(problem) => return Err(problem.at(Place::Byte(position))),
+        if let Some(whole) = step(stream, end, &mut sorter, &mut decompressor)? {
+            break whole;
         }
     };
     whole &= decompressor.finish(&mut |unpacked| sorter.add(unpacked))?;
-    sorter
-        .order
-        .release(u64::MAX, |record| sorter.recording.add(record))?;
-    if sorter.order.late > 0 {
-        let what = format!(
-            "{} could not be put in order, and may be misattributed",
-            plural(sorter.order.late, "record")
-        );
-        sorter
-            .recording
-            .builder
-            .notice(Problem::new(what).remedy("Record with smaller buffers (-m)."));
-    }
+    sorter.finish()?;
     Ok(whole)
+}
+
+/// Reads the records in each of the `pieces` of `file`, always from the one that is furthest behind in time.
+/// Says whether all was there.
+pub fn read_side_by_side(file: &File, pieces: &[Range<u64>], recording: &mut Recording) -> Result<bool> {
+    let mut sorter = Sorter::new(recording, FOLDER_ROOM);
+    sorter.heeds_rounds = false;
+    let mut readers = Vec::new();
+    for piece in pieces.iter().filter(|piece| !piece.is_empty()) {
+        let mut reader = file.reader();
+        reader.seek(SeekFrom::Start(piece.start))?;
+        let size = piece.end - piece.start;
+        let block_size = size.min(PIECE_BLOCK_BYTES as u64) as usize;
+        readers.push((
+            Stream::new(reader.take(size), block_size),
+            Decompressor::default(),
+        ));
+    }
+    let mut behind: BinaryHeap<_> = (0..readers.len()).map(|index| Reverse((0, index))).collect();
+    let mut whole = true;
+    while let Some(Reverse((time, index))) = behind.pop() {
+        let (stream, decompressor) = &mut readers[index];
+        sorter.last_time = time;
+        match step(stream, None, &mut sorter, decompressor)? {
+            None => behind.push(Reverse((sorter.last_time, index))),
+            Some(is_whole) => {
+                let decompressor = std::mem::take(decompressor);
+                whole &= is_whole & decompressor.finish(&mut |unpacked| sorter.add(unpacked))?;
+            }
+        }
+    }
+    sorter.finish()?;
+    Ok(whole)
+}
+
+/// Reads one record. At the end it gives whether all was there.
+#[inline]
+fn step(
+    stream: &mut Stream,
+    end: Option<u64>,
+    sorter: &mut Sorter,
+    decompressor: &mut Decompressor,
+) -> Result<Option<bool>> {
+    let position = stream.position();
+    if end.is_some_and(|end| position >= end) {
+        return Ok(Some(true));
+    }
+    match next(stream, sorter, decompressor) {
+        Ok(true) => Ok(None),
+        Ok(false) => Ok(Some(
+            end.is_none() && stream.position() == position && stream.buffered().is_empty(),
+        )),
+        Err(problem) if problem.details().kind == Kind::Truncated => Ok(Some(false)),
+        Err(problem) => Err(problem.at(Place::Byte(position))),
+    }
 }
 
 /// Reads on, and gives false if the stream has no further whole record. It is not inlined, for the reason
@@ -103,21 +145,56 @@ pub fn skip(stream: &mut Stream, mut length: u64) -> Result<bool> {
     Ok(true)
 }
 
+/// Hands records to a recording in the order of their times.
 struct Sorter<'r, 'a> {
     order: Order,
     recording: &'r mut Recording<'a>,
+    /// The end of a round says nothing of the records in other pieces of a folder.
+    heeds_rounds: bool,
+    /// The time of the last record that had one.
+    last_time: u64,
 }
 
-impl Sorter<'_, '_> {
+impl<'r, 'a> Sorter<'r, 'a> {
+    fn new(recording: &'r mut Recording<'a>, room: usize) -> Self {
+        Self {
+            order: Order::new(room),
+            recording,
+            heeds_rounds: true,
+            last_time: 0,
+        }
+    }
+
     #[inline]
     fn add(&mut self, unpacked: Unpacked) -> Result<()> {
-        let Unpacked::Record(bytes) = unpacked else {
-            return self.order.finish_round(|record| self.recording.add(record));
+        let bytes = match unpacked {
+            Unpacked::Record(bytes) => bytes,
+            Unpacked::FinishedRound if self.heeds_rounds => {
+                return self.order.finish_round(|record| self.recording.add(record));
+            }
+            Unpacked::FinishedRound => return Ok(()),
         };
         match self.recording.time_of(bytes) {
             // What perf makes up for threads that already ran has time 0.
             None | Some(0 | u64::MAX) => self.recording.add(bytes),
-            Some(time) => self.order.add(time, bytes, |record| self.recording.add(record)),
+            Some(time) => {
+                self.last_time = time;
+                self.order.add(time, bytes, |record| self.recording.add(record))
+            }
         }
+    }
+
+    fn finish(mut self) -> Result<()> {
+        self.order
+            .release(u64::MAX, |record| self.recording.add(record))?;
+        if self.order.late > 0 {
+            let what = format!(
+                "{} could not be put in order, and may be misattributed",
+                plural(self.order.late, "record")
+            );
+            let notice = Problem::new(what).remedy("Record with smaller buffers (-m).");
+            self.recording.builder.notice(notice);
+        }
+        self.recording.stop_waiting()
     }
 }

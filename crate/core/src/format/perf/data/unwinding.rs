@@ -1,4 +1,5 @@
 //! `--call-graph dwarf`: each sample has registers and a copy of the stack's top, and no user frames.
+//! With frame pointers on AArch64, the same tables tell the caller of a leaf.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -7,7 +8,6 @@ use hashbrown::HashMap;
 
 use super::attr::Attr;
 use super::features::Features;
-use super::fields::Fields;
 use super::sample::Sample;
 use crate::base::problem::{Problem, plural};
 use crate::binary::{Binaries, Binary, Registers, StackCopy, Stop, Unwinder};
@@ -29,6 +29,7 @@ const AARCH64: Numbering = (
 const X86_64_MASK: u64 = 0xff_0fff;
 const AARCH64_MASK: u64 = 0x1_ffff_ffff;
 const MODULES_SHOWN: usize = 5;
+const GIVE_BINARIES: &str = "Open the binaries together with the recording; perf archive collects them.";
 
 /// Unwinds the copied stacks of samples with the binaries at hand, and counts those that end early.
 pub struct Unwinding<'a> {
@@ -42,6 +43,8 @@ pub struct Unwinding<'a> {
     past_copy: u64,
     failed: u64,
     foreign: u64,
+    /// How many leaves on AArch64 were in a binary that is not at hand.
+    unchecked_leaves: u64,
 }
 
 impl<'a> Unwinding<'a> {
@@ -56,6 +59,7 @@ impl<'a> Unwinding<'a> {
             past_copy: 0,
             failed: 0,
             foreign: 0,
+            unchecked_leaves: 0,
         }
     }
 
@@ -75,13 +79,7 @@ impl<'a> Unwinding<'a> {
             None if mask & !X86_64_MASK == 0 => Some(X86_64),
             _ => None,
         };
-        let value = |number: u32| {
-            let index = (mask & ((1 << number) - 1)).count_ones() as usize;
-            Fields(sample.registers)
-                .words()
-                .nth(index)
-                .filter(|_| mask >> number & 1 != 0)
-        };
+        let value = |number: u32| sample.register(attr, number);
         let start = numbers
             .filter(|_| sample.abi == ABI_64)
             .and_then(|(ip, sp, order)| {
@@ -123,13 +121,7 @@ impl<'a> Unwinding<'a> {
                 self.failed += 1;
                 break;
             };
-            let unwinder = self.unwinders.entry(module).or_insert_with(|| {
-                let binary = self
-                    .binaries?
-                    .serving(&builder.profile.modules[module], self.profile_path)?;
-                Unwinder::of(&binary).map(|unwinder| (binary, unwinder))
-            });
-            let Some((binary, unwinder)) = unwinder else {
+            let Some((binary, unwinder)) = self.unwinder(builder, module) else {
                 *self.without_binary.entry(module).or_default() += 1;
                 break;
             };
@@ -148,7 +140,39 @@ impl<'a> Unwinding<'a> {
         &self.found
     }
 
+    /// Where the function that was interrupted at `place` returns to, if that is still in `link_register`.
+    pub fn leaf_caller(
+        &mut self,
+        builder: &Builder,
+        (module, place): (ModuleId, Address),
+        link_register: u64,
+    ) -> Option<u64> {
+        let Some((binary, unwinder)) = self.unwinder(builder, module) else {
+            // Generated code has no tables to give.
+            self.unchecked_leaves += u64::from(matches!(place, Address::Offset(_)));
+            return None;
+        };
+        unwinder.return_address_in_link(binary.locate(place)?, link_register)
+    }
+
+    fn unwinder(&mut self, builder: &Builder, module: ModuleId) -> Option<&mut (Arc<Binary>, Unwinder)> {
+        let unwinder = self.unwinders.entry(module).or_insert_with(|| {
+            let binary = self
+                .binaries?
+                .serving(&builder.profile.modules[module], self.profile_path)?;
+            Unwinder::of(&binary).map(|unwinder| (binary, unwinder))
+        });
+        unwinder.as_mut()
+    }
+
     pub fn finish(self, builder: &mut Builder) {
+        if self.unchecked_leaves > 0 {
+            let what = format!(
+                "the innermost function's caller may be missing from {}: on AArch64 only its binary tells",
+                plural(self.unchecked_leaves, "stack")
+            );
+            builder.notice(Problem::new(what).remedy(GIVE_BINARIES));
+        }
         let mut modules: Vec<_> = self.without_binary.into_iter().collect();
         modules.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let paths = modules.iter().take(MODULES_SHOWN).map(|&(module, count)| {
@@ -163,7 +187,7 @@ impl<'a> Unwinding<'a> {
                 modules.iter().map(|(_, count)| count).sum(),
                 "unwinding needs the binaries",
                 paths.collect(),
-                "Open them together with the recording; perf archive collects them.",
+                GIVE_BINARIES,
             ),
             (
                 self.past_copy,

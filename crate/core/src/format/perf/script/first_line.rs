@@ -1,12 +1,15 @@
 //! A sample's first line: `COMM [PID/]TID [[CPU]] TIME: PERIOD EVENT: REST`. Any field may be absent.
 
+use super::trailing::{without_target, without_trailing};
 use super::words::{Word, decimal, first_word, hex, last_word, words};
+use crate::format::perf::events::are_modifiers;
 
 /// The longest name of a thread. The kernel keeps 15 bytes, but re-encoding may have made them longer.
 const NAME_BYTES: usize = 24;
 /// An address is printed in 16 columns after a blank, which is wider than any other field.
 const ADDRESS_WIDTH: usize = 17;
 const PERIOD_WIDTH: usize = 10;
+const DEFERRED: &[u8] = b"DEFERRED CALLCHAIN [cookie: ";
 
 /// The fields of a sample's first line.
 #[derive(Debug, Default, PartialEq)]
@@ -19,6 +22,8 @@ pub struct FirstLine<'a> {
     pub event: Option<&'a [u8]>,
     /// The one frame of a sample that has no call graph.
     pub frame: Option<&'a [u8]>,
+    /// Set if the line starts no sample, but the deferred part of the stacks that end in this cookie.
+    pub cookie: Option<u64>,
 }
 
 impl<'a> FirstLine<'a> {
@@ -28,13 +33,18 @@ impl<'a> FirstLine<'a> {
             let rest = &line[colon + 1..];
             let time =
                 matches!(rest.first(), None | Some(b' ' | b'\t')).then(|| last_word(&line[..colon]))??;
-            Some((time, time_of(time.text)?, rest))
+            let nanoseconds = time_of(time.text).or_else(|| unpadded_time_of(&time, rest))?;
+            Some((time, nanoseconds, rest))
         })?;
         let mut fields = Self {
             nanoseconds: Some(nanoseconds),
             ..Self::default()
         };
         fields.read_thread(time.rest);
+        fields.cookie = deferred_cookie(rest);
+        if fields.cookie.is_some() {
+            return Some(fields);
+        }
         if let Some(word) = first_word(rest).filter(is_period) {
             fields.period = decimal(word.text);
             rest = word.rest;
@@ -43,21 +53,32 @@ impl<'a> FirstLine<'a> {
             fields.event = Some(event);
             rest = word.rest;
         }
-        let aligned = aligned_address(rest).map(|start| &rest[start..]);
+        let rest = without_target(rest);
+        let aligned = aligned_address(rest).map(|start| without_trailing(&rest[start..]));
         fields.frame = match fields.event.is_some_and(is_tracepoint) {
             // A payload may hold what looks like an address, so a module must vouch for it.
             true => aligned.filter(|frame| frame.ends_with(b")")),
             // Where blanks were squeezed, only its position tells the address.
-            false => aligned.or(first_word(rest).and_then(|word| hex(word.text)).map(|_| rest)),
+            false => aligned.or(first_word(rest)
+                .and_then(|word| hex(word.text))
+                .map(|_| without_trailing(rest))),
         };
         Some(fields)
     }
 
     /// Reads a line without a time. Much short text passes for one, so the caller must weigh it.
     pub fn untimed(line: &'a [u8]) -> Option<Self> {
+        if let Some(cookie) = memchr::memmem::find(line, DEFERRED).and_then(|at| deferred_cookie(&line[at..]))
+        {
+            return Some(Self {
+                cookie: Some(cookie),
+                ..Self::default()
+            });
+        }
+        let line = without_target(line);
         let address = aligned_address(line);
         let mut fields = Self {
-            frame: address.map(|start| &line[start..]),
+            frame: address.map(|start| without_trailing(&line[start..])),
             ..Self::default()
         };
         let mut left = &line[..address.unwrap_or(line.len())];
@@ -103,6 +124,10 @@ impl<'a> FirstLine<'a> {
     }
 }
 
+fn deferred_cookie(text: &[u8]) -> Option<u64> {
+    hex(text.trim_ascii().strip_prefix(DEFERRED)?.strip_suffix(b"]")?)
+}
+
 /// Where the blanks start before the last word that is printed as an address is.
 fn aligned_address(text: &[u8]) -> Option<usize> {
     let word = words(text)
@@ -133,6 +158,22 @@ fn time_of(word: &[u8]) -> Option<u64> {
     )
 }
 
+/// Reads a time whose microseconds lack their leading zeros, as Android's simpleperf once printed it. Any
+/// number looks like one, so a thread must stand before it and an event in the `rest` of the line.
+fn unpadded_time_of(word: &Word, rest: &[u8]) -> Option<u64> {
+    let (seconds, fraction) = word.text.split_at(memchr::memchr(b'.', word.text)?);
+    let microseconds = decimal(&fraction[1..]).filter(|_| fraction.len() <= 6)?;
+    let seconds = decimal(seconds)?;
+    let follows_thread = last_word(word.rest).is_some_and(|before| is_numeric(before.text));
+    let mut after = words(rest).skip_while(|word| decimal(word.text).is_some());
+    let precedes_event = after.next().is_some_and(|word| event_of(word.text).is_some());
+    (follows_thread && precedes_event).then(|| {
+        seconds
+            .saturating_mul(1_000_000_000)
+            .saturating_add(microseconds * 1000)
+    })
+}
+
 fn event_of(word: &[u8]) -> Option<&[u8]> {
     word.strip_suffix(b":").filter(|event| !event.is_empty())
 }
@@ -140,9 +181,9 @@ fn event_of(word: &[u8]) -> Option<&[u8]> {
 /// Whether `event` is a tracepoint. `sched:sched_switch` is one; in `cycles:ppp` the letters are modifiers.
 fn is_tracepoint(event: &[u8]) -> bool {
     memchr::memchr(b':', event).is_some_and(|colon| {
-        !event[colon + 1..]
-            .iter()
-            .all(|letter| b"ukhIGHpPSDWebR".contains(letter))
+        // Some versions of perf write `cpu_core/cycles:P/`.
+        let letters = &event[colon + 1..];
+        !are_modifiers(letters.strip_suffix(b"/").unwrap_or(letters))
     })
 }
 

@@ -1,6 +1,10 @@
 //! A frame's line, `HEX [NAME[+0xOFFSET]] [(MODULE)]`, and the source line that may follow it.
 
+use super::trailing::without_trailing;
 use super::words::{decimal, first_word, hex};
+
+/// The name of the frame that ends a stack whose rest is deferred. Its address is the cookie.
+pub const COOKIE: &[u8] = b"(cookie)";
 
 /// The fields of a frame's line.
 #[derive(Debug, PartialEq)]
@@ -9,6 +13,8 @@ pub struct FrameLine<'a> {
     /// The function's name, which is empty where perf had none.
     pub name: &'a [u8],
     pub module: Option<&'a [u8]>,
+    /// The offset in the module's file, which `-F +dsoff` prints after the module.
+    pub offset: Option<u64>,
     pub inlined: bool,
 }
 
@@ -17,13 +23,18 @@ impl<'a> FrameLine<'a> {
         let word = first_word(line)?;
         let address = hex(word.text)?;
         let (name, module) = split_module(word.rest);
-        let name = without_offset(name.trim_ascii());
+        // A cookie's name is in parentheses, and without a module it looks like one.
+        let (name, module) = match module {
+            Some(b"cookie") => (COOKIE, None),
+            _ => (split_offset(name.trim_ascii()).0, module),
+        };
         let inlined = module.is_some_and(|module| module == b"inlined");
-        let module = module.filter(|_| !inlined).map(without_offset);
+        let module = module.filter(|_| !inlined).map(split_offset);
         Some(Self {
             address,
             name: if name == b"[unknown]" { &[] } else { name },
-            module,
+            module: module.map(|(path, _)| path),
+            offset: module.and_then(|(_, offset)| offset),
             inlined,
         })
     }
@@ -55,16 +66,18 @@ fn split_module(text: &[u8]) -> (&[u8], Option<&[u8]>) {
     }
 }
 
-fn without_offset(name: &[u8]) -> &[u8] {
+/// Takes `+0xOFFSET` off the end of `name`.
+fn split_offset(name: &[u8]) -> (&[u8], Option<u64>) {
     let digits = name
         .iter()
         .rev()
         .take_while(|byte| byte.is_ascii_hexdigit())
         .count();
-    name[..name.len() - digits]
-        .strip_suffix(b"+0x")
-        .filter(|_| digits > 0)
-        .unwrap_or(name)
+    let (start, number) = name.split_at(name.len() - digits);
+    match start.strip_suffix(b"+0x").filter(|_| digits > 0) {
+        Some(start) => (start, hex(number)),
+        None => (name, None),
+    }
 }
 
 /// What `-F +srcline` prints below a frame: `file:line`, `??:0` or `module[hex]`.
@@ -78,7 +91,7 @@ pub struct SourceLine<'a> {
 
 impl<'a> SourceLine<'a> {
     pub fn parse(line: &'a [u8]) -> Option<Self> {
-        let text = line.trim_ascii_start();
+        let text = without_trailing(line).trim_ascii_start();
         let marked = text.strip_suffix(b" (inlined)");
         let text = marked.unwrap_or(text);
         let inlined = marked.is_some();

@@ -6,13 +6,15 @@ use std::ops::Range;
 
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
-use super::frame_line::{FrameLine, SourceLine};
+use super::frame_line::{COOKIE, FrameLine, SourceLine};
 use crate::base::encoding::decode;
 use crate::base::problem::{Problem, Result};
 use crate::base::tuning::same_bytes;
-use crate::format::perf::{KERNEL, Mapping, Processes, is_jit_map, unnamed_function};
+use crate::format::perf::chain_check::{self, Shape};
+use crate::format::perf::kernel::anchor_in;
+use crate::format::perf::{KERNEL, KERNEL_PID, Mapping, Processes, is_jit_map, unnamed_function};
 use crate::profile::{
-    Address, Builder, FileOffset, Frame, FrameId, Function, ModuleId, StackId, StringId, VirtualAddress,
+    Address, Builder, FileOffset, Frame, FrameId, Function, ModuleId, StringId, VirtualAddress,
 };
 
 /// The cache starts afresh at this size, so that memory does not follow the file's.
@@ -31,6 +33,11 @@ struct Known {
     bytes: Range<usize>,
     hash: u64,
     address: u64,
+    /// The offset in the module's file, where the line states it.
+    offset: Option<u64>,
+    /// Whether the line says that no code is mapped at its address.
+    is_unmapped: bool,
+    is_cookie: bool,
     name: StringId,
     module: Option<ModuleId>,
     inlined: bool,
@@ -79,10 +86,18 @@ impl Frames {
         vec![self.has_modules(), self.saw_offsets, self.saw_addresses]
     }
 
-    pub fn map(&mut self, mapping: &Mapping) -> Result<()> {
-        self.build_ids
-            .insert(mapping.file.path.clone(), mapping.file.build_id.clone());
-        self.modules.remove(mapping.file.path.as_bytes());
+    pub fn map(&mut self, builder: &mut Builder, mapping: &Mapping) -> Result<()> {
+        let mut path = mapping.file.path.as_str();
+        if path.starts_with(KERNEL) {
+            builder.profile.header.kernel_anchor = anchor_in(mapping);
+            path = KERNEL;
+        }
+        self.build_ids.insert(path.into(), mapping.file.build_id.clone());
+        self.modules.remove(path.as_bytes());
+        // The kernel's symbols go by addresses, and not by offsets.
+        if mapping.pid == KERNEL_PID {
+            return Ok(());
+        }
         self.processes.map(ANY_PROCESS, mapping)
     }
 
@@ -111,6 +126,9 @@ impl Frames {
             bytes: self.bytes.len()..self.bytes.len() + line.len(),
             hash,
             address: frame.address,
+            offset: frame.offset.filter(|_| frame.address < LOWEST_KERNEL_ADDRESS),
+            is_unmapped: frame.name.is_empty() && frame.module.is_some() && module.is_none(),
+            is_cookie: frame.name == COOKIE,
             name: builder.text(frame.name),
             module,
             inlined: frame.inlined,
@@ -153,9 +171,36 @@ impl Frames {
         }
     }
 
-    /// The stack of the frames added since the last call.
-    pub fn take_stack(&mut self, builder: &mut Builder, is_call_graph: bool) -> Option<StackId> {
-        let mut stack = None;
+    /// Takes off the outermost frame if it is a cookie, and gives that.
+    pub fn take_cookie(&mut self) -> Option<u64> {
+        let last = self.pending.pop_if(|last| self.known[last.known].is_cookie)?;
+        Some(self.known[last.known].address)
+    }
+
+    /// What the call graph of the frames added so far looks like.
+    pub fn shape(&self, builder: &Builder) -> Shape {
+        let depth = self.pending.iter().filter(|line| !line.inlined).count();
+        let lines = self.pending.iter().map(|line| &self.known[line.known]);
+        // An address of the kernel can be junk too, but not before the program's first frame.
+        let of_program = lines.skip_while(|line| line.address >= LOWEST_KERNEL_ADDRESS);
+        let modules = of_program.map(|line| {
+            let path = line
+                .module
+                .map_or("", |module| &builder.profile.modules[module].path);
+            (!line.is_unmapped).then_some(path)
+        });
+        // perf prints inlined frames only where it has unwound by DWARF.
+        let is_unwound = depth < self.pending.len();
+        Shape {
+            depth,
+            limit: None,
+            is_broken: !is_unwound && chain_check::is_broken(modules),
+        }
+    }
+
+    /// Puts the frames added since the last call in `frames`, outermost first.
+    pub fn take(&mut self, builder: &mut Builder, is_call_graph: bool, frames: &mut Vec<FrameId>) {
+        frames.clear();
         let mut host = None;
         for index in (0..self.pending.len()).rev() {
             let Pending {
@@ -180,10 +225,9 @@ impl Frames {
                 Some(frame) if source.is_none() && !inlined => frame,
                 _ => self.frame(builder, index, module, inside.is_some(), is_call_graph),
             };
-            stack = Some(builder.push(stack, frame));
+            frames.push(frame);
         }
         self.discard();
-        stack
     }
 
     fn frame(
@@ -195,13 +239,19 @@ impl Frames {
         is_call_graph: bool,
     ) -> FrameId {
         let Pending { known, source, .. } = self.pending[index];
-        let Known { address, name, .. } = self.known[known];
+        let Known {
+            address,
+            offset,
+            name,
+            ..
+        } = self.known[known];
         let path = module.map_or("", |module| &builder.profile.modules[module].path);
         let is_file = !path.is_empty() && !path.starts_with(KERNEL) && !is_jit_map(path);
-        let may_be_offset = is_call_graph && is_file && address < HIGHEST_OFFSET;
+        let offset = offset.filter(|_| is_file);
+        let is_open_to_doubt = is_call_graph && is_file && offset.is_none();
+        let may_be_offset = is_open_to_doubt && address < HIGHEST_OFFSET;
         self.saw_offsets |= may_be_offset && address < LOWEST_ADDRESS;
-        self.saw_addresses |=
-            is_call_graph && is_file && (HIGHEST_OFFSET..LOWEST_KERNEL_ADDRESS).contains(&address);
+        self.saw_addresses |= is_open_to_doubt && (HIGHEST_OFFSET..LOWEST_KERNEL_ADDRESS).contains(&address);
         let (file, line) = source.unwrap_or((StringId::EMPTY, 0));
         if name != StringId::EMPTY {
             let function = builder.function(Function {
@@ -220,14 +270,15 @@ impl Frames {
             return frame;
         }
 
-        let function = unnamed_function(builder, module, address);
-        let number = address.saturating_sub(self.is_return_address(index).into());
+        let printed = offset.unwrap_or(address);
+        let function = unnamed_function(builder, module, printed);
+        let number = printed.saturating_sub(self.is_return_address(index).into());
         let mapped = self
             .processes
             .locate(builder, ANY_PROCESS, number)
             .filter(|&(found, _)| Some(found) == module);
         let place = match mapped {
-            _ if may_be_offset => Address::Offset(FileOffset(number)),
+            _ if may_be_offset || offset.is_some() => Address::Offset(FileOffset(number)),
             Some((_, place)) => place,
             None => Address::Virtual(VirtualAddress(number)),
         };

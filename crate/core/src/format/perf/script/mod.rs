@@ -10,12 +10,14 @@ pub(super) mod record_line;
 mod samples;
 #[cfg(test)]
 mod tests;
+mod trailing;
 pub(super) mod words;
 
 use self::first_line::FirstLine;
 use self::frame_line::{FrameLine, SourceLine, is_aligned};
 use self::record_line::RecordLine;
 use self::samples::{Heading, Samples};
+use self::trailing::is_trailing;
 use self::words::first_word;
 use crate::base::encoding::decode;
 use crate::base::problem::{Kind, Problem, Result};
@@ -103,7 +105,7 @@ fn read_part(input: &mut Input) -> Result<Option<Part>> {
     let Reader {
         samples, needs_whole, ..
     } = Reader::of(input)?;
-    if needs_whole {
+    if needs_whole || samples.has_deferred {
         Ok(None)
     } else {
         samples.finish_part().map(Some)
@@ -121,6 +123,8 @@ struct Reader {
     candidate: Option<Candidate>,
     /// Blank lines since the last frame or first line.
     blanks: u64,
+    /// Whether frames have kept the tab that they start with.
+    has_tabs: bool,
     understood: u64,
     skipped: Skipped,
     /// Some line means what it does only after the lines before it, or changes those after it.
@@ -152,6 +156,7 @@ impl Reader {
             open: None,
             candidate: None,
             blanks: 0,
+            has_tabs: false,
             understood: 0,
             skipped: Skipped::default(),
             needs_whole: false,
@@ -196,7 +201,13 @@ impl Reader {
             return Ok(());
         }
         if is_aligned(text) {
+            self.has_tabs = true;
             return self.frame(text);
+        }
+        if self.ends_call_graph(text) {
+            self.understood += 1;
+            self.blanks += 1;
+            return Ok(());
         }
         if let Some(record) = RecordLine::parse(text) {
             self.needs_whole |= matches!(record, RecordLine::Mapping(_));
@@ -225,13 +236,23 @@ impl Reader {
         self.untimed_line(line)
     }
 
+    /// Whether `text` has the fields that perf prints after a call graph, in place of the blank line. A physical
+    /// address is told from a frame by the tab or the module that it lacks.
+    fn ends_call_graph(&self, text: &[u8]) -> bool {
+        let is_in_graph = |open: &Open| open.is_call_graph || self.samples.frames.depth() == 0;
+        self.blanks == 0
+            && self.open.as_ref().is_some_and(is_in_graph)
+            && (self.has_tabs || self.samples.frames.has_modules())
+            && is_trailing(text)
+    }
+
     /// Tells apart a frame that lost its tab, a first line without a time, and other text.
     fn untimed_line(&mut self, line: &Line) -> Result<()> {
         let text = line.text;
         let fields = FirstLine::untimed(line.text);
-        let is_firm = fields
-            .as_ref()
-            .is_some_and(|fields| fields.tid.is_some() && fields.event.is_some());
+        let is_firm = fields.as_ref().is_some_and(|fields| {
+            (fields.tid.is_some() && fields.event.is_some()) || fields.cookie.is_some()
+        });
         let under_heading = self.open.as_ref().is_some_and(|open| {
             open.heading.is_some() && (open.is_call_graph || self.samples.frames.depth() == 0)
         });

@@ -9,9 +9,10 @@ use crate::base::limits;
 use crate::base::problem::{Problem, Result};
 use crate::format::cutter::Part;
 use crate::format::no_samples;
-use crate::format::perf::{Events, Threads, no_stack};
+use crate::format::perf::chain_check::{ChainCheck, Shape};
+use crate::format::perf::{Deferred, Events, Threads, no_stack, real_time};
 use crate::format::time_span::TimeSpan;
-use crate::profile::{Builder, ContextId, Metric, Profile};
+use crate::profile::{Builder, ContextId, FrameId, Metric, Profile};
 
 const WARNINGS_SHOWN: usize = 4;
 
@@ -21,6 +22,15 @@ pub struct Heading {
     context: Option<ContextId>,
     event: Option<usize>,
     period: Option<u64>,
+    /// Set if the frames are no sample, but the rest of the stacks that end in this cookie.
+    cookie: Option<u64>,
+}
+
+/// A sample that waits for the program's part of its stack.
+struct Waiting {
+    heading: Heading,
+    /// The kernel's part, outermost first.
+    frames: Vec<FrameId>,
 }
 
 /// The profile that is being built from the lines, with its events and threads.
@@ -31,6 +41,12 @@ pub struct Samples {
     event_names: Vec<Box<[u8]>>,
     threads: Threads,
     times: TimeSpan,
+    /// The frames of the last sample, outermost first.
+    stack: Vec<FrameId>,
+    deferred: Deferred<Waiting>,
+    /// Whether some stack came in two parts, which may lie in two parts of the file.
+    pub has_deferred: bool,
+    check: ChainCheck,
     has_stacks: bool,
     warnings: Vec<String>,
 }
@@ -44,6 +60,10 @@ impl Samples {
             event_names: Vec::new(),
             threads: Threads::default(),
             times: TimeSpan::default(),
+            stack: Vec::new(),
+            deferred: Deferred::default(),
+            has_deferred: false,
+            check: ChainCheck::default(),
             has_stacks: false,
             warnings: Vec::new(),
         })
@@ -58,7 +78,13 @@ impl Samples {
     }
 
     pub fn heading(&mut self, fields: &FirstLine) -> Result<Heading> {
-        self.times.include(fields.nanoseconds);
+        if fields.cookie.is_some() {
+            return Ok(Heading {
+                cookie: fields.cookie,
+                ..Heading::default()
+            });
+        }
+        self.times.include(real_time(fields.nanoseconds));
         let context = match fields.tid {
             Some(tid) => {
                 self.threads.rename(tid, fields.name);
@@ -75,6 +101,7 @@ impl Samples {
             context: Some(context),
             event,
             period: fields.period,
+            cookie: None,
         })
     }
 
@@ -105,19 +132,60 @@ impl Samples {
 
     /// Adds a sample with the frames pushed since the last one.
     pub fn add(&mut self, heading: Heading, is_call_graph: bool) -> Result<()> {
+        let awaited = self.frames.take_cookie();
+        let shape = if is_call_graph {
+            self.frames.shape(&self.builder)
+        } else {
+            Shape::default()
+        };
+        let mut frames = std::mem::take(&mut self.stack);
+        self.frames.take(&mut self.builder, is_call_graph, &mut frames);
+        self.has_deferred |= awaited.or(heading.cookie).is_some();
+        if let Some(cookie) = heading.cookie {
+            let waiting = self.deferred.take(cookie);
+            self.add_waiting(waiting, &frames, shape)?;
+        } else if let Some(cookie) = awaited {
+            let frames = frames.clone();
+            let abandoned = self.deferred.hold(cookie, Waiting { heading, frames });
+            self.add_waiting(abandoned, &[], Shape::default())?;
+        } else {
+            self.count(heading, frames.iter().copied(), shape)?;
+        }
+        self.stack = frames;
+        Ok(())
+    }
+
+    /// Adds samples that have waited, below `callers`, whose call graph has `shape`.
+    fn add_waiting(&mut self, samples: Vec<Waiting>, callers: &[FrameId], shape: Shape) -> Result<()> {
+        for Waiting { heading, frames } in samples {
+            let depth = shape.depth + frames.len();
+            self.count(
+                heading,
+                callers.iter().copied().chain(frames),
+                Shape { depth, ..shape },
+            )?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn count(&mut self, heading: Heading, frames: impl Iterator<Item = FrameId>, shape: Shape) -> Result<()> {
         let builder = &mut self.builder;
-        let stack = self.frames.take_stack(builder, is_call_graph);
+        let stack = builder.stack(frames);
         self.has_stacks |= stack.is_some();
+        self.check.count(shape, 1);
         let stack = stack.unwrap_or_else(|| no_stack(builder));
         let sample = builder.sample(stack, heading.context.unwrap_or(ContextId::NONE));
         self.events.count(builder, sample, heading.event, heading.period)
     }
 
     pub fn record(&mut self, record: RecordLine) -> Result<()> {
-        let lost = &mut self.builder.profile.header.lost_samples;
         match record {
-            RecordLine::Mapping(mapping) => self.frames.map(&mapping)?,
-            RecordLine::Lost(count) => *lost = lost.saturating_add(count),
+            RecordLine::Mapping(mapping) => self.frames.map(&mut self.builder, &mapping)?,
+            RecordLine::Lost(count) => {
+                let lost = &mut self.builder.profile.header.lost_samples;
+                *lost = lost.saturating_add(count);
+            }
             RecordLine::Other => {}
         }
         Ok(())
@@ -130,7 +198,8 @@ impl Samples {
     }
 
     pub fn finish_part(self) -> Result<Part> {
-        let findings = self.frames.findings();
+        let mut findings = self.frames.findings();
+        findings.push(self.check.has_deeper());
         let times = self.times;
         let threads = self.threads.ids();
         Ok(Part {
@@ -141,7 +210,9 @@ impl Samples {
         })
     }
 
-    pub fn finish(self) -> Result<Profile> {
+    pub fn finish(mut self) -> Result<Profile> {
+        let abandoned = self.deferred.abandon();
+        self.add_waiting(abandoned, &[], Shape::default())?;
         let mut builder = self.builder;
         if builder.profile.samples.is_empty() {
             return Err(no_samples());
@@ -156,10 +227,10 @@ impl Samples {
         builder.profile.header.duration_nanoseconds = self.times.nanoseconds();
         self.frames.finish(&mut builder);
         self.threads.finish(&mut builder);
-        self.events.finish(
-            &mut builder,
-            self.event_names.iter().map(|name| decode(name).into_owned()),
-        );
+        self.deferred.report(&mut builder);
+        builder.profile.header.quality = self.check.finish();
+        let names = self.event_names.iter().map(|name| decode(name).into_owned());
+        self.events.finish(&mut builder, names.collect(), false)?;
         builder.finish()
     }
 }

@@ -1,0 +1,108 @@
+//! What to say of a recording that gives a plausible picture and a wrong one.
+
+use super::advice::Advice;
+use super::units::rough_percent;
+use crate::analysis::active_runs::{ActiveRuns, has_both_sides};
+use crate::analysis::costs::metrics;
+use crate::analysis::options::AnalysisOptions;
+use crate::base::escape::shown;
+use crate::base::numbers::grouped;
+use crate::profile::{Metric, Quality};
+use crate::workspace::{Run, Side, Workspace};
+
+/// A program with frame pointers still has a few samples in a loader or a C library that has none.
+const BROKEN_SHARE: f64 = 0.1;
+/// Fewer broken stacks than this can be the start of a short run.
+const FEWEST_BROKEN: u64 = 5;
+/// Fewer cut stacks than this part of all change no total that anybody reads.
+const CUT_SHARE: f64 = 0.005;
+
+/// The warnings of [`warnings`] for what `options` would show. Nothing is analysed to find them.
+pub fn of_workspace(workspace: &Workspace, options: &AnalysisOptions) -> Vec<Advice> {
+    let runs = ActiveRuns::new(workspace, options.metric.as_deref()).runs;
+    metrics::choose(&runs, options.metric.as_deref())
+        .map(|metric| warnings(&runs, &metric))
+        .unwrap_or_default()
+}
+
+/// What is wrong with the recordings of `runs` themselves, when they are shown in `metric`.
+pub fn warnings(runs: &[Run], metric: &Metric) -> Vec<Advice> {
+    let mut texts = Vec::new();
+    let mut of_all = Quality::default();
+    for (side, title) in [(Side::Candidate, "Candidate: "), (Side::Baseline, "Baseline: ")] {
+        let mut quality = Quality::default();
+        let mut lost = 0u64;
+        for run in runs.iter().filter(|run| run.side == side) {
+            quality.add(&run.profile.header.quality);
+            lost = lost.saturating_add(run.profile.header.lost_samples);
+        }
+        let prefix = if has_both_sides(runs) { title } else { "" };
+        let found = [
+            lost_samples(lost, &quality),
+            broken_stacks(&quality),
+            cut_stacks(&quality),
+        ];
+        texts.extend(found.into_iter().flatten().map(|text| format!("{prefix}{text}")));
+        of_all.add(&quality);
+    }
+    texts.extend(unlike_events(&of_all, metric));
+    texts.into_iter().map(Advice::fact).collect()
+}
+
+fn lost_samples(lost: u64, quality: &Quality) -> Option<String> {
+    let count = match lost {
+        0 => return None,
+        1 => "1 sample was".to_owned(),
+        _ => format!("{} samples were", grouped(lost.into())),
+    };
+    let share = match quality.samples {
+        0 => String::new(),
+        kept => {
+            let share = lost as f64 / (lost as f64 + kept as f64);
+            format!(" ({} of all)", rough_percent(share, false))
+        }
+    };
+    Some(format!(
+        "{count} lost while recording{share}, so totals are too low. \
+         Record at a lower rate, or with larger buffers."
+    ))
+}
+
+fn broken_stacks(quality: &Quality) -> Option<String> {
+    let share = share_of(quality.broken_stacks, quality);
+    (share >= BROKEN_SHARE && quality.broken_stacks >= FEWEST_BROKEN).then(|| {
+        format!(
+            "At least {} of the stacks break off in code without frame pointers, so their callers are \
+             missing or wrong. Self costs are right. Record with --call-graph dwarf, or build with \
+             -fno-omit-frame-pointer.",
+            rough_percent(share, false)
+        )
+    })
+}
+
+fn cut_stacks(quality: &Quality) -> Option<String> {
+    let share = share_of(quality.cut_stacks, quality);
+    let limit = quality.depth_limit.as_ref().filter(|_| share >= CUT_SHARE)?;
+    let text = format!(
+        "{} of the stacks were cut at the profiler's depth limit of {} frames, so the totals of their outer \
+         callers are too low. {}",
+        rough_percent(share, false),
+        limit.frames,
+        shown(&limit.remedy)
+    );
+    Some(text.trim_end().into())
+}
+
+fn unlike_events(quality: &Quality, metric: &Metric) -> Option<String> {
+    (metric.name == Metric::samples().name && quality.events.len() > 1).then(|| {
+        format!(
+            "The metric samples adds up unlike events ({}), whose samples are not worth the same. \
+             Choose the metric of one event.",
+            shown(&quality.events.join(", "))
+        )
+    })
+}
+
+fn share_of(stacks: u64, quality: &Quality) -> f64 {
+    stacks as f64 / quality.samples.max(stacks).max(1) as f64
+}
