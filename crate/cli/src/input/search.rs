@@ -1,8 +1,9 @@
 //! Looks on this machine for the binaries and debug files that were not named. The core says where.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
-use std::env;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use profscope_core::front_end::{BinaryFile, BinarySearch, File, Identity, Library, Places, Side, Workspace};
 
@@ -113,13 +114,24 @@ fn places(debug_dirs: &[PathBuf]) -> Places {
                 .join("debuginfod_client"),
         )
     };
+    let perf_cache = set("PERF_BUILDID_DIR").or_else(|| in_home(".debug"));
     Places {
         debug_dirs: debug_dirs.iter().map(text).collect(),
-        perf_cache: set("PERF_BUILDID_DIR")
-            .or_else(|| in_home(".debug"))
-            .as_ref()
-            .map(text),
+        perf_cache: perf_cache.as_ref().map(text),
+        cached_vdsos: perf_cache
+            .iter()
+            .flat_map(|cache| vdsos_in(cache))
+            .map(|path| text(&path))
+            .collect(),
         debuginfod_cache: set("DEBUGINFOD_CACHE_PATH").or_else(in_cache).as_ref().map(text),
         running_kernel: kernel::running(),
     }
+}
+
+/// The images of the vdso in perf's `cache`, newest first. Each lies in a folder named for its build id.
+fn vdsos_in(cache: &Path) -> Vec<PathBuf> {
+    let folders = fs::read_dir(cache.join("[vdso]")).into_iter().flatten().flatten();
+    let mut images: Vec<_> = folders.map(|folder| folder.path().join("vdso")).collect();
+    images.sort_by_cached_key(|image| Reverse(fs::metadata(image).and_then(|it| it.modified()).ok()));
+    images
 }

@@ -7,6 +7,7 @@ mod docs;
 mod folders;
 mod inputs;
 mod outputs;
+mod recordings;
 mod shell;
 mod terminal;
 mod untrusted;

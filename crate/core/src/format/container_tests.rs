@@ -54,6 +54,7 @@ fn contents(bytes: &[u8]) -> Vec<String> {
                     String::from_utf8(utf8_bytes(&file.bytes(0, file.size()).unwrap()).unwrap()).unwrap()
                 }
                 Ok(Content::PassedOver { passed, .. }) => format!("passed over, {:?}", passed.reason),
+                Ok(Content::Piece(_)) => "piece".into(),
                 Ok(Content::Damaged { format, problem }) => {
                     format!("damaged {format}, {}", problem.details().what)
                 }

@@ -46,7 +46,11 @@ pub use self::options::ReadOptions;
 pub use self::output::Output;
 use self::output::has_lines;
 pub use self::parts::{join, read_part};
-pub use self::perf::data::folder::{FORMAT as FORMAT_OF_PIECES, join as join_pieces};
+#[cfg(test)]
+pub use self::perf::data::built as built_recording;
+pub use self::perf::data::folder::{
+    FORMAT as FORMAT_OF_PIECES, is_header as is_header_piece, join as join_pieces,
+};
 pub use self::row::{Format, Reader, Writer};
 pub use self::saved::Saved;
 pub use self::table::FORMATS;

@@ -4,6 +4,8 @@ mod binary_file;
 mod binding;
 mod branches;
 mod kernel;
+#[cfg(test)]
+mod kernel_tests;
 mod library;
 mod naming;
 mod notices;

@@ -3,6 +3,7 @@
 use super::tests::{files, resolved, text_of, whole};
 use super::{BinaryFile, Library};
 use crate::base::problem::Result;
+use crate::format::built_recording as built;
 use crate::format::testing::{folded_lines, try_read, try_read_with};
 use crate::format::{Format, Output, ReadOptions};
 use crate::profile::{Profile, Sum};
@@ -208,4 +209,111 @@ fn a_trace_says_why_it_has_no_instructions() {
                 .contains("no samples fall in a binary")
         );
     }
+}
+
+#[test]
+fn the_exact_ip_goes_below_its_own_caller() {
+    const HASH_BLOCK: u64 = 0x40_1020;
+    const PARSE: u64 = 0x40_1090;
+    const MAIN: u64 = 0x40_1139;
+    for (case, ip, chain, binaries, expected) in [
+        (
+            "it is in the chain's first function",
+            PARSE - 5,
+            vec![PARSE, MAIN],
+            &["perf-data/tree"][..],
+            "main;parse 1",
+        ),
+        (
+            "its function has returned",
+            HASH_BLOCK,
+            vec![PARSE, MAIN],
+            &["perf-data/tree"],
+            "main;parse;hash_block 1",
+        ),
+        (
+            "its function has called on",
+            PARSE - 5,
+            vec![HASH_BLOCK, PARSE, MAIN],
+            &["perf-data/tree"],
+            "main;parse 1",
+        ),
+        (
+            "nothing has a name",
+            PARSE - 5,
+            vec![PARSE, MAIN],
+            &[],
+            "tree+0x1139;tree+0x108b 1",
+        ),
+    ] {
+        let recording = built::piped(&[
+            built::attr(0, built::has::CALLCHAIN, 1),
+            built::mapping_at(0x40_1000, 0x1000, "/bin/tree"),
+            built::chained(1, ip, &[&[built::USER_MARK][..], &chain].concat(), &[]),
+        ]);
+        assert_eq!(
+            folded_lines(&opened(recording, &files(binaries))),
+            [expected],
+            "{case}"
+        );
+    }
+}
+
+#[test]
+fn the_link_register_is_a_caller_only_where_the_tables_say_so() {
+    const IN_RECURSE: u64 = 0x21_0300;
+    const IN_MAIN: u64 = 0x21_0360;
+    let event = built::Event {
+        fields: built::has::CALLCHAIN | built::has::REGS_USER,
+        registers: 1 << 30,
+        ..built::Event::default()
+    };
+    for (case, ip, link, expected) in [
+        (
+            "a leaf keeps no frame",
+            0x21_02cc,
+            IN_RECURSE,
+            "main;recurse;leaf 1",
+        ),
+        (
+            "the address is signed",
+            0x21_02cc,
+            0x2a << 48 | IN_RECURSE,
+            "main;recurse;leaf 1",
+        ),
+        ("the chain has the caller", 0x21_02cc, IN_MAIN, "main;leaf 1"),
+        (
+            "the register is stale after a call",
+            IN_RECURSE,
+            IN_RECURSE,
+            "main;recurse 1",
+        ),
+    ] {
+        let recording = built::piped(&[
+            event.record(),
+            built::mapping_at(0x21_0000, 0, "/bin/arm"),
+            built::chained(1, ip, &[built::USER_MARK, ip, IN_MAIN], &[2, link]),
+        ]);
+        assert_eq!(
+            folded_lines(&opened(&recording, &files(&["perf-data/arm"]))),
+            [expected],
+            "{case}"
+        );
+        let alone = opened(&recording, &[]);
+        assert!(
+            alone.header.unwinds && text_of(&alone.notices).contains("caller may be missing"),
+            "{case}"
+        );
+    }
+}
+
+#[test]
+fn a_file_named_vdso_serves_that_mapping() {
+    let recording = built::piped(&[
+        built::attr(0, 0, 1),
+        built::mapping_at(0x1010 - 0x13, 0x1000, "[vdso]"),
+        built::sample(1, built::PID, &[]),
+    ]);
+    let profile = opened(recording, &files(&["perf-data/tree as archive/vdso"]));
+    assert_eq!(folded_lines(&profile), ["hash_block 1"]);
 }

@@ -17,6 +17,8 @@ pub struct Places {
     pub debug_dirs: Vec<String>,
     /// The cache of `perf record`, usually `~/.debug`.
     pub perf_cache: Option<String>,
+    /// The images of the vdso in that cache, newest first, for recordings that have no build id for it.
+    pub cached_vdsos: Vec<String>,
     /// The cache of debuginfod's client, usually `~/.cache/debuginfod_client`.
     pub debuginfod_cache: Option<String>,
     /// The kernel that runs this machine, if it tells its build id.
@@ -206,6 +208,7 @@ impl Places {
         paths.extend(self.by_build_id(&module.build_id, "", &["elf", "vdso"], "executable"));
         if module.path == "[vdso]" {
             paths.push(beside(profile_path, "vdso"));
+            paths.extend(self.cached_vdsos.iter().cloned());
         }
         paths
     }

@@ -23,7 +23,7 @@ pub(super) fn files(paths: &[&str]) -> Vec<BinaryFile> {
     identified(paths.iter().map(file))
 }
 
-fn identified(files: impl IntoIterator<Item = File>) -> Vec<BinaryFile> {
+pub(super) fn identified(files: impl IntoIterator<Item = File>) -> Vec<BinaryFile> {
     let identify =
         |(file, id): (File, u32)| BinaryFile::given(id, file.clone(), Identity::of(&file).unwrap());
     files.into_iter().zip(0..).map(identify).collect()

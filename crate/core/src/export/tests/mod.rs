@@ -13,7 +13,9 @@ use crate::base::problem::{Problem, Result};
 use crate::format::testing::fixture;
 use crate::format::{self, ReadOptions};
 use crate::front_end::*;
-use crate::profile::{Builder, Certainty, Frame, Function, Header, Metric, Profile, Symbols, Trim};
+use crate::profile::{
+    Builder, Certainty, DepthLimit, Frame, Function, Header, Metric, Profile, Quality, Symbols, Trim,
+};
 use crate::view::tests::{add, add_resolved, table};
 
 /// A profile of each kind, with the binaries that it needs.
@@ -185,6 +187,15 @@ fn planted(text: impl Fn(&str) -> String, factor: i64) -> Profile {
         format: text("format"),
         command: Some(text("command")),
         descriptions: vec![text("description")],
+        quality: Quality {
+            cut_stacks: 1,
+            depth_limit: Some(DepthLimit {
+                frames: 127,
+                remedy: text("raise"),
+            }),
+            events: vec![text("event")],
+            ..Quality::default()
+        },
         ..Header::default()
     };
     builder.profile.trims.push(Trim::Pattern {

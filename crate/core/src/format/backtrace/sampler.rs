@@ -8,6 +8,9 @@ use crate::format::{Input, no_samples};
 use crate::input::{Line, Skipped};
 use crate::profile::{Builder, ContextId, Frame, Function, Metric, Profile, StringId};
 
+/// What gdb prints after the last frame of a backtrace that it has cut short.
+const MORE_FRAMES: &[u8] = b"(More stack frames follow";
+
 struct Pending {
     function: Function,
     line: u32,
@@ -65,6 +68,12 @@ pub fn read(input: &mut Input, tool: &str, parse: fn(&[u8]) -> Said) -> Result<P
             }
             Said::Place(place) if follows_frame => sampler.locate(&place),
             _ if line.text.is_empty() => {}
+            _ if follows_frame && unwrapped(line.text).starts_with(MORE_FRAMES) => {
+                let depth = sampler.frames.len() as u32;
+                let quality = &mut sampler.builder.profile.header.quality;
+                quality.add_cut_stacks(1, depth, "Print the backtraces without a limit.");
+                follows_frame = false;
+            }
             _ => {
                 if follows_frame && between_frames.is_none() && !line.text[0].is_ascii_whitespace() {
                     after_frame = Some((line.number, line.excerpt()));
@@ -155,6 +164,7 @@ impl Sampler {
             inlined = shows_addresses && !has_address && line > 0;
         }
         stack.map_or(Ok(()), |stack| {
+            self.builder.profile.header.quality.samples += 1;
             self.builder.add_sample(stack, self.thread, &[1]).map(drop)
         })
     }

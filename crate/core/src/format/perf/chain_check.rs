@@ -25,8 +25,19 @@ pub struct Shape {
     pub depth: usize,
     /// The event's own limit, if it has one.
     pub limit: Option<Limit>,
-    /// Whether [`is_broken`] holds for the program's part.
-    pub is_broken: bool,
+    pub outcome: Outcome,
+}
+
+/// How the walk through the program's part of a stack went.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Outcome {
+    /// Nothing shows that it went astray.
+    #[default]
+    Sound,
+    /// It found the leaf and no more.
+    NoCaller,
+    /// It soon met an address at which there is no code.
+    Junk,
 }
 
 /// Counts the chains of a recording by what is wrong with them.
@@ -44,6 +55,8 @@ impl ChainCheck {
     pub fn count(&mut self, shape: Shape, samples: u64) {
         self.quality.samples += samples;
         match shape.limit {
+            // Junk can lead in a circle, and then any limit is reached.
+            _ if shape.outcome == Outcome::Junk => {}
             Some(Limit { frames, remedy }) if shape.depth >= frames as usize => {
                 return self.quality.add_cut_stacks(samples, frames, remedy);
             }
@@ -51,7 +64,7 @@ impl ChainCheck {
             None => self.has_deeper |= shape.depth > DEFAULT_DEPTH as usize,
             Some(_) => {}
         }
-        if shape.is_broken {
+        if shape.outcome != Outcome::Sound {
             self.quality.broken_stacks += samples;
         }
     }
@@ -69,27 +82,34 @@ impl ChainCheck {
     }
 }
 
-/// Whether a walk by frame pointers went astray. `modules` has the path of the module of each of the program's
-/// frames, leaf first, and `None` for an address at which there is no code.
-///
-/// A walk that finds no caller at all is broken. So is one that soon meets an address with no code, unless it
-/// has reached the C library: sound stacks end there, and often in junk.
+/// How a walk by frame pointers went. `modules` has the path of the module of each of the program's frames,
+/// leaf first, and `None` for an address at which there is no code.
 #[inline]
-pub fn is_broken<'a>(mut modules: impl Iterator<Item = Option<&'a str>>) -> bool {
-    // Without the leaf's mapping, the callers' are likely to be missing too.
-    if modules.next().flatten().is_none() {
-        return false;
+pub fn outcome<'a>(mut modules: impl Iterator<Item = Option<&'a str>>) -> Outcome {
+    // Without the leaf's mapping the callers' are likely to be missing too. The loader has no frame pointers,
+    // but it runs before the program and so hides none of its callers.
+    if modules.next().flatten().is_none_or(is_loader) {
+        return Outcome::Sound;
     }
-    let Some(mut outermost) = modules.next().flatten() else {
-        return true;
+    let mut outermost = match modules.next() {
+        None => return Outcome::NoCaller,
+        Some(None) => return Outcome::Junk,
+        Some(Some(module)) => module,
     };
     for caller in modules.take(LUCKY_CALLERS) {
         match caller {
             Some(module) => outermost = module,
-            None => return !starts_threads(outermost),
+            // Sound stacks end in the C library, and often go on into junk.
+            None if starts_threads(outermost) => break,
+            None => return Outcome::Junk,
         }
     }
-    false
+    Outcome::Sound
+}
+
+fn is_loader(module: &str) -> bool {
+    let name = base_name(module);
+    name.starts_with("ld-") && name.contains(".so")
 }
 
 fn starts_threads(module: &str) -> bool {

@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::binary::{Binary, Identity};
-use crate::format::testing::fixture;
+use crate::format::built_recording as built;
+use crate::format::testing::{fixture, folded_lines};
 
 const RUN: &str = "main;parse;lex 7\nmain;parse 3\n";
 const RUN_AGAIN: &str = "main;parse;lex 20\n";
@@ -537,4 +538,57 @@ fn kernel_symbols_in_a_folder_name_nothing_unless_they_fit() {
             .iter()
             .any(|notice| notice.to_string().contains("t/symbols was found but not used"))
     );
+}
+
+#[test]
+fn the_files_of_a_recording_with_threads_are_one_run() {
+    let piece = |path: &str| match path.rsplit('/').next() {
+        Some("data") => built::Event::default().folder_header(),
+        Some("data.0") => [built::sample(2, 7, &[]), built::sample(4, 7, &[])].concat(),
+        // This piece has the mapping that the samples of the other need.
+        Some("data.1") => [built::mapping(1, 7, "a"), built::sample(3, 7, &[])].concat(),
+        _ => Vec::new(),
+    };
+    for (case, paths, expected) in [
+        (
+            "the folder is given",
+            "rec/data.2 rec/data.1 rec/data rec/data.0",
+            Ok("rec"),
+        ),
+        (
+            "it lies in another",
+            "top/rec/data top/rec/data.0 top/rec/data.1",
+            Ok("top/rec"),
+        ),
+        ("its files are named", "data data.0 data.1", Ok("data")),
+        ("only the header is", "data", Err("file data.0 is missing")),
+        ("the header is not", "data.0 data.1", Err("file data is missing")),
+        (
+            "one is left out",
+            "rec/data rec/data.1",
+            Err("file data.0 is missing"),
+        ),
+    ] {
+        let mut engine = Engine::default();
+        drop_files(
+            &mut engine,
+            paths
+                .split(' ')
+                .map(|path| File::in_memory(path, piece(path)))
+                .collect(),
+        );
+        let runs = engine.workspace.profiles();
+        let runs: Vec<_> = runs
+            .map(|(_, path, profile)| (path, folded_lines(profile)))
+            .collect();
+        let errors: String = engine
+            .workspace
+            .damaged_profiles()
+            .map(ToString::to_string)
+            .collect();
+        match expected {
+            Ok(path) => assert_eq!(runs, [(path, vec!["a+0x10 3".into()])], "{case}: {errors}"),
+            Err(words) => assert!(runs.is_empty() && errors.contains(words), "{case}: {errors}"),
+        }
+    }
 }

@@ -6,6 +6,7 @@ mod comparison;
 mod filters;
 mod loading;
 mod noise;
+mod recordings;
 mod shelf;
 mod source;
 mod views;

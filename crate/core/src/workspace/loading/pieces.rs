@@ -54,7 +54,8 @@ impl Workspace {
             Err(problem) => {
                 let path = first.file.path.clone();
                 let problem = problem.in_file(&path);
-                let content = if is_named {
+                // A file that is merely named like a piece must not fail a whole folder.
+                let content = if is_named || files.iter().any(format::is_header_piece) {
                     Err(problem)
                 } else {
                     let passed = Passed {

@@ -189,7 +189,8 @@ fn is_executable(path: &str) -> bool {
     let is_library = [".so", ".ko", ".map", ".dylib", ".dll"]
         .iter()
         .any(|ending| name.contains(ending));
-    !(is_library || name.starts_with('[') || path.starts_with("//") || matches!(name, "" | "???"))
+    let is_of_kernel = name.starts_with('[') || path.starts_with("bpf_");
+    !(is_library || is_of_kernel || path.starts_with("//") || matches!(name, "" | "???"))
 }
 
 impl Weights {

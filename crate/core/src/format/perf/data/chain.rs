@@ -4,10 +4,10 @@ use super::fields::Fields;
 
 /// Values in a chain from here up say whose addresses follow.
 const FIRST_MARK: u64 = -4095i64 as u64;
-const KERNEL_MARK: u64 = -128i64 as u64;
+pub const KERNEL_MARK: u64 = -128i64 as u64;
 pub const USER_MARK: u64 = -512i64 as u64;
 /// The value in a chain that says that its user part comes in a later record, whose cookie follows.
-const DEFERRED_MARK: u64 = -640i64 as u64;
+pub const DEFERRED_MARK: u64 = -640i64 as u64;
 
 /// Whose code an address is in.
 #[derive(Clone, Copy, PartialEq)]

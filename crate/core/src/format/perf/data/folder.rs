@@ -37,6 +37,11 @@ pub fn is_piece(path: &str, start: &[u8], file: Option<&File>) -> bool {
     number_of(path).is_some() && (start.is_empty() || starts_record)
 }
 
+/// Whether `piece` is the one that has the header, and so surely belongs to a recording.
+pub fn is_header(piece: &File) -> bool {
+    base_name(&piece.path) == HEADER_NAME
+}
+
 fn number_of(path: &str) -> Option<usize> {
     base_name(path).strip_prefix("data.")?.parse().ok()
 }
@@ -46,7 +51,7 @@ pub fn join(pieces: &[File]) -> Result<File> {
     let mut pieces = pieces.to_vec();
     pieces.sort_by_key(|piece| number_of(&piece.path));
     pieces.dedup_by_key(|piece| number_of(&piece.path));
-    let header = pieces.first().filter(|first| number_of(&first.path).is_none());
+    let header = pieces.first().filter(|first| is_header(first));
     let header_path = header.ok_or_else(|| lacking(HEADER_NAME))?.path.clone();
     let mut numbers = pieces[1..].iter().map(|piece| number_of(&piece.path));
     if let Some(number) = (0..pieces.len() - 1).find(|&number| numbers.next() != Some(Some(number))) {

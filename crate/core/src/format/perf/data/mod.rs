@@ -4,6 +4,8 @@
 //! The file has addresses and no names: binaries give those later.
 
 mod attr;
+#[cfg(test)]
+pub mod built;
 mod chain;
 mod compressed;
 mod features;

@@ -7,7 +7,7 @@ use super::chain::{self, Link, Mode};
 use super::features::Features;
 use super::sample::{BRANCH_CALL_STACK, Sample};
 use super::unwinding::Unwinding;
-use crate::format::perf::chain_check::{self, Limit, Shape};
+use crate::format::perf::chain_check::{self, Limit, Outcome, Shape};
 use crate::format::perf::{KERNEL_PID, Kernel, Processes, no_stack, unnamed_function};
 use crate::profile::{Address, Builder, Frame, FrameId, ModuleId, SKID_MARK, StackId, Trim, VirtualAddress};
 
@@ -109,7 +109,7 @@ impl<'a> Stacks<'a> {
             } else {
                 stated_limit
             },
-            is_broken: false,
+            outcome: Outcome::Sound,
         };
 
         let user_part = walk.user_part();
@@ -155,10 +155,10 @@ impl<'a> Stacks<'a> {
                 let module = profile.functions[profile.frames[frame].function].module?;
                 Some(profile.modules[module].path.as_str())
             });
-        let shape = Shape {
-            is_broken: walk.follows_frame_pointers && chain_check::is_broken(modules),
-            ..walk.shape
-        };
+        let mut shape = walk.shape;
+        if walk.follows_frame_pointers {
+            shape.outcome = chain_check::outcome(modules);
+        }
         let stack = builder.stack(self.frames.iter().rev().copied());
         (stack.unwrap_or_else(|| no_stack(builder)), shape)
     }

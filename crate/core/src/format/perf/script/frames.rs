@@ -10,7 +10,7 @@ use super::frame_line::{COOKIE, FrameLine, SourceLine};
 use crate::base::encoding::decode;
 use crate::base::problem::{Problem, Result};
 use crate::base::tuning::same_bytes;
-use crate::format::perf::chain_check::{self, Shape};
+use crate::format::perf::chain_check::{self, Outcome, Shape};
 use crate::format::perf::kernel::anchor_in;
 use crate::format::perf::{KERNEL, KERNEL_PID, Mapping, Processes, is_jit_map, unnamed_function};
 use crate::profile::{
@@ -194,7 +194,11 @@ impl Frames {
         Shape {
             depth,
             limit: None,
-            is_broken: !is_unwound && chain_check::is_broken(modules),
+            outcome: if is_unwound {
+                Outcome::Sound
+            } else {
+                chain_check::outcome(modules)
+            },
         }
     }
 

@@ -1,5 +1,5 @@
 use crate::base::problem::Kind;
-use crate::format::testing::{folded_lines, read_text, try_read};
+use crate::format::testing::{assert_reads, folded_lines, read_text, try_read};
 use crate::profile::{Address, FileOffset, Profile, VirtualAddress};
 
 /// Writes `>HEX REST` as perf aligns a frame of a call graph.
@@ -214,4 +214,125 @@ fn a_sample_cut_at_either_end_is_left_out_with_a_notice() {
 fn text_without_addresses_says_how_to_print_them() {
     let error = try_read("app 7 1.000001: 5 cycles:\n").unwrap_err().to_string();
     assert!(error.contains("-F +ip"), "{error}");
+}
+
+#[test]
+fn fields_after_the_frames_are_neither_names_nor_frames() {
+    for trailing in [
+        " insn: 48 01 c2",
+        " ilen: 3 insn: 48 01 c2",
+        " ABI:2    AX:0xd6c3a    SP:0x7fff1cbd7868 ",
+        "               0",
+        "       1c0ffee00 4K 2M",
+        " N/A",
+        " \t IPC: 0.50 (10/20) ",
+        " =>     55d0c0a014b9 g+0x0 (/app)",
+    ] {
+        for frame in ["f+0x1 (/app)", "f"] {
+            let flat = format!("app 7 1.000001: 1 cycles:            401073 {frame}{trailing}\n");
+            assert_reads(&flat, flat.repeat(2), &["f 2"], "");
+            let graph = aligned(&format!(
+                "app 7 1.000001: 1 cycles:\n>10 {frame}\n>20 main\n{trailing}"
+            ));
+            assert_reads(&graph, graph.repeat(2), &["main;f 2"], "");
+        }
+    }
+}
+
+#[test]
+fn a_name_may_look_like_a_trailing_field() {
+    for name in ["JS:(a) => b", "JS:f (/srv/a.js) [opt]", "operator=(T const&)"] {
+        let line = format!("app 7 1.000001: 1 cycles:            401073 {name} (/tmp/perf-7.map)");
+        for text in [format!("{line}\n"), format!("{line} insn: 90\n")] {
+            assert_reads(&text, &text, &[&format!("{name} 1")], "");
+        }
+    }
+}
+
+#[test]
+fn an_offset_after_the_module_names_and_places_a_frame() {
+    let profile = script(
+        "app 7 1.000001: cycles:\n>7f0000002043 [unknown] (/app+0x1043)\n>7f000000209e [unknown] (/app+0x109e)",
+    );
+    assert_eq!(folded_lines(&profile), ["app+0x109e;app+0x1043 1"]);
+    let addresses: Vec<_> = profile
+        .frames
+        .values()
+        .iter()
+        .map(|frame| frame.address)
+        .collect();
+    assert_eq!(
+        addresses,
+        [0x109d, 0x1043].map(|offset| Some(Address::Offset(FileOffset(offset))))
+    );
+}
+
+#[test]
+fn a_deferred_call_chain_is_no_sample() {
+    let sample = "app 7 1.000001: 1 cycles:\n>ffffffff81000000 read ([kernel.kallsyms])\n>2b700000002 (cookie) ([unknown])\n\n";
+    let rest = "app 7 1.000002: DEFERRED CALLCHAIN [cookie: 2b700000002]\n>10 main (/app)\n\n";
+    for (case, text, expected, notice) in [
+        (
+            "it completes both samples",
+            [sample, sample, rest].concat(),
+            "main;read 2",
+            "",
+        ),
+        ("it never comes", sample.into(), "read 1", "missing from 1 stack"),
+    ] {
+        assert_reads(case, aligned(&text), &[expected], notice);
+    }
+}
+
+#[test]
+fn a_time_may_lack_the_leading_zeros_of_its_microseconds() {
+    let sample = |time| {
+        format!(
+            "com.example.app.with.a.long.name\t7 [000] {time}:\t\t5 task-clock:u:\n\t        c0a0150a\tdraw (/a.so)\n\n"
+        )
+    };
+    let profile = read_text(&["7.999999", "8.3", "8.1300"].map(sample).concat());
+    assert_eq!(folded_lines(&profile), ["draw 15"]);
+    assert_eq!(profile.header.duration_nanoseconds, Some(1_301_000));
+}
+
+#[test]
+fn the_default_metric_covers_every_kind_of_core() {
+    for (case, events, expected, total) in [
+        (
+            "Intel",
+            ["cpu_atom/cycles/P", "cpu_core/cycles/P"],
+            "cycles:P",
+            10,
+        ),
+        (
+            "as perf 6.6 spells it",
+            ["cpu_atom/cycles:Pu/", "cpu_core/cycles:Pu/"],
+            "cycles:Pu",
+            10,
+        ),
+        (
+            "Arm",
+            ["armv8_cortex_a55/cycles/", "armv8_cortex_a76/cycles/"],
+            "cycles",
+            10,
+        ),
+        (
+            "a run that met one kind",
+            ["cpu_core/cycles/P", "cpu_core/cycles/P"],
+            "cycles:P",
+            10,
+        ),
+        (
+            "two events of one kind",
+            ["armv8_pmuv3/cycles/", "armv8_pmuv3/stall/"],
+            "armv8_pmuv3/cycles/",
+            5,
+        ),
+    ] {
+        let sample = |event| format!("app 7 1.000001: 5 {event}:\n>10 f (/app)\n\n");
+        let profile = script(&events.map(sample).concat());
+        assert_eq!(profile.metrics[profile.default_metric].name, expected, "{case}");
+        assert_eq!(profile.total(profile.default_metric), total, "{case}");
+    }
 }

@@ -2,7 +2,7 @@
 //! a physical address, page sizes. Without a call graph they follow the frame on its line. With one they take
 //! the place of the blank line.
 
-use super::words::{Word, decimal, first_word, hex, last_word};
+use super::words::{Word, decimal, first_word, hex, last_word, words};
 
 /// The width of a physical address, which has no blank of its own before it.
 const PHYSICAL_ADDRESS_WIDTH: usize = 16;
@@ -20,11 +20,11 @@ pub fn without_trailing(frame: &[u8]) -> &[u8] {
     let mut follows_module = false;
     while let Some(word) = first_word(rest) {
         // Disassembly and the like have no mark of their own.
-        let is_other = follows_module && !word.rest.ends_with(b")") && !word.text.ends_with(b")");
+        let is_other = follows_module && !words(rest).any(is_module);
         if starts_field(&word) || is_other {
             break;
         }
-        follows_module = matches!(word.text, [b'(', b'/' | b'[', .., b')']) && is_balanced(word.text);
+        follows_module = is_module(word);
         rest = word.rest;
     }
     let mut frame = &frame[..frame.len() - rest.len()];
@@ -46,7 +46,7 @@ pub fn without_target(line: &[u8]) -> &[u8] {
 
 /// Whether `line`, which follows a call graph, has only such fields.
 pub fn is_trailing(line: &[u8]) -> bool {
-    let is_sizes = |text| super::words::words(text).all(|word| is_page_size(word.text));
+    let is_sizes = |text| words(text).all(|word| is_page_size(word.text));
     first_word(line).is_some_and(|word| {
         let is_physical = word.width == PHYSICAL_ADDRESS_WIDTH && hex(word.text).is_some();
         line[0] == b' ' && (is_marked(&word) || is_sizes(line) || (is_physical && has_no_name(word.rest)))
@@ -78,6 +78,7 @@ fn is_page_size(word: &[u8]) -> bool {
     word == b"N/A" || matches!(word, [size @ .., b'K' | b'M' | b'G'] if decimal(size).is_some())
 }
 
-fn is_balanced(word: &[u8]) -> bool {
-    memchr::memchr_iter(b'(', word).count() == memchr::memchr_iter(b')', word).count()
+fn is_module(word: Word) -> bool {
+    let count = |bracket| memchr::memchr_iter(bracket, word.text).count();
+    matches!(word.text, [b'(', b'/' | b'[', .., b')']) && count(b'(') == count(b')')
 }
