@@ -8,6 +8,7 @@ mod attr;
 pub mod built;
 mod chain;
 mod compressed;
+mod counting;
 mod features;
 mod fields;
 pub mod folder;

@@ -4,18 +4,17 @@ use hashbrown::HashMap;
 
 use super::attr::{Attr, has};
 use super::chain::Mode;
+use super::counting::{Counting, Weight};
 use super::features::{Features, build_id};
 use super::fields::{Fields, Record, kind};
 use super::sample::{BRANCH_ANY, BRANCH_CALL_STACK, Sample};
-use super::stacks::{Stacks, Walk};
+use super::stacks::Stacks;
 use crate::base::encoding::decode;
 use crate::base::problem::{Problem, Result, plural};
 use crate::format::no_samples;
-use crate::format::perf::chain_check::ChainCheck;
 use crate::format::perf::events::OFF_CPU;
 use crate::format::perf::{
-    BranchRecord, BranchStack, BranchStacks, Deferred, Events, KERNEL, KERNEL_PID, MappedFile, Mapping,
-    Threads, real_time,
+    BranchRecord, BranchStack, BranchStacks, KERNEL, KERNEL_PID, MappedFile, Mapping, Threads, real_time,
 };
 use crate::format::time_span::TimeSpan;
 use crate::profile::{Builder, ContextId, Metric, Profile};
@@ -29,21 +28,6 @@ const UPDATE_NAME: u64 = 2;
 const MISC_FILTERED: u16 = 1 << 15;
 const KSYMBOL_UNREGISTER: u16 = 1;
 
-/// A sample that is not in the profile yet.
-struct Pending {
-    walk: Walk,
-    context: ContextId,
-    /// What the sample adds to each of its events.
-    weights: Vec<Weight>,
-}
-
-/// What a sample adds to one event.
-#[derive(Clone, Copy)]
-struct Weight {
-    event: Option<usize>,
-    period: Option<u64>,
-}
-
 /// What the records so far have told of a recording, and the profile that its samples go into.
 pub struct Recording<'a> {
     pub builder: Builder,
@@ -52,13 +36,9 @@ pub struct Recording<'a> {
     attrs: Vec<(Attr, Option<usize>)>,
     /// The index in `attrs` of each event id.
     ids: HashMap<u64, usize>,
-    events: Events,
+    counting: Counting,
     threads: Threads,
     stacks: Stacks<'a>,
-    /// The sample that was read last, which is kept for its allocations.
-    spare: Option<Pending>,
-    deferred: Deferred<Pending>,
-    check: ChainCheck,
     branch_stacks: BranchStacks,
     branches: Vec<BranchRecord>,
     times: TimeSpan,
@@ -78,12 +58,9 @@ impl<'a> Recording<'a> {
             features: Features::default(),
             attrs: Vec::new(),
             ids: HashMap::new(),
-            events: Events::default(),
+            counting: Counting::default(),
             threads: Threads::with_idle_thread(),
             stacks,
-            spare: None,
-            deferred: Deferred::default(),
-            check: ChainCheck::default(),
             branch_stacks: BranchStacks::default(),
             branches: Vec::new(),
             times: TimeSpan::default(),
@@ -96,7 +73,7 @@ impl<'a> Recording<'a> {
 
     pub fn add_attr(&mut self, attr: Attr, ids: impl IntoIterator<Item = u64>) -> Result<()> {
         let event = (!attr.is_dummy())
-            .then(|| self.events.add(&mut self.builder))
+            .then(|| self.counting.events.add(&mut self.builder))
             .transpose()?;
         self.builder.profile.header.unwinds |= event.is_some() && attr.has(has::STACK_USER);
         self.ids.extend(ids.into_iter().map(|id| (id, self.attrs.len())));
@@ -141,7 +118,10 @@ impl<'a> Recording<'a> {
                 .map(|(attr, sample)| self.add_sample(attr, record.misc, &sample))
                 .transpose()?,
             kind::CALLCHAIN_DEFERRED => deferred_chain(record.body)
-                .map(|(cookie, chain)| self.complete(cookie, chain))
+                .map(|(cookie, chain)| {
+                    self.counting
+                        .complete(&mut self.builder, &mut self.stacks, cookie, chain)
+                })
                 .transpose()?,
             kind::ATTR => Attr::take(&mut record.body)
                 .map(|attr| self.add_attr(attr, record.body.words()))
@@ -274,12 +254,11 @@ impl<'a> Recording<'a> {
         let (attr, event) = self.attrs[attr];
         let (pid, tid) = sample.task.unwrap_or((KERNEL_PID, KERNEL_PID));
         self.times.include(real_time(sample.time));
-        let mut pending = self.spare.take().unwrap_or_else(|| Pending {
-            walk: Walk::default(),
-            context: ContextId::NONE,
-            weights: Vec::new(),
-        });
         let builder = &mut self.builder;
+        let context = sample
+            .task
+            .map_or(ContextId::NONE, |_| self.threads.context(builder, tid));
+        let mut pending = self.counting.start(context);
         let mode = if sample.is_off_cpu {
             Mode::User
         } else {
@@ -287,10 +266,6 @@ impl<'a> Recording<'a> {
         };
         self.stacks
             .walk(builder, &self.features, &attr, mode, sample, &mut pending.walk);
-        pending.context = sample
-            .task
-            .map_or(ContextId::NONE, |_| self.threads.context(builder, tid));
-        pending.weights.clear();
         if sample.counters.is_empty() {
             let period = sample.period;
             pending.weights.push(Weight { event, period });
@@ -308,42 +283,13 @@ impl<'a> Recording<'a> {
                 });
             }
         }
-        if let Some(cookie) = pending.walk.cookie {
-            for mut abandoned in self.deferred.hold(cookie, pending) {
-                self.count(&mut abandoned)?;
-            }
-        } else {
-            self.count(&mut pending)?;
-            self.spare = Some(pending);
-        }
+        self.counting.add(builder, &mut self.stacks, pending)?;
         self.add_branches(&attr, pid, sample)
-    }
-
-    /// Adds the samples that waited for `chain`, the program's part of their stacks.
-    fn complete(&mut self, cookie: u64, chain: &[u8]) -> Result<()> {
-        for mut pending in self.deferred.take(cookie) {
-            pending.walk.complete(chain);
-            self.count(&mut pending)?;
-        }
-        Ok(())
     }
 
     /// Adds the samples that still wait for a part of their stacks. No record may be added after this.
     pub fn stop_waiting(&mut self) -> Result<()> {
-        let mut abandoned = self.deferred.abandon();
-        abandoned.iter_mut().try_for_each(|pending| self.count(pending))
-    }
-
-    #[inline]
-    fn count(&mut self, pending: &mut Pending) -> Result<()> {
-        let builder = &mut self.builder;
-        let (stack, shape) = self.stacks.stack(builder, &mut pending.walk);
-        self.check.count(shape, pending.weights.len() as u64);
-        let row = builder.sample(stack, pending.context);
-        for &Weight { event, period } in &pending.weights {
-            self.events.count(builder, row, event, period)?;
-        }
-        Ok(())
+        self.counting.stop_waiting(&mut self.builder, &mut self.stacks)
     }
 
     fn add_branches(&mut self, attr: &Attr, pid: i32, sample: &Sample) -> Result<()> {
@@ -418,12 +364,10 @@ impl<'a> Recording<'a> {
             .next()
             .filter(|_| events().count() == 1)
             .and_then(|(_, (attr, _))| attr.period_nanoseconds());
-        header.quality = self.check.finish();
         header.unwinds |= events().any(|(_, (attr, _))| attr.has_link_register(architecture.as_deref()));
         let names = events()
             .map(|(index, (attr, _))| event_names.remove(&index).unwrap_or_else(|| attr.likely_name()));
-        self.events.finish(&mut builder, names.collect(), true)?;
-        self.deferred.report(&mut builder);
+        self.counting.finish(&mut builder, names.collect())?;
         self.threads.finish(&mut builder);
         self.stacks.finish(&mut builder);
         builder.finish()

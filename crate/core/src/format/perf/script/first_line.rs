@@ -1,13 +1,11 @@
 //! A sample's first line: `COMM [PID/]TID [[CPU]] TIME: PERIOD EVENT: REST`. Any field may be absent.
 
-use super::trailing::{without_target, without_trailing};
-use super::words::{Word, decimal, first_word, hex, last_word, words};
+use super::trailing::{before_labels, without_trailing};
+use super::words::{ADDRESS_WIDTH, Word, decimal, first_word, hex, last_word, words};
 use crate::format::perf::events::are_modifiers;
 
 /// The longest name of a thread. The kernel keeps 15 bytes, but re-encoding may have made them longer.
 const NAME_BYTES: usize = 24;
-/// An address is printed in 16 columns after a blank, which is wider than any other field.
-const ADDRESS_WIDTH: usize = 17;
 const PERIOD_WIDTH: usize = 10;
 const DEFERRED: &[u8] = b"DEFERRED CALLCHAIN [cookie: ";
 
@@ -53,7 +51,7 @@ impl<'a> FirstLine<'a> {
             fields.event = Some(event);
             rest = word.rest;
         }
-        let rest = without_target(rest);
+        let rest = before_labels(rest);
         let aligned = aligned_address(rest).map(|start| without_trailing(&rest[start..]));
         fields.frame = match fields.event.is_some_and(is_tracepoint) {
             // A payload may hold what looks like an address, so a module must vouch for it.
@@ -75,7 +73,7 @@ impl<'a> FirstLine<'a> {
                 ..Self::default()
             });
         }
-        let line = without_target(line);
+        let line = before_labels(line);
         let address = aligned_address(line);
         let mut fields = Self {
             frame: address.map(|start| without_trailing(&line[start..])),

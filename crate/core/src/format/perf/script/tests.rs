@@ -225,6 +225,7 @@ fn fields_after_the_frames_are_neither_names_nor_frames() {
         "               0",
         "       1c0ffee00 4K 2M",
         " N/A",
+        " ABI:2    AX:0x38                0 N/A",
         " \t IPC: 0.50 (10/20) ",
         " =>     55d0c0a014b9 g+0x0 (/app)",
     ] {

@@ -2,7 +2,7 @@
 //! a physical address, page sizes. Without a call graph they follow the frame on its line. With one they take
 //! the place of the blank line.
 
-use super::words::{Word, decimal, first_word, hex, last_word, words};
+use super::words::{ADDRESS_WIDTH, Word, decimal, first_word, hex, last_word, words};
 
 /// The width of a physical address, which has no blank of its own before it.
 const PHYSICAL_ADDRESS_WIDTH: usize = 16;
@@ -34,14 +34,15 @@ pub fn without_trailing(frame: &[u8]) -> &[u8] {
     frame
 }
 
-/// `line` up to the target of its branch, which looks like a frame itself.
-pub fn without_target(line: &[u8]) -> &[u8] {
-    let is_arrow = |&at: &usize| {
-        let word = first_word(&line[at..]).filter(|word| word.text == b"=>");
-        line[..at].ends_with(b" ") && word.is_some_and(|word| starts_field(&word))
-    };
-    let arrow = memchr::memchr_iter(b'=', line).find(is_arrow);
-    arrow.map_or(line, |at| line[..at].trim_ascii_end())
+/// `line` up to the first labelled field after an address. From there on, a branch's target or a physical
+/// address can look like a frame.
+pub fn before_labels(line: &[u8]) -> &[u8] {
+    let mut from_address =
+        words(line).skip_while(|word| word.width < ADDRESS_WIDTH || hex(word.text).is_none());
+    match from_address.find(is_marked) {
+        Some(label) => &line[..line.len() - label.rest.len() - label.width],
+        None => line,
+    }
 }
 
 /// Whether `line`, which follows a call graph, has only such fields.

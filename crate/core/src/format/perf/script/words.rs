@@ -1,5 +1,8 @@
 //! The words of a line. perf right-aligns its fields, so the blanks before a word say which field it is.
 
+/// An address is printed in 16 columns after a blank, which is wider than any other field.
+pub const ADDRESS_WIDTH: usize = 17;
+
 /// One word of a line, and where it stands.
 #[derive(Clone, Copy)]
 pub struct Word<'a> {
