@@ -3,14 +3,19 @@
 use hashbrown::HashMap;
 
 use super::attr::{Attr, has};
+use super::chain::Mode;
+use super::counting::{Counting, Weight};
 use super::features::{Features, build_id};
-use super::fields::{Record, kind};
+use super::fields::{Fields, Record, kind};
 use super::sample::{BRANCH_ANY, BRANCH_CALL_STACK, Sample};
 use super::stacks::Stacks;
 use crate::base::encoding::decode;
 use crate::base::problem::{Problem, Result, plural};
 use crate::format::no_samples;
-use crate::format::perf::{BranchRecord, BranchStack, BranchStacks, Events, MappedFile, Mapping, Threads};
+use crate::format::perf::events::OFF_CPU;
+use crate::format::perf::{
+    BranchRecord, BranchStack, BranchStacks, KERNEL, KERNEL_PID, MappedFile, Mapping, Threads, real_time,
+};
 use crate::format::time_span::TimeSpan;
 use crate::profile::{Builder, ContextId, Metric, Profile};
 
@@ -19,7 +24,9 @@ use crate::profile::{Builder, ContextId, Metric, Profile};
 const MISC_DATA_OR_MADE_UP: u16 = 1 << 13;
 const MISC_BUILD_ID: u16 = 1 << 14;
 const UPDATE_NAME: u64 = 2;
-const KERNEL_PID: i32 = -1;
+/// The bit that marks lost samples as dropped on purpose, by the recording's own filter.
+const MISC_FILTERED: u16 = 1 << 15;
+const KSYMBOL_UNREGISTER: u16 = 1;
 
 /// What the records so far have told of a recording, and the profile that its samples go into.
 pub struct Recording<'a> {
@@ -29,7 +36,7 @@ pub struct Recording<'a> {
     attrs: Vec<(Attr, Option<usize>)>,
     /// The index in `attrs` of each event id.
     ids: HashMap<u64, usize>,
-    events: Events,
+    counting: Counting,
     threads: Threads,
     stacks: Stacks<'a>,
     branch_stacks: BranchStacks,
@@ -51,8 +58,8 @@ impl<'a> Recording<'a> {
             features: Features::default(),
             attrs: Vec::new(),
             ids: HashMap::new(),
-            events: Events::default(),
-            threads: Threads::default(),
+            counting: Counting::default(),
+            threads: Threads::with_idle_thread(),
             stacks,
             branch_stacks: BranchStacks::default(),
             branches: Vec::new(),
@@ -66,7 +73,7 @@ impl<'a> Recording<'a> {
 
     pub fn add_attr(&mut self, attr: Attr, ids: impl IntoIterator<Item = u64>) -> Result<()> {
         let event = (!attr.is_dummy())
-            .then(|| self.events.add(&mut self.builder))
+            .then(|| self.counting.events.add(&mut self.builder))
             .transpose()?;
         self.builder.profile.header.unwinds |= event.is_some() && attr.has(has::STACK_USER);
         self.ids.extend(ids.into_iter().map(|id| (id, self.attrs.len())));
@@ -74,12 +81,13 @@ impl<'a> Recording<'a> {
         Ok(())
     }
 
+    /// The index in `attrs` of the event that wrote `record`.
     #[inline]
-    fn attr_of(&self, record: &Record) -> Option<&(Attr, Option<usize>)> {
+    fn attr_of(&self, record: &Record) -> Option<usize> {
         let first = self.attrs.first()?;
         match first.0.id_in(record).filter(|_| self.attrs.len() > 1) {
-            None | Some(0) => Some(first),
-            Some(id) => self.attrs.get(*self.ids.get(&id)?),
+            None | Some(0) => Some(0),
+            Some(id) => self.ids.get(&id).copied(),
         }
     }
 
@@ -89,9 +97,15 @@ impl<'a> Recording<'a> {
         let record = Record::take(&mut bytes)?;
         let is_ordered = matches!(
             record.kind,
-            kind::SAMPLE | kind::MMAP | kind::MMAP2 | kind::COMM | kind::FORK
+            kind::SAMPLE
+                | kind::MMAP
+                | kind::MMAP2
+                | kind::COMM
+                | kind::FORK
+                | kind::KSYMBOL
+                | kind::CALLCHAIN_DEFERRED
         );
-        is_ordered.then(|| self.attr_of(&record)?.0.time_in(&record))?
+        is_ordered.then(|| self.attrs[self.attr_of(&record)?].0.time_in(&record))?
     }
 
     pub fn add(&mut self, mut bytes: &[u8]) -> Result<()> {
@@ -99,12 +113,16 @@ impl<'a> Recording<'a> {
             return Ok(());
         };
         let understood = match record.kind {
-            kind::SAMPLE => match self.attr_of(&record).copied() {
-                Some((attr, event)) => Sample::parse(&attr, record.body)
-                    .map(|sample| self.add_sample(&attr, event, record.misc, &sample))
-                    .transpose()?,
-                None => None,
-            },
+            kind::SAMPLE => self
+                .sample(record)
+                .map(|(attr, sample)| self.add_sample(attr, record.misc, &sample))
+                .transpose()?,
+            kind::CALLCHAIN_DEFERRED => deferred_chain(record.body)
+                .map(|(cookie, chain)| {
+                    self.counting
+                        .complete(&mut self.builder, &mut self.stacks, cookie, chain)
+                })
+                .transpose()?,
             kind::ATTR => Attr::take(&mut record.body)
                 .map(|attr| self.add_attr(attr, record.body.words()))
                 .transpose()?,
@@ -139,6 +157,19 @@ impl<'a> Recording<'a> {
                 }
             }
             kind::LOST => self.lost[0] = self.lost[0].saturating_add(body.words().nth(1)?),
+            kind::KSYMBOL => {
+                let start = body.u64()?;
+                let length = body.u32()?;
+                let _kind = body.u16()?;
+                match body.u16()? & KSYMBOL_UNREGISTER {
+                    0 => self
+                        .stacks
+                        .kernel
+                        .add_generated(start, length.into(), body.text()),
+                    _ => self.stacks.kernel.remove_generated(start),
+                }
+            }
+            kind::LOST_SAMPLES if record.misc & MISC_FILTERED != 0 => {}
             kind::LOST_SAMPLES => self.lost[1] = self.lost[1].saturating_add(body.u64()?),
             kind::BUILD_ID => self.features.add_build_id(record)?,
             kind::FEATURE => self.features.add(body.u64()?, body)?,
@@ -165,7 +196,14 @@ impl<'a> Recording<'a> {
         let path = decode(body.text()).into_owned();
         let build_id = match identity {
             [length, _, _, _, id @ ..] if misc & MISC_BUILD_ID != 0 => build_id(id, usize::from(*length)),
-            _ => self.features.build_ids.get(&path).cloned().unwrap_or_default(),
+            _ => {
+                let listed_as = if path.starts_with(KERNEL) { KERNEL } else { &path };
+                self.features
+                    .build_ids
+                    .get(listed_as)
+                    .cloned()
+                    .unwrap_or_default()
+            }
         };
         Some(Mapping {
             pid,
@@ -177,6 +215,10 @@ impl<'a> Recording<'a> {
     }
 
     fn map(&mut self, misc: u16, mapping: &Mapping) -> Result<()> {
+        if Mode::of(misc) == Mode::Kernel {
+            self.stacks.kernel.map(&mut self.builder, mapping);
+            return Ok(());
+        }
         if mapping.pid == KERNEL_PID || misc & MISC_DATA_OR_MADE_UP != 0 {
             return Ok(());
         }
@@ -189,17 +231,44 @@ impl<'a> Recording<'a> {
         self.stacks.processes.map(mapping.pid, mapping)
     }
 
-    fn add_sample(&mut self, attr: &Attr, event: Option<usize>, misc: u16, sample: &Sample) -> Result<()> {
-        let builder = &mut self.builder;
+    /// The fields of the sample in `record`, with the index of its attr.
+    #[inline]
+    fn sample<'r>(&self, record: Record<'r>) -> Option<(usize, Sample<'r>)> {
+        let index = self.attr_of(&record)?;
+        let (attr, _) = &self.attrs[index];
+        let mut sample = Sample::parse(attr, record.body)?;
+        if attr.is_bpf_output() {
+            // In a stream the names come after the samples, and then the layout alone has to tell.
+            let is_named = self
+                .features
+                .event_names
+                .get(&index)
+                .map(|name| name.starts_with(OFF_CPU));
+            let has_layout = is_named != Some(false) && sample.read_off_cpu().is_some();
+            sample.is_off_cpu = has_layout || is_named == Some(true);
+        }
+        Some((index, sample))
+    }
+
+    fn add_sample(&mut self, attr: usize, misc: u16, sample: &Sample) -> Result<()> {
+        let (attr, event) = self.attrs[attr];
         let (pid, tid) = sample.task.unwrap_or((KERNEL_PID, KERNEL_PID));
-        self.times.include(sample.time);
-        let stack = self.stacks.of(builder, &self.features, attr, misc, sample);
+        self.times.include(real_time(sample.time));
+        let builder = &mut self.builder;
         let context = sample
             .task
             .map_or(ContextId::NONE, |_| self.threads.context(builder, tid));
-        let row = builder.sample(stack, context);
+        let mut pending = self.counting.start(context);
+        let mode = if sample.is_off_cpu {
+            Mode::User
+        } else {
+            Mode::of(misc)
+        };
+        self.stacks
+            .walk(builder, &self.features, &attr, mode, sample, &mut pending.walk);
         if sample.counters.is_empty() {
-            self.events.count(builder, row, event, sample.period)?;
+            let period = sample.period;
+            pending.weights.push(Weight { event, period });
         }
         for &(id, value) in &sample.counters {
             let last = self
@@ -208,10 +277,22 @@ impl<'a> Recording<'a> {
             if let (Some(&member), period @ 1..) =
                 (self.ids.get(&id), value.saturating_sub(last.unwrap_or(0)))
             {
-                self.events
-                    .count(builder, row, self.attrs[member].1, Some(period))?;
+                pending.weights.push(Weight {
+                    event: self.attrs[member].1,
+                    period: Some(period),
+                });
             }
         }
+        self.counting.add(builder, &mut self.stacks, pending)?;
+        self.add_branches(&attr, pid, sample)
+    }
+
+    /// Adds the samples that still wait for a part of their stacks. No record may be added after this.
+    pub fn stop_waiting(&mut self) -> Result<()> {
+        self.counting.stop_waiting(&mut self.builder, &mut self.stacks)
+    }
+
+    fn add_branches(&mut self, attr: &Attr, pid: i32, sample: &Sample) -> Result<()> {
         if !attr.has(has::BRANCH_STACK) || attr.branch_sample_type & BRANCH_CALL_STACK != 0 {
             return Ok(());
         }
@@ -224,9 +305,10 @@ impl<'a> Recording<'a> {
             repeats: 1,
             is_complete: attr.branch_sample_type & BRANCH_ANY != 0,
         };
-        self.branch_stacks.add(builder, &stack, |builder, address| {
-            self.stacks.processes.locate(builder, pid, address)
-        })
+        self.branch_stacks
+            .add(&mut self.builder, &stack, |builder, address| {
+                self.stacks.processes.locate(builder, pid, address)
+            })
     }
 
     pub fn finish(self) -> Result<Profile> {
@@ -256,7 +338,7 @@ impl<'a> Recording<'a> {
             build_ids,
             command,
             mut event_names,
-            ..
+            architecture,
         } = self.features;
         // In a stream the build ids come after the mappings.
         for module in builder
@@ -282,11 +364,19 @@ impl<'a> Recording<'a> {
             .next()
             .filter(|_| events().count() == 1)
             .and_then(|(_, (attr, _))| attr.period_nanoseconds());
+        header.unwinds |= events().any(|(_, (attr, _))| attr.has_link_register(architecture.as_deref()));
         let names = events()
             .map(|(index, (attr, _))| event_names.remove(&index).unwrap_or_else(|| attr.likely_name()));
-        self.events.finish(&mut builder, names);
+        self.counting.finish(&mut builder, names.collect())?;
         self.threads.finish(&mut builder);
         self.stacks.finish(&mut builder);
         builder.finish()
     }
+}
+
+/// The cookie and the call chain in the body of a deferred record.
+fn deferred_chain(mut body: Fields<'_>) -> Option<(u64, &[u8])> {
+    let cookie = body.u64()?;
+    let depth = body.u64()?;
+    Some((cookie, body.bytes(depth.checked_mul(8)?)?))
 }
