@@ -43,6 +43,12 @@ pub const THREAD_NAME_BYTES: usize = 256;
 pub const METRICS: usize = 1_000;
 /// The most derived events in one Callgrind profile, and the most terms in one formula.
 pub const FORMULAS: usize = 100;
+/// How many times longer Callgrind's names that are made of ids may be once spelled out, past one longest name.
+pub const SPELLING_RATIO: u64 = 1_000;
+/// The most frames, over all stacks, that are written for a call graph before its deepest stacks are shortened.
+pub const ESTIMATED_FRAMES: u64 = 10_000_000;
+/// An estimated stack is never shortened to fewer frames than this.
+pub const ESTIMATED_DEPTH: u32 = 256;
 /// The most digits that are kept after the decimal point of a count.
 pub const DECIMALS: u8 = 9;
 /// The largest stream that is held in memory whole, such as a binary inside an archive.

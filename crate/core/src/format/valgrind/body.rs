@@ -1,8 +1,9 @@
 //! The lines after a header: they set the current object, file and function, and give costs and calls.
 
-use super::names::Names;
+use super::names::{Name, Names, split_id};
 use super::row::{Cursor, Fault, Layout, Positions, add_to, plain_row};
 use super::syntax::UNKNOWN;
+use super::undefined::Undefined;
 use crate::base::problem::{Problem, Result};
 use crate::profile::{
     Address, Breakdown, Builder, Call, Column, ContextId, Frame, Function, FunctionId, ModuleId, Position,
@@ -17,6 +18,7 @@ pub struct Body {
     pub names_callee_files: bool,
     /// Some line number was negative or too large, and became 0.
     pub lost_lines: bool,
+    pub undefined: Undefined,
     keeps_rows: bool,
     context: ContextId,
     unknown: StringId,
@@ -51,10 +53,13 @@ struct Current {
     /// `cob=` and `cfi=` lines that no `cfn=` or `calls=` has taken yet.
     callee_place: CalleePlace,
     callee: Option<(StringId, CalleePlace)>,
+    /// The last `cfn=` that took a place, unless a call has followed. It may only have defined an id for the
+    /// name on a later `cfn=`, to which the place then belongs.
+    uncalled: Option<(StringId, CalleePlace)>,
     next_row: NextRow,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct CalleePlace {
     object: Option<StringId>,
     file: Option<StringId>,
@@ -81,6 +86,7 @@ impl Body {
             context: ContextId::NONE,
             names_callee_files: false,
             lost_lines: false,
+            undefined: Undefined::default(),
             keeps_rows,
             objects: Names::default(),
             files: Names::default(),
@@ -119,8 +125,8 @@ impl Body {
         Ok(std::mem::replace(&mut self.part_sums, vec![0; self.counts.len()]))
     }
 
-    /// Follows a `key=value` line; false if the key is unknown.
-    pub fn set(&mut self, key: &[u8], value: &[u8], is_cachegrind: bool) -> Result<bool> {
+    /// Follows the `key=value` line with the number `line`; false if the key is unknown.
+    pub fn set(&mut self, key: &[u8], value: &[u8], line: u64, is_cachegrind: bool) -> Result<bool> {
         if matches!(key, b"ob" | b"fl" | b"fi" | b"fe" | b"fn" | b"calls") && self.awaits_call_cost() {
             return Err(Problem::new(
                 "the `calls=` line before this one has no line of costs",
@@ -130,44 +136,76 @@ impl Body {
             self.end_run()?;
             self.now.next_row = NextRow::SelfCost;
         }
-        let now = &mut self.now;
-        let builder = &mut self.builder;
-        let recorded = |name| Some(name).filter(|&name| name != StringId::EMPTY);
         match key {
-            b"ob" => now.object = Some(self.objects.read(value, builder)?),
-            b"fl" => {
-                now.file = Some(self.files.read(value, builder)?);
-                now.home_file = now.file;
-                now.function_file = now.file;
-                now.name = now.name.filter(|_| !is_cachegrind);
+            b"ob" | b"cob" => {
+                let name = self.objects.read(value, &mut self.builder)?;
+                self.set_name(key, name, line, is_cachegrind);
             }
-            b"fi" | b"fe" => now.file = Some(self.files.read(value, builder)?),
-            b"fn" => {
-                now.name = Some(self.functions.read(value, builder)?);
-                now.file = now.home_file.or(now.file);
-                now.function_file = now.file;
-                now.callee_place = CalleePlace::default();
+            b"fl" | b"fi" | b"fe" | b"cfi" | b"cfl" | b"jfi" => {
+                if let Some((id, _)) = split_id(value) {
+                    self.undefined.note_file(key, id);
+                }
+                let name = self.files.read(value, &mut self.builder)?;
+                self.set_name(key, name, line, is_cachegrind);
             }
-            b"cob" => now.callee_place.object = recorded(self.objects.read(value, builder)?),
-            b"cfi" | b"cfl" => {
-                now.callee_place.file = recorded(self.files.read(value, builder)?);
-                self.names_callee_files = true;
+            b"fn" | b"cfn" => {
+                let name = self.functions.read(value, &mut self.builder)?;
+                self.set_name(key, name, line, is_cachegrind);
             }
-            b"cfn" => {
-                let place = std::mem::take(&mut now.callee_place);
-                now.callee = Some((self.functions.read(value, builder)?, place));
-            }
-            b"jfi" => {
-                self.files.read(value, builder)?;
-            }
-            b"jfn" => {
-                self.functions.read(value, builder)?;
-            }
-            b"jump" | b"jcnd" => now.next_row = NextRow::JumpSource,
+            // `--mangle-names=no` gives a function's caller in `frfn=` and its level of recursion in `rec=`. Its
+            // calls say neither of their callees, so a function is one for all its callers and levels.
+            b"jfn" | b"frfn" => _ = self.functions.read(value, &mut self.builder)?,
+            b"rec" => {}
+            // `--dump-bbs=yes` announces each basic block and line, before rows that are complete without that.
+            b"bb" | b"ln" => {}
+            b"jump" | b"jcnd" => self.now.next_row = NextRow::JumpSource,
             b"calls" => self.begin_call(value)?,
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    #[inline]
+    fn set_name(&mut self, key: &[u8], name: Name, line: u64, is_cachegrind: bool) {
+        let now = &mut self.now;
+        if let (b"cfn", Name::Compound { parts, .. }, Some((part, place))) = (key, &name, now.uncalled)
+            && parts.contains(&part)
+            && now.callee_place == CalleePlace::default()
+        {
+            now.callee_place = place;
+        }
+        let name = self.undefined.name(name, key, line, &mut self.builder);
+        let recorded = (name != StringId::EMPTY).then_some(name);
+        match key {
+            b"ob" => now.object = Some(name),
+            b"fl" => {
+                now.file = Some(name);
+                now.home_file = now.file;
+                now.function_file = now.file;
+                now.name = now.name.filter(|_| !is_cachegrind);
+            }
+            b"fi" | b"fe" => now.file = Some(name),
+            b"fn" => {
+                now.name = Some(name);
+                now.file = now.home_file.or(now.file);
+                now.function_file = now.file;
+                now.callee_place = CalleePlace::default();
+                now.uncalled = None;
+            }
+            b"cob" => now.callee_place.object = recorded,
+            b"cfi" | b"cfl" => {
+                now.callee_place.file = recorded;
+                self.names_callee_files = true;
+            }
+            b"cfn" => {
+                let place = std::mem::take(&mut now.callee_place);
+                now.callee = Some((name, place));
+                if place != CalleePlace::default() {
+                    now.uncalled = now.callee;
+                }
+            }
+            _ => {}
+        }
     }
 
     fn begin_call(&mut self, value: &[u8]) -> Result<()> {
@@ -186,6 +224,7 @@ impl Body {
             file: after.file.or(before.file),
         };
         now.callee = Some((name, place));
+        now.uncalled = None;
         let object = place.object.or(now.object);
         let file = place.file.or(now.file);
         self.now.next_row = NextRow::Call {

@@ -97,6 +97,13 @@ impl Events {
                 metric.certainty = Certainty::Exact;
             }
         }
+        if self
+            .definitions
+            .iter()
+            .all(|definition| definition.formula.is_none())
+        {
+            return Ok(());
+        }
         let known = self.weights();
         let mut derived = Vec::new();
         for Definition { name, formula, title } in &self.definitions {

@@ -16,5 +16,6 @@ mod row;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod undefined;
 
 pub use self::read::read;

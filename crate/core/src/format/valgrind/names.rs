@@ -1,30 +1,103 @@
 //! Callgrind's name compression: `(7) main` defines an id, and `(7)` uses it.
+//!
+//! With `--compress-mangled=yes` a function's name may itself be made of ids: `(9) (8)'2'(7)` is the function
+//! 8, at its second level of recursion, as called by the function 7.
 
 use hashbrown::HashMap;
 
-use crate::base::problem::{Problem, Result};
+use crate::base::limits;
+use crate::base::problem::Result;
 use crate::profile::{Builder, StringId};
 
 /// The ids of one kind of name: objects, files or functions.
 #[derive(Default)]
 pub struct Names {
     ids: HashMap<u64, StringId>,
+    /// The length of the names that were made of ids, as they were written.
+    compound_bytes: u64,
+    /// The length of those names with their ids spelled out.
+    spelled_bytes: u64,
+}
+
+/// What the value of a line such as `fn=` stands for.
+pub enum Name {
+    Plain(StringId),
+    /// A name that this line has made of the names `parts`.
+    Compound {
+        name: StringId,
+        parts: Vec<StringId>,
+    },
+    /// An id that no line so far has defined.
+    Undefined(u64),
+}
+
+/// What stands between two apostrophes of a name that is made of ids.
+enum Piece<'a> {
+    Function(StringId),
+    Level(&'a [u8]),
 }
 
 impl Names {
-    pub fn read(&mut self, text: &[u8], builder: &mut Builder) -> Result<StringId> {
+    /// Reads the value of a line, which may define an id. Blanks around a name are no part of it.
+    pub fn read(&mut self, text: &[u8], builder: &mut Builder) -> Result<Name> {
+        let text = text.trim_ascii();
         match split_id(text) {
-            None => Ok(builder.text(text)),
-            Some((id, [])) => self.ids.get(&id).copied().ok_or_else(|| {
-                Problem::new(format!("the name ({id}) is used, but was never defined"))
-                    .remedy("If lines were removed from the file, open the whole file instead.")
-            }),
-            Some((id, name)) => {
-                let name = builder.text(name);
-                self.ids.insert(id, name);
-                Ok(name)
+            None => Ok(Name::Plain(builder.text(text))),
+            Some((id, [])) => Ok(self
+                .ids
+                .get(&id)
+                .map_or(Name::Undefined(id), |&name| Name::Plain(name))),
+            Some((id, text)) => match self.pieces(text) {
+                Some(pieces) => self.define_compound(id, &pieces, text.len(), builder),
+                None => {
+                    let name = builder.text(text);
+                    self.ids.insert(id, name);
+                    Ok(Name::Plain(name))
+                }
+            },
+        }
+    }
+
+    /// The pieces of `text`, if it has several and is made of known ids and levels only.
+    fn pieces<'a>(&self, text: &'a [u8]) -> Option<Vec<Piece<'a>>> {
+        if !matches!(split_id(text)?, (_, [b'\'', ..])) {
+            return None;
+        }
+        let piece = |text: &'a [u8]| match split_id(text) {
+            Some((id, [])) => self.ids.get(&id).copied().map(Piece::Function),
+            _ => (!text.is_empty() && text.iter().all(u8::is_ascii_digit)).then_some(Piece::Level(text)),
+        };
+        text.split(|&byte| byte == b'\'').map(piece).collect()
+    }
+
+    fn define_compound(
+        &mut self,
+        id: u64,
+        pieces: &[Piece],
+        written_bytes: usize,
+        builder: &mut Builder,
+    ) -> Result<Name> {
+        let mut parts = Vec::new();
+        let mut texts = Vec::new();
+        for piece in pieces {
+            match *piece {
+                Piece::Function(name) => {
+                    parts.push(name);
+                    texts.push(builder.profile.strings.bytes(name));
+                }
+                Piece::Level(digits) => texts.push(digits),
             }
         }
+        self.compound_bytes += written_bytes as u64;
+        self.spelled_bytes += texts.iter().map(|text| text.len() as u64).sum::<u64>();
+        if self.spelled_bytes > limits::NAME_BYTES as u64 + limits::SPELLING_RATIO * self.compound_bytes {
+            let what = "the text of the names that are made of ids";
+            return Err(limits::exceeded(what, limits::SPELLING_RATIO, "times their size"));
+        }
+        let text = texts.join(&b'\'');
+        let name = builder.text(&text);
+        self.ids.insert(id, name);
+        Ok(Name::Compound { name, parts })
     }
 }
 

@@ -96,7 +96,7 @@ impl Reader {
                 return Ok(());
             }
             Syntax::Header(key, value) => self.header(key, &decode(value), line.number)?,
-            Syntax::Setting(key, value) => self.setting(key, value)?,
+            Syntax::Setting(key, value) => self.setting(key, value, line.number)?,
             Syntax::Row if self.events.recorded.is_empty() || self.part.is_closed => false,
             Syntax::Row => self.row(text, line)?,
             Syntax::Other => false,
@@ -109,7 +109,7 @@ impl Reader {
         self.doubt.take().map_or(Ok(()), Err)
     }
 
-    fn setting(&mut self, key: &[u8], value: &[u8]) -> Result<bool> {
+    fn setting(&mut self, key: &[u8], value: &[u8], line: u64) -> Result<bool> {
         if self.events.recorded.is_empty() {
             return if key == b"fn" { Err(no_events()) } else { Ok(false) };
         }
@@ -117,7 +117,7 @@ impl Reader {
         let is_cachegrind = self.closing() == Closing::Summary;
         let is_known = self
             .body
-            .set(key, if is_uncounted { b"0" } else { value }, is_cachegrind)?;
+            .set(key, if is_uncounted { b"0" } else { value }, line, is_cachegrind)?;
         if is_known {
             self.part.has_body = true;
             self.part.is_closed = false;
@@ -255,6 +255,7 @@ impl Reader {
         let Body {
             mut builder,
             lost_lines,
+            undefined,
             names_callee_files,
             ..
         } = self.body;
@@ -266,6 +267,7 @@ impl Reader {
                 "some line numbers are negative or too large, and were read as 0",
             ));
         }
+        undefined.report(self.creator == Creator::Callgrind, &mut builder)?;
         self.skipped.report(self.understood, &mut builder);
         self.events.describe(
             &mut builder,

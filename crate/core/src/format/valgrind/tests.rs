@@ -1,6 +1,6 @@
 use crate::base::problem::Kind;
 use crate::format::ReadOptions;
-use crate::format::testing::{read_text, try_read, try_read_with, written};
+use crate::format::testing::{all_costs, read_text, try_read, try_read_with, written};
 use crate::profile::{Certainty, Profile};
 
 /// The self costs as Cachegrind's lines, without header and summary.
@@ -70,6 +70,21 @@ fn self_costs_go_to_their_file_function_and_line() {
             "an ignored line may define an id",
             "events: A|jfi=(1) a|jfn=(1) f|fl=(1)|fn=(1)|1 1",
             "fl=a|fn=f|1 1",
+        ),
+        (
+            "blanks around a name are no part of it",
+            "events: A|fl=a|fn=f|1 1|fl= a|fn= f|1 2|fn=(1)  f |1 4|fn= (1)|1 8",
+            "fl=a|fn=f|1 15",
+        ),
+        (
+            "a name may be made of ids",
+            "events: A|fl=a|fn=(1) f|fn=(2) g|fn=(3) (2)'2'(1)|1 1|fn=(3)|1 1",
+            "fl=a|fn=g'2'f|1 2",
+        ),
+        (
+            "unless one of them is unknown",
+            "events: A|fl=a|fn=(1) f|fn=(3) (1)'(2)|1 1",
+            "fl=a|fn=(0) (1)'(2)|1 1",
         ),
         (
             "a parenthesis alone is no id",
@@ -332,5 +347,71 @@ fn no_name_forges_a_line_or_an_id() {
             (&*back.header.format, &*back.metrics[0].name, back.total(0)),
             (format, "wall_time", 7500)
         );
+    }
+}
+
+/// The lines follow Callgrind's `dump.c`.
+#[test]
+fn a_flag_that_changes_only_the_spelling_changes_nothing() {
+    let plain = "fl=a|fn=main|1 1|cfi=b|cfn=f|calls=1 5|* 6|fl=b|fn=f|5 6";
+    for (flag, with, without) in [
+        (
+            "--dump-bbs=yes",
+            "fl=a|fn=main|bb=0x10 1 1|ln=1|1 1|cfi=b|cfn=f|calls=1 5|* 6||fl=b|fn=f|bb=0x20 2 3|ln=5|5 3|* 3",
+            plain,
+        ),
+        (
+            "--mangle-names=no",
+            "frfn=(1) main|fl=b|fn=(2) f|5 2|rec=1||5 4|rec=0||frfn=(spontaneous)|fl=a|fn=(1)|1 1|cfi=b|cfn=(2)|calls=1 5|* 6",
+            plain,
+        ),
+        (
+            "--compress-mangled=yes",
+            "fl=a|fn=(1) main|1 1|cfi=b|cfn=(2) f|cfn=(3) (2)'(1)|calls=1 5|* 6|fl=b|fn=(3)|5 6",
+            &plain.replace("=f", "=f'main"),
+        ),
+    ] {
+        let [with, without] = [with, without].map(|body| read(&format!("events: Ir|{body}")));
+        assert_eq!(all_costs(&with), all_costs(&without), "{flag}");
+        assert_eq!(calls(&with), calls(&without), "{flag}");
+        assert_eq!(with.notices, [], "{flag}");
+    }
+}
+
+#[test]
+fn an_undefined_id_is_an_error_only_where_a_self_cost_needs_it() {
+    for (lines, call) in [
+        ("ob=(7)|cob=(7)|cfi=a|cfn=g", "f:1 -> a:g x1 [2]"),
+        ("cfl=(7)|cfn=(7)", "f:1 -> ???:(undefined 7) x1 [2]"),
+    ] {
+        let profile = read(&format!("events: A|fl=a|fn=f|1 1|{lines}|calls=1 0|1 2"));
+        assert_eq!(calls(&profile), [call]);
+        assert!(profile.notices[0].to_string().contains("never defined"));
+    }
+    let error = try_read("events: A\nfl=a\nfn=(7)\n1 1\n").unwrap_err();
+    assert!(error.to_string().contains("never defined"));
+}
+
+#[test]
+fn names_that_are_made_of_ids_cannot_take_all_memory() {
+    let text = format!(
+        "events: A\nfn=(1) {}\nfn=(2) (1){}\n",
+        "f".repeat(1 << 17),
+        "'(1)".repeat(1 << 10)
+    );
+    assert_eq!(try_read(text).unwrap_err().details().kind, Kind::TooLarge);
+}
+
+#[test]
+fn the_names_that_callgrind_itself_loses_are_no_error() {
+    for (case, line, opens) in [
+        ("the second late file hides the function 2", "fn=(2)", true),
+        ("no late file hides the function 3", "fn=(3)", false),
+        ("a function hides a late file", "fi=(8)", true),
+        ("but no file of a function", "fi=(4)", false),
+    ] {
+        let body = format!("fl=(5) a|fn=(1) f|fi=(6) b|1 1|fi=(7) c|1 1|{line}|1 1");
+        let text = format!("creator: callgrind-3.19.0|events: Ir|{body}|totals: 3");
+        assert_eq!(try_read(text.replace('|', "\n")).is_ok(), opens, "{case}");
     }
 }
