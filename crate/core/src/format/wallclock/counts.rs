@@ -1,5 +1,7 @@
 //! From percentages back to samples.
 
+use std::collections::BTreeSet;
+
 use super::text::{Thread, WHOLE};
 
 /// Up to this many samples, two decimals of a percentage tell every count apart.
@@ -98,9 +100,7 @@ fn count(share: u32, total: u64) -> u64 {
 }
 
 /// The fewest samples that would print as these shares.
-pub fn smallest_total(mut shares: Vec<u32>) -> u64 {
-    shares.sort_by(Ord::cmp);
-    shares.dedup();
+pub fn smallest_total(shares: &BTreeSet<u32>) -> u64 {
     let prints_as = |share: u32, total: u64| {
         2 * (count(share, total) * u64::from(WHOLE)).abs_diff(u64::from(share) * total) <= total
     };

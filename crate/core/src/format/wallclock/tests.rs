@@ -149,3 +149,16 @@ fn trees_that_cannot_be_read_say_why() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_long_file_is_judged_as_a_whole() {
+    let plain = "Thread: 1 (a) - 2 samples\n+ 100.00% f\n  + 50.00% g\n".repeat(10_000);
+    let inverted = "Thread: 2 (b) - 1 samples\n+ 100.00% h\n  + 100.00% main\n";
+    let stacks = ["f 10000", "g;f 10000", "main;h 1"];
+    assert_reads(
+        "the last thread shows the inversion",
+        plain + inverted,
+        &stacks,
+        "inverted",
+    );
+}

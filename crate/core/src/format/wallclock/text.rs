@@ -10,6 +10,9 @@ use crate::profile::Builder;
 /// The share that stands for 100%. Shares are in hundredths of a percent, as they are printed.
 pub const WHOLE: u32 = 10_000;
 
+/// Threads are judged together until they take this much memory: one shows what the others have lost.
+const BATCH_BYTES: usize = 1 << 20;
+
 /// What the line above a thread's tree says.
 pub struct Header {
     pub label: String,
@@ -115,12 +118,14 @@ struct Piece {
     width_above: usize,
 }
 
-/// Reads the threads, and tells how many lines were understood.
+/// Reads the threads, and tells how many lines were understood. `each` gets them in batches of whole threads.
 pub fn read_threads(
     input: &mut Input,
     skipped: &mut Skipped,
     builder: &mut Builder,
-) -> Result<(Vec<Thread>, u64)> {
+    mut each: impl FnMut(&[Thread], &mut Builder) -> Result<()>,
+) -> Result<u64> {
+    let mut batch_bytes = 0;
     let mut threads = Vec::<Thread>::new();
     let mut pieces = Vec::new();
     // What a further piece of the last name would begin with.
@@ -172,6 +177,13 @@ pub fn read_threads(
                 });
             }
             (Kind::Header(header), None) => {
+                if batch_bytes > BATCH_BYTES {
+                    join(std::mem::take(&mut pieces), widest, &mut threads);
+                    each(&threads, builder)?;
+                    threads.clear();
+                    batch_bytes = 0;
+                }
+                batch_bytes += size_of::<Thread>() + text.len();
                 threads.push(Thread {
                     header,
                     rows: Vec::new(),
@@ -188,11 +200,13 @@ pub fn read_threads(
             }
         }
         understood += 1;
+        batch_bytes += size_of::<Row>() + text.len();
         width = text.chars().count();
         widest = widest.max(width);
     }
     join(pieces, widest, &mut threads);
-    Ok((threads, understood))
+    each(&threads, builder)?;
+    Ok(understood)
 }
 
 fn join(pieces: Vec<Piece>, widest: usize, threads: &mut [Thread]) {
