@@ -135,6 +135,25 @@ impl<'s, 'a> Json<'s, 'a> {
         }
     }
 
+    /// The position in an array of a `stream` that has just passed one of its items.
+    #[inline]
+    pub(super) fn after_item(stream: &'s mut Stream<'a>) -> Self {
+        Self {
+            needs_comma: true,
+            ..Self::new(stream)
+        }
+    }
+
+    /// The offset in the text of the next unread byte.
+    pub(super) fn position(&self) -> u64 {
+        self.stream.position()
+    }
+
+    /// The most bytes that are read at a time.
+    pub(super) fn block_size(&self) -> usize {
+        self.stream.block_size()
+    }
+
     /// Goes to the next object that begins a line; false if there is none.
     fn skip_text(&mut self, examples: &mut Vec<String>) -> Result<bool> {
         while self.skip_blanks(is_blank_or_control)?.is_some() {
@@ -416,6 +435,29 @@ impl<'s, 'a> Json<'s, 'a> {
     /// Reads a number that must be whole and fit in 64 bits, however it is written.
     #[inline]
     pub fn integer(&mut self) -> Result<i64> {
+        if let Some(number) = self.plain_integer() {
+            return Ok(number);
+        }
+        let number = self.decimal()?;
+        let whole = i64::try_from(number.digits).ok().filter(|_| number.decimals == 0);
+        whole
+            .ok_or_else(|| self.problem("found a fraction, or too large a number, where a whole one belongs"))
+    }
+
+    /// Reads a number that must fit in 64 bits, to the nearest whole one.
+    #[inline]
+    pub fn rounded_integer(&mut self) -> Result<i64> {
+        if let Some(number) = self.plain_integer() {
+            return Ok(number);
+        }
+        let number = self.decimal()?;
+        let whole = Decimal::new(number.digits, -i64::from(number.decimals), 0).digits;
+        i64::try_from(whole).map_err(|_| self.problem("found too large a number"))
+    }
+
+    /// Reads a few digits with nothing around them, as programs write a count; `None` leaves all else unread.
+    #[inline(always)]
+    fn plain_integer(&mut self) -> Option<i64> {
         let mut number = 0;
         let bytes = self.stream.buffered();
         for (length, &byte) in bytes.iter().take(18).enumerate() {
@@ -423,15 +465,12 @@ impl<'s, 'a> Json<'s, 'a> {
                 b'0'..=b'9' => number = number * 10 + i64::from(byte - b'0'),
                 b',' | b']' | b'}' if is_whole_number(&bytes[..length]) => {
                     self.stream.consume(length);
-                    return Ok(number);
+                    return Some(number);
                 }
                 _ => break,
             }
         }
-        let number = self.decimal()?;
-        let whole = i64::try_from(number.digits).ok().filter(|_| number.decimals == 0);
-        whole
-            .ok_or_else(|| self.problem("found a fraction, or too large a number, where a whole one belongs"))
+        None
     }
 
     /// Passes over a value and checks its grammar, without recursing however deep it nests.
@@ -490,7 +529,7 @@ impl<'s, 'a> Json<'s, 'a> {
         Ok(false)
     }
 
-    /// Passes over a run such as `12,7,`, of which a `.cpuprofile`'s `timeDeltas` has millions.
+    /// Passes over a run such as `12,7,`, of which an array may have millions.
     fn skip_whole_numbers(&mut self) {
         let bytes = self.stream.buffered();
         // The first item has no comma before it, so the blocks cannot judge how it starts.

@@ -1,5 +1,6 @@
 //! From the bytes of a file to what a reader reads: unpacking, lines, pasted text and JSON.
 
+pub mod backlog;
 mod container;
 pub mod decimal;
 mod head;

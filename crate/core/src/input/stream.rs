@@ -52,6 +52,11 @@ impl<'a> Stream<'a> {
         self.offset + self.start as u64
     }
 
+    /// The most bytes that the source is asked for at a time.
+    pub fn block_size(&self) -> usize {
+        self.block_size
+    }
+
     /// Why the source could not be read, whatever a library above has made of that error.
     pub fn failure(&self) -> Option<Problem> {
         self.failure.clone()

@@ -4,6 +4,7 @@
 
 mod read;
 mod signature;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod write;

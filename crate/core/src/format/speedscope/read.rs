@@ -3,10 +3,13 @@
 use hashbrown::HashMap;
 
 use super::signature::EXPORTER;
+use super::tally::{ONE, Places, Tally, Weight};
 use crate::base::encoding::decode;
+use crate::base::file::File;
 use crate::base::limits::{DECIMALS, check_depth};
 use crate::base::problem::{Problem, Result, excerpt};
 use crate::format::{Input, no_samples};
+use crate::input::backlog::{Backlog, changed};
 use crate::input::decimal::{Decimal, rounding_notice};
 use crate::input::json::{self, Json, SAVE_AGAIN};
 use crate::profile::{
@@ -14,10 +17,11 @@ use crate::profile::{
     StringId, Tree,
 };
 
-/// A weight or a time, in units of the last of [`DECIMALS`] decimals.
-type Weight = i128;
+/// The weight of each sample in one metric.
+type Weights = HashMap<SampleId, Weight>;
 
-const ONE: Weight = 10i128.pow(DECIMALS as u32);
+/// A weight this large is far past any cost, and past what a backlog holds.
+const LARGEST_WEIGHT: u128 = 1 << 120;
 
 /// Reads speedscope's JSON, with one metric for each unit that its threads have.
 pub fn read(input: &mut Input) -> Result<Profile> {
@@ -26,13 +30,14 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     builder.profile.header.wall_clock = true;
     // The metric of a file that was exported with no samples. From a profiler, that is a failed run.
     let mut empty_metric = None;
+    let file = input.file;
     json::for_each_document(&mut input.stream, &mut builder, |json, builder| {
         let mut document = Document::default();
         json.each_member(|json, key| match key {
             b"exporter" if json.peek()? == b'"' => json
                 .string()
                 .map(|name| document.is_own = name == EXPORTER.as_bytes()),
-            b"profiles" => json.each_item(|json| document.read_thread(json, builder)),
+            b"profiles" => json.each_item(|json| document.read_thread(json, file, builder)),
             b"shared" => json.each_member(|json, key| match key {
                 b"frames" => {
                     json.each_item(|json| read_frame(json, builder).map(|frame| document.frames.push(frame)))
@@ -66,6 +71,7 @@ struct Document {
     /// The document's stacks, which are made of indices into `frames`.
     stacks: Tree<StackId, i64>,
     lookup: Lookup<StackId>,
+    places: Places,
     threads: Vec<Thread>,
 }
 
@@ -74,9 +80,18 @@ struct Thread {
     name: String,
     unit: String,
     is_evented: bool,
-    /// The stack of each sample or, for events, of each stretch of time.
-    stacks: Vec<Option<StackId>>,
-    weights: Vec<Weight>,
+    tally: Tally,
+}
+
+/// What has been read of a thread's two lists, whose items belong together by their order.
+#[derive(Default)]
+struct Lists<'a> {
+    /// The samples as places in the thread's tally, while they wait for their weights.
+    waiting_samples: Option<Backlog<'a>>,
+    /// The weights, while they wait for their samples.
+    waiting_weights: Option<Backlog<'a>>,
+    samples: Option<u64>,
+    weights: Option<u64>,
 }
 
 /// The state of a thread's events.
@@ -89,22 +104,22 @@ struct Events {
 }
 
 impl Document {
-    fn read_thread(&mut self, json: &mut Json, builder: &mut Builder) -> Result<()> {
+    fn read_thread(&mut self, json: &mut Json, file: Option<&File>, builder: &mut Builder) -> Result<()> {
         let mut thread = Thread::default();
         let mut events = Events::default();
+        let mut lists = Lists::default();
         let mut end = None;
-        let mut has_weights = false;
         json.each_member(|json, key| match key {
             b"name" => json.string().map(|name| thread.name = decode(name).into()),
             b"unit" => json.string().map(|unit| thread.unit = decode(unit).into()),
             b"endValue" => read_weight(json, builder).map(|time| end = Some(time)),
-            b"samples" => {
-                json.each_of_many(|json| self.read_stack(json).map(|stack| thread.stacks.push(stack)))
+            b"samples" if lists.samples.is_none() => {
+                self.read_samples(json, file, &mut lists, &mut thread.tally, builder)
             }
-            b"weights" => {
-                has_weights = true;
-                json.each_of_many(|json| read_weight(json, builder).map(|weight| thread.weights.push(weight)))
+            b"weights" if lists.weights.is_none() => {
+                self.read_weights(json, file, &mut lists, &mut thread.tally, builder)
             }
+            b"samples" | b"weights" => Err(json.problem("a profile has two lists of samples or of weights")),
             b"events" => json.each_of_many(|json| self.read_event(json, &mut events, &mut thread, builder)),
             _ => json.skip(),
         })?;
@@ -112,19 +127,97 @@ impl Document {
         if events.stack.is_some() {
             unbalanced(builder, "frames that were never closed end with their profile");
             if let Some(end) = end.filter(|&end| Some(end) > events.time) {
-                events.advance(end, &mut thread);
+                events.advance(end, &mut self.places, &mut thread.tally)?;
             }
         }
-        if !has_weights {
-            thread.weights.resize(thread.stacks.len(), ONE);
-        }
-        if thread.weights.len() != thread.stacks.len() {
-            let weights = thread.weights.len();
-            let samples = thread.stacks.len();
-            return Err(json.problem(format!("found {weights} weights for {samples} samples")));
+        let samples = lists.samples.unwrap_or(0);
+        match lists.weights {
+            None => thread.tally.weigh_all(ONE)?,
+            Some(weights) if weights == samples => {}
+            Some(weights) => {
+                return Err(json.problem(format!("found {weights} weights for {samples} samples")));
+            }
         }
         self.threads.push(thread);
         Ok(())
+    }
+
+    fn read_samples<'a>(
+        &mut self,
+        json: &mut Json,
+        file: Option<&'a File>,
+        lists: &mut Lists<'a>,
+        tally: &mut Tally,
+        builder: &mut Builder,
+    ) -> Result<()> {
+        let mut weights = lists.waiting_weights.take().map(Backlog::replay);
+        let samples = Backlog::read(json, file, |json| {
+            let place = self.read_place(json, tally)?;
+            tally.entries[place].samples += 1;
+            let Some(weights) = &mut weights else {
+                return Ok(place as i128);
+            };
+            if let Some(weight) = weights.next(|json| read_weight(json, builder))? {
+                tally.weigh(place, weight)?;
+            }
+            // A sample that has its weight waits for nothing, and a run of one number takes no memory.
+            Ok(0)
+        })?;
+        lists.samples = Some(samples.length);
+        lists.waiting_samples = Some(samples);
+        Ok(())
+    }
+
+    fn read_weights<'a>(
+        &mut self,
+        json: &mut Json,
+        file: Option<&'a File>,
+        lists: &mut Lists<'a>,
+        tally: &mut Tally,
+        builder: &mut Builder,
+    ) -> Result<()> {
+        let Some(samples) = lists.waiting_samples.take() else {
+            let weights = Backlog::read(json, file, |json| read_weight(json, builder))?;
+            lists.weights = Some(weights.length);
+            lists.waiting_weights = Some(weights);
+            return Ok(());
+        };
+        let mut samples = samples.replay();
+        let mut weigh_next = |weight, tally: &mut Tally| {
+            let known = tally.entries.len();
+            match samples.next(|json| self.read_place(json, tally).map(|place| place as i128))? {
+                Some(place) if place as usize >= known => Err(changed()),
+                Some(place) => tally.weigh(place as usize, weight),
+                None => Ok(()),
+            }
+        };
+        // Most profilers give all samples one weight, and then their order is never asked for.
+        let mut even_weight = None;
+        let mut count = 0;
+        json.each_of_many(|json| {
+            let weight = read_weight(json, builder)?;
+            if count == 0 {
+                even_weight = Some(weight);
+            }
+            if let Some(earlier) = even_weight.take_if(|earlier| *earlier != weight) {
+                (0..count).try_for_each(|_| weigh_next(earlier, tally))?;
+            }
+            count += 1;
+            if even_weight.is_some() {
+                Ok(())
+            } else {
+                weigh_next(weight, tally)
+            }
+        })?;
+        lists.weights = Some(count);
+        even_weight.map_or(Ok(()), |weight| tally.weigh_all(weight))
+    }
+
+    /// Reads a sample, and gives the index of its entry in `tally`.
+    #[inline]
+    fn read_place(&mut self, json: &mut Json, tally: &mut Tally) -> Result<usize> {
+        let stack = self.read_stack(json)?;
+        Ok(self.places.of(stack, tally))
     }
 
     fn read_stack(&mut self, json: &mut Json) -> Result<Option<StackId>> {
@@ -163,7 +256,7 @@ impl Document {
                 json.problem("the events are out of order: this one is earlier than the one before");
             return Err(problem.remedy("The program that wrote the file must sort its events by time."));
         }
-        events.advance(time, thread);
+        events.advance(time, &mut self.places, &mut thread.tally)?;
         let depth = events.open.entry(frame).or_default();
         if kind == b'O' {
             *depth += 1;
@@ -184,7 +277,7 @@ impl Document {
     }
 
     /// Makes the samples, and puts their weights by metric into `costs`.
-    fn add_to(self, builder: &mut Builder, costs: &mut Vec<Vec<(SampleId, Weight)>>) -> Result<()> {
+    fn add_to(self, builder: &mut Builder, costs: &mut Vec<Weights>) -> Result<()> {
         let mut stacks = Column::<StackId, StackId>::default();
         for node in self.stacks.values() {
             let Some(&frame) = usize::try_from(node.item)
@@ -201,38 +294,44 @@ impl Document {
             stacks.push(builder.push(node.parent.map(|parent| stacks[parent]), frame));
         }
         for (index, thread) in self.threads.iter().enumerate() {
-            let entries = thread.stacks.iter().zip(&thread.weights);
-            let entries = entries.filter_map(|(stack, &weight)| Some((stacks[(*stack)?], weight)));
-            let Some((_, first_weight)) = entries.clone().next() else {
+            let tally = &thread.tally;
+            let entries = tally
+                .entries
+                .iter()
+                .filter_map(|entry| Some((stacks[entry.stack?], entry)));
+            if entries.clone().next().is_none() {
                 continue;
-            };
+            }
             let is_counted = thread.is_counted();
             let certainty = if thread.is_evented {
                 Certainty::Unknown
-            } else if is_counted && thread.weights.iter().all(|weight| weight % ONE == 0) {
+            } else if is_counted && !tally.has_fractions {
                 Certainty::Samples
-            } else if entries.clone().all(|(_, weight)| weight == first_weight) {
-                Certainty::Weighted {
-                    samples: entries.clone().count() as u64,
-                }
-            } else {
+            } else if tally.is_uneven {
                 Certainty::Unknown
+            } else {
+                Certainty::Weighted {
+                    samples: entries.clone().map(|(_, entry)| entry.samples).sum(),
+                }
             };
             let weighed = metric_index(builder, thread.metric(certainty))?;
             let counted = (!is_counted && !thread.is_evented)
                 .then(|| metric_index(builder, Metric::samples()))
                 .transpose()?;
-            costs.resize(builder.profile.metrics.len(), Vec::new());
+            costs.resize(builder.profile.metrics.len(), Weights::new());
             let name = if thread.name.is_empty() {
                 "Thread"
             } else {
                 &thread.name
             };
             let context = builder.thread(&format!("{name} ({})", index + 1));
-            for (stack, weight) in entries {
+            for (stack, entry) in entries {
                 let sample = builder.sample(stack, context);
-                costs[weighed].push((sample, weight));
-                counted.inspect(|&counted| costs[counted].push((sample, ONE)));
+                let sum = costs[weighed].entry(sample).or_default();
+                *sum = sum.checked_add(entry.weight).ok_or_else(Problem::overflow)?;
+                if let Some(counted) = counted {
+                    *costs[counted].entry(sample).or_default() += ONE * Weight::from(entry.samples);
+                }
             }
         }
         Ok(())
@@ -259,11 +358,12 @@ impl Thread {
 
 impl Events {
     /// Gives the time since the last event to the stack that is open.
-    fn advance(&mut self, time: Weight, thread: &mut Thread) {
-        if let Some(before) = self.time.replace(time).filter(|&before| before < time) {
-            thread.stacks.push(self.stack);
-            thread.weights.push(time.saturating_sub(before));
-        }
+    fn advance(&mut self, time: Weight, places: &mut Places, tally: &mut Tally) -> Result<()> {
+        let Some(before) = self.time.replace(time).filter(|&before| before < time) else {
+            return Ok(());
+        };
+        let place = places.of(self.stack, tally);
+        tally.weigh(place, time - before)
     }
 }
 
@@ -301,6 +401,7 @@ fn read_weight(json: &mut Json, builder: &mut Builder) -> Result<Weight> {
     number
         .digits
         .checked_mul(10i128.pow((DECIMALS - number.decimals).into()))
+        .filter(|weight| weight.unsigned_abs() < LARGEST_WEIGHT)
         .ok_or_else(Problem::overflow)
 }
 
@@ -319,16 +420,16 @@ fn metric_index(builder: &mut Builder, metric: Metric) -> Result<usize> {
 
 /// Adds the costs of one metric, with as many decimals as fit. Exporters compute in floats, so a long run in
 /// a small unit can have more than 64 bits hold.
-fn add_costs(builder: &mut Builder, metric: usize, costs: &[(SampleId, Weight)]) -> Result<()> {
+fn add_costs(builder: &mut Builder, metric: usize, costs: &Weights) -> Result<()> {
     /// Leaves room to add up hundreds of such files.
     const LARGEST_TOTAL: u128 = 1 << 53;
-    let total = costs.iter().fold(0u128, |total, (_, weight)| {
-        total.saturating_add(weight.unsigned_abs())
-    });
+    let total = costs
+        .values()
+        .fold(0u128, |total, weight| total.saturating_add(weight.unsigned_abs()));
     let dropped = (0..DECIMALS)
         .find(|&digits| total / 10u128.pow(digits.into()) < LARGEST_TOTAL)
         .unwrap_or(DECIMALS);
-    for &(sample, weight) in costs {
+    for (&sample, &weight) in costs {
         let cost = Decimal::new(weight, -i64::from(DECIMALS), DECIMALS - dropped);
         if cost.rounded {
             builder.notice(rounding_notice(DECIMALS - dropped));

@@ -1,4 +1,7 @@
-use crate::format::testing::{assert_reads, folded_lines, read_text, thread_labels, try_read, written};
+use crate::format::ReadOptions;
+use crate::format::testing::{
+    assert_reads, folded_lines, read_text, thread_labels, try_read, try_read_with, written,
+};
 
 /// A file with the frames `a`, `b` and `c` after its profiles. `'` stands for `"`.
 fn file(profiles: &str) -> String {
@@ -105,4 +108,52 @@ fn written_names_stay_text() {
         folded_lines(&try_read(written(&profile, "speedscope", 0)).unwrap()),
         folded_lines(&profile)
     );
+}
+
+#[test]
+fn each_sample_has_its_weight_whether_it_was_kept_or_is_read_again() {
+    let samples = format!("'samples':[{}]", ["[0],[0],[1],[],[0,2]"; 300].join(", "));
+    let weights = |list: &str| format!("'weights':[{}]", [list; 300].join(","));
+    let late_change = weights("1,1,1,1,1").replace("1]", "1.5]");
+    for (case, lists, expected) in [
+        (
+            "equal weights",
+            [&samples, &weights("2,2,2,2,2")],
+            ["a 1200", "a;c 600", "b 600"],
+        ),
+        (
+            "the last one differs",
+            [&samples, &late_change],
+            ["a 600", "a;c 300.5", "b 300"],
+        ),
+        (
+            "all differ",
+            [&samples, &weights("1,2,4,8,-16")],
+            ["a 900", "a;c -4800", "b 1200"],
+        ),
+        (
+            "weights first",
+            [&weights("1,2,4,8,-16"), &samples],
+            ["a 900", "a;c -4800", "b 1200"],
+        ),
+    ] {
+        let text = file(&format!("{{{},{}}}", lists[0], lists[1]));
+        let utf16: Vec<_> = format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
+        for bytes in [text.as_bytes(), format!("\u{feff}{text}").as_bytes(), &utf16] {
+            for block_size in [None, Some(7)] {
+                let options = ReadOptions {
+                    block_size,
+                    ..ReadOptions::default()
+                };
+                assert_eq!(
+                    folded_lines(&try_read_with(bytes, options).unwrap()),
+                    expected,
+                    "{case}"
+                );
+            }
+        }
+    }
 }
