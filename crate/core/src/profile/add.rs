@@ -30,7 +30,7 @@ pub struct ProfileCopier<'a> {
 struct MetricSource {
     /// The metric's index in the profile that is copied.
     index: usize,
-    /// What each cost is multiplied by: a power of ten, which is negative when subtracting.
+    /// What each cost is multiplied by: the ratio of the units, which is negative when subtracting.
     factor: i64,
 }
 
@@ -201,7 +201,7 @@ impl<'a> ProfileCopier<'a> {
         for (old, sample) in from.samples.iter() {
             let Some(stack) = new_stack(old) else { continue };
             let context = self.context(sample.context);
-            scale(&self.metrics, |metric| from.costs.of(metric)[old], &mut costs)?;
+            scale(&self.metrics, |metric| from.costs.get(old, metric), &mut costs)?;
             let new = self.into.add_sample(stack, context, &costs)?;
             match from.breakdown(old) {
                 Some(breakdown) if unchanged => self.into.add_breakdown(new, breakdown)?,
@@ -234,7 +234,7 @@ impl<'a> ProfileCopier<'a> {
             };
             scale(
                 &self.metrics,
-                |metric| from.call_costs.of(metric)[old],
+                |metric| from.call_costs.get(old, metric),
                 &mut costs,
             )?;
             self.into
@@ -320,12 +320,12 @@ impl Sum {
         for index in 0..self.metrics().len() {
             let theirs = counterpart(&self.metrics()[index], profile).expect("only common metrics are left");
             let other = &profile.metrics[theirs];
-            self.builder.refine(index, other.decimals)?;
+            self.builder.refine_for(index, other)?;
             let ours = &mut self.builder.profile.metrics[index];
             if self.terms > 0 {
                 ours.certainty = ours.certainty.plus(other.certainty);
             }
-            let factor = sign * 10i64.pow((ours.decimals - other.decimals).into());
+            let factor = sign * other.factor_to(ours).ok_or_else(Problem::overflow)?;
             metrics.push(MetricSource {
                 index: theirs,
                 factor,
@@ -337,7 +337,7 @@ impl Sum {
             ours.lost_samples = ours.lost_samples.saturating_add(theirs.lost_samples);
             ours.period_nanoseconds = ours
                 .period_nanoseconds
-                .filter(|&ours| Some(ours) == theirs.period_nanoseconds);
+                .filter(|&ours| profile.is_sampled_every(ours));
             ours.duration_nanoseconds = ours
                 .duration_nanoseconds
                 .zip(theirs.duration_nanoseconds)
@@ -354,8 +354,8 @@ impl Sum {
             .filter(|&index| counterpart(&sum.metrics[index], profile).is_some())
             .collect();
         if common.is_empty() {
-            let ours = names(sum.metrics.iter());
-            let theirs = names(profile.metrics.iter());
+            let ours = names(sum.metrics.iter(), profile);
+            let theirs = names(profile.metrics.iter(), sum);
             return Err(Problem::new(format!(
                 "its events ({theirs}) are not those of the files before it ({ours})"
             ))
@@ -369,7 +369,8 @@ impl Sum {
             .metrics
             .iter()
             .filter(|metric| counterpart(metric, sum).is_none());
-        let lost = names(ours.chain(theirs));
+        let lost = [names(ours, profile), names(theirs, sum)].join(" ");
+        let lost = lost.trim();
         if common.len() < sum.metrics.len() {
             let mut narrow = Builder::with_metrics(common.iter().map(|&index| sum.metrics[index].clone()))?;
             narrow.profile.header = sum.header.clone();
@@ -390,9 +391,7 @@ impl Sum {
 
 /// The index of the metric of `profile` that measures what `metric` does.
 pub fn counterpart(metric: &Metric, profile: &Profile) -> Option<usize> {
-    let same = |other: &Metric| {
-        other.name == metric.name && (other.unit == metric.unit || is_plain(other) || is_plain(metric))
-    };
+    let same = |other: &Metric| other.name == metric.name && other.has_unit_like(metric);
     let same_clock = |other: &Metric| metric.is_cpu_time() && other.is_cpu_time();
     profile
         .metrics
@@ -401,14 +400,10 @@ pub fn counterpart(metric: &Metric, profile: &Profile) -> Option<usize> {
         .or_else(|| profile.metrics.iter().position(same_clock))
 }
 
-/// Whether `metric` has no unit to speak of. Formats without units call every cost a count.
-fn is_plain(metric: &Metric) -> bool {
-    matches!(metric.unit.as_str(), "" | "count")
-}
-
-fn names<'a>(metrics: impl Iterator<Item = &'a Metric>) -> String {
+/// The names of `metrics`, for a message that speaks of the metrics of `other` too.
+fn names<'a>(metrics: impl Iterator<Item = &'a Metric>, other: &Profile) -> String {
     metrics
-        .map(|metric| metric.name.as_str())
+        .map(|metric| metric.name_beside(&other.metrics))
         .collect::<Vec<_>>()
         .join(" ")
 }

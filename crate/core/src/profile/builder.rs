@@ -121,12 +121,28 @@ impl Builder {
 
     /// Gives `metric` at least `decimals` decimals, scaling the costs so far.
     pub fn refine(&mut self, metric: usize, decimals: u8) -> Result<()> {
-        let profile = &mut self.profile;
-        let Some(more @ 1..) = decimals.checked_sub(profile.metrics[metric].decimals) else {
+        let Some(more @ 1..) = decimals.checked_sub(self.profile.metrics[metric].decimals) else {
             return Ok(());
         };
-        let factor = 10i64.pow(more.into());
-        profile.metrics[metric].decimals = decimals;
+        self.profile.metrics[metric].decimals = decimals;
+        self.multiply(metric, 10i64.pow(more.into()))
+    }
+
+    /// Gives `metric` the unit and the decimals that hold the costs of `other` too, scaling the costs so far.
+    pub fn refine_for(&mut self, metric: usize, other: &Metric) -> Result<()> {
+        let coarse = &self.profile.metrics[metric];
+        let fine = coarse.fine_enough_for([other]);
+        let factor = coarse.factor_to(&fine).ok_or_else(Problem::overflow)?;
+        self.profile.metrics[metric] = fine;
+        if factor == 1 {
+            Ok(())
+        } else {
+            self.multiply(metric, factor)
+        }
+    }
+
+    fn multiply(&mut self, metric: usize, factor: i64) -> Result<()> {
+        let profile = &mut self.profile;
         for breakdown in profile.breakdowns.values_mut() {
             let mut scaled = Breakdown::default();
             breakdown.for_each(profile.metrics.len(), |position, costs| {
@@ -358,7 +374,7 @@ impl Builder {
     /// is past its limit.
     pub fn finish(mut self) -> Result<Profile> {
         for metric in 0..self.profile.metrics.len() {
-            Bounds::default().include(self.profile.costs.of(metric).values(), 1)?;
+            Bounds::default().include_all(self.profile.costs.values(metric), 1)?;
         }
         self.check_limits()?;
         if self.met_foreign_bytes {

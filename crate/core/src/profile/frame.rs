@@ -24,6 +24,8 @@ pub struct Function {
     pub linkage_name: StringId,
     /// The source file in which the function is defined. This only tells namesakes apart.
     pub file: StringId,
+    /// Where in `file` the function starts, for a profiler that gives several functions of a file one name.
+    pub start: Start,
     /// The executable or library that holds the function's code, where that is known.
     pub module: Option<ModuleId>,
     /// Whether the function has no symbol, so that its name is made from its address.
@@ -33,6 +35,25 @@ pub struct Function {
     pub recursion_level: u32,
 }
 
+/// The place in its file at which a function starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Start {
+    /// The line, counted from 1.
+    pub line: u32,
+    /// The column, counted from 1, or 0 where none is known.
+    pub column: u32,
+}
+
+impl Start {
+    /// What a function has if its profile does not say where it starts.
+    pub const UNKNOWN: Self = Self { line: 0, column: 0 };
+
+    /// Whether this is a place, and not [`Self::UNKNOWN`].
+    pub fn is_known(self) -> bool {
+        self != Self::UNKNOWN
+    }
+}
+
 impl Function {
     /// A function of which only the name is known.
     pub fn named(name: StringId) -> Self {
@@ -40,6 +61,7 @@ impl Function {
             name,
             linkage_name: StringId::EMPTY,
             file: StringId::EMPTY,
+            start: Start::UNKNOWN,
             module: None,
             unresolved: false,
             recursion_level: 1,

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::unit::UnitSize;
+
 /// One quantity that a profile measures, such as samples, instructions or bytes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Metric {
@@ -11,6 +13,8 @@ pub struct Metric {
     pub title: Option<String>,
     /// The unit, in pprof's words: `count`, `nanoseconds`, `milliseconds`, `bytes`.
     pub unit: String,
+    /// The file has a field for the unit, so that `count` means a count. In other files it may stand for any unit.
+    pub is_unit_stated: bool,
     /// Costs are stored times ten to this power.
     pub decimals: u8,
     /// How the costs were measured, from which their noise is estimated.
@@ -47,6 +51,7 @@ impl Metric {
             name,
             title: None,
             unit,
+            is_unit_stated: false,
             decimals: 0,
             certainty,
             snapshot: false,
@@ -57,6 +62,69 @@ impl Metric {
     /// The metric of a profile that counts its samples and nothing else.
     pub fn samples() -> Self {
         Self::new("samples", "count", Certainty::Samples)
+    }
+
+    /// The metric of a profile that has the measured time between its `samples` samples.
+    pub fn measured_time(samples: u64) -> Self {
+        Self::new("time", "nanoseconds", Certainty::Weighted { samples })
+    }
+
+    /// Whether this is such a metric as [`Self::measured_time`] gives.
+    pub fn is_measured_time(&self) -> bool {
+        self.name == "time" && self.unit == "nanoseconds"
+    }
+
+    /// Whether costs in the units of the two can be added, once they are in the finer one.
+    pub fn has_unit_like(&self, other: &Self) -> bool {
+        self.unit == other.unit
+            || self.may_have_any_unit()
+            || other.may_have_any_unit()
+            || UnitSize::of_both(&self.unit, &other.unit).is_some()
+    }
+
+    fn may_have_any_unit(&self) -> bool {
+        self.unit.is_empty() || (self.unit == "count" && !self.is_unit_stated)
+    }
+
+    /// This metric in the finest unit among its own and those of `others`, with the decimals that all their
+    /// costs need there.
+    pub fn fine_enough_for<'a>(&self, others: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut fine = self.clone();
+        for other in others {
+            let mut decimals = other.decimals;
+            match UnitSize::of_both(&fine.unit, &other.unit) {
+                Some((own, theirs)) if theirs < own => {
+                    fine.unit = other.unit.clone();
+                    fine.decimals = fine.decimals.saturating_sub(zeros_at_end(own / theirs));
+                }
+                Some((own, theirs)) => decimals = decimals.saturating_sub(zeros_at_end(theirs / own)),
+                None if fine.may_have_any_unit() && UnitSize::of(&other.unit).is_some() => {
+                    fine.unit = other.unit.clone();
+                }
+                None => {}
+            }
+            fine.decimals = fine.decimals.max(decimals);
+        }
+        fine
+    }
+
+    /// What a stored cost is multiplied by to be one of `fine`, which must be fine enough for this metric.
+    /// There is none if it overflows.
+    pub fn factor_to(&self, fine: &Self) -> Option<i64> {
+        let (own, theirs) = UnitSize::of_both(&self.unit, &fine.unit).unwrap_or((1, 1));
+        let numerator = i128::from(own) * 10i128.pow(fine.decimals.into());
+        let denominator = i128::from(theirs) * 10i128.pow(self.decimals.into());
+        (numerator / denominator).max(1).try_into().ok()
+    }
+
+    /// The metric's name for a message that lists `others` too, with its unit if that is all that differs.
+    pub fn name_beside(&self, others: &[Self]) -> String {
+        let differs_in_unit = |other: &Self| other.name == self.name && !self.has_unit_like(other);
+        if others.iter().any(differs_in_unit) {
+            format!("{}/{}", self.name, self.unit)
+        } else {
+            self.name.clone()
+        }
     }
 
     /// Whether this is time on a processor, under any profiler's name for it.
@@ -75,6 +143,13 @@ impl Metric {
         let one = 10i64.pow(self.decimals.into());
         cost / one + cost % one * 2 / one
     }
+}
+
+/// How many zeros the positive `number` ends in.
+fn zeros_at_end(number: i64) -> u8 {
+    (1..=18)
+        .take_while(|&zeros| number % 10i64.pow(zeros) == 0)
+        .count() as u8
 }
 
 /// `digits` with a point before its last `decimals` digits, and no zeros at the end.
@@ -106,6 +181,34 @@ impl Certainty {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn two_units_of_a_kind_meet_in_the_finer() {
+        let metric = |(unit, decimals)| Metric {
+            decimals,
+            ..Metric::new("cost", unit, Certainty::Unknown)
+        };
+        for (one, other, expected, factors) in [
+            (("milliseconds", 0), ("ns", 0), ("ns", 0), [1_000_000, 1]),
+            (
+                ("seconds", 9),
+                ("microseconds", 0),
+                ("microseconds", 3),
+                [1, 1_000],
+            ),
+            (("bytes", 0), ("kilobytes", 0), ("bytes", 0), [1, 1_024]),
+            (("MB", 1), ("kB", 0), ("kB", 1), [1_024, 10]),
+            (("count", 0), ("count", 2), ("count", 2), [100, 1]),
+            (("count", 0), ("bytes", 0), ("bytes", 0), [1, 1]),
+        ] {
+            let both = [one, other].map(metric);
+            for first in &both {
+                let fine = first.fine_enough_for(&both);
+                assert_eq!((fine.unit.as_str(), fine.decimals), expected);
+                assert_eq!(both.each_ref().map(|it| it.factor_to(&fine).unwrap()), factors);
+            }
+        }
+    }
 
     #[test]
     fn fractions_print_exactly_and_round_half_away_from_zero() {

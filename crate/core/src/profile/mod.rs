@@ -14,6 +14,7 @@ mod sample;
 mod strings;
 mod tree;
 mod trim;
+mod unit;
 
 pub use self::add::{ProfileCopier, Sum, counterpart};
 pub use self::branches::{BranchTrace, Counts, Location, LocationId, Span, SpanCounts};
@@ -22,7 +23,7 @@ pub use self::builder::Builder;
 pub(crate) use self::column::id;
 pub use self::column::{Column, Id, Lookup};
 pub use self::costs::{Bounds, Costs};
-pub use self::frame::{Frame, FrameId, Function, FunctionId};
+pub use self::frame::{Frame, FrameId, Function, FunctionId, Start};
 pub use self::metric::{Certainty, Metric, decimal_text};
 pub use self::model::{Header, Profile};
 pub use self::module::{Address, FileOffset, Module, ModuleId, Symbols, VirtualAddress};
@@ -30,3 +31,4 @@ pub use self::sample::{Call, CallId, Context, ContextId, Sample, SampleId, Stack
 pub use self::strings::{StringId, StringLookup, Strings};
 pub use self::tree::{Node, Tree};
 pub use self::trim::Trim;
+pub use self::unit::{Dimension, UnitSize};

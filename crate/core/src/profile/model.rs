@@ -80,12 +80,23 @@ pub struct Header {
 impl Profile {
     /// The sum of all self costs in the metric with this index.
     pub fn total(&self, metric: usize) -> i64 {
-        self.costs.of(metric).values().iter().sum()
+        self.costs.values(metric).sum()
     }
 
     /// The index of the metric that has exactly this name.
     pub fn metric_named(&self, name: &str) -> Option<usize> {
         self.metrics.iter().position(|metric| metric.name == name)
+    }
+
+    /// Whether its period is no setting but the median of measured intervals, which varies from run to run.
+    pub fn has_measured_period(&self) -> bool {
+        self.metrics.iter().any(Metric::is_measured_time)
+    }
+
+    /// Whether samples that are `period` nanoseconds apart are worth the same as this profile's.
+    pub fn is_sampled_every(&self, period: u64) -> bool {
+        let one_in = if self.has_measured_period() { 5 } else { 100 };
+        (self.header.period_nanoseconds).is_some_and(|own| own.abs_diff(period) <= own.min(period) / one_in)
     }
 
     /// Whether the profile has call edges in place of stacks, so that any tree of it is an estimate.

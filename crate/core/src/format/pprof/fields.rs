@@ -1,25 +1,27 @@
-//! The first pass. Fields come in any order and the strings usually last, so samples wait, still packed.
+//! The first pass. Fields come in any order and the strings usually last, so samples wait.
 
 use std::io;
 
 use prost::Message;
 
 use super::messages::{Function, Location, Mapping, ValueType, field};
+use super::waiting::Waiting;
 use super::wire::{Fault, Value, for_each_number, next_field};
 use crate::base::limits;
 use crate::base::problem::{Place, Problem, Result, plural};
 use crate::input::Stream;
 use crate::profile::{Builder, StringId};
 
-/// Samples wait in pieces of this size, each freed once its stacks are built.
-const PIECE_BYTES: usize = 1 << 20;
+/// Of a field that is not all in the buffer, at most this much more is asked for at first.
+const FIRST_BYTES: u64 = 1 << 20;
 
 /// The fields of a whole profile. Every name in them is an index into `strings`.
 #[derive(Default)]
 pub struct Fields {
     pub sample_types: Vec<ValueType>,
-    /// The samples, still as whole fields of the file, in pieces.
-    pub samples: Vec<Vec<u8>>,
+    pub samples: Waiting,
+    /// The size of the samples that were added to an earlier one, and so take no memory.
+    repeated_bytes: u64,
     pub mappings: Vec<Mapping>,
     pub locations: Vec<Location>,
     pub functions: Vec<Function>,
@@ -64,26 +66,27 @@ impl Fields {
             let place = Place::Byte(start);
             let missing = match next_field(&mut rest) {
                 Ok(Some((number, value))) => {
-                    let whole = &buffered[..buffered.len() - rest.len()];
-                    self.add(number, value, whole, builder)
+                    let length = buffered.len() - rest.len();
+                    self.add(number, value, length, builder)
                         .map_err(|problem| problem.at(place))?;
-                    stream.advance(whole.len());
+                    stream.advance(length);
                     continue;
                 }
                 Ok(None) => 1,
                 Err(Fault::Short(missing)) => missing,
                 Err(Fault::Malformed) => return Err(malformed("field").at(place)),
             };
-            if start > limits::IN_MEMORY_BYTES || buffered.len() as u64 > limits::IN_MEMORY_BYTES / 4 {
+            let kept = start - self.repeated_bytes;
+            if kept > limits::IN_MEMORY_BYTES || buffered.len() as u64 > limits::IN_MEMORY_BYTES / 4 {
                 return Err(limits::exceeded(
                     "a pprof profile",
                     limits::IN_MEMORY_BYTES >> 20,
-                    "MiB unpacked",
+                    "MiB unpacked, without its repeated samples",
                 ));
             }
             // Doubling keeps the work linear on a long field, and believes no length that is only claimed.
             let had = buffered.len();
-            let wanted = had + had.max(missing.min(PIECE_BYTES as u64) as usize);
+            let wanted = had + had.max(missing.min(FIRST_BYTES) as usize);
             if stream.peek(wanted)?.len() == had {
                 return if had == 0 {
                     Ok(())
@@ -94,12 +97,14 @@ impl Fields {
         }
     }
 
-    fn add(&mut self, number: u64, value: Value, whole: &[u8], builder: &mut Builder) -> Result<()> {
+    fn add(&mut self, number: u64, value: Value, length: usize, builder: &mut Builder) -> Result<()> {
         match (number, value) {
-            (field::SAMPLE, Value::Bytes(_)) => match self.samples.last_mut() {
-                Some(piece) if piece.len() + whole.len() <= PIECE_BYTES => piece.extend_from_slice(whole),
-                _ => self.samples.push(whole.to_vec()),
-            },
+            (field::SAMPLE, Value::Bytes(bytes)) => {
+                self.samples.decode(bytes).map_err(|_| malformed("sample"))?;
+                if !self.samples.add()? {
+                    self.repeated_bytes += length as u64;
+                }
+            }
             (field::SAMPLE_TYPE, Value::Bytes(bytes)) => {
                 self.sample_types.push(decode(bytes, "sample type")?)
             }

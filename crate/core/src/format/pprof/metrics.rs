@@ -2,7 +2,7 @@
 
 use super::fields::{Fields, damaged};
 use crate::base::problem::Result;
-use crate::profile::{Builder, Certainty, Metric, Profile};
+use crate::profile::{Builder, Certainty, Dimension, Metric, Profile, UnitSize};
 
 pub fn add(fields: &Fields, builder: &mut Builder) -> Result<()> {
     let default = fields.strings.get(fields.default_sample_type)?;
@@ -18,6 +18,7 @@ pub fn add(fields: &Fields, builder: &mut Builder) -> Result<()> {
         let snapshot = name.starts_with("inuse_") || name == "goroutine";
         builder.add_metric(Metric {
             snapshot,
+            is_unit_stated: true,
             ..Metric::new(name, unit, Certainty::Unknown)
         })?;
     }
@@ -42,8 +43,8 @@ pub fn judge(fields: &Fields, profile: &mut Profile) -> Result<()> {
 
     // A saved difference has negative costs, and no longer tells how many samples were taken.
     let total = |metric: usize| {
-        let add = |sum: u64, &cost: &i64| sum.checked_add(cost.try_into().ok()?);
-        profile.costs.of(metric).values().iter().try_fold(0, add)
+        let add = |sum: u64, cost: i64| sum.checked_add(cost.try_into().ok()?);
+        profile.costs.values(metric).try_fold(0, add)
     };
     let counted = profile.metric_named("samples").and_then(total);
     let certainty = |(index, metric): (usize, &Metric)| {
@@ -63,11 +64,6 @@ pub fn judge(fields: &Fields, profile: &mut Profile) -> Result<()> {
 }
 
 fn nanoseconds_in(unit: &str) -> Option<u64> {
-    match unit {
-        "nanoseconds" => Some(1),
-        "microseconds" => Some(1_000),
-        "milliseconds" => Some(1_000_000),
-        "seconds" => Some(1_000_000_000),
-        _ => None,
-    }
+    let unit = UnitSize::of(unit).filter(|unit| unit.dimension == Dimension::Time)?;
+    Some(unit.size as u64)
 }

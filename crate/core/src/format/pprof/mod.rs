@@ -11,6 +11,7 @@ mod read;
 mod samples;
 #[cfg(test)]
 mod tests;
+mod waiting;
 mod wire;
 mod write;
 

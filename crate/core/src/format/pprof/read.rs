@@ -33,7 +33,7 @@ pub fn read(input: &mut Input) -> Result<Profile> {
         .trims
         .extend((!drop.is_empty()).then_some(Trim::Pattern { drop, keep }));
 
-    let pieces = std::mem::take(&mut fields.samples);
+    let pieces = std::mem::take(&mut fields.samples).into_pieces();
     let most_frames = limits::STACK_DEPTH as u64 + limits::FRAMES_PER_BYTE * input.stream.position();
     samples::add(
         pieces,

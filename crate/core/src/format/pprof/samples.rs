@@ -5,15 +5,16 @@ use hashbrown::HashMap;
 use super::fields::{StringTable, damaged, decode, malformed};
 use super::frames::Frames;
 use super::messages::{Label, Sample, THREAD_LABEL};
+use super::waiting::Piece;
 use super::wire::{Value, for_each_number, next_field};
 use crate::base::limits;
 use crate::base::problem::{Result, plural};
 use crate::profile::{Builder, ContextId, StringId};
 
-/// Adds the samples in `pieces`, which hold whole fields. `most_frames` bounds the work that inlined frames
+/// Adds the samples in `pieces`. `most_frames` bounds the work that inlined frames
 /// can multiply.
 pub fn add(
-    pieces: Vec<Vec<u8>>,
+    pieces: Vec<Piece>,
     mut frames: Frames,
     strings: &StringTable,
     most_frames: u64,
@@ -23,16 +24,15 @@ pub fn add(
     let mut frames_so_far = 0;
     let mut contexts = HashMap::<Vec<Label>, _>::from([(Vec::new(), ContextId::NONE)]);
     for piece in pieces {
-        let mut rest = piece.as_slice();
+        let mut indexes = 0..piece.len();
         crate::base::tuning::repeat(|| {
-            let Ok(Some((_, Value::Bytes(bytes)))) = next_field(&mut rest) else {
+            let Some((key, values)) = indexes.next().map(|index| piece.sample(index)) else {
                 return Ok(false);
             };
-            decode_sample(bytes, &mut sample)?;
-            let values = sample.values.len();
+            decode_key(key, &mut sample)?;
             let types = builder.profile.metrics.len();
-            if values != types {
-                let values = plural(values, "value");
+            if values.len() != types {
+                let values = plural(values.len(), "value");
                 let types = plural(types, "sample type");
                 return Err(damaged(format!("a sample has {values} for {types}")));
             }
@@ -63,28 +63,25 @@ pub fn add(
                     builder,
                 )?),
             };
-            builder.add_sample(stack, context, &sample.values)?;
+            builder.add_sample(stack, context, values)?;
             Ok(true)
         })?;
     }
     Ok(())
 }
 
+/// Sets the locations and the labels of `sample`.
 #[inline]
-fn decode_sample(mut bytes: &[u8], sample: &mut Sample) -> Result<()> {
+fn decode_key(mut bytes: &[u8], sample: &mut Sample) -> Result<()> {
     let Sample {
-        locations,
-        values,
-        labels,
+        locations, labels, ..
     } = sample;
     locations.clear();
-    values.clear();
     labels.clear();
     let fault = |_| malformed("sample");
     while let Some(field) = next_field(&mut bytes).map_err(fault)? {
         match field {
             (1, value) => for_each_number(value, |id| locations.push(id)).map_err(fault)?,
-            (2, value) => for_each_number(value, |value| values.push(value as i64)).map_err(fault)?,
             (3, Value::Bytes(label)) => labels.push(decode(label, "label")?),
             _ => {}
         }

@@ -3,7 +3,7 @@ use prost::Message;
 use super::messages::{Function, Label, Line, Location, Mapping, Sample, ValueType, field};
 use super::wire::{put_bytes, put_number};
 use crate::format::testing::{folded_lines, read_text, sample_of, try_read, written};
-use crate::profile::{Certainty, Profile, Trim};
+use crate::profile::{Certainty, Profile, Sum, Trim};
 
 const STRINGS: [&str; 13] = [
     "",
@@ -311,5 +311,53 @@ fn damage_is_refused_with_its_cause() {
     ] {
         let error = try_read(bytes).unwrap_err().to_string();
         assert!(error.contains(expected), "{expected}: {error}");
+    }
+}
+
+#[test]
+fn samples_add_up_however_far_apart_they_are() {
+    let samples: [(&[u64], &[i64]); 4] = [
+        (&[1], &[1, 5]),
+        (&[4], &[1, 1]),
+        (&[1], &[1, -2]),
+        (&[4, 1], &[1, 7]),
+    ];
+    let profile = try_read(file(&samples, |_| {})).unwrap();
+    assert_eq!(folded_lines(&profile), ["0xbeef 1", "main 3", "main;0xbeef 7"]);
+    for (second, cause) in [(&[1][..], "1 value for 2"), (&[1, i64::MAX], "64 bits")] {
+        let error = try_read(file(&[(&[1], &[1, 1]), (&[1], second)], |_| {})).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn units_of_one_kind_add_up_in_the_finer() {
+    let in_unit = |unit: &str| {
+        let mut profile = read_text("main 3");
+        profile.metrics[0].name = "cost".into();
+        profile.metrics[0].unit = unit.into();
+        try_read(written(&profile, "pprof", 0)).unwrap()
+    };
+    for (first, second, expected) in [
+        ("milliseconds", "microseconds", "3003 microseconds"),
+        ("bytes", "kilobytes", "3075 bytes"),
+        (
+            "nanoseconds",
+            "count",
+            "its events (cost/count) are not those of the files before it (cost/nanoseconds)",
+        ),
+        (
+            "seconds",
+            "bytes",
+            "its events (cost/bytes) are not those of the files before it (cost/seconds)",
+        ),
+    ] {
+        let mut sum = Sum::like(&in_unit(first)).unwrap();
+        sum.add(&in_unit(first)).unwrap();
+        let outcome = match sum.add(&in_unit(second)).and_then(|()| sum.finish()) {
+            Ok(sum) => format!("{} {}", sum.total(0), sum.metrics[0].unit),
+            Err(problem) => problem.details().what.clone(),
+        };
+        assert_eq!(outcome, expected);
     }
 }
