@@ -1,49 +1,35 @@
-//! V8's `.cpuprofile`, from Chrome and Node: a call tree, and the node of each sample.
-//!
-//! It has one thread. Its lines are those on which functions begin, not those that were running.
+//! One profile of a file: its tree of nodes, and the costs of each.
+
+use std::ops::Range;
 
 use hashbrown::HashMap;
 
-use super::{Input, no_samples};
-use crate::base::path::base_name;
+use super::call_frame::CallFrame;
+use super::clock::Clock;
+use super::lines::{self, LineTicks};
+use crate::base::file::File;
 use crate::base::problem::{Problem, Result};
-use crate::format::Detection;
-use crate::input::Head;
-use crate::input::json::{self, Json, SAVE_AGAIN};
-use crate::profile::{Builder, ContextId, Frame, FrameId, Function, Metric, Profile, StackId, StringId};
+use crate::input::backlog::Backlog;
+use crate::input::json::{Json, SAVE_AGAIN};
+use crate::profile::{Builder, Column, ContextId, Frame, FrameId, SampleId, StackId, StringId};
 
-/// Judges whether `head` starts a V8 CPU profile.
-pub fn detect(head: &Head) -> Detection {
-    // A sampled heap profile has the same tree, with sizes in it.
-    let is_possible = head.has_json_key(&["nodes", "head", "profile"])
-        && head.contains("\"functionName\"")
-        && !head.contains("\"selfSize\"");
-    Detection::of(is_possible, || {
-        head.has_json_key(&["nodes"]) && head.contains("\"callFrame\"")
-    })
-}
-
-/// Reads a V8 CPU profile, or several that were joined into one file.
-pub fn read(input: &mut Input) -> Result<Profile> {
-    let mut builder = Builder::with_metrics([Metric::samples()])?;
-    json::for_each_document(&mut input.stream, &mut builder, |json, builder| {
-        let mut document = Document::default();
-        json.each_member(|json, key| match key {
-            // As the DevTools protocol answers `Profiler.stop`.
-            b"profile" => json.each_member(|json, key| document.read_member(json, key, builder)),
-            _ => document.read_member(json, key, builder),
-        })?;
-        document.add_to(builder)
-    })?;
-    if builder.profile.samples.is_empty() {
-        return Err(no_samples());
-    }
-    builder.finish()
+/// The time of the samples of all documents so far.
+#[derive(Default)]
+pub struct Times {
+    pub nanoseconds: Column<SampleId, i64>,
+    /// The usual intervals of the documents. One that repeats the last is left out.
+    pub periods: Vec<u64>,
+    /// Some document has `timeDeltas`.
+    pub were_given: bool,
+    /// Some document does not have a time for each sample.
+    pub are_incomplete: bool,
 }
 
 /// One profile of the file. The members of an object come in any order, so nodes are linked only at the end.
 #[derive(Default)]
-struct Document {
+pub struct Document<'a> {
+    /// The file that is being read, if it can be read again.
+    file: Option<&'a File>,
     nodes: Vec<Node>,
     ids: Ids,
     /// The frames so far, by the text of their `callFrame`. A function has many nodes, and most of a file is
@@ -53,7 +39,15 @@ struct Document {
     children: Vec<(usize, i64)>,
     /// Pairs of a node and the id of its parent.
     parents: Vec<(usize, i64)>,
-    has_samples: bool,
+    /// The `positionTicks` of all nodes.
+    lines: Vec<LineTicks>,
+    /// The length of `samples`, once that has been read.
+    samples: Option<u64>,
+    /// The length of `timeDeltas`, once that has been read.
+    deltas: Option<u64>,
+    /// Whichever of those two lists came first, while it waits for the other.
+    waiting: Option<Backlog<'a>>,
+    clock: Clock,
     start_microseconds: Option<i128>,
     end_microseconds: Option<i128>,
 }
@@ -63,7 +57,18 @@ struct Node {
     parent: Option<usize>,
     /// The node's frame, which is `None` for the root.
     frame: Option<FrameId>,
+    /// The node's `hitCount`.
+    hits: i64,
+    /// The node's part of the document's `lines`.
+    lines: Range<u32>,
+    costs: Costs,
+}
+
+/// What the samples on one node add up to.
+#[derive(Clone, Copy, Default)]
+struct Costs {
     samples: i64,
+    microseconds: i64,
 }
 
 /// What is known of each of the file's ids. V8 counts them from 1, so few need the hash table.
@@ -77,7 +82,7 @@ struct Ids {
 #[derive(Clone, Copy, Default)]
 struct Identified {
     node: Option<usize>,
-    samples: i64,
+    costs: Costs,
 }
 
 impl Ids {
@@ -110,15 +115,15 @@ struct Open {
     in_children: bool,
 }
 
-struct CallFrame {
-    name: StringId,
-    url: StringId,
-    /// The line on which the function begins, counted from 0.
-    line: i64,
-}
+impl<'a> Document<'a> {
+    pub fn new(file: Option<&'a File>) -> Self {
+        Self {
+            file,
+            ..Self::default()
+        }
+    }
 
-impl Document {
-    fn read_member(&mut self, json: &mut Json, key: &[u8], builder: &mut Builder) -> Result<()> {
+    pub fn read_member(&mut self, json: &mut Json, key: &[u8], builder: &mut Builder) -> Result<()> {
         let mut path = Vec::new();
         match key {
             b"nodes" => json.each_of_many(|json| self.read_tree(json, &mut path, builder))?,
@@ -127,9 +132,10 @@ impl Document {
                 // The format that has a head gives its times in seconds, if at all.
                 self.start_microseconds = Some(i128::MAX);
             }
-            b"samples" => {
-                self.has_samples = true;
-                json.each_of_many(|json| json.integer().map(|id| self.ids.of(id).samples += 1))?;
+            b"samples" if self.samples.is_none() => self.read_samples(json)?,
+            b"timeDeltas" if self.deltas.is_none() => self.read_deltas(json)?,
+            b"samples" | b"timeDeltas" => {
+                return Err(json.problem("a profile has two lists of samples or of times"));
             }
             b"startTime" => {
                 self.start_microseconds.get_or_insert(json.decimal()?.whole());
@@ -137,6 +143,58 @@ impl Document {
             b"endTime" => self.end_microseconds = Some(json.decimal()?.whole()),
             _ => json.skip()?,
         }
+        Ok(())
+    }
+
+    fn read_samples(&mut self, json: &mut Json) -> Result<()> {
+        let Some(deltas) = self.waiting.take() else {
+            let ids = Backlog::read(json, self.file, |json| {
+                let id = json.integer()?;
+                self.ids.of(id).costs.samples += 1;
+                Ok(id.into())
+            })?;
+            self.samples = Some(ids.length);
+            self.waiting = Some(ids);
+            return Ok(());
+        };
+        let mut deltas = deltas.replay();
+        let mut count = 0;
+        json.each_of_many(|json| {
+            let id = json.integer()?;
+            self.ids.of(id).costs.samples += 1;
+            count += 1;
+            let delta = deltas.next(|json| json.rounded_integer().map(i128::from))?;
+            delta.map_or(Ok(()), |delta| self.add_time(id, delta as i64))
+        })?;
+        self.samples = Some(count);
+        Ok(())
+    }
+
+    fn read_deltas(&mut self, json: &mut Json) -> Result<()> {
+        let Some(ids) = self.waiting.take() else {
+            let deltas = Backlog::read(json, self.file, |json| json.rounded_integer().map(i128::from))?;
+            self.deltas = Some(deltas.length);
+            self.waiting = Some(deltas);
+            return Ok(());
+        };
+        let mut ids = ids.replay();
+        let mut count = 0;
+        json.each_of_many(|json| {
+            let delta = json.rounded_integer()?;
+            count += 1;
+            let id = ids.next(|json| json.integer().map(i128::from))?;
+            id.map_or(Ok(()), |id| self.add_time(id as i64, delta))
+        })?;
+        self.deltas = Some(count);
+        Ok(())
+    }
+
+    #[inline]
+    fn add_time(&mut self, id: i64, delta: i64) -> Result<()> {
+        let sum = &mut self.ids.of(id).costs.microseconds;
+        *sum = sum
+            .checked_add(self.clock.advance(delta))
+            .ok_or_else(Problem::overflow)?;
         Ok(())
     }
 
@@ -201,13 +259,18 @@ impl Document {
                     Ok(frame.intern(builder))
                 })?;
             }
-            b"hitCount" => self.nodes[node.index].samples = json.integer()?,
+            b"hitCount" => self.nodes[node.index].hits = json.integer()?,
+            b"positionTicks" => {
+                let start = self.lines.len() as u32;
+                json.each_item(|json| LineTicks::read(json).map(|line| self.lines.push(line)))?;
+                self.nodes[node.index].lines = start..self.lines.len() as u32;
+            }
             b"parent" => self.parents.push((node.index, json.integer()?)),
             b"children" => {
                 json.array()?;
                 node.in_children = true;
             }
-            b"functionName" | b"url" | b"lineNumber" => {
+            b"functionName" | b"url" | b"lineNumber" | b"columnNumber" => {
                 node.own_frame
                     .get_or_insert(CallFrame::UNKNOWN)
                     .read_member(json, key, builder)?;
@@ -231,7 +294,8 @@ impl Document {
         }
     }
 
-    fn add_to(mut self, builder: &mut Builder) -> Result<()> {
+    /// Adds the samples to `builder`, and their time to `times`.
+    pub fn add_to(mut self, builder: &mut Builder, times: &mut Times) -> Result<()> {
         for (parent, child) in std::mem::take(&mut self.children) {
             let child = self.index(child)?;
             self.link(parent, child)?;
@@ -243,22 +307,28 @@ impl Document {
         let undefined = self
             .ids
             .all()
-            .filter(|(_, known)| known.node.is_none() && known.samples > 0);
+            .filter(|(_, known)| known.node.is_none() && known.costs.samples > 0);
         if let Some(id) = undefined.map(|(id, _)| id).min() {
             self.index(id)?;
         }
-        if self.has_samples {
-            self.nodes.iter_mut().for_each(|node| node.samples = 0);
+        if self.samples.is_some() {
             for (_, known) in self.ids.all() {
-                known
-                    .node
-                    .inspect(|&node| self.nodes[node].samples = known.samples);
+                known.node.inspect(|&node| self.nodes[node].costs = known.costs);
             }
+        } else {
+            self.nodes
+                .iter_mut()
+                .for_each(|node| node.costs.samples = node.hits);
         }
         // The outer `Option` says whether a node has been visited; the root's stack is empty.
         let mut stacks: Vec<Option<Option<StackId>>> = vec![None; self.nodes.len()];
         let mut path = Vec::new();
-        for (index, node) in self.nodes.iter().enumerate().filter(|(_, node)| node.samples > 0) {
+        for (index, node) in self
+            .nodes
+            .iter()
+            .enumerate()
+            .filter(|(_, node)| node.costs.samples > 0)
+        {
             let upward = std::iter::successors(Some(index), |&index| self.nodes[index].parent);
             path.extend(
                 upward
@@ -274,9 +344,15 @@ impl Document {
                 stacks[index] = Some(frame.map(|frame| builder.push(caller, frame)).or(caller));
             }
             if let Some(stack) = stacks[index].flatten() {
-                builder.add_sample(stack, ContextId::NONE, &[node.samples])?;
+                self.add_own_costs(node, stack, builder, times)?;
             }
         }
+        times.were_given |= self.deltas.is_some_and(|deltas| deltas > 0);
+        times.are_incomplete |= self.samples.is_none() || self.samples != self.deltas;
+        let period = self.clock.period_nanoseconds();
+        times
+            .periods
+            .extend(period.filter(|period| times.periods.last() != Some(period)));
         let times = self.start_microseconds.zip(self.end_microseconds);
         if let Some(duration) = times.and_then(|(start, end)| u64::try_from(end.checked_sub(start)?).ok()) {
             let sum = builder.profile.header.duration_nanoseconds.get_or_insert(0);
@@ -284,141 +360,54 @@ impl Document {
         }
         Ok(())
     }
-}
 
-impl CallFrame {
-    const UNKNOWN: Self = Self {
-        name: StringId::EMPTY,
-        url: StringId::EMPTY,
-        line: -1,
-    };
-
-    fn read_member(&mut self, json: &mut Json, key: &[u8], builder: &mut Builder) -> Result<()> {
-        match key {
-            b"functionName" => self.name = builder.text(json.string()?),
-            b"url" => self.url = builder.text(path_of(json.string()?)),
-            b"lineNumber" => self.line = json.integer()?,
-            _ => json.skip()?,
+    /// Adds the costs of `node`, whose stack is `stack`, on the lines where they fell.
+    fn add_own_costs(
+        &self,
+        node: &Node,
+        stack: StackId,
+        builder: &mut Builder,
+        times: &mut Times,
+    ) -> Result<()> {
+        let samples = node.costs.samples;
+        let nanoseconds = node
+            .costs
+            .microseconds
+            .checked_mul(1000)
+            .ok_or_else(Problem::overflow)?;
+        let own = builder.profile.stacks[stack];
+        let frame = builder.profile.frames[own.item];
+        let lines = &self.lines[node.lines.start as usize..node.lines.end as usize];
+        // The ticks of a builtin, which has no file, are on the lines of its caller.
+        let has_file = node.frame.is_some() && frame.file != StringId::EMPTY;
+        if !has_file || lines.iter().all(|line| line.ticks == 0) {
+            return add_sample(stack, samples, nanoseconds, builder, times);
+        }
+        let lines = lines::with_rest(lines, node.hits);
+        let parts = lines::divide(samples, lines.clone()).zip(lines::divide(nanoseconds, lines.clone()));
+        for (LineTicks { line, .. }, (samples, nanoseconds)) in lines.zip(parts) {
+            let frame = builder.frame(Frame { line, ..frame });
+            let stack = builder.push(own.parent, frame);
+            add_sample(stack, samples, nanoseconds, builder, times)?;
         }
         Ok(())
     }
-
-    fn intern(&self, builder: &mut Builder) -> Option<FrameId> {
-        let strings = &builder.profile.strings;
-        let line = self.line.saturating_add(1);
-        let name = match (&strings[self.name], &strings[self.url]) {
-            ("(root)", "") => return None,
-            ("", "") => builder.string("(anonymous)"),
-            ("", url) => builder.string(&format!("(anonymous {}:{line})", base_name(url))),
-            _ => self.name,
-        };
-        let function = builder.function(Function {
-            file: self.url,
-            ..Function::named(name)
-        });
-        Some(builder.frame(Frame {
-            file: self.url,
-            line: line.try_into().unwrap_or(0),
-            ..Frame::of(function)
-        }))
-    }
 }
 
-/// The path in a `file:` URL. Node gives local files as URLs; as paths they match the sources that are
-/// dropped.
-fn path_of(url: &[u8]) -> &[u8] {
-    url.strip_prefix(b"file://").unwrap_or(url)
+fn add_sample(
+    stack: StackId,
+    samples: i64,
+    nanoseconds: i64,
+    builder: &mut Builder,
+    times: &mut Times,
+) -> Result<()> {
+    let sum = times
+        .nanoseconds
+        .reach(builder.add_sample(stack, ContextId::NONE, &[samples])?);
+    *sum = sum.checked_add(nanoseconds).ok_or_else(Problem::overflow)?;
+    Ok(())
 }
 
 fn damaged(what: String) -> Problem {
     Problem::new(format!("the call tree is damaged: {what}")).remedy(SAVE_AGAIN)
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::format::testing::{assert_reads, leaf_place, read_text, try_read};
-
-    /// Expands `text` to JSON: `'` stands for `"`, and `F` for a frame's name.
-    fn json(text: &str) -> String {
-        text.replace("F:", "'functionName':").replace('\'', "\"")
-    }
-
-    const NODES: &str = "'nodes':[{'id':1,'callFrame':{F:'(root)'},'children':[7]},{'id':9000,'parent':1,'callFrame':{F:'a'}},
-        {'id':7,'callFrame':{F:'a'},'hitCount':5},{'id':3,'parent':7,'callFrame':{F:'b\\u00e9\\ud83d\\udd25'}}]";
-
-    #[test]
-    fn samples_count_on_their_nodes() {
-        for (case, text, stacks) in [
-            (
-                "the list counts, and the root is idle",
-                format!("{{'samples':[3,7,3,1],{NODES}}}"),
-                vec!["a 1", "a;bé🔥 2"],
-            ),
-            (
-                "ids may be far apart",
-                format!("{{{NODES},'samples':[9000,7,9000]}}"),
-                vec!["a 3"],
-            ),
-            (
-                "hits count where there is no list",
-                format!("{{{NODES}}}"),
-                vec!["a 5"],
-            ),
-            (
-                "the protocol's answer is unwrapped",
-                format!("{{'profile':{{{NODES}}}}}"),
-                vec!["a 5"],
-            ),
-            (
-                "joined files add up",
-                format!("{{{NODES}}}\n{{{NODES}}}"),
-                vec!["a 10"],
-            ),
-            (
-                "older files nest their nodes",
-                "{'head':{'children':[{'children':[{F:'','hitCount':2}],F:'a'}],F:'(root)'}}".into(),
-                vec!["a;(anonymous) 2"],
-            ),
-        ] {
-            assert_reads(case, json(&text), &stacks, "");
-        }
-    }
-
-    #[test]
-    fn an_anonymous_function_is_named_by_its_place() {
-        let profile = read_text(&json(
-            "{'head':{F:'','url':'file:///src/a.js','lineNumber':4,'hitCount':1}}",
-        ));
-        assert_eq!(leaf_place(&profile), "(anonymous a.js:5) at /src/a.js:5 in ");
-    }
-
-    #[test]
-    fn nesting_does_not_use_the_call_stack() {
-        let text = format!(
-            "{{'head':{}{{F:'b','hitCount':1}}{}}}",
-            "{F:'a','children':[".repeat(50_000),
-            "]}".repeat(50_000)
-        );
-        assert_eq!(read_text(&json(&text)).stacks.len(), 50_001);
-    }
-
-    #[test]
-    fn damage_is_named() {
-        for (text, cause) in [
-            (
-                format!("{{{NODES},'samples':[9]}}"),
-                "node 9 is used but not defined",
-            ),
-            (format!("{{{NODES},'samples':[]}}"), "no samples"),
-            (format!("{{{NODES},'samples':[3,7"), "truncated"),
-            (format!("{{{NODES},'samples':[3 7]}}"), "expected a comma"),
-            (
-                "{'nodes':[{'id':1,'parent':1,F:'a','hitCount':1}]}".into(),
-                "its own ancestor",
-            ),
-        ] {
-            let error = try_read(json(&text)).unwrap_err().to_string();
-            assert!(error.contains(cause), "{error}");
-        }
-    }
 }
