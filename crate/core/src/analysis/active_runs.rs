@@ -70,13 +70,25 @@ fn has_metric(run: &Run, metric: &Metric) -> bool {
     counterpart(metric, &run.profile).is_some()
 }
 
+/// The metrics of `run`, for a sentence that lists those of `other` too.
+fn metrics_beside(run: &Run, other: &Run) -> String {
+    let name = |metric: &Metric| metric.name_beside(&other.profile.metrics);
+    run.profile
+        .metrics
+        .iter()
+        .map(name)
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
 fn conflict(run: &Run, is_named: bool, shared: &Metric, runs: &[Run]) -> Option<Conflict> {
     let other = runs.iter().find(|other| has_metric(other, shared))?;
-    let ours = metrics::list(&run.profile.metrics);
-    let theirs = metrics::list(&other.profile.metrics);
+    let ours = metrics_beside(run, other);
+    let theirs = metrics_beside(other, run);
+    let missing = shared.name_beside(&run.profile.metrics);
     let what = format!(
-        "it has no metric {}: its events are {ours}, and those of {} are {theirs}",
-        shared.name, other.path
+        "it has no metric {missing}: its events are {ours}, and those of {} are {theirs}",
+        other.path
     );
     // A side that would be left empty turns a comparison into something else.
     let has_company = runs
@@ -87,7 +99,7 @@ fn conflict(run: &Run, is_named: bool, shared: &Metric, runs: &[Run]) -> Option<
         problem: Problem::new(what)
             .remedy("Add up and compare only profiles that measure the same thing.")
             .in_file(&run.path),
-        left_out: Problem::new(format!("it is left out, since it has no metric {}", shared.name))
+        left_out: Problem::new(format!("it is left out, since it has no metric {missing}"))
             .remedy(format!("To see it, choose one of its own: {ours}."))
             .in_file(&run.path),
         is_error: is_named || !has_company,

@@ -81,7 +81,7 @@ pub fn common(runs: &[Run]) -> Vec<&Metric> {
         .collect()
 }
 
-/// The metric named `wanted`, or else the default, with the finest decimals of any run.
+/// The metric named `wanted`, or else the default, with the finest unit and decimals of any run.
 pub fn choose(runs: &[Run], wanted: Option<&str>) -> Result<Metric> {
     let Some(first) = runs.first() else {
         return Err(Problem::new("there is no profile to show")
@@ -100,7 +100,7 @@ pub fn choose(runs: &[Run], wanted: Option<&str>) -> Result<Metric> {
             // Samples taken at different rates are not worth the same.
             let time = common
                 .iter()
-                .find(|metric| metric.is_cpu_time() && periods_differ(runs));
+                .find(|metric| (metric.is_cpu_time() || metric.is_measured_time()) && periods_differ(runs));
             let default = &first.profile.metrics[first.profile.default_metric];
             time.or(common.iter().find(|metric| **metric == default))
                 .or(common.first())
@@ -114,15 +114,7 @@ pub fn choose(runs: &[Run], wanted: Option<&str>) -> Result<Metric> {
         );
         return Err(Problem::new(what).remedy(format!("Choose one of: {}.", list(common))));
     };
-    let decimals = runs
-        .iter()
-        .filter_map(|run| of(&run.profile, chosen))
-        .map(|metric| metric.decimals)
-        .max();
-    Ok(Metric {
-        decimals: decimals.unwrap_or(0),
-        ..chosen.clone()
-    })
+    Ok(chosen.fine_enough_for(runs.iter().filter_map(|run| of(&run.profile, chosen))))
 }
 
 /// The names of `metrics`, for a sentence.
@@ -136,12 +128,12 @@ pub fn list<'a>(metrics: impl IntoIterator<Item = &'a Metric>) -> String {
 
 /// Whether some runs were sampled at other rates than others.
 pub fn periods_differ(runs: &[Run]) -> bool {
-    let mut periods = runs
-        .iter()
-        .filter_map(|run| run.profile.header.period_nanoseconds);
-    periods
+    let profiles = runs.iter().map(|run| &run.profile);
+    let mut periodic = profiles.filter(|profile| profile.header.period_nanoseconds.is_some());
+    let first = periodic
         .next()
-        .is_some_and(|first| periods.any(|period| period.abs_diff(first) > first / 100))
+        .and_then(|profile| profile.header.period_nanoseconds);
+    first.is_some_and(|first| periodic.any(|profile| !profile.is_sampled_every(first)))
 }
 
 fn of<'a>(profile: &'a Profile, metric: &Metric) -> Option<&'a Metric> {
@@ -202,16 +194,12 @@ pub fn outlying_runs(runs: &[Run], metric: &Metric) -> Vec<Option<f64>> {
     outliers(&totals, sample_cost)
 }
 
-/// Where `profile` has `metric`, and the factor that brings its costs to that metric's decimals.
+/// Where `profile` has `metric`, and the factor that brings its costs to that metric's unit and decimals.
 pub fn column_in(profile: &Profile, metric: &Metric) -> Option<(usize, i64)> {
     let column = counterpart(metric, profile)?;
+    // Any cost overflows with the largest factor, which is then reported.
     Some((
         column,
-        10i64.pow(
-            metric
-                .decimals
-                .saturating_sub(profile.metrics[column].decimals)
-                .into(),
-        ),
+        profile.metrics[column].factor_to(metric).unwrap_or(i64::MAX),
     ))
 }

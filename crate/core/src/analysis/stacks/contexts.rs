@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use hashbrown::HashSet;
 
+use crate::analysis::costs::metrics::column_in;
 use crate::analysis::options::{Label, SampleOptions};
 use crate::base::names::is_waiting;
 use crate::base::pattern::Pattern;
 use crate::base::problem::{Problem, Result};
-use crate::profile::{Column, Context, ContextId, FunctionId, Metric, Profile, counterpart};
+use crate::profile::{Column, Context, ContextId, FunctionId, Metric, Profile};
 use crate::workspace::Run;
 
 /// A thread that waits for this much of its samples is idle.
@@ -50,15 +51,10 @@ impl<'a> Survey<'a> {
     pub fn new(runs: &'a [Run], metric: &Metric) -> Self {
         let mut survey = Self::default();
         for profile in runs.iter().map(|run| &*run.profile) {
-            let Some(index) = counterpart(metric, profile) else {
+            let Some((index, factor)) = column_in(profile, metric) else {
                 continue;
             };
-            let factor = 10i128.pow(
-                metric
-                    .decimals
-                    .saturating_sub(profile.metrics[index].decimals)
-                    .into(),
-            );
+            let factor = i128::from(factor);
             for (context, activity) in profile
                 .contexts
                 .values()

@@ -10,7 +10,7 @@ use crate::analysis::stacks::contexts::family;
 use crate::base::names::{SYSTEM_ALIAS, SYSTEM_FOLDER_ALIAS, WAITING_ALIAS, with_recursion_level};
 use crate::base::problem::Result;
 use crate::export::escaping::{Csv, spreadsheet_text};
-use crate::profile::Metric;
+use crate::profile::{Metric, UnitSize};
 
 const KEY_COLUMNS: [&str; 4] = ["alias", "original", "file", "binary"];
 
@@ -133,7 +133,7 @@ impl Aliases {
             true => self.decorated("metric", &metric.name, |alias| format!("cpu:{alias}")),
             false => self.metric_name(&metric.name),
         };
-        let is_common = COMMON_UNITS.contains(&metric.unit.as_str());
+        let is_common = COMMON_UNITS.contains(&metric.unit.as_str()) || UnitSize::of(&metric.unit).is_some();
         (
             name,
             if is_common {
