@@ -4,7 +4,7 @@ use crate::analysis::pairing::function_index::FunctionIndex;
 use crate::analysis::pairing::rules::renamed;
 use crate::base::names::recursion_level;
 use crate::base::problem::Result;
-use crate::profile::{Column, Frame, FrameId, Function, FunctionId, ProfileCopier, StringId};
+use crate::profile::{Column, Frame, FrameId, Function, FunctionId, ProfileCopier, Start, StringId};
 
 /// What a copy calls its functions and files.
 #[derive(Clone, Copy, PartialEq)]
@@ -98,6 +98,11 @@ impl<'a> Namer<'a> {
                 StringId::EMPTY
             },
             file: self.file(copy, function.file)?,
+            start: if name == recorded {
+                function.start
+            } else {
+                Start::UNKNOWN
+            },
             module: function.module.map(|module| copy.module(module)),
             unresolved: function.unresolved && name == recorded,
             recursion_level: function.recursion_level.min(recursion_level(&name)),
@@ -114,6 +119,11 @@ impl<'a> Namer<'a> {
             name: copy.into.string(name),
             linkage_name: StringId::EMPTY,
             file: copy.into.string(self.index.file(paired)),
+            start: if self.index.is_told_by_start(paired) {
+                function.start
+            } else {
+                Start::UNKNOWN
+            },
             module: module.map(|module| copy.into.module(&module.path, &module.build_id)),
             unresolved: function.unresolved && name == self.index.recorded_name(paired),
             recursion_level: function.recursion_level.min(recursion_level(name)),

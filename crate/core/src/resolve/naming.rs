@@ -238,8 +238,7 @@ fn function(builder: &mut Builder, module: ModuleId, source: &SourceFrame) -> Op
         },
         file: builder.string(source.function_file),
         module: Some(module),
-        unresolved: false,
-        recursion_level: 1,
+        ..Function::named(StringId::EMPTY)
     };
     Some(builder.function(function))
 }

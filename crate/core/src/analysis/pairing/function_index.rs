@@ -34,6 +34,7 @@ pub struct PairedFunction {
     pub module: StringId,
     /// What tells it from its namesakes, if it has any.
     variant: StringId,
+    is_told_by_start: bool,
     /// The index of the last run that has it.
     pub origin_run: usize,
     /// What it is in that run.
@@ -90,6 +91,7 @@ impl FunctionIndex {
                 file: lookup.intern(&mut strings, &last.file),
                 module: lookup.intern(&mut strings, last.module),
                 variant: lookup.intern(&mut strings, &last.variant),
+                is_told_by_start: last.is_told_by_start,
                 origin_run: last.run,
                 origin: last.function,
                 unresolved: runs[last.run].profile.functions[last.function].unresolved,
@@ -179,6 +181,11 @@ impl FunctionIndex {
         self.of_run[run][caller] == self.of_run[run][callee]
             && self.is_piece(run, callee)
             && !self.is_piece(run, caller)
+    }
+
+    /// Whether only the place where `id` starts tells it from another function.
+    pub fn is_told_by_start(&self, id: PairedId) -> bool {
+        self.paired[id].is_told_by_start
     }
 
     /// Whether `id` has inlined frames and no others.

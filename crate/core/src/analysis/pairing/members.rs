@@ -1,6 +1,7 @@
 //! Decides which functions of different runs, and of different builds, are the same function.
 //!
-//! Functions pair by name. Module and file only separate namesakes; lines and addresses never count.
+//! Functions pair by name. Module and file only separate namesakes, as does the place where a function
+//! starts if the profile gives it. Other lines, and addresses, never count.
 
 use std::borrow::Cow;
 
@@ -8,6 +9,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::namesakes::identifying_tails;
 use super::rules::{Rules, renamed};
+use super::starts::separate_by_start;
 use crate::analysis::options::PairingOptions;
 use crate::base::names::{bare_name, readable, stable_module, stable_name, without_template_arguments};
 use crate::base::path::base_name;
@@ -50,6 +52,8 @@ pub struct Member<'a> {
     pub module: &'a str,
     /// What tells the function from its namesakes; empty unless it has some.
     pub variant: String,
+    /// Its variant says where it starts.
+    pub is_told_by_start: bool,
 }
 
 /// The base name that each module of each run pairs by.
@@ -102,6 +106,7 @@ pub fn group<'a>(
                 file,
                 module,
                 variant: String::new(),
+                is_told_by_start: false,
             });
         }
     }
@@ -134,6 +139,9 @@ pub fn group<'a>(
         separate(namesakes, |module| {
             on_side.iter().all(|modules| modules.contains(module))
         });
+        for same in namesakes.chunk_by_mut(|a, b| a.variant == b.variant) {
+            separate_by_start(same, runs);
+        }
     }
     Ok(members)
 }

@@ -8,4 +8,5 @@ pub mod members;
 pub mod namesakes;
 pub mod rules;
 pub mod search;
+mod starts;
 pub mod substitution;

@@ -6,7 +6,7 @@ use super::substitution::Substitution;
 use crate::analysis::options::{Renames, Rule};
 use crate::base::names::recursion_level;
 use crate::base::problem::Result;
-use crate::profile::{Builder, Column, Frame, Function, Profile, ProfileCopier, StringId};
+use crate::profile::{Builder, Column, Frame, Function, Profile, ProfileCopier, Start, StringId};
 
 /// Compiled rules. Each list applies in order, every rule to what the one before it made.
 #[derive(Clone, Debug, Default)]
@@ -66,12 +66,14 @@ impl Rules {
             } else {
                 StringId::EMPTY
             };
+            let keeps_name = copy.into.profile.strings[name] == profile.strings[old.name];
             let new = Function {
                 name,
                 linkage_name: copy.string(linkage_name),
                 file: files.rename(old.file, &mut copy)?,
                 module: old.module.map(|module| copy.module(module)),
-                unresolved: old.unresolved && copy.into.profile.strings[name] == profile.strings[old.name],
+                start: if keeps_name { old.start } else { Start::UNKNOWN },
+                unresolved: old.unresolved && keeps_name,
                 recursion_level: old
                     .recursion_level
                     .min(recursion_level(&copy.into.profile.strings[name])),

@@ -4,5 +4,6 @@ mod estimates;
 mod filters;
 mod noise;
 mod pairing;
+mod scripts;
 mod support;
 mod trees;

@@ -12,7 +12,7 @@ use crate::base::problem::{Details, Kind, Problem, Result};
 use crate::format::Format;
 use crate::profile::{
     Builder, Column, Context, Frame, Function, FunctionId, Header, Metric, Module, ModuleId, Profile,
-    ProfileCopier, StringId, Symbols,
+    ProfileCopier, Start, StringId, Symbols,
 };
 
 /// The copy of one run.
@@ -118,6 +118,7 @@ impl Hider<'_> {
             &Function {
                 name: _,
                 linkage_name: _,
+                start,
                 file,
                 module,
                 unresolved,
@@ -134,6 +135,11 @@ impl Hider<'_> {
                 name: copy.into.string(&name),
                 linkage_name: StringId::EMPTY,
                 file: path(file, copy.into)?,
+                start: if index.is_told_by_start(index.of_run[run][id]) {
+                    start
+                } else {
+                    Start::UNKNOWN
+                },
                 module: module.map(|module| copy.module(module)),
                 unresolved,
                 recursion_level,
@@ -234,6 +240,7 @@ impl Hider<'_> {
             formula: _,
             decimals,
             certainty,
+            is_unit_stated,
             snapshot,
         } = metric;
         let (name, unit) = self.aliases.metric(metric);
@@ -244,6 +251,7 @@ impl Hider<'_> {
             formula: None,
             decimals,
             certainty,
+            is_unit_stated,
             snapshot,
         }
     }

@@ -367,6 +367,22 @@ fn functions_pair_as_they_did() {
 }
 
 #[test]
+fn methods_of_one_name_stay_apart_when_saved_or_hidden() {
+    let node = |line| {
+        let frame = format!(r#""functionName":"run","url":"a.js","lineNumber":{line}"#);
+        format!(r#"{{"id":{line},"callFrame":{{{frame}}},"hitCount":{line}}}"#)
+    };
+    let text = format!(r#"{{"nodes":[{},{}]}}"#, node(3), node(8));
+    let mut engine = Engine::default();
+    add(&mut engine, Side::Candidate, File::in_memory("run", text));
+    let options = AnalysisOptions::default();
+    for query in [query, hidden].map(|query| query("profscope", &View::default())) {
+        let (mut again, _) = reopen(&export(&mut engine, &options, &query).0);
+        assert_eq!(again.analysis(&options).unwrap().functions().ids().len(), 2);
+    }
+}
+
+#[test]
 fn a_search_finds_the_same_rows() {
     let mut engine = example();
     for (grouping, text) in [

@@ -201,6 +201,7 @@ fn metric(metric: schema::Metric) -> Result<Metric> {
         decimals,
         certainty,
         samples,
+        is_unit_stated,
         snapshot,
         formula,
     } = metric;
@@ -219,6 +220,7 @@ fn metric(metric: schema::Metric) -> Result<Metric> {
         unit,
         decimals: decimals as u8,
         certainty,
+        is_unit_stated,
         snapshot,
         formula,
     })

@@ -81,6 +81,7 @@ messages! {
         #[prost(uint64, tag = 6)] pub samples: u64,
         #[prost(bool, tag = 7)] pub snapshot: bool,
         #[prost(string, optional, tag = 8)] pub formula: Option<String>,
+        #[prost(bool, tag = 12)] pub is_unit_stated: bool,
     }
 
     pub struct Notice {
@@ -123,6 +124,9 @@ messages! {
         #[prost(bool, repeated, tag = 5)] pub unresolved: Vec<bool>,
         /// It is there since version 2.
         #[prost(uint32, repeated, tag = 6)] pub recursion_level: Vec<u32>,
+        /// Where each function starts. Both lists are empty if that is known of none.
+        #[prost(uint32, repeated, tag = 7)] pub start_line: Vec<u32>,
+        #[prost(uint32, repeated, tag = 8)] pub start_column: Vec<u32>,
     }
 
     pub struct Frames {

@@ -8,7 +8,7 @@ use crate::base::names;
 use crate::base::problem::Result;
 use crate::profile::{
     Address, Bounds, Breakdown, Builder, Call, Column, ContextId, Counts, FileOffset, Frame, FrameId,
-    Function, FunctionId, Location, LocationId, ModuleId, Position, Profile, SampleId, Span, StackId,
+    Function, FunctionId, Location, LocationId, ModuleId, Position, Profile, SampleId, Span, StackId, Start,
     StringId, Symbols, VirtualAddress,
 };
 
@@ -131,6 +131,8 @@ impl Tables {
             module,
             unresolved,
             recursion_level,
+            start_line,
+            start_column,
         } = table;
         for row in rows([
             name.len(),
@@ -150,6 +152,10 @@ impl Tables {
                 file: at(&self.strings, file[row])?,
                 module: optional(&self.modules, module[row])?,
                 unresolved: unresolved[row],
+                start: Start {
+                    line: start_line.get(row).copied().unwrap_or(0),
+                    column: start_column.get(row).copied().unwrap_or(0),
+                },
             }));
         }
         Ok(())

@@ -70,7 +70,11 @@ impl<'a> Saver<'a> {
 
     fn code(&mut self, profile: &Profile) -> Result<()> {
         for rows in profile.functions.values().chunks(PIECE) {
+            let has_starts = rows.iter().any(|row| row.start.is_known());
+            let started = if has_starts { rows } else { &[] };
             let functions = schema::Functions {
+                start_line: column(started, |row| row.start.line),
+                start_column: column(started, |row| row.start.column),
                 name: column(rows, |row| index(row.name)),
                 linkage_name: column(rows, |row| index(row.linkage_name)),
                 file: column(rows, |row| index(row.file)),
@@ -307,6 +311,7 @@ fn metric(metric: &Metric) -> schema::Metric {
         unit,
         decimals,
         certainty,
+        is_unit_stated,
         snapshot,
         formula,
     } = metric.clone();
@@ -323,6 +328,7 @@ fn metric(metric: &Metric) -> schema::Metric {
         decimals: decimals.into(),
         certainty,
         samples,
+        is_unit_stated,
         snapshot,
         formula,
     }
