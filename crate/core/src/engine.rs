@@ -18,6 +18,7 @@ use crate::export::{markdown, write};
 use crate::format::{Content, Opened};
 use crate::view::assembly::{self, Assembly, AssemblyQuery};
 use crate::view::branches::{self, Branches, BranchesQuery};
+use crate::view::cells::CostText;
 use crate::view::changes::{self, ChangeSummary, Growth};
 use crate::view::contexts::{self, Contexts};
 use crate::view::flame::{self, Flame, FlameQuery};
@@ -28,6 +29,7 @@ use crate::view::search::{self, Matches};
 use crate::view::shelf::{self, Shelf};
 use crate::view::source::{self, Source, SourceQuery};
 use crate::view::summary::{self, Summary};
+use crate::view::totals;
 use crate::view::tree::{self, NodeDetails, NodeQuery, Tree, TreeQuery};
 use crate::view::window::Window;
 use crate::workspace::loading::origin::Origin;
@@ -64,6 +66,8 @@ macro_rules! queries {
 queries! {
     /// The header above every view.
     summary() -> Summary = summary::summary;
+    /// The unfiltered total in each of the summary's metrics.
+    metric_totals() -> Vec<CostText> = totals::metric_totals;
     /// What a comparison shows, in words.
     change_summary() -> ChangeSummary = changes::change_summary;
     /// Holds the total, or each function that `function` names, against `threshold`, a part of the baseline.

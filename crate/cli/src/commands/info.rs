@@ -75,14 +75,11 @@ impl Info {
         notices.print();
 
         let summary = engine.summary(&options)?;
-        let mut totals = Vec::new();
-        for metric in summary.metrics {
-            let options = AnalysisOptions {
-                metric: Some(metric.name.clone()),
-                ..options.clone()
-            };
-            totals.push((metric, engine.summary(&options)?.total.value));
-        }
+        let totals = summary
+            .metrics
+            .into_iter()
+            .zip(engine.metric_totals(&options)?)
+            .collect();
         let shelf = engine.shelf(&options);
         let contexts = engine.contexts(&options)?;
         let passed_over = engine.workspace.passed_over(Side::Candidate).into_iter();

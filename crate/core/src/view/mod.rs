@@ -26,6 +26,7 @@ pub mod state;
 pub mod summary;
 #[cfg(test)]
 pub mod tests;
+pub mod totals;
 pub mod tree;
 pub mod units;
 pub mod window;
