@@ -16,6 +16,7 @@ pub mod restoring;
 mod run_copy;
 mod saved_words;
 mod saving;
+mod shortening;
 mod svg;
 mod table;
 pub mod targets;

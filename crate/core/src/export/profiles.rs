@@ -8,6 +8,7 @@ use super::hiding::{Aliases, hidden_profile};
 use super::merge::Merge;
 use super::paired_names::Naming;
 use super::run_copy::{ESTIMATED, RunCopy};
+use super::shortening::shorten;
 use crate::analysis::active_runs::{ActiveRuns, has_both_sides};
 use crate::analysis::costs::metrics;
 use crate::analysis::options::Scale;
@@ -56,11 +57,20 @@ pub fn write_profile(
     let mut notices = Vec::new();
     let must_estimate =
         |run: &Run| run.profile.is_call_graph() && (writer.needs_stacks || options.stacks.reshapes());
-    if runs.iter().any(|run| is_written(run) && must_estimate(run)) {
+    let estimated: Vec<_> = runs
+        .iter()
+        .map(|run| is_written(run) && must_estimate(run))
+        .collect();
+    if estimated.contains(&true) {
         notices.push(Problem::new(ESTIMATED));
     }
     if !notices.is_empty() || naming != Naming::Recorded || options.is_filtered() {
         copy_runs(shown, &mut runs, &metric, naming, is_written, must_estimate)?;
+    }
+    for (run, is_estimated) in runs.iter_mut().zip(estimated) {
+        if is_estimated && writer.needs_stacks {
+            shorten(&mut run.profile, &mut notices)?;
+        }
     }
     runs.retain(is_written);
     runs.sort_by_key(|run| run.side);
