@@ -258,8 +258,12 @@ impl<'s, 'a> Json<'s, 'a> {
     }
 
     /// Whether another item follows. If not, the array has been left.
-    #[inline]
+    #[inline(always)]
     pub fn next_item(&mut self) -> Result<bool> {
+        if self.needs_comma && self.stream.buffered().first() == Some(&b',') {
+            self.stream.consume(1);
+            return Ok(true);
+        }
         self.next_before(b']')
     }
 
@@ -433,11 +437,12 @@ impl<'s, 'a> Json<'s, 'a> {
     }
 
     /// Reads a number that must be whole and fit in 64 bits, however it is written.
-    #[inline]
+    #[inline(always)]
     pub fn integer(&mut self) -> Result<i64> {
-        if let Some(number) = self.plain_integer() {
-            return Ok(number);
-        }
+        self.plain_integer().map_or_else(|| self.any_integer(), Ok)
+    }
+
+    fn any_integer(&mut self) -> Result<i64> {
         let number = self.decimal()?;
         let whole = i64::try_from(number.digits).ok().filter(|_| number.decimals == 0);
         whole
@@ -445,11 +450,12 @@ impl<'s, 'a> Json<'s, 'a> {
     }
 
     /// Reads a number that must fit in 64 bits, to the nearest whole one.
-    #[inline]
+    #[inline(always)]
     pub fn rounded_integer(&mut self) -> Result<i64> {
-        if let Some(number) = self.plain_integer() {
-            return Ok(number);
-        }
+        self.plain_integer().map_or_else(|| self.any_rounded(), Ok)
+    }
+
+    fn any_rounded(&mut self) -> Result<i64> {
         let number = self.decimal()?;
         let whole = Decimal::new(number.digits, -i64::from(number.decimals), 0).digits;
         i64::try_from(whole).map_err(|_| self.problem("found too large a number"))

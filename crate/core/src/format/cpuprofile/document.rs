@@ -86,9 +86,16 @@ struct Identified {
 }
 
 impl Ids {
-    #[inline]
+    #[inline(always)]
     fn of(&mut self, id: i64) -> &mut Identified {
         self.uses = self.uses.saturating_add(1);
+        match usize::try_from(id) {
+            Ok(id) if id < self.low.len() && self.others.is_empty() => &mut self.low[id],
+            _ => self.of_any(id),
+        }
+    }
+
+    fn of_any(&mut self, id: i64) -> &mut Identified {
         match usize::try_from(id) {
             Ok(id) if id < self.uses.saturating_add(256) && !self.others.contains_key(&(id as i64)) => {
                 if id >= self.low.len() {
@@ -320,16 +327,12 @@ impl<'a> Document<'a> {
                 .iter_mut()
                 .for_each(|node| node.costs.samples = node.hits);
         }
-        // The outer `Option` says whether a node has been visited; the root's stack is empty.
+        self.ids = Ids::default();
+        // The stack of each node as a caller, if it has been visited. The root's stack is empty.
         let mut stacks: Vec<Option<Option<StackId>>> = vec![None; self.nodes.len()];
         let mut path = Vec::new();
-        for (index, node) in self
-            .nodes
-            .iter()
-            .enumerate()
-            .filter(|(_, node)| node.costs.samples > 0)
-        {
-            let upward = std::iter::successors(Some(index), |&index| self.nodes[index].parent);
+        for node in self.nodes.iter().filter(|node| node.costs.samples > 0) {
+            let upward = std::iter::successors(node.parent, |&index| self.nodes[index].parent);
             path.extend(
                 upward
                     .take_while(|&index| stacks[index].is_none())
@@ -343,9 +346,8 @@ impl<'a> Document<'a> {
                 let caller = parent.and_then(|parent| stacks[parent].flatten());
                 stacks[index] = Some(frame.map(|frame| builder.push(caller, frame)).or(caller));
             }
-            if let Some(stack) = stacks[index].flatten() {
-                self.add_own_costs(node, stack, builder, times)?;
-            }
+            let caller = node.parent.and_then(|parent| stacks[parent].flatten());
+            self.add_own_costs(node, caller, builder, times)?;
         }
         times.were_given |= self.deltas.is_some_and(|deltas| deltas > 0);
         times.are_incomplete |= self.samples.is_none() || self.samples != self.deltas;
@@ -361,11 +363,11 @@ impl<'a> Document<'a> {
         Ok(())
     }
 
-    /// Adds the costs of `node`, whose stack is `stack`, on the lines where they fell.
+    /// Adds the costs of `node`, whose callers are the stack `caller`, on the lines where they fell.
     fn add_own_costs(
         &self,
         node: &Node,
-        stack: StackId,
+        caller: Option<StackId>,
         builder: &mut Builder,
         times: &mut Times,
     ) -> Result<()> {
@@ -375,19 +377,23 @@ impl<'a> Document<'a> {
             .microseconds
             .checked_mul(1000)
             .ok_or_else(Problem::overflow)?;
-        let own = builder.profile.stacks[stack];
-        let frame = builder.profile.frames[own.item];
+        let Some(first_line) = node.frame else {
+            return caller.map_or(Ok(()), |stack| {
+                add_sample(stack, samples, nanoseconds, builder, times)
+            });
+        };
+        let frame = builder.profile.frames[first_line];
         let lines = &self.lines[node.lines.start as usize..node.lines.end as usize];
         // The ticks of a builtin, which has no file, are on the lines of its caller.
-        let has_file = node.frame.is_some() && frame.file != StringId::EMPTY;
-        if !has_file || lines.iter().all(|line| line.ticks == 0) {
+        if frame.file == StringId::EMPTY || lines.iter().all(|line| line.ticks == 0) {
+            let stack = builder.push(caller, first_line);
             return add_sample(stack, samples, nanoseconds, builder, times);
         }
         let lines = lines::with_rest(lines, node.hits);
         let parts = lines::divide(samples, lines.clone()).zip(lines::divide(nanoseconds, lines.clone()));
         for (LineTicks { line, .. }, (samples, nanoseconds)) in lines.zip(parts) {
             let frame = builder.frame(Frame { line, ..frame });
-            let stack = builder.push(own.parent, frame);
+            let stack = builder.push(caller, frame);
             add_sample(stack, samples, nanoseconds, builder, times)?;
         }
         Ok(())

@@ -46,7 +46,11 @@ pub fn divide(cost: i64, lines: impl Iterator<Item = LineTicks> + Clone) -> impl
     let mut given = 0;
     lines.map(move |line| {
         ticks_so_far += i128::from(line.ticks);
-        let due = ((i128::from(cost) * ticks_so_far + all / 2) / all) as i64;
+        let due = if ticks_so_far == all {
+            cost
+        } else {
+            ((i128::from(cost) * ticks_so_far + all / 2) / all) as i64
+        };
         due - std::mem::replace(&mut given, due)
     })
 }

@@ -11,15 +11,20 @@ use crate::base::tuning::same_bytes;
 
 /// Samples wait in pieces of about this size, each freed once its stacks are built.
 const PIECE_BYTES: usize = 1 << 20;
+/// Until a sample has come twice, only one in so many can be found again. Go's own profiles have no repeats,
+/// and a table of all their samples would cost a sixth more time.
+const SPOT_CHECK: usize = 16;
 /// The field of a sample that holds its values.
 const VALUES: u64 = 2;
 
-/// The distinct samples so far, in the order of their first appearance.
+/// The samples so far, in the order of their first appearance. Those from before the first repeat was found
+/// may be there more than once.
 #[derive(Default)]
 pub struct Waiting {
     pieces: Vec<Piece>,
     places: HashTable<Place>,
     hasher: DefaultHashBuilder,
+    has_repeats: bool,
     /// The key of the sample that is being added.
     key: Vec<u8>,
     /// The values of the sample that is being added.
@@ -83,10 +88,20 @@ impl Waiting {
             for (sum, &value) in piece.values[start..].iter_mut().zip(&self.values) {
                 *sum = sum.checked_add(value).ok_or_else(Problem::overflow)?;
             }
+            self.has_repeats = true;
             return Ok(false);
         }
-        if self.pieces.last().is_none_or(Piece::is_full) {
-            self.pieces.push(Piece::default());
+        if self
+            .pieces
+            .last()
+            .is_none_or(|piece| piece.is_too_full_for(&self.key))
+        {
+            // One large block goes back to the system when it is freed, where one that grew in steps may not.
+            let room = if self.pieces.is_empty() { 0 } else { PIECE_BYTES };
+            self.pieces.push(Piece {
+                keys: Vec::with_capacity(room),
+                ..Piece::default()
+            });
         }
         let last = self.pieces.len() - 1;
         let piece = &mut self.pieces[last];
@@ -95,9 +110,11 @@ impl Waiting {
             piece: last as u32,
             sample: piece.len() as u32,
         };
+        if self.has_repeats || piece.len().is_multiple_of(SPOT_CHECK) {
+            self.places
+                .insert_unique(spread(hash), place, |place| spread(place.hash));
+        }
         piece.push(&self.key, &self.values);
-        self.places
-            .insert_unique(spread(hash), place, |place| spread(place.hash));
         Ok(true)
     }
 
@@ -129,8 +146,8 @@ impl Piece {
             .map_or(Ends::default(), |before| self.ends[before])
     }
 
-    fn is_full(&self) -> bool {
-        self.keys.len() + size_of_val(self.values.as_slice()) >= PIECE_BYTES
+    fn is_too_full_for(&self, key: &[u8]) -> bool {
+        self.keys.len() + key.len() > PIECE_BYTES || size_of_val(self.values.as_slice()) >= PIECE_BYTES
     }
 
     #[inline]
@@ -141,11 +158,6 @@ impl Piece {
             key: self.keys.len() as u32,
             values: self.values.len() as u32,
         });
-        if self.is_full() {
-            self.keys.shrink_to_fit();
-            self.values.shrink_to_fit();
-            self.ends.shrink_to_fit();
-        }
     }
 }
 

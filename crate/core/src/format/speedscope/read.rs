@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::signature::EXPORTER;
-use super::tally::{ONE, Places, Tally, Weight};
+use super::tally::{ONE, Places, Tally, Weight, Weights};
 use crate::base::encoding::decode;
 use crate::base::file::File;
 use crate::base::limits::{DECIMALS, check_depth};
@@ -13,12 +13,8 @@ use crate::input::backlog::{Backlog, changed};
 use crate::input::decimal::{Decimal, rounding_notice};
 use crate::input::json::{self, Json, SAVE_AGAIN};
 use crate::profile::{
-    Builder, Certainty, Column, Frame, FrameId, Function, Lookup, Metric, Profile, SampleId, StackId,
-    StringId, Tree,
+    Builder, Certainty, Column, Frame, FrameId, Function, Lookup, Metric, Profile, StackId, StringId, Tree,
 };
-
-/// The weight of each sample in one metric.
-type Weights = HashMap<SampleId, Weight>;
 
 /// A weight this large is far past any cost, and past what a backlog holds.
 const LARGEST_WEIGHT: u128 = 1 << 120;
@@ -52,7 +48,8 @@ pub fn read(input: &mut Input) -> Result<Profile> {
                 .first()
                 .map(|thread| thread.metric(Certainty::Unknown));
         }
-        document.add_to(builder, &mut costs)
+        document.add_to(builder, &mut costs)?;
+        costs.iter_mut().try_for_each(Weights::settle)
     })?;
     if builder.profile.samples.is_empty() {
         builder.add_metric(empty_metric.ok_or_else(no_samples)?)?;
@@ -278,6 +275,8 @@ impl Document {
 
     /// Makes the samples, and puts their weights by metric into `costs`.
     fn add_to(self, builder: &mut Builder, costs: &mut Vec<Weights>) -> Result<()> {
+        drop(self.lookup);
+        drop(self.places);
         let mut stacks = Column::<StackId, StackId>::default();
         for node in self.stacks.values() {
             let Some(&frame) = usize::try_from(node.item)
@@ -318,7 +317,7 @@ impl Document {
             let counted = (!is_counted && !thread.is_evented)
                 .then(|| metric_index(builder, Metric::samples()))
                 .transpose()?;
-            costs.resize(builder.profile.metrics.len(), Weights::new());
+            costs.resize(builder.profile.metrics.len(), Weights::default());
             let name = if thread.name.is_empty() {
                 "Thread"
             } else {
@@ -327,10 +326,13 @@ impl Document {
             let context = builder.thread(&format!("{name} ({})", index + 1));
             for (stack, entry) in entries {
                 let sample = builder.sample(stack, context);
-                let sum = costs[weighed].entry(sample).or_default();
-                *sum = sum.checked_add(entry.weight).ok_or_else(Problem::overflow)?;
+                costs[weighed].rows.push((sample, entry.weight));
                 if let Some(counted) = counted {
-                    *costs[counted].entry(sample).or_default() += ONE * Weight::from(entry.samples);
+                    let count = Decimal {
+                        digits: entry.samples.into(),
+                        ..Decimal::default()
+                    };
+                    count.add_to(builder, sample, counted)?;
                 }
             }
         }
@@ -423,13 +425,13 @@ fn metric_index(builder: &mut Builder, metric: Metric) -> Result<usize> {
 fn add_costs(builder: &mut Builder, metric: usize, costs: &Weights) -> Result<()> {
     /// Leaves room to add up hundreds of such files.
     const LARGEST_TOTAL: u128 = 1 << 53;
-    let total = costs
-        .values()
-        .fold(0u128, |total, weight| total.saturating_add(weight.unsigned_abs()));
+    let total = costs.rows.iter().fold(0u128, |total, (_, weight)| {
+        total.saturating_add(weight.unsigned_abs())
+    });
     let dropped = (0..DECIMALS)
         .find(|&digits| total / 10u128.pow(digits.into()) < LARGEST_TOTAL)
         .unwrap_or(DECIMALS);
-    for (&sample, &weight) in costs {
+    for &(sample, weight) in &costs.rows {
         let cost = Decimal::new(weight, -i64::from(DECIMALS), DECIMALS - dropped);
         if cost.rounded {
             builder.notice(rounding_notice(DECIMALS - dropped));

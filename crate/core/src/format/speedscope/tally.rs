@@ -1,8 +1,8 @@
-//! What one thread's samples add up to, by stack.
+//! What samples add up to: those of one thread by stack, and those of a file by metric.
 
 use crate::base::limits::DECIMALS;
 use crate::base::problem::{Problem, Result};
-use crate::profile::{Id, StackId};
+use crate::profile::{Id, SampleId, StackId};
 
 /// A weight or a time, in units of the last of [`DECIMALS`] decimals.
 pub type Weight = i128;
@@ -84,6 +84,39 @@ impl Tally {
             if entry.stack.is_some() {
                 self.is_uneven |= *self.first_weight.get_or_insert(each) != each;
             }
+        }
+        Ok(())
+    }
+}
+
+/// The weights in one metric, which wait until it is known how many decimals fit.
+#[derive(Clone, Default)]
+pub struct Weights {
+    /// A sample may have several rows.
+    pub rows: Vec<(SampleId, Weight)>,
+    /// How many rows there were when they were last added up.
+    settled: usize,
+}
+
+impl Weights {
+    /// Adds up the rows of each sample whenever their number has doubled, as it does in joined files.
+    pub fn settle(&mut self) -> Result<()> {
+        if self.settled == 0 {
+            self.settled = self.rows.len();
+        } else if self.rows.len() >= 2 * self.settled {
+            self.rows.sort_by_key(|&(sample, _)| sample);
+            let sum = |rows: &[(SampleId, Weight)]| {
+                let sum = rows
+                    .iter()
+                    .try_fold(0, |sum: Weight, (_, weight)| sum.checked_add(*weight));
+                Ok((rows[0].0, sum.ok_or_else(Problem::overflow)?))
+            };
+            self.rows = self
+                .rows
+                .chunk_by(|a, b| a.0 == b.0)
+                .map(sum)
+                .collect::<Result<_>>()?;
+            self.settled = self.rows.len();
         }
         Ok(())
     }
