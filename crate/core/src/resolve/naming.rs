@@ -252,8 +252,7 @@ fn function(builder: &mut Builder, module: ModuleId, source: &SourceFrame) -> Op
         type_arguments: builder.string(source.type_arguments),
         file: builder.string(source.function_file),
         module: Some(module),
-        unresolved: false,
-        recursion_level: 1,
+        ..Function::named(StringId::EMPTY)
     };
     Some(builder.function(function))
 }

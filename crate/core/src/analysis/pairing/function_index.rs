@@ -35,6 +35,7 @@ pub struct PairedFunction {
     /// What tells it from its namesakes, if it has any.
     variant: StringId,
     type_arguments: StringId,
+    is_told_by_start: bool,
     /// The index of the last run that has it.
     pub origin_run: usize,
     /// What it is in that run.
@@ -94,6 +95,7 @@ impl FunctionIndex {
                 module: lookup.intern(&mut strings, last.module),
                 variant: lookup.intern(&mut strings, &last.variant),
                 type_arguments: lookup.intern(&mut strings, last.type_arguments),
+                is_told_by_start: last.is_told_by_start,
                 origin_run: last.run,
                 origin: last.function,
                 unresolved: runs[last.run].profile.functions[last.function].unresolved,
@@ -188,6 +190,11 @@ impl FunctionIndex {
         self.of_run[run][caller] == self.of_run[run][callee]
             && self.is_piece(run, callee)
             && !self.is_piece(run, caller)
+    }
+
+    /// Whether only the place where `id` starts tells it from another function.
+    pub fn is_told_by_start(&self, id: PairedId) -> bool {
+        self.paired[id].is_told_by_start
     }
 
     /// Whether `id` has inlined frames and no others.

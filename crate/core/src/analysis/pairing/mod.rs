@@ -9,4 +9,5 @@ pub mod namesakes;
 mod rule_list;
 pub mod rules;
 pub mod search;
+mod starts;
 pub mod substitution;

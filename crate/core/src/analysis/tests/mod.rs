@@ -5,5 +5,6 @@ mod filters;
 mod naive;
 mod noise;
 mod pairing;
+mod scripts;
 mod support;
 mod trees;

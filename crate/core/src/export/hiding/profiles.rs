@@ -12,7 +12,7 @@ use crate::base::problem::{Details, Kind, Problem, Result};
 use crate::format::Format;
 use crate::profile::{
     Builder, Column, Context, DepthLimit, Frame, Function, FunctionId, Header, Metric, Module, ModuleId,
-    Profile, ProfileCopier, Quality, StringId, Symbols,
+    Profile, ProfileCopier, Quality, Start, StringId, Symbols,
 };
 
 /// The copy of one run.
@@ -119,6 +119,7 @@ impl Hider<'_> {
                 name: _,
                 linkage_name: _,
                 type_arguments: _,
+                start,
                 file,
                 module,
                 unresolved,
@@ -136,6 +137,11 @@ impl Hider<'_> {
                 linkage_name: StringId::EMPTY,
                 type_arguments: StringId::EMPTY,
                 file: path(file, copy.into)?,
+                start: if index.is_told_by_start(index.of_run[run][id]) {
+                    start
+                } else {
+                    Start::UNKNOWN
+                },
                 module: module.map(|module| copy.module(module)),
                 unresolved,
                 recursion_level,
@@ -266,6 +272,7 @@ impl Hider<'_> {
             formula: _,
             decimals,
             certainty,
+            is_unit_stated,
             snapshot,
         } = metric;
         let (name, unit) = self.aliases.metric(metric);
@@ -276,6 +283,7 @@ impl Hider<'_> {
             formula: None,
             decimals,
             certainty,
+            is_unit_stated,
             snapshot,
         }
     }

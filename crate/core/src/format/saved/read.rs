@@ -231,6 +231,7 @@ fn metric(metric: schema::Metric) -> Result<Metric> {
         decimals,
         certainty,
         samples,
+        is_unit_stated,
         snapshot,
         formula,
     } = metric;
@@ -249,6 +250,7 @@ fn metric(metric: schema::Metric) -> Result<Metric> {
         unit,
         decimals: decimals as u8,
         certainty,
+        is_unit_stated,
         snapshot,
         formula,
     })
