@@ -127,7 +127,7 @@ export function hasRunsBefore(drop: number): Promise<boolean | undefined> {
 
 /** Asks which files of `drop` should be read again, and why. */
 export function secondLook(side: Side, drop: number): Promise<SecondLook | undefined> {
-  return maintain((service) => service.secondLook(side, drop));
+  return change((service) => service.secondLook(side, drop));
 }
 
 /** Asks for the handles of the unopened files that the runs need. */

@@ -1,7 +1,7 @@
 // Copying names, stacks and rows.
 
 import { type CopyQuery, engine, type RowKey } from "../engine/index.ts";
-import { viewControls } from "./actions.ts";
+import { functionAlone, viewControls } from "./actions.ts";
 import { messageOf } from "./ask.ts";
 import { selection } from "./overview.ts";
 import { groupNameOf } from "./rows.ts";
@@ -59,10 +59,10 @@ function rowCountOf(query: CopyQuery): number {
   return "functions" in query ? query.functions.window.length : 1;
 }
 
-/** Copies the marked rows as Markdown, or the selection's row if none is marked. */
+/** Copies the marked rows as Markdown, or else the row of the selected function. */
 export async function copyRows(): Promise<void> {
   const selected = selection.value;
-  const query = (await viewControls.value.rowsToCopy?.()) ?? (selected && { selection: selected });
+  const query = (await viewControls.value.rowsToCopy?.()) ?? (selected && { selection: functionAlone(selected.function) });
   if (!query) return;
   const count = rowCountOf(query);
   await copy(count > 1 ? `${count} rows` : "the row", engine.copyRows(options.value, query));

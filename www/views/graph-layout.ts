@@ -10,6 +10,7 @@ import { fitLabel } from "./flame/label.ts";
 export const NODE_HEIGHT = 40;
 const LETTER_WIDTH = 7.3;
 const SMALL_LETTER_WIDTH = 6.2;
+const LOOP_SIZE = 20;
 const LONGEST_LABEL = 30;
 
 /** A line through the first and last point, rounded at those between. */
@@ -21,6 +22,21 @@ function curve(points: Point[]): string {
     return `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}`;
   });
   return steps.join("");
+}
+
+/** The route of a function's call to itself, to the right of its box. Dagre leaves room for it, but routes it elsewhere. */
+function loop(box: Point & { width: number }, labelWidth: number) {
+  const side = box.x + box.width / 2;
+  const far = side + LOOP_SIZE;
+  const top = box.y - LOOP_SIZE / 2;
+  const bottom = box.y + LOOP_SIZE / 2;
+  const points = [
+    { x: side, y: top },
+    { x: far, y: top },
+    { x: far, y: bottom },
+    { x: side, y: bottom },
+  ];
+  return { points, x: far + 2 + labelWidth / 2, y: box.y };
 }
 
 /** Gives each node of `graph` a box and each edge a path, and says how large the whole is. */
@@ -45,6 +61,10 @@ export function layOut(graph: Graph) {
     return { ...edge, text, route };
   });
   layout(diagram);
-  const edges = routes.map((edge) => ({ ...edge, path: curve(edge.route.points) }));
+  const edges = routes.map((edge) => {
+    const box = edge.caller === edge.callee ? nodes[edge.caller]?.box : undefined;
+    const route = box ? { ...edge.route, ...loop(box, edge.route.width) } : edge.route;
+    return { ...edge, route, path: curve(route.points) };
+  });
   return { nodes, edges, width: whole.width, height: whole.height };
 }

@@ -159,8 +159,11 @@ export function FlameView() {
     </>
   );
 
+  const rowsToCopy = async () =>
+    selection.value && { frame: { selection: selection.value, inverted: view.value.inverted } };
+
   return (
-    <ViewFrame answer={answer} bar={bar} controls={{ zoom }}>
+    <ViewFrame answer={answer} bar={bar} controls={{ zoom, rowsToCopy }}>
       <div
         ref={scroll.element}
         class="flame"

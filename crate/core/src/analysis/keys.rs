@@ -1,7 +1,7 @@
 //! What a row stands for. A front end selects, filters and copies by these keys, and never looks inside one.
 
 use crate::base::wire::requests;
-use crate::workspace::Side;
+use crate::workspace::{ItemId, Run, Side};
 
 requests! {
     /// Stands for a function. It stays valid as files and rules come and go, and when a binary names its address.
@@ -18,7 +18,7 @@ requests! {
         Function(FunctionKey),
         /// A line of a function.
         Line(LineKey),
-        /// A source file, by its path after the rules.
+        /// A source file, by the path that a run recorded, so that it outlives a rule.
         File(String),
         /// A binary, by its base name.
         Binary(String),
@@ -30,16 +30,16 @@ requests! {
         Branch(BranchKey),
     }
 
-    /// A line of a function, which edits may have given another number on each side.
+    /// A line of a function, as one build numbers it. Edits may have given it another number in the other.
     pub struct LineKey {
         /// The function that the line belongs to.
         pub function: FunctionKey,
-        /// The path of its file, after the rules.
+        /// The path of its file, as a run recorded it.
         pub file: String,
-        /// The line's number in the baseline, or 0 if it has none there.
-        pub baseline: u32,
-        /// Its number in the candidate. With both 0, the key stands for the lines that have no row of their own.
-        pub candidate: u32,
+        /// The runs of that build. They tell its side, also after the sides have been swapped.
+        pub runs: Vec<ItemId>,
+        /// The line's number. With 0, the key stands for the lines that have no row of their own.
+        pub number: u32,
     }
 
     /// The way to a node of a call tree.
@@ -78,12 +78,21 @@ impl NodeKey {
 }
 
 impl LineKey {
-    /// The line's number on `side`, or 0 if it has none there.
-    pub fn number_on(&self, side: Side) -> u32 {
-        match side {
-            Side::Baseline => self.baseline,
-            Side::Candidate => self.candidate,
+    /// The line with `number` in those of `runs` that are on `side`.
+    pub fn new(function: FunctionKey, file: String, runs: &[Run], side: Side, number: u32) -> Self {
+        let of_side = runs.iter().filter(|run| run.side == side);
+        Self {
+            function,
+            file,
+            runs: of_side.map(|run| run.item).collect(),
+            number,
         }
+    }
+
+    /// The side that the line's build is on now, unless none of its runs is among `runs`.
+    pub fn side(&self, runs: &[Run]) -> Option<Side> {
+        let run = runs.iter().find(|run| self.runs.contains(&run.item))?;
+        Some(run.side)
     }
 }
 

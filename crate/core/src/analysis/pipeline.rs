@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::active_runs::{ActiveRuns, has_both_sides};
 use super::costs::metrics;
 use super::memo::{Memo, Same};
-use super::options::{AnalysisOptions, PairingOptions, SampleOptions, Scale};
+use super::options::{AnalysisOptions, PairingOptions, SampleOptions, Scale, StackOptions};
 use super::pairing::function_index::FunctionIndex;
 use super::pairing::line_pairs::LinePairing;
 use super::pairing::members::Pairing;
@@ -38,6 +38,7 @@ pub struct Pipeline {
 /// The stages that depend on the text of source files too.
 #[derive(Default)]
 struct FromSources {
+    transforms: Memo<(Same<FunctionIndex>, StackOptions), Vec<Transform>, 4>,
     sheets: Memo<(Same<Analysis>, SheetOptions), Sheet, 4>,
     misfits: OnceCell<Vec<Misfit>>,
 }
@@ -67,6 +68,7 @@ impl Pipeline {
     /// The runs as `options` show them.
     pub fn analysis(&self, workspace: &Workspace, options: &AnalysisOptions) -> Result<Rc<Analysis>> {
         self.analysis_in(
+            workspace,
             &self.functions(workspace, options)?,
             options.metric.as_deref(),
             options,
@@ -85,7 +87,7 @@ impl Pipeline {
             .sheets
             .get((Same(analysis.clone()), wanted.clone()), || {
                 let functions = analysis.measurement.functions();
-                let column = |metric: &String| self.analysis_in(functions, Some(metric), options);
+                let column = |metric: &String| self.analysis_in(workspace, functions, Some(metric), options);
                 let columns = wanted.columns.iter().map(column).collect::<Result<_>>()?;
                 Sheet::new(
                     analysis.clone(),
@@ -94,6 +96,23 @@ impl Pipeline {
                     LinePairing::new(functions, workspace.sources()),
                 )
             })
+    }
+
+    /// The steps that `options` ask for. The sources tell which line of the other side a filter on a line means.
+    pub fn transforms(
+        &self,
+        workspace: &Workspace,
+        functions: &Rc<FunctionIndex>,
+        options: &StackOptions,
+    ) -> Result<Rc<Vec<Transform>>> {
+        let key = (Same(functions.clone()), options.clone());
+        self.from_sources.transforms.get(key, || {
+            Transform::all_of(
+                options,
+                functions,
+                LinePairing::new(functions, workspace.sources()),
+            )
+        })
     }
 
     /// The source files that are not the text which the ticked runs were built from.
@@ -105,13 +124,17 @@ impl Pipeline {
 
     fn analysis_in(
         &self,
+        workspace: &Workspace,
         functions: &Rc<FunctionIndex>,
         metric: Option<&str>,
         options: &AnalysisOptions,
     ) -> Result<Rc<Analysis>> {
         let metric = metrics::choose(&functions.runs, metric)?;
         let costs = self.self_costs(functions, metric, &options.samples)?;
-        let shape = self.shape(&costs.stacks, &Transform::all_of(&options.stacks))?;
+        let shape = self.shape(
+            &costs.stacks,
+            &self.transforms(workspace, functions, &options.stacks)?,
+        )?;
         let key = (Same(costs.clone()), Same(shape.clone()));
         let filtered = self
             .filtered_costs

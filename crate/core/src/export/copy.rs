@@ -24,6 +24,13 @@ requests! {
         Branches(BranchesQuery),
         /// The one row that a selection stands for, in a view that has no rows.
         Selection(Selection),
+        /// The frame that the flame graph highlights for a selection.
+        Frame {
+            /// The selection.
+            selection: Selection,
+            /// Whether the flame graph is inverted.
+            inverted: bool,
+        },
     }
 }
 
@@ -34,6 +41,7 @@ pub fn copy_rows(context: &ViewContext, query: &CopyQuery) -> Result<String> {
         CopyQuery::Tree(query) => tree_rows(context, query),
         CopyQuery::Branches(query) => branch_rows(context, query),
         CopyQuery::Selection(selection) => selected_row(context, selection),
+        CopyQuery::Frame { selection, inverted } => node_row(context, selection, *inverted),
     }
 }
 
@@ -65,14 +73,14 @@ fn tree_rows(context: &ViewContext, query: &TreeQuery) -> Result<String> {
     Ok(table)
 }
 
+fn node_row(context: &ViewContext, selection: &Selection, inverted: bool) -> Result<String> {
+    let node = selected_node(context, selection, inverted)?;
+    Ok(tree_head(context) + &row(&cost_cells(&node.total, &node.own), &[name_cell(&node.subject)]))
+}
+
 fn selected_row(context: &ViewContext, selection: &Selection) -> Result<String> {
-    let grouping = match selection.row {
-        RowKey::Path(_) => {
-            let node = selected_node(context, selection)?;
-            return Ok(
-                tree_head(context) + &row(&cost_cells(&node.total, &node.own), &[name_cell(&node.subject)])
-            );
-        }
+    let grouping = match &selection.row {
+        RowKey::Path(path) => return node_row(context, selection, path.inverted),
         RowKey::Line(_) => Grouping::Line,
         RowKey::File(_) => Grouping::File,
         RowKey::Binary(_) => Grouping::Module,

@@ -8,7 +8,6 @@ use super::saving::paired_lines;
 use crate::analysis::options::AnalysisOptions;
 use crate::analysis::pipeline::Pipeline;
 use crate::analysis::stacks::contexts::chosen_contexts;
-use crate::analysis::stacks::targets::Transform;
 use crate::base::file::File;
 use crate::base::problem::{Problem, Result};
 use crate::profile::Profile;
@@ -23,7 +22,9 @@ pub fn without_filtered(
 ) -> Result<Derived> {
     let options = context.options;
     let functions = context.analysis.measurement.functions();
-    let transforms = &Transform::all_of(&options.stacks);
+    let transforms = &context
+        .pipeline
+        .transforms(context.workspace, functions, &options.stacks)?;
     let lines = paired_lines(functions, context.workspace, |path| Ok(path.into()))?;
     let mut workspace = Workspace::default();
     let contexts = chosen_contexts(

@@ -14,9 +14,8 @@ use crate::analysis::costs::metrics;
 use crate::analysis::options::Scale;
 use crate::analysis::pairing::members::Pairing;
 use crate::analysis::stacks::contexts::chosen_contexts;
-use crate::analysis::stacks::targets::Transform;
 use crate::base::problem::{Problem, Result, plural};
-use crate::format::{Format, Output};
+use crate::format::{Format, Output, has_lines};
 use crate::profile::{Metric, Profile, counterpart};
 use crate::workspace::{PerSide, Run, Side};
 
@@ -76,6 +75,12 @@ pub fn write_profile(
     runs.sort_by_key(|run| run.side);
     notices.extend(scale_notice(&runs, options.scale).filter(|_| compares));
 
+    if subtracts && runs.iter().any(|run| has_lines(&run.profile)) {
+        notices.push(Problem::new(
+            "the difference is by function: lines are left out, since edits move them",
+        ));
+    }
+
     let binaries = runs
         .last()
         .map(|run| shown.workspace.binaries_for(run))
@@ -116,7 +121,9 @@ fn copy_runs(
     must_estimate: impl Fn(&Run) -> bool,
 ) -> Result<()> {
     let functions = &shown.pipeline.functions(shown.workspace, shown.options)?;
-    let transforms = &Transform::all_of(&shown.options.stacks);
+    let transforms = &shown
+        .pipeline
+        .transforms(shown.workspace, functions, &shown.options.stacks)?;
     for (index, contexts) in chosen_contexts(&shown.options.samples, runs, metric)?
         .iter()
         .enumerate()

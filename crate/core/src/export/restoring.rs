@@ -17,8 +17,8 @@ use crate::format::saved::{damaged, schema};
 use crate::profile::{FunctionId, Id};
 use crate::view::flame::Zoom;
 use crate::view::state::View;
-use crate::workspace::Workspace;
 use crate::workspace::loading::SavedState;
+use crate::workspace::{Side, Workspace};
 
 answers! {
     /// The state that a saved file was written in.
@@ -225,12 +225,14 @@ impl StateReader<'_> {
         };
         Some(match (saved.kind.as_str(), &saved.lines[..]) {
             ("function", _) => RowKey::Function(function()?),
-            ("line", &[baseline, candidate]) => RowKey::Line(LineKey {
-                function: function()?,
-                file: text(0)?,
-                baseline,
-                candidate,
-            }),
+            ("line", &[baseline, candidate]) => {
+                let (side, number) = match baseline {
+                    0 => (Side::Candidate, candidate),
+                    _ => (Side::Baseline, baseline),
+                };
+                let runs = self.index.map_or(&[][..], |index| &index.runs);
+                RowKey::Line(LineKey::new(function()?, text(0)?, runs, side, number))
+            }
             ("file", _) => RowKey::File(text(0)?),
             ("binary", _) => RowKey::Binary(text(0)?),
             ("unnamed", _) => RowKey::Unnamed(text(0)?),

@@ -234,11 +234,16 @@ impl StateWriter<'_> {
                 functions: self.path(&[key]),
                 ..of_kind("function", Vec::new())
             },
-            RowKey::Line(line) => schema::Row {
-                functions: self.path(&[line.function]),
-                lines: vec![line.baseline, line.candidate],
-                ..of_kind("line", vec![line.file])
-            },
+            RowKey::Line(line) => {
+                let side = line.side(&self.index.runs);
+                schema::Row {
+                    functions: self.path(&[line.function]),
+                    lines: Side::BOTH
+                        .map(|it| if Some(it) == side { line.number } else { 0 })
+                        .into(),
+                    ..of_kind("line", vec![line.file])
+                }
+            }
             RowKey::File(path) => of_kind("file", vec![path]),
             RowKey::Binary(name) => of_kind("binary", vec![name]),
             RowKey::Unnamed(name) => of_kind("unnamed", vec![name]),

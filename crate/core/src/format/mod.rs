@@ -14,6 +14,7 @@ mod detection;
 mod dtrace;
 mod folded;
 mod foreign;
+mod go_limits;
 mod go_text;
 mod gperftools;
 mod heap_counts;
@@ -53,7 +54,7 @@ use self::input::no_samples;
 pub use self::open::{needs_bytes, open};
 pub use self::options::ReadOptions;
 pub use self::output::Output;
-use self::output::has_lines;
+pub(crate) use self::output::has_lines;
 pub use self::parts::{join, read_part};
 #[cfg(test)]
 pub use self::perf::data::built as built_recording;

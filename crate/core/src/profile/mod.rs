@@ -28,7 +28,7 @@ pub use self::frame::{Frame, FrameId, Function, FunctionId, Start};
 pub use self::metric::{Certainty, Metric, decimal_text};
 pub use self::model::{Header, KernelAnchor, Profile};
 pub use self::module::{Address, FileOffset, Module, ModuleId, Symbols, VirtualAddress};
-pub use self::quality::{DepthLimit, Quality};
+pub use self::quality::{DepthLimit, Quality, UnstatedLimit};
 pub use self::sample::{Call, CallId, Context, ContextId, Sample, SampleId, StackId};
 pub use self::strings::{StringId, StringLookup, Strings};
 pub use self::tree::{Node, Tree};

@@ -8,7 +8,7 @@ use super::strings::StringId;
 use super::{
     BranchTrace, Breakdown, Call, CallId, Column, Context, ContextId, Costs, Frame, FrameId, Function,
     FunctionId, Metric, Module, ModuleId, Position, Quality, Sample, SampleId, StackId, Strings, Tree, Trim,
-    VirtualAddress,
+    UnstatedLimit, VirtualAddress,
 };
 use crate::base::names::PlacedName;
 use crate::base::problem::{Problem, Result};
@@ -93,28 +93,31 @@ pub struct KernelAnchor {
 }
 
 impl Profile {
-    /// Counts the stacks that were cut, for a profiler that stops at `frames` frames by default and does not
-    /// say where it did. `metric` must count samples, and `remedy` says how to raise the limit. One deeper
-    /// stack shows that the limit was raised, and then none counts as cut.
-    pub fn count_cut_stacks(&mut self, metric: usize, frames: u32, remedy: &str) {
-        let mut depths = Column::<StackId, u32>::default();
+    /// Counts the stacks that were cut at `limit`. `metric` must count samples. One stack that is deeper
+    /// than a cut one can be shows that the limit was another, and then none counts as cut.
+    pub fn count_cut_stacks(&mut self, metric: usize, limit: &UnstatedLimit) {
+        // Some profilers count inlined frames toward their limit, and then expand the last frame past it.
+        let mut depths = Column::<StackId, (u32, u32)>::default();
         for node in self.stacks.values() {
-            let is_real = !self.frames[node.item].inlined;
-            depths.push(node.parent.map_or(0, |parent| depths[parent]) + u32::from(is_real));
+            let (all, real) = node.parent.map_or((0, 0), |parent| depths[parent]);
+            let real = real + u32::from(!self.frames[node.item].inlined);
+            if real > *limit.depths.end() {
+                return;
+            }
+            depths.push((all + 1, real));
         }
         let mut all = 0u64;
         let mut at_limit = 0u64;
-        for (id, sample) in self.samples.iter() {
-            let count = self.costs.of(metric)[id].unsigned_abs();
-            all = all.saturating_add(count);
-            if depths[sample.stack] == frames {
-                at_limit = at_limit.saturating_add(count);
+        for (sample, count) in self.samples.values().iter().zip(self.costs.values(metric)) {
+            all = all.saturating_add(count.unsigned_abs());
+            if depths[sample.stack].0 >= *limit.depths.start() {
+                at_limit = at_limit.saturating_add(count.unsigned_abs());
             }
         }
         self.header.quality.samples = all;
-        if depths.values().iter().all(|&depth| depth <= frames) {
-            self.header.quality.add_cut_stacks(at_limit, frames, remedy);
-        }
+        self.header
+            .quality
+            .add_cut_stacks(at_limit, limit.frames, limit.remedy);
     }
 
     /// The sum of all self costs in the metric with this index.

@@ -1,5 +1,7 @@
 //! What a reader has found out about how far a recording can be trusted.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 /// Counts of the samples that mislead, taken while a file is read. Filters do not change them.
@@ -24,6 +26,16 @@ pub struct DepthLimit {
     pub frames: u32,
     /// How to raise the limit, in whole sentences. It is empty where there is no way.
     pub remedy: String,
+}
+
+/// The depth limit of a profiler that does not mark the stacks which it cuts.
+pub struct UnstatedLimit {
+    /// The most frames that it records.
+    pub frames: u32,
+    /// The depths that a cut stack can have once it is read, since frames are added and dropped on the way.
+    pub depths: RangeInclusive<u32>,
+    /// How to raise the limit, in whole sentences. It is empty where there is no way.
+    pub remedy: &'static str,
 }
 
 impl Quality {

@@ -164,9 +164,7 @@ fn code_of<'a>(
             .with(&files)
             .serving(module, &run.path)
         else {
-            let name = shown(base_name(&module.path));
-            missing =
-                Some(Problem::new(format!("the code of {name} is not here")).needing(Need::Binary { name }));
+            missing = Some(missing_code(&module.path));
             continue;
         };
         let index = codes
@@ -315,5 +313,21 @@ fn taken_text(counts: &Counts) -> String {
     match counts.mispredicted.unsigned_abs() {
         0 => taken,
         mispredicted => format!("{taken}, {} mispredicted", grouped(mispredicted.into())),
+    }
+}
+
+/// Why the code of the module at `path` cannot be shown, and which file would have it.
+fn missing_code(path: &str) -> Problem {
+    let name = shown(base_name(path));
+    let problem = Problem::new(format!("the code of {name} is not here"));
+    let is_perf_map = name.starts_with("perf-") && name.ends_with(".map");
+    match name.as_str() {
+        "[kernel.kallsyms]" => problem.needing(Need::Binary {
+            name: "vmlinux".into(),
+        }),
+        _ if name.starts_with('[') || path.starts_with("//") || is_perf_map => {
+            problem.remedy("It was in memory only, and no binary holds it.")
+        }
+        _ => problem.needing(Need::Binary { name }),
     }
 }

@@ -219,7 +219,13 @@ fn cause_spans(context: &ViewContext, cause: &Cause, includes_callees: bool) -> 
         PerSide { candidate: 0, .. } => ", gone",
         _ => "",
     };
-    let opening = format!("{callees} ({}{presence}", size(&cause.cost));
+    // Beside a path, a bare number would read as the path's total.
+    let kind = if cause.main_path.is_some() && !includes_callees {
+        " self"
+    } else {
+        ""
+    };
+    let opening = format!("{callees} ({}{kind}{presence}", size(&cause.cost));
     Ok(match &cause.main_path {
         Some(path) if path.cost.sums == cause.cost.sums => {
             vec![link(context, &path.calls), words(opening + ")")]

@@ -3,6 +3,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::context::ViewContext;
+use crate::analysis::active_runs::has_both_sides;
 use crate::analysis::keys::{FunctionKey, LineKey, RowKey};
 use crate::analysis::options::{Action, Filter, Target};
 use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
@@ -11,6 +12,7 @@ use crate::base::escape::shown;
 use crate::base::path::base_name;
 use crate::base::problem::excerpt;
 use crate::base::wire::answers;
+use crate::workspace::{Run, Side};
 
 /// Reds and oranges, which mean "more" in a comparison, are left to that.
 const HUES: std::ops::Range<u64> = 50..330;
@@ -109,7 +111,7 @@ pub fn chip(functions: &FunctionIndex, filter: &Filter) -> String {
         Target::Row(RowKey::Binary(name)) => or(name, "(no binary)"),
         Target::Row(RowKey::Unnamed(name)) => or(&unresolved_name(name), ""),
         Target::Row(RowKey::File(path)) => or(base_name(path), "(no file)"),
-        Target::Row(RowKey::Line(line)) => line_label(line),
+        Target::Row(RowKey::Line(line)) => line_label(line, &functions.runs),
         Target::Row(RowKey::Function(key)) if let Some(function) = functions.find(key) => {
             mention(functions, function)
         }
@@ -120,9 +122,10 @@ pub fn chip(functions: &FunctionIndex, filter: &Filter) -> String {
     format!("{action}: {target}")
 }
 
-fn line_label(line: &LineKey) -> String {
-    match line.candidate {
-        0 => format!("{} in the baseline", place(&line.file, line.baseline)),
-        number => place(&line.file, number),
+fn line_label(line: &LineKey, runs: &[Run]) -> String {
+    let place = place(&line.file, line.number);
+    match line.side(runs) {
+        Some(Side::Baseline) if has_both_sides(runs) => format!("{place} in the baseline"),
+        _ => place,
     }
 }

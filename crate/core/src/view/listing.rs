@@ -177,15 +177,10 @@ impl Lister<'_> {
                 Slot::Elsewhere
             }
         })?;
-        let is_selected = |slot| {
-            let numbers = self
-                .selected
-                .into_iter()
-                .flat_map(|line| Side::BOTH.map(|side| (side, line.number_on(side))));
-            numbers
-                .into_iter()
-                .any(|(side, number)| number > 0 && slot_of(side, number) == slot)
-        };
+        let selected = self.selected.filter(|line| line.number > 0).and_then(|line| {
+            let side = line.side(&self.context.functions().runs)?;
+            Some(slot_of(side, line.number))
+        });
         let largest = slots
             .values()
             .map(|costs| self.size(&costs.total))
@@ -210,7 +205,7 @@ impl Lister<'_> {
                 hottest = index;
                 hottest_rank = rank;
             }
-            if is_selected(slot) {
+            if Some(slot) == selected {
                 marked = Some(index);
             }
             rows[index as usize].cost = Some(self.line_cost(costs, side, largest)?);

@@ -12,8 +12,8 @@ use crate::analysis::active_runs::has_both_sides;
 use crate::analysis::costs::metrics;
 use crate::analysis::costs::noise::Errors;
 use crate::analysis::costs::sides::REPLICATES;
-use crate::analysis::keys::Selection;
-use crate::analysis::options::Scale;
+use crate::analysis::keys::{RowKey, Selection};
+use crate::analysis::options::{Scale, Target};
 use crate::analysis::stacks::measurement::Measurement;
 use crate::analysis::stacks::targets::can_filter_lines;
 use crate::base::escape::shown;
@@ -300,10 +300,15 @@ fn warnings(context: &ViewContext) -> Vec<Advice> {
         .zip(&measurement.shape.is_idle)
         .filter(|(_, idle)| **idle)
     {
-        warnings.push(Advice::fact(format!(
-            "The filter \"{}\" matches no function.",
-            chip(context.functions(), filter)
-        )));
+        let why = match &filter.target {
+            Target::Row(RowKey::Line(line)) if has_both_sides(runs) && line.side(runs).is_some() => {
+                "is not applied: finding its line in the other build takes the source of both"
+            }
+            Target::Row(RowKey::Line(_)) => "is not applied: its line is of runs that are not shown",
+            _ => "matches no function",
+        };
+        let chip = chip(context.functions(), filter);
+        warnings.push(Advice::fact(format!("The filter \"{chip}\" {why}.")));
     }
     warnings
 }

@@ -155,8 +155,8 @@ pub fn node(context: &ViewContext, query: &NodeQuery) -> Result<NodeDetails> {
 }
 
 /// The node that `selection` stands for: its own path's, or else its function's heaviest.
-pub fn selected_node(context: &ViewContext, selection: &Selection) -> Result<NodeDetails> {
-    let tree = &mut *context.analysis.tree(is_inverted(selection));
+pub fn selected_node(context: &ViewContext, selection: &Selection, inverted: bool) -> Result<NodeDetails> {
+    let tree = &mut *context.analysis.tree(inverted);
     let id = located(context, tree, selection)?;
     details(context, tree, id)
 }

@@ -74,9 +74,10 @@ impl Workspace {
         item
     }
 
-    /// Adds a changed copy of `run`, a run of another workspace.
+    /// Adds a changed copy of `run`, a run of another workspace. It keeps its item, which keys refer to.
     pub(crate) fn add_copy(&mut self, run: &Run, path: String, profile: Profile, left_behind: LeftBehind) {
-        let copy = ShelvedRun::new(self.next_item(), path, profile, None);
+        self.items_so_far = self.items_so_far.max(run.item.0);
+        let copy = ShelvedRun::new(run.item, path, profile, None);
         self.push_run(
             run.side,
             ShelvedRun {

@@ -44,6 +44,10 @@ fn body_of(format: &str, mut bytes: Vec<u8>) -> (Vec<u8>, Range<usize>) {
             let text = str::from_utf8(&bytes).unwrap();
             text.find('\n').unwrap() + 1..text.find("\nMAPPED_LIBRARIES").unwrap()
         }
+        "go-text" => {
+            let text = str::from_utf8(&bytes).unwrap();
+            text.find('\n').unwrap() + 1..text.find("\n# runtime.MemStats").unwrap()
+        }
         "perf-data" => return perf_with_samples_last(&bytes),
         _ => {
             bytes.push(b'\n');

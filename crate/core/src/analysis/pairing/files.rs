@@ -33,6 +33,19 @@ pub struct Files {
     pub paired: Column<FileId, PairedFile>,
     /// For each run, the file that each of its paths is.
     of_run: Vec<HashMap<StringId, FileId>>,
+    by_recorded_path: HashMap<String, FileId>,
+}
+
+impl PairedFile {
+    /// Its path before the rules: the candidate's if that has the file.
+    pub fn recorded_path(&self) -> &str {
+        let recorded = self
+            .recorded
+            .candidate
+            .as_ref()
+            .or(self.recorded.baseline.as_ref());
+        recorded.map_or(&self.path, |recorded| &recorded.path)
+    }
 }
 
 impl Files {
@@ -70,6 +83,7 @@ impl Files {
         };
         let mut paired = Column::<FileId, PairedFile>::default();
         let mut by_identity = HashMap::new();
+        let mut by_recorded_path = HashMap::new();
         let mut of_run = vec![HashMap::new(); runs.len()];
         for (&(run, string, ref path), identity) in found.iter().zip(identities) {
             let new = || {
@@ -91,8 +105,15 @@ impl Files {
                 }
             }
             of_run[run].insert(string, id);
+            by_recorded_path
+                .entry_ref(&runs[run].profile.strings[string])
+                .or_insert(id);
         }
-        Ok(Self { paired, of_run })
+        Ok(Self {
+            paired,
+            of_run,
+            by_recorded_path,
+        })
     }
 
     /// The file that `path` is in the run with the index `run`. It must be of a function that was wanted.
@@ -100,10 +121,9 @@ impl Files {
         self.of_run[run][&path]
     }
 
-    /// The file that a row calls `path`, or that was recorded under it.
+    /// The file that was recorded under `path`, or that a rule has given it.
     pub fn find(&self, path: &str) -> Option<FileId> {
-        let was_recorded = |file: &PairedFile| file.recorded.values().flatten().any(|it| it.path == path);
-        let by_row = self.paired.ids().find(|&id| self.paired[id].path == path);
-        by_row.or_else(|| self.paired.ids().find(|&id| was_recorded(&self.paired[id])))
+        let renamed = || self.paired.ids().find(|&id| self.paired[id].path == path);
+        self.by_recorded_path.get(path).copied().or_else(renamed)
     }
 }

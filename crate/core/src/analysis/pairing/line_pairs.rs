@@ -6,12 +6,15 @@ use std::sync::Arc;
 use super::align::{Alignment, LineRows};
 use super::files::PairedFile;
 use super::function_index::FunctionIndex;
+use crate::analysis::active_runs::has_both_sides;
+use crate::analysis::keys::LineKey;
 use crate::workspace::sources::{SourceFile, SourceFinder, agreed_text};
 use crate::workspace::{PerSide, Run, SavedLines, Side};
 
 /// Finds the texts of paired files among the dropped sources, and pairs their lines.
 #[derive(Clone, Copy)]
 pub struct LinePairing<'a> {
+    functions: &'a FunctionIndex,
     runs: &'a [Run],
     sources: SourceFinder<'a>,
 }
@@ -19,6 +22,7 @@ pub struct LinePairing<'a> {
 impl<'a> LinePairing<'a> {
     pub fn new(functions: &'a FunctionIndex, sources: SourceFinder<'a>) -> Self {
         Self {
+            functions,
             runs: &functions.runs,
             sources,
         }
@@ -48,6 +52,16 @@ impl<'a> LinePairing<'a> {
                 candidate: Some(candidate),
             } => Some(Alignment::new(&baseline, &candidate).line_rows),
             _ => self.saved_rows(file),
+        }
+    }
+
+    /// The numbers that `line` of `file` has on both sides, with 0 for none; absent if that cannot be told.
+    pub fn numbers(self, file: &PairedFile, line: &LineKey) -> Option<PerSide<u32>> {
+        let side = line.side(self.runs)?;
+        if has_both_sides(self.runs) && self.functions.pairing.across_builds {
+            self.rows(file)?.numbers(side, line.number)
+        } else {
+            Some(PerSide::from_fn(|_| line.number))
         }
     }
 

@@ -1,6 +1,6 @@
 //! Unfolds a call graph into stacks, by sharing each function's costs among its callers in proportion.
 //!
-//! The shape is an estimate. Each function's self cost is kept to the last count.
+//! The shape is an estimate. Each function's self cost, in each file that it has code in, is kept to the last count.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -10,7 +10,7 @@ use hashbrown::HashMap;
 use super::call_graph::{CallGraph, Edge, RunCosts};
 use super::index::Stacks;
 use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
-use crate::profile::{Column, FrameId, Node, StackId};
+use crate::profile::{Column, FrameId, Node, StackId, StringId};
 
 /// Paths can be exponentially many. One below this share of the total joins the heavier ones.
 const NARROWEST: f64 = 1e-4;
@@ -21,7 +21,7 @@ const ROOT_GAP: f64 = 0.05;
 
 /// Stacks that a call graph could have come from.
 pub struct Estimate {
-    /// Each frame stands for its whole function.
+    /// Each frame stands for all that its function has in its file.
     pub stacks: Stacks,
     /// The self cost of each stack.
     pub costs: Column<StackId, i64>,
@@ -29,10 +29,7 @@ pub struct Estimate {
 
 /// Unfolds `graph`, which was made from `costs`.
 pub fn unfold(graph: &CallGraph, functions: &FunctionIndex, costs: &RunCosts) -> Estimate {
-    let mut frame_of = Column::<PairedId, Option<FrameId>>::filled(None, functions.paired.len());
-    for (id, frame) in functions.runs[costs.run].profile.frames.iter().rev() {
-        frame_of[functions.of_run[costs.run][frame.function]] = Some(id);
-    }
+    let parts = parts_by_file(functions, costs);
     let narrowest = NARROWEST
         * graph
             .own
@@ -51,7 +48,9 @@ pub fn unfold(graph: &CallGraph, functions: &FunctionIndex, costs: &RunCosts) ->
         let ceiling: f64 = component.iter().map(|&member| outgoing(graph, member)).sum();
         for function in unfolding_order(graph, component, &callers) {
             done[function] = true;
-            let Some(frame) = frame_of[function] else { continue };
+            let Some((main, inlined)) = parts[function].split_first() else {
+                continue;
+            };
             let mut from = std::mem::take(&mut callers[function]);
             let called: f64 = from.iter().map(|(_, weight)| weight).sum();
             if from.is_empty() || (component.len() == 1 && called < ceiling * (1.0 - ROOT_GAP)) {
@@ -60,13 +59,25 @@ pub fn unfold(graph: &CallGraph, functions: &FunctionIndex, costs: &RunCosts) ->
             from.sort_by(|a, b| b.1.total_cmp(&a.1));
             let whole: f64 = from.iter().map(|(_, weight)| weight).sum();
             let mut instances = Vec::with_capacity(from.len());
-            for ((parent, weight), cost) in
-                from.iter()
-                    .copied()
-                    .zip(apportion(graph.own[function], &from, whole))
-            {
-                instances.push((stacks.push(Node { parent, item: frame }), weight / whole));
+            for ((parent, weight), cost) in from.iter().copied().zip(apportion(main.own, &from, whole)) {
+                instances.push((
+                    stacks.push(Node {
+                        parent,
+                        item: main.frame,
+                    }),
+                    weight / whole,
+                ));
                 own.push(cost);
+            }
+            for part in inlined {
+                let shares = from.iter().zip(apportion(part.own, &from, whole));
+                for (&(parent, _), cost) in shares.filter(|&(_, cost)| cost != 0) {
+                    stacks.push(Node {
+                        parent,
+                        item: part.frame,
+                    });
+                    own.push(cost);
+                }
             }
             for edge in graph
                 .calls_of(function)
@@ -88,6 +99,45 @@ pub fn unfold(graph: &CallGraph, functions: &FunctionIndex, costs: &RunCosts) ->
         }
     }
     Estimate { stacks, costs: own }
+}
+
+/// The code that one function has in one file.
+struct Part {
+    file: StringId,
+    frame: FrameId,
+    own: i64,
+}
+
+/// The parts of each function. The first is in its own file if any is, and all its calls are drawn under that.
+fn parts_by_file(functions: &FunctionIndex, costs: &RunCosts) -> Column<PairedId, Vec<Part>> {
+    let profile = &functions.runs[costs.run].profile;
+    let mut own = Column::<FrameId, i64>::filled(0, profile.frames.len());
+    for (id, sample) in profile.samples.iter() {
+        if costs.contexts[sample.context] {
+            own[profile.leaf(id)] += profile.costs.of(costs.column)[id] * costs.factor;
+        }
+    }
+    let mut all = functions.paired.map(|_| Vec::<Part>::new());
+    for (id, frame) in profile.frames.iter() {
+        let parts = &mut all[functions.of_run[costs.run][frame.function]];
+        let file = profile.file_of(frame);
+        match parts.iter_mut().rfind(|part| part.file == file) {
+            Some(part) => part.own += own[id],
+            None => {
+                let is_at_home = file == profile.functions[frame.function].file;
+                let place = if is_at_home { 0 } else { parts.len() };
+                parts.insert(
+                    place,
+                    Part {
+                        file,
+                        frame: id,
+                        own: own[id],
+                    },
+                );
+            }
+        }
+    }
+    all
 }
 
 /// The size of a function's self cost and of the calls that leave its cycle.

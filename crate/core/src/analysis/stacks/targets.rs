@@ -4,11 +4,13 @@ use super::index::StackIndex;
 use super::self_costs::is_flat;
 use super::tree::{Site, SiteId};
 use crate::analysis::keys::{LineKey, RowKey};
-use crate::analysis::options::{Action, StackOptions, Target};
+use crate::analysis::options::{Action, Filter, StackOptions, Target};
 use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
+use crate::analysis::pairing::line_pairs::LinePairing;
 use crate::analysis::pairing::search;
 use crate::base::problem::{Problem, Result};
 use crate::profile::{Column, StringId};
+use crate::workspace::PerSide;
 
 /// One step that reshapes the stacks: a filter, or a switch.
 #[derive(Clone, PartialEq)]
@@ -20,6 +22,8 @@ pub struct Transform {
 #[derive(Clone, PartialEq)]
 enum Frames {
     Of(Target),
+    /// A line, with its number on each side. A line that cannot be paired has 0 on both.
+    Line(LineKey, PerSide<u32>),
     SystemCode,
     Inlined,
 }
@@ -27,19 +31,33 @@ enum Frames {
 impl Transform {
     /// The steps that `options` ask for. The switches come last, so that a filter can name a function
     /// that they hide.
-    pub fn all_of(options: &StackOptions) -> Vec<Self> {
+    pub fn all_of(
+        options: &StackOptions,
+        functions: &FunctionIndex,
+        lines: LinePairing,
+    ) -> Result<Vec<Self>> {
         let StackOptions {
             filters,
             hide_system_code,
             hide_inlined,
         } = options;
-        let mut steps: Vec<_> = filters
-            .iter()
-            .map(|it| Self {
-                action: it.action,
-                frames: Frames::Of(it.target.clone()),
-            })
-            .collect();
+        let mut steps = Vec::new();
+        for Filter { action, target } in filters {
+            let frames = match target {
+                Target::Row(RowKey::Line(line)) => {
+                    let files = functions.files()?;
+                    let numbers = files
+                        .find(&line.file)
+                        .and_then(|file| lines.numbers(&files.paired[file], line));
+                    Frames::Line(line.clone(), numbers.unwrap_or_default())
+                }
+                _ => Frames::Of(target.clone()),
+            };
+            steps.push(Self {
+                action: *action,
+                frames,
+            });
+        }
         steps.extend(hide_system_code.then_some(Self {
             action: Action::Hide,
             frames: Frames::SystemCode,
@@ -48,7 +66,7 @@ impl Transform {
             action: Action::Hide,
             frames: Frames::Inlined,
         }));
-        steps
+        Ok(steps)
     }
 
     /// For each site of `stacks`, whether the step acts on it.
@@ -58,7 +76,7 @@ impl Transform {
         let chosen: Column<PairedId, bool> = match &self.frames {
             Frames::Inlined => return Ok(sites.map(|site| site.inlined)),
             Frames::Of(Target::Row(RowKey::File(path))) => return sites_in_file(stacks, path),
-            Frames::Of(Target::Row(RowKey::Line(line))) => return sites_on_line(stacks, line),
+            Frames::Line(line, numbers) => return sites_on_line(stacks, line, *numbers),
             Frames::Of(target) => whole_functions(functions, target)?,
             Frames::SystemCode => functions.ids().map(|id| functions.is_system_code(id)).collect(),
         };
@@ -90,15 +108,10 @@ pub fn can_filter_lines(functions: &FunctionIndex) -> bool {
     !functions.runs.iter().any(|run| is_flat(&run.profile))
 }
 
-/// The path of the file that `site` lies in. An estimated stack is of whole functions, and so has theirs.
+/// The path of the file that `site` lies in.
 pub fn file_of_site(functions: &FunctionIndex, site: &Site) -> StringId {
     let profile = &functions.runs[site.run].profile;
-    let frame = &profile.frames[site.frame];
-    if profile.is_call_graph() {
-        profile.functions[frame.function].file
-    } else {
-        profile.file_of(frame)
-    }
+    profile.file_of(&profile.frames[site.frame])
 }
 
 fn sites_in_file(stacks: &StackIndex, path: &str) -> Result<Column<SiteId, bool>> {
@@ -110,7 +123,7 @@ fn sites_in_file(stacks: &StackIndex, path: &str) -> Result<Column<SiteId, bool>
         .map(|site| Some(files.id(site.run, file_of_site(&stacks.functions, site))) == file))
 }
 
-fn sites_on_line(stacks: &StackIndex, line: &LineKey) -> Result<Column<SiteId, bool>> {
+fn sites_on_line(stacks: &StackIndex, line: &LineKey, numbers: PerSide<u32>) -> Result<Column<SiteId, bool>> {
     let functions = &*stacks.functions;
     if !can_filter_lines(functions) {
         return Err(
@@ -123,7 +136,7 @@ fn sites_on_line(stacks: &StackIndex, line: &LineKey) -> Result<Column<SiteId, b
     let file = files.find(&line.file);
     Ok(stacks.tree.sites.map(|site| {
         let run = &functions.runs[site.run];
-        let number = line.number_on(run.side);
+        let number = numbers[run.side];
         Some(site.function) == function
             && number > 0
             && run.profile.frames[site.frame].line == number

@@ -22,7 +22,7 @@ use crate::base::path::base_name;
 use crate::base::problem::Result;
 use crate::base::wire::requests;
 use crate::profile::StringId;
-use crate::workspace::{PerSide, Side};
+use crate::workspace::{PerSide, Run, Side};
 
 requests! {
     /// What a row of the table of functions stands for.
@@ -209,21 +209,31 @@ impl Sheet {
     /// The key by which a front end speaks of the row of `group`.
     pub fn key(&self, group: Group) -> Result<RowKey> {
         let functions = self.analysis.functions();
+        let recorded_path = |file| {
+            functions
+                .files()
+                .map(|files| files.paired[file].recorded_path().into())
+        };
         Ok(match group {
             Group::Function(function) => RowKey::Function(functions.key(function)),
             Group::Unnamed(_) => RowKey::Unnamed(self.binary_of(group)),
             Group::Binary(_) => RowKey::Binary(self.binary_of(group)),
-            Group::File(file) => RowKey::File(self.path(file)?),
+            Group::File(file) => RowKey::File(recorded_path(file)?),
             Group::Line {
                 function,
                 file,
-                numbers: PerSide { baseline, candidate },
-            } => RowKey::Line(LineKey {
-                function: functions.key(function),
-                file: self.path(file)?,
-                baseline,
-                candidate,
-            }),
+                numbers,
+            } => {
+                let side = self.numbering_side(numbers);
+                let function = functions.key(function);
+                RowKey::Line(LineKey::new(
+                    function,
+                    recorded_path(file)?,
+                    &functions.runs,
+                    side,
+                    numbers[side],
+                ))
+            }
         })
     }
 
@@ -244,7 +254,7 @@ impl Sheet {
             RowKey::Line(line) => file_at(&line.file).and_then(|selected_file| {
                 place(&|group| {
                     matches!(group, Group::Line { function, file, numbers }
-                        if function == selected && file == selected_file && is_same_line(line, numbers))
+                        if function == selected && file == selected_file && is_same_line(line, &functions.runs, numbers))
                 })
             }),
             _ => None,
@@ -261,11 +271,15 @@ impl Sheet {
 
     /// The number that a line's row shows: that of the side which is shown, or else the other's.
     pub fn line_number(&self, numbers: PerSide<u32>) -> u32 {
+        numbers[self.numbering_side(numbers)]
+    }
+
+    fn numbering_side(&self, numbers: PerSide<u32>) -> Side {
         let side = self.analysis.sides().shown();
-        if numbers[side] > 0 {
-            numbers[side]
+        if numbers[side] == 0 && numbers[side.other()] > 0 {
+            side.other()
         } else {
-            numbers[side.other()]
+            side
         }
     }
 
@@ -411,13 +425,12 @@ impl Sheet {
     }
 }
 
-/// Whether `line` is the one with `numbers`. Its key may be from a time when the sides paired otherwise.
-fn is_same_line(line: &LineKey, numbers: PerSide<u32>) -> bool {
-    let agrees = |side| line.number_on(side) == numbers[side];
-    Side::BOTH.into_iter().all(agrees)
-        || Side::BOTH
-            .into_iter()
-            .any(|side| numbers[side] > 0 && agrees(side))
+/// Whether `line` is the one that has `numbers` on the sides of `runs`.
+fn is_same_line(line: &LineKey, runs: &[Run], numbers: PerSide<u32>) -> bool {
+    match line.number {
+        0 => numbers == PerSide::default(),
+        number => line.side(runs).is_some_and(|side| numbers[side] == number),
+    }
 }
 
 /// Gives each line its numbers on both sides.

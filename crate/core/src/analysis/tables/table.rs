@@ -143,33 +143,7 @@ impl Table {
             .map(|site| row_of_file[files.id(site.run, file_of_site(functions, site))]);
         let row = |node: &StackNode| Some(row_of_site[node.site]);
         let costs = Tallies::of(measurement, |layer, costs| {
-            let Some(run) = layer
-                .flat_run
-                .as_ref()
-                .filter(|_| measurement.graph(layer).is_some())
-            else {
-                layer.costs.scan(tree, row, |row, visit| costs.add(row, visit));
-                return Ok(());
-            };
-            // Self cost is measured, under its line's file. Only what lies below a file's functions is estimated.
-            layer.costs.scan(tree, row, |row, visit| {
-                costs.total.add(row, visit.total - visit.own)
-            });
-            let profile = measurement.profile(run);
-            for sample in measurement.kept_samples(run) {
-                let file = files.id(
-                    run.costs.run,
-                    profile.file_of(&profile.frames[profile.leaf(sample)]),
-                );
-                let cost = profile.costs.of(run.costs.column)[sample] * run.costs.factor;
-                costs.add(
-                    row_of_file[file],
-                    Visit {
-                        own: cost,
-                        total: cost,
-                    },
-                );
-            }
+            layer.costs.scan(tree, row, |row, visit| costs.add(row, visit));
             Ok(())
         })?;
         Ok(Self::new(measurement, rows, costs, measurement.is_estimated()))

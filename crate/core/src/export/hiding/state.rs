@@ -178,13 +178,13 @@ impl Translator<'_> {
             &RowKey::Line(LineKey {
                 ref function,
                 ref file,
-                baseline,
-                candidate,
+                ref runs,
+                number,
             }) => RowKey::Line(LineKey {
                 function: self.key(function),
                 file: self.file(file),
-                baseline,
-                candidate,
+                runs: runs.clone(),
+                number,
             }),
             RowKey::File(path) => RowKey::File(self.file(path)),
             RowKey::Binary(name) => RowKey::Binary(self.binary(name)),

@@ -94,3 +94,26 @@ fn hidden_names_keep_the_levels_of_a_recursion() {
         );
     }
 }
+
+#[test]
+fn what_a_format_cannot_hold_is_said() {
+    let cycle = || crate::view::tests::viewing("main;a;b 1\nmain;b;a 2");
+    let seconds = || with_fixtures(&[Side::Candidate], &["speedscope/sample.json"]);
+    let lines = || with_fixtures(&Side::BOTH, &["callgrind/sample.out"]);
+    for (mut engine, to, expected) in [
+        (cycle(), "callgrind", "in a cycle"),
+        (seconds(), "folded", "the unit (seconds)"),
+        (lines(), "callgrind", "lines are left out"),
+    ] {
+        let (_, exported) = export(
+            &mut engine,
+            &AnalysisOptions::default(),
+            &query(to, &View::default()),
+        );
+        assert!(
+            exported.notices.iter().any(|it| it.what.contains(expected)),
+            "{:?}",
+            exported.notices
+        );
+    }
+}

@@ -27,6 +27,17 @@ fn contents(profile: &Profile) -> String {
     )
 }
 
+/// The rows by line, without the runs in their keys, which each workspace numbers in its own way.
+fn rows_by_line(engine: &mut Engine, options: &AnalysisOptions) -> Vec<FunctionRow> {
+    let mut rows = engine.functions(options, &table(Grouping::Line)).unwrap().rows;
+    for row in &mut rows {
+        if let RowKey::Line(line) = &mut row.key {
+            line.runs.clear();
+        }
+    }
+    rows
+}
+
 fn assert_same_runs(case: &str, engine: &Engine, again: &Engine) {
     let [before, after] = [engine, again].map(|engine| {
         engine
@@ -179,9 +190,9 @@ fn the_options_the_view_and_the_sources_come_back() {
     let (mut again, restored) = reopen(&bytes);
     assert_eq!(restored, state);
     // A comparison has rows for lines only where it has the text of both sides.
-    let [before, after] = [&mut engine, &mut again]
-        .map(|shelf| shelf.functions(&state.options, &table(Grouping::Line)).unwrap());
-    assert!(before == after && before.rows.iter().any(|row| row.line > 0));
+    let before = rows_by_line(&mut engine, &state.options);
+    assert_eq!(rows_by_line(&mut again, &restored.options), before);
+    assert!(before.iter().any(|row| row.line > 0));
 
     let unticked = ExportQuery {
         include_sources: false,
@@ -331,10 +342,11 @@ fn a_report_reopens_as_it_was_saved_even_without_its_sources() {
         ..query("profscope", &state.view)
     };
     let (mut again, restored) = reopen(&export(&mut engine, &state.options, &query).0);
-    assert_eq!(restored, state);
-    let [before, after] = [&mut engine, &mut again]
-        .map(|engine| engine.functions(&state.options, &table(Grouping::Line)).unwrap());
-    assert_eq!(after, before);
+    assert_eq!(restored, full_state(&mut again));
+    assert_eq!(
+        rows_by_line(&mut again, &restored.options),
+        rows_by_line(&mut engine, &state.options)
+    );
 }
 
 #[test]

@@ -8,10 +8,14 @@ use crate::format::Input;
 use crate::format::listing::split_last;
 use crate::input::Head;
 use crate::input::paste::leading_number;
-use crate::profile::Profile;
+use crate::profile::{Profile, UnstatedLimit};
 
 /// The most frames that eu-stack prints of one thread, unless it is told otherwise.
-const DEFAULT_DEPTH: u32 = 256;
+const DEFAULT_LIMIT: UnstatedLimit = UnstatedLimit {
+    frames: 256,
+    depths: 256..=256,
+    remedy: "To lift it, run eu-stack with -n 0.",
+};
 
 /// Judges whether `head` starts backtraces that eu-stack printed.
 pub fn detect(head: &Head) -> Detection {
@@ -35,7 +39,7 @@ pub fn detect(head: &Head) -> Detection {
 /// Reads eu-stack's backtraces, each as one sample.
 pub fn read(input: &mut Input) -> Result<Profile> {
     let mut profile = sampler::read(input, "eu-stack", parse)?;
-    profile.count_cut_stacks(0, DEFAULT_DEPTH, "To lift it, run eu-stack with -n 0.");
+    profile.count_cut_stacks(0, &DEFAULT_LIMIT);
     Ok(profile)
 }
 

@@ -16,7 +16,14 @@ use super::{Input, no_samples};
 use crate::base::problem::{Problem, Result};
 use crate::format::Detection;
 use crate::input::{Head, json};
-use crate::profile::{Builder, Metric, Profile};
+use crate::profile::{Builder, Metric, Profile, UnstatedLimit};
+
+/// V8 may add the running function to the frames that it has walked, or drop one that it cannot name.
+const DEPTH_LIMIT: UnstatedLimit = UnstatedLimit {
+    frames: 255,
+    depths: 254..=256,
+    remedy: "",
+};
 
 /// Judges whether `head` starts a V8 CPU profile.
 pub fn detect(head: &Head) -> Detection {
@@ -47,6 +54,7 @@ pub fn read(input: &mut Input) -> Result<Profile> {
         return Err(no_samples());
     }
     add_time(times, &mut builder)?;
+    builder.profile.count_cut_stacks(0, &DEPTH_LIMIT);
     builder.finish()
 }
 

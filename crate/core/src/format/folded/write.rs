@@ -5,7 +5,7 @@ use crate::base::escape::one_line;
 use crate::base::names::PlacedName;
 use crate::base::problem::Result;
 use crate::format::Output;
-use crate::profile::{Column, Frame, FrameId, Lookup, Profile, StackId, StringId, Tree};
+use crate::profile::{Column, Frame, FrameId, Lookup, Profile, StackId, StringId, Tree, UnitSize};
 
 /// Writes one line for each stack of names that has a cost in the chosen metric.
 pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
@@ -49,9 +49,11 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
         output.bytes.write_all(NO_STACKS)?;
         output.bytes.write_all(b"\n")?;
     }
+    let unit = &profile.metrics[output.metric].unit;
     output.left_out(
         "folded",
         &[
+            (&format!("the unit ({unit})"), UnitSize::of(unit).is_some()),
             ("the other metrics", profile.metrics.len() > 1),
             ("threads and labels", profile.contexts.len() > 1),
             ("lines", loses_lines(profile)),

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use super::kind::Kind;
 use crate::base::problem::{self, Problem, Result};
+use crate::format::go_limits;
 use crate::format::listing::{FrameText, Listing, is_hex_number, split_first};
 use crate::format::{Detection, Input, no_samples};
 use crate::input::{Head, Line, Skipped};
@@ -56,7 +57,9 @@ pub fn read(input: &mut Input) -> Result<Profile> {
         is_unscaled: false,
     };
     lines.for_each(|line| reader.line(line))?;
-    reader.finish()
+    let mut profile = reader.finish()?;
+    go_limits::count_cut_stacks(&mut profile);
+    Ok(profile)
 }
 
 struct Reader {

@@ -4,7 +4,14 @@ use super::records::Records;
 use crate::base::limits;
 use crate::base::problem::{Kind, Place, Problem, Result};
 use crate::input::Stream;
-use crate::profile::{Builder, Profile};
+use crate::profile::{Builder, Profile, UnstatedLimit};
+
+/// Up to two of the frames that the profiler records are its signal handler's, and are dropped.
+const DEPTH_LIMIT: UnstatedLimit = UnstatedLimit {
+    frames: 254,
+    depths: 252..=254,
+    remedy: "",
+};
 
 /// The length of the header, in words.
 pub const HEADER_WORDS: usize = 5;
@@ -119,5 +126,6 @@ pub fn finish(mut builder: Builder) -> Result<Profile> {
                 .remedy("Run it for longer. To see where it waits, set CPUPROFILE_REALTIME=1."),
         );
     }
+    builder.profile.count_cut_stacks(0, &DEPTH_LIMIT);
     builder.finish()
 }

@@ -5,8 +5,8 @@ use super::frames::Frames;
 use super::{metrics, samples};
 use crate::base::limits;
 use crate::base::problem::Result;
-use crate::format::Input;
 use crate::format::whole::restore_fractions;
+use crate::format::{Input, go_limits};
 use crate::profile::{Builder, Profile, Trim};
 
 /// Reads a pprof profile that has been unpacked.
@@ -44,5 +44,6 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     )?;
     metrics::judge(&fields, &mut builder.profile)?;
     restore_fractions(&mut builder.profile.metrics);
+    go_limits::count_cut_stacks(&mut builder.profile);
     builder.finish()
 }

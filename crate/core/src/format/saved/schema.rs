@@ -290,7 +290,7 @@ messages! {
         #[prost(uint32, repeated, tag = 2)] pub functions: Vec<u32>,
         /// The path of the file, the name of the binary, or the two addresses of a branch.
         #[prost(string, repeated, tag = 3)] pub texts: Vec<String>,
-        /// A line's number in the baseline and in the candidate.
+        /// A line's number in the baseline and in the candidate. The side that it was not chosen on has 0.
         #[prost(uint32, repeated, tag = 4)] pub lines: Vec<u32>,
     }
 

@@ -1,9 +1,12 @@
 //! Call edges: made from stacks for writing, and mended after reading.
 
 use hashbrown::HashMap;
+use petgraph::graph::DiGraph;
 
 use crate::base::problem::Result;
-use crate::profile::{Builder, Call, Column, ContextId, Frame, FunctionId, Profile, ProfileCopier, StackId};
+use crate::profile::{
+    Builder, Call, Column, ContextId, Frame, FunctionId, Id, Profile, ProfileCopier, StackId,
+};
 
 /// `profile` with no contexts, self costs on stacks of depth one, and an edge for each call.
 ///
@@ -56,6 +59,16 @@ pub fn flatten(profile: &Profile) -> Result<Profile> {
         copy.into.add_call(call, 0, &costs)?;
     }
     builder.finish()
+}
+
+/// Whether any function of `profile` calls itself through others.
+pub fn has_cycle(profile: &Profile) -> bool {
+    let ends = |call: &Call| {
+        let caller = profile.frames[call.site].function;
+        (caller != call.callee).then(|| (caller.index() as u32, call.callee.index() as u32))
+    };
+    let graph = DiGraph::<(), ()>::from_edges(profile.calls.values().iter().filter_map(ends));
+    petgraph::algo::toposort(&graph, None).is_err()
 }
 
 fn subtree_costs(profile: &Profile, metric: usize) -> Column<StackId, i64> {

@@ -51,6 +51,12 @@ pub fn write(source: &Profile, output: &mut Output) -> Result<()> {
         writer.columns.close("\ntotals:", output)?;
     }
 
+    if source.has_stacks() && call_graph::has_cycle(profile) {
+        let what = "some functions call each other in a cycle, so their totals cannot be read back exactly";
+        output
+            .notices
+            .push(Problem::new(what).remedy("To keep them, write a format of stacks, such as pprof."));
+    }
     output.left_out(
         "callgrind",
         &[

@@ -180,7 +180,7 @@ fn the_story_names_the_path_that_explains_the_change() {
     );
     assert_eq!(
         story(&mut engine),
-        "The total rose by 500 samples (+50%). Most of that is in hash (+500; all of it at main › a › hash)."
+        "The total rose by 500 samples (+50%). Most of that is in hash (+500 self; all of it at main › a › hash)."
     );
 }
 
@@ -237,13 +237,13 @@ fn a_number_in_a_sentence_is_that_of_what_it_stands_beside() {
             "one path has it all",
             "main;a;hash 100",
             "main;a;hash 900",
-            "in main › a › hash (+800).",
+            "in main › a › hash (+800 self).",
         ),
         (
             "one path has most",
             "main;a;hash 100\nmain;b;hash 100",
             "main;a;hash 800\nmain;b;hash 200",
-            "in hash (+800; +700 of it at main › a › hash).",
+            "in hash (+800 self; +700 of it at main › a › hash).",
         ),
         (
             "no path has most",
@@ -255,7 +255,7 @@ fn a_number_in_a_sentence_is_that_of_what_it_stands_beside() {
             "a piece of a function is no call",
             "main;f;f.part.0 100",
             "main;f;f.part.0 900",
-            "in main › f (+800).",
+            "in main › f (+800 self).",
         ),
     ] {
         let story = story(&mut comparing(&[baseline], &[candidate]));

@@ -117,6 +117,25 @@ fn other_limits_of_depth_are_known_too() {
     let frames: String = (0..256)
         .map(|number| format!("#{number} 0x0000000000001000 f\n"))
         .collect();
+    let goroutine = |depth| {
+        let frames = "#\t0x10\tmain.f+0x1\ta.go:3\n".repeat(depth);
+        format!("goroutine profile: total 1\n1 @ 0x11\n{frames}\n").into()
+    };
+    let v8 = |depth: usize| {
+        let node = |id| {
+            let children = if id < depth { vec![id + 1] } else { vec![] };
+            format!(r#"{{"id":{id},"callFrame":{{"functionName":"f"}},"children":{children:?}}}"#)
+        };
+        let nodes: Vec<_> = (1..=depth).map(node).collect();
+        format!(r#"{{"nodes":[{}],"samples":[{depth}]}}"#, nodes.join(",")).into()
+    };
+    let gperftools = |depth: u64| {
+        let words = [0, 3, 0, 1000, 0, 1, depth]
+            .into_iter()
+            .chain(1..=depth)
+            .chain([0, 1, 0]);
+        words.flat_map(u64::to_le_bytes).collect()
+    };
     let gdb = "#0  f () at a.c:1\n#1  0x00001000 in g () at a.c:2\n(More stack frames follow...)\n";
     for (case, bytes, expected) in [
         ("an event states its own", stated, "limit of 2 frames"),
@@ -126,6 +145,17 @@ fn other_limits_of_depth_are_known_too() {
             "limit of 256 frames",
         ),
         ("gdb says where it stops", gdb.into(), "limit of 2 frames"),
+        ("Go has cut a stack", goroutine(32), "limit of 32 frames"),
+        ("a later Go has not", goroutine(33), ""),
+        ("a later Go has", goroutine(128), "limit of 128 frames"),
+        ("V8 has cut a stack", v8(255), "limit of 255 frames"),
+        ("V8 has not", v8(250), ""),
+        (
+            "gperftools has cut a stack",
+            gperftools(254),
+            "limit of 254 frames",
+        ),
+        ("gperftools has not", gperftools(250), ""),
     ] {
         assert_warns(case, &mut opened(&bytes), &AnalysisOptions::default(), expected);
     }

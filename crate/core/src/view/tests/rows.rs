@@ -4,7 +4,7 @@ use super::*;
 use crate::profile::{Builder, Certainty, ContextId, Frame, Function};
 
 /// Stacks of frames written as `FUNCTION@FILE:LINE`, or as `0xADDRESS` for one with no symbol in `libc.so.6`.
-fn program(stacks: &[(&str, i64)]) -> Engine {
+fn program(stacks: &[(&str, i64)]) -> Profile {
     let mut builder = Builder::with_metrics([Metric::new("Ir", "count", Certainty::Exact)]).unwrap();
     for &(frames, cost) in stacks {
         let mut stack = None;
@@ -32,13 +32,17 @@ fn program(stacks: &[(&str, i64)]) -> Engine {
             .add_sample(stack.unwrap(), ContextId::NONE, &[cost])
             .unwrap();
     }
+    builder.finish().unwrap()
+}
+
+fn running(stacks: &[(&str, i64)]) -> Engine {
     let mut engine = Engine::default();
-    add_resolved(&mut engine, Side::Candidate, "run", builder.finish().unwrap());
+    add_resolved(&mut engine, Side::Candidate, "run", program(stacks));
     engine
 }
 
 fn two_files() -> Engine {
-    program(&[
+    running(&[
         ("main@m.c:1;lex@a.c:18", 1),
         ("main@m.c:1;lex@a.c:19", 2),
         ("main@m.c:2;hash@a.c:30", 4),
@@ -217,4 +221,110 @@ fn a_new_function_does_not_ask_for_the_baseline_s_debug_info() {
         advice.need.is_none() && advice.text.contains("baseline"),
         "{advice:?}"
     );
+}
+
+#[test]
+fn a_filter_on_a_line_follows_its_text_into_the_other_build() {
+    let mut engine = running(&[("f@a.c:2", 10), ("f@a.c:3", 50)]);
+    let options = filtering(Action::Focus, row_named(&mut engine, Grouping::Line, "a.c:2").row);
+    let shown = |engine: &mut Engine| {
+        let summary = engine.summary(&options).unwrap();
+        let is_idle = summary
+            .warnings
+            .iter()
+            .any(|it| it.text.contains("is not applied"));
+        (summary.headline, is_idle)
+    };
+    add_resolved(
+        &mut engine,
+        Side::Baseline,
+        "old",
+        program(&[("f@a.c:1", 5), ("f@a.c:2", 20)]),
+    );
+    assert!(shown(&mut engine).1, "without the sources");
+
+    add(
+        &mut engine,
+        Side::Baseline,
+        File::in_memory("a.c", "setup();\nloop();"),
+    );
+    add(
+        &mut engine,
+        Side::Candidate,
+        File::in_memory("a.c", "// new\nsetup();\nloop();"),
+    );
+    assert_eq!(shown(&mut engine), ("5 → 10 Ir (+100%)".into(), false));
+    engine.workspace.edit(Edit::Swap);
+    assert_eq!(shown(&mut engine), ("10 → 5 Ir (-50%)".into(), false));
+}
+
+#[test]
+fn a_filter_on_a_renamed_file_outlives_its_rule() {
+    let mut engine = two_files();
+    let mut renaming = AnalysisOptions::default();
+    renaming.pairing.rules.push(Rule {
+        renames: Renames::Files,
+        expression: "s/a.c/b.c/".into(),
+    });
+    let rows = engine.functions(&renaming, &table(Grouping::File)).unwrap().rows;
+    let renamed = rows.into_iter().find(|row| row.subject.name == "b.c").unwrap();
+    let options = filtering(Action::Focus, renamed.key);
+    assert_eq!(
+        outline(&mut engine, &options, &whole_tree(false)),
+        "lex=11 .hash=8 hash=4"
+    );
+}
+
+#[test]
+fn a_filter_on_a_file_of_a_call_graph_takes_the_lines_that_its_row_counts() {
+    let mut engine = viewing("events: Ir\nfl=a.c\nfn=f\n1 5\nfi=b.h\n7 30\nfl=b.h\nfn=g\n9 2\n");
+    let header = row_named(&mut engine, Grouping::File, "b.h").row;
+    for (action, expected) in [(Action::Focus, "b.h 32/32"), (Action::Drop, "a.c 5/5")] {
+        let options = filtering(action, header.clone());
+        let rows = engine.functions(&options, &table(Grouping::File)).unwrap().rows;
+        assert_eq!(lines(&rows), [expected], "{action:?}");
+    }
+}
+
+#[test]
+fn a_copied_frame_is_the_one_that_the_flame_graph_highlights() {
+    let mut engine = two_files();
+    let selection = row_named(&mut engine, Grouping::Line, "a.c:30");
+    let query = CopyQuery::Frame {
+        selection,
+        inverted: false,
+    };
+    let copy = engine.copy_rows(&AnalysisOptions::default(), &query).unwrap();
+    assert_eq!(copy.lines().last(), Some("| 8 | 12.7% | 8 | 12.7% | `hash` |"));
+}
+
+#[test]
+fn the_instances_of_a_rust_function_are_told_apart_where_that_is_asked_for() {
+    let mut engine = Engine::default();
+    // A gperftools profile with one sample in each instance.
+    let words = [0u64, 3, 0, 1000, 0, 1, 1, 0x20_1250, 1, 1, 0x20_1280, 0, 1, 0].map(u64::to_le_bytes);
+    let map = b"00201000-00202000 r-xp 00000000 00:00 0 /generic\n";
+    add(
+        &mut engine,
+        Side::Candidate,
+        File::in_memory("run", [words.as_flattened(), map].concat()),
+    );
+    add(
+        &mut engine,
+        Side::Candidate,
+        crate::format::testing::fixture("symbols/generic"),
+    );
+    for (split_generics, expected) in [
+        (None, &["generic::count"][..]),
+        (Some(true), &["generic::count<u64>", "generic::count<u8>"]),
+    ] {
+        let mut options = AnalysisOptions::default();
+        options.pairing.split_generics = split_generics;
+        let names = rows(&mut engine, &options)
+            .into_iter()
+            .map(|row| row.subject.full_name);
+        let mut names: Vec<_> = names.filter(|name| name.contains("::count")).collect();
+        names.sort();
+        assert_eq!(names, expected);
+    }
 }
