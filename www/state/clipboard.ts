@@ -62,7 +62,9 @@ function rowCountOf(query: CopyQuery): number {
 /** Copies the marked rows as Markdown, or else the row of the selected function. */
 export async function copyRows(): Promise<void> {
   const selected = selection.value;
-  const query = (await viewControls.value.rowsToCopy?.()) ?? (selected && { selection: functionAlone(selected.function) });
+  const query =
+    (await viewControls.value.rowsToCopy?.()) ??
+    (selected && { selection: functionAlone(selected.function) });
   if (!query) return;
   const count = rowCountOf(query);
   await copy(count > 1 ? `${count} rows` : "the row", engine.copyRows(options.value, query));

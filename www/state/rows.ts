@@ -38,8 +38,7 @@ export function whyNoFilter(action: Action, row: RowKey): string | undefined {
   if (!("line" in row)) return undefined;
   if (!summary.value?.canFilterLines)
     return "This profile has no stacks of lines. Filter by function or by file.";
-  if (row.line.number === 0)
-    return "This row is not one line. Filter by function or by file.";
+  if (row.line.number === 0) return "This row is not one line. Filter by function or by file.";
   return undefined;
 }
 

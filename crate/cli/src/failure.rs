@@ -9,6 +9,7 @@ use profscope_core::front_end::{Kind, visible};
 
 use crate::output::messages;
 
+/// A value, or why the command has to end.
 pub type Result<T> = std::result::Result<T, Failure>;
 
 /// Its texts are safe to print.

@@ -12,6 +12,7 @@ const BYTES: &str = "export type Bytes = Blob | { size: number; array: Uint8Arra
 
 #[wasm_bindgen]
 extern "C" {
+    /// The content of a file, as JavaScript holds it.
     #[derive(Clone)]
     #[wasm_bindgen(typescript_type = "Bytes", is_type_of = JsValue::is_object)]
     pub type Bytes;

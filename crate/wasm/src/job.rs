@@ -21,6 +21,7 @@ pub struct Job {
     pub binaries: Vec<JobBinary>,
 }
 
+/// A binary that a job of resolving may use.
 #[derive(Serialize, Deserialize, Tsify)]
 pub struct JobBinary {
     pub id: u32,

@@ -88,6 +88,7 @@ pub struct Receipt {
     pub unjoined: bool,
 }
 
+/// A file that could not be opened.
 #[derive(Serialize, Tsify)]
 pub struct Failure {
     /// The file's, or that of a member of it.

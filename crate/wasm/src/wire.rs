@@ -13,6 +13,7 @@ use wasm_bindgen::prelude::*;
 #[derive(Debug)]
 pub struct Refusal(pub Problem);
 
+/// A value for JavaScript, or the problem to throw.
 pub type Answer<T> = Result<T, Refusal>;
 
 impl From<Problem> for Refusal {

@@ -18,6 +18,7 @@ use crate::blob::{PIECE_BYTES, Spool};
 use crate::job::Job;
 use crate::wire::{Answer, Packed, list};
 
+/// A written file, with its name and its notices.
 #[derive(Serialize, Tsify)]
 pub struct ExportedFile {
     #[serde(with = "serde_wasm_bindgen::preserve")]
@@ -26,6 +27,7 @@ pub struct ExportedFile {
     pub exported: Exported,
 }
 
+/// The engine of the analysis worker.
 #[wasm_bindgen]
 pub struct Workspace(pub(crate) Engine);
 

@@ -15,6 +15,7 @@ pub use self::writing::{WriteFlags, target_names};
 /// As many rows as fit on a screen.
 const ROWS_FOR_PEOPLE: u32 = 20;
 
+/// The flags of a command that lists rows.
 #[derive(Args)]
 pub struct ListFlags {
     /// Print at most N rows, or with 0 all [default: 20, or all with --json]
@@ -34,6 +35,7 @@ impl ListFlags {
     }
 }
 
+/// The flag that chooses the scale of a comparison.
 #[derive(Args)]
 pub struct ScaleFlag {
     /// How the runs of each side become one number in a comparison [default: per-run]

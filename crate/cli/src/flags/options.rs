@@ -10,6 +10,7 @@ use crate::failure::Result;
 
 const NAMES: &str = "Names";
 
+/// The flags that choose what to count.
 #[derive(Args)]
 pub struct AnalysisFlags {
     /// What to count: an event or sample type of the profile (`profscope info` lists them)
@@ -97,6 +98,7 @@ fn label(text: &str) -> std::result::Result<Label, &'static str> {
     })
 }
 
+/// The flags that give rename rules.
 #[derive(Args)]
 pub struct RenameFlags {
     /// Rewrite every file name with s/PATTERN/REPLACEMENT/FLAGS, as Perl does

@@ -8,6 +8,7 @@ use profscope_core::front_end::{Format, formats};
 
 const READING: &str = "Reading";
 
+/// The files of both sides, and how to read them.
 #[derive(Args)]
 pub struct Inputs {
     /// Profiles, binaries, debug files, archives and folders; `-` is standard input, `@LIST` a file of paths
@@ -20,6 +21,7 @@ pub struct Inputs {
     pub read: ReadFlags,
 }
 
+/// The flags that say how files are read.
 #[derive(Args)]
 pub struct ReadFlags {
     /// Read profiles as this format, whatever they look like
@@ -32,6 +34,7 @@ pub struct ReadFlags {
     pub search: SearchFlags,
 }
 
+/// The flags that say where to look for files that are not named.
 #[derive(Args)]
 pub struct SearchFlags {
     /// Use only the files named: do not look for binaries, debug files or sources

@@ -6,6 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
 use profscope_core::front_end::{ExportTarget, export_targets};
 
+/// The flags of a command that writes a file.
 #[derive(Args)]
 pub struct WriteFlags {
     /// Write to OUT, which is replaced only once all has been written [default: standard output]

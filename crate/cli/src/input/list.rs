@@ -13,6 +13,7 @@ use crate::failure::{Failure, Result};
 
 const STANDARD_INPUT: &str = "standard input";
 
+/// One file to open, which was named or found in a folder.
 #[derive(Clone)]
 pub struct Input {
     pub side: Side,

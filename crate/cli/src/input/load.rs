@@ -21,6 +21,7 @@ const LARGEST_BATCH: usize = 8;
 /// Joining a smaller part to the rest of its file takes longer than reading it saves.
 const SMALLEST_PART: u64 = 16 << 20;
 
+/// What a command is going to do with its inputs, which decides how much of them is kept.
 #[derive(Default)]
 pub struct Plan<'a> {
     /// The runs are kept apart if there is none.
@@ -31,6 +32,7 @@ pub struct Plan<'a> {
     pub writes: Option<&'a WriteFlags>,
 }
 
+/// The inputs of a command, read and resolved.
 pub struct Loaded {
     /// Never freed: the end of the process does that in no time.
     pub engine: &'static mut Engine,

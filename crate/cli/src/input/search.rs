@@ -11,6 +11,7 @@ use super::{disk, kernel};
 use crate::failure::{Failure, Result};
 use crate::flags::SearchFlags;
 
+/// Looks on disk for the binaries and debug files that the runs need.
 #[derive(Default)]
 pub struct Finder {
     /// None where searching is switched off.

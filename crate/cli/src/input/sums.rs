@@ -4,6 +4,7 @@ use profscope_core::front_end::{Merge, Metric, Profile, Rule, Side, TakenRun, Wo
 
 use crate::failure::Result;
 
+/// How runs are added up while they are read.
 #[derive(Clone)]
 pub enum Sums {
     /// Each side is added up, for looking at.

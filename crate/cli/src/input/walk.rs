@@ -10,6 +10,7 @@ use profscope_core::front_end::{File, Passed, Reason, is_housekeeping};
 use super::disk;
 use crate::failure::{Failure, Result};
 
+/// A file below a folder that was named.
 pub struct Found {
     pub file: File,
     /// Its path with no links in it.

@@ -6,6 +6,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{DIM, LESS, MORE};
 
+/// The text of one cell of a table, in parts that are styled and cut in their own ways.
 #[derive(Default)]
 pub struct Cell {
     /// Dim, and never cut: the branches of a tree.

@@ -9,6 +9,7 @@ use super::messages;
 use crate::failure::{Failure, Result};
 use crate::flags::WriteFlags;
 
+/// A file that a command is to write.
 pub struct Export<'a> {
     pub flags: &'a WriteFlags,
     pub target: ExportTarget,

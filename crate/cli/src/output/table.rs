@@ -10,6 +10,7 @@ const NARROWEST_NAME: usize = 12;
 /// In a file nothing is cut, but one long name must not push all other rows' next column far out.
 const WIDEST_PADDING: usize = 60;
 
+/// The title of a column, and how its cells are laid out.
 #[derive(Clone, Copy)]
 pub enum Column {
     Number(&'static str),

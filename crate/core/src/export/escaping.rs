@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use crate::base::escape::visible;
 use crate::base::problem::{Problem, Result};
 
+/// Writes rows as CSV.
 pub struct Csv<W: Write>(csv::Writer<W>);
 
 impl<W: Write> Csv<W> {

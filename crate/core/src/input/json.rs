@@ -12,6 +12,9 @@ use std::io::BufRead;
 
 use hashbrown::HashMap;
 
+use super::json_numbers::{
+    NUMBER_BLOCK_BYTES, continues_whole_numbers, is_number, is_whole_number, split_digits,
+};
 use super::paste::{after_joint, is_wrapping, trim_line};
 use crate::base::encoding::decode;
 use crate::base::limits;
@@ -25,9 +28,6 @@ use crate::profile::Builder;
 const KEY_BYTES: usize = 16;
 /// How much of a line outside the JSON is looked at, to tell what the line is.
 const LINE_START_BYTES: usize = 256;
-
-/// How many bytes of a skipped run of whole numbers are checked at once.
-const NUMBER_BLOCK_BYTES: usize = 32;
 
 /// A member's name, copied out of the stream.
 pub struct Key(KeyBytes);
@@ -606,47 +606,6 @@ fn is_blank_or_control(byte: u8) -> bool {
 
 fn first_line(text: &[u8]) -> &[u8] {
     &text[..memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())]
-}
-
-/// Whether a run of digits is a number: it has at least one, and no leading zero.
-#[inline]
-fn is_whole_number(digits: &[u8]) -> bool {
-    !matches!(digits, [] | [b'0', _, ..])
-}
-
-/// Whether a block holds only digits and commas, with no empty item or leading zero after a comma. The two
-/// bytes past the block are there to judge its last comma. Having no branch lets the loop be vectorised.
-#[inline]
-fn continues_whole_numbers(bytes: &[u8; NUMBER_BLOCK_BYTES + 2]) -> bool {
-    let mut is_valid = true;
-    for at in 0..NUMBER_BLOCK_BYTES {
-        let is_bad_start =
-            (bytes[at + 1] == b',') | ((bytes[at + 1] == b'0') & bytes[at + 2].is_ascii_digit());
-        is_valid &= bytes[at].is_ascii_digit() | ((bytes[at] == b',') & !is_bad_start);
-    }
-    is_valid
-}
-
-/// Whether `word` is a number as JSON writes it, which `+1`, `01`, `1.` and `.5` are not.
-#[inline]
-fn is_number(word: &[u8]) -> bool {
-    let (whole, mut rest) = split_digits(word.strip_prefix(b"-").unwrap_or(word));
-    if let [b'.', fraction @ ..] = rest
-        && fraction.first().is_some_and(u8::is_ascii_digit)
-    {
-        rest = split_digits(fraction).1;
-    }
-    if let [b'e' | b'E', b'+' | b'-', exponent @ ..] | [b'e' | b'E', exponent @ ..] = rest
-        && exponent.first().is_some_and(u8::is_ascii_digit)
-    {
-        rest = split_digits(exponent).1;
-    }
-    is_whole_number(whole) && rest.is_empty()
-}
-
-#[inline]
-fn split_digits(text: &[u8]) -> (&[u8], &[u8]) {
-    text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count())
 }
 
 /// The remedy for JSON that is cut or damaged.

@@ -5,6 +5,7 @@ mod container;
 pub mod decimal;
 mod head;
 pub mod json;
+mod json_numbers;
 mod lines;
 pub mod names;
 pub mod paste;

@@ -27,7 +27,7 @@ pub use self::costs::{Bounds, Costs};
 pub use self::frame::{Frame, FrameId, Function, FunctionId, Start};
 pub use self::metric::{Certainty, Metric, decimal_text};
 pub use self::model::{Header, KernelAnchor, Profile};
-pub use self::module::{Address, FileOffset, Module, ModuleId, Symbols, VirtualAddress};
+pub use self::module::{Address, FileOffset, KERNEL_IMAGE, Module, ModuleId, Symbols, VirtualAddress};
 pub use self::quality::{DepthLimit, Quality, UnstatedLimit};
 pub use self::sample::{Call, CallId, Context, ContextId, Sample, SampleId, StackId};
 pub use self::strings::{StringId, StringLookup, Strings};

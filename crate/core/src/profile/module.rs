@@ -78,3 +78,6 @@ pub enum Symbols {
         fits: bool,
     },
 }
+
+/// The path of the module that stands for the kernel itself, which is perf's name for it.
+pub const KERNEL_IMAGE: &str = "[kernel.kallsyms]";

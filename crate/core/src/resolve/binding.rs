@@ -3,10 +3,7 @@
 use super::{BinaryFile, Provenance};
 use crate::base::path::{base_name, common_head, common_tail, components_upward, folder};
 use crate::binary::Role;
-use crate::profile::{Address, Module, Profile};
-
-/// The path that profiles give the kernel itself.
-const KERNEL_IMAGE: &str = "[kernel.kallsyms]";
+use crate::profile::{Address, KERNEL_IMAGE, Module, Profile};
 
 /// What the given files have to offer one module.
 pub enum Binding<'a> {

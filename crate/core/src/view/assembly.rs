@@ -21,7 +21,7 @@ use crate::base::path::base_name;
 use crate::base::problem::{Problem, Result, plural};
 use crate::base::wire::{answers, requests};
 use crate::binary::{Binaries, Binary, Disassembled};
-use crate::profile::{Counts, VirtualAddress};
+use crate::profile::{Counts, KERNEL_IMAGE, VirtualAddress};
 use crate::workspace::sources::agreed_text;
 use crate::workspace::{Run, Side};
 
@@ -322,7 +322,7 @@ fn missing_code(path: &str) -> Problem {
     let problem = Problem::new(format!("the code of {name} is not here"));
     let is_perf_map = name.starts_with("perf-") && name.ends_with(".map");
     match name.as_str() {
-        "[kernel.kallsyms]" => problem.needing(Need::Binary {
+        KERNEL_IMAGE => problem.needing(Need::Binary {
             name: "vmlinux".into(),
         }),
         _ if name.starts_with('[') || path.starts_with("//") || is_perf_map => {

@@ -8,7 +8,8 @@ use hashbrown::HashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::files::Files;
-use super::members::{self, Member, Pairing, only_inlined};
+use super::member::Member;
+use super::members::{self, Pairing, only_inlined};
 use super::rule_list::RuleList;
 use crate::analysis::keys::{FunctionKey, NodeKey};
 use crate::analysis::memo::once;

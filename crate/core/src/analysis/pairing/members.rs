@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use hashbrown::{HashMap, HashSet};
 
+use super::member::Member;
 use super::namesakes::identifying_tails;
 use super::rules::{Rules, renamed};
 use super::starts::separate_by_start;
@@ -49,22 +50,6 @@ impl Pairing {
     pub fn changes_names(&self) -> bool {
         self.across_builds || self.merge_instantiations || !self.rules.is_empty()
     }
-}
-
-/// One function of one run, under the names that it pairs by.
-pub struct Member<'a> {
-    pub run: usize,
-    pub side: Side,
-    pub function: FunctionId,
-    pub name: Cow<'a, str>,
-    pub file: Cow<'a, str>,
-    pub module: &'a str,
-    /// What tells the function from its namesakes; empty unless it has some.
-    pub variant: String,
-    /// Its type arguments, if they too tell it from a namesake; else empty.
-    pub type_arguments: &'a str,
-    /// Its variant says where it starts.
-    pub is_told_by_start: bool,
 }
 
 /// The base name that each module of each run pairs by.

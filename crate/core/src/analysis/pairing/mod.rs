@@ -4,6 +4,7 @@ pub mod align;
 pub mod files;
 pub mod function_index;
 pub mod line_pairs;
+mod member;
 pub mod members;
 pub mod namesakes;
 mod rule_list;

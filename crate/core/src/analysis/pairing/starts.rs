@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::members::Member;
+use super::member::Member;
 use crate::base::path::base_name;
 use crate::profile::Start;
 use crate::workspace::{PerSide, Run, Side};

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::mappings::{KERNEL, MappedFile, Mapping};
-use crate::profile::{Builder, Frame, FrameId, Function, KernelAnchor, ModuleId, VirtualAddress};
+use super::mappings::{MappedFile, Mapping};
+use crate::profile::{
+    Builder, Frame, FrameId, Function, KERNEL_IMAGE, KernelAnchor, ModuleId, VirtualAddress,
+};
 
 /// The process id under which perf gives the kernel's mappings.
 pub const KERNEL_PID: i32 = -1;
@@ -36,7 +38,7 @@ struct Generated {
 /// Where `mapping` says that the kernel lay. That of the image is named for a symbol, as in
 /// `[kernel.kallsyms]_text`, and has the symbol's address for its offset, or 0 if that was hidden.
 pub fn anchor_in(mapping: &Mapping) -> Option<KernelAnchor> {
-    let symbol = mapping.file.path.strip_prefix(KERNEL)?;
+    let symbol = mapping.file.path.strip_prefix(KERNEL_IMAGE)?;
     (!symbol.is_empty() && mapping.offset != 0).then(|| KernelAnchor {
         symbol: symbol.into(),
         address: VirtualAddress(mapping.offset),
@@ -47,7 +49,7 @@ impl Kernel {
     /// Takes note of the mapping of the image or of a module.
     pub fn map(&mut self, builder: &mut Builder, mapping: &Mapping) {
         let path = &mapping.file.path;
-        if path.starts_with(KERNEL) {
+        if path.starts_with(KERNEL_IMAGE) {
             builder.profile.header.kernel_anchor = anchor_in(mapping);
             self.build_id.clone_from(&mapping.file.build_id);
         } else if mapping.start != 0 && (path.contains(".ko") || path.starts_with('[')) {
@@ -98,7 +100,7 @@ impl Kernel {
         // The image is added in any case, since its build id finds the symbols of the modules too.
         let image = *self
             .image
-            .get_or_insert_with(|| builder.module(KERNEL, &self.build_id));
+            .get_or_insert_with(|| builder.module(KERNEL_IMAGE, &self.build_id));
         match self.modules.range_mut(..=address).next_back() {
             Some((_, module)) if address < module.end => *module
                 .id

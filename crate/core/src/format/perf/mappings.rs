@@ -9,8 +9,6 @@ use crate::base::limits;
 use crate::base::problem::Result;
 use crate::profile::{Address, Builder, FileOffset, ModuleId, VirtualAddress};
 
-pub const KERNEL: &str = "[kernel.kallsyms]";
-
 /// Whether `path` is the list of names that a JIT compiler writes for perf.
 pub fn is_jit_map(path: &str) -> bool {
     crate::base::path::base_name(path).starts_with("perf-") && path.ends_with(".map")

@@ -17,6 +17,6 @@ pub use self::branch_stacks::{BranchRecord, BranchStack, BranchStacks};
 pub use self::deferred::Deferred;
 pub use self::events::{Events, real_time};
 pub use self::kernel::{KERNEL_PID, Kernel};
-pub use self::mappings::{KERNEL, MappedFile, Mapping, Processes, is_jit_map};
+pub use self::mappings::{MappedFile, Mapping, Processes, is_jit_map};
 pub use self::threads::Threads;
 pub use self::unnamed::{no_stack, unnamed_function};

@@ -9,7 +9,8 @@ use super::messages::{self, Location, Mapping};
 use crate::base::demangle::demangle;
 use crate::base::problem::Result;
 use crate::profile::{
-    Address, Builder, FileOffset, Frame, FrameId, Function, ModuleId, StringId, VirtualAddress,
+    Address, Builder, FileOffset, Frame, FrameId, Function, KERNEL_IMAGE, KernelAnchor, ModuleId, StringId,
+    VirtualAddress,
 };
 
 /// Makes the frames of each location, once.
@@ -116,19 +117,25 @@ impl<'a> Frames<'a> {
         };
         let path = self.fields.strings.get(mapping.file)?;
         let build_id = self.fields.strings.get(mapping.build_id)?;
+        let kernel_symbol = kernel_symbol(mapping, &builder.profile.strings[path]).map(str::to_owned);
+        let is_kernel = kernel_symbol.is_some();
         let module = *self
             .modules
             .entry((mapping.file, mapping.build_id))
             .or_insert_with(|| {
                 let strings = &builder.profile.strings;
-                let path = strings[path].to_owned();
+                let path = if is_kernel { KERNEL_IMAGE } else { &strings[path] }.to_owned();
                 let build_id = strings[build_id].to_ascii_lowercase();
+                if let Some(symbol) = kernel_symbol {
+                    let address = VirtualAddress(mapping.start);
+                    builder.profile.header.kernel_anchor = Some(KernelAnchor { symbol, address });
+                }
                 (path.len() + build_id.len() > 0).then(|| builder.module(&path, &build_id))
             });
         let in_mapping = location
             .address
             .checked_sub(mapping.start)
-            .filter(|_| module.is_some() && !mapping.is_whole_space());
+            .filter(|_| module.is_some() && !mapping.is_whole_space() && !is_kernel);
         let offset = in_mapping.and_then(|distance| distance.checked_add(mapping.file_offset));
         Ok((
             module,
@@ -200,4 +207,12 @@ fn by_id<'a, T>(items: &'a [T], what: &str, id: impl Fn(&T) -> u64) -> Result<Ha
         }
     }
     Ok(found)
+}
+
+/// The symbol at which `mapping` starts, if it is the kernel's as perf's converters write it: named for that
+/// symbol, as in `[kernel.kallsyms]_text`, and with no offset into a file.
+fn kernel_symbol<'a>(mapping: &Mapping, path: &'a str) -> Option<&'a str> {
+    let has_no_offset = [0, mapping.start].contains(&mapping.file_offset) && !mapping.is_whole_space();
+    path.strip_prefix(KERNEL_IMAGE)
+        .filter(|symbol| !symbol.is_empty() && has_no_offset)
 }

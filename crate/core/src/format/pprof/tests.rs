@@ -361,3 +361,33 @@ fn units_of_one_kind_add_up_in_the_finer() {
         assert_eq!(outcome, expected);
     }
 }
+
+#[test]
+fn the_kernel_s_mapping_says_where_the_kernel_lay() {
+    const START: u64 = 0xffff_ffff_9b40_0000;
+    let mut bytes = file(&[(&[9], &[1, 1])], |bytes| {
+        let mapping = Mapping {
+            id: 8,
+            start: START,
+            file_offset: START,
+            file: STRINGS.len() as _,
+            ..Mapping::default()
+        };
+        put(bytes, field::MAPPING, mapping);
+        put(
+            bytes,
+            field::LOCATION,
+            Location {
+                id: 9,
+                mapping: 8,
+                address: START + 0x17,
+                ..Location::default()
+            },
+        );
+    });
+    put_bytes(&mut bytes, field::STRING, b"[kernel.kallsyms]_text");
+    let profile = try_read(bytes).unwrap();
+    let anchor = profile.header.kernel_anchor.as_ref().unwrap();
+    assert_eq!((&anchor.symbol[..], anchor.address.0), ("_text", START));
+    assert_eq!(profile.modules.values()[0].path, "[kernel.kallsyms]");
+}

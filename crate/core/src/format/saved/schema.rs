@@ -44,6 +44,7 @@ macro_rules! messages {
 }
 
 messages! {
+    /// The start of a run: its header, metrics and notices. Its tables follow.
     pub struct Run {
         #[prost(message, required, tag = 1)] pub standing: Standing,
         #[prost(string, tag = 2)] pub format: String,
@@ -89,6 +90,7 @@ messages! {
         #[prost(sint64, repeated, tag = 5)] pub filtered_costs: Vec<i64>,
     }
 
+    /// What one column of costs counts.
     pub struct Metric {
         #[prost(string, tag = 1)] pub name: String,
         #[prost(string, optional, tag = 2)] pub title: Option<String>,
@@ -102,6 +104,7 @@ messages! {
         #[prost(bool, tag = 12)] pub is_unit_stated: bool,
     }
 
+    /// A problem that was found while a run was read.
     pub struct Notice {
         #[prost(string, tag = 1)] pub what: String,
         #[prost(bool, tag = 2)] pub truncated: bool,
@@ -113,6 +116,7 @@ messages! {
         #[prost(bool, tag = 8)] pub of_binary: bool,
     }
 
+    /// Frames that are to be dropped once they have names.
     pub struct Trim {
         /// 0 by the patterns, 1 the signal trampoline, 2 the allocator, 3 skid.
         #[prost(uint32, tag = 1)] pub kind: u32,
@@ -120,6 +124,7 @@ messages! {
         #[prost(string, tag = 3)] pub keep: String,
     }
 
+    /// An executable or a library, and what was found for it.
     pub struct Module {
         #[prost(string, tag = 1)] pub path: String,
         #[prost(string, tag = 2)] pub build_id: String,
@@ -134,6 +139,7 @@ messages! {
 
     // In the tables, a reference that may be absent is the row's index plus one, or 0.
 
+    /// Rows of the table of functions, as columns.
     pub struct Functions {
         #[prost(uint32, repeated, tag = 1)] pub name: Vec<u32>,
         #[prost(uint32, repeated, tag = 2)] pub linkage_name: Vec<u32>,
@@ -149,6 +155,7 @@ messages! {
         #[prost(uint32, repeated, tag = 9)] pub type_arguments: Vec<u32>,
     }
 
+    /// Rows of the table of frames, as columns.
     pub struct Frames {
         #[prost(uint32, repeated, tag = 1)] pub function: Vec<u32>,
         #[prost(uint32, repeated, tag = 2)] pub file: Vec<u32>,
@@ -157,24 +164,28 @@ messages! {
         #[prost(bool, repeated, tag = 5)] pub inlined: Vec<bool>,
     }
 
+    /// A column of addresses, each with its kind.
     pub struct Addresses {
         /// 0 none, 1 a file offset, 2 a virtual address.
         #[prost(uint32, repeated, tag = 1)] pub kind: Vec<u32>,
         #[prost(uint64, repeated, tag = 2)] pub number: Vec<u64>,
     }
 
+    /// Rows of the prefix tree of stacks, as columns.
     pub struct Stacks {
         /// How many rows back the caller is; 0 for a root.
         #[prost(uint32, repeated, tag = 1)] pub parent_distance: Vec<u32>,
         #[prost(uint32, repeated, tag = 2)] pub frame: Vec<u32>,
     }
 
+    /// A thread and its labels.
     pub struct Context {
         #[prost(uint32, tag = 1)] pub thread: u32,
         #[prost(uint32, repeated, tag = 2)] pub label_key: Vec<u32>,
         #[prost(uint32, repeated, tag = 3)] pub label_value: Vec<u32>,
     }
 
+    /// Rows of the table of samples, as columns.
     pub struct Samples {
         /// The stack's index less that of the row before in this record.
         #[prost(sint64, repeated, tag = 1)] pub stack_step: Vec<i64>,
@@ -192,6 +203,7 @@ messages! {
         #[prost(sint64, repeated, tag = 4)] pub costs: Vec<i64>,
     }
 
+    /// Rows of the table of a call graph's calls, as columns.
     pub struct Calls {
         #[prost(uint32, repeated, tag = 1)] pub site: Vec<u32>,
         #[prost(uint32, repeated, tag = 2)] pub callee: Vec<u32>,
@@ -200,6 +212,7 @@ messages! {
         #[prost(sint64, repeated, tag = 5)] pub costs: Vec<i64>,
     }
 
+    /// The places that a branch trace refers to, as columns.
     pub struct Locations {
         #[prost(uint64, repeated, tag = 1)] pub address: Vec<u64>,
         #[prost(uint32, repeated, tag = 2)] pub module: Vec<u32>,
@@ -208,6 +221,7 @@ messages! {
         #[prost(bool, repeated, tag = 5)] pub is_call_or_return: Vec<bool>,
     }
 
+    /// Branches or ranges of a branch trace, as columns.
     pub struct Spans {
         #[prost(uint32, repeated, tag = 1)] pub from: Vec<u32>,
         #[prost(uint32, repeated, tag = 2)] pub to: Vec<u32>,
@@ -216,6 +230,7 @@ messages! {
         #[prost(sint64, repeated, tag = 4)] pub counts: Vec<i64>,
     }
 
+    /// The text of one source file.
     pub struct Source {
         #[prost(string, tag = 1)] pub path: String,
         #[prost(bool, tag = 2)] pub baseline: bool,
@@ -245,6 +260,7 @@ messages! {
         #[prost(uint32, tag = 2)] pub function: u32,
     }
 
+    /// The options of the analysis.
     pub struct Options {
         #[prost(string, optional, tag = 1)] pub metric: Option<String>,
         #[prost(string, repeated, tag = 2)] pub threads: Vec<String>,
@@ -267,6 +283,7 @@ messages! {
         #[prost(bool, optional, tag = 16)] pub split_generics: Option<bool>,
     }
 
+    /// A label, or a rule with the kind of names that it changes.
     pub struct Pair {
         #[prost(string, tag = 1)] pub key: String,
         #[prost(string, tag = 2)] pub value: String,
@@ -294,6 +311,7 @@ messages! {
         #[prost(uint32, repeated, tag = 4)] pub lines: Vec<u32>,
     }
 
+    /// The selected row, and the function that is shown for it.
     pub struct Selection {
         #[prost(uint32, tag = 1)] pub function: u32,
         #[prost(message, required, tag = 2)] pub row: Row,
@@ -305,6 +323,7 @@ messages! {
         #[prost(string, tag = 2)] pub state: String,
     }
 
+    /// What was on screen.
     pub struct View {
         #[prost(string, optional, tag = 1)] pub tab: Option<String>,
         #[prost(bool, tag = 2)] pub inverted: bool,

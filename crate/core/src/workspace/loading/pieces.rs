@@ -3,17 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::origin::Origin;
-use crate::base::file::File;
+use super::record::Piece;
 use crate::base::path::folder;
 use crate::format::{self, Content, Opened, Passed, Reason};
 use crate::workspace::side::Side;
 use crate::workspace::state::Workspace;
-
-/// One file of such a recording, which waits for the others.
-pub struct Piece {
-    pub origin: Origin,
-    pub file: File,
-}
 
 impl Workspace {
     /// Reads the recordings whose pieces have come with `drop`. A front end calls this once it has added every

@@ -1,8 +1,9 @@
 //! What loading remembers of a build, beside the runs, binaries and sources themselves.
 
+use super::origin::Origin;
 use super::panel::{Damaged, DataFiles, Panel};
 use super::passed::PassedFiles;
-use super::pieces::Piece;
+use crate::base::file::File;
 use crate::base::problem::Problem;
 
 /// The files of a build that did not become runs, and the runs that have left the shelf.
@@ -19,4 +20,10 @@ pub struct LoadingRecord {
     pub(super) taken_totals: Vec<(String, i64)>,
     /// For each run that the command has let go uncounted, the reason.
     pub(super) left_out: Vec<Problem>,
+}
+
+/// One file of a recording that comes as a folder. It waits for the others.
+pub struct Piece {
+    pub origin: Origin,
+    pub file: File,
 }

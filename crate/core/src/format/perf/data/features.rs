@@ -8,7 +8,7 @@ use super::chain::Mode;
 use super::fields::{Fields, Record};
 use crate::base::encoding::decode;
 use crate::base::path::base_name;
-use crate::format::perf::KERNEL;
+use crate::profile::KERNEL_IMAGE;
 
 const BUILD_IDS: u64 = 2;
 const ARCHITECTURE: u64 = 6;
@@ -78,7 +78,7 @@ impl Features {
         let is_kernel = Mode::of(misc) == Mode::Kernel && base_name(&path).starts_with("vmlinux");
         self.build_ids.insert(
             if is_kernel {
-                KERNEL.into()
+                KERNEL_IMAGE.into()
             } else {
                 path.into_owned()
             },

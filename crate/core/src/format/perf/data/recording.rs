@@ -14,10 +14,10 @@ use crate::base::problem::{Problem, Result, plural};
 use crate::format::no_samples;
 use crate::format::perf::events::OFF_CPU;
 use crate::format::perf::{
-    BranchRecord, BranchStack, BranchStacks, KERNEL, KERNEL_PID, MappedFile, Mapping, Threads, real_time,
+    BranchRecord, BranchStack, BranchStacks, KERNEL_PID, MappedFile, Mapping, Threads, real_time,
 };
 use crate::format::time_span::TimeSpan;
-use crate::profile::{Builder, ContextId, Metric, Profile};
+use crate::profile::{Builder, ContextId, KERNEL_IMAGE, Metric, Profile};
 
 /// The bit that marks a mapping as not executable, and a fork as made up by perf, with the mappings to
 /// follow.
@@ -197,7 +197,11 @@ impl<'a> Recording<'a> {
         let build_id = match identity {
             [length, _, _, _, id @ ..] if misc & MISC_BUILD_ID != 0 => build_id(id, usize::from(*length)),
             _ => {
-                let listed_as = if path.starts_with(KERNEL) { KERNEL } else { &path };
+                let listed_as = if path.starts_with(KERNEL_IMAGE) {
+                    KERNEL_IMAGE
+                } else {
+                    &path
+                };
                 self.features
                     .build_ids
                     .get(listed_as)

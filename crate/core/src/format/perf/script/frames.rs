@@ -12,9 +12,9 @@ use crate::base::problem::{Problem, Result};
 use crate::base::tuning::same_bytes;
 use crate::format::perf::chain_check::{self, Outcome, Shape};
 use crate::format::perf::kernel::anchor_in;
-use crate::format::perf::{KERNEL, KERNEL_PID, Mapping, Processes, is_jit_map, unnamed_function};
+use crate::format::perf::{KERNEL_PID, Mapping, Processes, is_jit_map, unnamed_function};
 use crate::profile::{
-    Address, Builder, FileOffset, Frame, FrameId, Function, ModuleId, StringId, VirtualAddress,
+    Address, Builder, FileOffset, Frame, FrameId, Function, KERNEL_IMAGE, ModuleId, StringId, VirtualAddress,
 };
 
 /// The cache starts afresh at this size, so that memory does not follow the file's.
@@ -88,9 +88,9 @@ impl Frames {
 
     pub fn map(&mut self, builder: &mut Builder, mapping: &Mapping) -> Result<()> {
         let mut path = mapping.file.path.as_str();
-        if path.starts_with(KERNEL) {
+        if path.starts_with(KERNEL_IMAGE) {
             builder.profile.header.kernel_anchor = anchor_in(mapping);
-            path = KERNEL;
+            path = KERNEL_IMAGE;
         }
         self.build_ids.insert(path.into(), mapping.file.build_id.clone());
         self.modules.remove(path.as_bytes());
@@ -250,7 +250,7 @@ impl Frames {
             ..
         } = self.known[known];
         let path = module.map_or("", |module| &builder.profile.modules[module].path);
-        let is_file = !path.is_empty() && !path.starts_with(KERNEL) && !is_jit_map(path);
+        let is_file = !path.is_empty() && !path.starts_with(KERNEL_IMAGE) && !is_jit_map(path);
         let offset = offset.filter(|_| is_file);
         let is_open_to_doubt = is_call_graph && is_file && offset.is_none();
         let may_be_offset = is_open_to_doubt && address < HIGHEST_OFFSET;
