@@ -8,6 +8,7 @@ mod picture;
 mod saving;
 mod text;
 mod version_1;
+mod version_2;
 
 use std::io::Read;
 
