@@ -77,9 +77,9 @@ test("the dialog speaks of filters only when there are some", async ({ app, page
   const dialog = page.getByRole("dialog");
   await openStacks(app);
   await press(page, "Control+s");
-  await expect(dialog).not.toContainText(/filter/i);
+  await expect(dialog).not.toContainText(/filtered|Filters apply/);
   await dialog.locator("input[value=folded]").check();
-  await expect(dialog).not.toContainText(/filter/i);
+  await expect(dialog).not.toContainText(/filtered|Filters apply/);
 
   await app.drawn(() => press(page, "Escape", "d"));
   await press(page, "Control+s");

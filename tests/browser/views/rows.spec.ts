@@ -27,15 +27,15 @@ test("a file's row is inspected, copied and dropped as a file", async ({ app, pa
   await app.showTab("Functions");
   await groupBy(page, "file");
   await page.getByRole("button", { name: "Columns" }).click();
-  await page.getByRole("menuitemcheckbox", { name: "samples" }).click();
+  await page.getByRole("menuitemcheckbox", { name: "cpu" }).click();
   await row(page, "textkit.cc").click();
   await expect(inspector(page)).toContainText("Heaviest function of textkit.cc");
 
-  const samples = await row(page, "textkit.cc").locator(".count").innerText();
+  const time = await row(page, "textkit.cc").locator(".count").innerText();
   const [head, ...rows] = await copiedRows(page);
-  expect(head).toContain("samples");
+  expect(head).toContain("cpu");
   expect(rows).toEqual([expect.stringContaining("textkit.cc")]);
-  expect(rows[0]).toContain(samples.trim());
+  expect(rows[0]).toContain(time.trim());
 
   await row(page, "textkit.cc").click({ button: "right" });
   await expect(page.getByRole("menu", { name: "File" })).toContainText("Focus on file");
