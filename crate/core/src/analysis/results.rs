@@ -31,6 +31,7 @@ pub struct Analysis {
     table: OnceCell<Result<Rc<Table>>>,
     calls: OnceCell<Result<Option<Tally<RowId>>>>,
     explanation: OnceCell<Result<Explanation>>,
+    hottest: OnceCell<Result<Option<PairedId>>>,
     top_down: OnceCell<RefCell<CallTree>>,
     bottom_up: OnceCell<RefCell<CallTree>>,
     matches: Memo<Search, Column<PairedId, bool>, 1>,
@@ -47,6 +48,7 @@ impl Analysis {
             table: OnceCell::new(),
             calls: OnceCell::new(),
             explanation: OnceCell::new(),
+            hottest: OnceCell::new(),
             top_down: OnceCell::new(),
             bottom_up: OnceCell::new(),
             matches: Memo::default(),
@@ -159,8 +161,10 @@ impl Analysis {
         }
         let function = self.functions().find(&selection.function)?;
         // A function that has self cost is a root of the inverted tree.
-        if tree.inverted && !self.table().ok()?.costs.own.get(row_of(function)).is_zero() {
-            return tree.follow(&self.measurement, &[function]);
+        if tree.inverted
+            && let Some(root) = tree.root(&self.measurement, function)
+        {
+            return Some(root);
         }
         let heaviest = if tree.inverted {
             heaviest_inverted_path
@@ -192,14 +196,28 @@ impl Analysis {
 
     /// The function with the highest self cost, or with the largest real change.
     pub fn hottest(&self) -> Result<Option<PairedId>> {
-        let table = self.table()?;
+        once(&self.hottest, || self.find_hottest()).copied()
+    }
+
+    fn find_hottest(&self) -> Result<Option<PairedId>> {
+        let name = |function| self.functions().name(function);
         let sides = self.sides();
+        // The flame graph of one profile needs no table, so none is made for this alone.
+        if !sides.is_comparison() {
+            let sums = self.measurement.own_sums();
+            let rank = |id: PairedId| (sums[id].unsigned_abs(), sums[id]);
+            let with_cost = sums.ids().filter(|&id| sums[id] != 0);
+            let hottest = with_cost.max_by(|&a, &b| rank(a).cmp(&rank(b)).then_with(|| name(b).cmp(name(a))));
+            if hottest.is_some() {
+                return Ok(hottest);
+            }
+        }
+        let table = self.table()?;
         let rank = |function: PairedId| {
             let own = table.costs.own.get(row_of(function));
             let is_real = sides.is_comparison() && table.own_noise.is_real(&own);
             ((is_real, sides.magnitude(&own), own.sums), function)
         };
-        let name = |function| self.functions().name(function);
         let with_cost = self
             .functions()
             .ids()

@@ -4,7 +4,10 @@
 //! of it: sampling error plus a share of the cost. Each function's own scatter is then blended with
 //! the model's (a moderated t-test), and Benjamini and Hochberg's rule allows for the number of tests.
 
+use std::f64::consts::SQRT_2;
+
 use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::function::erf::erfc;
 
 use super::cost::Cost;
 use super::sides::{REPLICATES, Sides};
@@ -19,7 +22,7 @@ const MODEL_FREEDOM: f64 = 4.0;
 const FEWEST_SAMPLES: f64 = 8.0;
 /// Totals that scatter by this much hide changes of a third in a function.
 const UNSTEADY: f64 = 0.05;
-/// The degrees of freedom at which Student's distribution serves as the normal one.
+/// The degrees of freedom from which the normal distribution stands in for Student's.
 const KNOWN_VARIANCE: f64 = 1e4;
 
 requests! {
@@ -172,10 +175,10 @@ impl Noise {
         } = self.uncertainty(cost)?;
         let t = self.sides.change(cost).to_f64().abs() / standard_error;
         // Below 1.9 it is above `ALPHA` at any freedom, and most rows are spared the integral.
-        Some(if t > 1.9 {
-            2.0 * student(freedom)?.sf(t)
-        } else {
-            1.0
+        Some(match t > 1.9 {
+            true if freedom >= KNOWN_VARIANCE => erfc(t / SQRT_2),
+            true => 2.0 * student(freedom)?.sf(t),
+            false => 1.0,
         })
     }
 
@@ -219,7 +222,7 @@ impl Noise {
             return 0.0;
         };
         let [base_step, step] =
-            Side::BOTH.map(|side| self.sample_cost(side) / self.sides.divisor(side) as f64);
+            Side::BOTH.map(|side| self.sample_cost(side) / self.sides.float_divisor(side));
         let [base, value] = Side::BOTH.map(|side| self.sides.value(cost, side).to_f64().abs());
         let common = self.samples(cost) / (1.0 / base_step + 1.0 / step);
         (base * base_step + value * step).max(common * (base_step + step))
@@ -227,7 +230,7 @@ impl Noise {
 
     /// What `side` adds to the variance of the change, given the variance of one of its runs.
     fn contribution(&self, side: Side, run_variance: f64) -> f64 {
-        self.sides.runs[side] as f64 * run_variance / (self.sides.divisor(side) as f64).powi(2)
+        self.sides.runs[side] as f64 * run_variance / self.sides.float_divisor(side).powi(2)
     }
 
     fn freedom(&self, side: Side) -> f64 {

@@ -26,6 +26,16 @@ pub struct Ratio {
 
 impl Ratio {
     pub fn to_f64(self) -> f64 {
+        // WebAssembly converts 64 bits in one instruction, and 128 in a slow call.
+        match (i64::try_from(self.numerator), i64::try_from(self.denominator)) {
+            (Ok(numerator), Ok(denominator)) => numerator as f64 / denominator as f64,
+            _ => self.wide_to_f64(),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn wide_to_f64(self) -> f64 {
         self.numerator as f64 / self.denominator as f64
     }
 }
@@ -103,6 +113,11 @@ impl Sides {
             Scale::Share => i128::from(self.totals[side]).abs(),
         };
         divisor.max(1)
+    }
+
+    /// The same as a float.
+    pub fn float_divisor(&self, side: Side) -> f64 {
+        self.divisor(side) as u64 as f64
     }
 
     /// The value of `cost` on `side`, in the scale.

@@ -62,6 +62,7 @@ pub struct FunctionIndex {
     demangled: OnceCell<HashMap<PairedId, String>>,
     short_names: OnceCell<Vec<ShortName>>,
     name_ranks: OnceCell<Column<PairedId, u32>>,
+    tie_ranks: OnceCell<Column<PairedId, u32>>,
     files: OnceCell<Result<Files>>,
 }
 
@@ -126,6 +127,7 @@ impl FunctionIndex {
             demangled: OnceCell::new(),
             short_names: OnceCell::new(),
             name_ranks: OnceCell::new(),
+            tie_ranks: OnceCell::new(),
             files: OnceCell::new(),
         })
     }
@@ -236,16 +238,23 @@ impl FunctionIndex {
 
     /// The place of `id` among all functions, in the order of their short names.
     pub fn name_rank(&self, id: PairedId) -> u32 {
-        let ranks = self.name_ranks.get_or_init(|| {
-            let mut by_name: Vec<_> = self.ids().map(|id| (&self.short_name(id).text, id)).collect();
-            by_name.sort_unstable();
-            let mut ranks = Column::filled(0, by_name.len());
-            for (rank, (_, id)) in (0..).zip(by_name) {
-                ranks[id] = rank;
-            }
-            ranks
-        });
-        ranks[id]
+        self.name_ranks
+            .get_or_init(|| self.ranks(|id| &self.short_name(id).text))[id]
+    }
+
+    /// The place of `id` in the order of the names that functions pair by, which settles ties in cost.
+    pub fn tie_rank(&self, id: PairedId) -> u32 {
+        self.tie_ranks.get_or_init(|| self.ranks(|id| self.name(id)))[id]
+    }
+
+    fn ranks<'a>(&self, name: impl Fn(PairedId) -> &'a str) -> Column<PairedId, u32> {
+        let mut by_name: Vec<_> = self.ids().map(|id| (name(id), id)).collect();
+        by_name.sort_unstable();
+        let mut ranks = Column::filled(0, by_name.len());
+        for (rank, (_, id)) in (0..).zip(by_name) {
+            ranks[id] = rank;
+        }
+        ranks
     }
 
     /// The source files of all functions.

@@ -87,7 +87,7 @@ impl CallTree {
         let layers = &measurement.layers;
         let divisors: Vec<_> = layers
             .iter()
-            .map(|it| measurement.sides.divisor(it.weight.side) as f64)
+            .map(|it| measurement.sides.float_divisor(it.weight.side))
             .collect();
         let widths = layers.iter().map(|layer| layer.costs.width(layer.costs.all()));
         let whole: f64 = widths
@@ -158,6 +158,11 @@ impl CallTree {
         node
     }
 
+    /// The root of `function`, if it is one.
+    pub fn root(&mut self, measurement: &Measurement, function: PairedId) -> Option<TreeNodeId> {
+        self.child(measurement, None, function)
+    }
+
     /// `node`, its parent, and so on up to a root.
     pub fn ancestry(&self, node: TreeNodeId) -> impl Iterator<Item = TreeNodeId> {
         std::iter::successors(Some(node), |&node| self.nodes[node].parent)
@@ -182,16 +187,26 @@ impl CallTree {
     ) -> Option<TreeNodeId> {
         let mut places = vec![parent];
         while let Some(place) = places.pop() {
-            for least in [1.0, 0.0] {
-                let mut children = self.children(measurement, place, least);
-                if let Some(child) = children.find(|&child| self.nodes[child].function == function) {
-                    return Some(child);
-                }
+            if let Some(child) = self.child(measurement, place, function) {
+                return Some(child);
             }
             let children = self.children(measurement, place, 0.0).rev();
             places.extend(children.filter(|&child| self.nodes[child].inlined).map(Some));
         }
         None
+    }
+
+    /// The child of `parent` that is `function`. The narrow children are made only if no wide one is.
+    fn child(
+        &mut self,
+        measurement: &Measurement,
+        parent: Option<TreeNodeId>,
+        function: PairedId,
+    ) -> Option<TreeNodeId> {
+        [1.0, 0.0].into_iter().find_map(|least| {
+            let mut children = self.children(measurement, parent, least);
+            children.find(|&child| self.nodes[child].function == function)
+        })
     }
 
     fn children_of(&mut self, parent: Option<TreeNodeId>) -> &mut Children {
@@ -257,11 +272,17 @@ impl CallTree {
             sibling.width += measurement.layers[layer].costs.width(member.costs) * self.scales[layer];
         }
         let mut groups = Vec::new();
+        let mut widths = Vec::new();
         for &function in &functions {
             let sibling = &mut self.siblings[function];
             if sibling.width >= least {
                 sibling.slot = Some(groups.len() as u32);
-                groups.push(Vec::with_capacity(sibling.members as usize));
+                widths.push(sibling.width);
+                let is_all = sibling.members as usize == members.len();
+                groups.push(match is_all {
+                    true => std::mem::take(members),
+                    false => Vec::with_capacity(sibling.members as usize),
+                });
             }
         }
         members.retain(|member| {
@@ -277,7 +298,8 @@ impl CallTree {
 
         let mut nodes: Vec<_> = groups
             .into_iter()
-            .map(|group| Some(self.node(measurement, parent, group)))
+            .zip(widths)
+            .map(|(group, width)| Some(self.node(measurement, parent, group, width)))
             .collect();
         let start = self.nodes.len();
         for node in widest_first(measurement, &nodes)
@@ -293,15 +315,19 @@ impl CallTree {
     }
 
     /// The node that `members` make, which are all of one function. It has no place in the flame graph yet.
-    fn node(&self, measurement: &Measurement, parent: Option<TreeNodeId>, members: Vec<Member>) -> TreeNode {
+    fn node(
+        &self,
+        measurement: &Measurement,
+        parent: Option<TreeNodeId>,
+        members: Vec<Member>,
+        width: f64,
+    ) -> TreeNode {
         let stacks = measurement.tree();
         let function = members[0].function;
         let mut own = Cost::default();
         let mut total = Cost::default();
-        let mut width = 0.0;
         for of_layer in members.chunk_by(|a, b| a.layer == b.layer) {
-            let index = of_layer[0].layer as usize;
-            let layer = &measurement.layers[index];
+            let layer = &measurement.layers[of_layer[0].layer as usize];
             let layer_total = of_layer.iter().map(|member| layer.costs.sum(member.costs)).sum();
             let layer_own = match (self.inverted, parent) {
                 (true, None) => layer_total,
@@ -310,11 +336,6 @@ impl CallTree {
             };
             own.add_run(layer.weight, layer_own);
             total.add_run(layer.weight, layer_total);
-            width += of_layer
-                .iter()
-                .map(|member| layer.costs.width(member.costs))
-                .sum::<f64>()
-                * self.scales[index];
         }
         let has_children = members.iter().any(|member| match self.inverted {
             true => stacks.caller(member.stack).is_some(),

@@ -1,10 +1,11 @@
 //! All runs in one metric, after the choice of threads and the filters. Every table and tree is made from this.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::call_graph::CallGraph;
 use super::filter::Shape;
-use super::node_costs::{CostCollector, NodeCosts};
+use super::node_costs::{CostCollector, NodeCosts, Visit};
 use super::self_costs::{MeasuredRun, SelfCosts};
 use super::tree::StackTree;
 use crate::analysis::active_runs::has_both_sides;
@@ -23,7 +24,11 @@ pub struct FilteredCosts {
     shape: Rc<Shape>,
     /// One for each layer of `source`.
     layers: Vec<Rc<NodeCosts>>,
+    by_function: Vec<Rc<FunctionSums>>,
 }
+
+/// The costs of each function in one layer. No scale changes them, so all scales share them.
+type FunctionSums = OnceCell<Vec<(PairedId, Visit)>>;
 
 impl FilteredCosts {
     pub fn new(source: Rc<SelfCosts>, shape: Rc<Shape>) -> Self {
@@ -42,6 +47,7 @@ impl FilteredCosts {
         Self {
             source,
             shape,
+            by_function: layers.iter().map(|_| Rc::default()).collect(),
             layers,
         }
     }
@@ -62,6 +68,7 @@ pub struct Layer {
     pub costs: Rc<NodeCosts>,
     /// Set if it is one run whose lines lie in breakdowns and call sites, not on the frames of stacks.
     pub flat_run: Option<Rc<MeasuredRun>>,
+    by_function: Rc<FunctionSums>,
 }
 
 impl Measurement {
@@ -88,16 +95,17 @@ impl Measurement {
             sides.totals[run.side] += whole;
         }
         let mut layers = Vec::new();
-        for (group, costs) in source
+        for (index, group) in source
             .layers
             .iter()
-            .zip(&filtered.layers)
-            .filter(|(it, _)| is_shown(it.side))
+            .enumerate()
+            .filter(|(_, it)| is_shown(it.side))
         {
             let weight = sides.run_weight(group.side, group.whole);
             layers.push(Layer {
                 weight,
-                costs: costs.clone(),
+                costs: filtered.layers[index].clone(),
+                by_function: filtered.by_function[index].clone(),
                 flat_run: group.flat_run.clone(),
             });
         }
@@ -157,6 +165,30 @@ impl Measurement {
             cost.add_run(layer.weight, sum);
         }
         cost
+    }
+
+    /// The self and total cost of each function that has any on the stacks of `layer`.
+    pub fn function_sums<'a>(&self, layer: &'a Layer) -> &'a [(PairedId, Visit)] {
+        layer.by_function.get_or_init(|| {
+            let mut sums = Vec::new();
+            layer.costs.scan(
+                self.tree(),
+                |node| Some(node.function),
+                |function, visit| sums.push((function, visit)),
+            );
+            sums
+        })
+    }
+
+    /// The self cost of each function, if one side is shown. Unlike totals, that takes no pass over all stacks.
+    pub fn own_sums(&self) -> Column<PairedId, i64> {
+        let mut sums = self.functions().paired.map(|_| 0i64);
+        for Layer { costs, .. } in &self.layers {
+            for (node, span) in costs.each() {
+                sums[self.tree().nodes[node].function] += costs.sum(span);
+            }
+        }
+        sums
     }
 
     /// Whether trees are unfolded from call edges.

@@ -78,6 +78,7 @@ impl Lines<'_> {
             weight,
             costs,
             flat_run,
+            ..
         } in &self.measurement.layers
         {
             tally.start_run(*weight);

@@ -407,7 +407,7 @@ impl Sheet {
         let functions = self.analysis.functions();
         Ok(match group {
             Group::Function(function) if *by == SortBy::Name => ("", functions.name_rank(function)),
-            Group::Function(function) => (functions.name(function), 0),
+            Group::Function(function) => ("", functions.tie_rank(function)),
             Group::Line {
                 function, numbers, ..
             } => (functions.name(function), self.line_number(numbers)),

@@ -95,6 +95,11 @@ impl Table {
                         );
                     }
                 }
+                None if rows.groups.len() == functions.paired.len() => {
+                    for &(function, visit) in measurement.function_sums(layer) {
+                        costs.add(row_of(function), visit);
+                    }
+                }
                 None => {
                     let row = |node: &StackNode| Some(row_of_function[node.function]);
                     layer
