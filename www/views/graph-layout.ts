@@ -36,7 +36,7 @@ function loop(box: Point & { width: number }, labelWidth: number) {
     { x: far, y: bottom },
     { x: side, y: bottom },
   ];
-  return { points, x: far + 2 + labelWidth / 2, y: box.y };
+  return { points, x: far + 6 + labelWidth / 2, y: box.y };
 }
 
 /** Gives each node of `graph` a box and each edge a path, and says how large the whole is. */

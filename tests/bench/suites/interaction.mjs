@@ -80,7 +80,8 @@ async function timeActions(heading, open, actions) {
       await open(page);
       const answers = {};
       for (const [title, action] of Object.entries(actions)) {
-        await page.waitForTimeout(1000);
+        // The inspector's queries follow each view's, and the next action must not queue behind them.
+        await page.waitForTimeout(2000);
         answers[title] = await untilDrawn(page, "asked", () => action(page));
       }
       return answers;

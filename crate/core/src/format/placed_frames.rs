@@ -8,7 +8,9 @@ use crate::profile::{Builder, Frame, FrameId, Function};
 
 /// The frame called `name`, with the file and line that the name spells, if it spells any.
 pub fn placed_frame(builder: &mut Builder, name: &[u8]) -> FrameId {
-    match str::from_utf8(name).ok().and_then(PlacedName::parse) {
+    let ends_in_number = matches!(name, [.., b'0'..=b'9'] | [.., b'0'..=b'9', b')']);
+    let text = ends_in_number.then(|| str::from_utf8(name).ok()).flatten();
+    match text.and_then(PlacedName::parse) {
         Some(placed) => frame_at(builder, name, placed.file.as_bytes(), placed.line),
         None => builder.named_frame(name),
     }

@@ -356,7 +356,8 @@ impl Sheet {
             };
             ranked.push((Reverse(rank), row));
         }
-        ranked.sort_unstable();
+        // Most rows tie with others, and a sort that leaves ties alone is far quicker.
+        ranked.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let mut named = Vec::new();
         for equals in ranked
             .chunk_by_mut(|a, b| a.0 == b.0)

@@ -209,6 +209,11 @@ fn a_folder_alone_adds_up_all_its_profiles_and_says_what_is_odd() {
             "r/b is added to r/a, although it is",
         ),
         (
+            &[("r/a", RUN), ("r/a.old", RUN_AGAIN)],
+            "a.old=20 a=10",
+            "r/a.old is added to r/a, although it seems to be an earlier",
+        ),
+        (
             &[
                 ("r/a", RUN),
                 ("r/b", RUN_AGAIN),

@@ -14,6 +14,7 @@ use crate::profile::Profile;
 use crate::workspace::item::ItemId;
 
 const PART_OF_THE_PROJECT: &str = "it seems to be the project's own data";
+const NAME_THE_PROFILE: &str = "Name the profile that you mean, beside its folder.";
 
 /// Up to this many files of a folder's last turn are all looked into.
 pub const FEW_DATA_FILES: usize = 300;
@@ -196,8 +197,26 @@ impl Panel {
         })
     }
 
-    /// Two members that are added up although they differ, and not because the user named both.
+    /// Two members that are added up although they seem not to belong together.
     pub fn mixture(&self) -> Option<Problem> {
+        self.unlike_members().or_else(|| self.added_backup())
+    }
+
+    /// An earlier recording that is added to the one which took its place.
+    fn added_backup(&self) -> Option<Problem> {
+        let backup = self.0.iter().find(|member| member.standing == Standing::Backup)?;
+        let later = self.0.iter().find(|member| {
+            member.standing < Standing::Backup && member.program.shares_a_metric(&backup.program)
+        })?;
+        let what = format!(
+            "{} is added to {}, although it seems to be an earlier recording",
+            backup.path, later.path
+        );
+        Some(Problem::new(what).remedy(NAME_THE_PROFILE))
+    }
+
+    /// Two members that differ, unless the user named both.
+    fn unlike_members(&self) -> Option<Problem> {
         self.0.iter().enumerate().find_map(|(index, later)| {
             let earlier = self.0[..index]
                 .iter()
@@ -214,8 +233,7 @@ impl Panel {
             let are_named = [earlier, later]
                 .iter()
                 .all(|member| member.standing == Standing::Named);
-            (!are_named)
-                .then(|| Problem::new(what).remedy("Name the profile that you mean, beside its folder."))
+            (!are_named).then(|| Problem::new(what).remedy(NAME_THE_PROFILE))
         })
     }
 }
