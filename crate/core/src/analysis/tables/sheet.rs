@@ -357,7 +357,7 @@ impl Sheet {
             ranked.push((Reverse(rank), row));
         }
         // Most rows tie with others, and a sort that leaves ties alone is far quicker.
-        ranked.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        ranked.sort_unstable_by_key(|&(rank, _)| rank);
         let mut named = Vec::new();
         for equals in ranked
             .chunk_by_mut(|a, b| a.0 == b.0)
