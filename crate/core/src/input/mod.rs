@@ -5,7 +5,6 @@ mod container;
 pub mod decimal;
 mod head;
 pub mod json;
-mod json_numbers;
 mod lines;
 pub mod names;
 pub mod paste;
