@@ -173,7 +173,7 @@ impl Reader {
                 .add_metric(Metric::new(name, unit, Certainty::Unknown))?,
         };
         let cost = cost.try_into().map_err(|_| Problem::overflow())?;
-        self.builder.add_cost(sample, metric, cost)
+        self.builder.add_weight(sample, metric, cost)
     }
 
     /// The sample of `line`. The process and the thread are its outermost frames, so that a sample outside

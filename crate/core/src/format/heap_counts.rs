@@ -8,14 +8,36 @@ pub const METRICS: [(&str, &str); 4] = [
     ("alloc_space", "bytes"),
 ];
 
-/// Scales sampled counts up. An object of `size` bytes is sampled with probability 1 - exp(-size / rate). The
-/// result is truncated as in pprof.
+/// Scales sampled counts up. The result is truncated as in pprof.
 pub fn unsample(objects: u64, bytes: u64, rate: u64) -> [u64; 2] {
     if objects == 0 || bytes == 0 || rate <= 1 {
         return [objects, bytes];
     }
-    let scale = 1.0 / (1.0 - (-(bytes as f64 / objects as f64) / rate as f64).exp());
+    let scale = weight(bytes as f64 / objects as f64, rate);
     [objects, bytes].map(|count| (count as f64 * scale) as u64)
+}
+
+/// How many objects of `size` bytes a sampled one stands for. Each is sampled with probability
+/// 1 - exp(-size / rate).
+pub fn weight(size: f64, rate: u64) -> f64 {
+    1.0 / (1.0 - (-size / rate as f64).exp())
+}
+
+/// The sampling variances of counts that have been scaled up. An object so large that it is always
+/// sampled brings none.
+pub fn variances([objects, bytes]: [f64; 2], rate: u64) -> [f64; 2] {
+    if objects <= 0.0 || bytes <= 0.0 || rate <= 1 {
+        return [0.0; 2];
+    }
+    let size = bytes / objects;
+    let of_objects = objects * (weight(size, rate) - 1.0);
+    [of_objects, of_objects * size * size]
+}
+
+/// The same for the four scaled `costs` of a record, which are two such pairs.
+pub fn record_variances(costs: [f64; 4], rate: u64) -> [f64; 4] {
+    let [first, second] = [0, 2].map(|start| variances([costs[start], costs[start + 1]], rate));
+    [first[0], first[1], second[0], second[1]]
 }
 
 /// The totals that a header line states, and the kind of profile that it names.

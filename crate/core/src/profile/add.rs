@@ -3,7 +3,7 @@
 
 use super::{
     Breakdown, Builder, Call, Certainty, Column, ContextId, Frame, FrameId, Function, FunctionId, Location,
-    LocationId, Metric, ModuleId, Profile, SampleId, StackId, StringId,
+    LocationId, Metric, ModuleId, Profile, SampleId, StackId, StringId, Weights,
 };
 use crate::base::problem::{Problem, Result};
 
@@ -18,6 +18,8 @@ pub struct ProfileCopier<'a> {
     pub into: &'a mut Builder,
     /// Where each metric of the builder takes its costs from.
     metrics: Vec<MetricSource>,
+    /// The builder's metrics that get variances, each with the weights that those come from.
+    weights: Vec<(usize, Weights<'a>)>,
     strings: Column<StringId, Option<StringId>>,
     modules: Column<ModuleId, Option<ModuleId>>,
     functions: Column<FunctionId, Option<FunctionId>>,
@@ -63,8 +65,16 @@ impl<'a> ProfileCopier<'a> {
     }
 
     fn scaled(from: &'a Profile, into: &'a mut Builder, metrics: Vec<MetricSource>) -> Self {
+        // A sum may have variances from other terms, and must then have them for all of its costs.
+        let needs_variances = |&(metric, source): &(usize, &MetricSource)| {
+            from.variances.are_known(source.index) || into.profile.variances.are_known(metric)
+        };
+        let weights = (metrics.iter().enumerate().filter(needs_variances))
+            .filter_map(|(metric, source)| Some((metric, Weights::of(from, source.index)?)))
+            .collect();
         Self {
             metrics,
+            weights,
             strings: Column::filled(None, from.strings.ids().len()),
             modules: Column::filled(None, from.modules.len()),
             functions: Column::filled(None, from.functions.len()),
@@ -204,6 +214,11 @@ impl<'a> ProfileCopier<'a> {
             let context = self.context(sample.context);
             scale(&self.metrics, |metric| from.costs.get(old, metric), &mut costs)?;
             let new = self.into.add_sample(stack, context, &costs)?;
+            for (metric, weights) in &self.weights {
+                let factor = self.metrics[*metric].factor as f64;
+                self.into
+                    .add_variance(new, *metric, weights.variance(old) * factor * factor);
+            }
             match from.breakdown(old) {
                 Some(breakdown) if unchanged => self.into.add_breakdown(new, breakdown)?,
                 Some(breakdown) => {
@@ -322,6 +337,9 @@ impl Sum {
             let theirs = counterpart(&self.metrics()[index], profile).expect("only common metrics are left");
             let other = &profile.metrics[theirs];
             self.builder.refine_for(index, other)?;
+            if profile.variances.are_known(theirs) {
+                self.state_variances(index);
+            }
             let ours = &mut self.builder.profile.metrics[index];
             if self.terms > 0 {
                 ours.certainty = ours.certainty.plus(other.certainty);
@@ -350,6 +368,18 @@ impl Sum {
         }
         self.terms += 1;
         ProfileCopier::scaled(profile, &mut self.builder, metrics).all()
+    }
+
+    /// Gives variances to the costs so far in `metric`, if they have none, before a term brings its own.
+    fn state_variances(&mut self, metric: usize) {
+        let sum = &self.builder.profile;
+        let Some(weights) = Weights::of(sum, metric).filter(|_| !sum.variances.are_known(metric)) else {
+            return;
+        };
+        let variances: Column<SampleId, _> = sum.samples.ids().map(|it| weights.variance(it)).collect();
+        for (sample, &variance) in variances.iter() {
+            self.builder.add_variance(sample, metric, variance);
+        }
     }
 
     /// A metric that only some terms have would be a sum of some of them, so it is left out.

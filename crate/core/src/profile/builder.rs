@@ -153,6 +153,7 @@ impl Builder {
             })?;
             *breakdown = scaled;
         }
+        profile.variances.multiply(metric, factor);
         profile.costs.multiply(metric, factor)?;
         profile.call_costs.multiply(metric, factor)
     }
@@ -301,6 +302,19 @@ impl Builder {
     #[inline]
     pub fn add_cost(&mut self, sample: SampleId, metric: usize, cost: i64) -> Result<()> {
         self.profile.costs.add(sample, metric, cost)
+    }
+
+    /// Adds the `weight` of one recorded sample to the cost of `sample`, in a metric whose weights differ.
+    #[inline]
+    pub fn add_weight(&mut self, sample: SampleId, metric: usize, weight: i64) -> Result<()> {
+        self.add_variance(sample, metric, (weight as f64).powi(2));
+        self.add_cost(sample, metric, weight)
+    }
+
+    /// Adds to the sampling variance of a cost. A metric has it for all of its costs, or for none.
+    #[inline]
+    pub fn add_variance(&mut self, sample: SampleId, metric: usize, variance: f64) {
+        self.profile.variances.add(sample, metric, variance);
     }
 
     /// Adds `costs`, in the order of the metrics, to the sample with this key.

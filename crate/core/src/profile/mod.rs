@@ -16,6 +16,8 @@ mod strings;
 mod tree;
 mod trim;
 mod unit;
+mod variances;
+mod weights;
 
 pub use self::add::{ProfileCopier, Sum, counterpart};
 pub use self::branches::{BranchTrace, Counts, Location, LocationId, Span, SpanCounts};
@@ -34,3 +36,5 @@ pub use self::strings::{StringId, StringLookup, Strings};
 pub use self::tree::{Node, Tree};
 pub use self::trim::{SKID_MARK, Trim};
 pub use self::unit::{Dimension, UnitSize};
+pub use self::variances::Variances;
+pub use self::weights::Weights;

@@ -8,7 +8,7 @@ use super::strings::StringId;
 use super::{
     BranchTrace, Breakdown, Call, CallId, Column, Context, ContextId, Costs, Frame, FrameId, Function,
     FunctionId, Metric, Module, ModuleId, Position, Quality, Sample, SampleId, StackId, Strings, Tree, Trim,
-    UnstatedLimit, VirtualAddress,
+    UnstatedLimit, Variances, VirtualAddress,
 };
 use crate::base::names::PlacedName;
 use crate::base::problem::{Problem, Result};
@@ -38,6 +38,8 @@ pub struct Profile {
     pub samples: Column<SampleId, Sample>,
     /// The self costs of the samples. In each metric they stay within [`Bounds`](super::Bounds).
     pub costs: Costs<SampleId>,
+    /// How far those costs would differ by chance, where the reader knows. [`Weights`](super::Weights) reads them.
+    pub variances: Variances,
     /// The costs of samples by line, each adding up to its sample's costs. The column is shorter than
     /// `samples` where the rest have none.
     pub breakdowns: Column<SampleId, Breakdown>,

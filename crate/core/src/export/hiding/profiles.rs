@@ -81,6 +81,7 @@ impl Hider<'_> {
             stacks: _,
             samples: _,
             costs: _,
+            variances: _,
             breakdowns: _,
             calls: _,
             call_counts: _,

@@ -7,8 +7,9 @@ use crate::profile::{Certainty, Metric};
 
 /// A kind of profile, with what its first lines say.
 pub enum Kind {
-    /// A record is `N: BYTES [N: BYTES] @`, sampled once in `rate` bytes. `total` objects were ever sampled.
-    Heap { rate: u64, total: u64 },
+    /// A record is `N: BYTES [N: BYTES] @`, sampled once in `rate` bytes. `total` objects were ever sampled,
+    /// and `in_use` of them are left.
+    Heap { rate: u64, total: u64, in_use: u64 },
     /// A record is `N @`, as in the profile of goroutines. The records add up to `total`.
     Count { name: String, total: i128 },
     /// A record is `CYCLES N @`, as in the block and mutex profiles.
@@ -51,6 +52,7 @@ impl Kind {
             return Some(Self::Heap {
                 rate,
                 total: counts[2],
+                in_use: counts[0],
             });
         }
         let (name, total) = split_first(text, " profile: total ")?;

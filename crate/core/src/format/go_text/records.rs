@@ -7,11 +7,10 @@ use std::collections::BTreeMap;
 
 use super::kind::Kind;
 use crate::base::problem::{self, Problem, Result};
-use crate::format::go_limits;
 use crate::format::listing::{FrameText, Listing, is_hex_number, split_first};
-use crate::format::{Detection, Input, no_samples};
+use crate::format::{Detection, Input, go_limits, heap_counts, no_samples};
 use crate::input::{Head, Line, Skipped};
-use crate::profile::{Builder, ContextId, Profile, StringId};
+use crate::profile::{Builder, Certainty, ContextId, Profile, StringId};
 
 /// Judges whether `head` starts one of Go's text profiles.
 pub fn detect(head: &Head) -> Detection {
@@ -139,13 +138,36 @@ impl Reader {
             self.listing.builder.notice(notice.remedy(remedy));
         }
         self.listing.name_if_empty();
-        self.listing.end(record.context, &record.costs)
+        let sample = self.listing.end_as_sample(record.context, &record.costs)?;
+        if let (Kind::Heap { rate: rate @ 2.., .. }, Some(sample)) = (&self.kind, sample) {
+            let costs = std::array::from_fn(|metric| record.costs[metric].1 as f64);
+            for (metric, variance) in heap_counts::record_variances(costs, *rate)
+                .into_iter()
+                .enumerate()
+            {
+                self.listing.builder.add_variance(sample, metric, variance);
+            }
+        }
+        Ok(())
     }
 
     fn finish(mut self) -> Result<Profile> {
         self.end_record()?;
         let builder = &mut self.listing.builder;
         builder.profile.default_metric = builder.profile.metrics.len() - 1;
+        if let Kind::Heap {
+            rate: 2..,
+            total,
+            in_use,
+        } = self.kind
+        {
+            let samples = [total, in_use];
+            for (index, metric) in builder.profile.metrics.iter_mut().enumerate() {
+                metric.certainty = Certainty::Weighted {
+                    samples: samples[index / 2],
+                };
+            }
+        }
         if let Some(total) = self.kind.total().filter(|&total| total > self.count) {
             let what = format!(
                 "the profile is truncated: its records count {} of the {total} that its first line states",

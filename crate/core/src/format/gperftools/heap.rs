@@ -5,7 +5,7 @@ use crate::base::encoding::decode;
 use crate::base::problem::{Kind, Place, Problem, Result};
 use crate::format::Detection;
 use crate::format::Input;
-use crate::format::heap_counts::{METRICS, header, number, split, unsample};
+use crate::format::heap_counts::{METRICS, header, number, record_variances, split, unsample};
 use crate::format::mappings::MapText;
 use crate::input::{Head, Line, Skipped};
 use crate::profile::{Builder, Certainty, Metric, Profile, Trim};
@@ -173,8 +173,11 @@ impl Stacks {
         }
         // The first address is a return address too.
         let (leaf, callers) = self.addresses.split_first().unwrap_or((&0, &[]));
-        self.records
-            .add(leaf.saturating_sub(1), callers, costs)
-            .map(|()| true)
+        let record = self.records.add(leaf.saturating_sub(1), callers, costs)?;
+        if self.rate > 1 {
+            let variances = record_variances(costs.map(|cost| cost as f64), self.rate);
+            self.records.add_variances(record, variances);
+        }
+        Ok(true)
     }
 }

@@ -12,6 +12,8 @@ pub struct Records<const N: usize> {
     pub callers: Tree<StackId, u64>,
     pub leaves: Column<SampleId, Leaf>,
     costs: Column<SampleId, [i64; N]>,
+    /// The sampling variances of those costs. The column is empty unless they were scaled up.
+    variances: Column<SampleId, [f64; N]>,
     caller_lookup: Lookup<StackId>,
     leaf_lookup: Lookup<SampleId>,
 }
@@ -22,6 +24,7 @@ impl<const N: usize> Records<N> {
             callers: Tree::default(),
             leaves: Column::default(),
             costs: Column::default(),
+            variances: Column::default(),
             caller_lookup: Lookup::default(),
             leaf_lookup: Lookup::default(),
         }
@@ -29,7 +32,7 @@ impl<const N: usize> Records<N> {
 
     /// Adds `costs` to a stack, whose `callers` start with the innermost.
     #[inline(never)]
-    pub fn add(&mut self, leaf: u64, callers: &[u64], costs: [i64; N]) -> Result<()> {
+    pub fn add(&mut self, leaf: u64, callers: &[u64], costs: [i64; N]) -> Result<SampleId> {
         let push = |parent, &address| Some(self.caller_lookup.child(&mut self.callers, parent, address));
         let parent = callers.iter().rev().fold(None, push);
         let sample = self
@@ -41,7 +44,17 @@ impl<const N: usize> Records<N> {
         for (sum, cost) in self.costs[sample].iter_mut().zip(costs) {
             *sum = sum.checked_add(cost).ok_or_else(Problem::overflow)?;
         }
-        Ok(())
+        Ok(sample)
+    }
+
+    /// Adds the `variances` of the costs that the record `sample` has just been given.
+    pub fn add_variances(&mut self, sample: SampleId, variances: [f64; N]) {
+        if self.variances.len() < self.leaves.len() {
+            self.variances.push([0.0; N]);
+        }
+        for (sum, variance) in self.variances[sample].iter_mut().zip(variances) {
+            *sum += variance;
+        }
     }
 
     /// Adds every record. `push` puts the frames of an address on a stack, and is told if it is a caller's.
@@ -52,7 +65,7 @@ impl<const N: usize> Records<N> {
     ) -> Result<()> {
         let mut stacks = Column::<StackId, Option<StackId>>::filled(None, self.callers.len());
         let mut new_callers = Vec::new();
-        for (leaf, costs) in self.leaves.values().iter().zip(self.costs.values()) {
+        for (record, leaf) in self.leaves.iter() {
             let upward = std::iter::successors(leaf.parent, |&caller| self.callers[caller].parent);
             new_callers.extend(upward.take_while(|&caller| stacks[caller].is_none()));
             while let Some(caller) = new_callers.pop() {
@@ -70,7 +83,10 @@ impl<const N: usize> Records<N> {
                 leaf.item,
                 false,
             );
-            builder.add_sample(stack, ContextId::NONE, costs)?;
+            let sample = builder.add_sample(stack, ContextId::NONE, &self.costs[record])?;
+            for (metric, &variance) in self.variances.get(record).into_iter().flatten().enumerate() {
+                builder.add_variance(sample, metric, variance);
+            }
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use crate::base::limits::check_depth;
 use crate::base::problem::{Place, Problem, Result};
 use crate::format::no_samples;
 use crate::input::{Line, Skipped};
-use crate::profile::{Builder, ContextId, Frame, FrameId, Function, Metric, ModuleId, Profile};
+use crate::profile::{Builder, ContextId, Frame, FrameId, Function, Metric, ModuleId, Profile, SampleId};
 
 /// A frame whose stack has not ended yet. It enters the profile only with a count, since the lines may turn
 /// out to be other text.
@@ -101,6 +101,11 @@ impl Listing {
     /// Ends the present stack, and gives it `costs`, each with the index of its metric. A stack with no frames
     /// is left out.
     pub fn end(&mut self, context: ContextId, costs: &[(usize, i128)]) -> Result<()> {
+        self.end_as_sample(context, costs).map(drop)
+    }
+
+    /// Does the same, and gives the sample that got the costs.
+    pub fn end_as_sample(&mut self, context: ContextId, costs: &[(usize, i128)]) -> Result<Option<SampleId>> {
         self.understood += 1;
         let mut stack = None;
         while let Some(pending) = self.frames.pop() {
@@ -110,14 +115,14 @@ impl Listing {
         let Some(stack) = stack else {
             let count = costs.first().map_or(0, |&(_, count)| count);
             self.frameless = self.frameless.saturating_add(count);
-            return Ok(());
+            return Ok(None);
         };
         let sample = self.builder.sample(stack, context);
         for &(metric, cost) in costs {
             let cost = cost.try_into().map_err(|_| Problem::overflow())?;
             self.builder.add_cost(sample, metric, cost)?;
         }
-        Ok(())
+        Ok(Some(sample))
     }
 
     /// Drops the frames so far, for which no count has come.

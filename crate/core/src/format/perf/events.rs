@@ -46,7 +46,7 @@ impl Events {
         let Some(event) = event else { return Ok(()) };
         self.0[event].samples += 1;
         self.0[event].has_periods |= period.is_some();
-        builder.add_cost(
+        builder.add_weight(
             sample,
             event + 1,
             period.unwrap_or(1).try_into().map_err(|_| Problem::overflow())?,
@@ -82,6 +82,7 @@ impl Events {
             tally.has_periods |= self.0[event].has_periods;
             for (sample, &cost) in builder.profile.costs.of(event + 1).clone().iter() {
                 builder.add_cost(sample, metric, cost)?;
+                builder.add_variance(sample, metric, builder.profile.variances.get(sample, event + 1));
             }
         }
         name_metric(builder, metric, &family.name, tally);

@@ -2,6 +2,7 @@
 
 use super::fields::{Fields, damaged};
 use crate::base::problem::Result;
+use crate::format::heap_counts;
 use crate::profile::{Builder, Certainty, Dimension, Metric, Profile, UnitSize};
 
 pub fn add(fields: &Fields, builder: &mut Builder) -> Result<()> {
@@ -59,6 +60,42 @@ pub fn judge(fields: &Fields, profile: &mut Profile) -> Result<()> {
     let certainties: Vec<_> = profile.metrics.iter().enumerate().map(certainty).collect();
     for (metric, certainty) in profile.metrics.iter_mut().zip(certainties) {
         metric.certainty = certainty.unwrap_or(Certainty::Unknown);
+    }
+    Ok(())
+}
+
+/// Gives a sampled heap its sampling errors. Its period is in bytes, and each of its samples is of objects of one size.
+pub fn judge_heap(fields: &Fields, builder: &mut Builder) -> Result<()> {
+    let period_unit = &builder.profile.strings[fields.strings.get(fields.period_type.unit)?];
+    if period_unit != "bytes" || fields.period as i64 <= 1 {
+        return Ok(());
+    }
+    for pair in heap_counts::METRICS.chunks(2) {
+        let profile = &builder.profile;
+        let Some(objects) = profile.metric_named(pair[0].0) else {
+            continue;
+        };
+        let Some(bytes) = profile.metric_named(pair[1].0) else {
+            continue;
+        };
+        let is_difference = |metric| profile.costs.values(metric).any(|cost| cost < 0);
+        if is_difference(objects) || is_difference(bytes) {
+            continue;
+        }
+        let mut samples = 0.0;
+        for sample in profile.samples.ids() {
+            let costs = [objects, bytes].map(|metric| builder.profile.costs.get(sample, metric) as f64);
+            if costs[0] > 0.0 && costs[1] > 0.0 {
+                samples += costs[0] / heap_counts::weight(costs[1] / costs[0], fields.period);
+            }
+            let variances = heap_counts::variances(costs, fields.period);
+            builder.add_variance(sample, objects, variances[0]);
+            builder.add_variance(sample, bytes, variances[1]);
+        }
+        for metric in [objects, bytes] {
+            let samples = samples.round() as u64;
+            builder.profile.metrics[metric].certainty = Certainty::Weighted { samples };
+        }
     }
     Ok(())
 }

@@ -43,6 +43,7 @@ pub fn read(input: &mut Input) -> Result<Profile> {
         &mut builder,
     )?;
     metrics::judge(&fields, &mut builder.profile)?;
+    metrics::judge_heap(&fields, &mut builder)?;
     restore_fractions(&mut builder.profile.metrics);
     go_limits::count_cut_stacks(&mut builder.profile);
     builder.finish()

@@ -192,6 +192,10 @@ messages! {
         #[prost(uint32, repeated, tag = 2)] pub context: Vec<u32>,
         /// Row by row, one for each metric.
         #[prost(sint64, repeated, tag = 3)] pub costs: Vec<i64>,
+        /// The metrics whose costs have sampling variances.
+        #[prost(uint32, repeated, tag = 10)] pub variance_metric: Vec<u32>,
+        /// Row by row, one for each of those metrics.
+        #[prost(double, repeated, tag = 11)] pub variances: Vec<f64>,
     }
 
     /// How samples divide among lines and instructions. A sample's rows add up to its costs.

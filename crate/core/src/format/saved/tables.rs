@@ -12,6 +12,9 @@ use crate::profile::{
     StringId, Symbols, VirtualAddress,
 };
 
+/// No sum of squared costs comes near this, and sums of such numbers stay finite.
+const MAX_VARIANCE: f64 = 1e100;
+
 /// The message that is the `body` of a record.
 pub fn decode<M: Message + Default>(body: &[u8]) -> Result<M> {
     M::decode(body).map_err(damaged)
@@ -239,14 +242,25 @@ impl Tables {
             stack_step,
             context,
             costs,
+            variance_metric,
+            variances,
         }: schema::Samples,
     ) -> Result<()> {
         let stack = summed(stack_step);
+        rows([variances.len(), stack.len().saturating_mul(variance_metric.len())])?;
+        let mut variances = variances.into_iter();
         let costs = costs.chunks_exact(self.metrics());
         for (row, costs) in rows([stack.len(), context.len(), costs.len()])?.zip(costs) {
             let stack = at(&self.stacks, stack[row])?;
             let context = at(&self.contexts, context[row])?;
-            self.samples.push(self.builder.add_sample(stack, context, costs)?);
+            let sample = self.builder.add_sample(stack, context, costs)?;
+            self.samples.push(sample);
+            for (&metric, variance) in variance_metric.iter().zip(&mut variances) {
+                if metric as usize >= costs.len() || !(0.0..=MAX_VARIANCE).contains(&variance) {
+                    return Err(damaged("a sampling variance is out of range"));
+                }
+                self.builder.add_variance(sample, metric as usize, variance);
+            }
         }
         Ok(())
     }

@@ -139,6 +139,7 @@ fn damage_is_named() {
             stack_step: vec![stack],
             context: vec![0],
             costs: costs.into(),
+            ..schema::Samples::default()
         };
         saved_with(|saver| saver.message(kind::SAMPLES, &samples))
     };

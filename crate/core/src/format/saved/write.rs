@@ -118,12 +118,22 @@ impl<'a> Saver<'a> {
             };
             self.message(kind::CONTEXT, &context)?;
         }
-        let length = PIECE / profile.metrics.len();
+        let varying: Vec<_> = (0..profile.metrics.len())
+            .filter(|&metric| profile.variances.are_known(metric))
+            .collect();
+        let length = (PIECE / (profile.metrics.len() + varying.len())).max(1);
         for (rows, first) in profile.samples.values().chunks(length).zip((0..).step_by(length)) {
+            let variances_of = |row| {
+                varying
+                    .iter()
+                    .map(move |&metric| profile.variances.get(Id::new(row), metric))
+            };
             let samples = schema::Samples {
                 stack_step: steps(rows.iter().map(|row| index(row.stack).into())),
                 context: column(rows, |row| index(row.context)),
                 costs: costs(&profile.costs, first, rows.len()),
+                variance_metric: column(&varying, |&metric| metric as u32),
+                variances: (first..first + rows.len()).flat_map(variances_of).collect(),
             };
             self.message(kind::SAMPLES, &samples)?;
         }
