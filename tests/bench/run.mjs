@@ -11,12 +11,13 @@ import { options } from "./report.mjs";
 import { command } from "./suites/command.mjs";
 import { folder } from "./suites/folder.mjs";
 import { interaction, start } from "./suites/interaction.mjs";
+import { noise } from "./suites/noise.mjs";
 import { page } from "./suites/page.mjs";
 import { growth, scale } from "./suites/scale.mjs";
 import { symbols } from "./suites/symbols.mjs";
 
-const SUITES = { page, command, folder, symbols, growth, scale, interaction, start };
-const USE_THE_COMMAND = ["command", "folder", "symbols", "growth"];
+const SUITES = { page, command, folder, symbols, growth, scale, interaction, start, noise };
+const USE_THE_COMMAND = ["command", "folder", "symbols", "growth", "noise"];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -19,6 +19,8 @@ pub enum Failure {
     Usage(String),
     /// `compare --fail-above` found what it was set to find.
     Grown(String),
+    /// The gate of `compare --strict` could not decide.
+    Inconclusive(String),
     /// Whoever reads our output has seen enough.
     ClosedPipe,
 }
@@ -34,6 +36,7 @@ impl Failure {
             Self::Input(text) => (1, text),
             Self::Usage(text) => (2, text),
             Self::Grown(text) => (3, text),
+            Self::Inconclusive(text) => (4, text),
         };
         messages::error(&text);
         ExitCode::from(status)

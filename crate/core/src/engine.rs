@@ -20,10 +20,11 @@ use crate::view::advice::Advice;
 use crate::view::assembly::{self, Assembly, AssemblyQuery};
 use crate::view::branches::{self, Branches, BranchesQuery};
 use crate::view::cells::CostText;
-use crate::view::changes::{self, ChangeSummary, Growth};
+use crate::view::changes::{self, ChangeSummary};
 use crate::view::contexts::{self, Contexts};
 use crate::view::flame::{self, Flame, FlameQuery};
 use crate::view::functions::{self, Functions, FunctionsQuery};
+use crate::view::gate::{self, GateQuery, GateVerdict};
 use crate::view::graph::{self, Graph};
 use crate::view::inspect::{self, Inspection};
 use crate::view::quality;
@@ -72,8 +73,8 @@ queries! {
     metric_totals() -> Vec<CostText> = totals::metric_totals;
     /// What a comparison shows, in words.
     change_summary() -> ChangeSummary = changes::change_summary;
-    /// Holds the total, or each function that `function` names, against `threshold`, a part of the baseline.
-    growth(function: Option<&str>, threshold: f64) -> Vec<Growth> = changes::growth;
+    /// Whether the total, or a function, has grown by more than a build may.
+    gate(query: &GateQuery) -> GateVerdict = gate::gate;
     /// Rows of the table of functions.
     functions(query: &FunctionsQuery) -> Functions = functions::functions;
     /// What a search finds.
@@ -101,7 +102,7 @@ queries! {
     /// Rows of any view, as a Markdown table.
     copy_rows(query: &CopyQuery) -> String = copy::copy_rows;
     /// What changed, as Markdown for a pull request. `alarms` are sentences to stress.
-    markdown_comparison(window: Window, alarms: &[String]) -> String = markdown::comparison;
+    markdown_comparison(window: Window, gate: Option<&GateVerdict>) -> String = markdown::comparison;
 }
 
 impl Engine {

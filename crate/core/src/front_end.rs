@@ -2,6 +2,7 @@
 //! part of the public API.
 
 pub use crate::analysis::active_runs::Conflict;
+pub use crate::analysis::compare::gate::Outcome;
 pub use crate::analysis::costs::noise::Verdict;
 pub use crate::analysis::keys::{BranchKey, CallPath, FunctionKey, LineKey, NodeKey, RowKey, Selection};
 pub use crate::analysis::options::{
@@ -42,10 +43,11 @@ pub use crate::view::branches::{
     BranchList, BranchRow, Branches, BranchesQuery, CodePlace, LoopRow, RangeRow,
 };
 pub use crate::view::cells::{Comparison, CostCell, CostText};
-pub use crate::view::changes::{ChangeSummary, Growth};
+pub use crate::view::changes::ChangeSummary;
 pub use crate::view::contexts::{Contexts, ThreadRow};
 pub use crate::view::flame::{Flame, FlameQuery, Zoom};
 pub use crate::view::functions::{FunctionRow, Functions, FunctionsQuery};
+pub use crate::view::gate::{GateCheck, GateQuery, GateVerdict};
 pub use crate::view::graph::Graph;
 pub use crate::view::inspect::Inspection;
 pub use crate::view::labels::Subject;

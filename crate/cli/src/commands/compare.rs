@@ -2,17 +2,18 @@
 
 use clap::Args;
 use profscope_core::front_end::{
-    Advice, AnalysisOptions, ChangeSummary, Comparison, CostCell, CostText, Engine, Functions,
-    FunctionsQuery, Growth, Renames, Summary, Verdict, Window, plural,
+    Advice, ChangeSummary, CostText, Functions, FunctionsQuery, GateVerdict, Renames, Summary, Verdict,
+    Window, plural,
 };
 use serde::Serialize;
 
 use crate::failure::{Failure, Result};
-use crate::flags::{AnalysisFlags, Inputs, ListFlags, ScaleFlag, for_people, percentage};
+use crate::flags::{AnalysisFlags, Inputs, ListFlags, ScaleFlag, for_people};
+use crate::gate::{GateAnswer, GateFlags};
 use crate::input::{Plan, Viewed};
 use crate::output::Column::{Name, Number, Word};
-use crate::output::json::{self, Exact, Measure, Names};
-use crate::output::{self, Cell, DIM, Report, Table, advice, messages};
+use crate::output::json::{self, Change, Measure, Names};
+use crate::output::{self, Cell, DIM, Report, STRONG, Table, advice, messages};
 
 /// Say what changed between two builds, and what is only noise
 ///
@@ -29,12 +30,8 @@ pub struct Compare {
     inputs: Inputs,
     #[command(flatten)]
     scale: ScaleFlag,
-    /// Exit with 3 if the total has really grown by more than this
-    #[arg(long, value_name = "PERCENT", value_parser = percentage)]
-    fail_above: Option<f64>,
-    /// Hold this function (a name, or else a regular expression) to --fail-above too
-    #[arg(long, value_name = "FUNCTION", requires = "fail_above")]
-    function: Vec<String>,
+    #[command(flatten)]
+    gate: GateFlags,
     /// Print Markdown, for a pull request
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
@@ -66,7 +63,8 @@ impl Compare {
                 "there is nothing to compare with\nName the baseline: --base FILE...".into(),
             ));
         }
-        let grown = self.grown(engine, &gate_options)?;
+        let gate = self.gate.judge(engine, &gate_options)?;
+        let story = engine.change_summary(&options)?;
         let window = self.list.window();
         let fold_noise = !self.list.json && window != Window::ALL;
         let functions = engine.functions(
@@ -85,50 +83,28 @@ impl Compare {
         }
 
         let printed = if self.list.json {
-            json::print(&Answer::of(&summary, &functions))
+            json::print(&Answer {
+                drift: story.drift,
+                gate: gate.as_ref().map(|gate| self.gate.answer(gate)),
+                ..Answer::of(&summary, &functions)
+            })
         } else if self.markdown {
-            output::print(engine.markdown_comparison(&options, window, &grown)?.as_bytes())
+            output::print(
+                engine
+                    .markdown_comparison(&options, window, gate.as_ref())?
+                    .as_bytes(),
+            )
         } else {
             let account = Account {
-                story: engine.change_summary(&options)?,
+                story,
                 summary,
                 functions,
                 fold_noise,
             };
-            account.report().print()
+            account.report(gate.as_ref()).print()
         };
         // A reader that stops early must not turn a regression into a success.
-        if grown.is_empty() {
-            printed
-        } else {
-            Err(Failure::Grown(grown.join("\n")))
-        }
-    }
-
-    /// A sentence for each thing that has grown by more than `--fail-above`.
-    fn grown(&self, engine: &mut Engine, options: &AnalysisOptions) -> Result<Vec<String>> {
-        let Some(threshold) = self.fail_above else {
-            return Ok(Vec::new());
-        };
-        let mut sentences = Vec::new();
-        for function in [None]
-            .into_iter()
-            .chain(self.function.iter().map(|name| Some(name.as_str())))
-        {
-            for Growth { name, cost, exceeded } in engine.growth(options, function, threshold)? {
-                let Some(Comparison { change, relative, .. }) = cost.comparison else {
-                    continue;
-                };
-                let sentence = format!(
-                    "{name} has grown by more than --fail-above allows: {} ({relative})",
-                    change.text
-                );
-                if exceeded && !sentences.contains(&sentence) {
-                    sentences.push(sentence);
-                }
-            }
-        }
-        Ok(sentences)
+        gate.map_or(Ok(()), |gate| self.gate.enforce(&gate)).and(printed)
     }
 }
 
@@ -167,7 +143,7 @@ impl Account {
             .collect()
     }
 
-    fn report(&self) -> Report {
+    fn report(&self, gate: Option<&GateVerdict>) -> Report {
         let numbers = ["Base", "Candidate", "Change", "%", "95% interval"].map(Number);
         let mut table = Table::new([&numbers[..], &[Word("Verdict"), Name("Function"), Name("In")]].concat());
         for row in &self.functions.rows {
@@ -196,6 +172,10 @@ impl Account {
         report.rest(self.functions.rows.len(), self.functions.row_count);
         report.gap();
         self.remarks().iter().for_each(|remark| report.paragraph(remark));
+        if let Some(gate) = gate {
+            report.gap();
+            report.line(STRONG, &gate.text);
+        }
         report
     }
 }
@@ -205,6 +185,9 @@ struct Answer<'a> {
     #[serde(flatten)]
     measure: Measure<'a>,
     total: Option<Change<'a>>,
+    drift: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gate: Option<GateAnswer<'a>>,
     rows: Vec<Row<'a>>,
 }
 
@@ -216,16 +199,6 @@ struct Row<'a> {
     change: Option<Change<'a>>,
 }
 
-#[derive(Serialize)]
-struct Change<'a> {
-    base: Exact<'a>,
-    candidate: Exact<'a>,
-    change: Exact<'a>,
-    low: Option<Exact<'a>>,
-    high: Option<Exact<'a>>,
-    verdict: &'static str,
-}
-
 impl<'a> Answer<'a> {
     fn of(summary: &'a Summary, functions: &'a Functions) -> Self {
         let rows = functions.rows.iter().map(|row| Row {
@@ -235,20 +208,9 @@ impl<'a> Answer<'a> {
         Self {
             measure: Measure::of(summary),
             total: Change::of(&summary.total),
+            drift: None,
+            gate: None,
             rows: rows.collect(),
         }
-    }
-}
-
-impl<'a> Change<'a> {
-    fn of(figure: &'a CostCell) -> Option<Self> {
-        figure.comparison.as_ref().map(|comparison| Self {
-            base: Exact(&comparison.base),
-            candidate: Exact(&figure.value),
-            change: Exact(&comparison.change),
-            low: comparison.low.as_ref().map(Exact),
-            high: comparison.high.as_ref().map(Exact),
-            verdict: comparison.verdict.word(),
-        })
     }
 }

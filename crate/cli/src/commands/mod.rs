@@ -45,7 +45,8 @@ Examples:
   profscope compare after/ --base before/
   profscope convert cpu.prof ./app --to svg -o flame.svg
 
-Exit status: 0 success, 1 bad input, 2 bad usage, 3 growth found by `compare --fail-above`.";
+Exit status: 0 success, 1 bad input, 2 bad usage, 3 growth found by `compare --fail-above`,
+4 no decision under `compare --strict`.";
 
 /// Exits where the arguments are wrong, or ask for help.
 pub fn parse() -> Command {

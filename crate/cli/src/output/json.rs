@@ -94,3 +94,28 @@ impl Formatter for Escaping {
             })
     }
 }
+
+/// How one cost differs between the sides.
+#[derive(Serialize)]
+pub struct Change<'a> {
+    base: Exact<'a>,
+    candidate: Exact<'a>,
+    change: Exact<'a>,
+    low: Option<Exact<'a>>,
+    high: Option<Exact<'a>>,
+    verdict: &'static str,
+}
+
+impl<'a> Change<'a> {
+    /// There is none outside a comparison.
+    pub fn of(figure: &'a CostCell) -> Option<Self> {
+        figure.comparison.as_ref().map(|comparison| Self {
+            base: Exact(&comparison.base),
+            candidate: Exact(&figure.value),
+            change: Exact(&comparison.change),
+            low: comparison.low.as_ref().map(Exact),
+            high: comparison.high.as_ref().map(Exact),
+            verdict: comparison.verdict.word(),
+        })
+    }
+}

@@ -56,12 +56,75 @@ fn growth_above_the_threshold_exits_with_3() {
         ("--fail-above 6% --function parse", 3),
         ("--fail-above 6% --function emit", 0),
         ("--fail-above 3% --json", 3),
+        ("--fail-above 6% --strict", 0),
+        ("--fail-above 6% --any-function", 3),
+        ("--fail-above 10% --any-function", 0),
+        ("--strict", 2),
         ("--fail-above 6% --function prase", 1),
         ("--fail-above lots", 2),
     ] {
         let outcome = shell().run(&format!("profscope compare new --base old {flags}"));
         assert_eq!(outcome.status, status, "{flags}: {}", outcome.err);
         assert_eq!(outcome.out.contains("emit"), matches!(status, 0 | 3), "{flags}");
+    }
+}
+
+#[test]
+fn an_inconclusive_gate_says_so_in_every_style_and_fails_only_if_strict() {
+    let shell = Shell::with(&[("old", "f 100\n"), ("new", "f 110\n")]);
+    let command = "profscope compare new --base old --fail-above 3%";
+    let gate = &shell.json(&format!("{command} --json"))["gate"];
+    assert_eq!(gate["verdict"], "inconclusive");
+    assert!(gate["runs_needed"].as_u64() >= Some(3), "{gate}");
+    for style in ["", "--markdown"] {
+        let text = shell.out(&format!("{command} {style}"));
+        assert_eq!(
+            text.matches("Gate inconclusive: the total may have grown")
+                .count(),
+            1,
+            "{text}"
+        );
+    }
+    assert_eq!(shell.run(&format!("{command} --strict")).status, 4);
+}
+
+#[test]
+fn a_few_heavy_samples_make_no_change_also_once_saved() {
+    // A sampled object of 8 bytes stands for 65,536 of them, and one of a megabyte for hardly more than itself.
+    let heap = |small: u64| {
+        let record =
+            |count: u64, size: u64| format!("{count}: {} [{count}: {}] @", count * size, count * size);
+        let [few, many] = [record(small, 8), record(5000, 1 << 20)];
+        format!(
+            "heap profile: {few} heap_v2/524288\n{few} 0x11 0x21\n{many} 0x31 0x21\n\nMAPPED_LIBRARIES:\n"
+        )
+    };
+    let shell = Shell::with(&[("old", &heap(10)), ("new", &heap(15))]);
+    shell.out("profscope convert new --base old --to profscope -o both");
+    let total = |files| {
+        shell.json(&format!(
+            "profscope compare {files} --metric inuse_objects --json"
+        ))["total"]
+            .take()
+    };
+    assert_eq!(total("new --base old")["verdict"], "noise");
+    assert_eq!(total("both"), total("new --base old"));
+}
+
+#[test]
+fn a_csv_of_several_runs_names_its_scale() {
+    let shell = shell();
+    for (arguments, expected) in [
+        ("new --base old", ",mean per run"),
+        ("new --base old --scale share", ",share of total"),
+        ("new old", ",sum of runs"),
+    ] {
+        let csv = shell.out(&format!("profscope convert {arguments} --to csv"));
+        let lines: Vec<_> = csv.lines().collect();
+        assert!(
+            lines[0].ends_with(",scale") && lines[1].ends_with(expected),
+            "{csv}"
+        );
     }
 }
 

@@ -6,9 +6,10 @@ use std::rc::Rc;
 
 use super::compare::explain::Explanation;
 use super::costs::cost::Cost;
-use super::costs::noise::{Errors, Noise};
+use super::costs::noise::Noise;
 use super::costs::sides::Sides;
 use super::costs::tally::Tally;
+use super::costs::variance_model::{Errors, VarianceModel};
 use super::keys::{FunctionKey, RowKey, Selection};
 use super::memo::{Memo, once};
 use super::pairing::function_index::{FunctionIndex, PairedId};
@@ -43,7 +44,7 @@ pub struct Analysis {
 impl Analysis {
     pub fn new(measurement: Measurement) -> Self {
         Self {
-            call_noise: Noise::of_one(&measurement.sides.for_counts(), Errors::None),
+            call_noise: Noise::of_one(VarianceModel::new(&measurement.sides.for_counts(), Errors::None)),
             measurement,
             table: OnceCell::new(),
             calls: OnceCell::new(),

@@ -13,15 +13,16 @@ use crate::view::cells::CostCell;
 use crate::view::changes::{TextSpan, change_summary};
 use crate::view::context::ViewContext;
 use crate::view::functions::{FunctionRow, FunctionsQuery, functions};
+use crate::view::gate::GateVerdict;
 use crate::view::labels::Subject;
 use crate::view::summary::{Summary, summary};
 use crate::view::window::Window;
 
 const ESTIMATED: &str = "Totals are estimated from the costs of calls.";
 
-/// What changed, for a pull request. `alarms` are sentences to stress. Unless `window` is all rows,
+/// What changed, for a pull request. The verdict of `gate` is stressed. Unless `window` is all rows,
 /// those with no real change are only counted.
-pub fn comparison(context: &ViewContext, window: Window, alarms: &[String]) -> Result<String> {
+pub fn comparison(context: &ViewContext, window: Window, gate: Option<&GateVerdict>) -> Result<String> {
     let summary = summary(context)?;
     let query = FunctionsQuery {
         window,
@@ -37,11 +38,7 @@ pub fn comparison(context: &ViewContext, window: Window, alarms: &[String]) -> R
         }
     };
     let mut blocks = heading(context, &summary, &query.search);
-    blocks.extend(
-        alarms
-            .iter()
-            .map(|alarm| format!("> **{}**", markdown_text(alarm.trim()))),
-    );
+    blocks.extend(gate.map(|gate| format!("> **{}**", markdown_text(&gate.text))));
     blocks.push(change_summary(context)?.phrases.iter().map(span).collect());
     if !table.rows.is_empty() {
         blocks.push(

@@ -5,6 +5,7 @@ use std::io::Write;
 use super::escaping::{Csv, spreadsheet_text};
 use super::heading::remarks;
 use super::query::ExportQuery;
+use crate::analysis::costs::sides::Sides;
 use crate::analysis::keys::RowKey;
 use crate::analysis::options::Scale;
 use crate::analysis::tables::sheet::Grouping;
@@ -103,7 +104,10 @@ pub fn write_csv(context: &ViewContext, export: &ExportQuery, bytes: &mut dyn Wr
         &summary.metric
     };
     let mut csv = Csv::new(bytes);
-    csv.row(head(&layout, measure).iter().map(|title| spreadsheet_text(title)))?;
+    let scale = scale_word(context.analysis.sides());
+    let mut titles = head(&layout, measure);
+    titles.extend(scale.map(|_| "scale".into()));
+    csv.row(titles.iter().map(|title| spreadsheet_text(title)))?;
     let is_estimated = for_each_row(context, &query, |row| {
         let names = names(context, layout.grouping, row)?;
         let cells = [Some(&row.own), Some(&row.total)]
@@ -114,7 +118,8 @@ pub fn write_csv(context: &ViewContext, export: &ExportQuery, bytes: &mut dyn Wr
             names
                 .iter()
                 .map(|name| spreadsheet_text(name))
-                .chain(numbers.map(Into::into)),
+                .chain(numbers.map(Into::into))
+                .chain(scale.map(Into::into)),
         )
     })?;
     csv.finish()?;
@@ -125,6 +130,16 @@ pub fn write_csv(context: &ViewContext, export: &ExportQuery, bytes: &mut dyn Wr
         unsaid.join("; ")
     );
     Ok(Vec::from_iter((!unsaid.is_empty()).then(|| Problem::new(what))))
+}
+
+/// How the runs became one number. One run alone needs no such word.
+fn scale_word(sides: &Sides) -> Option<&'static str> {
+    let word = match sides.scale {
+        Scale::PerRun => "mean per run",
+        Scale::Sum => "sum of runs",
+        Scale::Share => "share of total",
+    };
+    (sides.runs.baseline + sides.runs.candidate > 1).then_some(word)
 }
 
 /// What the title of each column of a cost ends in.

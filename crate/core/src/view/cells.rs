@@ -3,7 +3,7 @@
 use super::decimal::Decimal;
 use super::units::{Unit, percent, rough_percent};
 use crate::analysis::costs::cost::Cost;
-use crate::analysis::costs::noise::{Noise, Verdict};
+use crate::analysis::costs::noise::{Judgement, Noise, Verdict};
 use crate::analysis::costs::sides::{Ratio, Sides};
 use crate::analysis::options::Scale;
 use crate::base::escape::visible;
@@ -121,7 +121,12 @@ impl CostFormatter {
 
     /// The cell for `cost`, whose change `noise` judges.
     pub fn cell(&self, cost: &Cost, noise: &Noise) -> CostCell {
-        let comparison = self.sides.is_comparison().then(|| self.comparison(cost, noise));
+        self.judged_cell(cost, || noise.judge(cost))
+    }
+
+    /// The cell for `cost`. `judge` is asked in a comparison.
+    pub fn judged_cell(&self, cost: &Cost, judge: impl FnOnce() -> Judgement) -> CostCell {
+        let comparison = self.sides.is_comparison().then(|| self.comparison(cost, judge()));
         CostCell {
             comparison,
             ..self.cell_of(cost, self.sides.shown())
@@ -165,17 +170,27 @@ impl CostFormatter {
         })
     }
 
-    fn comparison(&self, cost: &Cost, noise: &Noise) -> Comparison {
+    fn comparison(
+        &self,
+        cost: &Cost,
+        Judgement {
+            verdict, interval, ..
+        }: Judgement,
+    ) -> Comparison {
         let change = self.sides.change(cost);
-        let verdict = noise.verdict(cost);
-        let margin = noise.margin(cost);
+        let change_text = self.exact_text(change, Side::Baseline, true);
+        // An end that was widened to the change must not be rounded past it.
+        let end = |value: f64| match value == change.to_f64() {
+            true => change_text.clone(),
+            false => self.bound(value),
+        };
         Comparison {
             base: self.cell_of(cost, Side::Baseline).value,
-            change: self.exact_text(change, Side::Baseline, true),
             relative: self.relative(cost, verdict),
             verdict,
-            low: margin.map(|margin| self.bound(change.to_f64() - margin)),
-            high: margin.map(|margin| self.bound(change.to_f64() + margin)),
+            low: interval.map(|it| end(it.low)),
+            high: interval.map(|it| end(it.high)),
+            change: change_text,
         }
     }
 
@@ -205,6 +220,9 @@ impl CostFormatter {
 
     /// The end of an interval, which has no exact value.
     fn bound(&self, value: f64) -> CostText {
+        if value == 0.0 {
+            return CostText::default();
+        }
         self.text(
             value,
             Decimal::estimate(value / 10f64.powi(self.decimals().into())),

@@ -1,14 +1,16 @@
-//! What a comparison shows, in words, and whether it should fail a build.
+//! What a comparison shows, in words.
 
-use super::cells::CostCell;
 use super::context::ViewContext;
 use super::labels::{Subject, mention, subject};
 use super::tree::path_selection;
+use super::units::rough_percent;
 use crate::analysis::compare::causes::{Cause, Causes};
 use crate::analysis::compare::explain::{Move, Rename};
-use crate::analysis::compare::gate;
+use crate::analysis::compare::total::TotalChange;
 use crate::analysis::costs::cost::Cost;
-use crate::analysis::costs::noise::{Errors, Verdict};
+use crate::analysis::costs::drift::Drift;
+use crate::analysis::costs::noise::Verdict;
+use crate::analysis::costs::variance_model::Errors;
 use crate::analysis::keys::Selection;
 use crate::analysis::options::{Renames, Rule, Scale};
 use crate::analysis::pairing::function_index::PairedId;
@@ -18,7 +20,7 @@ use crate::analysis::stacks::paths::heaviest_path;
 use crate::analysis::tables::table::row_of;
 use crate::base::problem::Result;
 use crate::base::wire::answers;
-use crate::workspace::PerSide;
+use crate::workspace::{PerSide, Side};
 
 answers! {
     /// What a comparison shows, in a sentence or two.
@@ -30,6 +32,8 @@ answers! {
         pub rule_pairs: Vec<u32>,
         /// Gone and new functions that look like one renamed.
         pub suggestions: Vec<Suggestion>,
+        /// How much slower the candidate's machine was, as a part of 1, if that is taken out of the verdicts.
+        pub drift: Option<f64>,
     }
 
     /// A piece of a sentence.
@@ -48,16 +52,6 @@ answers! {
         pub new: Subject,
         /// The rule that gives the one the name of the other.
         pub rule: Rule,
-    }
-
-    /// Whether something grew by more than a threshold, for a build to fail on.
-    pub struct Growth {
-        /// The word `total`, or a function's name.
-        pub name: String,
-        /// Its total cost on both sides.
-        pub cost: CostCell,
-        /// It grew by more than the threshold, and by more than noise.
-        pub exceeded: bool,
     }
 }
 
@@ -110,20 +104,8 @@ pub fn change_summary(context: &ViewContext) -> Result<ChangeSummary> {
         phrases: sentences(context)?,
         rule_pairs,
         suggestions,
+        drift: context.analysis.measurement.drift().map(|it| it.factor - 1.0),
     })
-}
-
-/// Holds the total, or each function that `function` names, against `threshold`, a part of the baseline.
-pub fn growth(context: &ViewContext, function: Option<&str>, threshold: f64) -> Result<Vec<Growth>> {
-    let judged = gate::judge(&context.analysis, function, threshold)?.into_iter();
-    let growths = judged.map(|judged| Growth {
-        name: judged
-            .function
-            .map_or("total".into(), |function| subject(context, function).full_name),
-        cost: context.costs.cell(&judged.cost, &judged.noise),
-        exceeded: judged.exceeded,
-    });
-    Ok(growths.collect())
 }
 
 /// What to say of `function` if its cost only moved between it and its callers or callees.
@@ -153,18 +135,26 @@ fn words(text: impl Into<String>) -> TextSpan {
 fn sentences(context: &ViewContext) -> Result<Vec<TextSpan>> {
     let analysis = &context.analysis;
     let found = Causes::new(analysis)?;
+    let is_unchanged = analysis.explanation()?.changed.is_empty();
     let lead = match (found.causes.len(), found.total_changed) {
+        (0, _) if found.drift.is_some() && is_unchanged => " Beyond that, no function has really changed.",
+        (0, _) if found.drift.is_some() => "",
+        _ if found.drift.is_some() => " Beyond that, ",
         (0, true) if analysis.measurement.errors == Errors::None => " No single function explains it.",
         (0, true) => " No single function explains it; the machine's speed may have changed.",
-        (0, false) if analysis.explanation()?.changed.is_empty() => " No function has really changed.",
+        (0, false) if is_unchanged => " No function has really changed.",
         (0, false) => "",
         _ if found.explain_most => " Most of that is in ",
         (1, _) => " The largest change is in ",
         _ => " The largest changes are in ",
     };
-    let mut spans = vec![words(total_sentence(context)), words(lead)];
+    let drift = found.drift.map(drift_sentence).unwrap_or_default();
+    let mut spans = vec![words(total_sentence(context) + &drift), words(lead)];
     for (index, cause) in found.causes.iter().enumerate() {
-        spans.extend(cause_spans(context, cause, found.includes_callees)?);
+        spans.extend(match found.drift {
+            Some(_) => spans_beyond_drift(context, cause, found.includes_callees)?,
+            None => cause_spans(context, cause, found.includes_callees)?,
+        });
         spans.push(words(match found.causes.len() - index {
             1 => ".",
             2 => " and ",
@@ -192,6 +182,53 @@ fn sentences(context: &ViewContext) -> Result<Vec<TextSpan>> {
         first.text = first.text.trim_start().to_owned();
     }
     Ok(spans)
+}
+
+/// A shift that the scatter of the runs does not explain may as well lie in the code, and is not blamed on the machine.
+fn drift_sentence(drift: &Drift) -> String {
+    let size = rough_percent((drift.factor - 1.0).abs(), false);
+    let (cost, speed) = match drift.factor > 1.0 {
+        true => ("more", "slower"),
+        false => ("less", "faster"),
+    };
+    match drift.is_real {
+        true => format!(
+            " Most functions cost {size} {cost} alike: the machine was {speed}, or a change touches all code."
+        ),
+        false => format!(" The machine was {size} {speed}, within noise."),
+    }
+}
+
+/// `f grew by 40% (measured: +120 ms, +54%)`: the change without the drift, and the one that the tables show.
+fn spans_beyond_drift(context: &ViewContext, cause: &Cause, includes_callees: bool) -> Result<Vec<TextSpan>> {
+    let sides = context.analysis.sides();
+    let table = context.analysis.table()?;
+    let beyond = table.own_noise.change(&cause.cost);
+    let growth = beyond / sides.value(&cause.cost, Side::Baseline).to_f64().abs();
+    let what = match table.costs.total.get(row_of(cause.function)).sums {
+        PerSide { baseline: 0, .. } => "is new".into(),
+        PerSide { candidate: 0, .. } => "is gone".into(),
+        _ if !growth.is_finite() => "grew".into(),
+        _ if growth > 0.0 => format!("grew by {}", rough_percent(growth, false)),
+        _ => format!("shrank by {}", rough_percent(-growth, false)),
+    };
+    let callees = if includes_callees {
+        " and what it calls"
+    } else {
+        ""
+    };
+    let measured = sides.change(&cause.cost).to_f64();
+    let size = context.costs.phrase(measured, measured, true, true);
+    let relative = sides
+        .growth(&cause.cost)
+        .map(|it| format!(", {}", rough_percent(it, true)));
+    Ok(vec![
+        link(context, &[cause.function]),
+        words(format!(
+            "{callees} {what} (measured: {size}{})",
+            relative.unwrap_or_default()
+        )),
+    ])
 }
 
 /// Each number stands beside the thing that it is of: a call path leads only if all of the cost lies on it.
@@ -255,7 +292,7 @@ fn total_sentence(context: &ViewContext) -> String {
     } else {
         "The filtered cost"
     };
-    match measurement.total_noise().verdict(&total) {
+    match TotalChange::new(measurement).judgement.verdict {
         _ if measurement.sides.scale == Scale::Share => String::new(),
         Verdict::Same => format!("{subject} is unchanged."),
         Verdict::Noise => format!("{subject} is within noise{growth}."),

@@ -36,7 +36,7 @@ impl<'a> ViewContext<'a> {
             pipeline,
             options,
             costs: formatter(&analysis),
-            calls: CostFormatter::new(calls, analysis.call_noise.sides),
+            calls: CostFormatter::new(calls, *analysis.call_noise.sides()),
             analysis,
         })
     }

@@ -85,7 +85,7 @@ answers! {
         pub recorded: Option<Recorded>,
     }
 
-    /// The self cost of each run, where the largest is 1.
+    /// The self cost of each run with the machine's drift taken out, where the largest is 1.
     pub struct Dots {
         /// The baseline's runs.
         pub base: Vec<f32>,
@@ -157,6 +157,7 @@ fn row(
         .recorded_names
         .then(|| sheet.recorded_names(group))
         .transpose()?;
+    let drift = context.analysis.measurement.drift().map_or(1.0, |it| it.factor);
     let is_of_one_function = matches!(group, Group::Function(_) | Group::Line { .. });
     Ok(FunctionRow {
         key: sheet.key(group)?,
@@ -173,7 +174,7 @@ fn row(
             .map(|(column, costs)| costs.cell(&column.own(group), &column.table.own_noise))
             .collect(),
         in_cycle: is_of_one_function && context.analysis.measurement.is_in_cycle(sheet.function_in(group)),
-        runs: table.costs.own.per_run(id).map(dots),
+        runs: table.costs.own.per_run(id).map(|runs| dots(runs, drift)),
         folded: if let Group::Unnamed(module) = group {
             sheet.unnamed_counts[&module]
         } else {
@@ -249,7 +250,9 @@ fn note(context: &ViewContext, group: Group) -> Result<Option<String>> {
     })
 }
 
-fn dots(runs: PerSide<Vec<f64>>) -> Dots {
+/// The dots show what the verdict is judged from, so `drift` is taken out of them.
+fn dots(mut runs: PerSide<Vec<f64>>, drift: f64) -> Dots {
+    runs.candidate.iter_mut().for_each(|value| *value /= drift);
     let largest = runs
         .values()
         .flatten()

@@ -6,6 +6,7 @@
 pub mod advice;
 pub mod assembly;
 pub mod branches;
+mod cautions;
 pub mod cells;
 pub mod changes;
 pub mod context;
@@ -13,6 +14,7 @@ pub mod contexts;
 pub mod decimal;
 pub mod flame;
 pub mod functions;
+pub mod gate;
 pub mod graph;
 pub mod inspect;
 pub mod labels;

@@ -1,7 +1,8 @@
 //! The header above every view: what is measured, how much, and what to distrust.
 
 use super::advice::Advice;
-use super::cells::CostCell;
+use super::cautions;
+use super::cells::{CostCell, CostFormatter};
 use super::context::ViewContext;
 use super::labels::chip;
 use super::modules::missing_binaries;
@@ -9,16 +10,16 @@ use super::quality;
 use super::state::Tab;
 use super::units::rough_percent;
 use crate::analysis::active_runs::has_both_sides;
+use crate::analysis::compare::total::TotalChange;
 use crate::analysis::costs::metrics;
-use crate::analysis::costs::noise::Errors;
-use crate::analysis::costs::sides::REPLICATES;
+use crate::analysis::costs::sides::Sides;
 use crate::analysis::keys::{RowKey, Selection};
 use crate::analysis::options::{Scale, Target};
 use crate::analysis::stacks::measurement::Measurement;
 use crate::analysis::stacks::targets::can_filter_lines;
 use crate::base::escape::shown;
 use crate::base::path::base_name;
-use crate::base::problem::{Result, plural};
+use crate::base::problem::Result;
 use crate::base::wire::answers;
 use crate::profile::{Certainty, Metric, Profile};
 use crate::workspace::{PerSide, Run, Side};
@@ -119,7 +120,7 @@ pub fn summary(context: &ViewContext) -> Result<Summary> {
         metric_groups: metric_groups(&context.workspace.ticked_runs()),
         total: context
             .costs
-            .cell(&measurement.total(), &measurement.total_noise()),
+            .judged_cell(&measurement.total(), || TotalChange::new(measurement).judgement),
         headline: headline(context),
         showing: showing(measurement),
         is_filtered: context.options.is_filtered(),
@@ -130,7 +131,10 @@ pub fn summary(context: &ViewContext) -> Result<Summary> {
             .iter()
             .map(|filter| chip(functions, filter))
             .collect(),
-        noise: measurement.sides.is_comparison().then(|| noise_note(measurement)),
+        noise: measurement
+            .sides
+            .is_comparison()
+            .then(|| cautions::noise_note(measurement)),
         warnings: warnings(context),
         estimated: measurement.is_estimated(),
         has_call_counts: analysis.counts_calls()?,
@@ -211,16 +215,27 @@ fn metric_row(metric: &Metric) -> MetricRow {
 }
 
 fn headline(context: &ViewContext) -> String {
-    let sides = context.analysis.sides();
-    let total = context.analysis.measurement.total();
+    let measurement = &context.analysis.measurement;
+    let total = measurement.total();
+    // All of the total is always 100% of it, so that is given in cost.
+    let is_all_shares = measurement.sides.scale == Scale::Share && total.sums == measurement.sides.totals;
+    let (lead, scale) = match is_all_shares {
+        true => ("Shares of ", Scale::PerRun),
+        false => ("", measurement.sides.scale),
+    };
+    let sides = Sides {
+        scale,
+        ..measurement.sides
+    };
+    let costs = CostFormatter::new(measurement.metric().clone(), sides);
     let values = PerSide::from_fn(|side| sides.value(&total, side).to_f64());
     let largest = values.baseline.abs().max(values.candidate.abs());
-    let last = context.costs.phrase(values[sides.shown()], largest, false, true) + context.costs.per_run();
+    let last = costs.phrase(values[sides.shown()], largest, false, true) + costs.per_run();
     if !sides.is_comparison() {
-        return last;
+        return format!("{lead}{last}");
     }
-    let first = context.costs.phrase(values.baseline, largest, false, false);
-    format!("{first} → {last}{}", context.costs.growth_remark(&total))
+    let first = costs.phrase(values.baseline, largest, false, false);
+    format!("{lead}{first} → {last}{}", costs.growth_remark(&total))
 }
 
 fn showing(measurement: &Measurement) -> Option<String> {
@@ -235,23 +250,6 @@ fn showing(measurement: &Measurement) -> Option<String> {
         ),
         false => format!("showing {} of total", part(sides.shown())),
     })
-}
-
-fn noise_note(measurement: &Measurement) -> String {
-    let more = format!("Give each side {REPLICATES} or more runs to judge the noise between runs.");
-    match measurement.errors {
-        Errors::None => {
-            "The counts are exact, so every difference is real unless the runs of one side disagree.".into()
-        }
-        _ if measurement.sides.is_replicated() => {
-            "Changes are judged against the scatter between runs, allowing for the number of functions."
-                .into()
-        }
-        Errors::Sampling(_) => format!("Intervals cover sampling error only. {more}"),
-        Errors::Unknown => {
-            format!("The error of these measurements is not known, so any difference may be noise. {more}")
-        }
-    }
 }
 
 fn warnings(context: &ViewContext) -> Vec<Advice> {
@@ -273,22 +271,7 @@ fn warnings(context: &ViewContext) -> Vec<Advice> {
             "Shares add up to 100%, so one regression makes all else look faster.",
         ));
     }
-    if sides.is_comparison() && sides.scale == Scale::Sum && sides.runs.baseline != sides.runs.candidate {
-        let PerSide { baseline, candidate } = PerSide::from_fn(|side| plural(sides.runs[side], "run"));
-        warnings.push(Advice::fact(format!(
-            "These are sums over {baseline} and {candidate}. Per run is the fair scale."
-        )));
-    }
-    if let Some(scatter) = measurement
-        .total_noise()
-        .unsteadiness(&measurement.total())
-        .filter(|_| !is_share)
-    {
-        warnings.push(Advice::fact(format!(
-            "Whole runs vary by {}, which hides changes. If the machine was busy, the scale Share takes that out.",
-            rough_percent(scatter, false)
-        )));
-    }
+    warnings.extend(cautions::warnings(measurement));
     if metric.snapshot && sides.runs.values().any(|&runs| runs > 1) {
         warnings.push(Advice::fact(SNAPSHOT_WARNING));
     }

@@ -213,7 +213,12 @@ fn ask(engine: &mut Engine, options: &AnalysisOptions, function: FunctionKey, di
         7 => {
             engine.summary(options)?;
             engine.change_summary(options)?;
-            engine.growth(options, None, 0.05)?;
+            let gate = GateQuery {
+                threshold: 0.05,
+                any_function: true,
+                ..GateQuery::default()
+            };
+            engine.gate(options, &gate)?;
         }
         8 => {
             let mut merge = if inverted {

@@ -1,7 +1,9 @@
 //! The few functions that a sentence about a comparison should name.
 
 use super::explain::{MOST, Move, Rename, changed_subtree};
+use super::total::TotalChange;
 use crate::analysis::costs::cost::Cost;
+use crate::analysis::costs::drift::Drift;
 use crate::analysis::options::Scale;
 use crate::analysis::pairing::function_index::PairedId;
 use crate::analysis::results::Analysis;
@@ -14,13 +16,17 @@ const MOST_CAUSES: usize = 3;
 const ENOUGH: f64 = 0.8;
 /// A move or a rename is mentioned if it is at least this part of the largest change.
 const WORTH_TELLING: f64 = 0.05;
+/// A drift is mentioned if it is at least this large.
+const NOTABLE_DRIFT: f64 = 0.01;
 /// The most callers that are named before a function.
 const CALLERS: usize = 2;
 
 /// What explains a comparison.
 pub struct Causes<'a> {
-    /// The total has really changed, so the causes are those that went the same way.
+    /// The total has really changed. Unless there is `drift`, the causes are those that went the same way.
     pub total_changed: bool,
+    /// What all functions have in common, if that is worth telling. The causes lie beyond it.
+    pub drift: Option<&'a Drift>,
     /// The largest first.
     pub causes: Vec<Cause>,
     /// Together they are most of the total's change.
@@ -56,16 +62,21 @@ impl<'a> Causes<'a> {
         let explanation = analysis.explanation()?;
         let total = measurement.total();
         let change = sides.change(&total).to_f64();
-        let total_changed = measurement.total_noise().is_real(&total) && sides.scale != Scale::Share;
-        let change_of = |function| sides.change(&table.costs.own.get(row_of(function))).to_f64();
+        let total_changed =
+            TotalChange::new(measurement).judgement.verdict.is_real() && sides.scale != Scale::Share;
+        let drift = measurement
+            .drift()
+            .filter(|it| (it.factor - 1.0).abs() >= NOTABLE_DRIFT);
+        let follows_total = total_changed && drift.is_none();
+        let change_of = |function| table.own_noise.change(&table.costs.own.get(row_of(function)));
 
         let explains = |&&function: &&PairedId| {
-            !explanation.is_moved(function) && (!total_changed || change_of(function) * change > 0.0)
+            !explanation.is_moved(function) && (!follows_total || change_of(function) * change > 0.0)
         };
         let mut named = Vec::new();
         let mut explained = 0.0;
         for &function in explanation.changed.iter().filter(explains).take(MOST_CAUSES) {
-            if total_changed && explained >= ENOUGH {
+            if follows_total && explained >= ENOUGH {
                 break;
             }
             named.push(function);
@@ -93,8 +104,9 @@ impl<'a> Causes<'a> {
         let matters = |function| change_of(function).abs() >= WORTH_TELLING * largest;
         Ok(Self {
             total_changed,
+            drift,
             causes,
-            explain_most: total_changed && (explained >= MOST || subtree.is_some()),
+            explain_most: follows_total && (explained >= MOST || subtree.is_some()),
             includes_callees: subtree.is_some(),
             moved: explanation.moves.first().filter(|moved| matters(moved.function)),
             renamed: explanation

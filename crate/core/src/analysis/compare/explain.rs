@@ -162,6 +162,19 @@ pub fn changed_subtree(measurement: &Measurement, table: &Table) -> Option<Paire
     best.map(|(row, _)| PairedId::new(row.index()))
 }
 
+/// Whether `name` is only a place in memory, as profilers write for a frame without a symbol: `0x4a10`,
+/// `libc.so.6+0x4a10` or `[00007f3a5c0104a0]`.
+fn is_address(name: &str) -> bool {
+    let last = name.rsplit('+').next().unwrap_or(name);
+    let word = last
+        .trim_matches(['[', ']', '(', ')', '<', '>'])
+        .split(' ')
+        .next()
+        .unwrap_or(last);
+    let digits = word.strip_prefix("0x").or((word.len() >= 8).then_some(word));
+    digits.is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()))
+}
+
 struct Facts<'a> {
     measurement: &'a Measurement,
     table: &'a Table,
@@ -169,10 +182,9 @@ struct Facts<'a> {
 
 impl Facts<'_> {
     fn change(&self, function: PairedId) -> f64 {
-        self.measurement
-            .sides
+        self.table
+            .own_noise
             .change(&self.table.costs.own.get(row_of(function)))
-            .to_f64()
     }
 
     fn is_one_sided(&self, function: PairedId) -> bool {
@@ -184,6 +196,7 @@ impl Facts<'_> {
             .values()
             .any(|&sum| sum == 0)
             && !self.measurement.functions().paired[function].unresolved
+            && !is_address(self.measurement.functions().name(function))
     }
 
     fn as_move(&self, function: PairedId, mut callers: Vec<PairedId>) -> Option<Move> {

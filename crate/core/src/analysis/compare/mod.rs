@@ -3,3 +3,4 @@
 pub mod causes;
 pub mod explain;
 pub mod gate;
+pub mod total;

@@ -9,14 +9,29 @@ pub struct Cost {
     pub sums: PerSide<i64>,
     /// How the runs scatter. It means something only where each side has runs enough.
     pub spreads: PerSide<Spread>,
+    /// The sampling variance of each sum, in a comparison whose samples weigh differently; else 0.
+    pub variances: PerSide<f64>,
 }
 
 /// How one run's values count.
 #[derive(Clone, Copy, Debug)]
 pub struct RunWeight {
     pub side: Side,
-    /// Under `Scale::Share`, the factor that brings the run's total to its side's mean; else 1.
+    /// The factor that takes the run's own speed out, or under `Scale::Share` brings its total to its side's mean.
     pub normaliser: f64,
+    /// The values are no costs, but the side's sampling variances, in units of `normaliser`.
+    pub is_variance: bool,
+}
+
+impl RunWeight {
+    /// The weight of a run that counts as it is.
+    pub fn plain(side: Side) -> Self {
+        Self {
+            side,
+            normaliser: 1.0,
+            is_variance: false,
+        }
+    }
 }
 
 /// The runs' values by Welford's method, which stays at exactly 0 for equal counts however large.
@@ -54,6 +69,10 @@ impl Cost {
 
     /// Adds all that one run has of the thing. The runs' bounds have been checked, so this cannot overflow.
     pub fn add_run(&mut self, run: RunWeight, value: i64) {
+        if run.is_variance {
+            self.variances[run.side] += value as f64 * run.normaliser;
+            return;
+        }
         self.sums[run.side] += value;
         self.spreads[run.side].add(value as f64 * run.normaliser);
     }

@@ -1,6 +1,7 @@
 //! Which metric a set of runs is measured in.
 
-use super::noise::{Errors, outliers};
+use super::variance_model::Errors;
+use super::whole_runs::outliers;
 use crate::base::problem::{Problem, Result};
 use crate::profile::{Certainty, Metric, Profile, counterpart};
 use crate::workspace::{PerSide, Run};

@@ -76,8 +76,8 @@ impl Sides {
         let mean = self.totals[side] as f64 / self.runs[side] as f64;
         let is_normalised = self.scale == Scale::Share && total != 0;
         RunWeight {
-            side,
             normaliser: if is_normalised { mean / total as f64 } else { 1.0 },
+            ..RunWeight::plain(side)
         }
     }
 

@@ -13,6 +13,8 @@ pub struct Tally<K> {
     sums: Column<K, PerSide<i64>>,
     /// Only kept when there are runs enough to judge noise from.
     replicates: Option<Replicates<K>>,
+    /// Empty unless samples weigh differently.
+    variances: Column<K, PerSide<f64>>,
     current: RunWeight,
     /// Call edges, unlike samples, have no bound on their sums.
     overflowed: bool,
@@ -35,14 +37,11 @@ impl<K: Id> Tally<K> {
             pending: Column::default(),
             touched: Vec::new(),
         });
-        let current = RunWeight {
-            side: Side::Candidate,
-            normaliser: 1.0,
-        };
         Self {
             sums: Column::default(),
             replicates,
-            current,
+            variances: Column::default(),
+            current: RunWeight::plain(Side::Candidate),
             overflowed: false,
         }
     }
@@ -54,6 +53,10 @@ impl<K: Id> Tally<K> {
     #[inline]
     pub fn add(&mut self, key: K, value: i64) {
         if value == 0 {
+            return;
+        }
+        if self.current.is_variance {
+            self.variances.reach(key)[self.current.side] += value as f64 * self.current.normaliser;
             return;
         }
         let sum = &mut self.sums.reach(key)[self.current.side];
@@ -78,6 +81,7 @@ impl<K: Id> Tally<K> {
             pending,
             touched,
         }) = &mut self.replicates
+            && !weight.is_variance
         {
             touched.sort_unstable_by_key(|key| key.index());
             let values: Vec<_> = touched
@@ -105,6 +109,7 @@ impl<K: Id> Tally<K> {
         Cost {
             sums: self.sums.get(key).copied().unwrap_or_default(),
             spreads: spreads.copied().unwrap_or_default(),
+            variances: self.variances.get(key).copied().unwrap_or_default(),
         }
     }
 
@@ -116,7 +121,7 @@ impl<K: Id> Tally<K> {
             .filter(|(_, cost)| !cost.is_zero())
     }
 
-    /// The value of `key` in each run of each side, as noise is judged from them.
+    /// The value of `key` in each run of each side, each with its own speed taken out.
     pub fn per_run(&self, key: K) -> Option<PerSide<Vec<f64>>> {
         let mut sides = PerSide::<Vec<f64>>::default();
         for (weight, values) in &self.replicates.as_ref()?.runs {

@@ -13,7 +13,9 @@ use super::members::{self, Pairing, only_inlined};
 use super::rule_list::RuleList;
 use crate::analysis::keys::{FunctionKey, NodeKey};
 use crate::analysis::memo::once;
-use crate::base::names::{ShortName, is_piece, is_system_code, readable, shorten_all, without_paths};
+use crate::base::names::{
+    ShortName, is_piece, is_system_code, readable, shorten_all, split_suffix, stable_name, without_paths,
+};
 use crate::base::path::base_name;
 use crate::base::problem::Result;
 use crate::profile::{Column, Function, FunctionId, Id, Profile, StringId, StringLookup, Strings, id};
@@ -179,6 +181,15 @@ impl FunctionIndex {
     pub fn recorded_name(&self, id: PairedId) -> &str {
         let (profile, function) = self.origin(id);
         recorded_name(profile, function)
+    }
+
+    /// The name that `id` pairs by, but mangled if its last run holds it so. Programs look for that spelling.
+    pub fn name_as_held(&self, id: PairedId) -> &str {
+        let (held, _) = split_suffix(self.recorded_name(id));
+        let is_only_demangled = self.pairing.across_builds
+            && matches!(readable(held), Cow::Owned(_))
+            && stable_name(held) == self.name(id);
+        if is_only_demangled { held } else { self.name(id) }
     }
 
     /// Whether `function` of the run with the index `run` is a piece that pairing has joined to its whole.

@@ -94,16 +94,19 @@ impl CallTree {
             .zip(&divisors)
             .map(|(width, divisor)| width / divisor)
             .sum();
+        let mut scales: Vec<_> = divisors.iter().map(|divisor| 1.0 / divisor / whole).collect();
+        // Variances take no room.
+        scales.resize(measurement.layers_and_variances().count(), 0.0);
         let mut tree = Self {
             inverted,
             nodes: Column::default(),
             roots: Children::default(),
             by_key: HashMap::new(),
-            scales: divisors.iter().map(|divisor| 1.0 / divisor / whole).collect(),
+            scales,
             siblings: Column::filled(Sibling::default(), measurement.functions().paired.len()),
         };
         let mut members = Vec::new();
-        for (layer, costs) in (0..).zip(layers.iter().map(|layer| &layer.costs)) {
+        for (layer, costs) in (0..).zip(measurement.layers_and_variances().map(|layer| &layer.costs)) {
             if inverted {
                 members.extend(
                     costs
@@ -269,7 +272,7 @@ impl CallTree {
             }
             let layer = member.layer as usize;
             sibling.members += 1;
-            sibling.width += measurement.layers[layer].costs.width(member.costs) * self.scales[layer];
+            sibling.width += measurement.layer(layer).costs.width(member.costs) * self.scales[layer];
         }
         let mut groups = Vec::new();
         let mut widths = Vec::new();
@@ -327,7 +330,7 @@ impl CallTree {
         let mut own = Cost::default();
         let mut total = Cost::default();
         for of_layer in members.chunk_by(|a, b| a.layer == b.layer) {
-            let layer = &measurement.layers[of_layer[0].layer as usize];
+            let layer = measurement.layer(of_layer[0].layer as usize);
             let layer_total = of_layer.iter().map(|member| layer.costs.sum(member.costs)).sum();
             let layer_own = match (self.inverted, parent) {
                 (true, None) => layer_total,
@@ -385,7 +388,8 @@ fn add_callees(
     members: &mut Vec<Member>,
 ) {
     let stacks = measurement.tree();
-    for (child, span) in measurement.layers[layer as usize]
+    for (child, span) in measurement
+        .layer(layer as usize)
         .costs
         .children(stacks, caller, costs)
     {
@@ -412,7 +416,7 @@ impl Member {
     /// In a top-down tree, the self cost of the stack and of the pieces that it goes on in.
     fn own(&self, measurement: &Measurement) -> i64 {
         let stacks = measurement.tree();
-        let costs = &measurement.layers[self.layer as usize].costs;
+        let costs = &measurement.layer(self.layer as usize).costs;
         let mut own = costs.own(self.stack, self.costs);
         if measurement.functions().paired[self.function].has_pieces {
             for (child, span) in costs.children(stacks, Some(self.stack), self.costs) {
@@ -429,7 +433,7 @@ impl Member {
     /// In a top-down tree, whether the stack or one of its pieces makes a call that has cost.
     fn has_callees(&self, measurement: &Measurement) -> bool {
         let stacks = measurement.tree();
-        let costs = &measurement.layers[self.layer as usize].costs;
+        let costs = &measurement.layer(self.layer as usize).costs;
         costs
             .children(stacks, Some(self.stack), self.costs)
             .any(|(child, span)| {

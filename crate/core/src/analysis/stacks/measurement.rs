@@ -10,9 +10,10 @@ use super::self_costs::{MeasuredRun, SelfCosts};
 use super::tree::StackTree;
 use crate::analysis::active_runs::has_both_sides;
 use crate::analysis::costs::cost::{Cost, RunWeight};
+use crate::analysis::costs::drift::Drift;
 use crate::analysis::costs::metrics;
-use crate::analysis::costs::noise::{Errors, Noise};
 use crate::analysis::costs::sides::Sides;
+use crate::analysis::costs::variance_model::{Errors, VarianceModel};
 use crate::analysis::options::Scale;
 use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
 use crate::profile::{Column, Metric, Profile, SampleId};
@@ -22,7 +23,7 @@ use crate::workspace::{PerSide, Side};
 pub struct FilteredCosts {
     source: Rc<SelfCosts>,
     shape: Rc<Shape>,
-    /// One for each layer of `source`.
+    /// One for each layer of `source`, and then one for each of its variances.
     layers: Vec<Rc<NodeCosts>>,
     by_function: Vec<Rc<FunctionSums>>,
 }
@@ -33,6 +34,7 @@ type FunctionSums = OnceCell<Vec<(PairedId, Visit)>>;
 impl FilteredCosts {
     pub fn new(source: Rc<SelfCosts>, shape: Rc<Shape>) -> Self {
         let mut layers: Vec<_> = source.layers.iter().map(|layer| layer.costs.clone()).collect();
+        layers.extend(source.variances.iter().map(|layer| layer.costs.clone()));
         if shape.is_reshaped() {
             let mut collector = CostCollector::new(&shape.tree);
             for costs in &mut layers {
@@ -58,6 +60,8 @@ pub struct Measurement {
     source: Rc<SelfCosts>,
     pub shape: Rc<Shape>,
     pub layers: Vec<Layer>,
+    /// The sampling variances, where those are needed. See [`Self::layers_and_variances`].
+    variances: Vec<Layer>,
     pub sides: Sides,
     pub errors: Errors,
 }
@@ -94,6 +98,14 @@ impl Measurement {
             sides.runs[run.side] += 1;
             sides.totals[run.side] += whole;
         }
+        let layer = |index: usize, weight, flat_run| Layer {
+            weight,
+            costs: filtered.layers[index].clone(),
+            by_function: filtered.by_function[index].clone(),
+            flat_run,
+        };
+        let mut slowness =
+            PerSide::from_fn(|side| drift_of(&source, &sides).map(|it| it.slowness[side].iter()));
         let mut layers = Vec::new();
         for (index, group) in source
             .layers
@@ -101,19 +113,33 @@ impl Measurement {
             .enumerate()
             .filter(|(_, it)| is_shown(it.side))
         {
-            let weight = sides.run_weight(group.side, group.whole);
-            layers.push(Layer {
-                weight,
-                costs: filtered.layers[index].clone(),
-                by_function: filtered.by_function[index].clone(),
-                flat_run: group.flat_run.clone(),
-            });
+            let mut weight = sides.run_weight(group.side, group.whole);
+            weight.normaliser /= slowness[group.side]
+                .as_mut()
+                .and_then(Iterator::next)
+                .unwrap_or(&1.0);
+            layers.push(layer(index, weight, group.flat_run.clone()));
+        }
+        let mut variances = Vec::new();
+        for (index, of_side) in source
+            .variances
+            .iter()
+            .enumerate()
+            .filter(|_| sides.is_comparison())
+        {
+            let weight = RunWeight {
+                side: of_side.side,
+                normaliser: of_side.unit,
+                is_variance: true,
+            };
+            variances.push(layer(source.layers.len() + index, weight, None));
         }
         let errors = metrics::errors(&source.metric, wholes);
         Self {
             source,
             shape: filtered.shape.clone(),
             layers,
+            variances,
             sides,
             errors,
         }
@@ -136,18 +162,36 @@ impl Measurement {
         &self.functions().runs[run.costs.run].profile
     }
 
+    /// All that goes into a [`Cost`] whose change is to be judged: the layers, and then their variances.
+    pub fn layers_and_variances(&self) -> impl Iterator<Item = &Layer> + Clone {
+        self.layers.iter().chain(&self.variances)
+    }
+
+    /// One of [`Self::layers_and_variances`], by its index.
+    #[inline]
+    pub fn layer(&self, index: usize) -> &Layer {
+        (self.layers.get(index)).unwrap_or_else(|| &self.variances[index - self.layers.len()])
+    }
+
+    /// The speed of the machine in each run, where that is taken out of the verdicts.
+    pub fn drift(&self) -> Option<&Drift> {
+        drift_of(&self.source, &self.sides)
+    }
+
+    /// What the changes in the costs of the layers are judged by.
+    pub fn variance_model(&self) -> VarianceModel {
+        let model = VarianceModel::new(&self.sides, self.errors);
+        self.drift()
+            .map_or(model, |it| model.beyond(it.factor, it.unevenness))
+    }
+
     /// The cost of all that the filters leave.
     pub fn total(&self) -> Cost {
         let mut total = Cost::default();
-        for layer in &self.layers {
+        for layer in self.layers_and_variances() {
             total.add_run(layer.weight, layer.costs.sum(layer.costs.all()));
         }
         total
-    }
-
-    /// What judges the change in [`Self::total`].
-    pub fn total_noise(&self) -> Noise {
-        Noise::of_one(&self.sides, self.errors)
     }
 
     /// The cost of the stacks that hold any of the `chosen` functions, each counted once.
@@ -155,7 +199,7 @@ impl Measurement {
         let mut cost = Cost::default();
         // All chosen functions share one key, so only the outermost of them on a stack has a total.
         let shared_key = chosen.ids().next();
-        for layer in &self.layers {
+        for layer in self.layers_and_variances() {
             let mut sum = 0;
             layer.costs.scan(
                 self.tree(),
@@ -218,6 +262,12 @@ impl Measurement {
                 && (run.graph.is_some() || self.shape.home(nodes[samples[id].stack]).is_some())
         })
     }
+}
+
+/// Shares have no speed in them, and few runs do not tell it.
+fn drift_of<'a>(source: &'a SelfCosts, sides: &Sides) -> Option<&'a Drift> {
+    let applies = sides.is_replicated() && sides.scale != Scale::Share;
+    applies.then(|| source.drift()).flatten()
 }
 
 impl Layer {

@@ -13,3 +13,4 @@ pub mod paths;
 pub mod self_costs;
 pub mod targets;
 pub mod tree;
+pub mod variance_costs;

@@ -1,5 +1,6 @@
 //! The stage that puts costs on the stacks: those of one metric, in the threads and labels that are chosen.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::call_graph::{CallGraph, RunCosts};
@@ -7,12 +8,15 @@ use super::contexts::chosen_contexts;
 use super::estimate::{Estimate, unfold};
 use super::index::StackIndex;
 use super::node_costs::{CostCollector, NodeCosts};
+use super::variance_costs::{VarianceCollector, VarianceCosts};
+use crate::analysis::active_runs::has_both_sides;
+use crate::analysis::costs::drift::{Drift, RunValues};
 use crate::analysis::costs::metrics;
 use crate::analysis::costs::sides::REPLICATES;
 use crate::analysis::options::SampleOptions;
-use crate::analysis::pairing::function_index::FunctionIndex;
+use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
 use crate::base::problem::{Problem, Result};
-use crate::profile::{Bounds, Metric, Profile};
+use crate::profile::{Bounds, Certainty, Column, Metric, Profile, Weights};
 use crate::workspace::{PerSide, Side};
 
 /// The self costs of all runs, before any filter on stacks.
@@ -23,6 +27,9 @@ pub struct SelfCosts {
     /// One for each run.
     pub runs: Vec<Rc<MeasuredRun>>,
     pub layers: Vec<RunGroup>,
+    /// One for each side of a comparison whose samples weigh differently; else none.
+    pub variances: Vec<VarianceCosts>,
+    drift: OnceCell<Option<Drift>>,
 }
 
 /// One run in the metric.
@@ -76,10 +83,44 @@ impl SelfCosts {
             });
         }
         Ok(Self {
+            variances: variances(&stacks, &runs, &mut collector),
+            drift: OnceCell::new(),
             metric,
             stacks,
             runs,
             layers,
+        })
+    }
+
+    /// The speed of the machine in each run. Both sides must be replicated, so that each layer is one run.
+    /// It comes from the costs before the filters, so that no filter changes a verdict by that way.
+    pub fn drift(&self) -> Option<&Drift> {
+        let can_drift = Drift::can_affect(&self.metric) && self.metric.certainty != Certainty::Exact;
+        self.drift
+            .get_or_init(|| can_drift.then(|| Drift::of(self.by_function())).flatten())
+            .as_ref()
+    }
+
+    /// The self cost of each function in each layer.
+    fn by_function(&self) -> impl Iterator<Item = RunValues> {
+        let mut found = Column::<PairedId, Vec<(usize, i64)>>::default();
+        for (layer, RunGroup { costs, .. }) in self.layers.iter().enumerate() {
+            for (node, span) in costs.each() {
+                let of_function = found.reach(self.stacks.tree.nodes[node].function);
+                match of_function.last_mut() {
+                    Some((last, sum)) if *last == layer => *sum += costs.sum(span),
+                    _ => of_function.push((layer, costs.sum(span))),
+                }
+            }
+        }
+        found.ids().map(move |function| {
+            let mut sums = found[function].iter().peekable();
+            let mut values = RunValues::default();
+            for (layer, group) in self.layers.iter().enumerate() {
+                let sum = sums.next_if(|(of, _)| *of == layer);
+                values[group.side].push(sum.map_or(0.0, |&(_, sum)| sum as f64));
+            }
+            values
         })
     }
 }
@@ -181,4 +222,34 @@ fn collect(
             collector.add(nodes[sample.stack], cost * costs.factor);
         }
     }
+}
+
+/// The sampling variances of a comparison, if every run is sampled and has its costs on stacks.
+fn variances(
+    stacks: &StackIndex,
+    runs: &[Rc<MeasuredRun>],
+    collector: &mut CostCollector,
+) -> Vec<VarianceCosts> {
+    let recorded = &stacks.functions.runs;
+    let is_weighted = |run: &Rc<MeasuredRun>| {
+        let metric = &recorded[run.costs.run].profile.metrics[run.costs.column];
+        matches!(metric.certainty, Certainty::Weighted { .. })
+    };
+    if !has_both_sides(recorded) || !runs.iter().any(is_weighted) {
+        return Vec::new();
+    }
+    let mut variances = VarianceCollector::new(stacks);
+    for run in runs {
+        let costs = &run.costs;
+        let profile = &recorded[costs.run].profile;
+        let Some(weights) = Weights::of(profile, costs.column).filter(|_| !is_flat(profile)) else {
+            return Vec::new();
+        };
+        for (sample, &cost) in profile.costs.of(costs.column).iter() {
+            if costs.contexts[profile.samples[sample].context] {
+                variances.add(costs.run, &weights, costs.factor, sample, cost * costs.factor);
+            }
+        }
+    }
+    variances.finish(collector)
 }

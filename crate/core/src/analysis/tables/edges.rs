@@ -111,7 +111,7 @@ impl Edges {
         let mut costs = Tally::new(&measurement.sides);
         let mut counts = Tally::new(&measurement.sides);
         let mut recursive = Column::default();
-        for layer in &measurement.layers {
+        for layer in measurement.layers_and_variances() {
             costs.start_run(layer.weight);
             counts.start_run(RunWeight {
                 normaliser: 1.0,

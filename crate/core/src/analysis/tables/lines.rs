@@ -79,7 +79,7 @@ impl Lines<'_> {
             costs,
             flat_run,
             ..
-        } in &self.measurement.layers
+        } in self.measurement.layers_and_variances()
         {
             tally.start_run(*weight);
             match flat_run {

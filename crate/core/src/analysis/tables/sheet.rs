@@ -290,7 +290,10 @@ impl Sheet {
         let or = |text: &str, missing: &str| if text.is_empty() { missing } else { text }.to_owned();
         let mut module = self.binary_of(group);
         let (name, file) = match group {
-            Group::Function(_) => (own_name(), functions.file(function).into()),
+            Group::Function(_) => (
+                functions.name_as_held(function).into(),
+                functions.file(function).into(),
+            ),
             Group::Unnamed(_) => (unresolved_name(&module), String::new()),
             Group::Binary(_) => (or(&module, "(no binary)"), String::new()),
             Group::File(file) => {
@@ -350,7 +353,7 @@ impl Sheet {
                 SortBy::Candidate => (false, of_side(Side::Candidate), 0),
                 _ => (
                     !is_noise,
-                    noise.sides.magnitude(&cost),
+                    noise.sides().magnitude(&cost),
                     sides.magnitude(&self.table.costs.total.get(row)),
                 ),
             };

@@ -174,11 +174,7 @@ impl Table {
 
     fn new(measurement: &Measurement, rows: Rows, costs: Tallies<RowId>, estimated: bool) -> Self {
         let noise = |tally: &Tally<RowId>| {
-            Noise::of_all(
-                &measurement.sides,
-                measurement.errors,
-                tally.costs().map(|(_, cost)| cost),
-            )
+            Noise::of_all(measurement.variance_model(), tally.costs().map(|(_, cost)| cost))
         };
         Self {
             own_noise: noise(&costs.own),
@@ -208,7 +204,7 @@ impl Table {
 
     /// How heavy or how changed `row` is: by its self cost, and then by its total.
     pub fn size(&self, row: RowId) -> [u128; 2] {
-        [&self.costs.own, &self.costs.total].map(|costs| self.own_noise.sides.magnitude(&costs.get(row)))
+        [&self.costs.own, &self.costs.total].map(|costs| self.own_noise.sides().magnitude(&costs.get(row)))
     }
 }
 

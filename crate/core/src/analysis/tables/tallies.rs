@@ -22,7 +22,7 @@ impl<K: Id> Tallies<K> {
             own: Tally::new(&measurement.sides),
             total: Tally::new(&measurement.sides),
         };
-        for layer in &measurement.layers {
+        for layer in measurement.layers_and_variances() {
             tallies.own.start_run(layer.weight);
             tallies.total.start_run(layer.weight);
             add_layer(layer, &mut tallies)?;

@@ -14,4 +14,4 @@ pub use self::placed::PlacedName;
 pub use self::readable::readable;
 pub use self::roles::{SYSTEM_ALIAS, SYSTEM_FOLDER_ALIAS, WAITING_ALIAS, is_system_code, is_waiting};
 pub use self::short::{ShortName, shorten_all, without_paths};
-pub use self::stable::{is_piece, stable_module, stable_name};
+pub use self::stable::{is_piece, split_suffix, stable_module, stable_name};

@@ -71,9 +71,14 @@ fn for_each_awkward(to: &str, check: impl Fn(&str, &str)) {
                 vec![String::from_utf8(export(&mut engine, &options, &query(to, &view)).0).unwrap()];
             match to {
                 "markdown" if sides.len() == 2 => {
+                    let every = GateQuery {
+                        any_function: true,
+                        ..GateQuery::default()
+                    };
+                    let gate = engine.gate(&options, &every).unwrap();
                     texts.push(
                         engine
-                            .markdown_comparison(&options, Window::ALL, &[text("alarm")])
+                            .markdown_comparison(&options, Window::ALL, Some(&gate))
                             .unwrap(),
                     );
                 }

@@ -1,20 +1,11 @@
 use super::*;
+use crate::profile::{Builder, ContextId, Metric};
 
 fn compared(baseline: &str, candidate: &str, options: &AnalysisOptions) -> Vec<String> {
     lines(&rows(
         &mut comparing(&[cachegrind(baseline)], &[cachegrind(candidate)]),
         options,
     ))
-}
-
-fn story(engine: &mut Engine) -> String {
-    engine
-        .change_summary(&AnalysisOptions::default())
-        .unwrap()
-        .phrases
-        .iter()
-        .map(|phrase| phrase.text.as_str())
-        .collect()
 }
 
 #[test]
@@ -209,24 +200,67 @@ fn a_change_that_is_spread_over_callees_is_told_by_their_caller() {
 }
 
 #[test]
-fn only_real_growth_past_the_threshold_fails_a_build() {
-    for (case, baseline, candidate, function, expected) in [
-        ("real and large", "f 10000", "f 11000", None, true),
-        ("real but small", "f 1000000", "f 1020000", None, false),
-        ("large but within sampling error", "f 100", "f 110", None, false),
-        ("a fall", "f 11000", "f 10000", None, false),
-        (
-            "a function's callees count",
-            "f;g 1000\nh 90000",
-            "f;g 1500\nh 89500",
-            Some("f"),
-            true,
-        ),
+fn two_bare_addresses_are_no_rename() {
+    for (gone, new) in [
+        ("0x4a10", "0x4a50"),
+        ("app+0x4a10", "app+0x4a50"),
+        ("[00007f3a5c0104a0]", "[00007f3a5c0104f0]"),
     ] {
-        let growth = comparing(&[baseline], &[candidate])
-            .growth(&AnalysisOptions::default(), function, 0.03)
-            .unwrap();
-        assert_eq!(growth[0].exceeded, expected, "{case}");
+        let [baseline, candidate] = [gone, new].map(|name| format!("main;{name} 900\nmain;io 500"));
+        let summary = comparing(&[baseline], &[candidate]).change_summary(&AnalysisOptions::default());
+        assert!(summary.unwrap().suggestions.is_empty(), "{gone}");
+    }
+}
+
+#[test]
+fn the_headline_of_shares_gives_the_totals() {
+    let options = AnalysisOptions {
+        scale: Scale::Share,
+        ..AnalysisOptions::default()
+    };
+    let summary = comparing(&["f 100", "f 100"], &["f 150"])
+        .summary(&options)
+        .unwrap();
+    assert_eq!(summary.headline, "Shares of 100 → 150 samples per run (+50%)");
+}
+
+#[test]
+fn a_far_run_is_named() {
+    let steady = ["f 1000", "f 1010", "f 990"];
+    assert_eq!(warnings(&mut comparing(&steady, &steady)), [""; 0]);
+    let warnings = warnings(&mut comparing(&steady, &["f 1000", "f 2020", "f 1010"]));
+    assert_eq!(
+        warnings[0],
+        "Far from the median of the candidate's runs, and counted in its costs: 1.out (+100%)."
+    );
+}
+
+#[test]
+fn one_build_on_both_sides_is_pointed_out() {
+    for (case, program, library, is_said) in [
+        ("nothing was rebuilt", "aa", "bb", true),
+        ("the program was", "cc", "bb", false),
+        ("a library was", "aa", "cc", false),
+    ] {
+        let mut engine = Engine::default();
+        for (side, ids) in [
+            (Side::Baseline, ["aa", "bb"]),
+            (Side::Candidate, [program, library]),
+        ] {
+            let mut builder = Builder::with_metrics([Metric::samples()]).unwrap();
+            builder.module("/lib/libz.so.1", ids[1]);
+            builder.module("/bin/app", ids[0]);
+            let frame = builder.named_frame(b"f");
+            let stack = builder.push(None, frame);
+            builder.add_sample(stack, ContextId::NONE, &[100]).unwrap();
+            add_resolved(&mut engine, side, side.name(), builder.finish().unwrap());
+        }
+        let warnings = warnings(&mut engine).concat();
+        assert_eq!(
+            warnings.contains("same build id for app"),
+            is_said,
+            "{case}: {warnings}"
+        );
     }
 }
 

@@ -3,12 +3,15 @@
 mod branches;
 mod call_graph;
 mod comparison;
+mod drift;
 mod filters;
+mod gate;
 mod loading;
 mod noise;
 mod recordings;
 mod rows;
 mod shelf;
+mod simulation;
 mod source;
 mod views;
 
@@ -128,4 +131,14 @@ pub fn outline(engine: &mut Engine, options: &AnalysisOptions, query: &TreeQuery
 pub fn warnings(engine: &mut Engine) -> Vec<String> {
     let summary = engine.summary(&AnalysisOptions::default()).unwrap();
     summary.warnings.into_iter().map(|warning| warning.text).collect()
+}
+
+pub fn story(engine: &mut Engine) -> String {
+    engine
+        .change_summary(&AnalysisOptions::default())
+        .unwrap()
+        .phrases
+        .iter()
+        .map(|phrase| phrase.text.as_str())
+        .collect()
 }

@@ -246,18 +246,21 @@ fn mangled_names_are_shown_demangled_and_recorded_as_they_are() {
         recorded_names: true,
         ..table(Grouping::Function)
     };
-    let row = viewing("_ZN4acme5parseEi 1")
-        .functions(&AnalysisOptions::default(), &query)
-        .unwrap()
-        .rows
-        .remove(0);
-    assert_eq!(
-        (
-            row.subject.full_name.as_str(),
-            row.recorded.unwrap().name.as_str()
-        ),
-        ("acme::parse(int)", "_ZN4acme5parseEi")
-    );
+    let compared = comparing(&["_ZN4acme5parseEi 1"], &["_ZN4acme5parseEi.isra.0 1"]);
+    for mut engine in [viewing("_ZN4acme5parseEi 1"), compared] {
+        let row = engine
+            .functions(&AnalysisOptions::default(), &query)
+            .unwrap()
+            .rows
+            .remove(0);
+        assert_eq!(
+            (
+                row.subject.full_name.as_str(),
+                row.recorded.unwrap().name.as_str()
+            ),
+            ("acme::parse(int)", "_ZN4acme5parseEi")
+        );
+    }
 }
 
 #[test]
