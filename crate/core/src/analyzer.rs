@@ -193,7 +193,7 @@ impl Analyzer {
 
     fn open(&mut self, side: Side, origin: &Origin) -> Result<()> {
         let mut outcome = Ok(());
-        format::open(&origin.file, origin.options(), &mut |opened| {
+        format::open(&origin.file, origin.options().with_times(false), &mut |opened| {
             if let (Err(problem), Ok(())) = (self.0.add(side, origin, opened), &outcome) {
                 outcome = Err(problem);
             }

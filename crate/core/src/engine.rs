@@ -20,18 +20,22 @@ use crate::view::advice::Advice;
 use crate::view::assembly::{self, Assembly, AssemblyQuery};
 use crate::view::branches::{self, Branches, BranchesQuery};
 use crate::view::cells::CostText;
-use crate::view::changes::{self, ChangeSummary};
+use crate::view::changes::ChangeSummary;
 use crate::view::contexts::{self, Contexts};
 use crate::view::flame::{self, Flame, FlameQuery};
 use crate::view::functions::{self, Functions, FunctionsQuery};
 use crate::view::gate::{self, GateQuery, GateVerdict};
 use crate::view::graph::{self, Graph};
 use crate::view::inspect::{self, Inspection};
+use crate::view::moment::{self, Moment, MomentQuery};
 use crate::view::quality;
 use crate::view::search::{self, Matches};
 use crate::view::shelf::{self, Shelf};
 use crate::view::source::{self, Source, SourceQuery};
+use crate::view::spike;
 use crate::view::summary::{self, Summary};
+use crate::view::threads::{self, ThreadCost};
+use crate::view::timeline::{self, Timeline, TimelineQuery};
 use crate::view::totals;
 use crate::view::tree::{self, NodeDetails, NodeQuery, Tree, TreeQuery};
 use crate::view::window::Window;
@@ -72,11 +76,13 @@ queries! {
     /// The unfiltered total in each of the summary's metrics.
     metric_totals() -> Vec<CostText> = totals::metric_totals;
     /// What a comparison shows, in words.
-    change_summary() -> ChangeSummary = changes::change_summary;
+    change_summary() -> ChangeSummary = spike::story;
     /// Whether the total, or a function, has grown by more than a build may.
     gate(query: &GateQuery) -> GateVerdict = gate::gate;
     /// Rows of the table of functions.
     functions(query: &FunctionsQuery) -> Functions = functions::functions;
+    /// The cost of each thread.
+    thread_costs() -> Vec<ThreadCost> = threads::thread_costs;
     /// What a search finds.
     matches(query: &Search) -> Matches = search::matches;
     /// The functions of exactly that name, or else those that match it as a pattern; heaviest first.
@@ -141,6 +147,18 @@ impl Engine {
     /// The threads and labels that there are to pick from.
     pub fn contexts(&mut self, options: &AnalysisOptions) -> Result<Contexts> {
         contexts::contexts(&self.workspace, options)
+    }
+
+    /// Rows of the timeline.
+    pub fn timeline(&mut self, options: &AnalysisOptions, query: &TimelineQuery) -> Result<Timeline> {
+        let shown = self.shown(options);
+        timeline::timeline(shown.workspace, shown.pipeline, options, query)
+    }
+
+    /// What a row of the timeline was doing at one moment.
+    pub fn moment(&mut self, options: &AnalysisOptions, query: &MomentQuery) -> Result<Moment> {
+        let shown = self.shown(options);
+        moment::moment(shown.workspace, shown.pipeline, options, query)
     }
 
     /// Those of the summary's warnings that are about the recordings themselves. Nothing is analysed.

@@ -6,7 +6,7 @@ pub use crate::analysis::compare::gate::Outcome;
 pub use crate::analysis::costs::noise::Verdict;
 pub use crate::analysis::keys::{BranchKey, CallPath, FunctionKey, LineKey, NodeKey, RowKey, Selection};
 pub use crate::analysis::options::{
-    Action, AnalysisOptions, Filter, Label, PairingOptions, Renames, Rule, SampleOptions, Scale,
+    Action, AnalysisOptions, BaseTime, Filter, Label, PairingOptions, Renames, Rule, SampleOptions, Scale,
     StackOptions, Target,
 };
 pub use crate::analysis::pairing::rules::check_rule;
@@ -19,6 +19,7 @@ pub use crate::base::escape::visible;
 pub use crate::base::file::{File, Source as ByteSource};
 pub use crate::base::need::Need;
 pub use crate::base::problem::{Kind, plural};
+pub use crate::base::time::{TimeRange, duration, seconds};
 pub use crate::binary::{Binary, Companions, Identity, Unwinder, detect as is_binary};
 pub use crate::engine::{Added, Engine};
 pub use crate::export::copy::CopyQuery;
@@ -53,11 +54,15 @@ pub use crate::view::inspect::Inspection;
 pub use crate::view::labels::Subject;
 pub use crate::view::listing::{Listing, SourceLine, SourceRow};
 pub use crate::view::modules::ModuleRow;
+pub use crate::view::moment::{Moment, MomentQuery};
 pub use crate::view::search::Matches;
 pub use crate::view::shelf::{RunRow, Shelf, ShelfSide};
 pub use crate::view::source::{Source, SourceQuery};
 pub use crate::view::state::{Tab, View};
 pub use crate::view::summary::{MetricRow, Summary};
+pub use crate::view::threads::ThreadCost;
+pub use crate::view::timeline::{Timeline, TimelineQuery};
+pub use crate::view::timeline_rows::TimelineRow;
 pub use crate::view::tree::{NodeDetails, NodeQuery, Tree, TreeQuery, TreeRow};
 pub use crate::view::window::Window;
 pub use crate::workspace::loading::Unread;

@@ -6,8 +6,8 @@ use profscope_core::Problem;
 use profscope_core::front_end::{
     self, AnalysisOptions, Assembly, AssemblyQuery, Branches, BranchesQuery, ChangeSummary, Contexts,
     CopyQuery, Edit, Engine, ExportQuery, ExportTarget, Exported, FlameQuery, FormatRow, FunctionKey,
-    Functions, FunctionsQuery, Graph, Inspection, Matches, NodeDetails, NodeQuery, Rule, Search, Selection,
-    Shelf, Source, SourceQuery, Summary, Tree, TreeQuery,
+    Functions, FunctionsQuery, Graph, Inspection, Matches, Moment, MomentQuery, NodeDetails, NodeQuery, Rule,
+    Search, Selection, Shelf, Source, SourceQuery, Summary, TimeRange, TimelineQuery, Tree, TreeQuery,
 };
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -96,6 +96,7 @@ queries! {
     functions(query: FunctionsQuery) -> Functions;
     tree(query: TreeQuery) -> Tree;
     node(query: NodeQuery) -> NodeDetails;
+    moment(query: MomentQuery) -> Moment;
     graph(function: FunctionKey) -> Graph;
     inspect(function: FunctionKey) -> Inspection;
     source(query: SourceQuery) -> Source;
@@ -118,6 +119,18 @@ impl Workspace {
     pub fn flame(&mut self, options: Ts<AnalysisOptions>, query: Ts<FlameQuery>) -> Answer<String> {
         let flame = self.0.flame(&options.to_rust()?, &query.to_rust()?)?;
         Ok(serde_json::to_string(&flame).expect("a flame graph is only numbers and text"))
+    }
+
+    /// A `Timeline` in JSON, for the same reason.
+    pub fn timeline(&mut self, options: Ts<AnalysisOptions>, query: Ts<TimelineQuery>) -> Answer<String> {
+        let timeline = self.0.timeline(&options.to_rust()?, &query.to_rust()?)?;
+        Ok(serde_json::to_string(&timeline).expect("a timeline is only numbers and text"))
+    }
+
+    /// Reads a range as `--time` spells it.
+    #[wasm_bindgen(js_name = timeRange)]
+    pub fn time_range(&self, text: &str) -> Answer<Ts<TimeRange>> {
+        Ok(text.parse::<TimeRange>()?.into_ts()?)
     }
 
     #[wasm_bindgen(js_name = stackText)]

@@ -17,6 +17,7 @@ const REPORT: ExportTarget = {
   extension: "html",
   binary: false,
   oneProfile: false,
+  holdsTimes: true,
 };
 
 const PARTS = [

@@ -41,8 +41,10 @@ impl Convert {
         let sums = self.to.one_profile.then_some(Sums::OfEachSide);
         let plan = Plan {
             sums,
-            functions_only: false,
+            // A sum has no times, so only a single run keeps them in a format of one profile.
+            keeps_times: self.to.holds_times,
             writes: Some(&self.write),
+            ..Plan::default()
         };
         let Viewed {
             engine,

@@ -66,6 +66,7 @@ impl SumFlags {
             functions_only,
             sums: Some(sums),
             writes: Some(&self.write),
+            keeps_times: false,
         };
         let Loaded { engine, notices, .. } = load(inputs, &self.read, plan)?;
         notices.print();

@@ -9,6 +9,7 @@ mod info;
 mod manual;
 mod merge;
 mod symbolize;
+mod timeline;
 mod top;
 mod tree;
 
@@ -27,6 +28,7 @@ use crate::failure::Result;
 pub enum Command {
     Top(top::Top),
     Tree(tree::Tree),
+    Timeline(timeline::Timeline),
     Annotate(annotate::Annotate),
     Compare(compare::Compare),
     Info(info::Info),
@@ -80,6 +82,7 @@ impl Command {
         match self {
             Self::Top(command) => command.run(),
             Self::Tree(command) => command.run(),
+            Self::Timeline(command) => command.run(),
             Self::Annotate(command) => command.run(),
             Self::Compare(command) => command.run(),
             Self::Info(command) => command.run(),

@@ -2,7 +2,8 @@
 
 use clap::{Args, ValueEnum};
 use profscope_core::front_end::{
-    FunctionRow, Functions, FunctionsQuery, Grouping, Scale, Sort, SortBy, Summary,
+    AnalysisOptions, Engine, FunctionRow, Functions, FunctionsQuery, Grouping, Scale, Sort, SortBy, Summary,
+    ThreadCost,
 };
 use serde::Serialize;
 
@@ -13,7 +14,7 @@ use crate::output::Column::{Name, Number};
 use crate::output::json::{self, Exact, Measure, Names};
 use crate::output::{Cell, DIM, Report, Table};
 
-/// List the functions, lines, files or binaries that cost the most
+/// List the functions, lines, files, binaries or threads that cost the most
 ///
 /// With --base the values are changes: the sum of the files less the sum of the baseline, with functions
 /// paired by their exact names. `compare` pairs across rebuilds, and tells change from noise.
@@ -22,6 +23,7 @@ use crate::output::{Cell, DIM, Report, Table};
 Examples:
   profscope top perf.data
   profscope top run*.prof ./app --by line
+  profscope top perf.data --time 1.5..2 --by thread
   profscope top new.out --base old.out --metric D1mr")]
 pub struct Top {
     #[command(flatten)]
@@ -44,6 +46,7 @@ enum By {
     Line,
     File,
     Module,
+    Thread,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -55,11 +58,11 @@ enum Order {
 
 impl Top {
     pub fn run(self) -> Result<()> {
-        let functions_only = matches!(self.by, By::Function | By::Module);
+        let functions_only = matches!(self.by, By::Function | By::Module | By::Thread);
         let plan = Plan {
             sums: Some(Sums::OfEachSide),
             functions_only,
-            writes: None,
+            ..Plan::default()
         };
         let Viewed {
             engine, mut options, ..
@@ -74,6 +77,7 @@ impl Top {
             By::Line => Grouping::Line,
             By::File => Grouping::File,
             By::Module => Grouping::Module,
+            By::Thread => return self.list_threads(engine, &options),
         };
         let by = match self.sort {
             Order::Own => SortBy::Own,
@@ -99,6 +103,29 @@ impl Top {
         } else {
             report(&summary, &functions, grouping).print()
         }
+    }
+
+    fn list_threads(&self, engine: &mut Engine, options: &AnalysisOptions) -> Result<()> {
+        let summary = engine.summary(options)?;
+        let threads = engine.thread_costs(options)?;
+        let listed = self.list.window().of(&threads);
+        if self.list.json {
+            return json::print(&Answer {
+                measure: Measure::of(&summary),
+                total: Exact::of(&summary.total),
+                rows: listed.iter().map(Row::of_thread).collect(),
+            });
+        }
+        let mut table = Table::new([Number("Total"), Number("%"), Name("Thread")]);
+        for thread in listed {
+            let [cost, share] = Cell::figure(&thread.cost);
+            table.row([cost, share, Cell::new(&thread.text)]);
+        }
+        let mut report = Report::of(&summary);
+        report.gap();
+        report.table(&table);
+        report.rest(listed.len(), threads.len() as u32);
+        report.print()
     }
 }
 
@@ -171,6 +198,17 @@ impl<'a> Row<'a> {
             total: Exact::of(&row.total),
             calls: row.calls.as_ref().map(Exact::of),
             cycle: row.in_cycle,
+        }
+    }
+
+    fn of_thread(thread: &'a ThreadCost) -> Self {
+        Self {
+            names: Names::named(&thread.label),
+            line: None,
+            own: Exact::of(&thread.cost),
+            total: Exact::of(&thread.cost),
+            calls: None,
+            cycle: false,
         }
     }
 }

@@ -1,12 +1,14 @@
 //! The flags that change what is counted.
 
 use clap::Args;
+use profscope_core::Problem;
 use profscope_core::front_end::{
-    AnalysisOptions, Label, PairingOptions, Renames, Rule, SampleOptions, StackOptions, check_rule,
+    AnalysisOptions, BaseTime, Label, PairingOptions, Renames, Rule, SampleOptions, StackOptions, TimeRange,
+    check_rule,
 };
 
 use super::filters::{FILTERS, Filters};
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 
 const NAMES: &str = "Names";
 
@@ -22,6 +24,12 @@ pub struct AnalysisFlags {
     /// Keep the samples with this label; values of one key are alternatives
     #[arg(long, value_name = "KEY=VALUE", value_parser = label, help_heading = FILTERS)]
     label: Vec<Label>,
+    /// Keep what was recorded in this range, counted from each run's first sample: 1.5..2, 300ms.. or ..0.7
+    #[arg(long, value_name = "START..END", value_parser = time_range, help_heading = FILTERS)]
+    time: Option<TimeRange>,
+    /// The baseline's range, or `rest` for all outside --time; without --base, of the same runs
+    #[arg(long, value_name = "START..END", value_parser = base_time, help_heading = FILTERS)]
+    base_time: Option<BaseTime>,
     #[command(flatten)]
     filters: Filters,
     /// Give the cost of system libraries and the kernel to their callers
@@ -52,6 +60,16 @@ impl AnalysisFlags {
         saved.filter(|_| !self.no_saved_filters).unwrap_or_default()
     }
 
+    /// Whether a range of time was given.
+    pub fn chooses_time(&self) -> bool {
+        self.time.is_some() || self.base_time.is_some()
+    }
+
+    /// Whether the baseline was given a time of its own.
+    pub fn has_base_time(&self) -> bool {
+        self.base_time.is_some()
+    }
+
     /// Each kind of flag that was given replaces its counterpart in `saved`.
     pub fn over(&self, saved: AnalysisOptions) -> Result<AnalysisOptions> {
         fn given_or<T>(given: Vec<T>, saved: Vec<T>) -> Vec<T> {
@@ -60,6 +78,12 @@ impl AnalysisFlags {
         let rules = self.renames.rules()?;
         // Patterns are written for the names that the command shows, so a report must reopen with those.
         let has_patterns = !rules.is_empty() || !self.filters.0.is_empty();
+        let time = self.time.or(saved.samples.time);
+        if self.base_time == Some(BaseTime::Rest) && time.is_none() {
+            return Err(Failure::Usage(
+                "--base-time rest means all outside a range: give --time too".into(),
+            ));
+        }
         Ok(AnalysisOptions {
             metric: self.metric.clone().or(saved.metric),
             samples: SampleOptions {
@@ -71,6 +95,8 @@ impl AnalysisFlags {
                 thread_pattern: self.thread.clone().or(saved.samples.thread_pattern),
                 hide_idle_threads: self.hide_idle || saved.samples.hide_idle_threads,
                 labels: given_or(self.label.clone(), saved.samples.labels),
+                time,
+                base_time: self.base_time.or(saved.samples.base_time),
             },
             stacks: StackOptions {
                 filters: given_or(self.filters.0.clone(), saved.stacks.filters),
@@ -96,6 +122,17 @@ fn label(text: &str) -> std::result::Result<Label, &'static str> {
         key: key.into(),
         value: value.into(),
     })
+}
+
+fn time_range(text: &str) -> std::result::Result<TimeRange, String> {
+    text.parse().map_err(|problem: Problem| problem.to_string())
+}
+
+fn base_time(text: &str) -> std::result::Result<BaseTime, String> {
+    match text {
+        "rest" => Ok(BaseTime::Rest),
+        _ => time_range(text).map(BaseTime::Range),
+    }
 }
 
 /// The flags that give rename rules.

@@ -22,14 +22,27 @@ const LARGEST_BATCH: usize = 8;
 const SMALLEST_PART: u64 = 16 << 20;
 
 /// What a command is going to do with its inputs, which decides how much of them is kept.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Plan<'a> {
     /// The runs are kept apart if there is none.
     pub sums: Option<Sums>,
     /// Nobody will ask for lines or instructions.
     pub functions_only: bool,
+    /// Somebody will ask when the samples were taken.
+    pub keeps_times: bool,
     /// The files that the command is going to write.
     pub writes: Option<&'a WriteFlags>,
+}
+
+impl Plan<'_> {
+    /// The same plan for a command that needs times. Each run has a clock of its own, so none are added up.
+    pub fn with_times(self) -> Self {
+        Self {
+            sums: None,
+            keeps_times: true,
+            ..self
+        }
+    }
 }
 
 /// The inputs of a command, read and resolved.
@@ -74,14 +87,20 @@ pub fn load(
         engine,
         library,
         finder,
-        plan: &plan,
+        plan: plan.clone(),
         met: Met::default(),
     };
     for input in binaries.iter().chain(&settled) {
         loader.shelve(input, read(input, &plan, 1))?;
     }
     loader.read_profiles(&to_read)?;
-    if loader.met.late_binary {
+    // The range in a saved file is known only once that has been read.
+    let has_range = (loader.met.restored.as_ref()).is_some_and(|it| it.options.samples.chooses_time());
+    let lacks_times = has_range && !plan.keeps_times && matches!(plan.sums, None | Some(Sums::OfEachSide));
+    if lacks_times {
+        loader.plan = plan.with_times();
+    }
+    if loader.met.late_binary || lacks_times {
         loader.engine.workspace.forget_runs();
         loader.met = Met::default();
         loader.read_profiles(&to_read)?;
@@ -131,7 +150,7 @@ fn read(input: &Input, plan: &Plan, threads: usize) -> Vec<Opened> {
     }
     let options = || ReadOptions {
         functions_only: plan.functions_only,
-        ..input.origin.options()
+        ..input.origin.options().with_times(plan.keeps_times)
     };
     if let count @ 2.. = (file.size() / SMALLEST_PART).min(threads as u64) as u32 {
         let parts = (0..count)
@@ -150,7 +169,7 @@ struct Loader<'a> {
     engine: &'static mut Engine,
     library: &'static Library,
     finder: Finder,
-    plan: &'a Plan<'a>,
+    plan: Plan<'a>,
     met: Met,
 }
 
@@ -172,7 +191,8 @@ struct Met {
 
 impl Loader<'_> {
     fn read_profiles(&mut self, inputs: &[Input]) -> Result<()> {
-        let mut adder = self.plan.sums.as_ref().map(Adder::new);
+        let sums = self.plan.sums.clone();
+        let mut adder = sums.as_ref().map(Adder::new);
         self.read_all(inputs, adder.as_mut())?;
         for side in Side::BOTH {
             let Some(look) = self.engine.workspace.second_look(side, drop_of(side)) else {
@@ -201,7 +221,7 @@ impl Loader<'_> {
     }
 
     fn read_all(&mut self, inputs: &[Input], mut adder: Option<&mut Adder>) -> Result<()> {
-        let plan = self.plan;
+        let plan = &self.plan.clone();
         let mut waiting: Vec<(&Input, Vec<Opened>)> = Vec::new();
         let threads = rayon::current_num_threads().min(LARGEST_BATCH);
         let large = inputs

@@ -36,6 +36,11 @@ impl Viewed {
     pub fn open(inputs: &Inputs, flags: &AnalysisFlags, plan: Plan) -> Result<Self> {
         // A bad rule is better refused before the reading than after it.
         flags.renames.rules()?;
+        let plan = if flags.chooses_time() {
+            plan.with_times()
+        } else {
+            plan
+        };
         let list = |lister: &mut Lister| {
             Ok([
                 lister.list(Side::Baseline, &inputs.base)?,

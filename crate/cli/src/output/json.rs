@@ -63,6 +63,14 @@ pub struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
+    /// A row that has only a name.
+    pub fn named(name: &'a str) -> Self {
+        Self {
+            name,
+            ..Self::default()
+        }
+    }
+
     /// The query must have asked for recorded names.
     pub fn of(row: &'a FunctionRow) -> Self {
         let names = row.recorded.as_ref();

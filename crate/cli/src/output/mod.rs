@@ -18,7 +18,7 @@ use unicode_width::UnicodeWidthStr;
 
 pub use self::cells::Cell;
 pub use self::export::Export;
-pub use self::table::{Column, Table};
+pub use self::table::{Column, Table, terminal_width};
 use crate::failure::Result;
 
 pub const STRONG: Style = Style::new().bold();
@@ -36,6 +36,9 @@ impl Report {
     pub fn of(summary: &Summary) -> Self {
         let mut report = Self::default();
         report.line(STRONG, &headline(summary));
+        if let Some(note) = &summary.range_note {
+            report.line(DIM, note);
+        }
         report
     }
 

@@ -10,6 +10,7 @@ mod outputs;
 mod recordings;
 mod shell;
 mod terminal;
+mod time;
 mod untrusted;
 mod usage;
 mod valgrind;

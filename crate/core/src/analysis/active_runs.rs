@@ -1,6 +1,7 @@
 //! Which of the ticked runs take part in an analysis: those that have its metric.
 
 use super::costs::metrics;
+use super::options::AnalysisOptions;
 use crate::base::problem::Problem;
 use crate::profile::{Metric, counterpart};
 use crate::workspace::{ItemId, PerSide, Run, Side, Workspace};
@@ -57,6 +58,22 @@ impl ActiveRuns {
         }
         active
     }
+}
+
+/// The runs that `options` show. Where the baseline has its own time, an empty side gets twins of the other's runs,
+/// which come last.
+pub fn shown_runs(workspace: &Workspace, options: &AnalysisOptions) -> Vec<Run> {
+    let mut runs = ActiveRuns::new(workspace, options.metric.as_deref()).runs;
+    if options.samples.base_time.is_some() && !has_both_sides(&runs) {
+        let twins: Vec<_> = runs.iter().map(Run::twin).collect();
+        runs.extend(twins);
+    }
+    runs
+}
+
+/// `runs` without their twins.
+pub fn recorded(runs: &[Run]) -> &[Run] {
+    &runs[..runs.partition_point(|run| !run.is_twin)]
 }
 
 /// Whether `runs` has some of each side.

@@ -3,7 +3,8 @@
 //! ```text
 //! runs → FunctionIndex → StackIndex → SelfCosts → Shape → Measurement → Analysis
 //!        pairing         all stacks   metric,     filters   scale        tables, trees
-//!                                     threads
+//!                                     threads,
+//!                                     time
 //! ```
 
 pub mod active_runs;
@@ -14,8 +15,10 @@ mod memo;
 pub mod options;
 pub mod pairing;
 pub mod pipeline;
+pub mod ranges;
 pub mod results;
 pub mod stacks;
 pub mod tables;
 #[cfg(test)]
 pub mod tests;
+pub mod time;

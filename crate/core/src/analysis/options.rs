@@ -1,6 +1,7 @@
 //! All the choices that change a number, grouped by the stage of the pipeline that each makes stale.
 
 use super::keys::RowKey;
+use crate::base::time::TimeRange;
 use crate::base::wire::requests;
 use crate::workspace::Side;
 
@@ -60,6 +61,21 @@ requests! {
         pub hide_idle_threads: bool,
         /// A sample must have, for each key here, one of that key's values.
         pub labels: Vec<Label>,
+        /// Keeps what was recorded in this range. Each run counts from its own earliest sample.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub time: Option<TimeRange>,
+        /// Takes the place of `time` in the baseline. If only one side has runs, they serve as both.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub base_time: Option<BaseTime>,
+    }
+
+    /// The time that counts in the baseline.
+    #[derive(Copy)]
+    pub enum BaseTime {
+        /// All that lies outside the candidate's range.
+        Rest,
+        /// A range of its own.
+        Range(TimeRange),
     }
 
     /// The options that reshape stacks.
@@ -156,6 +172,20 @@ impl SampleOptions {
     /// Whether these options ask for less than all samples.
     pub fn chooses(&self) -> bool {
         *self != Self::default()
+    }
+
+    /// Whether these options ask for a range of time on either side.
+    pub fn chooses_time(&self) -> bool {
+        self.time.is_some() || self.base_time.is_some()
+    }
+
+    /// The same threads and labels, over the whole length of the runs.
+    pub fn at_any_time(&self) -> Self {
+        Self {
+            time: None,
+            base_time: None,
+            ..self.clone()
+        }
     }
 }
 

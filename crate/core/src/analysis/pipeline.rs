@@ -3,10 +3,10 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::active_runs::{ActiveRuns, has_both_sides};
+use super::active_runs::{has_both_sides, recorded, shown_runs};
 use super::costs::metrics;
 use super::memo::{Memo, Same};
-use super::options::{AnalysisOptions, PairingOptions, SampleOptions, Scale, StackOptions};
+use super::options::{AnalysisOptions, Label, PairingOptions, SampleOptions, Scale, StackOptions};
 use super::pairing::function_index::FunctionIndex;
 use super::pairing::line_pairs::LinePairing;
 use super::pairing::members::Pairing;
@@ -17,6 +17,7 @@ use super::stacks::measurement::{FilteredCosts, Measurement};
 use super::stacks::self_costs::SelfCosts;
 use super::stacks::targets::Transform;
 use super::tables::sheet::{Sheet, SheetOptions};
+use super::time::tracks::Tracks;
 use crate::base::problem::Result;
 use crate::profile::Metric;
 use crate::workspace::sources::{self, Misfit};
@@ -32,6 +33,7 @@ pub struct Pipeline {
     shapes: Memo<(Same<StackIndex>, Vec<Transform>), Shape, 4>,
     filtered_costs: Memo<(Same<SelfCosts>, Same<Shape>), FilteredCosts, 4>,
     analyses: Memo<(Same<FilteredCosts>, Scale, Option<Side>), Analysis, 4>,
+    tracks: Memo<(Same<Shape>, Metric, Vec<Label>), Tracks, 2>,
     from_sources: FromSources,
 }
 
@@ -57,10 +59,10 @@ impl Pipeline {
 
     /// The functions of the runs that take part, paired.
     pub fn functions(&self, workspace: &Workspace, options: &AnalysisOptions) -> Result<Rc<FunctionIndex>> {
-        let runs = ActiveRuns::new(workspace, options.metric.as_deref()).runs;
+        let runs = shown_runs(workspace, options);
         let items = runs.iter().map(|run| run.item).collect();
         self.functions.get((items, options.pairing.clone()), || {
-            let pairing = Pairing::new(&options.pairing, has_both_sides(&runs))?;
+            let pairing = Pairing::new(&options.pairing, has_both_sides(recorded(&runs)))?;
             FunctionIndex::new(runs, pairing)
         })
     }
@@ -95,6 +97,19 @@ impl Pipeline {
                     wanted,
                     LinePairing::new(functions, workspace.sources()),
                 )
+            })
+    }
+
+    /// The costs of every thread in the order of time, whichever threads and time `options` choose.
+    pub fn tracks(&self, workspace: &Workspace, options: &AnalysisOptions) -> Result<Rc<Tracks>> {
+        let functions = self.functions(workspace, options)?;
+        let metric = metrics::choose(&functions.runs, options.metric.as_deref())?;
+        let stacks = self.recorded_stacks(&functions)?;
+        let shape = self.shape(&stacks, &self.transforms(workspace, &functions, &options.stacks)?)?;
+        let labels = &options.samples.labels;
+        self.tracks
+            .get((Same(shape.clone()), metric.clone(), labels.clone()), || {
+                Tracks::new(&stacks, shape, metric, labels)
             })
     }
 
@@ -155,15 +170,16 @@ impl Pipeline {
         metric: Metric,
         samples: &SampleOptions,
     ) -> Result<Rc<SelfCosts>> {
-        let recorded_stacks = || {
-            self.stacks.get(Same(functions.clone()), || {
-                Ok(StackIndex::of_recorded(functions.clone()))
-            })
-        };
         self.self_costs
             .get((Same(functions.clone()), metric.clone(), samples.clone()), || {
-                SelfCosts::new(functions, metric, samples, recorded_stacks)
+                SelfCosts::new(functions, metric, samples, || self.recorded_stacks(functions))
             })
+    }
+
+    fn recorded_stacks(&self, functions: &Rc<FunctionIndex>) -> Result<Rc<StackIndex>> {
+        self.stacks.get(Same(functions.clone()), || {
+            Ok(StackIndex::of_recorded(functions.clone()))
+        })
     }
 
     /// Each transform starts from the shape before it, so that one more filter is one more pass.

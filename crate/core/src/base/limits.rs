@@ -39,6 +39,8 @@ pub const PERF_ROUND_BYTES: usize = 500 << 20;
 pub const PERF_MAPPINGS: usize = 20_000_000;
 /// A thread's name in perf's output is shortened to this. The kernel keeps 15 bytes.
 pub const THREAD_NAME_BYTES: usize = 256;
+/// How many numbers a timeline holds before its rows are merged. A row has two, and one for each metric.
+pub const TIMELINE_NUMBERS: usize = 12_000_000;
 /// The most metrics in one profile.
 pub const METRICS: usize = 1_000;
 /// The most derived events in one Callgrind profile, and the most terms in one formula.

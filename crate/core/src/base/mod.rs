@@ -12,5 +12,6 @@ pub mod numbers;
 pub mod path;
 pub mod pattern;
 pub mod problem;
+pub mod time;
 pub mod tuning;
 pub mod wire;

@@ -23,6 +23,8 @@ pub fn remarks(summary: &Summary, options: &AnalysisOptions, search: &Search) ->
         thread_pattern,
         hide_idle_threads,
         labels,
+        time: _,
+        base_time: _,
     } = &options.samples;
     let StackOptions {
         filters: _,
@@ -38,6 +40,8 @@ pub fn remarks(summary: &Summary, options: &AnalysisOptions, search: &Search) ->
     } = &options.pairing;
 
     let mut remarks = summary.chips.clone();
+    remarks.extend(summary.time_chip.clone());
+    remarks.extend(summary.base_time_chip.clone());
     let threads: Vec<_> = threads.iter().chain(thread_pattern).map(String::as_str).collect();
     remarks.extend((!threads.is_empty()).then(|| format!("threads: {}", excerpt(&threads.join(", ")))));
     remarks.extend(
@@ -70,9 +74,8 @@ pub fn remarks(summary: &Summary, options: &AnalysisOptions, search: &Search) ->
 
 /// How far the numbers can be trusted. The reader has no files to give, so only the facts are told.
 pub fn cautions(summary: &Summary) -> impl Iterator<Item = &str> {
-    summary
-        .noise
-        .as_deref()
+    [&summary.range_note, &summary.noise]
         .into_iter()
+        .filter_map(Option::as_deref)
         .chain(summary.warnings.iter().map(|warning| warning.text.as_str()))
 }

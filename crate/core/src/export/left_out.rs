@@ -5,8 +5,10 @@ use super::paired_names::Naming;
 use super::query::ExportQuery;
 use super::run_copy::{ESTIMATED, RunCopy};
 use super::saving::paired_lines;
-use crate::analysis::options::AnalysisOptions;
+use crate::analysis::active_runs::recorded;
+use crate::analysis::options::{AnalysisOptions, SampleOptions};
 use crate::analysis::pipeline::Pipeline;
+use crate::analysis::ranges::{ranges_of, ranges_of_both};
 use crate::analysis::stacks::contexts::chosen_contexts;
 use crate::base::file::File;
 use crate::base::problem::{Problem, Result};
@@ -32,11 +34,17 @@ pub fn without_filtered(
         &functions.runs,
         context.analysis.measurement.metric(),
     )?;
-    for (index, (run, contexts)) in functions.runs.iter().zip(&contexts).enumerate() {
+    let has_twins = functions.runs.iter().any(|run| run.is_twin);
+    for (index, (run, contexts)) in recorded(&functions.runs).iter().zip(&contexts).enumerate() {
+        let ranges = match has_twins {
+            true => ranges_of_both(&options.samples),
+            false => ranges_of(&options.samples, run.side),
+        };
         let copy = RunCopy {
             functions,
             run: index,
             contexts,
+            ranges: ranges.as_deref(),
             transforms,
             naming: Naming::Recorded,
         };
@@ -80,7 +88,12 @@ pub fn without_filtered(
         }
     }
     let options = AnalysisOptions {
-        samples: Default::default(),
+        // The copies keep their zero and their length, so the range still says which part they hold.
+        samples: SampleOptions {
+            time: options.samples.time,
+            base_time: options.samples.base_time,
+            ..SampleOptions::default()
+        },
         stacks: Default::default(),
         ..options.clone()
     };

@@ -9,10 +9,11 @@ use super::merge::Merge;
 use super::paired_names::Naming;
 use super::run_copy::{ESTIMATED, RunCopy};
 use super::shortening::shorten;
-use crate::analysis::active_runs::{ActiveRuns, has_both_sides};
+use crate::analysis::active_runs::{has_both_sides, recorded, shown_runs};
 use crate::analysis::costs::metrics;
 use crate::analysis::options::Scale;
 use crate::analysis::pairing::members::Pairing;
+use crate::analysis::ranges;
 use crate::analysis::stacks::contexts::chosen_contexts;
 use crate::base::problem::{Problem, Result, plural};
 use crate::format::{Format, Output, has_lines};
@@ -39,8 +40,10 @@ pub fn write_profile(
         );
         return Err(Problem::new(what).remedy("Remove the filters."));
     }
-    let mut runs = ActiveRuns::new(shown.workspace, options.metric.as_deref()).runs;
+    let mut runs = shown_runs(shown.workspace, options);
     let metric = metrics::choose(&runs, options.metric.as_deref())?;
+    ranges::check(&options.samples, &runs, &metric)?;
+    let lengths = ranges::compared_lengths(&options.samples, &runs);
     let compares = has_both_sides(&runs);
     let side = side.or(options.only).filter(|_| compares);
     let subtracts = compares && side.is_none();
@@ -48,7 +51,7 @@ pub fn write_profile(
     let has_trace = runs
         .iter()
         .any(|run| is_written(run) && !run.profile.trace.is_empty());
-    let naming = match Pairing::new(&options.pairing, compares)?.changes_names() {
+    let naming = match Pairing::new(&options.pairing, has_both_sides(recorded(&runs)))?.changes_names() {
         true if subtracts => Naming::ForDifference,
         true => Naming::OfOneSide,
         false => Naming::Recorded,
@@ -74,6 +77,11 @@ pub fn write_profile(
     runs.retain(is_written);
     runs.sort_by_key(|run| run.side);
     notices.extend(scale_notice(&runs, options.scale).filter(|_| compares));
+    if lengths.is_some_and(|it| it.baseline != it.candidate) && side != Some(Side::Candidate) {
+        notices.push(Problem::new(
+            "the baseline is written as it was recorded, where the comparison scales it to the length of the range",
+        ));
+    }
 
     if subtracts && runs.iter().any(|run| has_lines(&run.profile)) {
         notices.push(Problem::new(
@@ -130,10 +138,12 @@ fn copy_runs(
     {
         let run = &mut runs[index];
         if is_written(run) {
+            let ranges = ranges::ranges_of(&shown.options.samples, run.side);
             let copy = RunCopy {
                 functions,
                 run: index,
                 contexts,
+                ranges: ranges.as_deref(),
                 transforms,
                 naming,
             };

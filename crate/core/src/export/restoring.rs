@@ -3,7 +3,7 @@
 use super::saved_words::*;
 use crate::analysis::keys::{BranchKey, CallPath, FunctionKey, LineKey, RowKey, Selection};
 use crate::analysis::options::{
-    AnalysisOptions, Filter, Label, PairingOptions, Rule, SampleOptions, StackOptions, Target,
+    AnalysisOptions, BaseTime, Filter, Label, PairingOptions, Rule, SampleOptions, StackOptions, Target,
 };
 use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
 use crate::analysis::pairing::rules::check_rule;
@@ -12,6 +12,7 @@ use crate::analysis::pipeline::Pipeline;
 use crate::analysis::stacks::outline::Toggle;
 use crate::analysis::tables::sheet::{Sort, SortBy};
 use crate::base::problem::Result;
+use crate::base::time::{LATEST, TimeRange};
 use crate::base::wire::answers;
 use crate::format::saved::{damaged, schema};
 use crate::profile::{FunctionId, Id};
@@ -70,6 +71,13 @@ pub fn restore(
     })
 }
 
+fn time_range(schema::TimeRange { start, end }: schema::TimeRange) -> Result<TimeRange> {
+    match start <= LATEST && end.is_none_or(|end| start < end && end <= LATEST) {
+        true => Ok(TimeRange { start, end }),
+        false => Err(damaged("a range of time has impossible ends")),
+    }
+}
+
 #[derive(Default)]
 struct StateReader<'a> {
     index: Option<&'a FunctionIndex>,
@@ -99,6 +107,11 @@ impl StateReader<'_> {
                 threads: saved.threads,
                 thread_pattern: saved.thread_pattern,
                 hide_idle_threads: saved.hide_idle_threads,
+                time: saved.time.map(time_range).transpose()?,
+                base_time: match saved.base_time {
+                    Some(range) => Some(BaseTime::Range(time_range(range)?)),
+                    None => saved.base_is_rest.then_some(BaseTime::Rest),
+                },
                 labels: saved
                     .labels
                     .into_iter()
@@ -154,6 +167,8 @@ impl StateReader<'_> {
         View {
             tab: saved.tab.and_then(|tab| TABS.meaning(&tab)),
             inverted: saved.inverted,
+            by_time: saved.by_time,
+            timeline_span: saved.timeline_span.and_then(|span| time_range(span).ok()),
             selection: saved
                 .selection
                 .and_then(|selection| self.selection(selection))

@@ -1,5 +1,6 @@
-//! A run as a profile of its own, after the choice of threads, the filters and the pairing.
+//! A run as a profile of its own, after the choice of threads and time, the filters and the pairing.
 
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -25,6 +26,8 @@ pub struct RunCopy<'a> {
     pub run: usize,
     /// For each context, whether it is copied.
     pub contexts: &'a Column<ContextId, bool>,
+    /// The time that is copied. There is none if all of it is.
+    pub ranges: Option<&'a [Range<u64>]>,
     pub transforms: &'a [Transform],
     pub naming: Naming,
 }
@@ -46,7 +49,11 @@ impl RunCopy<'_> {
     /// The run with its stacks filtered. A call graph keeps its edges, so it must have no transforms.
     pub fn filtered(&self) -> Result<Profile> {
         let mut profile = self.functions.runs[self.run].profile.clone();
-        let is_filtered = !self.transforms.is_empty() || self.contexts.values().contains(&false);
+        if let Some(ranges) = self.ranges {
+            profile = Arc::new(profile.within(ranges)?);
+        }
+        let is_filtered =
+            !self.transforms.is_empty() || self.contexts.values().contains(&false) || self.ranges.is_some();
         if is_filtered && !profile.trace.is_empty() {
             // No filter applies to branch records, so they would bring back what was taken out.
             Arc::make_mut(&mut profile).trace = Default::default();
@@ -55,11 +62,12 @@ impl RunCopy<'_> {
         let mut copy = ProfileCopier::new(&profile, &mut builder);
         let mut namer = Namer::new(self.functions, self.run, self.naming);
         let filtered = self.filter(&profile.stacks)?;
-        let home = |sample| {
-            let sample = profile.samples[sample];
+        let home = |id| {
+            let sample = profile.samples[id];
+            let is_in_time = self.ranges.is_none() || profile.costs.row(id).any(|cost| cost != 0);
             filtered
                 .home(sample.stack)
-                .filter(|_| self.contexts[sample.context])
+                .filter(|_| self.contexts[sample.context] && is_in_time)
         };
         let homes = profile.samples.ids().filter_map(home);
         let stacks = self.copy_stacks(&filtered, homes, &mut copy, |copy, frame| {

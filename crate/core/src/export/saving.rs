@@ -7,13 +7,14 @@ use std::sync::Arc;
 use super::derived::Shown;
 use super::query::ExportQuery;
 use super::saved_words::*;
-use crate::analysis::active_runs::has_both_sides;
+use crate::analysis::active_runs::{has_both_sides, recorded};
 use crate::analysis::keys::{FunctionKey, RowKey, Selection};
-use crate::analysis::options::{AnalysisOptions, Filter, Label, Rule, Target};
+use crate::analysis::options::{AnalysisOptions, BaseTime, Filter, Label, Rule, Target};
 use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
 use crate::analysis::pairing::line_pairs::{LinePairing, saved_path};
 use crate::analysis::tables::sheet::SortBy;
 use crate::base::problem::{Problem, Result};
+use crate::base::time::TimeRange;
 use crate::format::saved::{Saver, schema};
 use crate::profile::Id;
 use crate::view::state::View;
@@ -83,7 +84,7 @@ pub fn paired_lines(
     workspace: &Workspace,
     mut rename: impl FnMut(&str) -> Result<String>,
 ) -> Result<PerSide<Option<Arc<SavedLines>>>> {
-    if !has_both_sides(&functions.runs) {
+    if !has_both_sides(recorded(&functions.runs)) {
         return Ok(PerSide::default());
     }
     let pairing = LinePairing::new(functions, workspace.sources());
@@ -105,6 +106,10 @@ pub fn paired_lines(
             rows: std::mem::take(&mut all[side]),
         }))
     }))
+}
+
+fn time_range(TimeRange { start, end }: TimeRange) -> schema::TimeRange {
+    schema::TimeRange { start, end }
 }
 
 /// Puts the options and the view in the format's terms, in which a function is a row of a run.
@@ -140,6 +145,12 @@ impl StateWriter<'_> {
                 .into_iter()
                 .map(|Label { key, value }| schema::Pair { key, value })
                 .collect(),
+            time: samples.time.map(time_range),
+            base_time: match samples.base_time {
+                Some(BaseTime::Range(range)) => Some(time_range(range)),
+                Some(BaseTime::Rest) | None => None,
+            },
+            base_is_rest: samples.base_time == Some(BaseTime::Rest),
             filters: stacks
                 .filters
                 .into_iter()
@@ -190,6 +201,8 @@ impl StateWriter<'_> {
         Ok(schema::View {
             tab: view.tab.map(|tab| TABS.word(&tab)),
             inverted: view.inverted,
+            by_time: view.by_time,
+            timeline_span: view.timeline_span.map(time_range),
             selection: view.selection.map(|selection| self.selection(selection)),
             zoom_path: self.path(&view.zoom.path),
             zoom_from: view.zoom.from,

@@ -18,6 +18,8 @@ answers! {
         pub binary: bool,
         /// It holds one profile, so a comparison has to choose a side or the difference.
         pub one_profile: bool,
+        /// It holds when the samples were taken, or at least their order.
+        pub holds_times: bool,
     }
 
     /// A format that can be read.
@@ -62,6 +64,7 @@ impl Report {
             extension: extension.into(),
             binary,
             one_profile: false,
+            holds_times: self == Self::Saved,
         }
     }
 }
@@ -104,5 +107,6 @@ fn profile_target(format: &Format) -> Option<ExportTarget> {
         extension: writer.extension.into(),
         binary: writer.binary,
         one_profile: true,
+        holds_times: writer.holds_times,
     })
 }

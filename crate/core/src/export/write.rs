@@ -12,7 +12,7 @@ use super::saving::save;
 use super::svg::write_svg;
 use super::table::write_csv;
 use super::targets::{ExportTarget, Report, export_targets};
-use crate::analysis::active_runs::{ActiveRuns, has_both_sides};
+use crate::analysis::active_runs::{has_both_sides, shown_runs};
 use crate::base::path::base_name;
 use crate::base::problem::{Problem, Result, plural};
 use crate::format::Format;
@@ -85,7 +85,7 @@ fn write_report(
 
 /// A name after the first run that is written, or `diff`.
 fn file_name(shown: Shown, query: &ExportQuery, target: &ExportTarget) -> String {
-    let runs = ActiveRuns::new(shown.workspace, shown.options.metric.as_deref()).runs;
+    let runs = shown_runs(shown.workspace, shown.options);
     let is_comparison = has_both_sides(&runs);
     let side = query.side.filter(|_| target.one_profile).or(shown.options.only);
     let side = side.filter(|_| is_comparison && Report::named(&target.name) != Some(Report::Saved));

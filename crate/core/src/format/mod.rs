@@ -42,6 +42,8 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 mod time_span;
+#[cfg(test)]
+mod time_tests;
 mod valgrind;
 mod wallclock;
 mod whole;

@@ -4,6 +4,7 @@ use super::content::Reason;
 use super::input::Input;
 use super::row::Format;
 use crate::base::file::File;
+use crate::base::limits::TIMELINE_NUMBERS;
 use crate::binary::Binaries;
 use crate::input::Stream;
 use crate::input::paste::Wrapping;
@@ -21,6 +22,8 @@ pub struct ReadOptions<'a> {
     pub second_look: Option<Reason>,
     /// Nobody will ask for lines or instructions, so a reader may leave breakdowns out.
     pub functions_only: bool,
+    /// About how many numbers the timeline may hold. With 0 no times are kept.
+    pub timeline_budget: usize,
     /// The binaries at hand, for stacks that must be unwound while they are read.
     pub binaries: Option<&'a dyn Binaries>,
     /// How many bytes to ask a file for at a time, where the default will not do.
@@ -28,6 +31,14 @@ pub struct ReadOptions<'a> {
 }
 
 impl<'a> ReadOptions<'a> {
+    /// The same options, with or without times.
+    pub fn with_times(self, keeps_times: bool) -> Self {
+        Self {
+            timeline_budget: if keeps_times { TIMELINE_NUMBERS } else { 0 },
+            ..self
+        }
+    }
+
     /// The input for a reader of `stream`, with those of the options that concern a reader.
     pub(super) fn input(self, stream: Stream<'a>, path: &'a str, file: Option<&'a File>) -> Input<'a> {
         Input {
@@ -35,6 +46,7 @@ impl<'a> ReadOptions<'a> {
             path,
             file,
             functions_only: self.functions_only,
+            timeline_budget: self.timeline_budget,
             binaries: self.binaries,
             wrapping: Wrapping::default(),
         }

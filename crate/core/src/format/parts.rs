@@ -2,6 +2,7 @@
 //!
 //! The result is what reading it whole gives. Wherever that is in doubt (an error, a notice, a line
 //! whose meaning depends on another part) there is no result, and the front end reads the file whole.
+//! Only the tick of a timeline can come out coarser, if one part has far more than its share of the rows.
 
 use std::io::{Read, Seek, SeekFrom};
 use std::mem::discriminant;
@@ -42,6 +43,11 @@ pub fn read_part(file: &File, options: ReadOptions, index: u32, count: u32) -> O
         reader.take(end.checked_sub(start)?),
         options.block_size.unwrap_or(BLOCK_SIZE),
     );
+    // All parts are in memory at once. Twice an even share rarely makes the tick coarser than the whole needs.
+    let options = ReadOptions {
+        timeline_budget: options.timeline_budget.div_ceil(count.div_ceil(2) as usize),
+        ..options
+    };
     let mut input = options.input(stream.into_utf8(), &file.path, None);
     // A reader takes its line ends from what is buffered.
     input.stream.peek(HEAD_BYTES).ok()?;

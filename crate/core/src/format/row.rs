@@ -104,6 +104,8 @@ pub struct Writer {
     pub needs_stacks: bool,
     /// The format has no negative costs, so it cannot hold a difference in which anything fell.
     pub is_unsigned: bool,
+    /// The format keeps samples in the order of time.
+    pub holds_times: bool,
     /// The writer for hidden names, if the format is made from branch records and binaries. It writes what
     /// its last argument gives in place of each function's name, since those come from the binaries.
     pub from_branches: Option<WriteRenamed>,
@@ -120,6 +122,7 @@ impl Writer {
             binary: false,
             needs_stacks: false,
             is_unsigned: false,
+            holds_times: false,
             from_branches: None,
         }
     }
@@ -127,6 +130,14 @@ impl Writer {
     /// Marks the output as no text.
     pub(super) const fn binary(self) -> Self {
         Self { binary: true, ..self }
+    }
+
+    /// Marks the format as keeping the order of time.
+    pub(super) const fn in_order(self) -> Self {
+        Self {
+            holds_times: true,
+            ..self
+        }
     }
 
     /// Marks the format as having stacks and no call edges.

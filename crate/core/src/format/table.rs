@@ -118,6 +118,7 @@ pub static FORMATS: &[Format] = &[
         read: Some(Reader::new(speedscope::detect, speedscope::read).strict()),
         write: Some(
             Writer::new(speedscope::write, "speedscope.json")
+                .in_order()
                 .of_stacks()
                 .unsigned(),
         ),

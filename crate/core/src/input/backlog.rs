@@ -29,9 +29,9 @@ struct Rest<'a> {
     block_size: usize,
 }
 
-/// Numbers in a row, packed.
+/// Numbers in a row, packed. They must fit in 126 bits.
 #[derive(Default)]
-struct Runs {
+pub struct Runs {
     /// Per run, as varints: twice its number in zigzag form, plus 1 if its length follows; and that length.
     packed: Vec<u8>,
     /// The run that is not packed yet.
@@ -78,9 +78,7 @@ impl<'a> Backlog<'a> {
     pub fn replay(self) -> Replay<'a> {
         Replay {
             left: self.length,
-            packed: self.kept.packed,
-            at: 0,
-            run: Run::default(),
+            kept: Unpacker::new(self.kept.packed),
             rest: self.rest,
             stream: None,
         }
@@ -113,8 +111,16 @@ impl<'a> Rest<'a> {
 }
 
 impl Runs {
+    /// The numbers from the first on.
+    pub fn into_numbers(mut self) -> impl Iterator<Item = i128> {
+        self.pack_last();
+        let mut unpacker = Unpacker::new(self.packed);
+        std::iter::from_fn(move || unpacker.next())
+    }
+
+    /// Appends `number`.
     #[inline]
-    fn push(&mut self, number: i128) {
+    pub fn push(&mut self, number: i128) {
         if number != self.last.number {
             self.pack_last();
             self.last.number = number;
@@ -144,31 +150,29 @@ impl Runs {
     }
 }
 
-/// Gives the items of a [`Backlog`] one by one.
-pub struct Replay<'a> {
-    /// How many items are still to come.
-    left: u64,
+/// Gives the numbers of [`Runs`] one by one.
+struct Unpacker {
     packed: Vec<u8>,
     /// Where the next run starts in `packed`.
     at: usize,
     /// What is left of the current run.
     run: Run,
-    rest: Option<Rest<'a>>,
-    /// The file from `rest` on, once the kept items have been given.
-    stream: Option<Stream<'static>>,
 }
 
-impl Replay<'_> {
-    /// The next item, if there is one. `item` must give the numbers that it gave to [`Backlog::read`].
-    #[inline]
-    pub fn next(&mut self, item: impl FnOnce(&mut Json) -> Result<i128>) -> Result<Option<i128>> {
-        if self.left == 0 {
-            return Ok(None);
+impl Unpacker {
+    fn new(packed: Vec<u8>) -> Self {
+        Self {
+            packed,
+            at: 0,
+            run: Run::default(),
         }
-        self.left -= 1;
+    }
+
+    #[inline]
+    fn next(&mut self) -> Option<i128> {
         if self.run.length == 0 {
             if self.at == self.packed.len() {
-                return self.read_again(item).map(Some);
+                return None;
             }
             let first = self.take();
             let zigzag = first >> 1;
@@ -176,7 +180,7 @@ impl Replay<'_> {
             self.run.length = if first & 1 == 1 { self.take() as u64 } else { 1 };
         }
         self.run.length -= 1;
-        Ok(Some(self.run.number))
+        Some(self.run.number)
     }
 
     #[inline]
@@ -191,6 +195,31 @@ impl Replay<'_> {
             if byte < 0x80 {
                 return number;
             }
+        }
+    }
+}
+
+/// Gives the items of a [`Backlog`] one by one.
+pub struct Replay<'a> {
+    /// How many items are still to come.
+    left: u64,
+    kept: Unpacker,
+    rest: Option<Rest<'a>>,
+    /// The file from `rest` on, once the kept items have been given.
+    stream: Option<Stream<'static>>,
+}
+
+impl Replay<'_> {
+    /// The next item, if there is one. `item` must give the numbers that it gave to [`Backlog::read`].
+    #[inline]
+    pub fn next(&mut self, item: impl FnOnce(&mut Json) -> Result<i128>) -> Result<Option<i128>> {
+        if self.left == 0 {
+            return Ok(None);
+        }
+        self.left -= 1;
+        match self.kept.next() {
+            Some(number) => Ok(Some(number)),
+            None => self.read_again(item).map(Some),
         }
     }
 

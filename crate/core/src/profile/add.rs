@@ -20,6 +20,8 @@ pub struct ProfileCopier<'a> {
     metrics: Vec<MetricSource>,
     /// The builder's metrics that get variances, each with the weights that those come from.
     weights: Vec<(usize, Weights<'a>)>,
+    /// A sum has no times, since each of its terms has a clock of its own.
+    keeps_times: bool,
     strings: Column<StringId, Option<StringId>>,
     modules: Column<ModuleId, Option<ModuleId>>,
     functions: Column<FunctionId, Option<FunctionId>>,
@@ -57,11 +59,11 @@ impl<'a> ProfileCopier<'a> {
     /// A copier that has copied nothing yet. `into` must have the metrics of `from`, as [`Builder::like`]
     /// gives them.
     pub fn new(from: &'a Profile, into: &'a mut Builder) -> Self {
-        Self::scaled(
-            from,
-            into,
-            (0..from.metrics.len()).map(MetricSource::unscaled).collect(),
-        )
+        let metrics = (0..from.metrics.len()).map(MetricSource::unscaled).collect();
+        Self {
+            keeps_times: true,
+            ..Self::scaled(from, into, metrics)
+        }
     }
 
     fn scaled(from: &'a Profile, into: &'a mut Builder, metrics: Vec<MetricSource>) -> Self {
@@ -75,6 +77,7 @@ impl<'a> ProfileCopier<'a> {
         Self {
             metrics,
             weights,
+            keeps_times: false,
             strings: Column::filled(None, from.strings.ids().len()),
             modules: Column::filled(None, from.modules.len()),
             functions: Column::filled(None, from.functions.len()),
@@ -209,6 +212,8 @@ impl<'a> ProfileCopier<'a> {
             .iter()
             .copied()
             .eq((0..from.metrics.len()).map(MetricSource::unscaled));
+        let keeps_times = self.keeps_times && from.timeline.bounds().is_some();
+        let mut copies = Column::filled(None, if keeps_times { from.samples.len() } else { 0 });
         for (old, sample) in from.samples.iter() {
             let Some(stack) = new_stack(old) else { continue };
             let context = self.context(sample.context);
@@ -218,6 +223,9 @@ impl<'a> ProfileCopier<'a> {
                 let factor = self.metrics[*metric].factor as f64;
                 self.into
                     .add_variance(new, *metric, weights.variance(old) * factor * factor);
+            }
+            if keeps_times {
+                copies[old] = Some(new);
             }
             match from.breakdown(old) {
                 Some(breakdown) if unchanged => self.into.add_breakdown(new, breakdown)?,
@@ -232,6 +240,12 @@ impl<'a> ProfileCopier<'a> {
                 }
                 None => {}
             }
+        }
+        if keeps_times {
+            self.into
+                .profile
+                .timeline
+                .append(&from.timeline, |old| copies[old]);
         }
         self.trace()
     }

@@ -16,7 +16,8 @@ use crate::base::problem::{Problem, Result};
 /// A profile under construction, with the lookups that give equal rows one id.
 pub struct Builder {
     /// The profile so far. It is open for reading, and for setting the header, notices and what describes a
-    /// metric or module. Rows are added through the methods only.
+    /// metric or module, and for saying in the timeline when a cost was recorded. Other rows are added through the
+    /// methods only.
     pub profile: Profile,
     strings: StringLookup,
     modules: HashMap<(String, String), ModuleId>,
@@ -154,6 +155,7 @@ impl Builder {
             *breakdown = scaled;
         }
         profile.variances.multiply(metric, factor);
+        profile.timeline.multiply(metric, factor);
         profile.costs.multiply(metric, factor)?;
         profile.call_costs.multiply(metric, factor)
     }
@@ -391,6 +393,8 @@ impl Builder {
             Bounds::default().include_all(self.profile.costs.values(metric), 1)?;
         }
         self.check_limits()?;
+        self.profile.timeline.settle();
+        self.profile.timeline.shrink();
         if self.met_foreign_bytes {
             let notice =
                 Problem::new("some names are not UTF-8, and show their other bytes as escapes such as \\xe9");

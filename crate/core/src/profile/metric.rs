@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::unit::UnitSize;
 
+const OFF_CPU: &str = "off_cpu";
+
 /// One quantity that a profile measures, such as samples, instructions or bytes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Metric {
@@ -67,6 +69,19 @@ impl Metric {
     /// The metric of a profile that has the measured time between its `samples` samples.
     pub fn measured_time(samples: u64) -> Self {
         Self::new("time", "nanoseconds", Certainty::Weighted { samples })
+    }
+
+    /// The metric of the time that threads spent off the processor.
+    pub fn off_cpu() -> Self {
+        Self {
+            title: Some("time spent waiting".into()),
+            ..Self::new(OFF_CPU, "nanoseconds", Certainty::Unknown)
+        }
+    }
+
+    /// Whether this is such a metric as [`Self::off_cpu`] gives.
+    pub fn is_off_cpu(&self) -> bool {
+        self.name == OFF_CPU && self.unit == "nanoseconds"
     }
 
     /// Whether this is such a metric as [`Self::measured_time`] gives.

@@ -13,11 +13,14 @@ mod module;
 mod quality;
 mod sample;
 mod strings;
+mod timeline;
 mod tree;
 mod trim;
 mod unit;
 mod variances;
+mod wait;
 mod weights;
+mod within;
 
 pub use self::add::{ProfileCopier, Sum, counterpart};
 pub use self::branches::{BranchTrace, Counts, Location, LocationId, Span, SpanCounts};
@@ -33,8 +36,10 @@ pub use self::module::{Address, FileOffset, KERNEL_IMAGE, Module, ModuleId, Symb
 pub use self::quality::{DepthLimit, Quality, UnstatedLimit};
 pub use self::sample::{Call, CallId, Context, ContextId, Sample, SampleId, StackId};
 pub use self::strings::{StringId, StringLookup, Strings};
+pub use self::timeline::{Timeline, When};
 pub use self::tree::{Node, Tree};
 pub use self::trim::{SKID_MARK, Trim};
 pub use self::unit::{Dimension, UnitSize};
 pub use self::variances::Variances;
+pub use self::wait::Wait;
 pub use self::weights::Weights;

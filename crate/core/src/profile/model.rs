@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::strings::StringId;
 use super::{
     BranchTrace, Breakdown, Call, CallId, Column, Context, ContextId, Costs, Frame, FrameId, Function,
-    FunctionId, Metric, Module, ModuleId, Position, Quality, Sample, SampleId, StackId, Strings, Tree, Trim,
-    UnstatedLimit, Variances, VirtualAddress,
+    FunctionId, Metric, Module, ModuleId, Position, Quality, Sample, SampleId, StackId, Strings, Timeline,
+    Tree, Trim, UnstatedLimit, Variances, VirtualAddress,
 };
 use crate::base::names::PlacedName;
 use crate::base::problem::{Problem, Result};
@@ -43,6 +43,8 @@ pub struct Profile {
     /// The costs of samples by line, each adding up to its sample's costs. The column is shorter than
     /// `samples` where the rest have none.
     pub breakdowns: Column<SampleId, Breakdown>,
+    /// When those costs were recorded, if the file says and times were asked for.
+    pub timeline: Timeline,
     /// Measured call edges. A profile that has them has stacks of depth one only.
     pub calls: Column<CallId, Call>,
     /// How often each call was made, or 0 where the file does not count calls.

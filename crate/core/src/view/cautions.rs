@@ -4,6 +4,7 @@ use hashbrown::HashSet;
 
 use super::advice::Advice;
 use super::units::rough_percent;
+use crate::analysis::active_runs::recorded;
 use crate::analysis::compare::total::TotalChange;
 use crate::analysis::costs::metrics;
 use crate::analysis::costs::sides::REPLICATES;
@@ -31,6 +32,9 @@ pub fn noise_note(measurement: &Measurement) -> String {
             "Changes are judged against the scatter between runs, allowing for the number of functions."
                 .into()
         }
+        Errors::Sampling(_) if measurement.sides.lengths.is_some() => {
+            "Intervals cover sampling error only.".into()
+        }
         Errors::Sampling(_) => format!("Intervals cover sampling error only. {more}"),
         Errors::Unknown => {
             format!("The error of these measurements is not known, so any difference may be noise. {more}")
@@ -44,7 +48,7 @@ pub fn warnings(measurement: &Measurement) -> Vec<Advice> {
     if !sides.is_comparison() {
         return Vec::new();
     }
-    let all = &measurement.functions().runs;
+    let all = recorded(&measurement.functions().runs);
     let runs = PerSide::from_fn(|side| Vec::from_iter(all.iter().filter(|run| run.side == side).cloned()));
     let mut texts = Vec::from_iter(same_build(&runs));
     if sides.scale == Scale::Sum && sides.runs.baseline != sides.runs.candidate {

@@ -132,11 +132,14 @@ impl Lister<'_> {
                 is_base: number > 0 && side == Side::Baseline,
             },
         };
-        self.listing(None, true, alignment.rows.iter().map(row).collect(), slot)
+        Ok(Listing {
+            aligned: true,
+            ..self.listing(None, true, alignment.rows.iter().map(row).collect(), slot)?
+        })
     }
 
-    /// The listing of one side, with its text if that is there.
-    pub fn of_side(&self, side: Side, text: Option<&str>) -> Result<Listing> {
+    /// The listing of one side, or with no `side` of two that are one build. It has the text if that is there.
+    pub fn of_side(&self, side: Option<Side>, text: Option<&str>) -> Result<Listing> {
         let row = |(number, text)| SourceRow {
             line: Some(source_line(number, text)),
             base: None,
@@ -146,7 +149,7 @@ impl Lister<'_> {
         let rows: Vec<_> = (1..).zip(text.unwrap_or("").lines()).map(row).collect();
         let length = rows.len() as u32;
         let slot = |of_line, number| match number {
-            _ if of_line != side => Slot::Elsewhere,
+            _ if side.is_some_and(|side| side != of_line) => Slot::Elsewhere,
             _ if (1..=length).contains(&number) => Slot::Row(number - 1),
             _ => Slot::Loose {
                 number,
@@ -154,7 +157,7 @@ impl Lister<'_> {
             },
         };
         self.listing(
-            self.context.analysis.sides().is_comparison().then_some(side),
+            side.filter(|_| self.context.analysis.sides().is_comparison()),
             text.is_some(),
             rows,
             slot,
@@ -214,12 +217,11 @@ impl Lister<'_> {
         let path = side
             .and_then(|side| file.recorded[side].as_ref())
             .map_or(&file.path, |recorded| &recorded.path);
-        let aligned = side.is_none() && sides.is_comparison();
         Ok(Listing {
             side,
             path: shown(path),
             has_text,
-            aligned,
+            aligned: false,
             rows,
             hottest: marked.unwrap_or(hottest),
             marked,

@@ -5,10 +5,12 @@
 
 pub mod advice;
 pub mod assembly;
+pub mod axis;
 pub mod branches;
 mod cautions;
 pub mod cells;
 pub mod changes;
+pub mod chart;
 pub mod context;
 pub mod contexts;
 pub mod decimal;
@@ -20,15 +22,21 @@ pub mod inspect;
 pub mod labels;
 pub mod listing;
 pub mod modules;
+pub mod moment;
 pub mod passed_over;
 pub mod quality;
+pub mod ranges;
 pub mod search;
 pub mod shelf;
 pub mod source;
+pub mod spike;
 pub mod state;
 pub mod summary;
 #[cfg(test)]
 pub mod tests;
+pub mod threads;
+pub mod timeline;
+pub mod timeline_rows;
 pub mod totals;
 pub mod tree;
 pub mod units;

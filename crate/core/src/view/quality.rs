@@ -1,10 +1,12 @@
 //! What to say of a recording that gives a plausible picture and a wrong one.
 
 use super::advice::Advice;
+use super::ranges;
 use super::units::rough_percent;
-use crate::analysis::active_runs::{ActiveRuns, has_both_sides};
+use crate::analysis::active_runs::{has_both_sides, recorded, shown_runs};
 use crate::analysis::costs::metrics;
 use crate::analysis::options::AnalysisOptions;
+use crate::analysis::ranges::check;
 use crate::base::escape::shown;
 use crate::base::numbers::grouped;
 use crate::profile::{Metric, Quality};
@@ -17,12 +19,18 @@ const FEWEST_BROKEN: u64 = 5;
 /// Fewer cut stacks than this part of all change no total that anybody reads.
 const CUT_SHARE: f64 = 0.005;
 
-/// The warnings of [`warnings`] for what `options` would show. Nothing is analysed to find them.
+/// The warnings of [`warnings`] and of the range of time, for what `options` would show. Nothing is analysed to find them.
 pub fn of_workspace(workspace: &Workspace, options: &AnalysisOptions) -> Vec<Advice> {
-    let runs = ActiveRuns::new(workspace, options.metric.as_deref()).runs;
-    metrics::choose(&runs, options.metric.as_deref())
-        .map(|metric| warnings(&runs, &metric))
-        .unwrap_or_default()
+    let runs = shown_runs(workspace, options);
+    let Ok(metric) = metrics::choose(&runs, options.metric.as_deref()) else {
+        return Vec::new();
+    };
+    let mut found = warnings(recorded(&runs), &metric);
+    // A range that cannot be cut gets an error, which says all.
+    if check(&options.samples, &runs, &metric).is_ok() {
+        found.extend(ranges::warnings(&options.samples, &runs, &metric));
+    }
+    found
 }
 
 /// What is wrong with the recordings of `runs` themselves, when they are shown in `metric`.

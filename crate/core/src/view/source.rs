@@ -91,10 +91,14 @@ pub fn source(context: &ViewContext, query: &SourceQuery) -> Result<Source> {
         .into_iter()
         .filter(|&side| measurement.sides.runs[side] > 0)
         .collect();
-    let recorded_sides = shown_sides
-        .iter()
-        .copied()
-        .filter(|&side| file.recorded[side].is_some());
+    // Two ranges of the same runs have one text, and one listing.
+    let is_one_build = context.functions().runs.iter().any(|run| run.is_twin);
+    let compares_builds = measurement.sides.is_comparison() && !is_one_build;
+    let mut recorded_sides = shown_sides.clone();
+    recorded_sides.retain(|&side| file.recorded[side].is_some());
+    if is_one_build {
+        recorded_sides.truncate(1);
+    }
     let texts = PerSide::from_fn(|side| pairing.text(file, side));
     let selected = selected_line.filter(|_| selected_file == Some(id));
     let lister = Lister {
@@ -105,12 +109,12 @@ pub fn source(context: &ViewContext, query: &SourceQuery) -> Result<Source> {
         selected,
     };
     let listings = match (&texts.baseline, &texts.candidate) {
-        (Some(baseline), Some(candidate)) if measurement.sides.is_comparison() => {
+        (Some(baseline), Some(candidate)) if compares_builds => {
             vec![lister.aligned(PerSide { baseline, candidate })?]
         }
         _ => recorded_sides
-            .clone()
-            .map(|side| lister.of_side(side, texts[side].as_deref()))
+            .iter()
+            .map(|&side| lister.of_side((!is_one_build).then_some(side), texts[side].as_deref()))
             .collect::<Result<_>>()?,
     };
 
@@ -124,7 +128,11 @@ pub fn source(context: &ViewContext, query: &SourceQuery) -> Result<Source> {
         listings,
         ..Source::default()
     };
-    for side in recorded_sides.rev().filter(|&side| texts[side].is_none()) {
+    for side in recorded_sides
+        .into_iter()
+        .rev()
+        .filter(|&side| texts[side].is_none())
+    {
         let found = pairing.matching(file, side);
         if found.len() > 1 {
             source.ties.extend(found.iter().map(|tie| SourceChoice {
@@ -134,7 +142,7 @@ pub fn source(context: &ViewContext, query: &SourceQuery) -> Result<Source> {
         }
         source
             .advice
-            .push(why_no_text(file, side, &found, measurement.sides.is_comparison()));
+            .push(why_no_text(file, side, &found, compares_builds));
     }
     for misfit in context.pipeline.misfit_sources(context.workspace) {
         if shown_sides.contains(&misfit.side)

@@ -6,6 +6,7 @@ use crate::analysis::keys::{FunctionKey, Selection};
 use crate::analysis::pairing::search::Search;
 use crate::analysis::stacks::outline::Toggle;
 use crate::analysis::tables::sheet::{Grouping, Sort};
+use crate::base::time::TimeRange;
 use crate::base::wire::requests;
 
 requests! {
@@ -32,6 +33,10 @@ requests! {
         pub tab: Option<Tab>,
         /// Whether the tree and the flame graph start from the functions that have self cost.
         pub inverted: bool,
+        /// Whether the flame graph is in the order of time, and not of cost.
+        pub by_time: bool,
+        /// The time that fills the timeline's width; all of it if absent.
+        pub timeline_span: Option<TimeRange>,
         /// What the user has selected; the summary's default if absent.
         pub selection: Option<Selection>,
         /// The part of the flame graph that fills the width.

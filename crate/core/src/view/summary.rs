@@ -7,9 +7,10 @@ use super::context::ViewContext;
 use super::labels::chip;
 use super::modules::missing_binaries;
 use super::quality;
+use super::ranges::{self, TimeSummary};
 use super::state::Tab;
 use super::units::rough_percent;
-use crate::analysis::active_runs::has_both_sides;
+use crate::analysis::active_runs::{has_both_sides, recorded};
 use crate::analysis::compare::total::TotalChange;
 use crate::analysis::costs::metrics;
 use crate::analysis::costs::sides::Sides;
@@ -53,6 +54,14 @@ answers! {
         pub is_filtered: bool,
         /// The text of each filter, for its chip.
         pub chips: Vec<String>,
+        /// The text of the chip for the range of time, if there is one.
+        pub time_chip: Option<String>,
+        /// The same for the baseline's own time.
+        pub base_time_chip: Option<String>,
+        /// The length of the runs and the chosen range, if all runs have times.
+        pub time: Option<TimeSummary>,
+        /// How the baseline was scaled and what follows, if both sides are ranges of the same runs.
+        pub range_note: Option<String>,
         /// How far the verdicts can be trusted.
         pub noise: Option<String>,
         /// What must be known before the view is trusted: lost samples, a missing binary, a misleading scale.
@@ -108,6 +117,7 @@ pub fn summary(context: &ViewContext) -> Result<Summary> {
     let measurement = &analysis.measurement;
     let functions = context.functions();
     let runs = &functions.runs;
+    let samples = &context.options.samples;
     let count = |side| runs.iter().filter(|run| run.side == side).count() as u32;
     let has_lines =
         |it: &Profile| !it.breakdowns.is_empty() || it.frames.values().iter().any(|frame| frame.line > 0);
@@ -131,6 +141,11 @@ pub fn summary(context: &ViewContext) -> Result<Summary> {
             .iter()
             .map(|filter| chip(functions, filter))
             .collect(),
+        time_chip: ranges::time_chip(samples),
+        base_time_chip: ranges::base_time_chip(samples),
+        time: ranges::time_summary(samples, runs),
+        range_note: ranges::comparison_note(samples, runs, measurement.sides.scale)
+            .filter(|_| measurement.sides.is_comparison()),
         noise: measurement
             .sides
             .is_comparison()
@@ -258,8 +273,9 @@ fn warnings(context: &ViewContext) -> Vec<Advice> {
     let metric = measurement.metric();
     let runs = &context.functions().runs;
     let is_share = sides.scale == Scale::Share;
-    let mut warnings = quality::warnings(runs, metric);
-    warnings.extend(missing_binaries(runs, metric));
+    let mut warnings = quality::warnings(recorded(runs), metric);
+    warnings.extend(ranges::warnings(&context.options.samples, runs, metric));
+    warnings.extend(missing_binaries(recorded(runs), metric));
     let counts_samples = metric.certainty == Certainty::Samples && !metric.unit.ends_with("seconds");
     if counts_samples && !is_share && metrics::periods_differ(runs) {
         warnings.push(Advice::fact(

@@ -36,6 +36,7 @@ fn total(metric: &Metric, ticked: &[Run], options: &AnalysisOptions) -> Result<C
         runs: PerSide::default(),
         totals: PerSide::default(),
         scale: if compares { options.scale } else { Scale::Sum },
+        lengths: None,
     };
     let mut cost = Cost::default();
     for run in &runs {

@@ -55,7 +55,7 @@ impl Job {
             Err(Problem::new("the file has changed since it was opened").remedy("Open it again."));
         let options = ReadOptions {
             binaries: Some(given),
-            ..origin.options()
+            ..origin.options().with_times(self.raw.timeline.is_wanted())
         };
         format::open(&origin.file, options, &mut |opened| match opened.content {
             Ok(Content::Profile(profile)) if opened.path == self.path => unwound = Ok(profile),

@@ -23,6 +23,8 @@ pub struct Run {
     /// How many recordings it stands for: more than one in a sum that the command made.
     pub recordings: usize,
     pub left_behind: LeftBehind,
+    /// It is a run of the other side over again, so that two ranges of its time can be compared.
+    pub is_twin: bool,
 }
 
 /// What a saved run knows of things that were not saved with it, so that it shows the same numbers.
@@ -108,6 +110,25 @@ impl Run {
             profile,
             recordings: 1,
             left_behind: LeftBehind::default(),
+            is_twin: false,
+        }
+    }
+
+    /// This run as one of the other side.
+    pub fn twin(&self) -> Self {
+        Self {
+            side: self.side.other(),
+            is_twin: true,
+            ..self.clone()
+        }
+    }
+
+    /// The side whose binaries and sources are the run's own.
+    pub fn build(&self) -> Side {
+        if self.is_twin {
+            self.side.other()
+        } else {
+            self.side
         }
     }
 }
@@ -154,6 +175,7 @@ impl ShelvedRun {
             profile: self.profile.clone(),
             recordings: self.recordings,
             left_behind: self.left_behind.clone(),
+            is_twin: false,
         }
     }
 

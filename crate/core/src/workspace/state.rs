@@ -143,7 +143,7 @@ impl Workspace {
     /// Two runs of one build need its binary only once, so the other side's files serve too. But not in
     /// place of a namesake on the run's own side, unless they lie nearer or have a build id that it asks for.
     pub(crate) fn binaries_for(&self, run: &Run) -> Vec<BinaryFile> {
-        let own = &self.builds[run.side].binaries;
+        let own = &self.builds[run.build()].binaries;
         let serves = |shelved: &&ShelvedBinary| {
             let path = &shelved.binary.file.path;
             let is_rival = |rival: &ShelvedBinary| {
@@ -156,7 +156,7 @@ impl Workspace {
             };
             !own.iter().any(is_rival) || run.profile.modules.values().iter().any(is_asked_for)
         };
-        let others = self.builds[run.side.other()].binaries.iter().filter(serves);
+        let others = self.builds[run.build().other()].binaries.iter().filter(serves);
         others.chain(own).map(|shelved| shelved.binary.clone()).collect()
     }
 

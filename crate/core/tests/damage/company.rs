@@ -1,7 +1,7 @@
 //! The fixtures that belong together, so that a damaged one is opened with the others. The fuzzer shares it.
 
 /// A profile, and the binaries and sources that it refers to.
-pub const RECORDINGS: [(&str, &[&str]); 9] = [
+pub const RECORDINGS: [(&str, &[&str]); 10] = [
     (
         "gperftools/sample.prof",
         &["gperftools/app", "gperftools/libcrunch.so", "gperftools/app.c"],
@@ -17,6 +17,7 @@ pub const RECORDINGS: [(&str, &[&str]); 9] = [
     ("perf-data/branches.data", &["perf-data/tree"]),
     ("perf-data/dwarf.data", &["perf-data/tree-nofp"]),
     ("perf-data/arm.data", &["perf-data/arm"]),
+    ("perf-data/waits.data", &["perf-data/service"]),
 ];
 
 /// A binary, and a file that holds some of its debug info.

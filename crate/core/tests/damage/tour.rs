@@ -44,6 +44,8 @@ pub fn add(
         &origin.file,
         ReadOptions {
             format,
+            // A budget that some fixtures exceed has their rows merged.
+            timeline_budget: 600,
             ..ReadOptions::default()
         },
         &mut |opened| match engine.add(side, &origin, opened) {
@@ -80,6 +82,9 @@ pub fn tour(engine: &mut Engine, mut options: AnalysisOptions, dice: &mut Dice, 
         return;
     };
     change(&mut options, &row.subject, dice);
+    if let Some(time) = summary.time.filter(|_| dice.one_in(2)) {
+        choose_time(&mut options, time.length as u64, dice);
+    }
     for _ in 0..stops {
         _ = ask(engine, &options, row.subject.key.clone(), dice);
     }
@@ -108,6 +113,19 @@ fn change(options: &mut AnalysisOptions, subject: &Subject, dice: &mut Dice) {
     }
 }
 
+fn choose_time(options: &mut AnalysisOptions, length: u64, dice: &mut Dice) {
+    let mut range = || {
+        let start = length / 8 * dice.roll(8) as u64;
+        TimeRange {
+            start,
+            end: dice.one_in(2).then_some(start + length / 8 + 1),
+        }
+    };
+    options.samples.time = Some(range());
+    let second = BaseTime::Range(range());
+    options.samples.base_time = [None, None, Some(BaseTime::Rest), Some(second)][dice.roll(4)];
+}
+
 fn table(grouping: Grouping, sort: Sort) -> FunctionsQuery {
     FunctionsQuery {
         grouping,
@@ -126,7 +144,7 @@ fn table(grouping: Grouping, sort: Sort) -> FunctionsQuery {
 fn ask(engine: &mut Engine, options: &AnalysisOptions, function: FunctionKey, dice: &mut Dice) -> Result<()> {
     let inverted = dice.one_in(2);
     let search = Search::default();
-    match dice.roll(14) {
+    match dice.roll(15) {
         0 => {
             let grouping = [Grouping::Line, Grouping::File, Grouping::Module][dice.roll(3)];
             let by = dice
@@ -172,6 +190,7 @@ fn ask(engine: &mut Engine, options: &AnalysisOptions, function: FunctionKey, di
             engine.flame(
                 options,
                 &FlameQuery {
+                    by_time: dice.one_in(2),
                     inverted,
                     zoom,
                     pixels: 200.0,
@@ -230,6 +249,25 @@ fn ask(engine: &mut Engine, options: &AnalysisOptions, function: FunctionKey, di
                 merge.add(side, path, profile.clone())?;
             }
             merge.finish()?;
+        }
+        9 => {
+            engine.thread_costs(options)?;
+            let query = TimelineQuery {
+                buckets: 50,
+                rows: SCREEN,
+                selected: Some(function),
+                exact: inverted,
+                ..TimelineQuery::default()
+            };
+            let timeline = engine.timeline(options, &query)?;
+            if let Some(row) = dice.pick(&timeline.rows) {
+                let query = MomentQuery {
+                    tracks: row.tracks,
+                    time: timeline.end as u64 / 2,
+                    reach: timeline.step as u64,
+                };
+                engine.moment(options, &query)?;
+            }
         }
         _ => write_and_read(engine, options, dice)?,
     }

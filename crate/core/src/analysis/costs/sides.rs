@@ -15,6 +15,8 @@ pub struct Sides {
     /// The sum of those runs before any filter, which shares are relative to.
     pub totals: PerSide<i64>,
     pub scale: Scale,
+    /// The time that each side covers, if the baseline is to be scaled to the candidate's. See [`Self::stretched`].
+    pub lengths: Option<PerSide<u64>>,
 }
 
 /// An exact quotient. The denominator is positive.
@@ -54,6 +56,7 @@ impl Sides {
                 candidate: total,
             },
             scale: Scale::Sum,
+            lengths: None,
         }
     }
 
@@ -68,6 +71,7 @@ impl Sides {
             runs: self.runs,
             totals: PerSide::default(),
             scale,
+            lengths: self.lengths,
         }
     }
 
@@ -115,25 +119,41 @@ impl Sides {
         divisor.max(1)
     }
 
-    /// The same as a float.
+    /// The same as a float, with the scaling to equal length.
     pub fn float_divisor(&self, side: Side) -> f64 {
-        self.divisor(side) as u64 as f64
+        let unit = self.stretched(1, side);
+        unit.denominator as f64 / unit.numerator as f64
+    }
+
+    /// `sum` in the scale. In the baseline it is also scaled to the candidate's length, unless the scale is `Share`.
+    #[inline]
+    fn stretched(&self, sum: i64, side: Side) -> Ratio {
+        let mut ratio = Ratio {
+            numerator: sum.into(),
+            denominator: self.divisor(side),
+        };
+        if let Some(lengths) = self
+            .lengths
+            .filter(|_| side == Side::Baseline && self.scale != Scale::Share)
+        {
+            // Lengths of over a day lose their last digits, so that no product overflows.
+            let excess = (lengths.baseline | lengths.candidate | 1)
+                .ilog2()
+                .saturating_sub(46);
+            ratio.numerator *= i128::from(lengths.candidate >> excess).max(1);
+            ratio.denominator *= i128::from(lengths.baseline >> excess).max(1);
+        }
+        ratio
     }
 
     /// The value of `cost` on `side`, in the scale.
     pub fn value(&self, cost: &Cost, side: Side) -> Ratio {
-        Ratio {
-            numerator: cost.sums[side].into(),
-            denominator: self.divisor(side),
-        }
+        self.stretched(cost.sums[side], side)
     }
 
     /// The unfiltered total of `side`, in the scale.
     pub fn whole(&self, side: Side) -> Ratio {
-        Ratio {
-            numerator: self.totals[side].into(),
-            denominator: self.divisor(side),
-        }
+        self.stretched(self.totals[side], side)
     }
 
     /// The part of the unfiltered total of `side` that `cost` is.
@@ -174,7 +194,7 @@ impl Sides {
             PerSide {
                 baseline: 0,
                 candidate,
-            } if self.scale == Scale::Sum => candidate.unsigned_abs().into(),
+            } if self.scale == Scale::Sum && self.lengths.is_none() => candidate.unsigned_abs().into(),
             _ => self.change(cost).numerator.unsigned_abs(),
         }
     }

@@ -125,7 +125,7 @@ pub fn chosen_contexts(
     runs: &[Run],
     metric: &Metric,
 ) -> Result<Vec<Column<ContextId, bool>>> {
-    if !options.chooses() {
+    if !options.at_any_time().chooses() {
         return Ok(runs
             .iter()
             .map(|run| run.profile.contexts.map(|_| true))

@@ -1,6 +1,7 @@
 //! All runs in one metric, after the choice of threads and the filters. Every table and tree is made from this.
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::call_graph::CallGraph;
@@ -82,21 +83,21 @@ impl Measurement {
         let runs = &source.stacks.functions.runs;
         let compares = has_both_sides(runs);
         let is_shown = |side| !compares || only.is_none_or(|only| only == side);
-        let wholes = runs
+        let shown = runs
             .iter()
             .zip(&source.runs)
-            .map(|(run, measured)| (run, measured.whole));
-        let wholes = wholes.filter(|(run, _)| is_shown(run.side));
+            .filter(|(run, _)| is_shown(run.side));
 
         let scale = if compares { scale } else { Scale::Sum };
         let mut sides = Sides {
             runs: PerSide::default(),
             totals: PerSide::default(),
             scale,
+            lengths: source.lengths,
         };
-        for (run, whole) in wholes.clone() {
+        for (run, measured) in shown.clone() {
             sides.runs[run.side] += 1;
-            sides.totals[run.side] += whole;
+            sides.totals[run.side] += measured.whole;
         }
         let layer = |index: usize, weight, flat_run| Layer {
             weight,
@@ -134,7 +135,10 @@ impl Measurement {
             };
             variances.push(layer(source.layers.len() + index, weight, None));
         }
-        let errors = metrics::errors(&source.metric, wholes);
+        let errors = metrics::errors(
+            &source.metric,
+            shown.map(|(run, measured)| (run, measured.recorded)),
+        );
         Self {
             source,
             shape: filtered.shape.clone(),
@@ -235,6 +239,33 @@ impl Measurement {
         sums
     }
 
+    /// The cost of each thread by its label. In a call graph, filters on stacks play no part.
+    pub fn thread_sums(&self) -> BTreeMap<&str, Cost> {
+        let mut threads = BTreeMap::<&str, Cost>::new();
+        for (run, measured) in self.functions().runs.iter().zip(&self.source.runs) {
+            if self.sides.runs[run.side] == 0 {
+                continue;
+            }
+            let profile = &*run.profile;
+            let nodes = &self.source.stacks.of_run[measured.costs.run];
+            let mut by_thread = Column::filled(0, profile.strings.ids().len());
+            measured.for_each_cost(profile, |id, cost| {
+                let sample = profile.samples[id];
+                if measured.graph.is_some() || self.shape.home(nodes[sample.stack]).is_some() {
+                    by_thread[profile.contexts[sample.context].thread] += cost;
+                }
+            });
+            let weight = self.sides.run_weight(run.side, measured.whole);
+            for (label, &sum) in by_thread.iter().filter(|&(_, &sum)| sum != 0) {
+                threads
+                    .entry(&profile.strings[label])
+                    .or_default()
+                    .add_run(weight, sum);
+            }
+        }
+        threads
+    }
+
     /// Whether trees are unfolded from call edges.
     pub fn is_estimated(&self) -> bool {
         self.layers.iter().any(|layer| layer.call_graph().is_some())
@@ -264,9 +295,9 @@ impl Measurement {
     }
 }
 
-/// Shares have no speed in them, and few runs do not tell it.
+/// Shares have no speed in them, few runs do not tell it, and two ranges of the same runs had one machine.
 fn drift_of<'a>(source: &'a SelfCosts, sides: &Sides) -> Option<&'a Drift> {
-    let applies = sides.is_replicated() && sides.scale != Scale::Share;
+    let applies = sides.is_replicated() && sides.scale != Scale::Share && sides.lengths.is_none();
     applies.then(|| source.drift()).flatten()
 }
 

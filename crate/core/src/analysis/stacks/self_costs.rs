@@ -1,4 +1,4 @@
-//! The stage that puts costs on the stacks: those of one metric, in the threads and labels that are chosen.
+//! The stage that puts costs on the stacks: those of one metric, in the threads, labels and time that are chosen.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -15,8 +15,9 @@ use crate::analysis::costs::metrics;
 use crate::analysis::costs::sides::REPLICATES;
 use crate::analysis::options::SampleOptions;
 use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
+use crate::analysis::ranges::{self, Ranges};
 use crate::base::problem::{Problem, Result};
-use crate::profile::{Bounds, Certainty, Column, Metric, Profile, Weights};
+use crate::profile::{Bounds, Certainty, Column, Metric, Profile, SampleId, Weights};
 use crate::workspace::{PerSide, Side};
 
 /// The self costs of all runs, before any filter on stacks.
@@ -27,6 +28,8 @@ pub struct SelfCosts {
     /// One for each run.
     pub runs: Vec<Rc<MeasuredRun>>,
     pub layers: Vec<RunGroup>,
+    /// The time that each side covers, if both are ranges of the same runs.
+    pub lengths: Option<PerSide<u64>>,
     /// One for each side of a comparison whose samples weigh differently; else none.
     pub variances: Vec<VarianceCosts>,
     drift: OnceCell<Option<Drift>>,
@@ -35,7 +38,11 @@ pub struct SelfCosts {
 /// One run in the metric.
 pub struct MeasuredRun {
     pub costs: RunCosts,
-    /// Its total before any filter or choice of threads.
+    /// The time that counts. There is none if all of it does.
+    pub ranges: Option<Ranges>,
+    /// Its total before any filter, choice of threads or range of time.
+    pub recorded: i64,
+    /// What shares are relative to: `recorded`, or where the sides have ranges of their own, the total in its range.
     pub whole: i64,
     /// Its call edges, if it has those in place of stacks.
     pub graph: Option<CallGraph>,
@@ -51,6 +58,29 @@ pub struct RunGroup {
     pub costs: Rc<NodeCosts>,
 }
 
+impl MeasuredRun {
+    /// Calls `each` with the costs of the chosen contexts and time. `profile` is the run's.
+    #[inline]
+    pub fn for_each_cost(&self, profile: &Profile, mut each: impl FnMut(SampleId, i64)) {
+        let RunCosts {
+            column,
+            factor,
+            ref contexts,
+            ..
+        } = self.costs;
+        let in_time = (self.ranges.as_ref()).map(|ranges| {
+            profile
+                .timeline
+                .sums_within(ranges, column, profile.samples.len())
+        });
+        for (sample, &cost) in in_time.as_ref().unwrap_or(profile.costs.of(column)).iter() {
+            if cost != 0 && contexts[profile.samples[sample].context] {
+                each(sample, cost * factor);
+            }
+        }
+    }
+}
+
 impl SelfCosts {
     /// `recorded_stacks` is asked for unless some run is a call graph.
     pub fn new(
@@ -59,6 +89,7 @@ impl SelfCosts {
         options: &SampleOptions,
         recorded_stacks: impl FnOnce() -> Result<Rc<StackIndex>>,
     ) -> Result<Self> {
+        ranges::check(options, &functions.runs, &metric)?;
         let runs = measure(functions, &metric, options)?;
         let estimates: Vec<_> = runs
             .iter()
@@ -72,7 +103,7 @@ impl SelfCosts {
         let mut layers = Vec::new();
         for group in groups(functions) {
             for &run in &group {
-                collect(&mut collector, &stacks, &runs[run].costs, estimates[run].as_ref());
+                collect(&mut collector, &stacks, &runs[run], estimates[run].as_ref());
             }
             let first = &functions.runs[group[0]];
             layers.push(RunGroup {
@@ -89,6 +120,7 @@ impl SelfCosts {
             stacks,
             runs,
             layers,
+            lengths: ranges::compared_lengths(options, &functions.runs),
         })
     }
 
@@ -164,9 +196,16 @@ fn measure(
             .is_call_graph()
             .then(|| CallGraph::new(functions, &costs))
             .transpose();
-        let whole = (profile.total(column) + filtered_before) * factor;
+        let recorded = (profile.total(column) + filtered_before) * factor;
+        let ranges = ranges::ranges_of(options, run.side);
+        let own_range = ranges.as_ref().filter(|_| options.base_time.is_some());
+        let whole = own_range.map_or(recorded, |ranges| {
+            profile.timeline.total_within(ranges, column) * factor
+        });
         measured.push(Rc::new(MeasuredRun {
             costs,
+            ranges,
+            recorded,
             whole,
             graph: graph.map_err(in_file)?,
         }));
@@ -201,27 +240,20 @@ fn groups(functions: &FunctionIndex) -> Vec<Vec<usize>> {
 fn collect(
     collector: &mut CostCollector,
     stacks: &StackIndex,
-    costs: &RunCosts,
+    run: &MeasuredRun,
     estimate: Option<&Estimate>,
 ) {
-    let nodes = &stacks.of_run[costs.run];
+    let nodes = &stacks.of_run[run.costs.run];
     if let Some(estimate) = estimate {
         for (stack, &cost) in estimate.costs.iter() {
             collector.add(nodes[stack], cost);
         }
         return;
     }
-    let profile = &stacks.functions.runs[costs.run].profile;
-    for (sample, &cost) in profile
-        .samples
-        .values()
-        .iter()
-        .zip(profile.costs.of(costs.column).values())
-    {
-        if costs.contexts[sample.context] {
-            collector.add(nodes[sample.stack], cost * costs.factor);
-        }
-    }
+    let profile = &stacks.functions.runs[run.costs.run].profile;
+    run.for_each_cost(profile, |sample, cost| {
+        collector.add(nodes[profile.samples[sample].stack], cost)
+    });
 }
 
 /// The sampling variances of a comparison, if every run is sampled and has its costs on stacks.
@@ -245,11 +277,9 @@ fn variances(
         let Some(weights) = Weights::of(profile, costs.column).filter(|_| !is_flat(profile)) else {
             return Vec::new();
         };
-        for (sample, &cost) in profile.costs.of(costs.column).iter() {
-            if costs.contexts[profile.samples[sample].context] {
-                variances.add(costs.run, &weights, costs.factor, sample, cost * costs.factor);
-            }
-        }
+        run.for_each_cost(profile, |sample, cost| {
+            variances.add(costs.run, &weights, costs.factor, sample, cost)
+        });
     }
     variances.finish(collector)
 }

@@ -10,7 +10,7 @@ use crate::analysis::stacks::contexts::family;
 use crate::base::names::{SYSTEM_ALIAS, SYSTEM_FOLDER_ALIAS, WAITING_ALIAS, with_recursion_level};
 use crate::base::problem::Result;
 use crate::export::escaping::{Csv, spreadsheet_text};
-use crate::profile::{Metric, UnitSize};
+use crate::profile::{Metric, UnitSize, Wait};
 
 const KEY_COLUMNS: [&str; 4] = ["alias", "original", "file", "binary"];
 
@@ -21,7 +21,7 @@ pub fn is_key_file(start: &[u8]) -> bool {
 
 /// The metrics that profilers name themselves. Any other may be a tracepoint or a counter of the program's.
 const COMMON_METRICS: &str = "samples before after calls cpu wall time delay contentions goroutine objects space \
-    inuse_space inuse_objects alloc_space alloc_objects instructions branches mispredicted \
+    inuse_space inuse_objects alloc_space alloc_objects instructions branches mispredicted off_cpu \
     cpu-clock task-clock cycles cpu-cycles ref-cycles cache-references cache-misses branch-instructions \
     branch-misses page-faults minor-faults major-faults context-switches cpu-migrations \
     Ir Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw I2mr D2mr D2mw ILdmr DLdmr DLdmw Bc Bcm Bi Bim Ge \
@@ -125,6 +125,14 @@ impl Aliases {
         }
         let group = self.numbered("group", family(label), |alias| alias);
         self.decorated("thread", label, |alias| format!("{group}_{alias}"))
+    }
+
+    /// The aliases of a label's key and value. Why a thread waited is told in the program's own words, which stay.
+    pub fn label(&mut self, key: &str, value: &str) -> (String, String) {
+        match Wait::labelled(key, value) {
+            Some(wait) => (self.release(Wait::LABEL.into()), self.release(wait.word().into())),
+            None => (self.of("label", key), self.of("value", value)),
+        }
     }
 
     /// The name and the unit to give `metric`. Time on a processor stays known as that, so that formats still compare.

@@ -83,6 +83,7 @@ impl Hider<'_> {
             costs: _,
             variances: _,
             breakdowns: _,
+            timeline: _,
             calls: _,
             call_counts: _,
             call_costs: _,
@@ -178,11 +179,11 @@ impl Hider<'_> {
         }
         for (id, Context { thread, labels }) in contexts.iter() {
             let thread = copy.into.string(&self.aliases.thread(&strings[*thread]));
-            let mut alias = |kind, id: StringId| copy.into.string(&self.aliases.of(kind, &strings[id]));
-            let labels = labels
-                .iter()
-                .map(|&(key, value)| (alias("label", key), alias("value", value)))
-                .collect();
+            let hidden = |&(key, value): &(StringId, StringId)| {
+                let (key, value) = self.aliases.label(&strings[key], &strings[value]);
+                (copy.into.string(&key), copy.into.string(&value))
+            };
+            let labels = labels.iter().map(hidden).collect();
             let new = copy.into.context(thread, labels);
             copy.replace_context(id, new);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::aliases::Aliases;
 use super::profiles::{hide_runs, refusal};
 use super::state::Translator;
-use crate::analysis::options::{AnalysisOptions, PairingOptions};
+use crate::analysis::options::{AnalysisOptions, PairingOptions, SampleOptions};
 use crate::analysis::pairing::function_index::FunctionIndex;
 use crate::analysis::pairing::members::Pairing;
 use crate::analysis::pairing::rules::renamed;
@@ -31,7 +31,9 @@ pub fn hidden(context: &ViewContext, view: &View, aliases: &mut Aliases) -> Resu
             lines: lines[run.side].clone(),
             ..run.left_behind.clone()
         };
-        workspace.add_copy(run, aliases.of("run", &run.path), copy.profile, left_behind);
+        if !run.is_twin {
+            workspace.add_copy(run, aliases.of("run", &run.path), copy.profile, left_behind);
+        }
         new_functions.push(copy.functions);
     }
 
@@ -45,6 +47,11 @@ pub fn hidden(context: &ViewContext, view: &View, aliases: &mut Aliases) -> Resu
         pairing: PairingOptions {
             literal: context.options.pairing.literal,
             ..PairingOptions::default()
+        },
+        // This gives the copies their twins again.
+        samples: SampleOptions {
+            base_time: context.options.samples.base_time,
+            ..SampleOptions::default()
         },
         ..AnalysisOptions::default()
     };

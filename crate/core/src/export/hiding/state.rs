@@ -57,15 +57,17 @@ impl Translator<'_> {
             thread_pattern: _,
             hide_idle_threads,
             ref labels,
+            time,
+            base_time,
         } = samples;
         let &StackOptions {
             ref filters,
             hide_system_code,
             hide_inlined,
         } = stacks;
-        let label = |Label { key, value }: &Label| Label {
-            key: self.aliases.of("label", key),
-            value: self.aliases.of("value", value),
+        let label = |Label { key, value }: &Label| {
+            let (key, value) = self.aliases.label(key, value);
+            Label { key, value }
         };
         let labels = labels.iter().map(label).collect();
         let filter = |Filter { action, target }: &Filter| {
@@ -89,6 +91,8 @@ impl Translator<'_> {
                 thread_pattern: None,
                 hide_idle_threads,
                 labels,
+                time,
+                base_time,
             },
             stacks: StackOptions {
                 filters,
@@ -105,6 +109,8 @@ impl Translator<'_> {
         let &View {
             tab,
             inverted,
+            by_time,
+            timeline_span,
             ref selection,
             ref zoom,
             ref search,
@@ -139,6 +145,8 @@ impl Translator<'_> {
         Ok(View {
             tab,
             inverted,
+            by_time,
+            timeline_span,
             selection: selection.as_ref().map(|selection| self.selection(selection)),
             zoom: Zoom {
                 path: self.path(&zoom.path),

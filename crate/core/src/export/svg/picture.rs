@@ -9,6 +9,7 @@ use crate::base::numbers::grouped;
 use crate::base::problem::{Problem, Result, excerpt, plural};
 use crate::export::escaping::xml_text;
 use crate::export::heading::{self, cautions};
+use crate::view::axis::AxisMark;
 use crate::view::cells::CostCell;
 use crate::view::context::ViewContext;
 use crate::view::flame::{Flame, FlameFrame, FlameQuery, flame};
@@ -65,7 +66,8 @@ pub fn write_svg(context: &ViewContext, view: &View, bytes: &mut dyn Write) -> R
 
     let title = excerpt(&heading::title(&summary)) + if summary.estimated { " (estimated)" } else { "" };
     let legend_top = MARGIN + 26.0 + lines.len() as f64 * ROW;
-    let top = legend_top + ROW + 6.0;
+    let axis_top = legend_top + ROW + 6.0;
+    let top = axis_top + if flame.chart.is_some() { ROW } else { 0.0 };
     let height = top + f64::from(flame.levels.min(MOST_LEVELS)) * ROW + MARGIN;
     let mut picture = Picture {
         bytes,
@@ -77,7 +79,14 @@ pub fn write_svg(context: &ViewContext, view: &View, bytes: &mut dyn Write) -> R
     for (index, line) in lines.iter().enumerate() {
         picture.text(MARGIN, MARGIN + 24.0 + index as f64 * ROW, DIM, line)?;
     }
-    picture.legend(legend_top, summary.total.comparison.is_some())?;
+    picture.legend(
+        legend_top,
+        summary.total.comparison.is_some(),
+        flame.chart.is_some(),
+    )?;
+    if let Some(chart) = &flame.chart {
+        picture.axis(axis_top, &chart.marks)?;
+    }
     for frame in &flame.frames {
         let details = node(
             context,
@@ -96,6 +105,7 @@ pub fn write_svg(context: &ViewContext, view: &View, bytes: &mut dyn Write) -> R
 fn bounded_flame(context: &ViewContext, view: &View) -> Result<(Flame, Vec<String>)> {
     let mut query = FlameQuery {
         inverted: view.inverted,
+        by_time: view.by_time,
         zoom: view.zoom.clone(),
         pixels: GRAPH_WIDTH,
         levels: Window {
@@ -111,6 +121,15 @@ fn bounded_flame(context: &ViewContext, view: &View) -> Result<(Flame, Vec<Strin
         drawn = flame(context, &query)?;
     }
     let mut left_out = Vec::new();
+    if let Some(chart) = &drawn.chart {
+        left_out.push(format!("only {}, in the order of time", chart.thread));
+        left_out.extend(
+            chart
+                .resolution
+                .as_ref()
+                .map(|tick| format!("the order within {tick} is not known")),
+        );
+    }
     if query.pixels < GRAPH_WIDTH {
         let pixels = GRAPH_WIDTH / query.pixels;
         left_out.push(format!("frames narrower than {pixels} pixels are left out"));
@@ -145,7 +164,7 @@ impl Picture<'_> {
         )?)
     }
 
-    fn legend(&mut self, y: f64, compares: bool) -> Result<()> {
+    fn legend(&mut self, y: f64, compares: bool, is_chart: bool) -> Result<()> {
         let (lead, swatches): (_, &[_]) = match compares {
             true => (
                 "width: baseline + candidate",
@@ -156,6 +175,10 @@ impl Picture<'_> {
                     (HATCHED, "", "gone"),
                     (GREY, "", "same or noise"),
                 ],
+            ),
+            false if is_chart => (
+                "width: time   hue: binary   paler: inlined",
+                &[(GREY, "", "no symbols")],
             ),
             false => (
                 "width: total cost   hue: binary   paler: inlined",
@@ -168,6 +191,17 @@ impl Picture<'_> {
             self.rectangle(x, y + 2.0, 13.0, 13.0, fill, outline)?;
             self.text(x + 18.0, y, DIM, meaning)?;
             x += 18.0 + (meaning.chars().count() + 3) as f64 * LETTER;
+        }
+        Ok(writeln!(self.bytes)?)
+    }
+
+    fn axis(&mut self, y: f64, marks: &[AxisMark]) -> Result<()> {
+        for mark in marks {
+            let x = MARGIN + ((mark.x - self.from) / self.span * GRAPH_WIDTH).round();
+            self.rectangle(x, y + 2.0, 1.0, ROW - 4.0, DIM, "")?;
+            if x + PADDING + mark.text.len() as f64 * LETTER <= WIDTH {
+                self.text(x + PADDING, y, DIM, &mark.text)?;
+            }
         }
         Ok(writeln!(self.bytes)?)
     }

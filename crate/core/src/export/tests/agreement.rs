@@ -55,7 +55,7 @@ fn choices() -> impl Strategy<Value = Choices> {
         })
 }
 
-fn options_for(engine: &mut Engine, choices: &Choices) -> AnalysisOptions {
+fn options_for(engine: &mut Engine, choices: &Choices, time: Option<TimeRange>) -> AnalysisOptions {
     let mut options = AnalysisOptions {
         scale: choices.scale,
         ..AnalysisOptions::default()
@@ -65,6 +65,7 @@ fn options_for(engine: &mut Engine, choices: &Choices) -> AnalysisOptions {
         options.stacks.hide_system_code,
         options.pairing.merge_instantiations,
     ] = choices.switches;
+    options.samples.time = time;
     for (action, grouping, index) in &choices.filters {
         let rows = engine.functions(&options, &on_screen(*grouping)).unwrap().rows;
         let can_filter = *grouping != Grouping::Line || engine.summary(&options).unwrap().can_filter_lines;
@@ -308,9 +309,19 @@ fn assert_profiles_agree(case: &str, engine: &mut Engine, options: &AnalysisOpti
 }
 
 fn assert_all_agree(name: &str, mut engine: Engine, rounds: usize, runner: &mut TestRunner) {
-    for _ in 0..rounds {
+    let time = engine.summary(&AnalysisOptions::default()).unwrap().time;
+    for round in 0..rounds as u64 {
         let choices = choices().new_tree(runner).unwrap().current();
-        let options = options_for(&mut engine, &choices);
+        // A profile that has times is cut to each third of its length in turn, and then left whole.
+        let third = time
+            .as_ref()
+            .map(|time| time.length as u64 / 3)
+            .filter(|_| round % 4 < 3);
+        let range = third.map(|third| TimeRange {
+            start: round % 4 * third,
+            end: Some((round % 4 + 1) * third),
+        });
+        let options = options_for(&mut engine, &choices, range);
         let case = format!("{name} by {:?} with {options:?}", choices.grouping);
         assert_tables_agree(&case, &mut engine, &options, choices.grouping);
         assert_profiles_agree(&case, &mut engine, &options);

@@ -7,6 +7,7 @@ mod lines;
 mod picture;
 mod saving;
 mod text;
+mod time;
 mod version_1;
 mod version_2;
 
@@ -49,6 +50,7 @@ const FIXTURES: &[&[&str]] = &[
     &["perf-data/branches.data"],
     &["perf-data/dwarf.data", "perf-data/tree-nofp"],
     &["perf-data/sample.data", "perf-data/tree"],
+    &["perf-data/waits.data", "perf-data/service"],
     &["perf-script/sample.txt"],
     &["pprof/sample.pb.gz"],
     &["speedscope/sample.json"],
@@ -119,9 +121,13 @@ fn try_reopen(bytes: &[u8]) -> Result<(Engine, Restored)> {
     let origin = Origin::named(File::in_memory("export", bytes));
     let mut engine = Engine::default();
     let mut added = Vec::new();
-    format::open(&origin.file, ReadOptions::default(), &mut |opened| {
-        added.push(engine.add(Side::Candidate, &origin, opened));
-    });
+    format::open(
+        &origin.file,
+        ReadOptions::default().with_times(true),
+        &mut |opened| {
+            added.push(engine.add(Side::Candidate, &origin, opened));
+        },
+    );
     engine.workspace.settle();
     let plain = Restored {
         options: AnalysisOptions::default(),

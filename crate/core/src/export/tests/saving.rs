@@ -17,11 +17,23 @@ fn contents(profile: &Profile) -> String {
         source_md5s: Default::default(),
         ..profile.header.clone()
     };
+    // A saved run counts its times from its own start.
+    let timeline = &profile.timeline;
+    let zero = timeline.bounds().map_or(0, |bounds| bounds.start);
+    let timed = |row| {
+        let when = timeline.when(row);
+        let costs: Vec<_> = (0..profile.metrics.len())
+            .map(|metric| timeline.cost(row, metric))
+            .collect();
+        (when.start - zero, when.length, timeline.sample(row), costs)
+    };
+    let times: Vec<_> = (0..timeline.rows()).map(timed).collect();
     format!(
-        "{:?} {positions:?}",
+        "{:?} {positions:?} {times:?}",
         Profile {
             header,
             breakdowns: Default::default(),
+            timeline: Default::default(),
             ..profile.clone()
         }
     )

@@ -86,3 +86,16 @@ fn it_opens_with_its_filters_its_view_and_its_paired_lines() {
         "{by_line:?}"
     );
 }
+
+#[test]
+fn it_opens_with_its_times_its_waits_and_its_ranges() {
+    let file = fixture("saved/v2-time.profscope");
+    let (mut engine, Restored { mut options, .. }) = reopen(&file.bytes(0, file.size()).unwrap());
+    let summary = engine.summary(&options).unwrap();
+    assert_eq!(summary.time_chip.unwrap(), "time: 0.1 to 0.25 s (150 ms)");
+    assert_eq!(summary.base_time_chip.unwrap(), "baseline: the rest");
+    assert_eq!(summary.total.value.exact.to_string(), "150000000");
+    options.samples = SampleOptions::default();
+    let summary = engine.summary(&options).unwrap();
+    assert_eq!(summary.total.value.exact.to_string(), "2560975497");
+}

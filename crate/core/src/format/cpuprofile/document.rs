@@ -7,23 +7,13 @@ use hashbrown::HashMap;
 use super::call_frame::CallFrame;
 use super::clock::Clock;
 use super::lines::{self, LineTicks};
+use super::order::{Order, Share};
+use super::times::Times;
 use crate::base::file::File;
 use crate::base::problem::{Problem, Result};
 use crate::input::backlog::Backlog;
 use crate::input::json::{Json, SAVE_AGAIN};
-use crate::profile::{Builder, Column, ContextId, Frame, FrameId, SampleId, StackId, StringId};
-
-/// The time of the samples of all documents so far.
-#[derive(Default)]
-pub struct Times {
-    pub nanoseconds: Column<SampleId, i64>,
-    /// The usual intervals of the documents. One that repeats the last is left out.
-    pub periods: Vec<u64>,
-    /// Some document has `timeDeltas`.
-    pub were_given: bool,
-    /// Some document does not have a time for each sample.
-    pub are_incomplete: bool,
-}
+use crate::profile::{Builder, Frame, FrameId, StackId, StringId};
 
 /// One profile of the file. The members of an object come in any order, so nodes are linked only at the end.
 #[derive(Default)]
@@ -48,6 +38,8 @@ pub struct Document<'a> {
     /// Whichever of those two lists came first, while it waits for the other.
     waiting: Option<Backlog<'a>>,
     clock: Clock,
+    /// There is none unless times are wanted.
+    order: Option<Order>,
     start_microseconds: Option<i128>,
     end_microseconds: Option<i128>,
 }
@@ -123,9 +115,10 @@ struct Open {
 }
 
 impl<'a> Document<'a> {
-    pub fn new(file: Option<&'a File>) -> Self {
+    pub fn new(file: Option<&'a File>, keeps_times: bool) -> Self {
         Self {
             file,
+            order: keeps_times.then(Order::default),
             ..Self::default()
         }
     }
@@ -198,6 +191,9 @@ impl<'a> Document<'a> {
 
     #[inline]
     fn add_time(&mut self, id: i64, delta: i64) -> Result<()> {
+        if let Some(order) = &mut self.order {
+            order.push(id, delta);
+        }
         let sum = &mut self.ids.of(id).costs.microseconds;
         *sum = sum
             .checked_add(self.clock.advance(delta))
@@ -327,11 +323,23 @@ impl<'a> Document<'a> {
                 .iter_mut()
                 .for_each(|node| node.costs.samples = node.hits);
         }
+        let timed = self
+            .order
+            .take()
+            .map(|order| (order, std::mem::take(&mut self.ids)));
         self.ids = Ids::default();
+        let mut shares = Vec::new();
+        // For each node, its part of `shares`. Only a timeline needs them.
+        let mut shares_of = vec![0..0; if timed.is_some() { self.nodes.len() } else { 0 }];
         // The stack of each node as a caller, if it has been visited. The root's stack is empty.
         let mut stacks: Vec<Option<Option<StackId>>> = vec![None; self.nodes.len()];
         let mut path = Vec::new();
-        for node in self.nodes.iter().filter(|node| node.costs.samples > 0) {
+        for (place, node) in self
+            .nodes
+            .iter()
+            .enumerate()
+            .filter(|(_, node)| node.costs.samples > 0)
+        {
             let upward = std::iter::successors(node.parent, |&index| self.nodes[index].parent);
             path.extend(
                 upward
@@ -347,7 +355,26 @@ impl<'a> Document<'a> {
                 stacks[index] = Some(frame.map(|frame| builder.push(caller, frame)).or(caller));
             }
             let caller = node.parent.and_then(|parent| stacks[parent].flatten());
-            self.add_own_costs(node, caller, builder, times)?;
+            let first = shares.len();
+            let mut samples_so_far = 0;
+            self.divide_own_costs(node, caller, builder, |builder, stack, left| {
+                let sample = times.add_sample(builder, stack, left)?;
+                samples_so_far += left[0];
+                shares.extend(timed.is_some().then_some(Share {
+                    sample,
+                    samples_so_far,
+                    left,
+                }));
+                Ok(())
+            })?;
+            if let Some(own) = shares_of.get_mut(place) {
+                *own = first..shares.len();
+            }
+        }
+        if let Some((order, mut ids)) = timed {
+            let start = self.start_microseconds.unwrap_or(0);
+            let of_id = |id| ids.of(id).node.map_or(0..0, |node| shares_of[node].clone());
+            order.add_to(&mut builder.profile.timeline, start, &mut shares, of_id);
         }
         times.were_given |= self.deltas.is_some_and(|deltas| deltas > 0);
         times.are_incomplete |= self.samples.is_none() || self.samples != self.deltas;
@@ -363,13 +390,13 @@ impl<'a> Document<'a> {
         Ok(())
     }
 
-    /// Adds the costs of `node`, whose callers are the stack `caller`, on the lines where they fell.
-    fn add_own_costs(
+    /// Tells `each` the samples and the nanoseconds of every line of `node`, whose callers are the stack `caller`.
+    fn divide_own_costs(
         &self,
         node: &Node,
         caller: Option<StackId>,
         builder: &mut Builder,
-        times: &mut Times,
+        mut each: impl FnMut(&mut Builder, StackId, [i64; 2]) -> Result<()>,
     ) -> Result<()> {
         let samples = node.costs.samples;
         let nanoseconds = node
@@ -378,40 +405,24 @@ impl<'a> Document<'a> {
             .checked_mul(1000)
             .ok_or_else(Problem::overflow)?;
         let Some(first_line) = node.frame else {
-            return caller.map_or(Ok(()), |stack| {
-                add_sample(stack, samples, nanoseconds, builder, times)
-            });
+            return caller.map_or(Ok(()), |stack| each(builder, stack, [samples, nanoseconds]));
         };
         let frame = builder.profile.frames[first_line];
         let lines = &self.lines[node.lines.start as usize..node.lines.end as usize];
         // The ticks of a builtin, which has no file, are on the lines of its caller.
         if frame.file == StringId::EMPTY || lines.iter().all(|line| line.ticks == 0) {
             let stack = builder.push(caller, first_line);
-            return add_sample(stack, samples, nanoseconds, builder, times);
+            return each(builder, stack, [samples, nanoseconds]);
         }
         let lines = lines::with_rest(lines, node.hits);
         let parts = lines::divide(samples, lines.clone()).zip(lines::divide(nanoseconds, lines.clone()));
         for (LineTicks { line, .. }, (samples, nanoseconds)) in lines.zip(parts) {
             let frame = builder.frame(Frame { line, ..frame });
             let stack = builder.push(caller, frame);
-            add_sample(stack, samples, nanoseconds, builder, times)?;
+            each(builder, stack, [samples, nanoseconds])?;
         }
         Ok(())
     }
-}
-
-fn add_sample(
-    stack: StackId,
-    samples: i64,
-    nanoseconds: i64,
-    builder: &mut Builder,
-    times: &mut Times,
-) -> Result<()> {
-    let sum = times
-        .nanoseconds
-        .reach(builder.add_sample(stack, ContextId::NONE, &[samples])?);
-    *sum = sum.checked_add(nanoseconds).ok_or_else(Problem::overflow)?;
-    Ok(())
 }
 
 fn damaged(what: String) -> Problem {

@@ -8,15 +8,18 @@ mod call_frame;
 mod clock;
 mod document;
 mod lines;
+mod order;
 #[cfg(test)]
 mod tests;
+mod times;
 
-use self::document::{Document, Times};
+use self::document::Document;
+use self::times::Times;
 use super::{Input, no_samples};
 use crate::base::problem::{Problem, Result};
 use crate::format::Detection;
 use crate::input::{Head, json};
-use crate::profile::{Builder, Metric, Profile, UnstatedLimit};
+use crate::profile::{Builder, Metric, Profile, Timeline, UnstatedLimit};
 
 /// V8 may add the running function to the frames that it has walked, or drop one that it cannot name.
 const DEPTH_LIMIT: UnstatedLimit = UnstatedLimit {
@@ -39,10 +42,11 @@ pub fn detect(head: &Head) -> Detection {
 /// Reads a V8 CPU profile, or several that were joined into one file.
 pub fn read(input: &mut Input) -> Result<Profile> {
     let mut builder = Builder::with_metrics([Metric::samples()])?;
+    builder.profile.timeline = input.timeline();
     let mut times = Times::default();
     let file = input.file;
     json::for_each_document(&mut input.stream, &mut builder, |json, builder| {
-        let mut document = Document::new(file);
+        let mut document = Document::new(file, builder.profile.timeline.is_wanted());
         json.each_member(|json, key| match key {
             // As the DevTools protocol answers `Profiler.stop`.
             b"profile" => json.each_member(|json, key| document.read_member(json, key, builder)),
@@ -58,9 +62,10 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     builder.finish()
 }
 
-/// Adds the metric of time, unless some samples have none.
+/// Adds the metric of time. If some samples have none, the timeline goes too.
 fn add_time(times: Times, builder: &mut Builder) -> Result<()> {
     if times.are_incomplete {
+        builder.profile.timeline = Timeline::default();
         if times.were_given {
             let notice =
                 Problem::new("the metric time is left out: `timeDeltas` does not have one for each sample");

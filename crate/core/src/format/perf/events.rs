@@ -3,7 +3,7 @@
 
 use super::hybrid::{self, CoreEvent, Family};
 use crate::base::problem::{Problem, Result};
-use crate::profile::{Builder, Certainty, Metric, SampleId};
+use crate::profile::{Builder, Certainty, Metric, SampleId, When};
 
 /// The event of `--off-cpu`, whose periods are the nanoseconds that a thread waited.
 pub const OFF_CPU: &str = "offcpu-time";
@@ -15,12 +15,14 @@ pub fn real_time(time: Option<u64>) -> Option<u64> {
     time.filter(|&time| time < FIRST_MADE_UP_TIME - 1000)
 }
 
-/// The events of a recording, with how many samples each has. Event `i` is metric `i + 1`.
+/// The events of a recording, with how many samples each has.
 #[derive(Default)]
 pub struct Events(Vec<Tally>);
 
 #[derive(Clone, Copy, Default)]
 struct Tally {
+    /// The index of the event's metric.
+    metric: usize,
     samples: u64,
     /// Some sample stated its period. Without periods each sample weighs 1, and a clock's total is no time.
     has_periods: bool,
@@ -29,8 +31,10 @@ struct Tally {
 impl Events {
     /// Adds an event, which is named at the end: perf.data holds the names after the samples.
     pub fn add(&mut self, builder: &mut Builder) -> Result<usize> {
-        builder.add_metric(Metric::samples())?;
-        self.0.push(Tally::default());
+        self.0.push(Tally {
+            metric: builder.add_metric(Metric::samples())?,
+            ..Tally::default()
+        });
         Ok(self.0.len() - 1)
     }
 
@@ -41,29 +45,35 @@ impl Events {
         sample: SampleId,
         event: Option<usize>,
         period: Option<u64>,
+        time: Option<u64>,
     ) -> Result<()> {
+        let add_time = |builder: &mut Builder, metric, cost| {
+            if let Some(time) = time {
+                builder.profile.timeline.add(When::at(time), sample, metric, cost);
+            }
+        };
         builder.add_cost(sample, 0, 1)?;
+        add_time(builder, 0, 1);
         let Some(event) = event else { return Ok(()) };
-        self.0[event].samples += 1;
-        self.0[event].has_periods |= period.is_some();
-        builder.add_weight(
-            sample,
-            event + 1,
-            period.unwrap_or(1).try_into().map_err(|_| Problem::overflow())?,
-        )
+        let tally = &mut self.0[event];
+        tally.samples += 1;
+        tally.has_periods |= period.is_some();
+        let weight = period.unwrap_or(1).try_into().map_err(|_| Problem::overflow())?;
+        add_time(builder, tally.metric, weight);
+        builder.add_weight(sample, tally.metric, weight)
     }
 
     /// Names the metrics, and picks the default. `knows_idle_events` says whether events without samples are
     /// among `names`.
     pub fn finish(self, builder: &mut Builder, names: Vec<String>, knows_idle_events: bool) -> Result<()> {
-        for (event, (tally, name)) in self.0.iter().zip(&names).enumerate() {
-            name_metric(builder, event + 1, name, *tally);
+        for (tally, name) in self.0.iter().zip(&names) {
+            name_metric(builder, tally.metric, name, *tally);
             if tally.samples > 0 {
                 builder.profile.header.quality.add_event(&plain_name(name));
             }
         }
         let first = self.0.iter().position(|tally| tally.samples > 0);
-        builder.profile.default_metric = first.map_or(0, |event| event + 1);
+        builder.profile.default_metric = first.map_or(0, |event| self.0[event].metric);
         for family in hybrid::families(&names, knows_idle_events) {
             let metric = self.add_sum(builder, &family)?;
             if first.is_some_and(|first| family.members.contains(&first)) {
@@ -80,9 +90,11 @@ impl Events {
         for &event in &family.members {
             tally.samples += self.0[event].samples;
             tally.has_periods |= self.0[event].has_periods;
-            for (sample, &cost) in builder.profile.costs.of(event + 1).clone().iter() {
+            let member = self.0[event].metric;
+            builder.profile.timeline.add_column(member, metric);
+            for (sample, &cost) in builder.profile.costs.of(member).clone().iter() {
                 builder.add_cost(sample, metric, cost)?;
-                builder.add_variance(sample, metric, builder.profile.variances.get(sample, event + 1));
+                builder.add_variance(sample, metric, builder.profile.variances.get(sample, member));
             }
         }
         name_metric(builder, metric, &family.name, tally);

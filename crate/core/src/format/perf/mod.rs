@@ -10,6 +10,7 @@ mod hybrid;
 mod kernel;
 mod mappings;
 pub mod script;
+mod switches;
 mod threads;
 mod unnamed;
 
@@ -18,5 +19,6 @@ pub use self::deferred::Deferred;
 pub use self::events::{Events, real_time};
 pub use self::kernel::{KERNEL_PID, Kernel};
 pub use self::mappings::{MappedFile, Mapping, Processes, is_jit_map};
+pub use self::switches::{Switch, Switches, samples_switches};
 pub use self::threads::Threads;
 pub use self::unnamed::{no_stack, unnamed_function};

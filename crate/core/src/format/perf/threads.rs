@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use crate::base::encoding::decode;
 use crate::base::limits::THREAD_NAME_BYTES;
-use crate::profile::{Builder, ContextId};
+use crate::profile::{Builder, ContextId, Wait};
 
 /// The threads of a recording, by their ids.
 #[derive(Default)]
@@ -15,6 +15,8 @@ struct Thread {
     name: Vec<u8>,
     /// The thread's context, which it gets with its first sample.
     context: Option<ContextId>,
+    /// The contexts of its waits, for each reason that it has had.
+    waiting: Vec<(Wait, ContextId)>,
 }
 
 impl Threads {
@@ -44,6 +46,19 @@ impl Threads {
             .get_or_insert_with(|| builder.thread(&format!("({tid})")))
     }
 
+    /// The context of the thread while it waits for this reason.
+    pub fn waiting_context(&mut self, builder: &mut Builder, tid: i32, wait: Wait) -> ContextId {
+        let running = self.context(builder, tid);
+        let waiting = &mut self.0.entry(tid).or_default().waiting;
+        if let Some(&(_, context)) = waiting.iter().find(|(known, _)| *known == wait) {
+            return context;
+        }
+        let label = (builder.string(Wait::LABEL), builder.string(wait.word()));
+        let context = builder.context(builder.profile.contexts[running].thread, vec![label]);
+        waiting.push((wait, context));
+        context
+    }
+
     /// The threads that have samples, in the order of their first.
     pub fn ids(&self) -> Vec<(ContextId, i32)> {
         let mut ids: Vec<_> = self
@@ -59,11 +74,15 @@ impl Threads {
     pub fn finish(self, builder: &mut Builder) {
         let mut named: Vec<_> = (self.0.into_iter())
             .filter(|(_, thread)| !thread.name.is_empty())
-            .filter_map(|(tid, thread)| Some((thread.context?, tid, thread.name)))
+            .filter_map(|(tid, thread)| Some((thread.context?, tid, thread)))
             .collect();
-        named.sort_by(Ord::cmp);
-        for (context, tid, name) in named {
-            builder.profile.contexts[context].thread = builder.string(&format!("{} ({tid})", decode(&name)));
+        named.sort_by_key(|&(context, ..)| context);
+        for (running, tid, thread) in named {
+            let label = builder.string(&format!("{} ({tid})", decode(&thread.name)));
+            builder.profile.contexts[running].thread = label;
+            for (_, context) in thread.waiting {
+                builder.profile.contexts[context].thread = label;
+            }
         }
     }
 }

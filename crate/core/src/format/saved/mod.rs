@@ -10,6 +10,7 @@ pub mod schema;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod times;
 mod write;
 
 pub(super) use self::contents::detect;

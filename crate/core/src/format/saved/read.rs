@@ -5,6 +5,7 @@ use prost::decode_length_delimiter;
 use super::contents::{SIGNATURE, Saved, SavedRun, VERSION, damaged};
 use super::schema::{self, kind};
 use super::tables::{Tables, decode};
+use super::times;
 use crate::base::limits;
 use crate::base::problem::{Details, Kind, Place, Problem, Result};
 use crate::input::{Compression, Expansion, Stream, Unpacker};
@@ -114,7 +115,7 @@ impl Reader {
                 self.count(1)?;
                 self.line_rows.push(decode(body)?);
             }
-            kind::STRING..=kind::RANGES => {
+            kind::STRING..=kind::RANGES | kind::TIMES => {
                 let (_, tables) = self
                     .current
                     .as_mut()
@@ -195,6 +196,12 @@ fn builder(run: schema::Run) -> Result<Builder> {
         unwinds: false,
         source_md5s: Default::default(),
     };
+    profile.timeline = run
+        .clock
+        .as_ref()
+        .map(times::timeline)
+        .transpose()?
+        .unwrap_or_default();
     profile.notices = run.notices.into_iter().map(notice).collect();
     let trim = |schema::Trim { kind, drop, keep }| match kind {
         0 => Ok(Trim::Pattern { drop, keep }),

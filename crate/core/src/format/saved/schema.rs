@@ -27,6 +27,8 @@ pub mod kind {
     pub const SOURCE: u64 = 14;
     /// It is there since version 2.
     pub const LINE_ROWS: u64 = 16;
+    /// It is there since version 2, and belongs to the run before it.
+    pub const TIMES: u64 = 17;
     /// The last record.
     pub const STATE: u64 = 15;
 }
@@ -61,6 +63,17 @@ messages! {
         #[prost(message, repeated, tag = 12)] pub trims: Vec<Trim>,
         #[prost(message, optional, tag = 13)] pub quality: Option<Quality>,
         #[prost(message, optional, tag = 14)] pub kernel_anchor: Option<KernelAnchor>,
+        /// Only in a run that has times.
+        #[prost(message, optional, tag = 20)] pub clock: Option<Clock>,
+    }
+
+    /// The time that a run covers, in nanoseconds.
+    pub struct Clock {
+        /// Its earliest sample. It is less than a tick, since only the edges of the ticks depend on it.
+        #[prost(uint64, tag = 1)] pub start: u64,
+        #[prost(uint64, tag = 2)] pub length: u64,
+        /// The resolution of its times, which is a power of two.
+        #[prost(uint64, tag = 3)] pub tick: u64,
     }
 
     /// How many of a run's samples mislead.
@@ -198,6 +211,17 @@ messages! {
         #[prost(double, repeated, tag = 11)] pub variances: Vec<f64>,
     }
 
+    /// Rows of a run's timeline, as columns. A sample's rows add up to at most its costs.
+    pub struct Times {
+        /// The start less that of the row before in this record; for the first, less that of the run.
+        #[prost(uint64, repeated, tag = 1)] pub start_step: Vec<u64>,
+        /// The length of an interval, or 0 for a moment.
+        #[prost(uint64, repeated, tag = 2)] pub length: Vec<u64>,
+        #[prost(uint32, repeated, tag = 3)] pub sample: Vec<u32>,
+        /// Row by row, one for each metric.
+        #[prost(uint64, repeated, tag = 4)] pub costs: Vec<u64>,
+    }
+
     /// How samples divide among lines and instructions. A sample's rows add up to its costs.
     pub struct Positions {
         #[prost(uint32, repeated, tag = 1)] pub sample: Vec<u32>,
@@ -285,6 +309,16 @@ messages! {
         #[prost(bool, optional, tag = 15)] pub merge_lines: Option<bool>,
         /// It is there since version 2.
         #[prost(bool, optional, tag = 16)] pub split_generics: Option<bool>,
+        /// These three are there since version 2.
+        #[prost(message, optional, tag = 17)] pub time: Option<TimeRange>,
+        #[prost(message, optional, tag = 18)] pub base_time: Option<TimeRange>,
+        #[prost(bool, tag = 19)] pub base_is_rest: bool,
+    }
+
+    /// A half-open range, in nanoseconds from a run's earliest sample.
+    pub struct TimeRange {
+        #[prost(uint64, tag = 1)] pub start: u64,
+        #[prost(uint64, optional, tag = 2)] pub end: Option<u64>,
     }
 
     /// A label, or a rule with the kind of names that it changes.
@@ -355,6 +389,8 @@ messages! {
         #[prost(uint32, tag = 21)] pub centre: u32,
         #[prost(string, tag = 22)] pub branch_list: String,
         #[prost(bool, tag = 23)] pub mispredicted_first: bool,
+        #[prost(bool, tag = 24)] pub by_time: bool,
+        #[prost(message, optional, tag = 25)] pub timeline_span: Option<TimeRange>,
     }
 }
 

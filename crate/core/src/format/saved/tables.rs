@@ -4,6 +4,7 @@ use prost::Message;
 
 use super::contents::damaged;
 use super::schema::{self, kind};
+use super::times;
 use crate::base::names;
 use crate::base::problem::Result;
 use crate::profile::{
@@ -57,6 +58,7 @@ impl Tables {
             kind::STACKS => self.stacks(decode(body)?),
             kind::CONTEXT => self.context(decode(body)?),
             kind::SAMPLES => self.samples(decode(body)?),
+            kind::TIMES => times::add(&mut self.builder.profile, &self.samples, &decode(body)?),
             kind::POSITIONS => self.positions(decode(body)?),
             kind::CALLS => self.calls(decode(body)?),
             kind::LOCATIONS => self.locations(decode(body)?),
@@ -90,6 +92,7 @@ impl Tables {
         if profile.is_call_graph() && profile.has_stacks() {
             return Err(damaged("a run has both stacks and call edges"));
         }
+        times::check(&profile)?;
         profile.trace.branches.total()?;
         profile.trace.ranges.total()?;
         Ok((profile, self.functions))

@@ -8,6 +8,7 @@ use prost::{Message, encode_length_delimiter};
 
 use super::contents::{SIGNATURE, VERSION};
 use super::schema::{self, kind};
+use super::times;
 use crate::base::limits;
 use crate::base::problem::{Kind, Place, Problem, Result};
 use crate::profile::{
@@ -46,6 +47,7 @@ impl<'a> Saver<'a> {
             .try_for_each(|each| self.message(kind::MODULE, &module(each)))?;
         self.code(profile)?;
         self.samples(profile)?;
+        times::records(profile, PIECE).try_for_each(|record| self.message(kind::TIMES, &record))?;
         self.positions(profile)?;
         self.calls(profile)?;
         self.trace(&profile.trace)
@@ -297,6 +299,7 @@ fn run(standing: schema::Standing, profile: &Profile) -> schema::Run {
         descriptions: header.descriptions,
         period_nanoseconds: header.period_nanoseconds,
         duration_nanoseconds: header.duration_nanoseconds,
+        clock: times::clock(&profile.timeline),
         lost_samples: header.lost_samples,
         quality: (header.quality != Quality::default()).then(|| quality(header.quality)),
         kernel_anchor: header.kernel_anchor.map(|anchor| schema::KernelAnchor {

@@ -2,8 +2,10 @@
 //!
 //! It has one unit a thread and no modules, and does not say how many samples a weight stands for.
 
+mod order;
 mod read;
 mod signature;
+mod steps;
 mod tally;
 #[cfg(test)]
 mod tests;

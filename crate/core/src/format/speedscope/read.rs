@@ -2,8 +2,9 @@
 
 use hashbrown::HashMap;
 
+use super::order::{TimedThread, add_times};
 use super::signature::EXPORTER;
-use super::tally::{ONE, Places, Tally, Weight, Weights};
+use super::tally::{Entry, ONE, Order, Places, Tally, Weight, Weights};
 use crate::base::encoding::decode;
 use crate::base::file::File;
 use crate::base::limits::{DECIMALS, check_depth};
@@ -13,7 +14,8 @@ use crate::input::backlog::{Backlog, changed};
 use crate::input::decimal::{Decimal, rounding_notice};
 use crate::input::json::{self, Json, SAVE_AGAIN};
 use crate::profile::{
-    Builder, Certainty, Column, Frame, FrameId, Function, Lookup, Metric, Profile, StackId, StringId, Tree,
+    Builder, Certainty, Column, Dimension, Frame, FrameId, Function, Lookup, Metric, Profile, StackId,
+    StringId, Tree, UnitSize,
 };
 
 /// A weight this large is far past any cost, and past what a backlog holds.
@@ -23,6 +25,8 @@ const LARGEST_WEIGHT: u128 = 1 << 120;
 pub fn read(input: &mut Input) -> Result<Profile> {
     let mut builder = Builder::default();
     let mut costs = Vec::new();
+    let mut timed = Vec::new();
+    builder.profile.timeline = input.timeline();
     builder.profile.header.wall_clock = true;
     // The metric of a file that was exported with no samples. From a profiler, that is a failed run.
     let mut empty_metric = None;
@@ -48,15 +52,23 @@ pub fn read(input: &mut Input) -> Result<Profile> {
                 .first()
                 .map(|thread| thread.metric(Certainty::Unknown));
         }
-        document.add_to(builder, &mut costs)?;
+        document.add_to(builder, &mut costs, &mut timed)?;
         costs.iter_mut().try_for_each(Weights::settle)
     })?;
     if builder.profile.samples.is_empty() {
         builder.add_metric(empty_metric.ok_or_else(no_samples)?)?;
     }
     for (metric, costs) in costs.iter().enumerate() {
-        add_costs(&mut builder, metric, costs)?;
+        // A range may clip an interval at any nanosecond.
+        let of_metric = timed.iter().find(|thread| thread.weighed == metric);
+        add_costs(
+            &mut builder,
+            metric,
+            costs,
+            of_metric.map_or(0, TimedThread::decimals),
+        )?;
     }
+    add_times(&mut builder, timed);
     builder.finish()
 }
 
@@ -77,6 +89,8 @@ struct Thread {
     name: String,
     unit: String,
     is_evented: bool,
+    /// The time of its first sample or event.
+    start: Weight,
     tally: Tally,
 }
 
@@ -98,17 +112,22 @@ struct Events {
     /// How often each frame is on the stack.
     open: HashMap<i64, usize>,
     time: Option<Weight>,
+    first_time: Option<Weight>,
 }
 
 impl Document {
     fn read_thread(&mut self, json: &mut Json, file: Option<&File>, builder: &mut Builder) -> Result<()> {
         let mut thread = Thread::default();
+        thread.tally.order = builder.profile.timeline.is_wanted().then(Order::default);
         let mut events = Events::default();
         let mut lists = Lists::default();
         let mut end = None;
         json.each_member(|json, key| match key {
             b"name" => json.string().map(|name| thread.name = decode(name).into()),
             b"unit" => json.string().map(|unit| thread.unit = decode(unit).into()),
+            b"startValue" if matches!(json.peek()?, b'0'..=b'9' | b'-') => json
+                .decimal()
+                .map(|start| thread.start = weight_of(start).unwrap_or(0)),
             b"endValue" => read_weight(json, builder).map(|time| end = Some(time)),
             b"samples" if lists.samples.is_none() => {
                 self.read_samples(json, file, &mut lists, &mut thread.tally, builder)
@@ -121,6 +140,7 @@ impl Document {
             _ => json.skip(),
         })?;
         thread.is_evented = events.time.is_some();
+        thread.start = events.first_time.unwrap_or(thread.start);
         if events.stack.is_some() {
             unbalanced(builder, "frames that were never closed end with their profile");
             if let Some(end) = end.filter(|&end| Some(end) > events.time) {
@@ -151,6 +171,7 @@ impl Document {
         let samples = Backlog::read(json, file, |json| {
             let place = self.read_place(json, tally)?;
             tally.entries[place].samples += 1;
+            tally.note_place(place);
             let Some(weights) = &mut weights else {
                 return Ok(place as i128);
             };
@@ -174,7 +195,9 @@ impl Document {
         builder: &mut Builder,
     ) -> Result<()> {
         let Some(samples) = lists.waiting_samples.take() else {
-            let weights = Backlog::read(json, file, |json| read_weight(json, builder))?;
+            let weights = Backlog::read(json, file, |json| {
+                read_weight(json, builder).inspect(|&weight| tally.note_weight(weight))
+            })?;
             lists.weights = Some(weights.length);
             lists.waiting_weights = Some(weights);
             return Ok(());
@@ -193,6 +216,7 @@ impl Document {
         let mut count = 0;
         json.each_of_many(|json| {
             let weight = read_weight(json, builder)?;
+            tally.note_weight(weight);
             if count == 0 {
                 even_weight = Some(weight);
             }
@@ -273,8 +297,13 @@ impl Document {
         Ok(())
     }
 
-    /// Makes the samples, and puts their weights by metric into `costs`.
-    fn add_to(self, builder: &mut Builder, costs: &mut Vec<Weights>) -> Result<()> {
+    /// Makes the samples, and puts their weights by metric into `costs`, and the threads that have times into `timed`.
+    fn add_to(
+        self,
+        builder: &mut Builder,
+        costs: &mut Vec<Weights>,
+        timed: &mut Vec<TimedThread>,
+    ) -> Result<()> {
         drop(self.lookup);
         drop(self.places);
         let mut stacks = Column::<StackId, StackId>::default();
@@ -292,7 +321,8 @@ impl Document {
             };
             stacks.push(builder.push(node.parent.map(|parent| stacks[parent]), frame));
         }
-        for (index, thread) in self.threads.iter().enumerate() {
+        for (index, mut thread) in self.threads.into_iter().enumerate() {
+            let order = thread.tally.order.take();
             let tally = &thread.tally;
             let entries = tally
                 .entries
@@ -335,6 +365,19 @@ impl Document {
                     count.add_to(builder, sample, counted)?;
                 }
             }
+            let unit = UnitSize::of(&thread.unit).filter(|unit| unit.dimension == Dimension::Time);
+            if let Some((order, unit)) = order.zip(unit) {
+                let sample_of = |entry: &Entry| Some(builder.sample(stacks[entry.stack?], context));
+                timed.push(TimedThread {
+                    order,
+                    start: thread.start,
+                    unit: unit.size,
+                    is_evented: thread.is_evented,
+                    samples: tally.entries.iter().map(sample_of).collect(),
+                    weighed,
+                    counted,
+                });
+            }
         }
         Ok(())
     }
@@ -361,10 +404,13 @@ impl Thread {
 impl Events {
     /// Gives the time since the last event to the stack that is open.
     fn advance(&mut self, time: Weight, places: &mut Places, tally: &mut Tally) -> Result<()> {
+        self.first_time.get_or_insert(time);
         let Some(before) = self.time.replace(time).filter(|&before| before < time) else {
             return Ok(());
         };
         let place = places.of(self.stack, tally);
+        tally.note_place(place);
+        tally.note_weight(time - before);
         tally.weigh(place, time - before)
     }
 }
@@ -400,11 +446,14 @@ fn read_weight(json: &mut Json, builder: &mut Builder) -> Result<Weight> {
     if number.rounded {
         builder.notice(rounding_notice(DECIMALS));
     }
+    weight_of(number).ok_or_else(Problem::overflow)
+}
+
+fn weight_of(number: Decimal) -> Option<Weight> {
     number
         .digits
         .checked_mul(10i128.pow((DECIMALS - number.decimals).into()))
         .filter(|weight| weight.unsigned_abs() < LARGEST_WEIGHT)
-        .ok_or_else(Problem::overflow)
 }
 
 fn unbalanced(builder: &mut Builder, repair: &str) {
@@ -422,7 +471,7 @@ fn metric_index(builder: &mut Builder, metric: Metric) -> Result<usize> {
 
 /// Adds the costs of one metric, with as many decimals as fit. Exporters compute in floats, so a long run in
 /// a small unit can have more than 64 bits hold.
-fn add_costs(builder: &mut Builder, metric: usize, costs: &Weights) -> Result<()> {
+fn add_costs(builder: &mut Builder, metric: usize, costs: &Weights, least_decimals: u8) -> Result<()> {
     /// Leaves room to add up hundreds of such files.
     const LARGEST_TOTAL: u128 = 1 << 53;
     let total = costs.rows.iter().fold(0u128, |total, (_, weight)| {
@@ -431,6 +480,7 @@ fn add_costs(builder: &mut Builder, metric: usize, costs: &Weights) -> Result<()
     let dropped = (0..DECIMALS)
         .find(|&digits| total / 10u128.pow(digits.into()) < LARGEST_TOTAL)
         .unwrap_or(DECIMALS);
+    builder.refine(metric, least_decimals.min(DECIMALS - dropped))?;
     for &(sample, weight) in &costs.rows {
         let cost = Decimal::new(weight, -i64::from(DECIMALS), DECIMALS - dropped);
         if cost.rounded {

@@ -2,6 +2,7 @@
 
 use crate::base::limits::DECIMALS;
 use crate::base::problem::{Problem, Result};
+use crate::input::backlog::Runs;
 use crate::profile::{Id, SampleId, StackId};
 
 /// A weight or a time, in units of the last of [`DECIMALS`] decimals.
@@ -19,6 +20,17 @@ pub struct Tally {
     /// The samples that have a stack differ in weight.
     pub is_uneven: bool,
     first_weight: Option<Weight>,
+    /// There is none unless times are wanted.
+    pub order: Option<Order>,
+}
+
+/// The samples of a thread, or the stretches between its events, at a few bytes each.
+#[derive(Default)]
+pub struct Order {
+    /// The index of each one's entry in the thread's tally.
+    pub places: Runs,
+    /// How far each moves the clock. A sample without a weight moves it by 1.
+    pub weights: Runs,
 }
 
 /// All the samples of a thread that have one stack.
@@ -60,6 +72,22 @@ impl Places {
 }
 
 impl Tally {
+    /// Notes that the next step is of the entry at `place`.
+    #[inline]
+    pub fn note_place(&mut self, place: usize) {
+        if let Some(order) = &mut self.order {
+            order.places.push(place as i128);
+        }
+    }
+
+    /// Notes the weight of the first step that has none yet.
+    #[inline]
+    pub fn note_weight(&mut self, weight: Weight) {
+        if let Some(order) = &mut self.order {
+            order.weights.push(weight);
+        }
+    }
+
     /// Adds the weight of one sample to the entry at `place`.
     #[inline]
     pub fn weigh(&mut self, place: usize, weight: Weight) -> Result<()> {

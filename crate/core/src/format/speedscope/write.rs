@@ -1,8 +1,10 @@
-//! One sampled profile a thread, with one weighted sample for each distinct stack.
+//! One sampled profile a thread. Its samples are in the order of time where that is known, and else there is one
+//! for each distinct stack.
 
 use std::io::Write;
 
 use super::signature::{EXPORTER, SCHEMA};
+use super::steps::{Step, steps};
 use crate::base::problem::{Problem, Result};
 use crate::format::Output;
 use crate::profile::{Column, FunctionId, Id, Profile, SampleId, StringId};
@@ -19,13 +21,11 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
                 .remedy("Write each side by itself, or write the difference as pprof or folded."),
         );
     }
-    let thread_of = |sample: &SampleId| profile.contexts[profile.samples[*sample].context].thread;
-    let mut samples: Vec<_> = profile
+    let samples: Vec<_> = profile
         .samples
         .ids()
         .filter(|&sample| costs[sample] > 0)
         .collect();
-    samples.sort_by_key(thread_of);
     let unit = UNITS
         .into_iter()
         .find(|&unit| unit == metric.unit)
@@ -38,17 +38,18 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
     )?;
     let numbers = write_frames(profile, &samples, out)?;
     write!(out, "]}},\n\"profiles\":[")?;
-    let mut threads: Vec<_> = samples.chunk_by(|a, b| thread_of(a) == thread_of(b)).collect();
+    let steps = steps(profile, output.metric, unit != "none");
+    let mut threads: Vec<_> = steps.chunk_by(|a, b| a.thread == b.thread).collect();
     if threads.is_empty() {
         // Only a thread has a place for the unit.
         threads.push(&[]);
     }
-    separated(out, threads, |out, samples| {
-        let name = match samples.first().map_or(StringId::EMPTY, thread_of) {
+    separated(out, threads, |out, steps| {
+        let name = match steps.first().map_or(StringId::EMPTY, |step| step.thread) {
             StringId::EMPTY => &metric.name,
             thread => &profile.strings[thread],
         };
-        let total = metric.exact(samples.iter().map(|&sample| costs[sample]).sum::<i64>());
+        let total = metric.exact(steps.iter().map(|step| i128::from(step.weight)).sum::<i128>());
         write!(
             out,
             "\n{{\"type\":\"sampled\",\"name\":{},\"unit\":\"{unit}\"",
@@ -56,8 +57,12 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
         )?;
         write!(out, r#","startValue":0,"endValue":{total},"samples":["#)?;
         let mut path = Vec::new();
-        separated(out, samples, |out, &sample| {
-            path.extend(profile.stacks.path_upward(profile.samples[sample].stack));
+        separated(out, steps, |out, step| {
+            path.extend(
+                step.stack
+                    .into_iter()
+                    .flat_map(|stack| profile.stacks.path_upward(stack)),
+            );
             out.write_all(b"[")?;
             separated(out, path.drain(..).rev(), |out, frame| {
                 out.write_all(
@@ -69,8 +74,8 @@ pub fn write(profile: &Profile, output: &mut Output) -> Result<()> {
             out.write_all(b"]")
         })?;
         out.write_all(br#"],"weights":["#)?;
-        separated(out, samples, |out, &sample| {
-            out.write_all(metric.exact(costs[sample]).as_bytes())
+        separated(out, steps, |out, &Step { weight, .. }| {
+            out.write_all(metric.exact(weight).as_bytes())
         })?;
         out.write_all(b"]}")
     })?;

@@ -13,6 +13,7 @@ mod rows;
 mod shelf;
 mod simulation;
 mod source;
+pub mod time;
 mod views;
 
 use crate::base::file::File;
@@ -22,9 +23,13 @@ use crate::front_end::*;
 pub fn add(engine: &mut Engine, side: Side, file: File) -> Vec<ItemId> {
     let origin = Origin::named(file);
     let mut items = Vec::new();
-    format::open(&origin.file, ReadOptions::default(), &mut |opened| {
-        items.extend(engine.add(side, &origin, opened).unwrap().items);
-    });
+    format::open(
+        &origin.file,
+        ReadOptions::default().with_times(true),
+        &mut |opened| {
+            items.extend(engine.add(side, &origin, opened).unwrap().items);
+        },
+    );
     engine.workspace.settle();
     items
 }

@@ -47,7 +47,7 @@ impl Origin {
             folder: self.folder.as_deref(),
             sources_only: self.sources_only,
             second_look: self.second_look,
-            ..ReadOptions::default()
+            ..ReadOptions::default().with_times(true)
         }
     }
 

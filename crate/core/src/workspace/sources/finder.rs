@@ -28,14 +28,17 @@ impl<'a> SourceFinder<'a> {
     pub fn matching(self, recorded: &str, run: &Run, runs: &[Run]) -> Vec<&'a SourceFile> {
         let nearness = |source: &SourceFile, run: &Run| common_head(&source.file.path, &run.path);
         let lies_nearer = |source: &&SourceFile| {
-            let mut rivals = runs.iter().filter(|rival| rival.side != run.side);
+            let mut rivals = runs.iter().filter(|rival| rival.build() != run.build());
             rivals.all(|rival| nearness(source, rival) < nearness(source, run))
         };
-        let of_other_side = self.0[run.side.other()]
+        let of_other_side = self.0[run.build().other()]
             .named_like(recorded)
             .iter()
             .filter(lies_nearer);
-        let candidates = self.0[run.side].named_like(recorded).iter().chain(of_other_side);
+        let candidates = self.0[run.build()]
+            .named_like(recorded)
+            .iter()
+            .chain(of_other_side);
         let fit = |source: &SourceFile| {
             (
                 common_tail(&source.file.path, recorded),

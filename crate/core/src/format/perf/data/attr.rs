@@ -30,6 +30,7 @@ const SAMPLE_ID_ALL: u64 = 1 << 18;
 
 const HARDWARE: u32 = 0;
 const SOFTWARE: u32 = 1;
+const TRACEPOINT: u32 = 2;
 const HARDWARE_EVENTS: [&str; 6] = [
     "cycles",
     "instructions",
@@ -47,6 +48,7 @@ const SOFTWARE_EVENTS: [&str; 7] = [
     "minor-faults",
     "major-faults",
 ];
+const CONTEXT_SWITCHES: u64 = 3;
 const DUMMY: u64 = 9;
 const BPF_OUTPUT: u64 = 10;
 
@@ -105,6 +107,16 @@ impl Attr {
     /// Whether this is the event that perf adds only to be told of mappings and threads.
     pub fn is_dummy(&self) -> bool {
         (self.source, self.config) == (SOFTWARE, DUMMY)
+    }
+
+    /// Whether the event counts context switches.
+    pub fn is_context_switches(&self) -> bool {
+        (self.source, self.config) == (SOFTWARE, CONTEXT_SWITCHES)
+    }
+
+    /// Whether the event is a tracepoint, which only its name tells apart.
+    pub fn is_tracepoint(&self) -> bool {
+        self.source == TRACEPOINT
     }
 
     /// Whether a BPF program writes this event's samples, as for `--off-cpu`.
@@ -188,6 +200,13 @@ impl Attr {
         let after = has::ID | has::STREAM_ID | has::CPU | has::IDENTIFIER;
         self.word_in(record, before, after)
             .filter(|_| self.has(has::TIME))
+    }
+
+    /// The id of the thread that was running when `record` was written.
+    pub fn tid_in(&self, record: &Record) -> Option<i32> {
+        let after = has::TIME | has::ID | has::STREAM_ID | has::CPU | has::IDENTIFIER;
+        let ids = self.word_in(record, has::IDENTIFIER | has::IP, after)?;
+        self.has(has::TID).then_some((ids >> 32) as i32)
     }
 
     /// A field that follows the fields `before` in a sample, and has those `after` it in other records.

@@ -3,13 +3,16 @@
 use super::stacks::{Stacks, Walk};
 use crate::base::problem::Result;
 use crate::format::perf::chain_check::ChainCheck;
-use crate::format::perf::{Deferred, Events};
+use crate::format::perf::{Deferred, Events, Switches};
 use crate::profile::{Builder, ContextId};
 
 /// A sample that is not in the profile yet.
 pub struct Pending {
     pub walk: Walk,
     pub context: ContextId,
+    pub time: Option<u64>,
+    /// Its thread's id, if it was taken as the thread left a processor.
+    pub leaving: Option<i32>,
     /// What the sample adds to each of its events.
     pub weights: Vec<Weight>,
 }
@@ -25,6 +28,7 @@ pub struct Weight {
 #[derive(Default)]
 pub struct Counting {
     pub events: Events,
+    pub switches: Switches,
     /// The sample that was counted last, which is kept for its allocations.
     spare: Option<Pending>,
     deferred: Deferred<Pending>,
@@ -41,6 +45,8 @@ impl Counting {
         Pending {
             walk,
             context,
+            time: None,
+            leaving: None,
             weights,
         }
     }
@@ -86,7 +92,10 @@ impl Counting {
         self.check.count(shape, sample.weights.len() as u64);
         let row = builder.sample(stack, sample.context);
         for &Weight { event, period } in &sample.weights {
-            self.events.count(builder, row, event, period)?;
+            self.events.count(builder, row, event, period, sample.time)?;
+        }
+        if let Some((tid, time)) = sample.leaving.zip(sample.time) {
+            self.switches.sampled(tid, time, stack);
         }
         self.spare = Some(sample);
         Ok(())
@@ -96,6 +105,8 @@ impl Counting {
     pub fn finish(self, builder: &mut Builder, names: Vec<String>) -> Result<()> {
         builder.profile.header.quality = self.check.finish();
         self.deferred.report(builder);
-        self.events.finish(builder, names, true)
+        self.events.finish(builder, names, true)?;
+        self.switches.finish(builder);
+        Ok(())
     }
 }

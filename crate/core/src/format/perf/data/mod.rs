@@ -44,6 +44,7 @@ pub fn detect(head: &Head) -> Detection {
 /// Reads perf.data in file or pipe mode. A file that is cut after some samples gives those, with a notice.
 pub fn read(input: &mut Input) -> Result<Profile> {
     let mut recording = Recording::new(Stacks::new(Unwinding::new(input.binaries, input.path)))?;
+    recording.builder.profile.timeline = input.timeline();
     let is_folder = is_of_folder(input.stream.peek(FILE_HEADER_BYTES)?);
     let whole = match FileHeader::read(input)? {
         Some(header) if is_folder => read_folder(header, input, &mut recording)?,

@@ -14,10 +14,11 @@ use crate::base::problem::{Problem, Result, plural};
 use crate::format::no_samples;
 use crate::format::perf::events::OFF_CPU;
 use crate::format::perf::{
-    BranchRecord, BranchStack, BranchStacks, KERNEL_PID, MappedFile, Mapping, Threads, real_time,
+    BranchRecord, BranchStack, BranchStacks, KERNEL_PID, MappedFile, Mapping, Switch, Threads, real_time,
+    samples_switches,
 };
 use crate::format::time_span::TimeSpan;
-use crate::profile::{Builder, ContextId, KERNEL_IMAGE, Metric, Profile};
+use crate::profile::{Builder, ContextId, KERNEL_IMAGE, Metric, Profile, Wait};
 
 /// The bit that marks a mapping as not executable, and a fork as made up by perf, with the mappings to
 /// follow.
@@ -26,6 +27,8 @@ const MISC_BUILD_ID: u16 = 1 << 14;
 const UPDATE_NAME: u64 = 2;
 /// The bit that marks lost samples as dropped on purpose, by the recording's own filter.
 const MISC_FILTERED: u16 = 1 << 15;
+const MISC_SWITCH_OUT: u16 = 1 << 13;
+const MISC_PREEMPTED: u16 = 1 << 14;
 const KSYMBOL_UNREGISTER: u16 = 1;
 
 /// What the records so far have told of a recording, and the profile that its samples go into.
@@ -103,6 +106,8 @@ impl<'a> Recording<'a> {
                 | kind::COMM
                 | kind::FORK
                 | kind::KSYMBOL
+                | kind::SWITCH
+                | kind::SWITCH_CPU_WIDE
                 | kind::CALLCHAIN_DEFERRED
         );
         is_ordered.then(|| self.attrs[self.attr_of(&record)?].0.time_in(&record))?
@@ -130,6 +135,7 @@ impl<'a> Recording<'a> {
                 .mapping(record)
                 .map(|mapping| self.map(record.misc, &mapping))
                 .transpose()?,
+            kind::SWITCH | kind::SWITCH_CPU_WIDE => Some(self.add_switch(record)?),
             _ => self.follow(record),
         };
         self.damaged += u64::from(understood.is_none());
@@ -184,6 +190,25 @@ impl<'a> Recording<'a> {
             _ => {}
         }
         Some(())
+    }
+
+    /// A switch without a time or a thread tells of no wait.
+    fn add_switch(&mut self, record: Record) -> Result<()> {
+        let Some((attr, _)) = self.attr_of(&record).map(|index| self.attrs[index]) else {
+            return Ok(());
+        };
+        let Some((tid, time)) = attr.tid_in(&record).zip(attr.time_in(&record)) else {
+            return Ok(());
+        };
+        let wait = match (record.misc & MISC_SWITCH_OUT, record.misc & MISC_PREEMPTED) {
+            (0, _) => None,
+            (_, 0) => Some(Wait::Blocked),
+            _ => Some(Wait::Preempted),
+        };
+        let switch = Switch { tid, time, wait };
+        self.counting
+            .switches
+            .add(&mut self.builder, &mut self.threads, switch)
     }
 
     fn mapping(&self, Record { kind, misc, mut body }: Record) -> Option<Mapping> {
@@ -254,8 +279,11 @@ impl<'a> Recording<'a> {
         Some((index, sample))
     }
 
-    fn add_sample(&mut self, attr: usize, misc: u16, sample: &Sample) -> Result<()> {
-        let (attr, event) = self.attrs[attr];
+    fn add_sample(&mut self, index: usize, misc: u16, sample: &Sample) -> Result<()> {
+        let (attr, event) = self.attrs[index];
+        let name = || self.features.event_names.get(&index);
+        let is_of_switch = attr.is_context_switches()
+            || (attr.is_tracepoint() && name().is_some_and(|name| samples_switches(name.as_bytes())));
         let (pid, tid) = sample.task.unwrap_or((KERNEL_PID, KERNEL_PID));
         self.times.include(real_time(sample.time));
         let builder = &mut self.builder;
@@ -263,6 +291,8 @@ impl<'a> Recording<'a> {
             .task
             .map_or(ContextId::NONE, |_| self.threads.context(builder, tid));
         let mut pending = self.counting.start(context);
+        pending.time = real_time(sample.time);
+        pending.leaving = is_of_switch.then_some(tid);
         let mode = if sample.is_off_cpu {
             Mode::User
         } else {

@@ -152,7 +152,7 @@ impl Reader {
     /// Reads all lines.
     fn of(input: &mut Input) -> Result<Self> {
         let mut reader = Self {
-            samples: Samples::new()?,
+            samples: Samples::new(input.timeline())?,
             open: None,
             candidate: None,
             blanks: 0,
@@ -210,7 +210,11 @@ impl Reader {
             return Ok(());
         }
         if let Some(record) = RecordLine::parse(text) {
-            self.needs_whole |= matches!(record, RecordLine::Mapping(_));
+            self.needs_whole |= matches!(record, RecordLine::Mapping(_) | RecordLine::Switch(_));
+            if matches!(record, RecordLine::Switch(_)) {
+                // The sample before a switch has the stack of the wait.
+                self.close()?;
+            }
             return self.samples.record(record);
         }
         let timed = FirstLine::timed(text);

@@ -1,9 +1,10 @@
 //! The lines that `--show-mmap-events` and its like add between the samples.
 
-use super::first_line::ids_of;
-use super::words::{decimal, first_word, hex, last_word, split_once};
+use super::first_line::{FirstLine, ids_of};
+use super::words::{decimal, first_word, hex, last_word, split_once, words};
 use crate::base::encoding::decode;
-use crate::format::perf::{MappedFile, Mapping};
+use crate::format::perf::{MappedFile, Mapping, Switch};
+use crate::profile::Wait;
 
 /// What a line of a record that is no sample says.
 #[derive(Debug, PartialEq)]
@@ -11,6 +12,7 @@ pub enum RecordLine {
     /// A mapping of executable memory.
     Mapping(Mapping),
     Lost(u64),
+    Switch(Switch),
     Other,
 }
 
@@ -24,10 +26,30 @@ impl RecordLine {
             b"PERF_RECORD_LOST" => last_word(kind.rest)
                 .and_then(|count| decimal(count.text))
                 .map(Self::Lost),
+            b"PERF_RECORD_SWITCH" | b"PERF_RECORD_SWITCH_CPU_WIDE" => {
+                switch(before, kind.rest).map(Self::Switch)
+            }
             _ => None,
         };
         Some(record.unwrap_or(Self::Other))
     }
+}
+
+/// Parses `IN`, `OUT` or `OUT preempt` in `text`. The thread and the time are among the fields `before` it.
+fn switch(before: &[u8], text: &[u8]) -> Option<Switch> {
+    let fields = FirstLine::timed(before)?;
+    let mut words = words(text).map(|word| word.text);
+    let wait = match (words.next()?, words.next()) {
+        (b"IN", _) => None,
+        (b"OUT", Some(b"preempt")) => Some(Wait::Preempted),
+        (b"OUT", _) => Some(Wait::Blocked),
+        _ => return None,
+    };
+    Some(Switch {
+        tid: fields.tid?,
+        time: fields.nanoseconds?,
+        wait,
+    })
 }
 
 /// Parses `PID/TID: [0xSTART(0xLENGTH) @ OFFSET DEVICE-OR-<BUILD-ID>]: PROTECTION PATH`.

@@ -10,9 +10,9 @@ use crate::base::problem::{Problem, Result};
 use crate::format::cutter::Part;
 use crate::format::no_samples;
 use crate::format::perf::chain_check::{ChainCheck, Shape};
-use crate::format::perf::{Deferred, Events, Threads, no_stack, real_time};
+use crate::format::perf::{Deferred, Events, Switches, Threads, no_stack, real_time, samples_switches};
 use crate::format::time_span::TimeSpan;
-use crate::profile::{Builder, ContextId, FrameId, Metric, Profile};
+use crate::profile::{Builder, ContextId, FrameId, Metric, Profile, Timeline};
 
 const WARNINGS_SHOWN: usize = 4;
 
@@ -22,6 +22,9 @@ pub struct Heading {
     context: Option<ContextId>,
     event: Option<usize>,
     period: Option<u64>,
+    time: Option<u64>,
+    /// Its thread's id, if it was taken as the thread left a processor.
+    leaving: Option<i32>,
     /// Set if the frames are no sample, but the rest of the stacks that end in this cookie.
     cookie: Option<u64>,
 }
@@ -40,6 +43,7 @@ pub struct Samples {
     events: Events,
     event_names: Vec<Box<[u8]>>,
     threads: Threads,
+    switches: Switches,
     times: TimeSpan,
     /// The frames of the last sample, outermost first.
     stack: Vec<FrameId>,
@@ -52,13 +56,16 @@ pub struct Samples {
 }
 
 impl Samples {
-    pub fn new() -> Result<Self> {
+    pub fn new(timeline: Timeline) -> Result<Self> {
+        let mut builder = Builder::with_metrics([Metric::samples()])?;
+        builder.profile.timeline = timeline;
         Ok(Self {
-            builder: Builder::with_metrics([Metric::samples()])?,
+            builder,
             frames: Frames::default(),
             events: Events::default(),
             event_names: Vec::new(),
             threads: Threads::default(),
+            switches: Switches::default(),
             times: TimeSpan::default(),
             stack: Vec::new(),
             deferred: Deferred::default(),
@@ -101,6 +108,8 @@ impl Samples {
             context: Some(context),
             event,
             period: fields.period,
+            time: real_time(fields.nanoseconds),
+            leaving: fields.tid.filter(|_| fields.event.is_some_and(samples_switches)),
             cookie: None,
         })
     }
@@ -176,7 +185,11 @@ impl Samples {
         self.check.count(shape, 1);
         let stack = stack.unwrap_or_else(|| no_stack(builder));
         let sample = builder.sample(stack, heading.context.unwrap_or(ContextId::NONE));
-        self.events.count(builder, sample, heading.event, heading.period)
+        if let Some((tid, time)) = heading.leaving.zip(heading.time) {
+            self.switches.sampled(tid, time, stack);
+        }
+        self.events
+            .count(builder, sample, heading.event, heading.period, heading.time)
     }
 
     pub fn record(&mut self, record: RecordLine) -> Result<()> {
@@ -186,6 +199,7 @@ impl Samples {
                 let lost = &mut self.builder.profile.header.lost_samples;
                 *lost = lost.saturating_add(count);
             }
+            RecordLine::Switch(switch) => self.switches.add(&mut self.builder, &mut self.threads, switch)?,
             RecordLine::Other => {}
         }
         Ok(())
@@ -231,6 +245,7 @@ impl Samples {
         builder.profile.header.quality = self.check.finish();
         let names = self.event_names.iter().map(|name| decode(name).into_owned());
         self.events.finish(&mut builder, names.collect(), false)?;
+        self.switches.finish(&mut builder);
         builder.finish()
     }
 }

@@ -1,0 +1,139 @@
+//! The time that counts in each run, and whether the runs can be cut to it.
+
+use std::ops::Range;
+
+use super::costs::metrics::column_in;
+use super::options::{BaseTime, SampleOptions};
+use crate::base::problem::{Problem, Result};
+use crate::base::time::{TimeRange, duration, seconds};
+use crate::profile::Metric;
+use crate::workspace::{PerSide, Run, Side};
+
+/// Nanoseconds from a run's earliest sample, in rising order and without overlap.
+pub type Ranges = Vec<Range<u64>>;
+
+fn bounded(range: TimeRange) -> Range<u64> {
+    range.start..range.end.unwrap_or(u64::MAX).max(range.start)
+}
+
+/// The time that counts on `side`. There is none if all of it does.
+pub fn ranges_of(options: &SampleOptions, side: Side) -> Option<Ranges> {
+    match options.base_time.filter(|_| side == Side::Baseline) {
+        None => options.time.map(|range| vec![bounded(range)]),
+        Some(BaseTime::Range(range)) => Some(vec![bounded(range)]),
+        Some(BaseTime::Rest) => {
+            let inside = bounded(options.time.unwrap_or_default());
+            Some(vec![0..inside.start, inside.end..u64::MAX])
+        }
+    }
+}
+
+/// The time that counts on either side. There is none if all of it does.
+pub fn ranges_of_both(options: &SampleOptions) -> Option<Ranges> {
+    let mut all = [
+        ranges_of(options, Side::Baseline)?,
+        ranges_of(options, Side::Candidate)?,
+    ]
+    .concat();
+    all.sort_by_key(|range| range.start);
+    all.dedup_by(|next, last| {
+        let overlaps = next.start <= last.end;
+        if overlaps {
+            last.end = last.end.max(next.end);
+        }
+        overlaps
+    });
+    Some(all)
+}
+
+/// The length of `run` in nanoseconds, if it has times.
+pub fn length_of(run: &Run) -> Option<u64> {
+    run.profile.timeline.bounds().map(|bounds| bounds.length)
+}
+
+/// The resolution in nanoseconds of the run whose times are least exact.
+pub fn coarsest_tick(runs: &[Run]) -> u64 {
+    runs.iter()
+        .map(|run| run.profile.timeline.tick())
+        .max()
+        .unwrap_or(1)
+}
+
+/// The nanoseconds that count in all runs of each side, if two ranges of the same runs are compared.
+pub fn compared_lengths(options: &SampleOptions, runs: &[Run]) -> Option<PerSide<u64>> {
+    let length = |side| {
+        let all = 0..u64::MAX;
+        let ranges = ranges_of(options, side).unwrap_or(vec![all]);
+        let of_side = runs.iter().filter(|run| run.side == side);
+        of_side.fold(0u64, |sum, run| {
+            sum.saturating_add(run.profile.timeline.length_within(&ranges))
+        })
+    };
+    runs.iter()
+        .any(|run| run.is_twin)
+        .then(|| PerSide::from_fn(length))
+}
+
+/// Whether two ranges of the same runs are compared, and have some time in common.
+pub fn overlaps(options: &SampleOptions, runs: &[Run]) -> bool {
+    let Some(BaseTime::Range(base)) = options.base_time else {
+        return false;
+    };
+    let [base, own] = [base, options.time.unwrap_or_default()].map(bounded);
+    runs.iter().any(|run| run.is_twin) && base.start < own.end && own.start < base.end
+}
+
+/// Fails unless `runs` can be cut to the time that `options` ask for.
+pub fn check(options: &SampleOptions, runs: &[Run], metric: &Metric) -> Result<()> {
+    for run in runs.iter().filter(|run| ranges_of(options, run.side).is_some()) {
+        check_times(run, metric)?;
+    }
+    let has_own_range = |run: &&Run| run.side == Side::Baseline && options.base_time.is_some();
+    if let Some(range) = options.time {
+        check_start(range, runs.iter().filter(|run| !has_own_range(run)))?;
+    }
+    if let Some(BaseTime::Range(range)) = options.base_time {
+        check_start(range, runs.iter().filter(has_own_range))?;
+    }
+    if compared_lengths(options, runs).is_some_and(|lengths| lengths.values().any(|&length| length == 0)) {
+        return Err(
+            Problem::new("one of the two ranges holds none of the recording's time")
+                .remedy("Choose a range that is longer than the resolution of the times, and leaves a rest."),
+        );
+    }
+    Ok(())
+}
+
+/// Fails unless `run` says when its costs in `metric` were recorded.
+pub fn check_times(run: &Run, metric: &Metric) -> Result<()> {
+    let profile = &run.profile;
+    let is_untimed = |(column, _)| !profile.timeline.has_cost(column) && profile.total(column) != 0;
+    let problem = if length_of(run).is_none() {
+        Problem::new("it does not say at what time its samples were taken").remedy(
+            "Times come from perf, from a .cpuprofile, and from speedscope files whose unit is a time.",
+        )
+    } else if column_in(profile, metric).is_some_and(is_untimed) {
+        Problem::new(format!("its costs in {} have no times", metric.name)).remedy("Choose another metric.")
+    } else {
+        return Ok(());
+    };
+    Err(problem.in_file(&run.path))
+}
+
+fn check_start<'a>(range: TimeRange, runs: impl Iterator<Item = &'a Run>) -> Result<()> {
+    let lengths: Vec<_> = runs.filter_map(length_of).collect();
+    let Some(&longest) = lengths.iter().max().filter(|&&longest| range.start > longest) else {
+        return Ok(());
+    };
+    let subject = if lengths.len() == 1 {
+        "the recording"
+    } else {
+        "the longest run"
+    };
+    let start = seconds(range.start);
+    let what = format!(
+        "the range starts at {start} s, but {subject} lasts only {}",
+        duration(longest)
+    );
+    Err(Problem::new(what).remedy("Times count from a run's first sample."))
+}
