@@ -9,9 +9,11 @@ import { Inspector } from "./panels/inspector/inspector.tsx";
 import { failures, Shelf, shelfInUse } from "./panels/shelf/shelf.tsx";
 import { DropHalves, FileChoosers } from "./panels/start/inputs.tsx";
 import { Start } from "./panels/start/start.tsx";
+import { Timeline } from "./panels/timeline/timeline.tsx";
 import { narrow, shelfOpen } from "./state/layout.ts";
 import { runs, shelfAnswer, summary, summaryAnswer, tab } from "./state/overview.ts";
 import { prefer, preferences } from "./state/preferences.ts";
+import { setRange } from "./state/range.ts";
 import { FIRST_STEP, go, options } from "./state/steps.ts";
 import { toast } from "./state/toast.ts";
 import { Failure, Placeholder } from "./ui/message.tsx";
@@ -82,6 +84,7 @@ function Workspace() {
       )}
       <main>
         <Header />
+        <Timeline />
         {shown && <Headline summary={shown} />}
         {View && tab.value ? (
           <div class="view" role="tabpanel" aria-label={COMMANDS[tab.value].label}>
@@ -108,6 +111,11 @@ function NoView() {
       <h1 class="unseen">profscope</h1>
       {!isWorking() && problem && runs.value.some((run) => run.included) ? (
         <Failure message={problem}>
+          {options.value.time && (
+            <button type="button" onClick={() => setRange("candidate", undefined)}>
+              Remove the range of time
+            </button>
+          )}
           {options.value !== FIRST_STEP.options && (
             <button type="button" onClick={() => go(FIRST_STEP)}>
               Reset filters and rules

@@ -3,6 +3,7 @@ import "./styles/controls.css";
 import "./styles/layout.css";
 import "./styles/grid.css";
 import "./styles/views.css";
+import "./styles/timeline.css";
 import "./styles/inspector.css";
 import "./styles/shelf.css";
 import "./styles/popups.css";

@@ -3,6 +3,7 @@
 import type { Action } from "../engine/index.ts";
 import {
   searchFor,
+  setByTime,
   setInverted,
   showCode,
   showNextSide,
@@ -13,7 +14,9 @@ import {
 import { copyRowName, copyRows, copyStack } from "../state/clipboard.ts";
 import { requestDialog } from "../state/dialogs.ts";
 import { focusOn, narrow, shelfOpen } from "../state/layout.ts";
-import { summary } from "../state/overview.ts";
+import { showsChart, summary } from "../state/overview.ts";
+import { prefer, preferences } from "../state/preferences.ts";
+import { stepRange, time } from "../state/range.ts";
 import { filterHighlighted, highlightedRow } from "../state/rows.ts";
 import { back, forward, view } from "../state/steps.ts";
 
@@ -30,6 +33,10 @@ const command = (label: string, keys: string[], run: () => void): Command => ({ 
 const filter = (action: Action) => () => filterHighlighted(action);
 const zoom = (factor: number) => () => viewControls.value.zoom?.(factor);
 
+function toggleTimeline(): void {
+  if (time.value) prefer({ timelineOpen: !preferences.value.timelineOpen });
+}
+
 function clearInnermost(): void {
   if (narrow.value && shelfOpen.value) shelfOpen.value = false;
   else if (view.value.search.text) searchFor({ text: "" });
@@ -44,11 +51,15 @@ export const COMMANDS = {
   graph: command("Graph", ["4"], () => showTab("graph")),
   branches: command("Branches", ["5"], () => showTab("branches")),
   invert: command("Top-down or bottom-up", ["i"], () => setInverted(!view.value.inverted)),
+  order: command("Flame graph by cost or by time", ["o"], () => setByTime(!showsChart.value)),
   side: command("Baseline, candidate or change", ["b"], showNextSide),
   threads: command("Threads", ["t"], () => requestDialog("threads")),
   zoomIn: command("Zoom in", ["+", "="], zoom(ZOOM_STEP)),
   zoomOut: command("Zoom out", ["-"], zoom(1 / ZOOM_STEP)),
   zoomToFit: command("Zoom to fit", ["0"], zoom(0)),
+  timeline: command("Show or hide the timeline", ["l"], toggleTimeline),
+  previousRange: command("Step the range back", ["["], () => stepRange(-1)),
+  nextRange: command("Step the range forward", ["]"], () => stepRange(1)),
 
   focus: command("Focus on the selection", ["f"], filter("focus")),
   hide: command("Hide: give its cost to the caller", ["m"], filter("hide")),

@@ -69,6 +69,10 @@ export const engine = {
   tree: query("tree"),
   flame: (options: Core.AnalysisOptions, asked: Core.FlameQuery): Promise<Core.Flame> =>
     query("flame")(options, asked).then(JSON.parse),
+  timeline: (options: Core.AnalysisOptions, asked: Core.TimelineQuery): Promise<Core.Timeline> =>
+    query("timeline")(options, asked).then(JSON.parse),
+  moment: query("moment"),
+  timeRange: query("timeRange"),
   node: query("node"),
   stackText: query("stackText"),
   copyRows: query("copyRows"),

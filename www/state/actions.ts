@@ -15,10 +15,11 @@ import type {
 } from "../engine/index.ts";
 import { fingerprint } from "./ask.ts";
 import { codeTab, focusOn } from "./layout.ts";
-import { matchesAnswer, selection, summary, tab } from "./overview.ts";
+import { matchesAnswer, selection, summary, tab, whyNoChart } from "./overview.ts";
 import { afterPaint } from "./paint.ts";
 import { prefer } from "./preferences.ts";
 import { amend, go, options, view, WHOLE } from "./steps.ts";
+import { say } from "./toast.ts";
 
 /** What the view on screen does for the keys that all views share. */
 export interface ViewControls {
@@ -109,7 +110,15 @@ export function removeFilter(index: number): void {
 /** Switches the trees between top-down and bottom-up. */
 export function setInverted(inverted: boolean): void {
   if (inverted === view.value.inverted) return;
-  go({ view: { inverted, zoom: WHOLE, toggles: [], revealed: view.value.selection } });
+  go({ view: { inverted, byTime: false, zoom: WHOLE, toggles: [], revealed: view.value.selection } });
+}
+
+/** Shows the flame graph in the order of time, which is always top-down, or in that of cost. */
+export function setByTime(byTime: boolean): void {
+  const reason = byTime && whyNoChart();
+  const upright = view.value.inverted && { inverted: false, toggles: [], revealed: view.value.selection };
+  if (reason) say(reason);
+  else go({ view: { tab: "flame", byTime, zoom: WHOLE, ...upright } });
 }
 
 /** Shows one side of a comparison, or with `undefined` the change. */

@@ -23,7 +23,9 @@ export function keepOptionsFitting(): void {
   });
 
   effect(() => {
-    if (summaryAnswer.fresh.value && summaryAnswer.problem.value && options.peek().metric) {
+    // With a range of time, that is the likelier cause, and the page offers to remove it.
+    const { metric, time } = options.peek();
+    if (summaryAnswer.fresh.value && summaryAnswer.problem.value && metric && !time) {
       amend({ options: { metric: undefined } });
     }
   });

@@ -1,16 +1,20 @@
 // The answers that many parts of the page share, and what follows from them.
 
-import { computed } from "@preact/signals";
-import { engine, type Search } from "../engine/index.ts";
+import { computed, type ReadonlySignal } from "@preact/signals";
+import { type AnalysisOptions, engine, type Search } from "../engine/index.ts";
 import { ask } from "./ask.ts";
 import { FIRST_STEP, options, view } from "./steps.ts";
 
-const optionsOnceOpened = () => (engine.revision.value > 0 ? options.value : undefined);
+/** The options for what no range of time changes, so that dragging one does not ask for it again. */
+export const optionsAtAnyTime = computed(() => ({ ...options.value, time: undefined, baseTime: undefined }));
+
+const onceOpened = (asked: ReadonlySignal<AnalysisOptions>) => () =>
+  engine.revision.value > 0 ? asked.value : undefined;
 
 /** The query for the summary, which every view waits for. */
-export const summaryAnswer = ask("view", optionsOnceOpened, (asked) => engine.summary(asked));
+export const summaryAnswer = ask("view", onceOpened(options), (asked) => engine.summary(asked));
 /** The query for the files on the shelf. */
-export const shelfAnswer = ask("later", optionsOnceOpened, (asked) => engine.shelf(asked));
+export const shelfAnswer = ask("later", onceOpened(optionsAtAnyTime), (asked) => engine.shelf(asked));
 
 /** The files on each side, as last answered. */
 export const shelf = computed(() => shelfAnswer.latest.value?.value);
@@ -27,13 +31,10 @@ export const summary = computed(() =>
   summaryAnswer.problem.value ? undefined : summaryAnswer.latest.value?.value,
 );
 
-/** The options for every other query; absent while there is nothing to ask about. */
-export const shownOptions = computed(() => (summary.value ? options.value : undefined));
-
 /** The query for the threads and labels. */
 export const contextsAnswer = ask(
   "later",
-  () => shownOptions.value,
+  () => summary.value && optionsAtAnyTime.value,
   (asked) => engine.contexts(asked),
 );
 const storyAnswer = ask(
@@ -83,3 +84,12 @@ export function isSelectionSettled(): boolean {
 
 /** Whether the costs on screen are changes, not those of one side. */
 export const showsChange = computed(() => summary.value?.total.comparison !== undefined);
+
+/** Says why the flame graph cannot be in the order of time, or nothing if it can. */
+export function whyNoChart(): string | undefined {
+  if (!summary.value?.time) return "This profile does not say when its samples were taken.";
+  return showsChange.value ? "A change has no order of time. Show the baseline or the candidate." : undefined;
+}
+
+/** Whether the flame graph is in the order of time. */
+export const showsChart = computed(() => view.value.byTime && !whyNoChart());

@@ -11,6 +11,8 @@ const DEFAULTS = {
   inspectorHeight: 264,
   neighboursWidth: 340,
   inspectorOpen: true,
+  timelineHeight: 132,
+  timelineOpen: true,
 };
 
 type Preferences = typeof DEFAULTS;

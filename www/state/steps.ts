@@ -9,8 +9,8 @@ type Filled<Fields, Optional extends keyof Fields> = Required<Omit<Fields, Optio
   Pick<Fields, Optional>;
 
 interface Step {
-  options: Filled<AnalysisOptions, "metric" | "threadPattern" | "only">;
-  view: Filled<View, "tab" | "selection" | "revealed" | "centre">;
+  options: Filled<AnalysisOptions, "metric" | "threadPattern" | "time" | "baseTime" | "only">;
+  view: Filled<View, "tab" | "timelineSpan" | "selection" | "revealed" | "centre">;
 }
 
 interface Change {
@@ -29,6 +29,8 @@ export const FIRST_STEP: Step = {
     threadPattern: undefined,
     hideIdleThreads: false,
     labels: [],
+    time: undefined,
+    baseTime: undefined,
     filters: [],
     hideSystemCode: false,
     hideInlined: false,
@@ -44,6 +46,8 @@ export const FIRST_STEP: Step = {
   view: {
     tab: undefined,
     inverted: false,
+    byTime: false,
+    timelineSpan: undefined,
     selection: undefined,
     zoom: WHOLE,
     search: { text: "", regex: false },

@@ -4,6 +4,7 @@ const PATHS = {
   close: "M4 4l8 8M12 4l-8 8",
   copy: "M5.5 5.5h8v8h-8zM10.5 3V2.5h-8v8H3",
   down: "M4.5 6.5L8 10l3.5-3.5",
+  left: "M9.5 4.5L6 8l3.5 3.5",
   more: "M3 8h.6M7.7 8h.6M12.4 8h.6",
   plus: "M8 3.5v9M3.5 8h9",
   minus: "M3.5 8h9",
@@ -29,13 +30,21 @@ export function Icon({ name }: { name: IconName }) {
 interface IconButtonProps {
   icon: IconName;
   label: string;
+  disabled?: boolean;
   onClick(event: MouseEvent): void;
 }
 
 /** A button that shows only an icon, and is named by `label`. */
-export function IconButton({ icon, label, onClick }: IconButtonProps) {
+export function IconButton({ icon, label, disabled, onClick }: IconButtonProps) {
   return (
-    <button type="button" class="quiet square" aria-label={label} title={label} onClick={onClick}>
+    <button
+      type="button"
+      class="quiet square"
+      aria-label={label}
+      title={label}
+      disabled={disabled}
+      onClick={onClick}
+    >
       <Icon name={icon} />
     </button>
   );

@@ -3,7 +3,7 @@ import { useRef } from "preact/hooks";
 interface SplitterProps {
   label: string;
   /** Where the pane lies that the splitter sizes. */
-  pane: "left" | "below";
+  pane: "left" | "above" | "below";
   size: number;
   min: number;
   max: number;
@@ -12,13 +12,18 @@ interface SplitterProps {
 
 const KEY_STEP = 24;
 
+/** For each place of a pane, the keys that size it, and the coordinate of the pointer that grows with it. */
+const PANES = {
+  left: { grow: "ArrowRight", shrink: "ArrowLeft", along: (event: PointerEvent) => event.clientX },
+  above: { grow: "ArrowDown", shrink: "ArrowUp", along: (event: PointerEvent) => event.clientY },
+  below: { grow: "ArrowUp", shrink: "ArrowDown", along: (event: PointerEvent) => -event.clientY },
+};
+
 /** The edge of a pane, which resizes it when dragged or moved with the arrow keys. */
 export function Splitter({ label, pane, size, min, max, onResize }: SplitterProps) {
   const origin = useRef(0);
-  const along = (event: PointerEvent) => (pane === "left" ? event.clientX : -event.clientY);
+  const { grow, shrink, along } = PANES[pane];
   const resize = (wanted: number) => onResize(Math.round(Math.max(min, Math.min(max, wanted))));
-  const grow = pane === "left" ? "ArrowRight" : "ArrowUp";
-  const shrink = pane === "left" ? "ArrowLeft" : "ArrowDown";
   return (
     <hr
       class={`splitter splitter-${pane}`}

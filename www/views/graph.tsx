@@ -9,7 +9,7 @@ import { amend, go, options, view } from "../state/steps.ts";
 import { toneOf } from "../ui/costs.tsx";
 import { isMenuKey } from "../ui/grid.tsx";
 import { below } from "../ui/popup.tsx";
-import { wheelFactor } from "./flame/gestures.ts";
+import { wheelFactor } from "../ui/wheel.ts";
 import { ViewFrame, ZoomButtons } from "./frame.tsx";
 import { layOut, NODE_HEIGHT } from "./graph-layout.ts";
 

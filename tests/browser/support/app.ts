@@ -78,7 +78,7 @@ export class App {
     return this.runs.filter({ has: this.page.getByRole("checkbox", { checked: state === "ticked" }) });
   }
 
-  openExample(name: "profile" | "regression"): Promise<void> {
+  openExample(name: "profile" | "regression" | "timeline"): Promise<void> {
     return this.drawn(() => this.page.getByRole("button", { name: `Example: a ${name}` }).click());
   }
 
@@ -130,7 +130,7 @@ export class App {
 
   /** Goes through the Export dialog. `to` is `report` or the name of a target; `tick` names its boxes. */
   async export(to: string, ...tick: string[]): Promise<string> {
-    await this.page.getByRole("button", { name: "Export" }).click();
+    await this.page.getByRole("button", { name: "Export", exact: true }).click();
     const dialog = this.page.getByRole("dialog");
     await dialog.locator(`input[value="${to}"]`).check();
     for (const name of tick) await dialog.getByRole("checkbox", { name }).check();

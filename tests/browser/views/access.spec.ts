@@ -32,6 +32,17 @@ for (const colorScheme of ["light", "dark"] as const) {
       });
     }
 
+    test("in the timeline, with a flame chart or with two ranges", async ({ app, page }) => {
+      await app.openExample("timeline");
+      await app.drawn(() => press(page, "o"));
+      await expectAccessible(page, "a flame chart");
+      await page.getByRole("textbox", { name: "Range" }).fill("2.3..2.6");
+      await app.drawn(() => press(page, "Enter"));
+      await page.getByRole("button", { name: "Compare" }).click();
+      await app.drawn(() => page.getByRole("menuitem", { name: "second range" }).click());
+      await expectAccessible(page, "two ranges");
+    });
+
     test("on the empty page, in an error, or in Branches", async ({ app, page }) => {
       await expectAccessible(page, "the empty page");
       await app.choose(app.write("letter.bin", "Dear reader,\nthis is no profile.\n"));

@@ -43,7 +43,7 @@ export async function press(page: Page, ...keys: string[]): Promise<void> {
 
 /** The point of the flame graph at that part of its width, in the middle of that level. */
 export async function framePoint(page: Page, across: number, depth: number): Promise<[number, number]> {
-  const box = await page.locator("canvas").boundingBox();
+  const box = await page.locator(".flame canvas").boundingBox();
   if (!box) throw new Error("there is no flame graph");
   return [box.x + box.width * across, box.y + (depth + 0.5) * 18];
 }

@@ -1,8 +1,9 @@
 // Under the header: how much there is, what is left out, what changed and what to distrust.
 
-import type { AnalysisOptions, Summary } from "../../engine/index.ts";
+import type { AnalysisOptions, Side, Summary } from "../../engine/index.ts";
 import { changeOptions, jumpTo, removeFilter, showSide } from "../../state/actions.ts";
 import { shelf, story, summaryAnswer } from "../../state/overview.ts";
+import { setRange } from "../../state/range.ts";
 import { SIDES } from "../../state/sides.ts";
 import { options } from "../../state/steps.ts";
 import { adviceText } from "../../ui/advice.ts";
@@ -59,7 +60,7 @@ export function Headline({ summary }: { summary: Summary }) {
               text
             ),
           )}{" "}
-          <span class="dim">{summary.noise}</span>
+          <span class="dim">{[summary.rangeNote, summary.noise].filter(Boolean).join(" ")}</span>
         </p>
       )}
       {[...doubtfulSums, ...summary.warnings.map(adviceText)].map((warning) => (
@@ -75,7 +76,11 @@ export function Headline({ summary }: { summary: Summary }) {
 function Chips({ summary }: { summary: Summary }) {
   const now = options.value;
   const chip = (text: string, change: AnalysisOptions) => ({ text, remove: () => changeOptions(change) });
+  const rangeChip = (text: string | undefined, side: Side) =>
+    text ? [{ text, remove: () => setRange(side, undefined) }] : [];
   const chips = [
+    ...rangeChip(summary.timeChip, "candidate"),
+    ...rangeChip(summary.baseTimeChip, "baseline"),
     ...summary.chips.map((text, index) => ({ text, remove: () => removeFilter(index) })),
     ...(Object.keys(SWITCH_CHIPS) as Switch[])
       .filter((name) => now[name])

@@ -1,4 +1,4 @@
-// The built-in examples: five gperftools runs each of two builds of one program.
+// The built-in examples: five gperftools runs each of two builds of one program, and a perf recording of another.
 
 import { type Entry, engine, unpack } from "../../engine/index.ts";
 
@@ -8,10 +8,10 @@ const PACKED = import.meta.glob<string>("../../examples/*/*", {
   eager: true,
 });
 
-function filesOf(build: "before" | "after"): Entry[] {
+function filesOf(folder: "before" | "after" | "time"): Entry[] {
   return Object.entries(PACKED)
     .map(([path, packed]) => ({ path: path.replace("../../examples/", ""), open: () => unpack(packed) }))
-    .filter(({ path }) => path.startsWith(`${build}/`));
+    .filter(({ path }) => path.startsWith(`${folder}/`));
 }
 
 /** Opens the later build alone. */
@@ -23,4 +23,9 @@ export function openProfileExample(): void {
 export function openRegressionExample(): void {
   engine.addExample(filesOf("before"), "baseline");
   engine.addExample(filesOf("after"), "candidate");
+}
+
+/** Opens the recording of a threaded server, which has times. */
+export function openTimelineExample(): void {
+  engine.addExample(filesOf("time"), "candidate");
 }

@@ -5,7 +5,7 @@ import { copy } from "../../state/clipboard.ts";
 import { IconButton } from "../../ui/icon.tsx";
 import { useResult } from "../../ui/use-result.ts";
 import { openPageMenu } from "../header/page-menu.ts";
-import { openProfileExample, openRegressionExample } from "./examples.ts";
+import { openProfileExample, openRegressionExample, openTimelineExample } from "./examples.ts";
 import { chooseFiles } from "./inputs.tsx";
 
 export function Start() {
@@ -44,6 +44,10 @@ export function Start() {
           <button type="button" onClick={openRegressionExample}>
             <strong>Example: a regression</strong>{" "}
             <span class="dim">Five runs before a change, and five after</span>
+          </button>
+          <button type="button" onClick={openTimelineExample}>
+            <strong>Example: a timeline</strong>{" "}
+            <span class="dim">A threaded server, with a stall and a spike</span>
           </button>
         </div>
         <h2>What it opens, and how to record it</h2>

@@ -7,6 +7,7 @@ import { useAsk } from "../../state/ask.ts";
 import { pixelRatio } from "../../state/layout.ts";
 import { isSelectionSettled, search, selection, showsChange } from "../../state/overview.ts";
 import { appliedTheme } from "../../state/preferences.ts";
+import { draggingRange } from "../../state/range.ts";
 import { go, options, view, WHOLE } from "../../state/steps.ts";
 import { isMenuKey } from "../../ui/grid.tsx";
 import { Placeholder } from "../../ui/message.tsx";
@@ -14,10 +15,11 @@ import type { Point } from "../../ui/popup.tsx";
 import { useMeasured, useScroll } from "../../ui/scroll.ts";
 import { DirectionControl, ViewFrame, ZoomButtons } from "../frame.tsx";
 import { useCamera } from "./camera.ts";
-import { frameAt, neighbour } from "./frames.ts";
+import { ChartAxis, ChartCaption, OrderControl } from "./chart.tsx";
+import { frameAt, middle, neighbour, selectedFrame } from "./frames.ts";
 import { useGestures } from "./gestures.ts";
 import { paint, readPalette } from "./paint.ts";
-import { Announcement, Tooltip } from "./tooltip.tsx";
+import { Announcement, FrameTooltip } from "./tooltip.tsx";
 import { across, FRAME_HEIGHT, panned, partOf, widthOf, zoomed } from "./viewport.ts";
 
 /** The Flame view: a flame graph on a canvas, which zooms and pans. */
@@ -27,12 +29,16 @@ export function FlameView() {
   const answer = useAsk(
     "view",
     () => {
-      const { inverted, zoom } = view.value;
+      const { inverted, byTime, zoom } = view.value;
       // The window's width bounds the canvas's, and is known before the canvas is laid out.
       const pixels = Math.max(innerWidth, scroll.width.value);
-      const levels = scroll.window.value;
+      // Nothing scrolls while a range is dragged, so the levels on screen will do.
+      const levels = draggingRange.value
+        ? { start: scroll.first.value, length: scroll.fitting.value }
+        : scroll.window.value;
       const query: FlameQuery = {
         inverted,
+        byTime,
         zoom,
         pixels,
         levels,
@@ -54,7 +60,9 @@ export function FlameView() {
   const chosen = useSignal<FlameFrame | undefined>(undefined);
   const choosing = useRef<Promise<unknown> | undefined>(undefined);
   const revealed = useRef<Selection | undefined>(undefined);
-  const selected = chosen.value ?? flame?.located;
+  /** Where that frame lay. In a chart a call path has many frames, and the one there stays selected. */
+  const chosenAt = useRef(Number.NaN);
+  const selected = chosen.value ?? (flame && selectedFrame(flame, chosenAt.current));
 
   const palette = useMemo(readPalette, [appliedTheme.value]);
   const ratio = pixelRatio.value;
@@ -80,7 +88,7 @@ export function FlameView() {
   useLayoutEffect(() => {
     if (!answer.fresh.value || choosing.current) return;
     chosen.value = undefined;
-    const found = flame?.located;
+    const found = flame && selectedFrame(flame, chosenAt.current);
     const isNews = view.value.selection && view.value.selection !== revealed.current;
     revealed.current = view.value.selection;
     if (!found || !isNews) return;
@@ -94,6 +102,7 @@ export function FlameView() {
     const request = engine.node(options.value, { inverted: view.value.inverted, node: frame.node });
     choosing.current = request;
     chosen.value = frame;
+    chosenAt.current = middle(frame);
     // The query fails only when the files have just changed, and new frames are then on their way.
     const details = await request.catch(() => undefined);
     if (choosing.current !== request) return;
@@ -105,7 +114,8 @@ export function FlameView() {
   const zoomInto = (frame: FlameFrame) =>
     choose(frame, (selection) => {
       const path = "path" in selection.row ? selection.row.path.functions : [];
-      go({ view: { ...selecting(selection), zoom: { ...WHOLE, path } } });
+      const inChart = { path: [], from: frame.x, to: frame.x + frame.width };
+      go({ view: { ...selecting(selection), zoom: flame?.chart ? inChart : { ...WHOLE, path } } });
     });
   const isZoomed = widthOf(camera.span) < 1;
   const zoom = (factor: number) => {
@@ -147,7 +157,8 @@ export function FlameView() {
 
   const bar = (
     <>
-      <DirectionControl />
+      <OrderControl />
+      {flame?.chart ? <ChartCaption chart={flame.chart} /> : <DirectionControl />}
       <span class="spacer" />
       {showsChange.value && <Legend />}
       {isZoomed && (
@@ -164,6 +175,7 @@ export function FlameView() {
 
   return (
     <ViewFrame answer={answer} bar={bar} controls={{ zoom, rowsToCopy }}>
+      {flame?.chart && <ChartAxis chart={flame.chart} span={camera.span} width={width} />}
       <div
         ref={scroll.element}
         class="flame"
@@ -208,7 +220,7 @@ export function FlameView() {
         </div>
       </div>
       {flame?.levels === 0 && <Placeholder>Nothing has cost here.</Placeholder>}
-      <Tooltip node={useComputed(() => hovered.value?.node)} pointer={pointer} />
+      <FrameTooltip frame={hovered} pointer={pointer} />
       <Announcement node={useComputed(() => answer.latest.value?.value.located?.node)} />
     </ViewFrame>
   );

@@ -1,13 +1,21 @@
 // Finding frames on screen: under the pointer, and next to the selected one.
 
-import type { FlameFrame } from "../../engine/index.ts";
+import type { Flame, FlameFrame } from "../../engine/index.ts";
 
 const holds = (frame: FlameFrame, x: number) => x >= frame.x && x < frame.x + frame.width;
-const middle = (frame: FlameFrame) => frame.x + frame.width / 2;
+
+/** Gives the point halfway across `frame`. */
+export const middle = (frame: FlameFrame) => frame.x + frame.width / 2;
 
 /** Finds the frame at `depth` that covers `x`, where the whole graph spans 0 to 1. */
 export function frameAt(frames: FlameFrame[], x: number, depth: number): FlameFrame | undefined {
   return frames.find((frame) => frame.depth === depth && holds(frame, x));
+}
+
+/** The frame of the selection. Of the many that it has in a chart, that is the one at `x`, if any lies there. */
+export function selectedFrame({ frames, located, chart }: Flame, x: number): FlameFrame | undefined {
+  const atX = chart && frames.find((frame) => frame.node === located?.node && holds(frame, x));
+  return atX ?? located;
 }
 
 /** Finds the frame to which the arrow key `key` leads from `from`. */

@@ -3,15 +3,11 @@
 import { useRef } from "preact/hooks";
 import type { Point } from "../../ui/popup.tsx";
 import type { Scroll } from "../../ui/scroll.ts";
+import { wheelFactor, wheelPan } from "../../ui/wheel.ts";
 import { panned, type Span, zoomed } from "./viewport.ts";
 
 /** A press that moves less than this is a click. */
 const DRAG_PIXELS = 4;
-
-/** How much one turn of the wheel, or a pinch on a touchpad, enlarges. */
-export function wheelFactor(event: WheelEvent): number {
-  return Math.exp(-Math.max(-40, Math.min(40, event.deltaY)) / 100);
-}
 
 /** Makes the canvas's event handlers, which scroll it and call `move` to pan or zoom. */
 export function useGestures(scroll: Scroll, move: (change: (span: Span) => Span, how: "drag") => void) {
@@ -50,8 +46,8 @@ export function useGestures(scroll: Scroll, move: (change: (span: Span) => Span,
       onWheel(event: WheelEvent) {
         if (event.ctrlKey || event.metaKey) {
           move((span) => zoomed(span, wheelFactor(event), pivotAt(event.clientX)), "drag");
-        } else if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
-          move((span) => panned(span, (event.deltaX || event.deltaY) / scroll.width.value), "drag");
+        } else if (wheelPan(event)) {
+          move((span) => panned(span, wheelPan(event) / scroll.width.value), "drag");
         } else return;
         event.preventDefault();
       },

@@ -1,13 +1,11 @@
-import type { ReadonlySignal } from "@preact/signals";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import { engine, type NodeKey } from "../../engine/index.ts";
+import { type ReadonlySignal, useComputed } from "@preact/signals";
+import { engine, type FlameFrame, type NodeKey } from "../../engine/index.ts";
 import { useAsk } from "../../state/ask.ts";
 import { options, view } from "../../state/steps.ts";
 import { LabelledCost } from "../../ui/costs.tsx";
 import { Tag, Whereabouts } from "../../ui/name.tsx";
 import type { Point } from "../../ui/popup.tsx";
-
-const GAP = 14;
+import { Tooltip } from "../../ui/tooltip.tsx";
 
 /** Asks for the details of a frame, for as long as `node` names one. */
 export function useNodeDetails(node: ReadonlySignal<NodeKey | undefined>) {
@@ -22,40 +20,38 @@ export function useNodeDetails(node: ReadonlySignal<NodeKey | undefined>) {
   return answer.problem.value ? undefined : answer.latest.value?.value;
 }
 
-interface TooltipProps {
-  node: ReadonlySignal<NodeKey | undefined>;
+interface FrameTooltipProps {
+  frame: ReadonlySignal<FlameFrame | undefined>;
   pointer: ReadonlySignal<Point>;
 }
 
-/** The name and costs of the frame under the pointer, kept inside the window. */
-export function Tooltip({ node, pointer }: TooltipProps) {
-  const details = useNodeDetails(node);
-  const ref = useRef<HTMLDivElement>(null);
-  const { x, y } = pointer.value;
-  useLayoutEffect(() => {
-    const box = ref.current;
-    if (!box) return;
-    const top = y + GAP + box.offsetHeight > innerHeight ? y - GAP - box.offsetHeight : y + GAP;
-    box.style.translate = `${Math.max(0, Math.min(x + GAP, innerWidth - box.offsetWidth - GAP))}px ${top}px`;
-  });
+/** The name and costs of the frame under the pointer. In a chart, the costs are those of all its calls. */
+export function FrameTooltip({ frame, pointer }: FrameTooltipProps) {
+  const details = useNodeDetails(useComputed(() => frame.value?.node));
+  const duration = frame.value?.duration;
   if (!details) return null;
   return (
-    <div ref={ref} class="tooltip" aria-hidden="true">
+    <Tooltip pointer={pointer}>
       <div class="full-name">
         {details.subject.fullName}
         {details.subject.inlined && <Tag>inlined</Tag>}
       </div>
       <div class="figures">
+        {duration && (
+          <span>
+            <span class="dim">Here</span> {duration}
+          </span>
+        )}
         <LabelledCost label="Total" cost={details.total} />
         <LabelledCost label="Self" cost={details.own} />
       </div>
       <Whereabouts subject={details.subject} />
-    </div>
+    </Tooltip>
   );
 }
 
 /** Text that has screen readers say the selected frame aloud, since a canvas has none. */
-export function Announcement({ node }: Pick<TooltipProps, "node">) {
+export function Announcement({ node }: { node: ReadonlySignal<NodeKey | undefined> }) {
   const details = useNodeDetails(node);
   const row = details?.selection.row;
   const depth = row && "path" in row ? row.path.functions.length : 0;
