@@ -26,7 +26,7 @@ export async function visit(page, file) {
   await page.waitForTimeout(1000);
 }
 
-export const withProfscope = (use) =>
+export const withProfscope = (use, file = pageFile) =>
   withTab(async (page, browser) => {
     await page.addInitScript(() => {
       window.longestTask = 0;
@@ -35,7 +35,7 @@ export const withProfscope = (use) =>
           window.longestTask = Math.max(window.longestTask, duration);
       }).observe({ type: "longtask" });
     });
-    await visit(page, pageFile);
+    await visit(page, file);
     await page.evaluate(() => Object.assign(window, { longestTask: 0 }));
     return use(page, browser);
   });

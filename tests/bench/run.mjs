@@ -15,8 +15,9 @@ import { noise } from "./suites/noise.mjs";
 import { page } from "./suites/page.mjs";
 import { growth, scale } from "./suites/scale.mjs";
 import { symbols } from "./suites/symbols.mjs";
+import { time } from "./suites/time.mjs";
 
-const SUITES = { page, command, folder, symbols, growth, scale, interaction, start, noise };
+const SUITES = { page, command, folder, symbols, growth, scale, interaction, time, start, noise };
 const USE_THE_COMMAND = ["command", "folder", "symbols", "growth", "noise"];
 
 const { values, positionals } = parseArgs({

@@ -2,6 +2,7 @@
 
 import { readFileSync, rmSync } from "node:fs";
 import { choose, longestTask, totalOnPage, withProfscope } from "../browser.mjs";
+import { shortStacks } from "../generate/timed.mjs";
 import { FORMATS, repeated, workload } from "../generate/workload.mjs";
 import { printed, profscope, timed } from "../process.mjs";
 import { checkTotal, mebibytes, medians, row, seconds, table, times } from "../report.mjs";
@@ -30,12 +31,18 @@ export async function growth() {
 
 export async function scale() {
   table("on the page", "time", "peak memory of the whole browser", "longest task");
-  const huge = repeated(workload("perf-script", 100), 50);
-  await measure("5 GB of perf script", async (page) => {
-    const time = await choose(page, huge.path);
-    checkTotal(await totalOnPage(page, "samples"), huge);
-    return time;
-  }).finally(() => rmSync(huge.path));
+  for (const [title, make] of [
+    ["5 GB of perf script", () => repeated(workload("perf-script", 100), 50)],
+    ["the same size with one short stack", () => shortStacks(5000)],
+  ]) {
+    const huge = make();
+    await measure(title, async (page) => {
+      const time = await choose(page, huge.path);
+      await page.getByRole("list", { name: "Threads" }).getByRole("listitem").first().waitFor();
+      checkTotal(await totalOnPage(page, "samples"), huge);
+      return time;
+    }).finally(() => rmSync(huge.path));
+  }
 
   const runs = Array.from({ length: 200 }, (_, run) => workload("folded", 2, run));
   const base = runs.slice(0, 100);
