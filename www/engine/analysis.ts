@@ -4,7 +4,7 @@ import { type Remote, transfer } from "comlink";
 import type { Job, ReadResult, Receipt, SecondLook, Side } from "../generated/profscope.js";
 import { noteWhetherWorkersReadBlobs } from "./browsers/blobs.ts";
 import { Crash } from "./messages.ts";
-import { busy, changed, Task } from "./status.ts";
+import { busy, changed, spentOnQuery, Task } from "./status.ts";
 import { Thread } from "./thread.ts";
 import { buffersOf } from "./transfers.ts";
 import type { QueryName, Service } from "./worker.ts";
@@ -164,7 +164,9 @@ export function ask(name: QueryName, parameters: unknown[], signal?: AbortSignal
     const earlier = fatal.size > 0 && fatal.get(key());
     if (earlier) throw earlier;
     try {
+      const start = performance.now();
       const answer = await thread.call((service) => service.ask(name, parameters));
+      spentOnQuery(performance.now() - start);
       if (name === "summary") proven = journal.length;
       return answer;
     } catch (error) {

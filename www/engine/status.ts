@@ -24,6 +24,9 @@ const PATIENCE_MS = 200;
 const PROGRESS_MS = 100;
 /** Each revision makes every view ask again, which would slow the rest of a large drop. */
 const REVISION_MS = 700;
+/** After a query, files are read undisturbed for this many times as long, up to `LONGEST_QUIET_MS`. */
+const QUIET_FACTOR = 5;
+const LONGEST_QUIET_MS = 10_000;
 
 const tasks = new Map<number, Task>();
 const state = signal({ drops: [] as readonly Drop[], backlog: 0 });
@@ -33,6 +36,7 @@ const lastRestored = signal<Restored>();
 let nextId = 0;
 let progressTimer: number | undefined;
 let revisionTimer: number | undefined;
+let quietUntil = 0;
 let pendingRestored: Restored | undefined;
 
 /** The files that failed, and those that have been at work for 200 ms. */
@@ -184,7 +188,21 @@ export function startOver(): void {
 /** Notes that answers have changed. Views hear of it when the work ends, or in a while. */
 export function changed(restored?: Restored): void {
   pendingRestored = restored ?? pendingRestored;
-  revisionTimer ??= window.setTimeout(announce, REVISION_MS);
+  revisionTimer ??= window.setTimeout(announceUnlessQuiet, REVISION_MS);
+}
+
+/** Notes how long a query took. Slow views must not be redone after each file of a large drop. */
+export function spentOnQuery(milliseconds: number): void {
+  const now = performance.now();
+  quietUntil = Math.min(Math.max(quietUntil, now) + QUIET_FACTOR * milliseconds, now + LONGEST_QUIET_MS);
+}
+
+function announceUnlessQuiet(): void {
+  if (busy.peek() && performance.now() < quietUntil) {
+    revisionTimer = window.setTimeout(announceUnlessQuiet, PROGRESS_MS);
+  } else {
+    announce();
+  }
 }
 
 /** Tells views now of what has changed. */
@@ -202,6 +220,7 @@ export function announce(): void {
 
 /** Starts `work` at once, and keeps `busy` true until it ends. */
 export function whileBusy(work: () => Promise<void>): void {
+  if (!busy.peek()) quietUntil = 0;
   working.value = working.peek() + 1;
   void work().finally(() =>
     batch(() => {
