@@ -85,6 +85,14 @@ fn a_saved_range_applies_until_a_flag_replaces_it() {
 }
 
 #[test]
+fn markdown_names_what_ran_in_a_spike() {
+    let text = Shell::with(&[]).out(&format!(
+        "profscope compare {SERVER} --time 2.3..2.6 --base-time rest --markdown"
+    ));
+    assert!(text.contains("export_poster`: 220"), "{text}");
+}
+
+#[test]
 fn a_wrong_use_of_time_says_what_to_do() {
     let shell = Shell::with(&[("run", "main;parse 3\n")]);
     shell.fails(

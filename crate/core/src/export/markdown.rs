@@ -10,11 +10,12 @@ use crate::analysis::pairing::search::Search;
 use crate::analysis::tables::sheet::Grouping;
 use crate::base::problem::{Result, plural};
 use crate::view::cells::CostCell;
-use crate::view::changes::{TextSpan, change_summary};
+use crate::view::changes::TextSpan;
 use crate::view::context::ViewContext;
 use crate::view::functions::{FunctionRow, FunctionsQuery, functions};
 use crate::view::gate::GateVerdict;
 use crate::view::labels::Subject;
+use crate::view::spike::story;
 use crate::view::summary::{Summary, summary};
 use crate::view::window::Window;
 
@@ -39,7 +40,7 @@ pub fn comparison(context: &ViewContext, window: Window, gate: Option<&GateVerdi
     };
     let mut blocks = heading(context, &summary, &query.search);
     blocks.extend(gate.map(|gate| format!("> **{}**", markdown_text(&gate.text))));
-    blocks.push(change_summary(context)?.phrases.iter().map(span).collect());
+    blocks.push(story(context)?.phrases.iter().map(span).collect());
     if !table.rows.is_empty() {
         blocks.push(
             function_table(&Layout::new(context, &query)?, &table.rows)

@@ -5,11 +5,14 @@ use crate::analysis::pairing::function_index::PairedId;
 use crate::analysis::results::Analysis;
 use crate::analysis::stacks::call_tree::{TreeNode, TreeNodeId};
 use crate::base::problem::Result;
+use crate::workspace::Side;
 
 /// A call path that has less than this part of the cost of both sides is not looked at.
 const NARROWEST: f64 = 0.01;
 /// The path goes on into a callee that has at least this part of its growth.
 const NEARLY_ALL: f64 = 0.9;
+/// Growth stands out if it is this part of the range's total, or if it doubles the path's cost.
+const LARGE: f64 = 0.05;
 
 /// A call path whose total cost has really grown.
 pub struct Standout {
@@ -25,7 +28,11 @@ pub fn standout(analysis: &Analysis) -> Result<Option<Standout>> {
     let sides = analysis.sides();
     let noise = analysis.path_noise(false)?;
     let growth = |node: &TreeNode| sides.change(&node.total).to_f64();
-    let has_grown = |node: &TreeNode| growth(node) > 0.0 && noise.is_real(&node.total);
+    let large = LARGE * sides.value(&measurement.total(), Side::Candidate).to_f64();
+    let has_grown = |node: &TreeNode| {
+        let usual = sides.value(&node.total, Side::Baseline).to_f64();
+        growth(node) > large.min(usual) && noise.is_real(&node.total)
+    };
     let tree = &mut *analysis.tree(false);
 
     let mut best: Option<(f64, TreeNodeId)> = None;
@@ -53,7 +60,8 @@ pub fn standout(analysis: &Analysis) -> Result<Option<Standout>> {
         // The program's own function says more than the library that it calls.
         let is_own = !is_system_code(&tree.nodes[last]);
         let mut callees = tree.children(measurement, Some(last), NARROWEST);
-        let goes_on = |node: &TreeNode| growth(node) >= least && !(is_own && is_system_code(node));
+        let goes_on =
+            |node: &TreeNode| growth(node) >= least && has_grown(node) && !(is_own && is_system_code(node));
         match callees.find(|&callee| goes_on(&tree.nodes[callee])) {
             Some(callee) => last = callee,
             None => break,

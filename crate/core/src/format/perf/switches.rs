@@ -38,8 +38,10 @@ struct Thread {
 
 /// Whether the event called `name` takes a sample as a thread leaves a processor.
 pub fn samples_switches(name: &[u8]) -> bool {
-    let event = name.split(|byte| b":/".contains(byte)).next();
-    matches!(event, Some(b"context-switches" | b"cs")) || name.starts_with(b"sched:sched_switch")
+    let rest = name
+        .strip_prefix(b"context-switches")
+        .or(name.strip_prefix(b"cs"));
+    matches!(rest, Some([] | [b':' | b'/', ..])) || name.starts_with(b"sched:sched_switch")
 }
 
 impl Switches {

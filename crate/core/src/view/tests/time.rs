@@ -185,6 +185,25 @@ fn a_comparison_of_ranges_says_what_ran_whichever_side_has_the_run() {
 }
 
 #[test]
+fn a_slight_rise_does_not_stand_out() {
+    // Twenty samples a millisecond, of which `copy` has 20% and then 24%.
+    let sample = |index: u64| {
+        let part = if index < 20_000 { 20 } else { 24 };
+        let stack = if index % 100 < part {
+            "main;copy"
+        } else {
+            "main;work"
+        };
+        ("app 1", index / 20, stack)
+    };
+    let story = story(
+        &mut viewing(&script((0..40_000).map(sample))),
+        &in_range("1..", "rest"),
+    );
+    assert!(story.contains("copy") && !story.contains("stands out"), "{story}");
+}
+
+#[test]
 fn two_ranges_of_the_same_runs_are_no_drift_and_no_mix_up_of_builds() {
     let names: Vec<_> = (0..20).map(|function| format!("f{function}")).collect();
     let run = script((0..=800).map(|time| ("app 1", time, names[time as usize % 20].as_str())));
