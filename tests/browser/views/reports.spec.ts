@@ -39,6 +39,7 @@ test("the tree's branches stay opened and closed, until it is inverted", async (
   await app.showTab("Tree");
   const rows = rowsOf(page, "Call tree");
   await rows.filter({ hasText: "parse" }).dblclick();
+  await expect(rows.locator(".name")).toHaveText(["main", "parse", "check", "emit"]);
   await rows.filter({ hasText: "check" }).dblclick();
   await expect(rows.locator(".name")).toHaveText(["main", "parse", "check", "walk", "lex", "emit"]);
   await expectSameAfterReopening(app, rows);
