@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::cells::CostCell;
 use super::context::ViewContext;
 use crate::analysis::costs::noise::Noise;
+use crate::analysis::costs::variance_model::VarianceModel;
 use crate::base::escape::shown;
 use crate::base::problem::{Problem, Result};
 use crate::base::wire::answers;
@@ -38,7 +39,9 @@ pub fn thread_costs(context: &ViewContext) -> Result<Vec<ThreadCost>> {
     let mut threads: Vec<_> = measurement.thread_sums().into_iter().collect();
     threads.retain(|(_, cost)| !cost.is_zero());
     threads.sort_by_key(|(_, cost)| Reverse(measurement.sides.magnitude(cost)));
-    let noise = Noise::of_one(measurement.variance_model());
+    // A thread is judged as measured, like the total: its runs have no drift taken out.
+    let model = VarianceModel::new(&measurement.sides, measurement.errors);
+    let noise = Noise::of_all(model, threads.iter().map(|&(_, cost)| cost));
     let rows = threads.into_iter().map(|(label, cost)| ThreadCost {
         label: label.into(),
         text: thread_text(label),
