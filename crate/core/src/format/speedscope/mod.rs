@@ -9,6 +9,7 @@ mod steps;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod weights;
 mod write;
 
 pub use self::read::read;

@@ -5,21 +5,19 @@ use hashbrown::HashMap;
 use super::order::{TimedThread, add_times};
 use super::signature::EXPORTER;
 use super::tally::{Entry, ONE, Order, Places, Tally, Weight, Weights};
+use super::weights::{add_costs, metric_index, read_weight, weight_of};
 use crate::base::encoding::decode;
 use crate::base::file::File;
-use crate::base::limits::{DECIMALS, check_depth};
+use crate::base::limits::check_depth;
 use crate::base::problem::{Problem, Result, excerpt};
 use crate::format::{Input, no_samples};
 use crate::input::backlog::{Backlog, changed};
-use crate::input::decimal::{Decimal, rounding_notice};
+use crate::input::decimal::Decimal;
 use crate::input::json::{self, Json, SAVE_AGAIN};
 use crate::profile::{
     Builder, Certainty, Column, Dimension, Frame, FrameId, Function, Lookup, Metric, Profile, StackId,
     StringId, Tree, UnitSize,
 };
-
-/// A weight this large is far past any cost, and past what a backlog holds.
-const LARGEST_WEIGHT: u128 = 1 << 120;
 
 /// Reads speedscope's JSON, with one metric for each unit that its threads have.
 pub fn read(input: &mut Input) -> Result<Profile> {
@@ -441,52 +439,6 @@ fn read_frame(json: &mut Json, builder: &mut Builder) -> Result<FrameId> {
     }))
 }
 
-fn read_weight(json: &mut Json, builder: &mut Builder) -> Result<Weight> {
-    let number = json.decimal()?;
-    if number.rounded {
-        builder.notice(rounding_notice(DECIMALS));
-    }
-    weight_of(number).ok_or_else(Problem::overflow)
-}
-
-fn weight_of(number: Decimal) -> Option<Weight> {
-    number
-        .digits
-        .checked_mul(10i128.pow((DECIMALS - number.decimals).into()))
-        .filter(|weight| weight.unsigned_abs() < LARGEST_WEIGHT)
-}
-
 fn unbalanced(builder: &mut Builder, repair: &str) {
     builder.notice(Problem::new(format!("the events are unbalanced: {repair}")));
-}
-
-fn metric_index(builder: &mut Builder, metric: Metric) -> Result<usize> {
-    let Some(index) = builder.profile.metric_named(&metric.name) else {
-        return builder.add_metric(metric);
-    };
-    let known = &mut builder.profile.metrics[index].certainty;
-    *known = known.plus(metric.certainty);
-    Ok(index)
-}
-
-/// Adds the costs of one metric, with as many decimals as fit. Exporters compute in floats, so a long run in
-/// a small unit can have more than 64 bits hold.
-fn add_costs(builder: &mut Builder, metric: usize, costs: &Weights, least_decimals: u8) -> Result<()> {
-    /// Leaves room to add up hundreds of such files.
-    const LARGEST_TOTAL: u128 = 1 << 53;
-    let total = costs.rows.iter().fold(0u128, |total, (_, weight)| {
-        total.saturating_add(weight.unsigned_abs())
-    });
-    let dropped = (0..DECIMALS)
-        .find(|&digits| total / 10u128.pow(digits.into()) < LARGEST_TOTAL)
-        .unwrap_or(DECIMALS);
-    builder.refine(metric, least_decimals.min(DECIMALS - dropped))?;
-    for &(sample, weight) in &costs.rows {
-        let cost = Decimal::new(weight, -i64::from(DECIMALS), DECIMALS - dropped);
-        if cost.rounded {
-            builder.notice(rounding_notice(DECIMALS - dropped));
-        }
-        cost.add_to(builder, sample, metric)?;
-    }
-    Ok(())
 }
