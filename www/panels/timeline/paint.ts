@@ -2,6 +2,7 @@
 
 import type { NamedWait, Timeline } from "../../engine/index.ts";
 import type { Ends } from "../../state/range.ts";
+import { themeVariables } from "../../ui/theme.ts";
 import { partOfSpan } from "./scale.ts";
 
 /** The height of one row, in CSS pixels. The styles have it too. */
@@ -23,8 +24,7 @@ type Palette = ReturnType<typeof readPalette>;
 
 /** Reads the font and the colours from the styles of the theme in force. */
 export function readPalette() {
-  const style = getComputedStyle(document.documentElement);
-  const read = (name: string) => style.getPropertyValue(`--${name}`).trim();
+  const read = themeVariables();
   return {
     font: read("mono"),
     text: read("text"),

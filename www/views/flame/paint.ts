@@ -2,6 +2,7 @@
 
 import type { Flame, FlameFrame, Subject } from "../../engine/index.ts";
 import { toneOf } from "../../ui/costs.tsx";
+import { themeVariables } from "../../ui/theme.ts";
 import { fitLabel } from "./label.ts";
 import { FRAME_HEIGHT, partOf, type Span } from "./viewport.ts";
 
@@ -21,8 +22,7 @@ export type Palette = ReturnType<typeof readPalette>;
 
 /** Reads the palette from the styles of the theme in force. */
 export function readPalette() {
-  const style = getComputedStyle(document.documentElement);
-  const read = (name: string) => style.getPropertyValue(`--${name}`).trim();
+  const read = themeVariables();
   return {
     font: read("mono"),
     text: read("text"),

@@ -36,6 +36,16 @@ const QUIET: World = World {
     runs: 5,
 };
 const BUSY: World = World { drift: 0.1, ..QUIET };
+const DISTURBED: World = World {
+    first_run: 2.0,
+    ..BUSY
+};
+const WORLDS: [(&str, World); 4] = [
+    ("a quiet machine", QUIET),
+    ("a busy one", BUSY),
+    ("one slow run", DISTURBED),
+    ("unequal weights", World { heavy: 30, ..BUSY }),
+];
 
 impl World {
     fn run(&self, random: &mut Pcg64, suspect: f64, slowness: f64) -> Profile {
@@ -103,27 +113,16 @@ fn fails(engine: &mut Engine) -> bool {
 
 #[test]
 fn equal_builds_raise_an_alarm_in_at_most_a_tenth_of_comparisons() {
-    for (case, world) in [
-        ("a quiet machine", QUIET),
-        ("a busy one", BUSY),
-        (
-            "one slow run",
-            World {
-                first_run: 2.0,
-                ..BUSY
-            },
-        ),
-        ("unequal weights", World { heavy: 30, ..BUSY }),
-        (
-            "unequal weights in one run a side",
-            World {
-                heavy: 30,
-                drift: 0.0,
-                runs: 1,
-                ..QUIET
-            },
-        ),
-    ] {
+    let single = World {
+        heavy: 30,
+        drift: 0.0,
+        runs: 1,
+        ..QUIET
+    };
+    for (case, world) in WORLDS
+        .into_iter()
+        .chain([("unequal weights in one run a side", single)])
+    {
         let alarms = world.count(|engine| !changed(engine).is_empty());
         println!("{case}: {alarms} of {COMPARISONS} comparisons raised an alarm");
         assert!(alarms * 10 <= COMPARISONS, "{case}: {alarms} alarms");
@@ -132,18 +131,7 @@ fn equal_builds_raise_an_alarm_in_at_most_a_tenth_of_comparisons() {
 
 #[test]
 fn half_as_much_again_in_a_function_of_five_percent_is_found() {
-    for (case, world) in [
-        ("a quiet machine", QUIET),
-        ("a busy one", BUSY),
-        (
-            "one slow run",
-            World {
-                first_run: 2.0,
-                ..BUSY
-            },
-        ),
-        ("unequal weights", World { heavy: 30, ..BUSY }),
-    ] {
+    for (case, world) in WORLDS {
         let found = World {
             suspect: 1.5,
             ..world
@@ -156,11 +144,7 @@ fn half_as_much_again_in_a_function_of_five_percent_is_found() {
 
 #[test]
 fn the_gate_sees_an_even_slowdown_past_a_slow_run() {
-    let disturbed = World {
-        first_run: 2.0,
-        ..BUSY
-    };
-    let [wrongly, rightly] = [1.0, 1.33].map(|all| World { all, ..disturbed }.count(fails));
+    let [wrongly, rightly] = [1.0, 1.33].map(|all| World { all, ..DISTURBED }.count(fails));
     println!("the gate failed {wrongly} equal builds and {rightly} slower ones, of {COMPARISONS} each");
     assert!(
         wrongly * 10 <= COMPARISONS && rightly * 100 >= COMPARISONS * 85,
