@@ -38,6 +38,7 @@ use crate::view::threads::{self, ThreadCost};
 use crate::view::timeline::{self, Timeline, TimelineQuery};
 use crate::view::totals;
 use crate::view::tree::{self, NodeDetails, NodeQuery, Tree, TreeQuery};
+use crate::view::unnamed::{self, UnnamedCode};
 use crate::view::window::Window;
 use crate::workspace::loading::origin::Origin;
 use crate::workspace::{ItemId, Side, Workspace};
@@ -164,6 +165,11 @@ impl Engine {
     /// Those of the summary's warnings that are about the recordings themselves. Nothing is analysed.
     pub fn recording_warnings(&self, options: &AnalysisOptions) -> Vec<Advice> {
         quality::of_workspace(&self.workspace, options)
+    }
+
+    /// The code that has no names, in brief. Nothing is analysed.
+    pub fn unnamed_code(&self, options: &AnalysisOptions) -> UnnamedCode {
+        unnamed::unnamed_code(&self.workspace, options)
     }
 
     /// The runs that are left out although they are ticked.

@@ -27,7 +27,10 @@ pub use crate::export::hiding::is_key_file;
 pub use crate::export::merge::Merge;
 pub use crate::export::query::{ExportQuery, Exported};
 pub use crate::export::restoring::Restored;
-pub use crate::export::targets::{ExportTarget, FormatRow, default_target, export_targets, formats};
+pub use crate::export::targets::{
+    ExportTarget, FormatRow, default_target, export_targets, formats, report_target,
+};
+pub use crate::format::saved::Page;
 pub use crate::format::{
     Content, FORMATS, Format, Opened, Part, Passed, ReadOptions, Reason, Saved, join as join_parts,
     needs_bytes, open, read_part,
@@ -67,4 +70,5 @@ pub use crate::view::tree::{NodeDetails, NodeQuery, Tree, TreeQuery, TreeRow};
 pub use crate::view::window::Window;
 pub use crate::workspace::loading::Unread;
 pub use crate::workspace::loading::origin::{Origin, Turn};
-pub use crate::workspace::{Edit, ItemId, Job, Side, TakenRun, Ticket, Workspace};
+pub use crate::workspace::sources::{MissingSource, SourceFacts};
+pub use crate::workspace::{Cover, Edit, ItemId, Job, Side, TakenRun, Ticket, Workspace};

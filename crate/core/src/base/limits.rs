@@ -77,6 +77,8 @@ pub const SOURCE_BYTES: usize = 32 << 20;
 pub const SAVED_TEXT_BYTES: usize = 128 << 20;
 /// The largest record of a saved file that holds anything but a name or a source file.
 pub const SAVED_RECORD_BYTES: usize = 16 << 20;
+/// The most machine code, with its names and lines, that is written to a saved file.
+pub const SAVED_CODE_BYTES: usize = 16 << 20;
 /// The most runs, sources, metrics and notices that a saved file may have together.
 pub const SAVED_PARTS: usize = 1_000_000;
 /// The most steps for rebuilding a collapsed wallclock tree, or for reversing an inverted one.

@@ -33,7 +33,7 @@ pub struct Companions<'a> {
 }
 
 /// The processor that a binary is for, as far as decoding and unwinding tell them apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Architecture {
     /// 64-bit x86, whose code can be disassembled and whose stacks can be unwound.
     X86_64,

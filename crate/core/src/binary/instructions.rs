@@ -7,7 +7,6 @@ use yaxpeax_arch::{Decoder as _, U8Reader};
 use yaxpeax_arm::armv8::a64;
 
 use super::{Architecture, Binary};
-use crate::base::problem::{Problem, Result};
 use crate::profile::VirtualAddress;
 
 /// One machine instruction, decoded only as far as its length and where it leads.
@@ -44,17 +43,6 @@ pub enum Flow {
     Invalid,
 }
 
-/// An instruction with its text, as a listing shows it.
-#[derive(Clone, Debug)]
-pub struct Disassembled<'a> {
-    /// Where the instruction lies, and where it leads.
-    pub instruction: Instruction,
-    /// The instruction in the GNU assembler's syntax, with a direct target as its address.
-    pub text: String,
-    /// The function that the instruction calls, or jumps out to.
-    pub target_name: Option<&'a str>,
-}
-
 impl Instruction {
     /// The address just past this instruction, where the next one starts.
     pub fn end(&self) -> VirtualAddress {
@@ -68,75 +56,13 @@ impl Instruction {
 }
 
 impl Binary {
-    /// The instructions of the symbol around `address`.
-    pub fn disassemble(&self, address: VirtualAddress) -> Result<Vec<Disassembled<'_>>> {
-        let refusal = |what: String| Problem::new(what).in_file(self.path());
-        let function = self.symbol_at(address).ok_or_else(|| {
-            refusal(format!(
-                "no symbol covers {:#x}, so its function has no known bounds",
-                address.0
-            ))
-            .remedy("Give the unstripped binary, or its debug file.")
-        })?;
-        if self.architecture() == Architecture::Other {
-            return Err(refusal("only x86 and AArch64 code can be disassembled".into()));
-        }
-        let mut bytes = self.code(function.addresses());
-        if bytes.is_empty() {
-            return Err(refusal("it does not hold the function's code".into())
-                .remedy("Give the executable or library as well as its debug file."));
-        }
-        let mut formatter = x86_formatter();
-        let mut listing = Vec::new();
-        for instruction in self.instructions(function.addresses()) {
-            let own = bytes
-                .split_off(..usize::from(instruction.length))
-                .unwrap_or_default();
-            let mut text = String::new();
-            match self.architecture().x86_bits() {
-                Some(bits) => {
-                    let mut decoder =
-                        Decoder::with_ip(bits, own, instruction.address.0, DecoderOptions::NONE);
-                    formatter.format(&decoder.decode(), &mut text);
-                }
-                None => text = aarch64_text(own, instruction.address),
-            }
-            let leaves =
-                |target: &VirtualAddress| instruction.is_call() || !function.addresses().contains(&target.0);
-            let callee = instruction
-                .target
-                .filter(leaves)
-                .and_then(|target| self.symbol_at(target));
-            listing.push(Disassembled {
-                instruction,
-                text,
-                target_name: callee.map(|callee| callee.name.readable()),
-            });
-        }
-        Ok(listing)
-    }
-
     /// Decodes `addresses`, at whose start an instruction must begin. Other processors give none.
-    pub fn instructions(&self, addresses: Range<u64>) -> Box<dyn Iterator<Item = Instruction> + '_> {
-        let start = addresses.start;
-        let bytes = self.code(addresses.clone());
-        match (self.architecture(), self.architecture().x86_bits()) {
-            (_, Some(bits)) => Box::new(
-                Decoder::with_ip(bits, bytes, start, DecoderOptions::NONE)
-                    .into_iter()
-                    .map(x86),
-            ),
-            (Architecture::Aarch64, _) => {
-                let words = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
-                Box::new(
-                    addresses
-                        .step_by(4)
-                        .zip(words)
-                        .map(|(address, word)| aarch64(address, word)),
-                )
-            }
-            _ => Box::new(std::iter::empty()),
-        }
+    pub fn instructions(&self, addresses: Range<u64>) -> impl Iterator<Item = Instruction> + use<'_> {
+        decode(
+            self.architecture(),
+            VirtualAddress(addresses.start),
+            self.code(addresses),
+        )
     }
 
     /// The instructions of every executable section, by address. Decoding starts anew at each symbol.
@@ -162,6 +88,53 @@ impl Binary {
             .collect();
         parts.into_iter().flat_map(|part| self.instructions(part))
     }
+}
+
+/// The instructions in `bytes`, the first of which lies at `start`.
+pub(super) fn decode(
+    architecture: Architecture,
+    VirtualAddress(start): VirtualAddress,
+    bytes: &[u8],
+) -> Box<dyn Iterator<Item = Instruction> + '_> {
+    match (architecture, architecture.x86_bits()) {
+        (_, Some(bits)) => Box::new(
+            Decoder::with_ip(bits, bytes, start, DecoderOptions::NONE)
+                .into_iter()
+                .map(x86),
+        ),
+        (Architecture::Aarch64, _) => {
+            let words = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
+            Box::new(
+                (start..u64::MAX)
+                    .step_by(4)
+                    .zip(words)
+                    .map(|(address, word)| aarch64(address, word)),
+            )
+        }
+        _ => Box::new(std::iter::empty()),
+    }
+}
+
+/// The text of each of `instructions`, which were decoded from `bytes`.
+pub(super) fn texts(
+    architecture: Architecture,
+    instructions: &[Instruction],
+    mut bytes: &[u8],
+) -> Vec<String> {
+    let mut formatter = x86_formatter();
+    let text_of = |instruction: &Instruction| {
+        let own = bytes
+            .split_off(..usize::from(instruction.length))
+            .unwrap_or_default();
+        let Some(bits) = architecture.x86_bits() else {
+            return aarch64_text(own, instruction.address);
+        };
+        let mut decoder = Decoder::with_ip(bits, own, instruction.address.0, DecoderOptions::NONE);
+        let mut text = String::new();
+        formatter.format(&decoder.decode(), &mut text);
+        text
+    };
+    instructions.iter().map(text_of).collect()
 }
 
 impl Architecture {

@@ -12,8 +12,9 @@ use crate::analysis::ranges::{ranges_of, ranges_of_both};
 use crate::analysis::stacks::contexts::chosen_contexts;
 use crate::base::file::File;
 use crate::base::problem::{Problem, Result};
-use crate::profile::Profile;
+use crate::profile::{Module, Profile};
 use crate::view::context::ViewContext;
+use crate::workspace::code::CarriedCode;
 use crate::workspace::{LeftBehind, Run, Workspace};
 
 /// Each copy remembers how much was taken out of it, so shares and verdicts stay as they are.
@@ -76,13 +77,18 @@ pub fn without_filtered(
         let left_behind = LeftBehind {
             filtered_costs: filtered_costs(run, &profile)?,
             lines: lines[run.side].clone(),
+            code: carried_code(context.workspace, run),
+            cover: None,
         };
         workspace.add_copy(run, run.path.clone(), profile, left_behind);
     }
     if query.include_sources {
         for (side, source) in context.workspace.sources_in_use() {
             match source.text() {
-                Ok(text) => _ = workspace.add_source(side, None, File::in_memory(&source.file.path, &*text)),
+                Ok(text) => {
+                    let file = File::in_memory(&source.file.path, &*text);
+                    workspace.add_known_source(side, file, source.facts.clone());
+                }
                 Err(problem) => notices.push(problem),
             }
         }
@@ -103,6 +109,18 @@ pub fn without_filtered(
         options,
         view: query.view.clone(),
     })
+}
+
+/// The code of each module of `run`, for a copy that has no binaries beside it.
+fn carried_code(workspace: &Workspace, run: &Run) -> Vec<CarriedCode> {
+    let carried = |module: &Module| {
+        Some(CarriedCode {
+            path: module.path.clone(),
+            build_id: module.build_id.clone(),
+            code: workspace.code_of(run, module)?,
+        })
+    };
+    run.profile.modules.values().iter().filter_map(carried).collect()
 }
 
 /// For each metric, all that `run` ever had beyond what is `left` of it.

@@ -14,6 +14,8 @@ mod profiles;
 pub mod query;
 pub mod restoring;
 mod run_copy;
+mod saved_code;
+mod saved_sources;
 mod saved_words;
 mod saving;
 mod shortening;

@@ -3,7 +3,7 @@
 use crate::base::wire::{answers, requests};
 use crate::view::advice::Message;
 use crate::view::state::View;
-use crate::workspace::Side;
+use crate::workspace::{Cover, Side};
 
 requests! {
     /// Asks for one file to be written.
@@ -21,6 +21,12 @@ requests! {
         pub hide_names: bool,
         /// For the saved format: adds the text of the source files that have cost.
         pub include_sources: bool,
+        /// With `include_sources`: of each file, only the few lines around those that have cost.
+        pub excerpts_only: bool,
+        /// For the saved format: adds the machine code of the functions that have cost.
+        pub include_code: bool,
+        /// For the saved format: its title, note and names. They are written as given, also with names hidden.
+        pub cover: Cover,
         /// For the saved format: leaves out what the filters and the ticks leave out, for good.
         pub leave_out_filtered: bool,
     }

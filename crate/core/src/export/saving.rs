@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use super::derived::Shown;
 use super::query::ExportQuery;
+use super::saved_code::save_code;
+use super::saved_sources::save_sources;
 use super::saved_words::*;
 use crate::analysis::active_runs::{has_both_sides, recorded};
 use crate::analysis::keys::{FunctionKey, RowKey, Selection};
@@ -19,9 +21,9 @@ use crate::format::saved::{Saver, schema};
 use crate::profile::Id;
 use crate::view::state::View;
 use crate::view::tree::toggled_paths;
-use crate::workspace::{ItemId, PerSide, SavedLines, Side, Workspace};
+use crate::workspace::{Cover, ItemId, PerSide, SavedLines, Side, Workspace};
 
-/// Writes the saved format, and gives the sources that could not be read.
+/// Writes the saved format, and says which sources and code it had to leave out.
 pub fn save(shown: Shown, query: &ExportQuery, bytes: &mut dyn Write) -> Result<Vec<Problem>> {
     let workspace = shown.workspace;
     if workspace.admitted().next().is_none() {
@@ -47,21 +49,29 @@ pub fn save(shown: Shown, query: &ExportQuery, bytes: &mut dyn Write) -> Result<
         }
     }
     let mut notices = Vec::new();
-    for (side, source) in if query.include_sources {
-        workspace.sources_in_use()
-    } else {
-        Vec::new()
-    } {
-        let path = source.file.path.clone();
-        match source.text() {
-            Ok(text) => saver.source(&schema::Source {
-                path,
-                baseline: side == Side::Baseline,
-                text: text.to_string(),
-            })?,
-            Err(problem) => notices.push(problem),
-        }
+    if query.include_sources {
+        notices.extend(save_sources(
+            workspace,
+            &functions,
+            query.excerpts_only,
+            &mut saver,
+        )?);
     }
+    if query.include_code {
+        notices.extend(save_code(workspace, &mut saver)?);
+    }
+    let Cover {
+        title,
+        note,
+        baseline_name,
+        candidate_name,
+    } = query.cover.clone();
+    saver.cover(&schema::Cover {
+        title,
+        note,
+        baseline_name,
+        candidate_name,
+    })?;
     let mut writer = StateWriter {
         shown,
         index: &functions,

@@ -55,7 +55,7 @@ impl Report {
             Self::Picture => ("svg", "Flame graph (SVG)", "svg"),
             Self::Csv => ("csv", "Table of functions (CSV)", "csv"),
             Self::Markdown => ("markdown", "Table of functions (Markdown)", "md"),
-            Self::Saved => ("profscope", "profscope (all runs, filters and view)", "profscope"),
+            Self::Saved => ("profscope", "profscope (runs and view)", "profscope"),
         };
         let binary = self == Self::Saved;
         ExportTarget {
@@ -76,6 +76,16 @@ pub fn export_targets() -> Vec<ExportTarget> {
         .filter_map(profile_target)
         .chain(Report::ALL.map(Report::target))
         .collect()
+}
+
+/// The saved file inside the page. It is not among [`export_targets`], since only a front end has the page.
+pub fn report_target() -> ExportTarget {
+    ExportTarget {
+        name: "html".into(),
+        title: "Report that reopens this view".into(),
+        extension: "html".into(),
+        ..Report::Saved.target()
+    }
 }
 
 /// The target to write `profile` to if the user names none, and a notice if that is a surprise.

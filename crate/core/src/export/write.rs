@@ -17,6 +17,7 @@ use crate::base::path::base_name;
 use crate::base::problem::{Problem, Result, plural};
 use crate::format::Format;
 use crate::view::advice::Message;
+use crate::workspace::Cover;
 
 /// Writes what `query` asks for to `bytes`.
 pub fn export(shown: Shown, query: &ExportQuery, bytes: &mut dyn Write) -> Result<Exported> {
@@ -32,7 +33,21 @@ pub fn export(shown: Shown, query: &ExportQuery, bytes: &mut dyn Write) -> Resul
         (None, Some(format)) => write_profile(shown, query.side, format, aliases.as_mut(), bytes)?,
         (None, None) => unreachable!("a target is a report or a format"),
     };
-    let (strings, key) = aliases.map(Aliases::finish).transpose()?.unzip();
+    let (mut strings, key) = aliases.map(Aliases::finish).transpose()?.unzip();
+    if let Some(strings) = strings.as_mut().filter(|_| is_saved(target)) {
+        let Cover {
+            title,
+            note,
+            baseline_name,
+            candidate_name,
+        } = query.cover.clone();
+        strings.splice(
+            0..0,
+            [title, note, baseline_name, candidate_name]
+                .into_iter()
+                .filter(|it| !it.is_empty()),
+        );
+    }
     Ok(Exported {
         file_name: file_name(shown, query, target),
         notices: notices.iter().map(Message::from).collect(),
@@ -83,25 +98,35 @@ fn write_report(
     }
 }
 
-/// A name after the first run that is written, or `diff`.
+fn is_saved(target: &ExportTarget) -> bool {
+    Report::named(&target.name) == Some(Report::Saved)
+}
+
+/// A name after the title, or else after the first run that is written, or `diff`. One side of a comparison
+/// says which it is, since the runs of both often have the same name.
 fn file_name(shown: Shown, query: &ExportQuery, target: &ExportTarget) -> String {
     let runs = shown_runs(shown.workspace, shown.options);
     let is_comparison = has_both_sides(&runs);
     let side = query.side.filter(|_| target.one_profile).or(shown.options.only);
-    let side = side.filter(|_| is_comparison && Report::named(&target.name) != Some(Report::Saved));
+    let side = side.filter(|_| is_comparison && !is_saved(target));
     let first = runs.iter().find(|run| side.is_none_or(|side| run.side == side));
     let name = first
         .filter(|_| !query.hide_names)
         .map_or("", |run| base_name(&run.path));
-    let is_plain = |character: char| character.is_alphanumeric() || "-_".contains(character);
-    let stem = name.split('.').next().unwrap_or(name).chars().take(80);
-    let stem: String = stem
-        .map(|character| if is_plain(character) { character } else { '_' })
-        .collect();
-    let stem = match stem.trim_start_matches(['-', '_']) {
-        _ if is_comparison && side.is_none() => "diff",
-        "" => "profile",
-        stem => stem,
+    let of_run = plain_words(name.split('.').next().unwrap_or(name)).unwrap_or("profile".into());
+    let stem = match (plain_words(&query.cover.title).filter(|_| is_saved(target)), side) {
+        (Some(title), _) => title,
+        (None, Some(side)) => format!("{of_run}-{}", side.name()),
+        (None, None) if is_comparison => "diff".into(),
+        (None, None) => of_run,
     };
     format!("{stem}.{}", target.extension)
+}
+
+/// The start of `text` in characters that are safe in a file's name, unless it has none.
+fn plain_words(text: &str) -> Option<String> {
+    let is_plain = |character: char| character.is_alphanumeric() || "-_".contains(character);
+    let plain = |character| if is_plain(character) { character } else { '_' };
+    let words: String = text.chars().take(80).map(plain).collect();
+    Some(words.trim_start_matches(['-', '_']).to_owned()).filter(|words| !words.is_empty())
 }

@@ -504,7 +504,8 @@ fn instructions_have_their_text_and_targets() {
     ] {
         let files = files(&[path]);
         let binary = Library::default().with(&files).open(&files[0]).unwrap();
-        let listing = binary.disassemble(VirtualAddress(address)).unwrap();
+        let function = binary.compiled_function(VirtualAddress(address)).unwrap();
+        let listing = function.disassemble();
         let found = listing
             .iter()
             .find(|line| line.instruction.address.0 == address)

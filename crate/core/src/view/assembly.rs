@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::advice::Message;
 use super::cells::CostCell;
@@ -20,8 +19,9 @@ use crate::base::numbers::grouped;
 use crate::base::path::base_name;
 use crate::base::problem::{Problem, Result, plural};
 use crate::base::wire::{answers, requests};
-use crate::binary::{Binaries, Binary, Disassembled};
+use crate::binary::Disassembled;
 use crate::profile::{Counts, KERNEL_IMAGE, VirtualAddress};
+use crate::workspace::code::{ModuleCode, not_saved};
 use crate::workspace::sources::agreed_text;
 use crate::workspace::{Run, Side};
 
@@ -88,7 +88,7 @@ answers! {
 
 /// The costs in one binary, over all runs of a side.
 struct Code<'a> {
-    binary: Arc<Binary>,
+    binary: ModuleCode,
     run: &'a Run,
     hits: BTreeMap<VirtualAddress, Hit>,
     branches: BTreeMap<u64, Counts>,
@@ -157,19 +157,16 @@ fn code_of<'a>(
     for (RunModule { run, module: id }, of_module) in hits(&context.analysis.measurement, side, function)? {
         let run = &context.functions().runs[run];
         let module = &run.profile.modules[id];
-        let files = context.workspace.binaries_for(run);
-        let Some(binary) = context
-            .workspace
-            .library()
-            .with(&files)
-            .serving(module, &run.path)
-        else {
-            missing = Some(missing_code(&module.path));
+        let Some(binary) = context.workspace.code_of(run, module) else {
+            missing = Some(match context.workspace.is_report() {
+                true => not_saved(),
+                false => missing_code(&module.path),
+            });
             continue;
         };
         let index = codes
             .iter()
-            .position(|code| Arc::ptr_eq(&code.binary, &binary))
+            .position(|code| code.binary == binary)
             .unwrap_or_else(|| {
                 codes.push(Code {
                     binary: binary.clone(),
@@ -180,8 +177,12 @@ fn code_of<'a>(
                 codes.len() - 1
             });
         for (address, hit) in of_module {
-            if let Some(address) = binary.locate(address) {
-                codes[index].hits.entry(address).or_default().add(hit);
+            match binary.locate(address) {
+                Some(address) => codes[index].hits.entry(address).or_default().add(hit),
+                None if hit.is_wanted && matches!(binary, ModuleCode::Saved(_)) => {
+                    missing = Some(not_saved())
+                }
+                None => {}
             }
         }
         for (address, counts) in run.profile.trace.taken(id)? {
@@ -196,10 +197,7 @@ fn holders<'a>(codes: &'a [Code<'a>]) -> Vec<Holder<'a>> {
     let mut holders = BTreeMap::new();
     for (index, code) in codes.iter().enumerate() {
         for (&address, hit) in code.hits.iter().filter(|(_, hit)| hit.is_wanted) {
-            let start = code
-                .binary
-                .symbol_at(address)
-                .map_or(address, |symbol| symbol.address);
+            let start = code.binary.start_at(address).unwrap_or(address);
             let holder = holders.entry((index, start)).or_insert(Holder {
                 code,
                 address,
@@ -214,7 +212,8 @@ fn holders<'a>(codes: &'a [Code<'a>]) -> Vec<Holder<'a>> {
 }
 
 fn routine(context: &ViewContext, &Holder { code, address, .. }: &Holder, side: Side) -> Result<Routine> {
-    let instructions = code.binary.disassemble(address)?;
+    let function = code.binary.function_at(address)?;
+    let instructions = function.disassemble();
     let hits: Vec<_> = instructions.iter().map(|at| hit_at(code, at)).collect();
     let largest = hits
         .iter()
@@ -232,11 +231,7 @@ fn routine(context: &ViewContext, &Holder { code, address, .. }: &Holder, side: 
     let mut last_line = None;
     let mut rows = Vec::new();
     for (at, hit) in instructions.iter().zip(&hits) {
-        let frames = code.binary.frames(at.instruction.address);
-        let line = frames
-            .first()
-            .filter(|frame| frame.line > 0)
-            .map(|frame| (frame.file, frame.line));
+        let line = at.line;
         let source = line.filter(|_| line != last_line).and_then(|(file, number)| {
             let text = texts
                 .entry(file)
@@ -268,14 +263,8 @@ fn routine(context: &ViewContext, &Holder { code, address, .. }: &Holder, side: 
             Reverse(index),
         )
     };
-    let name = code
-        .binary
-        .frames(address)
-        .last()
-        .and_then(|frame| frame.name)
-        .map(|name| shown(name.readable()));
     Ok(Routine {
-        name: name.unwrap_or_else(|| format!("{:#x}", address.0)),
+        name: shown(&function.name),
         module: shown(base_name(code.binary.path())),
         hottest: (0..hits.len()).max_by_key(rank).unwrap_or(0) as u32,
         rows,

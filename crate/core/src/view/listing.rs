@@ -17,7 +17,11 @@ use crate::base::escape::shown;
 use crate::base::problem::Result;
 use crate::base::wire::answers;
 use crate::profile::{Column, Lookup};
+use crate::workspace::sources::LEFT_OUT;
 use crate::workspace::{PerSide, Side};
+
+/// What is shown for a line that a report was saved without.
+const NO_TEXT: &str = "(not in this report)";
 
 answers! {
     /// A source file with costs.
@@ -46,6 +50,8 @@ answers! {
         pub base: Option<SourceLine>,
         /// Whether the line differs between the builds.
         pub edited: bool,
+        /// If not 0, the row stands for this many lines that a report was saved without, and has no line.
+        pub left_out: u32,
         /// The function's cost on the line, if it has any.
         pub cost: Option<LineCost>,
     }
@@ -112,8 +118,7 @@ struct SlotCosts {
 
 impl Lister<'_> {
     /// One listing of both texts.
-    pub fn aligned(&self, texts: PerSide<&str>) -> Result<Listing> {
-        let alignment = Alignment::new(texts.baseline, texts.candidate);
+    pub fn aligned(&self, alignment: &Alignment, texts: PerSide<&str>) -> Result<Listing> {
         let lines = PerSide::from_fn(|side| texts[side].lines().collect::<Vec<_>>());
         let row = |row: &AlignedRow| {
             let line =
@@ -122,6 +127,7 @@ impl Lister<'_> {
                 base: line(Side::Baseline),
                 line: line(Side::Candidate),
                 edited: row.edited,
+                left_out: 0,
                 cost: None,
             }
         };
@@ -144,6 +150,7 @@ impl Lister<'_> {
             line: Some(source_line(number, text)),
             base: None,
             edited: false,
+            left_out: 0,
             cost: None,
         };
         let rows: Vec<_> = (1..).zip(text.unwrap_or("").lines()).map(row).collect();
@@ -217,14 +224,16 @@ impl Lister<'_> {
         let path = side
             .and_then(|side| file.recorded[side].as_ref())
             .map_or(&file.path, |recorded| &recorded.path);
+        let (rows, new_index) = with_gaps(rows);
+        let moved = |index: u32| new_index.get(index as usize).copied().unwrap_or(0);
         Ok(Listing {
             side,
             path: shown(path),
             has_text,
             aligned: false,
             rows,
-            hottest: marked.unwrap_or(hottest),
-            marked,
+            hottest: moved(marked.unwrap_or(hottest)),
+            marked: marked.map(moved),
         })
     }
 
@@ -303,6 +312,29 @@ impl Lister<'_> {
     }
 }
 
+/// Makes one row of each stretch of lines that a report was saved without, and gives each old row's new index.
+fn with_gaps(rows: Vec<SourceRow>) -> (Vec<SourceRow>, Vec<u32>) {
+    let mut kept = Vec::<SourceRow>::new();
+    let mut new_index = Vec::new();
+    for row in rows {
+        let is_left_out =
+            row.cost.is_none() && row.line.iter().chain(&row.base).all(|line| line.text == NO_TEXT);
+        match kept.last_mut() {
+            _ if !is_left_out => kept.push(row),
+            Some(gap) if gap.left_out > 0 => gap.left_out += 1,
+            _ => kept.push(SourceRow {
+                line: None,
+                base: None,
+                edited: false,
+                left_out: 1,
+                cost: None,
+            }),
+        }
+        new_index.push(kept.len() as u32 - 1);
+    }
+    (kept, new_index)
+}
+
 fn loose_row(number: u32, is_base: bool, has_text: bool) -> SourceRow {
     let text = match number {
         0 => "(no line)",
@@ -314,6 +346,7 @@ fn loose_row(number: u32, is_base: bool, has_text: bool) -> SourceRow {
         line: line(!is_base),
         base: line(is_base),
         edited: false,
+        left_out: 0,
         cost: None,
     }
 }
@@ -328,6 +361,9 @@ fn source_line(number: u32, text: &str) -> SourceLine {
 /// A line of source that is safe to show, with its tabs expanded.
 pub fn shown_line(line: &str) -> String {
     const TAB: usize = 4;
+    if line == LEFT_OUT {
+        return NO_TEXT.into();
+    }
     let mut expanded = String::new();
     for (index, piece) in line.split('\t').take(1_000).enumerate() {
         if index > 0 {

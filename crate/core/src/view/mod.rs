@@ -40,4 +40,5 @@ pub mod timeline_rows;
 pub mod totals;
 pub mod tree;
 pub mod units;
+pub mod unnamed;
 pub mod window;

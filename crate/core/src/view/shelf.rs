@@ -12,14 +12,15 @@ use crate::analysis::costs::metrics;
 use crate::analysis::options::AnalysisOptions;
 use crate::analysis::pairing::namesakes::identifying_tails;
 use crate::analysis::pipeline::Pipeline;
-use crate::base::escape::shown;
+use crate::base::escape::{shown, visible};
 use crate::base::numbers::{counted, grouped};
 use crate::base::path::{base_name, folder};
+use crate::base::problem::Problem;
 use crate::base::wire::answers;
 use crate::format::Format;
-use crate::profile::{Certainty, Column, Metric, Profile, StringId, counterpart};
-use crate::workspace::sources::Misfit;
-use crate::workspace::{Build, ItemId, Run, ShelvedRun, Side, Workspace};
+use crate::profile::{Certainty, Metric, Profile, StringId, counterpart};
+use crate::workspace::sources::{Misfit, files_with_lines};
+use crate::workspace::{Build, Cover, ItemId, Run, ShelvedRun, Side, Workspace};
 
 answers! {
     /// All that is open.
@@ -28,6 +29,10 @@ answers! {
         pub baseline: ShelfSide,
         /// The later build, or the only one.
         pub candidate: ShelfSide,
+        /// Every run came out of a saved file, so its reader is not asked for files.
+        pub is_report: bool,
+        /// What the author of that file said about it, safe to show.
+        pub cover: Cover,
     }
 
     /// What is open of one build, and what is still missing.
@@ -132,7 +137,21 @@ pub fn shelf(workspace: &Workspace, pipeline: &Pipeline, options: &AnalysisOptio
     let misfits = pipeline.misfit_sources(workspace);
     let [baseline, candidate] =
         Side::BOTH.map(|side| shelf_side(workspace, side, &active, metric.as_ref().ok(), misfits));
-    Shelf { baseline, candidate }
+    Shelf {
+        baseline,
+        candidate,
+        is_report: workspace.is_report(),
+        cover: shown_cover(&workspace.cover()),
+    }
+}
+
+fn shown_cover(cover: &Cover) -> Cover {
+    Cover {
+        title: shown(&cover.title),
+        note: cover.note.lines().map(visible).collect::<Vec<_>>().join("\n"),
+        baseline_name: shown(&cover.baseline_name),
+        candidate_name: shown(&cover.candidate_name),
+    }
 }
 
 fn shelf_side(
@@ -163,7 +182,7 @@ fn shelf_side(
             ..run_row(run, metric)
         }
     };
-    let wanted = files_with_lines(&runs);
+    let wanted = wanted_files(&runs);
     // This reads the sources now, since editing them is what the user does next.
     let is_found = |(path, run): &(&&str, &&Run)| {
         workspace
@@ -231,19 +250,13 @@ fn binary_rows(build: &Build, used: &BTreeSet<ItemId>) -> Vec<BinaryRow> {
 }
 
 /// The paths that `runs` have lines in, each with the first run that has it.
-fn files_with_lines(runs: &[Run]) -> BTreeMap<&str, &Run> {
+fn wanted_files(runs: &[Run]) -> BTreeMap<&str, &Run> {
     let mut files = BTreeMap::new();
     for run in runs {
-        let profile = &run.profile;
-        let mut has_lines = Column::<StringId, bool>::filled(false, profile.strings.ids().len());
-        for frame in profile.frames.values() {
-            has_lines[frame.file] |= frame.line > 0 || !profile.breakdowns.is_empty();
-        }
-        for file in has_lines.ids().filter(|&file| has_lines[file]) {
-            files.entry(&profile.strings[file]).or_insert(run);
+        for path in files_with_lines(&run.profile) {
+            files.entry(path).or_insert(run);
         }
     }
-    files.retain(|path, _| !matches!(*path, "" | "???"));
     files
 }
 
@@ -272,6 +285,15 @@ fn run_row(run: &ShelvedRun, metric: Option<&Metric>) -> RunRow {
         .and_then(|metric| counterpart(metric, profile))
         .unwrap_or(profile.default_metric);
     let total = profile.total(column);
+    // The remedy of a notice was for whoever had the recording and its binaries at hand.
+    let message = |notice: &Problem| match run.is_restored {
+        true => Message {
+            remedy: None,
+            need: None,
+            ..notice.into()
+        },
+        false => notice.into(),
+    };
     RunRow {
         item: run.item,
         path: shown(path),
@@ -291,7 +313,7 @@ fn run_row(run: &ShelvedRun, metric: Option<&Metric>) -> RunRow {
                 .resolving
                 .as_ref()
                 .is_some_and(|resolving| !resolving.finished),
-        notices: profile.notices.iter().map(Message::from).collect(),
+        notices: profile.notices.iter().map(message).collect(),
         details: details(profile),
     }
 }

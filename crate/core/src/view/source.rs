@@ -108,9 +108,10 @@ pub fn source(context: &ViewContext, query: &SourceQuery) -> Result<Source> {
         file: id,
         selected,
     };
-    let listings = match (&texts.baseline, &texts.candidate) {
-        (Some(baseline), Some(candidate)) if compares_builds => {
-            vec![lister.aligned(PerSide { baseline, candidate })?]
+    let alignment = compares_builds.then(|| pairing.alignment(file)).flatten();
+    let listings = match (alignment, &texts.baseline, &texts.candidate) {
+        (Some(alignment), Some(baseline), Some(candidate)) => {
+            vec![lister.aligned(&alignment, PerSide { baseline, candidate })?]
         }
         _ => recorded_sides
             .iter()
@@ -142,7 +143,7 @@ pub fn source(context: &ViewContext, query: &SourceQuery) -> Result<Source> {
         }
         source
             .advice
-            .push(why_no_text(file, side, &found, compares_builds));
+            .push(why_no_text(context, file, side, &found, compares_builds));
     }
     for misfit in context.pipeline.misfit_sources(context.workspace) {
         if shown_sides.contains(&misfit.side)
@@ -185,9 +186,23 @@ fn files_by_heat(context: &ViewContext, function: PairedId, files: &Files) -> Re
     Ok(ranked.into_iter().map(|(file, _)| file).collect())
 }
 
-fn why_no_text(file: &PairedFile, side: Side, found: &[&SourceFile], compares: bool) -> Advice {
+fn why_no_text(
+    context: &ViewContext,
+    file: &PairedFile,
+    side: Side,
+    found: &[&SourceFile],
+    compares: bool,
+) -> Advice {
     let name = shown(base_name(&file.path));
     let text = match found {
+        [] if context.workspace.is_report() => {
+            let whose = if compares {
+                format!("{}'s ", side.name())
+            } else {
+                String::new()
+            };
+            format!("This report does not hold the {whose}text of this file.")
+        }
         [] if compares => {
             format!(
                 "Without the {}'s text, the lines of the two builds cannot be paired.",

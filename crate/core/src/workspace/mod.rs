@@ -1,6 +1,8 @@
 //! State only: the builds that are open, with their runs, binaries and sources, and the plan for loading a drop.
 
 mod build;
+pub mod code;
+mod cover;
 mod edit;
 mod item;
 mod jobs;
@@ -11,6 +13,7 @@ pub mod sources;
 mod state;
 
 pub use self::build::Build;
+pub use self::cover::Cover;
 pub use self::edit::Edit;
 pub use self::item::ItemId;
 pub use self::jobs::{Job, Ticket};

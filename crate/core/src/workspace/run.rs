@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::code::CarriedCode;
 use super::item::ItemId;
 use super::loading::origin::{Origin, Standing};
 use super::loading::panel::Applicant;
@@ -27,12 +28,21 @@ pub struct Run {
     pub is_twin: bool,
 }
 
-/// What a saved run knows of things that were not saved with it, so that it shows the same numbers.
+/// What a saved run keeps of the things that were around it, so that it shows the same without them.
 #[derive(Clone, Default)]
 pub struct LeftBehind {
     /// For each metric, the cost that filters took out before saving. It is empty if they took none.
     pub filtered_costs: Vec<i64>,
     pub lines: Option<Arc<SavedLines>>,
+    pub code: Vec<CarriedCode>,
+    pub cover: Option<Arc<RunCover>>,
+}
+
+/// What the author of a saved file said of it, and of the build of one run.
+pub struct RunCover {
+    pub title: String,
+    pub note: String,
+    pub build_name: String,
 }
 
 /// How the source lines of one build paired with those of the other, when both texts were there.

@@ -5,13 +5,14 @@ use std::collections::BTreeSet;
 use hashbrown::HashSet;
 
 use super::build::{Build, ShelvedBinary};
+use super::code::ModuleCode;
 use super::item::ItemId;
 use super::run::{LeftBehind, Run, ShelvedRun, TakenRun};
 use super::side::{PerSide, Side};
-use super::sources::{SourceFile, SourceFinder};
+use super::sources::{MissingSource, SourceFile, SourceFinder};
 use crate::base::path::{base_name, common_head};
 use crate::base::problem::Problem;
-use crate::binary::Role;
+use crate::binary::{Binaries, Role};
 use crate::profile::{Module, Profile, Symbols};
 use crate::resolve::{BinaryFile, Library};
 
@@ -134,8 +135,22 @@ impl Workspace {
 
     /// The source files that some run has lines in. The rest of a dropped folder is never read.
     pub(crate) fn sources_in_use(&self) -> Vec<(Side, &SourceFile)> {
-        let runs: Vec<_> = self.admitted().map(|(side, run)| run.on(side)).collect();
-        self.sources().in_use(&runs)
+        self.sources().in_use(&self.admitted_runs())
+    }
+
+    /// The files that some run has lines in, and whose text is not on the shelf.
+    pub fn missing_sources(&self) -> Vec<MissingSource> {
+        self.sources().missing(&self.admitted_runs())
+    }
+
+    /// Whether any source file is on the shelf.
+    pub fn has_sources(&self) -> bool {
+        !self.sources().is_empty()
+    }
+
+    /// The runs that were not set aside, as the analysis would get them.
+    pub(crate) fn admitted_runs(&self) -> Vec<Run> {
+        self.admitted().map(|(side, run)| run.on(side)).collect()
     }
 
     /// The files that may serve `run`; of equally near ones, the later wins.
@@ -158,6 +173,18 @@ impl Workspace {
         };
         let others = self.builds[run.build().other()].binaries.iter().filter(serves);
         others.chain(own).map(|shelved| shelved.binary.clone()).collect()
+    }
+
+    /// The code of one of the modules of `run`: its binary, or else what was saved with the run.
+    pub(crate) fn code_of(&self, run: &Run, module: &Module) -> Option<ModuleCode> {
+        let binary = self
+            .library
+            .with(&self.binaries_for(run))
+            .serving(module, &run.path);
+        let carried = || run.left_behind.code.iter().find(|carried| carried.is_of(module));
+        binary
+            .map(ModuleCode::Binary)
+            .or_else(|| Some(carried()?.code.clone()))
     }
 
     /// The binaries that name some run's frames, and their debug files.

@@ -192,25 +192,27 @@ fn an_archive_may_be_damaged() {
 fn what_is_inside_a_gzip_stream_may_be_damaged() {
     const SIGNATURE_AND_VERSION: usize = 16;
     let mut files = vec![("pprof/sample.pb.gz", bytes_of("pprof/sample.pb.gz"), 0)];
-    for path in [
-        "callgrind/sample.out",
-        "gperftools/sample.prof",
-        "branch-trace/sample.txt",
-        "gdb/sample.txt",
+    for (path, binary) in [
+        ("callgrind/sample.out", None),
+        ("gperftools/sample.prof", None),
+        ("perf-data/sample.data", Some("perf-data/tree")),
+        ("branch-trace/sample.txt", None),
+        ("gdb/sample.txt", None),
     ] {
         let mut engine = Engine::default();
         let mut saved = Vec::new();
         let view = View::default();
-        add(&mut engine, Side::Candidate, fixture(path), None);
+        for path in [path].into_iter().chain(binary) {
+            add(&mut engine, Side::Candidate, fixture(path), None);
+        }
         engine.workspace.settle();
         let query = ExportQuery {
             fold_unresolved: true,
-            leave_out_filtered: false,
             to: "profscope".into(),
-            side: None,
             view,
-            hide_names: false,
             include_sources: true,
+            include_code: true,
+            ..ExportQuery::default()
         };
         engine
             .export(&AnalysisOptions::default(), &query, &mut saved)

@@ -282,6 +282,8 @@ fn write_and_read(engine: &mut Engine, options: &AnalysisOptions, dice: &mut Dic
         side,
         hide_names: dice.one_in(4),
         include_sources: true,
+        excerpts_only: dice.one_in(2),
+        include_code: dice.one_in(2),
         leave_out_filtered: dice.one_in(3),
         ..Default::default()
     };
@@ -335,6 +337,6 @@ pub fn tour_binary(file: &File, companion: Option<&File>, dice: &mut Dice) -> Re
     Unwinder::of(&binary);
     binary.losses();
     binary
-        .disassemble(VirtualAddress(dice.pick(&starts).unwrap_or(0)))
-        .map(drop)
+        .compiled_function(VirtualAddress(dice.pick(&starts).unwrap_or(0)))
+        .map(|function| drop(function.disassemble()))
 }

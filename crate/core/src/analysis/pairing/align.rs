@@ -49,6 +49,31 @@ impl Alignment {
         alignment
     }
 
+    /// Lays `texts` out as `line_rows` say, which were made when no line of them was left out. Gives none if
+    /// they are the rows of other texts.
+    pub fn as_saved(line_rows: LineRows, texts: PerSide<&str>) -> Option<Self> {
+        let lines = PerSide::from_fn(|side| texts[side].lines().map(str::trim).collect::<Vec<_>>());
+        if Side::BOTH
+            .iter()
+            .any(|&side| lines[side].len() != line_rows.0[side].len())
+        {
+            return None;
+        }
+        let mut rows = Vec::new();
+        let mut done = PerSide::from_fn(|_| 0);
+        while Side::BOTH.iter().any(|&side| done[side] < lines[side].len()) {
+            let is_here = |side: Side| line_rows.0[side].get(done[side]) == Some(&(rows.len() as u32));
+            let here = PerSide::from_fn(|side| is_here(side).then(|| lines[side][done[side]]));
+            here.baseline.or(here.candidate)?;
+            done = PerSide::from_fn(|side| done[side] + usize::from(here[side].is_some()));
+            rows.push(AlignedRow {
+                lines: PerSide::from_fn(|side| here[side].map(|_| done[side] as u32)),
+                edited: here.baseline != here.candidate,
+            });
+        }
+        Some(Self { rows, line_rows })
+    }
+
     fn pair(&mut self, mut old: Range<u32>, mut new: Range<u32>, edited: bool) {
         while !old.is_empty() || !new.is_empty() {
             let number = |index| index + 1;

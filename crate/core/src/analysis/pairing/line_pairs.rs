@@ -8,7 +8,7 @@ use super::files::PairedFile;
 use super::function_index::FunctionIndex;
 use crate::analysis::active_runs::has_both_sides;
 use crate::analysis::keys::LineKey;
-use crate::workspace::sources::{SourceFile, SourceFinder, agreed_text};
+use crate::workspace::sources::{SourceFile, SourceFinder, agreed_text, is_excerpt};
 use crate::workspace::{PerSide, Run, SavedLines, Side};
 
 /// Finds the texts of paired files among the dropped sources, and pairs their lines.
@@ -46,12 +46,18 @@ impl<'a> LinePairing<'a> {
 
     /// How the lines of `file` pair: by its two texts, or else as they did when the runs were saved.
     pub fn rows(self, file: &PairedFile) -> Option<LineRows> {
-        match PerSide::from_fn(|side| self.text(file, side)) {
-            PerSide {
-                baseline: Some(baseline),
-                candidate: Some(candidate),
-            } => Some(Alignment::new(&baseline, &candidate).line_rows),
-            _ => self.saved_rows(file),
+        self.alignment(file)
+            .map(|alignment| alignment.line_rows)
+            .or_else(|| self.saved_rows(file))
+    }
+
+    /// The two texts of `file` side by side, if both are there. Excerpts pair as their whole texts did.
+    pub fn alignment(self, file: &PairedFile) -> Option<Alignment> {
+        let baseline = &*self.text(file, Side::Baseline)?;
+        let candidate = &*self.text(file, Side::Candidate)?;
+        match is_excerpt(baseline) || is_excerpt(candidate) {
+            true => Alignment::as_saved(self.saved_rows(file)?, PerSide { baseline, candidate }),
+            false => Some(Alignment::new(baseline, candidate)),
         }
     }
 

@@ -29,7 +29,8 @@ pub fn hidden(context: &ViewContext, view: &View, aliases: &mut Aliases) -> Resu
     for (run, copy) in functions.runs.iter().zip(copies) {
         let left_behind = LeftBehind {
             lines: lines[run.side].clone(),
-            ..run.left_behind.clone()
+            filtered_costs: run.left_behind.filtered_costs.clone(),
+            ..LeftBehind::default()
         };
         if !run.is_twin {
             workspace.add_copy(run, aliases.of("run", &run.path), copy.profile, left_behind);

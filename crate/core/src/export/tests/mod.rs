@@ -5,6 +5,7 @@ mod difference;
 mod hiding;
 mod lines;
 mod picture;
+mod report;
 mod saving;
 mod text;
 mod time;

@@ -99,3 +99,38 @@ fn it_opens_with_its_times_its_waits_and_its_ranges() {
     let summary = engine.summary(&options).unwrap();
     assert_eq!(summary.total.value.exact.to_string(), "2560975497");
 }
+
+#[test]
+fn a_report_keeps_its_cover_its_excerpts_and_its_code() {
+    let file = fixture("saved/v2-report.profscope");
+    let (mut engine, Restored { options, .. }) = reopen(&file.bytes(0, file.size()).unwrap());
+    let cover = engine.workspace.cover();
+    assert_eq!(
+        [cover.title, cover.note, cover.baseline_name, cover.candidate_name],
+        ["Slow keys", "One run a side", "v1", "v2"]
+    );
+
+    let function = engine.find(&options, "same_key").unwrap().remove(0);
+    let query = SourceQuery {
+        function: function.clone(),
+        file: None,
+        row: None,
+    };
+    let listing = engine.source(&options, &query).unwrap().listings.remove(0);
+    let hottest = listing.rows[listing.hottest as usize].line.as_ref().unwrap();
+    assert!(listing.aligned && hottest.text.contains("fold_case(a[i])"));
+
+    let assembly = engine
+        .assembly(&options, &AssemblyQuery { function, side: None })
+        .unwrap();
+    let row = assembly.routines[0]
+        .rows
+        .iter()
+        .find(|row| row.address == "0x13dd")
+        .unwrap();
+    let own = &row.own.as_ref().unwrap().value.text;
+    assert_eq!(
+        (&*row.text, row.place.as_deref(), &**own),
+        ("cmp %rsi, %rcx", Some("textkit.cc:10"), "21")
+    );
+}

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::schema;
 use crate::base::problem::Problem;
+use crate::binary::CompiledFunction;
 use crate::profile::Profile;
 
 /// As in PNG, the first byte is no text, and the line ends show a transfer that took it for text.
@@ -18,6 +19,9 @@ pub struct Saved {
     pub(crate) runs: Vec<SavedRun>,
     pub(crate) sources: Vec<schema::Source>,
     pub(crate) line_rows: Vec<schema::LineRows>,
+    pub(crate) cover: schema::Cover,
+    /// The code that was saved of each binary.
+    pub(crate) code: Vec<(schema::Binary, Vec<CompiledFunction>)>,
     /// Each of its `functions` is an index into `runs` and the index of a `FunctionId` there.
     pub(crate) state: schema::State,
 }

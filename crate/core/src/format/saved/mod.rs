@@ -3,6 +3,7 @@
 //! A signature and a version come first, then a gzip stream of the records in [`schema`].
 //! `docs/reports.md` describes the layout.
 
+mod code;
 mod contents;
 mod page;
 mod read;
@@ -15,6 +16,7 @@ mod write;
 
 pub(super) use self::contents::detect;
 pub use self::contents::{Saved, SavedRun, damaged};
+pub use self::page::Page;
 pub(super) use self::page::{embedded, is_page};
 pub(super) use self::read::read;
 pub use self::write::Saver;

@@ -5,9 +5,10 @@ use prost::decode_length_delimiter;
 use super::contents::{SIGNATURE, Saved, SavedRun, VERSION, damaged};
 use super::schema::{self, kind};
 use super::tables::{Tables, decode};
-use super::times;
+use super::{code, times};
 use crate::base::limits;
 use crate::base::problem::{Details, Kind, Place, Problem, Result};
+use crate::binary::CompiledFunction;
 use crate::input::{Compression, Expansion, Stream, Unpacker};
 use crate::profile::{
     Builder, Certainty, DepthLimit, FunctionId, Header, Id, KernelAnchor, Metric, Quality, Trim,
@@ -43,7 +44,7 @@ pub fn read(
     let mut state: schema::State = loop {
         match record(&mut stream)? {
             (kind::STATE, body) => break decode(body)?,
-            (kind::POSITIONS, _) if functions_only => {}
+            (kind::POSITIONS | kind::CODE, _) if functions_only => {}
             (kind, body) => reader.take(kind, body)?,
         }
     };
@@ -93,6 +94,8 @@ struct Reader {
     current: Option<(schema::Standing, Tables)>,
     sources: Vec<schema::Source>,
     line_rows: Vec<schema::LineRows>,
+    cover: schema::Cover,
+    code: Vec<(schema::Binary, Vec<CompiledFunction>)>,
     /// Runs, sources, notices and the like: what takes far more memory than it has bytes.
     parts: usize,
 }
@@ -114,6 +117,21 @@ impl Reader {
             kind::LINE_ROWS => {
                 self.count(1)?;
                 self.line_rows.push(decode(body)?);
+            }
+            kind::COVER => self.cover = decode(body)?,
+            kind::BINARY => {
+                let binary: schema::Binary = decode(body)?;
+                self.count(1 + binary.serves.len())?;
+                self.code.push((binary, Vec::new()));
+            }
+            kind::CODE => {
+                let record: schema::Code = decode(body)?;
+                self.count(1 + record.files.len() + record.callee_name.len())?;
+                let (_, functions) = self
+                    .code
+                    .last_mut()
+                    .ok_or_else(|| damaged("some code has no binary"))?;
+                functions.extend(code::function(record)?);
             }
             kind::STRING..=kind::RANGES | kind::TIMES => {
                 let (_, tables) = self
@@ -166,6 +184,8 @@ impl Reader {
             runs: self.runs,
             sources: self.sources,
             line_rows: self.line_rows,
+            cover: self.cover,
+            code: self.code,
             state,
         })
     }

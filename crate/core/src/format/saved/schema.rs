@@ -29,6 +29,11 @@ pub mod kind {
     pub const LINE_ROWS: u64 = 16;
     /// It is there since version 2, and belongs to the run before it.
     pub const TIMES: u64 = 17;
+    /// These three are there since version 2.
+    pub const COVER: u64 = 18;
+    pub const BINARY: u64 = 19;
+    /// It belongs to the binary before it.
+    pub const CODE: u64 = 20;
     /// The last record.
     pub const STATE: u64 = 15;
 }
@@ -262,7 +267,53 @@ messages! {
     pub struct Source {
         #[prost(string, tag = 1)] pub path: String,
         #[prost(bool, tag = 2)] pub baseline: bool,
+        /// Since version 2, a line that was left out is the one character U+001A.
         #[prost(string, tag = 3)] pub text: String,
+        /// It serves only the recorded path that equals its own. It is there since version 2.
+        #[prost(bool, tag = 4)] pub is_exact: bool,
+        /// Why it may not be the version that was profiled, as a sentence. It is there since version 2.
+        #[prost(string, optional, tag = 5)] pub doubt: Option<String>,
+    }
+
+    /// What the author of the file says about it.
+    pub struct Cover {
+        #[prost(string, tag = 1)] pub title: String,
+        #[prost(string, tag = 2)] pub note: String,
+        #[prost(string, tag = 3)] pub baseline_name: String,
+        #[prost(string, tag = 4)] pub candidate_name: String,
+    }
+
+    /// A binary, some of whose functions follow.
+    pub struct Binary {
+        #[prost(string, tag = 1)] pub path: String,
+        #[prost(message, repeated, tag = 2)] pub serves: Vec<ServedModule>,
+    }
+
+    /// A module of the run with the index `run`.
+    pub struct ServedModule {
+        #[prost(uint32, tag = 1)] pub run: u32,
+        #[prost(string, tag = 2)] pub path: String,
+        #[prost(string, tag = 3)] pub build_id: String,
+    }
+
+    /// The machine code of one function.
+    pub struct Code {
+        #[prost(string, tag = 1)] pub name: String,
+        /// `x86-64`, `x86` or `aarch64`.
+        #[prost(string, tag = 2)] pub architecture: String,
+        /// The address of its first byte, and that byte's offset in the binary's file.
+        #[prost(uint64, tag = 3)] pub start: u64,
+        #[prost(uint64, tag = 4)] pub offset: u64,
+        #[prost(bytes, tag = 5)] pub bytes: Vec<u8>,
+        #[prost(string, repeated, tag = 6)] pub files: Vec<String>,
+        /// Where the source line changes, as columns: the bytes since the last change, an index into
+        /// `files`, and the line.
+        #[prost(uint64, repeated, tag = 7)] pub line_step: Vec<u64>,
+        #[prost(uint32, repeated, tag = 8)] pub line_file: Vec<u32>,
+        #[prost(uint32, repeated, tag = 9)] pub line: Vec<u32>,
+        /// The functions that it calls or jumps out to, as columns, by rising address.
+        #[prost(uint64, repeated, tag = 10)] pub callee_address: Vec<u64>,
+        #[prost(string, repeated, tag = 11)] pub callee_name: Vec<String>,
     }
 
     /// Where the lines of one side's version of a file lie, when both versions are aligned. Lines in one

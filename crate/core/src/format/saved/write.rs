@@ -8,9 +8,10 @@ use prost::{Message, encode_length_delimiter};
 
 use super::contents::{SIGNATURE, VERSION};
 use super::schema::{self, kind};
-use super::times;
+use super::{code, times};
 use crate::base::limits;
 use crate::base::problem::{Kind, Place, Problem, Result};
+use crate::binary::CompiledFunction;
 use crate::profile::{
     Address, BranchTrace, Certainty, Costs, Id, Metric, Module, Position, Profile, Quality, SpanCounts,
     Symbols, Trim,
@@ -59,6 +60,18 @@ impl<'a> Saver<'a> {
 
     pub fn line_rows(&mut self, rows: &schema::LineRows) -> Result<()> {
         self.message(kind::LINE_ROWS, rows)
+    }
+
+    pub fn cover(&mut self, cover: &schema::Cover) -> Result<()> {
+        self.message(kind::COVER, cover)
+    }
+
+    /// Writes some functions of a binary.
+    pub fn binary(&mut self, binary: &schema::Binary, functions: &[CompiledFunction]) -> Result<()> {
+        self.message(kind::BINARY, binary)?;
+        functions
+            .iter()
+            .try_for_each(|function| self.message(kind::CODE, &code::record(function)))
     }
 
     /// Writes the last record.

@@ -7,6 +7,7 @@ use crate::base::file::File;
 use crate::base::problem::Result;
 use crate::workspace::item::ItemId;
 use crate::workspace::side::Side;
+use crate::workspace::sources::SourceFacts;
 use crate::workspace::state::Workspace;
 
 impl Workspace {
@@ -45,8 +46,17 @@ impl Workspace {
 
     /// Adds a source file. With a `handle`, its bytes are still to be supplied.
     pub(crate) fn add_source(&mut self, side: Side, handle: Option<u32>, file: File) -> ItemId {
+        self.shelve_source(side, file, handle, SourceFacts::default())
+    }
+
+    /// Adds a source file of which more is known than its path and text.
+    pub fn add_known_source(&mut self, side: Side, file: File, facts: SourceFacts) -> ItemId {
+        self.shelve_source(side, file, None, facts)
+    }
+
+    fn shelve_source(&mut self, side: Side, file: File, handle: Option<u32>, facts: SourceFacts) -> ItemId {
         let item = self.next_item();
-        self.builds[side].sources.add(item, file, handle);
+        self.builds[side].sources.add(item, file, handle, facts);
         self.revision.sources += 1;
         item
     }

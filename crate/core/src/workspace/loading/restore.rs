@@ -1,16 +1,19 @@
-//! Puts the runs and sources of a saved file back on the shelf.
+//! Puts the runs, sources and code of a saved file back on the shelf.
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::panel::Applicant;
 use crate::base::file::File;
+use crate::binary::CompiledFunction;
 use crate::format::saved::{Saved, SavedRun, schema};
 use crate::profile::Profile;
 use crate::resolve;
+use crate::workspace::code::{CarriedCode, ModuleCode, SavedCode};
 use crate::workspace::item::ItemId;
-use crate::workspace::run::{LeftBehind, Resolving, SavedLines, ShelvedRun};
+use crate::workspace::run::{LeftBehind, Resolving, RunCover, SavedLines, ShelvedRun};
 use crate::workspace::side::{PerSide, Side};
+use crate::workspace::sources::SourceFacts;
 use crate::workspace::state::Workspace;
 
 /// The options and the view of a saved file, still in that format's terms.
@@ -27,6 +30,8 @@ impl Workspace {
             runs,
             sources,
             line_rows,
+            cover,
+            code,
             state,
         } = saved;
         let has_both = runs
@@ -43,8 +48,16 @@ impl Workspace {
             let rows = of_side.map(|file| (file.path.clone(), file.rows())).collect();
             (!line_rows.is_empty()).then(|| Arc::new(SavedLines { origin, rows }))
         });
+        let covers = [cover.candidate_name, cover.baseline_name].map(|build_name| {
+            Arc::new(RunCover {
+                title: cover.title.clone(),
+                note: cover.note.clone(),
+                build_name,
+            })
+        });
+        let code_of_runs = carried_code(code, runs.len());
         let mut run_items = Vec::new();
-        for SavedRun { standing, profile } in runs {
+        for (SavedRun { standing, profile }, code) in runs.into_iter().zip(code_of_runs) {
             let side = side_of(standing.baseline);
             let applicant = Applicant::restored(drop, &standing.path, &profile);
             let run = ShelvedRun::new(self.next_item(), standing.path, profile, None);
@@ -59,6 +72,8 @@ impl Workspace {
                 left_behind: LeftBehind {
                     filtered_costs: standing.filtered_costs,
                     lines: lines[side].clone(),
+                    code,
+                    cover: Some(covers[usize::from(standing.baseline)].clone()),
                 },
                 resolving: needs_binaries.then(|| resolving(&run.profile, standing.binary_notices)),
                 ..run
@@ -66,8 +81,13 @@ impl Workspace {
             self.shelve(side, run);
         }
         let mut items = run_items.clone();
-        for schema::Source { path, baseline, text } in sources {
-            items.push(self.add_source(side_of(baseline), None, File::in_memory(path, text)));
+        for source in sources {
+            let facts = SourceFacts {
+                is_exact: source.is_exact,
+                doubt: source.doubt,
+            };
+            let file = File::in_memory(source.path, source.text);
+            items.push(self.add_known_source(side_of(source.baseline), file, facts));
         }
         (
             items,
@@ -77,6 +97,27 @@ impl Workspace {
             },
         )
     }
+}
+
+/// For each of `run_count` runs, the code of its modules.
+fn carried_code(
+    code: Vec<(schema::Binary, Vec<CompiledFunction>)>,
+    run_count: usize,
+) -> Vec<Vec<CarriedCode>> {
+    let mut of_runs = vec![Vec::new(); run_count];
+    for (schema::Binary { path, serves }, functions) in code {
+        let code = ModuleCode::Saved(Arc::new(SavedCode { path, functions }));
+        for schema::ServedModule { run, path, build_id } in serves {
+            if let Some(of_run) = of_runs.get_mut(run as usize) {
+                of_run.push(CarriedCode {
+                    path,
+                    build_id,
+                    code: code.clone(),
+                });
+            }
+        }
+    }
+    of_runs
 }
 
 /// A saved run stays as it was saved until a binary comes that concerns it.

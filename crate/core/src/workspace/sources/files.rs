@@ -10,12 +10,22 @@ use crate::base::problem::{Problem, Result};
 use crate::base::{encoding, limits};
 use crate::workspace::item::ItemId;
 
+/// What is known of a source file that was searched for, or that comes out of a saved file.
+#[derive(Clone, Default)]
+pub struct SourceFacts {
+    /// It was found for the one recorded path that it now has, and is no text of any namesake.
+    pub is_exact: bool,
+    /// Why it may not be the version that was profiled, as a sentence.
+    pub doubt: Option<String>,
+}
+
 /// A source file on the shelf, which is read when its text is first asked for.
 pub struct SourceFile {
     pub item: ItemId,
     pub file: File,
     /// The front end's number for the file, until it has supplied the bytes.
     pub handle: Option<u32>,
+    pub facts: SourceFacts,
     /// When the user chose this file in a tie, or 0. The latest choice wins.
     pub(super) preferred_at: u64,
     /// The text is kept once read, because the file may be edited on disk.
@@ -52,11 +62,12 @@ pub struct Sources(BTreeMap<String, Vec<SourceFile>>);
 
 impl Sources {
     /// Adds a file, in place of any earlier one of its path.
-    pub fn add(&mut self, item: ItemId, file: File, handle: Option<u32>) {
+    pub fn add(&mut self, item: ItemId, file: File, handle: Option<u32>, facts: SourceFacts) {
         self.insert(SourceFile {
             item,
             file,
             handle,
+            facts,
             preferred_at: 0,
             text: OnceCell::new(),
         });

@@ -3,14 +3,29 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use hashbrown::HashSet;
+
 use super::files::{SourceFile, Sources};
+use crate::base::names::is_system_code;
 use crate::base::path::{common_head, common_tail, components_upward};
-use crate::profile::Column;
+use crate::profile::{Column, Profile};
 use crate::workspace::run::Run;
 use crate::workspace::side::{PerSide, Side};
 
 /// More files than this that fit a path equally well are no choice to put before anyone.
 const LARGEST_TIE: usize = 8;
+
+/// A file that a run has lines in, and whose text is not on the shelf.
+pub struct MissingSource {
+    /// The side of that run.
+    pub side: Side,
+    /// The file's path, as it was recorded.
+    pub path: String,
+    /// The path of the run's own file.
+    pub profile: String,
+    /// It belongs to the system or a runtime, so no file of the user's project is a copy of it.
+    pub is_system_code: bool,
+}
 
 /// Looks among the sources of both builds.
 #[derive(Clone, Copy)]
@@ -38,7 +53,8 @@ impl<'a> SourceFinder<'a> {
         let candidates = self.0[run.build()]
             .named_like(recorded)
             .iter()
-            .chain(of_other_side);
+            .chain(of_other_side)
+            .filter(|source| !source.facts.is_exact || source.file.path == recorded);
         let fit = |source: &SourceFile| {
             (
                 common_tail(&source.file.path, recorded),
@@ -78,6 +94,25 @@ impl<'a> SourceFinder<'a> {
         used.into_values().collect()
     }
 
+    /// The files that some of `runs` has lines in and that nothing fits, each once for a side.
+    pub fn missing(self, runs: &[Run]) -> Vec<MissingSource> {
+        let mut seen = HashSet::new();
+        let mut missing = Vec::new();
+        for run in runs {
+            for path in files_with_lines(&run.profile) {
+                if seen.insert((run.side, path)) && self.matching(path, run, runs).is_empty() {
+                    missing.push(MissingSource {
+                        side: run.side,
+                        path: path.into(),
+                        profile: run.path.clone(),
+                        is_system_code: is_system_code("", path, ""),
+                    });
+                }
+            }
+        }
+        missing
+    }
+
     fn side_of(self, source: &SourceFile) -> Side {
         let mut namesakes = self.0.baseline.named_like(&source.file.path).iter();
         if namesakes.any(|other| other.item == source.item) {
@@ -86,6 +121,18 @@ impl<'a> SourceFinder<'a> {
             Side::Candidate
         }
     }
+}
+
+/// The paths of the files that `profile` has lines in.
+pub fn files_with_lines(profile: &Profile) -> impl Iterator<Item = &str> {
+    let mut has_lines = Column::filled(false, profile.strings.ids().len());
+    for frame in profile.frames.values() {
+        has_lines[frame.file] |= frame.line > 0 || !profile.breakdowns.is_empty();
+    }
+    let files = profile.strings.ids().filter(move |&file| has_lines[file]);
+    files
+        .map(|file| &profile.strings[file])
+        .filter(|path| !matches!(*path, "" | "???"))
 }
 
 /// The text of the files in a match, unless they differ: a tie between copies is no tie.

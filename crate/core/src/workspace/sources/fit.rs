@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use hashbrown::HashMap;
 use md5::{Digest, Md5};
 
+use super::excerpt::is_excerpt;
 use super::files::SourceFile;
 use super::finder::{SourceFinder, agreed_text};
 use crate::base::escape::shown;
@@ -41,6 +42,18 @@ pub fn misfits(sources: SourceFinder, runs: &[Run]) -> Vec<Misfit> {
             .filter_map(move |it| it.misfit(side))
     };
     Side::BOTH.into_iter().flat_map(of_side).collect()
+}
+
+/// For each source file, the lines on which some of `runs` has cost.
+pub fn lines_with_cost(sources: SourceFinder, runs: &[Run]) -> BTreeMap<ItemId, BTreeSet<u32>> {
+    let mut all = BTreeMap::<_, BTreeSet<_>>::new();
+    for (item, evidence) in Side::BOTH
+        .into_iter()
+        .flat_map(|side| evidence(sources, side, runs))
+    {
+        all.entry(item).or_default().extend(evidence.lines);
+    }
+    all
 }
 
 fn evidence<'a>(sources: SourceFinder<'a>, side: Side, runs: &[Run]) -> BTreeMap<ItemId, Evidence<'a>> {
@@ -95,15 +108,23 @@ fn for_each_line(
 
 impl Evidence<'_> {
     fn misfit(&self, side: Side) -> Option<Misfit> {
-        let sign = match self.md5 {
-            Some(md5) if has_md5(&self.source.bytes().ok()?, md5) => return None,
-            Some(_) => "its checksum is not the one in the debug info".into(),
-            None => self.impossible_lines()?,
-        };
         let path = shown(&self.source.file.path);
-        let warning = format!(
-            "{path} is not the version that was profiled, so costs may be on the wrong lines: {sign}."
-        );
+        let sign = match self
+            .md5
+            .filter(|_| self.source.text().is_ok_and(|text| !is_excerpt(&text)))
+        {
+            Some(md5) if has_md5(&self.source.bytes().ok()?, md5) => return None,
+            Some(_) => Some("its checksum is not the one in the debug info".into()),
+            None => self.impossible_lines(),
+        };
+        let warning = match sign {
+            Some(sign) => {
+                format!(
+                    "{path} is not the version that was profiled, so costs may be on the wrong lines: {sign}."
+                )
+            }
+            None => shown(self.source.facts.doubt.as_ref()?),
+        };
         Some(Misfit {
             source: self.source.item,
             side,
