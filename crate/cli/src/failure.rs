@@ -30,6 +30,14 @@ impl Failure {
         Self::Input(visible(&format!("{}: {what}", path.as_ref().display())).into_owned())
     }
 
+    /// No function goes by `name`, which a flag gave.
+    pub fn no_function(name: &str) -> Self {
+        Self::Input(format!(
+            "no function matches `{}`\n`profscope top` lists them.",
+            visible(name)
+        ))
+    }
+
     pub fn report(self) -> ExitCode {
         let (status, text) = match self {
             Self::ClosedPipe => return ExitCode::SUCCESS,

@@ -7,7 +7,7 @@ use profscope_core::front_end::{
 
 use crate::failure::{Failure, Result};
 use crate::flags::{AnalysisFlags, Inputs, ScaleFlag};
-use crate::input::{Plan, Viewed, find_sources};
+use crate::input::{Plan, Viewed, Wanted, find_sources};
 use crate::output::{DIM, Report, STRONG, messages};
 
 /// Show the cost of each source line or instruction of the hottest functions
@@ -50,7 +50,7 @@ impl Annotate {
         let mut report = Report::of(&engine.summary(&options)?);
         let (functions, all) = self.functions(engine, &options)?;
         if !self.inputs.read.search.no_search {
-            find_sources(engine, &options, &functions)?;
+            find_sources(engine, Wanted::OfFunctions(&options, &functions))?;
         }
         for function in &functions {
             let inspection = engine.inspect(&options, function)?;
@@ -123,9 +123,7 @@ impl Annotate {
             ));
         };
         match &engine.find(options, name)?[..] {
-            [] => Err(Failure::Input(format!(
-                "no function matches `{name}`\n`profscope top` lists them."
-            ))),
+            [] => Err(Failure::no_function(name)),
             found => Ok((window.of(found).to_vec(), found.len() as u32)),
         }
     }

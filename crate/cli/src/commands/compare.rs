@@ -2,8 +2,8 @@
 
 use clap::Args;
 use profscope_core::front_end::{
-    Advice, ChangeSummary, CostText, Functions, FunctionsQuery, GateVerdict, Renames, Summary, Verdict,
-    Window, plural,
+    ChangeSummary, CostText, Functions, FunctionsQuery, GateVerdict, Renames, Summary, Verdict, Window,
+    plural,
 };
 use serde::Serialize;
 
@@ -76,9 +76,8 @@ impl Compare {
                 ..FunctionsQuery::default()
             },
         )?;
-        let said = engine.recording_warnings(&options);
-        let is_new = |warning: &&Advice| said.iter().all(|said| said.text != warning.text);
-        for warning in summary.warnings.iter().filter(is_new) {
+        // What a binary would mend has been said with the notices of the files.
+        for warning in summary.warnings.iter().filter(|warning| warning.need.is_none()) {
             messages::notice(&advice::text_of(warning));
         }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, CommandFactory, ValueHint};
 use clap_complete::Shell;
 
-use super::Command;
+use super::Arguments;
 use crate::failure::{Failure, Result};
 use crate::output::print;
 
@@ -22,7 +22,7 @@ pub struct Completions {
 impl Completions {
     pub fn run(self) -> Result<()> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Command::command(), "profscope", &mut script);
+        clap_complete::generate(self.shell, &mut Arguments::command(), "profscope", &mut script);
         print(&script)
     }
 }
@@ -43,11 +43,11 @@ impl Man {
     pub fn run(self) -> Result<()> {
         let Some(folder) = self.folder else {
             let mut page = Vec::new();
-            clap_mangen::Man::new(Command::command()).render(&mut page)?;
+            clap_mangen::Man::new(Arguments::command()).render(&mut page)?;
             return print(&page);
         };
         std::fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(Command::command(), &folder))
+            .and_then(|()| clap_mangen::generate_to(Arguments::command(), &folder))
             .map_err(|error| Failure::of_file(&folder, error))
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 use profscope_core::front_end::{
-    AnalysisOptions, ExportTarget, PairingOptions, Rule, Side, View, default_target,
+    AnalysisOptions, ExportQuery, ExportTarget, PairingOptions, Rule, Side, default_target, export_targets,
 };
 
 use crate::failure::Result;
@@ -41,7 +41,7 @@ pub struct SumFlags {
     #[command(flatten)]
     write: WriteFlags,
     /// The format to write [default: that of the inputs if it can be written, else pprof]
-    #[arg(long, value_name = "FORMAT", value_parser = target_names())]
+    #[arg(long, value_name = "FORMAT", value_parser = target_names(export_targets()))]
     to: Option<ExportTarget>,
     /// The metric to write, if the format holds only one
     #[arg(short, long, value_name = "NAME")]
@@ -69,7 +69,6 @@ impl SumFlags {
             keeps_times: false,
         };
         let Loaded { engine, notices, .. } = load(inputs, &self.read, plan)?;
-        notices.print();
         let target = self.to.unwrap_or_else(|| {
             let (.., sum) = engine
                 .workspace
@@ -79,7 +78,7 @@ impl SumFlags {
             let (target, notice) = default_target(sum);
             notice
                 .iter()
-                .for_each(|notice| messages::notice(&notice.to_string()));
+                .for_each(|notice| messages::notice(&messages::brief(&notice.into())));
             target
         });
         let pairing = PairingOptions {
@@ -91,13 +90,13 @@ impl SumFlags {
             pairing,
             ..AnalysisOptions::default()
         };
+        notices.print_briefly(engine, &options);
         warn_of_recordings(engine, &options);
-        Export {
-            flags: &self.write,
+        let export = Export {
             target,
-            view: View::default(),
-            include_sources: false,
-        }
-        .write(engine, &options)
+            query: ExportQuery::default(),
+            page: None,
+        };
+        export.write(&self.write, engine, &options)
     }
 }

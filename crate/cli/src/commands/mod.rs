@@ -8,6 +8,8 @@ mod diff;
 mod info;
 mod manual;
 mod merge;
+mod open;
+mod showing;
 mod symbolize;
 mod timeline;
 mod top;
@@ -15,9 +17,10 @@ mod tree;
 
 use std::path::PathBuf;
 
-use clap::{Arg, ArgAction, Args, Parser};
+use clap::{Arg, ArgAction, Args, Parser, Subcommand};
 
 use crate::failure::Result;
+use crate::output::messages;
 
 /// Shows where the time went in a profile, and what changed between builds.
 ///
@@ -25,7 +28,16 @@ use crate::failure::Result;
 /// arguments, in any order, and several profiles are added up. Nothing is ever sent over the network.
 #[derive(Parser)]
 #[command(name = "profscope", version, propagate_version = true, max_term_width = 110, after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[arg(short, long, global = true, help = QUIET)]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
 pub enum Command {
+    Open(open::Open),
     Top(top::Top),
     Tree(tree::Tree),
     Timeline(timeline::Timeline),
@@ -41,8 +53,11 @@ pub enum Command {
     Man(manual::Man),
 }
 
+const QUIET: &str = "Leave out the notices";
+
 const EXAMPLES: &str = "\
 Examples:
+  profscope open perf.data
   profscope top perf.data
   profscope compare after/ --base before/
   profscope convert cpu.prof ./app --to svg -o flame.svg
@@ -56,7 +71,13 @@ pub fn parse() -> Command {
     match called.file_stem().and_then(|name| name.to_str()) {
         Some("cg_merge") => Command::Merge(stand_in("merge")),
         Some("cg_diff") => Command::Diff(stand_in("diff")),
-        _ => Command::parse(),
+        _ => {
+            let Arguments { command, quiet } = Arguments::parse();
+            if quiet {
+                messages::be_quiet();
+            }
+            command
+        }
     }
 }
 
@@ -73,13 +94,24 @@ fn stand_in<T: Args>(command: &str) -> T {
         .version(concat!("(profscope) ", env!("CARGO_PKG_VERSION")))
         // The cg_diff that was written in Perl has this spelling too.
         .arg(Arg::new("v").short('v').action(ArgAction::Version).hide(true))
+        .arg(
+            Arg::new("quiet")
+                .short('q')
+                .long("quiet")
+                .action(ArgAction::SetTrue)
+                .help(QUIET),
+        )
         .get_matches();
+    if matches.get_flag("quiet") {
+        messages::be_quiet();
+    }
     T::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
 }
 
 impl Command {
     pub fn run(self) -> Result<()> {
         match self {
+            Self::Open(command) => command.run(),
             Self::Top(command) => command.run(),
             Self::Tree(command) => command.run(),
             Self::Timeline(command) => command.run(),

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::failure::{Failure, Result};
 use crate::flags::SearchFlags;
 use crate::input::{Finder, Input, Lister, Outputs};
-use crate::output::messages::Notices;
+use crate::output::Notices;
 use crate::output::{json, print};
 
 /// Name the function, file and line at addresses of a binary, inlined frames included

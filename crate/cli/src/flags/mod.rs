@@ -3,13 +3,17 @@
 mod filters;
 mod options;
 mod reading;
+mod report;
+mod view;
 mod writing;
 
 use clap::{Args, ValueEnum};
 use profscope_core::front_end::{Scale, Window};
 
-pub use self::options::{AnalysisFlags, RenameFlags, for_people};
+pub use self::options::{AnalysisFlags, RenameFlags, for_people, for_the_page};
 pub use self::reading::{Inputs, ReadFlags, SearchFlags};
+pub use self::report::{REPORT, ReportFlags};
+pub use self::view::ViewFlags;
 pub use self::writing::{WriteFlags, target_names};
 
 /// As many rows as fit on a screen.

@@ -172,3 +172,9 @@ impl RenameFlags {
 pub fn for_people(options: &mut AnalysisOptions) {
     options.pairing.split_generics.get_or_insert(true);
 }
+
+/// Names functions as the page does when the same files are dropped on it.
+pub fn for_the_page(options: &mut AnalysisOptions) {
+    for_people(options);
+    options.pairing.merge_lines.get_or_insert(true);
+}

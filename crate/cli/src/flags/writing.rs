@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
-use profscope_core::front_end::{ExportTarget, export_targets};
+use profscope_core::front_end::ExportTarget;
 
 /// The flags of a command that writes a file.
 #[derive(Args)]
@@ -20,12 +20,14 @@ pub struct WriteFlags {
     pub key_file: Option<PathBuf>,
 }
 
-/// Parses `--to`.
-pub fn target_names() -> impl TypedValueParser<Value = ExportTarget> {
-    PossibleValuesParser::new(export_targets().into_iter().map(|target| target.name)).try_map(|name| {
-        export_targets()
-            .into_iter()
+/// Parses `--to`, which takes the name of one of `targets`.
+pub fn target_names(targets: Vec<ExportTarget>) -> impl TypedValueParser<Value = ExportTarget> {
+    let names = PossibleValuesParser::new(targets.iter().map(|target| target.name.clone()));
+    names.try_map(move |name| {
+        targets
+            .iter()
             .find(|target| target.name == name)
+            .cloned()
             .ok_or("unknown format")
     })
 }

@@ -14,7 +14,7 @@ use super::sums::Adder;
 use super::{Finder, Input, Lister, Outputs, Sums};
 use crate::failure::{Failure, Result};
 use crate::flags::{ReadFlags, WriteFlags};
-use crate::output::messages::Notices;
+use crate::output::Notices;
 
 /// Files read at once. Adding up is serial, so more would take memory and gain no time.
 const LARGEST_BATCH: usize = 8;

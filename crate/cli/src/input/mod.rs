@@ -17,12 +17,11 @@ pub use self::list::{Input, Lister};
 pub use self::load::{Loaded, Plan, load};
 pub use self::outputs::Outputs;
 pub use self::search::Finder;
-pub use self::sources::find_sources;
+pub use self::sources::{Wanted, find_sources};
 pub use self::sums::Sums;
 use crate::failure::Result;
 use crate::flags::{AnalysisFlags, Inputs};
-use crate::output::advice;
-use crate::output::messages::{self, Notices};
+use crate::output::{Notices, advice, messages};
 
 /// The files of a command that looks at profiles, and the way that it looks at them.
 pub struct Viewed {
@@ -53,10 +52,10 @@ impl Viewed {
             restored,
             notices,
         } = load(list, &inputs.read, plan)?;
-        notices.print();
         let (saved, view) = restored.map(|restored| (restored.options, restored.view)).unzip();
         let saved = flags.kept(saved);
         let options = flags.over(saved.clone())?;
+        notices.print_briefly(engine, &options);
         if options
             != flags.over(AnalysisOptions {
                 metric: saved.metric,
@@ -64,7 +63,7 @@ impl Viewed {
             })?
         {
             messages::notice(
-                "the saved file's filters apply\nAdd --no-saved-filters to see it without them.",
+                "the saved file's filters apply. Add --no-saved-filters to see it without them.",
             );
         }
         report_conflicts(engine, &options)?;
@@ -94,7 +93,7 @@ fn report_conflicts(engine: &Engine, options: &AnalysisOptions) -> Result<()> {
         }
         notices.add(&conflict.left_out);
     }
-    notices.print();
+    notices.print_briefly(engine, options);
     Ok(())
 }
 

@@ -26,7 +26,7 @@ impl Report {
         let mut table = Table::new([&numbers[..], &[Word(""), Name("")]].concat());
         let context = if listing.has_text { context } else { 0 };
         for row in excerpts(&listing.rows, context, |row| row.cost.is_some()) {
-            match row {
+            match row.filter(|row| row.left_out == 0) {
                 Some(row) => add_source_row(&mut table, row),
                 None => table.row(with_costs(
                     [None; 2],

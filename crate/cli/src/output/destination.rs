@@ -12,7 +12,7 @@ use crate::failure::{Failure, Result};
 
 const BUFFER_BYTES: usize = 1 << 20;
 /// Files of this name are housekeeping, so one that a killed command has left is never read.
-const TEMPORARY_PREFIX: &str = ".profscope-";
+pub const TEMPORARY_PREFIX: &str = ".profscope-";
 /// As many as Linux follows.
 const LINKS: usize = 40;
 
@@ -43,6 +43,26 @@ impl Destination {
             name: name.into(),
             sink,
             is_terminal,
+            buffer: Vec::new(),
+        })
+    }
+
+    /// A new file that only the user can read.
+    pub fn private(path: &Path) -> Result<Self> {
+        let make = || {
+            tempfile::Builder::new()
+                .prefix(TEMPORARY_PREFIX)
+                .tempfile_in(folder_of(path))
+        };
+        let temporary =
+            interruption::removing(make).map_err(|error| Failure::of_file(path, cannot_write(&error)))?;
+        Ok(Self {
+            name: path.into(),
+            sink: Sink::Replacement {
+                temporary,
+                path: path.into(),
+            },
+            is_terminal: false,
             buffer: Vec::new(),
         })
     }

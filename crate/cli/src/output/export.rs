@@ -1,23 +1,27 @@
-//! Writes what a workspace holds, for `convert`, `merge` and `diff`.
+//! Writes what a workspace holds, for `open`, `convert`, `merge` and `diff`.
 
 use std::io::Write;
 
-use profscope_core::front_end::{AnalysisOptions, Engine, ExportQuery, ExportTarget, View};
+use profscope_core::front_end::{AnalysisOptions, Engine, ExportQuery, ExportTarget, Page, report_target};
 
 use super::destination::{Destination, real_path};
 use super::messages;
 use crate::failure::{Failure, Result};
 use crate::flags::WriteFlags;
 
+/// The name of the saved format, which a report holds too.
+pub const SAVED: &str = "profscope";
+
 /// A file that a command is to write.
-pub struct Export<'a> {
-    pub flags: &'a WriteFlags,
+pub struct Export {
     pub target: ExportTarget,
-    pub view: View,
-    pub include_sources: bool,
+    /// What goes into it. Its target and the hiding of names are filled in when it is written.
+    pub query: ExportQuery,
+    /// The page to put it in, if it is a report.
+    pub page: Option<Page<'static>>,
 }
 
-impl Export<'_> {
+impl Export {
     /// Fails where `write` would for its destination's sake, but before any time is spent on reading.
     pub fn check(flags: &WriteFlags, target: Option<&ExportTarget>) -> Result<()> {
         if let (Some(key_file), Some(output)) = (&flags.key_file, &flags.output)
@@ -34,43 +38,56 @@ impl Export<'_> {
         }
     }
 
-    pub fn write(self, engine: &mut Engine, options: &AnalysisOptions) -> Result<()> {
-        let Self {
-            flags,
-            target,
-            view,
-            include_sources,
-        } = self;
-        let mut destination = open(flags, Some(&target))?;
+    /// Writes the file where `flags` say, and the key to its aliases.
+    pub fn write(mut self, flags: &WriteFlags, engine: &mut Engine, options: &AnalysisOptions) -> Result<()> {
+        let mut destination = open(flags, Some(&self.target))?;
         let key_file = flags
             .key_file
             .as_deref()
             .map(|path| Destination::open(Some(path)))
             .transpose()?;
-        let query = ExportQuery {
-            to: target.name,
-            view,
-            hide_names: flags.hide_names,
-            include_sources,
-            ..ExportQuery::default()
-        };
-        let exported = engine.export(options, &query, &mut destination)?;
-        exported
-            .notices
-            .iter()
-            .for_each(|notice| messages::notice(&messages::text_of(notice)));
-        if let (Some(mut key_file), Some(key)) = (key_file, exported.key) {
+        self.query.hide_names = flags.hide_names;
+        let key = self.write_to(&mut destination, engine, options)?;
+        if let (Some(mut key_file), Some(key)) = (key_file, key) {
             key_file.write_all(key.as_bytes())?;
             destination.flush()?;
             key_file.finish()?;
         }
         destination.finish()
     }
+
+    /// Writes the file's bytes, and gives the key to its aliases if names are hidden.
+    pub fn write_to(
+        self,
+        bytes: &mut Destination,
+        engine: &mut Engine,
+        options: &AnalysisOptions,
+    ) -> Result<Option<String>> {
+        let to = if self.page.is_some() {
+            SAVED.into()
+        } else {
+            self.target.name
+        };
+        let query = ExportQuery { to, ..self.query };
+        let mut export = |bytes: &mut dyn Write| engine.export(options, &query, bytes);
+        let exported = match self.page {
+            Some(page) => page.write_with(bytes, export)?,
+            None => export(bytes)?,
+        };
+        exported
+            .notices
+            .iter()
+            .for_each(|notice| messages::notice(&messages::brief(notice)));
+        Ok(exported.key)
+    }
 }
 
 fn open(flags: &WriteFlags, target: Option<&ExportTarget>) -> Result<Destination> {
     let destination = Destination::open(flags.output.as_deref())?;
     match target {
+        Some(target) if *target == report_target() && destination.is_terminal() => Err(Failure::Usage(
+            "a report is for a browser, so it is not written to a terminal\nAdd -o FILE.html, or use `profscope open`.".into(),
+        )),
         Some(ExportTarget {
             binary: true,
             name,

@@ -1,31 +1,52 @@
 //! Errors and notices, on standard error.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use anstyle::{AnsiColor, Style};
 use profscope_core::Problem;
-use profscope_core::front_end::{Message, plural, visible};
+use profscope_core::front_end::{Message, visible};
 
 use super::advice::last_step;
+
+static IS_QUIET: AtomicBool = AtomicBool::new(false);
+static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+
+/// From now on, notices are left out.
+pub fn be_quiet() {
+    IS_QUIET.store(true, Ordering::Relaxed);
+}
 
 pub fn error(text: &str) {
     say("error", AnsiColor::Red.on_default().bold(), text);
 }
 
+/// Says `text`, unless it has been said.
 pub fn notice(text: &str) {
-    say("notice", AnsiColor::Yellow.on_default().bold(), text);
+    let is_new = SAID
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .insert(text.into());
+    if is_new && !IS_QUIET.load(Ordering::Relaxed) {
+        say("notice", AnsiColor::Yellow.on_default().bold(), text);
+    }
+}
+
+/// Says what the user has to do next, without which the command has been of no use.
+pub fn step(text: &str) {
+    text.lines().for_each(|line| write_line(&visible(line)));
 }
 
 fn say(kind: &str, style: Style, text: &str) {
     let lines: Vec<_> = text.lines().map(visible).collect();
+    write_line(&format!("{style}{kind}:{style:#} {}", lines.join("\n  ")));
+}
+
+fn write_line(line: &str) {
     // With standard error closed there is nobody left to tell.
-    writeln!(
-        anstream::stderr(),
-        "{style}{kind}:{style:#} {}",
-        lines.join("\n  ")
-    )
-    .ok();
+    writeln!(anstream::stderr(), "{line}").ok();
 }
 
 /// All of `problem`, with the step that it needs in the command's words.
@@ -38,72 +59,43 @@ pub fn problem_text(problem: &Problem) -> String {
 
 /// The same, for a problem that is part of an answer.
 pub fn text_of(message: &Message) -> String {
-    let places = message
-        .file
-        .iter()
-        .chain(&message.place)
-        .map(|place| format!("{place}: "));
     let examples = message.examples.iter().map(|example| format!("\n    {example}"));
-    let remedy = message
+    let remedies = remedies(message).map(|remedy| format!("\n{remedy}"));
+    [cause(message)]
+        .into_iter()
+        .chain(examples)
+        .chain(remedies)
+        .collect()
+}
+
+/// `message` in one line, with only the first of its examples.
+pub fn brief(message: &Message) -> String {
+    let mut text = cause(message);
+    match &message.examples[..] {
+        [] => {}
+        [only] => text += &format!(" ({})", only.trim()),
+        [first, ..] => text += &format!(" ({}, …)", first.trim()),
+    }
+    remedies(message).fold(text, |text, remedy| followed_by(&text, &remedy))
+}
+
+/// `text` as a sentence, and then another on the same line.
+pub fn followed_by(text: &str, sentence: &str) -> String {
+    format!("{}. {sentence}", text.strip_suffix('.').unwrap_or(text))
+}
+
+fn cause(message: &Message) -> String {
+    let places = message.file.iter().chain(&message.place);
+    places
+        .map(|place| format!("{place}: "))
+        .chain([message.what.clone()])
+        .collect()
+}
+
+fn remedies(message: &Message) -> impl Iterator<Item = String> {
+    message
         .remedy
         .iter()
         .cloned()
         .chain(message.need.iter().map(last_step))
-        .map(|remedy| format!("\n{remedy}"));
-    places
-        .chain([message.what.clone()])
-        .chain(examples)
-        .chain(remedy)
-        .collect()
-}
-
-/// Notices in the order met. What many files have in common is said once.
-#[derive(Default)]
-pub struct Notices {
-    /// Each with the other files that it holds for.
-    firsts: Vec<(Problem, Vec<String>)>,
-    by_gist: HashMap<String, usize>,
-    seen: HashSet<String>,
-}
-
-impl Notices {
-    pub fn add(&mut self, notice: &Problem) {
-        if !self.seen.insert(notice.to_string()) {
-            return;
-        }
-        let details = notice.details();
-        // One fault gives each file other counts.
-        let is_count = |word: &&str| word.chars().all(|it| it.is_ascii_digit() || ",.%".contains(it));
-        let gist = details.what.split(' ').filter(|word| !is_count(word)).collect();
-        let index = *self.by_gist.entry(gist).or_insert(self.firsts.len());
-        match self.firsts.get_mut(index) {
-            Some((first, others)) if first.details().file != details.file => {
-                others.extend(details.file.clone())
-            }
-            _ => self.firsts.push((notice.clone(), Vec::new())),
-        }
-    }
-
-    pub fn texts(&self) -> impl Iterator<Item = String> {
-        self.firsts.iter().map(|(first, others)| {
-            let first = problem_text(first);
-            let mut others: Vec<_> = others.iter().map(|other| visible(other)).collect();
-            others.sort();
-            others.dedup();
-            match &others[..] {
-                [] => first,
-                [other] => format!("{first}\nLikewise {other}."),
-                [other, rest @ ..] => {
-                    format!(
-                        "{first}\nLikewise {other} and {}.",
-                        plural(rest.len(), "more file")
-                    )
-                }
-            }
-        })
-    }
-
-    pub fn print(&self) {
-        self.texts().for_each(|text| notice(&text));
-    }
 }

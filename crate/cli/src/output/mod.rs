@@ -1,6 +1,8 @@
 //! Everything that leaves the command: tables, JSON, messages and files.
 
 pub mod advice;
+pub mod browser;
+pub mod cache;
 mod cells;
 mod code;
 mod destination;
@@ -8,6 +10,8 @@ mod export;
 mod interruption;
 pub mod json;
 pub mod messages;
+mod notices;
+mod page;
 mod table;
 
 use std::io::Write;
@@ -17,7 +21,10 @@ use profscope_core::front_end::{Summary, plural};
 use unicode_width::UnicodeWidthStr;
 
 pub use self::cells::Cell;
-pub use self::export::Export;
+pub use self::destination::Destination;
+pub use self::export::{Export, SAVED};
+pub use self::notices::Notices;
+pub use self::page::page;
 pub use self::table::{Column, Table, terminal_width};
 use crate::failure::Result;
 
@@ -107,7 +114,7 @@ pub fn headline(summary: &Summary) -> String {
 }
 
 pub fn print(bytes: &[u8]) -> Result<()> {
-    let mut destination = destination::Destination::open(None)?;
+    let mut destination = Destination::open(None)?;
     destination.write_verbatim(bytes)?;
     destination.finish()
 }

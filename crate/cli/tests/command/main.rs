@@ -2,12 +2,15 @@
 #![cfg(unix)]
 
 mod binaries;
+mod ci;
 mod comparing;
 mod docs;
 mod folders;
 mod inputs;
+mod notices;
 mod outputs;
 mod recordings;
+mod reports;
 mod shell;
 mod terminal;
 mod time;

@@ -8,9 +8,12 @@ use std::{env, fs};
 use serde_json::Value;
 use tempfile::TempDir;
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_profscope");
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_profscope");
 /// Five runs of a program with its binaries and sources, `before` and `after` a change that slowed it.
 const EXAMPLE: &str = "www/examples";
+
+/// The least that passes for a copy of the page, so that tests need no build of it.
+pub const PAGE: &str = "<!doctype html><html><!--files--><div id=\"app\"></div></html>";
 
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -54,6 +57,12 @@ impl Shell {
         fs::write(self.path(name), text).unwrap();
     }
 
+    /// Writes a program into `bin`, which comes first on the path.
+    pub fn write_program(&self, name: &str, script: &str) {
+        self.write(&format!("bin/{name}"), &format!("#!/bin/sh\n{script}\n"));
+        self.out(&format!("chmod +x bin/{name}"));
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
@@ -62,7 +71,7 @@ impl Shell {
     pub fn command(&self, script: &str) -> Command {
         let folders = env::split_paths(&env::var_os("PATH").unwrap()).collect::<Vec<_>>();
         let path = env::join_paths(
-            [Path::new(PROGRAM).parent().unwrap().into()]
+            [self.path("bin"), Path::new(PROGRAM).parent().unwrap().into()]
                 .into_iter()
                 .chain(folders),
         );

@@ -2,7 +2,8 @@
 
 use crate::shell::Shell;
 
-const COMMANDS: &str = "top tree annotate compare info convert merge diff branches symbolize completions man";
+const COMMANDS: &str =
+    "open top tree timeline annotate compare info convert merge diff branches symbolize completions man";
 
 #[test]
 fn every_command_has_examples_completions_and_a_man_page() {
