@@ -3,6 +3,7 @@
 import { useComputed, useSignalEffect } from "@preact/signals";
 import { COMMANDS } from "./commands/commands.ts";
 import { engine } from "./engine/index.ts";
+import { CoverBanner } from "./panels/header/cover.tsx";
 import { Header } from "./panels/header/header.tsx";
 import { Headline } from "./panels/header/headline.tsx";
 import { Inspector } from "./panels/inspector/inspector.tsx";
@@ -83,6 +84,7 @@ function Workspace() {
         <div class="scrim" aria-hidden="true" onClick={() => (shelfOpen.value = false)} />
       )}
       <main>
+        <CoverBanner />
         <Header />
         <Timeline />
         {shown && <Headline summary={shown} />}

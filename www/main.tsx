@@ -7,6 +7,7 @@ import "./styles/timeline.css";
 import "./styles/inspector.css";
 import "./styles/shelf.css";
 import "./styles/popups.css";
+import "./styles/report.css";
 import "./styles/start.css";
 import { render } from "preact";
 import { App } from "./app.tsx";

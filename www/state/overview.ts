@@ -23,6 +23,9 @@ export const runs = computed(() =>
   shelf.value ? [...shelf.value.baseline.runs, ...shelf.value.candidate.runs] : [],
 );
 
+/** Whether every run came out of a report or a saved file. */
+export const isReport = computed(() => shelf.value?.isReport ?? false);
+
 /** Whether the shelf is known to hold no run, so that a failing summary is no news. */
 export const noRuns = computed(() => shelfAnswer.fresh.value && runs.value.length === 0);
 

@@ -30,5 +30,5 @@ export function samples(): { format: string; path: string }[] {
     );
 }
 
-/** The command, which `cargo test` builds. */
+/** The command, which `npm test` builds with the page inside. */
 export const commandFile = join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "debug", "profscope");

@@ -1,7 +1,14 @@
 // The dialog that writes a report, a picture, a table or a profile.
 
 import { useSignal } from "@preact/signals";
-import { type Exported, type ExportTarget, engine, type Message, type Side } from "../../engine/index.ts";
+import {
+  type Cover,
+  type Exported,
+  type ExportTarget,
+  engine,
+  type Message,
+  type Side,
+} from "../../engine/index.ts";
 import { fingerprint, messageOf } from "../../state/ask.ts";
 import { choice, runs, summary, tab } from "../../state/overview.ts";
 import { options, view } from "../../state/steps.ts";
@@ -9,6 +16,7 @@ import { Check, counted, Segments } from "../../ui/controls.tsx";
 import { MessageText } from "../../ui/message.tsx";
 import { closePopup, popup } from "../../ui/popup.tsx";
 import { useResult } from "../../ui/use-result.ts";
+import { ContentChecks, CoverFields, coverOf } from "./contents.tsx";
 import { download } from "./download.ts";
 
 const REPORT: ExportTarget = {
@@ -47,6 +55,14 @@ function whatIsFiltered(): string | undefined {
   return parts.filter(Boolean).join(" and ") || undefined;
 }
 
+/** A browser submits on Enter in a field. This adds the side that was just chosen, which is a button. */
+function saveOnEnter(event: KeyboardEvent): void {
+  const { key, target } = event;
+  if (key !== "Enter" || !(target instanceof HTMLButtonElement) || target.ariaPressed !== "true") return;
+  event.preventDefault();
+  target.form?.requestSubmit();
+}
+
 function ExportForm() {
   const targets = [REPORT, ...(useResult(() => engine.exportTargets()) ?? [])];
   const choices = useSignal({
@@ -54,11 +70,16 @@ function ExportForm() {
     side: options.peek().only as Side | undefined,
     hideNames: false,
     includeSources: false,
+    wholeFiles: false,
+    includeCode: false,
+    typed: {} as Partial<Cover>,
     leaveOutFiltered: false,
   });
   const outcome = useSignal<{ choices: string; written?: Written; problem?: Message } | undefined>(undefined);
   const working = useSignal(false);
-  const { target, side, hideNames, includeSources, leaveOutFiltered } = choices.value;
+  const { target, side, hideNames, includeSources, wholeFiles, includeCode, typed, leaveOutFiltered } =
+    choices.value;
+  const cover = coverOf(typed, hideNames);
   const set = (change: Partial<typeof choices.value>) => (choices.value = { ...choices.value, ...change });
   const current = outcome.value?.choices === fingerprint(choices.value) ? outcome.value : undefined;
   const written = current?.written;
@@ -75,6 +96,9 @@ function ExportForm() {
       view: shown,
       hideNames,
       includeSources: includeSources && holdsRuns && !hideNames,
+      excerptsOnly: !wholeFiles,
+      includeCode: includeCode && holdsRuns && !hideNames,
+      cover,
       foldUnresolved: true,
       leaveOutFiltered: leaveOutFiltered && holdsRuns && filtered !== undefined,
     };
@@ -102,7 +126,7 @@ function ExportForm() {
   }
 
   return (
-    <form class="export" onSubmit={save}>
+    <form class="export" onSubmit={save} onKeyDown={saveOnEnter}>
       <fieldset class="targets" aria-label="Format">
         {targets.map((each) => (
           <label key={each.name} class="check">
@@ -111,6 +135,8 @@ function ExportForm() {
               name="target"
               value={each.name}
               checked={each.name === target.name}
+              // Otherwise the close button has the focus, and takes the Enter.
+              autofocus={each === REPORT}
               onChange={() => set({ target: each })}
             />
             {each.title} <span class="dim">.{each.extension}</span>
@@ -126,19 +152,14 @@ function ExportForm() {
         />
       )}
       {holdsRuns && (
-        <Check
-          checked={includeSources && !hideNames}
-          disabled={hideNames}
-          onChange={(checked) => set({ includeSources: checked })}
-        >
-          Include source text
-        </Check>
+        <CoverFields cover={cover} onType={(change) => set({ typed: { ...typed, ...change } })} />
       )}
+      {holdsRuns && <ContentChecks contents={choices.value} hideNames={hideNames} onChange={set} />}
       <Check checked={hideNames} onChange={(checked) => set({ hideNames: checked })}>
         Hide names <span class="dim">numbered aliases; no source, code or build ids</span>
       </Check>
       {holdsRuns && filtered && (
-        <div class="filtered">
+        <div class="choice">
           <Check checked={leaveOutFiltered} onChange={(checked) => set({ leaveOutFiltered: checked })}>
             Leave out what is filtered
           </Check>

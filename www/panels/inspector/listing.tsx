@@ -5,7 +5,7 @@ import { useMemo } from "preact/hooks";
 import type { LineCallee, Listing, SourceLine, SourceRow } from "../../engine/index.ts";
 import { functionAlone, jumpTo } from "../../state/actions.ts";
 import { SIDE_NAMES } from "../../state/sides.ts";
-import { withOrWithout } from "../../ui/controls.tsx";
+import { counted, withOrWithout } from "../../ui/controls.tsx";
 import { BriefCell } from "../../ui/costs.tsx";
 import { Cell, Grid, Heading, useList } from "../../ui/grid.tsx";
 import { Icon } from "../../ui/icon.tsx";
@@ -58,7 +58,8 @@ export function SourceListing({ listing }: { listing: Listing }) {
 
   const cellsOf = ({ index, row, callee }: Entry) => {
     if (callee) return <CalleeCells callee={callee} />;
-    const { cost, line, base, edited } = row;
+    const { cost, line, base, edited, leftOut } = row;
+    if (leftOut > 0) return <Cell kind="code gap dim">{counted(leftOut, "line")} not in this report</Cell>;
     return (
       <>
         <BriefCell cost={cost?.own} />

@@ -7,6 +7,7 @@ import {
   type Side,
 } from "../../engine/index.ts";
 import { copy } from "../../state/clipboard.ts";
+import { isReport } from "../../state/overview.ts";
 import { otherSide } from "../../state/sides.ts";
 import { adviceText } from "../../ui/advice.ts";
 import { counted } from "../../ui/controls.tsx";
@@ -88,7 +89,7 @@ function Module({ side, module }: { side: Side; module: ModuleRow }) {
         <p>{advice}</p>
         <Copyable what="the path" text={module.path} />
         <Copyable what="the build id" text={module.buildId} />
-        {status !== "lines" && (
+        {status !== "lines" && !isReport.value && (
           <button type="button" class="link" onClick={() => chooseFiles(side)}>
             Add file…
           </button>
