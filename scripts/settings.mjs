@@ -8,7 +8,7 @@ import { root } from "./shell.mjs";
 /**
  * @typedef {"release" | "quick"} Variant
  * @typedef {object} Settings
- * @property {Record<"rust" | "wasm-pack" | "wasm-bindgen", string>} tools
+ * @property {Record<"rust" | "wasm-pack" | "wasm-bindgen" | "actionlint", string>} tools
  * @property {Record<"crate" | "target" | "out-dir" | "out-name", string> & { rustflags: string[] }} build
  * @property {Record<Variant, { profile: string, "cargo-config": string[] }>} variant
  */

@@ -7,6 +7,7 @@ import { settings } from "./settings.mjs";
 import { attempt, fail, root, which } from "./shell.mjs";
 import { setUpToolchain } from "./toolchain.mjs";
 import { wasmEnvironment } from "./wasm.mjs";
+import { lintWorkflows } from "./workflows.mjs";
 
 const { crate, target } = settings.build;
 const clippy = ["clippy", "--locked", "--all-targets"];
@@ -23,6 +24,7 @@ const CHECKS = {
       attempt("cargo", [...clippy, ...strictly]),
       attempt("cargo", [...clippy, "-p", "profscope-wasm", "--target", target, ...strictly]),
       attempt("npx", ["biome", "ci", "--error-on-warnings"]),
+      lintWorkflows(),
     ),
   rust: () => attempt("cargo", ["test", "--locked", "--no-fail-fast"]),
   wasm: testWasm,
@@ -32,7 +34,8 @@ const CHECKS = {
   browser: () => {
     setUpChromium();
     setUpFirefox();
-    return attempt("npx", ["playwright", "test"]);
+    // The tests also open what the command writes, with the page that is inside it.
+    return attempt("cargo", ["build", "--locked"]) && attempt("npx", ["playwright", "test"]);
   },
 };
 

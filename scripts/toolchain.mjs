@@ -10,7 +10,7 @@ const { tools } = settings;
 const { target } = settings.build;
 
 /** Tools are kept by version outside the checkout, so that every clone shares them. */
-const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "profscope");
+export const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "profscope");
 
 export function setUpToolchain() {
   if (!readText("Cargo.lock").includes(`name = "wasm-bindgen"\nversion = "${tools["wasm-bindgen"]}"`)) {

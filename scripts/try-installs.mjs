@@ -20,6 +20,13 @@ const withSharedBuilds = { ...process.env, CARGO_TARGET_DIR: join(scratch, "targ
 
 /** @type {Record<string, (folder: string) => void | Promise<void>>} */
 const WAYS = {
+  checkout: (folder) => {
+    run("npm", ["run", "install-command"], {
+      cwd: clone,
+      env: { ...process.env, CARGO_INSTALL_ROOT: folder },
+    });
+    return tryCommand(folder);
+  },
   "npm-tarball": (folder) => {
     run("npm", ["pack", "--pack-destination", folder], { cwd: clone });
     // With only Node and the system's programs on PATH, a call to Rust would fail.
@@ -33,8 +40,14 @@ const WAYS = {
     run("npm", ["install", "--prefix", folder, `git+${gitUrl}`], { cwd: folder });
     return comparePage(join(folder, "node_modules", ".bin", "profscope-open"));
   },
-  "cargo-git": (folder) => installCommand(folder, ["--git", gitUrl, "profscope"]),
+  "cargo-git": (folder) => {
+    installCommand(folder, ["--git", gitUrl, "profscope"]);
+    run("npm", ["run", "build"], { cwd: clone });
+    // No built page is in git, so this command has to be given one.
+    return tryCommand(folder, ["--page", join(clone, "dist", "index.html")]);
+  },
   crates: (folder) => {
+    run("npm", ["run", "build"], { cwd: clone });
     const crates = ["profscope-core", "profscope"];
     const options = { cwd: clone, env: withSharedBuilds };
     run("cargo", ["package", "--no-verify", ...crates.flatMap((name) => ["-p", name])], options);
@@ -49,6 +62,7 @@ const WAYS = {
       "--config",
       `patch.crates-io.profscope-core.path="${core}"`,
     ]);
+    return tryCommand(folder);
   },
 };
 
@@ -58,19 +72,36 @@ const WAYS = {
  */
 function installCommand(folder, source) {
   run("cargo", ["install", ...source, "--root", folder], { cwd: folder, env: withSharedBuilds });
-  const table = output(join(folder, "bin", "profscope"), ["compare", ...SIDES], { cwd: examples });
-  assert.match(table ?? "", /same_key/);
+}
+
+/**
+ * @param {string} folder Where the command was installed.
+ * @param {string[]} flags For `profscope open`.
+ */
+function tryCommand(folder, flags = []) {
+  const program = join(folder, "bin", "profscope");
+  assert.match(output(program, ["compare", ...SIDES], { cwd: examples }) ?? "", /same_key/);
+  const env = { ...process.env, BROWSER: "true", XDG_CACHE_HOME: join(folder, "cache") };
+  const report = output(program, ["open", ...SIDES, ...flags], { cwd: examples, env });
+  assert.ok(report, "`profscope open` failed");
+  return findRegression(report);
 }
 
 /** @param {string} program */
-async function comparePage(program) {
+function comparePage(program) {
   const file = join(scratch, "comparison.html");
   run(program, [...SIDES, "--out", file], { cwd: examples });
+  return findRegression(file);
+}
+
+/** @param {string} file A page with the example's two builds inside. */
+async function findRegression(file) {
   const browser = await chromium.launch({ executablePath: setUpChromium(), args: QUIET_CHROMIUM });
   try {
     const page = await browser.newPage();
     await page.goto(pathToFileURL(file).href);
     await page.getByRole("tabpanel").getByRole("row", { name: "same_key" }).waitFor();
+    await page.getByRole("region", { name: "Inspector" }).getByText("fold_case(a[i])").first().waitFor();
   } finally {
     await browser.close();
   }
