@@ -50,7 +50,11 @@ const WAYS = {
     run("npm", ["run", "build"], { cwd: clone });
     const crates = ["profscope-core", "profscope"];
     const options = { cwd: clone, env: withSharedBuilds };
-    run("cargo", ["package", "--no-verify", ...crates.flatMap((name) => ["-p", name])], options);
+    run(
+      "cargo",
+      ["package", "--allow-dirty", "--no-verify", ...crates.flatMap((name) => ["-p", name])],
+      options,
+    );
     const [core, command] = crates.map((name) => {
       run("tar", ["-xf", join(scratch, "target", "package", `${name}-${version}.crate`), "-C", folder]);
       return join(folder, `${name}-${version}`);

@@ -23,7 +23,8 @@ jobs:
           mkdir release
           npm pack --pack-destination release
           cp dist/index.html release/profscope.html
-          cargo package --no-verify -p profscope-core -p profscope
+          # Cargo takes the built page for an uncommitted change.
+          cargo package --allow-dirty --no-verify -p profscope-core -p profscope
           cp target/package/*.crate release
       - uses: actions/upload-artifact@v4
         with:
