@@ -11,7 +11,7 @@ mod sources;
 mod sums;
 mod walk;
 
-use profscope_core::front_end::{AnalysisOptions, Engine, Side, Target, View};
+use profscope_core::front_end::{AnalysisOptions, Engine, PairingOptions, Side, Target, View};
 
 pub use self::list::{Input, Lister};
 pub use self::load::{Loaded, Plan, load};
@@ -56,12 +56,7 @@ impl Viewed {
         let saved = flags.kept(saved);
         let options = flags.over(saved.clone())?;
         notices.print_briefly(engine, &options);
-        if options
-            != flags.over(AnalysisOptions {
-                metric: saved.metric,
-                ..AnalysisOptions::default()
-            })?
-        {
+        if options != flags.over(unfiltered(saved))? {
             messages::notice(
                 "the saved file's filters apply. Add --no-saved-filters to see it without them.",
             );
@@ -74,6 +69,20 @@ impl Viewed {
             options,
             view: view.unwrap_or_default(),
         })
+    }
+}
+
+/// Only those of `saved` options that every report has, and that leave nothing out.
+fn unfiltered(saved: AnalysisOptions) -> AnalysisOptions {
+    let pairing = PairingOptions {
+        merge_lines: saved.pairing.merge_lines,
+        split_generics: saved.pairing.split_generics,
+        ..PairingOptions::default()
+    };
+    AnalysisOptions {
+        metric: saved.metric,
+        pairing,
+        ..AnalysisOptions::default()
     }
 }
 

@@ -38,6 +38,7 @@ fn open_writes_one_private_report_and_gives_it_to_the_browser() {
     );
 
     let annotate = format!("profscope annotate {} --no-search", report.display());
+    assert_eq!(shell.run(&annotate).err, "");
     for flags in ["", "--assembly"] {
         let original = shell.out(&format!("profscope annotate perf.data {flags}"));
         assert_eq!(shell.out(&format!("{annotate} {flags}")), original);
