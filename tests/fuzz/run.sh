@@ -28,6 +28,16 @@ elf)
     length=24000 sources=$core/binary
     for file in $(grep -rlaP '^\x7fELF' $fixtures); do cp "$file" "$corpus/$(cksum <"$file" | tr ' ' -)"; done
     ;;
+macho | pe | pdb | wasm)
+    length=120000 sources=$core/binary/$PARSER.rs
+    # A file of the kind, by its first bytes.
+    declare -A start=([macho]='cffaedfe|cafebabe' [pe]=4d5a [pdb]=4d696372 [wasm]=0061736d)
+    for file in $(find $fixtures/symbols/shapes -type f); do
+        od -An -N4 -tx1 "$file" | tr -d ' ' | grep -qE "^(${start[$PARSER]})" && cp "$file" "$corpus/$(cksum <"$file" | tr ' ' -)"
+    done
+    ;;
+sidecar) length=6000 sources=$core/binary/sidecar.rs && cp $fixtures/firefox/*.syms.json "$corpus" ;;
+firefox) length=24000 && for file in $fixtures/firefox/*.gz; do gzip -dc "$file" >"$corpus/${file##*/}.json"; done ;;
 saved)
     length=6000
     for format in cachegrind callgrind wallclock gperftools perf-script; do

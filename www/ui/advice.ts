@@ -8,6 +8,7 @@ function stepFor(need: Need | undefined): string | undefined {
   if (isReport.value && need !== "format") return undefined;
   if (need === undefined || need === "functionName" || need === "sourcesOnly") return undefined;
   if (need === "kernelSymbols") return "Drop a copy of /proc/kallsyms, made as root on that machine.";
+  if (need === "processor") return "Take that one out with `lipo -thin`, and drop it.";
   if (need === "format") return "Use “Open as” to choose one.";
   if ("binary" in need) return `Drop ${need.binary.name}.`;
   if ("debugFile" in need) return `Drop the debug file of ${need.debugFile.name}.`;

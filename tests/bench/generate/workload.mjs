@@ -5,10 +5,11 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { root } from "../../../scripts/shell.mjs";
 import { BINARY_WRITERS } from "./binary.mjs";
+import { firefox } from "./firefox.mjs";
 import { seeded } from "./program.mjs";
 import { TEXT_WRITERS } from "./text.mjs";
 
-const WRITERS = { ...TEXT_WRITERS, ...BINARY_WRITERS };
+const WRITERS = { ...TEXT_WRITERS, ...BINARY_WRITERS, firefox };
 export const FORMATS = Object.keys(WRITERS);
 export const scratch = join(root, "target", "bench");
 

@@ -32,7 +32,7 @@ fn run(bytes: &[u8]) {
     match PARSER.as_str() {
         "container" => profile(bytes, None, dice),
         "saved" => profile(&saved(bytes), None, dice),
-        "elf" => elf(bytes, dice),
+        "elf" | "macho" | "pe" | "pdb" | "wasm" | "sidecar" => binary(bytes, dice),
         "symbol-list" => symbol_list(bytes, dice),
         "rule" => rule(&String::from_utf8_lossy(bytes), dice),
         name => {
@@ -98,8 +98,8 @@ fn saved(records: &[u8]) -> Vec<u8> {
     packed.finish().unwrap()
 }
 
-/// A mutation that leaves an ELF file usable keeps its size, which tells what fixture it came from.
-fn elf(bytes: &[u8], dice: &mut Dice) {
+/// A mutation that leaves a binary usable keeps its size, which tells what fixture it came from.
+fn binary(bytes: &[u8], dice: &mut Dice) {
     let is_origin = |path| fixture(path).size() == bytes.len() as u64;
     let input = |path| File::in_memory(path, bytes);
     for (recording, files) in RECORDINGS {
@@ -159,9 +159,9 @@ fn rule(text: &str, dice: &mut Dice) {
     };
     let mut options = AnalysisOptions::default();
     match check_rule(&rule) {
-        Ok(()) => options.rules.push(rule),
+        Ok(()) => options.pairing.rules.push(rule),
         Err(_) if text.starts_with("s/") => return,
-        Err(_) => options.filters.push(Filter {
+        Err(_) => options.stacks.filters.push(Filter {
             action: Action::Hide,
             target: Target::Pattern(text.into()),
         }),

@@ -78,15 +78,15 @@ fn add_binaries(finder: &mut Finder, input: &Input) -> Result<()> {
     let mut has_binary = false;
     let mut refusal = None;
     front_end::open(file, input.origin.options(), &mut |opened| match opened.content {
-        Ok(Content::Binary { file, identity }) => {
-            finder.given(file, *identity);
+        Ok(Content::Binary { file, mut identity }) => {
+            finder.given(&file, &mut identity);
             has_binary = true;
         }
         Err(problem) => refusal = Some(problem.into()),
         Ok(_) => {}
     });
     if !has_binary && input.is_named() {
-        let what = "this is not an ELF binary, a debug file or a map of symbols";
+        let what = "this is not a binary, a debug file or a map of symbols";
         return Err(refusal.unwrap_or_else(|| Failure::of_file(&file.path, what)));
     }
     Ok(())

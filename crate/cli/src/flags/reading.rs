@@ -43,6 +43,9 @@ pub struct SearchFlags {
     /// Also look for binaries and debug files in this folder
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = READING)]
     pub debug_dir: Vec<PathBuf>,
+    /// Of a universal binary, take the code for this processor, such as arm64 or x86_64
+    #[arg(long, value_name = "NAME", help_heading = READING)]
+    pub arch: Option<String>,
 }
 
 fn format_parser() -> impl TypedValueParser<Value = &'static Format> {

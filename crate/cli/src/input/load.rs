@@ -264,10 +264,10 @@ impl Loader<'_> {
     }
 
     fn shelve(&mut self, input: &Input, contents: Vec<Opened>) -> Result<()> {
-        for opened in contents {
-            match &opened.content {
+        for mut opened in contents {
+            match &mut opened.content {
                 Ok(Content::Binary { file, identity }) => {
-                    self.finder.given(file.clone(), (**identity).clone());
+                    self.finder.given(file, identity);
                     self.met.late_binary |= self.met.added_addresses;
                 }
                 Ok(Content::Profile(profile)) => {

@@ -10,12 +10,15 @@ use profscope_core::front_end::{BinaryFile, BinarySearch, File, Identity, Librar
 use super::{disk, kernel};
 use crate::failure::{Failure, Result};
 use crate::flags::SearchFlags;
+use crate::output::messages;
 
 /// Looks on disk for the binaries and debug files that the runs need.
 #[derive(Default)]
 pub struct Finder {
     /// None where searching is switched off.
     places: Option<Places>,
+    /// The processor to take from a universal binary, if the user chose one.
+    processor: Option<String>,
     library: Library,
     given: Vec<BinaryFile>,
     /// Every path that was tried.
@@ -34,13 +37,23 @@ impl Finder {
         }
         Ok(Self {
             places: (!flags.no_search).then(|| places(&flags.debug_dir)),
+            processor: flags.arch.clone(),
             ..Self::default()
         })
     }
 
-    /// Takes note of a binary that the user gave: it is preferred to any that could be found.
-    pub fn given(&mut self, file: File, identity: Identity) {
-        self.given.push(numbered(file, identity, &mut self.last_id));
+    /// Takes note of a binary that the user gave: it is preferred to any that could be found. A universal one
+    /// is narrowed to the chosen processor.
+    pub fn given(&mut self, file: &File, identity: &mut Identity) {
+        if let Some(Err(problem)) = self
+            .processor
+            .as_ref()
+            .map(|name| identity.choose_processor(name))
+        {
+            messages::notice(&format!("{}: {problem}", file.path));
+        }
+        self.given
+            .push(numbered(file.clone(), identity.clone(), &mut self.last_id));
     }
 
     /// The given files, and then their debug files.
@@ -81,7 +94,10 @@ impl Finder {
                     kernel::SYMBOLS => kernel::symbols()?,
                     _ => disk::open_if_regular(Path::new(path))?,
                 };
-                let identity = Identity::of(&file).ok()?;
+                let mut identity = Identity::of(&file).ok()?;
+                if let Some(name) = &self.processor {
+                    identity.choose_processor(name).ok()?;
+                }
                 Some(numbered(file, identity, &mut self.last_id))
             };
             self.tried.entry(path.into()).or_insert_with(open).clone()

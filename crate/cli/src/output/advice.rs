@@ -17,6 +17,7 @@ pub fn last_step(need: &Need) -> String {
         Need::Source { name, baseline: true } => {
             format!("Name the baseline's {name} or its folder after --base.")
         }
+        Need::Processor => "Choose one with --arch.".into(),
         Need::Format => "To name a format, add --format NAME.".into(),
         Need::FunctionName => "`profscope top` lists the functions.".into(),
         Need::SourcesOnly => "To take only the sources from a folder, give it with --sources.".into(),

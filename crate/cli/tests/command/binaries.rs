@@ -245,3 +245,45 @@ fn branches_names_the_code_with_its_binary() {
         "{text}"
     );
 }
+
+#[test]
+fn a_dsym_a_pdb_and_samplys_list_are_found_beside_the_binary_or_the_profile() {
+    let shell = Shell::with(&[]);
+    shell.out("cp -R \"$ROOT/tests/fixtures/symbols/shapes/.\" \"$ROOT/tests/fixtures/firefox\" . && chmod -R u+w .");
+    let is_named = |arguments: &str| shell.out(&format!("profscope top {arguments}")).contains("dot");
+    for (profile, binary) in [
+        ("macos/samply.json", "macos/shapes"),
+        ("windows/samply.json", "windows/shapes.exe"),
+    ] {
+        shell.out(&format!("cp {profile} alone.json"));
+        assert!(
+            is_named(&format!("alone.json {binary}")) && !is_named("alone.json"),
+            "{binary}"
+        );
+        shell.out(&format!("rm {binary}"));
+        assert!(
+            is_named(profile) && !is_named(&format!("{profile} --no-search")),
+            "{profile}"
+        );
+    }
+    shell.out("cd firefox; rm shop; mv names.syms.json sample.json.syms.json");
+    assert!(
+        shell
+            .out("profscope top firefox/sample.json.gz")
+            .contains("add_to_cart")
+    );
+}
+
+#[test]
+fn arch_chooses_the_slice_of_a_universal_binary() {
+    let shell = Shell::with(&[]);
+    let symbolize =
+        "profscope symbolize \"$ROOT/tests/fixtures/symbols/shapes/universal/shapes\" 0x100000490";
+    shell.fails(symbolize, 1, "--arch");
+    shell.fails(&format!("{symbolize} --arch ppc"), 1, "no code for ppc");
+    assert!(
+        shell
+            .out(&format!("{symbolize} --arch arm64"))
+            .contains("0x100000490")
+    );
+}

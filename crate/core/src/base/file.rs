@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::sync::Arc;
 
 /// Bytes that can be read at any offset: a file on disk, a browser's `Blob`, or memory.
@@ -105,5 +106,36 @@ impl Seek for Reader {
         };
         self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
         Ok(self.position)
+    }
+}
+
+impl File {
+    /// Some of the bytes as a file of the same path, unless they reach past the end.
+    pub fn part(&self, bytes: Range<u64>) -> Option<Self> {
+        (bytes.start <= bytes.end && bytes.end <= self.size()).then(|| Self {
+            path: self.path.clone(),
+            source: Arc::new(Part {
+                whole: self.clone(),
+                bytes,
+            }),
+        })
+    }
+}
+
+struct Part {
+    whole: File,
+    bytes: Range<u64>,
+}
+
+impl Source for Part {
+    fn size(&self) -> u64 {
+        self.bytes.end - self.bytes.start
+    }
+
+    fn read_exact_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        if offset.saturating_add(buffer.len() as u64) > self.size() {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        self.whole.source.read_exact_at(self.bytes.start + offset, buffer)
     }
 }

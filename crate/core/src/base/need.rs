@@ -25,6 +25,8 @@ requests! {
             /// It is the baseline's version that is missing.
             baseline: bool,
         },
+        /// The processor whose slice of a universal binary ran.
+        Processor,
         /// The name of a file's format, where detection cannot tell it.
         Format,
         /// The name of a function that the profiles have.

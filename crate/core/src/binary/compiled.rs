@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::instructions::{Instruction, decode, texts};
-use super::{Architecture, Binary};
+use super::{Architecture, Binary, Role};
 use crate::base::problem::{Problem, Result};
 use crate::profile::{Address, FileOffset, VirtualAddress};
 
@@ -17,6 +17,8 @@ pub struct CompiledFunction {
     pub start: VirtualAddress,
     /// Where that byte lies in the binary's file.
     pub offset: FileOffset,
+    /// The address from which the binary's relative addresses count.
+    pub base: VirtualAddress,
     pub bytes: Vec<u8>,
     /// The paths of the source files that `lines` refer to.
     pub files: Vec<String>,
@@ -60,7 +62,7 @@ impl Binary {
             ))
             .remedy("Give the unstripped binary, or its debug file.")
         })?;
-        if self.architecture() == Architecture::Other {
+        if self.architecture() == Architecture::Other && self.identity.role == Role::Code {
             return Err(refusal("only x86 and AArch64 code can be disassembled".into()));
         }
         let bytes = self.code(symbol.addresses());
@@ -73,6 +75,7 @@ impl Binary {
             architecture: self.architecture(),
             start: symbol.address,
             offset,
+            base: self.base().unwrap_or(symbol.address),
             bytes: bytes.into(),
             files: Vec::new(),
             lines: Vec::new(),
@@ -99,6 +102,7 @@ impl CompiledFunction {
         let distance = match address {
             Address::Offset(offset) => offset.0.checked_sub(self.offset.0)?,
             Address::Virtual(address) => address.0.checked_sub(self.start.0)?,
+            Address::Relative(distance) => self.base.0.checked_add(distance)?.checked_sub(self.start.0)?,
         };
         let address = self.start.0.checked_add(distance)?;
         (distance < self.bytes.len() as u64).then_some(VirtualAddress(address))

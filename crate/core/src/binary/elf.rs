@@ -10,6 +10,8 @@ use std::ops::Range;
 use object::read::elf::{CompressionHeader, FileHeader, NoteIterator, ProgramHeader, SectionHeader};
 use object::{Endian, Endianness, ReadCache, elf, pod};
 
+use super::build_id::hex;
+use super::layout::{Architecture, BinaryFormat, Segment};
 use crate::base::file::File;
 use crate::base::limits;
 use crate::base::problem::{Kind, Problem, Result};
@@ -42,19 +44,6 @@ pub struct Elf {
     pub sections: Vec<Section>,
 }
 
-/// A part of the file that the loader maps.
-#[derive(Clone, Copy, Debug)]
-pub struct Segment {
-    /// Where the segment starts in the file.
-    pub offset: FileOffset,
-    /// Where the segment starts among the binary's own addresses.
-    pub address: VirtualAddress,
-    /// How many bytes of the file the segment holds. The loader may add zeros after them.
-    pub size: u64,
-    /// Whether the loader maps the segment as code.
-    pub executable: bool,
-}
-
 /// The header of a section.
 #[derive(Clone, Debug)]
 pub struct Section {
@@ -72,13 +61,6 @@ pub struct Section {
     pub(super) link: usize,
     offset: u64,
     compressed: bool,
-}
-
-impl Segment {
-    /// The addresses of the bytes that the file holds of the segment.
-    pub fn addresses(&self) -> Range<u64> {
-        self.address.0..self.address.0.saturating_add(self.size)
-    }
 }
 
 impl Section {
@@ -287,6 +269,16 @@ impl Elf {
         !self.segments.is_empty() && (code.peek().is_none() || code.any(Section::has_bytes))
     }
 
+    /// The processor that the code is for.
+    pub fn architecture(&self) -> Architecture {
+        match self.machine {
+            elf::EM_X86_64 => Architecture::X86_64,
+            elf::EM_386 => Architecture::X86,
+            elf::EM_AARCH64 => Architecture::Aarch64,
+            _ => Architecture::Other,
+        }
+    }
+
     /// The file's byte order, as gimli names it.
     pub fn dwarf_endian(&self) -> gimli::RunTimeEndian {
         if self.endian.is_big_endian() {
@@ -374,18 +366,11 @@ pub fn records<T: pod::Pod>(bytes: &[u8]) -> &[T] {
     pod::slice_from_bytes(bytes, bytes.len() / size_of::<T>()).map_or(&[], |(records, _)| records)
 }
 
-/// `bytes` in lower-case hex, as build ids are written.
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 /// The refusal of an ELF file that contradicts itself, with `cause` in parentheses.
 pub fn damaged(cause: impl std::fmt::Display) -> Problem {
-    Problem::new(format!("the ELF file is damaged ({cause})")).remedy("Copy or build it again.")
+    BinaryFormat::Elf.damaged(cause)
 }
 
 fn cut_short() -> Problem {
-    Problem::new("the ELF file is truncated")
-        .of_kind(Kind::Truncated)
-        .remedy("Copy or build it again.")
+    BinaryFormat::Elf.cut_short()
 }

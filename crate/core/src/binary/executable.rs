@@ -3,14 +3,18 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::dwarf::{Dwarf, DwarfFrame, SplitFile, Subprogram};
-use super::elf::{Elf, Section, Segment};
+use super::debug_info::DebugInfo;
+use super::dwarf::{DebugFrame, Dwarf, SplitFile, Subprogram};
+use super::elf::{Elf, Section};
 use super::identity::Identity;
+use super::image::{self, Image};
+use super::layout::{Architecture, BinaryFormat, Segment};
 use super::losses::Losses;
+use super::pdb::Pdb;
 use super::role::Role;
 use super::symbol::Symbol;
-use super::symbol_list;
 use super::symbols::{self, SymbolTable};
+use super::{sidecar, symbol_list, wasm};
 use crate::base::file::File;
 use crate::base::problem::{Problem, Result};
 use crate::profile::{Address, FileOffset, Module, VirtualAddress};
@@ -24,25 +28,14 @@ pub trait Binaries {
 /// The debug files that belong to a binary.
 #[derive(Default)]
 pub struct Companions<'a> {
+    /// The build id of the slice to take, from the binary and its debug file, where they have several.
+    pub slice: &'a str,
     /// The file that holds the symbols and DWARF that were stripped from the binary.
     pub debug: Option<&'a File>,
     /// The file to which dwz moved the DWARF that several binaries share.
     pub shared: Option<&'a File>,
     /// `.dwo` and `.dwp` files that may be its own, each with the ids of its units.
     pub split: Vec<(&'a File, &'a [u64])>,
-}
-
-/// The processor that a binary is for, as far as decoding and unwinding tell them apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Architecture {
-    /// 64-bit x86, whose code can be disassembled and whose stacks can be unwound.
-    X86_64,
-    /// 32-bit x86, whose code can be disassembled but whose stacks cannot be unwound.
-    X86,
-    /// 64-bit Arm, whose code can be disassembled and whose stacks can be unwound.
-    Aarch64,
-    /// Any other processor, or a list of symbols. Its frames can be named, and no more.
-    Other,
 }
 
 /// An executable or library together with its debug files, or a list of symbols.
@@ -54,12 +47,14 @@ pub struct Binary {
     /// What the headers of `file` say of it.
     pub(super) identity: Identity,
     /// The headers of `file`, or `None` if it is a list of symbols.
-    pub(super) elf: Option<Elf>,
-    debug: Option<Elf>,
-    shared: Option<Elf>,
+    pub(super) image: Option<Image>,
+    /// The build id of the slice that was taken.
+    slice: String,
+    debug: Option<Image>,
+    shared: Option<Image>,
     split_files: hashbrown::HashMap<u64, Arc<SplitFile>>,
     symbols: OnceLock<SymbolTable>,
-    dwarf: OnceLock<Option<Dwarf>>,
+    debug_info: OnceLock<Option<DebugInfo>>,
     /// The bytes of each segment, read on first use.
     code: Vec<OnceLock<Vec<u8>>>,
     losses: Arc<Losses>,
@@ -69,14 +64,13 @@ impl Binary {
     /// Opens `file`, whose identity is `identity`. A companion that cannot be read is a loss and not an
     /// error.
     pub fn open(file: &File, identity: &Identity, companions: &Companions) -> Result<Self> {
-        let is_list = matches!(identity.role, Role::KernelSymbols | Role::JitSymbols);
-        let elf = (!is_list)
-            .then(|| Elf::parse(file))
+        let image = (identity.format != BinaryFormat::List)
+            .then(|| Image::parse(file, companions.slice))
             .transpose()
             .map_err(|cause| cause.in_file(&file.path))?;
         let losses = Arc::<Losses>::default();
         let parse = |file: &File| {
-            Elf::parse(file)
+            Image::parse(file, companions.slice)
                 .map_err(|cause| losses.add(&file.path, "its debug info", cause))
                 .ok()
         };
@@ -88,17 +82,18 @@ impl Binary {
         Ok(Self {
             file: file.clone(),
             identity: identity.clone(),
-            code: elf
+            code: image
                 .iter()
-                .flat_map(|elf| &elf.segments)
+                .flat_map(Image::segments)
                 .map(|_| OnceLock::new())
                 .collect(),
-            elf,
+            image,
+            slice: companions.slice.into(),
             debug: companions.debug.and_then(parse),
             shared: companions.shared.and_then(parse),
             split_files,
             symbols: OnceLock::new(),
-            dwarf: OnceLock::new(),
+            debug_info: OnceLock::new(),
             losses,
         })
     }
@@ -115,20 +110,44 @@ impl Binary {
 
     /// The processor that the binary's code is for.
     pub fn architecture(&self) -> Architecture {
-        match self.elf.as_ref().map(|elf| elf.machine) {
-            Some(object::elf::EM_X86_64) => Architecture::X86_64,
-            Some(object::elf::EM_386) => Architecture::X86,
-            Some(object::elf::EM_AARCH64) => Architecture::Aarch64,
-            _ => Architecture::Other,
+        self.image
+            .as_ref()
+            .map_or(Architecture::Other, Image::architecture)
+    }
+
+    /// The segments that the loader maps. An ELF debug file has none, since its offsets are not the binary's.
+    pub fn segments(&self) -> &[Segment] {
+        let has_offsets = self.identity.role == Role::Code || self.identity.format == BinaryFormat::MachO;
+        self.image
+            .as_ref()
+            .filter(|_| has_offsets)
+            .map_or(&[], Image::segments)
+    }
+
+    /// The address from which relative addresses count, if that is known.
+    pub fn base(&self) -> Option<VirtualAddress> {
+        match self.identity.role {
+            Role::Sidecar => Some(VirtualAddress(0)),
+            Role::KernelSymbols => {
+                // The list is in the order of addresses, and this is among the first.
+                let text = self
+                    .symbols()
+                    .iter()
+                    .take(100)
+                    .find(|symbol| symbol.name.raw() == "_text");
+                text.map(|symbol| symbol.address)
+            }
+            _ => self.image.as_ref()?.base(),
         }
     }
 
-    /// The segments that the loader maps. A debug file has none, since its offsets are not the binary's.
-    pub fn segments(&self) -> &[Segment] {
-        self.elf
-            .as_ref()
-            .filter(|_| self.identity.role == Role::Code)
-            .map_or(&[], |elf| &elf.segments)
+    /// The number in the name of a frame that has no symbol: in ELF its offset, and else its distance from the base.
+    pub fn number_of(&self, address: VirtualAddress) -> u64 {
+        let number = match &self.image {
+            Some(Image::Other(layout)) => address.0.checked_sub(layout.base.0),
+            _ => self.offset_of(address).map(|offset| offset.0),
+        };
+        number.unwrap_or(address.0)
     }
 
     /// The address of the code at an offset in the file, or `None` outside the executable segments.
@@ -162,6 +181,7 @@ impl Binary {
         match address {
             Address::Offset(offset) => self.address_of(offset),
             Address::Virtual(address) => Some(address),
+            Address::Relative(distance) => self.base()?.0.checked_add(distance).map(VirtualAddress),
         }
     }
 
@@ -174,19 +194,22 @@ impl Binary {
     pub fn section_bytes(&self, name: &str) -> Option<Vec<u8>> {
         let elf = self.elves().find(|elf| elf.section(name).is_some())?;
         self.losses
-            .unless(elf, &format!("the contents of {name}"), elf.bytes_of(name))
+            .unless(&elf.file, &format!("the contents of {name}"), elf.bytes_of(name))
     }
 
     /// The bytes at `addresses`, or as many of the first ones as their segment holds.
     pub fn code(&self, addresses: Range<u64>) -> &[u8] {
-        let mut segments = self.segments().iter().zip(&self.code);
+        let Some(image) = self.image.as_ref().filter(|_| self.identity.role == Role::Code) else {
+            return &[];
+        };
+        let mut segments = image.segments().iter().zip(&self.code);
         let Some((segment, bytes)) =
             segments.find(|(segment, _)| segment.addresses().contains(&addresses.start))
         else {
             return &[];
         };
         let bytes = bytes.get_or_init(|| {
-            let bytes = self.file.bytes(segment.offset.0, segment.size);
+            let bytes = image.file().bytes(segment.offset.0, segment.size);
             bytes
                 .map_err(|cause| self.losses.add(self.path(), "its instructions", cause.into()))
                 .unwrap_or_default()
@@ -209,26 +232,35 @@ impl Binary {
 
     /// Whether there is a symbol of this name, of whatever type.
     pub fn has_symbol(&self, name: &str) -> bool {
-        self.elves()
-            .any(|elf| self.losses.unless(elf, "its symbols", symbols::is_in(elf, name)) == Some(true))
+        self.elves().any(|elf| {
+            self.losses
+                .unless(&elf.file, "its symbols", symbols::is_in(elf, name))
+                == Some(true)
+        })
     }
 
-    /// What DWARF alone says of `address`, innermost first; nothing where it does not cover it.
-    pub fn dwarf_frames(&self, address: VirtualAddress) -> Vec<DwarfFrame<'_>> {
-        self.dwarf()
-            .map(|dwarf| dwarf.frames(address))
+    /// What the debug info alone says of `address`, innermost first; nothing where it does not cover it.
+    pub fn debug_frames(&self, address: VirtualAddress) -> Vec<DebugFrame<'_>> {
+        self.debug_info()
+            .map(|info| info.frames(address))
             .unwrap_or_default()
+    }
+
+    /// For a WebAssembly module, the index and the symbol of each function that has a body.
+    pub fn function_bodies(&self) -> Vec<(u64, Symbol)> {
+        match &self.image {
+            Some(Image::Other(layout)) if layout.format == BinaryFormat::Wasm => self
+                .losses
+                .unless(&self.file, "its symbols", wasm::bodies(layout))
+                .unwrap_or_default(),
+            _ => Vec::new(),
+        }
     }
 
     /// Every DWARF function that has code, with its ranges. This parses all units. A function that
     /// several units define may appear once for each.
     pub fn subprograms(&self) -> Vec<(&Subprogram, Vec<Range<u64>>)> {
         self.dwarf().map(Dwarf::subprograms).unwrap_or_default()
-    }
-
-    /// Whether the binary or its debug file has DWARF that can be read. Asking loads it.
-    pub fn has_dwarf(&self) -> bool {
-        self.dwarf().is_some()
     }
 
     /// The paths, as the compiler recorded them, of the `.dwo` files that were not given.
@@ -241,41 +273,81 @@ impl Binary {
         self.losses.sorted()
     }
 
+    fn images(&self) -> impl Iterator<Item = &Image> {
+        self.image.iter().chain(&self.debug)
+    }
+
     fn elves(&self) -> impl Iterator<Item = &Elf> {
-        self.elf.iter().chain(&self.debug)
+        self.images().filter_map(Image::elf)
     }
 
     fn symbol_table(&self) -> &SymbolTable {
-        self.symbols.get_or_init(|| match &self.elf {
-            Some(elf) => SymbolTable::of(elf, self.debug.as_ref(), &self.losses),
-            None => {
-                let list = symbol_list::read(&self.file, self.identity.role);
-                let (table, loss) = list.unwrap_or_else(|cause| (SymbolTable::default(), Some(cause)));
-                if let Some(cause) = loss {
-                    self.losses.add(self.path(), "some symbols", cause);
-                }
-                table
+        self.symbols.get_or_init(|| match &self.image {
+            Some(Image::Elf(elf)) => {
+                SymbolTable::of(elf, self.debug.as_ref().and_then(Image::elf), &self.losses)
             }
+            Some(Image::Other(_)) => SymbolTable::new(self.symbols_of_layouts()),
+            None => self.listed_symbols(),
         })
     }
 
-    /// The DWARF of the binary or else of its debug file, loaded on first use.
-    pub(super) fn dwarf(&self) -> Option<&Dwarf> {
-        let load = |elf: &Elf| {
-            let dwarf = Dwarf::load(
-                elf,
-                self.shared.as_ref(),
-                self.split_files.clone(),
-                self.losses.clone(),
-            );
-            self.losses.unless(elf, "its lines and inlined functions", dwarf)
+    /// The debug file's symbols come last, since it has those that the binary was stripped of.
+    fn symbols_of_layouts(&self) -> Vec<Symbol> {
+        let mut symbols = Vec::new();
+        for image in self.images() {
+            if let Image::Other(layout) = image {
+                symbols.extend(
+                    self.losses
+                        .unless(&layout.file, "its symbols", image::symbols(layout))
+                        .into_iter()
+                        .flatten(),
+                );
+            }
+        }
+        if let Some(DebugInfo::Pdb(pdb)) = self.debug_info() {
+            symbols.extend(pdb.symbols());
+        }
+        symbols
+    }
+
+    fn listed_symbols(&self) -> SymbolTable {
+        let list = match self.identity.role {
+            Role::Sidecar => {
+                sidecar::symbols(&self.file, &self.slice).map(|symbols| (SymbolTable::new(symbols), None))
+            }
+            role => symbol_list::read(&self.file, role),
         };
-        self.dwarf
-            .get_or_init(|| {
-                self.elves()
-                    .filter(|elf| elf.section(".debug_info").is_some())
-                    .find_map(load)
-            })
+        let (table, loss) = list.unwrap_or_else(|cause| (SymbolTable::default(), Some(cause)));
+        if let Some(cause) = loss {
+            self.losses.add(self.path(), "some symbols", cause);
+        }
+        table
+    }
+
+    fn dwarf(&self) -> Option<&Dwarf> {
+        match self.debug_info()? {
+            DebugInfo::Dwarf(dwarf) => Some(dwarf),
+            DebugInfo::Pdb(_) => None,
+        }
+    }
+
+    /// The debug info of the binary or else of its debug file, loaded on first use.
+    pub(super) fn debug_info(&self) -> Option<&DebugInfo> {
+        let load = |image: &Image| {
+            let losses = self.losses.clone();
+            let info = match image {
+                Image::Other(layout) if layout.format == BinaryFormat::Pdb => {
+                    Pdb::load(layout, self.base()?, losses).map(|pdb| DebugInfo::Pdb(pdb.into()))
+                }
+                _ if !image.has_dwarf() => return None,
+                _ => Dwarf::load(image, self.shared.as_ref(), self.split_files.clone(), losses)
+                    .map(|dwarf| DebugInfo::Dwarf(dwarf.into())),
+            };
+            self.losses
+                .unless(image.file(), "its lines and inlined functions", info)
+        };
+        self.debug_info
+            .get_or_init(|| self.images().find_map(load))
             .as_ref()
     }
 }

@@ -1,4 +1,4 @@
-//! The frames at an address, named from symbols and DWARF together.
+//! The frames at an address, named from symbols and debug info together.
 
 #[cfg(feature = "parallel")]
 use rayon::iter::ParallelIterator;
@@ -48,7 +48,7 @@ impl Binary {
 
     /// The frames at `address`, innermost first. There is at least one, and all but the last are inlined.
     pub fn frames(&self, address: VirtualAddress) -> Vec<SourceFrame<'_>> {
-        let mut from_dwarf = self.dwarf_frames(address);
+        let mut from_dwarf = self.debug_frames(address);
         if from_dwarf.is_empty() {
             from_dwarf.push(Default::default());
         }
@@ -69,7 +69,7 @@ impl Binary {
         // The symbol tells clones apart, and GCC gives local functions no linkage name in DWARF.
         frames.extend(outermost.map(|frame| match self.symbol_at(address) {
             Some(symbol) => {
-                let function = self.dwarf().and_then(|dwarf| dwarf.outermost(symbol.address));
+                let function = self.debug_info().and_then(|info| info.outermost(symbol.address));
                 let function_file = function.map_or("", |function| &function.decl_file);
                 // A linker may have folded equal code, so that the symbol is of another function.
                 let is_same = frame

@@ -67,7 +67,11 @@ impl Binary {
 
     /// The instructions of every executable section, by address. Decoding starts anew at each symbol.
     pub fn all_instructions(&self) -> impl Iterator<Item = Instruction> {
-        let mut sections = self.elf.as_ref().map(|elf| elf.code_ranges()).unwrap_or_default();
+        let mut sections = self
+            .image
+            .as_ref()
+            .map(|image| image.code_ranges())
+            .unwrap_or_default();
         sections.sort_by_key(|section| section.start);
         let symbols = self.symbols().iter().map(|symbol| symbol.address.0);
         let mut bounds: Vec<_> = sections

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::elf::Elf;
+use crate::base::file::File;
 use crate::base::problem::{Kind, Problem, Result};
 
 /// What could not be read of a binary's files.
@@ -22,9 +22,9 @@ impl Losses {
         }
     }
 
-    /// The value of `result`, unless it is an error: that is noted as the loss of `lost` from `elf`.
-    pub fn unless<T>(&self, elf: &Elf, lost: &str, result: Result<T>) -> Option<T> {
-        result.map_err(|cause| self.add(&elf.file.path, lost, cause)).ok()
+    /// The value of `result`, unless it is an error: that is noted as the loss of `lost` from `file`.
+    pub fn unless<T>(&self, file: &File, lost: &str, result: Result<T>) -> Option<T> {
+        result.map_err(|cause| self.add(&file.path, lost, cause)).ok()
     }
 
     /// Every notice so far, in an order that does not depend on which thread met it first.

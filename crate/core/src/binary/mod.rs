@@ -1,29 +1,41 @@
-//! An ELF file: identity, symbols, DWARF, unwind tables, instructions.
+//! A binary of any platform: identity, symbols, DWARF, unwind tables, instructions.
 
+mod build_id;
 mod compiled;
+mod debug_info;
 mod dwarf;
 mod elf;
 mod executable;
 mod fit;
 mod frames;
 mod identity;
+mod image;
 mod instructions;
+mod layout;
 mod listing;
 mod losses;
+mod macho;
+mod pdb;
+mod pe;
 mod plt;
 mod role;
+mod sidecar;
 mod symbol;
 mod symbol_list;
 mod symbols;
 mod unwind;
+mod wasm;
 
+pub use self::build_id::{is_breakpad_id, is_same_id, library_id};
 pub use self::compiled::{CompiledFunction, Disassembled, LineStart};
-pub use self::executable::{Architecture, Binaries, Binary, Companions};
+pub use self::executable::{Binaries, Binary, Companions};
 pub use self::fit::Fit;
 pub use self::frames::SourceFrame;
 pub use self::identity::{Identity, detect};
 pub use self::instructions::{Flow, Instruction};
+pub use self::layout::{Architecture, BinaryFormat};
 pub use self::listing::Listing;
 pub use self::role::Role;
 pub use self::symbol::Name;
 pub use self::unwind::{Registers, StackCopy, Stop, Unwinder};
+pub use self::wasm::unnamed as unnamed_wasm_function;

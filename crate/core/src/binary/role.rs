@@ -8,7 +8,7 @@ pub enum Role {
     /// An executable or a library.
     #[default]
     Code,
-    /// The symbols and DWARF that were stripped from a binary, or that dwz moved out of several.
+    /// The symbols and DWARF that were stripped from a binary, or that dwz moved out of several; a dSYM or a PDB.
     Debug,
     /// A `.dwo` or `.dwp` file.
     Split,
@@ -16,4 +16,6 @@ pub enum Role {
     KernelSymbols,
     /// A `perf-PID.map` file.
     JitSymbols,
+    /// The names of the addresses in one profile, which samply writes beside it.
+    Sidecar,
 }

@@ -3,7 +3,12 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::layout::BinaryFormat;
 use crate::base::demangle::demangle;
+use crate::base::encoding::decode;
+use crate::base::interval_map::IntervalMap;
+use crate::base::limits;
+use crate::base::problem::Result;
 use crate::profile::VirtualAddress;
 
 /// A name as a binary holds it. It is demangled once, if at all.
@@ -51,5 +56,45 @@ impl Symbol {
     /// The addresses from the function's first byte to just past its last.
     pub fn addresses(&self) -> Range<u64> {
         self.address.0..self.address.0.saturating_add(self.size)
+    }
+}
+
+/// Makes symbols of names that have no size. Each ends at the next of them or of `starts`, or with its `code`.
+pub fn up_to_next(named: Vec<(u64, Name)>, mut starts: Vec<u64>, code: &[Range<u64>]) -> Vec<Symbol> {
+    let sections: Vec<_> = code
+        .iter()
+        .map(|section| (section.clone(), section.end))
+        .collect();
+    let section_ends = IntervalMap::new(&sections);
+    starts.extend(named.iter().map(|(address, _)| address));
+    starts.sort_unstable();
+    let symbol = |(address, name): (u64, Name)| {
+        let next = starts.get(starts.partition_point(|&start| start <= address));
+        let end = section_ends.at(address)?.min(next.copied().unwrap_or(u64::MAX));
+        Some(Symbol {
+            address: VirtualAddress(address),
+            size: end - address,
+            name,
+        })
+    };
+    named.into_iter().filter_map(symbol).collect()
+}
+
+/// Counts the bytes of the names in a table. Many entries could share one long name, and each keeps a copy.
+pub struct NameBudget(usize);
+
+impl NameBudget {
+    /// The budget of a table that takes so many bytes, with its strings.
+    pub fn of_table(bytes: usize) -> Self {
+        Self(bytes.saturating_mul(limits::TABLE_SHARING))
+    }
+
+    /// The name with these bytes, unless the budget is spent.
+    pub fn name(&mut self, bytes: &[u8], format: BinaryFormat) -> Result<Name> {
+        self.0 = self
+            .0
+            .checked_sub(bytes.len())
+            .ok_or_else(|| format.damaged("its names overlap"))?;
+        Ok(Name::new(decode(bytes)))
     }
 }

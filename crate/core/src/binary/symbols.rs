@@ -1,4 +1,4 @@
-//! Function symbols: the union of `.symtab`, `.dynsym`, MiniDebugInfo and the PLT's stubs.
+//! Function symbols by address. Those of an ELF file are the union of `.symtab`, `.dynsym`, MiniDebugInfo and the PLT's stubs.
 
 use std::cmp::Reverse;
 use std::io::Read;
@@ -7,10 +7,10 @@ use object::read::elf::{FileHeader, Sym};
 use object::{Endianness, U64, elf};
 
 use super::elf::{Elf, Header32, Header64, Section, damaged, records, string_at, table_bytes};
+use super::layout::BinaryFormat;
 use super::losses::Losses;
 use super::plt;
-use super::symbol::{Name, Symbol};
-use crate::base::encoding::decode;
+use super::symbol::{NameBudget, Symbol};
 use crate::base::file::File;
 use crate::base::interval_map::IntervalMap;
 use crate::base::limits;
@@ -40,12 +40,16 @@ impl SymbolTable {
     pub fn of(binary: &Elf, debug: Option<&Elf>, losses: &Losses) -> Self {
         let mut entries = Vec::new();
         for elf in std::iter::once(binary).chain(debug) {
-            losses.unless(elf, "its symbols", add_entries(elf, binary, &mut entries));
-            if let Some(Some(mini)) = losses.unless(elf, "its MiniDebugInfo", mini_debug_info(elf)) {
-                losses.unless(elf, "its MiniDebugInfo", add_entries(&mini, binary, &mut entries));
+            losses.unless(&elf.file, "its symbols", add_entries(elf, binary, &mut entries));
+            if let Some(Some(mini)) = losses.unless(&elf.file, "its MiniDebugInfo", mini_debug_info(elf)) {
+                losses.unless(
+                    &elf.file,
+                    "its MiniDebugInfo",
+                    add_entries(&mini, binary, &mut entries),
+                );
             }
         }
-        let stubs = losses.unless(binary, "the names of its PLT stubs", plt::stubs(binary));
+        let stubs = losses.unless(&binary.file, "the names of its PLT stubs", plt::stubs(binary));
         let functions = entries.iter().filter(|entry| !entry.is_label);
         let mut starts: Vec<_> = functions.map(|entry| entry.symbol.address.0).collect();
         starts.sort_unstable();
@@ -128,7 +132,7 @@ fn add_table<H: FileHeader<Endian = Endianness>>(
     entries: &mut Vec<Entry>,
 ) -> Result<()> {
     let (bytes, strings) = table_bytes(elf, table)?;
-    let mut name_bytes_left = (strings.len() + bytes.len()).saturating_mul(limits::TABLE_SHARING);
+    let mut budget = NameBudget::of_table(strings.len() + bytes.len());
     for symbol in records::<H::Sym>(&bytes)
         .iter()
         .filter(|symbol| !symbol.is_undefined(elf.endian))
@@ -145,15 +149,12 @@ fn add_table<H: FileHeader<Endian = Endianness>>(
             _ => continue,
         }
         let name = string_at(&strings, symbol.st_name(elf.endian));
-        name_bytes_left = name_bytes_left
-            .checked_sub(name.len())
-            .ok_or_else(|| damaged("its names overlap"))?;
         let is_marker = symbol.st_type() == elf::STT_NOTYPE && name.starts_with(b"$");
         if name.is_empty() || is_marker || name.starts_with(b".L") {
             continue;
         }
         let size = symbol.st_size(elf.endian).into();
-        let name = Name::new(decode(name));
+        let name = budget.name(name, BinaryFormat::Elf)?;
         let local = symbol.st_bind() == elf::STB_LOCAL;
         entries.push(Entry {
             symbol: Symbol {

@@ -11,8 +11,6 @@ struct Foreign {
 
 const EARLY_LINES: usize = 6;
 const UNPACK: &str = "Unpack it, or pack it as zip, tar, gzip, zstd, xz or bzip2.";
-const ONLY_ELF: &str =
-    "Only ELF binaries give names. Export a profile that has its names, as folded stacks or pprof.";
 
 static FOREIGN: &[Foreign] = &[
     Foreign {
@@ -58,29 +56,6 @@ static FOREIGN: &[Foreign] = &[
             head.bytes.starts_with(b"\x7fELF")
                 && matches!(kind, (Some(1), Some([4, 0])) | (Some(2), Some([0, 4])))
         },
-    },
-    Foreign {
-        seems: "a Mach-O binary",
-        remedy: ONLY_ELF,
-        // A Java class begins like a universal binary, but its version is larger than any count of parts.
-        matches: |head| {
-            matches!(
-                head.bytes,
-                [0xce | 0xcf, 0xfa, 0xed, 0xfe, ..]
-                    | [0xfe, 0xed, 0xfa, 0xce | 0xcf, ..]
-                    | [0xca, 0xfe, 0xba, 0xbe | 0xbf, 0, 0, 0, ..32, ..]
-            )
-        },
-    },
-    Foreign {
-        seems: "a Windows (PE) binary",
-        remedy: ONLY_ELF,
-        matches: |head| head.bytes.starts_with(b"MZ") && !head.is_text(),
-    },
-    Foreign {
-        seems: "a Windows PDB file",
-        remedy: ONLY_ELF,
-        matches: |head| head.bytes.starts_with(b"Microsoft C/C++ MSF"),
     },
     Foreign {
         seems: "a static library or a Debian package",
@@ -248,13 +223,6 @@ static FOREIGN: &[Foreign] = &[
         },
     },
     Foreign {
-        seems: "a Firefox Profiler file",
-        remedy: "Open it in the Firefox Profiler, or record again with `perf record -g`.",
-        matches: |head| {
-            head.has_json_key(&["meta"]) && head.contains("\"interval\"") && head.contains("\"startTime\"")
-        },
-    },
-    Foreign {
         seems: "a V8 heap snapshot",
         remedy: "It holds objects, not stacks with costs. Open it in the Memory panel of Chrome's developer tools.",
         matches: |head| head.has_json_key(&["snapshot"]) && head.contains("\"node_fields\""),
@@ -349,9 +317,7 @@ mod tests {
             ),
             (b"FLR\0\0\x02\0\x01", "JFR"),
             (b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x04\0", "core dump"),
-            (b"\xcf\xfa\xed\xfe\x0c\0\0\x01", "Mach-O"),
             (b"\xca\xfe\xba\xbe\0\0\0\x41", "not a profile"),
-            (b"MZ\x90\0\x03\0", "(PE)"),
             (b"main;parse\0 1\nmain;parse;lex 2\n", "zero byte"),
             (b"gmon\x01\0\0\0", "gprof"),
             (b"7z\xbc\xaf\x27\x1c\0", "7z"),
@@ -363,10 +329,6 @@ mod tests {
             (
                 b"[\n{\"name\": \"f\", \"ph\": \"B\", \"pid\": 1},\n",
                 "Chrome trace",
-            ),
-            (
-                br#"{"meta": {"interval": 1, "startTime": 0}, "shared": {"frames": []}}"#,
-                "Firefox",
             ),
             (
                 br#"{"snapshot": {"meta": {"node_fields": []}}, "nodes": []}"#,

@@ -12,6 +12,7 @@ mod cpuprofile;
 mod cutter;
 mod detection;
 mod dtrace;
+mod firefox;
 mod folded;
 mod foreign;
 mod go_limits;

@@ -112,6 +112,13 @@ pub static FORMATS: &[Format] = &[
         write: Some(Writer::new(pprof::write, "pb.gz").binary().of_stacks()),
     },
     Format {
+        name: "firefox",
+        title: "Firefox Profiler, samply",
+        made_by: "samply record --save-only -o profile.json.gz ./app",
+        read: Some(Reader::new(firefox::detect, firefox::read).strict()),
+        write: None,
+    },
+    Format {
         name: "speedscope",
         title: "speedscope JSON",
         made_by: "py-spy record --format speedscope -o profile.json -- python app.py",

@@ -31,13 +31,17 @@ pub enum Address {
     /// An address in memory, kept where no offset can be known: outside every mapping, in the kernel, in
     /// generated code.
     Virtual(VirtualAddress),
+    /// A distance from where the module was loaded: its first segment, `__TEXT` or its image base.
+    Relative(u64),
 }
 
 impl Address {
     /// The bare offset or address, for display and for formats that do not tell the two apart.
     pub fn number(self) -> u64 {
         match self {
-            Self::Offset(FileOffset(number)) | Self::Virtual(VirtualAddress(number)) => number,
+            Self::Offset(FileOffset(number))
+            | Self::Virtual(VirtualAddress(number))
+            | Self::Relative(number) => number,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{BinaryFile, Provenance};
 use crate::base::path::{base_name, common_head, common_tail, components_upward, folder};
-use crate::binary::Role;
+use crate::binary::{BinaryFormat, Role, is_breakpad_id};
 use crate::profile::{Address, KERNEL_IMAGE, Module, Profile};
 
 /// What the given files have to offer one module.
@@ -18,7 +18,7 @@ pub enum Binding<'a> {
     },
     /// This file has the module's name, but not its build id.
     Mismatched(&'a BinaryFile),
-    /// Only this debug file matches. Without the binary's program headers, file offsets cannot be turned
+    /// Only this debug file matches. Without an ELF binary's program headers, file offsets cannot be turned
     /// into addresses.
     DebugOnly(&'a BinaryFile),
     /// No file has the module's name or build id.
@@ -47,6 +47,12 @@ pub fn bind<'a>(module: &Module, profile_path: &str, files: &'a [BinaryFile]) ->
             rival: None,
         };
     }
+    // A dSYM and a PDB need no binary. samply's list has only names, so it comes last.
+    let serves_alone =
+        |file: &BinaryFile| file.identity.role == Role::Debug && file.identity.format != BinaryFormat::Elf;
+    let by_id = by_id
+        .or_else(|| best(&|file| has_id(file) && serves_alone(file)))
+        .or_else(|| best(&|file| has_id(file) && file.identity.role == Role::Sidecar));
     if let Some(file) = by_id {
         return Binding::Found {
             file,
@@ -55,7 +61,7 @@ pub fn bind<'a>(module: &Module, profile_path: &str, files: &'a [BinaryFile]) ->
         };
     }
     match (best(&is_namesake), best(&has_id)) {
-        (Some(file), _) if module.build_id.is_empty() => {
+        (Some(file), _) if can_go_by_name(file, module) => {
             let is_rival = |other: &&BinaryFile| {
                 is_namesake(other) && differs(file, other) && nearness(other) == nearness(&file)
             };
@@ -67,10 +73,22 @@ pub fn bind<'a>(module: &Module, profile_path: &str, files: &'a [BinaryFile]) ->
         }
         (Some(file), _) => Binding::Mismatched(file),
         (None, Some(file)) => Binding::DebugOnly(file),
-        (None, None) => {
-            best(&|file| is_debug_file_of(file, module)).map_or(Binding::Missing, Binding::DebugOnly)
-        }
+        (None, None) => match best(&|file| is_named_as_debug_file(file, &module.path)) {
+            Some(file) if !can_go_by_name(file, module) => Binding::Mismatched(file),
+            Some(file) if serves_alone(file) => Binding::Found {
+                file,
+                by_name: true,
+                rival: None,
+            },
+            Some(file) => Binding::DebugOnly(file),
+            None => Binding::Missing,
+        },
     }
+}
+
+/// Whether no build id can tell if `file` is the one that ran.
+fn can_go_by_name(file: &BinaryFile, module: &Module) -> bool {
+    module.build_id.is_empty() || (is_breakpad_id(&module.build_id) && file.identity.build_id.is_empty())
 }
 
 /// How near `file` lies to a profile and to the path that it records; greater is nearer. `max_by_key` gives
@@ -116,10 +134,20 @@ fn has_name_of(file: &BinaryFile, module: &Module) -> bool {
     }
 }
 
-fn is_debug_file_of(file: &BinaryFile, module: &Module) -> bool {
+/// Whether `file` is a debug file with a usual name for that of the binary at `path`, whatever it holds.
+fn is_named_as_debug_file(file: &BinaryFile, path: &str) -> bool {
     let name = base_name(&file.file.path);
-    let has_name = name.strip_suffix(".debug").unwrap_or(name) == base_name(&module.path);
-    file.identity.role == Role::Debug && module.build_id.is_empty() && has_name
+    let has_name = match file.identity.format {
+        BinaryFormat::Pdb => name.eq_ignore_ascii_case(&pdb_name(path)),
+        _ => name.strip_suffix(".debug").unwrap_or(name) == base_name(path),
+    };
+    file.identity.role == Role::Debug && has_name
+}
+
+/// The usual name of the PDB of the binary at `path`.
+pub fn pdb_name(path: &str) -> String {
+    let name = base_name(path);
+    format!("{}.pdb", name.rsplit_once('.').map_or(name, |(stem, _)| stem))
 }
 
 /// Whether `module` is the kernel or one of its modules, which perf names by their file or as `[name]`.
@@ -156,7 +184,7 @@ pub fn is_claimed(file: &BinaryFile, profile: &Profile) -> bool {
     profile.modules.values().iter().any(|module| {
         has_name_of(file, module)
             || file.identity.has_build_id(&module.build_id)
-            || is_debug_file_of(file, module)
+            || is_named_as_debug_file(file, &module.path)
             || (file.identity.role == Role::KernelSymbols && is_kernel(module))
     })
 }
@@ -211,11 +239,12 @@ pub fn may_be_debug_file(file: &BinaryFile, binary: &BinaryFile) -> bool {
     let matches = if ours.build_id.is_empty() {
         is_linked
     } else {
-        theirs.build_id == ours.build_id
+        theirs.build_ids().any(|id| ours.build_ids().any(|own| own == id))
     };
-    let adds = (theirs.has_dwarf || theirs.has_symtab) && matches!(theirs.role, Role::Code | Role::Debug);
-    let is_list = ours.role == Role::KernelSymbols;
-    matches && adds && !is_list && !ours.has_dwarf && file.id != binary.id
+    let adds =
+        (theirs.has_debug_info || theirs.has_symtab) && matches!(theirs.role, Role::Code | Role::Debug);
+    let is_list = ours.format == BinaryFormat::List;
+    matches && adds && !is_list && !ours.has_debug_info && file.id != binary.id
 }
 
 /// Whether `file` is the one to which dwz moved part of the DWARF of `of`.
@@ -226,8 +255,14 @@ pub fn is_shared_file(file: &BinaryFile, of: &BinaryFile) -> bool {
         .is_some_and(|link| file.identity.has_build_id(&link.build_id))
 }
 
+/// Whether `file` is a debug file whose name says that it is for `binary`, whatever it holds.
+pub fn is_meant_for(file: &BinaryFile, binary: &BinaryFile) -> bool {
+    let has_name = is_named_by_link(file, binary) || is_named_as_debug_file(file, &binary.file.path);
+    has_name && file.identity.role == Role::Debug && binary.identity.role == Role::Code
+}
+
 /// Whether `file` has the name that the debug link of `binary` gives, whatever it holds.
-pub fn is_named_by_link(file: &BinaryFile, binary: &BinaryFile) -> bool {
+fn is_named_by_link(file: &BinaryFile, binary: &BinaryFile) -> bool {
     let link = binary.identity.debug_link.as_ref();
     file.id != binary.id && link.is_some_and(|link| link.name == base_name(&file.file.path))
 }
@@ -244,6 +279,7 @@ pub fn possible_companions<'a>(
         .collect();
     files.iter().filter(move |file| {
         is_named_by_link(file, binary)
+            || is_meant_for(file, binary)
             || holders.iter().any(|holder| {
                 let is_split = file.identity.role == Role::Split && holder.identity.may_be_split;
                 holder.id == file.id || is_split || is_shared_file(file, holder)

@@ -39,7 +39,7 @@ impl Slide {
             Address::Virtual(VirtualAddress(number)) => {
                 Address::Virtual(VirtualAddress(number.wrapping_sub(self.0)))
             }
-            Address::Offset(_) => address,
+            Address::Offset(_) | Address::Relative(_) => address,
         }
     }
 }

@@ -8,15 +8,16 @@ use hashbrown::HashMap;
 use super::BinaryFile;
 use super::binding::{self, Binding};
 use crate::base::file::File;
-use crate::base::problem::Result;
-use crate::binary::{Binaries, Binary, Companions, Role};
+use crate::base::need::Need;
+use crate::base::problem::{Problem, Result};
+use crate::binary::{Binaries, Binary, Companions, Role, is_same_id};
 use crate::profile::Module;
 
 /// Keeps parsed binaries, so that many runs of one program parse it once.
 #[derive(Default)]
 pub struct Library {
-    /// The binaries that have been opened, each under the id of its file.
-    opened: Mutex<HashMap<u32, Opened>>,
+    /// The binaries that have been opened, each under the id of its file and the build id of its slice.
+    opened: Mutex<HashMap<(u32, String), Opened>>,
 }
 
 /// An attempt to open a binary, which holds for as long as its candidates stay the same.
@@ -62,7 +63,7 @@ pub struct Given<'a> {
 impl Binaries for Given<'_> {
     fn serving(&self, module: &Module, profile_path: &str) -> Option<Arc<Binary>> {
         match binding::bind(module, profile_path, self.files) {
-            Binding::Found { file, .. } => self.open(file).ok(),
+            Binding::Found { file, .. } => Some(self.assembled(file, &module.build_id).ok()?.binary),
             _ => None,
         }
     }
@@ -83,20 +84,23 @@ impl<'a> Given<'a> {
 
     /// Opens `file` together with those of the given files that are its debug files.
     pub fn open(&self, file: &BinaryFile) -> Result<Arc<Binary>> {
-        self.assembled(file).map(|assembled| assembled.binary)
+        self.assembled(file, "").map(|assembled| assembled.binary)
     }
 
-    /// Opens `file`, or reuses the earlier result if its possible companions are the same.
-    pub(super) fn assembled(&self, file: &BinaryFile) -> Result<Assembled> {
+    /// Opens `file`, or reuses the earlier result if its possible companions are the same. `recorded_id`
+    /// chooses among its slices.
+    pub(super) fn assembled(&self, file: &BinaryFile, recorded_id: &str) -> Result<Assembled> {
         let candidates: Vec<_> = binding::possible_companions(file, self.files).collect();
         let ids: Vec<_> = candidates.iter().map(|candidate| candidate.id).collect();
+        let slice = slice_of(file, recorded_id, &candidates)?;
+        let key = (file.id, slice.to_owned());
         let mut opened = self.library.opened.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = opened.get(&file.id).filter(|known| known.candidates == ids) {
+        if let Some(known) = opened.get(&key).filter(|known| known.candidates == ids) {
             return known.assembled.clone();
         }
-        let assembled = assemble(file, &candidates);
+        let assembled = assemble(file, slice, &candidates);
         opened.insert(
-            file.id,
+            key,
             Opened {
                 candidates: ids,
                 assembled: assembled.clone(),
@@ -111,11 +115,43 @@ impl<'a> Given<'a> {
     }
 }
 
-fn assemble(file: &BinaryFile, candidates: &[&BinaryFile]) -> Result<Assembled> {
+/// The build id of the slice of `file` that ran: the profile's, or else that of a dSYM for one processor.
+fn slice_of<'a>(file: &'a BinaryFile, recorded_id: &str, companions: &[&BinaryFile]) -> Result<&'a str> {
+    if file.identity.slices.is_empty() {
+        return Ok(&file.identity.build_id);
+    }
+    let has_debug_file = |id: &&str| {
+        companions
+            .iter()
+            .any(|it| it.identity.slices.is_empty() && it.identity.build_id == *id)
+    };
+    let of_debug_files: Vec<_> = file.identity.build_ids().filter(has_debug_file).collect();
+    match (
+        file.identity.build_ids().find(|id| is_same_id(recorded_id, id)),
+        &of_debug_files[..],
+    ) {
+        (Some(id), _) | (None, &[id]) => Ok(id),
+        _ => Err(several_processors(file)),
+    }
+}
+
+fn several_processors(file: &BinaryFile) -> Problem {
+    Problem::new(format!(
+        "it has code for {}, and nothing tells which ran",
+        file.identity.slice_names()
+    ))
+    .in_file(&file.file.path)
+    .needing(Need::Processor)
+}
+
+fn assemble(file: &BinaryFile, slice: &str, candidates: &[&BinaryFile]) -> Result<Assembled> {
+    let has_slice = |candidate: &BinaryFile| slice.is_empty() || candidate.identity.has_build_id(slice);
     let debug_files = candidates
         .iter()
-        .filter(|candidate| is_debug_file(candidate, file));
-    let debug = debug_files.max_by_key(|debug| debug.identity.has_dwarf).copied();
+        .filter(|candidate| is_debug_file(candidate, file) && has_slice(candidate));
+    let debug = debug_files
+        .max_by_key(|debug| debug.identity.has_debug_info)
+        .copied();
     let shared = candidates
         .iter()
         .find(|candidate| binding::is_shared_file(candidate, debug.unwrap_or(file)));
@@ -123,6 +159,7 @@ fn assemble(file: &BinaryFile, candidates: &[&BinaryFile]) -> Result<Assembled> 
         .iter()
         .filter(|candidate| candidate.identity.role == Role::Split);
     let companions = Companions {
+        slice,
         debug: debug.map(|debug| &debug.file),
         shared: shared.map(|shared| &shared.file),
         split: split

@@ -12,6 +12,8 @@ mod notices;
 mod passes;
 #[cfg(test)]
 mod perf_tests;
+#[cfg(test)]
+mod platform_tests;
 mod search;
 mod skid;
 mod symbolize;
@@ -19,6 +21,7 @@ mod symbolize;
 mod tests;
 mod trim;
 mod vetting;
+mod wasm;
 
 pub use self::binary_file::{BinaryFile, Provenance};
 pub use self::library::{Given, Library};

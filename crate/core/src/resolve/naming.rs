@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::binding::{self, Binding};
 use super::kernel::Slide;
-use super::{BinaryFile, Given, notices};
+use super::{BinaryFile, Given, notices, wasm};
 use crate::base::problem::Result;
 use crate::binary::{Binary, Role, SourceFrame};
 use crate::profile::{
@@ -44,6 +44,12 @@ impl Unnamed {
         self.frames(module).iter().map(|&(_, address)| address)
     }
 
+    /// Whether those of `module` count from where it was loaded, which a debug file says too.
+    fn are_relative(&self, module: ModuleId) -> bool {
+        self.addresses(Some(module))
+            .all(|address| matches!(address, Address::Relative(_)))
+    }
+
     fn frames(&self, module: Option<ModuleId>) -> &[(FrameId, Address)] {
         self.0.get(&module).map_or(&[], Vec::as_slice)
     }
@@ -60,6 +66,9 @@ pub fn name_frames(raw: &Profile, profile_path: &str, given: &Given) -> Result<P
         frames: Vec::new(),
     };
     let mut missing = Vec::new();
+    for (old, new) in wasm::renamed_frames(&mut naming.copy, profile_path, given) {
+        naming.copy.replace_frame(old, new);
+    }
     for old in unnamed.modules() {
         let module = &raw.modules[old];
         let new = naming.copy.module(old);
@@ -72,9 +81,14 @@ pub fn name_frames(raw: &Profile, profile_path: &str, given: &Given) -> Result<P
             }
             Binding::Mismatched(file) => {
                 let path = file.file.path.clone();
-                let build_id = file.identity.build_id.clone();
+                let build_id = file.identity.listed_ids();
                 naming.copy.into.profile.modules[new].symbols = Symbols::Mismatched { file: path, build_id };
                 naming.copy.into.notice(notices::mismatched(module, file));
+            }
+            Binding::DebugOnly(file)
+                if unnamed.are_relative(old) && file.identity.has_build_id(&module.build_id) =>
+            {
+                naming.name(new, file, unnamed.frames(Some(old)), false);
             }
             Binding::DebugOnly(file) => naming.copy.into.notice(notices::debug_only(module, file)),
             Binding::Missing if binding::has_no_file(module) || module.symbols != Symbols::None => {}
@@ -114,12 +128,12 @@ struct Naming<'a> {
 
 impl Naming<'_> {
     fn name(&mut self, module: ModuleId, file: &BinaryFile, frames: &[(FrameId, Address)], by_name: bool) {
-        let assembled = match self.given.assembled(file) {
+        let recorded = &self.copy.into.profile.modules[module].clone();
+        let assembled = match self.given.assembled(file, &recorded.build_id) {
             Ok(assembled) => assembled,
             Err(problem) => return self.copy.into.notice(notices::unreadable(problem)),
         };
         let binary = &*assembled.binary;
-        let recorded = &self.copy.into.profile.modules[module];
         // The kernel is moved at boot, which no build id shows.
         let check_fit = by_name || binding::is_kernel(recorded);
         let slide = Slide::of(self.copy.from, recorded, binary);
@@ -133,6 +147,9 @@ impl Naming<'_> {
             .iter()
             .filter_map(|&(old, address)| Some((old, binary.locate(slide.undo(address))?)))
             .unzip();
+        if located.is_empty() && file.identity.role == Role::Debug {
+            return self.copy.into.notice(notices::debug_only(recorded, file));
+        }
         let mut has_lines = false;
         let mut nameless = 0;
         for ((&old, &address), found) in located
@@ -163,7 +180,7 @@ impl Naming<'_> {
         }
         if file.identity.role == Role::Code
             && !file.identity.has_symtab
-            && !file.identity.has_dwarf
+            && !file.identity.has_debug_info
             && assembled.debug.is_none()
         {
             builder.notice(notices::stripped(file, nameless));

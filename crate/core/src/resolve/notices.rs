@@ -2,9 +2,11 @@
 
 use super::library::Assembled;
 use super::{BinaryFile, Given, binding};
+use crate::base::escape::shown;
+use crate::base::need::Need;
 use crate::base::path::base_name;
 use crate::base::problem::{Kind, Problem, plural};
-use crate::binary::{Fit, Role};
+use crate::binary::{BinaryFormat, Fit};
 use crate::profile::Module;
 
 const MOST_LISTED: usize = 50;
@@ -70,7 +72,7 @@ pub fn mismatched(module: &Module, file: &BinaryFile) -> Problem {
 }
 
 fn build_id(file: &BinaryFile) -> String {
-    match file.identity.build_id.as_str() {
+    match file.identity.listed_ids().as_str() {
         "" => "no build id".into(),
         id => format!("build id {id}"),
     }
@@ -146,6 +148,9 @@ pub fn stripped(file: &BinaryFile, nameless: usize) -> Problem {
     let wanted = match (&file.identity.debug_link, file.identity.build_id.as_str()) {
         (Some(link), "") => format!(" ({})", link.name),
         (None, "") => String::new(),
+        (Some(link), id) if file.identity.format == BinaryFormat::Pe => {
+            format!(" ({}, build id {id})", link.name)
+        }
         (_, id) => format!(" (build id {id})"),
     };
     Problem::new(format!("{} is stripped: {consequence}", file.file.path))
@@ -165,13 +170,12 @@ pub fn of_companions(file: &BinaryFile, assembled: &Assembled, given: &Given) ->
     let path = &file.file.path;
     let debug = given.file(assembled.debug);
     let mut notices = assembled.binary.losses();
-    let is_refused =
-        |other: &&BinaryFile| other.identity.role == Role::Debug && binding::is_named_by_link(other, file);
+    let is_refused = |other: &&BinaryFile| binding::is_meant_for(other, file);
     if let Some(other) = given
         .files
         .iter()
         .find(is_refused)
-        .filter(|_| debug.is_none() && !file.identity.has_dwarf)
+        .filter(|_| debug.is_none() && !file.identity.has_debug_info)
     {
         notices.push(other_debug_file(other, file));
     }
@@ -217,4 +221,20 @@ pub fn other_debug_file(debug: &BinaryFile, binary: &BinaryFile) -> Problem {
         debug.file.path, binary.file.path
     ))
     .remedy("Give the debug file that was made with this very build.")
+}
+
+/// The notice that `file`, which was given without its PDB, names only what it exports.
+pub fn only_exports(file: &BinaryFile) -> Option<Problem> {
+    let pdb = file
+        .identity
+        .debug_link
+        .as_ref()
+        .filter(|_| file.identity.has_exports)?;
+    let notice = Problem::new(format!(
+        "only the exported functions of {} have names",
+        file.file.path
+    ));
+    Some(notice.needing(Need::Binary {
+        name: shown(&pdb.name),
+    }))
 }

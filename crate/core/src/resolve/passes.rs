@@ -1,6 +1,6 @@
 //! The passes of resolving in their order, and what can be told before running them.
 
-use super::{BinaryFile, Given, binding, branches, naming, trim};
+use super::{BinaryFile, Given, binding, branches, naming, trim, wasm};
 use crate::base::problem::Result;
 use crate::profile::Profile;
 
@@ -14,6 +14,14 @@ pub fn relevant<'a>(profile: &Profile, profile_path: &str, files: &'a [BinaryFil
         ids.insert(file.id);
         ids.extend(binding::possible_companions(file, files).map(|companion| companion.id));
     }
+    if wasm::is_needed(profile) {
+        ids.extend(
+            files
+                .iter()
+                .filter(|file| wasm::is_module(file))
+                .map(|file| file.id),
+        );
+    }
     if !unnamed.is_empty() {
         ids.extend(binding::strangers(profile, files).map(|file| file.id));
     }
@@ -23,6 +31,7 @@ pub fn relevant<'a>(profile: &Profile, profile_path: &str, files: &'a [BinaryFil
 /// Whether [`resolve`] could change or add anything, even with no binary.
 pub fn is_needed(profile: &Profile) -> bool {
     !profile.trims.is_empty()
+        || wasm::is_needed(profile)
         || profile
             .functions
             .values()

@@ -7,7 +7,7 @@ use super::naming::Unnamed;
 use super::vetting::misfit;
 use super::{BinaryFile, Given};
 use crate::base::path::base_name;
-use crate::binary::Role;
+use crate::binary::{BinaryFormat, Role};
 use crate::profile::{Module, Profile};
 
 /// The folders to search, apart from `/usr/lib/debug` and those beside a profile or its binaries.
@@ -91,6 +91,7 @@ impl<'a> Search<'a> {
                 let fitting = has_choice.then(|| self.find(paths.clone(), |file| serves(file) && fits(file)));
                 fitting.flatten().or_else(|| self.find(paths, serves))
             });
+            let binary = binary.or_else(|| self.find(self.places.in_place_of(module, profile_path), serves));
             if let Some(binary) = binary.or_else(|| self.kernel(profile, module)) {
                 self.complete(&binary);
             }
@@ -98,9 +99,12 @@ impl<'a> Search<'a> {
         self.files.split_off(self.given.files.len())
     }
 
-    /// The debug files of `binary`, which must be among the given files.
+    /// The debug files of `binary`, which must be among the given files. A DLL that is asked about by itself
+    /// answers with its exports, unless its PDB is given too.
     pub fn for_binary(mut self, binary: &BinaryFile) -> Vec<BinaryFile> {
-        self.complete(binary);
+        if !binary.identity.has_exports {
+            self.complete(binary);
+        }
         self.files.split_off(self.given.files.len())
     }
 
@@ -136,8 +140,8 @@ impl<'a> Search<'a> {
     }
 
     fn complete(&mut self, binary: &BinaryFile) {
-        let is_debug = |file: &BinaryFile| is_debug_file(file, binary) && file.identity.has_dwarf;
-        let wants_debug = binary.identity.role == Role::Code && !binary.identity.has_dwarf;
+        let is_debug = |file: &BinaryFile| is_debug_file(file, binary) && file.identity.has_debug_info;
+        let wants_debug = binary.identity.role == Role::Code && !binary.identity.has_debug_info;
         let debug = wants_debug.then(|| {
             self.known(is_debug)
                 .or_else(|| self.find(self.places.of_debug_file(binary), is_debug))
@@ -230,11 +234,44 @@ impl Places {
         let usual = format!("{}.debug", base_name(path));
         let name = identity.debug_link.as_ref().map_or(&usual, |link| &link.name);
         paths.extend([beside(path, name), beside(path, &format!(".debug/{name}"))]);
+        if identity.format == BinaryFormat::MachO {
+            paths.extend(self.of_dsym(path, path));
+        }
         paths.extend(
             self.dirs()
                 .flat_map(|dir| [format!("{dir}/{name}"), under(dir, &beside(path, name))]),
         );
         paths
+    }
+
+    /// What names the frames of `module` without its binary: its dSYM, its PDB, or samply's list.
+    fn in_place_of(&self, module: &Module, profile_path: &str) -> Vec<String> {
+        if binding::has_no_file(module) {
+            return Vec::new();
+        }
+        let stem = profile_path
+            .rsplit_once('.')
+            .map_or(profile_path, |(stem, _)| stem);
+        let pdb = beside(&module.path, &binding::pdb_name(&module.path));
+        let sidecar = vec![format!("{stem}.syms.json")];
+        [
+            self.of_dsym(&module.path, profile_path),
+            self.near(&pdb, profile_path),
+            sidecar,
+        ]
+        .concat()
+    }
+
+    /// The file in the dSYM of the binary at `path`. That of an application or a framework is named for its bundle.
+    fn of_dsym(&self, path: &str, neighbour: &str) -> Vec<String> {
+        let ends = [".app/", ".framework/"]
+            .into_iter()
+            .filter_map(|end| Some(path.rfind(end)? + end.len() - 1));
+        let owners = ends.map(|end| &path[..end]).chain([path]);
+        let folders = owners.flat_map(|owner| self.near(&format!("{owner}.dSYM"), neighbour));
+        folders
+            .map(|folder| format!("{folder}/Contents/Resources/DWARF/{}", base_name(path)))
+            .collect()
     }
 
     fn of_shared_file(&self, holder: &BinaryFile) -> Vec<String> {

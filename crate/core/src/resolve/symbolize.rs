@@ -45,19 +45,19 @@ pub fn symbolize(files: &[BinaryFile], addresses: &[VirtualAddress]) -> Result<S
         Role::Code | Role::KernelSymbols | Role::JitSymbols => 0,
         Role::Debug if file.identity.has_symtab => 1,
         Role::Debug => 2,
-        Role::Split => 3,
+        Role::Split | Role::Sidecar => 3,
     };
     let file = files
         .iter()
         .min_by_key(rank)
-        .filter(|file| file.identity.role != Role::Split)
+        .filter(|file| rank(file) < 3)
         .ok_or_else(|| {
             Problem::new("there is no binary among the files")
                 .remedy("A .dwo or .dwp file has no addresses: give its binary too.")
         })?;
     let library = Library::default();
     let given = library.with(files);
-    let assembled = given.assembled(file)?;
+    let assembled = given.assembled(file, "")?;
     let binary = &assembled.binary;
 
     // The binary holds each name once, so its place in memory identifies it.
@@ -69,8 +69,7 @@ pub fn symbolize(files: &[BinaryFile], addresses: &[VirtualAddress]) -> Result<S
         .map(|(&address, frames)| {
             let frames = frames.iter().map(|frame| {
                 let name = frame.name.map(|name| shared(name.readable())).unwrap_or_else(|| {
-                    let offset = binary.offset_of(address).map_or(address.0, |offset| offset.0);
-                    format!("{}+{offset:#x}", base_name(binary.path())).into()
+                    format!("{}+{:#x}", base_name(binary.path()), binary.number_of(address)).into()
                 });
                 SymbolizedFrame {
                     name,
@@ -83,18 +82,31 @@ pub fn symbolize(files: &[BinaryFile], addresses: &[VirtualAddress]) -> Result<S
                 frames: frames.collect(),
             }
         });
-    let addresses = symbolized.collect();
+    let symbolized = symbolized.collect();
 
     let mut notices = notices::of_companions(file, &assembled, &given);
-    if assembled.debug.is_none() && !file.identity.has_dwarf {
-        let refused = files
-            .iter()
-            .filter(|other| other.id != file.id && other.identity.role == Role::Debug);
-        let refused: Vec<_> = refused
+    if assembled.debug.is_none() && !file.identity.has_debug_info {
+        let others = || {
+            files
+                .iter()
+                .filter(|other| other.id != file.id && other.identity.role == Role::Debug)
+        };
+        let has_name = |&address: &VirtualAddress| binary.symbol_at(address).is_some();
+        // What dwz shares has no symbols, and was never going to name anything.
+        if let Some(other) = others().find(|other| other.identity.has_symtab)
+            && !addresses.iter().any(has_name)
+        {
+            return Err(notices::other_debug_file(other, file));
+        }
+        let refused: Vec<_> = others()
             .map(|other| notices::other_debug_file(other, file))
             .collect();
         notices.retain(|notice| !refused.contains(notice));
         notices.extend(refused);
+        notices.extend(notices::only_exports(file));
     }
-    Ok(Symbolized { addresses, notices })
+    Ok(Symbolized {
+        addresses: symbolized,
+        notices,
+    })
 }

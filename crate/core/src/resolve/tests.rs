@@ -96,13 +96,6 @@ fn debug_info_is_found_in_every_form() {
             "",
         ),
         (
-            "a stale debug file",
-            vec!["link/meter", "link/stale/meter.debug"],
-            0x119b,
-            "meter+0x119b :0",
-            "checksum",
-        ),
-        (
             ".dwo files",
             vec!["dwo/meter", "dwo/window.dwo", "dwo/meter.dwo"],
             0x119b,
@@ -451,7 +444,7 @@ fn files_that_name_no_frames_are_refused_by_name() {
             b"0000000000000000 T _text\n",
             "it: every address in this copy of /proc/kallsyms is 0",
         ),
-        (b"main;parse 12\n", "it: it is not an ELF file"),
+        (b"main;parse 12\n", "it: it is not a binary"),
     ] {
         let refusal = Identity::of(&File::in_memory("it", bytes))
             .unwrap_err()

@@ -24,7 +24,7 @@ pub fn signal_returns(raw: &Profile, profile_path: &str, given: &Given) -> Resul
     let trampoline = raw.stacks[caller].item;
     let returns_to = |frame: FrameId| match raw.frames[frame].address? {
         Address::Offset(FileOffset(offset)) => Some(Address::Offset(FileOffset(offset.checked_add(1)?))),
-        Address::Virtual(_) => None,
+        Address::Virtual(_) | Address::Relative(_) => None,
     };
     let module = |frame: FrameId| raw.functions[raw.frames[frame].function].module;
     let is_trampoline = || {

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
-use profscope_core::front_end::{AnalysisOptions, Engine, ExportQuery, File, Format, Side, View};
+use profscope_core::front_end::{AnalysisOptions, Engine, ExportQuery, File, Format, Side, View, is_binary};
 
 use crate::company::{PAIRS, RECORDINGS};
 use crate::fixture;
@@ -110,15 +110,15 @@ fn open_in_company(file: File, dice: &mut Dice) {
     tour(&mut engine, options, dice, 4);
 }
 
-fn is_elf(path: &str) -> bool {
-    bytes_of(path).starts_with(b"\x7fELF")
+fn is_binary_file(path: &str) -> bool {
+    is_binary(&bytes_of(path))
 }
 
 #[test]
 fn every_profile_and_source_may_be_damaged() {
     let paths: Vec<_> = paths_below(&folder())
         .into_iter()
-        .filter(|path| !is_elf(path))
+        .filter(|path| !is_binary_file(path))
         .collect();
     assert!(
         RECORDINGS
@@ -136,7 +136,7 @@ fn every_profile_and_source_may_be_damaged() {
 fn every_binary_and_debug_file_may_be_damaged() {
     let paths: Vec<_> = paths_below(&folder())
         .into_iter()
-        .filter(|path| is_elf(path))
+        .filter(|path| is_binary_file(path))
         .collect();
     assert!(
         PAIRS

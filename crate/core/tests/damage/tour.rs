@@ -308,6 +308,7 @@ pub fn tour_binary(file: &File, companion: Option<&File>, dice: &mut Dice) -> Re
     let other = companion.map(Identity::of).transpose()?;
     let mut companions = Companions::default();
     let identity = Identity::of(file)?;
+    companions.slice = identity.build_ids().next().unwrap_or_default();
     match companion.zip(other.as_ref()) {
         Some((split, other)) if !other.dwo_ids.is_empty() => companions.split.push((split, &other.dwo_ids)),
         Some((shared, _)) if identity.shared_link.is_some() => companions.shared = Some(shared),

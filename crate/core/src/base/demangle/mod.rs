@@ -1,6 +1,7 @@
 //! Mangled C++ and Rust names, as people read them.
 
 mod backtracking;
+mod microsoft;
 
 use std::fmt::{self, Write};
 
@@ -16,6 +17,9 @@ const NESTING: u32 = if cfg!(debug_assertions) { 128 } else { 192 };
 ///
 /// What follows an `@` (`@plt`, a symbol version) is kept.
 pub fn demangle(name: &str) -> Option<String> {
+    if name.starts_with('?') {
+        return microsoft::name_only(name);
+    }
     // Mach-O adds one underscore.
     let name = if name.starts_with("__Z") || name.starts_with("__R") {
         &name[1..]

@@ -13,13 +13,13 @@ use super::units::{Dwarf, Sections};
 use crate::base::interval_map::IntervalMap;
 use crate::base::limits;
 use crate::base::problem::Result;
-use crate::binary::elf::Elf;
+use crate::binary::image::Image;
 use crate::binary::losses::Losses;
 use crate::profile::VirtualAddress;
 
 /// One function at an address, and the place in it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct DwarfFrame<'a> {
+pub struct DebugFrame<'a> {
     /// The function, or `None` where only a line table covers the address.
     pub function: Option<&'a Subprogram>,
     /// The path of the source file; empty where none is known.
@@ -46,19 +46,28 @@ struct AbbreviationTable {
 }
 
 impl Dwarf {
-    /// Reads the DWARF sections of `elf` and of dwz's `shared` file, and indexes the units by address.
+    /// Reads the DWARF sections of `image` and of dwz's `shared` file, and indexes the units by address.
     /// `split_files` are keyed by unit id.
     pub fn load(
-        elf: &Elf,
-        shared: Option<&Elf>,
+        image: &Image,
+        shared: Option<&Image>,
         split_files: HashMap<u64, Arc<SplitFile>>,
         losses: Arc<Losses>,
     ) -> Result<Self> {
-        let code: Vec<_> = elf.code_ranges().into_iter().map(|range| (range, ())).collect();
+        let base = image.dwarf_base();
+        let in_dwarf = |range: Range<u64>| {
+            (
+                range.start.saturating_sub(base)..range.end.saturating_sub(base),
+                (),
+            )
+        };
+        let code: Vec<_> = image.code_ranges().into_iter().map(in_dwarf).collect();
         let mut dwarf = Self {
-            path: elf.file.path.clone(),
-            main: Sections::load(elf, &losses)?,
-            shared: shared.and_then(|elf| losses.unless(elf, "its DWARF", Sections::load(elf, &losses))),
+            path: image.file().path.clone(),
+            base,
+            main: Sections::load(image, &losses)?,
+            shared: shared
+                .and_then(|image| losses.unless(image.file(), "its DWARF", Sections::load(image, &losses))),
             split_files,
             code: IntervalMap::new(&code),
             units: IntervalMap::default(),
@@ -140,18 +149,19 @@ impl Dwarf {
     }
 
     /// The functions at `address`, innermost first; none if no unit covers it.
-    pub fn frames(&self, address: VirtualAddress) -> Vec<DwarfFrame<'_>> {
-        let Some(index) = self.units.at(address.0) else {
+    pub fn frames(&self, address: VirtualAddress) -> Vec<DebugFrame<'_>> {
+        let address = address.0.wrapping_sub(self.base);
+        let Some(index) = self.units.at(address) else {
             return Vec::new();
         };
         let unit = &self.main.units[index as usize];
         let scopes = self.scopes(index);
-        let row = self.lines(unit).at(address.0);
+        let row = self.lines(unit).at(address);
         let mut frames = Vec::new();
         let mut place = row.unwrap_or_default();
         let frame = |function, place: lines::Place| {
             let file = self.listed_file(Home::Main, unit, place.file);
-            DwarfFrame {
+            DebugFrame {
                 function,
                 file: file.map_or("", |file| &file.path),
                 file_md5: file.and_then(|file| file.md5.as_ref()),
@@ -159,7 +169,7 @@ impl Dwarf {
                 discriminator: place.discriminator,
             }
         };
-        for scope in scopes.around(address.0).take(limits::INLINE_DEPTH) {
+        for scope in scopes.around(address).take(limits::INLINE_DEPTH) {
             frames.push(frame(Some(self.subprogram(scopes, scope)), place));
             place = scope.call;
         }
@@ -171,9 +181,10 @@ impl Dwarf {
 
     /// The function that is not inlined at `address`.
     pub fn outermost(&self, address: VirtualAddress) -> Option<&Subprogram> {
-        let scopes = self.scopes(self.units.at(address.0)?);
+        let address = address.0.wrapping_sub(self.base);
+        let scopes = self.scopes(self.units.at(address)?);
         scopes
-            .around(address.0)
+            .around(address)
             .take(limits::INLINE_DEPTH)
             .last()
             .map(|scope| self.subprogram(scopes, scope))

@@ -12,7 +12,7 @@ mod sections;
 mod subprogram;
 mod units;
 
-pub use self::lookup::DwarfFrame;
+pub use self::lookup::DebugFrame;
 pub use self::sections::{SplitFile, dwo_ids};
 pub use self::subprogram::Subprogram;
 pub use self::units::Dwarf;

@@ -6,7 +6,7 @@ use gimli::{DwarfPackageSections, DwarfSections, RunTimeEndian, SectionId};
 
 use crate::base::file::File;
 use crate::base::problem::{Problem, Result};
-use crate::binary::elf::{Elf, damaged};
+use crate::binary::elf::Elf;
 
 /// Bytes of a section, as gimli reads them in either byte order.
 pub type Slice<'a> = gimli::EndianSlice<'a, RunTimeEndian>;
@@ -138,13 +138,7 @@ fn ids_in_index(mut index: Slice) -> gimli::Result<Vec<u64>> {
 /// The problem for an error of gimli's. It omits the values that gimli appends, so that one fault repeated
 /// in every unit is one notice.
 pub fn damaged_dwarf(error: gimli::Error) -> Problem {
-    damaged(format!(
-        "in its DWARF: {}",
-        error
-            .to_string()
-            .split([':', '('])
-            .next()
-            .unwrap_or_default()
-            .trim()
-    ))
+    let text = error.to_string();
+    let cause = text.split([':', '(']).next().unwrap_or_default().trim();
+    Problem::new(format!("the binary is damaged (in its DWARF: {cause})")).remedy("Copy or build it again.")
 }

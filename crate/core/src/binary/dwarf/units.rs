@@ -12,6 +12,7 @@ use super::subprogram::Entry;
 use crate::base::interval_map::IntervalMap;
 use crate::base::problem::Result;
 use crate::binary::elf::Elf;
+use crate::binary::image::Image;
 use crate::binary::losses::Losses;
 use crate::binary::symbol::Name;
 
@@ -23,6 +24,8 @@ pub struct Dwarf {
     pub(super) main: Sections,
     /// The sections that dwz moved out, if that file was given.
     pub(super) shared: Option<Sections>,
+    /// The address in the binary from which those in the DWARF count.
+    pub(super) base: u64,
     /// The `.dwo` and `.dwp` files that were given, under the ids of their units.
     pub(super) split_files: HashMap<u64, Arc<SplitFile>>,
     /// The addresses that hold code. Linkers leave the DWARF of discarded functions at address 0, which is
@@ -68,24 +71,26 @@ pub struct Sections {
 }
 
 impl Sections {
-    /// Reads the sections of `elf` and lists its units. A damaged header ends the list, and is reported to
+    /// Reads the sections of `image` and lists its units. A damaged header ends the list, and is reported to
     /// `losses`.
-    pub fn load(elf: &Elf, losses: &Losses) -> Result<Self> {
+    pub fn load(image: &Image, losses: &Losses) -> Result<Self> {
         let mut size = 0;
         let bytes = DwarfSections::load(|id| {
             let bytes = if NEEDED.contains(&id) {
-                elf.bytes_of(id.name())?
+                image.dwarf_section(id.name())?
             } else {
                 Vec::new()
             };
             size += bytes.len();
             Result::Ok(bytes)
         })?;
-        let endian = elf.dwarf_endian();
+        let endian = image.dwarf_endian();
         let mut units = Vec::new();
         let mut headers = bytes.borrow(|bytes| Slice::new(bytes, endian)).units();
         let what = "some lines and inlined functions";
-        while let Some(Some(header)) = losses.unless(elf, what, headers.next().map_err(damaged_dwarf)) {
+        while let Some(Some(header)) =
+            losses.unless(image.file(), what, headers.next().map_err(damaged_dwarf))
+        {
             units.push(Unit {
                 offset: header.offset().0,
                 ..Unit::default()

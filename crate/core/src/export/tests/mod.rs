@@ -37,6 +37,7 @@ const FIXTURES: &[&[&str]] = &[
     &["cpuprofile/sample.cpuprofile"],
     &["dtrace/sample.txt"],
     &["eu-stack/sample.txt"],
+    &["firefox/sample.json.gz", "firefox/shop"],
     &["folded/sample.folded"],
     &["gdb/sample.txt"],
     &["go-dump/sample.txt"],

@@ -66,7 +66,15 @@ fn cover() -> Cover {
 fn saved_code_lists_as_its_binary_does_also_when_saved_again() {
     let options = AnalysisOptions::default();
     let arm: &[&str] = &["perf-data/arm.data", "perf-data/arm"];
-    let with_binaries = FIXTURES.iter().chain([&arm]).filter(|paths| paths.len() > 1);
+    let windows: &[&str] = &[
+        "symbols/shapes/windows/samply.json",
+        "symbols/shapes/windows/shapes.exe",
+        "symbols/shapes/windows/shapes.pdb",
+    ];
+    let with_binaries = FIXTURES
+        .iter()
+        .chain([&arm, &windows])
+        .filter(|paths| paths.len() > 1);
     for mut engine in with_binaries
         .map(|paths| with_fixtures(&[Side::Candidate], paths))
         .chain([example()])

@@ -102,7 +102,7 @@ impl<'a> Program<'a> {
         };
         for frame in self
             .binary
-            .dwarf_frames(VirtualAddress(address))
+            .debug_frames(VirtualAddress(address))
             .into_iter()
             .rev()
         {

@@ -14,8 +14,8 @@ use crate::base::problem::Result;
 use crate::format::Output;
 use crate::format::whole::{UnitPlace, WholeMetric, whole_metrics};
 use crate::profile::{
-    Address, Column, ContextId, FrameId, Id, Lookup, ModuleId, Profile, SampleId, StackId, StringId, Tree,
-    Trim, id,
+    Address, Column, ContextId, Frame, FrameId, Id, Lookup, ModuleId, Profile, SampleId, StackId, StringId,
+    Tree, Trim, id,
 };
 
 /// Fields are gathered to this size for the compressor.
@@ -152,7 +152,7 @@ impl<'a> Writer<'a> {
         for frame in profile.frames.values() {
             let function = &profile.functions[frame.function];
             let Some(module) = function.module else { continue };
-            highest[module] = highest[module].max(frame.address.map_or(0, Address::number));
+            highest[module] = highest[module].max(written_address(frame).map_or(0, Address::number));
             has_offsets[module] |= matches!(frame.address, Some(Address::Offset(_)));
             has_functions[module] |= !function.unresolved;
         }
@@ -264,7 +264,7 @@ impl<'a> Writer<'a> {
         let innermost = &profile.frames[frames[0]];
         let function = &profile.functions[innermost.function];
         let mut lines = Vec::new();
-        if !function.unresolved || innermost.address.is_none() {
+        if !function.unresolved || written_address(innermost).is_none() {
             for (index, &frame) in frames.iter().enumerate() {
                 let line = if index == 0 {
                     innermost_line
@@ -284,7 +284,7 @@ impl<'a> Writer<'a> {
         let location = Location {
             id: self.last_location,
             mapping: function.module.map_or(0, |module| module.index() as u64 + 1),
-            address: innermost.address.map_or(0, |address| start + address.number()),
+            address: written_address(innermost).map_or(0, |address| start + address.number()),
             lines,
             name: if needs_name { self.string(name) } else { 0 },
         };
@@ -337,6 +337,13 @@ impl<'a> Writer<'a> {
     fn message(&mut self, field: u64, message: &impl Message) {
         put_message(&mut self.bytes, field, message);
     }
+}
+
+/// pprof would take a relative address for a file offset, and with the binary name it wrongly.
+fn written_address(frame: &Frame) -> Option<Address> {
+    frame
+        .address
+        .filter(|address| !matches!(address, Address::Relative(_)))
 }
 
 /// Whether a reader that has only the module and the address of `frame` will give it the name that it has.

@@ -21,6 +21,7 @@ pub fn record(function: &CompiledFunction) -> schema::Code {
         architecture: architecture.map_or("", |it| it.1).into(),
         start: function.start.0,
         offset: function.offset.0,
+        base: function.base.0,
         bytes: function.bytes.clone(),
         files: function.files.clone(),
         line_step: function.lines.iter().map(step).collect(),
@@ -57,6 +58,7 @@ pub fn function(code: schema::Code) -> Result<Option<CompiledFunction>> {
         architecture,
         start: VirtualAddress(code.start),
         offset: FileOffset(code.offset),
+        base: VirtualAddress(code.base),
         bytes: code.bytes,
         files: code.files,
         callees: code

@@ -79,6 +79,8 @@ messages! {
         #[prost(uint64, tag = 2)] pub length: u64,
         /// The resolution of its times, which is a power of two.
         #[prost(uint64, tag = 3)] pub tick: u64,
+        /// A range takes an interval whole, if it has the interval's end.
+        #[prost(bool, tag = 8)] pub has_whole_intervals: bool,
     }
 
     /// How many of a run's samples mislead.
@@ -184,7 +186,7 @@ messages! {
 
     /// A column of addresses, each with its kind.
     pub struct Addresses {
-        /// 0 none, 1 a file offset, 2 a virtual address.
+        /// 0 none, 1 a file offset, 2 a virtual address, and since version 2: 3 a relative one.
         #[prost(uint32, repeated, tag = 1)] pub kind: Vec<u32>,
         #[prost(uint64, repeated, tag = 2)] pub number: Vec<u64>,
     }
@@ -314,6 +316,8 @@ messages! {
         /// The functions that it calls or jumps out to, as columns, by rising address.
         #[prost(uint64, repeated, tag = 10)] pub callee_address: Vec<u64>,
         #[prost(string, repeated, tag = 11)] pub callee_name: Vec<String>,
+        /// The address from which the binary's relative addresses count.
+        #[prost(uint64, tag = 12)] pub base: u64,
     }
 
     /// Where the lines of one side's version of a file lie, when both versions are aligned. Lines in one

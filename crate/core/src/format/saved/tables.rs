@@ -403,6 +403,7 @@ fn addresses(schema::Addresses { kind, number }: schema::Addresses) -> Result<Ve
         0 => Ok(None),
         1 => Ok(Some(Address::Offset(FileOffset(number[row])))),
         2 => Ok(Some(Address::Virtual(VirtualAddress(number[row])))),
+        3 => Ok(Some(Address::Relative(number[row]))),
         _ => Err(damaged("an address is of an unknown kind")),
     };
     rows([kind.len(), number.len()])?.map(address).collect()

@@ -12,6 +12,7 @@ pub fn clock(timeline: &Timeline) -> Option<schema::Clock> {
         start: bounds.start % timeline.tick(),
         length: bounds.length,
         tick: timeline.tick(),
+        has_whole_intervals: timeline.has_whole_intervals,
     })
 }
 
@@ -40,11 +41,18 @@ pub fn records(profile: &Profile, piece: usize) -> impl Iterator<Item = schema::
 
 /// An empty timeline for a run with `clock`.
 pub fn timeline(clock: &schema::Clock) -> Result<Timeline> {
-    let schema::Clock { start, length, tick } = *clock;
+    let schema::Clock {
+        start,
+        length,
+        tick,
+        has_whole_intervals,
+    } = *clock;
     if !tick.is_power_of_two() || start.checked_add(length).is_none() {
         return Err(damaged("a run's clock is impossible"));
     }
-    Ok(Timeline::resumed(TIMELINE_NUMBERS, When { start, length }, tick))
+    let mut timeline = Timeline::resumed(TIMELINE_NUMBERS, When { start, length }, tick);
+    timeline.has_whole_intervals = has_whole_intervals;
+    Ok(timeline)
 }
 
 /// Adds the rows of `record` to `profile`. `samples` has the id of each row of the file's samples.

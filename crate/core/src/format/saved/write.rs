@@ -298,6 +298,7 @@ fn addresses(rows: &[Option<Address>]) -> schema::Addresses {
             None => 0,
             Some(Address::Offset(_)) => 1,
             Some(Address::Virtual(_)) => 2,
+            Some(Address::Relative(_)) => 3,
         }),
         number: column(rows, |row| row.map_or(0, Address::number)),
     }

@@ -21,10 +21,7 @@ impl Timeline {
                 continue;
             }
             for row in rows {
-                each(
-                    self.sample(row),
-                    self.when(row).cost_within(self.cost(row, metric), start..end),
-                );
+                each(self.sample(row), self.part_within(row, metric, start..end));
             }
         }
     }
@@ -48,7 +45,7 @@ impl Timeline {
         ranges.iter().any(|range| {
             let Range { start, end } = self.on_clock(range);
             let mut rows = self.rows_near(start, end);
-            rows.any(|row| self.when(row).cost_within(self.cost(row, metric), start..end) != 0)
+            rows.any(|row| self.part_within(row, metric, start..end) != 0)
         })
     }
 
@@ -71,7 +68,7 @@ impl Timeline {
                 let when = self.when(row);
                 let clipped = When::between(when.start.max(start), when.end().min(end));
                 for metric in 0..metrics {
-                    let inside = when.cost_within(self.cost(row, metric), start..end);
+                    let inside = self.part_within(row, metric, start..end);
                     if inside != 0 {
                         kept.add(clipped, self.sample(row), metric, inside);
                     }
@@ -80,6 +77,18 @@ impl Timeline {
         }
         kept.settle();
         kept
+    }
+
+    /// The part of the cost of `row` that lies in `time`, which is on the file's clock.
+    #[inline]
+    fn part_within(&self, row: usize, metric: usize, time: Range<u64>) -> i64 {
+        let when = self.when(row);
+        let counted = if self.has_whole_intervals {
+            When::at(when.end())
+        } else {
+            when
+        };
+        counted.cost_within(self.cost(row, metric), time)
     }
 
     /// `range` on the file's clock. An end inside the recording moves to the nearest edge of a tick.

@@ -19,6 +19,8 @@ pub struct Timeline {
     bounds: Option<(u64, u64)>,
     /// The tick is two to this power of nanoseconds.
     tick_power: u32,
+    /// Each interval is one sample that was taken at its end, and that a range takes or leaves whole.
+    pub has_whole_intervals: bool,
     /// No interval is longer than this.
     longest: u64,
     /// The number of rows at which the budget is looked at next.
@@ -114,6 +116,7 @@ impl Timeline {
         Self {
             bounds: self.bounds,
             tick_power: self.tick_power,
+            has_whole_intervals: self.has_whole_intervals,
             ..Self::new(self.budget)
         }
     }
@@ -194,6 +197,7 @@ impl Timeline {
     ) {
         let Some(bounds) = other.bounds() else { return };
         self.budget = other.budget;
+        self.has_whole_intervals |= other.has_whole_intervals;
         self.tick_power = self.tick_power.max(other.tick_power);
         self.include(bounds);
         for row in 0..other.rows() {
