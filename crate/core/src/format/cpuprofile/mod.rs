@@ -8,13 +8,18 @@ mod call_frame;
 mod clock;
 mod document;
 mod lines;
+mod node_reader;
 mod order;
 #[cfg(test)]
 mod tests;
 mod times;
+mod tree;
 
+pub use self::clock::Clock;
 use self::document::Document;
+pub use self::node_reader::NodeReader;
 use self::times::Times;
+pub use self::tree::CallTree;
 use super::{Input, no_samples};
 use crate::base::problem::{Problem, Result};
 use crate::format::Detection;
@@ -22,7 +27,7 @@ use crate::input::{Head, json};
 use crate::profile::{Builder, Metric, Profile, Timeline, UnstatedLimit};
 
 /// V8 may add the running function to the frames that it has walked, or drop one that it cannot name.
-const DEPTH_LIMIT: UnstatedLimit = UnstatedLimit {
+pub const DEPTH_LIMIT: UnstatedLimit = UnstatedLimit {
     frames: 255,
     depths: 254..=256,
     remedy: "",
