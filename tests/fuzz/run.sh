@@ -16,6 +16,8 @@ cachegrind | callgrind) sources=$core/format/valgrind && cp $fixtures/cachegrind
 async-profiler | bcc | bpftrace | dtrace) sources="$sources $core/format/listing" ;;
 austin | folded) length=3000 sources="$sources $core/base/names/placed.rs" ;;
 go-text | go-dump) length=3000 sources=$core/format/go_text && cp $fixtures/go-text/mutex.txt "$corpus" ;;
+chrome) sources="$sources $core/format/cpuprofile" ;;
+jfr) length=24000 && cp $fixtures/jfr/async-profiler.jfr "$corpus" ;;
 gdb | eu-stack) sources=$core/format/backtrace ;;
 gperftools) length=10000 sources="$sources $core/format/mappings.rs" ;;
 gperftools-heap) length=8000 sources="$core/format/gperftools $core/format/mappings.rs" ;;

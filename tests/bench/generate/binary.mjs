@@ -3,7 +3,7 @@
 import { zipf } from "./program.mjs";
 import { fill } from "./text.mjs";
 
-function varint(number) {
+export function varint(number) {
   const bytes = [];
   for (; number >= 0x80; number = Math.floor(number / 0x80)) bytes.push((number % 0x80) | 0x80);
   return [...bytes, number];

@@ -5,11 +5,13 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { root } from "../../../scripts/shell.mjs";
 import { BINARY_WRITERS } from "./binary.mjs";
+import { chrome } from "./chrome.mjs";
 import { firefox } from "./firefox.mjs";
+import { jfr } from "./jfr.mjs";
 import { seeded } from "./program.mjs";
 import { TEXT_WRITERS } from "./text.mjs";
 
-const WRITERS = { ...TEXT_WRITERS, ...BINARY_WRITERS, firefox };
+const WRITERS = { ...TEXT_WRITERS, ...BINARY_WRITERS, chrome, firefox, jfr };
 export const FORMATS = Object.keys(WRITERS);
 export const scratch = join(root, "target", "bench");
 

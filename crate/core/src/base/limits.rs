@@ -37,10 +37,18 @@ pub const PERF_ROUND_BYTES: usize = 500 << 20;
 /// The most memory mappings of all recorded processes together, where each child has a copy of its
 /// parent's.
 pub const PERF_MAPPINGS: usize = 20_000_000;
-/// A thread's name in perf's output is shortened to this. The kernel keeps 15 bytes.
+/// A thread's name in perf's output is shortened to this, and so is a process's in a Chrome trace.
 pub const THREAD_NAME_BYTES: usize = 256;
 /// How many numbers a timeline holds before its rows are merged. A row has two, and one for each metric.
 pub const TIMELINE_NUMBERS: usize = 12_000_000;
+/// The most events of one Chrome trace that may wait to be sorted.
+pub const TRACE_EVENTS: usize = 200_000_000;
+/// The most times that a trace's slices may move to another stack, because one that they overlap has ended.
+pub const TRACE_MOVES: u64 = 20_000_000;
+/// How many times over the constants of a JFR recording may be read, past one longest name.
+pub const JFR_SHARING: u64 = 100;
+/// The most levels to which the types of a JFR recording may nest.
+pub const JFR_NESTING: usize = 32;
 /// The most metrics in one profile.
 pub const METRICS: usize = 1_000;
 /// The most derived events in one Callgrind profile, and the most terms in one formula.

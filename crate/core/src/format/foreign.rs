@@ -24,11 +24,6 @@ static FOREIGN: &[Foreign] = &[
         matches: |head| matches!(head.bytes, [0x80, 2..=5, 0x95 | b'}' | b']' | b'(' | b'c', ..]),
     },
     Foreign {
-        seems: "a Java Flight Recorder (JFR) recording",
-        remedy: "Convert it with async-profiler's `jfrconv -o collapsed FILE out.folded`, and open that.",
-        matches: |head| head.bytes.starts_with(b"FLR\0"),
-    },
-    Foreign {
         seems: "the text of Java's HPROF agent",
         remedy: "Record with async-profiler's `-o collapsed` instead.",
         matches: |head| head.bytes.starts_with(b"JAVA PROFILE 1.0.1, created"),
@@ -214,15 +209,6 @@ static FOREIGN: &[Foreign] = &[
         },
     },
     Foreign {
-        seems: "a Chrome trace",
-        remedy: "Open it in Perfetto. For a profile of JavaScript, record a .cpuprofile with `node --cpu-prof`.",
-        matches: |head| {
-            let is_list = head.bytes.trim_ascii_start().starts_with(b"[");
-            head.has_json_key(&["traceEvents"])
-                || (is_list && head.contains("\"ph\"") && head.contains("\"pid\""))
-        },
-    },
-    Foreign {
         seems: "a V8 heap snapshot",
         remedy: "It holds objects, not stacks with costs. Open it in the Memory panel of Chrome's developer tools.",
         matches: |head| head.has_json_key(&["snapshot"]) && head.contains("\"node_fields\""),
@@ -315,21 +301,12 @@ mod tests {
                 b"Flat profile:\n\nEach sample counts as 0.01 seconds.\n",
                 "report of gprof",
             ),
-            (b"FLR\0\0\x02\0\x01", "JFR"),
             (b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x04\0", "core dump"),
             (b"\xca\xfe\xba\xbe\0\0\0\x41", "not a profile"),
             (b"main;parse\0 1\nmain;parse;lex 2\n", "zero byte"),
             (b"gmon\x01\0\0\0", "gprof"),
             (b"7z\xbc\xaf\x27\x1c\0", "7z"),
             (b"desc: (none)\ncmd: ./app\ntime_unit: i\n", "Massif"),
-            (
-                br#"{"metadata": {}, "traceEvents": [{"args": {"nodes": [{"functionName": "f"}]}}]}"#,
-                "Chrome trace",
-            ),
-            (
-                b"[\n{\"name\": \"f\", \"ph\": \"B\", \"pid\": 1},\n",
-                "Chrome trace",
-            ),
             (
                 br#"{"snapshot": {"meta": {"node_fields": []}}, "nodes": []}"#,
                 "heap snapshot",

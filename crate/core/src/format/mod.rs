@@ -5,6 +5,7 @@ mod austin;
 mod backtrace;
 mod bcc;
 mod bpftrace;
+mod chrome;
 #[cfg(test)]
 mod container_tests;
 mod content;
@@ -21,6 +22,7 @@ mod gperftools;
 mod heap_counts;
 mod identify;
 mod input;
+mod jfr;
 mod listing;
 mod llvm_sample;
 mod mappings;

@@ -52,6 +52,20 @@ pub static FORMATS: &[Format] = &[
         write: None,
     },
     Format {
+        name: "jfr",
+        title: "Java Flight Recorder",
+        made_by: "java -XX:StartFlightRecording:settings=profile,filename=app.jfr -jar app.jar",
+        read: Some(Reader::new(jfr::detect, jfr::read)),
+        write: None,
+    },
+    Format {
+        name: "chrome",
+        title: "Chrome trace",
+        made_by: "clang++ -ftime-trace -c app.cc",
+        read: Some(Reader::new(chrome::detect, chrome::read).strict()),
+        write: None,
+    },
+    Format {
         name: "bpftrace",
         title: "bpftrace stacks",
         made_by: "bpftrace -e 'profile:hz:99 { @[kstack, ustack, comm] = count(); }' > stacks.txt",

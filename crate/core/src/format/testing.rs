@@ -74,6 +74,14 @@ pub fn assert_reads(case: &str, text: impl AsRef<[u8]>, stacks: &[&str], notice:
     );
 }
 
+/// The name and the total of each metric.
+pub fn totals(profile: &Profile) -> Vec<(&str, i64)> {
+    let metrics = profile.metrics.iter().enumerate();
+    metrics
+        .map(|(index, metric)| (&*metric.name, profile.total(index)))
+        .collect()
+}
+
 /// The label of each thread, in the order in which they were met.
 pub fn thread_labels(profile: &Profile) -> Vec<&str> {
     profile.contexts.values()[1..]

@@ -196,6 +196,7 @@ fn the_ranges_of_every_format_with_times_add_up_to_the_whole() {
     let mut files = vec![("waits", waits.bytes(0, waits.size()).unwrap().to_vec())];
     files
         .extend(["perf-data", "perf-script", "cpuprofile", "speedscope"].map(|name| (name, sample_of(name))));
+    files.extend(["chrome", "jfr"].map(|name| (name, sample_of(name))));
     for (name, bytes) in files {
         for budget in [40, 1 << 20] {
             let profile = try_read_with(&bytes, with_budget(budget)).unwrap();

@@ -4,6 +4,7 @@
 use hashbrown::HashMap;
 
 use super::branches::SpanId;
+use super::column::retain_marked;
 use super::{
     Address, Bounds, Breakdown, Call, CallId, Column, Context, ContextId, Counts, Frame, FrameId, Function,
     FunctionId, Id, Location, LocationId, Lookup, Metric, Module, ModuleId, Profile, Sample, SampleId, Span,
@@ -118,6 +119,17 @@ impl Builder {
         profile.costs.add_metric();
         profile.call_costs.add_metric();
         Ok(profile.metrics.len() - 1)
+    }
+
+    /// Keeps only the metrics that `is_kept` marks. It is for a reader of stacks that starts with the few metrics
+    /// that its format can have, and learns at the end which of them a file has.
+    pub fn retain_metrics(&mut self, is_kept: &[bool]) {
+        let profile = &mut self.profile;
+        retain_marked(&mut profile.metrics, is_kept);
+        profile.costs.retain_metrics(is_kept);
+        profile.call_costs.retain_metrics(is_kept);
+        profile.variances.retain_metrics(is_kept);
+        profile.timeline.retain_metrics(is_kept);
     }
 
     /// Gives `metric` at least `decimals` decimals, scaling the costs so far.

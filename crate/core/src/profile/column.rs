@@ -156,6 +156,12 @@ impl<I: Id, T> IndexMut<I> for Column<I, T> {
     }
 }
 
+/// Keeps those of `values` that have `true` at their index in `is_kept`.
+pub(super) fn retain_marked<T>(values: &mut Vec<T>, is_kept: &[bool]) {
+    let mut marks = is_kept.iter();
+    values.retain(|_| marks.next() == Some(&true));
+}
+
 /// Finds the rows of a column by value. It holds ids only, and is dropped once the column is built.
 #[derive(Clone)]
 pub struct Lookup<I> {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::column::{Column, Id};
+use super::column::{Column, Id, retain_marked};
 use crate::base::problem::{Problem, Result};
 
 /// So many metrics, which is all that most profiles have, get a value in every row.
@@ -82,6 +82,12 @@ impl<I: Id> Costs<I> {
         } else {
             self.further.push(SparseColumn::new());
         }
+    }
+
+    /// Keeps only the metrics that `is_kept` marks, of at most [`FULL_METRICS`].
+    pub(super) fn retain_metrics(&mut self, is_kept: &[bool]) {
+        debug_assert!(self.further.is_empty());
+        retain_marked(&mut self.full, is_kept);
     }
 
     /// Makes sure that `row` exists; rows arrive in order.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::column::Column;
+use super::column::{Column, retain_marked};
 use super::sample::SampleId;
 
 /// The sampling variance of each sample's cost, in the metrics whose reader knows it. That is the sum of
@@ -28,6 +28,11 @@ impl Variances {
             self.0.resize_with(metric + 1, Column::default);
         }
         *self.0[metric].reach(sample) += variance;
+    }
+
+    /// Keeps only the metrics that `is_kept` marks.
+    pub(super) fn retain_metrics(&mut self, is_kept: &[bool]) {
+        retain_marked(&mut self.0, is_kept);
     }
 
     /// Follows the costs of `metric` as they are multiplied by `factor`.

@@ -27,6 +27,16 @@ pub fn sample_of(format: &str) -> impl Fn(usize) -> Vec<u8> {
     }
 }
 
+/// A JFR recording whose only chunk ends in so many events of a type that has no metric.
+pub fn jfr_with_other_events(times: usize) -> Vec<u8> {
+    const EVENT: [u8; 4] = [4, 0xff, 0x7f, 0];
+    let mut bytes = fixture("jfr", "async-profiler.");
+    bytes.extend(EVENT.repeat(times));
+    let size = bytes.len() as u64;
+    bytes[8..16].copy_from_slice(&size.to_be_bytes());
+    bytes
+}
+
 /// `text` with `"` for each `'`, and each `<ITEMS>` replaced by its items, `times` times.
 pub fn json(text: &str, times: usize) -> Vec<u8> {
     let text = text.replace('\'', "\"");
@@ -48,6 +58,7 @@ fn body_of(format: &str, mut bytes: Vec<u8>) -> (Vec<u8>, Range<usize>) {
             let text = str::from_utf8(&bytes).unwrap();
             text.find('\n').unwrap() + 1..text.find("\n# runtime.MemStats").unwrap()
         }
+        "jfr" => 0..bytes.len(),
         "perf-data" => return perf_with_samples_last(&bytes),
         _ => {
             bytes.push(b'\n');

@@ -110,6 +110,30 @@ fn a_longer_list_in_json_takes_no_more_memory() {
 }
 
 #[test]
+fn events_that_count_nothing_are_not_held() {
+    let _turn = TURN.lock();
+    let trace = |times: usize| {
+        let other = "{'args':{'data':{'lines':[1]},'snapshot':'AAAA'},'name':'Screenshot','ph':'O','ts':1}";
+        growing::json(
+            &format!("[{{'ph':'X','name':'a','ts':0,'dur':1}},<{other}>]"),
+            times / 20,
+        )
+    };
+    for (case, grow) in [
+        ("chrome", trace as fn(_) -> _),
+        ("jfr", growing::jfr_with_other_events),
+    ] {
+        for pack in [|bytes| bytes, gzipped] {
+            let peak = |bytes| read(case, pack(grow(bytes / 4))).1;
+            assert!(
+                peak(GROWTH * SMALL_BYTES) < peak(SMALL_BYTES) + ALLOWANCE,
+                "{case}"
+            );
+        }
+    }
+}
+
+#[test]
 fn metrics_that_few_rows_have_take_little_memory() {
     let _turn = TURN.lock();
     let peak = |metrics: usize| {

@@ -7,6 +7,7 @@
 //! The grammar is that of RFC 8259, and skipped values are held to it too. There are two allowances: a
 //! no-break space is a blank, and a string may hold any byte but a line end, as names in other formats may.
 
+mod loose;
 mod numbers;
 mod skip;
 #[cfg(test)]
@@ -87,13 +88,43 @@ pub fn for_each_document(
     builder: &mut Builder,
     mut read: impl FnMut(&mut Json, &mut Builder) -> Result<()>,
 ) -> Result<()> {
+    for_each_start(stream, builder, starts_object, &mut read)
+}
+
+/// Does as [`for_each_document`] does, where a document may also be an array of objects.
+pub fn for_each_document_or_list(
+    stream: &mut Stream,
+    builder: &mut Builder,
+    mut read: impl FnMut(&mut Json, &mut Builder) -> Result<()>,
+) -> Result<()> {
+    for_each_start(stream, builder, starts_object_or_list, &mut read)
+}
+
+fn starts_object(text: &[u8]) -> bool {
+    let rest = text.strip_prefix(b"{").map(<[u8]>::trim_ascii_start);
+    matches!(rest, Some([] | [b'"' | b'}' | 0xc2, ..]))
+}
+
+fn starts_object_or_list(text: &[u8]) -> bool {
+    match text.strip_prefix(b"[").map(<[u8]>::trim_ascii_start) {
+        Some(rest) => matches!(rest, [] | [b']' | 0xc2, ..]) || starts_object(rest),
+        None => starts_object(text),
+    }
+}
+
+fn for_each_start(
+    stream: &mut Stream,
+    builder: &mut Builder,
+    is_start: fn(&[u8]) -> bool,
+    read: &mut dyn FnMut(&mut Json, &mut Builder) -> Result<()>,
+) -> Result<()> {
     let mut json = Json::new(stream);
     let mut skipped = Vec::new();
     let mut found = false;
-    while json.skip_text(&mut skipped)? {
+    while json.skip_text(is_start, &mut skipped)? {
         found = true;
         read(&mut json, builder)?;
-        json.end_document()?;
+        json.end_document(is_start)?;
     }
     if !found {
         return Err(Problem::new("this is not a JSON object")
@@ -112,7 +143,7 @@ impl Head<'_> {
         let search = || -> Result<bool> {
             let mut stream = Stream::new(self.bytes, 4 << 10);
             let mut json = Json::new(&mut stream);
-            json.skip_text(&mut Vec::new())?;
+            json.skip_text(starts_object, &mut Vec::new())?;
             json.object()?;
             while let Some(key) = json.next_key()? {
                 if keys.iter().any(|known| known.as_bytes() == key.bytes()) {
@@ -125,6 +156,14 @@ impl Head<'_> {
         self.is_text()
             && keys.iter().any(|key| self.contains(&format!("\"{key}\"")))
             && search().unwrap_or(false)
+    }
+
+    /// What `judge` says of the first object or array of objects. It is false if the head ends too soon.
+    pub fn has_json_that(&self, judge: fn(&mut Json) -> Result<bool>) -> bool {
+        let mut stream = Stream::new(self.bytes, 4 << 10);
+        let mut json = Json::new(&mut stream);
+        let found = json.skip_text(starts_object_or_list, &mut Vec::new());
+        self.is_text() && found.and_then(|_| judge(&mut json)).unwrap_or(false)
     }
 }
 
@@ -148,7 +187,7 @@ impl<'s, 'a> Json<'s, 'a> {
     }
 
     /// The offset in the text of the next unread byte.
-    pub(super) fn position(&self) -> u64 {
+    pub fn position(&self) -> u64 {
         self.stream.position()
     }
 
@@ -157,15 +196,15 @@ impl<'s, 'a> Json<'s, 'a> {
         self.stream.block_size()
     }
 
-    /// Goes to the next object that begins a line; false if there is none.
-    fn skip_text(&mut self, examples: &mut Vec<String>) -> Result<bool> {
+    /// Goes to the next document that begins a line; false if there is none.
+    fn skip_text(&mut self, is_start: fn(&[u8]) -> bool, examples: &mut Vec<String>) -> Result<bool> {
         while self.skip_blanks(is_blank_or_control)?.is_some() {
             let start = self.stream.peek(LINE_START_BYTES)?;
             if let joint @ 1.. = start.len() - after_joint(start).len() {
                 self.stream.consume(joint);
                 continue;
             }
-            if start[0] == b'{' && matches!(start[1..].trim_ascii_start(), [] | [b'"' | b'}' | 0xc2, ..]) {
+            if is_start(start) {
                 return Ok(true);
             }
             let line = first_line(start).trim_ascii_end();
@@ -179,10 +218,10 @@ impl<'s, 'a> Json<'s, 'a> {
 
     /// Refuses what follows a document unless joining or pasting explains it. A file need not end in a
     /// newline, so another document, a prompt or a fence may follow on the same line.
-    fn end_document(&mut self) -> Result<()> {
+    fn end_document(&mut self, is_start: fn(&[u8]) -> bool) -> Result<()> {
         self.skip_blanks(|byte| is_blank_or_control(byte) && !matches!(byte, b'\n' | b'\r'))?;
         let rest = trim_line(first_line(self.stream.peek(LINE_START_BYTES)?));
-        let is_explained = rest.is_empty() || rest.starts_with(b"{") || is_wrapping(rest);
+        let is_explained = rest.is_empty() || rest.starts_with(b"{") || is_start(rest) || is_wrapping(rest);
         // A stray bracket ends a document early, and the rest of it then starts with punctuation.
         if is_explained && !matches!(self.skip_blanks(is_blank_or_control)?, Some(b',' | b']' | b'}')) {
             return Ok(());
@@ -218,8 +257,13 @@ impl<'s, 'a> Json<'s, 'a> {
     /// The first byte of what comes next.
     #[inline]
     pub fn peek(&mut self) -> Result<u8> {
-        match self.stream.buffered().first() {
-            Some(&byte @ b'!'..=b'~') => Ok(byte),
+        match *self.stream.buffered() {
+            [byte @ b'!'..=b'~', ..] => Ok(byte),
+            // Python writes a blank after each comma and colon.
+            [b' ' | b'\n', byte @ b'!'..=b'~', ..] => {
+                self.stream.consume(1);
+                Ok(byte)
+            }
             _ => self.skip_blanks(is_blank)?.ok_or_else(|| self.truncated()),
         }
     }
@@ -277,12 +321,12 @@ impl<'s, 'a> Json<'s, 'a> {
             .map_or_else(|| self.any_key(), |key| Ok(Some(key)))
     }
 
-    /// Reads `,"key":` with no blank or escape, as programs write it; `None` leaves anything else unread.
+    /// Reads `,"key":` or `, "key":` with no escape, as programs write it; `None` leaves anything else unread.
     #[inline(always)]
     fn compact_key(&mut self) -> Option<Key> {
         let near: &[u8; KEY_BYTES + 3] = self.stream.buffered().first_chunk()?;
         let rest = if self.needs_comma {
-            near.strip_prefix(b",\"")
+            near.strip_prefix(b",\"").or_else(|| near.strip_prefix(b", \""))
         } else {
             near.strip_prefix(b"\"")
         }?;

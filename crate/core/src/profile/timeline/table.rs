@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::merging::{Merger, fitting_power};
 use super::when::When;
+use crate::profile::column::retain_marked;
 use crate::profile::sample::SampleId;
 
 /// Rows of a time, a sample and costs. In a finished profile they are sorted by their starts.
@@ -168,8 +169,9 @@ impl Timeline {
         row
     }
 
+    /// Makes the recording reach over `when`, even if no cost lies there.
     #[inline]
-    fn include(&mut self, when: When) {
+    pub fn include(&mut self, when: When) {
         let (first, last) = self.bounds.get_or_insert((when.start, when.start));
         *first = when.start.min(*first);
         *last = when.end().max(*last);
@@ -222,6 +224,11 @@ impl Timeline {
         for cost in self.costs.get_mut(metric).into_iter().flatten() {
             *cost = cost.saturating_mul(factor);
         }
+    }
+
+    /// Keeps only the metrics that `is_kept` marks.
+    pub(in crate::profile) fn retain_metrics(&mut self, is_kept: &[bool]) {
+        retain_marked(&mut self.costs, is_kept);
     }
 
     /// Sorts the rows, and merges them if they are more than the budget allows.
