@@ -40,6 +40,21 @@ fn packed(extension: &str) -> Vec<u8> {
     file.bytes(0, file.size()).unwrap()
 }
 
+#[test]
+fn an_archive_of_no_use_names_the_member_that_is_known() {
+    let archive = zip(&[("a", b"1"), ("b", b"2"), ("c", b"3"), ("d", b"v8-version,9\n")]);
+    let mut problems = String::new();
+    open(
+        &File::in_memory("f", archive),
+        ReadOptions::default(),
+        &mut |opened| {
+            problems.extend(opened.content.err().map(|problem| problem.to_string()));
+        },
+    );
+    assert!(problems.contains("f/d: this seems to be a V8 log"), "{problems}");
+    assert!(problems.contains("node --cpu-prof"), "{problems}");
+}
+
 /// A line for each thing that a file called `f` holds.
 fn contents(bytes: &[u8]) -> Vec<String> {
     let mut lines = Vec::new();

@@ -26,6 +26,7 @@ pub fn open(file: &File, options: ReadOptions, each: &mut dyn FnMut(Opened)) {
         members: 0,
         useful: 0,
         sure_formats: Vec::new(),
+        first_foreign: None,
     };
     let stream = Stream::new(file.reader(), opener.block_size(file.size()));
     let path = &file.path;
@@ -78,6 +79,8 @@ struct Opener<'a> {
     useful: usize,
     /// The format of each profile given so far.
     sure_formats: Vec<&'static Format>,
+    /// What was said of the first file of a known kind that is not read.
+    first_foreign: Option<Problem>,
 }
 
 /// Where a stream comes from.
@@ -105,6 +108,12 @@ impl Opener<'_> {
             _ => true,
         };
         self.useful += usize::from(is_useful);
+        if let Content::PassedOver { passed, .. } = &content
+            && passed.reason == Reason::Foreign
+            && self.first_foreign.is_none()
+        {
+            self.first_foreign = passed.cause.clone().map(|cause| cause.in_file(path));
+        }
         if let Content::Profile(profile) = &content {
             self.sure_formats.extend(Format::named(&profile.header.format));
         }
@@ -250,11 +259,16 @@ impl Opener<'_> {
         if self.useful > useful_before || layer.folder.is_some() {
             return Ok(());
         }
-        Err(
+        let problem =
             Problem::new("the archive holds no profile, binary or source code that profscope reads")
-                .of_kind(Kind::Unknown)
+                .of_kind(Kind::Unknown);
+        Err(match &self.first_foreign {
+            Some(foreign) => problem
+                .examples([foreign.in_one_line()])
+                .remedy(foreign.details().remedy.clone().unwrap_or_default()),
+            None => problem
                 .examples(examples)
                 .remedy("Unpack it and open one of its files, to learn more about that file."),
-        )
+        })
     }
 }

@@ -68,7 +68,8 @@ impl Plain<'_> {
             return Err(empty().into());
         }
         // UTF-32 is known by a mark that decoding would take for UTF-16's.
-        let refusal = foreign::refusal(&raw);
+        let mut refusal = foreign::refusal(&raw);
+        let is_utf16 = matches!(raw.bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
         let mut stream = stream.into_utf8();
         if self.options.sources_only {
             let file = text_file(&mut stream, self.file, self.plain_path)?;
@@ -77,6 +78,9 @@ impl Plain<'_> {
         let head = Head::new(stream.peek(HEAD_BYTES)?, HEAD_BYTES);
         if saved::detect(head.bytes) || saved::is_page(head.bytes) {
             return Ok(self.saved(stream)?);
+        }
+        if is_utf16 {
+            refusal = refusal.or_else(|| foreign::refusal(&head));
         }
         let is_open_to_doubt = self.forced_format().is_none() || !head.is_text();
         if let Some(refusal) = refusal.filter(|_| is_open_to_doubt) {
