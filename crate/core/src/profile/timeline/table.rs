@@ -247,8 +247,16 @@ impl Timeline {
         self.next_check = self.rows().max(allowed) * 3 / 2 + 1;
     }
 
-    /// Gives back the room for rows to come.
+    /// Joins the equal rows that sorting has made neighbours, and gives back the room for rows to come.
     pub(in crate::profile) fn shrink(&mut self) {
+        let key = |row| (self.when(row), self.samples[row]);
+        if (1..self.rows()).any(|row| key(row - 1) == key(row)) {
+            let mut last = None;
+            self.join_rows(&mut |when, sample, fresh| {
+                let is_repeat = last.replace((*when, sample)) == Some((*when, sample));
+                fresh - usize::from(is_repeat)
+            });
+        }
         self.starts.shrink_to_fit();
         self.samples.shrink_to_fit();
         self.lengths.shrink_to_fit();
@@ -267,14 +275,20 @@ impl Timeline {
         self.costs.iter_mut().for_each(|column| reorder(column, &order));
     }
 
-    /// Makes one row of those of a sample that lie within one tick. It works in place.
+    /// Makes one row of those of a sample that lie within one tick.
     fn merge(&mut self) {
         let mut merger = Merger::new(self.tick_power);
+        self.join_rows(&mut |when, sample, fresh| merger.home(when, sample, fresh));
+    }
+
+    /// Gives the costs of each row to the one that `home` names: an earlier row, or the fresh one that it is
+    /// offered. It works in place.
+    fn join_rows(&mut self, home: &mut dyn FnMut(&mut When, SampleId, usize) -> usize) {
         let mut kept = 0;
         for row in 0..self.rows() {
             let mut when = self.when(row);
             let sample = self.samples[row];
-            let home = merger.home(&mut when, sample, kept);
+            let home = home(&mut when, sample, kept);
             if home == kept {
                 self.starts[kept] = when.start;
                 self.samples[kept] = sample;
