@@ -21,6 +21,10 @@ jfr) length=24000 && cp $fixtures/jfr/async-profiler.jfr "$corpus" ;;
 gdb | eu-stack) sources=$core/format/backtrace ;;
 gperftools) length=10000 sources="$sources $core/format/mappings.rs" ;;
 gperftools-heap) length=8000 sources="$core/format/gperftools $core/format/mappings.rs" ;;
+massif | dhat) length=4000 sources=$core/format/valgrind ;;
+heaptrack | cprofile | gprof) length=3000 ;;
+jemalloc) length=6000 sources="$sources $core/format/mappings.rs" ;;
+heapprofile) length=6000 sources=$core/format/cpuprofile ;;
 branch-trace) length=4000 sources="$sources $core/format/perf_script" ;;
 perf-data) length=28000 && cp $fixtures/perf-data/*.data "$corpus" ;;
 pprof) length=5000 && gzip -dc $fixtures/pprof/sample.pb.gz >"$corpus/unpacked" ;;
@@ -42,7 +46,7 @@ sidecar) length=6000 sources=$core/binary/sidecar.rs && cp $fixtures/firefox/*.s
 firefox) length=24000 && for file in $fixtures/firefox/*.gz; do gzip -dc "$file" >"$corpus/${file##*/}.json"; done ;;
 saved)
     length=6000
-    for format in cachegrind callgrind wallclock gperftools perf-script; do
+    for format in cachegrind callgrind wallclock gperftools perf-script heaptrack massif cprofile; do
         # What follows the signature and the version is a gzip stream.
         profscope convert $fixtures/$format/sample.* --to profscope | tail -c +17 | gzip -dc >"$corpus/$format"
     done

@@ -92,7 +92,7 @@ function callgrind(out, random) {
 }
 
 /** The tree of as many samples as it takes to reach `nodes` nodes. */
-function callTree(random, nodes) {
+export function callTree(random, nodes) {
   const node = (fn, id) => ({ fn, id, own: 0, total: 0, children: new Map() });
   const all = [node({ name: "(root)", file: "", line: 0 }, 1)];
   const leaves = [];

@@ -5,13 +5,15 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { root } from "../../../scripts/shell.mjs";
 import { BINARY_WRITERS } from "./binary.mjs";
+import { CALL_WRITERS } from "./calls.mjs";
 import { chrome } from "./chrome.mjs";
 import { firefox } from "./firefox.mjs";
 import { jfr } from "./jfr.mjs";
+import { MEMORY_WRITERS } from "./memory.mjs";
 import { seeded } from "./program.mjs";
 import { TEXT_WRITERS } from "./text.mjs";
 
-const WRITERS = { ...TEXT_WRITERS, ...BINARY_WRITERS, chrome, firefox, jfr };
+const WRITERS = { ...TEXT_WRITERS, ...BINARY_WRITERS, ...MEMORY_WRITERS, ...CALL_WRITERS, chrome, firefox, jfr };
 export const FORMATS = Object.keys(WRITERS);
 export const scratch = join(root, "target", "bench");
 

@@ -37,6 +37,13 @@ const CASES = [
     read: top,
   },
   {
+    title: "top of heaptrack",
+    files: () => [workload("heaptrack", 100)],
+    ours: ["top", "--json"],
+    peer: ["heaptrack_print"],
+    read: top,
+  },
+  {
     title: "top of pprof",
     files: () => [workload("pprof", 100)],
     ours: ["top", "--json"],

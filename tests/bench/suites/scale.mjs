@@ -2,6 +2,7 @@
 
 import { readFileSync, rmSync } from "node:fs";
 import { choose, longestTask, totalOnPage, withProfscope } from "../browser.mjs";
+import { GPROF_PROGRAM } from "../generate/calls.mjs";
 import { shortStacks } from "../generate/timed.mjs";
 import { FORMATS, repeated, workload } from "../generate/workload.mjs";
 import { printed, profscope, timed } from "../process.mjs";
@@ -13,6 +14,8 @@ const COUNTED = {
   "perf-data": "samples",
   gperftools: "samples",
   "branch-trace": "branches",
+  cprofile: "calls",
+  gprof: "samples",
 };
 
 export async function growth() {
@@ -20,7 +23,8 @@ export async function growth() {
   for (const format of FORMATS) {
     const top = (file) => () => {
       const metric = format in COUNTED ? ["--metric", COUNTED[format]] : [];
-      const measured = timed([profscope, "top", "--json", "--no-search", ...metric, file.path]);
+      const program = format === "gprof" ? [GPROF_PROGRAM] : [];
+      const measured = timed([profscope, "top", "--json", "--no-search", ...metric, file.path, ...program]);
       checkTotal(JSON.parse(printed()).total, file);
       return measured;
     };

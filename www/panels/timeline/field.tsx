@@ -4,7 +4,7 @@ import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { engine, type Side } from "../../engine/index.ts";
 import { messageOf } from "../../state/ask.ts";
-import { setRange, withRange } from "../../state/range.ts";
+import { time as openTime, setRange, withRange } from "../../state/range.ts";
 import { options } from "../../state/steps.ts";
 import { say } from "../../state/toast.ts";
 
@@ -39,12 +39,17 @@ export function RangeField({ side, label, spelled }: RangeFieldProps) {
     }
   }
 
+  const clock = openTime.value?.clock ?? "nanoseconds";
   return (
     <input
       type="text"
       class={`range-field range-field-${side}`}
       aria-label={label}
-      title={`${label} in seconds, or with ms or us: 1.5..2, 300ms.. or ..0.7`}
+      title={
+        clock === "nanoseconds"
+          ? `${label} in seconds, or with ms or us: 1.5..2, 300ms.. or ..0.7`
+          : `${label} in ${clock}, with k, M or G: 300k..1.5M`
+      }
       placeholder="start..end"
       autocomplete="off"
       spellcheck={false}

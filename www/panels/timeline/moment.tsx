@@ -15,10 +15,19 @@ export interface Spot extends Point {
   query: MomentQuery;
 }
 
-/** Selects the stack at a moment. A wait has cost only in its own metric, so that is shown. */
+/**
+ * Selects the stack at a moment. A wait has cost only in its own metric, so that is shown. On a heap, the range
+ * becomes that of the snapshot.
+ */
 export async function selectMoment(query: MomentQuery): Promise<void> {
   // The query fails only when the files have just changed, and new rows are then on their way.
   const moment = await engine.moment(optionsAtAnyTime.value, query).catch(() => undefined);
+  if (moment?.range) {
+    return go({
+      options: { metric: moment.metric, time: moment.range },
+      view: { tab: tab.value, zoom: WHOLE },
+    });
+  }
   if (!moment?.selection) return;
   if (!moment.metric) return select(moment.selection);
   go({
@@ -40,8 +49,8 @@ export function MomentTooltip({ spot }: { spot: ReadonlySignal<Spot | undefined>
   return (
     <Tooltip pointer={pointer}>
       <div class="figures">
-        <strong>{moment.time}</strong>
-        <bdi class="dim">{moment.thread || "no sample"}</bdi>
+        <strong>{[moment.size, moment.time].filter(Boolean).join(" ")}</strong>
+        <bdi class="dim">{moment.size ? moment.remark : moment.thread || "no sample"}</bdi>
         {moment.wait && <span>{moment.wait}</span>}
       </div>
       <div class="moment-stack">

@@ -3,13 +3,10 @@
 import type { NamedWait, Timeline } from "../../engine/index.ts";
 import type { Ends } from "../../state/range.ts";
 import { themeVariables } from "../../ui/theme.ts";
-import { partOfSpan } from "./scale.ts";
+import { FULL, partOfSpan } from "./scale.ts";
 
 /** The height of one row, in CSS pixels. The styles have it too. */
 export const ROW_HEIGHT = 24;
-
-/** The level that fills a row. */
-const FULL = 255;
 
 /** All that one painting of the timeline shows. */
 interface TimelineScene {

@@ -2,6 +2,9 @@
 
 import type { Ends } from "../../state/range.ts";
 
+/** The level that fills a row. */
+export const FULL = 255;
+
 /** Says how far across `span` the `time` lies, which is 0 to 1 inside it. */
 export const partOfSpan = (span: Ends, time: number) => (time - span.start) / (span.end - span.start);
 

@@ -2,7 +2,7 @@
 
 import { useComputed, useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { engine, type TimelineQuery } from "../../engine/index.ts";
+import { engine, type MomentQuery, type TimelineQuery } from "../../engine/index.ts";
 import { useAsk } from "../../state/ask.ts";
 import { pixelRatio } from "../../state/layout.ts";
 import { isSelectionSettled, optionsAtAnyTime, search, selection } from "../../state/overview.ts";
@@ -15,6 +15,7 @@ import { useMeasured, useScroll } from "../../ui/scroll.ts";
 import { Splitter } from "../../ui/splitter.tsx";
 import { TimelineBar } from "./bar.tsx";
 import { useGestures } from "./gestures.ts";
+import { Heaps } from "./heaps.tsx";
 import { RowLabel } from "./label.tsx";
 import { Legend } from "./legend.tsx";
 import { MomentTooltip, type Spot, selectMoment } from "./moment.tsx";
@@ -83,12 +84,29 @@ function Rows() {
 
   const hovered = useSignal<Spot | undefined>(undefined);
   const gestures = useGestures(canvas);
+  const spotAt = (event: MouseEvent, subject: Pick<MomentQuery, "tracks" | "heap">): Spot => {
+    const reach = Math.ceil((REACH_PIXELS * (span.end - span.start)) / width.value);
+    const query = { ...subject, time: Math.round(gestures.timeAt(event)), reach };
+    return { query, x: event.clientX, y: event.clientY };
+  };
   const spotUnder = (event: MouseEvent): Spot | undefined => {
     const row = timeline?.rows[Math.floor((event.offsetY - top) / ROW_HEIGHT)];
-    const reach = Math.ceil((REACH_PIXELS * (span.end - span.start)) / width.value);
-    const query = row && { tracks: row.tracks, time: Math.round(gestures.timeAt(event)), reach };
-    return query && { query, x: event.clientX, y: event.clientY };
+    return row && spotAt(event, { tracks: row.tracks });
   };
+  /** The handlers of a row or a heap, in which `find` says what lies under the pointer. */
+  const pointing = (find: (event: MouseEvent) => Spot | undefined) => ({
+    ...gestures.handlers("rows"),
+    onMouseMove(event: MouseEvent) {
+      hovered.value = event.buttons ? undefined : find(event);
+    },
+    onMouseLeave() {
+      hovered.value = undefined;
+    },
+    onClick(event: MouseEvent) {
+      const spot = find(event);
+      if (spot && !gestures.dragged()) void selectMoment(spot.query);
+    },
+  });
 
   // The marks of the last answer move at once with a zoom, as its rows do.
   const marks = (timeline?.marks ?? []).map(({ x, text }) => ({
@@ -97,6 +115,8 @@ function Rows() {
   }));
   const { timelineHeight } = preferences.value;
   const allRows = scroll.contentHeight.value;
+  const isOnlyHeap = !!timeline?.heaps.length && timeline.rowCount === 0;
+  const rowsHeight = isOnlyHeap ? 0 : Math.min(timelineHeight, Math.max(ROW_HEIGHT, allRows));
   return (
     <>
       <TimelineBar>{timeline && <Legend timeline={timeline} />}</TimelineBar>
@@ -104,10 +124,18 @@ function Rows() {
         <div class="axis" style={{ width: `${width.value}px` }} {...gestures.handlers("axis")}>
           <AxisMarks marks={marks} width={width.value} />
         </div>
+        {timeline && timeline.heaps.length > 0 && (
+          <Heaps
+            timeline={timeline}
+            span={span}
+            width={width.value}
+            handlers={(heap) => pointing((event) => spotAt(event, { tracks: [], heap }))}
+          />
+        )}
         <div
           ref={scroll.element}
           class="timeline-rows"
-          style={{ height: `${Math.min(timelineHeight, Math.max(ROW_HEIGHT, allRows))}px` }}
+          style={{ height: `${rowsHeight}px` }}
           onScroll={() => {
             scroll.measure();
             hovered.value = undefined;
@@ -119,13 +147,7 @@ function Rows() {
               width={Math.round(width.value * ratio)}
               height={Math.round(height * ratio)}
               style={{ width: `${width.value}px`, height: `${height}px` }}
-              {...gestures.handlers("rows")}
-              onMouseMove={(event) => (hovered.value = event.buttons ? undefined : spotUnder(event))}
-              onMouseLeave={() => (hovered.value = undefined)}
-              onClick={(event) => {
-                const spot = spotUnder(event);
-                if (spot && !gestures.dragged()) void selectMoment(spot.query);
-              }}
+              {...pointing(spotUnder)}
             />
             <ul aria-label="Threads" style={{ top: `${firstRow * ROW_HEIGHT}px` }}>
               {timeline?.rows.map((row, index) => (
@@ -148,14 +170,16 @@ function Rows() {
           </div>
         )}
       </div>
-      <Splitter
-        label="Timeline height"
-        pane="above"
-        size={Math.min(timelineHeight, Math.max(ROW_HEIGHT, allRows))}
-        min={ROW_HEIGHT}
-        max={Math.max(ROW_HEIGHT, Math.min(allRows, innerHeight - 300))}
-        onResize={(size) => prefer({ timelineHeight: size })}
-      />
+      {!isOnlyHeap && (
+        <Splitter
+          label="Timeline height"
+          pane="above"
+          size={rowsHeight}
+          min={ROW_HEIGHT}
+          max={Math.max(ROW_HEIGHT, Math.min(allRows, innerHeight - 300))}
+          onResize={(size) => prefer({ timelineHeight: size })}
+        />
+      )}
       <MomentTooltip spot={hovered} />
     </>
   );

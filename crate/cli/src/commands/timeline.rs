@@ -1,7 +1,9 @@
 //! `profscope timeline`
 
+use std::collections::BTreeMap;
+
 use clap::Args;
-use profscope_core::front_end::{self, Summary, TimelineQuery, TimelineRow, duration, seconds};
+use profscope_core::front_end::{self, HeapRow, Summary, TimelineQuery, TimelineRow};
 use serde::Serialize;
 
 use crate::failure::{Failure, Result};
@@ -20,8 +22,11 @@ const USUAL_STEPS: usize = 100;
 const MARGIN: usize = 36;
 const FEWEST_STEPS: usize = 20;
 const LISTED_WAITS: usize = 8;
+/// The lines that the curve of a heap is high: alone, and among several.
+const HEAP_LINES: usize = 8;
+const LINES_AMONG_HEAPS: usize = 3;
 
-/// Show when each thread worked, as a row of sparks
+/// Show when each thread worked, as a row of sparks, or the heap over time
 ///
 /// Each run counts from its own first sample. --time chooses the part that is shown.
 #[derive(Args)]
@@ -29,7 +34,8 @@ const LISTED_WAITS: usize = 8;
 Examples:
   profscope timeline perf.data
   profscope timeline perf.data --time 2..3 --focus parse
-  profscope timeline perf.data --steps 1000 --json")]
+  profscope timeline perf.data --steps 1000 --json
+  profscope timeline massif.out.4242 --time 300M..1.2G")]
 pub struct Timeline {
     #[command(flatten)]
     inputs: Inputs,
@@ -78,6 +84,14 @@ impl Timeline {
 fn report(summary: &Summary, timeline: &front_end::Timeline) -> Report {
     let mut table = Table::new([Word(""), Number(""), Name("")]);
     table.row([Cell::styled(DIM, &axis(timeline))]);
+    let lines = if timeline.heaps.len() == 1 {
+        HEAP_LINES
+    } else {
+        LINES_AMONG_HEAPS
+    };
+    for heap in &timeline.heaps {
+        add_heap(&mut table, heap, lines, timeline);
+    }
     for row in &timeline.rows {
         table.row([
             Cell::new(&sparks(row)),
@@ -90,11 +104,17 @@ fn report(summary: &Summary, timeline: &front_end::Timeline) -> Report {
     report.table(&table);
     report.rest(timeline.rows.len(), timeline.row_count);
     report.gap();
-    let start = seconds(timeline.start as u64);
     let mut legend = format!(
-        "Each column is {}, from {start} s on.",
-        duration(timeline.step as u64)
+        "Each column is {}, from {} on.",
+        timeline.clock.length(timeline.step as u64),
+        timeline.clock.point(timeline.start as u64)
     );
+    if !timeline.heaps.is_empty() {
+        legend += " The heap is drawn at its fullest in each.";
+    }
+    if !timeline.heaps.is_empty() && !summary.chips.is_empty() {
+        legend += " No filter changes its curve.";
+    }
     if timeline.rows.iter().any(|row| sparks(row).contains(WAITING)) {
         legend += &format!(" {WAITING} is time off the processor.");
     }
@@ -107,6 +127,35 @@ fn report(summary: &Summary, timeline: &front_end::Timeline) -> Report {
         report.table(&longest_waits(timeline));
     }
     report
+}
+
+/// Draws the curve of `heap` in so many `lines`, and points out its marks below.
+fn add_heap(table: &mut Table, heap: &HeapRow, lines: usize, timeline: &front_end::Timeline) {
+    for line in (0..lines).rev() {
+        let spark = |&height: &u8| {
+            let eighths = (usize::from(height) * lines * SPARKS.len()).div_ceil(u8::MAX.into());
+            let in_line = eighths.saturating_sub(line * SPARKS.len()).min(SPARKS.len());
+            in_line.checked_sub(1).map_or(' ', |level| SPARKS[level])
+        };
+        let mut cells = vec![Cell::new(
+            heap.heights.iter().map(spark).collect::<String>().trim_end(),
+        )];
+        if line == lines - 1 {
+            cells.extend([Cell::new(&heap.scale), Cell::new(&heap.text)]);
+        }
+        table.row(cells);
+    }
+    let steps = (timeline.end - timeline.start) / timeline.step;
+    for mark in &heap.marks {
+        let Some(x) = mark.x else { continue };
+        let column = ((x * steps) as usize).min(heap.heights.len() - 1);
+        let text = &mark.text;
+        let line = match column > text.len() && column + text.len() + 2 > heap.heights.len() {
+            true => format!("{:>width$} ▲", text, width = column - 1),
+            false => format!("{:column$}▲ {text}", ""),
+        };
+        table.row([Cell::new(&line)]);
+    }
 }
 
 fn longest_waits(timeline: &front_end::Timeline) -> Table {
@@ -153,10 +202,22 @@ fn sparks(row: &TimelineRow) -> String {
 struct Answer<'a> {
     #[serde(flatten)]
     measure: Measure<'a>,
-    start_nanoseconds: u64,
-    step_nanoseconds: u64,
-    resolution_nanoseconds: u64,
+    /// The start, the step and the resolution, each named with what the clock counts: `start_nanoseconds`.
+    #[serde(flatten)]
+    times: BTreeMap<String, u64>,
     rows: Vec<Row<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    heaps: Vec<Heap<'a>>,
+}
+
+#[derive(Serialize)]
+struct Heap<'a> {
+    run: &'a str,
+    side: &'static str,
+    metric: &'a str,
+    peak: Exact<'a>,
+    peak_time: u64,
+    levels: Vec<Exact<'a>>,
 }
 
 #[derive(Serialize)]
@@ -177,11 +238,24 @@ impl<'a> Answer<'a> {
             total: Exact(&row.cost),
             costs: row.costs.iter().map(Exact).collect(),
         };
+        let heap = |heap: &'a HeapRow| Heap {
+            run: &heap.run,
+            side: heap.side.name(),
+            metric: &heap.metric,
+            peak: Exact(&heap.marks[0].size),
+            peak_time: heap.marks[0].time as u64,
+            levels: heap.levels.iter().map(Exact).collect(),
+        };
+        let times = [
+            ("start", timeline.start),
+            ("step", timeline.step),
+            ("resolution", timeline.tick),
+        ];
+        let named = |(name, time)| (format!("{name}_{}", timeline.clock.word()), time as u64);
         Self {
             measure: Measure::of(summary),
-            start_nanoseconds: timeline.start as u64,
-            step_nanoseconds: timeline.step as u64,
-            resolution_nanoseconds: timeline.tick as u64,
+            times: times.into_iter().map(named).collect(),
+            heaps: timeline.heaps.iter().map(heap).collect(),
             rows: timeline.rows.iter().map(row).collect(),
         }
     }

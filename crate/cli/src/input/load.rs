@@ -215,7 +215,7 @@ impl Loader<'_> {
             None => {
                 self.engine.workspace.discard_set_aside();
                 self.resolve();
-                Ok(())
+                refuse_without_program(&self.engine.workspace.notices())
             }
         }
     }
@@ -337,6 +337,7 @@ impl Loader<'_> {
         self.resolve();
         self.met.added_addresses |= self.met.addresses;
         for run in self.engine.workspace.take_runs(unread) {
+            refuse_without_program(&run.profile.notices)?;
             run.profile
                 .notices
                 .iter()
@@ -381,6 +382,14 @@ impl Loader<'_> {
             notices,
         })
     }
+}
+
+/// The page waits for a profile's program to be dropped, but here none can come later.
+fn refuse_without_program(notices: &[Problem]) -> Result<()> {
+    let found = notices
+        .iter()
+        .find(|notice| notice.details().kind == Kind::NoProgram);
+    found.map_or(Ok(()), |problem| Err(problem.clone().into()))
 }
 
 fn no_profile(given: &GivenSide) -> Failure {

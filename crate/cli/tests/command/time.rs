@@ -114,3 +114,15 @@ fn a_wrong_use_of_time_says_what_to_do() {
         "lasts only 4.00 s",
     );
 }
+
+#[test]
+fn a_heap_has_levels_on_its_own_clock() {
+    let answer =
+        Shell::with(&[]).json("profscope timeline $ROOT/tests/fixtures/massif/sample.out --steps 3 --json");
+    assert_eq!(answer["step_instructions"], json!(500_000));
+    assert_eq!(
+        answer["heaps"][0]["levels"],
+        json!([370_000, 1_000_000, 1_000_000])
+    );
+    assert_eq!(answer["heaps"][0]["peak_time"], json!(1_122_841));
+}

@@ -20,7 +20,7 @@ pub const TABLE_SHARING: usize = 16;
 pub const MINI_DEBUG_INFO_BYTES: u32 = 256 << 20;
 /// The most frames in one stack, and the most levels to which a skipped JSON value may nest.
 pub const STACK_DEPTH: usize = 1_000_000;
-/// The most frames that a pprof file's stacks may unfold to for each of its bytes, past one deepest stack.
+/// The most frames that a file's stacks may unfold to for each of its bytes, past one deepest stack.
 pub const FRAMES_PER_BYTE: u64 = 32;
 /// The longest text of one regular expression.
 pub const PATTERN_BYTES: usize = 128 << 10;
@@ -106,6 +106,16 @@ pub fn exceeded(what: &str, limit: impl std::fmt::Display, unit: &str) -> Proble
 pub fn check_depth(frames: usize) -> Result<()> {
     if frames > STACK_DEPTH {
         Err(exceeded("a stack's depth", STACK_DEPTH, "frames"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Refuses a file whose first `bytes` have unfolded to too many `frames`.
+#[inline]
+pub fn check_unfolded(frames: u64, bytes: u64) -> Result<()> {
+    if frames > STACK_DEPTH as u64 + FRAMES_PER_BYTE * bytes {
+        Err(exceeded("the stacks' depth", FRAMES_PER_BYTE, "frames a byte"))
     } else {
         Ok(())
     }

@@ -35,3 +35,12 @@ requests! {
         SourcesOnly,
     }
 }
+
+impl Need {
+    /// The executable of a profile that does not say what it is called.
+    pub(crate) fn program() -> Self {
+        Self::Binary {
+            name: "the program".into(),
+        }
+    }
+}

@@ -62,6 +62,8 @@ pub enum Kind {
     ClosedPipe,
     /// A notice that a binary is missing, stripped or refused, which its module's status says too.
     Binary,
+    /// A notice that the profile means nothing without a program that is not there. The command refuses it.
+    NoProgram,
 }
 
 /// Where in a file a problem is.

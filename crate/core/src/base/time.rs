@@ -10,8 +10,20 @@ use super::wire::requests;
 pub const LATEST: u64 = (1 << 53) - 1;
 
 const SECOND: u64 = 1_000_000_000;
-/// Each unit with its number of digits in nanoseconds. One that ends another comes after it.
-const UNITS: [(&str, usize); 5] = [("ms", 6), ("us", 3), ("µs", 3), ("ns", 0), ("s", 9)];
+/// Each unit with its number of digits in nanoseconds. One that ends another comes after it. The last five are for
+/// clocks that count instructions or bytes.
+const UNITS: [(&str, usize); 10] = [
+    ("ms", 6),
+    ("us", 3),
+    ("µs", 3),
+    ("ns", 0),
+    ("s", 9),
+    ("k", 3),
+    ("M", 6),
+    ("G", 9),
+    ("i", 0),
+    ("B", 0),
+];
 
 requests! {
     /// A half-open range of time, in nanoseconds from a run's earliest sample.

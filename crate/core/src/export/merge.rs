@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use crate::analysis::costs::metrics;
 use crate::analysis::options::Rule;
 use crate::analysis::pairing::rules::Rules;
 use crate::base::problem::{Kind, Problem, Result};
 use crate::format::Format;
 use crate::profile::{Builder, Frame, Header, Profile, ProfileCopier, Sum};
-use crate::view::summary::SNAPSHOT_WARNING;
+use crate::view::quality::SNAPSHOT_WARNING;
 use crate::workspace::{PerSide, Side};
 
 /// A running sum or difference of profiles, which pairs functions by their exact names.
@@ -16,13 +17,15 @@ pub struct Merge {
     subtracts: bool,
     /// It refuses what the result could not show: that a file was cut, or had other events.
     strict: bool,
+    /// The sum is only looked at, and its views say what to distrust in the metric that they show.
+    is_viewed: bool,
     state: State,
     /// For each side: the path and header of its first profile.
     firsts: PerSide<Option<(String, Header)>>,
     /// The first profile's events, if its format has fixed ones.
     events: Option<Vec<String>>,
     formats: Vec<String>,
-    additions: usize,
+    additions: PerSide<usize>,
 }
 
 enum State {
@@ -38,6 +41,7 @@ impl Merge {
         Ok(Self {
             rules: Rules::compile(rules)?,
             strict: true,
+            is_viewed: false,
             ..Self::viewing()
         })
     }
@@ -56,11 +60,12 @@ impl Merge {
             rules: Rules::default(),
             subtracts: false,
             strict: false,
+            is_viewed: true,
             state: State::Empty,
             firsts: PerSide::default(),
             events: None,
             formats: Vec::new(),
-            additions: 0,
+            additions: PerSide::default(),
         }
     }
 
@@ -104,8 +109,8 @@ impl Merge {
             profile.header.command = Some(commands.join("; "));
             profile.header.duration_nanoseconds = None;
         }
-        if !self.subtracts && self.additions > 1 && profile.metrics[profile.default_metric].snapshot {
-            profile.notices.push(Problem::new(SNAPSHOT_WARNING));
+        if !self.is_viewed && self.additions.values().any(|&additions| additions > 1) {
+            profile.notices.extend(snapshot_notice(&profile));
         }
         Ok(profile)
     }
@@ -118,7 +123,7 @@ impl Merge {
         if !self.formats.contains(&profile.header.format) {
             self.formats.push(profile.header.format.clone());
         }
-        self.additions += 1;
+        self.additions[if self.subtracts { side } else { Side::Candidate }] += 1;
         if self.subtracts {
             profile = without_lines(profile)?;
         }
@@ -176,6 +181,18 @@ impl Merge {
         );
         Err(Problem::new(what).remedy("Record all runs with the same options of Valgrind."))
     }
+}
+
+/// The notice for a sum that has metrics of one moment. If the default is none of them, it names them.
+fn snapshot_notice(sum: &Profile) -> Option<Problem> {
+    let names = metrics::list(sum.metrics.iter().filter(|metric| metric.snapshot));
+    if sum.metrics[sum.default_metric].snapshot {
+        return Some(Problem::new(SNAPSHOT_WARNING));
+    }
+    let what = format!(
+        "these metrics are of one moment in each run, and their sums were never in use at once: {names}"
+    );
+    (!names.is_empty()).then(|| Problem::new(what))
 }
 
 fn without_lines(mut profile: Arc<Profile>) -> Result<Arc<Profile>> {

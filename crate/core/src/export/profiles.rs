@@ -11,7 +11,7 @@ use super::run_copy::{ESTIMATED, RunCopy};
 use super::shortening::shorten;
 use crate::analysis::active_runs::{has_both_sides, recorded, shown_runs};
 use crate::analysis::costs::metrics;
-use crate::analysis::options::Scale;
+use crate::analysis::options::{SampleOptions, Scale};
 use crate::analysis::pairing::members::Pairing;
 use crate::analysis::ranges;
 use crate::analysis::stacks::contexts::chosen_contexts;
@@ -43,7 +43,7 @@ pub fn write_profile(
     let mut runs = shown_runs(shown.workspace, options);
     let metric = metrics::choose(&runs, options.metric.as_deref())?;
     ranges::check(&options.samples, &runs, &metric)?;
-    let lengths = ranges::compared_lengths(&options.samples, &runs);
+    let lengths = ranges::compared_lengths(&options.samples, &runs, &metric);
     let compares = has_both_sides(&runs);
     let side = side.or(options.only).filter(|_| compares);
     let subtracts = compares && side.is_none();
@@ -66,6 +66,7 @@ pub fn write_profile(
     if estimated.contains(&true) {
         notices.push(Problem::new(ESTIMATED));
     }
+    let untimed = untimed_notice(&runs, &options.samples);
     if !notices.is_empty() || naming != Naming::Recorded || options.is_filtered() {
         copy_runs(shown, &mut runs, &metric, naming, is_written, must_estimate)?;
     }
@@ -74,6 +75,7 @@ pub fn write_profile(
             shorten(&mut run.profile, &mut notices)?;
         }
     }
+    notices.extend(untimed);
     runs.retain(is_written);
     runs.sort_by_key(|run| run.side);
     notices.extend(scale_notice(&runs, options.scale).filter(|_| compares));
@@ -173,6 +175,20 @@ fn added_up(runs: Vec<Run>, subtracts: bool, notices: &mut Vec<Problem>) -> Resu
     let mut merged = merge.finish()?;
     notices.append(&mut merged.notices);
     Ok(merged.into())
+}
+
+/// A metric without times has nothing in a range, which its zeros do not show.
+fn untimed_notice(runs: &[Run], samples: &SampleOptions) -> Option<Problem> {
+    let run = runs
+        .iter()
+        .find(|run| ranges::ranges_of(samples, run.side).is_some())?;
+    let untimed = (run.profile.metrics.iter()).filter(|metric| ranges::check_times(run, metric).is_err());
+    let names = metrics::list(untimed);
+    (!names.is_empty()).then(|| {
+        Problem::new(format!(
+            "these metrics have no times, and so are 0 in a range: {names}"
+        ))
+    })
 }
 
 /// A profile holds whole counts, so its numbers are not those of a comparison that shows means or shares.

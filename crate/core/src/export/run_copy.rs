@@ -13,7 +13,9 @@ use crate::analysis::stacks::index::{StackIndex, Stacks};
 use crate::analysis::stacks::targets::Transform;
 use crate::analysis::stacks::tree::NodeId;
 use crate::base::problem::Result;
-use crate::profile::{Builder, Call, Column, ContextId, Frame, FrameId, Profile, ProfileCopier, StackId};
+use crate::profile::{
+    Builder, Call, Column, ContextId, Frame, FrameId, Levels, Profile, ProfileCopier, StackId,
+};
 
 /// What to say of a copy that [`RunCopy::estimated`] made.
 pub const ESTIMATED: &str =
@@ -62,9 +64,14 @@ impl RunCopy<'_> {
         let mut copy = ProfileCopier::new(&profile, &mut builder);
         let mut namer = Namer::new(self.functions, self.run, self.naming);
         let filtered = self.filter(&profile.stacks)?;
+        let mut holds_memory = profile.samples.map(|_| false);
+        for sample in profile.timeline.levels().iter().flat_map(Levels::holders) {
+            holds_memory[sample] = true;
+        }
         let home = |id| {
             let sample = profile.samples[id];
-            let is_in_time = self.ranges.is_none() || profile.costs.row(id).any(|cost| cost != 0);
+            let is_in_time =
+                self.ranges.is_none() || holds_memory[id] || profile.costs.row(id).any(|cost| cost != 0);
             filtered
                 .home(sample.stack)
                 .filter(|_| self.contexts[sample.context] && is_in_time)

@@ -83,11 +83,6 @@ static FOREIGN: &[Foreign] = &[
         matches: |head| head.bytes.starts_with(b"\xed\xab\xee\xdb"),
     },
     Foreign {
-        seems: "gprof's gmon.out",
-        remedy: "Read it with `gprof PROGRAM gmon.out`, or record again with `perf record -g`.",
-        matches: |head| head.bytes.starts_with(b"gmon") && !head.is_text(),
-    },
-    Foreign {
         seems: "an LLVM instrumentation profile",
         remedy: "It holds counters for the compiler. Read it with `llvm-profdata show`.",
         matches: |head| {
@@ -105,11 +100,6 @@ static FOREIGN: &[Foreign] = &[
         matches: |head| head.bytes.starts_with(b"Nettrace"),
     },
     Foreign {
-        seems: "a Python cProfile dump",
-        remedy: "Convert it with `pyprof2calltree -i FILE -o out.callgrind`, and open that.",
-        matches: |head| matches!(head.bytes, [0xfb | b'{', 0xa9 | b')', 3, ..]),
-    },
-    Foreign {
         seems: "a 7z archive",
         remedy: UNPACK,
         matches: |head| head.bytes.starts_with(b"7z\xbc\xaf\x27\x1c"),
@@ -123,16 +113,6 @@ static FOREIGN: &[Foreign] = &[
         seems: "an LZ4 stream",
         remedy: UNPACK,
         matches: |head| head.bytes.starts_with(b"\x04\x22\x4d\x18"),
-    },
-    Foreign {
-        seems: "a Massif heap profile",
-        remedy: "Run Massif with `--xtree-memory=full`, and open the xtmemory.kcg file that it writes.",
-        matches: |head| head.bytes.starts_with(b"desc:") && head.contains("\ntime_unit:"),
-    },
-    Foreign {
-        seems: "a heaptrack recording",
-        remedy: "Convert it with `heaptrack_print FILE -F out.folded`, and open that.",
-        matches: |head| head.bytes.starts_with(b"v ") && head.contains("\nX ") && head.contains("\nI "),
     },
     Foreign {
         seems: "the text of perf report",
@@ -248,11 +228,6 @@ static FOREIGN: &[Foreign] = &[
         seems: "a V8 heap snapshot",
         remedy: "It holds objects, not stacks with costs. Open it in the Memory panel of Chrome's developer tools.",
         matches: |head| head.has_json_key(&["snapshot"]) && head.contains("\"node_fields\""),
-    },
-    Foreign {
-        seems: "a V8 heap profile",
-        remedy: "Open it in the Memory panel of Chrome's developer tools.",
-        matches: |head| head.has_json_key(&["head"]) && head.contains("\"selfSize\""),
     },
     Foreign {
         seems: "a V8 log",
@@ -621,16 +596,10 @@ mod tests {
             (b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x04\0", "core dump"),
             (b"\xca\xfe\xba\xbe\0\0\0\x41", "not a profile"),
             (b"main;parse\0 1\nmain;parse;lex 2\n", "zero byte"),
-            (b"gmon\x01\0\0\0", "gprof"),
             (b"7z\xbc\xaf\x27\x1c\0", "7z"),
-            (b"desc: (none)\ncmd: ./app\ntime_unit: i\n", "Massif"),
             (
                 br#"{"snapshot": {"meta": {"node_fields": []}}, "nodes": []}"#,
                 "heap snapshot",
-            ),
-            (
-                br#"{"head": {"callFrame": {"functionName": "f"}, "selfSize": 0}}"#,
-                "heap profile",
             ),
         ] {
             let problem = try_read(bytes).unwrap_err();

@@ -1,4 +1,10 @@
-//! The counts of a heap profile in text, `N: BYTES [N: BYTES] @`, which tcmalloc and Go both write.
+//! The counts of a heap profile in text, `N: BYTES [N: BYTES] @`, which tcmalloc and Go both write, and what
+//! else the readers of heap profiles share.
+
+use crate::base::problem::Problem;
+
+/// The remedy for a file that is cut or damaged.
+pub const COPY_AGAIN: &str = "Copy the whole file again, once the program has written it.";
 
 /// The names and units of the metrics, in the order of a record's counts.
 pub const METRICS: [(&str, &str); 4] = [
@@ -46,17 +52,28 @@ pub fn header(line: &[u8]) -> Option<([u64; 4], &[u8])> {
 }
 
 /// Splits `N: B [N: B] @ REST` into its four counts and the rest.
-pub fn split(mut text: &[u8]) -> Option<([u64; 4], &[u8])> {
+pub fn split(text: &[u8]) -> Option<([u64; 4], &[u8])> {
+    let (counts, rest) = counts(text)?;
+    Some((
+        counts,
+        rest.trim_ascii_start().strip_prefix(b"@")?.trim_ascii_start(),
+    ))
+}
+
+/// Splits `N: B [N: B]` off the start of `text`.
+pub fn counts(mut text: &[u8]) -> Option<([u64; 4], &[u8])> {
     let mut counts = [0; 4];
     for (count, &end) in counts.iter_mut().zip(b":[:]") {
         let length = text.iter().position(|&byte| byte == end)?;
         *count = number(text[..length].trim_ascii(), 10)?;
         text = &text[length + 1..];
     }
-    Some((
-        counts,
-        text.trim_ascii_start().strip_prefix(b"@")?.trim_ascii_start(),
-    ))
+    Some((counts, text))
+}
+
+/// The error for heap profiles that were joined into one file, whose sum would mean nothing.
+pub fn second_profile() -> Problem {
+    Problem::new("a second heap profile starts here").remedy("Open each as a file of its own.")
 }
 
 /// The number that `digits` spell in the base `radix`.

@@ -1,14 +1,18 @@
 //! One module per format, reader beside writer, and the table that lists them all.
 
+mod allocations;
 mod async_profiler;
 mod austin;
 mod backtrace;
 mod bcc;
 mod bpftrace;
+#[cfg(test)]
+mod call_count_tests;
 mod chrome;
 #[cfg(test)]
 mod container_tests;
 mod content;
+mod cprofile;
 mod cpuprofile;
 mod cutter;
 mod detection;
@@ -19,9 +23,14 @@ mod foreign;
 mod go_limits;
 mod go_text;
 mod gperftools;
+mod gprof;
 mod heap_counts;
+#[cfg(test)]
+mod heap_tests;
+mod heaptrack;
 mod identify;
 mod input;
+mod jemalloc;
 mod jfr;
 mod listing;
 mod llvm_sample;

@@ -3,7 +3,7 @@
 
 use super::{
     Breakdown, Builder, Call, Certainty, Column, ContextId, Frame, FrameId, Function, FunctionId, Location,
-    LocationId, Metric, ModuleId, Profile, SampleId, StackId, StringId, Weights,
+    LocationId, Metric, ModuleId, Profile, SampleId, StackId, StringId, Totals, Weights,
 };
 use crate::base::problem::{Problem, Result};
 
@@ -270,6 +270,22 @@ impl<'a> ProfileCopier<'a> {
             self.into
                 .add_call(new, if subtracting { 0 } else { from.call_counts[old] }, &costs)?;
         }
+        self.stated_totals()
+    }
+
+    /// Adds the stated totals of the functions that have been copied.
+    fn stated_totals(&mut self) -> Result<()> {
+        let metrics = &self.into.profile.metrics;
+        let Some(metric) = metrics.iter().position(|metric| metric.totals == Totals::Stated) else {
+            return Ok(());
+        };
+        let factor = self.metrics[metric].factor;
+        for (old, total) in self.from.stated_totals.iter() {
+            if let Some(new) = self.functions[old] {
+                self.into
+                    .add_stated_total(new, total.checked_mul(factor).ok_or_else(Problem::overflow)?)?;
+            }
+        }
         Ok(())
     }
 }
@@ -291,6 +307,8 @@ pub struct Sum {
     builder: Builder,
     terms: usize,
     subtracted: bool,
+    /// Every term has counts to share its costs by. A difference that was saved has none.
+    has_all_counts: bool,
 }
 
 impl Sum {
@@ -302,6 +320,7 @@ impl Sum {
             builder,
             terms: 0,
             subtracted: false,
+            has_all_counts: true,
         })
     }
 
@@ -335,6 +354,9 @@ impl Sum {
             {
                 metric.certainty = Certainty::Unknown;
             }
+        } else if self.has_all_counts {
+            // Runs are added before they are shared out, as `gprof -s` does.
+            self.builder.share_by_counts()?;
         }
         self.builder.finish()
     }
@@ -357,6 +379,15 @@ impl Sum {
             let ours = &mut self.builder.profile.metrics[index];
             if self.terms > 0 {
                 ours.certainty = ours.certainty.plus(other.certainty);
+            }
+            if ours.totals != other.totals {
+                let is_estimate = ours.totals == Totals::Shared || other.totals == Totals::Shared;
+                ours.totals = if is_estimate {
+                    Totals::Shared
+                } else {
+                    Totals::Measured
+                };
+                self.has_all_counts = false;
             }
             let factor = sign * other.factor_to(ours).ok_or_else(Problem::overflow)?;
             metrics.push(MetricSource {
@@ -381,6 +412,7 @@ impl Sum {
                 .map(|(a, b)| a.saturating_add(b));
         }
         self.terms += 1;
+        self.has_all_counts &= !profile.call_counts.values().contains(&0);
         ProfileCopier::scaled(profile, &mut self.builder, metrics).all()
     }
 

@@ -8,7 +8,7 @@ use super::column::retain_marked;
 use super::{
     Address, Bounds, Breakdown, Call, CallId, Column, Context, ContextId, Counts, Frame, FrameId, Function,
     FunctionId, Id, Location, LocationId, Lookup, Metric, Module, ModuleId, Profile, Sample, SampleId, Span,
-    StackId, StringId, StringLookup, VirtualAddress,
+    StackId, StringId, StringLookup, Totals, VirtualAddress,
 };
 use crate::base::limits;
 use crate::base::path::base_name;
@@ -165,6 +165,11 @@ impl Builder {
                 Ok(())
             })?;
             *breakdown = scaled;
+        }
+        if profile.metrics[metric].totals == Totals::Stated {
+            for total in profile.stated_totals.values_mut() {
+                *total = total.checked_mul(factor).ok_or_else(Problem::overflow)?;
+            }
         }
         profile.variances.multiply(metric, factor);
         profile.timeline.multiply(metric, factor);
@@ -360,6 +365,19 @@ impl Builder {
             profile.call_costs.add(call, metric, cost)?;
         }
         Ok(())
+    }
+
+    /// Adds `total` to what `function` has in the metric whose totals are stated.
+    pub fn add_stated_total(&mut self, function: FunctionId, total: i64) -> Result<()> {
+        let sum = self.profile.stated_totals.reach(function);
+        *sum = sum.checked_add(total).ok_or_else(Problem::overflow)?;
+        Ok(())
+    }
+
+    /// The stack of the one frame `name`, for a cost that has no stack of its own.
+    pub fn lone_stack(&mut self, name: &str) -> StackId {
+        let frame = self.named_frame(name.as_bytes());
+        self.push(None, frame)
     }
 
     /// The id of `location` in the branch trace, to which it is added if it is new.

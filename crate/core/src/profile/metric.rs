@@ -26,6 +26,20 @@ pub struct Metric {
     pub snapshot: bool,
     /// Callgrind's formula for a derived event. Its costs are stored like any other's.
     pub formula: Option<String>,
+    /// Where the totals of functions come from, in a call graph.
+    pub totals: Totals,
+}
+
+/// Where a call graph has the totals of its functions from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Totals {
+    /// A total is the self cost and the measured costs of the calls.
+    #[default]
+    Measured,
+    /// The profile states each total, which holds in cycles too. At most one of its metrics has this.
+    Stated,
+    /// Calls were only counted, and their costs are shares by those counts. A total is then an estimate.
+    Shared,
 }
 
 /// How a metric was measured, which says how much a rerun would differ by chance.
@@ -58,6 +72,15 @@ impl Metric {
             certainty,
             snapshot: false,
             formula: None,
+            totals: Totals::Measured,
+        }
+    }
+
+    /// An exact metric of the memory that was in use at one moment.
+    pub fn level(name: &str, unit: &str) -> Self {
+        Self {
+            snapshot: true,
+            ..Self::new(name, unit, Certainty::Exact)
         }
     }
 

@@ -1,6 +1,7 @@
 //! A whole profile: its header and its tables.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
@@ -51,6 +52,9 @@ pub struct Profile {
     pub call_counts: Column<CallId, u64>,
     /// The callee's inclusive cost in each of `calls`.
     pub call_costs: Costs<CallId>,
+    /// The total of each function, in the metric whose totals are [`Totals::Stated`](super::Totals). The column is
+    /// shorter than `functions` where the rest have 0.
+    pub stated_totals: Column<FunctionId, i64>,
     /// The processor's records of taken branches, if the file has any.
     pub trace: BranchTrace,
     /// The frames that are still to be removed. Resolving removes them, and clears this list.
@@ -83,6 +87,9 @@ pub struct Header {
     /// Whether the stacks were unwound while the file was read, so that it must be read again when its
     /// binaries change.
     pub unwinds: bool,
+    /// The addresses that hold all of the program's code, if the file names no program and has only that one's own
+    /// addresses. Resolving finds the program by them, and clears this.
+    pub program_code: Option<Range<u64>>,
     /// The checksums of source files as they were compiled, by path, where the binaries have them.
     pub source_md5s: BTreeMap<String, [u8; 16]>,
 }
@@ -147,7 +154,7 @@ impl Profile {
 
     /// Whether the profile has call edges in place of stacks, so that any tree of it is an estimate.
     pub fn is_call_graph(&self) -> bool {
-        !self.calls.is_empty()
+        !self.calls.is_empty() || !self.stated_totals.is_empty()
     }
 
     /// Whether any stack is more than one frame deep.

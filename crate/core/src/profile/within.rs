@@ -18,6 +18,15 @@ impl Profile {
                 costs.add(timeline.sample(row), metric, timeline.cost(row, metric))?;
             }
         }
+        for metric in self.timeline.levels().iter().map(|levels| levels.metric) {
+            for (sample, &size) in self
+                .timeline
+                .sums_within(ranges, metric, self.samples.len())
+                .iter()
+            {
+                costs.add(sample, metric, size)?;
+            }
+        }
         let mut cut = Self {
             costs,
             variances: Variances::default(),

@@ -14,6 +14,7 @@ mod passes;
 mod perf_tests;
 #[cfg(test)]
 mod platform_tests;
+mod program;
 mod search;
 mod skid;
 mod symbolize;

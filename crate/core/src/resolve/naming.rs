@@ -257,7 +257,8 @@ impl Naming<'_> {
     }
 }
 
-fn function(builder: &mut Builder, module: ModuleId, source: &SourceFrame) -> Option<FunctionId> {
+/// The function of `source`, unless that has no name.
+pub fn function(builder: &mut Builder, module: ModuleId, source: &SourceFrame) -> Option<FunctionId> {
     let (raw, readable) = source.name.map(|name| (name.raw(), name.readable()))?;
     let function = Function {
         name: builder.string(readable),

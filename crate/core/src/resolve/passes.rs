@@ -1,6 +1,6 @@
 //! The passes of resolving in their order, and what can be told before running them.
 
-use super::{BinaryFile, Given, binding, branches, naming, trim, wasm};
+use super::{BinaryFile, Given, binding, branches, naming, program, trim, wasm};
 use crate::base::problem::Result;
 use crate::profile::Profile;
 
@@ -9,7 +9,9 @@ pub fn relevant<'a>(profile: &Profile, profile_path: &str, files: &'a [BinaryFil
     let mut ids = hashbrown::HashSet::new();
     let unnamed = naming::Unnamed::of(profile);
     let programs = binding::fixed_programs(profile, unnamed.addresses(None), profile_path, files);
-    let claimants = files.iter().filter(|file| binding::is_claimed(file, profile));
+    let is_claimed =
+        |file: &&BinaryFile| binding::is_claimed(file, profile) || program::is_candidate(file, profile);
+    let claimants = files.iter().filter(is_claimed);
     for file in programs.into_iter().chain(claimants) {
         ids.insert(file.id);
         ids.extend(binding::possible_companions(file, files).map(|companion| companion.id));
@@ -32,15 +34,15 @@ pub fn relevant<'a>(profile: &Profile, profile_path: &str, files: &'a [BinaryFil
 pub fn is_needed(profile: &Profile) -> bool {
     !profile.trims.is_empty()
         || wasm::is_needed(profile)
-        || profile
-            .functions
-            .values()
-            .iter()
-            .any(|function| function.unresolved)
+        || (profile.frames.values().iter())
+            .any(|frame| frame.address.is_some() && profile.functions[frame.function].unresolved)
 }
 
 /// A copy of `raw` with every frame named that `binaries` can name, and notices for the rest.
 pub fn resolve(raw: &Profile, profile_path: &str, binaries: &Given) -> Result<Profile> {
+    if let Some(code) = &raw.header.program_code {
+        return program::resolve(raw, code, profile_path, binaries);
+    }
     let counted = branches::count_instructions(raw, profile_path, binaries)?;
     let raw = counted.as_ref().unwrap_or(raw);
     let without_signals = trim::signal_returns(raw, profile_path, binaries)?;

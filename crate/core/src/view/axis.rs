@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::base::time::{round_step, seconds};
+use crate::base::clock::Clock;
+use crate::base::time::round_step;
 use crate::base::wire::answers;
 
 /// About so many marks fit on any screen, with room for their texts.
@@ -19,12 +20,12 @@ answers! {
 }
 
 /// The marks within `shown`, on an axis that spans `whole`.
-pub fn marks(shown: &Range<u64>, whole: &Range<u64>) -> Vec<AxisMark> {
+pub fn marks(shown: &Range<u64>, whole: &Range<u64>, clock: Clock) -> Vec<AxisMark> {
     let step = round_step(shown.end.saturating_sub(shown.start).div_ceil(MOST_MARKS));
     let times = (shown.start.div_ceil(step)..shown.end.div_ceil(step)).map(|count| count * step);
     let mark = |time| AxisMark {
         x: part_of(whole, time),
-        text: format!("{} s", seconds(time)),
+        text: clock.point(time),
     };
     times.map(mark).collect()
 }

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::axis::{AxisMark, marks, part_of};
 use super::context::ViewContext;
-use super::ranges::resolution;
+use super::ranges::{resolution, why_no_chart};
 use super::timeline::track_text;
 use crate::analysis::keys::{RowKey, Selection};
-use crate::analysis::ranges::ranges_of;
+use crate::analysis::ranges::{clock_of, ranges_of};
 use crate::analysis::stacks::call_tree::{CallTree, TreeNodeId};
 use crate::analysis::time::chart::{busiest, slices};
-use crate::base::problem::Result;
+use crate::base::problem::{Problem, Result};
 use crate::base::wire::answers;
 
 answers! {
@@ -45,6 +45,9 @@ pub fn chart(
     pixels: f64,
 ) -> Result<(Chart, Vec<Placed>)> {
     let tracks = &*context.pipeline.tracks(context.workspace, context.options)?;
+    if let Some(why) = why_no_chart(&tracks.functions.runs) {
+        return Err(Problem::new("the flame graph cannot be ordered by time").remedy(why));
+    }
     let samples = &context.options.samples;
     let side = context.analysis.sides().shown();
     let all = 0..u64::MAX;
@@ -85,7 +88,7 @@ pub fn chart(
     let chart = Chart {
         thread: track.map(|track| track_text(tracks, track)).unwrap_or_default(),
         has_others: (0..chosen.len()).filter(|&index| is_wanted(index)).count() > 1,
-        marks: marks(&shown, &whole),
+        marks: marks(&shown, &whole, clock_of(&tracks.functions.runs)),
         resolution: track.and_then(|track| resolution(std::slice::from_ref(tracks.run(track)))),
     };
     Ok((chart, placed.collect()))

@@ -18,6 +18,7 @@ pub mod flame;
 pub mod functions;
 pub mod gate;
 pub mod graph;
+pub mod heap;
 pub mod inspect;
 pub mod labels;
 pub mod listing;

@@ -1,14 +1,18 @@
 //! What a row of the timeline was doing at one moment.
 
+use super::heap::{size_text, when_text};
 use super::labels::mention;
 use super::timeline::{at_any_time, track_text};
 use super::tree::path_selection;
 use crate::analysis::keys::Selection;
 use crate::analysis::options::AnalysisOptions;
+use crate::analysis::pairing::function_index::PairedId;
 use crate::analysis::pipeline::Pipeline;
+use crate::analysis::ranges::clock_of;
+use crate::analysis::time::heap::{Heap, heaps};
 use crate::analysis::time::tracks::{Event, Kind, Track, Tracks};
 use crate::base::problem::Result;
-use crate::base::time;
+use crate::base::time::{self, TimeRange};
 use crate::base::wire::{answers, requests};
 use crate::profile::{Metric, Wait};
 use crate::workspace::Workspace;
@@ -25,6 +29,9 @@ requests! {
         pub time: u64,
         /// How many nanoseconds away a sample may lie.
         pub reach: u64,
+        /// The `index` of a heap, to ask about that in place of the tracks.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub heap: Option<u32>,
     }
 }
 
@@ -46,6 +53,12 @@ answers! {
         pub selection: Option<Selection>,
         /// The metric that has cost on that stack, if it is not the one shown.
         pub metric: Option<String>,
+        /// For a heap, its size: `1.20 MiB`. The stack is then the one that holds most.
+        pub size: Option<String>,
+        /// What that stack holds, or why there is none.
+        pub remark: Option<String>,
+        /// The range that shows the nearest snapshot with stacks, in `metric`.
+        pub range: Option<TimeRange>,
     }
 }
 
@@ -57,6 +70,12 @@ pub fn moment(
     query: &MomentQuery,
 ) -> Result<Moment> {
     let tracks = &*pipeline.tracks(workspace, &at_any_time(options))?;
+    if let Some(heap) = heaps(tracks)
+        .iter()
+        .find(|heap| Some(heap.index as u32) == query.heap)
+    {
+        return Ok(of_heap(tracks, heap, query));
+    }
     let time = time::moment(query.time, query.reach / 3);
     let found = [Kind::Work, Kind::Waits]
         .into_iter()
@@ -73,19 +92,52 @@ pub fn moment(
     } else {
         tracks.path(event.node)
     };
-    let named = path.iter().rev().take(NAMED_FRAMES);
     let wait = tracks.wait(track, &event).map_or("waiting", Wait::word);
     Ok(Moment {
         time,
         thread: track_text(tracks, track),
         wait: is_wait.then(|| format!("{wait} for {}", time::duration(event.cost.unsigned_abs()))),
+        metric: (kind == Kind::Waits).then(|| Metric::off_cpu().name),
+        ..of_path(tracks, &path)
+    })
+}
+
+/// A moment that has only its stack.
+fn of_path(tracks: &Tracks, path: &[PairedId]) -> Moment {
+    let named = path.iter().rev().take(NAMED_FRAMES);
+    Moment {
         stack: named
             .map(|&function| mention(&tracks.functions, function))
             .collect(),
         more_frames: path.len().saturating_sub(NAMED_FRAMES) as u32,
-        selection: Some(path_selection(&tracks.functions, &path, false)),
-        metric: (kind == Kind::Waits).then(|| Metric::off_cpu().name),
-    })
+        selection: Some(path_selection(&tracks.functions, path, false)),
+        ..Moment::default()
+    }
+}
+
+/// The fullest snapshot near the time of `query`, with the stack that holds most of it.
+fn of_heap(tracks: &Tracks, heap: &Heap, query: &MomentQuery) -> Moment {
+    let near = query.time.saturating_sub(query.reach)..query.time.saturating_add(query.reach.max(1));
+    let Some(index) = heap.fullest_in(&near) else {
+        return Moment {
+            time: clock_of(&tracks.functions.runs).moment(query.time, query.reach / 3),
+            ..Moment::default()
+        };
+    };
+    let snapshot = &heap.levels.snapshots()[index];
+    let largest = heap.largest_stack(index);
+    let remark = match largest {
+        Some((_, size)) => Some(format!("{} of it in", size_text(heap.metric(), size))),
+        None => (!snapshot.has_stacks).then(|| "no stacks in this snapshot".into()),
+    };
+    Moment {
+        time: when_text(heap.run, snapshot),
+        size: Some(size_text(heap.metric(), snapshot.total)),
+        remark,
+        range: heap.range_near(index),
+        metric: Some(heap.metric().name.clone()),
+        ..largest.map_or_else(Moment::default, |(node, _)| of_path(tracks, &tracks.path(node)))
+    }
 }
 
 /// The event that is nearest to the time of `query`, and of those that cover it the heaviest.

@@ -8,9 +8,18 @@ use crate::analysis::costs::metrics;
 use crate::analysis::options::AnalysisOptions;
 use crate::analysis::ranges::check;
 use crate::base::escape::shown;
+use crate::base::need::Need;
 use crate::base::numbers::grouped;
-use crate::profile::{Metric, Quality};
+use crate::profile::{Metric, Quality, Totals};
 use crate::workspace::{Run, Side, Workspace};
+
+/// What to say when profiles of memory in use are added up.
+pub const SNAPSHOT_WARNING: &str = "These profiles show memory in use at one moment each, and their sum was never \
+    in use at once. For successive dumps of one process it means nothing: open one, or compare two.";
+const SHARED_TOTALS: &str = "Totals are estimates: each function's cost is shared among its callers by their \
+    numbers of calls, as if all its calls cost the same.";
+const NO_PROGRAM: &str =
+    "This profile has only addresses, and means nothing without the very build that wrote it.";
 
 /// A program with frame pointers still has a few samples in a loader or a C library that has none.
 const BROKEN_SHARE: f64 = 0.1;
@@ -54,7 +63,24 @@ pub fn warnings(runs: &[Run], metric: &Metric) -> Vec<Advice> {
         of_all.add(&quality);
     }
     texts.extend(unlike_events(&of_all, metric));
-    texts.into_iter().map(Advice::fact).collect()
+    let recordings = |side| {
+        runs.iter()
+            .filter(|run| run.side == side)
+            .map(|run| run.recordings)
+            .sum::<usize>()
+    };
+    if metric.snapshot && Side::BOTH.into_iter().any(|side| recordings(side) > 1) {
+        texts.push(SNAPSHOT_WARNING.into());
+    }
+    if metric.totals == Totals::Shared {
+        texts.push(SHARED_TOTALS.into());
+    }
+    let lacks_program = runs.iter().any(|run| run.profile.header.program_code.is_some());
+    let program = lacks_program.then(|| Advice::needing(NO_PROGRAM, Need::program()));
+    program
+        .into_iter()
+        .chain(texts.into_iter().map(Advice::fact))
+        .collect()
 }
 
 fn lost_samples(lost: u64, quality: &Quality) -> Option<String> {

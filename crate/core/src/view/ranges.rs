@@ -1,14 +1,18 @@
 //! The range of time in words, and what to know before trusting its numbers.
 
 use super::advice::Advice;
+use super::heap::{size_text, when_text};
 use super::units::rough_percent;
 use crate::analysis::active_runs::{has_both_sides, recorded};
 use crate::analysis::costs::metrics::column_in;
 use crate::analysis::options::{BaseTime, SampleOptions, Scale};
-use crate::analysis::ranges::{coarsest_tick, compared_lengths, length_of, overlaps, ranges_of};
-use crate::base::time::{TimeRange, duration, seconds};
+use crate::analysis::ranges::{
+    check_clocks, clock_of, coarsest_tick, compared_lengths, length_of, levels_in, overlaps, ranges_of,
+};
+use crate::base::clock::Clock;
+use crate::base::time::duration;
 use crate::base::wire::answers;
-use crate::profile::Metric;
+use crate::profile::{Levels, Metric};
 use crate::workspace::{Run, Side};
 
 answers! {
@@ -24,6 +28,10 @@ answers! {
         pub base_range: String,
         /// Whether each side has runs of its own.
         pub compares_builds: bool,
+        /// What the times count.
+        pub clock: Clock,
+        /// Why the flame graph cannot be in the order of time, if it cannot.
+        pub no_chart: Option<String>,
     }
 }
 
@@ -32,46 +40,59 @@ pub fn time_summary(options: &SampleOptions, runs: &[Run]) -> Option<TimeSummary
     let length = runs
         .iter()
         .try_fold(0, |longest, run| Some(length_of(run)?.max(longest)))?;
+    check_clocks(runs).ok()?;
+    let clock = clock_of(runs);
     Some(TimeSummary {
+        clock,
+        no_chart: why_no_chart(runs).map(String::from),
         length: length as f64,
-        length_text: duration(length),
-        range: options.time.map(|range| range.to_string()).unwrap_or_default(),
+        length_text: clock.length(length),
+        range: options.time.map(|range| clock.spelled(range)).unwrap_or_default(),
         base_range: match options.base_time {
-            Some(BaseTime::Range(range)) => range.to_string(),
+            Some(BaseTime::Range(range)) => clock.spelled(range),
             Some(BaseTime::Rest) | None => String::new(),
         },
         compares_builds: has_both_sides(recorded(runs)),
     })
 }
 
+/// Why the stacks of `runs` cannot be laid along their time, if they cannot.
+pub fn why_no_chart(runs: &[Run]) -> Option<&'static str> {
+    let has_heap = runs.iter().any(|run| !run.profile.timeline.levels().is_empty());
+    has_heap
+        .then_some("A heap profile does not say when each call ran. Choose a range in the timeline instead.")
+}
+
 /// The chip of the range: `time: 2.35 to 2.5 s (150 ms)`.
-pub fn time_chip(options: &SampleOptions) -> Option<String> {
+pub fn time_chip(options: &SampleOptions, clock: Clock) -> Option<String> {
     options.time.map(|range| {
         let length = range
             .end
+            .filter(|_| clock == Clock::Nanoseconds)
             .map(|end| format!(" ({})", duration(end.saturating_sub(range.start))));
-        format!("time: {}{}", in_words(range), length.unwrap_or_default())
+        format!("time: {}{}", clock.in_words(range), length.unwrap_or_default())
     })
 }
 
 /// The chip of the baseline's time: `baseline: the rest`.
-pub fn base_time_chip(options: &SampleOptions) -> Option<String> {
+pub fn base_time_chip(options: &SampleOptions, clock: Clock) -> Option<String> {
     options.base_time.map(|time| match time {
         BaseTime::Rest => "baseline: the rest".into(),
-        BaseTime::Range(range) => format!("baseline: {}", in_words(range)),
+        BaseTime::Range(range) => format!("baseline: {}", clock.in_words(range)),
     })
 }
 
-fn in_words(TimeRange { start, end }: TimeRange) -> String {
-    match end {
-        Some(end) => format!("{} to {} s", seconds(start), seconds(end)),
-        None => format!("from {} s on", seconds(start)),
-    }
-}
-
 /// What to know of a comparison between two ranges of the same runs.
-pub fn comparison_note(options: &SampleOptions, runs: &[Run], scale: Scale) -> Option<String> {
-    let lengths = compared_lengths(options, runs)?;
+pub fn comparison_note(
+    options: &SampleOptions,
+    runs: &[Run],
+    metric: &Metric,
+    scale: Scale,
+) -> Option<String> {
+    let lengths = compared_lengths(options, runs, metric)?;
+    if runs.iter().any(|run| levels_in(run, metric).is_some()) {
+        return Some("Each side is the heap at one moment, so nothing is scaled.".into());
+    }
     let count = runs.iter().filter(|run| run.is_twin).count() as u64;
     let mut note = String::new();
     if scale != Scale::Share && lengths.baseline != lengths.candidate {
@@ -101,6 +122,7 @@ pub fn warnings(options: &SampleOptions, runs: &[Run], metric: &Metric) -> Vec<A
     let has_trace = runs.iter().any(|run| !run.profile.trace.is_empty());
     let texts = [
         coarse,
+        heap_note(options, runs, metric),
         untimed_cost(runs, metric),
         emptiness(options, runs, metric),
         overlaps(options, runs)
@@ -108,6 +130,62 @@ pub fn warnings(options: &SampleOptions, runs: &[Run], metric: &Metric) -> Vec<A
         has_trace.then(|| "Branch records have no times, so their lists cover the whole recording.".into()),
     ];
     texts.into_iter().flatten().map(Advice::fact).collect()
+}
+
+/// Says what a range of a heap profile holds: which snapshot, or how exact its allocations are.
+fn heap_note(options: &SampleOptions, runs: &[Run], metric: &Metric) -> Option<String> {
+    runs.iter()
+        .find(|run| !run.profile.timeline.levels().is_empty())?;
+    if !runs.iter().any(|run| levels_in(run, metric).is_some()) {
+        return Some(
+            "This profile notes the time only now and then. What was allocated between two such times is shared \
+             evenly at the ends of the range."
+                .into(),
+        );
+    }
+    let all_levels = runs.iter().filter_map(|run| levels_in(run, metric));
+    let note = match all_levels
+        .flat_map(Levels::snapshots)
+        .all(|snapshot| snapshot.has_stacks)
+    {
+        true => "Memory does not add up over time, so a range shows its fullest moment",
+        false => "Memory does not add up over time, so a range shows its largest snapshot with stacks",
+    };
+    let shown: Vec<_> = runs
+        .iter()
+        .filter_map(|run| Some((run.side, shown_snapshot(options, run, metric)?)))
+        .collect();
+    Some(match (runs.len(), &shown[..]) {
+        (1, [(_, only)]) => format!("{note}: {only}."),
+        (2, [(one, first), (other, second)]) if one != other => {
+            format!(
+                "{note}. In the {} that is {first}, and in the {} {second}.",
+                one.name(),
+                other.name()
+            )
+        }
+        _ => format!("{note} in each run."),
+    })
+}
+
+/// The size and the time of the snapshot that stands for the range of `run`.
+fn shown_snapshot(options: &SampleOptions, run: &Run, metric: &Metric) -> Option<String> {
+    let timeline = &run.profile.timeline;
+    let levels = levels_in(run, metric)?;
+    let snapshot = &levels.snapshots()[timeline.fullest_within(levels, &ranges_of(options, run.side)?)?];
+    let start = snapshot.when.start - timeline.bounds()?.start;
+    let when = match snapshot.when.length {
+        0 => when_text(run, snapshot),
+        length => format!(
+            "between {} and {}",
+            timeline.clock.point(start),
+            timeline.clock.point(start + length)
+        ),
+    };
+    Some(format!(
+        "{} {when}",
+        size_text(&run.profile.metrics[levels.metric], snapshot.total)
+    ))
 }
 
 /// Says how much of the cost has no time, if some has and some has not.
@@ -126,6 +204,8 @@ fn untimed_cost(runs: &[Run], metric: &Metric) -> Option<String> {
 /// Says which sides have no cost in their time.
 fn emptiness(options: &SampleOptions, runs: &[Run], metric: &Metric) -> Option<String> {
     let has_cost = |run: &Run| match ranges_of(options, run.side).zip(column_in(&run.profile, metric)) {
+        // The note on the heap says it better.
+        Some(_) if levels_in(run, metric).is_some() => true,
         Some((ranges, (column, _))) => run.profile.timeline.has_cost_within(&ranges, column),
         None => true,
     };

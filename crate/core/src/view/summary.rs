@@ -16,6 +16,7 @@ use crate::analysis::costs::metrics;
 use crate::analysis::costs::sides::Sides;
 use crate::analysis::keys::{RowKey, Selection};
 use crate::analysis::options::{Scale, Target};
+use crate::analysis::ranges::clock_of;
 use crate::analysis::stacks::measurement::Measurement;
 use crate::analysis::stacks::targets::can_filter_lines;
 use crate::base::escape::shown;
@@ -24,10 +25,6 @@ use crate::base::problem::Result;
 use crate::base::wire::answers;
 use crate::profile::{Certainty, Metric, Profile};
 use crate::workspace::{PerSide, Run, Side};
-
-/// What to say when profiles of memory in use are added up.
-pub const SNAPSHOT_WARNING: &str = "These profiles show memory in use at one moment each. If they are \
-    successive dumps of one process, their sum means nothing: open one, or compare two.";
 
 answers! {
     /// What holds for all views of an analysis.
@@ -141,10 +138,10 @@ pub fn summary(context: &ViewContext) -> Result<Summary> {
             .iter()
             .map(|filter| chip(functions, filter))
             .collect(),
-        time_chip: ranges::time_chip(samples),
-        base_time_chip: ranges::base_time_chip(samples),
+        time_chip: ranges::time_chip(samples, clock_of(runs)),
+        base_time_chip: ranges::base_time_chip(samples, clock_of(runs)),
         time: ranges::time_summary(samples, runs),
-        range_note: ranges::comparison_note(samples, runs, measurement.sides.scale)
+        range_note: ranges::comparison_note(samples, runs, measurement.metric(), measurement.sides.scale)
             .filter(|_| measurement.sides.is_comparison()),
         noise: measurement
             .sides
@@ -288,9 +285,6 @@ fn warnings(context: &ViewContext) -> Vec<Advice> {
         ));
     }
     warnings.extend(cautions::warnings(measurement));
-    if metric.snapshot && sides.runs.values().any(|&runs| runs > 1) {
-        warnings.push(Advice::fact(SNAPSHOT_WARNING));
-    }
     for (filter, _) in context
         .options
         .stacks

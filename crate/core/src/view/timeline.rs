@@ -1,6 +1,7 @@
 //! The timeline: a row for each thread or group of threads, with its cost in equal steps of time.
 
 use super::axis::{AxisMark, marks};
+use super::heap::{HeapRow, heap_rows};
 use super::labels::mention;
 use super::ranges::resolution;
 use super::threads::thread_text;
@@ -11,17 +12,19 @@ use crate::analysis::keys::FunctionKey;
 use crate::analysis::options::{AnalysisOptions, SampleOptions};
 use crate::analysis::pairing::search::{Matcher, Search};
 use crate::analysis::pipeline::Pipeline;
-use crate::analysis::ranges::{check, coarsest_tick};
+use crate::analysis::ranges::{check_ends, clock_of, coarsest_tick};
 use crate::analysis::stacks::tree::NodeId;
 use crate::analysis::time::groups::{Group, groups};
+use crate::analysis::time::heap::heaps;
 use crate::analysis::time::tracks::{Track, Tracks};
+use crate::base::clock::Clock;
 use crate::base::escape::shown;
 use crate::base::numbers::counted;
 use crate::base::path::base_name;
 use crate::base::problem::Result;
 use crate::base::time::{TimeRange, round_step};
 use crate::base::wire::{answers, requests};
-use crate::profile::Column;
+use crate::profile::{Column, Metric};
 use crate::workspace::Workspace;
 
 /// A group of up to so many threads has a row for each, and none of its own.
@@ -74,6 +77,10 @@ answers! {
         pub row_count: u32,
         /// The rows that were asked for.
         pub rows: Vec<TimelineRow>,
+        /// The heap of each run that has it over time. These stand above the rows.
+        pub heaps: Vec<HeapRow>,
+        /// What the times count.
+        pub clock: Clock,
     }
 }
 
@@ -98,7 +105,7 @@ pub fn timeline(
         time: query.span,
         ..SampleOptions::default()
     };
-    check(&in_span, runs, &tracks.metric)?;
+    check_ends(&in_span, runs, drawn_metric(tracks))?;
     let TimeRange { start, end } = query.span.unwrap_or_default();
     // The latest sample lies at the very end, and must be inside.
     let span = start
@@ -124,7 +131,15 @@ pub fn timeline(
         start: span.start as f64,
         end: span.end as f64,
         step: step as f64,
-        marks: marks(&span, &span),
+        marks: marks(&span, &span, clock_of(runs)),
+        clock: clock_of(runs),
+        heaps: heap_rows(
+            tracks,
+            &span,
+            step,
+            lit.as_ref().map(|lit| &lit.stacks),
+            query.exact,
+        ),
         tick: coarsest_tick(runs) as f64,
         resolution: resolution(runs),
         lit: lit.as_ref().map(|lit| lit.name.clone()),
@@ -132,6 +147,12 @@ pub fn timeline(
         row_count: places.len() as u32,
         rows: query.rows.of(&places).iter().map(row).collect(),
     })
+}
+
+/// A metric that has times: the one shown, or else the level of memory that is drawn in its place.
+fn drawn_metric(tracks: &Tracks) -> &Metric {
+    let heap = heaps(tracks).into_iter().next();
+    heap.map_or(&tracks.metric, |heap| heap.metric())
 }
 
 /// What to call `track`. Among several runs it is told by its run.

@@ -3,7 +3,7 @@
 const DSYM: &str = "symbols/shapes/macos/shapes.dSYM/Contents/Resources/DWARF/shapes";
 
 /// A profile, and the binaries and sources that it refers to.
-pub const RECORDINGS: [(&str, &[&str]); 14] = [
+pub const RECORDINGS: [(&str, &[&str]); 16] = [
     (
         "gperftools/sample.prof",
         &["gperftools/app", "gperftools/libcrunch.so", "gperftools/app.c"],
@@ -32,6 +32,8 @@ pub const RECORDINGS: [(&str, &[&str]); 14] = [
         "symbols/shapes/wasm/run.cpuprofile",
         &["symbols/shapes/wasm/shapes.wasm"],
     ),
+    ("gprof/sample.out", &["gprof/sieve", "gprof/sieve.c"]),
+    ("jemalloc/sample.heap", &["jemalloc/batch"]),
     ("perf-data/sample.data", &["perf-data/tree", "perf-data/tree.c"]),
     ("perf-data/pipe.data", &["perf-data/tree"]),
     ("perf-data/compressed.data", &["perf-data/tree"]),

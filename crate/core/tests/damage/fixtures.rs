@@ -198,6 +198,8 @@ fn what_is_inside_a_gzip_stream_may_be_damaged() {
         ("perf-data/sample.data", Some("perf-data/tree")),
         ("branch-trace/sample.txt", None),
         ("gdb/sample.txt", None),
+        ("heaptrack/sample.txt", None),
+        ("cprofile/sample.prof", None),
     ] {
         let mut engine = Engine::default();
         let mut saved = Vec::new();

@@ -260,9 +260,12 @@ fn ask(engine: &mut Engine, options: &AnalysisOptions, function: FunctionKey, di
                 ..TimelineQuery::default()
             };
             let timeline = engine.timeline(options, &query)?;
-            if let Some(row) = dice.pick(&timeline.rows) {
+            let row = dice.pick(&timeline.rows);
+            let heap = dice.pick(&timeline.heaps);
+            if row.is_some() || heap.is_some() {
                 let query = MomentQuery {
-                    tracks: row.tracks,
+                    tracks: row.map(|row| row.tracks).unwrap_or_default(),
+                    heap: heap.map(|heap| heap.index),
                     time: timeline.end as u64 / 2,
                     reach: timeline.step as u64,
                 };

@@ -19,6 +19,9 @@ pub fn sample_of(format: &str) -> impl Fn(usize) -> Vec<u8> {
     let bytes = fixture(format, if is_perf_data { "pipe." } else { "sample." });
     let (bytes, body) = body_of(format, bytes);
     move |times| {
+        if let Some(written) = written(format, times) {
+            return written;
+        }
         let mut grown = bytes[body.clone()].repeat(times);
         if is_perf_data {
             advance_perf_clock(&mut grown);
@@ -35,6 +38,26 @@ pub fn jfr_with_other_events(times: usize) -> Vec<u8> {
     let size = bytes.len() as u64;
     bytes[8..16].copy_from_slice(&size.to_be_bytes());
     bytes
+}
+
+/// A file with the same costs `times` times, if that takes more than repeating a part of the sample.
+fn written(format: &str, times: usize) -> Option<Vec<u8>> {
+    Some(match format {
+        "cprofile" => {
+            let entry = b")\x03z\x04a.pyi\x07\0\0\0z\x01f)\x05i\x01\0\0\0i\x01\0\0\0i\x01\0\0\0i\x01\0\0\0{0";
+            [b"{", &entry.repeat(times)[..], b"0"].concat()
+        }
+        "dhat" => json(
+            "{'dhatFileVersion':2,'mode':'heap','pps':[<{'tb':8,'fs':[1]}>],'ftbl':['','0x1: f']}",
+            times,
+        ),
+        "massif" => {
+            let header =
+                format!("cmd: app\ntime_unit: i\nsnapshot=0\nheap_tree=peak\nn{times}: {times} (heap)\n");
+            (header + &" n0: 1 0x1: f (a.c:1)\n".repeat(times)).into()
+        }
+        _ => return None,
+    })
 }
 
 /// `text` with `"` for each `'`, and each `<ITEMS>` replaced by its items, `times` times.
@@ -59,6 +82,18 @@ fn body_of(format: &str, mut bytes: Vec<u8>) -> (Vec<u8>, Range<usize>) {
             text.find('\n').unwrap() + 1..text.find("\n# runtime.MemStats").unwrap()
         }
         "jfr" => 0..bytes.len(),
+        "gprof" => 20..bytes.len(),
+        "heaptrack" => {
+            // The first block, which is never freed now, and a tick of the clock.
+            let text = str::from_utf8(&bytes).unwrap();
+            let start = text.find("\n+ 0\n").unwrap() + 1;
+            bytes.splice(start.., *b"+ 0\nc 1\n# strings: 0\n");
+            start..start + "+ 0\nc 1\n".len()
+        }
+        "jemalloc" => {
+            let text = str::from_utf8(&bytes).unwrap();
+            text.find('@').unwrap()..text.find("\nMAPPED_LIBRARIES").unwrap()
+        }
         "perf-data" => return perf_with_samples_last(&bytes),
         _ => {
             bytes.push(b'\n');

@@ -1,10 +1,12 @@
 //! A profile with measured call edges and no stacks, in one metric.
 
-use petgraph::graph::{DiGraph, NodeIndex};
+use std::collections::BTreeMap;
 
 use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
 use crate::base::problem::{Problem, Result};
-use crate::profile::{Call, CallId, Column, ContextId, FunctionId, Id};
+use crate::profile::{
+    Call, CallId, Column, ContextId, CountedCall, FunctionId, Id, Totals, counterpart, shared_by_counts,
+};
 
 /// Which costs of one run count, and as what.
 pub struct RunCosts {
@@ -39,6 +41,10 @@ pub struct CallGraph {
     component_of: Column<PairedId, usize>,
     /// Whether the function is known to be on the stack only once at a time, whatever cycle it lies in.
     is_outermost: Column<PairedId, bool>,
+    /// The total of each function for which the profile states one. The column may end early.
+    stated: Column<PairedId, Option<i64>>,
+    /// Whether the costs of the calls are shares by their counts, so that totals are estimates.
+    pub is_shared: bool,
 }
 
 impl CallGraph {
@@ -54,7 +60,11 @@ impl CallGraph {
             own[paired[profile.frames[profile.leaf(id)].function]] +=
                 profile.costs.of(costs.column)[id] * costs.factor;
         }
-        let edges = edges(functions, costs)?;
+        let mut edges = edges(functions, costs)?;
+        let is_shared = profile.metrics[costs.column].totals == Totals::Shared;
+        if is_shared {
+            share_with_other_runs(functions, costs, &own, &mut edges);
+        }
         let mut ends = Column::default();
         let mut end = 0;
         for caller in own.ids() {
@@ -78,6 +88,8 @@ impl CallGraph {
             components,
             component_of,
             is_outermost: outermost(functions, costs.run),
+            stated: stated_totals(functions, costs)?,
+            is_shared,
         })
     }
 
@@ -99,10 +111,18 @@ impl CallGraph {
 
     /// Whether `function` may call itself through others, so that its total is not known.
     pub fn is_in_cycle(&self, function: PairedId) -> bool {
-        self.components[self.component_of[function]].len() > 1 && !self.is_outermost[function]
+        self.components[self.component_of[function]].len() > 1
+            && !self.is_outermost[function]
+            && self.stated_total(function).is_none()
+    }
+
+    /// The total of `function`, if the profile states it.
+    pub fn stated_total(&self, function: PairedId) -> Option<i64> {
+        self.stated.get(function).copied().flatten()
     }
 
     /// Each function's self cost plus the calls that are not recursive. Within a cycle that is a lower bound.
+    /// A stated total comes before it.
     pub fn totals(&self) -> Result<Column<PairedId, i64>> {
         let mut totals = self.own.map(|&own| i128::from(own));
         for edge in self
@@ -112,7 +132,8 @@ impl CallGraph {
         {
             totals[edge.caller] += i128::from(edge.cost);
         }
-        totals.values().iter().map(|&total| narrow(total)).collect()
+        let total = |(function, &sum)| self.stated_total(function).map_or_else(|| narrow(sum), Ok);
+        totals.iter().map(total).collect()
     }
 }
 
@@ -154,27 +175,82 @@ fn edges(functions: &FunctionIndex, costs: &RunCosts) -> Result<Vec<Edge>> {
 }
 
 fn components(functions: usize, edges: &[Edge]) -> Vec<Vec<PairedId>> {
-    let mut graph = DiGraph::<(), ()>::with_capacity(functions, edges.len());
-    for _ in 0..functions {
-        graph.add_node(());
-    }
-    graph.extend_with_edges(
-        edges
-            .iter()
-            .map(|edge| (edge.caller.index() as u32, edge.callee.index() as u32)),
-    );
-    let members = |nodes: Vec<NodeIndex>| {
-        nodes
-            .into_iter()
-            .map(|node| PairedId::new(node.index()))
-            .collect()
-    };
-    // This is Kosaraju's algorithm, because petgraph's other one recurses.
-    petgraph::algo::kosaraju_scc(&graph)
+    let mut calls = edges
+        .iter()
+        .map(|edge| (edge.caller.index(), edge.callee.index()));
+    let found = crate::profile::components(functions, &mut calls)
         .into_iter()
-        .rev()
-        .map(members)
+        .rev();
+    found
+        .map(|members| members.into_iter().map(PairedId::new).collect())
         .collect()
+}
+
+/// The totals that the run states. Functions that a rule has made one may call each other, and so get none.
+fn stated_totals(functions: &FunctionIndex, costs: &RunCosts) -> Result<Column<PairedId, Option<i64>>> {
+    let profile = &functions.runs[costs.run].profile;
+    let paired = &functions.of_run[costs.run];
+    let mut stated = Column::default();
+    if profile.metrics[costs.column].totals != Totals::Stated || costs.contexts.values().contains(&false) {
+        return Ok(stated);
+    }
+    let mut is_met = Column::<PairedId, bool>::default();
+    for (function, &total) in profile.stated_totals.iter() {
+        let is_first = !std::mem::replace(is_met.reach(paired[function]), true);
+        let total = narrow(i128::from(total) * i128::from(costs.factor))?;
+        *stated.reach(paired[function]) = is_first.then_some(total);
+    }
+    Ok(stated)
+}
+
+/// Shares the `own` costs of a run anew, by the counts of all runs of its side. Their totals then add up to those
+/// of their sum. A call that only another run made gets an edge with no count.
+fn share_with_other_runs(
+    functions: &FunctionIndex,
+    costs: &RunCosts,
+    own: &Column<PairedId, i64>,
+    edges: &mut Vec<Edge>,
+) {
+    let run = &functions.runs[costs.run];
+    let mut counts = BTreeMap::<(PairedId, PairedId), u64>::new();
+    let mut runs = 0;
+    for (other, paired) in functions.runs.iter().zip(&functions.of_run) {
+        let profile = &other.profile;
+        if other.side != run.side {
+            continue;
+        }
+        let column = counterpart(&run.profile.metrics[costs.column], profile);
+        let is_shared = column.is_some_and(|column| profile.metrics[column].totals == Totals::Shared);
+        if !is_shared || profile.call_counts.values().contains(&0) {
+            return;
+        }
+        runs += 1;
+        for (id, call) in profile.calls.iter() {
+            let pair = (paired[profile.frames[call.site].function], paired[call.callee]);
+            let count = counts.entry(pair).or_default();
+            *count = count.saturating_add(profile.call_counts[id]);
+        }
+    }
+    if runs == 1 {
+        return;
+    }
+    let counted = counts.iter().map(|(&(caller, callee), &count)| CountedCall {
+        caller: caller.index(),
+        callee: callee.index(),
+        count,
+    });
+    let shares = shared_by_counts(own.values(), &counted.collect::<Vec<_>>());
+    let mut recorded = std::mem::take(edges).into_iter().peekable();
+    for ((caller, callee), cost) in counts.into_keys().zip(shares) {
+        let made = recorded.next_if(|edge| (edge.caller, edge.callee) == (caller, callee));
+        let count = made.map_or(0, |edge| edge.count);
+        edges.push(Edge {
+            caller,
+            callee,
+            cost,
+            count,
+        });
+    }
 }
 
 /// In a run that counts the levels of recursion apart, a function of the first level never runs inside

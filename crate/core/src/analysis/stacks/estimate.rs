@@ -46,6 +46,9 @@ pub fn unfold(graph: &CallGraph, functions: &FunctionIndex, costs: &RunCosts) ->
 
     for component in &graph.components {
         let ceiling: f64 = component.iter().map(|&member| outgoing(graph, member)).sum();
+        if let Some(root) = root_of(graph, component, &callers) {
+            callers[root].push((None, ceiling.max(f64::MIN_POSITIVE)));
+        }
         for function in unfolding_order(graph, component, &callers) {
             done[function] = true;
             let Some((main, inlined)) = parts[function].split_first() else {
@@ -151,6 +154,20 @@ fn outgoing(graph: &CallGraph, function: PairedId) -> f64 {
         .chain([graph.own[function]])
         .map(|cost| cost.unsigned_abs() as f64)
         .sum()
+}
+
+/// Where a cycle that nothing calls was entered, if stated totals tell: at the member with the largest. Python's
+/// imports call its outermost function again.
+fn root_of(
+    graph: &CallGraph,
+    cycle: &[PairedId],
+    callers: &Column<PairedId, Vec<(Option<StackId>, f64)>>,
+) -> Option<PairedId> {
+    let stated = cycle
+        .iter()
+        .filter_map(|&member| Some((graph.stated_total(member)?, member)));
+    let is_uncalled = cycle.iter().all(|&member| callers[member].is_empty());
+    stated.max().filter(|_| is_uncalled).map(|(_, member)| member)
 }
 
 /// The members of a cycle in the order of their unfolding. Calls against this order are dropped, so the next

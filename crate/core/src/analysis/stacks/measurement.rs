@@ -271,6 +271,12 @@ impl Measurement {
         self.layers.iter().any(|layer| layer.call_graph().is_some())
     }
 
+    /// Whether even the totals of functions are estimates: after a filter, or where calls were only counted.
+    pub fn has_estimated_totals(&self) -> bool {
+        let mut graphs = self.layers.iter().filter_map(Layer::call_graph);
+        graphs.any(|graph| graph.is_shared || self.shape.is_reshaped())
+    }
+
     /// The measured edges of `layer`, as long as no filter has made them untrue.
     pub fn graph<'a>(&self, layer: &'a Layer) -> Option<&'a CallGraph> {
         layer.call_graph().filter(|_| !self.shape.is_reshaped())

@@ -17,7 +17,7 @@ use crate::analysis::options::SampleOptions;
 use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
 use crate::analysis::ranges::{self, Ranges};
 use crate::base::problem::{Problem, Result};
-use crate::profile::{Bounds, Certainty, Column, Metric, Profile, SampleId, Weights};
+use crate::profile::{Bounds, Certainty, Column, Levels, Metric, Profile, SampleId, Weights};
 use crate::workspace::{PerSide, Side};
 
 /// The self costs of all runs, before any filter on stacks.
@@ -116,11 +116,11 @@ impl SelfCosts {
         Ok(Self {
             variances: variances(&stacks, &runs, &mut collector),
             drift: OnceCell::new(),
+            lengths: ranges::compared_lengths(options, &functions.runs, &metric),
             metric,
             stacks,
             runs,
             layers,
-            lengths: ranges::compared_lengths(options, &functions.runs),
         })
     }
 
@@ -185,6 +185,11 @@ fn measure(
             .map_err(in_file)?;
         bounds[run.side]
             .include(&[filtered_before], factor)
+            .map_err(in_file)?;
+        // A range may stand for a larger snapshot than that of the costs.
+        let highest = profile.timeline.levels_of(column).map(Levels::highest);
+        bounds[run.side]
+            .include(highest.as_slice(), factor)
             .map_err(in_file)?;
         let costs = RunCosts {
             run: index,

@@ -59,14 +59,12 @@ impl<'a> ModuleCosts<'a> {
             let scaled = |cost: i64| i128::from(cost) * i128::from(factor);
             total += scaled(profile.total(column));
             let mut sums = profile.modules.map(|_| Sums::default());
-            for module in profile
-                .functions
-                .values()
-                .iter()
-                .filter(|it| it.unresolved)
-                .filter_map(|it| it.module)
-            {
-                sums[module].has_addresses = true;
+            // No binary can name a frame whose place in its module is not known.
+            for frame in profile.frames.values().iter().filter(|it| it.address.is_some()) {
+                let function = &profile.functions[frame.function];
+                if let Some(module) = function.module.filter(|_| function.unresolved) {
+                    sums[module].has_addresses = true;
+                }
             }
             let is_listed = |(module, sums): (&Module, &Sums)| status(module, sums.has_addresses).is_some();
             if !profile.modules.values().iter().zip(sums.values()).any(is_listed) {

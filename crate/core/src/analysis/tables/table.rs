@@ -14,7 +14,7 @@ use crate::analysis::stacks::node_costs::Visit;
 use crate::analysis::stacks::targets::file_of_site;
 use crate::analysis::stacks::tree::StackNode;
 use crate::base::problem::Result;
-use crate::profile::{Column, Id, Lookup, StringId, id};
+use crate::profile::{Column, Id, Lookup, StringId, Totals, id};
 use crate::workspace::PerSide;
 
 id!(
@@ -113,7 +113,7 @@ impl Table {
             measurement,
             rows,
             costs,
-            measurement.is_estimated() && measurement.shape.is_reshaped(),
+            measurement.has_estimated_totals(),
         ))
     }
 
@@ -230,12 +230,27 @@ pub fn call_counts(measurement: &Measurement) -> Result<Option<Tally<RowId>>> {
             normaliser: 1.0,
             ..layer.weight
         });
-        for edge in measurement
-            .graph(layer)
-            .into_iter()
-            .flat_map(|graph| &graph.edges)
-        {
-            counts.add(row_of(edge.callee), edge.count);
+        if let Some((graph, run)) = measurement.graph(layer).zip(layer.flat_run.as_ref()) {
+            let profile = measurement.profile(run);
+            let paired = &measurement.functions().of_run[run.costs.run];
+            // A metric of calls also has those whose callers were not recorded.
+            match profile
+                .metric_named("calls")
+                .filter(|&it| profile.metrics[it].totals == Totals::Shared)
+            {
+                Some(metric) => {
+                    for (sample, &calls) in profile.costs.of(metric).iter() {
+                        counts.add(
+                            row_of(paired[profile.frames[profile.leaf(sample)].function]),
+                            calls,
+                        );
+                    }
+                }
+                None => graph
+                    .edges
+                    .iter()
+                    .for_each(|edge| counts.add(row_of(edge.callee), edge.count)),
+            }
         }
         counts.end_run()?;
     }

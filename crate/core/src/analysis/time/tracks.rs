@@ -7,7 +7,7 @@ use std::rc::Rc;
 use crate::analysis::costs::metrics::column_in;
 use crate::analysis::options::{Label, SampleOptions};
 use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
-use crate::analysis::ranges::{check_times, length_of};
+use crate::analysis::ranges::{check_clocks, check_times, length_of};
 use crate::analysis::stacks::contexts::{Survey, chosen_contexts, chosen_threads};
 use crate::analysis::stacks::filter::Shape;
 use crate::analysis::stacks::index::StackIndex;
@@ -86,7 +86,10 @@ impl Tracks {
     /// It fails unless every run has times.
     pub fn new(stacks: &StackIndex, shape: Rc<Shape>, metric: Metric, labels: &[Label]) -> Result<Self> {
         let runs = &stacks.functions.runs;
-        runs.iter().try_for_each(|run| check_times(run, &metric))?;
+        // The heap's curve is of use beside any metric.
+        let mut without_curve = runs.iter().filter(|run| run.profile.timeline.levels().is_empty());
+        without_curve.try_for_each(|run| check_times(run, &metric))?;
+        check_clocks(runs)?;
         let options = SampleOptions {
             labels: labels.to_vec(),
             ..SampleOptions::default()
@@ -126,6 +129,11 @@ impl Tracks {
     /// The run of `track`.
     pub fn run(&self, track: &Track) -> &Run {
         &self.functions.runs[track.run]
+    }
+
+    /// The stack of each sample of the run at `index`, if the options keep it.
+    pub fn homes(&self, index: usize) -> &Column<SampleId, Option<NodeId>> {
+        &self.runs[index].homes
     }
 
     /// The usual time between two samples of `track`.

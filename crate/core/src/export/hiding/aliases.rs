@@ -23,6 +23,8 @@ pub fn is_key_file(start: &[u8]) -> bool {
 const COMMON_METRICS: &str = "samples before after calls cpu wall time delay contentions goroutine objects space \
     inuse_space inuse_objects alloc_space alloc_objects instructions branches mispredicted off_cpu \
     async native_samples wall_samples lock_time park_time \
+    peak_space peak_objects peak_footprint peak_mapped_space leaked_space leaked_objects temporary_objects \
+    read_space written_space copied_space copies units events seconds primitive_calls \
     cpu-clock task-clock cycles cpu-cycles ref-cycles cache-references cache-misses branch-instructions \
     branch-misses page-faults minor-faults major-faults context-switches cpu-migrations \
     Ir Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw I2mr D2mr D2mw ILdmr DLdmr DLdmw Bc Bcm Bi Bim Ge \

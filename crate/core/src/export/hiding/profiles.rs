@@ -87,6 +87,7 @@ impl Hider<'_> {
             calls: _,
             call_counts: _,
             call_costs: _,
+            stated_totals: _,
             trace: _,
             // These go by names, which are gone.
             trims: _,
@@ -216,6 +217,7 @@ impl Hider<'_> {
             kernel_anchor: _,
             wall_clock,
             unwinds: _,
+            program_code: _,
             source_md5s: _,
         } = header;
         Header {
@@ -236,6 +238,7 @@ impl Hider<'_> {
             kernel_anchor: None,
             wall_clock,
             unwinds: false,
+            program_code: None,
             source_md5s: Default::default(),
         }
     }
@@ -276,6 +279,7 @@ impl Hider<'_> {
             certainty,
             is_unit_stated,
             snapshot,
+            totals,
         } = metric;
         let (name, unit) = self.aliases.metric(metric);
         Metric {
@@ -287,6 +291,7 @@ impl Hider<'_> {
             certainty,
             is_unit_stated,
             snapshot,
+            totals,
         }
     }
 

@@ -258,7 +258,9 @@ fn by_name(costs: &[(String, i64)]) -> BTreeMap<&str, i64> {
 fn assert_profiles_agree(case: &str, engine: &mut Engine, options: &AnalysisOptions) {
     // A profile holds sums, and a count is written in the same unit by every format.
     let metrics = engine.summary(options).unwrap().metrics;
-    let count = metrics.iter().find(|metric| metric.name == "samples");
+    let count = metrics
+        .iter()
+        .find(|metric| ["samples", "calls"].contains(&&*metric.name));
     let metric = count.map(|metric| metric.name.clone());
     let options = AnalysisOptions {
         scale: Scale::Sum,

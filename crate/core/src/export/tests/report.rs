@@ -71,10 +71,11 @@ fn saved_code_lists_as_its_binary_does_also_when_saved_again() {
         "symbols/shapes/windows/shapes.exe",
         "symbols/shapes/windows/shapes.pdb",
     ];
+    // The bins of a gmon.out are no instructions.
     let with_binaries = FIXTURES
         .iter()
         .chain([&arm, &windows])
-        .filter(|paths| paths.len() > 1);
+        .filter(|paths| paths.len() > 1 && !paths[0].starts_with("gprof/"));
     for mut engine in with_binaries
         .map(|paths| with_fixtures(&[Side::Candidate], paths))
         .chain([example()])

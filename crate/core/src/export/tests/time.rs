@@ -1,6 +1,7 @@
 //! What exports keep of a timeline and of a range.
 
 use super::*;
+use crate::view::tests::heap::{batch, heap_in};
 use crate::view::tests::time::{in_range, tileserver};
 
 fn heights(engine: &mut Engine, options: &AnalysisOptions) -> Vec<[Vec<u8>; 3]> {
@@ -141,4 +142,70 @@ fn a_picture_says_its_range_and_a_chart_has_an_axis() {
         assert!(svg.contains(words), "{words}");
     }
     assert!(!svg.contains("serve_tile"));
+}
+
+#[test]
+fn a_saved_file_keeps_the_heap_over_time() {
+    let curve = |engine: &mut Engine| {
+        let query = TimelineQuery {
+            buckets: 100,
+            ..TimelineQuery::default()
+        };
+        let mut timeline = engine.timeline(&AnalysisOptions::default(), &query).unwrap();
+        let heap = timeline.heaps.remove(0);
+        (timeline.clock, heap.heights, heap.kept, heap.marks)
+    };
+    for (format, range) in [("heaptrack", "0.22.."), ("massif", "..500k")] {
+        let mut engine = batch(format);
+        let options = heap_in(range, "");
+        for hide_names in [false, true] {
+            let query = ExportQuery {
+                hide_names,
+                ..query("profscope", &View::default())
+            };
+            let (mut again, restored) = reopen(&export(&mut engine, &options, &query).0);
+            assert_eq!(curve(&mut again), curve(&mut engine), "{format}");
+            let search = &Search::default();
+            assert_eq!(
+                numbers(&mut again, &restored.options, search),
+                numbers(&mut engine, &options, search)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_written_range_of_a_heap_is_one_snapshot() {
+    let mut engine = batch("heaptrack");
+    let options = heap_in("0.22..", "");
+    let mut again = Engine::default();
+    let bytes = export(&mut engine, &options, &query("pprof", &View::default())).0;
+    add(&mut again, Side::Candidate, File::in_memory("range", bytes));
+    assert_eq!(
+        again.summary(&AnalysisOptions::default()).unwrap().headline,
+        "452 KiB"
+    );
+}
+
+#[test]
+fn ranges_of_a_heap_stay_the_same_when_the_rest_is_left_out() {
+    for (format, range, base) in [
+        ("heaptrack", "0.3..", "..0.05"),
+        ("heaptrack", "0.3..", ""),
+        ("massif", "..500k", "rest"),
+    ] {
+        let mut engine = batch(format);
+        let options = heap_in(range, base);
+        let query = ExportQuery {
+            leave_out_filtered: true,
+            ..query("profscope", &View::default())
+        };
+        let (mut again, restored) = reopen(&export(&mut engine, &options, &query).0);
+        let search = &Search::default();
+        assert_eq!(
+            numbers(&mut again, &restored.options, search),
+            numbers(&mut engine, &options, search),
+            "{format}"
+        );
+    }
 }

@@ -7,6 +7,7 @@
 mod call_frame;
 mod clock;
 mod document;
+pub mod heap;
 mod lines;
 mod node_reader;
 mod order;

@@ -94,7 +94,7 @@ fn read_member(
                 Ok(frame.intern(builder))
             })?;
         }
-        b"hitCount" => tree.nodes[node.index].hits = json.integer()?,
+        b"hitCount" | b"selfSize" => tree.nodes[node.index].hits = json.integer()?,
         b"positionTicks" => {
             let start = tree.lines.len() as u32;
             json.each_item(|json| LineTicks::read(json).map(|line| tree.lines.push(line)))?;

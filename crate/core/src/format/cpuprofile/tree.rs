@@ -32,7 +32,7 @@ pub struct Node {
     pub parent: Option<usize>,
     /// The node's frame, which is `None` for the root.
     pub frame: Option<FrameId>,
-    /// The node's `hitCount`.
+    /// The node's `hitCount`, or in a heap profile its `selfSize`.
     pub hits: i64,
     /// The node's part of the tree's `lines`.
     pub lines: Range<u32>,

@@ -1,14 +1,14 @@
 //! The heap profile: text, with objects and bytes in use and ever allocated for each stack.
 
-use super::records::Records;
+use super::heap_records::{HeapRecords, read_addresses};
 use crate::base::encoding::decode;
 use crate::base::problem::{Kind, Place, Problem, Result};
 use crate::format::Detection;
 use crate::format::Input;
-use crate::format::heap_counts::{METRICS, header, number, record_variances, split, unsample};
+use crate::format::heap_counts::{COPY_AGAIN, METRICS, header, second_profile, split};
 use crate::format::mappings::MapText;
 use crate::input::{Head, Line, Skipped};
-use crate::profile::{Builder, Certainty, Metric, Profile, Trim};
+use crate::profile::{Builder, Metric, Profile, Trim};
 
 const DEFAULT_METRIC: usize = 1;
 
@@ -25,11 +25,8 @@ pub fn detect(head: &Head) -> Detection {
 
 /// Reads a heap profile, and scales a sampled one up to the whole heap.
 pub fn read(input: &mut Input) -> Result<Profile> {
-    let mut builder = Builder::with_metrics(METRICS.map(|(name, unit)| Metric {
-        // What was ever allocated is a running total, so dumps of one process do not add up in that either.
-        snapshot: true,
-        ..Metric::new(name, unit, Certainty::Exact)
-    }))?;
+    // What was ever allocated is a running total, so dumps of one process do not add up in that either.
+    let mut builder = Builder::with_metrics(METRICS.map(|(name, unit)| Metric::level(name, unit)))?;
     builder.profile.default_metric = DEFAULT_METRIC;
     builder.profile.trims.push(Trim::Allocator);
     let mut stacks = None::<Stacks>;
@@ -44,9 +41,7 @@ pub fn read(input: &mut Input) -> Result<Profile> {
             continue;
         } else if let Some((_, kind)) = header(text) {
             if stacks.replace(Stacks::of_kind(kind, &line)?).is_some() {
-                return Err(line
-                    .problem("a second heap profile starts here")
-                    .remedy("Open each as a file of its own."));
+                return Err(second_profile().at(Place::Line(line.number)));
             }
             true
         } else if let Some(warning) = text.strip_prefix(b"%warn") {
@@ -81,7 +76,7 @@ pub fn read(input: &mut Input) -> Result<Profile> {
             "the profiler warns: {}",
             decode(warnings.trim_ascii())
         )));
-    } else if stacks.records.leaves.is_empty() && map.is_some() {
+    } else if stacks.heap.records.leaves.is_empty() && map.is_some() {
         builder.notice(
             Problem::new("the profile has no samples: too little was allocated for any to be recorded")
                 .remedy("Run the program for longer, or lower TCMALLOC_SAMPLE_PARAMETER."),
@@ -90,28 +85,23 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     if map.is_none() && !stacks.is_from_go {
         let notice =
             Problem::new("the profile is truncated: it ends before its memory map").of_kind(Kind::Truncated);
-        builder.notice(notice.remedy("Copy the whole file again, once the program has written it."));
+        builder.notice(notice.remedy(COPY_AGAIN));
     }
-    if stacks.rate > 1 {
-        for (index, metric) in builder.profile.metrics.iter_mut().enumerate() {
-            metric.certainty = Certainty::Weighted {
-                samples: stacks.sampled_objects[index / 2],
-            };
-        }
+    for (index, metric) in builder.profile.metrics.iter_mut().enumerate() {
+        metric.certainty = stacks.heap.certainty(index);
     }
-    let mappings = stacks.records.mappings(map.unwrap_or_default(), &mut builder);
-    stacks.records.add_mapped(&mut builder, &mappings)?;
+    let mappings = stacks
+        .heap
+        .records
+        .mappings(map.unwrap_or_default(), &mut builder);
+    stacks.heap.records.add_mapped(&mut builder, &mappings)?;
     builder.finish()
 }
 
 struct Stacks {
-    records: Records<4>,
-    /// The mean number of bytes between two samples; every allocation is recorded if it is 0 or 1.
-    rate: u64,
+    heap: HeapRecords,
     /// The file is a heap profile of Go's that has lost its names. It has the same form, but no map.
     is_from_go: bool,
-    /// The counts of sampled objects that are in use, and that were ever allocated.
-    sampled_objects: [u64; 2],
     addresses: Vec<u64>,
 }
 
@@ -135,10 +125,8 @@ impl Stacks {
             }
         };
         Ok(Self {
-            records: Records::new(),
-            rate,
+            heap: HeapRecords::new(rate),
             is_from_go: name == "heap",
-            sampled_objects: [0; 2],
             addresses: Vec::new(),
         })
     }
@@ -148,36 +136,10 @@ impl Stacks {
         let Some((counts, addresses)) = split(text) else {
             return Ok(false);
         };
-        self.addresses.clear();
-        for word in addresses
-            .split(u8::is_ascii_whitespace)
-            .filter(|word| !word.is_empty())
-        {
-            let Some(address) = word.strip_prefix(b"0x").and_then(|digits| number(digits, 16)) else {
-                return Ok(false);
-            };
-            self.addresses.push(address);
-            crate::base::limits::check_depth(self.addresses.len())?;
+        if !read_addresses(addresses, &mut self.addresses)? {
+            return Ok(false);
         }
-        let mut costs = [0; 4];
-        for (pair, sampled) in self.sampled_objects.iter_mut().enumerate() {
-            let objects = counts[2 * pair];
-            let bytes = counts[2 * pair + 1];
-            *sampled = sampled.saturating_add(objects);
-            for (cost, count) in costs[2 * pair..]
-                .iter_mut()
-                .zip(unsample(objects, bytes, self.rate))
-            {
-                *cost = i64::try_from(count).map_err(|_| Problem::overflow())?;
-            }
-        }
-        // The first address is a return address too.
-        let (leaf, callers) = self.addresses.split_first().unwrap_or((&0, &[]));
-        let record = self.records.add(leaf.saturating_sub(1), callers, costs)?;
-        if self.rate > 1 {
-            let variances = record_variances(costs.map(|cost| cost as f64), self.rate);
-            self.records.add_variances(record, variances);
-        }
+        self.heap.add(&self.addresses, counts)?;
         Ok(true)
     }
 }

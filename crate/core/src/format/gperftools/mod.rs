@@ -4,8 +4,9 @@
 
 pub mod cpu;
 pub mod heap;
+pub mod heap_records;
 mod layout;
-mod records;
+pub mod records;
 mod symbolized;
 #[cfg(test)]
 mod tests;

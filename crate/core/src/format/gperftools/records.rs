@@ -57,7 +57,33 @@ impl<const N: usize> Records<N> {
         }
     }
 
-    /// Adds every record. `push` puts the frames of an address on a stack, and is told if it is a caller's.
+    /// Makes the first two costs of every record change places, and so on for each further two.
+    pub fn swap_pairs(&mut self) {
+        self.costs
+            .values_mut()
+            .as_flattened_mut()
+            .chunks_exact_mut(2)
+            .for_each(<[_]>::reverse);
+        self.variances
+            .values_mut()
+            .as_flattened_mut()
+            .chunks_exact_mut(2)
+            .for_each(<[_]>::reverse);
+    }
+
+    /// Ends each stack before the addresses at its end that are `unwanted`, but keeps at least one. No record
+    /// may be added after this.
+    pub fn drop_innermost(&mut self, unwanted: &dyn Fn(u64) -> bool) {
+        for leaf in self.leaves.values_mut() {
+            while let Some(caller) = leaf.parent.filter(|_| unwanted(leaf.item)) {
+                *leaf = self.callers[caller];
+                leaf.item = leaf.item.saturating_sub(1);
+            }
+        }
+    }
+
+    /// Adds every record, with as many of its costs as `builder` has metrics. `push` puts the frames of an address on a
+    /// stack, and is told if it is a caller's.
     pub fn add_to(
         &self,
         builder: &mut Builder,
@@ -83,8 +109,16 @@ impl<const N: usize> Records<N> {
                 leaf.item,
                 false,
             );
-            let sample = builder.add_sample(stack, ContextId::NONE, &self.costs[record])?;
-            for (metric, &variance) in self.variances.get(record).into_iter().flatten().enumerate() {
+            let metrics = builder.profile.metrics.len().min(N);
+            let sample = builder.add_sample(stack, ContextId::NONE, &self.costs[record][..metrics])?;
+            for (metric, &variance) in self
+                .variances
+                .get(record)
+                .into_iter()
+                .flatten()
+                .take(metrics)
+                .enumerate()
+            {
                 builder.add_variance(sample, metric, variance);
             }
         }

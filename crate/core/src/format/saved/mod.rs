@@ -5,6 +5,7 @@
 
 mod code;
 mod contents;
+mod levels;
 mod page;
 mod read;
 pub mod schema;

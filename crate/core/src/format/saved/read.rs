@@ -7,11 +7,12 @@ use super::schema::{self, kind};
 use super::tables::{Tables, decode};
 use super::{code, times};
 use crate::base::limits;
+use crate::base::need::Need;
 use crate::base::problem::{Details, Kind, Place, Problem, Result};
 use crate::binary::CompiledFunction;
 use crate::input::{Compression, Expansion, Stream, Unpacker};
 use crate::profile::{
-    Builder, Certainty, DepthLimit, FunctionId, Header, Id, KernelAnchor, Metric, Quality, Trim,
+    Builder, Certainty, DepthLimit, FunctionId, Header, Id, KernelAnchor, Metric, Quality, Totals, Trim,
     VirtualAddress,
 };
 
@@ -133,7 +134,7 @@ impl Reader {
                     .ok_or_else(|| damaged("some code has no binary"))?;
                 functions.extend(code::function(record)?);
             }
-            kind::STRING..=kind::RANGES | kind::TIMES => {
+            kind::STRING..=kind::RANGES | kind::TIMES | kind::SNAPSHOT => {
                 let (_, tables) = self
                     .current
                     .as_mut()
@@ -214,6 +215,7 @@ fn builder(run: schema::Run) -> Result<Builder> {
         wall_clock: run.wall_clock,
         // The copies of the stack that unwinding needs are not saved.
         unwinds: false,
+        program_code: run.program_code.first_chunk().map(|&[start, end]| start..end),
         source_md5s: Default::default(),
     };
     profile.timeline = run
@@ -261,6 +263,7 @@ fn metric(metric: schema::Metric) -> Result<Metric> {
         is_unit_stated,
         snapshot,
         formula,
+        totals,
     } = metric;
     if decimals > limits::DECIMALS.into() {
         return Err(damaged("a metric has too many decimals"));
@@ -280,6 +283,11 @@ fn metric(metric: schema::Metric) -> Result<Metric> {
         is_unit_stated,
         snapshot,
         formula,
+        totals: match totals {
+            1 => Totals::Stated,
+            2 => Totals::Shared,
+            _ => Totals::Measured,
+        },
     })
 }
 
@@ -293,10 +301,12 @@ fn notice(notice: schema::Notice) -> Problem {
         examples,
         remedy,
         of_binary,
+        lacks_program,
     } = notice;
     let kind = match (truncated, of_binary) {
         (true, _) => Kind::Truncated,
         (_, true) => Kind::Binary,
+        _ if lacks_program => Kind::NoProgram,
         _ => Kind::Invalid,
     };
     let place = line
@@ -310,6 +320,6 @@ fn notice(notice: schema::Notice) -> Problem {
         what,
         examples,
         remedy,
-        need: None,
+        need: lacks_program.then(Need::program),
     }))
 }

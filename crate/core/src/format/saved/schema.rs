@@ -34,6 +34,8 @@ pub mod kind {
     pub const BINARY: u64 = 19;
     /// It belongs to the binary before it.
     pub const CODE: u64 = 20;
+    /// It is there since version 2, and belongs to the run before it.
+    pub const SNAPSHOT: u64 = 24;
     /// The last record.
     pub const STATE: u64 = 15;
 }
@@ -70,6 +72,8 @@ messages! {
         #[prost(message, optional, tag = 14)] pub kernel_anchor: Option<KernelAnchor>,
         /// Only in a run that has times.
         #[prost(message, optional, tag = 20)] pub clock: Option<Clock>,
+        /// The start and the end of the program's code, in a run that still waits for its program.
+        #[prost(uint64, repeated, tag = 24)] pub program_code: Vec<u64>,
     }
 
     /// The time that a run covers, in nanoseconds.
@@ -79,6 +83,8 @@ messages! {
         #[prost(uint64, tag = 2)] pub length: u64,
         /// The resolution of its times, which is a power of two.
         #[prost(uint64, tag = 3)] pub tick: u64,
+        /// What it counts: 0 nanoseconds, 1 instructions, 2 bytes.
+        #[prost(uint32, tag = 4)] pub unit: u32,
         /// A range takes an interval whole, if it has the interval's end.
         #[prost(bool, tag = 8)] pub has_whole_intervals: bool,
     }
@@ -122,6 +128,8 @@ messages! {
         #[prost(bool, tag = 7)] pub snapshot: bool,
         #[prost(string, optional, tag = 8)] pub formula: Option<String>,
         #[prost(bool, tag = 12)] pub is_unit_stated: bool,
+        /// The totals of a call graph are 0 measured, 1 stated, 2 shared by counts.
+        #[prost(uint32, tag = 13)] pub totals: u32,
     }
 
     /// A problem that was found while a run was read.
@@ -134,6 +142,7 @@ messages! {
         #[prost(string, repeated, tag = 6)] pub examples: Vec<String>,
         #[prost(string, optional, tag = 7)] pub remedy: Option<String>,
         #[prost(bool, tag = 8)] pub of_binary: bool,
+        #[prost(bool, tag = 14)] pub lacks_program: bool,
     }
 
     /// Frames that are to be dropped once they have names.
@@ -173,6 +182,8 @@ messages! {
         #[prost(uint32, repeated, tag = 8)] pub start_column: Vec<u32>,
         /// It is there since version 2.
         #[prost(uint32, repeated, tag = 9)] pub type_arguments: Vec<u32>,
+        /// The stated totals of the first functions, since version 2.
+        #[prost(sint64, repeated, tag = 14)] pub total: Vec<i64>,
     }
 
     /// Rows of the table of frames, as columns.
@@ -227,6 +238,21 @@ messages! {
         #[prost(uint32, repeated, tag = 3)] pub sample: Vec<u32>,
         /// Row by row, one for each metric.
         #[prost(uint64, repeated, tag = 4)] pub costs: Vec<u64>,
+    }
+
+    /// The memory in use at one time. Those of a metric come together, and in the order of time.
+    pub struct Snapshot {
+        #[prost(uint32, tag = 1)] pub metric: u32,
+        /// By how much each sample has grown since the last snapshot with stacks, as columns.
+        #[prost(uint32, repeated, tag = 2)] pub sample: Vec<u32>,
+        #[prost(sint64, repeated, tag = 3)] pub change: Vec<i64>,
+        /// The size of the whole heap. A record without one only holds changes for the next.
+        #[prost(uint64, optional, tag = 4)] pub total: Option<u64>,
+        /// Its start less that of the run.
+        #[prost(uint64, tag = 5)] pub start: u64,
+        #[prost(uint64, tag = 6)] pub length: u64,
+        #[prost(bool, tag = 7)] pub has_stacks: bool,
+        #[prost(bool, tag = 8)] pub is_peak: bool,
     }
 
     /// How samples divide among lines and instructions. A sample's rows add up to its costs.

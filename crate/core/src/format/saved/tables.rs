@@ -4,13 +4,13 @@ use prost::Message;
 
 use super::contents::damaged;
 use super::schema::{self, kind};
-use super::times;
+use super::{levels, times};
 use crate::base::names;
 use crate::base::problem::Result;
 use crate::profile::{
     Address, Bounds, Breakdown, Builder, Call, Column, ContextId, Counts, FileOffset, Frame, FrameId,
-    Function, FunctionId, Location, LocationId, ModuleId, Position, Profile, SampleId, Span, StackId, Start,
-    StringId, Symbols, VirtualAddress,
+    Function, FunctionId, Levels, Location, LocationId, ModuleId, Position, Profile, SampleId, Span, StackId,
+    Start, StringId, Symbols, VirtualAddress,
 };
 
 /// No sum of squared costs comes near this, and sums of such numbers stay finite.
@@ -34,6 +34,7 @@ pub struct Tables {
     samples: Vec<SampleId>,
     breakdowns: Column<SampleId, Breakdown>,
     locations: Vec<LocationId>,
+    levels: Vec<Levels>,
 }
 
 impl Tables {
@@ -59,6 +60,12 @@ impl Tables {
             kind::CONTEXT => self.context(decode(body)?),
             kind::SAMPLES => self.samples(decode(body)?),
             kind::TIMES => times::add(&mut self.builder.profile, &self.samples, &decode(body)?),
+            kind::SNAPSHOT => levels::add(
+                &mut self.levels,
+                &self.builder.profile,
+                &self.samples,
+                &decode(body)?,
+            ),
             kind::POSITIONS => self.positions(decode(body)?),
             kind::CALLS => self.calls(decode(body)?),
             kind::LOCATIONS => self.locations(decode(body)?),
@@ -87,6 +94,10 @@ impl Tables {
                 return Err(damaged("the lines of a function do not add up to its cost"));
             }
             self.builder.add_breakdown(sample, &breakdown)?;
+        }
+        for of_metric in self.levels {
+            levels::check(&of_metric, &self.builder.profile)?;
+            self.builder.profile.timeline.add_levels(of_metric);
         }
         let profile = self.builder.finish()?;
         if profile.is_call_graph() && profile.has_stacks() {
@@ -140,7 +151,9 @@ impl Tables {
             type_arguments,
             start_line,
             start_column,
+            total,
         } = table;
+        let first = self.functions.len();
         for row in rows([
             name.len(),
             linkage_name.len(),
@@ -168,6 +181,9 @@ impl Tables {
                     column: start_column.get(row).copied().unwrap_or(0),
                 },
             }));
+        }
+        for (&function, total) in self.functions[first..].iter().zip(total) {
+            self.builder.add_stated_total(function, total)?;
         }
         Ok(())
     }

@@ -2,9 +2,13 @@
 
 use super::contents::damaged;
 use super::schema;
+use crate::base::clock::Clock;
 use crate::base::limits::TIMELINE_NUMBERS;
 use crate::base::problem::Result;
 use crate::profile::{Id, Profile, SampleId, Timeline, When};
+
+/// The clocks, in the order of their numbers in the file.
+const CLOCKS: [Clock; 3] = [Clock::Nanoseconds, Clock::Instructions, Clock::Bytes];
 
 /// The time that `timeline` covers, if it has any.
 pub fn clock(timeline: &Timeline) -> Option<schema::Clock> {
@@ -13,6 +17,10 @@ pub fn clock(timeline: &Timeline) -> Option<schema::Clock> {
         length: bounds.length,
         tick: timeline.tick(),
         has_whole_intervals: timeline.has_whole_intervals,
+        unit: CLOCKS
+            .iter()
+            .position(|&clock| clock == timeline.clock)
+            .unwrap_or(0) as u32,
     })
 }
 
@@ -46,12 +54,16 @@ pub fn timeline(clock: &schema::Clock) -> Result<Timeline> {
         length,
         tick,
         has_whole_intervals,
+        unit,
     } = *clock;
     if !tick.is_power_of_two() || start.checked_add(length).is_none() {
         return Err(damaged("a run's clock is impossible"));
     }
     let mut timeline = Timeline::resumed(TIMELINE_NUMBERS, When { start, length }, tick);
     timeline.has_whole_intervals = has_whole_intervals;
+    timeline.clock = *CLOCKS
+        .get(unit as usize)
+        .ok_or_else(|| damaged("a run's clock is of an unknown kind"))?;
     Ok(timeline)
 }
 

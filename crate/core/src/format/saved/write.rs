@@ -8,13 +8,13 @@ use prost::{Message, encode_length_delimiter};
 
 use super::contents::{SIGNATURE, VERSION};
 use super::schema::{self, kind};
-use super::{code, times};
+use super::{code, levels, times};
 use crate::base::limits;
 use crate::base::problem::{Kind, Place, Problem, Result};
 use crate::binary::CompiledFunction;
 use crate::profile::{
     Address, BranchTrace, Certainty, Costs, Id, Metric, Module, Position, Profile, Quality, SpanCounts,
-    Symbols, Trim,
+    Symbols, Totals, Trim,
 };
 
 /// The rows of one record; in a table with costs, its costs.
@@ -49,6 +49,7 @@ impl<'a> Saver<'a> {
         self.code(profile)?;
         self.samples(profile)?;
         times::records(profile, PIECE).try_for_each(|record| self.message(kind::TIMES, &record))?;
+        levels::for_each_record(profile, PIECE, &mut |record| self.message(kind::SNAPSHOT, record))?;
         self.positions(profile)?;
         self.calls(profile)?;
         self.trace(&profile.trace)
@@ -85,6 +86,7 @@ impl<'a> Saver<'a> {
     }
 
     fn code(&mut self, profile: &Profile) -> Result<()> {
+        let mut totals = profile.stated_totals.values().chunks(PIECE);
         for rows in profile.functions.values().chunks(PIECE) {
             let has_starts = rows.iter().any(|row| row.start.is_known());
             let started = if has_starts { rows } else { &[] };
@@ -98,6 +100,7 @@ impl<'a> Saver<'a> {
                 unresolved: column(rows, |row| row.unresolved),
                 type_arguments: column(rows, |row| index(row.type_arguments)),
                 recursion_level: column(rows, |row| row.recursion_level),
+                total: totals.next().unwrap_or_default().to_vec(),
             };
             self.message(kind::FUNCTIONS, &functions)?;
         }
@@ -321,6 +324,9 @@ fn run(standing: schema::Standing, profile: &Profile) -> schema::Run {
             address: anchor.address.0,
         }),
         wall_clock: header.wall_clock,
+        program_code: header
+            .program_code
+            .map_or(Vec::new(), |code| vec![code.start, code.end]),
         metrics: column(&profile.metrics, metric),
         default_metric: profile.default_metric as u32,
         notices: column(&profile.notices, notice),
@@ -363,6 +369,7 @@ fn metric(metric: &Metric) -> schema::Metric {
         is_unit_stated,
         snapshot,
         formula,
+        totals,
     } = metric.clone();
     let (certainty, samples) = match certainty {
         Certainty::Unknown => (0, 0),
@@ -380,6 +387,11 @@ fn metric(metric: &Metric) -> schema::Metric {
         is_unit_stated,
         snapshot,
         formula,
+        totals: match totals {
+            Totals::Measured => 0,
+            Totals::Stated => 1,
+            Totals::Shared => 2,
+        },
     }
 }
 
@@ -394,6 +406,7 @@ fn notice(notice: &Problem) -> schema::Notice {
         what: details.what,
         truncated: details.kind == Kind::Truncated,
         of_binary: details.kind == Kind::Binary,
+        lacks_program: details.kind == Kind::NoProgram,
         file: details.file,
         line,
         byte,

@@ -11,7 +11,9 @@ use crate::base::problem::{Problem, Result};
 use crate::format::Detection;
 use crate::format::Output;
 use crate::input::Head;
-use crate::profile::{CallId, ContextId, FrameId, FunctionId, Metric, Position, Profile, Rows, SampleId};
+use crate::profile::{
+    CallId, ContextId, FrameId, FunctionId, Metric, Position, Profile, Rows, SampleId, Totals,
+};
 
 /// Judges whether `head` starts a file in Callgrind's format.
 pub fn detect(head: &Head) -> Detection {
@@ -62,6 +64,14 @@ pub fn write(source: &Profile, output: &mut Output) -> Result<()> {
         &[
             ("whole stacks (each call is kept)", source.has_stacks()),
             ("threads and labels", !is_flat && source.contexts.len() > 1),
+            (
+                "the exact totals of functions in a cycle",
+                !source.stated_totals.is_empty() && call_graph::has_cycle(profile),
+            ),
+            (
+                "the mark that the costs of calls are estimates",
+                source.metrics[source.default_metric].totals == Totals::Shared,
+            ),
             ("instruction addresses", some_addresses && !all_addresses),
         ],
     );

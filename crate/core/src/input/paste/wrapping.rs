@@ -52,6 +52,8 @@ pub fn is_fence(line: &[u8]) -> bool {
         && line[3..]
             .iter()
             .all(|byte| byte.is_ascii_alphanumeric() || b"`~-+ ".contains(byte))
+        // A word that is a number is data, and no language.
+        && !line.windows(2).any(|pair| pair[0] == b' ' && pair[1].is_ascii_digit())
 }
 
 fn is_prompt(line: &[u8]) -> bool {
@@ -121,6 +123,7 @@ mod tests {
     fn prompts_and_fences_are_told_from_data() {
         for (line, expected) in [
             ("```text", true),
+            ("```main 12", false),
             ("$ head -n 20", true),
             ("dev@box:~/src$ tail -n 5", true),
             ("(venv) dev@box:~$", true),

@@ -5,11 +5,13 @@
 //! bounded, and sums over whole ticks stay exact. Ticks are counted from the clock's own zero, so the parts of a
 //! file agree on them.
 
+mod levels;
 mod merging;
 mod ranges;
 mod steps;
 mod table;
 mod when;
 
+pub use self::levels::{Levels, Snapshot};
 pub use self::table::Timeline;
 pub use self::when::When;

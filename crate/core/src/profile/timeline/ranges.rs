@@ -1,9 +1,11 @@
-//! What lies in ranges of time. A sample is in or out as a whole, and an interval is clipped.
+//! What lies in ranges of time. A sample is in or out as a whole, and an interval is clipped. A level of
+//! memory has its fullest snapshot there.
 //!
 //! Ranges are in nanoseconds from the earliest sample, and must not overlap.
 
 use std::ops::Range;
 
+use super::levels::Levels;
 use super::table::Timeline;
 use super::when::When;
 use crate::profile::column::Column;
@@ -26,8 +28,18 @@ impl Timeline {
         }
     }
 
+    /// The index of the snapshot that stands for `ranges`, unless none with stacks lies in them.
+    pub fn fullest_within(&self, levels: &Levels, ranges: &[Range<u64>]) -> Option<usize> {
+        levels.fullest(&self.all_on_clock(ranges))
+    }
+
     /// The cost that each of so many `samples` has in `ranges`, in the metric with this index.
     pub fn sums_within(&self, ranges: &[Range<u64>], metric: usize, samples: usize) -> Column<SampleId, i64> {
+        if let Some(levels) = self.levels_of(metric)
+            && let Some(index) = self.fullest_within(levels, ranges)
+        {
+            return levels.sizes_at(index, samples);
+        }
         let mut sums = Column::filled(0, samples);
         self.costs_within(ranges, metric, |sample, cost| sums[sample] += cost);
         sums
@@ -35,6 +47,11 @@ impl Timeline {
 
     /// The sum of the costs that lie in `ranges`, in the metric with this index.
     pub fn total_within(&self, ranges: &[Range<u64>], metric: usize) -> i64 {
+        if let Some(levels) = self.levels_of(metric)
+            && let Some(index) = self.fullest_within(levels, ranges)
+        {
+            return levels.totals_of(&|_| true)[index];
+        }
         let mut total = 0;
         self.costs_within(ranges, metric, |_, cost| total += cost);
         total
@@ -75,6 +92,10 @@ impl Timeline {
                 }
             }
         }
+        let on_clock = self.all_on_clock(ranges);
+        self.levels()
+            .iter()
+            .for_each(|levels| kept.add_levels(levels.within(&on_clock)));
         kept.settle();
         kept
     }
@@ -89,6 +110,10 @@ impl Timeline {
             when
         };
         counted.cost_within(self.cost(row, metric), time)
+    }
+
+    fn all_on_clock(&self, ranges: &[Range<u64>]) -> Vec<Range<u64>> {
+        ranges.iter().map(|range| self.on_clock(range)).collect()
     }
 
     /// `range` on the file's clock. An end inside the recording moves to the nearest edge of a tick.

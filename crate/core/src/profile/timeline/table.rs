@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::levels::Levels;
 use super::merging::{Merger, fitting_power};
 use super::when::When;
+use crate::base::clock::Clock;
 use crate::profile::column::retain_marked;
 use crate::profile::sample::SampleId;
 
@@ -14,6 +16,10 @@ use crate::profile::sample::SampleId;
 /// No cost is negative, and those of a sample add up to at most its own. What is missing has no time.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Timeline {
+    /// What its times count.
+    pub clock: Clock,
+    /// The metrics that are levels of memory. They have snapshots in place of rows.
+    levels: Vec<Levels>,
     /// About how many numbers the rows may hold. With 0 no row is kept.
     budget: usize,
     /// The earliest start and the latest end that were recorded, also if a filter has removed their rows.
@@ -57,6 +63,32 @@ impl Timeline {
     /// Whether times are wanted. A reader that has work to do for them asks first.
     pub fn is_wanted(&self) -> bool {
         self.budget > 0
+    }
+
+    /// About how many numbers it may hold.
+    pub fn budget(&self) -> usize {
+        self.budget
+    }
+
+    /// The snapshots of each metric that is a level of memory.
+    pub fn levels(&self) -> &[Levels] {
+        &self.levels
+    }
+
+    /// The snapshots of the metric with this index, if it is a level of memory.
+    pub fn levels_of(&self, metric: usize) -> Option<&Levels> {
+        self.levels.iter().find(|levels| levels.metric == metric)
+    }
+
+    /// Adds the snapshots of a metric that has no rows, if times are wanted.
+    pub fn add_levels(&mut self, levels: Levels) {
+        if self.is_wanted() && !levels.snapshots().is_empty() {
+            levels
+                .snapshots()
+                .iter()
+                .for_each(|snapshot| self.include(snapshot.when));
+            self.levels.push(levels);
+        }
     }
 
     /// From the earliest sample or interval to the end of the latest, unless the profile has no times.
@@ -115,6 +147,7 @@ impl Timeline {
     /// A timeline with the same zero, length and tick, and no rows.
     pub fn emptied(&self) -> Self {
         Self {
+            clock: self.clock,
             bounds: self.bounds,
             tick_power: self.tick_power,
             has_whole_intervals: self.has_whole_intervals,
@@ -202,6 +235,9 @@ impl Timeline {
         self.has_whole_intervals |= other.has_whole_intervals;
         self.tick_power = self.tick_power.max(other.tick_power);
         self.include(bounds);
+        self.clock = other.clock;
+        self.levels
+            .extend(other.levels.iter().map(|levels| levels.mapped(&new_sample)));
         for row in 0..other.rows() {
             if let Some(sample) = new_sample(other.samples[row]) {
                 let new = self.row_for(other.when(row), sample);

@@ -1,11 +1,13 @@
 //! The analysis as the front ends see it, on profiles small enough to work out by hand.
 
 mod branches;
+mod call_counts;
 mod call_graph;
 mod comparison;
 mod drift;
 mod filters;
 mod gate;
+pub mod heap;
 mod loading;
 mod noise;
 mod recordings;

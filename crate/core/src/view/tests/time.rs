@@ -321,6 +321,7 @@ fn long_waits_are_named_and_lead_to_their_stacks() {
         ]
     );
     let query = MomentQuery {
+        heap: None,
         tracks: timeline.rows[2].tracks.clone(),
         time: 200 * MILLISECOND,
         reach: MILLISECOND,
