@@ -3,7 +3,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Locator, Page, TestInfo } from "@playwright/test";
-import { pageUrl } from "./files.ts";
+import { exampleFiles, pageUrl } from "./files.ts";
 
 type Side = "baseline" | "candidate";
 
@@ -80,6 +80,11 @@ export class App {
 
   openExample(name: "profile" | "regression" | "timeline"): Promise<void> {
     return this.drawn(() => this.page.getByRole("button", { name: `Example: a ${name}` }).click());
+  }
+
+  /** Opens the later build of the regression example alone: five runs of C++, with binaries and sources. */
+  openLogstat(): Promise<void> {
+    return this.open(exampleFiles("after"));
   }
 
   /** Drags files and folders in from outside the browser, onto that side's half of the window. */

@@ -38,7 +38,7 @@ for (const colorScheme of ["light", "dark"] as const) {
       await expectAccessible(page, "a flame chart");
       await page.getByRole("textbox", { name: "Range" }).fill("2.3..2.6");
       await app.drawn(() => press(page, "Enter"));
-      await page.getByRole("button", { name: "Compare" }).click();
+      await page.getByRole("button", { name: "Compare", exact: true }).click();
       await app.drawn(() => page.getByRole("menuitem", { name: "second range" }).click());
       await expectAccessible(page, "two ranges");
     });
@@ -103,7 +103,7 @@ test.describe("in a narrow window on a dense screen", () => {
     app,
     page,
   }) => {
-    await app.openExample("profile");
+    await app.openLogstat();
     await expect(app.shelf).toBeHidden();
     await expect(inspector(page)).toBeInViewport({ ratio: 1 });
     expect(

@@ -26,7 +26,7 @@ test("one drop and no click shows the hottest function, its caller and its hotte
 });
 
 test("inlined cost sits on the calling line, and expands", async ({ app, page }) => {
-  await app.openExample("profile");
+  await app.openLogstat();
   await countSamples(page);
   await rowsOf(page, "Callers").click();
   await expect(cursorOf(page, "Source")).toContainText("if (same_key(keys_[id], key))");

@@ -110,7 +110,7 @@ test("what is filtered stays in a report unless it is left out", async ({ app, p
 });
 
 test("an unticked run can be left out", async ({ app, page }) => {
-  await app.openExample("profile");
+  await app.openLogstat();
   await app.drawn(() => app.runs.first().getByRole("checkbox").click());
   await press(page, "Control+s");
   await expect(page.getByRole("dialog")).toContainText("The file also holds the unticked runs.");

@@ -23,7 +23,7 @@ async function copiedRows(page: Page): Promise<string[]> {
 }
 
 test("a file's row is inspected, copied and dropped as a file", async ({ app, page }) => {
-  await app.openExample("profile");
+  await app.openLogstat();
   await app.showTab("Functions");
   await groupBy(page, "file");
   await page.getByRole("button", { name: "Columns" }).click();
@@ -46,7 +46,7 @@ test("a file's row is inspected, copied and dropped as a file", async ({ app, pa
 });
 
 test("a key acts on the row that is highlighted, wherever the selection was made", async ({ app, page }) => {
-  await app.openExample("profile");
+  await app.openLogstat();
   await app.showTab("Functions");
   await groupBy(page, "file");
   await expect(cursorOf(page, "Functions").locator(".name")).toHaveText(/textkit\.cc$/);
@@ -62,7 +62,7 @@ test("a key acts on the row that is highlighted, wherever the selection was made
 });
 
 test("a line's row opens and marks that line, and is filtered alone", async ({ app, page }) => {
-  await app.openExample("profile");
+  await app.openLogstat();
   await app.showTab("Functions");
   await groupBy(page, "line");
   await row(page, "textkit.cc:18").dblclick();
@@ -99,7 +99,7 @@ test("hiding a binary's unresolved frames hides them all", async ({ app, page })
 });
 
 test("a binary's row is dropped whole", async ({ app, page }) => {
-  await app.openExample("profile");
+  await app.openLogstat();
   await app.showTab("Functions");
   await countSamples(page);
   await app.drawn(() => groupBy(page, "module"));
@@ -149,7 +149,7 @@ test("a branch in no known function is still selected and copied", async ({ app,
 });
 
 test("a selection that a switch removes gives way, and Back brings it back", async ({ app, page }) => {
-  await app.openExample("profile");
+  await app.openLogstat();
   await app.showTab("Functions");
   await row(page, "fold_case").click();
   await expect(selectedName(page)).toContainText("fold_case");
@@ -161,7 +161,7 @@ test("a selection that a switch removes gives way, and Back brings it back", asy
 });
 
 test("the graph's centre gives way when a switch removes it", async ({ app, page }) => {
-  await app.openExample("profile");
+  await app.openLogstat();
   await app.showTab("Graph");
   const node = (name: string) => page.locator(".node").filter({ hasText: name });
   await node("KeyTable::intern").click();

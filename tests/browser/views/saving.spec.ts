@@ -30,7 +30,7 @@ test("a saved report reopens at the same view, with the same numbers", async ({ 
 });
 
 test("source text stays out of a report unless it is ticked", async ({ app, page }) => {
-  await app.openExample("profile");
+  await app.openLogstat();
   await app.visit(pathToFileURL(await app.export("report")).href);
   await expect(cursorOf(page, "Source")).toContainText("textkit.cc:19");
 });

@@ -49,3 +49,18 @@ test("no row moves while a file is being read", async ({ app, page }) => {
   await expect(app.shelf.getByRole("progressbar")).toBeVisible();
   expect(await app.runs.boundingBox()).toEqual(before);
 });
+
+test("a lone profile has no sides, and one way to a comparison", async ({ app, page }) => {
+  await app.open(app.write("new.folded", "main;work 7\n"));
+  await expect(app.shelf.getByRole("heading")).toHaveText(["Profile"]);
+  await expect(app.shelf).not.toContainText(/Swap|Baseline|Candidate/);
+  await expect(page.getByRole("tab")).toHaveText(["Tree", "Flame", "Functions", "Graph"]);
+
+  await app.shelf.getByRole("button", { name: "Compare with earlier runs" }).click();
+  const chooser = page.waitForEvent("filechooser");
+  await page.getByRole("menuitem", { name: "Choose files" }).click();
+  await (await chooser).setFiles(app.write("old.folded", "main;work 5\n"));
+  await expect(app.headline).toContainText("5 → 7");
+  await expect(app.shelf.getByRole("heading")).toHaveText(["Baseline", "Candidate", "Rename rules"]);
+  await expect(app.shelf.getByRole("button", { name: "Swap" })).toBeVisible();
+});

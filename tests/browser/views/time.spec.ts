@@ -166,7 +166,7 @@ test("comparing the spike with the rest, or with a second range, names export_po
   await openServer(app);
   await dragFrom(page, 2.3, 2.57);
   await page.mouse.up();
-  await page.getByRole("button", { name: "Compare" }).click();
+  await page.getByRole("button", { name: "Compare", exact: true }).click();
   await page.getByRole("menuitem", { name: "with the rest" }).click();
   const story = page.locator(".story");
   await expect(story).toContainText("export_poster: 220 samples, against none in the baseline");
@@ -174,7 +174,7 @@ test("comparing the spike with the rest, or with a second range, names export_po
   await story.getByRole("button").click();
   await expect(selectedName(page)).toHaveText("export_poster");
 
-  await page.getByRole("button", { name: "Compare" }).click();
+  await page.getByRole("button", { name: "Compare", exact: true }).click();
   await page.getByRole("menuitem", { name: "second range" }).click();
   await typeRange(page, "0.749..1.15", "Baseline range");
   await expect(story).toContainText("The baseline is scaled from 401 ms");

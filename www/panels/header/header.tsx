@@ -56,6 +56,8 @@ export function Header() {
 }
 
 function Tabs({ summary: { tabs } }: { summary: Summary }) {
+  // Few profiles have branch records, so that view is not even offered to the others.
+  const offered = tabs.filter((each) => each.tab !== "branches" || !each.disabled);
   const onKeyDown = (event: KeyboardEvent) => {
     const buttons = [...(event.currentTarget as Element).querySelectorAll("button")];
     const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
@@ -64,7 +66,7 @@ function Tabs({ summary: { tabs } }: { summary: Summary }) {
   };
   return (
     <div role="tablist" class="tabs" aria-label="View" onKeyDown={onKeyDown}>
-      {tabs.map(({ tab: each, disabled }) => (
+      {offered.map(({ tab: each, disabled }) => (
         <button
           key={each}
           type="button"

@@ -173,7 +173,9 @@ function Run(props: RunProps) {
         </span>
         <IconButton icon="more" label={`Menu of ${name}`} onClick={(event) => openRunMenu(event, props)} />
       </div>
-      {(showsFormat || spellsOut) && <p class="shelf-note indented dim">{run.formatTitle}</p>}
+      {(showsFormat || spellsOut) && run.formatTitle !== name && (
+        <p class="shelf-note indented dim">{run.formatTitle}</p>
+      )}
       {run.setAside && <p class="shelf-note indented dim sentence">{run.setAside}</p>}
       {run.lacksMetric && (
         <p class="shelf-note indented">

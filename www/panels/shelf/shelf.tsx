@@ -4,6 +4,7 @@ import { computed } from "@preact/signals";
 import { engine, type ShelfSide, type Side } from "../../engine/index.ts";
 import { runs, shelf, summary } from "../../state/overview.ts";
 import { SIDE_NAMES, SIDES } from "../../state/sides.ts";
+import { options } from "../../state/steps.ts";
 import { counted } from "../../ui/controls.tsx";
 import { Icon, IconButton } from "../../ui/icon.tsx";
 import { openMenu } from "../../ui/menu.tsx";
@@ -55,6 +56,14 @@ export const shelfInUse = computed(
     SIDES.some((side) => hasRemarks(shelf.value?.[side])),
 );
 
+/** Whether anything is on the baseline's side, or on its way there. Until then the shelf speaks of no sides. */
+const hasBaseline = computed(
+  () =>
+    holdsFiles(shelf.value?.baseline) ||
+    hasRemarks(shelf.value?.baseline) ||
+    engine.drops.value.some((drop) => drop.side === "baseline"),
+);
+
 function clear(): void {
   engine.cancelAll();
   for (const { id } of engine.drops.value) engine.dismiss(id);
@@ -67,32 +76,54 @@ export function Shelf() {
       <div class="bar-line shelf-top">
         <strong>profscope</strong>
         <span class="spacer" />
-        <button
-          type="button"
-          class="quiet"
-          title="Exchange baseline and candidate"
-          onClick={() => engine.edit("swap")}
-        >
-          <Icon name="swap" />
-          Swap
-        </button>
+        {hasBaseline.value && (
+          <button
+            type="button"
+            class="quiet"
+            title="Exchange baseline and candidate"
+            onClick={() => engine.edit("swap")}
+          >
+            <Icon name="swap" />
+            Swap
+          </button>
+        )}
         <button type="button" class="quiet" title="Close all files" onClick={clear}>
           Clear
         </button>
       </div>
       <div class="shelf-body">
-        {SIDES.map((side) => (
-          <SideSection key={side} side={side} />
-        ))}
-        {summary.value && <Rules />}
+        {hasBaseline.value && <SideSection side="baseline" />}
+        <SideSection side="candidate" />
+        {summary.value && !hasBaseline.value && <CompareOffer />}
+        {summary.value && (hasBaseline.value || options.value.rules.length > 0) && <Rules />}
       </div>
       <AtWork />
     </>
   );
 }
 
+/** The way from one profile to a comparison. */
+function CompareOffer() {
+  const openChoices = (event: MouseEvent) =>
+    openMenu("Earlier runs", below(event.currentTarget), [
+      [
+        { label: "Choose files…", run: () => chooseFiles("baseline") },
+        { label: "Choose a folder…", run: () => chooseFiles("baseline", "folder") },
+      ],
+    ]);
+  return (
+    <div class="shelf-offer">
+      <button type="button" aria-haspopup="dialog" onClick={openChoices}>
+        <Icon name="swap" />
+        Compare with earlier runs…
+      </button>
+    </div>
+  );
+}
+
 function SideSection({ side }: { side: Side }) {
   const files = shelf.value?.[side];
+  const title = hasBaseline.value ? SIDE_NAMES[side] : "Profile";
   const included = files?.runs.filter((run) => run.included && !run.lacksMetric).length ?? 0;
   const openAdd = (event: MouseEvent) =>
     openMenu("Add", below(event.currentTarget), [
@@ -110,14 +141,14 @@ function SideSection({ side }: { side: Side }) {
       ],
     ]);
   return (
-    <section class="shelf-section" aria-label={SIDE_NAMES[side]}>
+    <section class="shelf-section" aria-label={title}>
       <div class="shelf-heading">
-        <h2>{SIDE_NAMES[side]}</h2>
-        {included > 0 && <span class="dim">{counted(included, "run")}</span>}
+        <h2>{title}</h2>
+        {included > (hasBaseline.value ? 0 : 1) && <span class="dim">{counted(included, "run")}</span>}
         <span class="spacer" />
-        <IconButton icon="plus" label={`Add to the ${side}`} onClick={openAdd} />
+        <IconButton icon="plus" label={`Add to the ${title.toLowerCase()}`} onClick={openAdd} />
       </div>
-      {!holdsFiles(files) && (
+      {hasBaseline.value && !holdsFiles(files) && (
         <p class="shelf-note dim">
           <button type="button" class="link" onClick={() => chooseFiles(side)}>
             {side === "baseline" ? "Add an earlier run" : "Add a later run"}

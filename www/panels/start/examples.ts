@@ -1,22 +1,22 @@
-// The built-in examples: five gperftools runs each of two builds of one program, and a perf recording of another.
+// The built-in examples: a Go profile, five gperftools runs each of two builds of a program, and a perf recording.
 
 import { type Entry, engine, unpack } from "../../engine/index.ts";
 
-const PACKED = import.meta.glob<string>("../../examples/*/*", {
+const PACKED = import.meta.glob<string>("../../examples/*/**", {
   query: "?gzip",
   import: "default",
   eager: true,
 });
 
-function filesOf(folder: "before" | "after" | "time"): Entry[] {
+function filesOf(folder: "press" | "before" | "after" | "time"): Entry[] {
   return Object.entries(PACKED)
     .map(([path, packed]) => ({ path: path.replace("../../examples/", ""), open: () => unpack(packed) }))
     .filter(({ path }) => path.startsWith(`${folder}/`));
 }
 
-/** Opens the later build alone. */
+/** Opens the profile of a Go program, with its sources. */
 export function openProfileExample(): void {
-  engine.addExample(filesOf("after"), "candidate");
+  engine.addExample(filesOf("press"), "candidate");
 }
 
 /** Opens the earlier build as the baseline and the later one as the candidate. */

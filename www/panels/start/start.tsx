@@ -39,7 +39,7 @@ export function Start() {
         <div class="start-examples">
           <button type="button" onClick={openProfileExample}>
             <strong>Example: a profile</strong>{" "}
-            <span class="dim">A C++ program, down to its hottest line</span>
+            <span class="dim">A Go program, down to its hottest line</span>
           </button>
           <button type="button" onClick={openRegressionExample}>
             <strong>Example: a regression</strong>{" "}
