@@ -47,6 +47,8 @@ export const FIRST_STEP: Step = {
     tab: undefined,
     inverted: false,
     byTime: false,
+    colourBy: "package",
+    unfoldTrunks: false,
     timelineSpan: undefined,
     selection: undefined,
     zoom: WHOLE,

@@ -5,6 +5,8 @@ import { closePopup, type Point, popup } from "./popup.tsx";
 export interface MenuItem {
   label: string;
   keys?: string;
+  /** A colour to show before the label. */
+  swatch?: string;
   /** Whether the item is on. Only an item that is a switch has this. */
   checked?: boolean;
   /** Why the item cannot be chosen, if it cannot. */
@@ -59,7 +61,10 @@ function Menu({ title, groups }: { title: string; groups: MenuItem[][] }) {
               onClick={() => choose(item)}
               onPointerMove={(event) => event.currentTarget.focus()}
             >
-              <span class="menu-check">{item.checked && <Icon name="check" />}</span>
+              <span class="menu-check">
+                {item.checked && <Icon name="check" />}
+                {item.swatch && <span class="swatch" style={{ background: item.swatch }} />}
+              </span>
               <span class="menu-label">{item.label}</span>
               {item.keys && <kbd>{item.keys}</kbd>}
             </button>

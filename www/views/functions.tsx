@@ -68,6 +68,7 @@ export function FunctionsView() {
     fresh: answer.fresh.value,
     rowAt,
     located: table?.located,
+    opensAtTop: true,
     selectionOf: (row) => ({ row: row.key, function: row.subject.key }),
   });
 

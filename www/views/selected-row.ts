@@ -4,7 +4,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Selection } from "../engine/index.ts";
 import { select } from "../state/actions.ts";
 import { fingerprint } from "../state/ask.ts";
-import { choice } from "../state/overview.ts";
+import { choice, summary } from "../state/overview.ts";
+import { view } from "../state/steps.ts";
 import type { List } from "../ui/grid.tsx";
 
 interface Rows<Row> {
@@ -16,6 +17,8 @@ interface Rows<Row> {
   selectionOf(row: Row): Selection | Promise<Selection>;
   /** Selects a row that was chosen here, in place of the page's usual way. */
   select?(chosen: Selection): void;
+  /** Whether the list opens at its first rows, even if the page's default selection lies far below them. */
+  opensAtTop?: boolean;
 }
 
 /** Keeps the cursor on the selection, and returns what to call when the user puts it on a row. */
@@ -48,8 +51,11 @@ export function useSelectedRow<Row>({ cursor, scroll }: List, rows: Rows<Row>) {
     if (state.awaited !== undefined) return void choose(state.awaited);
     const print = fingerprint(selected);
     const isNews = print !== state.revealed;
+    const isDefault = print === fingerprint(summary.value?.defaultSelection);
+    const wasNotAskedFor = isDefault && (state.revealed === "" || !view.value.selection);
     state.revealed = print;
     cursor.value = rows.located;
+    if (rows.opensAtTop && wasNotAskedFor) return;
     if (isNews && rows.located !== undefined) scroll.reveal(rows.located, "middle");
   });
 

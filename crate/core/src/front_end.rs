@@ -50,7 +50,7 @@ pub use crate::view::branches::{
 pub use crate::view::cells::{Comparison, CostCell, CostText};
 pub use crate::view::changes::ChangeSummary;
 pub use crate::view::contexts::{Contexts, ThreadRow};
-pub use crate::view::flame::{Flame, FlameQuery, Zoom};
+pub use crate::view::flame::{ColourBy, Flame, FlameQuery, Zoom};
 pub use crate::view::functions::{FunctionRow, Functions, FunctionsQuery};
 pub use crate::view::gate::{GateCheck, GateQuery, GateVerdict};
 pub use crate::view::graph::Graph;

@@ -85,8 +85,9 @@ test("Go's four kinds of profile stay open, each under its metrics", async ({ ap
     await expect(menu.locator(`optgroup[label="${kind}.pb.gz"]`)).toContainText(metric);
     await app.drawn(() => menu.selectOption(metric));
     await expect(app.rows().nth(1)).toContainText(hottest);
-    await expect(app.inspector).toContainText(hottest);
+    await expect(app.inspector.getByRole("heading")).toContainText("main.");
     await app.rows().nth(1).click();
+    await expect(app.inspector.getByRole("heading")).toContainText(hottest);
   }
   await app.shelf.getByRole("button", { name: "Show cpu" }).click();
   await expect(app.rows().nth(1)).toContainText("spin");

@@ -1,18 +1,7 @@
 // Themes, small windows, dense screens and axe's rules.
 
-import AxeBuilder from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
 import { expect, fixture, test } from "../support/test.ts";
-import { inspector, openStacks, press, rowsOf } from "./screen.ts";
-
-async function expectAccessible(page: Page, where: string): Promise<void> {
-  await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  const found = violations.flatMap(({ id, nodes }) =>
-    nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
-  );
-  expect.soft(found, where).toEqual([]);
-}
+import { expectAccessible, inspector, openStacks, press, rowsOf } from "./screen.ts";
 
 for (const colorScheme of ["light", "dark"] as const) {
   test.describe(`axe reports nothing in the ${colorScheme} theme`, () => {

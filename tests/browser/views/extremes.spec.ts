@@ -20,6 +20,7 @@ test("a stack 50,000 deep draws, down to its leaf", async ({ app, page }) => {
   const stack = Array.from({ length: 50_000 }, (_, depth) => `f${depth}`).join(";");
   await app.open(app.write("deep.folded", `${stack} 3\n`));
   await expect(selectedName(page)).toHaveText("f49999");
+  await app.drawn(() => page.getByRole("checkbox", { name: "Fold the trunk" }).click());
   await page.getByRole("application").focus();
   await expect(async () => {
     await press(page, "ArrowUp");

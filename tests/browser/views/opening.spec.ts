@@ -111,7 +111,7 @@ test("the lines that an excerpt leaves out make one row", async ({ app, page }) 
   await convert(app, exampleFolder("after"), "--with-sources=excerpts", "--function", "main");
   await cursorOf(page, "Source").click();
   await press(page, "Home");
-  await expect(cursorOf(page, "Source")).toHaveText(/^\d+ lines not in this report$/);
+  await expect(cursorOf(page, "Source")).toHaveText(/^\d+ lines not in this report\s*$/);
 });
 
 test("Enter saves at once, and the two sides get different names", async ({ app, page }) => {

@@ -1,5 +1,6 @@
 // What the tests of the views read off the screen.
 
+import AxeBuilder from "@axe-core/playwright";
 import { expect, type Locator, type Page } from "@playwright/test";
 import type { App } from "../support/app.ts";
 
@@ -50,4 +51,14 @@ export async function framePoint(page: Page, across: number, depth: number): Pro
 
 export async function countSamples(page: Page): Promise<void> {
   await page.getByLabel("Metric").selectOption("samples");
+}
+
+/** Waits for the page to settle, and expects axe to report nothing. */
+export async function expectAccessible(page: Page, where: string): Promise<void> {
+  await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const found = violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+  );
+  expect.soft(found, where).toEqual([]);
 }

@@ -8,9 +8,11 @@ import { SIDES } from "../../state/sides.ts";
 import { options } from "../../state/steps.ts";
 import { adviceText } from "../../ui/advice.ts";
 import { Segments } from "../../ui/controls.tsx";
-import { Icon, IconButton } from "../../ui/icon.tsx";
+import { IconButton } from "../../ui/icon.tsx";
+import { FirstFinding, Recorded } from "./recording.tsx";
 import { SearchResult } from "./search.tsx";
 import { SWITCH_CHIPS, type Switch } from "./switches.ts";
+import { Warnings } from "./warnings.tsx";
 
 const SCALES = [
   { value: "perRun", label: "Per run", hint: "The mean of each side's runs" },
@@ -35,6 +37,7 @@ export function Headline({ summary }: { summary: Summary }) {
         </h1>
         {summary.showing && <span class="caution">{summary.showing}</span>}
         <Chips summary={summary} />
+        <Recorded recording={summary.recording} />
         <span class="spacer" />
         <SearchResult />
         {summary.comparing && (
@@ -63,12 +66,8 @@ export function Headline({ summary }: { summary: Summary }) {
           <span class="dim">{[summary.rangeNote, summary.noise].filter(Boolean).join(" ")}</span>
         </p>
       )}
-      {[...doubtfulSums, ...summary.warnings.map(adviceText)].map((warning) => (
-        <p key={warning} class="warning-strip" role="status">
-          <Icon name="warning" />
-          {warning}
-        </p>
-      ))}
+      <FirstFinding summary={summary} />
+      <Warnings warnings={[...doubtfulSums, ...summary.warnings.map(adviceText)]} />
     </div>
   );
 }

@@ -1,15 +1,12 @@
 // The empty page.
 
-import { engine } from "../../engine/index.ts";
-import { copy } from "../../state/clipboard.ts";
 import { IconButton } from "../../ui/icon.tsx";
-import { useResult } from "../../ui/use-result.ts";
 import { openPageMenu } from "../header/page-menu.ts";
 import { openProfileExample, openRegressionExample, openTimelineExample } from "./examples.ts";
 import { chooseFiles } from "./inputs.tsx";
+import { Recipes } from "./recipes.tsx";
 
 export function Start() {
-  const formats = useResult(() => engine.formats());
   return (
     <main class="start">
       <div class="start-menu">
@@ -20,6 +17,9 @@ export function Start() {
           <Logo />
           profscope
         </h1>
+        <p class="start-lead">
+          See where a program spends its time or memory, and what changed between two builds.
+        </p>
         <p class="dim">Your files stay on this computer. This page works offline.</p>
         <div class="start-drop">
           <p class="start-lead">Drop profiles anywhere, with their binaries and sources</p>
@@ -50,22 +50,8 @@ export function Start() {
             <span class="dim">A threaded server, with a stall and a spike</span>
           </button>
         </div>
-        <h2>What it opens, and how to record it</h2>
-        <dl class="formats">
-          {formats?.map(({ name, title, madeBy }) => (
-            <div key={name}>
-              <dt>{title}</dt>
-              <dd>
-                <code>{madeBy}</code>
-                <IconButton
-                  icon="copy"
-                  label={`Copy the command for ${title}`}
-                  onClick={() => copy("the command", madeBy)}
-                />
-              </dd>
-            </div>
-          ))}
-        </dl>
+        <h2>How to record a profile</h2>
+        <Recipes />
       </div>
     </main>
   );

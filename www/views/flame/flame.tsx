@@ -1,6 +1,12 @@
 import { useComputed, useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { engine, type FlameFrame, type FlameQuery, type Selection } from "../../engine/index.ts";
+import {
+  engine,
+  type FlameFrame,
+  type FlameQuery,
+  type Selection,
+  type ThinBlock,
+} from "../../engine/index.ts";
 import { openSubjectMenu } from "../../panels/subject-menu.ts";
 import { select, selecting } from "../../state/actions.ts";
 import { useAsk } from "../../state/ask.ts";
@@ -9,6 +15,7 @@ import { isSelectionSettled, search, selection, showsChange } from "../../state/
 import { appliedTheme } from "../../state/preferences.ts";
 import { draggingRange } from "../../state/range.ts";
 import { go, options, view, WHOLE } from "../../state/steps.ts";
+import { Check } from "../../ui/controls.tsx";
 import { isMenuKey } from "../../ui/grid.tsx";
 import { Placeholder } from "../../ui/message.tsx";
 import type { Point } from "../../ui/popup.tsx";
@@ -16,11 +23,15 @@ import { useMeasured, useScroll } from "../../ui/scroll.ts";
 import { DirectionControl, ViewFrame, ZoomButtons } from "../frame.tsx";
 import { useCamera } from "./camera.ts";
 import { ChartAxis, ChartCaption, OrderControl } from "./chart.tsx";
-import { frameAt, middle, neighbour, selectedFrame } from "./frames.ts";
+import { type Extent, frameAt, middle, neighbour, selectedFrame } from "./frames.ts";
 import { useGestures } from "./gestures.ts";
+import { ChangeLegend, ColourLegend } from "./legend.tsx";
+import { useOpeningOn } from "./opening.ts";
 import { paint, readPalette } from "./paint.ts";
-import { Announcement, FrameTooltip } from "./tooltip.tsx";
+import { Announcement, BlockTooltip, FrameTooltip } from "./tooltip.tsx";
 import { across, FRAME_HEIGHT, panned, partOf, widthOf, zoomed } from "./viewport.ts";
+
+const foldTrunks = (folded: boolean) => go({ view: { unfoldTrunks: !folded } });
 
 /** The Flame view: a flame graph on a canvas, which zooms and pans. */
 export function FlameView() {
@@ -29,7 +40,7 @@ export function FlameView() {
   const answer = useAsk(
     "view",
     () => {
-      const { inverted, byTime, zoom } = view.value;
+      const { inverted, byTime, colourBy, unfoldTrunks, zoom } = view.value;
       // The window's width bounds the canvas's, and is known before the canvas is laid out.
       const pixels = Math.max(innerWidth, scroll.width.value);
       // Nothing scrolls while a range is dragged, so the levels on screen will do.
@@ -39,6 +50,8 @@ export function FlameView() {
       const query: FlameQuery = {
         inverted,
         byTime,
+        colourBy,
+        foldTrunks: !unfoldTrunks,
         zoom,
         pixels,
         levels,
@@ -55,6 +68,11 @@ export function FlameView() {
   useMeasured(scroll, flame ? flame.levels + 1 : 0);
 
   const hovered = useSignal<FlameFrame | undefined>(undefined);
+  const hoveredBlock = useSignal<ThinBlock | undefined>(undefined);
+  const unhover = () => {
+    hovered.value = undefined;
+    hoveredBlock.value = undefined;
+  };
   const pointer = useSignal<Point>({ x: 0, y: 0 });
   /** The frame that was just chosen here, until the core has found the selection. */
   const chosen = useSignal<FlameFrame | undefined>(undefined);
@@ -81,10 +99,13 @@ export function FlameView() {
       if (context) paint(context, { ...scene, flame: frames, span }, palette, ratio);
     },
   );
-  const gestures = useGestures(scroll, camera.move);
+  const gestures = useGestures(scroll, (change, how) => {
+    unhover();
+    camera.move(change, how);
+  });
+  useOpeningOn(view.value.selection || view.value.inverted ? undefined : flame?.located, scroll);
 
-  // A selection from elsewhere is brought on screen. The one that the page starts with is not: the
-  // first sight of a graph is its root.
+  // A selection from elsewhere is brought on screen.
   useLayoutEffect(() => {
     if (!answer.fresh.value || choosing.current) return;
     chosen.value = undefined;
@@ -125,12 +146,13 @@ export function FlameView() {
     else if (isZoomed) go({ view: { zoom: WHOLE } });
   };
 
-  const frameUnder = ({ offsetX, offsetY }: MouseEvent) =>
+  const under = <Found extends Extent>(all: Found[] | undefined, { offsetX, offsetY }: MouseEvent) =>
     frameAt(
-      flame?.frames ?? [],
+      all ?? [],
       across(camera.span, offsetX / width),
       Math.floor((offsetY + scene.offset) / FRAME_HEIGHT),
     );
+  const frameUnder = (event: MouseEvent) => under(flame?.frames, event);
 
   const openMenuOn = (frame: FlameFrame, at: Point) => {
     const subject = flame?.subjects[frame.subject];
@@ -145,6 +167,8 @@ export function FlameView() {
       const next = selected ? neighbour(flame.frames, selected, event.key) : flame.frames[0];
       if (next) void choose(next);
       if (next ?? selected) scroll.reveal((next ?? selected)?.depth ?? 0, "nearest");
+    } else if (event.key === "*" && flame.hasTrunks) {
+      foldTrunks(view.value.unfoldTrunks);
     } else if (event.key === "z" && selected) {
       void zoomInto(selected);
     } else if (isMenuKey(event) && selected && canvas.current) {
@@ -159,8 +183,13 @@ export function FlameView() {
     <>
       <OrderControl />
       {flame?.chart ? <ChartCaption chart={flame.chart} /> : <DirectionControl />}
+      {flame?.hasTrunks && (
+        <Check checked={!view.value.unfoldTrunks} onChange={foldTrunks}>
+          Fold the trunk
+        </Check>
+      )}
       <span class="spacer" />
-      {showsChange.value && <Legend />}
+      {showsChange.value && <ChangeLegend />}
       {isZoomed && (
         <span class="extent" title="The part of the graph that is on screen">
           <span style={{ left: `${camera.span.from * 100}%`, width: `${widthOf(camera.span) * 100}%` }} />
@@ -186,7 +215,7 @@ export function FlameView() {
         data-focus="view"
         onScroll={() => {
           scroll.measure();
-          hovered.value = undefined;
+          unhover();
         }}
         onKeyDown={onKeyDown}
       >
@@ -199,55 +228,41 @@ export function FlameView() {
             {...gestures.handlers}
             onMouseMove={(event) => {
               hovered.value = event.buttons ? undefined : frameUnder(event);
+              hoveredBlock.value = event.buttons ? undefined : under(flame?.thin, event);
               pointer.value = { x: event.clientX, y: event.clientY };
             }}
-            onMouseLeave={() => (hovered.value = undefined)}
+            onMouseLeave={unhover}
             onClick={(event) => {
               const frame = frameUnder(event);
-              if (frame && !gestures.dragged()) void choose(frame);
+              if (!frame || gestures.dragged()) return;
+              if (frame.trunk) {
+                unhover();
+                foldTrunks(false);
+              } else void choose(frame);
             }}
             onDblClick={(event) => {
               const frame = frameUnder(event);
-              frame ? zoomInto(frame) : zoom(0);
+              const block = under(flame?.thin, event);
+              if (block) {
+                unhover();
+                camera.move(() => ({ from: block.x, to: block.x + block.width }), "glide");
+              } else if (!frame) zoom(0);
+              else if (!frame.trunk) void zoomInto(frame);
             }}
             onContextMenu={(event) => {
               const frame = frameUnder(event);
-              if (!frame) return;
+              if (!frame || frame.trunk) return;
               event.preventDefault();
               openMenuOn(frame, { x: event.clientX, y: event.clientY });
             }}
           />
         </div>
       </div>
+      {!showsChange.value && <ColourLegend entries={flame?.legend ?? []} width={width} />}
       {flame?.levels === 0 && <Placeholder>Nothing has cost here.</Placeholder>}
       <FrameTooltip frame={hovered} pointer={pointer} />
+      <BlockTooltip block={hoveredBlock} pointer={pointer} />
       <Announcement node={useComputed(() => answer.latest.value?.value.located?.node)} />
     </ViewFrame>
-  );
-}
-
-function Legend() {
-  return (
-    <ul class="legend" aria-label="Legend">
-      <li class="wide">width: baseline + candidate</li>
-      <li>
-        <span class="swatch swatch-more" />▲ more
-      </li>
-      <li>
-        <span class="swatch swatch-less" />▼ less
-      </li>
-      <li>
-        <span class="swatch swatch-more swatch-new" />
-        new
-      </li>
-      <li>
-        <span class="swatch swatch-less swatch-gone" />
-        gone
-      </li>
-      <li>
-        <span class="swatch" />
-        same or noise
-      </li>
-    </ul>
   );
 }

@@ -2,13 +2,16 @@
 
 import type { Flame, FlameFrame } from "../../engine/index.ts";
 
-const holds = (frame: FlameFrame, x: number) => x >= frame.x && x < frame.x + frame.width;
+/** Where a frame or a block lies. */
+export type Extent = Pick<FlameFrame, "depth" | "x" | "width">;
+
+const holds = (frame: Extent, x: number) => x >= frame.x && x < frame.x + frame.width;
 
 /** Gives the point halfway across `frame`. */
 export const middle = (frame: FlameFrame) => frame.x + frame.width / 2;
 
-/** Finds the frame at `depth` that covers `x`, where the whole graph spans 0 to 1. */
-export function frameAt(frames: FlameFrame[], x: number, depth: number): FlameFrame | undefined {
+/** Finds the frame or the block at `depth` that covers `x`, where the whole graph spans 0 to 1. */
+export function frameAt<Found extends Extent>(frames: Found[], x: number, depth: number): Found | undefined {
   return frames.find((frame) => frame.depth === depth && holds(frame, x));
 }
 

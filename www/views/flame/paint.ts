@@ -1,9 +1,11 @@
 // Draws the rectangles of a flame graph. It works in device pixels, so edges are sharp at any ratio.
 
-import type { Flame, FlameFrame, Subject } from "../../engine/index.ts";
+import type { Flame, FlameFrame, Subject, ThinBlock } from "../../engine/index.ts";
+import { appliedTheme } from "../../state/preferences.ts";
 import { toneOf } from "../../ui/costs.tsx";
 import { themeVariables } from "../../ui/theme.ts";
-import { fitLabel } from "./label.ts";
+import type { Extent } from "./frames.ts";
+import { fitLabel, trunkLabel } from "./label.ts";
 import { FRAME_HEIGHT, partOf, type Span } from "./viewport.ts";
 
 /** All that one painting of the flame graph shows. */
@@ -29,39 +31,21 @@ export function readPalette() {
     scope: read("frame-scope"),
     faded: read("frame-faded"),
     fadedText: read("dim"),
-    grey: read("frame-grey"),
-    inlinedGrey: read("frame-grey-inlined"),
+    thinLines: read("strong-line"),
     onFill: read("on-fill"),
+    onFillScope: read("on-fill-scope"),
     more: read("more-fill"),
     less: read("less-fill"),
     selection: read("accent"),
     ground: read("ground"),
-    lightness: Number(read("frame-lightness")),
-    inlinedLightness: Number(read("frame-lightness-inlined")),
-    chroma: Number(read("frame-chroma")),
-    /** The fills so far, by hue, shade and inlining: a canvas is slow to parse a colour that is new to it. */
-    fills: new Map<number, string>(),
+    theme: appliedTheme.value,
   };
 }
 
-const SHADES = 5;
-
-function fillOf(frame: FlameFrame, subject: Subject, palette: Palette): string {
-  if (frame.verdict || subject.unresolved) return frame.inlined ? palette.inlinedGrey : palette.grey;
-  // A slight shade, fixed by the name, tells neighbours within one binary apart.
-  const shade = (subject.name.length + (subject.name.codePointAt(0) ?? 0)) % SHADES;
-  const key = (subject.hue * SHADES + shade) * 2 + Number(frame.inlined);
-  let fill = palette.fills.get(key);
-  if (!fill) {
-    const lean = shade - (SHADES - 1) / 2;
-    const lightness = (frame.inlined ? palette.inlinedLightness : palette.lightness) + lean * 0.007;
-    fill = `oklch(${lightness} ${palette.chroma * (frame.inlined ? 0.55 : 1)} ${subject.hue + lean * 5})`;
-    palette.fills.set(key, fill);
-  }
-  return fill;
-}
-
 type Box = [x: number, y: number, width: number, height: number];
+
+/** The text of a frame, in two parts that differ in colour. */
+type Label = [scope: string, name: string];
 
 /** Clears the canvas and draws `scene` on it, at `ratio` device pixels to a CSS pixel. */
 export function paint(
@@ -78,7 +62,7 @@ export function paint(
   context.textBaseline = "middle";
   const letterWidth = context.measureText("m").width;
 
-  function boxOf(frame: FlameFrame): Box | undefined {
+  function boxOf(frame: Extent): Box | undefined {
     const left = Math.max(0, Math.round(partOf(scene.span, frame.x) * width));
     const right = Math.min(width + hairline, Math.round(partOf(scene.span, frame.x + frame.width) * width));
     const top = Math.round((frame.depth * FRAME_HEIGHT - scene.offset) * ratio);
@@ -118,15 +102,25 @@ export function paint(
     context.stroke();
   }
 
-  function label([x, y, across, down]: Box, subject: Subject, scopeColour: string, nameColour: string): void {
-    const [scope, name] = fitLabel(subject, Math.floor((across - 1.5 * padding) / letterWidth));
-    if (!name) return;
+  const lettersIn = ([, , across]: Box) => Math.floor((across - 1.5 * padding) / letterWidth);
+
+  function labelOf(box: Box, frame: FlameFrame, subject: Subject): Label {
+    return frame.trunk ? trunkLabel(frame.trunk, lettersIn(box)) : fitLabel(subject, lettersIn(box));
+  }
+
+  function write(
+    [x, y, across, down]: Box,
+    [scope, name]: Label,
+    scopeColour: string,
+    nameColour: string,
+  ): void {
+    if (!scope && !name) return;
     const middle = y + down / 2 + ratio / 2;
     const nameStart = padding + scope.length * letterWidth;
     context.fillStyle = scopeColour;
     if (scope) context.fillText(scope, x + padding, middle, nameStart - padding);
     context.fillStyle = nameColour;
-    context.fillText(name, x + nameStart, middle, across - nameStart);
+    if (name) context.fillText(name, x + nameStart, middle, across - nameStart);
   }
 
   function paintChange(box: Box, frame: FlameFrame, subject: Subject): void {
@@ -141,10 +135,35 @@ export function paint(
       clipped(changed, () => {
         if (frame.verdict === "gone") hatch(changed);
         // The text is drawn again in the colour that reads on the fill.
-        label(box, subject, palette.onFill, palette.onFill);
+        write(box, labelOf(box, frame, subject), palette.onFill, palette.onFill);
       });
     }
     if (frame.verdict === "new" && across > 3 * hairline) outline(box, palette.text, hairline);
+  }
+
+  /** Stripes read as many frames, and as no function's colour. */
+  function paintBlock(box: Box, { text }: ThinBlock): void {
+    const [x, y, across, down] = box;
+    const hasText = text.length <= lettersIn(box);
+    const textEnd = hasText ? Math.round(text.length * letterWidth + 2 * padding) : 0;
+    context.fillStyle = palette.faded;
+    context.fillRect(...box);
+    context.fillStyle = palette.thinLines;
+    for (let at = textEnd; at < across; at += 3 * hairline) context.fillRect(x + at, y, hairline, down);
+    if (hasText) write(box, ["", text], palette.fadedText, palette.fadedText);
+  }
+
+  /** The colours of a frame's scope and name. */
+  function inkOf(frame: FlameFrame, faded: boolean): [string, string] {
+    if (faded) return [palette.fadedText, palette.fadedText];
+    if (frame.trunk) return [palette.selection, palette.text];
+    const isBright = palette.theme === "dark" && scene.flame.fills[frame.fill]?.isBright;
+    return isBright ? [palette.onFillScope, palette.onFill] : [palette.scope, palette.text];
+  }
+
+  for (const block of scene.flame.thin) {
+    const box = boxOf(block);
+    if (box) paintBlock(box, block);
   }
 
   // Changing the colour costs more than filling a rectangle.
@@ -155,7 +174,7 @@ export function paint(
     const subject = scene.flame.subjects[frame.subject];
     if (!box || !subject) continue;
     const faded = scene.searching && !frame.matches;
-    const fill = faded ? palette.faded : fillOf(frame, subject, palette);
+    const fill = (!faded && scene.flame.fills[frame.fill]?.[palette.theme]) || palette.faded;
     if (!byFill.get(fill)?.push(box)) byFill.set(fill, [box]);
     visible.push({ frame, box, subject, faded });
   }
@@ -166,14 +185,18 @@ export function paint(
 
   const hoveredKey = scene.hovered && scene.flame.subjects[scene.hovered.subject]?.key;
   for (const { frame, box, subject, faded } of visible) {
-    label(box, subject, faded ? palette.fadedText : palette.scope, faded ? palette.fadedText : palette.text);
+    write(box, labelOf(box, frame, subject), ...inkOf(frame, faded));
     if (!faded) paintChange(box, frame, subject);
-    if (subject.key === hoveredKey) outline(box, palette.text, hairline);
+    const isHovered =
+      scene.hovered?.trunk || frame.trunk ? frame === scene.hovered : subject.key === hoveredKey;
+    if (isHovered) outline(box, palette.text, hairline);
   }
 
   const selected = scene.selected && boxOf(scene.selected);
   if (selected) {
     const [x, y, across, down] = selected;
+    // The inner line parts the outline from a fill of like lightness.
+    if (across > 6 * hairline) outline(selected, palette.ground, 2 * hairline);
     outline(
       [x - hairline, y - hairline, across + 2 * hairline, down + 2 * hairline],
       palette.selection,

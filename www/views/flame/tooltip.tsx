@@ -1,7 +1,8 @@
 import { type ReadonlySignal, useComputed } from "@preact/signals";
-import { engine, type FlameFrame, type NodeKey } from "../../engine/index.ts";
+import { engine, type FlameFrame, type NodeKey, type ThinBlock, type Trunk } from "../../engine/index.ts";
 import { useAsk } from "../../state/ask.ts";
 import { options, view } from "../../state/steps.ts";
+import { counted } from "../../ui/controls.tsx";
 import { LabelledCost } from "../../ui/costs.tsx";
 import { Tag, Whereabouts } from "../../ui/name.tsx";
 import type { Point } from "../../ui/popup.tsx";
@@ -29,7 +30,17 @@ interface FrameTooltipProps {
 export function FrameTooltip({ frame, pointer }: FrameTooltipProps) {
   const details = useNodeDetails(useComputed(() => frame.value?.node));
   const duration = frame.value?.duration;
+  const trunk = frame.value?.trunk;
   if (!details) return null;
+  if (trunk) {
+    return (
+      <Tooltip pointer={pointer}>
+        <TrunkCalls trunk={trunk} />
+        <LabelledCost label="Total" cost={details.total} />
+        <div class="dim">Click to unfold.</div>
+      </Tooltip>
+    );
+  }
   return (
     <Tooltip pointer={pointer}>
       <div class="full-name">
@@ -46,6 +57,36 @@ export function FrameTooltip({ frame, pointer }: FrameTooltipProps) {
         <LabelledCost label="Self" cost={details.own} />
       </div>
       <Whereabouts subject={details.subject} />
+    </Tooltip>
+  );
+}
+
+function TrunkCalls({ trunk: { calls, names } }: { trunk: Trunk }) {
+  return (
+    <div>
+      {calls > names.length && <div class="dim">{counted(calls - names.length, "frame")}, and then</div>}
+      {names.map((name, index) => (
+        <div key={index} class="full-name">
+          {name}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+interface BlockTooltipProps {
+  block: ReadonlySignal<ThinBlock | undefined>;
+  pointer: ReadonlySignal<Point>;
+}
+
+/** The number and the cost of the thin frames under the pointer. */
+export function BlockTooltip({ block: { value: block }, pointer }: BlockTooltipProps) {
+  if (!block) return null;
+  return (
+    <Tooltip pointer={pointer}>
+      <div>{block.text}</div>
+      {block.total && <LabelledCost label="Total" cost={block.total} />}
+      <div class="dim">Double-click to zoom in.</div>
     </Tooltip>
   );
 }

@@ -32,7 +32,7 @@ pub struct AnalysisFlags {
     base_time: Option<BaseTime>,
     #[command(flatten)]
     filters: Filters,
-    /// Give the cost of system libraries and the kernel to their callers
+    /// Give the cost of system and standard libraries and the kernel to their callers
     #[arg(long, help_heading = FILTERS)]
     hide_system: bool,
     /// Leave out the threads that do nothing but wait

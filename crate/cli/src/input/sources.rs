@@ -69,6 +69,7 @@ pub fn find_sources(engine: &mut Engine, wanted: Wanted) -> Result<()> {
         let facts = SourceFacts {
             is_exact: true,
             doubt: found.is_newer.then_some(doubt),
+            ..SourceFacts::default()
         };
         engine.workspace.add_known_source(source.side, file, facts);
         newer.extend(found.is_newer.then_some(&source.path));

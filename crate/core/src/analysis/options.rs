@@ -129,7 +129,7 @@ requests! {
         Drop,
         /// Gives the target the cost of its callees.
         Collapse,
-        /// Makes consecutive frames of the target one frame: for a whole binary.
+        /// Makes consecutive frames of the target one frame: for a whole binary or package.
         Squash,
         /// Makes the target's recursive calls one frame.
         FoldRecursion,
@@ -141,6 +141,8 @@ requests! {
         Row(RowKey),
         /// Those of the functions with this name, or else that match it; the empty pattern matches all.
         Pattern(String),
+        /// Those of a package, by the key that the flame graph's legend has for it.
+        Package(String),
     }
 
     /// A rule that renames functions or files, so that they pair.

@@ -17,6 +17,7 @@ use super::pairing::search::{Matcher, Search};
 use super::stacks::call_tree::{CallTree, TreeNodeId};
 use super::stacks::measurement::Measurement;
 use super::stacks::outline::{Outline, OutlineOptions};
+use super::stacks::own_code::costs_with_libraries;
 use super::stacks::paths::{heaviest_inverted_path, heaviest_path};
 use super::tables::branches::{BranchLists, BranchOrder};
 use super::tables::table::{RowId, Table, call_counts, row_of};
@@ -32,13 +33,22 @@ pub struct Analysis {
     table: OnceCell<Result<Rc<Table>>>,
     calls: OnceCell<Result<Option<Tally<RowId>>>>,
     explanation: OnceCell<Result<Explanation>>,
-    hottest: OnceCell<Result<Option<PairedId>>>,
+    own_sums: OnceCell<Column<PairedId, i64>>,
+    hottest: OnceCell<Result<Option<Hottest>>>,
     top_down: OnceCell<RefCell<CallTree>>,
     bottom_up: OnceCell<RefCell<CallTree>>,
     matches: Memo<Search, Column<PairedId, bool>, 1>,
     paths: Memo<(PairedId, bool), Vec<PairedId>, 2>,
     outlines: Memo<OutlineOptions, Outline, 1>,
     branches: Memo<(Side, BranchOrder), BranchLists, 1>,
+}
+
+/// The function that most deserves a first look.
+#[derive(Clone, Copy)]
+pub struct Hottest {
+    pub function: PairedId,
+    /// Its self cost with that of the libraries that it calls, if it was chosen from own code by that.
+    pub with_libraries: Option<i64>,
 }
 
 impl Analysis {
@@ -49,6 +59,7 @@ impl Analysis {
             table: OnceCell::new(),
             calls: OnceCell::new(),
             explanation: OnceCell::new(),
+            own_sums: OnceCell::new(),
             hottest: OnceCell::new(),
             top_down: OnceCell::new(),
             bottom_up: OnceCell::new(),
@@ -195,24 +206,45 @@ impl Analysis {
         Ok(found)
     }
 
-    /// The function with the highest self cost, or with the largest real change.
-    pub fn hottest(&self) -> Result<Option<PairedId>> {
-        once(&self.hottest, || self.find_hottest()).copied()
+    /// The self cost of each function, if one side is shown.
+    pub fn own_sums(&self) -> &Column<PairedId, i64> {
+        self.own_sums.get_or_init(|| self.measurement.own_sums())
     }
 
-    fn find_hottest(&self) -> Result<Option<PairedId>> {
+    /// The hottest function of the program's own, or else of all. In a comparison, the largest real change.
+    pub fn hottest(&self) -> Result<Option<Hottest>> {
+        let find = || {
+            // The flame graph of one profile needs no table, so none is made for this alone.
+            if let Some(hottest) = self.hottest_of_one_side() {
+                return Ok(Some(hottest));
+            }
+            Ok(self.first_of_table()?.map(|function| Hottest {
+                function,
+                with_libraries: None,
+            }))
+        };
+        once(&self.hottest, find).copied()
+    }
+
+    fn hottest_of_one_side(&self) -> Option<Hottest> {
+        if self.sides().is_comparison() {
+            return None;
+        }
+        let name = |function| self.functions().name(function);
+        let with_libraries = costs_with_libraries(&self.measurement);
+        let sums = with_libraries.as_ref().unwrap_or_else(|| self.own_sums());
+        let rank = |id: PairedId| (sums[id].unsigned_abs(), sums[id]);
+        let with_cost = sums.ids().filter(|&id| sums[id] != 0);
+        let function = with_cost.max_by(|&a, &b| rank(a).cmp(&rank(b)).then_with(|| name(b).cmp(name(a))))?;
+        Some(Hottest {
+            function,
+            with_libraries: with_libraries.map(|sums| sums[function]),
+        })
+    }
+
+    fn first_of_table(&self) -> Result<Option<PairedId>> {
         let name = |function| self.functions().name(function);
         let sides = self.sides();
-        // The flame graph of one profile needs no table, so none is made for this alone.
-        if !sides.is_comparison() {
-            let sums = self.measurement.own_sums();
-            let rank = |id: PairedId| (sums[id].unsigned_abs(), sums[id]);
-            let with_cost = sums.ids().filter(|&id| sums[id] != 0);
-            let hottest = with_cost.max_by(|&a, &b| rank(a).cmp(&rank(b)).then_with(|| name(b).cmp(name(a))));
-            if hottest.is_some() {
-                return Ok(hottest);
-            }
-        }
         let table = self.table()?;
         let rank = |function: PairedId| {
             let own = table.costs.own.get(row_of(function));

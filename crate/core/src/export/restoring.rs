@@ -139,6 +139,8 @@ impl StateReader<'_> {
                 self.row(row)
                     .ok_or_else(|| damaged("a filter has an unknown target"))?,
             )
+        } else if let Some(key) = filter.package {
+            Target::Package(key)
         } else if let Some(name) = filter.module {
             Target::Row(RowKey::Binary(name))
         } else if let Some(pattern) = filter.pattern {
@@ -168,6 +170,8 @@ impl StateReader<'_> {
             tab: saved.tab.and_then(|tab| TABS.meaning(&tab)),
             inverted: saved.inverted,
             by_time: saved.by_time,
+            colour_by: COLOURINGS.meaning(&saved.colour_by).unwrap_or_default(),
+            unfold_trunks: saved.unfold_trunks,
             timeline_span: saved.timeline_span.and_then(|span| time_range(span).ok()),
             selection: saved
                 .selection

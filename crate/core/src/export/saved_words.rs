@@ -6,6 +6,7 @@ use crate::analysis::tables::sheet::{Grouping, SortBy};
 use crate::base::problem::{Result, excerpt};
 use crate::format::saved::damaged;
 use crate::view::branches::BranchList;
+use crate::view::flame::ColourBy;
 use crate::view::state::Tab;
 use crate::workspace::Side;
 
@@ -33,6 +34,11 @@ pub const TABS: Words<Tab> = Words(&[
     ("functions", Tab::Functions),
     ("graph", Tab::Graph),
     ("branches", Tab::Branches),
+]);
+pub const COLOURINGS: Words<ColourBy> = Words(&[
+    ("package", ColourBy::Package),
+    ("binary", ColourBy::Binary),
+    ("cost", ColourBy::Cost),
 ]);
 pub const GROUPINGS: Words<Grouping> = Words(&[
     ("function", Grouping::Function),

@@ -189,6 +189,10 @@ impl StateWriter<'_> {
                 row: Some(self.row(row)),
                 ..plain
             },
+            Target::Package(key) => schema::Filter {
+                package: Some(key),
+                ..plain
+            },
             Target::Pattern(pattern) => schema::Filter {
                 pattern: Some(pattern),
                 ..plain
@@ -212,6 +216,8 @@ impl StateWriter<'_> {
             tab: view.tab.map(|tab| TABS.word(&tab)),
             inverted: view.inverted,
             by_time: view.by_time,
+            colour_by: COLOURINGS.word(&view.colour_by),
+            unfold_trunks: view.unfold_trunks,
             timeline_span: view.timeline_span.map(time_range),
             selection: view.selection.map(|selection| self.selection(selection)),
             zoom_path: self.path(&view.zoom.path),

@@ -2,7 +2,7 @@
 
 use crate::base::problem::Problem;
 use crate::base::wire::answers;
-use crate::format::{FORMATS, Format};
+use crate::format::{FORMATS, Format, Language};
 use crate::profile::Profile;
 
 answers! {
@@ -30,6 +30,10 @@ answers! {
         pub title: String,
         /// A command that records it.
         pub made_by: String,
+        /// The programs that this command records.
+        pub language: Language,
+        /// Whether it is the first thing to try for such a program.
+        pub is_usual: bool,
     }
 }
 
@@ -105,6 +109,8 @@ pub fn formats() -> Vec<FormatRow> {
             name: it.name.into(),
             title: it.title.into(),
             made_by: it.made_by.into(),
+            language: it.language,
+            is_usual: it.is_usual,
         })
         .collect()
 }

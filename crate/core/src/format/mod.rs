@@ -75,6 +75,6 @@ pub use self::perf::data::built as built_recording;
 pub use self::perf::data::folder::{
     FORMAT as FORMAT_OF_PIECES, is_header as is_header_piece, join as join_pieces,
 };
-pub use self::row::{Format, Reader, Writer};
+pub use self::row::{Format, Language, Reader, Writer};
 pub use self::saved::Saved;
 pub use self::table::FORMATS;

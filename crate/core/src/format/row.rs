@@ -5,6 +5,7 @@ use super::detection::Detection;
 use super::input::Input;
 use super::output::Output;
 use crate::base::problem::Result;
+use crate::base::wire::answers;
 use crate::input::Head;
 use crate::profile::Profile;
 
@@ -16,10 +17,33 @@ pub struct Format {
     pub title: &'static str,
     /// A command that records a file of this format.
     pub made_by: &'static str,
+    /// The programs that `made_by` records.
+    pub language: Language,
+    /// Whether `made_by` is the first thing to try for such a program.
+    pub is_usual: bool,
     /// The format's reader, unless the format is only written.
     pub read: Option<Reader>,
     /// The format's writer, unless the format is only read.
     pub write: Option<Writer>,
+}
+
+answers! {
+    /// A kind of program that can be recorded.
+    #[derive(Copy)]
+    pub enum Language {
+        /// C, C++, Rust, and whatever else is compiled to plain machine code.
+        Native,
+        /// Go.
+        Go,
+        /// Python.
+        Python,
+        /// JavaScript and TypeScript.
+        JavaScript,
+        /// Java, and the other languages of its virtual machine.
+        Java,
+        /// Any process that is already running, sampled from outside.
+        Any,
+    }
 }
 
 /// How the files of one format are recognised and read.

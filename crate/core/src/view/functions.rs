@@ -3,7 +3,7 @@
 use super::cells::{CostCell, CostFormatter};
 use super::changes::move_note;
 use super::context::{ViewContext, formatter};
-use super::labels::{Subject, hue, subject};
+use super::labels::{Subject, subject};
 use super::window::Window;
 use crate::analysis::keys::{RowKey, Selection};
 use crate::analysis::pairing::search::Search;
@@ -229,7 +229,6 @@ fn group_subject(context: &ViewContext, sheet: &Sheet, group: Group) -> Result<S
             module: shown(&module),
             inlined: false,
             unresolved: false,
-            hue: hue(&module),
             ..plain
         },
     })

@@ -1,7 +1,5 @@
 //! What rows, sentences and chips call things.
 
-use xxhash_rust::xxh3::xxh3_64;
-
 use super::context::ViewContext;
 use crate::analysis::active_runs::has_both_sides;
 use crate::analysis::keys::{FunctionKey, LineKey, RowKey};
@@ -13,9 +11,6 @@ use crate::base::path::base_name;
 use crate::base::problem::excerpt;
 use crate::base::wire::answers;
 use crate::workspace::{Run, Side};
-
-/// Reds and oranges, which mean "more" in a comparison, are left to that.
-const HUES: std::ops::Range<u64> = 50..330;
 
 answers! {
     /// What a row is about: a function, or in a grouped table a line, a file or a binary.
@@ -37,14 +32,7 @@ answers! {
         pub inlined: bool,
         /// Whether it has no symbol.
         pub unresolved: bool,
-        /// Its colour, 0 to 359, which goes by its binary and is the same in every load.
-        pub hue: u16,
     }
-}
-
-/// The colour for code that belongs to `family`.
-pub fn hue(family: &str) -> u16 {
-    (HUES.start + xxh3_64(family.as_bytes()) % (HUES.end - HUES.start)) as u16
 }
 
 /// A line of a file, in short: `acme.cc:21`.
@@ -58,12 +46,6 @@ pub fn subject(context: &ViewContext, function: PairedId) -> Subject {
     let full_name = &[functions.full_name(function), functions.type_arguments(function)].concat();
     let short = functions.short_name(function);
     let (short_scope, short_name) = short.text.split_at(short.scope_length);
-    // With no binaries to go by, the outermost scope or else the file tells code of one kind.
-    let family = [
-        functions.module(function),
-        short_scope.split([':', '.']).next().unwrap_or(""),
-        functions.file(function),
-    ];
     Subject {
         key: functions.key(function),
         scope: if context.options.full_names {
@@ -81,7 +63,6 @@ pub fn subject(context: &ViewContext, function: PairedId) -> Subject {
         file: shown(functions.file(function)),
         inlined: functions.is_inlined(function),
         unresolved: functions.paired[function].unresolved,
-        hue: hue(family.into_iter().find(|text| !text.is_empty()).unwrap_or("")),
     }
 }
 
@@ -94,6 +75,14 @@ pub fn mention(functions: &FunctionIndex, function: PairedId) -> String {
     } else {
         &short.text
     }))
+}
+
+/// The `label` of a package as the legend and chips show it.
+pub fn package_text(label: &str) -> String {
+    match label {
+        "" => "(no package)".into(),
+        label => excerpt(&shown(label)),
+    }
 }
 
 /// The text of a filter's chip: `focus: parse`.
@@ -115,6 +104,7 @@ pub fn chip(functions: &FunctionIndex, filter: &Filter) -> String {
         Target::Row(RowKey::Function(key)) if let Some(function) = functions.find(key) => {
             mention(functions, function)
         }
+        Target::Package(key) => package_text(functions.packages().label_of(key)),
         Target::Row(RowKey::Function(_) | RowKey::Path(_) | RowKey::Branch(_)) => {
             "(not in these profiles)".into()
         }

@@ -27,6 +27,7 @@ pub mod moment;
 pub mod passed_over;
 pub mod quality;
 pub mod ranges;
+mod recording;
 pub mod search;
 pub mod shelf;
 pub mod source;

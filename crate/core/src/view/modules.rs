@@ -124,7 +124,7 @@ fn advice(module: &Module, unnamed: f64) -> (Advice, bool) {
         Symbols::Mismatched { file, build_id } => {
             let text = format!(
                 "{} is another build, and is not used: its build id is {}, and the profile needs {}.",
-                shown(file),
+                shown(base_name(file)),
                 shown(build_id),
                 shown(&module.build_id)
             );
@@ -135,7 +135,7 @@ fn advice(module: &Module, unnamed: f64) -> (Advice, bool) {
         } => {
             let text = format!(
                 "{} was matched by name, and the profile's addresses do not fit it. It is probably another build, and its names wrong.",
-                shown(file)
+                shown(base_name(file))
             );
             (Advice::fact(text), true)
         }
@@ -154,7 +154,7 @@ fn advice(module: &Module, unnamed: f64) -> (Advice, bool) {
             let text = match has_lines {
                 true => matched,
                 false if unnamed > 0.0 => {
-                    format!("{matched} It is stripped, and {share} of the cost has no name.")
+                    format!("{name} is stripped, so {share} of the cost has no name.")
                 }
                 false => format!("{matched} It has no debug info, so no lines or inlined functions."),
             };

@@ -1,7 +1,7 @@
 //! What is on screen, apart from the options: all that a saved report reopens with.
 
 use super::branches::BranchList;
-use super::flame::Zoom;
+use super::flame::{ColourBy, Zoom};
 use crate::analysis::keys::{FunctionKey, Selection};
 use crate::analysis::pairing::search::Search;
 use crate::analysis::stacks::outline::Toggle;
@@ -35,6 +35,10 @@ requests! {
         pub inverted: bool,
         /// Whether the flame graph is in the order of time, and not of cost.
         pub by_time: bool,
+        /// What the colour of a frame tells.
+        pub colour_by: ColourBy,
+        /// Whether the flame graph has a row for each call of a chain that holds nearly all the cost.
+        pub unfold_trunks: bool,
         /// The time that fills the timeline's width; all of it if absent.
         pub timeline_span: Option<TimeRange>,
         /// What the user has selected; the summary's default if absent.

@@ -4,10 +4,11 @@ use super::advice::Advice;
 use super::cautions;
 use super::cells::{CostCell, CostFormatter};
 use super::context::ViewContext;
-use super::labels::chip;
+use super::labels::{chip, mention};
 use super::modules::missing_binaries;
 use super::quality;
 use super::ranges::{self, TimeSummary};
+use super::recording::{Recording, recording};
 use super::state::Tab;
 use super::units::rough_percent;
 use crate::analysis::active_runs::{has_both_sides, recorded};
@@ -17,6 +18,7 @@ use crate::analysis::costs::sides::Sides;
 use crate::analysis::keys::{RowKey, Selection};
 use crate::analysis::options::{Scale, Target};
 use crate::analysis::ranges::clock_of;
+use crate::analysis::results::Hottest;
 use crate::analysis::stacks::measurement::Measurement;
 use crate::analysis::stacks::targets::can_filter_lines;
 use crate::base::escape::shown;
@@ -45,6 +47,8 @@ answers! {
         pub total: CostCell,
         /// That cost in words: `1.35 s → 1.72 s per run (+28%)`, or `1,701 samples`.
         pub headline: String,
+        /// What was recorded.
+        pub recording: Recording,
         /// How much the filters leave, if not all: `showing 62% of total`.
         pub showing: Option<String>,
         /// Whether the options leave out any sample, or reshape any stack.
@@ -77,8 +81,18 @@ answers! {
         pub tabs: Vec<TabState>,
         /// The view to open first.
         pub default_tab: Tab,
-        /// The function with the highest self cost, or the largest real change.
+        /// The hottest function of the program's own, or else of all; in a comparison, the largest real change.
         pub default_selection: Option<Selection>,
+        /// Why that is the default, if it was chosen from the program's own code.
+        pub own_hottest: Option<OwnHottest>,
+    }
+
+    /// The function of the program's own that costs most, with the libraries that it calls.
+    pub struct OwnHottest {
+        /// Its short name.
+        pub name: String,
+        /// That cost in words: `950 ms (18%) with the libraries it calls`.
+        pub cost: String,
     }
 
     /// Metrics that the same runs have.
@@ -129,6 +143,7 @@ pub fn summary(context: &ViewContext) -> Result<Summary> {
             .costs
             .judged_cell(&measurement.total(), || TotalChange::new(measurement).judgement),
         headline: headline(context),
+        recording: recording(context),
         showing: showing(measurement),
         is_filtered: context.options.is_filtered(),
         chips: context
@@ -159,7 +174,37 @@ pub fn summary(context: &ViewContext) -> Result<Summary> {
         default_tab: default_tab(runs),
         default_selection: analysis
             .hottest()?
-            .map(|function| Selection::of_function(functions.key(function))),
+            .map(|hottest| Selection::of_function(functions.key(hottest.function))),
+        own_hottest: analysis
+            .hottest()?
+            .and_then(|hottest| own_hottest(context, hottest)),
+    })
+}
+
+fn own_hottest(context: &ViewContext, hottest: Hottest) -> Option<OwnHottest> {
+    let analysis = &context.analysis;
+    let sum = hottest.with_libraries?;
+    let sides = analysis.sides();
+    let cost = sides.shown_cost(sum);
+    let value = sides.value(&cost, sides.shown()).to_f64();
+    let share = rough_percent(sides.share(&cost, sides.shown()), false);
+    let amount = match sides.scale {
+        Scale::Share => share,
+        _ => format!(
+            "{} ({share})",
+            context.costs.phrase(value, value.abs(), false, true)
+        ),
+    };
+    let cost = if sum == analysis.own_sums()[hottest.function] {
+        format!("{amount} of self cost")
+    } else if analysis.measurement.is_estimated() {
+        format!("an estimated {amount} with the libraries it calls")
+    } else {
+        format!("{amount} with the libraries it calls")
+    };
+    Some(OwnHottest {
+        name: mention(context.functions(), hottest.function),
+        cost,
     })
 }
 

@@ -7,6 +7,7 @@ mod edit;
 mod item;
 mod jobs;
 pub mod loading;
+mod recorded_files;
 mod run;
 mod side;
 pub mod sources;

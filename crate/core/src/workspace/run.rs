@@ -8,6 +8,7 @@ use super::code::CarriedCode;
 use super::item::ItemId;
 use super::loading::origin::{Origin, Standing};
 use super::loading::panel::Applicant;
+use super::recorded_files::RecordedFiles;
 use super::side::Side;
 use crate::base::problem::Problem;
 use crate::profile::Profile;
@@ -26,6 +27,8 @@ pub struct Run {
     pub left_behind: LeftBehind,
     /// It is a run of the other side over again, so that two ranges of its time can be compared.
     pub is_twin: bool,
+    /// The source files that `profile` names.
+    pub files: RecordedFiles,
 }
 
 /// What a saved run keeps of the things that were around it, so that it shows the same without them.
@@ -121,6 +124,7 @@ impl Run {
             recordings: 1,
             left_behind: LeftBehind::default(),
             is_twin: false,
+            files: RecordedFiles::default(),
         }
     }
 
@@ -186,6 +190,7 @@ impl ShelvedRun {
             recordings: self.recordings,
             left_behind: self.left_behind.clone(),
             is_twin: false,
+            files: RecordedFiles::default(),
         }
     }
 

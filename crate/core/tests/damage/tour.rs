@@ -190,6 +190,8 @@ fn ask(engine: &mut Engine, options: &AnalysisOptions, function: FunctionKey, di
             engine.flame(
                 options,
                 &FlameQuery {
+                    fold_trunks: dice.one_in(2),
+                    colour_by: ColourBy::Package,
                     by_time: dice.one_in(2),
                     inverted,
                     zoom,

@@ -156,6 +156,13 @@ impl Sides {
         self.stretched(self.totals[side], side)
     }
 
+    /// The cost that is `sum` over the runs of the side that is shown.
+    pub fn shown_cost(&self, sum: i64) -> Cost {
+        let mut cost = Cost::default();
+        cost.sums[self.shown()] = sum;
+        cost
+    }
+
     /// The part of the unfiltered total of `side` that `cost` is.
     pub fn share(&self, cost: &Cost, side: Side) -> f64 {
         cost.sums[side] as f64 / (self.totals[side] as f64).abs().max(1.0)

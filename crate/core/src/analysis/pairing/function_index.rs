@@ -10,11 +10,12 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::files::Files;
 use super::member::Member;
 use super::members::{self, Pairing, only_inlined};
+use super::packages::{Described, Packages, Program};
 use super::rule_list::RuleList;
 use crate::analysis::keys::{FunctionKey, NodeKey};
 use crate::analysis::memo::once;
 use crate::base::names::{
-    ShortName, is_piece, is_system_code, readable, shorten_all, split_suffix, stable_name, without_paths,
+    ShortName, is_piece, readable, shorten_all, split_suffix, stable_name, without_paths,
 };
 use crate::base::path::base_name;
 use crate::base::problem::Result;
@@ -66,6 +67,8 @@ pub struct FunctionIndex {
     name_ranks: OnceCell<Column<PairedId, u32>>,
     tie_ranks: OnceCell<Column<PairedId, u32>>,
     files: OnceCell<Result<Files>>,
+    packages: OnceCell<Packages<PairedId>>,
+    binaries: OnceCell<Packages<PairedId>>,
 }
 
 impl FunctionIndex {
@@ -131,6 +134,8 @@ impl FunctionIndex {
             name_ranks: OnceCell::new(),
             tie_ranks: OnceCell::new(),
             files: OnceCell::new(),
+            packages: OnceCell::new(),
+            binaries: OnceCell::new(),
         })
     }
 
@@ -218,7 +223,32 @@ impl FunctionIndex {
 
     /// Whether `id` belongs to the kernel, a runtime or a standard library.
     pub fn is_system_code(&self, id: PairedId) -> bool {
-        is_system_code(self.full_name(id), self.file(id), self.module_path(id))
+        self.packages().package(id).owner.is_system()
+    }
+
+    /// The functions by package, crate, namespace, folder or file.
+    pub fn packages(&self) -> &Packages<PairedId> {
+        self.packages.get_or_init(|| self.program().by_package())
+    }
+
+    /// The functions by binary.
+    pub fn binaries(&self) -> &Packages<PairedId> {
+        self.binaries.get_or_init(|| self.program().by_binary())
+    }
+
+    fn program(&self) -> Program<'_, PairedId> {
+        let described = |id| Described {
+            name: self.full_name(id),
+            file: self.file(id),
+            binary: self.module(id),
+            binary_path: self.module_path(id),
+            unresolved: self.paired[id].unresolved,
+        };
+        Program {
+            functions: self.ids().map(described).collect(),
+            runs: &self.runs,
+            of_run: &self.of_run,
+        }
     }
 
     /// The name of `id`, whole and demangled.

@@ -7,6 +7,7 @@ pub mod line_pairs;
 mod member;
 pub mod members;
 pub mod namesakes;
+pub mod packages;
 mod rule_list;
 pub mod rules;
 pub mod search;

@@ -12,6 +12,7 @@ use crate::analysis::costs::cost::Cost;
 use crate::analysis::keys::NodeKey;
 use crate::analysis::pairing::function_index::PairedId;
 use crate::profile::{Column, Id, id};
+use crate::workspace::PerSide;
 
 id!(
     /// A node of a [`CallTree`].
@@ -49,6 +50,17 @@ struct Children {
     /// The members of the narrow children, until those are made.
     rest: Vec<Member>,
     narrow: Range<usize>,
+    /// All the narrow children together, made or not.
+    all_narrow: Option<Box<Narrow>>,
+}
+
+/// Several siblings together.
+#[derive(Clone, Copy, Default)]
+pub struct Narrow {
+    pub count: u32,
+    pub width: f64,
+    /// The sum of their total costs.
+    pub sums: PerSide<i64>,
 }
 
 /// One stack's part of a node, in one layer. Members are kept in the order of their layers.
@@ -139,10 +151,27 @@ impl CallTree {
             let x = last.map_or(self.x_of(parent), |last| {
                 self.nodes[last].x + self.nodes[last].width
             });
-            self.children_of(parent).narrow = self.make_nodes(measurement, parent, x, &mut rest, 0.0);
+            (self.children_of(parent).narrow, _) = self.make_nodes(measurement, parent, x, &mut rest, 0.0);
         }
         let Children { wide, narrow, .. } = self.children_of(parent);
         wide.clone().chain(narrow.clone()).map(TreeNodeId::new)
+    }
+
+    /// The children of `parent` that are narrower than `least`. [`Self::children`] must have been asked for those.
+    pub fn narrower_than(&self, parent: Option<TreeNodeId>, least: f64) -> Narrow {
+        let children = parent.map_or(&self.roots, |parent| &self.nodes[parent].children);
+        let (mut together, one_by_one) = match &children.all_narrow {
+            Some(all) if least >= NARROW => (**all, 0..0),
+            _ => (Narrow::default(), children.narrow.clone()),
+        };
+        let made = children.wide.clone().chain(one_by_one).rev();
+        let nodes = made.map(|index| &self.nodes[TreeNodeId::new(index)]);
+        for node in nodes.take_while(|node| node.width < least) {
+            together.count += 1;
+            together.width += node.width;
+            together.sums = PerSide::from_fn(|side| together.sums[side] + node.total.sums[side]);
+        }
+        together
     }
 
     /// The node with `key`, if it is among those made so far.
@@ -245,17 +274,19 @@ impl CallTree {
     }
 
     fn make_wide(&mut self, measurement: &Measurement, parent: Option<TreeNodeId>, mut members: Vec<Member>) {
-        let wide = self.make_nodes(measurement, parent, self.x_of(parent), &mut members, NARROW);
+        let (wide, all_narrow) =
+            self.make_nodes(measurement, parent, self.x_of(parent), &mut members, NARROW);
         members.shrink_to_fit();
         *self.children_of(parent) = Children {
             wide,
             rest: members,
+            all_narrow: (all_narrow.count > 0).then(|| Box::new(all_narrow)),
             ..Children::default()
         };
     }
 
     /// Makes a node of each function among `members` that is at least `least` wide, and lays those out
-    /// from `x`. The members of the other functions stay in the list.
+    /// from `x`. The members of the other functions stay in the list, and are added up.
     fn make_nodes(
         &mut self,
         measurement: &Measurement,
@@ -263,7 +294,7 @@ impl CallTree {
         mut x: f64,
         members: &mut Vec<Member>,
         least: f64,
-    ) -> Range<usize> {
+    ) -> (Range<usize>, Narrow) {
         let mut functions = Vec::new();
         for member in members.iter() {
             let sibling = &mut self.siblings[member.function];
@@ -276,6 +307,7 @@ impl CallTree {
         }
         let mut groups = Vec::new();
         let mut widths = Vec::new();
+        let mut left = Narrow::default();
         for &function in &functions {
             let sibling = &mut self.siblings[function];
             if sibling.width >= least {
@@ -286,10 +318,16 @@ impl CallTree {
                     true => std::mem::take(members),
                     false => Vec::with_capacity(sibling.members as usize),
                 });
+            } else if sibling.width > 0.0 {
+                left.count += 1;
+                left.width += sibling.width;
             }
         }
         members.retain(|member| {
             let Some(slot) = self.siblings[member.function].slot else {
+                if let Some(layer) = measurement.layers.get(member.layer as usize) {
+                    left.sums[layer.weight.side] += layer.costs.sum(member.costs);
+                }
                 return true;
             };
             groups[slot as usize].push(*member);
@@ -314,7 +352,7 @@ impl CallTree {
             self.by_key.insert(key, self.nodes.push(TreeNode { x, ..node }));
             x = right;
         }
-        start..self.nodes.len()
+        (start..self.nodes.len(), left)
     }
 
     /// The node that `members` make, which are all of one function. It has no place in the flame graph yet.

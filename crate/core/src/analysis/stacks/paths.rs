@@ -12,7 +12,7 @@ use crate::profile::{Column, Id};
 use crate::workspace::PerSide;
 
 /// The path from a root to `function` with the largest cost or, in a comparison, the largest change.
-/// Self cost decides before total cost.
+/// Self cost decides before total cost, unless one side is shown and the function mostly calls others.
 pub fn heaviest_path(measurement: &Measurement, function: PairedId) -> Vec<PairedId> {
     let Some(heaviest) = heaviest(measurement, function) else {
         return Vec::new();
@@ -137,9 +137,16 @@ fn heaviest(measurement: &Measurement, function: PairedId) -> Option<PathCost> {
             ..Cost::default()
         })
     };
-    paths
-        .into_iter()
-        .max_by_key(|path| (size(path.own), size(path.total), path.total, path.key.0))
+    let shown = measurement.sides.shown();
+    let own: i128 = paths.iter().map(|path| i128::from(path.own[shown]).abs()).sum();
+    let mostly_calls = !measurement.sides.is_comparison()
+        && paths
+            .iter()
+            .any(|path| i128::from(path.total[shown]).abs() > 2 * own);
+    paths.into_iter().max_by_key(|path| {
+        let first = if mostly_calls { path.total } else { path.own };
+        (size(first), size(path.total), path.total, path.key.0)
+    })
 }
 
 /// Works out the keys of nodes that come in order. Each mostly shares the start of its path with the last.

@@ -89,6 +89,7 @@ pub fn whole_functions(functions: &FunctionIndex, target: &Target) -> Result<Col
     let ids = functions.ids();
     Ok(match target {
         Target::Pattern(pattern) => search::named(functions, pattern)?,
+        Target::Package(key) => functions.packages().members(key, |id| functions.file(id)),
         Target::Row(RowKey::Binary(name)) => ids.map(|id| functions.is_in_binary(id, name)).collect(),
         Target::Row(RowKey::Unnamed(name)) => ids
             .map(|id| functions.paired[id].unresolved && functions.is_in_binary(id, name))

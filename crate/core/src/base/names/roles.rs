@@ -1,8 +1,6 @@
-//! Guesses at what a function is for, from its name and place.
+//! Guesses at what a function is for, from its name.
 
 use super::parts::bare_name;
-use super::stable::stable_module;
-use crate::base::path::folder;
 
 /// An export with hidden names starts the alias of a system function with this. Saved files hold it, so it
 /// never changes.
@@ -12,67 +10,8 @@ pub const WAITING_ALIAS: &str = "waiting_";
 /// The folder in the alias of a system binary. Saved files hold it, so it never changes.
 pub const SYSTEM_FOLDER_ALIAS: &str = "system/";
 
-const SYSTEM_FOLDERS: [&str; 4] = ["/lib", "/lib64", "/usr/lib", "/usr/lib64"];
-const SYSTEM_LIBRARIES: [&str; 9] = [
-    "libc.so",
-    "libm.so",
-    "libpthread.so",
-    "libdl.so",
-    "libstdc++.so",
-    "libc++.so",
-    "libgcc_s.so",
-    "libstd.so",
-    "ld.so",
-];
-const SYSTEM_SOURCES: [&str; 6] = [
-    "/usr/include/",
-    "/usr/lib/gcc/",
-    "/rustc/",
-    "/usr/local/go/src/",
-    "node:",
-    "<frozen ",
-];
-const SYSTEM_SCOPES: [&str; 11] = [
-    "std::",
-    "__gnu_cxx::",
-    "core::",
-    "alloc::",
-    "<std::",
-    "<core::",
-    "<alloc::",
-    "runtime.",
-    "java/",
-    "java.",
-    "__libc_",
-];
-
-/// Whether a function belongs to the kernel, the C and C++ runtimes, or the standard library of a common
-/// language.
-pub fn is_system_code(name: &str, file: &str, module: &str) -> bool {
-    let place = folder(module);
-    let in_system_folder = SYSTEM_FOLDERS.contains(&place)
-        || (SYSTEM_FOLDERS.contains(&folder(place)) && place.contains("-linux-"))
-        || module.starts_with("/lib/modules/");
-    in_system_folder
-        || module.starts_with("[kernel")
-        || module == "[vdso]"
-        || SYSTEM_LIBRARIES.contains(&&*stable_module(module))
-        || SYSTEM_SOURCES.iter().any(|source| file.starts_with(source))
-        || file.contains("/include/c++/")
-        || SYSTEM_SCOPES.iter().any(|scope| name.starts_with(scope))
-        || name.ends_with("_[k]")
-        || matches!(
-            name,
-            "_start" | "start_thread" | "clone" | "clone3" | "(below main)"
-        )
-        || alias_roles(name).is_some_and(|roles| roles.starts_with(SYSTEM_ALIAS))
-        || module
-            .strip_prefix(SYSTEM_FOLDER_ALIAS)
-            .is_some_and(|name| name.starts_with("binary_"))
-}
-
 /// What stands before `function_12` or `function_12'2`.
-fn alias_roles(name: &str) -> Option<&str> {
+pub(super) fn alias_roles(name: &str) -> Option<&str> {
     let name = name.split('\'').next()?;
     let roles = name
         .trim_end_matches(|digit: char| digit.is_ascii_digit())
@@ -151,18 +90,6 @@ mod tests {
             ("read_config", false),
         ] {
             assert_eq!(is_waiting(name), expected, "{name}");
-        }
-    }
-
-    #[test]
-    fn system_code_is_known_by_binary_file_or_scope() {
-        for (name, file, module, expected) in [
-            ("inflate", "", "/usr/lib/x86_64-linux-gnu/libz.so.1", true),
-            ("size", "/usr/include/c++/12/bits/stl_vector.h", "/opt/app", true),
-            ("core::ptr::read", "", "", true),
-            ("serve", "src/serve.c", "/usr/lib/acme/server", false),
-        ] {
-            assert_eq!(is_system_code(name, file, module), expected, "{name}");
         }
     }
 }

@@ -110,6 +110,8 @@ impl Translator<'_> {
             tab,
             inverted,
             by_time,
+            colour_by,
+            unfold_trunks,
             timeline_span,
             ref selection,
             ref zoom,
@@ -146,6 +148,8 @@ impl Translator<'_> {
             tab,
             inverted,
             by_time,
+            colour_by,
+            unfold_trunks,
             timeline_span,
             selection: selection.as_ref().map(|selection| self.selection(selection)),
             zoom: Zoom {
@@ -268,7 +272,7 @@ impl Translator<'_> {
     fn target(&mut self, target: &Target) -> Result<Target> {
         let typed = match target {
             Target::Pattern(all) if all.is_empty() => return Ok(target.clone()),
-            Target::Pattern(typed) | Target::Row(RowKey::Binary(typed)) => typed,
+            Target::Pattern(typed) | Target::Package(typed) | Target::Row(RowKey::Binary(typed)) => typed,
             Target::Row(row) => return Ok(Target::Row(self.row(row))),
         };
         let functions = self.translated(&whole_functions(self.context.functions(), target)?);

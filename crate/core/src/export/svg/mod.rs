@@ -1,6 +1,7 @@
 //! A flame graph as a standalone picture: no script, no style sheet, and no reference to anything outside.
 
 mod colours;
+mod legend;
 mod picture;
 mod text;
 

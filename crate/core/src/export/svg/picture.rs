@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use super::colours::{self, DIM, FADED, GREY, LESS, MORE, SCOPE, TEXT};
+use super::colours::{DIM, FADED, LESS, MORE, SCOPE, TEXT, THIN_LINES};
+use super::legend::{HATCHED, Legend, OUTLINED, STRIPED};
 use super::text::{self, LETTER, fit_label, wrap};
 use crate::analysis::costs::noise::Verdict;
 use crate::base::numbers::grouped;
@@ -12,7 +13,7 @@ use crate::export::heading::{self, cautions};
 use crate::view::axis::AxisMark;
 use crate::view::cells::CostCell;
 use crate::view::context::ViewContext;
-use crate::view::flame::{Flame, FlameFrame, FlameQuery, flame};
+use crate::view::flame::{Flame, FlameFrame, FlameQuery, ThinBlock, flame};
 use crate::view::state::{Tab, View};
 use crate::view::summary::summary;
 use crate::view::tree::{NodeDetails, NodeQuery, node};
@@ -31,8 +32,6 @@ const MOST_REMARKS: usize = 30;
 const TOOLTIP_LETTERS: usize = 240;
 
 const MONOSPACE: &str = "ui-monospace, SFMono-Regular, Menlo, Consolas, 'DejaVu Sans Mono', monospace";
-const OUTLINED: &str = r##" stroke="#1b1f26""##;
-const HATCHED: &str = "url(#gone)";
 
 /// Draws the flame graph of `view`, and gives what was too small or too deep to draw.
 pub fn write_svg(context: &ViewContext, view: &View, bytes: &mut dyn Write) -> Result<Vec<Problem>> {
@@ -66,7 +65,8 @@ pub fn write_svg(context: &ViewContext, view: &View, bytes: &mut dyn Write) -> R
 
     let title = excerpt(&heading::title(&summary)) + if summary.estimated { " (estimated)" } else { "" };
     let legend_top = MARGIN + 26.0 + lines.len() as f64 * ROW;
-    let axis_top = legend_top + ROW + 6.0;
+    let legend = Legend::new(&flame, view.colour_by, summary.total.comparison.is_some(), room);
+    let axis_top = legend_top + legend.rows() as f64 * ROW + 6.0;
     let top = axis_top + if flame.chart.is_some() { ROW } else { 0.0 };
     let height = top + f64::from(flame.levels.min(MOST_LEVELS)) * ROW + MARGIN;
     let mut picture = Picture {
@@ -79,11 +79,7 @@ pub fn write_svg(context: &ViewContext, view: &View, bytes: &mut dyn Write) -> R
     for (index, line) in lines.iter().enumerate() {
         picture.text(MARGIN, MARGIN + 24.0 + index as f64 * ROW, DIM, line)?;
     }
-    picture.legend(
-        legend_top,
-        summary.total.comparison.is_some(),
-        flame.chart.is_some(),
-    )?;
+    picture.legend(legend_top, &legend)?;
     if let Some(chart) = &flame.chart {
         picture.axis(axis_top, &chart.marks)?;
     }
@@ -95,17 +91,23 @@ pub fn write_svg(context: &ViewContext, view: &View, bytes: &mut dyn Write) -> R
                 node: frame.node,
             },
         )?;
-        picture.frame(frame, &details)?;
+        picture.frame(frame, &flame.fills[usize::from(frame.fill)].light, &details)?;
+    }
+    for block in &flame.thin {
+        picture.block(block)?;
     }
     writeln!(picture.bytes, "</svg>")?;
     Ok(left_out.into_iter().map(Problem::new).collect())
 }
 
-/// Leaves out ever wider frames until the rest are few enough.
+/// Joins ever wider frames into blocks until the rest are few enough.
 fn bounded_flame(context: &ViewContext, view: &View) -> Result<(Flame, Vec<String>)> {
     let mut query = FlameQuery {
         inverted: view.inverted,
         by_time: view.by_time,
+        // Nobody can unfold a picture.
+        fold_trunks: false,
+        colour_by: view.colour_by,
         zoom: view.zoom.clone(),
         pixels: GRAPH_WIDTH,
         levels: Window {
@@ -132,7 +134,9 @@ fn bounded_flame(context: &ViewContext, view: &View) -> Result<(Flame, Vec<Strin
     }
     if query.pixels < GRAPH_WIDTH {
         let pixels = GRAPH_WIDTH / query.pixels;
-        left_out.push(format!("frames narrower than {pixels} pixels are left out"));
+        left_out.push(format!(
+            "frames narrower than {pixels} pixels are not drawn singly"
+        ));
     }
     if drawn.levels > MOST_LEVELS {
         let deeper = plural(grouped((drawn.levels - MOST_LEVELS).into()), "level");
@@ -157,40 +161,21 @@ impl Picture<'_> {
             self.bytes,
             r##"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" font-family="{MONOSPACE}" font-size="12" fill="{TEXT}">
 <title>{title}</title>
-<defs><pattern id="gone" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><rect width="5" height="5" fill="{LESS}"/><rect width="1.5" height="5" fill="#fff" opacity=".6"/></pattern></defs>
+<defs><pattern id="gone" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><rect width="5" height="5" fill="{LESS}"/><rect width="1.5" height="5" fill="#fff" opacity=".6"/></pattern>
+<pattern id="thin" width="3" height="3" patternUnits="userSpaceOnUse"><rect width="3" height="3" fill="{FADED}"/><rect width="1" height="3" fill="{THIN_LINES}"/></pattern></defs>
 <rect width="100%" height="100%" fill="#fff"/>
 <text x="{MARGIN}" y="{}" font-size="15" font-weight="bold">{title}</text>"##,
             MARGIN + 15.0
         )?)
     }
 
-    fn legend(&mut self, y: f64, compares: bool, is_chart: bool) -> Result<()> {
-        let (lead, swatches): (_, &[_]) = match compares {
-            true => (
-                "width: baseline + candidate",
-                &[
-                    (MORE, "", "▲ more"),
-                    (LESS, "", "▼ less"),
-                    (MORE, OUTLINED, "new"),
-                    (HATCHED, "", "gone"),
-                    (GREY, "", "same or noise"),
-                ],
-            ),
-            false if is_chart => (
-                "width: time   hue: binary   paler: inlined",
-                &[(GREY, "", "no symbols")],
-            ),
-            false => (
-                "width: total cost   hue: binary   paler: inlined",
-                &[(GREY, "", "no symbols")],
-            ),
-        };
-        self.text(MARGIN, y, DIM, lead)?;
-        let mut x = MARGIN + (lead.len() + 3) as f64 * LETTER;
-        for (fill, outline, meaning) in swatches {
-            self.rectangle(x, y + 2.0, 13.0, 13.0, fill, outline)?;
-            self.text(x + 18.0, y, DIM, meaning)?;
-            x += 18.0 + (meaning.chars().count() + 3) as f64 * LETTER;
+    fn legend(&mut self, top: f64, legend: &Legend) -> Result<()> {
+        self.text(MARGIN, top, DIM, &legend.lead)?;
+        for key in &legend.keys {
+            let x = MARGIN + key.column as f64 * LETTER;
+            let y = top + key.row as f64 * ROW;
+            self.rectangle(x, y + 2.0, 13.0, 13.0, &key.fill, key.outline)?;
+            self.text(x + 18.0, y, DIM, &key.meaning)?;
         }
         Ok(writeln!(self.bytes)?)
     }
@@ -206,21 +191,41 @@ impl Picture<'_> {
         Ok(writeln!(self.bytes)?)
     }
 
-    fn frame(&mut self, frame: &FlameFrame, details: &NodeDetails) -> Result<()> {
+    /// The left edge and the width in the picture of a stretch of the graph.
+    fn across(&self, x: f64, width: f64) -> (f64, f64) {
         let edge = |at: f64| (((at - self.from) / self.span).clamp(0.0, 1.0) * GRAPH_WIDTH).round();
-        let left = edge(frame.x);
-        let right = edge(frame.x + frame.width);
-        let x = MARGIN + left;
-        let width = (right - left - 1.0).max(1.0);
+        (MARGIN + edge(x), (edge(x + width) - edge(x) - 1.0).max(1.0))
+    }
+
+    fn block(&mut self, block: &ThinBlock) -> Result<()> {
+        let (x, width) = self.across(block.x, block.width);
+        let y = self.top + f64::from(block.depth) * ROW;
+        let total = block
+            .total
+            .as_ref()
+            .map(|total| format!("\ntotal: {}", described(total)));
+        write!(
+            self.bytes,
+            "<g><title>{}{}</title>",
+            block.text,
+            total.unwrap_or_default()
+        )?;
+        self.rectangle(x, y, width, ROW - 1.0, STRIPED, "")?;
+        let room = block.text.len() as f64 * LETTER + 2.0 * PADDING;
+        if room <= width {
+            self.rectangle(x, y, room, ROW - 1.0, FADED, "")?;
+            self.text(x + PADDING, y, DIM, &block.text)?;
+        }
+        Ok(writeln!(self.bytes, "</g>")?)
+    }
+
+    fn frame(&mut self, frame: &FlameFrame, fill: &str, details: &NodeDetails) -> Result<()> {
+        let (x, width) = self.across(frame.x, frame.width);
         let y = self.top + f64::from(frame.depth) * ROW;
         let height = ROW - 1.0;
         write!(self.bytes, "<g><title>{}</title>", tooltip(details))?;
-        let fill = if frame.matches {
-            colours::fill(frame, &details.subject)
-        } else {
-            FADED.into()
-        };
-        self.rectangle(x, y, width, height, &fill, "")?;
+        let fill = if frame.matches { fill } else { FADED };
+        self.rectangle(x, y, width, height, fill, "")?;
 
         let change = match frame.verdict.filter(|_| frame.matches) {
             Some(Verdict::More) => Some((MORE, "")),

@@ -11,7 +11,7 @@ fn columns(letter: char) -> usize {
     if letter >= '\u{2e80}' { 2 } else { 1 }
 }
 
-fn width(text: &str) -> usize {
+pub fn width(text: &str) -> usize {
     text.chars().map(columns).sum()
 }
 
@@ -35,6 +35,7 @@ pub fn fit_label(Subject { scope, name, .. }: &Subject, room: usize) -> (&str, S
     let Some(room_for_scope) = room.checked_sub(width(name)) else {
         return ("", cut(name, room));
     };
+    let scope = without_import_path(scope);
     let mut left = width(scope);
     let mut depth = 0;
     let mut start = 0;
@@ -51,6 +52,16 @@ pub fn fit_label(Subject { scope, name, .. }: &Subject, room: usize) -> (&str, S
         }
     }
     ("", name.clone())
+}
+
+/// `example.com/shop/cart.` gives `cart.`, which is what Go's own code calls that package.
+fn without_import_path(scope: &str) -> &str {
+    let plain = scope.split(['(', '[', '<']).next().unwrap_or(scope);
+    let has_host = plain.split_once('/').is_some_and(|(host, _)| host.contains('.'));
+    plain
+        .rfind('/')
+        .filter(|_| has_host)
+        .map_or(scope, |at| &scope[at + 1..])
 }
 
 /// Lines of at most `room` columns, broken between words.

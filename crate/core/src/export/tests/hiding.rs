@@ -75,6 +75,7 @@ fn a_marker_in_every_kind_of_string_is_in_no_export() {
                     on(Target::Row(RowKey::Binary(marked("outerso")))),
                     on(Target::Row(RowKey::Binary(marked("nomodule")))),
                     on(Target::Pattern(MARKER.into())),
+                    on(Target::Package(marked("own:"))),
                     on(Target::Pattern(marked("nomatch"))),
                 ],
                 ..Default::default()
@@ -279,6 +280,10 @@ fn filters_keep_their_effect() {
                 Action::Squash,
                 Target::Row(RowKey::Binary("libtextkit.so".into())),
             ),
+        ),
+        (
+            "a package",
+            one(Action::Squash, Target::Package("own:textkit".into())),
         ),
         (
             "system code",

@@ -116,3 +116,44 @@ fn a_huge_profile_gives_a_small_picture_that_says_what_is_missing() {
         );
     }
 }
+
+#[test]
+fn the_picture_has_the_colours_and_the_thin_blocks_of_the_screen() {
+    let thin: String = (0..3000).map(|number| format!("main;f{number} 1\n")).collect();
+    let mut engine = viewing(&format!("main;std::sort 1000\n{thin}"));
+    let options = AnalysisOptions::default();
+    for colour_by in [ColourBy::Package, ColourBy::Cost] {
+        let view = View {
+            colour_by,
+            ..View::default()
+        };
+        let svg = unpacked(&export(&mut engine, &options, &query("svg", &view)).0);
+        let on_screen = FlameQuery {
+            inverted: false,
+            by_time: false,
+            fold_trunks: true,
+            colour_by,
+            zoom: Zoom::default(),
+            pixels: 1000.0,
+            levels: Window::ALL,
+            search: Search::default(),
+            locate: None,
+        };
+        let screen = engine.flame(&options, &on_screen).unwrap();
+        assert_eq!(screen.frames.len(), 2);
+        for (name, drawn) in ["main", "std::sort"].into_iter().zip(&screen.frames) {
+            assert!(frame(&svg, name).contains(&screen.fills[usize::from(drawn.fill)].light));
+        }
+        assert!(
+            screen
+                .legend
+                .iter()
+                .all(|entry| svg.contains(&format!(">{}<", entry.text)))
+        );
+        let block = frame(&svg, "3,000 thin frames");
+        assert!(
+            block.contains("total: 3,000 (75.0%)") && block.contains(r#"width="881""#),
+            "{block}"
+        );
+    }
+}

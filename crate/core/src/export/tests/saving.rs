@@ -382,3 +382,21 @@ fn a_report_holds_what_is_filtered_unless_that_is_left_out() {
         );
     }
 }
+
+#[test]
+fn a_report_keeps_its_colours_its_unfolded_trunks_and_a_hidden_package() {
+    let mut engine = example();
+    let mut options = AnalysisOptions::default();
+    options.stacks.filters.push(Filter {
+        action: Action::Hide,
+        target: Target::Package("own:textkit".into()),
+    });
+    let view = View {
+        colour_by: ColourBy::Cost,
+        unfold_trunks: true,
+        ..View::default()
+    };
+    let (mut again, restored) = reopen(&export(&mut engine, &options, &query("profscope", &view)).0);
+    assert_eq!(again.summary(&restored.options).unwrap().chips, ["hide: textkit"]);
+    assert_eq!(restored, Restored { options, view });
+}

@@ -408,7 +408,7 @@ messages! {
         #[prost(string, tag = 2)] pub value: String,
     }
 
-    /// Its target is `row`, `module` or `pattern` where it has one, and else `function`. Only version 1
+    /// Its target is `row`, `package`, `module` or `pattern` where it has one, and else `function`. Only version 1
     /// writes `module` and `function`, and it has no `row`.
     pub struct Filter {
         #[prost(string, tag = 1)] pub action: String,
@@ -416,6 +416,7 @@ messages! {
         #[prost(string, optional, tag = 3)] pub module: Option<String>,
         #[prost(string, optional, tag = 4)] pub pattern: Option<String>,
         #[prost(message, optional, tag = 5)] pub row: Option<Row>,
+        #[prost(string, optional, tag = 6)] pub package: Option<String>,
     }
 
     /// What a row of a view stands for.
@@ -472,6 +473,8 @@ messages! {
         #[prost(bool, tag = 23)] pub mispredicted_first: bool,
         #[prost(bool, tag = 24)] pub by_time: bool,
         #[prost(message, optional, tag = 25)] pub timeline_span: Option<TimeRange>,
+        #[prost(string, tag = 30)] pub colour_by: String,
+        #[prost(bool, tag = 31)] pub unfold_trunks: bool,
     }
 }
 

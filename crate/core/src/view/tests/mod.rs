@@ -6,6 +6,7 @@ mod call_graph;
 mod comparison;
 mod drift;
 mod filters;
+mod first_sight;
 mod gate;
 pub mod heap;
 mod loading;

@@ -136,3 +136,42 @@ fn lines_of_two_builds_are_subtracted_only_through_their_texts() {
     );
     assert_eq!(by_line(&mut engine), ["f a.c:3 20>50 More", "f a.c:2 10>10 Same"]);
 }
+
+#[test]
+fn a_file_is_not_taken_for_a_namesake_in_a_library() {
+    let body = "fl=/ci/app/io.c\nfn=own\n1 5\nfl=/ci/zlib/io.c\nfn=foreign\n90 5\nfl=../io.c\nfn=same\n1 5";
+    let mut engine = viewing(&cachegrind(body));
+    add(&mut engine, Side::Candidate, File::in_memory("app/io.c", "text"));
+    let text = |engine: &mut Engine, name| {
+        source(engine, name).listings[0].rows[0]
+            .line
+            .clone()
+            .unwrap()
+            .text
+    };
+    assert_eq!(
+        ["own", "foreign", "same"].map(|name| text(&mut engine, name)),
+        ["text", "", "text"]
+    );
+    let shelf = engine.shelf(&AnalysisOptions::default());
+    assert_eq!(shelf.candidate.misfit_sources, []);
+}
+
+#[test]
+fn a_library_s_file_is_not_looked_for_by_its_name_alone_in_a_folder_of_the_program() {
+    for (path, folder, expected) in [
+        ("app/io.c", Some("app"), ""),
+        ("zlib-1.3/io.c", Some("zlib-1.3"), "text"),
+        ("downloads/io.c", None, "text"),
+    ] {
+        let mut engine = viewing(&cachegrind("fl=/ci/third_party/zlib/io.c\nfn=f\n1 5"));
+        let file = File::in_memory(path, "text");
+        let origin = Origin {
+            folder: folder.map(String::from),
+            ..Origin::named(file.clone())
+        };
+        engine.workspace.add_source(Side::Candidate, &origin, file);
+        let line = source(&mut engine, "f").listings[0].rows[0].line.clone();
+        assert_eq!(line.unwrap().text, expected, "{path}");
+    }
+}

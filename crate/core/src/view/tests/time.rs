@@ -354,6 +354,8 @@ fn long_waits_are_named_and_lead_to_their_stacks() {
 /// The frames of a chart that is 100 ms wide, as `NAME FROM-TO` in milliseconds, and then the one that is located.
 fn chart(engine: &mut Engine, options: &AnalysisOptions, zoom: [f64; 2], locate: &str) -> String {
     let query = FlameQuery {
+        fold_trunks: false,
+        colour_by: ColourBy::Package,
         inverted: false,
         by_time: true,
         zoom: Zoom {

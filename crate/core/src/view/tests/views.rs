@@ -114,6 +114,8 @@ fn a_tree_opens_along_its_hottest_path_and_later_toggles_win() {
 
 fn flame(engine: &mut Engine, zoom: Zoom, pixels: f64) -> Vec<String> {
     let query = FlameQuery {
+        fold_trunks: false,
+        colour_by: ColourBy::Package,
         by_time: false,
         inverted: false,
         zoom,

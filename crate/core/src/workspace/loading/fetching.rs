@@ -3,6 +3,7 @@
 //! It gives the others by a handle. A file that changes on disk can no longer be read, and rebuilding is
 //! what users do next, so the page copies each file that is asked for here.
 
+use super::origin::Origin;
 use crate::base::file::File;
 use crate::base::problem::Result;
 use crate::workspace::item::ItemId;
@@ -44,9 +45,14 @@ impl Workspace {
         }
     }
 
-    /// Adds a source file. With a `handle`, its bytes are still to be supplied.
-    pub(crate) fn add_source(&mut self, side: Side, handle: Option<u32>, file: File) -> ItemId {
-        self.shelve_source(side, file, handle, SourceFacts::default())
+    /// Adds a source file that came from `origin`. If that has a handle for it, its bytes are still to be supplied.
+    pub(crate) fn add_source(&mut self, side: Side, origin: &Origin, file: File) -> ItemId {
+        let facts = SourceFacts {
+            is_from_folder: origin.folder.is_some(),
+            ..SourceFacts::default()
+        };
+        let handle = origin.handle_of(&file);
+        self.shelve_source(side, file, handle, facts)
     }
 
     /// Adds a source file of which more is known than its path and text.

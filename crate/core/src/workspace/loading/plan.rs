@@ -59,9 +59,7 @@ impl Workspace {
             Content::Text { file, refusal } if !self.has_lines_in(&file.path) => return Err(refusal),
             Content::Source(file)
             | Content::Text { file, .. }
-            | Content::PassedOver { text: Some(file), .. } => {
-                self.add_source(side, origin.handle_of(&file), file)
-            }
+            | Content::PassedOver { text: Some(file), .. } => self.add_source(side, origin, file),
             Content::Piece(file) => {
                 let origin = origin.clone();
                 self.builds[side].loading.pieces.push(Piece { origin, file });

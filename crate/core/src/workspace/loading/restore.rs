@@ -85,6 +85,7 @@ impl Workspace {
             let facts = SourceFacts {
                 is_exact: source.is_exact,
                 doubt: source.doubt,
+                ..SourceFacts::default()
             };
             let file = File::in_memory(source.path, source.text);
             items.push(self.add_known_source(side_of(source.baseline), file, facts));

@@ -15,6 +15,8 @@ use crate::workspace::item::ItemId;
 pub struct SourceFacts {
     /// It was found for the one recorded path that it now has, and is no text of any namesake.
     pub is_exact: bool,
+    /// It came with a folder, so nobody has said that it is the text of any one file.
+    pub is_from_folder: bool,
     /// Why it may not be the version that was profiled, as a sentence.
     pub doubt: Option<String>,
 }

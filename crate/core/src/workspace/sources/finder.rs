@@ -6,9 +6,10 @@ use std::rc::Rc;
 use hashbrown::HashSet;
 
 use super::files::{SourceFile, Sources};
-use crate::base::names::is_system_code;
-use crate::base::path::{common_head, common_tail, components_upward};
+use crate::base::names::{is_system_code, package_of_source};
+use crate::base::path::{common_head, common_tail, components_upward, folder};
 use crate::profile::{Column, Profile};
+use crate::workspace::recorded_files::files_of_frames;
 use crate::workspace::run::Run;
 use crate::workspace::side::{PerSide, Side};
 
@@ -54,7 +55,8 @@ impl<'a> SourceFinder<'a> {
             .named_like(recorded)
             .iter()
             .chain(of_other_side)
-            .filter(|source| !source.facts.is_exact || source.file.path == recorded);
+            .filter(|source| !source.facts.is_exact || source.file.path == recorded)
+            .filter(|source| !is_a_namesake(source, recorded, run));
         let fit = |source: &SourceFile| {
             (
                 common_tail(&source.file.path, recorded),
@@ -80,13 +82,8 @@ impl<'a> SourceFinder<'a> {
         }
         let mut used = BTreeMap::new();
         for run in runs {
-            let profile = &run.profile;
-            let mut is_file = Column::filled(false, profile.strings.ids().len());
-            for frame in profile.frames.values() {
-                is_file[profile.file_of(frame)] = true;
-            }
-            for file in profile.strings.ids().filter(|&string| is_file[string]) {
-                for source in self.matching(&profile.strings[file], run, runs) {
+            for path in files_of_frames(&run.profile) {
+                for source in self.matching(path, run, runs) {
                     used.insert(source.item, (self.side_of(source), source));
                 }
             }
@@ -121,6 +118,29 @@ impl<'a> SourceFinder<'a> {
             Side::Candidate
         }
     }
+}
+
+/// Whether `source` only shares its name with the file that `run` has `recorded`, as a program's `parse.go` does
+/// with a library's.
+fn is_a_namesake(source: &SourceFile, recorded: &str, run: &Run) -> bool {
+    let path = &source.file.path;
+    let shared = common_tail(path, recorded);
+    let is_of_another_package =
+        || package_of_source(recorded).is_some_and(|it| !folder(path).contains(it.name));
+    if shared == 1 && source.facts.is_from_folder && is_of_another_package() {
+        return true;
+    }
+    // A path that says no more than this may be another spelling of the same file.
+    let is_told_apart = components_upward(recorded)
+        .nth(shared)
+        .is_some_and(|folder| folder != "..");
+    let fits_better = |other: &String| common_tail(path, other) > shared;
+    is_told_apart
+        && run
+            .files
+            .named_like(&run.profile, recorded)
+            .iter()
+            .any(fits_better)
 }
 
 /// The paths of the files that `profile` has lines in.
