@@ -11,7 +11,7 @@ import { failures, Shelf, shelfInUse } from "./panels/shelf/shelf.tsx";
 import { DropHalves, FileChoosers } from "./panels/start/inputs.tsx";
 import { Start } from "./panels/start/start.tsx";
 import { Timeline } from "./panels/timeline/timeline.tsx";
-import { narrow, shelfOpen } from "./state/layout.ts";
+import { narrow, shelfOpen, viewHeight } from "./state/layout.ts";
 import { runs, shelfAnswer, summary, summaryAnswer, tab } from "./state/overview.ts";
 import { prefer, preferences } from "./state/preferences.ts";
 import { setRange } from "./state/range.ts";
@@ -23,7 +23,7 @@ import { Splitter } from "./ui/splitter.tsx";
 import { BranchesView } from "./views/branches.tsx";
 import { FlameView } from "./views/flame/flame.tsx";
 import { FunctionsView } from "./views/functions.tsx";
-import { GraphView } from "./views/graph.tsx";
+import { GraphView } from "./views/graph/graph.tsx";
 import { TreeView } from "./views/tree.tsx";
 
 const VIEWS = {
@@ -53,7 +53,8 @@ export function App() {
 }
 
 function Workspace() {
-  const { shelfWidth } = preferences.value;
+  const { shelfWidth, inspectorFits, inspectorOpen } = preferences.value;
+  const listHeight = inspectorFits && inspectorOpen && viewHeight.value;
   const shown = summary.value;
   const View = tab.value && VIEWS[tab.value];
 
@@ -89,7 +90,12 @@ function Workspace() {
         <Timeline />
         {shown && <Headline summary={shown} />}
         {View && tab.value ? (
-          <div class="view" role="tabpanel" aria-label={COMMANDS[tab.value].label}>
+          <div
+            class="view"
+            role="tabpanel"
+            aria-label={COMMANDS[tab.value].label}
+            style={{ maxHeight: listHeight ? `${listHeight}px` : undefined }}
+          >
             <View />
           </div>
         ) : (

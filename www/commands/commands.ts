@@ -13,7 +13,8 @@ import {
 } from "../state/actions.ts";
 import { copyRowName, copyRows, copyStack } from "../state/clipboard.ts";
 import { requestDialog } from "../state/dialogs.ts";
-import { focusOn, narrow, shelfOpen } from "../state/layout.ts";
+import { focusOn } from "../state/focus.ts";
+import { narrow, shelfOpen } from "../state/layout.ts";
 import { showsChart, summary } from "../state/overview.ts";
 import { prefer, preferences } from "../state/preferences.ts";
 import { stepRange, time } from "../state/range.ts";
@@ -68,7 +69,7 @@ export const COMMANDS = {
   foldRecursion: command("Fold its recursion", ["r"], filter("foldRecursion")),
   source: command("Show source", ["Enter"], () => showCode("source")),
   assembly: command("Show assembly", ["a"], () => showCode("assembly")),
-  copyName: command("Copy full name", ["Ctrl+c"], () => highlightedRow().then(copyRowName)),
+  copyName: command("Copy full name", ["Ctrl+c"], () => copyRowName(highlightedRow())),
   copyStack: command("Copy stack as text", [], copyStack),
   copyRows: command("Copy rows as Markdown", [], copyRows),
 

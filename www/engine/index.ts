@@ -64,6 +64,7 @@ export const engine = {
   summary: query("summary"),
   story: query("story"),
   contexts: query("contexts"),
+  contextsNamed: query("contextsNamed"),
   matches: query("matches"),
   functions: query("functions"),
   tree: query("tree"),
@@ -82,7 +83,7 @@ export const engine = {
   assembly: query("assembly"),
   branches: query("branches"),
   find: query("find"),
-  checkRule: query("checkRule"),
+  tryRule: query("tryRule"),
   formats: query("formats"),
   exportTargets: query("exportTargets"),
 

@@ -46,13 +46,15 @@ export function openSubjectMenu(
 ): void {
   const noun = nounOf(row);
   const isSearchable = !("line" in row || "unnamed" in row);
+  // A very long name comes cut, with a mark at its end.
+  const text = name.replace(/…$/, "");
   openMenu(noun.charAt(0).toUpperCase() + noun.slice(1), at, [
     filterItems(row),
     binaryItems(row, module),
     [
       item(COMMANDS.source),
       item(COMMANDS.assembly),
-      isSearchable && { label: "Search for this name", run: () => searchFor({ text: name, regex: false }) },
+      isSearchable && { label: "Search for this name", run: () => searchFor({ text, regex: false }) },
     ],
     [
       {

@@ -7,6 +7,7 @@ import type {
   CopyQuery,
   FunctionKey,
   RowKey,
+  Search,
   Selection,
   Side,
   Tab,
@@ -14,11 +15,12 @@ import type {
   View,
 } from "../engine/index.ts";
 import { fingerprint } from "./ask.ts";
-import { codeTab, focusOn } from "./layout.ts";
+import { focusOn } from "./focus.ts";
+import { codeTab } from "./layout.ts";
 import { matchesAnswer, selection, summary, tab, whyNoChart } from "./overview.ts";
 import { afterPaint } from "./paint.ts";
 import { prefer } from "./preferences.ts";
-import { amend, go, options, view, WHOLE } from "./steps.ts";
+import { amend, go, goOn, options, view, WHOLE } from "./steps.ts";
 import { say } from "./toast.ts";
 
 /** What the view on screen does for the keys that all views share. */
@@ -42,10 +44,10 @@ export function functionAlone(key: FunctionKey): Selection {
   return { row: { function: key }, function: key };
 }
 
-/** The change of view that selects `chosen`, opens the tree down to it and centres the graph on it. */
+/** The change of view that selects `chosen`, and opens the tree down to it. */
 export function selecting(chosen: Selection | undefined): View {
   const toggles = view.peek().toggles.filter(({ state }) => state !== "closed");
-  return { selection: chosen, revealed: chosen, toggles, centre: undefined };
+  return { selection: chosen, revealed: chosen, toggles };
 }
 
 /** The change of view that makes the default selection the user's, so that it stays when the default moves. */
@@ -133,9 +135,14 @@ export function showNextSide(): void {
   showSide(order[(order.indexOf(options.value.only) + 1) % order.length]);
 }
 
-/** Changes the search without adding a step to the history. */
-export function searchFor(change: { text?: string; regex?: boolean }): void {
-  amend({ view: { search: { ...view.value.search, ...change } } });
+/** Changes the search, as a step that Back undoes. */
+export function searchFor(change: Partial<Search>): void {
+  go({ view: { search: { ...view.value.search, ...change } } });
+}
+
+/** Changes the search as the user types it. All that is typed at one go is one step. */
+export function typeSearch(change: Partial<Search>): void {
+  goOn("search", { view: { search: { ...view.value.search, ...change } } });
 }
 
 /** Selects the next or the previous function that matches the search. */

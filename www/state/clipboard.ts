@@ -20,52 +20,90 @@ function copyByCommand(text: string): boolean {
   return copied;
 }
 
-/** Copies `source` to the clipboard, and says how it went. `what` ends the sentence "Copied ...". */
-export async function copy(what: string, source: string | Promise<string>): Promise<void> {
+/** What to copy. `what` ends the sentence "Copied ...". */
+interface Copy {
+  what: string;
+  text: string;
+}
+
+/**
+ * Starts to write `coming` to the clipboard, and says whether that worked. WebKit allows this only within the
+ * click or the key press, which is over before the core answers. So the clipboard is handed the promise.
+ */
+async function write(coming: Promise<Copy | undefined>): Promise<boolean> {
+  const blob = coming.then((copy) =>
+    copy ? new Blob([copy.text], { type: "text/plain" }) : Promise.reject(),
+  );
+  // A browser that refuses the write never looks at the promise.
+  blob.catch(() => {});
   try {
-    const text = await source;
-    const copied = await navigator.clipboard?.writeText(text).then(
-      () => true,
-      () => false,
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Copies what is `coming`, unless that is nothing, and says how it went. Call this before awaiting anything. */
+async function copyWhenReady(coming: Promise<Copy | undefined>): Promise<void> {
+  const written = write(coming);
+  try {
+    const copy = await coming;
+    if (!copy) return;
+    say(
+      (await written) || copyByCommand(copy.text)
+        ? `Copied ${copy.what}`
+        : "The browser did not allow copying",
     );
-    say(copied || copyByCommand(text) ? `Copied ${what}` : "The browser did not allow copying");
   } catch (error) {
     say(messageOf(error).what);
   }
 }
 
+/** Copies `text` to the clipboard, and says how it went. `what` ends the sentence "Copied ...". */
+export function copy(what: string, text: string | Promise<string>): void {
+  void copyWhenReady(Promise.resolve(text).then((text) => ({ what, text })));
+}
+
+async function selectedName(kind: "full" | "mangled"): Promise<Copy | undefined> {
+  if (!selection.value) return undefined;
+  const { wholeName, mangledName } = await engine.inspect(options.value, selection.value.function);
+  return { what: "the name", text: (kind === "mangled" && mangledName) || wholeName };
+}
+
 /** Copies the selected function's name. One that has no mangled name gives its full name. */
 export function copyName(kind: "full" | "mangled"): void {
-  if (!selection.value) return;
-  const name = engine
-    .inspect(options.value, selection.value.function)
-    .then(({ wholeName, mangledName }) => (kind === "mangled" && mangledName) || wholeName);
-  void copy("the name", name);
+  void copyWhenReady(selectedName(kind));
+}
+
+async function nameOfRow(row: RowKey | undefined): Promise<Copy | undefined> {
+  const text = row && groupNameOf(row);
+  return row && text !== undefined
+    ? { what: "file" in row ? "the path" : "the name", text }
+    : selectedName("full");
 }
 
 /** Copies the path or the name of a row's file or binary. Any other row gives the selected function's name. */
-export function copyRowName(row: RowKey | undefined): void {
-  const name = row && groupNameOf(row);
-  if (row && name !== undefined) void copy("file" in row ? "the path" : "the name", name);
-  else copyName("full");
+export function copyRowName(row: RowKey | Promise<RowKey | undefined>): void {
+  void copyWhenReady(Promise.resolve(row).then(nameOfRow));
 }
 
 /** Copies the selection's stack as text. */
 export function copyStack(): void {
-  if (selection.value) void copy("the stack", engine.stackText(options.value, selection.value));
+  if (selection.value) copy("the stack", engine.stackText(options.value, selection.value));
 }
 
-function rowCountOf(query: CopyQuery): number {
-  return "functions" in query ? query.functions.window.length : 1;
+async function markedRows(): Promise<Copy | undefined> {
+  const selected = selection.value;
+  const query: CopyQuery | undefined =
+    (await viewControls.value.rowsToCopy?.()) ??
+    (selected && { selection: functionAlone(selected.function) });
+  if (!query) return undefined;
+  const count = "functions" in query ? query.functions.window.length : 1;
+  return { what: count > 1 ? `${count} rows` : "the row", text: await engine.copyRows(options.value, query) };
 }
 
 /** Copies the marked rows as Markdown, or else the row of the selected function. */
-export async function copyRows(): Promise<void> {
-  const selected = selection.value;
-  const query =
-    (await viewControls.value.rowsToCopy?.()) ??
-    (selected && { selection: functionAlone(selected.function) });
-  if (!query) return;
-  const count = rowCountOf(query);
-  await copy(count > 1 ? `${count} rows` : "the row", engine.copyRows(options.value, query));
+export function copyRows(): void {
+  void copyWhenReady(markedRows());
 }

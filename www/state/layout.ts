@@ -24,9 +24,5 @@ followPixelRatio();
 /** Which kind of code the inspector shows. */
 export const codeTab = signal<"source" | "assembly">("source");
 
-/** Gives the keyboard to the element that carries `data-focus="name"`, if it is on screen. */
-export function focusOn(name: "view" | "code" | "search"): void {
-  const element = document.querySelector<HTMLElement>(`[data-focus="${name}"]`);
-  element?.focus();
-  if (element instanceof HTMLInputElement) element.select();
-}
+/** The height in pixels that holds all of the view on screen, if it is a list. The inspector takes the rest. */
+export const viewHeight = signal<number>();

@@ -9,6 +9,8 @@ const DEFAULTS = {
   theme: "system" as Theme,
   shelfWidth: 248,
   inspectorHeight: 264,
+  /** Whether the inspector sizes itself, and not by `inspectorHeight`. */
+  inspectorFits: true,
   neighboursWidth: 340,
   inspectorOpen: true,
   timelineHeight: 132,

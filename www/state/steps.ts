@@ -10,7 +10,7 @@ type Filled<Fields, Optional extends keyof Fields> = Required<Omit<Fields, Optio
 
 interface Step {
   options: Filled<AnalysisOptions, "metric" | "threadPattern" | "time" | "baseTime" | "only">;
-  view: Filled<View, "tab" | "timelineSpan" | "selection" | "revealed" | "centre">;
+  view: Filled<View, "tab" | "timelineSpan" | "selection" | "revealed" | "centre" | "graphSize">;
 }
 
 interface Change {
@@ -61,13 +61,24 @@ export const FIRST_STEP: Step = {
     toggles: [],
     revealed: undefined,
     centre: undefined,
+    graphSize: undefined,
     branchList: "branches",
     mispredictedFirst: false,
   },
 };
 
+/** The change of options that takes back every choice of threads and labels. */
+export const ALL_THREADS: AnalysisOptions = {
+  threads: [],
+  threadPattern: undefined,
+  hideIdleThreads: false,
+  labels: [],
+};
+
 const steps = [FIRST_STEP];
 let position = 0;
+/** What the user has been doing since the present step was taken, if that goes on. */
+let gesture: string | undefined;
 const step = signal(FIRST_STEP);
 
 /** The present analysis options: all that changes a number. */
@@ -91,6 +102,7 @@ export function amend(change: Change): void {
 
 /** Takes a step that Back undoes. */
 export function go(change: Change): void {
+  gesture = undefined;
   position += 1;
   steps.length = position;
   // The browser is slow to note a step, so the core is asked first.
@@ -98,10 +110,22 @@ export function go(change: Change): void {
   history.pushState(position, "");
 }
 
+/** Takes a step, or amends the present one if that was taken for the same `doing` and has not been ended. */
+export function goOn(doing: string, change: Change): void {
+  (gesture === doing ? amend : go)(change);
+  gesture = doing;
+}
+
+/** Makes the next `goOn` a step of its own. */
+export function endGesture(): void {
+  gesture = undefined;
+}
+
 /** Replaces every step so far with `first`, since they spoke of files that are gone. */
 export function startOver(first: Change = {}): void {
   step.value = changed(FIRST_STEP, first);
   steps.fill(step.peek());
+  gesture = undefined;
 }
 
 /** Goes one step back. Unlike the browser's button, it never leaves the page and so loses no files. */
@@ -120,6 +144,7 @@ export function followHistory(): void {
   addEventListener("popstate", ({ state }) => {
     const reached = typeof state === "number" ? steps[state] : undefined;
     if (!reached) return;
+    gesture = undefined;
     position = state;
     step.value = reached;
   });

@@ -1,6 +1,7 @@
 // Numbers as the core wrote them, in cells and in running text.
 
 import type { Comparison, CostCell, CostText, Verdict } from "../engine/index.ts";
+import { AT_LEAST } from "./cycles.tsx";
 import { Cell } from "./grid.tsx";
 
 /** The class that colours a change. Noise has no colour. */
@@ -38,15 +39,19 @@ export function ShareCell({
   amount,
   percent = amount.percent,
   kind = "",
+  atLeast,
 }: {
   amount: CostText;
   percent?: string;
   kind?: string;
+  /** Whether the amount is a lower bound. */
+  atLeast?: boolean;
 }) {
   return (
     <Cell kind={`number pair ${kind}`} title={amount.exact}>
       <Bar share={amount.share} />
       <span>
+        {atLeast && amount.text && AT_LEAST}
         <Text text={amount.text} />
       </span>{" "}
       <span class="second dim">{amount.text && percent}</span>
@@ -82,25 +87,27 @@ export function CostGridCell({
   cost: { value, comparison },
   percent,
   kind,
+  atLeast,
 }: {
   cost: CostCell;
   percent?: string;
   kind?: string;
+  atLeast?: boolean;
 }) {
   return comparison ? (
     <ChangeCell comparison={comparison} value={value} kind={kind} />
   ) : (
-    <ShareCell amount={value} percent={percent} kind={kind} />
+    <ShareCell amount={value} percent={percent} kind={kind} atLeast={atLeast} />
   );
 }
 
 /** The cells for the baseline, the candidate and the change; outside a comparison, one for the cost. */
-export function SideCells({ cost, kind }: { cost: CostCell; kind?: string }) {
+export function SideCells({ cost, kind, atLeast }: { cost: CostCell; kind?: string; atLeast?: boolean }) {
   return (
     <>
       {cost.comparison && <AmountCell amount={cost.comparison.base} kind={kind} />}
       {cost.comparison && <AmountCell amount={cost.value} kind={kind} />}
-      <CostGridCell cost={cost} />
+      <CostGridCell cost={cost} atLeast={atLeast} />
     </>
   );
 }
@@ -138,12 +145,24 @@ export function briefText({ value, comparison }: CostCell): string {
 }
 
 /** A cost in running text: `Self 445 ms 33.0%`, or in a comparison `Self 445 ms → 919 ms +107% ▲`. */
-export function LabelledCost({ label, cost, bare }: { label: string; cost: CostCell; bare?: boolean }) {
+export function LabelledCost({
+  label,
+  cost,
+  bare,
+  atLeast,
+}: {
+  label: string;
+  cost: CostCell;
+  bare?: boolean;
+  atLeast?: boolean;
+}) {
   const { value, comparison } = cost;
   const tone = toneOf(comparison?.verdict);
+  const bound = atLeast ? AT_LEAST : "";
   return (
     <span class="figure" title={comparison ? describe(comparison, value) : value.exact}>
-      <span class="dim">{label}</span> {comparison && `${comparison.base.text || 0} → `}
+      <span class="dim">{label}</span> {comparison && `${bound}${comparison.base.text || 0} → `}
+      {bound}
       {value.text || 0}{" "}
       {comparison ? (
         <span class={tone}>

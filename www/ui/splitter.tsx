@@ -8,6 +8,8 @@ interface SplitterProps {
   min: number;
   max: number;
   onResize(size: number): void;
+  /** Is called on a double click, for a pane that can size itself. */
+  onReset?(): void;
 }
 
 const KEY_STEP = 24;
@@ -20,7 +22,7 @@ const PANES = {
 };
 
 /** The edge of a pane, which resizes it when dragged or moved with the arrow keys. */
-export function Splitter({ label, pane, size, min, max, onResize }: SplitterProps) {
+export function Splitter({ label, pane, size, min, max, onResize, onReset }: SplitterProps) {
   const origin = useRef(0);
   const { grow, shrink, along } = PANES[pane];
   const resize = (wanted: number) => onResize(Math.round(Math.max(min, Math.min(max, wanted))));
@@ -41,6 +43,7 @@ export function Splitter({ label, pane, size, min, max, onResize }: SplitterProp
       onPointerMove={(event) =>
         event.currentTarget.hasPointerCapture(event.pointerId) && resize(along(event) - origin.current)
       }
+      onDblClick={onReset}
       onKeyDown={({ key }) =>
         (key === grow || key === shrink) && resize(size + (key === grow ? KEY_STEP : -KEY_STEP))
       }

@@ -12,12 +12,14 @@ import { openBranchMenu } from "../panels/subject-menu.ts";
 import { showCode } from "../state/actions.ts";
 import { fingerprint, useAsk } from "../state/ask.ts";
 import { codeTab } from "../state/layout.ts";
-import { choice, showsChange } from "../state/overview.ts";
+import { choice, search, showsChange } from "../state/overview.ts";
 import { go, options, view } from "../state/steps.ts";
-import { Segments } from "../ui/controls.tsx";
+import { Check, counted, Segments } from "../ui/controls.tsx";
 import { ShareCell } from "../ui/costs.tsx";
 import { Cell, Grid, Heading, useList } from "../ui/grid.tsx";
 import { Icon } from "../ui/icon.tsx";
+import { Placeholder } from "../ui/message.tsx";
+import { Tag } from "../ui/name.tsx";
 import { ViewFrame } from "./frame.tsx";
 import { useSelectedRow } from "./selected-row.ts";
 
@@ -29,12 +31,14 @@ interface Row {
   start: CodePlace;
 }
 
-function PlaceCell({ place }: { place: CodePlace }) {
+/** A cell with an address and its function. `others` is the number of further places that it stands for. */
+function PlaceCell({ place, others = 0 }: { place: CodePlace; others?: number }) {
   return (
     <Cell kind="subject" title={place.text}>
       <span class="name">
         <span class={place.text ? "dim" : ""}>{place.address}</span> {place.text}
       </span>
+      {others > 0 && <Tag>{`and ${counted(others, "more target")}`}</Tag>}
     </Cell>
   );
 }
@@ -47,7 +51,7 @@ function branchCells(row: BranchRow, span?: number) {
       <Cell kind="number">{row.meanCycles?.toFixed(1) ?? <span class="dim">–</span>}</Cell>
       {span !== undefined && <Cell kind="number">{span}</Cell>}
       <PlaceCell place={row.from} />
-      <PlaceCell place={row.to} />
+      <PlaceCell place={row.to} others={row.targets - 1} />
     </>
   );
 }
@@ -114,6 +118,7 @@ export function BranchesView() {
       query: {
         side: options.value.only,
         mispredictedFirst: view.value.mispredictedFirst,
+        search: search.value,
         list: view.value.branchList,
         locate: choice.value?.row,
         window: list.scroll.window.value,
@@ -123,7 +128,7 @@ export function BranchesView() {
   );
   const latest = answer.latest.value;
   const { branchCount = 0, loopCount = 0, rangeCount = 0 } = latest?.value ?? {};
-  const counts = { branches: branchCount, loops: loopCount, ranges: rangeCount };
+  const counts = { branches: branchCount, instructions: branchCount, loops: loopCount, ranges: rangeCount };
   const kind = latest?.question.query.list ?? view.value.branchList;
   const rowAt = (index: number) =>
     latest && rowOf(latest.value, kind, index - latest.question.query.window.start);
@@ -135,7 +140,10 @@ export function BranchesView() {
   });
 
   // A new order is read from its top. In another list, the selected branch is brought on screen.
-  useLayoutEffect(() => list.scroll.moveTo(0), [latest?.question.query.mispredictedFirst]);
+  useLayoutEffect(
+    () => list.scroll.moveTo(0),
+    [latest?.question.query.mispredictedFirst, latest?.question.query.search.text],
+  );
   useLayoutEffect(() => {
     list.scroll.moveTo(0);
     if (latest?.value.located !== undefined) list.scroll.reveal(latest.value.located, "middle");
@@ -165,9 +173,21 @@ export function BranchesView() {
   const show = (branchList: BranchList) =>
     branchList !== view.value.branchList && go({ view: { branchList } });
 
+  const addsTargets = view.value.branchList === "instructions";
+  const chosenList = view.value.branchList === "instructions" ? "branches" : view.value.branchList;
   const bar = (
     <>
-      <Segments label="List" choices={choices} value={view.value.branchList} onChoose={show} />
+      <Segments label="List" choices={choices} value={chosenList} onChoose={show} />
+      {chosenList === "branches" && (
+        <Check checked={addsTargets} onChange={(wanted) => show(wanted ? "instructions" : "branches")}>
+          Add up each instruction's targets
+        </Check>
+      )}
+      {latest?.value.ignoresFilters && (
+        <span class="caution shrinks" title="Branch records have no stacks, threads or times.">
+          Filters do not apply to branches.
+        </span>
+      )}
       {showsChange.value && (
         <span class="dim shrinks">The candidate's counts: addresses do not pair across builds.</span>
       )}
@@ -190,6 +210,11 @@ export function BranchesView() {
         onMenu={(index, at) => openBranchMenu(rowAt(index)?.start.function, at)}
         onEnter={() => showCode("assembly")}
       />
+      {latest && counts[kind] === 0 && (
+        <Placeholder>
+          {latest.question.query.search.text ? "Nothing matches the search." : "The trace has none of these."}
+        </Placeholder>
+      )}
     </ViewFrame>
   );
 }

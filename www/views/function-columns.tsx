@@ -6,6 +6,7 @@ import { showsChange } from "../state/overview.ts";
 import { go, view } from "../state/steps.ts";
 import { counted } from "../ui/controls.tsx";
 import { BriefCell, CostGridCell, SideCells, toneOf } from "../ui/costs.tsx";
+import { CycleTag } from "../ui/cycles.tsx";
 import { Cell, Heading } from "../ui/grid.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { baseName, Name, Tag } from "../ui/name.tsx";
@@ -104,6 +105,12 @@ export function FunctionsHead({ shape }: { shape: Shape }) {
   );
 }
 
+/** Writes an interval, with its unit only once if both ends have the same. */
+function intervalText(low: string, high: string): string {
+  const [digits, unit] = low.split(" ");
+  return `${(unit === high.split(" ")[1] ? digits : low) || 0} to ${high || 0}`;
+}
+
 /** The cells of one row of the table. */
 export function FunctionCells({
   row,
@@ -121,12 +128,10 @@ export function FunctionCells({
     <>
       <SideCells cost={own} kind={isNoise ? "noise" : ""} />
       {shape.hasIntervals && (
-        <Cell kind="interval wide dim">
-          {low && high && `${low.text.split(" ")[0] || 0} to ${high.text || 0}`}
-        </Cell>
+        <Cell kind="interval wide dim">{low && high && intervalText(low.text, high.text)}</Cell>
       )}
       {shape.hasDots && <Cell kind="dots roomy">{row.runs && <RunDots runs={row.runs} />}</Cell>}
-      <CostGridCell cost={row.total} kind={own.comparison ? "roomy" : ""} />
+      <CostGridCell cost={row.total} kind={own.comparison ? "roomy" : ""} atLeast={row.inCycle} />
       {shape.hasCalls && <BriefCell cost={row.calls} kind="count" />}
       {row.columns.map((cost, index) => (
         <BriefCell key={shape.columns[index]} cost={cost} kind="count" />
@@ -140,7 +145,13 @@ export function FunctionCells({
         <Name subject={subject} />
         {row.folded > 0 && <Tag>{counted(row.folded, "unresolved frame")}</Tag>}
         {subject.inlined && shape.grouping === "function" && <Tag>inlined</Tag>}
-        {row.inCycle && <Tag title="Part of a cycle of calls, so its total is a lower bound">cycle</Tag>}
+        {row.inCycle && <CycleTag />}
+        {row.edited && (
+          <span class="edited-tag" title="The text of this function differs between the builds">
+            {" "}
+            edited
+          </span>
+        )}
         {row.note && <Tag title={row.note}>{row.note}</Tag>}
       </Cell>
       {shape.grouping === "function" && !own.comparison && (

@@ -12,8 +12,10 @@ import { Icon } from "../ui/icon.tsx";
 import { openMenu } from "../ui/menu.tsx";
 import { Placeholder } from "../ui/message.tsx";
 import { below } from "../ui/popup.tsx";
+import { NothingLeft } from "./empty.tsx";
 import { ViewFrame } from "./frame.tsx";
 import { FunctionCells, FunctionsHead, GROUPINGS } from "./function-columns.tsx";
+import { useRoomFor } from "./room.ts";
 import { useSelectedRow } from "./selected-row.ts";
 
 interface Marks {
@@ -101,6 +103,9 @@ export function FunctionsView() {
   };
 
   const hasNoiseFold = showsChange.value && !search.value.text && !!table?.noiseCount;
+  const isEmpty = table && rowCount === 0 && !hasNoiseFold;
+  const count = rowCount + (hasNoiseFold && !showNoise ? 1 : 0);
+  useRoomFor(table && count);
   const isNoiseFold = (index: number) => index === rowCount && !showNoise;
   const setUnfolded = (names: string[]) => amend({ view: { unfolded: names } });
   const unfold = (index: number) => {
@@ -151,7 +156,9 @@ export function FunctionsView() {
           Fold unresolved
         </button>
       )}
-      {table?.estimated && <span class="caution">totals estimated from call edges</span>}
+      {table?.estimated && (
+        <span class="caution shrinks">totals estimated from call edges; calls are of the whole run</span>
+      )}
       <span class="spacer" />
       {table && <span class="dim">{counted(rowCount, "row")}</span>}
     </>
@@ -163,7 +170,7 @@ export function FunctionsView() {
         label="Functions"
         focusName="view"
         list={list}
-        count={rowCount + (hasNoiseFold && !showNoise ? 1 : 0)}
+        count={count}
         head={<FunctionsHead shape={shape} />}
         row={(index) => {
           if (isNoiseFold(index)) return { cells: noiseFold };
@@ -195,11 +202,8 @@ export function FunctionsView() {
           openSubjectMenu(row.subject, at, row.key);
         }}
       />
-      {table && rowCount === 0 && !hasNoiseFold && (
-        <Placeholder>
-          {search.value.text ? "Nothing matches the search." : "Nothing has cost here."}
-        </Placeholder>
-      )}
+      {isEmpty &&
+        (search.value.text ? <Placeholder>Nothing matches the search.</Placeholder> : <NothingLeft />)}
     </ViewFrame>
   );
 }

@@ -4,15 +4,16 @@ import { useAsk } from "../state/ask.ts";
 import { isSelectionSettled, search, selection, showsChange } from "../state/overview.ts";
 import { amend, options, view } from "../state/steps.ts";
 import { CostGridCell, SideCells } from "../ui/costs.tsx";
+import { CycleTag } from "../ui/cycles.tsx";
 import { Cell, Grid, Heading, useList } from "../ui/grid.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { Name, Tag } from "../ui/name.tsx";
+import { NothingLeft } from "./empty.tsx";
 import { DirectionControl, ViewFrame } from "./frame.tsx";
+import { indentation } from "./indentation.ts";
 import { useSelectedRow } from "./selected-row.ts";
 
-const INDENT = 12;
-
-/** The share of the width that indentation may take. Deeper rows show their depth as a number. */
+/** The share of the width that indentation may take. */
 const INDENT_ROOM = 0.3;
 
 /** The Tree view: the call tree, top-down or bottom-up, as rows that unfold. */
@@ -49,7 +50,7 @@ function Tree({ inverted }: { inverted: boolean }) {
     located: latest?.value.located,
     selectionOf: async ({ node }) => (await engine.node(options.value, { inverted, node })).selection,
     // Only a selection from elsewhere opens the tree: one made here must not move its rows.
-    select: (chosen) => amend({ view: { selection: chosen, centre: undefined } }),
+    select: (chosen) => amend({ view: { selection: chosen } }),
   });
 
   const rowsToCopy = async () => {
@@ -77,18 +78,28 @@ function Tree({ inverted }: { inverted: boolean }) {
     return true;
   };
 
-  const deepestIndent = Math.floor((list.scroll.width.value * INDENT_ROOM) / INDENT);
+  const { first, fitting, width } = list.scroll;
+  const onScreen = Array.from(
+    { length: fitting.value },
+    (_, index) => rowAt(first.value + index) ?? [],
+  ).flat();
+  const indents = indentation(
+    onScreen.map((row) => row.depth),
+    width.value * INDENT_ROOM,
+  );
+  const hasCycles = latest?.value.rows.some((row) => row.inCycle || row.callsItself);
   const cellsOf = (row: TreeRow) => (
     <>
-      <SideCells cost={row.total} kind="roomy" />
+      {/* Bottom-up, a total is a part of the root's self cost, which no cycle hides. */}
+      <SideCells cost={row.total} kind="roomy" atLeast={row.inCycle && !inverted} />
       <CostGridCell cost={row.own} />
       <Cell kind="subject">
-        <span class="indent" style={{ width: `${Math.min(row.depth, deepestIndent) * INDENT}px` }} />
-        {row.depth > deepestIndent && (
+        {indents.isShifted && (
           <span class="depth" title="Depth">
             {row.depth + 1}{" "}
           </span>
         )}
+        <span class="indent" style={{ width: `${indents.of(row.depth)}px` }} />
         <span
           class="twisty"
           aria-hidden="true"
@@ -99,6 +110,10 @@ function Tree({ inverted }: { inverted: boolean }) {
         </span>
         <Name subject={row.subject} />
         {row.subject.inlined && <Tag>inlined</Tag>}
+        {row.inCycle && <CycleTag />}
+        {row.callsItself && (
+          <Tag title="This function calls itself. Its row holds all those calls.">recursive</Tag>
+        )}
       </Cell>
       <Cell kind="place roomy" title={row.subject.file}>
         {row.subject.module}
@@ -134,6 +149,13 @@ function Tree({ inverted }: { inverted: boolean }) {
           if (row) openSubjectMenu(row.subject, at);
         }}
       />
+      {hasCycles && (
+        <p class="view-note">
+          The profile does not say how deep recursion goes, so calls that lead back to a caller have no rows;
+          ≥ marks a total that may be higher.
+        </p>
+      )}
+      {latest?.value.rowCount === 0 && <NothingLeft />}
     </ViewFrame>
   );
 }

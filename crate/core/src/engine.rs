@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use crate::analysis::active_runs::{ActiveRuns, Conflict};
 use crate::analysis::keys::{FunctionKey, Selection};
-use crate::analysis::options::AnalysisOptions;
+use crate::analysis::options::{AnalysisOptions, Renames, Rule};
+use crate::analysis::pairing::rule_trial;
 use crate::analysis::pairing::search::Search;
 use crate::analysis::pipeline::Pipeline;
 use crate::analysis::results::Analysis;
@@ -25,7 +26,7 @@ use crate::view::contexts::{self, Contexts};
 use crate::view::flame::{self, Flame, FlameQuery};
 use crate::view::functions::{self, Functions, FunctionsQuery};
 use crate::view::gate::{self, GateQuery, GateVerdict};
-use crate::view::graph::{self, Graph};
+use crate::view::graph::{self, Graph, GraphQuery};
 use crate::view::inspect::{self, Inspection};
 use crate::view::moment::{self, Moment, MomentQuery};
 use crate::view::quality;
@@ -96,8 +97,8 @@ queries! {
     stack_text(selection: &Selection) -> String = tree::stack_text;
     /// The frames of the flame graph that are on screen.
     flame(query: &FlameQuery) -> Flame = flame::flame;
-    /// The call graph around one function.
-    graph(centre: &FunctionKey) -> Graph = graph::graph;
+    /// The call graph of the whole program, or around one function.
+    graph(query: &GraphQuery) -> Graph = graph::graph;
     /// One function's costs, callers and callees.
     inspect(function: &FunctionKey) -> Inspection = inspect::inspect;
     /// One function's cost by line.
@@ -147,7 +148,28 @@ impl Engine {
 
     /// The threads and labels that there are to pick from.
     pub fn contexts(&mut self, options: &AnalysisOptions) -> Result<Contexts> {
-        contexts::contexts(&self.workspace, options)
+        self.contexts_named(options, "")
+    }
+
+    /// Those of them whose names hold `text`.
+    pub fn contexts_named(&mut self, options: &AnalysisOptions, text: &str) -> Result<Contexts> {
+        contexts::contexts(&self.workspace, options, text)
+    }
+
+    /// Fails if `rule` cannot be added to `options`: it is malformed, too costly for some name, or empties one.
+    pub fn try_rule(&mut self, options: &AnalysisOptions, rule: &Rule) -> Result<()> {
+        let mut with_rule = options.clone();
+        with_rule.pairing.rules.push(rule.clone());
+        let Shown {
+            workspace, pipeline, ..
+        } = self.shown(options);
+        let before = pipeline.functions(workspace, options)?;
+        let after = pipeline.functions(workspace, &with_rule)?;
+        if rule.renames == Renames::Files {
+            // Lines may lie in files that no function is defined in, which are renamed only now.
+            after.files()?;
+        }
+        rule_trial::check_names(rule, &before, &after)
     }
 
     /// Rows of the timeline.

@@ -53,7 +53,7 @@ pub use crate::view::contexts::{Contexts, ThreadRow};
 pub use crate::view::flame::{ColourBy, Flame, FlameQuery, Zoom};
 pub use crate::view::functions::{FunctionRow, Functions, FunctionsQuery};
 pub use crate::view::gate::{GateCheck, GateQuery, GateVerdict};
-pub use crate::view::graph::Graph;
+pub use crate::view::graph::{Graph, GraphQuery};
 pub use crate::view::heap::HeapRow;
 pub use crate::view::inspect::Inspection;
 pub use crate::view::labels::Subject;

@@ -6,8 +6,9 @@ use profscope_core::Problem;
 use profscope_core::front_end::{
     self, AnalysisOptions, Assembly, AssemblyQuery, Branches, BranchesQuery, ChangeSummary, Contexts,
     CopyQuery, Edit, Engine, ExportQuery, ExportTarget, Exported, FlameQuery, FormatRow, FunctionKey,
-    Functions, FunctionsQuery, Graph, Inspection, Matches, Moment, MomentQuery, NodeDetails, NodeQuery, Rule,
-    Search, Selection, Shelf, Source, SourceQuery, Summary, TimeRange, TimelineQuery, Tree, TreeQuery,
+    Functions, FunctionsQuery, Graph, GraphQuery, Inspection, Matches, Moment, MomentQuery, NodeDetails,
+    NodeQuery, Rule, Search, Selection, Shelf, Source, SourceQuery, Summary, TimeRange, TimelineQuery, Tree,
+    TreeQuery,
 };
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -97,7 +98,7 @@ queries! {
     tree(query: TreeQuery) -> Tree;
     node(query: NodeQuery) -> NodeDetails;
     moment(query: MomentQuery) -> Moment;
-    graph(function: FunctionKey) -> Graph;
+    graph(query: GraphQuery) -> Graph;
     inspect(function: FunctionKey) -> Inspection;
     source(query: SourceQuery) -> Source;
     assembly(query: AssemblyQuery) -> Assembly;
@@ -166,9 +167,14 @@ impl Workspace {
         .into_ts()?)
     }
 
-    #[wasm_bindgen(js_name = checkRule)]
-    pub fn check_rule(&self, rule: Ts<Rule>) -> Answer<()> {
-        Ok(front_end::check_rule(&rule.to_rust()?)?)
+    #[wasm_bindgen(js_name = contextsNamed)]
+    pub fn contexts_named(&mut self, options: Ts<AnalysisOptions>, text: &str) -> Answer<Ts<Contexts>> {
+        Ok(self.0.contexts_named(&options.to_rust()?, text)?.into_ts()?)
+    }
+
+    #[wasm_bindgen(js_name = tryRule)]
+    pub fn try_rule(&mut self, options: Ts<AnalysisOptions>, rule: Ts<Rule>) -> Answer<()> {
+        Ok(self.0.try_rule(&options.to_rust()?, &rule.to_rust()?)?)
     }
 
     pub fn formats(&self) -> Answer<Vec<Ts<FormatRow>>> {

@@ -1,6 +1,6 @@
 // The main jobs in Firefox. Playwright drives only its own build of it, so these go through Puppeteer.
 
-import { readdirSync, statSync } from "node:fs";
+import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { test as base, expect } from "@playwright/test";
@@ -8,6 +8,7 @@ import puppeteer, { type Page } from "puppeteer-core";
 import { findFirefox } from "../../../scripts/browsers.mjs";
 import { serve } from "../../../scripts/serve.mjs";
 import { exampleFiles, pageFile, pageUrl, samples } from "../support/files.ts";
+import { RECURSION } from "../views/made-up.ts";
 import { tryRequests } from "./requests.ts";
 
 const test = base.extend<{ firefox: Page }>({
@@ -72,6 +73,44 @@ for (const from of ["file://", "HTTP"]) {
     expect(server.requests).toEqual(from === "HTTP" ? ["/tools/"] : []);
   });
 }
+
+test("the keys walk the graph, search, go back and copy", async ({ firefox }, info) => {
+  const path = info.outputPath("callgrind.out");
+  mkdirSync(info.outputPath(), { recursive: true });
+  writeFileSync(path, RECURSION);
+  await firefox.goto(pageUrl);
+  await choose(firefox, "Open files", [path]);
+  const focused = () => firefox.evaluate(() => document.activeElement?.className);
+  const names = async () => (await texts(firefox, ".node .label")).sort();
+
+  await firefox.keyboard.press("4");
+  await expect.poll(names).toEqual(["fib", "leaf", "main", "ping", "pong"]);
+  expect(await texts(firefox, ".edge-label text")).toContain("recursive · 176×");
+  expect(await focused()).toBe("graph fitted");
+  expect(
+    await firefox.$eval("html", (it) => [it.scrollWidth - it.clientWidth, it.scrollHeight - it.clientHeight]),
+  ).toEqual([0, 0]);
+  await firefox.keyboard.press("z");
+  await expect.poll(names).toEqual(["fib", "leaf", "main"]);
+  await firefox.evaluate(() => history.back());
+  await expect.poll(names).toHaveLength(5);
+
+  await firefox.keyboard.type("1i");
+  await expect.poll(() => firstRow(firefox)).toMatch(/^500 .*fib recursive/);
+  expect(await focused()).toBe("grid");
+
+  await click(firefox, "Copy");
+  await firefox.locator("[role=menuitem]::-p-text(Copy full name)").click();
+  await expect.poll(() => texts(firefox, ".toast")).toEqual(["Copied the name"]);
+  await firefox.keyboard.press("/");
+  await firefox.keyboard.down("Control");
+  await firefox.keyboard.press("v");
+  await firefox.keyboard.up("Control");
+  const searched = () => firefox.$eval("input[type=search]", (field) => field.value);
+  await expect.poll(searched).toBe("fib");
+  await firefox.evaluate(() => history.back());
+  await expect.poll(searched).toBe("");
+});
 
 test("it reads every format", async ({ firefox }) => {
   for (const { format, path } of samples()) {

@@ -20,6 +20,7 @@ test("two drops put the inlined same_key first, as a real change", async ({ app,
 });
 
 test("the edited lines stand side by side", async ({ app, page }) => {
+  await page.setViewportSize({ width: 2200, height: 900 });
   await app.openExample("regression");
   const edited = cursorOf(page, "Source");
   await expect(edited.locator(".removed")).toContainText(["16", "if (a[i] != b[i])"]);

@@ -110,7 +110,7 @@ test("the graph has the selection's callers, with the cost of each call", async 
   await openStacks(app);
   await app.showTab("Graph");
   await expect(page.locator(".node.selected")).toContainText(/lex.*self 50/);
-  await expect(page.locator(".edge").filter({ hasText: /^40$/ })).toHaveCount(1);
+  await expect(page.locator(".edge-label text").filter({ hasText: /^40$/ })).toHaveCount(1);
   await page.locator(".node", { hasText: "check" }).click();
   await expect(selectedName(page)).toHaveText("check");
 });

@@ -52,10 +52,19 @@ test("the tree's branches stay opened and closed, until it is inverted", async (
 test("the graph keeps a centre that is not the selection", async ({ app, page }) => {
   await openStacks(app);
   await app.showTab("Graph");
+  await app.drawn(() => page.getByRole("button", { name: "Around the selection" }).click());
   await page.locator(".node").filter({ hasText: "main" }).click();
   await expectSameAfterReopening(app, page.locator(".node"));
   await expect(selectedName(page)).toHaveText("main");
   await expect(page.locator(".node").filter({ hasText: "emit" })).toHaveCount(0);
+});
+
+test("the graph keeps its number of functions", async ({ app, page }) => {
+  await openStacks(app);
+  await app.drawn(() => app.showTab("Graph"));
+  await app.drawn(() => page.getByRole("button", { name: "Fewer" }).click());
+  await expect(page.locator(".node")).toHaveCount(4);
+  await expectSameAfterReopening(app, page.locator(".node"));
 });
 
 test("the branches keep their list, order and selection", async ({ app, page }) => {

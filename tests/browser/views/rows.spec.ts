@@ -164,6 +164,7 @@ test("the graph's centre gives way when a switch removes it", async ({ app, page
   await app.openLogstat();
   await app.showTab("Graph");
   const node = (name: string) => page.locator(".node").filter({ hasText: name });
+  await app.drawn(() => page.getByRole("button", { name: "Around the selection" }).click());
   await node("KeyTable::intern").click();
   await page.getByRole("button", { name: "Frames" }).click();
   await page.getByRole("menuitemcheckbox", { name: /inlined/i }).click();

@@ -69,6 +69,6 @@ function show(text: string, options: AnalysisOptions, inverted: boolean): void {
   const folding = { foldUnresolved: true, unfolded: [], foldNoise: true };
   const rows = { window, locate, recordedNames: false };
   workspace.functions(options, { grouping: "function", sort, columns: [], search, ...folding, ...rows });
-  if (inverted && locate) workspace.graph(options, locate.function);
+  if (inverted) workspace.graph(options, { centre: undefined, size: 12, including: undefined });
   workspace.free();
 }

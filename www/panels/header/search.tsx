@@ -1,7 +1,7 @@
-import { searchFor, stepThroughMatches } from "../../state/actions.ts";
-import { focusOn } from "../../state/layout.ts";
+import { searchFor, stepThroughMatches, typeSearch } from "../../state/actions.ts";
+import { focusOn } from "../../state/focus.ts";
 import { matchesAnswer } from "../../state/overview.ts";
-import { view } from "../../state/steps.ts";
+import { endGesture, view } from "../../state/steps.ts";
 import { Icon } from "../../ui/icon.tsx";
 
 /** The field in which the user searches for functions. */
@@ -26,7 +26,8 @@ export function SearchField() {
         autocomplete="off"
         spellcheck={false}
         value={text}
-        onInput={(event) => searchFor({ text: event.currentTarget.value })}
+        onInput={(event) => typeSearch({ text: event.currentTarget.value })}
+        onBlur={endGesture}
         onKeyDown={onKeyDown}
       />
       <button

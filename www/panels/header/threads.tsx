@@ -2,10 +2,17 @@
 
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import type { CostText, LabelRow, ThreadGroup } from "../../engine/index.ts";
+import {
+  type CostText,
+  engine,
+  type LabelRow,
+  type ThreadGroup,
+  type ThreadRow,
+} from "../../engine/index.ts";
 import { changeOptions } from "../../state/actions.ts";
-import { contexts } from "../../state/overview.ts";
-import { options } from "../../state/steps.ts";
+import { useAsk } from "../../state/ask.ts";
+import { contexts, optionsAtAnyTime } from "../../state/overview.ts";
+import { ALL_THREADS, options } from "../../state/steps.ts";
 import { Check, counted, Opener, withOrWithout } from "../../ui/controls.tsx";
 import { IconButton } from "../../ui/icon.tsx";
 import { below, popup } from "../../ui/popup.tsx";
@@ -21,28 +28,42 @@ export function openThreads(): void {
   if (at) popup.value = { title: "Threads and labels", at, content: <Picker /> };
 }
 
+/** Says which of `threads` count. */
+function choiceText(threads: ThreadRow[]): string {
+  const { threads: labels, threadPattern, hideIdleThreads } = options.value;
+  const wanted = new Set(labels);
+  const chosen = threads.filter(({ label }) => wanted.size === 0 || wanted.has(label));
+  const idle = hideIdleThreads ? chosen.filter((thread) => thread.idle).length : 0;
+  if (threadPattern) return hideIdleThreads ? "Some threads, none idle" : "Some threads";
+  if (wanted.size === 0) return idle > 0 ? `All but ${counted(idle, "idle thread")}` : "All threads";
+  if (idle > 0) return `${chosen.length - idle} of ${threads.length} threads, none idle`;
+  return (chosen.length === 1 && chosen[0]?.text) || `${chosen.length} of ${threads.length} threads`;
+}
+
 /** The button that opens the picker. It is absent unless there are labels or several threads. */
 export function ThreadsControl() {
   const threads = contexts.value?.groups.flatMap((group) => group.threads) ?? [];
-  const chosen = options.value.threads;
   if (threads.length < 2 && !contexts.value?.labels.length) return null;
-  const only = chosen.length === 1 ? threads.find(({ label }) => label === chosen[0])?.text : undefined;
-  const text =
-    chosen.length === 0 ? "All threads" : (only ?? `${chosen.length} of ${threads.length} threads`);
   return (
     <Opener id={OPENER_ID} onClick={openThreads}>
-      {threads.length < 2 ? "Labels" : text}
+      {threads.length < 2 ? "Labels" : choiceText(threads)}
     </Opener>
   );
 }
 
 function Picker() {
   const narrowing = useSignal("");
-  const { groups = [], labels = [], idleThreads = 0 } = contexts.value ?? {};
-  const fits = (text: string) => text.toLowerCase().includes(narrowing.value.toLowerCase());
-  const listed = groups
-    .map((group) => ({ ...group, threads: group.threads.filter((thread) => fits(thread.text)) }))
-    .filter((group) => group.threads.length > 0);
+  // The core adds up the threads of each group that are found.
+  const found = useAsk(
+    "later",
+    () => (narrowing.value ? { options: optionsAtAnyTime.value, text: narrowing.value } : undefined),
+    (asked) => engine.contextsNamed(asked.options, asked.text),
+  ).latest.value?.value;
+  const { groups = [], labels = [], idleThreads = 0 } = found ?? contexts.value ?? {};
+  const showAll = () => {
+    narrowing.value = "";
+    changeOptions(ALL_THREADS);
+  };
   return (
     <div class="picker">
       <div class="bar-line">
@@ -52,9 +73,10 @@ function Picker() {
           placeholder="Find"
           autocomplete="off"
           spellcheck={false}
+          value={narrowing.value}
           onInput={(event) => (narrowing.value = event.currentTarget.value)}
         />
-        <button type="button" onClick={() => changeOptions({ threads: [], labels: [] })}>
+        <button type="button" onClick={showAll}>
           Show all
         </button>
       </div>
@@ -69,16 +91,17 @@ function Picker() {
         </div>
       )}
       <div class="picker-list">
-        {listed.slice(0, MOST_LISTED).map((group) => (
+        {groups.slice(0, MOST_LISTED).map((group) => (
           <Group key={group.name} group={group} />
         ))}
-        <Unlisted count={listed.length} />
+        <Unlisted count={groups.length} />
+        {found && groups.length + labels.length === 0 && (
+          <p class="picker-row dim">No thread or label has that name.</p>
+        )}
         {labels.length > 0 && <h3>Labels</h3>}
-        {labels
-          .filter((row) => fits(row.text))
-          .map((row) => (
-            <LabelChoice key={row.text} row={row} />
-          ))}
+        {labels.map((row) => (
+          <LabelChoice key={row.text} row={row} />
+        ))}
       </div>
       {groups.some((group) => group.waiting > 0) && (
         <ul class="legend">

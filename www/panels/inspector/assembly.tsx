@@ -63,7 +63,7 @@ export function AssemblyPane() {
   );
 
   return (
-    <CodePane answer={answer} bar={bar}>
+    <CodePane answer={answer} subject={`${key} ${index}`} bar={bar}>
       {routine ? (
         <Instructions key={`${key} ${index}`} routine={routine} address={address} />
       ) : (

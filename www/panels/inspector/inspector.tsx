@@ -1,6 +1,7 @@
 // The selected function up close.
 
 import { useSignal, useSignalEffect } from "@preact/signals";
+import { useRef } from "preact/hooks";
 import { engine, type Inspection, type RowKey } from "../../engine/index.ts";
 import { useAsk } from "../../state/ask.ts";
 import { copyName } from "../../state/clipboard.ts";
@@ -9,11 +10,13 @@ import { choice, selection, summaryAnswer, tab } from "../../state/overview.ts";
 import { prefer, preferences } from "../../state/preferences.ts";
 import { amend, options, view } from "../../state/steps.ts";
 import { LabelledCost } from "../../ui/costs.tsx";
+import { CYCLE_NOTE, CycleTag } from "../../ui/cycles.tsx";
 import { IconButton } from "../../ui/icon.tsx";
 import { openMenu } from "../../ui/menu.tsx";
 import { Placeholder } from "../../ui/message.tsx";
 import { baseName, Tag, Whereabouts } from "../../ui/name.tsx";
 import { below } from "../../ui/popup.tsx";
+import { useSize } from "../../ui/size.ts";
 import { Splitter } from "../../ui/splitter.tsx";
 import { AssemblyPane } from "./assembly.tsx";
 import { Neighbours } from "./neighbours.tsx";
@@ -21,7 +24,9 @@ import { KindControl } from "./pane.tsx";
 import { SourcePane } from "./source.tsx";
 
 export function Inspector() {
-  const { inspectorOpen, inspectorHeight, neighboursWidth } = preferences.value;
+  const { inspectorOpen, inspectorFits, inspectorHeight, neighboursWidth } = preferences.value;
+  const section = useRef<HTMLElement>(null);
+  const size = useSize(section);
   const answer = useAsk(
     "later",
     () =>
@@ -46,18 +51,20 @@ export function Inspector() {
 
   return (
     <section
-      class="inspector"
+      ref={section}
+      class={inspectorOpen && inspectorFits ? "inspector fits" : "inspector"}
       aria-label="Inspector"
-      style={{ height: inspectorOpen ? `${inspectorHeight}px` : "auto" }}
+      style={{ height: inspectorOpen && !inspectorFits ? `${inspectorHeight}px` : undefined }}
     >
       {inspectorOpen && (
         <Splitter
           label="Inspector height"
           pane="below"
-          size={inspectorHeight}
+          size={size.value?.height ?? inspectorHeight}
           min={120}
           max={Math.max(120, innerHeight - 200)}
-          onResize={(size) => prefer({ inspectorHeight: size })}
+          onResize={(height) => prefer({ inspectorHeight: height, inspectorFits: false })}
+          onReset={() => prefer({ inspectorFits: true })}
         />
       )}
       <div class="inspector-title" aria-busy={!answer.fresh.value}>
@@ -98,6 +105,7 @@ export function Inspector() {
                 more={inspection.moreCallees}
               />
             )}
+            {inspection && <NeighboursNote inspection={inspection} />}
           </div>
           <Splitter
             label="Callers width"
@@ -115,6 +123,20 @@ export function Inspector() {
       )}
     </section>
   );
+}
+
+/** Says which costs of the callers and callees are not what they seem. */
+function NeighboursNote({
+  inspection: { callers, callees, inCycle, estimated },
+}: {
+  inspection: Inspection;
+}) {
+  const hasCycles = inCycle || [...callers, ...callees].some(({ cost }) => !cost);
+  const notes = [
+    estimated && "With a filter, costs are estimated, and calls are of the whole run.",
+    hasCycles && CYCLE_NOTE,
+  ];
+  return estimated || hasCycles ? <p class="view-note">{notes.filter(Boolean).join(" ")}</p> : null;
 }
 
 /** Says how the function that is shown stands to `row`, if that is a row of several functions. */
@@ -163,15 +185,19 @@ function Title({ inspection, caption }: { inspection: Inspection; caption: strin
         )}
         <IconButton icon="copy" label="Copy name" onClick={onCopy} />
         {subject.inlined && <Tag>inlined</Tag>}
-        {inspection.inCycle && (
-          <Tag title="Part of a cycle of calls, so its total is a lower bound">cycle</Tag>
-        )}
+        {inspection.inCycle && <CycleTag />}
         <Whereabouts subject={subject} />
       </div>
       <div class="figures">
         <LabelledCost label="Self" cost={inspection.own} />
-        <LabelledCost label="Total" cost={inspection.total} />
-        {inspection.calls && <LabelledCost label="Calls" cost={inspection.calls} bare />}
+        <LabelledCost label="Total" cost={inspection.total} atLeast={inspection.inCycle} />
+        {inspection.calls && (
+          <LabelledCost
+            label={inspection.estimated ? "Calls, unfiltered" : "Calls"}
+            cost={inspection.calls}
+            bare
+          />
+        )}
       </div>
     </>
   );

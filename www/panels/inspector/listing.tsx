@@ -1,8 +1,8 @@
-// A source file with its costs in the gutter; in a comparison, both versions side by side.
+// A source file with its costs in the gutter; in a comparison, both versions, side by side if they fit.
 
 import { useSignal } from "@preact/signals";
-import { useMemo } from "preact/hooks";
-import type { LineCallee, Listing, SourceLine, SourceRow } from "../../engine/index.ts";
+import { useMemo, useRef } from "preact/hooks";
+import type { LineCallee, Listing, SourceLine } from "../../engine/index.ts";
 import { functionAlone, jumpTo } from "../../state/actions.ts";
 import { SIDE_NAMES } from "../../state/sides.ts";
 import { counted, withOrWithout } from "../../ui/controls.tsx";
@@ -10,32 +10,29 @@ import { BriefCell } from "../../ui/costs.tsx";
 import { Cell, Grid, Heading, useList } from "../../ui/grid.tsx";
 import { Icon } from "../../ui/icon.tsx";
 import { baseName, Name, Tag } from "../../ui/name.tsx";
+import { useSize } from "../../ui/size.ts";
+import { type Entry, entriesOf, widthForTwoColumns } from "./entries.ts";
 import { highlighter, type Token } from "./highlight.ts";
 import { HeatMarks, useOpenAt } from "./pane.tsx";
-
-/** A row of the listing, or under an expanded one something that it calls. */
-interface Entry {
-  index: number;
-  row: SourceRow;
-  callee?: LineCallee;
-}
 
 export function SourceListing({ listing }: { listing: Listing }) {
   const { rows, path, aligned, hasText } = listing;
   const list = useList();
   const expanded = useSignal<number[]>([]);
+  const frame = useRef<HTMLDivElement>(null);
+  const width = useSize(frame).value?.width ?? 0;
+  const neededWidth = useMemo(() => (aligned ? widthForTwoColumns(listing) : 0), [rows]);
+  const oneColumn = aligned && width < neededWidth;
+  const twoColumns = aligned && !oneColumn;
   const entries = useMemo(
-    () =>
-      rows.flatMap((row, index): Entry[] => {
-        const callees = expanded.value.includes(index) ? (row.cost?.callees ?? []) : [];
-        return [{ index, row }, ...callees.map((callee) => ({ index, row, callee }))];
-      }),
-    [rows, expanded.value],
+    () => entriesOf(rows, expanded.value, oneColumn),
+    [rows, expanded.value, oneColumn],
   );
   const heats = useMemo(
-    () => entries.map(({ row, callee }) => (callee ? 0 : (row.cost?.heat ?? 0))),
+    () => entries.map(({ row, callee, isFormer }) => (callee || isFormer ? 0 : (row.cost?.heat ?? 0))),
     [entries],
   );
+  const entryOf = (row: number) => entries.findIndex(({ index, isFormer }) => index === row && !isFormer);
   const tokens = useMemo(() => {
     const of = (version: "line" | "base") =>
       highlighter(
@@ -44,8 +41,7 @@ export function SourceListing({ listing }: { listing: Listing }) {
       );
     return { line: of("line"), base: of("base") };
   }, [rows]);
-  const hottest = entries.findIndex(({ index }) => index === listing.hottest);
-  useOpenAt(list, hottest, `${listing.hottest} ${listing.marked}`);
+  useOpenAt(list, entryOf(listing.hottest), `${listing.hottest} ${listing.marked} ${oneColumn}`);
 
   const expand = ({ index }: Entry, wanted = !expanded.value.includes(index)) => {
     expanded.value = withOrWithout(expanded.value, [index], wanted);
@@ -53,53 +49,62 @@ export function SourceListing({ listing }: { listing: Listing }) {
   const activate = (at: number) => {
     const entry = entries[at];
     if (entry?.callee) jumpTo(functionAlone(entry.callee.subject.key));
-    else if (entry) expand(entry);
+    else if (entry && !entry.isFormer) expand(entry);
   };
 
-  const cellsOf = ({ index, row, callee }: Entry) => {
-    if (callee) return <CalleeCells callee={callee} />;
-    const { cost, line, base, edited, leftOut } = row;
+  const textOf = ({ index, row: { line, base, edited }, isFormer }: Entry) => {
+    if (!hasText)
+      return <Cell kind="code">{line?.number ? `${baseName(path)}:${line.number}` : "no line"}</Cell>;
+    const former = (
+      <LineCells line={base} tokens={tokens.base(index)} mark={edited || !line ? "removed" : undefined} />
+    );
+    const mark = aligned && (edited || !base) ? "added" : undefined;
+    const present = <LineCells line={line} tokens={tokens.line(index)} mark={mark} />;
+    if (oneColumn) return isFormer || !line ? former : present;
+    return (
+      <>
+        {twoColumns && former}
+        {present}
+      </>
+    );
+  };
+
+  const cellsOf = (entry: Entry) => {
+    if (entry.callee) return <CalleeCells callee={entry.callee} />;
+    const { leftOut } = entry.row;
     if (leftOut > 0) return <Cell kind="code gap dim">{counted(leftOut, "line")} not in this report</Cell>;
+    const cost = entry.isFormer ? undefined : entry.row.cost;
     return (
       <>
         <BriefCell cost={cost?.own} />
         <BriefCell cost={cost?.total} heat={cost?.heat} />
         <Cell kind="opener-cell">
-          {!!cost?.callees.length && <Icon name={expanded.value.includes(index) ? "down" : "right"} />}
+          {!!cost?.callees.length && <Icon name={expanded.value.includes(entry.index) ? "down" : "right"} />}
         </Cell>
-        {aligned && (
-          <LineCells line={base} tokens={tokens.base(index)} mark={edited || !line ? "removed" : undefined} />
-        )}
-        {hasText ? (
-          <LineCells
-            line={line}
-            tokens={tokens.line(index)}
-            mark={aligned && (edited || !base) ? "added" : undefined}
-          />
-        ) : (
-          <Cell kind="code">{line?.number ? `${baseName(path)}:${line.number}` : "no line"}</Cell>
-        )}
+        {textOf(entry)}
       </>
     );
   };
 
   const isChange = rows.some(({ cost }) => cost?.own.comparison);
-  const title = listing.side
-    ? SIDE_NAMES[listing.side]
-    : aligned
-      ? SIDE_NAMES.candidate
-      : baseName(path) || "Line";
+  const alignedTitle = oneColumn
+    ? `− ${SIDE_NAMES.baseline}   + ${SIDE_NAMES.candidate}`
+    : SIDE_NAMES.candidate;
+  const title = listing.side ? SIDE_NAMES[listing.side] : aligned ? alignedTitle : baseName(path) || "Line";
   const head = (
     <>
       <Heading kind="number">{isChange ? "Δ self" : "Self"}</Heading>
       <Heading kind="number">{isChange ? "Δ total" : "Total"}</Heading>
-      {aligned && <Heading kind="code first">{SIDE_NAMES.baseline}</Heading>}
-      <Heading kind={aligned ? "code" : "code first"}>{title}</Heading>
+      {twoColumns && <Heading kind="code first">{SIDE_NAMES.baseline}</Heading>}
+      <Heading kind={twoColumns ? "code" : "code first"}>{title}</Heading>
     </>
   );
 
   return (
-    <div class="listing">
+    <div
+      ref={frame}
+      class={`listing ${oneColumn ? "one-column" : ""} ${hasText ? "" : "textless"} ${isChange ? "of-change" : ""}`}
+    >
       <Grid
         label={listing.side ? `Source of the ${listing.side}` : "Source"}
         focusName="code"
@@ -108,8 +113,8 @@ export function SourceListing({ listing }: { listing: Listing }) {
         head={head}
         row={(at) => {
           const entry = entries[at];
-          const followable = entry?.callee || entry?.row.cost?.callees.length;
-          const isMarked = entry?.index === listing.marked && !entry?.callee;
+          const followable = entry?.callee || (!entry?.isFormer && entry?.row.cost?.callees.length);
+          const isMarked = entry?.index === listing.marked && !entry?.callee && !entry?.isFormer;
           const look = `${followable ? "followable" : ""} ${isMarked ? "selected-line" : ""}`;
           return entry && { cells: cellsOf(entry), class: look };
         }}
@@ -119,8 +124,7 @@ export function SourceListing({ listing }: { listing: Listing }) {
           const entry = entries[at];
           if (!entry || (key !== "ArrowRight" && key !== "ArrowLeft")) return false;
           expand(entry, key === "ArrowRight");
-          if (key === "ArrowLeft")
-            list.cursor.value = entries.findIndex(({ index }) => index === entry.index);
+          if (key === "ArrowLeft") list.cursor.value = entryOf(entry.index);
           return true;
         }}
       />

@@ -3,6 +3,7 @@ import type { Neighbour, Subject } from "../../engine/index.ts";
 import { functionAlone, jumpTo } from "../../state/actions.ts";
 import { showsChange } from "../../state/overview.ts";
 import { BriefCell, CostGridCell } from "../../ui/costs.tsx";
+import { RECURSIVE_CALL_HINT } from "../../ui/cycles.tsx";
 import { Cell, Grid, Heading, ROW_HEIGHT, useList } from "../../ui/grid.tsx";
 import { Name } from "../../ui/name.tsx";
 import { openSubjectMenu } from "../subject-menu.ts";
@@ -34,11 +35,7 @@ export function Neighbours({ label, of, rows, more }: NeighboursProps) {
 
   const cellsOf = (row: Neighbour) => (
     <>
-      {row.cost.comparison ? (
-        <BriefCell cost={row.cost} heat={row.cost.comparison.change.share} />
-      ) : (
-        <CostGridCell cost={row.cost} percent={row.part} />
-      )}
+      <CostOfCalls row={row} isOwn={row.subject.key === of.key} />
       {hasCalls && <BriefCell cost={row.calls} kind="count" />}
       <Cell kind="subject">
         <Name subject={row.subject} />
@@ -63,10 +60,7 @@ export function Neighbours({ label, of, rows, more }: NeighboursProps) {
   );
 
   return (
-    <div
-      class="neighbour-list"
-      style={{ maxHeight: label === "Callers" ? `${(count + 1) * ROW_HEIGHT + 1}px` : "none" }}
-    >
+    <div class="neighbour-list" style={{ maxHeight: `${(count + 1) * ROW_HEIGHT + 1}px` }}>
       <Grid
         label={label}
         list={list}
@@ -87,5 +81,16 @@ export function Neighbours({ label, of, rows, more }: NeighboursProps) {
         }}
       />
     </div>
+  );
+}
+
+/** The cost of the calls to or from a neighbour. `isOwn` says that the neighbour is the function itself. */
+function CostOfCalls({ row: { cost, part }, isOwn }: { row: Neighbour; isOwn: boolean }) {
+  if (cost?.comparison) return <BriefCell cost={cost} heat={cost.comparison.change.share} />;
+  if (cost) return <CostGridCell cost={cost} percent={part} />;
+  return (
+    <Cell kind={showsChange.value ? "number caution" : "number pair caution"} title={RECURSIVE_CALL_HINT}>
+      {isOwn ? "recursive" : "cycle"}
+    </Cell>
   );
 }

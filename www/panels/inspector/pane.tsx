@@ -16,14 +16,19 @@ const KINDS = [
 
 interface PaneProps {
   answer: Answer<unknown, unknown>;
+  /** What is listed. Something else starts at the left edge again. */
+  subject?: string;
   bar?: ComponentChildren;
   children?: ComponentChildren;
 }
 
 /** The frame around source or assembly: its bar, its sideways movement and its failure. */
-export function CodePane({ answer, bar, children }: PaneProps) {
+export function CodePane({ answer, subject, bar, children }: PaneProps) {
   const problem = answer.problem.value;
   const shift = useSignal(0);
+  useLayoutEffect(() => {
+    shift.value = 0;
+  }, [subject]);
   // Code moves sideways under a gutter that stays.
   const shiftBy = (pixels: number) => (shift.value = Math.max(0, Math.min(2000, shift.value + pixels)));
   return (

@@ -57,7 +57,7 @@ export function SourcePane() {
   );
 
   return (
-    <CodePane answer={answer} bar={bar}>
+    <CodePane answer={answer} subject={`${query.function} ${file}`} bar={bar}>
       {warnings.map((warning) => (
         <p key={warning} class="warning-strip" role="status">
           <Icon name="warning" />

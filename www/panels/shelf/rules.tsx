@@ -18,6 +18,9 @@ const KINDS = [
 
 const addRule = (rule: Rule) => changeOptions({ rules: [...options.value.rules, rule] });
 
+/** Whether `event` is the second click of a double click, which lands on whatever the first has moved there. */
+const isRepeated = (event: MouseEvent) => event.detail > 1;
+
 export function Rules() {
   const adding = useSignal(false);
   const { rules } = options.value;
@@ -37,11 +40,16 @@ export function Rules() {
           <code class="file-name" title={`Renames ${rule.renames}: ${rule.expression}`}>
             {rule.expression}
           </code>
-          {summary.value?.comparing && <span class="total dim">pairs {story.value?.rulePairs[index]}</span>}
+          <span class="total dim">
+            {rule.renames}
+            {summary.value?.comparing && `, pairs ${story.value?.rulePairs[index] ?? ""}`}
+          </span>
           <IconButton
             icon="close"
             label={`Remove ${rule.expression}`}
-            onClick={() => changeOptions({ rules: rules.filter((each) => each !== rule) })}
+            onClick={(event) =>
+              !isRepeated(event) && changeOptions({ rules: rules.filter((each) => each !== rule) })
+            }
           />
         </div>
       ))}
@@ -49,7 +57,12 @@ export function Rules() {
       {story.value?.suggestions.map(({ gone, new: arrived, rule }) => (
         <p key={rule.expression} class="shelf-note">
           Was <code>{gone.name}</code> renamed <code>{arrived.name}</code>?{" "}
-          <button type="button" class="link" title={rule.expression} onClick={() => addRule(rule)}>
+          <button
+            type="button"
+            class="link"
+            title={rule.expression}
+            onClick={(event) => !isRepeated(event) && addRule(rule)}
+          >
             Pair them
           </button>
         </p>
@@ -63,12 +76,17 @@ function RuleForm({ onDone }: { onDone(): void }) {
   const expression = useSignal("");
   const problem = useSignal<Message | undefined>(undefined);
   const field = useRef<HTMLInputElement>(null);
+  const isTrying = useRef(false);
   useLayoutEffect(() => field.current?.focus(), []);
 
   async function submit(event: Event): Promise<void> {
     event.preventDefault();
+    if (isTrying.current) return;
     const rule = { renames: renames.value, expression: expression.value.trim() };
-    problem.value = await engine.checkRule(rule).then(() => undefined, messageOf);
+    isTrying.current = true;
+    problem.value = await engine.tryRule(options.value, rule).then(() => undefined, messageOf);
+    // After a good rule the form closes, and takes no other.
+    isTrying.current = !problem.value;
     if (problem.value) return;
     addRule(rule);
     onDone();

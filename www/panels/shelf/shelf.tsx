@@ -95,7 +95,7 @@ export function Shelf() {
         {hasBaseline.value && <SideSection side="baseline" />}
         <SideSection side="candidate" />
         {summary.value && !hasBaseline.value && <CompareOffer />}
-        {summary.value && (hasBaseline.value || options.value.rules.length > 0) && <Rules />}
+        {((summary.value && hasBaseline.value) || options.value.rules.length > 0) && <Rules />}
       </div>
       <AtWork />
     </>

@@ -17,9 +17,9 @@ import { draggingRange } from "../../state/range.ts";
 import { go, options, view, WHOLE } from "../../state/steps.ts";
 import { Check } from "../../ui/controls.tsx";
 import { isMenuKey } from "../../ui/grid.tsx";
-import { Placeholder } from "../../ui/message.tsx";
 import type { Point } from "../../ui/popup.tsx";
 import { useMeasured, useScroll } from "../../ui/scroll.ts";
+import { NothingLeft } from "../empty.tsx";
 import { DirectionControl, ViewFrame, ZoomButtons } from "../frame.tsx";
 import { useCamera } from "./camera.ts";
 import { ChartAxis, ChartCaption, OrderControl } from "./chart.tsx";
@@ -259,7 +259,7 @@ export function FlameView() {
         </div>
       </div>
       {!showsChange.value && <ColourLegend entries={flame?.legend ?? []} width={width} />}
-      {flame?.levels === 0 && <Placeholder>Nothing has cost here.</Placeholder>}
+      {flame?.levels === 0 && <NothingLeft />}
       <FrameTooltip frame={hovered} pointer={pointer} />
       <BlockTooltip block={hoveredBlock} pointer={pointer} />
       <Announcement node={useComputed(() => answer.latest.value?.value.located?.node)} />

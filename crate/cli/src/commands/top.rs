@@ -160,6 +160,12 @@ fn report(summary: &Summary, functions: &Functions, grouping: Grouping) -> Repor
     report.rest(functions.rows.len(), functions.row_count);
     if functions.estimated {
         report.line(DIM, "Totals are estimated: the profile has calls, but no stacks.");
+        if functions.rows.iter().any(|row| row.calls.is_some()) {
+            report.line(
+                DIM,
+                "Numbers of calls are of the whole run: filters do not change them.",
+            );
+        }
     } else if functions.rows.iter().any(|row| row.in_cycle) {
         report.line(DIM, "The total of a function in a cycle is a lower bound.");
     }

@@ -7,6 +7,7 @@ use super::active_runs::{has_both_sides, recorded, shown_runs};
 use super::costs::metrics;
 use super::memo::{Memo, Same};
 use super::options::{AnalysisOptions, Label, PairingOptions, SampleOptions, Scale, StackOptions};
+use super::pairing::edits::Edits;
 use super::pairing::function_index::FunctionIndex;
 use super::pairing::line_pairs::LinePairing;
 use super::pairing::members::Pairing;
@@ -42,6 +43,7 @@ pub struct Pipeline {
 struct FromSources {
     transforms: Memo<(Same<FunctionIndex>, StackOptions), Vec<Transform>, 4>,
     sheets: Memo<(Same<Analysis>, SheetOptions), Sheet, 4>,
+    edits: Memo<Same<FunctionIndex>, Edits, 1>,
     misfits: OnceCell<Vec<Misfit>>,
 }
 
@@ -127,6 +129,13 @@ impl Pipeline {
                 functions,
                 LinePairing::new(functions, workspace.sources()),
             )
+        })
+    }
+
+    /// Which of `functions` the sources show to have been edited between the builds.
+    pub fn edits(&self, workspace: &Workspace, functions: &Rc<FunctionIndex>) -> Result<Rc<Edits>> {
+        self.from_sources.edits.get(Same(functions.clone()), || {
+            Edits::new(functions, LinePairing::new(functions, workspace.sources()))
         })
     }
 

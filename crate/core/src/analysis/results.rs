@@ -19,11 +19,10 @@ use super::stacks::measurement::Measurement;
 use super::stacks::outline::{Outline, OutlineOptions};
 use super::stacks::own_code::costs_with_libraries;
 use super::stacks::paths::{heaviest_inverted_path, heaviest_path};
-use super::tables::branches::{BranchLists, BranchOrder};
+use super::tables::branches::{BranchLists, BranchOptions};
 use super::tables::table::{RowId, Table, call_counts, row_of};
 use crate::base::problem::{Problem, Result};
 use crate::profile::Column;
-use crate::workspace::Side;
 
 /// The runs as one set of options shows them. What it tells never changes.
 pub struct Analysis {
@@ -40,7 +39,7 @@ pub struct Analysis {
     matches: Memo<Search, Column<PairedId, bool>, 1>,
     paths: Memo<(PairedId, bool), Vec<PairedId>, 2>,
     outlines: Memo<OutlineOptions, Outline, 1>,
-    branches: Memo<(Side, BranchOrder), BranchLists, 1>,
+    branches: Memo<BranchOptions, BranchLists, 1>,
 }
 
 /// The function that most deserves a first look.
@@ -143,10 +142,10 @@ impl Analysis {
         })
     }
 
-    /// The branches, ranges and loops of `side`.
-    pub fn branches(&self, side: Side, order: BranchOrder) -> Result<Rc<BranchLists>> {
+    /// The branches, ranges and loops of one side.
+    pub fn branches(&self, options: &BranchOptions) -> Result<Rc<BranchLists>> {
         self.branches
-            .get((side, order), || BranchLists::new(self.functions(), side, order))
+            .get(options.clone(), || BranchLists::new(self.functions(), options))
     }
 
     /// For each function, whether it matches `search`.

@@ -15,6 +15,8 @@ pub struct SourceFrame<'a> {
     pub type_arguments: &'a str,
     /// Where the function is defined: the same for all its addresses. Empty where that is not known.
     pub function_file: &'a str,
+    /// The line at which the function is defined, or 0 where that is not known.
+    pub function_line: u32,
     /// The source file that `line` is in; empty where that is not known.
     pub file: &'a str,
     /// The line, counted from 1, or 0 where it is not known.
@@ -58,6 +60,7 @@ impl Binary {
                 name: frame.function.and_then(|function| function.name.as_deref()),
                 type_arguments: frame.function.map_or("", |function| &function.type_arguments),
                 function_file: frame.function.map_or("", |function| &function.decl_file),
+                function_line: frame.function.map_or(0, |function| function.decl_line),
                 file: frame.file,
                 line: frame.line,
                 file_md5: frame.file_md5,
@@ -79,6 +82,7 @@ impl Binary {
                     name: Some(&symbol.name),
                     type_arguments: if is_same { frame.type_arguments } else { "" },
                     function_file,
+                    function_line: function.map_or(0, |function| function.decl_line),
                     ..frame
                 }
             }

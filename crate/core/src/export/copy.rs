@@ -110,7 +110,9 @@ fn branch_rows(context: &ViewContext, query: &BranchesQuery) -> Result<String> {
     let mut titles = vec!["Taken", "%", "Mispredicted", "%", "Cycles"];
     let mut rows = Vec::new();
     match query.list {
-        BranchList::Branches => rows.extend(lists.branches.iter().map(|branch| branch_row(branch, None))),
+        BranchList::Branches | BranchList::Instructions => {
+            rows.extend(lists.branches.iter().map(|branch| branch_row(branch, None)))
+        }
         BranchList::Loops => {
             titles.push("Bytes");
             rows.extend(
@@ -144,7 +146,11 @@ fn branch_row(branch: &BranchRow, span_bytes: Option<u32>) -> String {
             .unwrap_or_default(),
     );
     numbers.extend(span_bytes.map(|bytes| bytes.to_string()));
-    row(&numbers, &[&branch.from, &branch.to].map(place_cell))
+    let [from, mut to] = [&branch.from, &branch.to].map(place_cell);
+    if branch.targets > 1 {
+        to += &format!(" and {} more", branch.targets - 1);
+    }
+    row(&numbers, &[from, to])
 }
 
 fn place_cell(place: &CodePlace) -> String {

@@ -19,7 +19,8 @@ use crate::view::spike::story;
 use crate::view::summary::{Summary, summary};
 use crate::view::window::Window;
 
-const ESTIMATED: &str = "Totals are estimated from the costs of calls.";
+const ESTIMATED: &str =
+    "Totals are estimated from the costs of calls, and numbers of calls are not filtered.";
 
 /// What changed, for a pull request. The verdict of `gate` is stressed. Unless `window` is all rows,
 /// those with no real change are only counted.

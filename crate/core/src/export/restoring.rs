@@ -197,6 +197,7 @@ impl StateReader<'_> {
                 .collect(),
             revealed: saved.revealed.and_then(|selection| self.selection(selection)),
             centre: self.known_key(saved.centre),
+            graph_size: saved.graph_size,
             branch_list: BRANCH_LISTS.meaning(&saved.branch_list).unwrap_or_default(),
             mispredicted_first: saved.mispredicted_first,
         }

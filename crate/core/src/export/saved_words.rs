@@ -61,6 +61,7 @@ pub const OPENINGS: Words<Opening> = Words(&[
 ]);
 pub const BRANCH_LISTS: Words<BranchList> = Words(&[
     ("branches", BranchList::Branches),
+    ("instructions", BranchList::Instructions),
     ("loops", BranchList::Loops),
     ("ranges", BranchList::Ranges),
 ]);

@@ -12,6 +12,7 @@ use super::saved_words::*;
 use crate::analysis::active_runs::{has_both_sides, recorded};
 use crate::analysis::keys::{FunctionKey, RowKey, Selection};
 use crate::analysis::options::{AnalysisOptions, BaseTime, Filter, Label, Rule, Target};
+use crate::analysis::pairing::edits::Edits;
 use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
 use crate::analysis::pairing::line_pairs::{LinePairing, saved_path};
 use crate::analysis::tables::sheet::SortBy;
@@ -44,8 +45,15 @@ pub fn save(shown: Shown, query: &ExportQuery, bytes: &mut dyn Write) -> Result<
     }
     let lines = paired_lines(&functions, workspace, |path| Ok(path.into()))?;
     for side in Side::BOTH {
-        for (path, rows) in lines[side].iter().flat_map(|lines| &lines.rows) {
-            saver.line_rows(&schema::LineRows::new(path.clone(), side == Side::Baseline, rows))?;
+        let Some(lines) = &lines[side] else { continue };
+        for (path, rows) in &lines.rows {
+            let edited = lines.edited.get(path).into_iter().flatten().copied().collect();
+            saver.line_rows(&schema::LineRows::new(
+                path.clone(),
+                side == Side::Baseline,
+                rows,
+                edited,
+            ))?;
         }
     }
     let mut notices = Vec::new();
@@ -99,21 +107,23 @@ pub fn paired_lines(
     }
     let pairing = LinePairing::new(functions, workspace.sources());
     let mut all = PerSide::<BTreeMap<String, Vec<u32>>>::default();
-    for file in functions.files()?.paired.values() {
+    let mut edits = Edits::new(functions, pairing)?;
+    let mut edited = PerSide::<BTreeMap<_, _>>::default();
+    for (id, file) in functions.files()?.paired.iter() {
         let Some(mut rows) = pairing.rows(file) else {
             continue;
         };
         for side in Side::BOTH {
-            all[side].insert(
-                rename(saved_path(file, side).unwrap_or_default())?,
-                std::mem::take(&mut rows.0[side]),
-            );
+            let path = rename(saved_path(file, side).unwrap_or_default())?;
+            edited[side].extend(edits.lines.remove(&(id, side)).map(|lines| (path.clone(), lines)));
+            all[side].insert(path, std::mem::take(&mut rows.0[side]));
         }
     }
     Ok(PerSide::from_fn(|side| {
         Some(Arc::new(SavedLines {
             origin: ItemId(0),
             rows: std::mem::take(&mut all[side]),
+            edited: std::mem::take(&mut edited[side]),
         }))
     }))
 }
@@ -239,6 +249,7 @@ impl StateWriter<'_> {
             toggles,
             revealed: view.revealed.map(|selection| self.selection(selection)),
             centre: view.centre.map_or(0, |key| self.key(&key)),
+            graph_size: view.graph_size,
             branch_list: BRANCH_LISTS.word(&view.branch_list),
             mispredicted_first: view.mispredicted_first,
             ..Default::default()

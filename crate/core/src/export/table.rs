@@ -124,7 +124,7 @@ pub fn write_csv(context: &ViewContext, export: &ExportQuery, bytes: &mut dyn Wr
     })?;
     csv.finish()?;
     let mut unsaid = remarks(&summary, context.options, &query.search);
-    unsaid.extend(is_estimated.then(|| "totals are estimated".into()));
+    unsaid.extend(is_estimated.then(|| "totals are estimated, and numbers of calls are not filtered".into()));
     let what = format!(
         "the CSV file does not say how its rows were made: {}",
         unsaid.join("; ")

@@ -22,7 +22,8 @@ pub struct Function {
     pub name: StringId,
     /// The mangled name, where a binary or the profile gave one beside `name`.
     pub linkage_name: StringId,
-    /// What an instance of a generic Rust function is for, such as `<u64>`. Only debug info has that.
+    /// What an instance of a generic Rust function is for, such as `<u64>`, after a closure's number, such
+    /// as `#1`. Only debug info has that.
     pub type_arguments: StringId,
     /// The source file in which the function is defined. This only tells namesakes apart.
     pub file: StringId,

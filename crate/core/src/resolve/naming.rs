@@ -6,11 +6,12 @@ use std::ops::Range;
 use super::binding::{self, Binding};
 use super::kernel::Slide;
 use super::{BinaryFile, Given, notices, wasm};
+use crate::base::names::is_rust_closure;
 use crate::base::problem::Result;
 use crate::binary::{Binary, Role, SourceFrame};
 use crate::profile::{
     Address, Builder, Column, Frame, FrameId, Function, FunctionId, ModuleId, Profile, ProfileCopier,
-    StackId, StringId, Symbols, VirtualAddress,
+    StackId, Start, StringId, Symbols, VirtualAddress,
 };
 
 /// The frames that await a binary, by module.
@@ -270,6 +271,14 @@ pub fn function(builder: &mut Builder, module: ModuleId, source: &SourceFrame) -
         type_arguments: builder.string(source.type_arguments),
         file: builder.string(source.function_file),
         module: Some(module),
+        // A closure has no name to be known by but its line.
+        start: match is_rust_closure(readable) {
+            true => Start {
+                line: source.function_line,
+                column: 0,
+            },
+            false => Start::UNKNOWN,
+        },
         ..Function::named(StringId::EMPTY)
     };
     Some(builder.function(function))

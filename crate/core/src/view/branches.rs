@@ -6,20 +6,23 @@ use super::labels::{mention, place};
 use super::window::Window;
 use crate::analysis::keys::{BranchKey, FunctionKey, RowKey};
 use crate::analysis::pairing::function_index::FunctionIndex;
-use crate::analysis::tables::branches::{BranchCounts, BranchOrder, Code, End};
+use crate::analysis::pairing::search::Search;
+use crate::analysis::tables::branches::{BranchCounts, BranchOptions, Code, End};
 use crate::base::problem::{Problem, Result};
 use crate::base::wire::{answers, requests};
 use crate::profile::{Certainty, Metric};
 use crate::workspace::Side;
 
 requests! {
-    /// One of the three lists of a trace.
+    /// One of the lists of a trace.
     #[derive(Copy, Default)]
     pub enum BranchList {
         /// The branches that were taken.
         #[default]
         Branches,
-        /// Those of them that go backward within a function.
+        /// The same, with the targets of each instruction added up.
+        Instructions,
+        /// The branches that go backward within a function.
         Loops,
         /// The code that ran straight through, from one branch to the next.
         Ranges,
@@ -32,6 +35,8 @@ requests! {
         pub side: Option<Side>,
         /// Orders branches and loops by their mispredictions.
         pub mispredicted_first: bool,
+        /// Keeps the rows that have a matching function or address at either end.
+        pub search: Search,
         /// The rows to give of each list.
         pub window: Window,
         /// The list to find a row in, and to copy from.
@@ -44,7 +49,7 @@ requests! {
 answers! {
     /// A window on each list. Each has its heaviest row first.
     pub struct Branches {
-        /// The branches that were taken.
+        /// The branches that were taken, by instruction if that list was asked for.
         pub branches: Vec<BranchRow>,
         /// The code that ran straight through.
         pub ranges: Vec<RangeRow>,
@@ -58,6 +63,8 @@ answers! {
         pub loop_count: u32,
         /// The index in its whole list of the row that was to be found.
         pub located: Option<u32>,
+        /// Whether the options have filters, or choose threads or a time. A trace is counted without those.
+        pub ignores_filters: bool,
     }
 
     /// One end of a branch or a range.
@@ -76,8 +83,10 @@ answers! {
         pub key: RowKey,
         /// The instruction that branches.
         pub from: CodePlace,
-        /// Where it goes.
+        /// Where it goes, or goes most often.
         pub to: CodePlace,
+        /// The number of targets that the row adds up.
+        pub targets: u32,
         /// How often it was taken.
         pub count: CostText,
         /// How often that was mispredicted. Its share is of `count`.
@@ -125,23 +134,25 @@ pub fn branches(context: &ViewContext, query: &BranchesQuery) -> Result<Branches
     let side = side.ok_or_else(|| {
         Problem::new("the profile has no branch records").remedy("Record them with: perf record -b -- ./app")
     })?;
-    let order = if query.mispredicted_first {
-        BranchOrder::Mispredicted
-    } else {
-        BranchOrder::Taken
-    };
-    let lists = context.analysis.branches(side, order)?;
+    let adds_targets = query.list == BranchList::Instructions;
+    let lists = context.analysis.branches(&BranchOptions {
+        side,
+        mispredicted_first: query.mispredicted_first,
+        adds_targets,
+        search: query.search.clone(),
+    })?;
 
     let branch = |row: &BranchCounts| BranchRow {
-        key: key(row),
+        key: RowKey::Branch(branch_key(row)),
         from: code_place(functions, row.from),
         to: code_place(functions, row.to),
+        targets: row.targets,
         count: records(row.counts.count, lists.branch_total),
         mispredicted: records(row.counts.mispredicted, row.counts.count),
         mean_cycles: row.counts.mean_cycles(),
     };
     let range = |row: &BranchCounts| RangeRow {
-        key: key(row),
+        key: RowKey::Branch(branch_key(row)),
         begin: code_place(functions, row.from),
         end: code_place(functions, row.to),
         count: records(row.counts.count, lists.range_total),
@@ -152,15 +163,17 @@ pub fn branches(context: &ViewContext, query: &BranchesQuery) -> Result<Branches
         span_bytes: (row.from.address - row.to.address).try_into().unwrap_or(u32::MAX),
     };
     let listed = match query.list {
-        BranchList::Branches => &lists.branches,
+        BranchList::Branches | BranchList::Instructions => &lists.branches,
         BranchList::Loops => &lists.loops,
         BranchList::Ranges => &lists.ranges,
     };
-    let wanted = query
-        .locate
-        .as_ref()
-        .filter(|row| matches!(row, RowKey::Branch(_)));
-    let located = wanted.and_then(|wanted| listed.iter().position(|row| key(row) == *wanted));
+    let located = match &query.locate {
+        Some(RowKey::Branch(wanted)) => listed.iter().position(|row| {
+            let BranchKey { from, to } = branch_key(row);
+            from == wanted.from && (adds_targets || to == wanted.to)
+        }),
+        _ => None,
+    };
     Ok(Branches {
         branches: query.window.of(&lists.branches).iter().map(branch).collect(),
         ranges: query.window.of(&lists.ranges).iter().map(range).collect(),
@@ -169,14 +182,15 @@ pub fn branches(context: &ViewContext, query: &BranchesQuery) -> Result<Branches
         range_count: lists.ranges.len() as u32,
         loop_count: lists.loops.len() as u32,
         located: located.map(|index| index as u32),
+        ignores_filters: context.options.is_filtered(),
     })
 }
 
-fn key(row: &BranchCounts) -> RowKey {
-    RowKey::Branch(BranchKey {
+fn branch_key(row: &BranchCounts) -> BranchKey {
+    BranchKey {
         from: format!("{:#x}", row.from.address),
         to: format!("{:#x}", row.to.address),
-    })
+    }
 }
 
 /// A number of branch records, as a part of `whole`.

@@ -1,7 +1,7 @@
 //! The one place where a cost becomes text.
 
 use super::decimal::Decimal;
-use super::units::{Unit, percent, rough_percent};
+use super::units::{Unit, noun, percent, rough_percent};
 use crate::analysis::costs::cost::Cost;
 use crate::analysis::costs::noise::{Judgement, Noise, Verdict};
 use crate::analysis::costs::sides::{Ratio, Sides};
@@ -149,7 +149,7 @@ impl CostFormatter {
         }
         let unit = Unit::for_value(&self.metric, largest);
         let name = if with_name && unit.is_count() {
-            visible(&self.metric.name)
+            visible(noun(&self.metric.name, value))
         } else {
             "".into()
         };

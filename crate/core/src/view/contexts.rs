@@ -63,15 +63,23 @@ answers! {
     }
 }
 
-/// The threads and labels of the runs that have the metric of `options`.
-pub fn contexts(workspace: &Workspace, options: &AnalysisOptions) -> Result<Contexts> {
+/// The threads and labels of the runs that have the metric of `options`, as far as they hold `text` in any case.
+/// A group stands for those of its threads that do.
+pub fn contexts(workspace: &Workspace, options: &AnalysisOptions, text: &str) -> Result<Contexts> {
     let runs = ActiveRuns::new(workspace, options.metric.as_deref()).runs;
     let metric = metrics::choose(&runs, options.metric.as_deref())?;
-    let survey = Survey::new(&runs, &metric);
+    let mut survey = Survey::new(&runs, &metric);
+    let idle_threads = survey.threads.values().filter(|thread| thread.is_idle()).count() as u32;
+    let text = text.to_lowercase();
+    let is_found = |name: &str| text.is_empty() || shown(name).to_lowercase().contains(&text);
+    survey.threads.retain(|label, _| is_found(label));
+    survey
+        .labels
+        .retain(|(key, value), _| is_found(&format!("{key}={value}")));
     let costs = CostFormatter::of_sum(metric, survey.total);
     Ok(Contexts {
         groups: thread_groups(&survey, &costs),
-        idle_threads: survey.threads.values().filter(|thread| thread.is_idle()).count() as u32,
+        idle_threads,
         labels: label_rows(&survey, &costs),
     })
 }

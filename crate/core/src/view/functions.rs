@@ -75,6 +75,8 @@ answers! {
         pub columns: Vec<CostCell>,
         /// The function lies in a cycle of a call graph, so its total is a lower bound.
         pub in_cycle: bool,
+        /// The function's text differs between the builds. Only the sources of both can tell.
+        pub edited: bool,
         /// The single runs, if each side has three or more.
         pub runs: Option<Dots>,
         /// The number of unnamed frames that this row stands for; else 0.
@@ -158,6 +160,9 @@ fn row(
         .then(|| sheet.recorded_names(group))
         .transpose()?;
     let drift = context.analysis.measurement.drift().map_or(1.0, |it| it.factor);
+    let edits = context
+        .pipeline
+        .edits(context.workspace, context.analysis.measurement.functions())?;
     let is_of_one_function = matches!(group, Group::Function(_) | Group::Line { .. });
     Ok(FunctionRow {
         key: sheet.key(group)?,
@@ -174,6 +179,7 @@ fn row(
             .map(|(column, costs)| costs.cell(&column.own(group), &column.table.own_noise))
             .collect(),
         in_cycle: is_of_one_function && context.analysis.measurement.is_in_cycle(sheet.function_in(group)),
+        edited: matches!(group, Group::Function(function) if edits.functions[function]),
         runs: table.costs.own.per_run(id).map(|runs| dots(runs, drift)),
         folded: if let Group::Unnamed(module) = group {
             sheet.unnamed_counts[&module]

@@ -36,6 +36,8 @@ answers! {
         pub calls: Option<CostCell>,
         /// It lies in a cycle of a call graph, so its total is a lower bound.
         pub in_cycle: bool,
+        /// Totals and the costs of calls come from stacks that were estimated from a call graph.
+        pub estimated: bool,
         /// The options leave it no cost on any side, so it is no longer there to be selected.
         pub is_gone: bool,
         /// Its callers, heaviest or most changed first.
@@ -52,8 +54,9 @@ answers! {
     pub struct Neighbour {
         /// What it is called.
         pub subject: Subject,
-        /// The cost of the calls between the two.
-        pub cost: CostCell,
+        /// The cost of the calls between the two. It is absent within a cycle of a call graph, which counts it at
+        /// every turn.
+        pub cost: Option<CostCell>,
         /// That cost's part of the inspected function's total: `67%`. It is empty for a call within a cycle.
         pub part: String,
         /// The heaviest call site: `acme.cc:21`.
@@ -104,6 +107,7 @@ pub fn inspect(context: &ViewContext, key: &FunctionKey) -> Result<Inspection> {
             .calls_of(function)?
             .map(|calls| context.calls_cell(&calls)),
         in_cycle: analysis.measurement.is_in_cycle(function),
+        estimated: table.estimated,
         is_gone: !table.has_cost(row_of(function)) && !has_cost_on_any_side(context, function)?,
         callers,
         callees,
@@ -166,9 +170,11 @@ impl Calls<'_> {
         let context = self.context;
         Neighbour {
             subject: subject(context, other),
-            cost: context
-                .costs
-                .cell(&self.edges.costs.get(edge), &self.table.total_noise),
+            cost: (!self.edges.is_recursive(edge)).then(|| {
+                context
+                    .costs
+                    .cell(&self.edges.costs.get(edge), &self.table.total_noise)
+            }),
             part: self
                 .part(edge)
                 .map(|part| rough_percent(part, false))

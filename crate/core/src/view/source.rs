@@ -195,6 +195,7 @@ fn why_no_text(
 ) -> Advice {
     let name = shown(base_name(&file.path));
     let text = match found {
+        [] if let Some(reason) = why_no_file(&file.path) => return Advice::fact(reason),
         [] if context.workspace.is_report() => {
             let whose = if compares {
                 format!("{}'s ", side.name())
@@ -226,6 +227,19 @@ fn why_no_text(
             baseline: compares && side == Side::Baseline,
         },
     )
+}
+
+/// Why `path` is no file that anyone could supply, if it is not.
+fn why_no_file(path: &str) -> Option<&'static str> {
+    if path.starts_with("node:") {
+        Some("This code is built into Node.js, so there is no file to show.")
+    } else if path.starts_with("<frozen ") {
+        Some("This code is built into Python, so there is no file to show.")
+    } else if path.starts_with('<') && path.ends_with('>') {
+        Some("This code was generated, so there is no file to show.")
+    } else {
+        None
+    }
 }
 
 /// What to say of `function` if it has no cost on the side that is shown, or after the filters.

@@ -19,7 +19,7 @@ requests! {
         Flame,
         /// The table of functions.
         Functions,
-        /// The call graph around one function.
+        /// The call graph.
         Graph,
         /// The lists of a branch trace.
         Branches,
@@ -61,8 +61,10 @@ requests! {
         pub toggles: Vec<Toggle>,
         /// What the tree was opened down to.
         pub revealed: Option<Selection>,
-        /// The function in the middle of the call graph.
+        /// The function in the middle of the call graph, which is of the whole program if this is absent.
         pub centre: Option<FunctionKey>,
+        /// The most functions in the call graph; as many as fit the window if absent.
+        pub graph_size: Option<u32>,
         /// The list of the branch trace that is shown.
         pub branch_list: BranchList,
         /// Whether that list is sorted by mispredictions.

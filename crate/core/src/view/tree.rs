@@ -74,6 +74,10 @@ answers! {
         pub own: CostCell,
         /// The total cost on this path.
         pub total: CostCell,
+        /// The function lies in a cycle of a call graph. The tree leaves out the calls that close the cycle.
+        pub in_cycle: bool,
+        /// The function calls itself in a call graph. The row holds all those calls.
+        pub calls_itself: bool,
         /// Whether it matches the search, as every row does when nothing is searched for.
         pub matches: bool,
     }
@@ -135,6 +139,8 @@ pub fn tree(context: &ViewContext, query: &TreeQuery) -> Result<Tree> {
             open: listed.open,
             own,
             total,
+            in_cycle: analysis.measurement.is_in_cycle(node.function),
+            calls_itself: analysis.measurement.calls_itself(node.function),
             matches: matches[node.function],
         });
     }

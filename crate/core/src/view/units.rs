@@ -1,4 +1,4 @@
-//! Numbers as people read them: three significant digits, in one unit for a whole column.
+//! Numbers as people read them: three significant digits, in one unit for a column as far as that keeps them.
 
 use crate::base::numbers::grouped;
 use crate::profile::Metric;
@@ -14,16 +14,8 @@ const BYTES: Ladder = &[
     ("GiB", 1073741824.0),
     ("TiB", 1099511627776.0),
 ];
-const COUNT: Ladder = &[
-    ("", 1.0),
-    ("k", 1e3),
-    ("M", 1e6),
-    ("G", 1e9),
-    ("T", 1e12),
-    ("P", 1e15),
-];
-/// Counts below this are easier to read whole.
-const WHOLE_COUNTS: f64 = 1e6;
+/// Counts below a million are easier to read whole.
+const COUNT: Ladder = &[("", 1.0), ("M", 1e6), ("G", 1e9), ("T", 1e12), ("P", 1e15)];
 
 /// One step of a ladder of units, such as `ms`.
 #[derive(Clone, Copy)]
@@ -31,6 +23,8 @@ pub struct Unit {
     symbol: &'static str,
     /// The stored cost that is one of this unit.
     size: f64,
+    /// The steps of its ladder, if a value that would lose digits in this unit takes a smaller one.
+    ladder: Ladder,
 }
 
 impl Unit {
@@ -55,13 +49,33 @@ impl Unit {
         };
         let per_cost = steps / 10f64.powi(metric.decimals.into());
         let value = value.abs() * per_cost;
-        let fits =
-            |&&(_, size): &&(&str, f64)| value >= units * size && (ladder != COUNT || value >= WHOLE_COUNTS);
+        let units = if ladder == COUNT && value < 1e7 {
+            1.0
+        } else {
+            units
+        };
+        let fits = |&&(_, size): &&(&str, f64)| value >= units * size;
         let &(symbol, size) = ladder.iter().rev().find(fits).unwrap_or(&ladder[0]);
         Self {
             symbol,
             size: size / per_cost,
+            ladder: if ladder == TIME { &[] } else { ladder },
         }
+    }
+
+    /// The unit to write `cost` in. Things and bytes are counted one by one, so three of them never read as
+    /// `0.003 k`. Times are measured, and stay in their column's unit.
+    fn for_cost(self, cost: f64) -> Self {
+        let Some(step) = self.ladder.iter().position(|&(symbol, _)| symbol == self.symbol) else {
+            return self;
+        };
+        let least = if self.is_count() { 1.0 } else { 0.1 };
+        if step == 0 || cost == 0.0 || cost.abs() >= least * self.size {
+            return self;
+        }
+        let (symbol, size) = self.ladder[step - 1];
+        let size = self.size / self.ladder[step].1 * size;
+        Self { symbol, size, ..self }.for_cost(cost)
     }
 
     /// Whether the text needs the metric's name after it.
@@ -71,9 +85,10 @@ impl Unit {
 
     /// `cost` in this unit. `signed` gives a positive cost its plus.
     pub fn text(self, cost: f64, signed: bool) -> String {
-        let size = (cost / self.size).abs();
+        let unit = self.for_cost(cost);
+        let size = (cost / unit.size).abs();
         let digits = match size {
-            _ if size >= 99.95 || (size.fract() == 0.0 && self.size == 1.0) || size == 0.0 => {
+            _ if size >= 99.95 || (size.fract() == 0.0 && unit.size == 1.0) || size == 0.0 => {
                 grouped(size.round() as u128)
             }
             9.995.. => format!("{size:.1}"),
@@ -84,10 +99,24 @@ impl Unit {
         format!(
             "{}{digits}{}{}",
             sign(cost, signed),
-            if self.symbol.is_empty() { "" } else { " " },
-            self.symbol
+            if unit.symbol.is_empty() { "" } else { " " },
+            unit.symbol
         )
     }
+}
+
+/// The name of a metric as it follows `count`, where it is known to be a noun.
+pub fn noun(name: &str, count: f64) -> &str {
+    const NOUNS: [[&str; 2]; 6] = [
+        ["goroutine", "goroutines"],
+        ["thread", "threads"],
+        ["sample", "samples"],
+        ["event", "events"],
+        ["object", "objects"],
+        ["contention", "contentions"],
+    ];
+    let forms = NOUNS.iter().find(|forms| forms.contains(&name));
+    forms.map_or(name, |forms| forms[usize::from(count.abs() != 1.0)])
 }
 
 /// A share as `33.0%`; nothing that is not zero reads as zero, and nothing short of all as 100%.
@@ -134,11 +163,40 @@ mod tests {
             ("count", 1701.0, 1140.0, "1,140"),
             ("count", 340.2, 20.8, "20.8"),
             ("count", 2.3e9, -45_210_000.0, "-45.2 M"),
-            ("count", 2.3e9, 3.0, "<0.001 M"),
+            ("nanoseconds", 1.35e9, 300.0, "<0.001 ms"),
         ] {
             let metric = Metric::new("cost", unit, Certainty::Exact);
             assert_eq!(Unit::for_column(&metric, largest).text(cost, false), expected);
         }
+    }
+
+    #[test]
+    fn a_small_count_keeps_its_digits() {
+        for (unit, largest, cost, expected) in [
+            ("count", 2.3e6, 3.0, "+3"),
+            ("count", 2.3e6, 2.3e6, "+2.30 M"),
+            ("count", 2.3e9, -999_999.0, "-999,999"),
+            ("count", 2.3e13, 45_210_000.0, "+45.2 M"),
+            ("bytes", 3e7, 3.0, "+3 B"),
+            ("bytes", 3e7, 4096.0, "+4.00 KiB"),
+        ] {
+            let metric = Metric::new("cost", unit, Certainty::Exact);
+            assert_eq!(Unit::for_column(&metric, largest).text(cost, true), expected);
+        }
+    }
+
+    #[test]
+    fn a_metric_that_names_things_agrees_with_their_number() {
+        let nouns = [
+            ("goroutine", 4.0),
+            ("goroutine", 1.0),
+            ("samples", 1.0),
+            ("Ir", 2.0),
+        ];
+        assert_eq!(
+            nouns.map(|(name, count)| noun(name, count)),
+            ["goroutines", "goroutine", "sample", "Ir"]
+        );
     }
 
     #[test]

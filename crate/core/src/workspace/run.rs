@@ -1,6 +1,6 @@
 //! A run: one profile of a build, on the shelf and as the analysis gets it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -54,6 +54,8 @@ pub struct SavedLines {
     pub origin: ItemId,
     /// For each recorded path, the row of each line in the aligned text. Lines in one row pair.
     pub rows: BTreeMap<String, Vec<u32>>,
+    /// For each recorded path, the lines that ran in functions that were edited.
+    pub edited: BTreeMap<String, BTreeSet<u32>>,
 }
 
 /// A run on the shelf, with all that loading knows of it.

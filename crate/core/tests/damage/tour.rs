@@ -204,7 +204,15 @@ fn ask(engine: &mut Engine, options: &AnalysisOptions, function: FunctionKey, di
         }
         3 => {
             engine.inspect(options, &function)?;
-            engine.graph(options, &function)?;
+            let centre = dice.one_in(2).then(|| function.clone());
+            engine.graph(
+                options,
+                &GraphQuery {
+                    centre,
+                    size: 4,
+                    including: Some(function),
+                },
+            )?;
         }
         4 => {
             _ = engine.source(

@@ -15,7 +15,7 @@ use super::rule_list::RuleList;
 use crate::analysis::keys::{FunctionKey, NodeKey};
 use crate::analysis::memo::once;
 use crate::base::names::{
-    ShortName, is_piece, readable, shorten_all, split_suffix, stable_name, without_paths,
+    Namer, ShortName, is_piece, readable, shorten_all, split_suffix, stable_name, without_paths,
 };
 use crate::base::path::base_name;
 use crate::base::problem::Result;
@@ -40,6 +40,8 @@ pub struct PairedFunction {
     variant: StringId,
     type_arguments: StringId,
     is_told_by_start: bool,
+    /// The line at which it starts, on the last side that has it. It is 0 unless all that it joins there agree.
+    line: u32,
     /// The index of the last run that has it.
     pub origin_run: usize,
     /// What it is in that run.
@@ -103,6 +105,7 @@ impl FunctionIndex {
                 variant: lookup.intern(&mut strings, &last.variant),
                 type_arguments: lookup.intern(&mut strings, last.type_arguments),
                 is_told_by_start: last.is_told_by_start,
+                line: agreed_line(same.iter().filter(|member| member.side == last.side), &runs),
                 origin_run: last.run,
                 origin: last.function,
                 unresolved: runs[last.run].profile.functions[last.function].unresolved,
@@ -268,11 +271,11 @@ impl FunctionIndex {
         let all = self.short_names.get_or_init(|| {
             let name = |id| match self.type_arguments(id) {
                 "" => Cow::Borrowed(self.full_name(id)),
-                arguments => Cow::Owned(self.full_name(id).to_owned() + &without_paths(arguments)),
+                arguments => Cow::Owned(self.full_name(id).to_owned() + arguments),
             };
             let names: Vec<_> = self.ids().map(name).collect();
             let names: Vec<_> = names.iter().map(Cow::as_ref).collect();
-            shorten_all(&names, |index| self.distinction(PairedId::new(index)))
+            shorten_all(&names, self)
         });
         &all[id.index()]
     }
@@ -381,6 +384,24 @@ impl FunctionIndex {
             by_name.or_else(by_address).map(|function| paired[function])
         })
     }
+}
+
+impl Namer for FunctionIndex {
+    fn place(&self, index: usize) -> String {
+        self.distinction(PairedId::new(index))
+    }
+
+    fn line(&self, index: usize) -> Option<u32> {
+        Some(self.paired[PairedId::new(index)].line).filter(|&line| line > 0)
+    }
+}
+
+/// The line at which all of `members` start, or else 0.
+fn agreed_line<'a>(members: impl Iterator<Item = &'a Member<'a>>, runs: &[Run]) -> u32 {
+    let lines = members.map(|member| runs[member.run].profile.functions[member.function].start.line);
+    lines
+        .reduce(|one, other| if one == other { one } else { 0 })
+        .unwrap_or(0)
 }
 
 fn recorded_name(profile: &Profile, function: FunctionId) -> &str {

@@ -1,5 +1,6 @@
 //! Which line of the baseline a line of the candidate is, and the texts that tell.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -69,6 +70,22 @@ impl<'a> LinePairing<'a> {
         } else {
             Some(PerSide::from_fn(|_| line.number))
         }
+    }
+
+    /// Whether no source is here, and no run was saved with what its sources told.
+    pub fn knows_nothing(self) -> bool {
+        self.sources.is_empty() && self.runs.iter().all(|run| run.left_behind.lines.is_none())
+    }
+
+    /// The lines of edited functions that `file` had on `side` when the runs of both were saved together, if any.
+    pub fn saved_edits(self, file: &PairedFile, side: Side) -> Option<&'a BTreeSet<u32>> {
+        let lines = self.saved_lines(side)?;
+        self.saved_lines(side.other())
+            .filter(|other| other.origin == lines.origin)?;
+        lines
+            .edited
+            .get(saved_path(file, side)?)
+            .filter(|edited| !edited.is_empty())
     }
 
     fn saved_rows(self, file: &PairedFile) -> Option<LineRows> {

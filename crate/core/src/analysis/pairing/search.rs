@@ -3,13 +3,14 @@
 use memchr::memmem::Finder;
 
 use super::function_index::{FunctionIndex, PairedId};
+use crate::base::escape::visible;
 use crate::base::pattern::Pattern;
 use crate::base::problem::Result;
 use crate::base::wire::requests;
 use crate::profile::Column;
 
 requests! {
-    /// What the user searches for. It matches full names, files and binaries, and changes no number.
+    /// What the user searches for. It matches names, files and binaries, and changes no number.
     #[derive(Default)]
     pub struct Search {
         /// The text to look for, in any case; everything matches the empty one.
@@ -43,7 +44,21 @@ impl Matcher {
         }
     }
 
-    /// For each function, whether its full name, file or binary matches.
+    /// Whether a name of `id` matches. Plain text is also looked for in the names as the screen has them, with
+    /// `<…>` for template arguments.
+    fn matches_name(&self, index: &FunctionIndex, id: PairedId) -> Result<bool> {
+        let full = index.full_name(id);
+        let is_match = self.is_match(full)?;
+        if is_match || !matches!(self, Self::Text(_)) {
+            return Ok(is_match);
+        }
+        let short = visible(&index.short_name(id).text);
+        let arguments = index.type_arguments(id);
+        Ok((short != full && self.is_match(&short)?)
+            || (!arguments.is_empty() && self.is_match(&[full, arguments].concat())?))
+    }
+
+    /// For each function, whether its name, file or binary matches.
     pub fn functions(&self, index: &FunctionIndex) -> Result<Column<PairedId, bool>> {
         if let Self::Everything = self {
             return Ok(Column::filled(true, index.paired.len()));
@@ -51,7 +66,7 @@ impl Matcher {
         let mut places = Column::filled(None, index.strings.ids().len());
         let mut matches = Column::default();
         for (id, function) in index.paired.iter() {
-            let mut is_match = self.is_match(index.full_name(id))?;
+            let mut is_match = self.matches_name(index, id)?;
             for place in [function.file, function.module]
                 .into_iter()
                 .filter(|&place| !index.strings[place].is_empty())

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::member::Member;
+use crate::base::names::is_rust_closure;
 use crate::base::path::base_name;
 use crate::profile::Start;
 use crate::workspace::{PerSide, Run, Side};
@@ -17,7 +18,8 @@ pub fn separate_by_start(namesakes: &mut [Member], runs: &[Run]) {
     // Functions that a rule has given one name are meant to add up.
     let is_comparable =
         |member: &Member| start(member).is_known() && recorded_name(member) == recorded_name(&namesakes[0]);
-    if !namesakes.iter().all(is_comparable) {
+    // Debug info numbers Rust's closures, which pairs them across builds more surely than their order does.
+    if !namesakes.iter().all(is_comparable) || is_rust_closure(recorded_name(&namesakes[0])) {
         return;
     }
     let in_runs: BTreeSet<_> = namesakes

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::index::StackIndex;
 use super::tree::{NodeId, SiteId, StackNode, StackTree};
 use crate::analysis::options::Action;
+use crate::analysis::pairing::function_index::PairedId;
 use crate::profile::{Column, Id, Node, Tree};
 
 /// For each node before a filter, the node that has its self cost afterwards, unless that was removed.
@@ -19,6 +20,8 @@ pub struct Shape {
     homes: Vec<Rc<Homes>>,
     /// For each filter, whether its target is in none of the runs.
     pub is_idle: Vec<bool>,
+    /// For each function, whether a filter has folded its recursive calls into it.
+    folded: Column<PairedId, bool>,
 }
 
 impl Shape {
@@ -27,6 +30,7 @@ impl Shape {
             tree: stacks.tree.clone(),
             homes: Vec::new(),
             is_idle: Vec::new(),
+            folded: Column::default(),
         }
     }
 
@@ -40,7 +44,13 @@ impl Shape {
             tree: Rc::new(tree),
             homes: self.homes.clone(),
             is_idle: self.is_idle.clone(),
+            folded: self.folded.clone(),
         };
+        if matches!(action, Action::Collapse | Action::Squash | Action::FoldRecursion) {
+            for (_, site) in self.tree.sites.iter().filter(|&(id, _)| targets[id]) {
+                *shape.folded.reach(site.function) = true;
+            }
+        }
         shape.homes.push(Rc::new(homes));
         shape.is_idle.push(!targets.values().contains(&true));
         shape
@@ -49,6 +59,11 @@ impl Shape {
     /// Whether any filter has been applied.
     pub fn is_reshaped(&self) -> bool {
         !self.homes.is_empty()
+    }
+
+    /// Whether a filter has folded the recursive calls of `function` into it.
+    pub fn has_folded(&self, function: PairedId) -> bool {
+        self.folded.get(function) == Some(&true)
     }
 
     /// The node that now has the self cost of `original`, a node of the index, unless that was removed.

@@ -284,10 +284,17 @@ impl Measurement {
 
     /// Whether `function` lies in a cycle of measured calls, so that its total is a lower bound.
     pub fn is_in_cycle(&self, function: PairedId) -> bool {
-        self.layers
-            .iter()
-            .filter_map(|layer| self.graph(layer))
-            .any(|graph| graph.is_in_cycle(function))
+        self.call_graphs().any(|graph| graph.is_in_cycle(function))
+    }
+
+    /// Whether `function` has a measured call to itself, which no estimated stack shows.
+    pub fn calls_itself(&self, function: PairedId) -> bool {
+        let mut calls = self.call_graphs().flat_map(|graph| graph.calls_of(function));
+        !self.shape.has_folded(function) && calls.any(|call| call.callee == function)
+    }
+
+    fn call_graphs(&self) -> impl Iterator<Item = &CallGraph> {
+        self.layers.iter().filter_map(Layer::call_graph)
     }
 
     /// The samples of a flat run that are left. In a call graph, filters on stacks play no part.

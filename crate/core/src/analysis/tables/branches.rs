@@ -2,20 +2,27 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
+use crate::analysis::pairing::search::{Matcher, Search};
 use crate::base::problem::Result;
-use crate::profile::{BranchTrace, Counts, FrameId, Location, SpanCounts};
+use crate::profile::{BranchTrace, Column, Counts, FrameId, Location, SpanCounts};
 use crate::workspace::Side;
 
 /// Without a binary, a branch that goes back further is taken for a call or a return.
 const LONGEST_BARE_LOOP: u64 = 64 << 10;
 
-/// What orders branches and loops.
-#[derive(Clone, Copy, PartialEq)]
-pub enum BranchOrder {
-    Taken,
-    Mispredicted,
+/// Which rows to list, and in what order.
+#[derive(Clone, PartialEq)]
+pub struct BranchOptions {
+    pub side: Side,
+    /// Orders branches and loops by their mispredictions, and not by how often they were taken.
+    pub mispredicted_first: bool,
+    /// Makes one branch of all that start at one instruction.
+    pub adds_targets: bool,
+    /// Keeps the rows that have a matching function or address at either end.
+    pub search: Search,
 }
 
 /// One end of a branch or a range.
@@ -40,6 +47,8 @@ pub struct BranchCounts {
     pub from: End,
     pub to: End,
     pub counts: Counts,
+    /// The number of targets that the row adds up. `to` is the most frequent of them.
+    pub targets: u32,
     is_loop: bool,
 }
 
@@ -54,13 +63,24 @@ pub struct BranchLists {
 }
 
 impl BranchLists {
-    pub fn new(functions: &FunctionIndex, side: Side, order: BranchOrder) -> Result<Self> {
-        let (mut branches, branch_total) = rows(functions, side, |trace| &trace.branches)?;
-        let (ranges, range_total) = rows(functions, side, |trace| &trace.ranges)?;
-        if order == BranchOrder::Mispredicted {
-            branches.sort_by_key(|row| Reverse(row.counts.mispredicted));
+    pub fn new(functions: &FunctionIndex, options: &BranchOptions) -> Result<Self> {
+        let (mut branches, branch_total) = rows(functions, options.side, |trace| &trace.branches)?;
+        let (mut ranges, range_total) = rows(functions, options.side, |trace| &trace.ranges)?;
+        if !options.search.text.is_empty() {
+            let matcher = Matcher::new(&options.search)?;
+            let matches = matcher.functions(functions)?;
+            branches = matching(branches, &matcher, &matches)?;
+            ranges = matching(ranges, &matcher, &matches)?;
         }
-        let loops = branches.iter().filter(|row| row.is_loop).copied().collect();
+        let mut loops: Vec<_> = branches.iter().filter(|row| row.is_loop).copied().collect();
+        if options.adds_targets {
+            branches = by_instruction(&branches)?;
+        }
+        if options.mispredicted_first {
+            for list in [&mut branches, &mut loops] {
+                list.sort_by_key(|row| Reverse(row.counts.mispredicted));
+            }
+        }
         Ok(Self {
             branches,
             ranges,
@@ -75,6 +95,42 @@ impl End {
     fn function(self) -> Option<PairedId> {
         self.code.map(|code| code.function)
     }
+}
+
+/// Those of `rows` that have at either end an address that `matcher` finds, or one of the functions that `matches`.
+fn matching(
+    rows: Vec<BranchCounts>,
+    matcher: &Matcher,
+    matches: &Column<PairedId, bool>,
+) -> Result<Vec<BranchCounts>> {
+    let is_match = |end: End| -> Result<bool> {
+        Ok(end.function().is_some_and(|it| matches[it])
+            || matcher.is_match(&format!("{:#x}", end.address))?)
+    };
+    let mut found = Vec::new();
+    for row in rows {
+        if is_match(row.from)? || is_match(row.to)? {
+            found.push(row);
+        }
+    }
+    Ok(found)
+}
+
+/// One row for each instruction that `branches` start at. Both lists have their most frequent row first.
+fn by_instruction(branches: &[BranchCounts]) -> Result<Vec<BranchCounts>> {
+    let mut rows = BTreeMap::<_, BranchCounts>::new();
+    for branch in branches {
+        match rows.entry((branch.from.address, branch.from.function())) {
+            Entry::Vacant(entry) => _ = entry.insert(*branch),
+            Entry::Occupied(mut entry) => {
+                entry.get_mut().counts.add(branch.counts)?;
+                entry.get_mut().targets += 1;
+            }
+        }
+    }
+    let mut rows: Vec<_> = rows.into_values().collect();
+    rows.sort_by_key(|row| Reverse(row.counts.count));
+    Ok(rows)
 }
 
 /// The rows of one kind of span, most frequent first, and the sum of their counts.
@@ -119,6 +175,7 @@ fn rows(
                 from,
                 to,
                 counts: Counts::default(),
+                targets: 1,
                 is_loop,
             })
             .counts

@@ -6,10 +6,11 @@ use crate::analysis::costs::cost::RunWeight;
 use crate::analysis::costs::tally::Tally;
 use crate::analysis::pairing::function_index::PairedId;
 use crate::analysis::stacks::call_graph::{CallGraph, Edge};
-use crate::analysis::stacks::measurement::Measurement;
+use crate::analysis::stacks::measurement::{Layer, Measurement};
+use crate::analysis::stacks::node_costs::Visit;
 use crate::analysis::stacks::tree::{NodeId, StackTree};
 use crate::base::problem::Result;
-use crate::profile::{Column, FrameId, Lookup, id};
+use crate::profile::{Column, FrameId, Id, Lookup, id};
 use crate::workspace::Side;
 
 id!(
@@ -74,12 +75,7 @@ impl Near {
             Some(caller) if self.into.is_empty() => graph.calls_of(caller),
             _ => &graph.edges,
         };
-        candidates.iter().filter(|edge| {
-            self.has(Pair {
-                caller: edge.caller,
-                callee: edge.callee,
-            })
-        })
+        candidates.iter().filter(|edge| self.has(pair_of(edge)))
     }
 }
 
@@ -88,9 +84,20 @@ pub struct Edges {
     pub pairs: Column<EdgeId, Pair>,
     /// The cost of the calls. A stack that holds a pair several times counts once.
     pub costs: Tally<EdgeId>,
-    /// The number of calls, where the profiles count that.
+    /// The number of calls, where the profiles count that. No filter on stacks changes it.
     pub counts: Tally<EdgeId>,
+    lookup: Lookup<EdgeId>,
     recursive: Column<EdgeId, bool>,
+    indirect: Column<EdgeId, bool>,
+}
+
+/// A call on the stacks.
+struct StackCall {
+    /// The node at which it arrives.
+    node: NodeId,
+    pair: Pair,
+    /// It passes through other functions.
+    is_indirect: bool,
 }
 
 impl Edges {
@@ -102,55 +109,142 @@ impl Edges {
             .iter()
             .any(|layer| measurement.graph(layer).is_none());
         let nodes = if has_stacks { near.nodes(tree) } else { Vec::new() };
-        let mut pairs = Column::default();
-        let mut lookup = Lookup::default();
-        let mut edge_of = |caller, callee| {
-            let pair = Pair { caller, callee };
-            is_wanted(pair).then(|| lookup.intern(&mut pairs, pair))
+        let call = |node: NodeId| {
+            let callee = &tree.nodes[node];
+            let pair = Pair {
+                caller: tree.nodes[callee.parent?].function,
+                callee: callee.function,
+            };
+            is_wanted(pair).then_some(StackCall {
+                node,
+                pair,
+                is_indirect: false,
+            })
         };
-        let mut costs = Tally::new(&measurement.sides);
-        let mut counts = Tally::new(&measurement.sides);
-        let mut recursive = Column::default();
+        let calls: Vec<_> = nodes.into_iter().filter_map(call).collect();
+        Self::of(measurement, &calls, |graph| {
+            near.edges(graph).filter(|it| is_wanted(pair_of(it))).collect()
+        })
+    }
+
+    /// The edges between `functions`, as if all others were hidden: a call through those is an indirect one.
+    pub fn among(measurement: &Measurement, functions: &[PairedId]) -> Result<Self> {
+        let tree = measurement.tree();
+        let mut is_kept = measurement.functions().paired.map(|_| false);
+        for &function in functions {
+            is_kept[function] = true;
+        }
+        let mut calls = Vec::new();
+        let mut kept_callers = Vec::<NodeId>::new();
+        for (node, callee) in tree.nodes.iter().filter(|(_, node)| is_kept[node.function]) {
+            let has_ended = |caller: &mut NodeId| tree.nodes[*caller].end as usize <= node.index();
+            while kept_callers.pop_if(has_ended).is_some() {}
+            if let Some(&caller) = kept_callers.last().filter(|_| !tree.continues_parent(node)) {
+                calls.push(StackCall {
+                    node,
+                    pair: Pair {
+                        caller: tree.nodes[caller].function,
+                        callee: callee.function,
+                    },
+                    is_indirect: callee.parent != Some(caller),
+                });
+            }
+            kept_callers.push(node);
+        }
+        let is_between = |edge: &&Edge| is_kept[edge.caller] && is_kept[edge.callee];
+        Self::of(measurement, &calls, |graph| {
+            graph.edges.iter().filter(is_between).collect()
+        })
+    }
+
+    /// Adds up `calls`, which are in order, and in a call graph the edges that `measured` picks.
+    fn of<'a>(
+        measurement: &'a Measurement,
+        calls: &[StackCall],
+        measured: impl Fn(&'a CallGraph) -> Vec<&'a Edge>,
+    ) -> Result<Self> {
+        let mut edges = Self {
+            pairs: Column::default(),
+            costs: Tally::new(&measurement.sides),
+            counts: Tally::new(&measurement.sides),
+            lookup: Lookup::default(),
+            recursive: Column::default(),
+            indirect: Column::default(),
+        };
         for layer in measurement.layers_and_variances() {
-            costs.start_run(layer.weight);
-            counts.start_run(RunWeight {
+            edges.costs.start_run(layer.weight);
+            edges.counts.start_run(RunWeight {
                 normaliser: 1.0,
                 ..layer.weight
             });
-            if let Some(graph) = measurement.graph(layer) {
-                for call in near.edges(graph) {
-                    let Some(edge) = edge_of(call.caller, call.callee) else {
-                        continue;
-                    };
-                    costs.add(edge, call.cost);
-                    counts.add(edge, call.count);
-                    *recursive.reach(edge) |= graph.is_recursive(call.caller, call.callee);
-                }
-            } else {
-                let of_call = |node: NodeId| {
-                    let callee = &tree.nodes[node];
-                    edge_of(tree.nodes[callee.parent?].function, callee.function)
-                };
-                layer
-                    .costs
-                    .scan_some(tree, nodes.iter().copied(), of_call, |edge, it| {
-                        costs.add(edge, it.total)
-                    });
+            edges.add_stacks(measurement, layer, calls);
+            if let Some(graph) = layer.call_graph() {
+                edges.add_measured(measurement, graph, &measured(graph));
             }
-            costs.end_run()?;
-            counts.end_run()?;
+            edges.costs.end_run()?;
+            edges.counts.end_run()?;
         }
-        Ok(Self {
-            pairs,
-            costs,
-            counts,
-            recursive,
-        })
+        Ok(edges)
+    }
+
+    fn add_stacks(&mut self, measurement: &Measurement, layer: &Layer, calls: &[StackCall]) {
+        // Where the direct calls were measured, only the indirect ones need the estimated stacks.
+        let is_measured = measurement.graph(layer).is_some();
+        let calls = calls.iter().filter(|call| call.is_indirect || !is_measured);
+        let mut rest = calls.clone();
+        let edge_at = |node: NodeId| {
+            let call = rest.find(|call| call.node == node)?;
+            let edge = self.lookup.intern(&mut self.pairs, call.pair);
+            *self.indirect.reach(edge) |= call.is_indirect;
+            Some(edge)
+        };
+        let add = |edge, visit: Visit| self.costs.add(edge, visit.total);
+        layer
+            .costs
+            .scan_some(measurement.tree(), calls.map(|call| call.node), edge_at, add);
+    }
+
+    /// After a filter the costs come from the stacks, and `calls` give only the counts of what is left. No
+    /// stack holds a recursive call, so such a call is left if both its ends are.
+    fn add_measured(&mut self, measurement: &Measurement, graph: &CallGraph, calls: &[&Edge]) {
+        let shape = &measurement.shape;
+        let is_on_stacks = |function| !shape.tree.nodes_of(function).is_empty();
+        for call in calls {
+            let pair = pair_of(call);
+            let is_recursive = graph.is_recursive(call.caller, call.callee);
+            let is_left = || match is_recursive {
+                true => {
+                    is_on_stacks(call.caller) && is_on_stacks(call.callee) && !shape.has_folded(call.caller)
+                }
+                false => self.lookup.find(&self.pairs, &pair).is_some(),
+            };
+            if shape.is_reshaped() && !is_left() {
+                continue;
+            }
+            let edge = self.lookup.intern(&mut self.pairs, pair);
+            if !shape.is_reshaped() {
+                self.costs.add(edge, call.cost);
+            }
+            self.counts.add(edge, call.count);
+            *self.recursive.reach(edge) |= is_recursive;
+        }
     }
 
     /// Whether the measured cost of `edge` holds the same work several times over.
     pub fn is_recursive(&self, edge: EdgeId) -> bool {
         self.recursive.get(edge) == Some(&true)
+    }
+
+    /// Whether some of the calls of `edge` pass through other functions.
+    pub fn is_indirect(&self, edge: EdgeId) -> bool {
+        self.indirect.get(edge) == Some(&true)
+    }
+}
+
+fn pair_of(edge: &Edge) -> Pair {
+    Pair {
+        caller: edge.caller,
+        callee: edge.callee,
     }
 }
 

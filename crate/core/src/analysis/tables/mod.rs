@@ -2,10 +2,12 @@
 
 pub mod branches;
 pub mod edges;
+pub mod heaviest;
 pub mod instructions;
 pub mod lines;
 pub mod modules;
 pub mod neighbourhood;
 pub mod sheet;
+pub mod subgraph;
 pub mod table;
 pub mod tallies;

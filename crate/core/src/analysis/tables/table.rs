@@ -222,7 +222,8 @@ pub fn unnamed_counts(functions: &FunctionIndex) -> HashMap<StringId, u32> {
     counts
 }
 
-/// How often each function was called, where the profiles count that.
+/// How often each function was called, where the profiles count that. They do not say which calls a filter on
+/// stacks leaves, so all count.
 pub fn call_counts(measurement: &Measurement) -> Result<Option<Tally<RowId>>> {
     let mut counts = Tally::new(&measurement.sides);
     for layer in &measurement.layers {
@@ -230,7 +231,7 @@ pub fn call_counts(measurement: &Measurement) -> Result<Option<Tally<RowId>>> {
             normaliser: 1.0,
             ..layer.weight
         });
-        if let Some((graph, run)) = measurement.graph(layer).zip(layer.flat_run.as_ref()) {
+        if let Some((graph, run)) = layer.call_graph().zip(layer.flat_run.as_ref()) {
             let profile = measurement.profile(run);
             let paired = &measurement.functions().of_run[run.costs.run];
             // A metric of calls also has those whose callers were not recorded.

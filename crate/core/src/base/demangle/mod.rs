@@ -1,6 +1,7 @@
 //! Mangled C++ and Rust names, as people read them.
 
 mod backtracking;
+mod members;
 mod microsoft;
 
 use std::fmt::{self, Write};
@@ -34,7 +35,7 @@ pub fn demangle(name: &str) -> Option<String> {
     let mut text = if is_rust(mangled) {
         rust(mangled).or_else(|| cpp(mangled))
     } else {
-        cpp(mangled)
+        cpp(mangled).or_else(|| members::demangle_with_members(mangled, cpp))
     }?;
     text.push_str(suffix);
     Some(text)
@@ -112,6 +113,20 @@ mod tests {
                 Some("std::rt::lang_start"),
             ),
             ("Rust v0", "_RNvCs1234_7mycrate3foo", Some("mycrate::foo")),
+            (
+                "GCC's older way to name a member, as c++filt reads it",
+                "_ZSt14__relocate_a_1IjjENSt9enable_ifIXsrSt24__is_bitwise_relocatableIT_vE5valueEPS2_E4typeES4_S4_S4_RSaIT0_E",
+                Some(
+                    "std::enable_if<std::__is_bitwise_relocatable<unsigned int, void>::value, unsigned int*>::type \
+                     std::__relocate_a_1<unsigned int, unsigned int>(unsigned int*, unsigned int*, unsigned int*, \
+                     std::allocator<unsigned int>&)",
+                ),
+            ),
+            (
+                "no identifier is changed for it",
+                "_Z9usrStatusIiEN1aIXsrSt1bIT_E1cEE1dEv",
+                None,
+            ),
             ("a broken name stays as it is", "_ZN4bank", None),
         ] {
             assert_eq!(demangle(name).as_deref(), expected, "{case}");

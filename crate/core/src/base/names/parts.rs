@@ -2,7 +2,7 @@
 //!
 //! Profiles hold names from every language, and cut ones. What does not parse is one part.
 
-use super::stable::split_suffix;
+use super::stable::{is_hash, split_suffix};
 
 /// A function's name taken apart. Every part is a slice of the whole name.
 pub struct Parts<'a> {
@@ -11,7 +11,7 @@ pub struct Parts<'a> {
     pub segments: Vec<Segment<'a>>,
     /// The parameter list from its opening parenthesis on, qualifiers included; empty if there is none.
     pub parameters: &'a str,
-    /// What the compiler appended: `.isra.0`, ` (.cold)`.
+    /// What the compiler or the linker appended: `.isra.0`, ` (.cold)`, `@plt`.
     pub suffix: &'a str,
 }
 
@@ -27,7 +27,8 @@ pub struct Segment<'a> {
 impl<'a> Parts<'a> {
     /// Takes `whole` apart. A name that does not parse becomes a single segment.
     pub fn of(whole: &'a str) -> Self {
-        let (name, suffix) = split_suffix(whole);
+        let name = split_suffix(without_linker_suffix(whole)).0;
+        let suffix = &whole[name.len()..];
         let is_plain = memchr::memchr2(b'<', b'(', name.as_bytes()).is_none() && !name.contains("::");
         let parsed = if is_plain { None } else { parse(name) };
         let (segments, parameters) = parsed.unwrap_or_else(|| (vec![Segment { name, arguments: "" }], ""));
@@ -47,59 +48,26 @@ pub fn bare_name(name: &str) -> &str {
         .map_or(name, |segment| segment.name)
 }
 
-/// One name for all instances of a template; `None` if `name` is no template's.
-pub fn without_template_arguments(name: &str) -> Option<String> {
-    let parts = Parts::of(name);
-    let is_template = parts.segments.iter().any(|segment| !segment.arguments.is_empty());
-    is_template.then(|| {
-        parts
-            .segments
-            .iter()
-            .map(Segment::folded)
-            .collect::<Vec<_>>()
-            .join("::")
-    })
+/// `name` without the `@plt` of a stub, or the `@GLIBC_2.14` of a versioned symbol.
+fn without_linker_suffix(name: &str) -> &str {
+    let is_suffix = |suffix: &str| {
+        suffix
+            .bytes()
+            .all(|it| it.is_ascii_alphanumeric() || b"@_.".contains(&it))
+    };
+    let start = name.find('@').filter(|&at| at > 0 && is_suffix(&name[at..]));
+    &name[..start.unwrap_or(name.len())]
 }
 
 impl Segment<'_> {
-    /// The segment's short form, in which template arguments are `<…>`.
-    pub fn folded(&self) -> String {
-        let mut text = String::new();
-        self.fold_into(&mut text);
-        text
+    /// Whether this is Rust's `<Type as Trait>` or `<impl Trait for Type>`.
+    pub fn is_impl(&self) -> bool {
+        self.name.is_empty() && !self.arguments.is_empty()
     }
 
-    /// Appends the short form that [`Self::folded`] gives to `text`.
-    pub fn fold_into(&self, text: &mut String) {
-        if self.name.is_empty() {
-            // Rust's `<Type as Trait>` is known by its type.
-            let inner = &self.arguments[1.min(self.arguments.len())..self.arguments.len().saturating_sub(1)];
-            let inner = inner
-                .rsplit_once(" for ")
-                .filter(|_| inner.starts_with("impl"))
-                .map_or(inner, |(_, of)| of);
-            let end = [inner.find('<'), inner.find(" as ")]
-                .into_iter()
-                .flatten()
-                .min()
-                .unwrap_or(inner.len());
-            text.push_str(&inner[..end]);
-            text.push_str(if inner[end..].starts_with('<') {
-                "<…>"
-            } else {
-                ""
-            });
-            return;
-        }
-        match self.name {
-            "(anonymous namespace)" => text.push_str("(anon)"),
-            lambda if lambda.starts_with("{lambda(") => {
-                text.push_str("{lambda");
-                text.push_str(lambda.rfind(')').map_or("}", |end| &lambda[end + 1..]));
-            }
-            name => text.push_str(name),
-        }
-        text.push_str(if self.arguments.is_empty() { "" } else { "<…>" });
+    /// Whether this is the hash that some tools leave at the end of a Rust name.
+    pub fn is_hash(&self) -> bool {
+        self.name.strip_prefix('h').is_some_and(is_hash)
     }
 }
 
@@ -115,6 +83,7 @@ fn parse(name: &str) -> Option<(Vec<Segment<'_>>, &str)> {
     while at < bytes.len() {
         match bytes[at] {
             b'o' if at == start && name[at..].starts_with("operator") => at = operator_end(name, at),
+            b'<' if is_placeholder(name, at) => at = closing(bytes, at)?,
             b'<' => {
                 let end = closing(bytes, at)?;
                 name_end.get_or_insert(at);
@@ -174,7 +143,7 @@ fn parse(name: &str) -> Option<(Vec<Segment<'_>>, &str)> {
 
 fn push<'a>(segments: &mut Vec<Segment<'a>>, segment: Segment<'a>) {
     // Rust writes the arguments of a function as `name::<T>`.
-    let is_turbofish = segment.name.is_empty() && !segment.arguments.starts_with("<impl");
+    let is_turbofish = segment.name.is_empty() && !segment.arguments.starts_with("<impl ");
     match segments.last_mut() {
         Some(owner) if is_turbofish && !owner.name.is_empty() => owner.arguments = segment.arguments,
         _ => segments.push(segment),
@@ -192,21 +161,41 @@ fn is_qualifiers(text: &str) -> bool {
         .all(|word| matches!(word, "" | "const" | "volatile" | "&" | "&&" | "noexcept"))
 }
 
+/// Whether the angle bracket at `open` starts a name, as in Python's `f.<locals>.<genexpr>` and Java's `<init>`.
+fn is_placeholder(name: &str, open: usize) -> bool {
+    let (before, rest) = name.split_at(open);
+    let is_first_of_several = || before.is_empty() && rest.contains(">.") && !rest.contains("::");
+    before.ends_with('.')
+        || rest.starts_with("<init>")
+        || rest.starts_with("<clinit>")
+        || is_first_of_several()
+}
+
+/// C++'s operators, each before those that it starts with.
+const OPERATORS: [&str; 39] = [
+    "<=>", "<<=", ">>=", "->*", "()", "[]", "->", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "++", "--",
+    "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<", ">", "=", "!", "+", "-", "*", "/", "%", "&", "|",
+    "^", "~", ",",
+];
+
 /// Where an operator's name ends: its symbols are no brackets.
 fn operator_end(name: &str, start: usize) -> usize {
     let end = start + "operator".len();
     let rest = &name[end..];
-    let length = if rest.starts_with("()") || rest.starts_with("[]") {
-        2
-    } else if rest.starts_with(' ') {
-        rest.find('(').unwrap_or(rest.len())
-    } else {
-        let symbols = rest
-            .find(|symbol| !"<>=!+-*/%&|^~,".contains(symbol))
-            .unwrap_or(rest.len());
-        symbols + usize::from(symbols > 0 && rest[symbols..].starts_with(" <"))
+    if rest.starts_with(' ') {
+        // This is `new`, `delete`, or a conversion to a type, which may have template arguments.
+        let parameters = rest.find('(').unwrap_or(rest.len());
+        let arguments = rest[..parameters].find('<');
+        let arguments = arguments.filter(|&open| closing(rest.as_bytes(), open) == Some(parameters));
+        return end + arguments.unwrap_or(parameters);
+    }
+    // In `operator<<T>`, the second bracket opens the template arguments.
+    let is_whole = |symbols: &&str| {
+        let after = rest.strip_prefix(symbols);
+        after.is_some_and(|after| after.is_empty() || after.starts_with(['(', '<', ' ', '[', ':']))
     };
-    end + length
+    let symbols = OPERATORS.into_iter().find(is_whole).map_or(0, str::len);
+    end + symbols + usize::from(symbols > 0 && rest[symbols..].starts_with(" <"))
 }
 
 /// The index after the bracket that closes the one at `open`.

@@ -90,7 +90,7 @@ pub fn stable_name(name: &str) -> Cow<'_, str> {
 }
 
 /// Some tools print Rust's v0 names as `core[9f1c2b7e3d4a5b6c]::ptr`.
-fn without_crate_hashes(name: &str) -> String {
+pub(super) fn without_crate_hashes(name: &str) -> String {
     let mut pieces = name.split('[');
     let mut plain = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -102,7 +102,8 @@ fn without_crate_hashes(name: &str) -> String {
     plain
 }
 
-fn is_hash(text: &str) -> bool {
+/// Whether `text` is the digits of one of Rust's hashes.
+pub(super) fn is_hash(text: &str) -> bool {
     (14..=16).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 

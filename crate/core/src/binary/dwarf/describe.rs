@@ -62,10 +62,7 @@ impl Dwarf {
             }
         }
         let type_arguments = match (&linkage_name, &plain_name) {
-            (Some(linkage), Some(plain)) if is_legacy_rust(linkage) => {
-                let start = plain.iter().position(|&byte| byte == b'<').unwrap_or(plain.len());
-                decode(&plain[start..]).into()
-            }
+            (Some(linkage), Some(plain)) if is_legacy_rust(linkage) => instance_of(&decode(plain)).into(),
             _ => Box::default(),
         };
         Ok(Subprogram {
@@ -88,4 +85,12 @@ impl Dwarf {
         );
         entry.or_insert_with(|| Arc::new(Name::new(raw))).get().clone()
     }
+}
+
+/// What Rust's older mangling leaves out of the function that DWARF calls `name`: its type arguments, and
+/// before them a closure's number. So `{closure#1}<u64>` gives `#1<u64>`.
+fn instance_of(name: &str) -> String {
+    let (own, arguments) = name.split_at(name.find('<').unwrap_or(name.len()));
+    let number = own.find('#').map_or("", |at| own[at..].trim_end_matches('}'));
+    [number, arguments].concat()
 }

@@ -124,6 +124,7 @@ impl Translator<'_> {
             toggles: _,
             ref revealed,
             ref centre,
+            graph_size,
             branch_list,
             mispredicted_first,
         } = view;
@@ -172,6 +173,7 @@ impl Translator<'_> {
             toggles,
             revealed: revealed.as_ref().map(|selection| self.selection(selection)),
             centre: centre.as_ref().map(|key| self.key(key)),
+            graph_size,
             branch_list,
             mispredicted_first,
         })

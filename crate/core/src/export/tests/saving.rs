@@ -338,6 +338,7 @@ pub fn full_state(engine: &mut Engine) -> Restored {
             state: Opening::Closed,
         }],
         centre: Some(line.subject.key),
+        graph_size: None,
         branch_list: BranchList::Loops,
         mispredicted_first: true,
         ..view

@@ -353,6 +353,8 @@ messages! {
         #[prost(bool, tag = 2)] pub baseline: bool,
         /// For each line, its row less that of the line before.
         #[prost(uint32, repeated, tag = 3)] pub steps: Vec<u32>,
+        /// The lines that ran in functions whose text differs between the builds.
+        #[prost(uint32, repeated, tag = 4)] pub edited: Vec<u32>,
     }
 
     /// The options and the view. A choice is a word; a function is an index into `functions` plus one, or
@@ -475,12 +477,13 @@ messages! {
         #[prost(message, optional, tag = 25)] pub timeline_span: Option<TimeRange>,
         #[prost(string, tag = 30)] pub colour_by: String,
         #[prost(bool, tag = 31)] pub unfold_trunks: bool,
+        #[prost(uint32, optional, tag = 32)] pub graph_size: Option<u32>,
     }
 }
 
 impl LineRows {
     /// The record for lines that lie in `rows`, which rise.
-    pub fn new(path: String, baseline: bool, rows: &[u32]) -> Self {
+    pub fn new(path: String, baseline: bool, rows: &[u32], edited: Vec<u32>) -> Self {
         let mut last = 0;
         let steps = rows
             .iter()
@@ -490,6 +493,7 @@ impl LineRows {
             path,
             baseline,
             steps,
+            edited,
         }
     }
 

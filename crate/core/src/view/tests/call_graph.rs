@@ -39,6 +39,39 @@ fn recursion_adds_nothing_and_cycles_are_marked() {
 }
 
 #[test]
+fn a_recursive_call_has_a_count_but_no_cost_and_filters_keep_the_counts() {
+    let own = [("main", 1), ("fib", 50), ("leaf", 5)];
+    let calls = [("main", "fib", 55), ("fib", "fib", 400), ("fib", "leaf", 5)];
+    let mut engine = viewing(&callgrind(&own, &calls));
+    let filtered = |action, name: &str| {
+        let mut options = AnalysisOptions::default();
+        options.stacks.filters.push(Filter {
+            action,
+            target: Target::Pattern(name.into()),
+        });
+        options
+    };
+    for (options, expected) in [
+        (
+            AnalysisOptions::default(),
+            &["fib>fib cycle x2", "fib>leaf 5 x2", "main>fib 55 x2"][..],
+        ),
+        (
+            filtered(Action::Hide, "leaf"),
+            &["fib>fib cycle x2", "main>fib 55 x2"],
+        ),
+        (
+            filtered(Action::FoldRecursion, "fib"),
+            &["fib>leaf 5 x2", "main>fib 55 x2"],
+        ),
+    ] {
+        assert_eq!(super::graph::edges(&mut engine, &options, 9), expected);
+        let calls = rows(&mut engine, &options).remove(0).calls;
+        assert_eq!(calls.unwrap().value.exact.to_string(), "4");
+    }
+}
+
+#[test]
 fn where_recursion_has_names_of_its_own_a_cycle_hides_no_total() {
     // main > load > free, and main > free > close > load: neither ever runs inside itself.
     let own = [("load", 30), ("free", 12), ("close", 4), ("fib", 1), ("fib'2", 2)];

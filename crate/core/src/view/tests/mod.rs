@@ -8,6 +8,7 @@ mod drift;
 mod filters;
 mod first_sight;
 mod gate;
+mod graph;
 pub mod heap;
 mod loading;
 mod noise;

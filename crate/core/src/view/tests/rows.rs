@@ -298,22 +298,42 @@ fn a_copied_frame_is_the_one_that_the_flame_graph_highlights() {
     assert_eq!(copy.lines().last(), Some("| 8 | 12.7% | 8 | 12.7% | `hash` |"));
 }
 
+/// The fixture `binary`, and a gperftools profile of it with one sample at each of two addresses.
+fn sampled_at(binary: &str, [first, second]: [u64; 2]) -> Engine {
+    let mut engine = Engine::default();
+    let words = [0u64, 3, 0, 1000, 0, 1, 1, first, 1, 1, second, 0, 1, 0].map(u64::to_le_bytes);
+    let map = format!("00201000-00202000 r-xp 00000000 00:00 0 /{binary}\n");
+    let profile = File::in_memory("run", [words.as_flattened(), map.as_bytes()].concat());
+    for file in [
+        profile,
+        crate::format::testing::fixture(&format!("symbols/{binary}")),
+    ] {
+        add(&mut engine, Side::Candidate, file);
+    }
+    engine
+}
+
+#[test]
+fn the_closures_of_a_rust_function_go_by_their_lines_unless_they_are_one_row() {
+    let mut engine = sampled_at("closures", [0x20_1350, 0x20_1360]);
+    for (split_generics, expected) in [
+        (None, &["_start::{closure}"][..]),
+        (Some(true), &["_start::{closure:12}", "_start::{closure:13}"]),
+    ] {
+        let mut options = AnalysisOptions::default();
+        options.pairing.split_generics = split_generics;
+        let mut names: Vec<_> = rows(&mut engine, &options)
+            .into_iter()
+            .map(|row| row.subject.name)
+            .collect();
+        names.sort();
+        assert_eq!(names, expected);
+    }
+}
+
 #[test]
 fn the_instances_of_a_rust_function_are_told_apart_where_that_is_asked_for() {
-    let mut engine = Engine::default();
-    // A gperftools profile with one sample in each instance.
-    let words = [0u64, 3, 0, 1000, 0, 1, 1, 0x20_1250, 1, 1, 0x20_1280, 0, 1, 0].map(u64::to_le_bytes);
-    let map = b"00201000-00202000 r-xp 00000000 00:00 0 /generic\n";
-    add(
-        &mut engine,
-        Side::Candidate,
-        File::in_memory("run", [words.as_flattened(), map].concat()),
-    );
-    add(
-        &mut engine,
-        Side::Candidate,
-        crate::format::testing::fixture("symbols/generic"),
-    );
+    let mut engine = sampled_at("generic", [0x20_1250, 0x20_1280]);
     for (split_generics, expected) in [
         (None, &["generic::count"][..]),
         (Some(true), &["generic::count<u64>", "generic::count<u8>"]),

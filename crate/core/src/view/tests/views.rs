@@ -202,7 +202,9 @@ fn the_inspector_divides_a_total_among_callers() {
         .map(|caller| {
             format!(
                 "{} {} {}",
-                caller.subject.name, caller.cost.value.exact, caller.part
+                caller.subject.name,
+                caller.cost.as_ref().unwrap().value.exact,
+                caller.part
             )
         })
         .collect();
@@ -213,7 +215,16 @@ fn the_inspector_divides_a_total_among_callers() {
 fn the_graph_holds_callers_and_callees_but_not_their_other_callees() {
     let mut engine = viewing(STACKS);
     let parse = key(&mut engine, "parse");
-    let graph = engine.graph(&AnalysisOptions::default(), &parse).unwrap();
+    let graph = engine
+        .graph(
+            &AnalysisOptions::default(),
+            &GraphQuery {
+                centre: Some(parse),
+                size: 40,
+                including: None,
+            },
+        )
+        .unwrap();
     assert_eq!(
         graph
             .nodes

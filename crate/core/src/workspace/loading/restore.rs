@@ -45,8 +45,14 @@ impl Workspace {
         let origin = self.next_item();
         let lines = PerSide::from_fn(|side| {
             let of_side = line_rows.iter().filter(|file| side_of(file.baseline) == side);
-            let rows = of_side.map(|file| (file.path.clone(), file.rows())).collect();
-            (!line_rows.is_empty()).then(|| Arc::new(SavedLines { origin, rows }))
+            let rows = of_side
+                .clone()
+                .map(|file| (file.path.clone(), file.rows()))
+                .collect();
+            let edited = of_side
+                .map(|file| (file.path.clone(), file.edited.iter().copied().collect()))
+                .collect();
+            (!line_rows.is_empty()).then(|| Arc::new(SavedLines { origin, rows, edited }))
         });
         let covers = [cover.candidate_name, cover.baseline_name].map(|build_name| {
             Arc::new(RunCover {
