@@ -171,7 +171,7 @@ pub fn check_times(run: &Run, metric: &Metric) -> Result<()> {
     };
     let problem = if length_of(run).is_none() {
         Problem::new("it does not say at what time its samples were taken").remedy(
-            "Times come from perf, JFR, Chrome traces, a .cpuprofile, and speedscope files whose unit is a time.",
+            "Times come from perf, samply, JFR, Chrome traces, a .cpuprofile, and speedscope files whose unit is a time.",
         )
     } else if column_in(profile, metric).is_some_and(is_untimed) {
         Problem::new(format!("its costs in {} have no times", metric.name)).remedy("Choose another metric.")

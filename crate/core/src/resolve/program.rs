@@ -59,7 +59,7 @@ pub fn resolve(raw: &Profile, code: &Range<u64>, profile_path: &str, given: &Giv
                 .in_file(profile_path),
         );
     }
-    for notice in notices::of_companions(file, &given.assembled(file)?, given) {
+    for notice in notices::of_companions(file, &given.assembled(file, "")?, given) {
         builder.notice(notice.in_file(profile_path));
     }
     builder.finish()
@@ -88,7 +88,7 @@ fn fitting_program(
     given: &Given,
 ) -> std::result::Result<Arc<Binary>, String> {
     let assembled =
-        (given.assembled(file)).map_err(|cause| format!("cannot be read: {}", cause.details().what))?;
+        (given.assembled(file, "")).map_err(|cause| format!("cannot be read: {}", cause.details().what))?;
     let binary = assembled.binary;
     let text = section(&binary, ".text").unwrap_or(0..u64::MAX);
     if text.start < code.start || text.end > code.end {

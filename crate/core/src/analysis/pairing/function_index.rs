@@ -14,9 +14,7 @@ use super::packages::{Described, Packages, Program};
 use super::rule_list::RuleList;
 use crate::analysis::keys::{FunctionKey, NodeKey};
 use crate::analysis::memo::once;
-use crate::base::names::{
-    Namer, ShortName, is_piece, readable, shorten_all, split_suffix, stable_name, without_paths,
-};
+use crate::base::names::{Namer, ShortName, is_piece, readable, shorten_all, split_suffix, stable_name};
 use crate::base::path::base_name;
 use crate::base::problem::Result;
 use crate::profile::{Column, Function, FunctionId, Id, Profile, StringId, StringLookup, Strings, id};

@@ -12,7 +12,6 @@ mod rust;
 mod short;
 mod stable;
 
-pub use self::arguments::without_paths;
 pub use self::levels::{recursion_level, with_recursion_level};
 pub use self::namesakes::{Namer, shorten_all};
 pub use self::packages::{Owner, Package, Place, is_system_code, package_of_source};

@@ -33,7 +33,9 @@ pub fn of_binary(path: &str) -> Option<Package<'_>> {
     let is_system = in_system_folder
         || is_interpreter
         || path.starts_with("/System/Library/")
-        || base_name(place).eq_ignore_ascii_case("System32")
+        || ["System32", "SysWOW64"]
+            .iter()
+            .any(|it| base_name(place).eq_ignore_ascii_case(it))
         || path == "[vdso]"
         || name.starts_with("libpython3")
         || SYSTEM_LIBRARIES.contains(&&*stable_module(path))
