@@ -6,6 +6,7 @@ import { dirname } from "node:path";
 import { gzip } from "pako";
 import { build } from "vite";
 import { MARKER } from "../bin/embedding.mjs";
+import { toBase116 } from "../www/engine/base116.mjs";
 import { licenceSheet, packageLicences } from "./licences.mjs";
 import { readText, version, wasmFile } from "./settings.mjs";
 import { fail } from "./shell.mjs";
@@ -19,8 +20,9 @@ import { crateLicencesFile } from "./wasm.mjs";
  */
 export async function writePage({ source, out, quick }) {
   // Unlike Node's zlib, pako gives the same bytes on every machine. Its older hash packs WebAssembly 1% tighter.
-  const pack = (/** @type {Uint8Array} */ bytes) =>
-    Buffer.from(gzip(bytes, { level: quick ? 1 : 9, legacyHash: true })).toString("base64");
+  const pack = (/** @type {Uint8Array} */ bytes) => gzip(bytes, { level: quick ? 1 : 9, legacyHash: true });
+  const carry = (/** @type {string} */ id, /** @type {Uint8Array} */ bytes) =>
+    `<script type="application/gzip" id="${id}">${toBase116(pack(bytes))}</script>`;
   const { html, script, style, modules } = await bundle(source, quick, pack);
   const requirements = readText("www/engine/requirements.js");
   const crates = JSON.parse(readFileSync(crateLicencesFile, "utf8"));
@@ -44,8 +46,8 @@ export async function writePage({ source, out, quick }) {
   const bottom = [
     "<noscript>profscope runs in your browser, and needs JavaScript to be switched on.</noscript>",
     `<script>${requirements}</script>`,
-    `<script type="application/gzip" id="profscope-wasm">${pack(readFileSync(wasmFile))}</script>`,
-    `<script type="application/gzip" id="profscope-licences">${pack(Buffer.from(licences))}</script>`,
+    carry("profscope-wasm", readFileSync(wasmFile)),
+    carry("profscope-licences", Buffer.from(licences)),
     `<script type="module">${script}</script>`,
   ];
   const page = html
@@ -67,7 +69,7 @@ function hash(text) {
 /**
  * @param {string} source
  * @param {boolean} quick
- * @param {(bytes: Uint8Array) => string} pack
+ * @param {(bytes: Uint8Array) => Uint8Array} pack
  */
 async function bundle(source, quick, pack) {
   const result = await build({
@@ -108,7 +110,7 @@ async function bundle(source, quick, pack) {
 
 /**
  * `import text from "./file?gzip"` gives the file compressed, in base64.
- * @param {(bytes: Uint8Array) => string} pack
+ * @param {(bytes: Uint8Array) => Uint8Array} pack
  * @returns {import("vite").Plugin}
  */
 function gzipImports(pack) {
@@ -118,7 +120,7 @@ function gzipImports(pack) {
     load: {
       filter: { id: /\?gzip$/ },
       handler: (id) => ({
-        code: `export default "${pack(readFileSync(id.replace(/\?gzip$/, "")))}"`,
+        code: `export default "${Buffer.from(pack(readFileSync(id.replace(/\?gzip$/, "")))).toString("base64")}"`,
         moduleType: "js",
       }),
     },

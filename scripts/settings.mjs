@@ -10,7 +10,7 @@ import { root } from "./shell.mjs";
  * @typedef {object} Settings
  * @property {Record<"rust" | "wasm-pack" | "wasm-bindgen" | "actionlint", string>} tools
  * @property {Record<"crate" | "target" | "out-dir" | "out-name", string> & { rustflags: string[] }} build
- * @property {Record<Variant, { profile: string, "cargo-config": string[] }>} variant
+ * @property {Record<Variant, { profile: string, "cargo-config": string[], "wasm-opt"?: string[] }>} variant
  */
 
 /** @param {string} path From the project's root. */

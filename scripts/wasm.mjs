@@ -5,7 +5,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } 
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { crateLicences } from "./licences.mjs";
-import { generated, settings } from "./settings.mjs";
+import { generated, settings, wasmFile } from "./settings.mjs";
 import { output, root, run } from "./shell.mjs";
 import { setUpToolchain } from "./toolchain.mjs";
 
@@ -25,11 +25,12 @@ export function buildWasm(variant) {
   if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === stamp) return;
   rmSync(stampFile, { force: true });
 
-  const { profile, "cargo-config": config } = settings.variant[variant];
+  const { profile, "cargo-config": config, "wasm-opt": passes } = settings.variant[variant];
   const forPack = ["--mode", "no-install", "--target", "web", "--no-pack", "--no-opt", "--profile", profile];
   const names = ["--out-dir", generated, "--out-name", build["out-name"]];
   const forCargo = ["--locked", ...config.flatMap((setting) => ["--config", setting])];
   run("wasm-pack", ["build", ...forPack, ...names, build.crate, ...forCargo], { env: wasmEnvironment() });
+  if (passes) run("npx", ["--no", "--", "wasm-opt", ...passes, wasmFile, "--output", wasmFile]);
   writeFileSync(crateLicencesFile, JSON.stringify(crateLicences()));
   writeFileSync(stampFile, stamp);
 }

@@ -3,7 +3,7 @@
 import { FILE_TYPE, splitPage } from "../../bin/embedding.mjs";
 import type { Side } from "../generated/profscope.js";
 import type { Entry } from "./input.ts";
-import { decode, inflate, unpack } from "./unpack.ts";
+import { carried, decode, unpack } from "./unpack.ts";
 
 /** A package that the page bundles, with its licence. */
 export interface Licence {
@@ -19,16 +19,14 @@ const FILES = `script[type="${FILE_TYPE}"]`;
 const pristine = document.documentElement.cloneNode(true) as HTMLElement;
 for (const file of pristine.querySelectorAll(FILES)) file.remove();
 
-const carried = (id: string) => document.getElementById(id)?.textContent ?? "";
-
 /** The WebAssembly module, compiled once. Every worker makes its own instance of it. */
 export const compiled = WebAssembly.compileStreaming(
-  inflate(carried("profscope-wasm"), { headers: { "Content-Type": "application/wasm" } }),
+  carried("profscope-wasm", { headers: { "Content-Type": "application/wasm" } }),
 );
 
 /** Lists the packages that the page bundles, with the full texts of their licences. */
 export function licences(): Promise<{ packages: Licence[]; texts: string }> {
-  return inflate(carried("profscope-licences")).json();
+  return carried("profscope-licences").json();
 }
 
 /** Takes out of the page a saved report, or the files that `profscope-open` put in for `side`. */

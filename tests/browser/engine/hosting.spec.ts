@@ -8,6 +8,7 @@ import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { serve } from "../../../scripts/serve.mjs";
 import { version } from "../../../scripts/settings.mjs";
+import { fromBase116, toBase116 } from "../../../www/engine/base116.mjs";
 import { exampleFolder, expect, pageFile, root, test } from "../support/test.ts";
 
 const opener = join(root, "bin", "profscope-open.mjs");
@@ -24,11 +25,20 @@ test("it runs from a sub-path of a static server, with one request", async ({ ap
 
 test("it is under 4 MB, and holds no path of its builder", () => {
   const html = readFileSync(pageFile, "latin1");
-  const wasm = gunzipSync(Buffer.from(html.match(/id="profscope-wasm">([^<]*)/)?.[1] ?? "", "base64"));
+  const wasm = gunzipSync(fromBase116(html.match(/id="profscope-wasm">([^<]*)/)?.[1] ?? ""));
   for (const path of [`${root}/`, `${homedir()}/.`]) {
     expect([path, html.includes(path), wasm.includes(path)]).toEqual([path, false, false]);
   }
   expect(html.length).toBeLessThan(4e6);
+});
+
+test("bytes of any length come back from base 116, which HTML leaves as it is", () => {
+  const every = Uint8Array.from({ length: 6 * 256 }, (_, index) => (index * 37 + (index >> 8)) % 256);
+  const tails = [0, 1, 2, 3, 4, 5, 6, 7, 13].map((length) => new Uint8Array(length).fill(255));
+  for (const bytes of [every, ...tails]) expect(fromBase116(toBase116(bytes))).toEqual(bytes);
+  const text = toBase116(every);
+  expect(new Set(text).size).toBe(116);
+  expect(["<", "\r", "\0"].filter((unsafe) => text.includes(unsafe))).toEqual([]);
 });
 
 test("it shows its version, and the licences of crates and packages", async ({ app, page }) => {
