@@ -80,6 +80,13 @@ fn options_for(engine: &mut Engine, choices: &Choices, time: Option<TimeRange>) 
     options
 }
 
+fn lacks_snapshot(engine: &mut Engine, range: TimeRange) -> bool {
+    let mut options = AnalysisOptions::default();
+    options.samples.time = Some(range);
+    let answer = engine.functions(&options, &on_screen(Grouping::Function));
+    answer.is_err_and(|problem| problem.details().what.starts_with("no snapshot"))
+}
+
 /// The query that the page draws its table from.
 fn on_screen(grouping: Grouping) -> FunctionsQuery {
     FunctionsQuery {
@@ -323,6 +330,8 @@ fn assert_all_agree(name: &str, mut engine: Engine, rounds: usize, runner: &mut 
             start: round % 4 * third,
             end: Some((round % 4 + 1) * third),
         });
+        // Massif has no stacks for some ranges.
+        let range = range.filter(|&range| !lacks_snapshot(&mut engine, range));
         let options = options_for(&mut engine, &choices, range);
         let case = format!("{name} by {:?} with {options:?}", choices.grouping);
         assert_tables_agree(&case, &mut engine, &options, choices.grouping);

@@ -28,12 +28,24 @@ fn contents(profile: &Profile) -> String {
         (when.start - zero, when.length, timeline.sample(row), costs)
     };
     let times: Vec<_> = (0..timeline.rows()).map(timed).collect();
+    // A column of variances may end early, where the rest are 0.
+    let variances: Vec<Vec<_>> = (0..profile.metrics.len())
+        .filter(|&metric| profile.variances.are_known(metric))
+        .map(|metric| {
+            profile
+                .samples
+                .ids()
+                .map(|id| profile.variances.get(id, metric))
+                .collect()
+        })
+        .collect();
     format!(
-        "{:?} {positions:?} {times:?}",
+        "{:?} {positions:?} {times:?} {variances:?}",
         Profile {
             header,
             breakdowns: Default::default(),
             timeline: Default::default(),
+            variances: Default::default(),
             ..profile.clone()
         }
     )

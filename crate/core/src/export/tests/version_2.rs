@@ -134,3 +134,30 @@ fn a_report_keeps_its_cover_its_excerpts_and_its_code() {
         ("cmp %rsi, %rcx", Some("textkit.cc:10"), "21")
     );
 }
+
+#[test]
+fn a_heap_keeps_its_snapshots_and_its_clock() {
+    let file = fixture("saved/v2-heap.profscope");
+    let (mut engine, Restored { mut options, .. }) = reopen(&file.bytes(0, file.size()).unwrap());
+    assert_eq!(
+        engine.summary(&options).unwrap().total.value.exact.to_string(),
+        "1000000"
+    );
+    options.samples.time = Some("0..450k".parse().unwrap());
+    let summary = engine.summary(&options).unwrap();
+    assert_eq!(summary.total.value.exact.to_string(), "330000");
+    assert!(summary.time_chip.unwrap().contains("450 k instructions"));
+}
+
+#[test]
+fn counted_calls_keep_the_totals_that_their_file_stated() {
+    let file = fixture("saved/v2-calls.profscope");
+    let (mut engine, Restored { options, .. }) = reopen(&file.bytes(0, file.size()).unwrap());
+    let rows = lines(
+        &engine
+            .functions(&options, &table(Grouping::Function))
+            .unwrap()
+            .rows,
+    );
+    assert!(rows.contains(&"main 0.000103733/0.023731891".into()), "{rows:?}");
+}
