@@ -147,10 +147,10 @@ pub fn check_ends(options: &SampleOptions, runs: &[Run], metric: &Metric) -> Res
     }
     let has_own_range = |run: &&Run| run.side == Side::Baseline && options.base_time.is_some();
     if let Some(range) = options.time {
-        check_start(range, runs.iter().filter(|run| !has_own_range(run)))?;
+        check_reach(range, runs.iter().filter(|run| !has_own_range(run)))?;
     }
     if let Some(BaseTime::Range(range)) = options.base_time {
-        check_start(range, runs.iter().filter(has_own_range))?;
+        check_reach(range, runs.iter().filter(has_own_range))?;
     }
     if compared_lengths(options, runs, metric)
         .is_some_and(|lengths| lengths.values().any(|&length| length == 0))
@@ -181,21 +181,28 @@ pub fn check_times(run: &Run, metric: &Metric) -> Result<()> {
     Err(problem.in_file(&run.path))
 }
 
-fn check_start<'a>(range: TimeRange, runs: impl Iterator<Item = &'a Run>) -> Result<()> {
+fn check_reach<'a>(range: TimeRange, runs: impl Iterator<Item = &'a Run>) -> Result<()> {
     let runs: Vec<_> = runs.cloned().collect();
     let lengths: Vec<_> = runs.iter().filter_map(length_of).collect();
-    let Some(&longest) = lengths.iter().max().filter(|&&longest| range.start > longest) else {
+    let Some(&longest) = lengths.iter().max() else {
         return Ok(());
+    };
+    let clock = clock_of(&runs);
+    // A number with no unit is seconds, which on a clock that counts is a thousand million times too much.
+    let is_mistaken = |&end: &u64| clock != Clock::Nanoseconds && end / 1_000 > longest;
+    let (verb, time) = match range.end.filter(is_mistaken) {
+        _ if range.start > longest => ("starts", range.start),
+        Some(end) => ("ends", end),
+        None => return Ok(()),
     };
     let subject = if lengths.len() == 1 {
         "the recording"
     } else {
         "the longest run"
     };
-    let clock = clock_of(&runs);
     let what = format!(
-        "the range starts at {}, but {subject} lasts only {}",
-        clock.moment(range.start, 1),
+        "the range {verb} at {}, but {subject} lasts only {}",
+        clock.moment(time, 1),
         clock.length(longest)
     );
     Err(Problem::new(what).remedy(match clock {

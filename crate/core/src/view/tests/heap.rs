@@ -102,8 +102,17 @@ fn a_range_without_stacks_is_not_shown_as_an_empty_heap() {
         .unwrap_err()
         .to_string();
     assert!(problem.contains("no snapshot with stacks"), "{problem}");
-    let problem = engine.summary(&heap_in("2..3", "")).unwrap_err().to_string();
-    assert!(problem.contains("lasts only 1.14 M instructions"), "{problem}");
+}
+
+#[test]
+fn seconds_are_refused_on_a_clock_that_counts_instructions() {
+    for range in ["2..3", "0..400000"] {
+        let problem = batch("massif")
+            .summary(&heap_in(range, ""))
+            .unwrap_err()
+            .to_string();
+        assert!(problem.contains("lasts only 1.14 M instructions"), "{problem}");
+    }
 }
 
 #[test]
