@@ -214,7 +214,7 @@ impl<'a> Document<'a> {
             let stack = builder.push(caller, first_line);
             return each(builder, stack, [samples, nanoseconds]);
         }
-        let lines = lines::with_rest(lines, node.hits);
+        let lines = lines::with_rest(lines, frame.line, node.hits);
         let parts = lines::divide(samples, lines.clone()).zip(lines::divide(nanoseconds, lines.clone()));
         for (LineTicks { line, .. }, (samples, nanoseconds)) in lines.zip(parts) {
             let frame = builder.frame(Frame { line, ..frame });

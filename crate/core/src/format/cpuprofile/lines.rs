@@ -28,14 +28,19 @@ impl LineTicks {
     }
 }
 
-/// `lines`, and no line for those of the node's `hits` that they leave out.
-pub fn with_rest(lines: &[LineTicks], hits: i64) -> impl Iterator<Item = LineTicks> + Clone {
-    let placed: i64 = lines.iter().map(|line| i64::from(line.ticks)).sum();
+/// Those of `lines` that a function which begins on the line `first` can have, and no line for the rest of the
+/// node's `hits`. V8 gives some ticks the line of an inlined callee, even of one in another script.
+pub fn with_rest(lines: &[LineTicks], first: u32, hits: i64) -> impl Iterator<Item = LineTicks> + Clone {
+    let sum =
+        |lines: &mut dyn Iterator<Item = LineTicks>| lines.map(|line| i64::from(line.ticks)).sum::<i64>();
+    let hits = hits.max(sum(&mut lines.iter().copied()));
+    let lines = lines.iter().copied().filter(move |it| it.line >= first);
+    let placed = sum(&mut lines.clone());
     let rest = LineTicks {
         line: 0,
         ticks: saturated(hits.saturating_sub(placed)),
     };
-    lines.iter().copied().chain([rest]).filter(|line| line.ticks > 0)
+    lines.chain([rest]).filter(|line| line.ticks > 0)
 }
 
 /// Divides `cost` among `lines` in proportion to their ticks, into whole parts that add up to it. V8 counts

@@ -113,6 +113,12 @@ fn own_costs_lie_on_the_lines_of_their_ticks() {
             "1,1,1,1",
             "f:0 [1],f:4 [1],f:6 [2]",
         ),
+        (
+            "nor have those above the function, which are an inlined callee's",
+            ",'positionTicks':[{'line':6,'ticks':2},{'line':1,'ticks':1}]",
+            "1,1,1",
+            "f:0 [1],f:6 [2]",
+        ),
         ("with no ticks the first line stands in", "", "1", "f:2 [1]"),
         ("a builtin has no lines", "", "2", "g:0 [1]"),
     ] {

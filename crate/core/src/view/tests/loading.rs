@@ -443,6 +443,16 @@ fn a_profile_that_the_page_would_not_have_seen_does_not_count_elsewhere() {
 }
 
 #[test]
+fn a_script_is_judged_by_where_its_functions_begin_and_not_by_stray_ticks() {
+    let profile = r#"{"nodes":[{"id":1,"hitCount":2,"positionTicks":[{"line":90,"ticks":2}],
+        "callFrame":{"functionName":"f","url":"file:///src/a.js","lineNumber":1}}]}"#;
+    for (text, misfits) in [("\nfunction f() {}\n", 0), ("\n\nfunction f() {}\n", 1)] {
+        let mut engine = after(&[&[("run", profile), ("src/a.js", text)]]);
+        assert_eq!(shelf(&mut engine).misfit_sources.len(), misfits, "{text}");
+    }
+}
+
+#[test]
 fn a_source_that_does_not_fit_gets_a_warning() {
     let profile = cachegrind("fl=/src/a.c\nfn=f\n2 5\n3 4");
     for (text, sign) in [

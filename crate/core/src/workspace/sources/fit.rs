@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use md5::{Digest, Md5};
 
 use super::excerpt::is_excerpt;
@@ -27,7 +27,10 @@ pub struct Misfit {
 /// What the runs of one side say about one source file.
 struct Evidence<'a> {
     source: &'a SourceFile,
+    /// The lines that have cost.
     lines: BTreeSet<u32>,
+    /// Those of them that must hold code.
+    sure_lines: BTreeSet<u32>,
     md5: Option<[u8; 16]>,
 }
 
@@ -67,6 +70,12 @@ fn evidence<'a>(sources: SourceFinder<'a>, side: Side, runs: &[Run]) -> BTreeMap
                 agreed_text(&matching).map(|_| matching[0])
             });
         }
+        // V8 gives some ticks the line of an inlined callee in another script. It knows where functions begin.
+        let starts: Option<HashSet<_>> =
+            matches!(&*profile.header.format, "cpuprofile" | "chrome").then(|| {
+                let functions = profile.functions.values().iter();
+                functions.map(|it| (it.file, it.start.line)).collect()
+            });
         for_each_line(profile, &|file| source_of[&file].is_some(), &mut |file, line| {
             let Some(source) = source_of[&file] else { return };
             let new = || {
@@ -74,10 +83,18 @@ fn evidence<'a>(sources: SourceFinder<'a>, side: Side, runs: &[Run]) -> BTreeMap
                 Evidence {
                     source,
                     lines: BTreeSet::new(),
+                    sure_lines: BTreeSet::new(),
                     md5,
                 }
             };
-            evidence.entry(source.item).or_insert_with(new).lines.insert(line);
+            let evidence = evidence.entry(source.item).or_insert_with(new);
+            evidence.lines.insert(line);
+            if starts
+                .as_ref()
+                .is_none_or(|starts| starts.contains(&(file, line)))
+            {
+                evidence.sure_lines.insert(line);
+            }
         });
     }
     evidence
@@ -136,7 +153,11 @@ impl Evidence<'_> {
     fn impossible_lines(&self) -> Option<String> {
         let text = self.source.text().ok()?;
         let lines: Vec<_> = text.lines().collect();
-        if let Some(past) = self.lines.iter().find(|&&number| number as usize > lines.len()) {
+        if let Some(past) = self
+            .sure_lines
+            .iter()
+            .find(|&&number| number as usize > lines.len())
+        {
             return Some(format!(
                 "line {past} has cost, past the end of its {}",
                 plural(lines.len(), "line")
@@ -144,7 +165,7 @@ impl Evidence<'_> {
         }
         // Scripts charge their top level to the first line, whatever is there.
         let is_blank = |&&number: &&u32| number > 1 && lines[number as usize - 1].trim().is_empty();
-        self.lines
+        self.sure_lines
             .iter()
             .find(is_blank)
             .map(|blank| format!("line {blank} has cost, and is blank"))
