@@ -149,7 +149,8 @@ impl<'a, F: Id> Program<'a, F> {
     }
 
     /// A program that pip, npm, Cargo or Go installed lies among its libraries, and leaves no source file that
-    /// looks like its own. It is then the library that most stacks enter first.
+    /// looks like its own. It is then the crate that has its binary's name, or else the library that most stacks
+    /// enter first.
     fn installed_program(&self, packages: &Column<F, Package<'a>>) -> Option<Package<'a>> {
         let is_source_of =
             |owner, id: F| packages[id].owner == owner && base_name(self.functions[id].file).contains('.');
@@ -163,6 +164,17 @@ impl<'a, F: Id> Program<'a, F> {
             .collect();
         if !is_library.values().contains(&true) {
             return None;
+        }
+        let is_of_namesake = |function: &Described| {
+            let first = function.name.split_once("::").map(|(first, _)| first);
+            function.file.ends_with(".rs") && first == Some(&function.binary.replace('-', "_"))
+        };
+        if let Some(id) = self
+            .functions
+            .ids()
+            .find(|&id| is_library[id] && is_of_namesake(&self.functions[id]))
+        {
+            return Some(packages[id]);
         }
         let mut entered = self.functions.map(|_| 0);
         for (Run { profile, .. }, paired) in self.runs.iter().zip(self.of_run) {

@@ -67,6 +67,8 @@ fn the_legend_has_each_package_with_its_owner_and_self_cost() {
     let installed =
         "<module> (/v/bin/shop:1);run (/v/site-packages/shop/cli.py:1);get (/v/site-packages/web/a.py:1) 1";
     let one_folder = "main (/app/a.py:1);f (/app/a.py:2) 1\nmain (/app/a.py:1);g (/app/b.py:2) 3";
+    let of_cargo = "events: Ir\nob=/bin/rg\nfl=/c/registry/src/i/ignore-1.0/walk.rs\nfn=ignore::walk\n1 3\n\
+        fl=/c/registry/src/i/ripgrep-1.0/main.rs\nfn=rg::search\n1 1\n";
     let of_node = "main (/app/a.js:1);readFileUtf8 1";
     for (case, stacks, expected) in [
         (
@@ -88,6 +90,11 @@ fn the_legend_has_each_package_with_its_owner_and_self_cost() {
             "the library that a launcher enters is the program",
             installed,
             &["Library web 100%", "Own bin 0%", "Own shop 0%"],
+        ),
+        (
+            "the crate that is named like its binary is the program",
+            of_cargo,
+            &["Library ignore 75%", "Own main.rs 25%"],
         ),
         (
             "JavaScript with no file is built in",
