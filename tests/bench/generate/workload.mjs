@@ -13,7 +13,15 @@ import { MEMORY_WRITERS } from "./memory.mjs";
 import { seeded } from "./program.mjs";
 import { TEXT_WRITERS } from "./text.mjs";
 
-const WRITERS = { ...TEXT_WRITERS, ...BINARY_WRITERS, ...MEMORY_WRITERS, ...CALL_WRITERS, chrome, firefox, jfr };
+const WRITERS = {
+  ...TEXT_WRITERS,
+  ...BINARY_WRITERS,
+  ...MEMORY_WRITERS,
+  ...CALL_WRITERS,
+  chrome,
+  firefox,
+  jfr,
+};
 export const FORMATS = Object.keys(WRITERS);
 export const scratch = join(root, "target", "bench");
 

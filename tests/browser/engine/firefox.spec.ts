@@ -117,7 +117,7 @@ test("it reads every format", async ({ firefox }) => {
     await firefox.goto(pageUrl);
     await choose(firefox, "Open files", [path]);
     expect(await texts(firefox, "[role=alert]"), format).toEqual([]);
-    expect(await firefox.$eval(".headline h1", (headline) => headline.title), format).toMatch(/^[1-9]/);
+    expect(await firefox.$eval(".headline h1", (headline) => headline.title), format).toMatch(/^[0.]*[1-9]/);
   }
 });
 

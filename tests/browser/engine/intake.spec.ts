@@ -13,7 +13,7 @@ test("every format's sample opens, whatever it is called", async ({ app }) => {
     await test.step(format, async () => {
       await app.visit();
       await app.open(app.write("nameless", readFileSync(path)));
-      await expect(app.headline).toHaveAttribute("title", /^[1-9]/);
+      await expect(app.headline).toHaveAttribute("title", /^[0.]*[1-9]/);
       await expect(app.alerts).toHaveCount(0);
     });
   }

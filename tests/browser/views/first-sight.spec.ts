@@ -200,8 +200,9 @@ test("the empty page says what it is for, and has a command for each language", 
     ["Go", "go test"],
     ["Python", "py-spy"],
     ["JavaScript", "node --cpu-prof"],
+    ["Java", "StartFlightRecording"],
   ] as const) {
     const recipes = app.page.getByRole("region", { name, exact: true });
-    await expect(recipes.locator("code:visible")).toContainText(command);
+    await expect(recipes.locator("code:visible").first()).toContainText(command);
   }
 });

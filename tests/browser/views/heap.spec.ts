@@ -19,8 +19,9 @@ async function pointAcross(page: Page, across: number): Promise<[number, number]
 test("the curve has its peak marked, and a range shows its fullest moment", async ({ app, page }) => {
   await app.drop([fixture("heaptrack/sample.txt")]);
   await expect(heaps(page)).toContainText("peak: 1.02 MiB at about 0.1 s");
+  expect((await pointAcross(page, 0))[0]).toBe((await page.locator(".timeline .axis").boundingBox())?.x);
   await page.mouse.move(...(await pointAcross(page, 0.4)));
-  await expect(page.getByRole("tooltip")).toContainText(/1\.02 MiB.*586 KiB of it in.*sort/);
+  await expect(page.locator(".tooltip")).toContainText(/1\.02 MiB.*586 KiB of it in.*sort/);
 
   // A range of some twenty snapshots that all have less than the peak.
   await page.mouse.move(...(await pointAcross(page, 0.535)));
@@ -54,6 +55,7 @@ test("two runs have a curve each, and their sum has a warning", async ({ app, pa
 
 test("gmon.out asks for its program, which may come later", async ({ app, page }) => {
   await app.drop([fixture("gprof/sample.out")]);
+  await page.getByRole("button", { name: "What to do" }).click();
   await expect(page.getByText(/has only addresses.*Drop the program\./)).toBeVisible();
   await app.drop([fixture("gprof/sieve")]);
   await expect(rowsOf(page, "Functions").first()).toContainText(/240 ms.*spin/);

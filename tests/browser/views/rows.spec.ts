@@ -8,9 +8,13 @@ test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 
 const TRACE = ["sample.txt", "dispatch", "dispatch.c"].map((name) => fixture(`branch-trace/${name}`));
 
-const groupBy = (page: Page, grouping: string) => page.getByLabel("Grouping").selectOption(grouping);
 const row = (page: Page, text: string | RegExp) => rowsOf(page, "Functions").filter({ hasText: text });
 const menuItem = (page: Page, name: string) => page.getByRole("menuitem", { name });
+
+async function groupBy(page: Page, grouping: string): Promise<void> {
+  await page.getByLabel("Grouping").selectOption(grouping);
+  await expect(page.locator(".view-body")).toHaveAttribute("aria-busy", "false");
+}
 
 /** Copies from the header's menu, and gives the rows of the Markdown table, the headings first. */
 async function copiedRows(page: Page): Promise<string[]> {
@@ -81,7 +85,7 @@ test("a line of a profile without stacks cannot be filtered, and the page says w
 }) => {
   await app.open(fixture("cachegrind/sample.out"));
   await app.showTab("Functions");
-  await app.drawn(() => groupBy(page, "line"));
+  await groupBy(page, "line");
   await rowsOf(page, "Functions").first().click({ button: "right" });
   await expect(menuItem(page, "Focus on line")).toBeDisabled();
   await press(page, "Escape", "d");
@@ -102,7 +106,7 @@ test("a binary's row is dropped whole", async ({ app, page }) => {
   await app.openLogstat();
   await app.showTab("Functions");
   await countSamples(page);
-  await app.drawn(() => groupBy(page, "module"));
+  await groupBy(page, "module");
   await row(page, "libtextkit.so").click();
   await expect(inspector(page)).toContainText("Heaviest function of libtextkit.so");
   await press(page, "d");

@@ -133,7 +133,7 @@ function NeighboursNote({
 }) {
   const hasCycles = inCycle || [...callers, ...callees].some(({ cost }) => !cost);
   const notes = [
-    estimated && "With a filter, costs are estimated, and calls are of the whole run.",
+    estimated && "These costs are estimated. Numbers of calls are of the whole run.",
     hasCycles && CYCLE_NOTE,
   ];
   return estimated || hasCycles ? <p class="view-note">{notes.filter(Boolean).join(" ")}</p> : null;
@@ -193,7 +193,7 @@ function Title({ inspection, caption }: { inspection: Inspection; caption: strin
         <LabelledCost label="Total" cost={inspection.total} atLeast={inspection.inCycle} />
         {inspection.calls && (
           <LabelledCost
-            label={inspection.estimated ? "Calls, unfiltered" : "Calls"}
+            label={inspection.estimated ? "Calls, whole run" : "Calls"}
             cost={inspection.calls}
             bare
           />

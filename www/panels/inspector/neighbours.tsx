@@ -41,8 +41,7 @@ export function Neighbours({ label, of, rows, more }: NeighboursProps) {
         <Name subject={row.subject} />
         {row.site && (
           <span class="site dim" title={row.site}>
-            {" "}
-            {row.site}
+            <span> {row.site}</span>
           </span>
         )}
       </Cell>

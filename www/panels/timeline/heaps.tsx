@@ -1,6 +1,6 @@
 // The heap over time: a curve for each run, with its peak marked.
 
-import type { JSX } from "preact";
+import type { DOMAttributes } from "preact";
 import type { HeapMark, Timeline } from "../../engine/index.ts";
 import type { Ends } from "../../state/range.ts";
 import { FULL, partOfSpan } from "./scale.ts";
@@ -11,7 +11,7 @@ interface HeapsProps {
   span: Ends;
   width: number;
   /** The event handlers for the curve of the heap with this index. */
-  handlers(index: number): JSX.DOMAttributes<HTMLDivElement>;
+  handlers(index: number): DOMAttributes<HTMLDivElement>;
 }
 
 /** The outline of steps that are one unit wide and as high as `heights`. */
