@@ -52,7 +52,7 @@ saved)
     done
     ;;
 container)
-    length=4000 sources="$core/input $core/format/foreign.rs $core/format/saved/page.rs"
+    length=4000 sources="$core/input $core/format/foreign $core/format/saved/page.rs"
     cp $fixtures/containers/stacks.* "$corpus"
     tar -cb 1 -f "$corpus/tar" -C $fixtures/containers stacks.gz stacks.xz
     (cd $fixtures/containers && python3 -m zipfile -c "$OLDPWD/$corpus/zip" stacks.zst ../callgrind/sample.out)
