@@ -214,7 +214,13 @@ impl Analysis {
     pub fn hottest(&self) -> Result<Option<Hottest>> {
         let find = || {
             // The flame graph of one profile needs no table, so none is made for this alone.
-            if let Some(hottest) = self.hottest_of_one_side() {
+            if let Some(mut hottest) = self.hottest_of_one_side() {
+                // An estimate from a call graph must not pass the total that is known.
+                if self.measurement.is_estimated() && !self.measurement.is_in_cycle(hottest.function) {
+                    let total = self.table()?.costs.total.get(row_of(hottest.function));
+                    let total = total.sums[self.sides().shown()];
+                    hottest.with_libraries = hottest.with_libraries.map(|sum| sum.min(total));
+                }
                 return Ok(Some(hottest));
             }
             Ok(self.first_of_table()?.map(|function| Hottest {

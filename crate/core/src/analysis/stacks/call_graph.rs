@@ -121,6 +121,28 @@ impl CallGraph {
         self.stated.get(function).copied().flatten()
     }
 
+    /// Whether the cost of `call` holds the same work several times over. A profile that states totals counts
+    /// only the outermost of a pair's calls.
+    pub fn repeats_cost(&self, call: &Edge) -> bool {
+        let fits = |function| {
+            self.stated_total(function)
+                .is_some_and(|total| call.cost <= total)
+        };
+        self.is_recursive(call.caller, call.callee) && !(fits(call.caller) && fits(call.callee))
+    }
+
+    /// What the stated total of `function` holds beyond its self cost and the calls that are not recursive.
+    pub fn stated_in_recursion(&self, function: PairedId) -> i64 {
+        let Some(total) = self.stated_total(function) else {
+            return 0;
+        };
+        let calls = self.calls_of(function).iter();
+        let plain = calls.filter(|call| !self.is_recursive(function, call.callee));
+        plain.fold(total.saturating_sub(self.own[function]), |rest, call| {
+            rest.saturating_sub(call.cost)
+        })
+    }
+
     /// Each function's self cost plus the calls that are not recursive. Within a cycle that is a lower bound.
     /// A stated total comes before it.
     pub fn totals(&self) -> Result<Column<PairedId, i64>> {

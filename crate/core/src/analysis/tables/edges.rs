@@ -226,7 +226,7 @@ impl Edges {
                 self.costs.add(edge, call.cost);
             }
             self.counts.add(edge, call.count);
-            *self.recursive.reach(edge) |= is_recursive;
+            *self.recursive.reach(edge) |= graph.repeats_cost(call) || (is_recursive && shape.is_reshaped());
         }
     }
 

@@ -128,10 +128,22 @@ impl Lines<'_> {
         mut key: impl FnMut(Line) -> K,
     ) -> Result<()> {
         let profile = self.measurement.profile(run);
+        let mut is_met = Column::<PairedId, bool>::default();
         for sample in self.measurement.kept_samples(run) {
             let Some(line) = self.wanted_line(run, profile.leaf(sample)) else {
                 continue;
             };
+            // A profile that states totals has one line for a function, which so gets all of its total.
+            if let Some(graph) = run
+                .graph
+                .as_ref()
+                .filter(|it| it.stated_total(line.function).is_some())
+                && !std::mem::replace(is_met.reach(line.function), true)
+            {
+                costs
+                    .total
+                    .add(key(line), graph.stated_in_recursion(line.function));
+            }
             profile.for_each_position(sample, |position, row| {
                 let cost = row[run.costs.column].saturating_mul(run.costs.factor);
                 costs.add(

@@ -116,3 +116,18 @@ fn addresses_wait_for_the_program_that_wrote_them() {
     assert_eq!(notices(&engine), "");
     assert_has_rows(&mut engine, &["spin 0.24/0.24"]);
 }
+
+#[test]
+fn where_totals_are_stated_the_calls_and_the_line_of_a_cycle_have_their_costs() {
+    let mut engine = opening(&["cprofile/sample.prof"]);
+    let options = AnalysisOptions::default();
+    let edges = super::graph::edges(&mut engine, &options, 99);
+    let call = edges.iter().find(|edge| edge.starts_with("even>odd ")).unwrap();
+    assert!(!call.contains("cycle"), "{call}");
+    let [by_function, by_line] = [Grouping::Function, Grouping::Line].map(|grouping| {
+        let rows = lines(&engine.functions(&options, &table(grouping)).unwrap().rows);
+        let row = rows.into_iter().find(|row| row.starts_with("even ")).unwrap();
+        row.rsplit(' ').next().unwrap().to_owned()
+    });
+    assert_eq!(by_line, by_function);
+}
