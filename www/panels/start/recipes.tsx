@@ -21,7 +21,9 @@ function Commands({ formats }: { formats: FormatRow[] }) {
         <div key={name}>
           <dt class="dim">{title}</dt>
           <dd>
-            <code>{madeBy}</code>
+            <code>
+              {madeBy.split(/( )/).map((word) => (word === " " ? word : <span key={word}>{word}</span>))}
+            </code>
             <IconButton
               icon="copy"
               label={`Copy the command for ${title}`}

@@ -70,11 +70,13 @@ pub fn subject(context: &ViewContext, function: PairedId) -> Subject {
 pub fn mention(functions: &FunctionIndex, function: PairedId) -> String {
     const LONG: usize = 40;
     let short = functions.short_name(function);
-    excerpt(&shown(if short.text.len() > LONG {
-        &short.text[short.scope_length..]
-    } else {
-        &short.text
-    }))
+    let (scope, name) = short.text.split_at(short.scope_length);
+    // Java's packages go first, since a method says little without its class.
+    let class = scope.strip_suffix('.').and_then(|scope| scope.rfind('.'));
+    let choices = [&short.text, &short.text[class.map_or(0, |dot| dot + 1)..]];
+    excerpt(&shown(
+        choices.into_iter().find(|it| it.len() <= LONG).unwrap_or(name),
+    ))
 }
 
 /// The `label` of a package as the legend and chips show it.

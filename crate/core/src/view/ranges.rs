@@ -105,7 +105,7 @@ pub fn comparison_note(
 /// The resolution of the times of `runs`, if rows have been merged.
 pub fn resolution(runs: &[Run]) -> Option<String> {
     let tick = coarsest_tick(runs);
-    (tick > 1).then(|| duration(tick))
+    (tick > 1).then(|| clock_of(runs).length(tick))
 }
 
 /// What a range of `runs` leaves out or blurs.

@@ -5,13 +5,12 @@ use hashbrown::HashSet;
 use super::context::ViewContext;
 use super::units::rough_percent;
 use crate::analysis::active_runs::recorded;
-use crate::analysis::ranges::length_of;
+use crate::analysis::ranges::{clock_of, length_of};
 use crate::analysis::stacks::contexts::Survey;
 use crate::base::escape::shown;
 use crate::base::numbers::grouped;
 use crate::base::path::base_name;
 use crate::base::problem::plural;
-use crate::base::time::duration;
 use crate::base::wire::answers;
 use crate::profile::{Certainty, Metric, Profile};
 use crate::workspace::Run;
@@ -66,7 +65,9 @@ fn facts(context: &ViewContext, runs: &[Run]) -> Vec<String> {
         sum.filter(|&sum| sum > 0)
     };
     let counted = |count: u64, noun| plural(grouped(count.into()), noun);
-    let length = sum(|run| run.profile.header.duration_nanoseconds.or_else(|| length_of(run)));
+    let clock = clock_of(runs);
+    let length = sum(|run| run.profile.header.duration_nanoseconds.or_else(|| length_of(run)))
+        .filter(|_| runs.iter().all(|run| run.profile.timeline.clock == clock));
     let metric = context.analysis.measurement.metric();
     let is_in_headline = metric.certainty == Certainty::Samples && !metric.unit.ends_with("seconds");
     let samples = sum(|run| sample_count(&run.profile)).filter(|_| !is_in_headline);
@@ -78,7 +79,7 @@ fn facts(context: &ViewContext, runs: &[Run]) -> Vec<String> {
     };
     let facts = [
         (runs.len() > 1).then(|| counted(runs.len() as u64, "run")),
-        length.map(|length| format!("recorded for {}{in_all}", duration(length))),
+        length.map(|length| format!("recorded for {}{in_all}", clock.length(length))),
         samples.map(|count| counted(count, "sample")),
         threads.filter(|&count| count > 0).map(|count| match count {
             1 => counted(count, "thread"),
@@ -125,7 +126,8 @@ fn program_command(profile: &Profile) -> Option<&str> {
     let Some(command) = profile.header.command.as_deref().map(str::trim) else {
         return (binaries.len() == 1).then(|| binaries[0].0);
     };
-    let mut best = (0, 0);
+    let first = command.split(' ').next()?;
+    let mut best = (first.len() - base_name(first).len(), 0);
     let mut end = 0;
     for word in command.split(' ') {
         end += word.len();

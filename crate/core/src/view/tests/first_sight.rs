@@ -275,6 +275,10 @@ fn the_heading_says_what_was_recorded() {
             "tree: recorded for 428 ms, 154 samples, 1 thread",
         ),
         (
+            &["tests/fixtures/massif/sample.out"],
+            "batch: recorded for 1.14 M instructions",
+        ),
+        (
             &["www/examples/press/cpu.pprof"],
             "press: recorded for 4.16 s, 519 samples",
         ),

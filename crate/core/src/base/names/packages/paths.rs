@@ -51,7 +51,9 @@ pub fn of_binary(path: &str) -> Option<Package<'_>> {
 /// The package of the code in the source file at `path`, unless it may be the program's own.
 pub fn of_source(path: &str) -> Option<Package<'_>> {
     let is_of_rust = path.starts_with("/rustc/") || path.starts_with("/rust/deps/");
-    if is_of_rust || path.contains("/include/c++/") || path.starts_with("/usr/lib/gcc/") {
+    let is_of_cpp =
+        path.contains("/include/c++/") || path.starts_with("/usr/lib/gcc/") || standard::is_of_cpp(path);
+    if is_of_rust || is_of_cpp {
         return Some(Package::system("std"));
     }
     if let Some(header) = path.strip_prefix("/usr/include/") {

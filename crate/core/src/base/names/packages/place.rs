@@ -84,7 +84,9 @@ impl<'a> Place<'a> {
             // What has a capital is a class, which says less than its folder.
             Language::Other => scopes::outermost_scope(name).filter(|it| !it.starts_with(char::is_uppercase)),
             Language::JavaScript => None,
-            Language::Unknown => scopes::outermost_scope(name).or_else(|| scopes::dotted_package(name)),
+            Language::Unknown => scopes::kind_of_slice(name)
+                .or_else(|| scopes::outermost_scope(name))
+                .or_else(|| scopes::dotted_package(name)),
         };
         let places = [folder(self.file), self.file, base_name(self.binary)];
         let place = places.into_iter().find(|place| !matches!(*place, "" | "."));

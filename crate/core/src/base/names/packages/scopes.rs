@@ -15,6 +15,8 @@ pub fn of_known_name(name: &str) -> Option<Package<'static>> {
         "_start" | "start_thread" | "clone" | "clone3" | "(below main)" => Some(Package::system("libc")),
         "(program)" | "(garbage collector)" | "(idle)" => Some(Package::system("V8")),
         _ if name.starts_with("__libc_") => Some(Package::system("libc")),
+        // The language reserves these names, and GNU's C++ library has them.
+        _ if name.starts_with("_M_") || name.starts_with("_Scoped_node") => Some(Package::system("std")),
         _ if name.ends_with("@plt") => Some(Package::system("PLT stubs")),
         _ if name.ends_with("_[k]") => Some(Package::KERNEL),
         _ if alias_roles(name)?.starts_with(SYSTEM_ALIAS) => Some(Package::system("system code")),
@@ -84,6 +86,13 @@ pub fn dotted_package(name: &str) -> Option<&str> {
         .rsplit_once('.')
         .filter(|(_, class)| is_class(class));
     Some(of_java.map_or(path, |(package, _)| package))
+}
+
+/// The kind in the name of a trace's slice: `ParseClass: std::hash` gives `ParseClass`.
+pub fn kind_of_slice(name: &str) -> Option<&str> {
+    name.split_once(": ")
+        .map(|(kind, _)| kind)
+        .filter(|kind| is_identifier(kind))
 }
 
 fn is_identifier(text: &str) -> bool {

@@ -14,6 +14,16 @@ const PYTHON: &str = "_collections_abc _pydatetime _pydecimal _strptime _weakref
     ssl statistics string subprocess sysconfig tarfile tempfile textwrap threading tokenize tomllib traceback \
     typing unittest urllib uuid warnings weakref xml zipfile zipimport";
 
+/// How the names of the headers of GNU's C++ library begin, of those that no program is likely to have.
+const CPP_HEADERS: &str = "alloc_traits.h basic_string. char_traits.h hashtable_policy.h \
+    new_allocator.h predefined_ops.h shared_ptr_base.h std_function.h stl_ unique_ptr.h unordered_map.h \
+    unordered_set.h vector.tcc deque.tcc";
+
+/// Whether a `file` with no folder, as Valgrind's memory tools name it, is of the C++ library.
+pub fn is_of_cpp(file: &str) -> bool {
+    CPP_HEADERS.split(' ').any(|start| file.starts_with(start)) && !file.contains('/')
+}
+
 /// Whether an import path that starts with `element` is of Go's standard library.
 pub fn is_of_go(element: &str) -> bool {
     GO.split(' ').any(|name| name == element)

@@ -53,6 +53,9 @@ fn c_and_cpp_go_by_namespace_folder_or_binary() {
          void std::sort<int*>(int*)   |                 | /opt/app                             | System std
          serve                        |                 | /usr/lib/acme/server                 | Own server
          size | /usr/include/c++/12/bits/stl_vector.h   | /opt/app                             | System std
+         allocate                     | new_allocator.h |                                      | System std
+         _M_rehash                    | hashtable.h     |                                      | System std
+         ParseClass: std::hash        |                 |                                      | Own ParseClass
          inflate                      |                 | /usr/lib/x86_64-linux-gnu/libz.so.1  | System libz
          XXH64                        | third_party/xxhash/xxhash.c | /opt/app                 | Library xxhash
          memmove@plt                  |                 | /opt/app                             | System PLT stubs
