@@ -6,4 +6,6 @@ arguments=()
 for argument; do
     [[ $argument == *sancov* || $argument == *sanitizer-coverage* ]] || arguments+=("$argument")
 done
+# The PDB crates assert on their input and let sums wrap, which only a debug build minds.
+[[ $CARGO_PKG_NAME == pdb* ]] && arguments+=(-Cdebug-assertions=no -Coverflow-checks=no)
 exec "${arguments[@]}"

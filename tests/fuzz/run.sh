@@ -35,7 +35,7 @@ elf)
     for file in $(grep -rlaP '^\x7fELF' $fixtures); do cp "$file" "$corpus/$(cksum <"$file" | tr ' ' -)"; done
     ;;
 macho | pe | pdb | wasm)
-    length=120000 sources=$core/binary/$PARSER.rs
+    length=120000 sources=$(echo $core/binary/"$PARSER"*)
     # A file of the kind, by its first bytes.
     declare -A start=([macho]='cffaedfe|cafebabe' [pe]=4d5a [pdb]=4d696372 [wasm]=0061736d)
     for file in $(find $fixtures/symbols/shapes -type f); do

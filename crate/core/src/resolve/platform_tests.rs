@@ -181,3 +181,18 @@ fn a_cut_file_is_refused_by_its_name() {
         );
     }
 }
+
+#[test]
+fn a_pdb_whose_lines_overrun_their_block_gets_a_notice() {
+    let mut file = shapes("windows/shapes.pdb").remove(0);
+    let mut bytes = whole("symbols/shapes/windows/shapes.pdb");
+    // The number of lines in the first block, which follows the headers of its subsection.
+    let subsection = bytes.chunks(4).position(|word| word == [0xf2, 0, 0, 0]).unwrap() * 4;
+    bytes[subsection + 24] = 0xff;
+    file.file = File::in_memory("shapes.pdb", bytes);
+    let notices = symbolize(&[file], &[VirtualAddress(0x114c)]).unwrap().notices;
+    assert!(
+        format!("{notices:?}").contains("does not fit its room"),
+        "{notices:?}"
+    );
+}

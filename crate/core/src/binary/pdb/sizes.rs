@@ -1,0 +1,58 @@
+//! Checks the sizes of a PDB's line tables. The library trusts them, and panics where they are wrong.
+
+use pdb_addr2line::pdb::{PDB, StreamIndex};
+
+use super::Pages;
+
+/// The stream that lists the modules, which are the object files.
+const MODULE_LIST: StreamIndex = StreamIndex(3);
+const LIST_HEADER: usize = 64;
+const MODULE_HEADER: usize = 64;
+/// The kind of a subsection that holds lines.
+const LINES: usize = 0xf2;
+const LINES_HEADER: usize = 12;
+const BLOCK_HEADER: usize = 12;
+
+/// `None` if some module's lines do not fit the room that is given for them.
+pub fn check(pdb: &mut PDB<'static, Pages>) -> Option<()> {
+    let list = pdb.raw_stream(MODULE_LIST).ok()??;
+    let mut modules = list.get(LIST_HEADER..)?.get(..number(&list, 24)?)?;
+    while let Some(header) = modules.split_off(..MODULE_HEADER) {
+        // A stream that cannot be read gets the library's own error.
+        if let Ok(Some(stream)) = pdb.raw_stream(StreamIndex(u16::from_le_bytes([header[34], header[35]]))) {
+            let after_symbols = stream.get(number(header, 36)?..)?;
+            check_subsections(after_symbols.get(..number(header, 44)?)?)?;
+        }
+        // Two names follow, and then padding.
+        let names_end = memchr::memchr_iter(0, modules).nth(1)? + 1;
+        modules = modules.get(names_end.next_multiple_of(4)..).unwrap_or_default();
+    }
+    Some(())
+}
+
+fn check_subsections(mut rest: &[u8]) -> Option<()> {
+    while let Some(header) = rest.split_off(..8) {
+        let body = rest.split_off(..number(header, 4)?)?;
+        if number(header, 0)? == LINES {
+            check_blocks(body)?;
+        }
+    }
+    Some(())
+}
+
+fn check_blocks(mut rest: &[u8]) -> Option<()> {
+    let has_columns = rest.split_off(..LINES_HEADER)?[6] & 1 == 1;
+    let bytes_a_line = if has_columns { 12 } else { 8 };
+    while let Some(header) = rest.split_off(..BLOCK_HEADER) {
+        let lines = rest.split_off(..number(header, 8)?.checked_sub(BLOCK_HEADER)?)?;
+        if number(header, 4)?.checked_mul(bytes_a_line)? > lines.len() {
+            return None;
+        }
+    }
+    Some(())
+}
+
+/// The number of 32 bits at `offset`.
+fn number(bytes: &[u8], offset: usize) -> Option<usize> {
+    Some(u32::from_le_bytes(*bytes.get(offset..)?.first_chunk()?) as usize)
+}
