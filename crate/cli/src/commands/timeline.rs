@@ -141,7 +141,12 @@ fn add_heap(table: &mut Table, heap: &HeapRow, lines: usize, timeline: &front_en
             heap.heights.iter().map(spark).collect::<String>().trim_end(),
         )];
         if line == lines - 1 {
-            cells.extend([Cell::new(&heap.scale), Cell::new(&heap.text)]);
+            // Several heaps share one scale, which is then not the size of each.
+            let label = if timeline.heaps.len() > 1 { "scale: " } else { "" };
+            cells.extend([
+                Cell::new(&format!("{label}{}", heap.scale)),
+                Cell::new(&heap.text),
+            ]);
         }
         table.row(cells);
     }

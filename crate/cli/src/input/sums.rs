@@ -106,7 +106,12 @@ impl<'a> Adder<'a> {
                     profile: merge.finish()?,
                     is_named: has_named_run,
                 },
-                runs,
+                // A difference is no sum of its runs.
+                if matches!(self.sums, Sums::Difference(_)) {
+                    1
+                } else {
+                    runs
+                },
             );
         }
         Ok(())

@@ -12,6 +12,7 @@ mod outputs;
 mod recordings;
 mod reports;
 mod shell;
+mod sums;
 mod terminal;
 mod time;
 mod untrusted;

@@ -129,9 +129,10 @@ fn check_snapshot(options: &SampleOptions, run: &Run, metric: &Metric) -> Result
         Some((levels, ranges))
             if timeline.fullest_within(levels, &ranges).is_none() && timeline.length_within(&ranges) > 0 =>
         {
-            Err(Problem::new("no snapshot with stacks lies in this range")
-                .in_file(&run.path)
-                .remedy("Choose a wider range, or record with more detailed snapshots."))
+            Err(
+                Problem::new(format!("{} has no snapshot with stacks in this range", run.path))
+                    .remedy("Choose a wider range, or record with more detailed snapshots."),
+            )
         }
         _ => Ok(()),
     }

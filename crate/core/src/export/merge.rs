@@ -8,7 +8,7 @@ use crate::analysis::pairing::rules::Rules;
 use crate::base::problem::{Kind, Problem, Result};
 use crate::format::Format;
 use crate::profile::{Builder, Frame, Header, Profile, ProfileCopier, Sum};
-use crate::view::quality::SNAPSHOT_WARNING;
+use crate::view::quality::{MIXED_RATES_WARNING, SNAPSHOT_WARNING};
 use crate::workspace::{PerSide, Side};
 
 /// A running sum or difference of profiles, which pairs functions by their exact names.
@@ -26,6 +26,9 @@ pub struct Merge {
     events: Option<Vec<String>>,
     formats: Vec<String>,
     additions: PerSide<usize>,
+    /// The first sampling period that a profile stated, and whether a later one differed.
+    period: Option<u64>,
+    has_mixed_periods: bool,
 }
 
 enum State {
@@ -66,6 +69,8 @@ impl Merge {
             events: None,
             formats: Vec::new(),
             additions: PerSide::default(),
+            period: None,
+            has_mixed_periods: false,
         }
     }
 
@@ -112,6 +117,9 @@ impl Merge {
         if !self.is_viewed && self.additions.values().any(|&additions| additions > 1) {
             profile.notices.extend(snapshot_notice(&profile));
         }
+        if self.has_mixed_periods && profile.metrics[profile.default_metric].counts_samples() {
+            profile.notices.push(Problem::new(MIXED_RATES_WARNING));
+        }
         Ok(profile)
     }
 
@@ -122,6 +130,9 @@ impl Merge {
         self.firsts[side].get_or_insert_with(|| (path.to_owned(), profile.header.clone()));
         if !self.formats.contains(&profile.header.format) {
             self.formats.push(profile.header.format.clone());
+        }
+        if let Some(period) = profile.header.period_nanoseconds {
+            self.has_mixed_periods |= !profile.is_sampled_every(*self.period.get_or_insert(period));
         }
         self.additions[if self.subtracts { side } else { Side::Candidate }] += 1;
         if self.subtracts {
@@ -184,7 +195,7 @@ impl Merge {
 }
 
 /// The notice for a sum that has metrics of one moment. If the default is none of them, it names them.
-fn snapshot_notice(sum: &Profile) -> Option<Problem> {
+pub(super) fn snapshot_notice(sum: &Profile) -> Option<Problem> {
     let names = metrics::list(sum.metrics.iter().filter(|metric| metric.snapshot));
     if sum.metrics[sum.default_metric].snapshot {
         return Some(Problem::new(SNAPSHOT_WARNING));

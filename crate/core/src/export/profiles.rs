@@ -96,7 +96,12 @@ pub fn write_profile(
         .map(|run| shown.workspace.binaries_for(run))
         .unwrap_or_default();
     let given = shown.workspace.library().with(&binaries);
+    let is_a_sum = matches!(&runs[..], [run] if run.recordings > 1);
     let profile = added_up(runs, subtracts, &mut notices)?;
+    // The warning of the metric that is shown does not speak of the others that are written.
+    if is_a_sum && !metric.snapshot {
+        notices.extend(super::merge::snapshot_notice(&profile));
+    }
     let metric = counterpart(&metric, &profile).unwrap_or(profile.default_metric);
     let mut output = Output {
         bytes,

@@ -473,7 +473,11 @@ impl Sum {
 /// The index of the metric of `profile` that measures what `metric` does.
 pub fn counterpart(metric: &Metric, profile: &Profile) -> Option<usize> {
     let same = |other: &Metric| other.name == metric.name && other.has_unit_like(metric);
-    let same_clock = |other: &Metric| metric.is_cpu_time() && other.is_cpu_time();
+    // A format that holds only integers gets `seconds` as nanoseconds of `time`.
+    let is_plain_time = |it: &Metric| matches!(&*it.name, "seconds" | "time") && it.unit.ends_with("seconds");
+    let same_clock = |other: &Metric| {
+        (metric.is_cpu_time() && other.is_cpu_time()) || (is_plain_time(metric) && is_plain_time(other))
+    };
     profile
         .metrics
         .iter()

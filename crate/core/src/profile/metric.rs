@@ -59,10 +59,14 @@ pub enum Certainty {
 }
 
 impl Metric {
-    /// A metric of whole numbers that add up over time, with no title and no formula.
+    /// A metric of whole numbers, with no title and no formula. They add up over time, unless the name is one
+    /// that heap profiles give to a level.
     pub fn new(name: impl Into<String>, unit: impl Into<String>, certainty: Certainty) -> Self {
         let name = name.into();
         let unit = unit.into();
+        let snapshot = ["inuse_", "peak_", "leaked_"]
+            .iter()
+            .any(|start| name.starts_with(start));
         Self {
             name,
             title: None,
@@ -70,7 +74,7 @@ impl Metric {
             is_unit_stated: false,
             decimals: 0,
             certainty,
-            snapshot: false,
+            snapshot,
             formula: None,
             totals: Totals::Measured,
         }
@@ -82,6 +86,11 @@ impl Metric {
             snapshot: true,
             ..Self::new(name, unit, Certainty::Exact)
         }
+    }
+
+    /// Whether a cost is a number of samples, whose worth depends on the rate.
+    pub fn counts_samples(&self) -> bool {
+        self.certainty == Certainty::Samples && !self.unit.ends_with("seconds")
     }
 
     /// The metric of a profile that counts its samples and nothing else.

@@ -4,7 +4,7 @@
 
 use petgraph::graph::DiGraph;
 
-use super::{Builder, Id, Totals};
+use super::{Builder, Id, Profile, Totals};
 use crate::base::problem::{Problem, Result};
 
 /// Some calls from one function to another. Functions are given by their indexes.
@@ -16,6 +16,25 @@ pub struct CountedCall {
     pub callee: usize,
     /// How many calls there were.
     pub count: u64,
+}
+
+impl Profile {
+    /// The part of the default metric's self cost that lies in cycles of two or more functions.
+    pub fn share_in_cycles(&self) -> f64 {
+        let calls = self.calls.values().iter();
+        let mut calls = calls.map(|call| (self.frames[call.site].function.index(), call.callee.index()));
+        let mut is_in_cycle = vec![false; self.functions.len()];
+        for cycle in components(self.functions.len(), &mut calls)
+            .iter()
+            .filter(|it| it.len() > 1)
+        {
+            cycle.iter().for_each(|&member| is_in_cycle[member] = true);
+        }
+        let costs = self.costs.of(self.default_metric).iter();
+        let within =
+            costs.filter(|&(sample, _)| is_in_cycle[self.frames[self.leaf(sample)].function.index()]);
+        within.map(|(_, &cost)| cost as f64).sum::<f64>() / (self.total(self.default_metric) as f64).max(1.0)
+    }
 }
 
 /// The strongly connected components of a graph of so many `functions`, callees before their callers.

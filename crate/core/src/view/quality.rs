@@ -10,12 +10,18 @@ use crate::analysis::ranges::check;
 use crate::base::escape::shown;
 use crate::base::need::Need;
 use crate::base::numbers::grouped;
-use crate::profile::{Metric, Quality, Totals};
+use crate::profile::{Metric, Profile, Quality, Totals};
 use crate::workspace::{Run, Side, Workspace};
 
 /// What to say when profiles of memory in use are added up.
 pub const SNAPSHOT_WARNING: &str = "These profiles show memory in use at one moment each, and their sum was never \
     in use at once. For successive dumps of one process it means nothing: open one, or compare two.";
+/// What to say when samples of different periods are added up or compared.
+pub const MIXED_RATES_WARNING: &str = "The runs were sampled at different rates, so their samples are not worth the \
+    same. Choose a metric of time if they have one, or record them at one rate.";
+const ROUGH_STACKS: &str = "Much of this program calls itself in cycles, so its estimated stacks can be far off. \
+    Trees, flame graphs, totals by file and what filters leave rest on them. Without a filter, the seconds of \
+    functions and calls are exact. For true stacks, record with py-spy.";
 const SHARED_TOTALS: &str = "Totals are estimates: each function's cost is shared among its callers by their \
     numbers of calls, as if all its calls cost the same.";
 const NO_PROGRAM: &str =
@@ -27,6 +33,8 @@ const BROKEN_SHARE: f64 = 0.1;
 const FEWEST_BROKEN: u64 = 5;
 /// Fewer cut stacks than this part of all change no total that anybody reads.
 const CUT_SHARE: f64 = 0.005;
+/// With less than this part of the self cost in cycles, estimated stacks stay near the stated totals.
+const CYCLES_SHARE: f64 = 0.05;
 
 /// The warnings of [`warnings`] and of the range of time, for what `options` would show. Nothing is analysed to find them.
 pub fn of_workspace(workspace: &Workspace, options: &AnalysisOptions) -> Vec<Advice> {
@@ -75,12 +83,20 @@ pub fn warnings(runs: &[Run], metric: &Metric) -> Vec<Advice> {
     if metric.totals == Totals::Shared {
         texts.push(SHARED_TOTALS.into());
     }
+    if runs.iter().any(|run| has_rough_stacks(&run.profile)) {
+        texts.push(ROUGH_STACKS.into());
+    }
     let lacks_program = runs.iter().any(|run| run.profile.header.program_code.is_some());
     let program = lacks_program.then(|| Advice::needing(NO_PROGRAM, Need::program()));
     program
         .into_iter()
         .chain(texts.into_iter().map(Advice::fact))
         .collect()
+}
+
+/// Whether `profile` states totals which the stacks that are estimated from its calls will contradict.
+fn has_rough_stacks(profile: &Profile) -> bool {
+    !profile.stated_totals.is_empty() && profile.share_in_cycles() >= CYCLES_SHARE
 }
 
 fn lost_samples(lost: u64, quality: &Quality) -> Option<String> {

@@ -12,7 +12,7 @@ use crate::base::numbers::grouped;
 use crate::base::path::base_name;
 use crate::base::problem::plural;
 use crate::base::wire::answers;
-use crate::profile::{Certainty, Metric, Profile};
+use crate::profile::{Metric, Profile};
 use crate::workspace::Run;
 
 const MOSTLY: f64 = 0.5;
@@ -68,8 +68,7 @@ fn facts(context: &ViewContext, runs: &[Run]) -> Vec<String> {
     let clock = clock_of(runs);
     let length = sum(|run| run.profile.header.duration_nanoseconds.or_else(|| length_of(run)))
         .filter(|_| runs.iter().all(|run| run.profile.timeline.clock == clock));
-    let metric = context.analysis.measurement.metric();
-    let is_in_headline = metric.certainty == Certainty::Samples && !metric.unit.ends_with("seconds");
+    let is_in_headline = context.analysis.measurement.metric().counts_samples();
     let samples = sum(|run| sample_count(&run.profile)).filter(|_| !is_in_headline);
     let threads = runs.iter().map(|run| thread_count(&run.profile)).max();
     let (in_all, in_one) = if runs.len() > 1 {

@@ -25,7 +25,7 @@ use crate::base::escape::shown;
 use crate::base::path::base_name;
 use crate::base::problem::Result;
 use crate::base::wire::answers;
-use crate::profile::{Certainty, Metric, Profile};
+use crate::profile::{Metric, Profile};
 use crate::workspace::{PerSide, Run, Side};
 
 answers! {
@@ -318,11 +318,8 @@ fn warnings(context: &ViewContext) -> Vec<Advice> {
     let mut warnings = quality::warnings(recorded(runs), metric);
     warnings.extend(ranges::warnings(&context.options.samples, runs, metric));
     warnings.extend(missing_binaries(recorded(runs), metric));
-    let counts_samples = metric.certainty == Certainty::Samples && !metric.unit.ends_with("seconds");
-    if counts_samples && !is_share && metrics::periods_differ(runs) {
-        warnings.push(Advice::fact(
-            "The runs were sampled at different rates, so their samples are not worth the same. Choose a metric of time.",
-        ));
+    if metric.counts_samples() && !is_share && metrics::periods_differ(runs) {
+        warnings.push(Advice::fact(quality::MIXED_RATES_WARNING));
     }
     if is_share {
         warnings.push(Advice::fact(

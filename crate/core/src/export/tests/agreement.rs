@@ -84,7 +84,7 @@ fn lacks_snapshot(engine: &mut Engine, range: TimeRange) -> bool {
     let mut options = AnalysisOptions::default();
     options.samples.time = Some(range);
     let answer = engine.functions(&options, &on_screen(Grouping::Function));
-    answer.is_err_and(|problem| problem.details().what.starts_with("no snapshot"))
+    answer.is_err_and(|problem| problem.details().what.contains("no snapshot"))
 }
 
 /// The query that the page draws its table from.

@@ -68,10 +68,7 @@ impl Kind {
         match self {
             Self::Heap { .. } => [2, 3, 0, 1]
                 .map(|index| heap_counts::METRICS[index])
-                .map(|(name, unit)| Metric {
-                    snapshot: name.starts_with("inuse_"),
-                    ..Metric::new(name, unit, Certainty::Unknown)
-                })
+                .map(|(name, unit)| Metric::new(name, unit, Certainty::Unknown))
                 .into(),
             Self::Count { name, .. } => vec![count_metric(name)],
             Self::Contention { .. } => vec![

@@ -6,6 +6,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::names::{class_name, source_file};
 use super::values::{Key, Value, Values};
+use crate::base::path::base_name;
 use crate::base::problem::Result;
 use crate::profile::{Builder, ContextId, Frame, FrameId, Function, FunctionId, StackId, StringId};
 
@@ -109,7 +110,11 @@ impl<'a> Stacks<'a> {
         let name = self.values.text(name)?;
         let name = if name.is_empty() { "[unknown]" } else { &name };
         let function = if class.is_empty() {
-            Function::named(builder.string(name))
+            Function {
+                // async-profiler names code with no symbol by the path of its library.
+                module: name.starts_with('/').then(|| builder.module(base_name(name), "")),
+                ..Function::named(builder.string(name))
+            }
         } else if is_native {
             Function {
                 module: Some(builder.module(&class, "")),

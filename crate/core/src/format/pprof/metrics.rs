@@ -16,11 +16,11 @@ pub fn add(fields: &Fields, builder: &mut Builder) -> Result<()> {
         };
         let name = text(sample_type.name)?;
         let unit = text(sample_type.unit)?;
-        let snapshot = name.starts_with("inuse_") || name == "goroutine";
+        let metric = Metric::new(name, unit, Certainty::Unknown);
         builder.add_metric(Metric {
-            snapshot,
+            snapshot: metric.snapshot || metric.name == "goroutine",
             is_unit_stated: true,
-            ..Metric::new(name, unit, Certainty::Unknown)
+            ..metric
         })?;
     }
     let profile = &mut builder.profile;

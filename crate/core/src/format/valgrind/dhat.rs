@@ -151,7 +151,6 @@ impl Document {
             .collect();
         for (name, unit) in given.iter().map(|&key| metrics[key]) {
             builder.add_metric(Metric {
-                snapshot: name.starts_with("peak_") || name.starts_with("leaked_"),
                 ..Metric::new(name, unit, Certainty::Exact)
             })?;
         }
