@@ -96,7 +96,8 @@ export function addFilter(action: Action, target: Target): void {
   const { filters } = options.value;
   const filter = { action, target };
   if (filters.some((each) => fingerprint(each) === fingerprint(filter))) return;
-  const kept = action === "hide" || action === "drop" ? undefined : selection.value;
+  // A row that goes is mostly the selected one. Whether a package or a pattern takes that too, the inspector finds out.
+  const kept = (action === "hide" || action === "drop") && "row" in target ? undefined : selection.value;
   go({
     options: { filters: [...filters, filter] },
     view: { tab: tab.value, zoom: WHOLE, ...selecting(withoutPath(kept)) },

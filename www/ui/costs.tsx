@@ -1,7 +1,7 @@
 // Numbers as the core wrote them, in cells and in running text.
 
 import type { Comparison, CostCell, CostText, Verdict } from "../engine/index.ts";
-import { AT_LEAST } from "./cycles.tsx";
+import type { Doubt } from "./cycles.tsx";
 import { Cell } from "./grid.tsx";
 
 /** The class that colours a change. Noise has no colour. */
@@ -39,19 +39,18 @@ export function ShareCell({
   amount,
   percent = amount.percent,
   kind = "",
-  atLeast,
+  doubt,
 }: {
   amount: CostText;
   percent?: string;
   kind?: string;
-  /** Whether the amount is a lower bound. */
-  atLeast?: boolean;
+  doubt?: Doubt;
 }) {
   return (
-    <Cell kind={`number pair ${kind}`} title={amount.exact}>
+    <Cell kind={`number pair ${kind} ${doubt ? "doubted" : ""}`} title={amount.exact}>
       <Bar share={amount.share} />
       <span>
-        {atLeast && amount.text && AT_LEAST}
+        {amount.text && doubt}
         <Text text={amount.text} />
       </span>{" "}
       <span class="second dim">{amount.text && percent}</span>
@@ -87,27 +86,27 @@ export function CostGridCell({
   cost: { value, comparison },
   percent,
   kind,
-  atLeast,
+  doubt,
 }: {
   cost: CostCell;
   percent?: string;
   kind?: string;
-  atLeast?: boolean;
+  doubt?: Doubt;
 }) {
   return comparison ? (
     <ChangeCell comparison={comparison} value={value} kind={kind} />
   ) : (
-    <ShareCell amount={value} percent={percent} kind={kind} atLeast={atLeast} />
+    <ShareCell amount={value} percent={percent} kind={kind} doubt={doubt} />
   );
 }
 
 /** The cells for the baseline, the candidate and the change; outside a comparison, one for the cost. */
-export function SideCells({ cost, kind, atLeast }: { cost: CostCell; kind?: string; atLeast?: boolean }) {
+export function SideCells({ cost, kind, doubt }: { cost: CostCell; kind?: string; doubt?: Doubt }) {
   return (
     <>
       {cost.comparison && <AmountCell amount={cost.comparison.base} kind={kind} />}
       {cost.comparison && <AmountCell amount={cost.value} kind={kind} />}
-      <CostGridCell cost={cost} atLeast={atLeast} />
+      <CostGridCell cost={cost} doubt={doubt} />
     </>
   );
 }
@@ -149,20 +148,19 @@ export function LabelledCost({
   label,
   cost,
   bare,
-  atLeast,
+  doubt = "",
 }: {
   label: string;
   cost: CostCell;
   bare?: boolean;
-  atLeast?: boolean;
+  doubt?: Doubt;
 }) {
   const { value, comparison } = cost;
   const tone = toneOf(comparison?.verdict);
-  const bound = atLeast ? AT_LEAST : "";
   return (
     <span class="figure" title={comparison ? describe(comparison, value) : value.exact}>
-      <span class="dim">{label}</span> {comparison && `${bound}${comparison.base.text || 0} → `}
-      {bound}
+      <span class="dim">{label}</span> {comparison && `${doubt}${comparison.base.text || 0} → `}
+      {doubt}
       {value.text || 0}{" "}
       {comparison ? (
         <span class={tone}>

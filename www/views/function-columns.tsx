@@ -6,7 +6,7 @@ import { showsChange } from "../state/overview.ts";
 import { go, view } from "../state/steps.ts";
 import { counted } from "../ui/controls.tsx";
 import { BriefCell, CostGridCell, SideCells, toneOf } from "../ui/costs.tsx";
-import { CycleTag } from "../ui/cycles.tsx";
+import { CycleTag, doubtOf } from "../ui/cycles.tsx";
 import { Cell, Heading } from "../ui/grid.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { baseName, Name, Tag } from "../ui/name.tsx";
@@ -115,10 +115,12 @@ function intervalText(low: string, high: string): string {
 export function FunctionCells({
   row,
   shape,
+  isEstimated,
   onUnfold,
 }: {
   row: FunctionRow;
   shape: Shape;
+  isEstimated: boolean;
   onUnfold(): void;
 }) {
   const { subject, own } = row;
@@ -131,7 +133,11 @@ export function FunctionCells({
         <Cell kind="interval wide dim">{low && high && intervalText(low.text, high.text)}</Cell>
       )}
       {shape.hasDots && <Cell kind="dots roomy">{row.runs && <RunDots runs={row.runs} />}</Cell>}
-      <CostGridCell cost={row.total} kind={own.comparison ? "roomy" : ""} atLeast={row.inCycle} />
+      <CostGridCell
+        cost={row.total}
+        kind={own.comparison ? "roomy" : ""}
+        doubt={doubtOf(row.inCycle, isEstimated)}
+      />
       {shape.hasCalls && <BriefCell cost={row.calls} kind="count" />}
       {row.columns.map((cost, index) => (
         <BriefCell key={shape.columns[index]} cost={cost} kind="count" />

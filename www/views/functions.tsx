@@ -177,7 +177,14 @@ export function FunctionsView() {
           const row = rowAt(index);
           return (
             row && {
-              cells: <FunctionCells row={row} shape={shape} onUnfold={() => unfold(index)} />,
+              cells: (
+                <FunctionCells
+                  row={row}
+                  shape={shape}
+                  isEstimated={!!table?.estimated}
+                  onUnfold={() => unfold(index)}
+                />
+              ),
               marked: marked && holds(marked, index),
             }
           );

@@ -4,7 +4,7 @@ import { useAsk } from "../state/ask.ts";
 import { isSelectionSettled, search, selection, showsChange } from "../state/overview.ts";
 import { amend, options, view } from "../state/steps.ts";
 import { CostGridCell, SideCells } from "../ui/costs.tsx";
-import { CycleTag } from "../ui/cycles.tsx";
+import { CycleTag, doubtOf } from "../ui/cycles.tsx";
 import { Cell, Grid, Heading, useList } from "../ui/grid.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { Name, Tag } from "../ui/name.tsx";
@@ -91,7 +91,7 @@ function Tree({ inverted }: { inverted: boolean }) {
   const cellsOf = (row: TreeRow) => (
     <>
       {/* Bottom-up, a total is a part of the root's self cost, which no cycle hides. */}
-      <SideCells cost={row.total} kind="roomy" atLeast={row.inCycle && !inverted} />
+      <SideCells cost={row.total} kind="roomy" doubt={doubtOf(false, row.inCycle)} />
       <CostGridCell cost={row.own} />
       <Cell kind="subject">
         {indents.isShifted && (
@@ -152,7 +152,7 @@ function Tree({ inverted }: { inverted: boolean }) {
       {hasCycles && (
         <p class="view-note">
           The profile does not say how deep recursion goes, so calls that lead back to a caller have no rows;
-          ≥ marks a total that may be higher.
+          ≈ marks a total that may be off for that reason.
         </p>
       )}
       {latest?.value.rowCount === 0 && <NothingLeft />}

@@ -111,9 +111,9 @@ test("no view gives a cycle's repeated cost, and each marks and explains the low
   await expect(inspector(page)).not.toContainText(repeated);
 
   await app.drawn(() => press(page, "1"));
-  await expect(rowsOf(page, "Call tree").filter({ hasText: "ping" })).toContainText(/^≥ 290.*cycle/);
+  await expect(rowsOf(page, "Call tree").filter({ hasText: "ping" })).toContainText(/^≈ 290.*cycle/);
   await expect(rowsOf(page, "Call tree").filter({ hasText: "fib" })).toContainText(/^700.*recursive/);
-  await expect(page.getByRole("tabpanel").getByText(explanation)).toBeVisible();
+  await expect(page.getByRole("tabpanel").getByText(/≈ marks a total that may be off/)).toBeVisible();
 });
 
 test("a filter keeps the counts of calls, and says that they are of the whole run", async ({ app, page }) => {

@@ -103,3 +103,12 @@ test("the page is as large as the window, and no view moves it", async ({ app, p
     expect(await places(), key).toEqual(before);
   }
 });
+
+test("in a low window the inspector gives way to the view", async ({ app, page }) => {
+  await page.setViewportSize({ width: 1366, height: 620 });
+  await app.openExample("timeline");
+  const heightOf = async (selector: string) => (await page.locator(selector).boundingBox())?.height ?? 0;
+  await expect
+    .poll(async () => (await heightOf(".view")) - (await heightOf(".inspector")))
+    .toBeGreaterThan(0);
+});

@@ -10,7 +10,7 @@ import { choice, selection, summaryAnswer, tab } from "../../state/overview.ts";
 import { prefer, preferences } from "../../state/preferences.ts";
 import { amend, options, view } from "../../state/steps.ts";
 import { LabelledCost } from "../../ui/costs.tsx";
-import { CYCLE_NOTE, CycleTag } from "../../ui/cycles.tsx";
+import { CYCLE_NOTE, CycleTag, doubtOf } from "../../ui/cycles.tsx";
 import { IconButton } from "../../ui/icon.tsx";
 import { openMenu } from "../../ui/menu.tsx";
 import { Placeholder } from "../../ui/message.tsx";
@@ -190,7 +190,11 @@ function Title({ inspection, caption }: { inspection: Inspection; caption: strin
       </div>
       <div class="figures">
         <LabelledCost label="Self" cost={inspection.own} />
-        <LabelledCost label="Total" cost={inspection.total} atLeast={inspection.inCycle} />
+        <LabelledCost
+          label="Total"
+          cost={inspection.total}
+          doubt={doubtOf(inspection.inCycle, inspection.estimated)}
+        />
         {inspection.calls && (
           <LabelledCost
             label={inspection.estimated ? "Calls, whole run" : "Calls"}

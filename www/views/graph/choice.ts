@@ -12,7 +12,7 @@ const MOST = 48;
 const FUNCTION_AREA = 15_000;
 
 /** Below this scale the smallest type cannot be read. */
-const LEGIBLE = 0.7;
+const LEGIBLE = 0.8;
 
 /** The core is asked at most so often for one graph. */
 const TRIES = 3;

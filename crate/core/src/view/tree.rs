@@ -74,7 +74,8 @@ answers! {
         pub own: CostCell,
         /// The total cost on this path.
         pub total: CostCell,
-        /// The function lies in a cycle of a call graph. The tree leaves out the calls that close the cycle.
+        /// The function lies in a cycle of a call graph. The tree leaves out the calls that close the cycle, so
+        /// the row's total may be too high or too low.
         pub in_cycle: bool,
         /// The function calls itself in a call graph. The row holds all those calls.
         pub calls_itself: bool,
@@ -139,7 +140,7 @@ pub fn tree(context: &ViewContext, query: &TreeQuery) -> Result<Tree> {
             open: listed.open,
             own,
             total,
-            in_cycle: analysis.measurement.is_in_cycle(node.function),
+            in_cycle: analysis.measurement.has_cut_cycle(node.function),
             calls_itself: analysis.measurement.calls_itself(node.function),
             matches: matches[node.function],
         });

@@ -109,11 +109,14 @@ impl CallGraph {
         caller == callee || (self.share_a_cycle(caller, callee) && !self.is_outermost[caller])
     }
 
-    /// Whether `function` may call itself through others, so that its total is not known.
+    /// Whether `function` may run inside itself, with others in between.
+    pub fn calls_itself_through_others(&self, function: PairedId) -> bool {
+        self.components[self.component_of[function]].len() > 1 && !self.is_outermost[function]
+    }
+
+    /// Whether a cycle keeps the total of `function` from being known.
     pub fn is_in_cycle(&self, function: PairedId) -> bool {
-        self.components[self.component_of[function]].len() > 1
-            && !self.is_outermost[function]
-            && self.stated_total(function).is_none()
+        self.calls_itself_through_others(function) && self.stated_total(function).is_none()
     }
 
     /// The total of `function`, if the profile states it.

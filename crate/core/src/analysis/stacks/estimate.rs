@@ -43,10 +43,15 @@ pub fn unfold(graph: &CallGraph, functions: &FunctionIndex, costs: &RunCosts) ->
     let mut callers =
         Column::<PairedId, Vec<(Option<StackId>, f64)>>::filled(Vec::new(), functions.paired.len());
     let mut done = Column::filled(false, functions.paired.len());
+    // They tell where the program began, whichever metric is unfolded.
+    let mut stated = Column::filled(None, functions.paired.len());
+    for (function, &total) in functions.runs[costs.run].profile.stated_totals.iter() {
+        stated[functions.of_run[costs.run][function]] = Some(total);
+    }
 
     for component in &graph.components {
         let ceiling: f64 = component.iter().map(|&member| outgoing(graph, member)).sum();
-        if let Some(root) = root_of(graph, component, &callers) {
+        if let Some(root) = root_of(&stated, component, &callers) {
             callers[root].push((None, ceiling.max(f64::MIN_POSITIVE)));
         }
         for function in unfolding_order(graph, component, &callers) {
@@ -159,13 +164,11 @@ fn outgoing(graph: &CallGraph, function: PairedId) -> f64 {
 /// Where a cycle that nothing calls was entered, if stated totals tell: at the member with the largest. Python's
 /// imports call its outermost function again.
 fn root_of(
-    graph: &CallGraph,
+    stated: &Column<PairedId, Option<i64>>,
     cycle: &[PairedId],
     callers: &Column<PairedId, Vec<(Option<StackId>, f64)>>,
 ) -> Option<PairedId> {
-    let stated = cycle
-        .iter()
-        .filter_map(|&member| Some((graph.stated_total(member)?, member)));
+    let stated = cycle.iter().filter_map(|&member| Some((stated[member]?, member)));
     let is_uncalled = cycle.iter().all(|&member| callers[member].is_empty());
     stated.max().filter(|_| is_uncalled).map(|(_, member)| member)
 }

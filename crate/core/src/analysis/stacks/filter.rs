@@ -22,6 +22,8 @@ pub struct Shape {
     pub is_idle: Vec<bool>,
     /// For each function, whether a filter has folded its recursive calls into it.
     folded: Column<PairedId, bool>,
+    /// For each function, whether a filter has hidden it. It is absent after a filter that does anything else.
+    hidden: Option<Column<PairedId, bool>>,
 }
 
 impl Shape {
@@ -31,6 +33,7 @@ impl Shape {
             homes: Vec::new(),
             is_idle: Vec::new(),
             folded: Column::default(),
+            hidden: Some(Column::default()),
         }
     }
 
@@ -45,10 +48,15 @@ impl Shape {
             homes: self.homes.clone(),
             is_idle: self.is_idle.clone(),
             folded: self.folded.clone(),
+            hidden: self.hidden.clone().filter(|_| action == Action::Hide),
         };
-        if matches!(action, Action::Collapse | Action::Squash | Action::FoldRecursion) {
+        let marks = match action {
+            Action::Collapse | Action::Squash | Action::FoldRecursion => Some(&mut shape.folded),
+            _ => shape.hidden.as_mut(),
+        };
+        if let Some(marks) = marks {
             for (_, site) in self.tree.sites.iter().filter(|&(id, _)| targets[id]) {
-                *shape.folded.reach(site.function) = true;
+                *marks.reach(site.function) = true;
             }
         }
         shape.homes.push(Rc::new(homes));
@@ -59,6 +67,13 @@ impl Shape {
     /// Whether any filter has been applied.
     pub fn is_reshaped(&self) -> bool {
         !self.homes.is_empty()
+    }
+
+    /// Whether the filters only hide other functions, which leaves the total of `function` as it was.
+    pub fn keeps_total_of(&self, function: PairedId) -> bool {
+        self.hidden
+            .as_ref()
+            .is_some_and(|hidden| hidden.get(function) != Some(&true))
     }
 
     /// Whether a filter has folded the recursive calls of `function` into it.

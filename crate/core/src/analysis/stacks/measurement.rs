@@ -287,6 +287,12 @@ impl Measurement {
         self.call_graphs().any(|graph| graph.is_in_cycle(function))
     }
 
+    /// Whether `function` lies in a cycle that the estimated stacks had to cut, even if its total is known.
+    pub fn has_cut_cycle(&self, function: PairedId) -> bool {
+        self.call_graphs()
+            .any(|graph| graph.calls_itself_through_others(function))
+    }
+
     /// Whether `function` has a measured call to itself, which no estimated stack shows.
     pub fn calls_itself(&self, function: PairedId) -> bool {
         let mut calls = self.call_graphs().flat_map(|graph| graph.calls_of(function));

@@ -34,8 +34,8 @@ pub struct Trunks {
 }
 
 impl Trunks {
-    /// Finds the trunks of `tree`. None holds the function `kept`.
-    pub fn new(tree: &mut CallTree, measurement: &Measurement, kept: Option<PairedId>) -> Self {
+    /// Finds the trunks of `tree`. None holds a function that `is_kept`.
+    pub fn new(tree: &mut CallTree, measurement: &Measurement, is_kept: impl Fn(PairedId) -> bool) -> Self {
         let mut trunks = Self::default();
         if tree.inverted || fits(tree, measurement) {
             return trunks;
@@ -51,7 +51,7 @@ impl Trunks {
             let mut chain = Vec::new();
             // The last call stays a frame of its own, since it is where the cost divides or is spent.
             let mut last = head;
-            while Some(tree.nodes[last].function) != kept
+            while !is_kept(tree.nodes[last].function)
                 && let least = least(tree, last)
                 && let Some(&next) = wide_children(tree, measurement, Some(last), least).first()
             {

@@ -18,6 +18,8 @@ use crate::base::problem::Result;
 const CANDIDATES: usize = 8;
 /// A call that carries less than this part of all cost is drawn only if its callee has no heavier one.
 const SLIGHTEST: f64 = 0.02;
+/// The lesser branch of a fork gets a box of its own from this part of all cost on.
+const NOTABLE_BRANCH: f64 = 0.1;
 
 /// The `count` functions that tell most, and `including` too if it has cost. `table` is by function.
 pub fn heaviest(
@@ -59,7 +61,7 @@ pub fn heaviest(
 }
 
 /// Half of the functions are those with most self cost, or in a comparison with its largest real changes. The
-/// others are those with the highest scores.
+/// others start the lesser branches of large forks, or have the highest scores.
 fn choose(measurement: &Measurement, table: &Table, count: usize) -> Result<Vec<PairedId>> {
     let sides = &measurement.sides;
     let functions = measurement.functions();
@@ -93,6 +95,23 @@ fn choose(measurement: &Measurement, table: &Table, count: usize) -> Result<Vec<
         incoming.entry(pair.callee).or_default().push(weight);
         outgoing.entry(pair.caller).or_default().push(weight);
     }
+    // Without them, all of a small graph may lie under the heaviest branch.
+    let notable = NOTABLE_BRANCH * sides.weight(&measurement.total());
+    let starts_branch = |pair: &Pair| {
+        let is_only_way_in = incoming
+            .get(&pair.callee)
+            .is_some_and(|weights| weights.len() == 1);
+        is_only_way_in && total(pair.callee) >= notable && 2.0 * total(pair.callee) < total(pair.caller)
+    };
+    let mut branches = candidates.clone();
+    branches.retain(|&it| {
+        edges
+            .pairs
+            .values()
+            .iter()
+            .any(|pair| pair.callee == it && starts_branch(pair))
+    });
+    branches.truncate(count / 6);
     candidates.sort_by_cached_key(|&function| {
         let own = sides.weight(&own(function));
         // A root and a leaf each count as much as an even fork.
@@ -102,7 +121,10 @@ fn choose(measurement: &Measurement, table: &Table, count: usize) -> Result<Vec<
         let parts = outgoing
             .get(&function)
             .map_or(1.0, |weights| entropy(weights, own));
-        Reverse(((meets + parts) * total(function) + own).to_bits())
+        Reverse((
+            branches.contains(&function),
+            ((meets + parts) * total(function) + own).to_bits(),
+        ))
     });
     chosen.extend(candidates.into_iter().take(count - chosen.len()));
     Ok(chosen)

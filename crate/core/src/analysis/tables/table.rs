@@ -96,7 +96,11 @@ impl Table {
                     }
                 }
                 None if rows.groups.len() == functions.paired.len() => {
-                    for &(function, visit) in measurement.function_sums(layer) {
+                    for &(function, mut visit) in measurement.function_sums(layer) {
+                        let stated = layer.call_graph().and_then(|graph| graph.stated_total(function));
+                        if let Some(total) = stated.filter(|_| measurement.shape.keeps_total_of(function)) {
+                            visit.total = total.max(visit.own);
+                        }
                         costs.add(row_of(function), visit);
                     }
                 }

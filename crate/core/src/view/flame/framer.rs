@@ -37,9 +37,12 @@ impl<'a> Framer<'a> {
     pub fn new(context: &'a ViewContext<'a>, query: &FlameQuery) -> Result<Self> {
         let analysis = &context.analysis;
         let is_comparison = analysis.sides().is_comparison();
-        // The function that the page opens on must have a frame of its own.
-        let kept = analysis.hottest()?.map(|hottest| hottest.function);
-        let trunks = Trunks::new(&mut analysis.tree(query.inverted), &analysis.measurement, kept);
+        // The function that the page opens on must have a frame of its own, and so must what a search finds.
+        let hottest = analysis.hottest()?.map(|hottest| hottest.function);
+        let matches = analysis.matches(&query.search)?;
+        let is_kept =
+            |function| Some(function) == hottest || (!query.search.text.is_empty() && matches[function]);
+        let trunks = Trunks::new(&mut analysis.tree(query.inverted), &analysis.measurement, is_kept);
         Ok(Self {
             context,
             has_trunks: !trunks.is_empty(),
@@ -48,7 +51,7 @@ impl<'a> Framer<'a> {
             } else {
                 Trunks::default()
             },
-            matches: analysis.matches(&query.search)?,
+            matches,
             noise: is_comparison
                 .then(|| analysis.path_noise(query.inverted))
                 .transpose()?,

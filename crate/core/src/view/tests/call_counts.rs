@@ -131,3 +131,45 @@ fn where_totals_are_stated_the_calls_and_the_line_of_a_cycle_have_their_costs() 
     });
     assert_eq!(by_line, by_function);
 }
+
+#[test]
+fn hiding_a_function_leaves_the_stated_totals_of_the_others() {
+    let mut engine = opening(&["cprofile/sample.prof"]);
+    let mut total_of_odd = |options: &AnalysisOptions| {
+        let row = rows(&mut engine, options)
+            .into_iter()
+            .find(|row| row.subject.name == "odd");
+        row.unwrap().total.value.exact
+    };
+    let mut options = AnalysisOptions::default();
+    let stated = total_of_odd(&options);
+    options.stacks.hide_system_code = true;
+    assert_eq!(total_of_odd(&options), stated);
+}
+
+#[test]
+fn a_program_that_is_mostly_cycles_warns_of_its_estimated_stacks() {
+    let mut engine = opening(&["cprofile/sample.prof"]);
+    assert_eq!(engine.summary(&AnalysisOptions::default()).unwrap().warnings, []);
+
+    let key = |name: &str| [b")\x03z\x04a.pyi\x07\0\0\0z\x01", name.as_bytes()].concat();
+    let ones = b"i\x01\0\0\0".repeat(4);
+    let called_by = |callee, caller| {
+        [
+            &key(callee),
+            &b")\x05"[..],
+            &ones,
+            b"{",
+            &key(caller),
+            b")\x04",
+            &ones,
+            b"0",
+        ]
+        .concat()
+    };
+    let cycle = [&b"{"[..], &called_by("f", "g"), &called_by("g", "f"), b"0"].concat();
+    let mut engine = Engine::default();
+    add(&mut engine, Side::Candidate, File::in_memory("cycle.prof", cycle));
+    let warnings = engine.summary(&AnalysisOptions::default()).unwrap().warnings;
+    assert!(warnings[0].text.contains("can be far off"), "{warnings:?}");
+}

@@ -197,6 +197,11 @@ fn a_trunk_is_one_row_and_what_branches_off_it_stays() {
     assert_eq!(levels(&flame), ["0 [19]", "1 s19", "2 a", "2 b", "1 side"]);
     assert_eq!((flame.levels, flame.located.as_ref()), (3, flame.frames.first()));
 
+    let mut searching = whole();
+    searching.search.text = "s7".into();
+    let found = levels(&engine.flame(&as_page(), &searching).unwrap());
+    assert_eq!(found[..3], ["0 [7]", "1 s7", "2 [11]"]);
+
     let unfolded = FlameQuery {
         fold_trunks: false,
         ..whole()

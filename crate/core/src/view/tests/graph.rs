@@ -44,6 +44,17 @@ fn the_whole_graph_passes_over_functions_that_only_hand_cost_on() {
 }
 
 #[test]
+fn a_side_branch_is_drawn_even_if_no_function_in_it_stands_out() {
+    let mut stacks = String::new();
+    for (outer, inner) in (0..4).flat_map(|outer| (0..4).map(move |inner| (outer, inner))) {
+        stacks += &format!("main;print;p{outer};leaf{inner} 20\n");
+    }
+    stacks += "main;parse;a 18\nmain;parse;b 30\n";
+    let edges = edges(&mut viewing(&stacks), &AnalysisOptions::default(), 6);
+    assert!(edges.iter().any(|edge| edge.ends_with("parse 48")), "{edges:?}");
+}
+
+#[test]
 fn the_whole_graph_takes_in_one_more_function() {
     let mut engine = viewing(PROGRAM);
     let query = GraphQuery {

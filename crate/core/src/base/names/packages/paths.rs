@@ -7,7 +7,7 @@ use crate::base::names::stable::stable_module;
 use crate::base::path::{SEPARATORS, base_name, folder};
 
 const SYSTEM_FOLDERS: [&str; 5] = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/lib/system"];
-const SYSTEM_LIBRARIES: [&str; 9] = [
+const SYSTEM_LIBRARIES: [&str; 10] = [
     "libc.so",
     "libm.so",
     "libpthread.so",
@@ -17,6 +17,7 @@ const SYSTEM_LIBRARIES: [&str; 9] = [
     "libgcc_s.so",
     "libstd.so",
     "ld.so",
+    "libjvm.so",
 ];
 
 /// The package of all code in the binary at `path`, unless it may be the program's own.

@@ -7,6 +7,16 @@ use crate::base::names::roles::{SYSTEM_ALIAS, alias_roles};
 use crate::base::names::stable::split_suffix;
 use crate::base::path::folder;
 
+const LIBC_PREFIXES: [&str; 8] = [
+    "__libc_",
+    "__GI_",
+    "__lll_",
+    "__pthread_",
+    "pthread_",
+    "__futex_",
+    "futex_",
+    "_IO_",
+];
 const JAVA_PLATFORM: [&str; 4] = ["java", "javax", "jdk", "sun"];
 
 /// The package of a function that its whole name marks as the system's.
@@ -14,7 +24,14 @@ pub fn of_known_name(name: &str) -> Option<Package<'static>> {
     match name {
         "_start" | "start_thread" | "clone" | "clone3" | "(below main)" => Some(Package::system("libc")),
         "(program)" | "(garbage collector)" | "(idle)" => Some(Package::system("V8")),
-        _ if name.starts_with("__libc_") => Some(Package::system("libc")),
+        _ if LIBC_PREFIXES.iter().any(|it| name.starts_with(it)) || name.contains("@GLIBC_") => {
+            Some(Package::system("libc"))
+        }
+        _ if name.starts_with("<method '") => Some(Package::system("built in")),
+        // A function of a package's extension has a longer path, as `numpy.core.dot` has.
+        _ if name.starts_with("<built-in ") && name.matches('.').count() < 2 => {
+            Some(Package::system("built in"))
+        }
         // The language reserves these names, and GNU's C++ library has them.
         _ if name.starts_with("_M_") || name.starts_with("_Scoped_node") => Some(Package::system("std")),
         _ if name.ends_with("@plt") => Some(Package::system("PLT stubs")),

@@ -58,6 +58,8 @@ fn c_and_cpp_go_by_namespace_folder_or_binary() {
          ParseClass: std::hash        |                 |                                      | Own ParseClass
          inflate                      |                 | /usr/lib/x86_64-linux-gnu/libz.so.1  | System libz
          XXH64                        | third_party/xxhash/xxhash.c | /opt/app                 | Library xxhash
+         pthread_cond_wait@@GLIBC_2.3.2 |               |                                      | System libc
+         __GI___nanosleep             |                 |                                      | System libc
          memmove@plt                  |                 | /opt/app                             | System PLT stubs
          write        | | /usr/lib/system/libsystem_kernel.dylib | System libsystem_kernel.dylib
          NtWriteFile  | | C:/Windows/System32/ntdll.dll          | System ntdll.dll
@@ -73,6 +75,7 @@ fn scripts_go_by_where_they_are_installed() {
           price    | cart.py                                            | | Own cart.py
           loads    | /usr/lib/python3.12/json/__init__.py               | | System json
           loads    | C:\Python312\Lib\json\__init__.py                  | | System json
+          <built-in method time.sleep> |                                | | System built in
           run      | threading.py                                       | | System threading
           _load    | <frozen importlib._bootstrap>                      | | System importlib
           get      | /v/lib/python3.12/site-packages/requests/api.py    | | Library requests
@@ -88,6 +91,7 @@ fn java_goes_by_package() {
     check(
         "com/acme/Cart.total    | | | Own com/acme
          com.acme.Cart.total    | | | Own com.acme
+         VMThread::run | | libjvm.so | System libjvm
          java/util/HashMap.get  | | | System JDK",
     );
 }
