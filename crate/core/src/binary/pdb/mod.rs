@@ -78,7 +78,7 @@ impl Pdb {
     pub fn load(layout: &Layout, base: VirtualAddress, losses: Arc<Losses>) -> Result<Self> {
         let mut pdb = PDB::open(Pages::of(&layout.file)?).map_err(damaged)?;
         let modules = pdb.debug_information().map_err(damaged)?;
-        sizes::check(&mut pdb).ok_or_else(|| damaged("a table of lines does not fit its room"))?;
+        sizes::check(&mut pdb).ok_or_else(|| damaged("a table does not fit its room"))?;
         let addresses = pdb.address_map().map_err(damaged)?;
         // Windows' own profilers show names without parameters.
         let flags = TypeFormatterFlags::default() | TypeFormatterFlags::NO_ARGUMENTS;

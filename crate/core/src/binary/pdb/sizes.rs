@@ -1,9 +1,13 @@
-//! Checks the sizes of a PDB's line tables. The library trusts them, and panics where they are wrong.
+//! Checks the sizes of a PDB's tables. The library trusts them, and panics where they are wrong.
 
 use pdb_addr2line::pdb::{PDB, StreamIndex};
 
 use super::Pages;
 
+/// The stream with the PDB's id and the names of other streams.
+const INFORMATION: StreamIndex = StreamIndex(1);
+/// The streams of types and of inlined functions.
+const RECORDS: [StreamIndex; 2] = [StreamIndex(2), StreamIndex(4)];
 /// The stream that lists the modules, which are the object files.
 const MODULE_LIST: StreamIndex = StreamIndex(3);
 const LIST_HEADER: usize = 64;
@@ -13,8 +17,34 @@ const LINES: usize = 0xf2;
 const LINES_HEADER: usize = 12;
 const BLOCK_HEADER: usize = 12;
 
-/// `None` if some module's lines do not fit the room that is given for them.
+/// `None` if some table does not fit the room that is given for it.
 pub fn check(pdb: &mut PDB<'static, Pages>) -> Option<()> {
+    check_names(&pdb.raw_stream(INFORMATION).ok()??)?;
+    for index in RECORDS {
+        if let Ok(Some(stream)) = pdb.raw_stream(index)
+            && let (Some(first), Some(end)) = (number(&stream, 8), number(&stream, 12))
+            && end.checked_sub(first)? > stream.len()
+        {
+            return None;
+        }
+    }
+    check_modules(pdb)
+}
+
+/// The names come first. Then follow their count, two sets of bits, and each name's offset with its stream.
+fn check_names(stream: &[u8]) -> Option<()> {
+    let names_size = number(stream, 28)?;
+    let mut rest = stream.get(32..)?.get(names_size..)?;
+    let count = number(rest.split_off(..8)?, 0)?;
+    for _ in 0..2 {
+        let words = number(rest.split_off(..4)?, 0)?;
+        rest = rest.get(words.checked_mul(4)?..)?;
+    }
+    let mut offsets = rest.chunks(8).take(count).filter_map(|entry| number(entry, 0));
+    offsets.all(|offset| offset <= names_size).then_some(())
+}
+
+fn check_modules(pdb: &mut PDB<'static, Pages>) -> Option<()> {
     let list = pdb.raw_stream(MODULE_LIST).ok()??;
     let mut modules = list.get(LIST_HEADER..)?.get(..number(&list, 24)?)?;
     while let Some(header) = modules.split_off(..MODULE_HEADER) {
