@@ -103,14 +103,9 @@ fn choose(measurement: &Measurement, table: &Table, count: usize) -> Result<Vec<
             .is_some_and(|weights| weights.len() == 1);
         is_only_way_in && total(pair.callee) >= notable && 2.0 * total(pair.callee) < total(pair.caller)
     };
-    let mut branches = candidates.clone();
-    branches.retain(|&it| {
-        edges
-            .pairs
-            .values()
-            .iter()
-            .any(|pair| pair.callee == it && starts_branch(pair))
-    });
+    let mut branches = edges.pairs.values().to_vec();
+    branches.retain(|pair| starts_branch(pair) && candidates.contains(&pair.callee));
+    branches.sort_by_cached_key(|pair| Reverse((total(pair.caller).to_bits(), total(pair.callee).to_bits())));
     branches.truncate(count / 6);
     candidates.sort_by_cached_key(|&function| {
         let own = sides.weight(&own(function));
@@ -122,7 +117,7 @@ fn choose(measurement: &Measurement, table: &Table, count: usize) -> Result<Vec<
             .get(&function)
             .map_or(1.0, |weights| entropy(weights, own));
         Reverse((
-            branches.contains(&function),
+            branches.iter().any(|pair| pair.callee == function),
             ((meets + parts) * total(function) + own).to_bits(),
         ))
     });
