@@ -71,8 +71,8 @@ pub fn mention(functions: &FunctionIndex, function: PairedId) -> String {
     const LONG: usize = 40;
     let short = functions.short_name(function);
     let (scope, name) = short.text.split_at(short.scope_length);
-    // Java's packages go first, since a method says little without its class.
-    let class = scope.strip_suffix('.').and_then(|scope| scope.rfind('.'));
+    // The outer scopes go first, since a name says little without its class or its package.
+    let class = scope.strip_suffix('.').and_then(|scope| scope.rfind(['.', '/']));
     let choices = [&short.text, &short.text[class.map_or(0, |dot| dot + 1)..]];
     excerpt(&shown(
         choices.into_iter().find(|it| it.len() <= LONG).unwrap_or(name),
