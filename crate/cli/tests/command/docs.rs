@@ -1,8 +1,9 @@
-//! Runs the commands that the README and the manual show.
+//! Runs the commands that the README and the manual show, and checks the manual's table of metrics.
 //!
 //! In a `console` block, a line that starts with `$ profscope` must succeed. Any lines below it are its
 //! output, where `...` stands for any lines.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
 
@@ -83,4 +84,59 @@ fn the_commands_in_the_docs_do_what_they_show() {
         }
     }
     assert!(tried > 0 && faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// The words of `text` that stand in backticks.
+fn in_backticks(text: &str) -> Vec<&str> {
+    text.split('`').skip(1).step_by(2).collect()
+}
+
+/// The table under "Metrics" in `docs/formats.md`: for each format its metrics, the default first.
+fn documented_metrics(page: &str) -> BTreeMap<&str, Vec<&str>> {
+    let (_, section) = page.split_once("\n## Metrics\n").unwrap();
+    let lines = section.lines().take_while(|line| !line.starts_with("## "));
+    let mut metrics = BTreeMap::new();
+    for row in lines.filter(|line| line.starts_with("| `")) {
+        let cells: Vec<&str> = row.split('|').collect();
+        metrics.insert(in_backticks(cells[1])[0], in_backticks(cells[2]));
+    }
+    metrics
+}
+
+#[test]
+fn the_manual_lists_the_metrics_of_every_format() {
+    let page = fs::read_to_string(repository().join("docs/formats.md")).unwrap();
+    let documented = documented_metrics(&page);
+    let shell = Shell::with(&[]);
+
+    // Every format that is read has a fixture `NAME/sample.*`.
+    let samples = shell.out("cd \"$ROOT/tests/fixtures\" && ls -d */sample.*");
+    let formats: BTreeSet<&str> = samples
+        .lines()
+        .filter_map(|path| path.split('/').next())
+        .collect();
+    let rows: BTreeSet<&str> = documented.keys().copied().collect();
+    assert_eq!(rows, formats);
+
+    for (format, metrics) in documented {
+        let program = match format {
+            "branch-trace" => "dispatch",
+            "gprof" => "sieve",
+            _ => "",
+        };
+        let info = shell.json(&format!(
+            "cd \"$ROOT/tests/fixtures/{format}\" && profscope info sample.* {program} --no-search --json"
+        ));
+        let mut found = BTreeSet::new();
+        for metric in info["metrics"].as_array().unwrap() {
+            found.insert(metric["name"].as_str().unwrap());
+        }
+        let listed: BTreeSet<&str> = metrics.iter().copied().collect();
+        assert_eq!(listed, found, "the metrics of {format}");
+        assert_eq!(
+            Some(metrics[0]),
+            info["metric"].as_str(),
+            "the default of {format}"
+        );
+    }
 }
