@@ -7,6 +7,8 @@ import { CoverBanner } from "./panels/header/cover.tsx";
 import { Header } from "./panels/header/header.tsx";
 import { Headline } from "./panels/header/headline.tsx";
 import { Inspector } from "./panels/inspector/inspector.tsx";
+import { SeriesOffer } from "./panels/series/offer.tsx";
+import { PairBar } from "./panels/series/pair.tsx";
 import { failures, Shelf, shelfInUse } from "./panels/shelf/shelf.tsx";
 import { DropHalves, FileChoosers } from "./panels/start/inputs.tsx";
 import { Start } from "./panels/start/start.tsx";
@@ -15,6 +17,7 @@ import { narrow, shelfOpen, viewHeight } from "./state/layout.ts";
 import { runs, shelfAnswer, summary, summaryAnswer, tab } from "./state/overview.ts";
 import { prefer, preferences } from "./state/preferences.ts";
 import { setRange } from "./state/range.ts";
+import { isPairComing } from "./state/series.ts";
 import { FIRST_STEP, go, options } from "./state/steps.ts";
 import { toast } from "./state/toast.ts";
 import { Failure, Placeholder } from "./ui/message.tsx";
@@ -25,6 +28,7 @@ import { FlameView } from "./views/flame/flame.tsx";
 import { FunctionsView } from "./views/functions.tsx";
 import { GraphView } from "./views/graph/graph.tsx";
 import { TreeView } from "./views/tree.tsx";
+import { TrendView } from "./views/trend/trend.tsx";
 
 const VIEWS = {
   tree: TreeView,
@@ -38,7 +42,9 @@ const isWorking = () => engine.busy.value || !summaryAnswer.fresh.value || !shel
 
 /** The whole page: the start page or the workspace, with the dialogs and the toast above it. */
 export function App() {
-  const isEmpty = useComputed(() => !summary.value && !shelfInUse.value && !isWorking());
+  const isEmpty = useComputed(
+    () => !summary.value && !shelfInUse.value && !isWorking() && !engine.series.open.value,
+  );
   return (
     <>
       <FileChoosers />
@@ -53,10 +59,7 @@ export function App() {
 }
 
 function Workspace() {
-  const { shelfWidth, inspectorFits, inspectorOpen } = preferences.value;
-  const listHeight = inspectorFits && inspectorOpen && viewHeight.value;
-  const shown = summary.value;
-  const View = tab.value && VIEWS[tab.value];
+  const { shelfWidth } = preferences.value;
 
   // An error must be seen, also where the shelf was folded away.
   const lastFailure = useComputed(() => failures.value.at(-1));
@@ -87,23 +90,38 @@ function Workspace() {
       <main>
         <CoverBanner />
         <Header />
-        <Timeline />
-        {shown && <Headline summary={shown} />}
-        {View && tab.value ? (
-          <div
-            class="view"
-            role="tabpanel"
-            aria-label={COMMANDS[tab.value].label}
-            style={{ maxHeight: listHeight ? `${listHeight}px` : undefined }}
-          >
-            <View />
-          </div>
-        ) : (
-          <NoView />
-        )}
-        {shown && <Inspector />}
+        <SeriesOffer />
+        {tab.value === "trend" ? <TrendView /> : <OfRuns tab={tab.value} />}
       </main>
     </div>
+  );
+}
+
+/** The view of the runs on the shelf, with all that is around it. */
+function OfRuns({ tab }: { tab: keyof typeof VIEWS | undefined }) {
+  const { inspectorFits, inspectorOpen } = preferences.value;
+  const listHeight = inspectorFits && inspectorOpen && viewHeight.value;
+  const shown = isPairComing.value ? undefined : summary.value;
+  const View = shown && tab && VIEWS[tab];
+  return (
+    <>
+      <PairBar />
+      {!isPairComing.value && <Timeline />}
+      {shown && <Headline summary={shown} />}
+      {View && tab ? (
+        <div
+          class="view"
+          role="tabpanel"
+          aria-label={COMMANDS[tab].label}
+          style={{ maxHeight: listHeight ? `${listHeight}px` : undefined }}
+        >
+          <View />
+        </div>
+      ) : (
+        <NoView />
+      )}
+      {shown && <Inspector />}
+    </>
   );
 }
 
@@ -112,7 +130,7 @@ function NoView() {
   const failed = failures.value.length > 0;
   const reason =
     runs.value.length > 0
-      ? "Every run is left out. Tick one on the shelf."
+      ? "Every run is left out. Tick one under Files."
       : `${failed ? "Nothing could be opened" : "No profile yet"}. Drop a profile anywhere.`;
   return (
     <div class="view view-body">
@@ -131,7 +149,13 @@ function NoView() {
           )}
         </Failure>
       ) : (
-        <Placeholder>{isWorking() ? "Reading…" : reason}</Placeholder>
+        <Placeholder>
+          {engine.series.offer.value?.waits
+            ? "Nothing has been read yet."
+            : isWorking()
+              ? "Reading…"
+              : reason}
+        </Placeholder>
       )}
     </div>
   );

@@ -13,12 +13,26 @@ import { folder } from "./suites/folder.mjs";
 import { interaction, start } from "./suites/interaction.mjs";
 import { noise } from "./suites/noise.mjs";
 import { page } from "./suites/page.mjs";
-import { growth, scale } from "./suites/scale.mjs";
+import { growth, scale, series } from "./suites/scale.mjs";
 import { symbols } from "./suites/symbols.mjs";
 import { time } from "./suites/time.mjs";
+import { trend } from "./suites/trend.mjs";
 
-const SUITES = { page, command, folder, symbols, growth, scale, interaction, time, start, noise };
-const USE_THE_COMMAND = ["command", "folder", "symbols", "growth", "noise"];
+const SUITES = {
+  page,
+  command,
+  folder,
+  symbols,
+  growth,
+  scale,
+  series,
+  interaction,
+  time,
+  start,
+  noise,
+  trend,
+};
+const USE_THE_COMMAND = ["command", "folder", "symbols", "growth", "series", "noise", "trend"];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

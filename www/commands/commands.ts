@@ -51,6 +51,7 @@ export const COMMANDS = {
   functions: command("Functions", ["3"], () => showTab("functions")),
   graph: command("Graph", ["4"], () => showTab("graph")),
   branches: command("Branches", ["5"], () => showTab("branches")),
+  trend: command("Trend", ["6"], () => showTab("trend")),
   invert: command("Top-down or bottom-up", ["i"], () => setInverted(!view.value.inverted)),
   order: command("Flame graph by cost or by time", ["o"], () => setByTime(!showsChart.value)),
   side: command("Baseline, candidate or change", ["b"], showNextSide),

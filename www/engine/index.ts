@@ -3,8 +3,23 @@
 import type * as Core from "../generated/profscope.js";
 import * as analysis from "./analysis.ts";
 import { embeddedFiles, licences, pageWith } from "./embedded.ts";
-import { add, addExample, edit, openAs, openPassedOver, question, wasGivenFiles } from "./intake.ts";
+import {
+  add,
+  addExample,
+  addSeries,
+  edit,
+  openAs,
+  openPassedOver,
+  openSeries,
+  question,
+  showBuilds,
+  wasGivenFiles,
+} from "./intake.ts";
 import { renewReaders } from "./pool.ts";
+import { offer, withdrawOffer } from "./series/offer.ts";
+import { onShelf, series, setOrder } from "./series/open.ts";
+import { saveBuilds } from "./series/saving.ts";
+import { leftOut, progress, startTotals, trend, trendAsMarkdown } from "./series/totals.ts";
 import { backlog, busy, cancel, cancelAll, dismiss, drops, restored, revision } from "./status.ts";
 import type { QueryName } from "./worker.ts";
 
@@ -13,6 +28,7 @@ export type { Licence } from "./embedded.ts";
 export type { Entry, Input } from "./input.ts";
 export type { Question } from "./intake.ts";
 export { Refusal } from "./messages.ts";
+export type { Build } from "./series/open.ts";
 export type { Drop } from "./status.ts";
 export { unpack } from "./unpack.ts";
 
@@ -33,11 +49,25 @@ function query<Name extends QueryName>(name: Name) {
   };
 }
 
-const exportFile = query("export");
+/** Writes a file. `withSeries` adds all builds of the open series to a saved file. */
+async function exportFile(options: Core.AnalysisOptions, asked: Core.ExportQuery, withSeries = false) {
+  if (!withSeries) return query("export")(options, asked);
+  const { builds, notices } = await saveBuilds(asked);
+  const { blob, exported } = await query("exportSeries")(options, asked, builds);
+  return { blob, exported: { ...exported, notices } };
+}
 
 /** Writes this page with the runs inside. */
-async function saveReport(options: Core.AnalysisOptions, asked: Omit<Core.ExportQuery, "to" | "side">) {
-  const { blob, exported } = await exportFile(options, { ...asked, to: "profscope", side: undefined });
+async function saveReport(
+  options: Core.AnalysisOptions,
+  asked: Omit<Core.ExportQuery, "to" | "side">,
+  withSeries = false,
+) {
+  const { blob, exported } = await exportFile(
+    options,
+    { ...asked, to: "profscope", side: undefined },
+    withSeries,
+  );
   const fileName = exported.fileName.replace(/(\.[^.]*)?$/, ".html");
   return { blob: await pageWith(blob), exported: { ...exported, fileName } };
 }
@@ -59,6 +89,22 @@ export const engine = {
   revision,
   busy,
   restored,
+
+  series: {
+    open: series,
+    offer,
+    withdrawOffer,
+    start: openSeries,
+    add: addSeries,
+    setOrder,
+    onShelf,
+    showBuilds,
+    startTotals,
+    progress,
+    leftOut,
+    trend,
+    trendAsMarkdown,
+  },
 
   shelf: query("shelf"),
   summary: query("summary"),

@@ -1,12 +1,15 @@
 // What the user can do to the shelf: add to it, edit it and clear it.
 
 import { computed, signal } from "@preact/signals";
-import type { Edit, Side } from "../generated/profscope.js";
+import type { BuildPair, Edit, Restored, Shelf, Side } from "../generated/profscope.js";
 import * as analysis from "./analysis.ts";
 import { entryOf, forgetFiles } from "./fetching.ts";
 import { type Given, gather, type Input } from "./input.ts";
 import { completeRuns, Load, type LoadOptions } from "./load.ts";
 import { shelve } from "./reading.ts";
+import { buildsIn } from "./series/folders.ts";
+import { withdrawOffer } from "./series/offer.ts";
+import { addToEveryBuild, type Build, onShelf, series, setSeries } from "./series/open.ts";
 import * as status from "./status.ts";
 import { Task } from "./status.ts";
 
@@ -56,6 +59,7 @@ async function load(given: Given, side: Side, options: LoadOptions, stop: AbortC
   hasOwnFiles ||= !options.isBuiltIn;
   const loading = new Load(side, options);
   await loading.run(given, stop);
+  if (series.peek() && !options.isBuiltIn) await shareBinaries(given);
   const [first] = loading.held;
   if (!first || stop.signal.aborted) return;
   const replace = async () => {
@@ -71,6 +75,17 @@ async function load(given: Given, side: Side, options: LoadOptions, stop: AbortC
     replace: () => status.whileBusy(replace),
     add: () => status.whileBusy(join),
   };
+}
+
+/** Gives the binaries of a drop to every build of the series, since a library that one lacks, all do. */
+async function shareBinaries({ named, folders }: Given): Promise<void> {
+  const shelf = (await analysis.ask("shelf", [{}]).catch(() => undefined)) as Shelf | undefined;
+  const paths = new Set(
+    [shelf?.baseline, shelf?.candidate].flatMap((side) => side?.binaries ?? []).map(({ path }) => path),
+  );
+  const entries = [...named, ...(await Promise.all(folders.map((folder) => folder.entries))).flat()];
+  addToEveryBuild(entries.filter(({ path }) => paths.has(path)));
+  status.changed();
 }
 
 /** Reads a failed file again, as `format`. */
@@ -98,11 +113,55 @@ export function edit(edit: Edit): void {
   });
 }
 
-function clear(): Promise<void> {
+/** Closes all that is open, and opens `builds` as a series. */
+export function openSeries(builds: Build[]): void {
+  status.whileBusy(async () => {
+    const clearing = clear({ view: { tab: "trend" } });
+    hasOwnFiles = true;
+    // The options must be the new ones before any build is read.
+    status.announce();
+    setSeries(builds);
+    await clearing;
+  });
+}
+
+/** Opens each thing in the folder that `input` holds as a build of a series. */
+export function addSeries(input: Input): void {
+  const { folders } = gather(input, new AbortController().signal);
+  void Promise.all(folders.map(({ entries }) => entries)).then((lists) => {
+    if (lists.length > 0) openSeries(buildsIn(lists.flat()));
+  });
+}
+
+/** Puts two builds of the series on the shelf, in place of all that is there. */
+export function showBuilds(pair: BuildPair): void {
+  const stop = new AbortController();
+  const loadSide = (side: Side) => {
+    const given = gather(
+      series.peek()?.builds.find(({ name }) => name === pair[side])?.entries ?? [],
+      stop.signal,
+    );
+    return new Load(side, { isBuiltIn: true, isOfSeries: true }).run(given, stop);
+  };
+  status.whileBusy(async () => {
+    status.clearTasks();
+    forgetFiles();
+    const coming = { pair, isReady: false };
+    onShelf.value = coming;
+    await Promise.all([analysis.clear(), loadSide("baseline"), loadSide("candidate")]);
+    status.changed();
+    status.announce();
+    if (onShelf.peek() === coming) onShelf.value = { pair, isReady: true };
+  });
+}
+
+function clear(next: Partial<Restored> = {}): Promise<void> {
   isExampleOpen = false;
   hasOwnFiles = false;
+  setSeries(undefined);
+  withdrawOffer();
   status.clearTasks();
-  status.startOver();
+  status.startOver(next);
   forgetFiles();
   return analysis.clear();
 }

@@ -7,6 +7,7 @@ import { byPath, type Entry, type Folder, type Given } from "./input.ts";
 import { EMPTY_FOLDER, UNREADABLE } from "./messages.ts";
 import { BATCH_FILES, type Pending, type Read, shelve, startReading } from "./reading.ts";
 import { resolveRuns } from "./resolving.ts";
+import { askBeforeReading, offerSeries } from "./series/offer.ts";
 import { changed, forgetFailures, Task } from "./status.ts";
 
 /** How the files of one drop are to be treated. */
@@ -17,6 +18,8 @@ export interface LoadOptions {
   format?: string;
   /** The files came with the page. Nobody is asked about them, and leaving the page loses nothing. */
   isBuiltIn?: boolean;
+  /** The files are a build of the open series. A saved file among them brings no view, and none is a series. */
+  isOfSeries?: boolean;
 }
 
 /** A file to open, with its handle if it lies in a folder. */
@@ -71,8 +74,22 @@ export class Load {
     try {
       const planning = Promise.all(folders.map((folder) => this.#plan(folder)));
       await this.#open(named);
-      await this.#openFolders(await planning);
+      const plans = await planning;
+      const mayBeSeries = !this.options.sourcesOnly && !this.options.isOfSeries && folders.length > 0;
+      const all = mayBeSeries
+        ? [...named, ...(await Promise.all(folders.map((it) => it.entries))).flat()]
+        : [];
+      const wasAsked = await askBeforeReading(
+        all,
+        plans.flatMap(({ first, next }) => [...first, ...next]),
+        stop.signal,
+      );
+      await this.#openFolders(plans);
       await this.#lookAgain();
+      if (mayBeSeries && !wasAsked && this.#isLive) {
+        const runs = await analysis.ask("runsOfDrop", [this.#drop]).catch(() => []);
+        offerSeries(all, runs as string[]);
+      }
     } finally {
       unfinished.delete(this.#drop);
       this.#whole.finish();
@@ -174,7 +191,7 @@ export class Load {
       file.task.finish();
       this.held.push(file);
     }
-    await shelve(files);
+    await shelve(files, this.options.isOfSeries);
   }
 
   get #isLive(): boolean {

@@ -5,6 +5,7 @@ import * as analysis from "./analysis.ts";
 import { noteCopies, roomForCopies } from "./fetching.ts";
 import { messageOf } from "./messages.ts";
 import { POOL_SIZE, withReader } from "./pool.ts";
+import { openSavedSeries } from "./series/open.ts";
 import * as status from "./status.ts";
 import { SMALL_FILE_BYTES, Task } from "./status.ts";
 
@@ -109,9 +110,10 @@ export async function shelve(files: Read[], keepsView = false): Promise<void> {
   try {
     const receipts = await analysis.add(batch.map(deliveryOf));
     for (const [index, file] of batch.entries()) {
-      const { failures = [], restored, unjoined } = receipts[index] ?? {};
+      const { failures = [], restored, builds = [], unjoined } = receipts[index] ?? {};
       if (unjoined) await shelve(await read([file]));
       else conclude(file, failures);
+      if (builds.length > 0 && !keepsView) openSavedSeries(builds, restored?.view.builds);
       status.changed(keepsView ? undefined : restored);
     }
   } catch (error) {

@@ -181,8 +181,8 @@ export function swapTasks(): void {
 }
 
 /** Has the page reset its options and its view, which spoke of files that are gone. */
-export function startOver(): void {
-  changed({ options: {}, view: {} });
+export function startOver(next: Partial<Restored>): void {
+  changed({ options: {}, view: {}, ...next });
 }
 
 /** Notes that answers have changed. Views hear of it when the work ends, or in a while. */

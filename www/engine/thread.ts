@@ -17,7 +17,7 @@ export class Thread {
   readonly #callers = new Set<(reason: unknown) => void>();
   #end?: { reason: unknown };
 
-  constructor(name: "reader" | "analysis") {
+  constructor(name: "reader" | "analysis" | "series") {
     this.#worker = new InlineWorker({ name });
     this.#service = wrap(this.#worker);
     listenForProgress(this.#worker, (progress) => this.onProgress?.(progress));

@@ -1,30 +1,44 @@
-// The script of every worker. A reader is asked to read and resolve; the analysis worker for the rest.
+// The script of every worker. A reader is asked to read and resolve, the worker of a series for its trend, and the
+// analysis worker for the rest.
 
 import { expose, transfer } from "comlink";
 import type {
+  AnalysisOptions,
   Bytes,
   Contents,
   Edit,
+  ExportQuery,
   FolderFiles,
   Job,
   Origin,
   Packed,
   ReadResult,
   Side,
+  TrendQuery,
 } from "../generated/profscope.js";
-import { initSync, Reader, Resolver, readPart, readsBlobs, Workspace } from "../generated/profscope.js";
+import {
+  initSync,
+  Reader,
+  Resolver,
+  readPart,
+  readsBlobs,
+  Series,
+  Workspace,
+} from "../generated/profscope.js";
 import { progressReporter } from "./browsers/progress.ts";
 import { warmUpStep } from "./browsers/warm-up.ts";
 import { buffersOf } from "./transfers.ts";
 
 type Loading = "plan" | "passOverProjectData" | "passOverUnreadable" | "add" | "admit" | "supply";
-type Change = Loading | "edit" | "jobs" | "finish" | "abandon" | "free";
+type OfOneBuild = "open" | "settle" | "packBuild" | "saveBuild";
+type Change = Loading | OfOneBuild | "edit" | "jobs" | "finish" | "abandon" | "free";
 /** The name of a method of the workspace that changes nothing. */
 export type QueryName = Exclude<Extract<keyof Workspace, string>, Change>;
 
 const SMALL_COPY_BYTES = 1 << 20;
 
 let workspace: Workspace;
+let series: Series;
 let resolver: { generation: number; binaries: Resolver } | undefined;
 
 const service = {
@@ -96,6 +110,34 @@ const service = {
   supply(handles: number[], files: (Bytes | undefined)[]): void {
     for (const [index, handle] of handles.entries()) workspace.supply(handle, files[index]);
   },
+
+  /** Empties the workspace of a reader, which holds one build of a series at a time. */
+  closeBuild(): void {
+    workspace.free();
+    workspace = new Workspace();
+  },
+
+  /** Reads files of a build straight into this worker's workspace. */
+  openInBuild(origins: Origin[], keepsTimes: boolean): void {
+    for (const origin of origins) workspace.open(origin, keepsTimes);
+    workspace.admit();
+  },
+
+  settleBuild: () => workspace.settle(),
+  saveBuild: (query: ExportQuery) => workspace.saveBuild(query),
+
+  packBuild(options: AnalysisOptions, name: string) {
+    const build = workspace.packBuild(options, name);
+    return transfer(build, [build.packed.buffer]);
+  },
+
+  startSeries(options: AnalysisOptions): void {
+    series = new Series(options);
+  },
+
+  addToSeries: (name: string, build: Packed) => series.add(name, build),
+  trend: (query: TrendQuery) => series.trend(query),
+  trendAsMarkdown: (query: TrendQuery) => series.markdown(query),
 
   edit: (edit: Edit) => workspace.edit(edit),
 

@@ -1,18 +1,19 @@
 // What the reader can do to the selection, the view and the options.
 
 import { signal } from "@preact/signals";
-import type {
-  Action,
-  AnalysisOptions,
-  CopyQuery,
-  FunctionKey,
-  RowKey,
-  Search,
-  Selection,
-  Side,
-  Tab,
-  Target,
-  View,
+import {
+  type Action,
+  type AnalysisOptions,
+  type CopyQuery,
+  engine,
+  type FunctionKey,
+  type RowKey,
+  type Search,
+  type Selection,
+  type Side,
+  type Tab,
+  type Target,
+  type View,
 } from "../engine/index.ts";
 import { fingerprint } from "./ask.ts";
 import { focusOn } from "./focus.ts";
@@ -74,7 +75,8 @@ export function jumpTo(chosen: Selection): void {
 /** Switches to the view `next`, if the profile supports it, and keeps the selection. */
 export function showTab(next: Tab): void {
   const state = summary.value?.tabs.find((each) => each.tab === next);
-  if (!state || state.disabled || next === tab.value) return;
+  const isOffered = next === "trend" ? engine.series.open.value !== undefined : state && !state.disabled;
+  if (!isOffered || next === tab.value) return;
   go({ view: { tab: next, ...keepingSelection() } });
   afterPaint(() => document.activeElement === document.body && focusOn("view"));
 }

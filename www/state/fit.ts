@@ -10,6 +10,8 @@ import { amend, FIRST_STEP, options, startOver, view, WHOLE } from "./steps.ts";
 /** From now on, drops from the options and the view whatever the open files no longer have. */
 export function keepOptionsFitting(): void {
   let viewedAlone = false;
+  // In a series the options are those of all builds, and the shelf is empty between one pair and the next.
+  const isSeries = () => engine.series.open.peek() !== undefined;
 
   effect(() => {
     const restored = engine.restored.value;
@@ -19,13 +21,14 @@ export function keepOptionsFitting(): void {
   });
 
   effect(() => {
-    if (noRuns.value && summaryAnswer.latest.peek() && summaryAnswer.problem.value) startOver();
+    if (noRuns.value && summaryAnswer.latest.peek() && summaryAnswer.problem.value && !isSeries())
+      startOver();
   });
 
   effect(() => {
     // With a range of time, that is the likelier cause, and the page offers to remove it.
     const { metric, time } = options.peek();
-    if (summaryAnswer.fresh.value && summaryAnswer.problem.value && metric && !time) {
+    if (summaryAnswer.fresh.value && summaryAnswer.problem.value && metric && !time && !isSeries()) {
       amend({ options: { metric: undefined } });
     }
   });
@@ -34,7 +37,7 @@ export function keepOptionsFitting(): void {
     const shown = summary.value;
     untracked(() => {
       // A comparison opens on what changed, wherever the reader was before.
-      if (shown?.comparing && viewedAlone)
+      if (shown?.comparing && viewedAlone && !isSeries())
         amend({ view: { tab: undefined, zoom: WHOLE, ...selecting(undefined) } });
       viewedAlone = shown?.comparing === false;
       if (!shown || !summaryAnswer.fresh.value) return;
@@ -48,7 +51,7 @@ export function keepOptionsFitting(): void {
   });
 
   effect(() => {
-    if (!contexts.value || !contextsAnswer.fresh.value) return;
+    if (!contexts.value || !contextsAnswer.fresh.value || isSeries()) return;
     const knownThreads = new Set(
       contexts.value.groups.flatMap((group) => group.threads.map((row) => row.label)),
     );

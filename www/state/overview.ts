@@ -1,7 +1,7 @@
 // The answers that many parts of the page share, and what follows from them.
 
 import { computed, type ReadonlySignal } from "@preact/signals";
-import { type AnalysisOptions, engine, type Search } from "../engine/index.ts";
+import { type AnalysisOptions, type Cover, engine, type Search } from "../engine/index.ts";
 import { ask } from "./ask.ts";
 import { FIRST_STEP, options, view } from "./steps.ts";
 
@@ -25,6 +25,21 @@ export const runs = computed(() =>
 
 /** Whether every run came out of a report or a saved file. */
 export const isReport = computed(() => shelf.value?.isReport ?? false);
+
+/** What a report says that says nothing. */
+export const NO_COVER: Cover = { title: "", note: "", baselineName: "", candidateName: "" };
+/** The title and note of a saved series. Only the runs that it opened with carry them. */
+let ofSeries: { id: symbol; cover: Cover } | undefined;
+
+/** What the open report tells its reader. */
+export const cover = computed((): Cover => {
+  const ofRuns = shelf.value?.cover ?? NO_COVER;
+  const id = engine.series.open.value?.id;
+  if (!id) return ofRuns;
+  const { title, note } = ofRuns;
+  if (shelfAnswer.fresh.value && (title || note)) ofSeries = { id, cover: { ...NO_COVER, title, note } };
+  return ofSeries?.id === id ? ofSeries.cover : NO_COVER;
+});
 
 /** Whether the shelf is known to hold no run, so that a failing summary is no news. */
 export const noRuns = computed(() => shelfAnswer.fresh.value && runs.value.length === 0);
@@ -68,8 +83,14 @@ export const search = computed((): Search => {
   return matchesAnswer.latest.value?.question.search ?? FIRST_STEP.view.search;
 });
 
+/** Whether the trend of a series is on screen, and not one of the views of two of its builds. */
+export const showsTrend = computed(
+  () => engine.series.open.value !== undefined && (view.value.tab === "trend" || !view.value.builds),
+);
+
 /** The view on screen: the chosen one if the profile supports it, or else the profile's default. */
 export const tab = computed(() => {
+  if (showsTrend.value) return "trend";
   const chosen = summary.value?.tabs.find((state) => state.tab === view.value.tab && !state.disabled);
   return chosen?.tab ?? summary.value?.defaultTab;
 });

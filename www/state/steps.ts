@@ -10,7 +10,7 @@ type Filled<Fields, Optional extends keyof Fields> = Required<Omit<Fields, Optio
 
 interface Step {
   options: Filled<AnalysisOptions, "metric" | "threadPattern" | "time" | "baseTime" | "only">;
-  view: Filled<View, "tab" | "timelineSpan" | "selection" | "revealed" | "centre" | "graphSize">;
+  view: Filled<View, "tab" | "timelineSpan" | "selection" | "revealed" | "centre" | "graphSize" | "builds">;
 }
 
 interface Change {
@@ -64,6 +64,7 @@ export const FIRST_STEP: Step = {
     graphSize: undefined,
     branchList: "branches",
     mispredictedFirst: false,
+    builds: undefined,
   },
 };
 

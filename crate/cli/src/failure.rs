@@ -16,10 +16,12 @@ pub type Result<T> = std::result::Result<T, Failure>;
 #[derive(Debug)]
 pub enum Failure {
     Input(String),
+    /// What was given for a side or a build holds no profile.
+    NoProfile(String),
     Usage(String),
-    /// `compare --fail-above` found what it was set to find.
+    /// `--fail-above` found what it was set to find.
     Grown(String),
-    /// The gate of `compare --strict` could not decide.
+    /// The gate could not decide, under `--strict`.
     Inconclusive(String),
     /// Whoever reads our output has seen enough.
     ClosedPipe,
@@ -41,7 +43,7 @@ impl Failure {
     pub fn report(self) -> ExitCode {
         let (status, text) = match self {
             Self::ClosedPipe => return ExitCode::SUCCESS,
-            Self::Input(text) => (1, text),
+            Self::Input(text) | Self::NoProfile(text) => (1, text),
             Self::Usage(text) => (2, text),
             Self::Grown(text) => (3, text),
             Self::Inconclusive(text) => (4, text),

@@ -8,20 +8,26 @@ use crate::failure::{Failure, Result};
 use crate::flags::percentage;
 use crate::output::json::Change;
 
+/// The flags of every gate.
 #[derive(Args)]
 pub struct GateFlags {
     /// Exit with 3 if the total per run has really grown by more than this
     #[arg(long, value_name = "PERCENT", value_parser = percentage)]
-    fail_above: Option<f64>,
+    pub fail_above: Option<f64>,
+    /// Exit with 4 if the runs can neither show nor rule out growth above --fail-above
+    #[arg(long, requires = "fail_above")]
+    strict: bool,
+}
+
+/// The flags that hold functions to the gate of a comparison.
+#[derive(Args)]
+pub struct HeldFunctions {
     /// Hold this function (a name, or else a regular expression) to --fail-above too
     #[arg(long, value_name = "FUNCTION", requires = "fail_above")]
     function: Vec<String>,
     /// Hold the growth of every function's self cost to --fail-above too, as a share of the total
     #[arg(long, requires = "fail_above")]
     any_function: bool,
-    /// Exit with 4 if the runs can neither show nor rule out growth above --fail-above
-    #[arg(long, requires = "fail_above")]
-    strict: bool,
 }
 
 /// The verdict as JSON.
@@ -44,11 +50,16 @@ struct CheckAnswer<'a> {
 
 impl GateFlags {
     /// There is no verdict without a threshold.
-    pub fn judge(&self, engine: &mut Engine, options: &AnalysisOptions) -> Result<Option<GateVerdict>> {
+    pub fn judge(
+        &self,
+        held: &HeldFunctions,
+        engine: &mut Engine,
+        options: &AnalysisOptions,
+    ) -> Result<Option<GateVerdict>> {
         let query = self.fail_above.map(|threshold| GateQuery {
             threshold,
-            functions: self.function.clone(),
-            any_function: self.any_function,
+            functions: held.function.clone(),
+            any_function: held.any_function,
         });
         Ok(query.map(|query| engine.gate(options, &query)).transpose()?)
     }

@@ -10,13 +10,14 @@ use crate::analysis::pairing::rule_trial;
 use crate::analysis::pairing::search::Search;
 use crate::analysis::pipeline::Pipeline;
 use crate::analysis::results::Analysis;
+use crate::base::file::File;
 use crate::base::problem::Result;
 use crate::export::copy::{self, CopyQuery};
 use crate::export::derived::Shown;
 use crate::export::query::{ExportQuery, Exported};
 use crate::export::restoring::{self, Restored};
 use crate::export::{markdown, write};
-use crate::format::{Content, Opened};
+use crate::format::{Content, Opened, SavedBuild};
 use crate::view::advice::Advice;
 use crate::view::assembly::{self, Assembly, AssemblyQuery};
 use crate::view::branches::{self, Branches, BranchesQuery};
@@ -58,6 +59,8 @@ pub struct Added {
     pub items: Vec<ItemId>,
     /// The state that it was saved in, if it was a saved file.
     pub restored: Option<Restored>,
+    /// The builds of a series, if it was a saved file that holds one.
+    pub builds: Vec<SavedBuild>,
 }
 
 /// Declares a method for each function that takes a `ViewContext`, with the options in that one's place.
@@ -129,6 +132,10 @@ impl Engine {
         {
             opened.content = Err(problem.in_file(&opened.path));
         }
+        let builds = match &mut opened.content {
+            Ok(Content::Saved(saved)) => std::mem::take(&mut saved.builds),
+            _ => Vec::new(),
+        };
         let shelved = self.workspace.add(side, origin, opened)?;
         self.pipeline.follow(&self.workspace);
         let restored = shelved
@@ -137,6 +144,7 @@ impl Engine {
         Ok(Added {
             items: shelved.items,
             restored: restored.transpose()?,
+            builds,
         })
     }
 
@@ -207,6 +215,30 @@ impl Engine {
         bytes: &mut dyn Write,
     ) -> Result<Exported> {
         write::export(self.shown(options), query, bytes)
+    }
+
+    /// Writes the saved format, with the `builds` of the series that the open runs are of: each a saved file, with
+    /// the build's name as its path.
+    pub fn export_series(
+        &mut self,
+        options: &AnalysisOptions,
+        query: &ExportQuery,
+        builds: &[File],
+        bytes: &mut dyn Write,
+    ) -> Result<Exported> {
+        write::export_series(self.shown(options), query, builds, bytes)
+    }
+
+    /// The open runs as one build of a series, for [`Self::export_series`]. It has the sources and code that `query`
+    /// asks for, and none of its options or words.
+    pub fn save_build(&mut self, query: &ExportQuery, bytes: &mut dyn Write) -> Result<Exported> {
+        let query = ExportQuery {
+            to: query.to.clone(),
+            include_sources: query.include_sources,
+            include_code: query.include_code,
+            ..ExportQuery::default()
+        };
+        self.export(&AnalysisOptions::default(), &query, bytes)
     }
 
     /// The numbers themselves, before any view has written them.

@@ -19,7 +19,7 @@ pub use crate::base::encoding::utf8_bytes;
 pub use crate::base::escape::visible;
 pub use crate::base::file::{File, Source as ByteSource};
 pub use crate::base::need::Need;
-pub use crate::base::problem::{Kind, plural};
+pub use crate::base::problem::{Kind, gist, plural};
 pub use crate::base::time::{TimeRange, duration, seconds};
 pub use crate::binary::{Binary, Companions, Identity, Unwinder, detect as is_binary};
 pub use crate::engine::{Added, Engine};
@@ -33,8 +33,8 @@ pub use crate::export::targets::{
 };
 pub use crate::format::saved::Page;
 pub use crate::format::{
-    Content, FORMATS, Format, Opened, Part, Passed, ReadOptions, Reason, Saved, join as join_parts,
-    needs_bytes, open, read_part,
+    Content, FORMATS, Format, Opened, Part, Passed, ReadOptions, Reason, Saved, SavedBuild,
+    join as join_parts, needs_bytes, open, read_part,
 };
 pub use crate::input::names::is_housekeeping;
 pub use crate::profile::{Metric, Profile, VirtualAddress, counterpart};
@@ -42,6 +42,7 @@ pub use crate::resolve::{
     BinaryFile, Library, Places, Provenance, RunningKernel, Search as BinarySearch, SymbolizedAddress,
     is_needed as needs_binaries, symbolize,
 };
+pub use crate::series::{BuildReading, Series};
 pub use crate::view::advice::{Advice, Message};
 pub use crate::view::assembly::{Assembly, AssemblyQuery, Routine};
 pub use crate::view::branches::{
@@ -51,12 +52,12 @@ pub use crate::view::cells::{Comparison, CostCell, CostText};
 pub use crate::view::changes::ChangeSummary;
 pub use crate::view::contexts::{Contexts, ThreadRow};
 pub use crate::view::flame::{ColourBy, Flame, FlameQuery, Zoom};
-pub use crate::view::functions::{FunctionRow, Functions, FunctionsQuery};
+pub use crate::view::functions::{FunctionRow, Functions, FunctionsQuery, Recorded};
 pub use crate::view::gate::{GateCheck, GateQuery, GateVerdict};
 pub use crate::view::graph::{Graph, GraphQuery};
 pub use crate::view::heap::HeapRow;
 pub use crate::view::inspect::Inspection;
-pub use crate::view::labels::Subject;
+pub use crate::view::labels::{Subject, titled};
 pub use crate::view::listing::{Listing, SourceLine, SourceRow};
 pub use crate::view::modules::ModuleRow;
 pub use crate::view::moment::{Moment, MomentQuery};
@@ -69,6 +70,7 @@ pub use crate::view::threads::ThreadCost;
 pub use crate::view::timeline::{Timeline, TimelineQuery};
 pub use crate::view::timeline_rows::TimelineRow;
 pub use crate::view::tree::{NodeDetails, NodeQuery, Tree, TreeQuery, TreeRow};
+pub use crate::view::trend::{BuildPair, Trend, TrendChange, TrendLink, TrendQuery, TrendRow};
 pub use crate::view::window::Window;
 pub use crate::workspace::loading::Unread;
 pub use crate::workspace::loading::origin::{Origin, Turn};

@@ -26,6 +26,7 @@ pub mod front_end;
 mod input;
 mod profile;
 mod resolve;
+mod series;
 mod view;
 mod workspace;
 

@@ -6,6 +6,7 @@ mod bytes;
 mod job;
 mod loading;
 mod packed_file;
+mod series;
 #[cfg(test)]
 mod tests;
 mod wire;
@@ -13,6 +14,7 @@ mod workspace;
 
 pub use self::job::Resolver;
 pub use self::packed_file::{Reader, read_part};
+pub use self::series::Series;
 pub use self::workspace::Workspace;
 
 #[cfg(not(test))]

@@ -9,6 +9,7 @@ use wasm_bindgen::prelude::*;
 use crate::blob::{NamedBlob, changed_on_disk};
 use crate::bytes::Bytes;
 use crate::packed_file::{Origin, PackedFile};
+use crate::series::unpacked;
 use crate::wire::{Answer, Packed};
 use crate::workspace::Workspace;
 
@@ -84,6 +85,8 @@ pub struct ReadResult {
 pub struct Receipt {
     pub failures: Vec<Failure>,
     pub restored: Option<Restored>,
+    /// The builds of a saved series, each as a saved file under its name.
+    pub builds: Vec<NamedBlob>,
     /// Its parts could not be joined, so it must be read whole.
     pub unjoined: bool,
 }
@@ -168,7 +171,11 @@ impl Workspace {
         for opened in contents {
             let path = opened.path.clone();
             match self.0.add(side, &origin, opened) {
-                Ok(added) => receipt.restored = added.restored.or(receipt.restored),
+                Ok(added) if added.restored.is_some() => {
+                    receipt.restored = added.restored;
+                    receipt.builds = added.builds.into_iter().map(unpacked).collect::<Answer<_>>()?;
+                }
+                Ok(_) => {}
                 Err(problem) => receipt.failures.push(Failure {
                     path,
                     problem: (&problem).into(),

@@ -28,6 +28,17 @@ pub struct ExportedFile {
     pub exported: Exported,
 }
 
+impl ExportedFile {
+    /// The file that `write` writes.
+    pub fn written_by(write: impl FnOnce(&mut dyn Write) -> Result<Exported, Problem>) -> Answer<Ts<Self>> {
+        let mut out = BufWriter::with_capacity(PIECE_BYTES, Spool::default());
+        let exported = write(&mut out)?;
+        out.flush().map_err(Problem::from)?;
+        let blob = out.get_ref().to_blob();
+        Ok(Self { blob, exported }.into_ts()?)
+    }
+}
+
 /// The engine of the analysis worker.
 #[wasm_bindgen]
 pub struct Workspace(pub(crate) Engine);
@@ -157,14 +168,8 @@ impl Workspace {
         options: Ts<AnalysisOptions>,
         query: Ts<ExportQuery>,
     ) -> Answer<Ts<ExportedFile>> {
-        let mut out = BufWriter::with_capacity(PIECE_BYTES, Spool::default());
-        let exported = self.0.export(&options.to_rust()?, &query.to_rust()?, &mut out)?;
-        out.flush().map_err(Problem::from)?;
-        Ok(ExportedFile {
-            blob: out.get_ref().to_blob(),
-            exported,
-        }
-        .into_ts()?)
+        let (options, query) = (options.to_rust()?, query.to_rust()?);
+        ExportedFile::written_by(|bytes| self.0.export(&options, &query, bytes))
     }
 
     #[wasm_bindgen(js_name = contextsNamed)]

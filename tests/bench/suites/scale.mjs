@@ -1,10 +1,12 @@
-// How time grows with the input, a file larger than memory, and many runs at once.
+// How time grows with the input, a file larger than memory, many runs at once, and a long series.
 
-import { readFileSync, rmSync } from "node:fs";
+import { linkSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { choose, longestTask, totalOnPage, withProfscope } from "../browser.mjs";
 import { GPROF_PROGRAM } from "../generate/calls.mjs";
+import { seeded } from "../generate/program.mjs";
 import { shortStacks } from "../generate/timed.mjs";
-import { FORMATS, repeated, workload } from "../generate/workload.mjs";
+import { FORMATS, repeated, scratch, workload } from "../generate/workload.mjs";
 import { printed, profscope, timed } from "../process.mjs";
 import { checkTotal, mebibytes, medians, row, seconds, table, times } from "../report.mjs";
 
@@ -59,6 +61,35 @@ export async function scale() {
     checkTotal(await totalOnPage(page), { path: "the candidate's mean", total: sum / 100 });
     return time;
   });
+}
+
+/** 200 builds of five runs, 2 MB each. They are links to 20 profiles, so that the disk need not hold 2 GB. */
+export async function series() {
+  const runs = Array.from({ length: 20 }, (_, run) => workload("folded", 2, run));
+  const folder = join(scratch, "series");
+  rmSync(folder, { recursive: true, force: true });
+  const random = seeded(1);
+  for (let build = 1; build <= 200; build++) {
+    mkdirSync(join(folder, `build${build}`), { recursive: true });
+    const left = [...runs];
+    for (let run = 1; run <= 5; run++) {
+      const [{ path }] = left.splice(Math.floor(random() * left.length), 1);
+      linkSync(path, join(folder, `build${build}`, `run${run}.folded`));
+    }
+  }
+  table("200 builds of five runs", "time", "peak memory", "longest task");
+  await measure("on the page, the whole browser", async (page) => {
+    await page.getByLabel("Open folder").setInputFiles(folder);
+    await page.getByRole("button", { name: "Open as a series" }).click();
+    const start = performance.now();
+    await page.getByRole("heading", { name: "200 builds" }).waitFor();
+    const time = performance.now() - start;
+    await page.locator(".trend-plot .build").nth(100).click();
+    await page.getByRole("grid", { name: "Functions" }).waitFor();
+    return time;
+  });
+  const { time, memory } = timed([profscope, "trend", "--json", "--no-search", folder]);
+  row("the command", seconds(time), mebibytes(memory), "");
 }
 
 const measure = (title, work) =>

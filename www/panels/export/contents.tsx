@@ -1,7 +1,7 @@
 // The part of the export dialog that only a report and a saved file have: their words, sources and code.
 
 import type { Cover } from "../../engine/index.ts";
-import { shelf } from "../../state/overview.ts";
+import { NO_COVER, cover as openCover, shelf } from "../../state/overview.ts";
 import { SIDE_NAMES, SIDES } from "../../state/sides.ts";
 import { Check, counted } from "../../ui/controls.tsx";
 
@@ -12,16 +12,21 @@ export interface Contents {
   includeCode: boolean;
 }
 
-const NO_COVER: Cover = { title: "", note: "", baselineName: "", candidateName: "" };
-
 /** What was typed, over what the open report says. With names hidden only the former counts. */
 export function coverOf(typed: Partial<Cover>, hideNames: boolean): Cover {
-  return { ...NO_COVER, ...(hideNames ? {} : shelf.value?.cover), ...typed };
+  return { ...(hideNames ? NO_COVER : openCover.value), ...typed };
+}
+
+interface CoverProps {
+  cover: Cover;
+  /** The builds of a series have their names already. */
+  withSeries: boolean;
+  onType(change: Partial<Cover>): void;
 }
 
 /** The fields for the title, the note and the name of each build that has runs. */
-export function CoverFields({ cover, onType }: { cover: Cover; onType(change: Partial<Cover>): void }) {
-  const sides = SIDES.filter((side) => shelf.value?.[side].runs.length);
+export function CoverFields({ cover, withSeries, onType }: CoverProps) {
+  const sides = SIDES.filter((side) => !withSeries && shelf.value?.[side].runs.length);
   const field = (part: keyof Cover, label: string, hint: string) => (
     <label key={part} class={part}>
       {label}
@@ -54,14 +59,20 @@ export function CoverFields({ cover, onType }: { cover: Cover; onType(change: Pa
 interface ContentsProps {
   contents: Contents;
   hideNames: boolean;
+  /** A series takes whole files or none. */
+  withSeries: boolean;
   onChange(change: Partial<Contents>): void;
 }
 
 /** The boxes for source text and code. Each says what the reader gets with it, and without. */
-export function ContentChecks({ contents, hideNames, onChange }: ContentsProps) {
+export function ContentChecks({ contents, hideNames, withSeries, onChange }: ContentsProps) {
   const hasSources = contents.includeSources && !hideNames;
   const files = Math.max(...SIDES.map((side) => shelf.value?.[side].sourcesFound ?? 0));
-  const part = contents.wholeFiles && hasSources ? "all of" : "only the lines around the cost, from";
+  const part = withSeries
+    ? "in each build, all of about"
+    : contents.wholeFiles && hasSources
+      ? "all of"
+      : "only the lines around the cost, from";
   return (
     <>
       <div class="choice">
@@ -76,7 +87,7 @@ export function ContentChecks({ contents, hideNames, onChange }: ContentsProps) 
         {files > 0 && !hasSources && !hideNames && (
           <p class="caution">Without it, the reader sees the hot line's number, and not the line.</p>
         )}
-        {files > 0 && hasSources && (
+        {files > 0 && hasSources && !withSeries && (
           <Check checked={contents.wholeFiles} onChange={(wholeFiles) => onChange({ wholeFiles })}>
             Whole files
           </Check>

@@ -74,29 +74,38 @@ function ExportForm() {
     includeCode: false,
     typed: {} as Partial<Cover>,
     leaveOutFiltered: false,
+    wholeSeries: true,
   });
   const outcome = useSignal<{ choices: string; written?: Written; problem?: Message } | undefined>(undefined);
   const working = useSignal(false);
-  const { target, side, hideNames, includeSources, wholeFiles, includeCode, typed, leaveOutFiltered } =
-    choices.value;
+  const { target, side, includeSources, wholeFiles, includeCode, typed, wholeSeries } = choices.value;
+  const holdsRuns = target === REPORT || target.name === "profscope";
+  const series = engine.series.open.value;
+  const withSeries = holdsRuns && wholeSeries && series !== undefined;
+  const hideNames = choices.value.hideNames && !withSeries;
+  const leaveOutFiltered = choices.value.leaveOutFiltered && !withSeries;
   const cover = coverOf(typed, hideNames);
   const set = (change: Partial<typeof choices.value>) => (choices.value = { ...choices.value, ...change });
   const current = outcome.value?.choices === fingerprint(choices.value) ? outcome.value : undefined;
   const written = current?.written;
   const problem = current?.problem;
   const choosesSide = target.oneProfile && summary.value?.comparing;
-  const holdsRuns = target === REPORT || target.name === "profscope";
   const filtered = whatIsFiltered();
 
   async function write(): Promise<Written | undefined> {
     if (written) return written;
     const asked = fingerprint(choices.value);
-    const shown = { ...view.value, tab: tab.value, selection: choice.value };
+    const shown = {
+      ...view.value,
+      tab: tab.value,
+      selection: choice.value,
+      builds: withSeries ? view.value.builds : undefined,
+    };
     const query = {
       view: shown,
       hideNames,
       includeSources: includeSources && holdsRuns && !hideNames,
-      excerptsOnly: !wholeFiles,
+      excerptsOnly: !wholeFiles && !withSeries,
       includeCode: includeCode && holdsRuns && !hideNames,
       cover,
       foldUnresolved: true,
@@ -107,8 +116,12 @@ function ExportForm() {
     working.value = true;
     const writing =
       target === REPORT
-        ? engine.saveReport(through, query)
-        : engine.export(through, { ...query, to: target.name, side: choosesSide ? side : undefined });
+        ? engine.saveReport(through, query, withSeries)
+        : engine.export(
+            through,
+            { ...query, to: target.name, side: choosesSide ? side : undefined },
+            withSeries,
+          );
     outcome.value = await writing.then(
       (result) => ({ choices: asked, written: result }),
       (error) => ({ choices: asked, problem: messageOf(error) }),
@@ -151,16 +164,43 @@ function ExportForm() {
           onChoose={(part) => set({ side: part })}
         />
       )}
-      {holdsRuns && (
-        <CoverFields cover={cover} onType={(change) => set({ typed: { ...typed, ...change } })} />
+      {series && holdsRuns && (
+        <Check checked={wholeSeries} onChange={(checked) => set({ wholeSeries: checked })}>
+          Include the series{" "}
+          <span class="dim">all {counted(series.order.length, "build")}, with their names</span>
+        </Check>
       )}
-      {holdsRuns && <ContentChecks contents={choices.value} hideNames={hideNames} onChange={set} />}
-      <Check checked={hideNames} onChange={(checked) => set({ hideNames: checked })}>
+      {series && !withSeries && (
+        <p class="caution">
+          This writes only the comparison of {view.value.builds?.baseline} with {view.value.builds?.candidate}
+          .
+        </p>
+      )}
+      {holdsRuns && (
+        <CoverFields
+          withSeries={withSeries}
+          cover={cover}
+          onType={(change) => set({ typed: { ...typed, ...change } })}
+        />
+      )}
+      {holdsRuns && (
+        <ContentChecks
+          contents={choices.value}
+          hideNames={hideNames}
+          withSeries={withSeries}
+          onChange={set}
+        />
+      )}
+      <Check checked={hideNames} disabled={withSeries} onChange={(checked) => set({ hideNames: checked })}>
         Hide names <span class="dim">numbered aliases; no source, code or build ids</span>
       </Check>
       {holdsRuns && filtered && (
         <div class="choice">
-          <Check checked={leaveOutFiltered} onChange={(checked) => set({ leaveOutFiltered: checked })}>
+          <Check
+            checked={leaveOutFiltered}
+            disabled={withSeries}
+            onChange={(checked) => set({ leaveOutFiltered: checked })}
+          >
             Leave out what is filtered
           </Check>
           <p class={leaveOutFiltered ? "dim" : "caution"} aria-live="polite">

@@ -1,11 +1,11 @@
 // What the author of a report says to its reader: a title, the names of the builds, and a note.
 
-import { shelf } from "../../state/overview.ts";
+import { cover, shelf } from "../../state/overview.ts";
 
 /** It draws nothing unless the open runs came with such words. */
 export function CoverBanner() {
   if (!shelf.value) return null;
-  const { title, note, baselineName, candidateName } = shelf.value.cover;
+  const { title, note, baselineName, candidateName } = cover.value;
   if (!(title || note || baselineName || candidateName)) return null;
   const hasBoth = shelf.value.baseline.runs.length > 0 && shelf.value.candidate.runs.length > 0;
   const build = (role: string, name: string) =>

@@ -1,7 +1,7 @@
 // The top line: which view, of what, and what to do with it.
 
 import { COMMANDS } from "../../commands/commands.ts";
-import type { Summary } from "../../engine/index.ts";
+import { engine, type Summary, type TabState } from "../../engine/index.ts";
 import { showMetric, showTab } from "../../state/actions.ts";
 import { shelfOpen } from "../../state/layout.ts";
 import { summary, tab } from "../../state/overview.ts";
@@ -36,13 +36,13 @@ export function Header() {
         <Icon name="shelf" />
         {warnings > 0 && <span class="badge">{warnings}</span>}
       </button>
-      {shown && <Tabs summary={shown} />}
+      {(shown || engine.series.open.value) && <Tabs tabs={shown?.tabs ?? []} />}
       {shown && <MetricControl summary={shown} />}
       {shown && <ThreadsControl />}
       {shown && <Opener onClick={openSwitches}>Frames</Opener>}
       <span class="spacer" />
       {shown && <SearchField />}
-      {shown && (
+      {shown && tab.value !== "trend" && (
         <Opener onClick={(event) => openMenu("Copy", below(event.currentTarget), [copies])}>Copy</Opener>
       )}
       {shown && (
@@ -55,9 +55,10 @@ export function Header() {
   );
 }
 
-function Tabs({ summary: { tabs } }: { summary: Summary }) {
+function Tabs({ tabs }: { tabs: TabState[] }) {
   // Few profiles have branch records, so that view is not even offered to the others.
   const offered = tabs.filter((each) => each.tab !== "branches" || !each.disabled);
+  if (engine.series.open.value) offered.unshift({ tab: "trend", disabled: undefined });
   const onKeyDown = (event: KeyboardEvent) => {
     const buttons = [...(event.currentTarget as Element).querySelectorAll("button")];
     const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];

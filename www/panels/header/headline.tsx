@@ -72,7 +72,8 @@ export function Headline({ summary }: { summary: Summary }) {
   );
 }
 
-function Chips({ summary }: { summary: Summary }) {
+/** A chip for each filter, which takes it off again. */
+export function Chips({ summary }: { summary: Summary }) {
   const now = options.value;
   const chip = (text: string, change: AnalysisOptions) => ({ text, remove: () => changeOptions(change) });
   const rangeChip = (text: string | undefined, side: Side) =>

@@ -2,13 +2,14 @@
 
 import { computed } from "@preact/signals";
 import { engine, type ShelfSide, type Side } from "../../engine/index.ts";
-import { runs, shelf, summary } from "../../state/overview.ts";
+import { runs, shelf, showsTrend, summary } from "../../state/overview.ts";
 import { SIDE_NAMES, SIDES } from "../../state/sides.ts";
 import { options } from "../../state/steps.ts";
 import { counted } from "../../ui/controls.tsx";
 import { Icon, IconButton } from "../../ui/icon.tsx";
 import { openMenu } from "../../ui/menu.tsx";
 import { below } from "../../ui/popup.tsx";
+import { SeriesSection } from "../series/builds.tsx";
 import { chooseFiles } from "../start/inputs.tsx";
 import { Binaries, isMinor } from "./binaries.tsx";
 import { AtWork, Failures } from "./drops.tsx";
@@ -71,12 +72,13 @@ function clear(): void {
 }
 
 export function Shelf() {
+  const series = engine.series.open.value;
   return (
     <>
       <div class="bar-line shelf-top">
         <strong>profscope</strong>
         <span class="spacer" />
-        {hasBaseline.value && (
+        {hasBaseline.value && !series && (
           <button
             type="button"
             class="quiet"
@@ -92,9 +94,15 @@ export function Shelf() {
         </button>
       </div>
       <div class="shelf-body">
-        {hasBaseline.value && <SideSection side="baseline" />}
-        <SideSection side="candidate" />
-        {summary.value && !hasBaseline.value && <CompareOffer />}
+        {series && showsTrend.value ? (
+          <SeriesSection {...series} />
+        ) : (
+          <>
+            {hasBaseline.value && <SideSection side="baseline" />}
+            <SideSection side="candidate" />
+            {summary.value && !hasBaseline.value && <CompareOffer />}
+          </>
+        )}
         {((summary.value && hasBaseline.value) || options.value.rules.length > 0) && <Rules />}
       </div>
       <AtWork />

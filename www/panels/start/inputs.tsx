@@ -14,9 +14,10 @@ const CHOOSERS = [
   { side: "baseline", kind: "folder", label: "Add baseline folder" },
   { side: "candidate", kind: "sources", label: "Add a source folder" },
   { side: "baseline", kind: "sources", label: "Add the baseline's sources" },
+  { side: "candidate", kind: "series", label: "Open a folder of builds" },
 ] as const;
 
-/** Opens the browser's chooser for files, a folder or sources to add to `side`. */
+/** Opens the browser's chooser for files, a folder, a series or sources to add to `side`. */
 export function chooseFiles(side: Side, kind: (typeof CHOOSERS)[number]["kind"] = "files"): void {
   document.getElementById(`${side}-${kind}`)?.click();
 }
@@ -35,7 +36,9 @@ export function FileChoosers() {
           aria-label={label}
           ref={(input) => void input?.toggleAttribute("webkitdirectory", kind !== "files")}
           onChange={({ currentTarget: input }) => {
-            engine.add([...(input.files ?? [])], side, { sourcesOnly: kind === "sources" });
+            const files = [...(input.files ?? [])];
+            if (kind === "series") engine.series.add(files);
+            else engine.add(files, side, { sourcesOnly: kind === "sources" });
             // The input is emptied, so that the same file, rebuilt, can be chosen again.
             input.value = "";
           }}

@@ -34,6 +34,13 @@ export function Start() {
             <button type="button" onClick={() => chooseFiles("candidate", "folder")}>
               Open folder
             </button>
+            <button
+              type="button"
+              title="A folder that has a folder, an archive or a file for each build"
+              onClick={() => chooseFiles("candidate", "series")}
+            >
+              Open a series of builds
+            </button>
           </div>
         </div>
         <div class="start-examples">

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::failure::{Failure, Result};
 use crate::flags::{AnalysisFlags, Inputs, ListFlags, ScaleFlag, for_people};
-use crate::gate::{GateAnswer, GateFlags};
+use crate::gate::{GateAnswer, GateFlags, HeldFunctions};
 use crate::input::{Plan, Viewed};
 use crate::output::Column::{Name, Number, Word};
 use crate::output::json::{self, Change, Measure, Names};
@@ -32,6 +32,8 @@ pub struct Compare {
     scale: ScaleFlag,
     #[command(flatten)]
     gate: GateFlags,
+    #[command(flatten)]
+    held: HeldFunctions,
     /// Print Markdown, for a pull request
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
@@ -63,7 +65,7 @@ impl Compare {
                 "there is nothing to compare with\nName the baseline: --base FILE...".into(),
             ));
         }
-        let gate = self.gate.judge(engine, &gate_options)?;
+        let gate = self.gate.judge(&self.held, engine, &gate_options)?;
         let story = engine.change_summary(&options)?;
         let window = self.list.window();
         let fold_noise = !self.list.json && window != Window::ALL;

@@ -4,7 +4,7 @@ use clap::{Args, ValueEnum};
 use profscope_core::front_end::{Cover, Engine, ExportTarget, export_targets, report_target};
 
 use super::showing::{Showing, Shown};
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::flags::{REPORT, WriteFlags, target_names};
 use crate::input::{Plan, Sums, Wanted, find_sources};
 use crate::output::{self, Export, SAVED, messages};
@@ -53,7 +53,18 @@ impl Convert {
             .then(|| output::page(self.showing.report.page.as_deref()))
             .transpose()?;
         Export::check(&self.write, Some(&self.to))?;
+        let is_saved = is_report || self.to.name == SAVED;
+        let takes_series =
+            is_saved && !self.write.hide_names && self.with_sources != Some(SourcePart::Excerpts);
+        if self.showing.series && !takes_series {
+            return Err(Failure::Usage(
+                "a series is written only as html or profscope, with its names and with whole source files or none\n\
+                 For a table, use `profscope trend`."
+                    .into(),
+            ));
+        }
         let plan = Plan {
+            takes_series,
             sums: self.to.one_profile.then_some(Sums::OfEachSide),
             // A sum has no times, so only a single run keeps them in a format of one profile.
             keeps_times: self.to.holds_times,
@@ -64,8 +75,9 @@ impl Convert {
             engine,
             options,
             mut query,
+            builds,
         } = self.showing.read(plan, is_report)?;
-        if is_report || self.to.name == SAVED {
+        if is_saved {
             query.include_sources = self.with_sources.is_some();
             query.excerpts_only = self.with_sources == Some(SourcePart::Excerpts);
             query.include_code = self.with_code;
@@ -76,6 +88,9 @@ impl Convert {
             );
         }
         Export {
+            builds: self
+                .showing
+                .save_builds(&builds, &query, |engine| self.find_sources(engine))?,
             target: self.to,
             query,
             page,

@@ -63,6 +63,7 @@ impl SumFlags {
         // Edits move lines, so a difference is by function.
         let functions_only = matches!(sums, Sums::Difference(_));
         let plan = Plan {
+            takes_series: false,
             functions_only,
             sums: Some(sums),
             writes: Some(&self.write),
@@ -93,6 +94,7 @@ impl SumFlags {
         notices.print_briefly(engine, &options);
         warn_of_recordings(engine, &options);
         let export = Export {
+            builds: Vec::new(),
             target,
             query: ExportQuery::default(),
             page: None,

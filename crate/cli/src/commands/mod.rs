@@ -14,6 +14,7 @@ mod symbolize;
 mod timeline;
 mod top;
 mod tree;
+mod trend;
 
 use std::path::PathBuf;
 
@@ -43,6 +44,7 @@ pub enum Command {
     Timeline(timeline::Timeline),
     Annotate(annotate::Annotate),
     Compare(compare::Compare),
+    Trend(trend::Trend),
     Info(info::Info),
     Convert(convert::Convert),
     Merge(merge::Merge),
@@ -60,10 +62,11 @@ Examples:
   profscope open perf.data
   profscope top perf.data
   profscope compare after/ --base before/
+  profscope trend builds/
   profscope convert cpu.prof ./app --to svg -o flame.svg
 
-Exit status: 0 success, 1 bad input, 2 bad usage, 3 growth found by `compare --fail-above`,
-4 no decision under `compare --strict`.";
+Exit status: 0 success, 1 bad input, 2 bad usage, 3 growth found by `--fail-above`,
+4 no decision under `--strict`.";
 
 /// Exits where the arguments are wrong, or ask for help.
 pub fn parse() -> Command {
@@ -117,6 +120,7 @@ impl Command {
             Self::Timeline(command) => command.run(),
             Self::Annotate(command) => command.run(),
             Self::Compare(command) => command.run(),
+            Self::Trend(command) => command.run(),
             Self::Info(command) => command.run(),
             Self::Convert(command) => command.run(),
             Self::Merge(command) => command.run(),

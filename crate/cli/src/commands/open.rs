@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use clap::Args;
-use profscope_core::front_end::{Page, report_target, visible};
+use profscope_core::front_end::{Engine, Page, report_target, visible};
 
 use super::showing::{Showing, Shown};
 use crate::failure::{Failure, Result};
@@ -23,7 +23,8 @@ const RECORDING: &str = "perf.data";
 Examples:
   profscope open
   profscope open cpu.prof ./app --view tree --inverted
-  profscope open after/ --base before/")]
+  profscope open after/ --base before/
+  profscope open --series builds/")]
 pub struct Open {
     #[command(flatten)]
     showing: Showing,
@@ -55,18 +56,30 @@ impl Open {
     }
 
     fn write_report(&self, page: Page<'static>, report: &mut Destination) -> Result<()> {
+        let plan = Plan {
+            takes_series: true,
+            ..Plan::default()
+        };
         let Shown {
             engine,
             options,
             mut query,
-        } = self.showing.read(Plan::default().with_times(), true)?;
-        if !self.showing.inputs.read.search.no_search {
-            find_sources(engine, Wanted::All)?;
-        }
+            builds,
+        } = self.showing.read(plan.with_times(), true)?;
+        let searches = !self.showing.inputs.read.search.no_search;
+        let complete = |engine: &mut Engine| {
+            if searches {
+                find_sources(engine, Wanted::All)
+            } else {
+                Ok(())
+            }
+        };
+        complete(engine)?;
         query.include_sources = true;
         query.include_code = true;
         let export = Export {
             target: report_target(),
+            builds: self.showing.save_builds(&builds, &query, complete)?,
             query,
             page: Some(page),
         };

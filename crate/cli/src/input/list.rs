@@ -28,6 +28,18 @@ pub struct Input {
 }
 
 impl Input {
+    /// A file that came out of another, as if it had been named.
+    pub fn in_memory(side: Side, file: File) -> Self {
+        Self {
+            side,
+            origin: Origin::named(file),
+            is_binary: false,
+            passed: None,
+            real_path: None,
+            argument_depth: 0,
+        }
+    }
+
     /// The argument that gave it.
     pub fn argument(&self) -> &str {
         self.origin.folder.as_deref().unwrap_or(&self.origin.file.path)
@@ -71,15 +83,19 @@ impl Lister {
         self.list_each(Side::Candidate, arguments, true)
     }
 
+    /// The paths in `argument` if it is `@LIST`, and else that path itself.
+    pub fn paths_of(&mut self, argument: &Path) -> Result<Vec<PathBuf>> {
+        match argument.to_str().and_then(|text| text.strip_prefix('@')) {
+            Some(list) if !argument.exists() => self.read_list(Path::new(list)),
+            _ => Ok(vec![argument.into()]),
+        }
+    }
+
     fn list_each(&mut self, side: Side, arguments: &[PathBuf], sources_only: bool) -> Result<Vec<Input>> {
         let mut inputs = Vec::new();
         for argument in arguments {
             let before = inputs.len();
-            let paths = match argument.to_str().and_then(|text| text.strip_prefix('@')) {
-                Some(list) if !argument.exists() => self.read_list(Path::new(list))?,
-                _ => vec![argument.clone()],
-            };
-            for path in paths {
+            for path in self.paths_of(argument)? {
                 let real_path = fs::canonicalize(&path).ok().filter(|_| !is_standard_input(&path));
                 let argument_depth = real_path.as_ref().map_or(0, |path| path.iter().count());
                 let input = |Found {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use profscope_core::Problem;
 use profscope_core::front_end::{
     self, AnalysisOptions, Content, Engine, ItemId, Kind, Library, Opened, Origin, ReadOptions, Restored,
-    Side, Unread,
+    SavedBuild, Side, Unread, visible,
 };
 use rayon::prelude::*;
 
@@ -32,6 +32,8 @@ pub struct Plan<'a> {
     pub keeps_times: bool,
     /// The files that the command is going to write.
     pub writes: Option<&'a WriteFlags>,
+    /// The builds of a saved series are going to be used.
+    pub takes_series: bool,
 }
 
 impl Plan<'_> {
@@ -46,20 +48,38 @@ impl Plan<'_> {
 }
 
 /// The inputs of a command, read and resolved.
-pub struct Loaded {
-    /// Never freed: the end of the process does that in no time.
-    pub engine: &'static mut Engine,
+pub struct Loaded<'e> {
+    pub engine: &'e mut Engine,
     /// The state of the last saved file among the inputs.
     pub restored: Option<Restored>,
+    /// The builds of that file, if it holds a series.
+    pub builds: Vec<SavedBuild>,
     pub notices: Notices,
 }
 
-/// `list` turns the command's own arguments into inputs.
+/// `list` turns the command's own arguments into inputs. Nothing is freed: the end of the process does that in no time.
 pub fn load(
     list: impl FnOnce(&mut Lister) -> Result<Vec<Input>>,
     flags: &ReadFlags,
     plan: Plan,
-) -> Result<Loaded> {
+) -> Result<Loaded<'static>> {
+    load_into(
+        Box::leak(Box::default()),
+        Box::leak(Box::default()),
+        list,
+        flags,
+        plan,
+    )
+}
+
+/// The same, into an empty `engine`. `library` keeps the binaries that were opened.
+pub fn load_into<'e>(
+    engine: &'e mut Engine,
+    library: &'e Library,
+    list: impl FnOnce(&mut Lister) -> Result<Vec<Input>>,
+    flags: &ReadFlags,
+    plan: Plan,
+) -> Result<Loaded<'e>> {
     let mut lister = Lister::new(Outputs::new(plan.writes));
     let mut inputs = list(&mut lister)?;
     let sides = first_of_each_side(&inputs);
@@ -80,8 +100,6 @@ pub fn load(
         .iter_mut()
         .for_each(|input| input.origin.file = progress.watch(&input.origin.file));
 
-    let engine = Box::leak(Box::default());
-    let library = Box::leak(Box::default());
     let finder = Finder::new(&flags.search)?;
     let mut loader = Loader {
         engine,
@@ -165,9 +183,9 @@ fn read(input: &Input, plan: &Plan, threads: usize) -> Vec<Opened> {
     contents
 }
 
-struct Loader<'a> {
-    engine: &'static mut Engine,
-    library: &'static Library,
+struct Loader<'e, 'a> {
+    engine: &'e mut Engine,
+    library: &'e Library,
     finder: Finder,
     plan: Plan<'a>,
     met: Met,
@@ -178,6 +196,7 @@ struct Loader<'a> {
 struct Met {
     notices: Notices,
     restored: Option<Restored>,
+    builds: Vec<SavedBuild>,
     empty: Vec<(Side, Problem)>,
     sides_with_runs: HashSet<Side>,
     /// Some run has come since the last were added up.
@@ -189,7 +208,7 @@ struct Met {
     late_binary: bool,
 }
 
-impl Loader<'_> {
+impl<'e> Loader<'e, '_> {
     fn read_profiles(&mut self, inputs: &[Input]) -> Result<()> {
         let sums = self.plan.sums.clone();
         let mut adder = sums.as_ref().map(Adder::new);
@@ -286,6 +305,7 @@ impl Loader<'_> {
                 Ok(added) if added.restored.is_some() => {
                     self.refuse_comparison(&input.origin, &added.items)?;
                     self.met.restored = added.restored;
+                    self.met.builds = added.builds;
                 }
                 Ok(_) => {}
             }
@@ -347,12 +367,13 @@ impl Loader<'_> {
         Ok(())
     }
 
-    fn finish(self, sides: &[GivenSide]) -> Result<Loaded> {
+    fn finish(self, sides: &[GivenSide]) -> Result<Loaded<'e>> {
         let Self {
             engine,
             met:
                 Met {
                     restored,
+                    builds,
                     mut notices,
                     empty,
                     sides_with_runs,
@@ -379,6 +400,7 @@ impl Loader<'_> {
         Ok(Loaded {
             engine,
             restored,
+            builds,
             notices,
         })
     }
@@ -400,5 +422,5 @@ fn no_profile(given: &GivenSide) -> Failure {
     } else {
         "there is no profile in it"
     };
-    Failure::of_file(&given.argument, what)
+    Failure::NoProfile(visible(&format!("{}: {what}", given.argument)).into())
 }

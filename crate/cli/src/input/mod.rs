@@ -1,5 +1,6 @@
 //! Everything that enters the command: from arguments to a workspace that can be asked.
 
+mod builds;
 mod disk;
 mod kernel;
 mod list;
@@ -7,20 +8,23 @@ mod load;
 mod outputs;
 mod progress;
 mod search;
+mod series;
 mod sources;
 mod sums;
 mod walk;
 
 use profscope_core::front_end::{AnalysisOptions, Engine, PairingOptions, Side, Target, View};
 
+pub use self::builds::{Build, Builds};
 pub use self::list::{Input, Lister};
 pub use self::load::{Loaded, Plan, load};
 pub use self::outputs::Outputs;
 pub use self::search::Finder;
+pub use self::series::read_series;
 pub use self::sources::{Wanted, find_sources};
 pub use self::sums::Sums;
 use crate::failure::Result;
-use crate::flags::{AnalysisFlags, Inputs};
+use crate::flags::{AnalysisFlags, Inputs, ReadFlags};
 use crate::output::{Notices, advice, messages};
 
 /// The files of a command that looks at profiles, and the way that it looks at them.
@@ -28,18 +32,13 @@ pub struct Viewed {
     pub engine: &'static mut Engine,
     pub options: AnalysisOptions,
     pub view: View,
+    /// The builds of a saved series, if the plan takes them.
+    pub builds: Vec<Build>,
 }
 
 impl Viewed {
     /// Prints the notices of what it reads.
     pub fn open(inputs: &Inputs, flags: &AnalysisFlags, plan: Plan) -> Result<Self> {
-        // A bad rule is better refused before the reading than after it.
-        flags.renames.rules()?;
-        let plan = if flags.chooses_time() {
-            plan.with_times()
-        } else {
-            plan
-        };
         let list = |lister: &mut Lister| {
             Ok([
                 lister.list(Side::Baseline, &inputs.base)?,
@@ -47,11 +46,36 @@ impl Viewed {
             ]
             .concat())
         };
+        Self::of_listed(list, &inputs.read, flags, plan)
+    }
+
+    /// The same for the inputs that `list` gives.
+    pub fn of_listed(
+        list: impl FnOnce(&mut Lister) -> Result<Vec<Input>>,
+        read: &ReadFlags,
+        flags: &AnalysisFlags,
+        plan: Plan,
+    ) -> Result<Self> {
+        // A bad rule is better refused before the reading than after it.
+        flags.renames.rules()?;
+        let takes_series = plan.takes_series;
+        let plan = if flags.chooses_time() {
+            plan.with_times()
+        } else {
+            plan
+        };
         let Loaded {
             engine,
             restored,
+            mut builds,
             notices,
-        } = load(list, &inputs.read, plan)?;
+        } = load(list, read, plan)?;
+        if !takes_series && !std::mem::take(&mut builds).is_empty() {
+            messages::notice(
+                "the saved file holds a series, of which this takes the two builds that were compared. \
+                 `profscope trend` takes all.",
+            );
+        }
         let (saved, view) = restored.map(|restored| (restored.options, restored.view)).unzip();
         let saved = flags.kept(saved);
         let options = flags.over(saved.clone())?;
@@ -68,6 +92,7 @@ impl Viewed {
             engine,
             options,
             view: view.unwrap_or_default(),
+            builds: builds.into_iter().map(Build::saved).collect(),
         })
     }
 }

@@ -2,7 +2,9 @@
 
 use std::io::Write;
 
-use profscope_core::front_end::{AnalysisOptions, Engine, ExportQuery, ExportTarget, Page, report_target};
+use profscope_core::front_end::{
+    AnalysisOptions, Engine, ExportQuery, ExportTarget, File, Page, report_target,
+};
 
 use super::destination::{Destination, real_path};
 use super::messages;
@@ -19,6 +21,8 @@ pub struct Export {
     pub query: ExportQuery,
     /// The page to put it in, if it is a report.
     pub page: Option<Page<'static>>,
+    /// The builds that go in too if it is of a series, each as a saved file.
+    pub builds: Vec<File>,
 }
 
 impl Export {
@@ -69,7 +73,10 @@ impl Export {
             self.target.name
         };
         let query = ExportQuery { to, ..self.query };
-        let mut export = |bytes: &mut dyn Write| engine.export(options, &query, bytes);
+        let mut export = |bytes: &mut dyn Write| match &self.builds[..] {
+            [] => engine.export(options, &query, bytes),
+            builds => engine.export_series(options, &query, builds, bytes),
+        };
         let exported = match self.page {
             Some(page) => page.write_with(bytes, export)?,
             None => export(bytes)?,

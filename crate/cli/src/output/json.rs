@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use profscope_core::front_end::{CostCell, CostText, FunctionKey, FunctionRow, Summary, visible};
+use profscope_core::front_end::{CostCell, CostText, FunctionKey, FunctionRow, Recorded, Summary, visible};
 use serde::ser::Error;
 use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
@@ -40,8 +40,8 @@ impl Serialize for Exact<'_> {
 /// What the numbers of an answer count.
 #[derive(Serialize)]
 pub struct Measure<'a> {
-    metric: &'a str,
-    unit: &'a str,
+    pub metric: &'a str,
+    pub unit: &'a str,
 }
 
 impl<'a> Measure<'a> {
@@ -73,12 +73,11 @@ impl<'a> Names<'a> {
 
     /// The query must have asked for recorded names.
     pub fn of(row: &'a FunctionRow) -> Self {
-        let names = row.recorded.as_ref();
-        names.map_or_else(Self::default, |it| Self {
-            name: &it.name,
-            file: &it.file,
-            module: &it.module,
-        })
+        row.recorded.as_ref().map_or_else(Self::default, Self::recorded)
+    }
+
+    pub fn recorded(Recorded { name, file, module }: &'a Recorded) -> Self {
+        Self { name, file, module }
     }
 
     pub fn by_key(rows: &'a [FunctionRow]) -> HashMap<&'a FunctionKey, Self> {

@@ -17,7 +17,7 @@ mod table;
 use std::io::Write;
 
 use anstyle::{Ansi256Color, Color, Style};
-use profscope_core::front_end::{Summary, plural};
+use profscope_core::front_end::{Summary, plural, titled};
 use unicode_width::UnicodeWidthStr;
 
 pub use self::cells::Cell;
@@ -103,10 +103,7 @@ impl Report {
 }
 
 pub fn headline(summary: &Summary) -> String {
-    let mut text = summary.headline.clone();
-    if !text.contains(&summary.metric) {
-        text = format!("{}: {text}", summary.metric);
-    }
+    let text = titled(&summary.metric, &summary.headline);
     summary
         .showing
         .iter()

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use profscope_core::Problem;
-use profscope_core::front_end::{AnalysisOptions, Engine, Kind, Message, plural, visible};
+use profscope_core::front_end::{AnalysisOptions, Engine, Kind, Message, gist, plural, visible};
 
 use super::messages::{brief, followed_by, notice, problem_text};
 
@@ -22,10 +22,10 @@ impl Notices {
             return;
         }
         let details = notice.details();
-        // One fault gives each file other counts.
-        let is_count = |word: &&str| word.chars().all(|it| it.is_ascii_digit() || ",.%".contains(it));
-        let gist = details.what.split(' ').filter(|word| !is_count(word)).collect();
-        let index = *self.by_gist.entry(gist).or_insert(self.firsts.len());
+        let index = *self
+            .by_gist
+            .entry(gist(&details.what))
+            .or_insert(self.firsts.len());
         match self.firsts.get_mut(index) {
             Some((first, others)) if first.details().file != details.file => {
                 others.extend(details.file.clone())
@@ -42,20 +42,28 @@ impl Notices {
         })
     }
 
+    /// The first notice of each kind.
+    pub fn each(&self) -> impl Iterator<Item = &Problem> {
+        self.firsts.iter().map(|(first, _)| first)
+    }
+
     /// Prints each notice in full.
     pub fn print(&self) {
         self.texts().for_each(|text| notice(&text));
     }
 
-    /// Prints a line for each notice, and one for all that are about the binaries of the runs in `engine`.
-    pub fn print_briefly(&self, engine: &Engine, options: &AnalysisOptions) {
-        let is_of_binary = |(first, _): &&(Problem, _)| first.details().kind == Kind::Binary;
-        let (of_binaries, others): (Vec<_>, Vec<_>) = self.firsts.iter().partition(is_of_binary);
-        for (first, others) in others {
+    /// Prints a line for each notice that is not about a binary.
+    pub fn print_each_briefly(&self) {
+        for (first, others) in self.firsts.iter().filter(|(first, _)| !is_of_binary(first)) {
             let text = brief(&Message::from(first));
             notice(&likewise(others).map_or(text.clone(), |others| followed_by(&text, &others)));
         }
-        if !of_binaries.is_empty() {
+    }
+
+    /// Prints a line for each notice, and one for all that are about the binaries of the runs in `engine`.
+    pub fn print_briefly(&self, engine: &Engine, options: &AnalysisOptions) {
+        self.print_each_briefly();
+        if self.each().any(is_of_binary) {
             let unnamed = engine.unnamed_code(options);
             unnamed.refusals.iter().for_each(|refusal| notice(refusal));
             if let Some(summary) = unnamed.summary {
@@ -63,6 +71,10 @@ impl Notices {
             }
         }
     }
+}
+
+fn is_of_binary(notice: &Problem) -> bool {
+    notice.details().kind == Kind::Binary
 }
 
 fn likewise(files: &[String]) -> Option<String> {

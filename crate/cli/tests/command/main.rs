@@ -15,6 +15,7 @@ mod shell;
 mod sums;
 mod terminal;
 mod time;
+mod trend;
 mod untrusted;
 mod usage;
 mod valgrind;

@@ -17,6 +17,7 @@ pub mod pairing;
 pub mod pipeline;
 pub mod ranges;
 pub mod results;
+pub mod series;
 pub mod stacks;
 pub mod tables;
 #[cfg(test)]

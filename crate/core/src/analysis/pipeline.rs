@@ -28,6 +28,7 @@ use crate::workspace::{ItemId, Revision, Side, Workspace};
 #[derive(Default)]
 pub struct Pipeline {
     revision: Revision,
+    is_of_series: bool,
     functions: Memo<(Vec<ItemId>, PairingOptions), FunctionIndex, 2>,
     stacks: Memo<Same<FunctionIndex>, StackIndex, 2>,
     self_costs: Memo<(Same<FunctionIndex>, Metric, SampleOptions), SelfCosts, 4>,
@@ -48,6 +49,14 @@ struct FromSources {
 }
 
 impl Pipeline {
+    /// A pipeline for a workspace that holds one build of a series, and changes no more.
+    pub fn of_series() -> Self {
+        Self {
+            is_of_series: true,
+            ..Self::default()
+        }
+    }
+
     /// Forgets what the changes to `workspace` since the last call have made stale.
     pub fn follow(&mut self, workspace: &Workspace) {
         let revision = workspace.revision();
@@ -64,7 +73,11 @@ impl Pipeline {
         let runs = shown_runs(workspace, options);
         let items = runs.iter().map(|run| run.item).collect();
         self.functions.get((items, options.pairing.clone()), || {
-            let pairing = Pairing::new(&options.pairing, has_both_sides(recorded(&runs)))?;
+            let compares = self.is_of_series || has_both_sides(recorded(&runs));
+            let pairing = Pairing {
+                is_of_series: self.is_of_series,
+                ..Pairing::new(&options.pairing, compares)?
+            };
             FunctionIndex::new(runs, pairing)
         })
     }

@@ -229,3 +229,9 @@ pub fn plural(count: impl fmt::Display, noun: &str) -> String {
     let count = count.to_string();
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
+
+/// `text` without its counts. One fault gives each file other counts, and is still one thing to say.
+pub fn gist(text: &str) -> String {
+    let is_count = |word: &&str| word.chars().all(|it| it.is_ascii_digit() || ",.%()".contains(it));
+    text.split(' ').filter(|word| !is_count(word)).collect()
+}

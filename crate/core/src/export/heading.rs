@@ -2,17 +2,13 @@
 
 use crate::analysis::options::{AnalysisOptions, PairingOptions, SampleOptions, StackOptions};
 use crate::analysis::pairing::search::Search;
-use crate::base::escape::visible;
 use crate::base::problem::excerpt;
+use crate::view::labels::titled;
 use crate::view::summary::Summary;
 
 /// The totals, and the metric where their unit does not name it.
 pub fn title(summary: &Summary) -> String {
-    let metric = visible(&summary.metric);
-    match summary.headline.contains(&*metric) {
-        true => summary.headline.clone(),
-        false => format!("{metric}: {}", summary.headline),
-    }
+    titled(&summary.metric, &summary.headline)
 }
 
 /// What a reader must know about how the numbers were narrowed.

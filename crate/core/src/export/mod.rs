@@ -4,7 +4,7 @@
 pub mod copy;
 pub mod derived;
 mod escaping;
-mod heading;
+pub mod heading;
 pub mod hiding;
 mod left_out;
 pub mod markdown;
@@ -24,4 +24,5 @@ mod table;
 pub mod targets;
 #[cfg(test)]
 mod tests;
+pub mod trend;
 pub mod write;

@@ -18,6 +18,7 @@ use crate::format::saved::{damaged, schema};
 use crate::profile::{FunctionId, Id};
 use crate::view::flame::Zoom;
 use crate::view::state::View;
+use crate::view::trend::BuildPair;
 use crate::workspace::loading::SavedState;
 use crate::workspace::{Side, Workspace};
 
@@ -198,6 +199,8 @@ impl StateReader<'_> {
             revealed: saved.revealed.and_then(|selection| self.selection(selection)),
             centre: self.known_key(saved.centre),
             graph_size: saved.graph_size,
+            builds: (saved.builds.try_into().ok())
+                .map(|[baseline, candidate]: [_; 2]| BuildPair { baseline, candidate }),
             branch_list: BRANCH_LISTS.meaning(&saved.branch_list).unwrap_or_default(),
             mispredicted_first: saved.mispredicted_first,
         }

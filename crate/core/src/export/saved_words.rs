@@ -34,6 +34,7 @@ pub const TABS: Words<Tab> = Words(&[
     ("functions", Tab::Functions),
     ("graph", Tab::Graph),
     ("branches", Tab::Branches),
+    ("trend", Tab::Trend),
 ]);
 pub const COLOURINGS: Words<ColourBy> = Words(&[
     ("package", ColourBy::Package),

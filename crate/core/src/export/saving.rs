@@ -16,6 +16,7 @@ use crate::analysis::pairing::edits::Edits;
 use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
 use crate::analysis::pairing::line_pairs::{LinePairing, saved_path};
 use crate::analysis::tables::sheet::SortBy;
+use crate::base::file::File;
 use crate::base::problem::{Problem, Result};
 use crate::base::time::TimeRange;
 use crate::format::saved::{Saver, schema};
@@ -24,8 +25,14 @@ use crate::view::state::View;
 use crate::view::tree::toggled_paths;
 use crate::workspace::{Cover, ItemId, PerSide, SavedLines, Side, Workspace};
 
-/// Writes the saved format, and says which sources and code it had to leave out.
-pub fn save(shown: Shown, query: &ExportQuery, bytes: &mut dyn Write) -> Result<Vec<Problem>> {
+/// Writes the saved format, and says which sources and code it had to leave out. The `builds` of a series are
+/// saved files, each with the build's name as its path.
+pub fn save(
+    shown: Shown,
+    query: &ExportQuery,
+    builds: &[File],
+    bytes: &mut dyn Write,
+) -> Result<Vec<Problem>> {
     let workspace = shown.workspace;
     if workspace.admitted().next().is_none() {
         return Err(Problem::new("there is no profile to save").remedy("Open at least one profile."));
@@ -68,6 +75,7 @@ pub fn save(shown: Shown, query: &ExportQuery, bytes: &mut dyn Write) -> Result<
     if query.include_code {
         notices.extend(save_code(workspace, &mut saver)?);
     }
+    builds.iter().try_for_each(|build| saver.build(build))?;
     let Cover {
         title,
         note,
@@ -250,6 +258,7 @@ impl StateWriter<'_> {
             revealed: view.revealed.map(|selection| self.selection(selection)),
             centre: view.centre.map_or(0, |key| self.key(&key)),
             graph_size: view.graph_size,
+            builds: (view.builds.into_iter().flat_map(|it| [it.baseline, it.candidate])).collect(),
             branch_list: BRANCH_LISTS.word(&view.branch_list),
             mispredicted_first: view.mispredicted_first,
             ..Default::default()

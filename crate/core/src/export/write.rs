@@ -13,6 +13,7 @@ use super::svg::write_svg;
 use super::table::write_csv;
 use super::targets::{ExportTarget, Report, export_targets};
 use crate::analysis::active_runs::{has_both_sides, shown_runs};
+use crate::base::file::File;
 use crate::base::path::base_name;
 use crate::base::problem::{Problem, Result, plural};
 use crate::format::Format;
@@ -56,6 +57,30 @@ pub fn export(shown: Shown, query: &ExportQuery, bytes: &mut dyn Write) -> Resul
     })
 }
 
+/// Writes the saved format with the `builds` of a series, beside the two of them that are shown.
+pub fn export_series(
+    shown: Shown,
+    query: &ExportQuery,
+    builds: &[File],
+    bytes: &mut dyn Write,
+) -> Result<Exported> {
+    // Each build is saved on its own, so aliases would not agree, and an excerpt would pass for an edit.
+    if query.hide_names || query.leave_out_filtered || query.excerpts_only {
+        let what = "a series is saved whole: with its names, all its stacks, and whole source files or none";
+        return Err(Problem::new(what).remedy("To leave more out, save the comparison of two of its builds."));
+    }
+    let notices = save(shown, query, builds, bytes)?;
+    Ok(Exported {
+        file_name: format!(
+            "{}.profscope",
+            plain_words(&query.cover.title).unwrap_or("trend".into())
+        ),
+        notices: notices.iter().map(Message::from).collect(),
+        strings: Vec::new(),
+        key: None,
+    })
+}
+
 fn write_report(
     shown: Shown,
     report: Report,
@@ -94,7 +119,7 @@ fn write_report(
         Report::Picture => write_svg(&shown.context()?, &query.view, bytes),
         Report::Csv => write_csv(&shown.context()?, query, bytes),
         Report::Markdown => write_markdown(&shown.context()?, query, bytes).map(|()| notices),
-        Report::Saved => save(shown, query, bytes),
+        Report::Saved => save(shown, query, &[], bytes),
     }
 }
 

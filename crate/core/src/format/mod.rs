@@ -76,5 +76,5 @@ pub use self::perf::data::folder::{
     FORMAT as FORMAT_OF_PIECES, is_header as is_header_piece, join as join_pieces,
 };
 pub use self::row::{Format, Language, Reader, Writer};
-pub use self::saved::Saved;
+pub use self::saved::{Saved, SavedBuild};
 pub use self::table::FORMATS;

@@ -472,17 +472,18 @@ impl Sum {
 
 /// The index of the metric of `profile` that measures what `metric` does.
 pub fn counterpart(metric: &Metric, profile: &Profile) -> Option<usize> {
+    counterpart_among(metric, &profile.metrics)
+}
+
+/// The index of the one of `metrics` that measures what `metric` does.
+pub fn counterpart_among(metric: &Metric, metrics: &[Metric]) -> Option<usize> {
     let same = |other: &Metric| other.name == metric.name && other.has_unit_like(metric);
     // A format that holds only integers gets `seconds` as nanoseconds of `time`.
     let is_plain_time = |it: &Metric| matches!(&*it.name, "seconds" | "time") && it.unit.ends_with("seconds");
     let same_clock = |other: &Metric| {
         (metric.is_cpu_time() && other.is_cpu_time()) || (is_plain_time(metric) && is_plain_time(other))
     };
-    profile
-        .metrics
-        .iter()
-        .position(same)
-        .or_else(|| profile.metrics.iter().position(same_clock))
+    (metrics.iter().position(same)).or_else(|| metrics.iter().position(same_clock))
 }
 
 /// The names of `metrics`, for a message that speaks of the metrics of `other` too.

@@ -23,7 +23,7 @@ mod wait;
 mod weights;
 mod within;
 
-pub use self::add::{ProfileCopier, Sum, counterpart};
+pub use self::add::{ProfileCopier, Sum, counterpart, counterpart_among};
 pub use self::branches::{BranchTrace, Counts, Location, LocationId, Span, SpanCounts};
 pub use self::breakdown::{Breakdown, Position, Rows};
 pub use self::builder::Builder;

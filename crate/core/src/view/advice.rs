@@ -34,7 +34,7 @@ answers! {
 }
 
 impl Advice {
-    pub(super) fn fact(text: impl Into<String>) -> Self {
+    pub(crate) fn fact(text: impl Into<String>) -> Self {
         Self {
             text: text.into(),
             need: None,

@@ -107,6 +107,15 @@ impl CostFormatter {
         )
     }
 
+    /// A formatter for other runs of the same column, which keeps its unit.
+    pub fn for_sides(&self, sides: Sides) -> Self {
+        Self {
+            metric: self.metric.clone(),
+            sides,
+            unit: self.unit,
+        }
+    }
+
     /// One part of the sum that [`Self::of_sum`] was given.
     pub fn part(&self, cost: i128) -> CostText {
         self.exact_text(

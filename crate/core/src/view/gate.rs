@@ -5,9 +5,10 @@ use super::context::{ViewContext, formatter};
 use super::labels::{mention, subject};
 use super::units::rough_percent;
 use crate::analysis::compare::gate::{Check, Gate, Held, Outcome};
-use crate::analysis::costs::sides::REPLICATES;
+use crate::analysis::costs::sides::{REPLICATES, Sides};
 use crate::analysis::costs::variance_model::Errors;
 use crate::analysis::options::{AnalysisOptions, Scale};
+use crate::analysis::pairing::function_index::FunctionIndex;
 use crate::analysis::results::Analysis;
 use crate::base::problem::Result;
 use crate::base::wire::answers;
@@ -111,7 +112,8 @@ pub fn gate(context: &ViewContext, query: &GateQuery) -> Result<GateVerdict> {
         }
     };
     Ok(GateVerdict {
-        text: findings(&per_run, query, outcome, &deciding) + &advice(&per_run, runs_needed, sampling_only),
+        text: findings(per_run.functions(), per_run.sides(), query, outcome, &deciding)
+            + &advice(&per_run, runs_needed, sampling_only),
         checks: checks.iter().map(row).collect(),
         runs_needed: runs_needed.map(|runs| runs as u32),
         outcome,
@@ -129,11 +131,18 @@ fn rounded_up(runs: f64) -> f64 {
     (runs / step).ceil() * step
 }
 
-fn findings(analysis: &Analysis, query: &GateQuery, outcome: Outcome, deciding: &[&Check]) -> String {
+/// The verdict in one line, from the checks that decide it.
+pub(super) fn findings(
+    functions: &FunctionIndex,
+    sides: &Sides,
+    query: &GateQuery,
+    outcome: Outcome,
+    deciding: &[&Check],
+) -> String {
     let mut parts: Vec<_> = deciding
         .iter()
         .take(MOST_NAMED)
-        .map(|it| finding(analysis, it))
+        .map(|it| finding(functions, sides, it))
         .collect();
     if let more @ 1.. = deciding.len() - parts.len() {
         parts.push(format!("likewise {more} more"));
@@ -149,18 +158,18 @@ fn findings(analysis: &Analysis, query: &GateQuery, outcome: Outcome, deciding: 
     )
 }
 
-fn finding(analysis: &Analysis, check: &Check) -> String {
+fn finding(functions: &FunctionIndex, sides: &Sides, check: &Check) -> String {
     let (name, of_what) = match check.held {
         Held::Total => ("the total".into(), ""),
-        Held::Named(function) => (mention(analysis.functions(), function), ""),
-        Held::Any(function) => (mention(analysis.functions(), function), " of the total"),
+        Held::Named(function) => (mention(functions, function), ""),
+        Held::Any(function) => (mention(functions, function), " of the total"),
     };
     let size = |change: f64| format!("{}{of_what}", rough_percent(change / check.whole, false));
     let estimate = check.judgement.estimate;
     let most = check.judgement.interval.map(|it| it.high);
     match (check.outcome, most) {
         (Outcome::Failed, _) if check.whole == 0.0 => format!("{name} is new"),
-        (Outcome::Failed, _) => format!("{name} grew by {}{}", size(estimate), left_out(analysis, check)),
+        (Outcome::Failed, _) => format!("{name} grew by {}{}", size(estimate), left_out(sides, check)),
         (Outcome::Inconclusive, _) if check.whole == 0.0 => format!("{name} may be new"),
         (Outcome::Inconclusive, Some(most)) => format!("{name} may have grown by up to {}", size(most)),
         (Outcome::Inconclusive, None) => format!(
@@ -174,10 +183,10 @@ fn finding(analysis: &Analysis, check: &Check) -> String {
 }
 
 /// Says why the growth that the gate goes by is not the measured one, where it is not.
-fn left_out(analysis: &Analysis, check: &Check) -> &'static str {
+fn left_out(sides: &Sides, check: &Check) -> &'static str {
     match check.held {
         _ if !check.is_corrected => "",
-        Held::Total if check.cost.sums == analysis.sides().totals => " in a typical run",
+        Held::Total if check.cost.sums == sides.totals => " in a typical run",
         Held::Total => " when noise is taken out",
         Held::Named(_) | Held::Any(_) => " beyond the machine's drift",
     }

@@ -6,7 +6,7 @@ use crate::analysis::keys::{FunctionKey, LineKey, RowKey};
 use crate::analysis::options::{Action, Filter, Target};
 use crate::analysis::pairing::function_index::{FunctionIndex, PairedId};
 use crate::analysis::pairing::members::unresolved_name;
-use crate::base::escape::shown;
+use crate::base::escape::{shown, visible};
 use crate::base::path::base_name;
 use crate::base::problem::excerpt;
 use crate::base::wire::answers;
@@ -35,6 +35,15 @@ answers! {
     }
 }
 
+/// `headline`, after the name of the `metric` unless it has that.
+pub fn titled(metric: &str, headline: &str) -> String {
+    let metric = visible(metric);
+    match headline.contains(&*metric) {
+        true => headline.into(),
+        false => format!("{metric}: {headline}"),
+    }
+}
+
 /// A line of a file, in short: `acme.cc:21`.
 pub fn place(file: &str, line: u32) -> String {
     format!("{}:{line}", shown(base_name(file)))
@@ -42,22 +51,22 @@ pub fn place(file: &str, line: u32) -> String {
 
 /// `function` as rows name it.
 pub fn subject(context: &ViewContext, function: PairedId) -> Subject {
-    let functions = context.functions();
+    subject_in(context.functions(), function, context.options.full_names)
+}
+
+/// The same for a function of any index. `full_names` keeps its parameters and template arguments.
+pub fn subject_in(functions: &FunctionIndex, function: PairedId, full_names: bool) -> Subject {
     let full_name = &[functions.full_name(function), functions.type_arguments(function)].concat();
     let short = functions.short_name(function);
     let (short_scope, short_name) = short.text.split_at(short.scope_length);
     Subject {
         key: functions.key(function),
-        scope: if context.options.full_names {
+        scope: if full_names {
             String::new()
         } else {
             shown(short_scope)
         },
-        name: shown(if context.options.full_names {
-            full_name
-        } else {
-            short_name
-        }),
+        name: shown(if full_names { full_name } else { short_name }),
         full_name: shown(full_name),
         module: shown(base_name(functions.module_path(function))),
         file: shown(functions.file(function)),

@@ -41,6 +41,7 @@ pub mod timeline;
 pub mod timeline_rows;
 pub mod totals;
 pub mod tree;
+pub mod trend;
 pub mod units;
 pub mod unnamed;
 pub mod window;

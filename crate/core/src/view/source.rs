@@ -269,7 +269,7 @@ fn why_no_lines(context: &ViewContext, function: PairedId) -> Result<Advice> {
     };
     let text = match profile.functions[recorded].unresolved {
         true => "This code has no name, and so no lines.",
-        false => "Lines need debug info, which a build with -g has.",
+        false => "Lines need debug info, which this build lacks.",
     };
     let need = need_of(&profile.modules[module]);
     Ok(Advice {

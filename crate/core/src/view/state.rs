@@ -2,6 +2,7 @@
 
 use super::branches::BranchList;
 use super::flame::{ColourBy, Zoom};
+use super::trend::BuildPair;
 use crate::analysis::keys::{FunctionKey, Selection};
 use crate::analysis::pairing::search::Search;
 use crate::analysis::stacks::outline::Toggle;
@@ -23,6 +24,8 @@ requests! {
         Graph,
         /// The lists of a branch trace.
         Branches,
+        /// The changes along a series of builds. The other views then show two of its builds.
+        Trend,
     }
 
     /// The state of all views. None of it changes a number.
@@ -69,5 +72,7 @@ requests! {
         pub branch_list: BranchList,
         /// Whether that list is sorted by mispredictions.
         pub mispredicted_first: bool,
+        /// The builds of a series that are compared.
+        pub builds: Option<BuildPair>,
     }
 }

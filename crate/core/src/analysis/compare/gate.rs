@@ -64,21 +64,30 @@ impl Check {
     }
 }
 
-/// Holds costs to a threshold.
+/// How much a cost may grow between two sides.
+pub struct Threshold<'a> {
+    pub sides: &'a Sides,
+    /// A part of the baseline.
+    pub allowed: f64,
+    /// Nothing is known of the errors of the costs.
+    pub has_unknown_errors: bool,
+}
+
+/// Holds the costs of a comparison to a threshold.
 pub struct Gate<'a> {
     analysis: &'a Analysis,
-    sides: &'a Sides,
-    /// A part of the baseline.
-    threshold: f64,
+    threshold: Threshold<'a>,
 }
 
 impl<'a> Gate<'a> {
-    pub fn new(analysis: &'a Analysis, threshold: f64) -> Result<Self> {
-        Ok(Self {
-            analysis,
-            sides: analysis.compared_sides()?,
-            threshold,
-        })
+    pub fn new(analysis: &'a Analysis, allowed: f64) -> Result<Self> {
+        let sides = analysis.compared_sides()?;
+        let threshold = Threshold {
+            sides,
+            allowed,
+            has_unknown_errors: analysis.measurement.errors == Errors::Unknown && !sides.is_replicated(),
+        };
+        Ok(Self { analysis, threshold })
     }
 
     pub fn total(&self) -> Check {
@@ -126,11 +135,18 @@ impl<'a> Gate<'a> {
             Held::Any(_) => self.analysis.measurement.total(),
             Held::Total | Held::Named(_) => cost,
         };
-        let whole = self.sides.value(&whole, Side::Baseline).to_f64().abs();
-        let is_allowed = |change: f64| change <= 0.0 || change / whole <= self.threshold;
+        self.threshold.check(held, cost, judgement, &whole)
+    }
+}
+
+impl Threshold<'_> {
+    /// Holds the change in `cost` to the allowed part of `whole`.
+    pub fn check(&self, held: Held, cost: Cost, judgement: Judgement, whole: &Cost) -> Check {
+        let whole = self.sides.value(whole, Side::Baseline).to_f64().abs();
+        let is_allowed = |change: f64| change <= 0.0 || change / whole <= self.allowed;
         let has_grown = matches!(judgement.verdict, Verdict::More | Verdict::New);
         // Where nothing is known of the errors, only a cost that has not changed at all shows that there are none.
-        let is_unknown = self.analysis.measurement.errors == Errors::Unknown && !self.sides.is_replicated();
+        let is_unknown = self.has_unknown_errors;
         let outcome = match judgement.interval {
             _ if has_grown && !is_allowed(judgement.estimate) => Outcome::Failed,
             Some(interval) if !is_allowed(interval.high) => Outcome::Inconclusive,
@@ -139,7 +155,7 @@ impl<'a> Gate<'a> {
         };
         Check {
             runs_needed: self
-                .runs_needed(&judgement, self.threshold * whole)
+                .runs_needed(&judgement, self.allowed * whole)
                 .filter(|_| outcome == Outcome::Inconclusive),
             is_corrected: judgement.estimate != self.sides.change(&cost).to_f64(),
             held,

@@ -8,7 +8,7 @@ use crate::analysis::stacks::measurement::Measurement;
 use crate::workspace::{PerSide, Side};
 
 /// What the filters leave is a part of the program, like any function, if it is at most this much of it.
-const PART: f64 = 0.5;
+pub const PART: f64 = 0.5;
 
 /// The change in all that the filters leave.
 pub struct TotalChange {

@@ -3,17 +3,17 @@
 //! A busy machine slows all functions alike, and a change in the code slows few. So the speed of a run is
 //! the mean of how its functions compare with their usual cost, where no function has much of the weight.
 
-use super::statistics::{mean, median, variance};
+use super::statistics::{MEDIAN_SQUARE, mean, median, variance};
 use super::whole_runs;
 use crate::profile::Metric;
 use crate::workspace::{PerSide, Side};
 
 /// It takes this many functions to tell the machine from the code. None weighs more than the last of them.
-const WITNESSES: usize = 15;
+pub const WITNESSES: usize = 15;
 /// Further functions add time, and no precision.
-const MOST_FUNCTIONS: usize = 1000;
+pub const MOST_FUNCTIONS: usize = 1000;
 /// A function that differs from the drift by this many standard errors has changed, and has no say in it.
-const CHANGED: f64 = 3.0;
+pub const CHANGED: f64 = 3.0;
 /// How often the drift is estimated anew without the functions that have changed.
 const ROUNDS: usize = 3;
 /// If this part of the cost did not follow the others, it was not the machine that changed.
@@ -21,9 +21,7 @@ const UNMOVED: f64 = 0.2;
 /// Speeds count if their variance is this many times what the noise of the functions would give.
 const DISTINCT: f64 = 2.0;
 /// Functions are taken to differ in how they follow a drift by at most this part of it.
-const MOST_UNEVEN: f64 = 0.7;
-/// The median of the square of a normal variable, in its variances.
-const MEDIAN_SQUARE: f64 = 0.455;
+pub const MOST_UNEVEN: f64 = 0.7;
 
 /// The self cost of one function in each run.
 pub type RunValues = PerSide<Vec<f64>>;

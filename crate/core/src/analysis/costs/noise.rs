@@ -89,12 +89,38 @@ impl Judgement {
     }
 }
 
+/// How much the test of each cost counts among all, so that the many tiny costs do not use up the false alarms.
+#[derive(Clone, Copy, Default)]
+pub struct TestWeights {
+    /// The size of a cost from which on all tests weigh the same.
+    largest_size: f64,
+}
+
+impl TestWeights {
+    /// The weights for costs of these `sizes`, which are parts of `whole`.
+    pub fn new(sizes: Vec<f64>, whole: f64) -> Self {
+        let sizes = sorted(sizes);
+        let least_equal = sizes.get(sizes.len().saturating_sub(EQUALS));
+        Self {
+            largest_size: least_equal.map_or(0.0, |size| size.min(LARGE * whole)),
+        }
+    }
+
+    /// How much the test of a cost of `size` counts, from 0 to 1.
+    pub fn of(self, size: f64) -> f64 {
+        if size < self.largest_size {
+            (size / self.largest_size).powi(2)
+        } else {
+            1.0
+        }
+    }
+}
+
 /// Judges the changes in costs of one kind, such as the self costs of all functions.
 #[derive(Clone)]
 pub struct Noise {
     model: VarianceModel,
-    /// The size of a cost from which on all tests weigh the same.
-    largest_size: f64,
+    weights: TestWeights,
     /// A change is real if its p-value is at most this, times the weight of its test.
     cutoff: f64,
 }
@@ -104,7 +130,7 @@ impl Noise {
     pub fn of_one(model: VarianceModel) -> Self {
         Self {
             model,
-            largest_size: 0.0,
+            weights: TestWeights::default(),
             cutoff: ALPHA,
         }
     }
@@ -121,14 +147,13 @@ impl Noise {
     /// The same model, for when only `costs` are looked at.
     pub fn among(&self, costs: &[Cost]) -> Self {
         let sides = self.sides();
-        let sizes = sorted(costs.iter().map(|cost| sides.weight(cost)).collect());
+        let sizes = costs.iter().map(|cost| sides.weight(cost)).collect();
         let whole: f64 = Side::BOTH
             .map(|side| sides.whole(side).to_f64().abs())
             .iter()
             .sum();
-        let least_equal = sizes.get(sizes.len().saturating_sub(EQUALS));
         let mut noise = Self {
-            largest_size: least_equal.map_or(0.0, |size| size.min(LARGE * whole)),
+            weights: TestWeights::new(sizes, whole),
             ..self.clone()
         };
         let weighted = |cost: &Cost| Some(noise.p_value(cost)? / noise.weight(cost));
@@ -173,12 +198,8 @@ impl Noise {
         Judgement::new(self.verdict(cost), measured, estimate, interval)
     }
 
-    /// How much the test of `cost` counts, from 0 to 1.
     fn weight(&self, cost: &Cost) -> f64 {
-        match self.sides().weight(cost) {
-            size if size < self.largest_size => (size / self.largest_size).powi(2),
-            _ => 1.0,
-        }
+        self.weights.of(self.sides().weight(cost))
     }
 
     fn p_value(&self, cost: &Cost) -> Option<f64> {

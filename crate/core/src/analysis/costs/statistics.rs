@@ -11,6 +11,8 @@ pub const ALPHA: f64 = 0.05;
 pub const NORMAL_QUANTILE: f64 = 1.96;
 /// The degrees of freedom from which the normal distribution stands in for Student's.
 pub const KNOWN_VARIANCE: f64 = 1e4;
+/// The median of the square of a normal variable, in its variances.
+pub const MEDIAN_SQUARE: f64 = 0.455;
 
 /// A range of changes.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -14,7 +14,7 @@ const LEAST_MODEL_FREEDOM: f64 = 4.0;
 /// Where it is nearly all sampling error, which is known, the model counts for this many.
 const MOST_MODEL_FREEDOM: f64 = 25.0;
 /// With fewer samples than this on both sides together, no outcome is telling; such rows are not tested.
-const FEWEST_SAMPLES: f64 = 8.0;
+pub const FEWEST_SAMPLES: f64 = 8.0;
 
 /// What is known of a metric's errors.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -183,9 +183,7 @@ impl VarianceModel {
         if modelled == 0.0 {
             return self.by_own_runs(cost);
         }
-        // Only the part beyond sampling error is in doubt, so the smaller that is, the surer is the model.
-        let model_freedom =
-            (LEAST_MODEL_FREEDOM * (modelled / beyond_sampling).powi(2)).min(MOST_MODEL_FREEDOM);
+        let model_freedom = model_freedom(modelled, beyond_sampling);
         let freedom = own_freedom + model_freedom;
         Uncertainty {
             variance: modelled * (ratios + model_freedom) / freedom,
@@ -193,39 +191,59 @@ impl VarianceModel {
         }
     }
 
-    /// The likeliest relative variance between runs, found by bisection. No one function counts for more
-    /// than five times the model.
     fn fit_relative_variance(&self, costs: &[Cost]) -> f64 {
         let mut points = Vec::new();
         for (cost, side) in costs.iter().flat_map(|cost| Side::BOTH.map(|side| (cost, side))) {
             let mean = self.mean(cost, side);
             if mean > 0.0 {
-                points.push((
-                    self.sample_cost(cost, side) / mean,
-                    self.observed(cost, side) / (mean * mean),
-                    self.freedom(side),
-                ));
+                points.push(SeenVariance {
+                    known: self.sample_cost(cost, side) / mean,
+                    observed: self.observed(cost, side) / (mean * mean),
+                    freedom: self.freedom(side),
+                });
             }
         }
-        let is_too_small = |relative: f64| {
-            let score = |&(sampling, observed, freedom): &(f64, f64, f64)| {
-                freedom * ((observed / (sampling + relative)).min(5.0) - 1.0) / (sampling + relative)
-            };
-            points.iter().map(score).sum::<f64>() > 0.0
-        };
-        let mut low = 1e-12f64;
-        let mut high = 1e2f64;
-        if !is_too_small(low) {
-            return 0.0;
-        }
-        for _ in 0..14 {
-            let middle = (low * high).sqrt();
-            if is_too_small(middle) {
-                low = middle;
-            } else {
-                high = middle;
-            }
-        }
-        high
+        likeliest_excess(&points)
     }
+}
+
+/// The degrees of freedom that a `modelled` variance counts for. Only its part `beyond_sampling` is in doubt, so
+/// the smaller that is, the surer is the model.
+pub fn model_freedom(modelled: f64, beyond_sampling: f64) -> f64 {
+    (LEAST_MODEL_FREEDOM * (modelled / beyond_sampling).powi(2)).min(MOST_MODEL_FREEDOM)
+}
+
+/// The variance of one cost, relative to its square.
+pub struct SeenVariance {
+    /// The part of it that is explained already.
+    pub known: f64,
+    pub observed: f64,
+    /// The degrees of freedom of `observed`.
+    pub freedom: f64,
+}
+
+/// The likeliest relative variance beyond the known, found by bisection. No one point counts for more than five
+/// times the model.
+pub fn likeliest_excess(points: &[SeenVariance]) -> f64 {
+    let is_too_small = |excess: f64| {
+        let score = |point: &SeenVariance| {
+            let expected = point.known + excess;
+            point.freedom * ((point.observed / expected).min(5.0) - 1.0) / expected
+        };
+        points.iter().map(score).sum::<f64>() > 0.0
+    };
+    let mut low = 1e-12f64;
+    let mut high = 1e2f64;
+    if !is_too_small(low) {
+        return 0.0;
+    }
+    for _ in 0..14 {
+        let middle = (low * high).sqrt();
+        if is_too_small(middle) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    high
 }

@@ -72,8 +72,8 @@ fn robust_shifts(runs: &PerSide<Vec<f64>>, least_variance: f64) -> impl Iterator
     by_means.into_iter().chain(by_ranks)
 }
 
-/// `totals` without those that are plainly disturbed, as long as two are left.
-fn undisturbed(totals: &[f64]) -> Vec<f64> {
+/// `totals` without those that are plainly disturbed, as long as two are left. They must be at least three.
+pub fn undisturbed(totals: &[f64]) -> Vec<f64> {
     let kept = (0..totals.len()).filter(|&run| !is_disturbed(totals, run));
     let kept: Vec<_> = kept.map(|run| totals[run]).collect();
     if kept.len() >= 2 { kept } else { totals.into() }

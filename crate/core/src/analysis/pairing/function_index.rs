@@ -321,6 +321,14 @@ impl FunctionIndex {
         })
     }
 
+    /// The key of `id` for an index of other runs, which may lack the namesakes that it is told from here.
+    pub fn key_for_any_index(&self, id: PairedId) -> FunctionKey {
+        match xxh3_64(self.name(id).as_bytes()) {
+            by_name if by_name == self.paired[id].hash => self.key(id),
+            by_name => FunctionKey(format!("{}.{by_name:016x}", self.key(id).0)),
+        }
+    }
+
     /// The key of the tree node at the end of `path`.
     pub fn node_key(&self, path: &[PairedId]) -> NodeKey {
         path.iter()

@@ -31,6 +31,10 @@ pub struct Pairing {
     pub merge_lines: bool,
     /// Functions of one name pair by their type arguments too.
     pub split_generics: bool,
+    /// The names of the runs have been through a pairing already, so none is worked out again.
+    pub has_paired_names: bool,
+    /// The runs are one build of a series. Each is kept apart, with its variances, as a comparison would need.
+    pub is_of_series: bool,
 }
 
 impl Pairing {
@@ -42,6 +46,7 @@ impl Pairing {
             merge_instantiations: options.merge_instantiations,
             split_generics: options.split_generics == Some(true) && !options.merge_instantiations,
             merge_lines: options.merge_lines == Some(true),
+            ..Self::default()
         })
     }
 
@@ -75,7 +80,7 @@ pub fn group<'a>(
     let same_builds = modules_of_one_build(runs, modules);
     let mut members = Vec::with_capacity(runs.iter().map(|run| run.profile.functions.len()).sum());
     let mut names = HashMap::<&str, Cow<str>>::new();
-    let changes_names = pairing.changes_names();
+    let changes_names = pairing.changes_names() && !pairing.has_paired_names;
     for (index, run) in runs.iter().enumerate() {
         let strings = &run.profile.strings;
         let placed = placed_names(&run.profile, pairing);

@@ -108,6 +108,25 @@ fn activities(profile: &Profile, metric: usize) -> Column<ContextId, Activity> {
     activities
 }
 
+/// The `chosen` labels, with those of the like-named threads of `runs`. A thread has another id in each recording.
+pub fn namesakes_of(chosen: &[String], runs: &[Run]) -> Vec<String> {
+    let families: HashSet<_> = chosen.iter().map(|label| family(label)).collect();
+    let mut labels = chosen.to_vec();
+    for Run { profile, .. } in runs {
+        let all = profile
+            .contexts
+            .values()
+            .iter()
+            .map(|context| &profile.strings[context.thread]);
+        for label in all.filter(|label| families.contains(family(label))) {
+            if !labels.iter().any(|known| known == label) {
+                labels.push(label.into());
+            }
+        }
+    }
+    labels
+}
+
 /// What like-named threads have in common: `worker-12 (4183)` gives `worker`.
 pub fn family(label: &str) -> &str {
     let name = label

@@ -126,7 +126,7 @@ impl Measurement {
             .variances
             .iter()
             .enumerate()
-            .filter(|_| sides.is_comparison())
+            .filter(|_| sides.is_comparison() || source.stacks.functions.pairing.is_of_series)
         {
             let weight = RunWeight {
                 side: of_side.side,
@@ -151,6 +151,11 @@ impl Measurement {
 
     pub fn functions(&self) -> &Rc<FunctionIndex> {
         &self.source.stacks.functions
+    }
+
+    /// Each run in the metric, in the order of [`FunctionIndex::runs`].
+    pub fn runs(&self) -> &[Rc<MeasuredRun>] {
+        &self.source.runs
     }
 
     pub fn metric(&self) -> &Metric {

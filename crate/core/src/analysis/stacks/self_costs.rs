@@ -232,7 +232,7 @@ fn groups(functions: &FunctionIndex) -> Vec<Vec<usize>> {
     let mut groups = Vec::new();
     let mut together = PerSide::<Vec<usize>>::default();
     for (index, run) in functions.runs.iter().enumerate() {
-        if is_replicated || is_flat(&run.profile) {
+        if is_replicated || functions.pairing.is_of_series || is_flat(&run.profile) {
             groups.push(vec![index]);
         } else {
             together[run.side].push(index);
@@ -272,7 +272,8 @@ fn variances(
         let metric = &recorded[run.costs.run].profile.metrics[run.costs.column];
         matches!(metric.certainty, Certainty::Weighted { .. })
     };
-    if !has_both_sides(recorded) || !runs.iter().any(is_weighted) {
+    let is_judged = has_both_sides(recorded) || stacks.functions.pairing.is_of_series;
+    if !is_judged || !runs.iter().any(is_weighted) {
         return Vec::new();
     }
     let mut variances = VarianceCollector::new(stacks);

@@ -127,6 +127,8 @@ impl Translator<'_> {
             graph_size,
             branch_list,
             mispredicted_first,
+            // No series is saved with its names hidden.
+            builds: _,
         } = view;
         let by = match &sort.by {
             SortBy::Metric(name) => SortBy::Metric(self.aliases.metric_name(name)),
@@ -146,6 +148,7 @@ impl Translator<'_> {
             });
         }
         Ok(View {
+            builds: None,
             tab,
             inverted,
             by_time,

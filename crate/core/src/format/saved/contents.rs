@@ -22,8 +22,20 @@ pub struct Saved {
     pub(crate) cover: schema::Cover,
     /// The code that was saved of each binary.
     pub(crate) code: Vec<(schema::Binary, Vec<CompiledFunction>)>,
+    /// The builds of a series, if it holds one. Its own runs are then those of two of them.
+    pub(crate) builds: Vec<SavedBuild>,
     /// Each of its `functions` is an index into `runs` and the index of a `FunctionId` there.
     pub(crate) state: schema::State,
+}
+
+/// One build of a series.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SavedBuild {
+    /// What the series calls it.
+    pub name: String,
+    /// A saved file with its runs, which is not opened until they are needed.
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
 }
 
 /// One run of a saved file.

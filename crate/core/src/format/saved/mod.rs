@@ -16,7 +16,7 @@ mod times;
 mod write;
 
 pub(super) use self::contents::detect;
-pub use self::contents::{Saved, SavedRun, damaged};
+pub use self::contents::{Saved, SavedBuild, SavedRun, damaged};
 pub use self::page::Page;
 pub(super) use self::page::{embedded, is_page};
 pub(super) use self::read::read;

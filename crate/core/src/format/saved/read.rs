@@ -2,7 +2,7 @@
 
 use prost::decode_length_delimiter;
 
-use super::contents::{SIGNATURE, Saved, SavedRun, VERSION, damaged};
+use super::contents::{SIGNATURE, Saved, SavedBuild, SavedRun, VERSION, damaged};
 use super::schema::{self, kind};
 use super::tables::{Tables, decode};
 use super::{code, times};
@@ -97,6 +97,7 @@ struct Reader {
     line_rows: Vec<schema::LineRows>,
     cover: schema::Cover,
     code: Vec<(schema::Binary, Vec<CompiledFunction>)>,
+    builds: Vec<SavedBuild>,
     /// Runs, sources, notices and the like: what takes far more memory than it has bytes.
     parts: usize,
 }
@@ -120,6 +121,21 @@ impl Reader {
                 self.line_rows.push(decode(body)?);
             }
             kind::COVER => self.cover = decode(body)?,
+            kind::BUILD => {
+                self.count(1)?;
+                let name = String::from_utf8_lossy(body).into_owned();
+                self.builds.push(SavedBuild {
+                    name,
+                    bytes: Vec::new(),
+                });
+            }
+            kind::BUILD_BYTES => {
+                let build = self
+                    .builds
+                    .last_mut()
+                    .ok_or_else(|| damaged("a build has no name"))?;
+                build.bytes.extend(body);
+            }
             kind::BINARY => {
                 let binary: schema::Binary = decode(body)?;
                 self.count(1 + binary.serves.len())?;
@@ -187,6 +203,7 @@ impl Reader {
             line_rows: self.line_rows,
             cover: self.cover,
             code: self.code,
+            builds: self.builds,
             state,
         })
     }

@@ -36,6 +36,10 @@ pub mod kind {
     pub const CODE: u64 = 20;
     /// It is there since version 2, and belongs to the run before it.
     pub const SNAPSHOT: u64 = 24;
+    /// The name of a build of a series, in bare UTF-8. It is there since version 2, as is the next.
+    pub const BUILD: u64 = 25;
+    /// The next bytes of the saved file that holds the build named before it.
+    pub const BUILD_BYTES: u64 = 26;
     /// The last record.
     pub const STATE: u64 = 15;
 }
@@ -478,6 +482,8 @@ messages! {
         #[prost(string, tag = 30)] pub colour_by: String,
         #[prost(bool, tag = 31)] pub unfold_trunks: bool,
         #[prost(uint32, optional, tag = 32)] pub graph_size: Option<u32>,
+        /// In a series, the names of the baseline's build and the candidate's.
+        #[prost(string, repeated, tag = 33)] pub builds: Vec<String>,
     }
 }
 

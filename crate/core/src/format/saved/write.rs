@@ -9,6 +9,7 @@ use prost::{Message, encode_length_delimiter};
 use super::contents::{SIGNATURE, VERSION};
 use super::schema::{self, kind};
 use super::{code, levels, times};
+use crate::base::file::File;
 use crate::base::limits;
 use crate::base::problem::{Kind, Place, Problem, Result};
 use crate::binary::CompiledFunction;
@@ -19,6 +20,8 @@ use crate::profile::{
 
 /// The rows of one record; in a table with costs, its costs.
 const PIECE: usize = 1 << 16;
+/// The bytes of one record of a build.
+const BUILD_PIECE_BYTES: usize = 4 << 20;
 
 /// Writes a saved file: its runs first, and its state last.
 pub struct Saver<'a> {
@@ -73,6 +76,16 @@ impl<'a> Saver<'a> {
         functions
             .iter()
             .try_for_each(|function| self.message(kind::CODE, &code::record(function)))
+    }
+
+    /// Writes one build of a series: a saved file, whose path is the build's name.
+    pub fn build(&mut self, saved: &File) -> Result<()> {
+        self.record(kind::BUILD, saved.path.as_bytes())?;
+        for offset in (0..saved.size()).step_by(BUILD_PIECE_BYTES) {
+            let length = (saved.size() - offset).min(BUILD_PIECE_BYTES as u64);
+            self.record(kind::BUILD_BYTES, &saved.bytes(offset, length)?)?;
+        }
+        Ok(())
     }
 
     /// Writes the last record.

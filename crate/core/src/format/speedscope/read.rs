@@ -9,7 +9,7 @@ use super::weights::{add_costs, metric_index, read_weight, weight_of};
 use crate::base::encoding::decode;
 use crate::base::file::File;
 use crate::base::limits::check_depth;
-use crate::base::problem::{Problem, Result, excerpt};
+use crate::base::problem::{Problem, Result, excerpt, plural};
 use crate::format::{Input, no_samples};
 use crate::input::backlog::{Backlog, changed};
 use crate::input::decimal::Decimal;
@@ -318,6 +318,19 @@ impl Document {
                 return Err(Problem::new(what).remedy(SAVE_AGAIN));
             };
             stacks.push(builder.push(node.parent.map(|parent| stacks[parent]), frame));
+        }
+        let sampled = self.threads.iter().filter(|thread| !thread.is_evented);
+        let without_stack = sampled
+            .flat_map(|thread| &thread.tally.entries)
+            .filter(|entry| entry.stack.is_none());
+        // In a file of our own, such samples only stand for the pauses between the others.
+        if let count @ 1.. = without_stack.map(|entry| entry.samples).sum::<u64>()
+            && !self.is_own
+        {
+            builder.notice(Problem::new(format!(
+                "left out, as time in which no code ran: {} without a stack",
+                plural(count, "sample")
+            )));
         }
         for (index, mut thread) in self.threads.into_iter().enumerate() {
             let order = thread.tally.order.take();

@@ -18,6 +18,7 @@ mod shelf;
 mod simulation;
 mod source;
 pub mod time;
+mod trend;
 mod views;
 
 use crate::base::file::File;

@@ -165,6 +165,14 @@ impl Workspace {
         self.shelved_runs().any(|(_, run)| run.drop < drop)
     }
 
+    /// The paths of the runs that came with `drop`, also of those that were set aside.
+    pub fn paths_of_drop(&self, drop: u32) -> Vec<String> {
+        let of_drop = self
+            .shelved_runs()
+            .filter(|(_, run)| run.drop == drop && !run.is_restored);
+        of_drop.map(|(_, run)| run.path.clone()).collect()
+    }
+
     fn add_binary(
         &mut self,
         side: Side,

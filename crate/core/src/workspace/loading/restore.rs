@@ -32,6 +32,7 @@ impl Workspace {
             line_rows,
             cover,
             code,
+            builds: _,
             state,
         } = saved;
         let has_both = runs

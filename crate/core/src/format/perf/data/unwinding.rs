@@ -193,7 +193,7 @@ impl<'a> Unwinding<'a> {
                 self.past_copy,
                 "they are deeper than the part that perf copied",
                 Vec::new(),
-                "Copy more: perf record --call-graph dwarf,65528",
+                "perf copies the most with --call-graph dwarf,65528. For deeper stacks, record with frame pointers.",
             ),
             (
                 self.failed,
