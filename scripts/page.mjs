@@ -3,7 +3,8 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { gzip } from "pako";
+import { gzipSync } from "node:zlib";
+import { gzipAsync } from "@gfx/zopfli";
 import { build } from "vite";
 import { MARKER } from "../bin/embedding.mjs";
 import { toBase116 } from "../www/engine/base116.mjs";
@@ -19,10 +20,11 @@ import { crateLicencesFile } from "./wasm.mjs";
  * @param {boolean} options.quick Leaves the scripts readable, and compresses less.
  */
 export async function writePage({ source, out, quick }) {
-  // Unlike Node's zlib, pako gives the same bytes on every machine. Its older hash packs WebAssembly 1% tighter.
-  const pack = (/** @type {Uint8Array} */ bytes) => gzip(bytes, { level: quick ? 1 : 9, legacyHash: true });
-  const carry = (/** @type {string} */ id, /** @type {Uint8Array} */ bytes) =>
-    `<script type="application/gzip" id="${id}">${toBase116(pack(bytes))}</script>`;
+  // Zopfli packs a twentieth tighter than Node's zlib, and gives the same bytes on every machine.
+  const pack = async (/** @type {Uint8Array} */ bytes) =>
+    quick ? gzipSync(bytes, { level: 1 }) : gzipAsync(bytes, { numiterations: 1 });
+  const carry = async (/** @type {string} */ id, /** @type {Uint8Array} */ bytes) =>
+    `<script type="application/gzip" id="${id}">${toBase116(await pack(bytes))}</script>`;
   const { html, script, style, modules } = await bundle(source, quick, pack);
   const requirements = readText("www/engine/requirements.js");
   const crates = JSON.parse(readFileSync(crateLicencesFile, "utf8"));
@@ -46,8 +48,8 @@ export async function writePage({ source, out, quick }) {
   const bottom = [
     "<noscript>profscope runs in your browser, and needs JavaScript to be switched on.</noscript>",
     `<script>${requirements}</script>`,
-    carry("profscope-wasm", readFileSync(wasmFile)),
-    carry("profscope-licences", Buffer.from(licences)),
+    await carry("profscope-wasm", readFileSync(wasmFile)),
+    await carry("profscope-licences", Buffer.from(licences)),
     `<script type="module">${script}</script>`,
   ];
   const page = html
@@ -69,7 +71,7 @@ function hash(text) {
 /**
  * @param {string} source
  * @param {boolean} quick
- * @param {(bytes: Uint8Array) => Uint8Array} pack
+ * @param {(bytes: Uint8Array) => Promise<Uint8Array>} pack
  */
 async function bundle(source, quick, pack) {
   const result = await build({
@@ -110,7 +112,7 @@ async function bundle(source, quick, pack) {
 
 /**
  * `import text from "./file?gzip"` gives the file compressed, in base64.
- * @param {(bytes: Uint8Array) => Uint8Array} pack
+ * @param {(bytes: Uint8Array) => Promise<Uint8Array>} pack
  * @returns {import("vite").Plugin}
  */
 function gzipImports(pack) {
@@ -119,8 +121,8 @@ function gzipImports(pack) {
     enforce: "pre",
     load: {
       filter: { id: /\?gzip$/ },
-      handler: (id) => ({
-        code: `export default "${Buffer.from(pack(readFileSync(id.replace(/\?gzip$/, "")))).toString("base64")}"`,
+      handler: async (id) => ({
+        code: `export default "${Buffer.from(await pack(readFileSync(id.replace(/\?gzip$/, "")))).toString("base64")}"`,
         moduleType: "js",
       }),
     },

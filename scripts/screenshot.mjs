@@ -1,6 +1,6 @@
-// Writes the README's three pictures into docs/: the built page on each of its examples.
+// Writes the manual's pictures into docs/: the built page on each of its examples, and on a series made of one.
 
-import { writeFileSync } from "node:fs";
+import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "@playwright/test";
@@ -19,6 +19,7 @@ const PICTURES = [
   { file: "hot-line.png", example: "Example: a profile", height: 620, prepare: showHotLine },
   { file: "regression.png", example: "Example: a regression", height: 580, prepare: showRegression },
   { file: "spike.png", example: "Example: a timeline", height: 480, prepare: showSpike },
+  { file: "trend.png", example: undefined, height: 480, prepare: showTrend },
 ];
 
 /**
@@ -53,6 +54,17 @@ async function showSpike(page) {
     .click();
 }
 
+/** @param {Page} page */
+async function showTrend(page) {
+  const folder = join(root, "target", "series");
+  rmSync(folder, { recursive: true, force: true });
+  for (const [index, build] of ["before", "before", "after", "after"].entries()) {
+    cpSync(join(root, "www", "examples", build), join(folder, `v1.${index}`), { recursive: true });
+  }
+  await page.getByLabel("Open a folder of builds").setInputFiles(folder);
+  await page.getByRole("tab", { name: "Functions" }).waitFor();
+}
+
 /**
  * @param {import("@playwright/test").Browser} browser
  * @param {(typeof PICTURES)[number]} picture
@@ -60,8 +72,10 @@ async function showSpike(page) {
 async function takePicture(browser, { file, example, height, prepare }) {
   const page = await browser.newPage({ viewport: { width: WIDTH, height } });
   await page.goto(pathToFileURL(pageFile).href);
-  await page.getByRole("button", { name: example }).click();
-  await page.getByRole("button", { name: "Files", expanded: true }).click();
+  if (example) {
+    await page.getByRole("button", { name: example }).click();
+    await page.getByRole("button", { name: "Files", expanded: true }).click();
+  }
   await prepare(page);
   await page.locator("[aria-busy=true]").first().waitFor({ state: "detached" });
   await page.mouse.move(0, 0);
