@@ -59,7 +59,10 @@ async function load(given: Given, side: Side, options: LoadOptions, stop: AbortC
   hasOwnFiles ||= !options.isBuiltIn;
   const loading = new Load(side, options);
   await loading.run(given, stop);
-  if (series.peek() && !options.isBuiltIn) await shareBinaries(given);
+  if (series.peek() && !options.isBuiltIn) {
+    if (loading.runs.length === 0) await shareBinaries(given);
+    else onShelf.value &&= { ...onShelf.value, hasOtherRuns: true };
+  }
   const [first] = loading.held;
   if (!first || stop.signal.aborted) return;
   const replace = async () => {

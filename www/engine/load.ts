@@ -8,6 +8,7 @@ import { EMPTY_FOLDER, UNREADABLE } from "./messages.ts";
 import { BATCH_FILES, type Pending, type Read, shelve, startReading } from "./reading.ts";
 import { resolveRuns } from "./resolving.ts";
 import { askBeforeReading, offerSeries } from "./series/offer.ts";
+import { series } from "./series/open.ts";
 import { changed, forgetFailures, Task } from "./status.ts";
 
 /** How the files of one drop are to be treated. */
@@ -50,6 +51,8 @@ export async function completeRuns(): Promise<void> {
 export class Load {
   /** Saved files that would join open runs. They wait for the user's word. */
   readonly held: Read[] = [];
+  /** The paths of the runs that it has brought, once it has been read. */
+  runs: string[] = [];
   readonly #drop = dropTimes.push(Date.now());
   readonly #opened: Chosen[] = [];
   /** The task of the whole drop has no row, but is cancelled and changes sides with the tasks that have. */
@@ -86,9 +89,9 @@ export class Load {
       );
       await this.#openFolders(plans);
       await this.#lookAgain();
-      if (mayBeSeries && !wasAsked && this.#isLive) {
-        const runs = await analysis.ask("runsOfDrop", [this.#drop]).catch(() => []);
-        offerSeries(all, runs as string[]);
+      if (this.#isLive && !this.options.isBuiltIn && (mayBeSeries || series.peek())) {
+        this.runs = (await analysis.ask("runsOfDrop", [this.#drop]).catch(() => [])) as string[];
+        if (!wasAsked) offerSeries(all, this.runs);
       }
     } finally {
       unfinished.delete(this.#drop);

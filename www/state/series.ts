@@ -7,6 +7,7 @@ import { ask, fingerprint } from "./ask.ts";
 import { codeTab } from "./layout.ts";
 import { search, showsTrend } from "./overview.ts";
 import { prefer } from "./preferences.ts";
+import { SIDES } from "./sides.ts";
 import { amend, FIRST_STEP, go, options, view, WHOLE } from "./steps.ts";
 
 /** The table lists at most this many functions. A search finds the others. */
@@ -69,7 +70,23 @@ export function followSeries(): void {
 
   effect(() => {
     const first = trendAnswer.fresh.value && trendAnswer.latest.value?.value.firstLook;
-    if (first && !view.value.builds) amend({ view: { builds: first.builds, ...selecting(first.selection) } });
+    const order = engine.series.open.value?.order ?? [];
+    if (first && !view.value.builds && SIDES.every((side) => order.includes(first.builds[side])))
+      amend({ view: { builds: first.builds, ...selecting(first.selection) } });
+  });
+
+  effect(() => {
+    const order = engine.series.open.value?.order;
+    const pair = view.value.builds;
+    // A build that is left out must not stay on the shelf, from where it would get into a report.
+    if (order && pair && !SIDES.every((side) => order.includes(pair[side]))) {
+      amend({ view: { builds: undefined, tab: "trend" } });
+    }
+  });
+
+  effect(() => {
+    // The trend does not show runs that were added to the pair, so the page goes to where they are.
+    if (engine.series.onShelf.value?.hasOtherRuns && showsTrend.peek()) go({ view: { tab: "functions" } });
   });
 
   const wanted = computed(() => (engine.series.open.value ? view.value.builds : undefined));

@@ -29,7 +29,12 @@ pub enum Failure {
 
 impl Failure {
     pub fn of_file(path: impl AsRef<Path>, what: impl fmt::Display) -> Self {
-        Self::Input(visible(&format!("{}: {what}", path.as_ref().display())).into_owned())
+        Self::Input(about(path.as_ref(), what))
+    }
+
+    /// There is no profile in `path`, as `what` says.
+    pub fn no_profile(path: impl AsRef<Path>, what: &str) -> Self {
+        Self::NoProfile(about(path.as_ref(), what))
     }
 
     /// No function goes by `name`, which a flag gave.
@@ -51,6 +56,10 @@ impl Failure {
         messages::error(&text);
         ExitCode::from(status)
     }
+}
+
+fn about(path: &Path, what: impl fmt::Display) -> String {
+    visible(&format!("{}: {what}", path.display())).into_owned()
 }
 
 impl From<Problem> for Failure {

@@ -121,6 +121,8 @@ pub struct Series {
     remarks: Vec<String>,
     /// The text of each filter, and whether it matches anything in any build.
     filters: Vec<(String, bool)>,
+    /// The names of those that hold no profile.
+    left_out: Vec<String>,
     /// The order of builds that was last asked for, with what was found in it.
     last: Option<(Option<Vec<String>>, Rc<TrendContext>)>,
 }
@@ -133,6 +135,7 @@ impl Series {
             full_names: options.full_names,
             remarks: Vec::new(),
             filters: Vec::new(),
+            left_out: Vec::new(),
             last: None,
         }
     }
@@ -149,6 +152,12 @@ impl Series {
             }
         }
         Ok(())
+    }
+
+    /// Notes that what looks like the build `name` holds no profile, for a warning.
+    pub fn leave_out(&mut self, name: String) {
+        self.left_out.push(name);
+        self.last = None;
     }
 
     /// What changed, and in which build.
@@ -177,6 +186,7 @@ impl Series {
             lineup,
             full_names: self.full_names,
             remarks: self.remarks.clone(),
+            left_out: self.left_out.clone(),
             idle_filters: idle.map(|(text, _)| text.clone()).collect(),
         });
         self.last = Some((order.clone(), context.clone()));

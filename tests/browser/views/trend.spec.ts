@@ -90,6 +90,25 @@ test("a filter applies to every build, and outlives a change of the pair", async
   await expect(page.locator(".chip")).toHaveText("hide: copy");
 });
 
+test("the pair follows the builds that count, and runs dropped on it are said to be", async ({
+  app,
+  page,
+}) => {
+  await page.getByLabel("Open a folder of builds").setInputFiles(foldedSeries(app, 4, 3, 2));
+  await expect(story(page)).toContainText("In b2");
+  await page.getByRole("checkbox", { name: "b2" }).uncheck();
+  await expect(story(page)).toContainText("In b3");
+  await app.showTab("Functions");
+  await expect(page.getByLabel("Candidate build")).toHaveValue("b3");
+  await expect(app.runs).toHaveCount(6);
+
+  await app.showTab("Trend");
+  await app.choose(app.write("other.folded", "main;emit 9\n"));
+  await expect(app.runs).toHaveCount(7);
+  await page.getByRole("button", { name: "Take them out" }).click();
+  await expect(app.runs).toHaveCount(6);
+});
+
 test("a build that cannot be read is left out, and says why", async ({ app, page }) => {
   const folder = foldedSeries(app, 3, 3, 2);
   app.write("builds/b1.gz", new Uint8Array([0x1f, 0x8b, 8, 0]));

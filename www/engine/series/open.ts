@@ -22,8 +22,8 @@ const opened = signal<OpenSeries>();
 
 /** The open series. Its `builds` are a new list only when their files change. */
 export const series = computed(() => opened.value);
-/** The two builds on the shelf, and whether they have been read. */
-export const onShelf = signal<{ pair: BuildPair; isReady: boolean }>();
+/** The two builds on the shelf, whether they have been read, and whether the user has added runs to them. */
+export const onShelf = signal<{ pair: BuildPair; isReady: boolean; hasOtherRuns?: boolean }>();
 
 /** Opens `builds` in their order, or closes the series. */
 export function setSeries(builds: Build[] | undefined): void {

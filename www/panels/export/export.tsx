@@ -11,6 +11,7 @@ import {
 } from "../../engine/index.ts";
 import { fingerprint, messageOf } from "../../state/ask.ts";
 import { choice, runs, summary, tab } from "../../state/overview.ts";
+import { isPairComing } from "../../state/series.ts";
 import { options, view } from "../../state/steps.ts";
 import { Check, counted, Segments } from "../../ui/controls.tsx";
 import { MessageText } from "../../ui/message.tsx";
@@ -229,7 +230,7 @@ function ExportForm() {
             Preview
           </button>
         )}
-        <button type="submit" class="primary" disabled={working.value}>
+        <button type="submit" class="primary" disabled={working.value || isPairComing.value}>
           {target === REPORT ? "Save report" : "Download"}
         </button>
       </div>

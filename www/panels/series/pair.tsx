@@ -15,7 +15,7 @@ export function PairBar() {
   if (!pair || !names) return null;
   const key = view.value.selection?.function;
   const kept = key ? functionAlone(key) : undefined;
-  const choices = [...new Set([...names, pair.baseline, pair.candidate])].map((name) => ({
+  const choices = names.map((name) => ({
     value: name,
     label: name,
   }));
@@ -48,7 +48,16 @@ export function PairBar() {
         {move(-1, "left", "One build earlier")}
         {move(1, "right", "One build later")}
       </span>
-      <span class="dim">A small step of the trend, which pools more runs, may pass for noise here.</span>
+      {engine.series.onShelf.value?.hasOtherRuns ? (
+        <span class="caution" role="status">
+          You have added runs to this comparison. They are not part of the series.{" "}
+          <button type="button" class="link" onClick={() => engine.series.showBuilds(pair)}>
+            Take them out
+          </button>
+        </span>
+      ) : (
+        <span class="dim">A small step of the trend, which pools more runs, may pass for noise here.</span>
+      )}
     </div>
   );
 }

@@ -6,6 +6,7 @@ import { engine, type Trend } from "../../engine/index.ts";
 import { Chips } from "../../panels/header/headline.tsx";
 import { Warnings } from "../../panels/header/warnings.tsx";
 import { viewControls } from "../../state/actions.ts";
+import { fingerprint } from "../../state/ask.ts";
 import { copy } from "../../state/clipboard.ts";
 import { summary } from "../../state/overview.ts";
 import { follow, trendAnswer, trendOptions, trendQuery } from "../../state/series.ts";
@@ -37,7 +38,7 @@ export function TrendView() {
           <h1 class="unseen">Trend</h1>
           {problem && (
             <Failure message={problem}>
-              {options.value !== FIRST_STEP.options && (
+              {fingerprint(options.value) !== fingerprint(FIRST_STEP.options) && (
                 <button type="button" onClick={() => go({ options: FIRST_STEP.options })}>
                   Reset filters and rules
                 </button>

@@ -6,7 +6,7 @@ use clap::{Args, ValueHint};
 use profscope_core::front_end::{self, GateVerdict, Subject, TrendChange, TrendQuery, Window};
 use serde::Serialize;
 
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::flags::{AnalysisFlags, ListFlags, ReadFlags, for_people};
 use crate::gate::{GateAnswer, GateFlags};
 use crate::input::{Builds, read_series};
@@ -55,6 +55,10 @@ impl Trend {
             for_people(&mut options);
         }
         let mut series = read_series(&mut builds, &self.read, &options)?;
+        if let Some(name) = builds.missing_last.filter(|_| self.gate.fail_above.is_some()) {
+            let what = "there is no profile in it, so --fail-above cannot judge the last build";
+            return Err(Failure::no_profile(name, what));
+        }
         let query = TrendQuery {
             window: self.list.window(),
             ..TrendQuery::default()

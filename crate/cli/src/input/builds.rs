@@ -1,5 +1,6 @@
 //! From arguments to the builds of a series, each with a name of its own.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -38,6 +39,12 @@ impl Build {
     /// Whether the user gave only the folder that it lies in.
     pub fn is_found(&self) -> bool {
         matches!(self.source, Source::Found(_))
+    }
+
+    /// Whether the two were found side by side, and are both folders, or files of one kind.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        let kind = |path: &Path| (!path.is_dir()).then(|| path.extension().map(OsStr::to_owned));
+        matches!((&self.source, &other.source), (Source::Found(own), Source::Found(theirs)) if kind(own) == kind(theirs))
     }
 
     /// Its files, for `side`.
@@ -79,6 +86,8 @@ pub struct Builds {
     pub all: Vec<Build>,
     /// The options that the series was saved with, if it was.
     pub saved_options: Option<AnalysisOptions>,
+    /// The name of what looks like a build after the last of them, and holds no profile. Reading finds that out.
+    pub missing_last: Option<String>,
 }
 
 impl Builds {
@@ -95,6 +104,7 @@ impl Builds {
         Ok(Self {
             all,
             saved_options: None,
+            missing_last: None,
         })
     }
 
@@ -115,6 +125,7 @@ impl Builds {
         Ok(Self {
             all: builds.into_iter().map(Build::saved).collect(),
             saved_options: restored.map(|restored| restored.options),
+            missing_last: None,
         })
     }
 }
@@ -124,16 +135,8 @@ fn found_in(folder: &Path) -> Result<Vec<Build>> {
     let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = entries.map_err(|error| Failure::of_file(folder, error))?;
     paths.sort_by(|a, b| compare_path(a, b));
-    let is_empty = |path: &Path| fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
     let build = |path: PathBuf| {
         let name = path.file_name()?.to_string_lossy().into_owned();
-        if is_empty(&path) {
-            messages::notice(&format!(
-                "{}: there is no file in it, so it is no build",
-                path.display()
-            ));
-            return None;
-        }
         (!is_housekeeping(&name)).then_some(Build {
             name,
             source: Source::Found(path),

@@ -140,7 +140,7 @@ impl Lister {
                 }
             }
             if inputs.len() == before {
-                return Err(Failure::of_file(argument, "there is no file in it"));
+                return Err(Failure::no_profile(argument, "there is no file in it"));
             }
         }
         Ok(inputs)

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use profscope_core::Problem;
 use profscope_core::front_end::{
     self, AnalysisOptions, Content, Engine, ItemId, Kind, Library, Opened, Origin, ReadOptions, Restored,
-    SavedBuild, Side, Unread, visible,
+    SavedBuild, Side, Unread,
 };
 use rayon::prelude::*;
 
@@ -422,5 +422,5 @@ fn no_profile(given: &GivenSide) -> Failure {
     } else {
         "there is no profile in it"
     };
-    Failure::NoProfile(visible(&format!("{}: {what}", given.argument)).into())
+    Failure::no_profile(&given.argument, what)
 }

@@ -1,11 +1,11 @@
 //! Reads the builds of a series one after another, and keeps only their totals.
 
-use profscope_core::front_end::{AnalysisOptions, BuildReading, Series, visible};
+use profscope_core::front_end::{AnalysisOptions, BuildReading, Series};
 
 use super::{Build, Builds, Loaded, Plan};
 use crate::failure::{Failure, Result};
 use crate::flags::ReadFlags;
-use crate::output::{Notices, messages};
+use crate::output::Notices;
 
 /// Prints the notices of what it reads. What was found in a folder and holds no profile is taken out of `builds`.
 pub fn read_series(builds: &mut Builds, flags: &ReadFlags, options: &AnalysisOptions) -> Result<Series> {
@@ -15,16 +15,17 @@ pub fn read_series(builds: &mut Builds, flags: &ReadFlags, options: &AnalysisOpt
     for build in std::mem::take(&mut builds.all) {
         match read_build(&build, flags, &options, &mut notices) {
             Err(Failure::NoProfile(_)) if build.is_found() => {
-                messages::notice(&format!(
-                    "{}: there is no profile in it, so it is no build",
-                    visible(&build.name)
-                ));
+                if builds.all.last().is_some_and(|earlier| build.looks_like(earlier)) {
+                    builds.missing_last = Some(build.name.clone());
+                }
+                series.leave_out(build.name);
             }
             reading => {
                 let reading = reading?;
                 options.metric.get_or_insert_with(|| reading.metric().into());
                 series.add(build.name.clone(), reading)?;
                 builds.all.push(build);
+                builds.missing_last = None;
             }
         }
     }

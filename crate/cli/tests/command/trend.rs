@@ -83,6 +83,22 @@ fn the_gate_fails_only_for_the_last_build() {
 }
 
 #[test]
+fn a_last_build_without_a_profile_is_named_and_never_passes_the_gate() {
+    let shell = shell();
+    shell.out("mkdir builds/b12");
+    assert!(
+        shell
+            .out("profscope trend builds --markdown")
+            .contains("b12 is left out")
+    );
+    shell.fails(
+        "profscope trend builds --fail-above 5%",
+        1,
+        "b12: there is no profile in it",
+    );
+}
+
+#[test]
 fn a_report_carries_the_series_and_no_source_unless_asked() {
     let shell = shell();
     let direct = shell.json("profscope trend builds --json");

@@ -148,27 +148,26 @@ pub struct Latest {
     pub knows_sampling_only: bool,
 }
 
-/// Holds the last of `points` against the level before it. That build was chosen beforehand, so no place is sought.
-pub fn latest(points: &[Point], noise: Noise, test: &Test) -> Latest {
+/// Holds the last of `points`, which have these `changes`, against the level before it. `wanders` says that the
+/// machine's speed has changed along the series.
+pub fn latest(points: &[Point], noise: Noise, changes: &[Change], wanders: bool) -> Latest {
     let last = points.len() - 1;
-    let earlier = if last > 1 {
-        changes(&points[..last], noise, test)
-    } else {
-        Vec::new()
-    };
-    let level = earlier.last().map_or(0, Change::last_build)..last;
+    let moving = changes
+        .iter()
+        .flat_map(|change| change.build()..=change.last_build());
+    let mut steps: Vec<_> = moving.filter(|&build| build < last).collect();
+    steps.dedup();
+    let level = steps.last().copied().unwrap_or(0)..last;
     let mean = level_of(&points[level.clone()]);
-    let stretches = Stretches::at(earlier.iter().map(Change::last_build).chain([last]), points.len());
+    let stretches = Stretches::at(steps.into_iter().chain([last]), points.len());
     let curve = noise.curve(points);
     let uncertainty = curve.as_ref().map(|curve| {
         let (_, times) = curve.difference(&level, &(last..last + 1));
         let noise = stretches.noise(curve);
         // Cuts that follow a wandering machine leave less misfit than there is from one build to the next.
-        let variance = noise.variance.max(if earlier.is_empty() {
-            0.0
-        } else {
-            curve.rough_variance()
-        });
+        let variance = noise
+            .variance
+            .max(if wanders { curve.rough_variance() } else { 0.0 });
         let size = mean.abs().max((mean + points[last].mean).abs() / 2.0);
         Uncertainty {
             variance: variance * times * curve.relative_variance * size * size,

@@ -4,12 +4,16 @@
 
 use std::ops::Range;
 
-use super::scatter::{Point, Scatter, TELLING_BUILDS};
+use super::scatter::{PLAINLY_A_STEP, Point, Scatter, TELLING_BUILDS};
 use crate::analysis::costs::statistics::{KNOWN_VARIANCE, MEDIAN_SQUARE, Uncertainty, mean, median};
 use crate::analysis::costs::variance_model::model_freedom;
 
 /// With fewer degrees of freedom than this, a curve says too little of its own noise.
 const LEAST_FREEDOM: f64 = 3.0;
+/// From so many builds on, steps are too few to pass for the usual difference between neighbours.
+const LONG: usize = 10;
+/// In a shorter series, builds are taken to scatter at most this many times the variance that other evidence gives.
+const NOISIEST_WHEN_SHORT: f64 = 3.0;
 /// No variance is less than this, relative to the squared cost, so that nothing is divided by zero.
 const TINY: f64 = 1e-18;
 /// A cost that is not sampled is taken to be no finer than this part of its mean, so that 0 has a place on the scale.
@@ -133,16 +137,29 @@ impl Curve {
         (new / weight - old / old_weight, 1.0 / old_weight + 1.0 / weight)
     }
 
-    /// A first guess at the variance of a value, from the differences of neighbours. Few steps do not move it.
+    /// A first guess at the variance of a value, from the differences of neighbours. Neither creep nor a few steps
+    /// move it.
     pub fn rough_variance(&self) -> f64 {
         if self.len() <= TELLING_BUILDS {
             return 1.0;
         }
-        let squares = (1..self.len()).map(|build| {
-            let (difference, variance) = self.difference(&(build - 1..build), &(build..build + 1));
-            difference * difference / variance
-        });
-        (median(&Vec::from_iter(squares)) / MEDIAN_SQUARE).max(1.0)
+        let between = |build: usize| self.difference(&(build - 1..build), &(build..build + 1));
+        let differences: Vec<_> = (1..self.len()).map(between).collect();
+        let slope = median(&Vec::from_iter(differences.iter().map(|it| it.0)));
+        let squares =
+            (differences.iter()).map(|(difference, variance)| (difference - slope).powi(2) / variance);
+        let of_builds = median(&Vec::from_iter(squares)) / MEDIAN_SQUARE;
+        // Half of a short series may be steps. What the runs or the other functions say then bounds the noise.
+        let others = self.of_runs.and(self.of_model);
+        let is_replicated = self.of_runs.freedom >= LEAST_FREEDOM;
+        let most = match self.len() {
+            ..LONG if is_replicated || self.of_model.freedom > 0.0 => {
+                NOISIEST_WHEN_SHORT * others.variance().max(1.0)
+            }
+            _ if is_replicated => PLAINLY_A_STEP * others.variance().max(1.0),
+            _ => f64::MAX,
+        };
+        of_builds.clamp(1.0, most)
     }
 
     /// The variance of a value, given a fit that takes `parameters` numbers and leaves `misfit`.

@@ -36,7 +36,15 @@ impl Findings {
             of_total: Vec::new(),
             of_functions: Vec::new(),
         };
-        findings.of_total = findings.on_total(lineup, changes);
+        let (points, slowness) = findings.points(lineup, Followed::Total);
+        findings.of_total = changes(
+            &points,
+            noise_of_total(lineup),
+            &Test {
+                alarm: ALPHA,
+                slowness,
+            },
+        );
         findings.of_functions = findings.judge_functions(lineup);
         let of_functions = findings.of_functions.iter().flat_map(|(_, changes)| changes);
         let mut sure = Vec::new();
@@ -54,7 +62,12 @@ impl Findings {
 
     /// The total of the last build, against that of the builds before it.
     pub fn latest(&self, lineup: &Lineup) -> Latest {
-        self.on_total(lineup, latest)
+        let (points, _) = self.points(lineup, Followed::Total);
+        let wanders = self
+            .of_machine()
+            .iter()
+            .any(|change| change.build() < points.len() - 1);
+        latest(&points, noise_of_total(lineup), &self.of_total, wanders)
     }
 
     /// Whether the machine's speed is taken out of the functions.
@@ -94,23 +107,6 @@ impl Findings {
         )
     }
 
-    fn on_total<T>(&self, lineup: &Lineup, judge: fn(&[Point], Noise, &Test) -> T) -> T {
-        let (points, slowness) = self.points(lineup, Followed::Total);
-        let noise = if lineup.is_exact() {
-            Noise::Exact
-        } else {
-            Noise::Own
-        };
-        judge(
-            &points,
-            noise,
-            &Test {
-                alarm: ALPHA,
-                slowness,
-            },
-        )
-    }
-
     fn judge_functions(&self, lineup: &Lineup) -> Vec<(PairedId, Vec<Change>)> {
         let sizes = lineup.sizes(Stage::Filtered);
         let mut heaviest: Vec<_> = sizes.ids().filter(|&function| sizes[function] > 0.0).collect();
@@ -141,6 +137,14 @@ impl Findings {
         let mut judged: Vec<_> = judged.collect();
         judged.sort_by(|a, b| b.0.total_cmp(&a.0));
         judged.into_iter().map(|(_, function)| function).collect()
+    }
+}
+
+fn noise_of_total(lineup: &Lineup) -> Noise {
+    if lineup.is_exact() {
+        Noise::Exact
+    } else {
+        Noise::Own
     }
 }
 

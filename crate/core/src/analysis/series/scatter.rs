@@ -3,13 +3,14 @@
 //! It is the comparison's model with one more term. A run has sampling error and a share of the cost. A build has
 //! another share, which its runs have in common: from the layout of its code, or the hour at which it was recorded.
 
-use crate::analysis::costs::statistics::{MEDIAN_SQUARE, mean, median, variance};
+use crate::analysis::costs::drift::WITNESSES;
+use crate::analysis::costs::statistics::{MEDIAN_SQUARE, mean, median, sorted, variance};
 use crate::analysis::costs::variance_model::{SeenVariance, likeliest_excess};
 
 /// With fewer builds than this, their differences do not tell a step from their noise.
 pub const TELLING_BUILDS: usize = 4;
 /// A difference between neighbours is a step, and no noise, if its square is this many times the usual one.
-const PLAINLY_A_STEP: f64 = 16.0;
+pub const PLAINLY_A_STEP: f64 = 16.0;
 
 /// One cost in one build.
 #[derive(Clone, Copy)]
@@ -48,14 +49,46 @@ impl Scatter {
         let of_runs = Self::of_runs(curves);
         let builds = curves.first().map_or(&[][..], Vec::as_slice);
         let has_replicates = builds.iter().any(|point| point.runs > 1.0);
-        if builds.len() < TELLING_BUILDS && has_replicates {
+        if builds.len() < TELLING_BUILDS && (has_replicates || curves.len() < WITNESSES) {
             return of_runs;
         }
-        let differences = curves.iter().flat_map(|curve| of_runs.differences(curve));
-        Self {
-            of_builds: likeliest_excess(&Vec::from_iter(differences)),
-            ..of_runs
+        let of_builds = match has_replicates {
+            true => of_runs.between_quiet_builds(curves, builds.len()),
+            false => of_runs.between_all_builds(curves),
+        };
+        Self { of_builds, ..of_runs }
+    }
+
+    /// One commit can change many functions a little, so each pair of neighbours is fitted on its own, and one of
+    /// the quieter pairs counts.
+    fn between_quiet_builds(&self, curves: &[Vec<Point>], builds: usize) -> f64 {
+        let of_pair = |later: usize| {
+            let differences = curves
+                .iter()
+                .flat_map(|curve| self.differences(&curve[later - 1..=later]));
+            likeliest_excess(&Vec::from_iter(differences))
+        };
+        sorted((1..builds).map(of_pair).collect())[(builds - 1) / 3]
+    }
+
+    /// With one run a build this is all that is known of the noise, so every difference counts that is no step.
+    fn between_all_builds(&self, curves: &[Vec<Point>]) -> f64 {
+        let mut differences: Vec<_> = curves.iter().map(|curve| self.differences(curve)).collect();
+        differences.retain(|of_curve| !of_curve.is_empty());
+        // Even where most of one function's differences are steps, the quieter functions show what noise is.
+        let excesses = differences
+            .iter()
+            .map(|of_curve| usual(of_curve) - of_curve[0].known);
+        let excesses = sorted(excesses.collect());
+        let common = excesses
+            .get(excesses.len().saturating_sub(1) / 2)
+            .map_or(0.0, |it| it.max(0.0));
+        for of_curve in &mut differences {
+            let own = usual(of_curve);
+            of_curve
+                .retain(|it| it.observed <= PLAINLY_A_STEP * own.clamp(it.known, 2.0 * (it.known + common)));
         }
+        likeliest_excess(&Vec::from_iter(differences.into_iter().flatten()))
     }
 
     /// What the runs within each build fit best, with nothing for the builds.
@@ -85,7 +118,7 @@ impl Scatter {
         self.of_run(point, level) / point.runs + self.of_builds * level * level
     }
 
-    /// What each build and the next say of the variance of a build, unless there is plainly a step between them.
+    /// What each build and the next say of the variance of a build.
     fn differences(&self, curve: &[Point]) -> Vec<SeenVariance> {
         let between = |pair: &[Point]| {
             let level = (pair[0].mean + pair[1].mean) / 2.0;
@@ -96,11 +129,11 @@ impl Scatter {
                 freedom: 1.0,
             })
         };
-        let mut all: Vec<_> = curve.windows(2).filter_map(between).collect();
-        if !all.is_empty() {
-            let usual = median(&Vec::from_iter(all.iter().map(|it| it.observed))) / MEDIAN_SQUARE;
-            all.retain(|it| it.observed <= PLAINLY_A_STEP * usual.max(it.known));
-        }
-        all
+        curve.windows(2).filter_map(between).collect()
     }
+}
+
+/// The variance that most of `differences` show, which must not be empty.
+fn usual(differences: &[SeenVariance]) -> f64 {
+    median(&Vec::from_iter(differences.iter().map(|it| it.observed))) / MEDIAN_SQUARE
 }

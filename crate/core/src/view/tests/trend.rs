@@ -67,7 +67,7 @@ fn exact_counts_show_every_step_up_and_down_with_one_run_a_build() {
         told(&trend),
         "In b6, parse fell from 151 to 90 Ir (-40%). The total fell there by 61 Ir (-5.3%). \
          In b2, parse rose from 100 to 150 Ir (+50%). The total rose there by 50 Ir (+4.5%). \
-         In b5, the total rose from 1,150 to 1,151 Ir (+0.09%). The table has 1 more change."
+         The table has 1 more change."
     );
     let BuildPair { baseline, candidate } = trend.first_look.builds;
     assert_eq!([baseline, candidate], ["b5", "b6"]);
@@ -261,4 +261,45 @@ fn a_change_in_most_functions_is_no_slower_machine_if_much_of_the_cost_stays() {
         |found: &[String]| found.contains(&"f2 b6".into()) && !found.contains(&"f0 b6".into());
     let right = count(3, all_but_two, blames_rightly);
     assert!(right >= SERIES - 3, "{right}");
+}
+
+/// Builds of `runs` runs that agree, in which `parse` has each of `counts` beside a steady `emit`.
+fn sampled(counts: &[i64], runs: i64) -> Vec<Vec<String>> {
+    let run =
+        |count: i64, run: i64| format!("main;parse {}\nmain;emit {}\n", count + 9 * run, 5000 - 7 * run);
+    counts
+        .iter()
+        .map(|&count| (0..runs).map(|it| run(count, it)).collect())
+        .collect()
+}
+
+#[test]
+fn steps_in_half_of_a_short_series_do_not_pass_for_its_noise() {
+    for runs in [1, 3] {
+        let trend = trend_of(&sampled(&[1000, 1000, 3000, 1000, 1000, 3000], runs));
+        assert_eq!(
+            places(&trend),
+            ["parse b2", "parse b3", "parse b5"],
+            "{runs} runs a build"
+        );
+        assert_eq!(places(&trend_of(&sampled(&[1000, 3000], runs))), ["parse b1"]);
+    }
+}
+
+#[test]
+fn creep_hides_a_step_neither_from_the_table_nor_from_the_gate() {
+    let counts = [6000, 5500, 5000, 4500, 4000, 3500, 3000, 2500, 2000, 1500, 4000];
+    for runs in [1, 3] {
+        let mut series = series_of(&sampled(&counts, runs), &AnalysisOptions::default());
+        let found = places(&series.trend(&TrendQuery::default()).unwrap());
+        assert!(
+            matches!(&found[..], [creep, step] if creep.contains(" to ") && step == "parse b10"),
+            "{found:?}"
+        );
+        assert_eq!(
+            series.gate(0.03).unwrap().outcome,
+            Outcome::Failed,
+            "{runs} runs a build"
+        );
+    }
 }

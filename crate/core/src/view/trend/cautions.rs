@@ -51,6 +51,10 @@ pub fn warnings(context: &TrendContext) -> Vec<Advice> {
     if rates_differ && context.lineup.metric.counts_samples() {
         texts.push(MIXED_RATES_WARNING.into());
     }
+    texts.extend(
+        (context.left_out.iter())
+            .map(|name| format!("{} is left out, since there is no profile in it.", shown(name))),
+    );
     let idle = context.idle_filters.iter();
     texts.extend(idle.map(|filter| format!("The filter \"{filter}\" matches no function in any build.")));
     of_builds(context)

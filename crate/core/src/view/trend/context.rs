@@ -22,6 +22,8 @@ pub struct TrendContext {
     pub full_names: bool,
     /// How the options narrow the numbers.
     pub remarks: Vec<String>,
+    /// The names of what looked like builds, and holds no profile.
+    pub left_out: Vec<String>,
     /// The texts of the filters that match nothing in any build.
     pub idle_filters: Vec<String>,
 }

@@ -32,6 +32,12 @@ impl Event<'_> {
         self.change.may_coincide(other.change) && self.rise * other.rise > 0.0
     }
 
+    /// Whether the two also take about the same builds, so that one sentence can give the place of both.
+    fn lies_with(&self, other: &Self) -> bool {
+        let [own, theirs] = [self, other].map(|it| it.builds().len());
+        self.goes_with(other) && own.abs_diff(theirs) <= own.min(theirs) / 4
+    }
+
     /// The builds in which the cost moves.
     fn builds(&self) -> Range<usize> {
         self.change.build()..self.change.last_build() + 1
@@ -62,6 +68,8 @@ pub fn story(context: &TrendContext) -> (Vec<TrendPhrase>, TrendLink) {
         phrases: Vec::new(),
     };
     let is_total_steady = of_total.is_empty();
+    let leading = of_functions.iter().chain(&of_total).map(|it| it.rise.abs());
+    let least = WORTH_NAMING * leading.fold(0.0, f64::max);
     let is_worth = |event: &&Event| event.rise.abs() >= WORTH_NAMING * of_functions[0].rise.abs();
     let named: Vec<_> = of_functions.iter().take(MOST_NAMED).filter(is_worth).collect();
     for together in named.chunk_by(|a, b| a.builds() == b.builds()) {
@@ -71,10 +79,12 @@ pub fn story(context: &TrendContext) -> (Vec<TrendPhrase>, TrendLink) {
             story.tell_what(event);
         }
         story.words(". ");
-        if let Some(index) = of_total.iter().position(|total| total.goes_with(together[0])) {
+        if let Some(index) = of_total.iter().position(|total| total.lies_with(together[0])) {
             story.tell_total_there(&of_total.remove(index));
         }
     }
+    let is_explained = |total: &Event| of_functions.iter().any(|it| it.goes_with(total));
+    of_total.retain(|total| total.rise.abs() >= least && !is_explained(total));
     let is_even = |event: &&Event| {
         findings
             .of_machine()
@@ -84,7 +94,7 @@ pub fn story(context: &TrendContext) -> (Vec<TrendPhrase>, TrendLink) {
     let (even, uneven): (Vec<_>, Vec<_>) = of_total.iter().partition(is_even);
     for event in uneven.into_iter().take(MOST_NAMED) {
         story.tell(event);
-        if !of_functions.is_empty() && !of_functions.iter().any(|it| it.goes_with(event)) {
+        if !of_functions.is_empty() {
             story.words("No single function explains that. ");
         }
     }
@@ -186,10 +196,16 @@ impl Story<'_> {
         let Compared { sides, cost, costs } = context.compared(event.followed, &change.levels);
         let PerSide { baseline, candidate } = PerSide::from_fn(|side| sides.value(&cost, side).to_f64());
         let largest = baseline.abs().max(candidate.abs());
+        let [from, to] = [baseline, candidate].map(|value| costs.phrase(value, largest, false, false));
+        let amount = match from == to {
+            true => format!(
+                "by {}",
+                costs.phrase(event.rise.abs(), event.rise.abs(), false, true)
+            ),
+            false => format!("from {from} to {}", costs.phrase(candidate, largest, false, true)),
+        };
         self.words(format!(
-            " {verb} from {} to {}{}{}",
-            costs.phrase(baseline, largest, false, false),
-            costs.phrase(candidate, largest, false, true),
+            " {verb} {amount}{}{}",
             self.per_run(),
             costs.growth_remark(&cost)
         ));
