@@ -11,7 +11,7 @@ use crate::analysis::compare::total::PART;
 use crate::analysis::costs::drift::MOST_FUNCTIONS;
 use crate::analysis::costs::noise::TestWeights;
 use crate::analysis::costs::sides::REPLICATES;
-use crate::analysis::costs::statistics::{ALPHA, mean};
+use crate::analysis::costs::statistics::{ALPHA, mean, median};
 use crate::analysis::costs::variance_model::FEWEST_SAMPLES;
 use crate::analysis::costs::whole_runs::undisturbed;
 use crate::analysis::pairing::function_index::PairedId;
@@ -88,8 +88,9 @@ impl Findings {
         let costs = lineup.run_values(followed, Stage::Filtered);
         let speeds = self.speeds.as_ref().filter(|_| !is_whole);
         let weight = uneven_weight(lineup, followed, &costs);
+        let grain = if lineup.is_sampled() { 0.0 } else { grain(&costs) };
         let point = |(build, mut runs): (usize, Vec<f64>)| {
-            let mut sample_cost = lineup.builds[build].sample_cost() * weight;
+            let mut sample_cost = grain.max(lineup.builds[build].sample_cost() * weight);
             if let Some(slowness) = speeds.map(|it| &it.slowness[build]) {
                 runs.iter_mut()
                     .zip(slowness)
@@ -187,6 +188,19 @@ fn uneven_weight(lineup: &Lineup, followed: Followed, costs: &[Vec<f64>]) -> f64
         if_even += even;
     }
     if if_even > 0.0 { variance / if_even } else { 1.0 }
+}
+
+/// A cost that comes and goes from run to run is as coarse as a count of rare samples, even if nothing says that it
+/// was sampled. This gives what such a sample would weigh, and 0 for any other cost.
+fn grain(costs: &[Vec<f64>]) -> f64 {
+    let is_flip = |pair: &[f64]| (pair[0] == 0.0) != (pair[1] == 0.0);
+    let all = costs.concat();
+    let flips: Vec<_> = (all.windows(2).filter(|it| is_flip(it)))
+        .map(|it| (it[0] + it[1]).abs())
+        .collect();
+    // Two flips between builds are a function that was added, and taken out again.
+    let is_sporadic = flips.len() > 2 || costs.iter().any(|runs| runs.windows(2).any(is_flip));
+    if is_sporadic { median(&flips) } else { 0.0 }
 }
 
 /// The most that `function` costs in any build. There is none if its samples are too few to be tested.

@@ -28,6 +28,17 @@ fn evented(events: &str) -> String {
 }
 
 #[test]
+fn samples_without_a_stack_are_left_out_with_a_notice() {
+    let profile = read_text(&file("{'unit':'none','samples':[[0],[],[]],'weights':[1,1,1]}"));
+    assert_eq!(profile.total(0), 1);
+    assert!(
+        profile.notices[0]
+            .to_string()
+            .contains("2 samples without a stack")
+    );
+}
+
+#[test]
 fn time_goes_to_the_stack_that_is_open() {
     for (case, events, stacks, notice) in [
         (

@@ -303,3 +303,19 @@ fn creep_hides_a_step_neither_from_the_table_nor_from_the_gate() {
         );
     }
 }
+
+#[test]
+fn a_cost_of_unknown_error_that_comes_and_goes_has_not_changed() {
+    let run = |index: usize| {
+        let rare = if index % 11 == 3 { 400 + index } else { 0 };
+        let parse = if index < 18 { 1000 } else { 2000 } + index % 5;
+        format!(
+            "cmd: app\nevents: ticks\nfl=a.c\nfn=parse\n1 {parse}\nfn=collect\n2 {rare}\nsummary: {}\n",
+            parse + rare
+        )
+    };
+    let builds: Vec<Vec<_>> = (0..12)
+        .map(|build| (3 * build..3 * build + 3).map(run).collect())
+        .collect();
+    assert_eq!(places(&trend_of(&builds)), ["parse b6"]);
+}
