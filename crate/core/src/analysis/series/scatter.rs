@@ -60,7 +60,7 @@ impl Scatter {
     }
 
     /// One commit can change many functions a little, so each pair of neighbours is fitted on its own, and one of
-    /// the quieter pairs counts.
+    /// the quietest third counts. There must be at least three builds.
     fn between_quiet_builds(&self, curves: &[Vec<Point>], builds: usize) -> f64 {
         let of_pair = |later: usize| {
             let differences = curves
@@ -68,7 +68,7 @@ impl Scatter {
                 .flat_map(|curve| self.differences(&curve[later - 1..=later]));
             likeliest_excess(&Vec::from_iter(differences))
         };
-        sorted((1..builds).map(of_pair).collect())[(builds - 1) / 3]
+        sorted((1..builds).map(of_pair).collect())[builds / 3 - 1]
     }
 
     /// With one run a build this is all that is known of the noise, so every difference counts that is no step.

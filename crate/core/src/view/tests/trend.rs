@@ -287,6 +287,12 @@ fn steps_in_half_of_a_short_series_do_not_pass_for_its_noise() {
 }
 
 #[test]
+fn one_build_off_the_level_is_found_among_four() {
+    let trend = trend_of(&sampled(&[1000, 1000, 3000, 1000], 3));
+    assert_eq!(places(&trend), ["parse b2", "parse b3"]);
+}
+
+#[test]
 fn creep_hides_a_step_neither_from_the_table_nor_from_the_gate() {
     let counts = [6000, 5500, 5000, 4500, 4000, 3500, 3000, 2500, 2000, 1500, 4000];
     for runs in [1, 3] {
