@@ -1,5 +1,5 @@
 #!/bin/bash
-# Fuzzes one parser for so many minutes, going on past faults, and prints a line of figures.
+# Fuzzes one parser for so many minutes of CPU time, going on past faults, and prints a line of figures.
 set -u
 export PARSER=$1
 seconds=$((${2:-10} * 60))
@@ -45,11 +45,15 @@ macho | pe | pdb | wasm)
 sidecar) length=6000 sources=$core/binary/sidecar.rs && cp $fixtures/firefox/*.syms.json "$corpus" ;;
 firefox) length=24000 && for file in $fixtures/firefox/*.gz; do gzip -dc "$file" >"$corpus/${file##*/}.json"; done ;;
 saved)
-    length=6000
+    length=12000
+    # What follows the signature and the version is a gzip stream.
+    records() { tail -c +17 | gzip -dc >"$corpus/$1"; }
+    for file in $fixtures/saved/*; do records "${file##*/}" <"$file"; done
     for format in cachegrind callgrind wallclock gperftools perf-script heaptrack massif cprofile; do
-        # What follows the signature and the version is a gzip stream.
-        profscope convert $fixtures/$format/sample.* --to profscope | tail -c +17 | gzip -dc >"$corpus/$format"
+        profscope convert $fixtures/$format/sample.* --to profscope | records $format
     done
+    profscope convert --series $fixtures/cachegrind/*.out --to profscope | records series
+    find "$corpus" -type f -size +${length}c -delete
     ;;
 container)
     length=4000 sources="$core/input $core/format/foreign $core/format/saved/page.rs"
@@ -71,12 +75,14 @@ cp $fixtures/"$PARSER"/sample.* seeds/"$PARSER"/* "$corpus" 2>/dev/null
 # The page has 4 GiB in all, so asking for much is a fault even if the memory is never touched.
 ulimit -v 2000000
 : >"$PANICS/log"
-SECONDS=0
-while ((SECONDS < seconds)); do
+spent=0
+while ((spent < seconds)); do
     "$program" "$corpus" -dict="$PANICS/words" -artifact_prefix="$PANICS/" -max_len=$length -timeout=10 \
-        -rss_limit_mb=1000 -max_total_time=$((seconds - SECONDS)) -print_final_stats=1 2>>"$PANICS/log" || sleep 1
+        -rss_limit_mb=1000 -max_total_time=$((seconds - spent)) -print_final_stats=1 2>>"$PANICS/log" || sleep 1
+    # libFuzzer goes by the clock, which on a busy machine runs ahead of the CPU time.
+    times >"$PANICS/times"
+    spent=$(awk -F '[ms ]' 'END { print int($1 * 60 + $2 + $4 * 60 + $5) }' "$PANICS/times")
 done
-times >"$PANICS/times"
 runs=$(awk '/number_of_executed_units/ { sum += $2 } END { print sum }' "$PANICS/log")
 faults=$(ls "$PANICS" | grep -E '^(panic|crash|timeout|oom)-' | grep -cv '\.txt$')
-echo "$PARSER: $SECONDS s, CPU $(tail -n 1 "$PANICS/times"), $runs runs, $faults faults in $PANICS"
+echo "$PARSER: $spent s of CPU, $runs runs, $faults faults in $PANICS"

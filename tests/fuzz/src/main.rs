@@ -31,7 +31,7 @@ fn run(bytes: &[u8]) {
     let dice = &mut Dice(hasher.finish());
     match PARSER.as_str() {
         "container" => profile(bytes, None, dice),
-        "saved" => profile(&saved(bytes), None, dice),
+        "saved" => profile(&saved(bytes, if dice.one_in(8) { 1 } else { 2 }), None, dice),
         "elf" | "macho" | "pe" | "pdb" | "wasm" | "sidecar" => binary(bytes, dice),
         "symbol-list" => symbol_list(bytes, dice),
         "rule" => rule(&String::from_utf8_lossy(bytes), dice),
@@ -92,8 +92,9 @@ fn profile(bytes: &[u8], format: Option<&'static Format>, dice: &mut Dice) {
 }
 
 /// The input is the records inside the gzip stream, whose checksum no mutation would get past.
-fn saved(records: &[u8]) -> Vec<u8> {
-    let mut packed = GzEncoder::new(b"\x89profscope\r\n\x1a\n\x01\x00".to_vec(), Compression::none());
+fn saved(records: &[u8], version: u16) -> Vec<u8> {
+    let head = [b"\x89profscope\r\n\x1a\n".as_slice(), &version.to_le_bytes()].concat();
+    let mut packed = GzEncoder::new(head, Compression::none());
     packed.write_all(records).unwrap();
     packed.finish().unwrap()
 }
