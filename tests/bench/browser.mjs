@@ -20,13 +20,16 @@ export async function withTab(use) {
   }
 }
 
-/** Opens a page, and waits as long as a user would take to find a file. */
-export async function visit(page, file) {
+/** The milliseconds that a user takes to find a file. */
+export const WAIT = 1000;
+
+/** Opens a page, and leaves it alone for `wait` milliseconds. */
+export async function visit(page, file, wait) {
   await page.goto(pathToFileURL(file).href);
-  await page.waitForTimeout(1000);
+  await page.waitForTimeout(wait);
 }
 
-export const withProfscope = (use, file = pageFile) =>
+export const withProfscope = (use, { file = pageFile, wait = WAIT } = {}) =>
   withTab(async (page, browser) => {
     await page.addInitScript(() => {
       window.longestTask = 0;
@@ -35,7 +38,7 @@ export const withProfscope = (use, file = pageFile) =>
           window.longestTask = Math.max(window.longestTask, duration);
       }).observe({ type: "longtask" });
     });
-    await visit(page, file);
+    await visit(page, file, wait);
     await page.evaluate(() => Object.assign(window, { longestTask: 0 }));
     return use(page, browser);
   });

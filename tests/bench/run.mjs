@@ -13,6 +13,7 @@ import { folder } from "./suites/folder.mjs";
 import { interaction, start } from "./suites/interaction.mjs";
 import { noise } from "./suites/noise.mjs";
 import { page } from "./suites/page.mjs";
+import { perf } from "./suites/perf.mjs";
 import { growth, scale, series } from "./suites/scale.mjs";
 import { symbols } from "./suites/symbols.mjs";
 import { time } from "./suites/time.mjs";
@@ -21,6 +22,7 @@ import { trend } from "./suites/trend.mjs";
 const SUITES = {
   page,
   command,
+  perf,
   folder,
   symbols,
   growth,
@@ -32,7 +34,7 @@ const SUITES = {
   noise,
   trend,
 };
-const USE_THE_COMMAND = ["command", "folder", "symbols", "growth", "series", "noise", "trend"];
+const USE_THE_COMMAND = ["command", "perf", "folder", "symbols", "growth", "series", "noise", "trend"];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -44,6 +44,13 @@ const CASES = [
     read: top,
   },
   {
+    title: "top of JFR",
+    files: () => [workload("jfr", 100)],
+    ours: ["top", "--json"],
+    peer: ["jfr", "print"],
+    read: top,
+  },
+  {
     title: "top of pprof",
     files: () => [workload("pprof", 100)],
     ours: ["top", "--json"],

@@ -23,11 +23,14 @@ async function reading(untimedPage) {
     ["speedscope", millionSamples(2000)],
   ]) {
     const open = (built) => () =>
-      withProfscope(async (page) => {
-        const time = await choose(page, file.path);
-        checkTotal(await totalOnPage(page, "samples"), file);
-        return { time };
-      }, built);
+      withProfscope(
+        async (page) => {
+          const time = await choose(page, file.path);
+          checkTotal(await totalOnPage(page, "samples"), file);
+          return { time };
+        },
+        { file: built },
+      );
     const [timed, untimed] = await medians(open(), open(untimedPage));
     const more = `${Math.round((timed.time / untimed.time - 1) * 100)}%`;
     row(title, file.total.toLocaleString("en-US"), seconds(timed.time), seconds(untimed.time), more);
