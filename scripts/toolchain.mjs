@@ -18,7 +18,8 @@ export function setUpToolchain() {
   }
   setUpRust();
   setUpTool("wasm-pack", "wasm-pack");
-  setUpTool("wasm-bindgen", "wasm-bindgen-cli");
+  // Its one default feature is TLS, which is slow to build, and which a WebDriver on this machine does not need.
+  setUpTool("wasm-bindgen", "wasm-bindgen-cli", "--no-default-features");
 }
 
 function hasTarget() {
@@ -50,8 +51,9 @@ function setUpRust() {
 /**
  * @param {"wasm-pack" | "wasm-bindgen"} program
  * @param {string} crate
+ * @param {string[]} flags
  */
-function setUpTool(program, crate) {
+function setUpTool(program, crate, ...flags) {
   const version = tools[program];
   const isThere = () => output(program, ["--version"])?.split(" ")[1] === version;
   if (isThere()) return;
@@ -60,5 +62,5 @@ function setUpTool(program, crate) {
   if (isThere()) return;
   console.log(`Installing ${program} ${version} in ${folder}; this takes some minutes, once`);
   // Optimising the tool would take longer than it ever saves.
-  run("cargo", ["install", crate, "--version", version, "--debug", "--root", folder]);
+  run("cargo", ["install", crate, "--version", version, "--debug", "--root", folder, ...flags]);
 }
