@@ -51,7 +51,7 @@ function sourceDigest() {
   const sources = ["crate/core", build.crate].flatMap((crate) => [
     join(crate, "Cargo.toml"),
     ...readdirSync(join(root, crate, "src"), { recursive: true, encoding: "utf8" })
-      .filter((path) => /\.(rs|json)$/.test(path))
+      .filter((path) => /\.(rs|js|json)$/.test(path))
       .map((path) => join(crate, "src", path)),
   ]);
   const digest = createHash("sha256");

@@ -4,6 +4,7 @@
 import { expose, transfer } from "comlink";
 import type {
   AnalysisOptions,
+  Batch,
   Bytes,
   Contents,
   Edit,
@@ -20,12 +21,14 @@ import {
   initSync,
   Reader,
   Resolver,
+  readLarge,
   readPart,
   readsBlobs,
   Series,
   Workspace,
 } from "../generated/profscope.js";
 import { progressReporter } from "./browsers/progress.ts";
+import { streaming } from "./browsers/streaming.ts";
 import { warmUpStep } from "./browsers/warm-up.ts";
 import { buffersOf } from "./transfers.ts";
 
@@ -34,6 +37,14 @@ type OfOneBuild = "open" | "settle" | "packBuild" | "saveBuild";
 type Change = Loading | OfOneBuild | "edit" | "jobs" | "finish" | "abandon" | "free";
 /** The name of a method of the workspace that changes nothing. */
 export type QueryName = Exclude<Extract<keyof Workspace, string>, Change>;
+
+/** How a batch is to be read. */
+interface Sizes {
+  /** Files up to this size are fetched whole, and all at once. */
+  whole: number;
+  /** The bytes that copies may take. */
+  room: number;
+}
 
 const SMALL_COPY_BYTES = 1 << 20;
 
@@ -50,19 +61,12 @@ const service = {
   warmUpStep,
   readsBlobs,
 
-  /** Reads a batch. Files up to `sizes.whole` are fetched together, and `sizes.room` is for copies. */
-  async read(origins: Origin[], sizes: { whole: number; room: number }) {
-    const fetched = origins.map(({ file: { blob } }) =>
-      blob.size <= sizes.whole ? bytesOf(blob) : undefined,
-    );
-    const reader = new Reader(sizes.room);
-    const contents: Contents[] = [];
-    for (const [index, origin] of origins.entries()) {
-      const report = progressReporter(index);
-      report(0);
-      contents.push(reader.read(origin, await fetched[index], report));
-    }
-    return transfer({ contents, copies: reader.copies() }, buffersOf(contents.map(({ packed }) => packed)));
+  async read(origins: Origin[], sizes: Sizes): Promise<Batch> {
+    const large = origins.length === 1 && origins.find(({ file }) => file.blob.size > sizes.whole);
+    const streamed =
+      large && streaming(large.file.blob, (read) => readLarge(large, sizes.room, progressReporter(0), read));
+    const batch = (await streamed) || (await readEach(origins, sizes));
+    return transfer(batch, buffersOf(batch.contents.map(({ packed }) => packed)));
   },
 
   /** Copies files for as long as there is `room`, and gives the rest back as they are. */
@@ -78,8 +82,9 @@ const service = {
     return { copies: await Promise.all(files.map(copy)), bytes };
   },
 
-  readPart(origin: Origin, index: number, count: number): Packed | undefined {
-    const part = readPart(origin, index, count, progressReporter(0));
+  async readPart(origin: Origin, index: number, count: number): Promise<Packed | undefined> {
+    const report = progressReporter(0);
+    const part = await streaming(origin.file.blob, (read) => readPart(origin, index, count, report, read));
     return part && transfer(part, [part.buffer]);
   },
 
@@ -154,6 +159,18 @@ const service = {
   ask: (name: QueryName, parameters: unknown[]): unknown =>
     Reflect.apply(workspace[name], workspace, parameters),
 };
+
+async function readEach(origins: Origin[], sizes: Sizes): Promise<Batch> {
+  const fetched = origins.map(({ file: { blob } }) => (blob.size <= sizes.whole ? bytesOf(blob) : undefined));
+  const reader = new Reader(sizes.room);
+  const contents: Contents[] = [];
+  for (const [index, origin] of origins.entries()) {
+    const report = progressReporter(index);
+    report(0);
+    contents.push(reader.read(origin, await fetched[index], report));
+  }
+  return { contents, copies: reader.copies() };
+}
 
 /** Loads `blob`, or gives nothing if the browser refuses: the core then tries, and words the failure. */
 async function bytesOf(blob: Bytes): Promise<Uint8Array<ArrayBuffer> | undefined> {

@@ -14,9 +14,25 @@ use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
 use crate::bytes::{Bytes, blob_of};
+use crate::pausing;
 
 /// Bytes cross to JavaScript in pieces of this size.
 pub const PIECE_BYTES: usize = 4 << 20;
+
+/// A read of less is too short to be worth a stream.
+const STREAMED_BYTES: usize = 1 << 20;
+
+#[wasm_bindgen(typescript_custom_section)]
+const CALLBACKS: &str = "export type ReportProgress = (bytes: number) => void;
+export type ReadBlock = (offset: number, length: number) => Promise<Uint8Array | undefined>;";
+
+/// What a reader worker lends to the reading of one file.
+pub struct Callbacks {
+    /// It is called with the length of each read.
+    pub progress: Function,
+    /// It reads from a stream. Only a job of [`pausing`] may be given one.
+    pub read_block: Option<Function>,
+}
 
 /// A file under the path that the user knows it by.
 #[derive(Serialize, Deserialize, Tsify)]
@@ -45,12 +61,11 @@ impl NamedBlob {
         })
     }
 
-    /// `progress` is called with the length of each read.
-    pub fn open(&self, progress: Option<Function>) -> File {
+    pub fn open(&self, callbacks: Option<Callbacks>) -> File {
         let source = BlobSource {
             blob: self.blob.clone(),
             range: 0..self.blob.size(),
-            progress,
+            callbacks,
         };
         File {
             path: self.path.clone(),
@@ -65,7 +80,7 @@ pub fn part_of(blob: &Bytes, range: Range<u64>, path: String) -> File {
         source: Arc::new(BlobSource {
             blob: blob.clone(),
             range,
-            progress: None,
+            callbacks: None,
         }),
     }
 }
@@ -80,7 +95,19 @@ pub fn changed_on_disk() -> Problem {
 struct BlobSource {
     blob: Bytes,
     range: Range<u64>,
-    progress: Option<Function>,
+    callbacks: Option<Callbacks>,
+}
+
+impl BlobSource {
+    /// The `length` bytes at `start` from the stream, if there is one and it is of use.
+    fn streamed(&self, start: u64, length: usize) -> Option<Uint8Array> {
+        let read_block = self.callbacks.as_ref()?.read_block.as_ref()?;
+        if length < STREAMED_BYTES || !pausing::can_pause() {
+            return None;
+        }
+        let block = read_block.call2(&JsValue::NULL, &(start as f64).into(), &length.into());
+        pausing::wait_for(&block.unwrap_throw()).dyn_into().ok()
+    }
 }
 
 impl ByteSource for BlobSource {
@@ -93,13 +120,14 @@ impl ByteSource for BlobSource {
             .checked_add(buffer.len() as u64)
             .filter(|&end| end <= self.size());
         let end = end.ok_or(io::ErrorKind::UnexpectedEof)?;
-        let bytes = self.blob.read(self.range.start + offset..self.range.start + end);
+        let range = self.range.start + offset..self.range.start + end;
+        let bytes = (self.streamed(range.start, buffer.len())).or_else(|| self.blob.read(range));
         // A file that has changed makes some browsers throw; others give what is left of it.
         let bytes = bytes
             .filter(|bytes| bytes.length() as usize == buffer.len())
             .ok_or_else(changed_on_disk)?;
         bytes.copy_to(buffer);
-        if let Some(progress) = &self.progress {
+        if let Some(Callbacks { progress, .. }) = &self.callbacks {
             progress
                 .call1(&JsValue::NULL, &buffer.len().into())
                 .unwrap_throw();

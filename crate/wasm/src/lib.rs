@@ -6,6 +6,7 @@ mod bytes;
 mod job;
 mod loading;
 mod packed_file;
+mod pausing;
 mod series;
 #[cfg(test)]
 mod tests;
@@ -13,7 +14,7 @@ mod wire;
 mod workspace;
 
 pub use self::job::Resolver;
-pub use self::packed_file::{Reader, read_part};
+pub use self::packed_file::{Reader, read_large, read_part};
 pub use self::series::Series;
 pub use self::workspace::Workspace;
 

@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use js_sys::Function;
+use js_sys::{Function, Promise};
 use profscope_core::Result;
 use profscope_core::front_end::{self, Content, File, Format, Opened, Reason};
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::blob::{NamedBlob, Spool, part_of};
+use crate::blob::{Callbacks, NamedBlob, Spool, part_of};
 use crate::bytes::Bytes;
+use crate::pausing;
 use crate::wire::{Answer, Packed};
 
 /// A file as it was dropped: the core's `Origin`, whose fields these are.
@@ -56,7 +57,7 @@ impl Origin {
         })
     }
 
-    pub fn open(self, progress: Option<Function>) -> front_end::Origin {
+    pub fn open(self, callbacks: Option<Callbacks>) -> front_end::Origin {
         let Self {
             file,
             format,
@@ -69,7 +70,7 @@ impl Origin {
         } = self;
         let format = format.as_deref().and_then(Format::named);
         front_end::Origin {
-            file: file.open(progress),
+            file: file.open(callbacks),
             format,
             folder,
             sources_only,
@@ -144,43 +145,82 @@ impl Reader {
         &mut self,
         origin: Ts<Origin>,
         bytes: Option<Vec<u8>>,
-        #[wasm_bindgen(unchecked_param_type = "(bytes: number) => void")] progress: Function,
+        #[wasm_bindgen(unchecked_param_type = "ReportProgress")] progress: Function,
     ) -> Answer<Ts<Contents>> {
-        let mut origin = origin.to_rust()?.open(Some(progress));
+        let mut origin = origin.to_rust()?.open(Some(Callbacks {
+            progress,
+            read_block: None,
+        }));
         if let Some(bytes) = bytes {
             origin.file = File::in_memory(origin.file.path, bytes);
         }
-        let mut contents = Contents::default();
-        front_end::open(&origin.file, origin.options(), &mut |Opened { path, content }| {
-            let is_text = matches!(content, Ok(Content::PassedOver { .. } | Content::Source(_)));
-            contents.needs_origin |= !is_text || origin.handle.is_none();
-            contents.has_saved |= matches!(content, Ok(Content::Saved(_)));
-            let content = content.and_then(|content| content.map_file(|file| self.keep(file, &origin)));
-            contents.packed.push(Packed::new(&PackedFile { path, content }));
-        });
-        Ok(contents.into_ts()?)
+        Ok(self.contents(&origin).into_ts()?)
     }
 
-    /// Ends the batch. Its packed refer to this blob.
+    /// Ends the batch. What it has packed refers to these bytes.
     pub fn copies(self) -> Bytes {
         self.copies.to_bytes()
     }
 }
 
-/// Part `index` of `count`, or nothing if the file has to be read whole.
-#[wasm_bindgen(js_name = readPart)]
+/// All that was found in a batch of files.
+#[derive(Serialize, Tsify)]
+pub struct Batch {
+    contents: Vec<Contents>,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    #[tsify(type = "Bytes")]
+    copies: Bytes,
+}
+
+/// Reads one large file as a batch of its own. `room` is that of a [`Reader`].
+#[wasm_bindgen(js_name = readLarge, unchecked_return_type = "Promise<Batch>")]
+pub fn read_large(
+    origin: Ts<Origin>,
+    room: u32,
+    #[wasm_bindgen(unchecked_param_type = "ReportProgress")] progress: Function,
+    #[wasm_bindgen(unchecked_param_type = "ReadBlock | undefined")] read_block: Option<Function>,
+) -> Answer<Promise> {
+    let origin = origin.to_rust()?.open(Some(Callbacks { progress, read_block }));
+    Ok(pausing::start(move || {
+        let mut reader = Reader::new(room);
+        let batch = Batch {
+            contents: vec![reader.contents(&origin)],
+            copies: reader.copies(),
+        };
+        batch.into_js().unwrap_throw().into()
+    }))
+}
+
+/// Reads part `index` of `count`, or gives nothing if the file has to be read whole.
+#[wasm_bindgen(js_name = readPart, unchecked_return_type = "Promise<Packed | undefined>")]
 pub fn read_part(
     origin: Ts<Origin>,
     index: u32,
     count: u32,
-    #[wasm_bindgen(unchecked_param_type = "(bytes: number) => void")] progress: Function,
-) -> Answer<Option<Ts<Packed>>> {
-    let origin = origin.to_rust()?.open(Some(progress));
-    let part = front_end::read_part(&origin.file, origin.options(), index, count);
-    Ok(part.map(|part| Packed::new(&part).into_ts()).transpose()?)
+    #[wasm_bindgen(unchecked_param_type = "ReportProgress")] progress: Function,
+    #[wasm_bindgen(unchecked_param_type = "ReadBlock | undefined")] read_block: Option<Function>,
+) -> Answer<Promise> {
+    let origin = origin.to_rust()?.open(Some(Callbacks { progress, read_block }));
+    Ok(pausing::start(move || {
+        let part = front_end::read_part(&origin.file, origin.options(), index, count);
+        part.map(|part| Packed::new(&part).into_js().unwrap_throw())
+            .into()
+    }))
 }
 
 impl Reader {
+    fn contents(&mut self, origin: &front_end::Origin) -> Contents {
+        let mut contents = Contents::default();
+        front_end::open(&origin.file, origin.options(), &mut |Opened { path, content }| {
+            let is_text = matches!(content, Ok(Content::PassedOver { .. } | Content::Source(_)));
+            contents.needs_origin |= !is_text || origin.handle.is_none();
+            contents.has_saved |= matches!(content, Ok(Content::Saved(_)));
+            let content = content.and_then(|content| content.map_file(|file| self.keep(file, origin)));
+            contents.packed.push(Packed::new(&PackedFile { path, content }));
+        });
+        contents
+    }
+
     /// A file with a handle is copied later, if a run needs it.
     fn keep(&mut self, file: File, origin: &front_end::Origin) -> Result<Kept> {
         let is_too_large = self.copies.size() + file.size() > self.room;
