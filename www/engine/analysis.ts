@@ -31,8 +31,8 @@ export async function warmUp(): Promise<void> {
   const readsBlobs = first.call((service) => service.readsBlobs()).catch(() => true);
   noteWhetherWorkersReadBlobs(readsBlobs);
   await readsBlobs;
-  for (let act = 0; !busy.peek() && journal.length === 0; act++) {
-    if (!(await first.call((service) => service.warmUpStep(act)).catch(() => false))) return;
+  for (let step = 0; !busy.peek() && journal.length === 0; step++) {
+    if (!(await first.call((service) => service.warmUpStep(step)).catch(() => false))) return;
   }
 }
 

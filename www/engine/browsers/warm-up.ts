@@ -6,49 +6,55 @@
 
 import { type AnalysisOptions, Reader, Workspace } from "../../generated/profscope.js";
 
-const FUNCTIONS = 12_000;
+/** A real file waits for the step that is running, so the profiles are small, and are read several times. */
+const FUNCTIONS = 1500;
+const ROUNDS = 6;
 const DEPTH = 25;
 
-const name = (index: number) => `a::B<c${index % 7}>::f${index % FUNCTIONS}(int)`;
+const name = (index: number) => `a::B<c${index % 5}>::f${index % FUNCTIONS}(int)`;
 const stack = (index: number) => Array.from({ length: DEPTH }, (_, depth) => name(index * depth));
 const repeat = (count: number, text: (index: number) => string, separator = "") =>
   Array.from({ length: count }, (_, index) => text(index + 1)).join(separator);
 
 const perfSample = (index: number) =>
-  `app 7 ${index}.000000: 1 cycles:\n${stack(index % 400)
+  `app 7 ${index}.000000: 1 cycles:\n${stack(index % 100)
     .map((name) => `\t4010 ${name}+0x1 (/app)\n`)
     .join("")}\n`;
 
 const callgrindFunction = (index: number) =>
-  `fl=(1)\nfn=(${index}) f${index}\n${"+1 234\n".repeat(12)}cfn=(${index >> 1 || 1})\ncalls=1 1\n* 5\n`;
+  `fl=(1)\nfn=(${index}) ${name(index)}\n${"+1 234\n".repeat(24)}cfn=(${index >> 1 || 1})\ncalls=1 1\n* 5\n`;
 
 function cpuprofileNode(id: number): string {
   const callFrame = { functionName: name(id % 999), url: "", lineNumber: 1 };
   return JSON.stringify({ id, callFrame, hitCount: 1, parent: id >> 1 || undefined });
 }
 
+function cpuprofile(nodes: number): string {
+  const samples = `"samples":[${repeat(nodes, String, ",")}],"timeDeltas":[${repeat(nodes, () => "1000", ",")}]`;
+  return `{"nodes":[${repeat(nodes, cpuprofileNode, ",")}],"startTime":0,"endTime":${nodes}000,${samples}}`;
+}
+
 const PROFILES = [
-  () => repeat(5000, (index) => `${stack(index).join(";")} ${index}\n`),
-  () => repeat(3000, perfSample),
+  () => repeat(700, (index) => `${stack(index).join(";")} ${index}\n`),
+  () => repeat(500, perfSample),
   () => `version: 1\nevents: Ir\nfl=(1) a.c\n${repeat(FUNCTIONS, callgrindFunction)}`,
-  () => `{"nodes":[${repeat(20_000, cpuprofileNode, ",")}]}`,
+  () => cpuprofile(4000),
 ];
+const written: Uint8Array[] = [];
 
 const HIDING: AnalysisOptions = { filters: [{ action: "hide", target: { pattern: name(1) } }] };
 
-/** Reading each format comes first. Then the first profile is used as people use the views. */
-const ACTS = [
-  ...PROFILES.map((text) => () => show(text(), {}, false)),
-  () => show(PROFILES[0]?.() ?? "", HIDING, true),
-];
-
-/** Runs one act of the warm-up, in a fraction of a second, and says whether there is a next. */
-export function warmUpStep(act: number): boolean {
-  ACTS[act]?.();
-  return act + 1 < ACTS.length;
+/** Runs one step of the warm-up, and says whether there is a next. */
+export function warmUpStep(step: number): boolean {
+  // Reading each format comes first. Then the profiles are used as people use the views.
+  const isExploring = step >= ROUNDS * PROFILES.length;
+  const index = step % PROFILES.length;
+  written[index] ??= new TextEncoder().encode(PROFILES[index]?.());
+  show(written[index], isExploring ? HIDING : {}, isExploring);
+  return step + 1 < (ROUNDS + 2) * PROFILES.length;
 }
 
-function show(text: string, options: AnalysisOptions, inverted: boolean): void {
+function show(bytes: Uint8Array, options: AnalysisOptions, inverted: boolean): void {
   const origin = {
     file: { path: "warm-up", blob: new Blob() },
     sourcesOnly: false,
@@ -57,7 +63,7 @@ function show(text: string, options: AnalysisOptions, inverted: boolean): void {
   };
   const reader = new Reader(0);
   const workspace = new Workspace();
-  const { packed } = reader.read(origin, new TextEncoder().encode(text), () => {});
+  const { packed } = reader.read(origin, bytes, () => {});
   workspace.add({ side: "candidate", origin, packed, parted: false, copies: reader.copies() });
 
   const locate = workspace.summary(options).defaultSelection;
