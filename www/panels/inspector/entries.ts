@@ -7,7 +7,8 @@ export interface Entry {
   /** The index of the listing's row. */
   index: number;
   row: SourceRow;
-  callee?: LineCallee;
+  /** A number stands for so many lighter callees, which are not listed. */
+  callee?: LineCallee | number;
   /** In one column, this is the baseline's version of an edited line. The cost stands by the candidate's. */
   isFormer?: boolean;
 }
@@ -37,7 +38,7 @@ export function entriesOf(rows: SourceRow[], expanded: number[], oneColumn: bool
     added = [];
   };
   rows.forEach((row, index) => {
-    const callees = expanded.includes(index) ? (row.cost?.callees ?? []) : [];
+    const callees = expanded.includes(index) ? calleesOf(row) : [];
     const own = [{ index, row }, ...callees.map((callee) => ({ index, row, callee }))];
     const isInBlock = oneColumn && row.edited;
     if (!isInBlock) endBlock();
@@ -46,4 +47,9 @@ export function entriesOf(rows: SourceRow[], expanded: number[], oneColumn: bool
   });
   endBlock();
   return entries;
+}
+
+function calleesOf({ cost }: SourceRow): (LineCallee | number)[] {
+  if (!cost) return [];
+  return cost.moreCallees > 0 ? [...cost.callees, cost.moreCallees] : cost.callees;
 }

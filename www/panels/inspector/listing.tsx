@@ -48,8 +48,8 @@ export function SourceListing({ listing }: { listing: Listing }) {
   };
   const activate = (at: number) => {
     const entry = entries[at];
-    if (entry?.callee) jumpTo(functionAlone(entry.callee.subject.key));
-    else if (entry && !entry.isFormer) expand(entry);
+    if (typeof entry?.callee === "object") jumpTo(functionAlone(entry.callee.subject.key));
+    else if (entry && canExpand(entry)) expand(entry);
   };
 
   const textOf = ({ index, row: { line, base, edited }, isFormer }: Entry) => {
@@ -113,7 +113,7 @@ export function SourceListing({ listing }: { listing: Listing }) {
         head={head}
         row={(at) => {
           const entry = entries[at];
-          const followable = entry?.callee || (!entry?.isFormer && entry?.row.cost?.callees.length);
+          const followable = entry && (typeof entry.callee === "object" || canExpand(entry));
           const isMarked = entry?.index === listing.marked && !entry?.callee && !entry?.isFormer;
           const look = `${followable ? "followable" : ""} ${isMarked ? "selected-line" : ""}`;
           return entry && { cells: cellsOf(entry), class: look };
@@ -132,6 +132,8 @@ export function SourceListing({ listing }: { listing: Listing }) {
     </div>
   );
 }
+
+const canExpand = ({ row, callee, isFormer }: Entry) => !callee && !isFormer && !!row.cost?.callees.length;
 
 const MARK_SIGNS = { added: "+", removed: "−" };
 
@@ -164,7 +166,8 @@ function LineCells({
   );
 }
 
-function CalleeCells({ callee }: { callee: LineCallee }) {
+function CalleeCells({ callee }: { callee: LineCallee | number }) {
+  if (typeof callee === "number") return <Cell kind="code gap dim">and {callee} more</Cell>;
   return (
     <>
       <BriefCell cost={undefined} />

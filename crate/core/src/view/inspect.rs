@@ -17,7 +17,7 @@ use crate::base::problem::Result;
 use crate::base::wire::answers;
 
 /// The most callers, and the most callees, that are listed.
-const LISTED: usize = 300;
+pub(super) const LISTED: usize = 300;
 
 answers! {
     /// One function up close.

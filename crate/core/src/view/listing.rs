@@ -1,9 +1,11 @@
 //! The lines of one source file, with one function's cost on them.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::cells::CostCell;
 use super::context::ViewContext;
+use super::inspect::LISTED;
 use super::labels::{Subject, subject};
 use crate::analysis::costs::cost::Cost;
 use crate::analysis::costs::noise::Noise;
@@ -74,6 +76,8 @@ answers! {
         pub heat: f64,
         /// What the line calls or has inlined, heaviest first.
         pub callees: Vec<LineCallee>,
+        /// The number of callees beyond those listed.
+        pub more_callees: u32,
     }
 
     /// A function that a line calls or has inlined.
@@ -293,7 +297,8 @@ impl Lister<'_> {
             Some(side) => context.costs.cell_of(cost, side),
             None => context.costs.cell(cost, noise),
         };
-        callees.sort_by(|a, b| self.size(&b.1).total_cmp(&self.size(&a.1)).then(a.0.cmp(&b.0)));
+        // The bits of floats with no sign sort as the floats do.
+        callees.sort_by_cached_key(|(function, cost)| (Reverse(self.size(cost).to_bits()), *function));
         let callee = |(function, cost)| LineCallee {
             subject: subject(context, function),
             total: cell(&cost, &table.total_noise),
@@ -302,7 +307,8 @@ impl Lister<'_> {
             own: cell(&own, &table.own_noise),
             total: cell(&total, &table.total_noise),
             heat: self.size(&total) / largest,
-            callees: callees.into_iter().map(callee).collect(),
+            more_callees: callees.len().saturating_sub(LISTED) as u32,
+            callees: callees.into_iter().take(LISTED).map(callee).collect(),
         })
     }
 
