@@ -35,9 +35,30 @@ pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
             .all(|(a, b)| word(a) == word(b))
 }
 
+/// `text.find(byte)` for an ASCII `byte`. The standard library's search takes longer to set up than a name is long.
+#[inline]
+pub fn find_ascii(text: &str, byte: u8) -> Option<usize> {
+    memchr::memchr(byte, text.as_bytes())
+}
+
+/// `text.split_once(pair)` for two ASCII bytes, for the same reason.
+pub fn split_at_pair<'a>(text: &'a str, pair: &[u8; 2]) -> Option<(&'a str, &'a str)> {
+    let bytes = text.as_bytes();
+    let at = memchr::memchr_iter(pair[0], bytes).find(|at| bytes.get(at + 1) == Some(&pair[1]))?;
+    Some((&text[..at], &text[at + 2..]))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn text_is_split_as_the_standard_library_splits_it() {
+        for text in ["", ":", "::", "a:b::c::d", "é:::", "a:", "a: b::"] {
+            assert_eq!(split_at_pair(text, b"::"), text.split_once("::"));
+            assert_eq!(split_at_pair(text, b": "), text.split_once(": "));
+        }
+    }
 
     #[test]
     fn a_difference_is_seen_at_any_place() {

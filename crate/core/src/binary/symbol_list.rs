@@ -46,17 +46,19 @@ pub fn refuse_hidden_addresses(start: &[u8], role: Role) -> Result<()> {
 /// Reads a whole list of the kind `role`. It gives the table, and a notice if lines were skipped.
 pub fn read(file: &File, role: Role) -> Result<(SymbolTable, Option<Problem>)> {
     let text = utf8_bytes(&file.bytes(0, file.size())?)?;
+    let mut count = 0;
+    let counted = lines(&text).inspect(|_| count += 1);
     let (symbols, understood) = if role == Role::KernelSymbols {
-        let entries: Vec<_> = lines(&text).filter_map(kernel_entry).collect();
+        let entries: Vec<_> = counted.filter_map(kernel_entry).collect();
         let understood = entries.len();
         (kernel_symbols(entries), understood)
     } else {
         // Generated code is freed and its place used again: the later entry covers the earlier.
-        let symbols: Vec<_> = lines(&text).filter_map(jit_entry).collect();
+        let symbols: Vec<_> = counted.filter_map(jit_entry).collect();
         let understood = symbols.len();
         (symbols, understood)
     };
-    let skipped = lines(&text).count() - understood;
+    let skipped = count - understood;
     let notice = (skipped > 0).then(|| Problem::new(format!("{} skipped", plural(skipped, "line"))));
     Ok((SymbolTable::new(symbols), notice))
 }
@@ -94,8 +96,10 @@ fn kernel_symbols(mut entries: Vec<KernelEntry>) -> Vec<Symbol> {
 }
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    text.split(|&byte| byte == b'\n')
-        .map(<[u8]>::trim_ascii)
+    let mut start = 0;
+    memchr::memchr_iter(b'\n', text)
+        .chain([text.len()])
+        .map(move |end| text[std::mem::replace(&mut start, end + 1)..end].trim_ascii())
         .filter(|line| !line.is_empty())
 }
 

@@ -6,6 +6,7 @@ mod austin;
 mod backtrace;
 mod bcc;
 mod bpftrace;
+mod by_id;
 #[cfg(test)]
 mod call_count_tests;
 mod chrome;

@@ -21,10 +21,17 @@ pub struct Position {
 /// The costs of one sample by position. Its rows are in any order, and a position may repeat.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Breakdown {
-    /// Per row, as varints: the line; twice the number of costs, plus 1 if an address follows; the address;
-    /// and the costs in zigzag form.
+    /// A row is in one of two forms, and the lowest bit of its first byte tells which.
+    ///
+    /// - A short row has that bit set. The byte's other bits are the step from the line before, and one cost
+    ///   follows in two bytes.
+    /// - Any other row is varints: four times the number of costs, plus 2 if it has an address; the line; the
+    ///   address; and the costs in zigzag form.
     #[serde(with = "serde_bytes")]
     packed: Vec<u8>,
+    /// The line of the last row. Without it the next row is not a short one.
+    #[serde(skip)]
+    last_line: Option<u32>,
     /// The size after equal positions were last added up.
     settled_size: usize,
 }
@@ -38,14 +45,16 @@ impl Breakdown {
     /// Removes every row, and keeps the memory for the next ones.
     pub fn clear(&mut self) {
         self.packed.clear();
+        self.last_line = None;
         self.settled_size = 0;
     }
 
     /// Appends a row of `costs`, in the order of the metrics. Costs that are left out at the end are 0.
     #[inline(always)]
     pub fn push(&mut self, position: Position, costs: &[i64]) {
+        self.put((costs.len() as u64) << 2 | u64::from(position.address.is_some()) << 1);
         self.put(position.line.into());
-        self.put((costs.len() as u64) << 1 | u64::from(position.address.is_some()));
+        self.last_line = Some(position.line);
         if let Some(VirtualAddress(address)) = position.address {
             self.put(address);
         }
@@ -54,15 +63,17 @@ impl Breakdown {
         }
     }
 
-    /// Appends the commonest row, a line with one cost, in one write.
+    /// Appends the commonest row: a line with one cost.
     #[inline(always)]
     pub fn push_line(&mut self, line: u32, cost: u32) {
-        if line >= 1 << 21 || cost >= 1 << 27 {
-            return self.push(Position { line, address: None }, &[cost.into()]);
+        match self.last_line.map(|last| line.wrapping_sub(last) as i32) {
+            Some(step @ -64..64) if cost <= u16::MAX.into() => {
+                let [low, high, ..] = cost.to_le_bytes();
+                self.packed.extend_from_slice(&[(step << 1 | 1) as u8, low, high]);
+                self.last_line = Some(line);
+            }
+            _ => self.push(Position { line, address: None }, &[cost.into()]),
         }
-        let (line, line_bits) = short_varint(line);
-        let (cost, cost_bits) = short_varint(cost << 1);
-        self.put_bits(line | (cost << 8 | 2) << line_bits, line_bits + 8 + cost_bits);
     }
 
     /// Calls `each` with every row as it was pushed, widened to `metrics` costs.
@@ -73,14 +84,27 @@ impl Breakdown {
     ) -> Result<()> {
         let mut rest = self.packed.as_slice();
         let mut costs = vec![0; metrics];
+        let mut line = 0u32;
         while !rest.is_empty() {
-            let line = take(&mut rest) as u32;
-            let shape = take(&mut rest) as usize;
-            let recorded = shape >> 1;
-            let address = if shape & 1 == 1 { take(&mut rest) } else { 0 };
-            for (index, cost) in costs.iter_mut().enumerate() {
-                let zigzag = if index < recorded { take(&mut rest) } else { 0 };
-                *cost = (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64);
+            let mut address = 0;
+            if let &[first, low, high, ref after @ ..] = rest
+                && first & 1 == 1
+            {
+                rest = after;
+                line = line.wrapping_add_signed((first as i8 >> 1).into());
+                for (index, cost) in costs.iter_mut().enumerate() {
+                    *cost = i64::from(index == 0) * i64::from(u16::from_le_bytes([low, high]));
+                }
+            } else {
+                let shape = take(&mut rest) as usize;
+                line = take(&mut rest) as u32;
+                if shape & 2 != 0 {
+                    address = take(&mut rest);
+                }
+                for (index, cost) in costs.iter_mut().enumerate() {
+                    let zigzag = if index < shape >> 2 { take(&mut rest) } else { 0 };
+                    *cost = (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64);
+                }
             }
             each(
                 Position {
@@ -97,6 +121,7 @@ impl Breakdown {
     /// follows the distinct positions however many files are merged.
     pub fn append(&mut self, other: &Self, metrics: usize) -> Result<()> {
         self.packed.extend_from_slice(&other.packed);
+        self.last_line = None;
         if self.settled_size == 0 {
             self.settled_size = self.packed.len();
         } else if self.packed.len() > 3 * self.settled_size {
@@ -121,11 +146,6 @@ impl Breakdown {
             return self.put_long(value);
         }
         let (bytes, bits) = short_varint(value as u32);
-        self.put_bits(bytes, bits);
-    }
-
-    #[inline(always)]
-    fn put_bits(&mut self, bytes: u64, bits: u32) {
         let end = self.packed.len() + bits as usize / 8;
         self.packed.extend_from_slice(&bytes.to_le_bytes());
         self.packed.truncate(end);
@@ -240,5 +260,24 @@ mod tests {
         };
         breakdown.for_each(1, each).unwrap();
         assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn steps_of_every_size_come_back_after_appending() {
+        let rows = (0..140).flat_map(|step| [(1000, step), (1000 + step, 65_500 + step)]);
+        let mut part = Breakdown::default();
+        rows.clone().for_each(|(line, cost)| part.push_line(line, cost));
+        let mut whole = Breakdown::default();
+        whole.push_line(7, 1);
+        whole.append(&part, 2).unwrap();
+        whole.push_line(8, 1);
+        let mut found = Vec::new();
+        let each = |position: Position, costs: &[i64]| {
+            found.push((position.line, costs[0] as u32));
+            assert_eq!(costs[1], 0);
+            Ok(())
+        };
+        whole.for_each(2, each).unwrap();
+        assert_eq!(found, [vec![(7, 1)], rows.collect(), vec![(8, 1)]].concat());
     }
 }

@@ -302,10 +302,13 @@ pub fn heaviest_sites<'a>(measurement: &'a Measurement, near: &Near) -> HashMap<
             }
         }
     }
-    let mut sites: Vec<_> = weights.into_iter().collect();
-    sites.sort_unstable_by_key(|&((_, side, site), weight)| (side, weight, site));
-    sites
+    let mut heaviest = HashMap::new();
+    for ((pair, side, site), weight) in weights {
+        let best = heaviest.entry(pair).or_insert((side, weight, site));
+        *best = (side, weight, site).max(*best);
+    }
+    heaviest
         .into_iter()
-        .map(|((pair, _, site), _)| (pair, site))
+        .map(|(pair, (_, _, site))| (pair, site))
         .collect()
 }

@@ -4,6 +4,7 @@
 //! hands its caller's cost on to one callee says little, however large its total is.
 
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use hashbrown::HashMap;
 
@@ -67,24 +68,21 @@ fn choose(measurement: &Measurement, table: &Table, count: usize) -> Result<Vec<
     let functions = measurement.functions();
     let own = |function| table.costs.own.get(row_of(function));
     let total = |function| sides.weight(&table.costs.total.get(row_of(function)));
-    let mut all: Vec<_> = functions.ids().filter(|&it| table.has_cost(row_of(it))).collect();
+    let all = || functions.ids().filter(|&it| table.has_cost(row_of(it)));
     // The bits of floats with no sign sort as the floats do.
-    all.sort_by_cached_key(|&it| (Reverse(total(it).to_bits()), functions.tie_rank(it)));
-    if all.len() <= count {
-        return Ok(all);
+    let by_total = |it| (Reverse(total(it).to_bits()), functions.name(it), it);
+    let mut candidates = first_by(all(), count.saturating_mul(CANDIDATES).max(1), by_total);
+    if candidates.len() <= count {
+        return Ok(candidates);
     }
 
-    let mut chosen = all.clone();
-    chosen.retain(|&it| !own(it).is_zero());
-    chosen.sort_by_cached_key(|&it| {
-        let is_real = sides.is_comparison() && table.own_noise.is_real(&own(it));
-        let change = if is_real { sides.magnitude(&own(it)) } else { 0 };
-        Reverse((change, sides.weight(&own(it)).to_bits()))
-    });
-    chosen.truncate(count.div_ceil(2));
-
-    let mut candidates = all;
-    candidates.truncate(count * CANDIDATES);
+    let by_own = |it| {
+        let own = own(it);
+        let is_real = sides.is_comparison() && table.own_noise.is_real(&own);
+        let change = if is_real { sides.magnitude(&own) } else { 0 };
+        (Reverse((change, sides.weight(&own).to_bits())), by_total(it))
+    };
+    let mut chosen = first_by(all().filter(|&it| !own(it).is_zero()), count.div_ceil(2), by_own);
     candidates.retain(|it| !chosen.contains(it));
     let edges = Edges::among(measurement, &[&chosen[..], &candidates].concat())?;
     let mut incoming = HashMap::<PairedId, Vec<f64>>::new();
@@ -123,6 +121,24 @@ fn choose(measurement: &Measurement, table: &Table, count: usize) -> Result<Vec<
     });
     chosen.extend(candidates.into_iter().take(count - chosen.len()));
     Ok(chosen)
+}
+
+/// The first `count` of `functions` in the order of `key`. The others are not sorted.
+fn first_by<K: Ord>(
+    functions: impl Iterator<Item = PairedId>,
+    count: usize,
+    key: impl Fn(PairedId) -> K,
+) -> Vec<PairedId> {
+    let mut first = BinaryHeap::new();
+    for function in functions {
+        let entry = (key(function), function);
+        if first.len() < count {
+            first.push(entry);
+        } else if let Some(mut last) = first.peek_mut().filter(|last| entry < **last) {
+            *last = entry;
+        }
+    }
+    first.into_sorted_vec().into_iter().map(|(_, it)| it).collect()
 }
 
 /// How evenly a cost is divided among `weights`, in bits, where `own` of it goes to none of them.

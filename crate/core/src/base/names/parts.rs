@@ -3,6 +3,7 @@
 //! Profiles hold names from every language, and cut ones. What does not parse is one part.
 
 use super::stable::{is_hash, split_suffix};
+use crate::base::tuning::{find_ascii, split_at_pair};
 
 /// A function's name taken apart. Every part is a slice of the whole name.
 pub struct Parts<'a> {
@@ -29,7 +30,8 @@ impl<'a> Parts<'a> {
     pub fn of(whole: &'a str) -> Self {
         let name = split_suffix(without_linker_suffix(whole)).0;
         let suffix = &whole[name.len()..];
-        let is_plain = memchr::memchr2(b'<', b'(', name.as_bytes()).is_none() && !name.contains("::");
+        let is_plain =
+            memchr::memchr2(b'<', b'(', name.as_bytes()).is_none() && split_at_pair(name, b"::").is_none();
         let parsed = if is_plain { None } else { parse(name) };
         let (segments, parameters) = parsed.unwrap_or_else(|| (vec![Segment { name, arguments: "" }], ""));
         Self {
@@ -55,7 +57,7 @@ fn without_linker_suffix(name: &str) -> &str {
             .bytes()
             .all(|it| it.is_ascii_alphanumeric() || b"@_.".contains(&it))
     };
-    let start = name.find('@').filter(|&at| at > 0 && is_suffix(&name[at..]));
+    let start = find_ascii(name, b'@').filter(|&at| at > 0 && is_suffix(&name[at..]));
     &name[..start.unwrap_or(name.len())]
 }
 
@@ -126,7 +128,7 @@ fn parse(name: &str) -> Option<(Vec<Segment<'_>>, &str)> {
                 arguments = "";
             }
             b' ' => return None,
-            _ => at += 1,
+            _ => at += 1 + word_length(&bytes[at + 1..]),
         }
     }
     let last = Segment {
@@ -139,6 +141,11 @@ fn parse(name: &str) -> Option<(Vec<Segment<'_>>, &str)> {
     }
     push(&mut segments, last);
     Some((segments, parameters))
+}
+
+/// The number of letters that `text` starts with.
+fn word_length(text: &[u8]) -> usize {
+    text.iter().take_while(|byte| byte.is_ascii_alphabetic()).count()
 }
 
 fn push<'a>(segments: &mut Vec<Segment<'a>>, segment: Segment<'a>) {

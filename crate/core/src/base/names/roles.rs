@@ -1,6 +1,7 @@
 //! Guesses at what a function is for, from its name.
 
 use super::parts::bare_name;
+use crate::base::tuning::find_ascii;
 
 /// An export with hidden names starts the alias of a system function with this. Saved files hold it, so it
 /// never changes.
@@ -12,7 +13,7 @@ pub const SYSTEM_FOLDER_ALIAS: &str = "system/";
 
 /// What stands before `function_12` or `function_12'2`.
 pub(super) fn alias_roles(name: &str) -> Option<&str> {
-    let name = name.split('\'').next()?;
+    let name = &name[..find_ascii(name, b'\'').unwrap_or(name.len())];
     let roles = name
         .trim_end_matches(|digit: char| digit.is_ascii_digit())
         .strip_suffix("function_")?;

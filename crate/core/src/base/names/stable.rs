@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::readable::readable;
 use crate::base::path::base_name;
+use crate::base::tuning::find_ascii;
 
 /// What GCC and LLVM append, each perhaps with a number, to a copy or a piece of a function.
 const CLONE_WORDS: [&str; 10] = [
@@ -21,6 +22,9 @@ const CLONE_WORDS: [&str; 10] = [
 
 /// The function and the compiler's suffixes on it, as mangled names and both demanglers spell them.
 pub fn split_suffix(name: &str) -> (&str, &str) {
+    if find_ascii(name, b'.').is_none() {
+        return (name, &name[name.len()..]);
+    }
     let mut end = name.len();
     loop {
         let rest = &name[..end];
@@ -51,9 +55,6 @@ pub fn is_piece(name: &str) -> bool {
 }
 
 fn without_dotted_suffix(name: &str) -> Option<&str> {
-    if !name.contains('.') {
-        return None;
-    }
     let numberless = name.trim_end_matches(|character: char| character.is_ascii_digit());
     let is_numbered = numberless.len() < name.len();
     let rest = if is_numbered {

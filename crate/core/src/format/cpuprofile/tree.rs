@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use hashbrown::HashMap;
-
 use super::lines::LineTicks;
 use crate::base::problem::{Problem, Result};
+use crate::format::by_id::ById;
 use crate::input::json::SAVE_AGAIN;
 use crate::profile::{Builder, FrameId, StackId};
 
@@ -46,48 +45,14 @@ pub struct Costs {
     pub microseconds: i64,
 }
 
-/// What is known of each of the file's ids. V8 counts them from 1, so few need the hash table.
-#[derive(Default)]
-pub struct Ids {
-    low: Vec<Identified>,
-    others: HashMap<i64, Identified>,
-    uses: usize,
-}
+/// What is known of each of the file's ids.
+pub type Ids = ById<Identified>;
 
 /// The node that has an id, and what the samples with that id add up to.
 #[derive(Clone, Copy, Default)]
 pub struct Identified {
     pub node: Option<usize>,
     pub costs: Costs,
-}
-
-impl Ids {
-    #[inline(always)]
-    pub fn of(&mut self, id: i64) -> &mut Identified {
-        self.uses = self.uses.saturating_add(1);
-        match usize::try_from(id) {
-            Ok(id) if id < self.low.len() && self.others.is_empty() => &mut self.low[id],
-            _ => self.of_any(id),
-        }
-    }
-
-    fn of_any(&mut self, id: i64) -> &mut Identified {
-        match usize::try_from(id) {
-            Ok(id) if id < self.uses.saturating_add(256) && !self.others.contains_key(&(id as i64)) => {
-                if id >= self.low.len() {
-                    self.low.resize(id + 1, Identified::default());
-                }
-                &mut self.low[id]
-            }
-            _ => self.others.entry(id).or_default(),
-        }
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = (i64, Identified)> {
-        (0..)
-            .zip(self.low.iter().copied())
-            .chain(self.others.iter().map(|(&id, &known)| (id, known)))
-    }
 }
 
 impl CallTree {

@@ -46,6 +46,8 @@ pub struct Processes {
     /// Regions by their start; they do not overlap. A child shares its parent's until it maps something.
     regions: HashMap<i32, Rc<BTreeMap<u64, Region>>>,
     region_count: usize,
+    /// The process and the start of the region that was found last. The frames of a stack mostly share one.
+    last_found: Option<(i32, u64, Region)>,
     /// The mapped files. A file becomes a module only once an address falls in it.
     files: Vec<(MappedFile, Option<ModuleId>)>,
     file_indexes: HashMap<MappedFile, usize>,
@@ -82,6 +84,7 @@ impl Processes {
             self.files.len() - 1
         });
 
+        self.last_found = None;
         let regions = self.regions.entry(pid).or_default();
         self.region_count += 1 + if Rc::strong_count(regions) > 1 {
             regions.len()
@@ -118,15 +121,13 @@ impl Processes {
     pub fn fork(&mut self, child: i32, parent: i32) {
         let regions = self.regions.get(&parent).cloned().unwrap_or_default();
         self.regions.insert(child, regions);
+        self.last_found = None;
     }
 
     /// The module that `address` is in, and where in it.
     #[inline]
     pub fn locate(&mut self, builder: &mut Builder, pid: i32, address: u64) -> Option<(ModuleId, Address)> {
-        let (_, &region) = self.regions.get(&pid)?.range(..=address).next_back()?;
-        if address >= region.end {
-            return None;
-        }
+        let region = self.region_at(pid, address)?;
         let place = match region.to_offset {
             Some(distance) => Address::Offset(FileOffset(address.wrapping_add(distance))),
             None => Address::Virtual(VirtualAddress(address)),
@@ -136,6 +137,19 @@ impl Processes {
             *module.get_or_insert_with(|| builder.module(&file.path, &file.build_id)),
             place,
         ))
+    }
+
+    #[inline]
+    fn region_at(&mut self, pid: i32, address: u64) -> Option<Region> {
+        if let Some((of_process, start, region)) = self.last_found
+            && of_process == pid
+            && (start..region.end).contains(&address)
+        {
+            return Some(region);
+        }
+        let (&start, &region) = self.regions.get(&pid)?.range(..=address).next_back()?;
+        self.last_found = Some((pid, start, region));
+        (address < region.end).then_some(region)
     }
 }
 

@@ -21,6 +21,17 @@ pub fn leading(word: [u8; 8]) -> (u64, usize) {
     )
 }
 
+/// The same for the four bytes of `word`, of which the lowest is the first. It takes half the steps.
+#[inline(always)]
+pub fn leading_four(word: u32) -> (u32, u32) {
+    let digits = word ^ ZEROS as u32;
+    let over_nine = (digits.wrapping_add(0x7676_7676) | digits) & 0x8080_8080;
+    let length = over_nine.trailing_zeros() / 8;
+    let ones = digits.unbounded_shl(32 - 8 * length);
+    let twos = (ones * 10 + (ones >> 8)) & 0x00ff_00ff;
+    ((twos & 0xff) * 100 + (twos >> 16), length)
+}
+
 #[inline(always)]
 pub fn push(text: &mut Vec<u8>, number: i64) {
     let Ok(number @ ..100_000_000) = u64::try_from(number) else {

@@ -3,16 +3,15 @@
 //! With `--compress-mangled=yes` a function's name may itself be made of ids: `(9) (8)'2'(7)` is the function
 //! 8, at its second level of recursion, as called by the function 7.
 
-use hashbrown::HashMap;
-
 use crate::base::limits;
 use crate::base::problem::Result;
+use crate::format::by_id::ById;
 use crate::profile::{Builder, StringId};
 
 /// The ids of one kind of name: objects, files or functions.
 #[derive(Default)]
 pub struct Names {
-    ids: HashMap<u64, StringId>,
+    ids: ById<Option<StringId>>,
     /// The length of the names that were made of ids, as they were written.
     compound_bytes: u64,
     /// The length of those names with their ids spelled out.
@@ -43,15 +42,12 @@ impl Names {
         let text = text.trim_ascii();
         match split_id(text) {
             None => Ok(Name::Plain(builder.text(text))),
-            Some((id, [])) => Ok(self
-                .ids
-                .get(&id)
-                .map_or(Name::Undefined(id), |&name| Name::Plain(name))),
+            Some((id, [])) => Ok(self.ids.get(id as i64).map_or(Name::Undefined(id), Name::Plain)),
             Some((id, text)) => match self.pieces(text) {
                 Some(pieces) => self.define_compound(id, &pieces, text.len(), builder),
                 None => {
                     let name = builder.text(text);
-                    self.ids.insert(id, name);
+                    *self.ids.of(id as i64) = Some(name);
                     Ok(Name::Plain(name))
                 }
             },
@@ -64,7 +60,7 @@ impl Names {
             return None;
         }
         let piece = |text: &'a [u8]| match split_id(text) {
-            Some((id, [])) => self.ids.get(&id).copied().map(Piece::Function),
+            Some((id, [])) => self.ids.get(id as i64).map(Piece::Function),
             _ => (!text.is_empty() && text.iter().all(u8::is_ascii_digit)).then_some(Piece::Level(text)),
         };
         text.split(|&byte| byte == b'\'').map(piece).collect()
@@ -96,7 +92,7 @@ impl Names {
         }
         let text = texts.join(&b'\'');
         let name = builder.text(&text);
-        self.ids.insert(id, name);
+        *self.ids.of(id as i64) = Some(name);
         Ok(Name::Compound { name, parts })
     }
 }
@@ -106,5 +102,7 @@ pub fn split_id(text: &[u8]) -> Option<(u64, &[u8])> {
     let text = text.trim_ascii_start().strip_prefix(b"(")?;
     let (digits, rest) = text.split_at(text.iter().position(|byte| !byte.is_ascii_digit())?);
     let name = rest.strip_prefix(b")")?.trim_ascii_start();
-    Some((std::str::from_utf8(digits).ok()?.parse().ok()?, name))
+    let append = |id: u64, digit: &u8| id.checked_mul(10)?.checked_add((digit - b'0').into());
+    let id = digits.iter().try_fold(0, append)?;
+    (!digits.is_empty()).then_some((id, name))
 }

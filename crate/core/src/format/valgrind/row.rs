@@ -168,6 +168,36 @@ pub struct PlainRow {
 /// The row that `text` starts with, if it is a line and one count of up to eight digits each.
 #[inline(always)]
 pub fn plain_row(text: &[u8; 24], last_line: u64) -> Option<PlainRow> {
+    short_row(*text.first_chunk()?, last_line).or_else(|| longer_row(text, last_line))
+}
+
+/// Reads a row whose line is less than ten from the last and whose count has up to four digits, as most of
+/// Callgrind's are.
+#[inline(always)]
+fn short_row(word: [u8; 8], last_line: u64) -> Option<PlainRow> {
+    let [sign, digit, ..] = word;
+    let is_same = sign == b'*';
+    let is_down = sign == b'-';
+    let gap = 2 - u32::from(is_same);
+    let from_gap = u64::from_le_bytes(word) >> (8 * gap);
+    let (count, count_digits) = digits::leading_four((from_gap >> 8) as u32);
+    let size = select_unpredictable(is_same, 0, u64::from(digit ^ b'0'));
+    let line = last_line.wrapping_add(select_unpredictable(is_down, size.wrapping_neg(), size));
+    let is_short = (is_same | is_down | (sign == b'+'))
+        & (size <= 9)
+        & (from_gap as u8 == b' ')
+        & (count_digits > 0)
+        & ((from_gap >> (8 + 8 * count_digits)) as u8 == b'\n')
+        & (line <= u32::MAX.into());
+    is_short.then_some(PlainRow {
+        line: line as u32,
+        count,
+        length: (gap + count_digits + 2) as usize,
+    })
+}
+
+#[inline(always)]
+fn longer_row(text: &[u8; 24], last_line: u64) -> Option<PlainRow> {
     let is_same = text[0] == b'*';
     let is_down = text[0] == b'-';
     let is_relative = is_same | is_down | (text[0] == b'+');

@@ -6,6 +6,7 @@ use crate::base::names::parts::Parts;
 use crate::base::names::roles::{SYSTEM_ALIAS, alias_roles};
 use crate::base::names::stable::split_suffix;
 use crate::base::path::folder;
+use crate::base::tuning::{find_ascii, split_at_pair};
 
 const LIBC_PREFIXES: [&str; 8] = [
     "__libc_",
@@ -24,9 +25,7 @@ pub fn of_known_name(name: &str) -> Option<Package<'static>> {
     match name {
         "_start" | "start_thread" | "clone" | "clone3" | "(below main)" => Some(Package::system("libc")),
         "(program)" | "(garbage collector)" | "(idle)" => Some(Package::system("V8")),
-        _ if LIBC_PREFIXES.iter().any(|it| name.starts_with(it)) || name.contains("@GLIBC_") => {
-            Some(Package::system("libc"))
-        }
+        _ if is_of_libc(name) => Some(Package::system("libc")),
         _ if name.starts_with("<method '") => Some(Package::system("built in")),
         // A function of a package's extension has a longer path, as `numpy.core.dot` has.
         _ if name.starts_with("<built-in ") && name.matches('.').count() < 2 => {
@@ -41,10 +40,15 @@ pub fn of_known_name(name: &str) -> Option<Package<'static>> {
     }
 }
 
+fn is_of_libc(name: &str) -> bool {
+    LIBC_PREFIXES.iter().any(|it| name.starts_with(it))
+        || find_ascii(name, b'@').is_some_and(|at| name[at..].contains("@GLIBC_"))
+}
+
 /// The crate or the outermost namespace in a name of Rust or C++.
 pub fn outermost_scope(name: &str) -> Option<&str> {
-    let (first, _) = name.split_once("::")?;
-    if !name.contains(' ') && is_identifier(first) {
+    let (first, _) = split_at_pair(name, b"::")?;
+    if find_ascii(name, b' ').is_none() && is_identifier(first) {
         return Some(first);
     }
     if name.starts_with('<') {
@@ -107,7 +111,7 @@ pub fn dotted_package(name: &str) -> Option<&str> {
 
 /// The kind in the name of a trace's slice: `ParseClass: std::hash` gives `ParseClass`.
 pub fn kind_of_slice(name: &str) -> Option<&str> {
-    name.split_once(": ")
+    split_at_pair(name, b": ")
         .map(|(kind, _)| kind)
         .filter(|kind| is_identifier(kind))
 }
