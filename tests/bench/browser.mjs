@@ -21,15 +21,15 @@ export async function withTab(use) {
 }
 
 /** The milliseconds that a user takes to find a file. */
-export const WAIT = 1000;
+const WAIT = 1000;
 
 /** Opens a page, and leaves it alone for `wait` milliseconds. */
-export async function visit(page, file, wait) {
+export async function visit(page, file, wait = WAIT) {
   await page.goto(pathToFileURL(file).href);
   await page.waitForTimeout(wait);
 }
 
-export const withProfscope = (use, { file = pageFile, wait = WAIT } = {}) =>
+export const withProfscope = (use, { file = pageFile, wait } = {}) =>
   withTab(async (page, browser) => {
     await page.addInitScript(() => {
       window.longestTask = 0;

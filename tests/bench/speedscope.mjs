@@ -36,10 +36,10 @@ function watch(quietFrames) {
 }
 
 /** Milliseconds until the file was `imported` and until it was `drawn`. Rejects if the tab crashes. */
-export const timeSpeedscope = (path, wait) =>
+export const timeSpeedscope = (path) =>
   withTab(async (page) => {
     await page.addInitScript(watch, QUIET_FRAMES);
-    await visit(page, PAGE, wait);
+    await visit(page, PAGE);
     await page.setInputFiles("input[type=file]", path);
     return page.evaluate(() => window.timed);
   });

@@ -1,6 +1,6 @@
 // From choosing a file to its view drawn, beside speedscope.
 
-import { choose, longestTask, readOnly, totalOnPage, WAIT, withProfscope } from "../browser.mjs";
+import { choose, longestTask, readOnly, totalOnPage, withProfscope } from "../browser.mjs";
 import { workload } from "../generate/workload.mjs";
 import { checkTotal, medians, row, seconds, table, times } from "../report.mjs";
 import { timeSpeedscope } from "../speedscope.mjs";
@@ -16,33 +16,29 @@ const CASES = [
   { title: "pprof, 100 MB before gzip", format: "pprof", megabytes: 100, alone: true },
 ];
 
-/** A file that comes at once meets a page that has not warmed up, as the file inside a report does. */
-const MOMENTS = { "at once": 0, "after a wait": WAIT };
-
 /** `paths` are files of the user's own, to time in place of the generated ones. */
 export async function page(paths) {
-  const beside = ["speedscope", "ratio", "its import alone"];
-  table("file", "chosen", "profscope", ...beside, "only reading", "longest task");
+  const beside = ["speedscope", "ratios", "its import alone"];
+  table("file", "at once", "after a wait", ...beside, "only reading", "longest task");
   for (const { title, format, megabytes, alone, path } of paths.length > 0 ? paths.map(own) : CASES) {
     const file = path ? { path } : workload(format, megabytes);
-    for (const [moment, wait] of Object.entries(MOMENTS)) {
-      let longest;
-      const open = async (page) => {
-        const time = await choose(page, file.path);
-        longest = await longestTask(page);
-        if (!path) checkTotal(await totalOnPage(page, "samples"), file);
-        return { time };
-      };
-      const [ours, peer, floor] = await medians(
-        () => withProfscope(open, { wait }),
-        async () => (alone ? {} : timeSpeedscope(file.path, wait)),
-        async () => ({ time: await readOnly(file.path) }),
-      );
-      const ofPeer = alone
-        ? beside.map(() => "")
-        : [seconds(peer.drawn), times(peer.drawn / ours.time), seconds(peer.imported)];
-      row(title, moment, seconds(ours.time), ...ofPeer, seconds(floor.time), longest);
-    }
+    let longest;
+    const open = async (page) => {
+      const time = await choose(page, file.path);
+      longest = await longestTask(page);
+      if (!path) checkTotal(await totalOnPage(page, "samples"), file);
+      return { time };
+    };
+    const [cold, warm, peer, floor] = await medians(
+      // A file that comes at once meets a page that has not warmed up, as the file inside a report does.
+      () => withProfscope(open, { wait: 0 }),
+      () => withProfscope(open),
+      async () => (alone ? {} : timeSpeedscope(file.path)),
+      async () => ({ time: await readOnly(file.path) }),
+    );
+    const ratios = [cold, warm].map(({ time }) => times(peer.drawn / time)).join(", ");
+    const ofPeer = alone ? beside.map(() => "") : [seconds(peer.drawn), ratios, seconds(peer.imported)];
+    row(title, seconds(cold.time), seconds(warm.time), ...ofPeer, seconds(floor.time), longest);
   }
 }
 
