@@ -7,8 +7,8 @@
 
 mod levels;
 mod merging;
+mod packing;
 mod ranges;
-mod steps;
 mod table;
 mod when;
 

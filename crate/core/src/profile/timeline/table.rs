@@ -33,12 +33,15 @@ pub struct Timeline {
     /// The number of rows at which the budget is looked at next.
     next_check: usize,
     /// A merged row has the time of the earliest that went into it.
-    #[serde(with = "super::steps")]
+    #[serde(with = "super::packing")]
     starts: Vec<u64>,
+    #[serde(with = "super::packing")]
     samples: Vec<SampleId>,
     /// This column and those of the costs end early where the remaining rows have 0.
+    #[serde(with = "super::packing")]
     lengths: Vec<u64>,
     /// A column for each metric, up to the last that has any cost.
+    #[serde(with = "super::packing")]
     costs: Vec<Vec<i64>>,
 }
 
