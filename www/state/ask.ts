@@ -28,8 +28,8 @@ export function fingerprint(value: unknown): string {
   return JSON.stringify(value ?? null);
 }
 
-/** Gives the message to show for whatever a query was rejected with. */
-export function messageOf(error: unknown): Message {
+/** The core's refusal, or the text of another error. Unlike `messageOf`, it takes no such error for a crash. */
+export function plainMessageOf(error: unknown): Message {
   if (error instanceof Refusal) return error.problem;
   const what = error instanceof Error ? error.message : String(error);
   return {
@@ -67,7 +67,7 @@ export function ask<Question, Value>(
     if (urgency === "view") viewsAsking.value = viewsAsking.peek() + 1;
     const outcome = await send(asked).then(
       (value) => ({ value }),
-      (error) => ({ failure: messageOf(error) }),
+      (error) => ({ failure: plainMessageOf(error) }),
     );
     batch(() => {
       if ("value" in outcome) latest.value = { question: asked, value: outcome.value };

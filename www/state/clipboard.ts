@@ -2,7 +2,7 @@
 
 import { type CopyQuery, engine, type RowKey } from "../engine/index.ts";
 import { functionAlone, viewControls } from "./actions.ts";
-import { messageOf } from "./ask.ts";
+import { plainMessageOf } from "./ask.ts";
 import { selection } from "./overview.ts";
 import { groupNameOf } from "./rows.ts";
 import { options } from "./steps.ts";
@@ -56,7 +56,7 @@ async function copyWhenReady(coming: Promise<Copy | undefined>): Promise<void> {
         : "The browser did not allow copying",
     );
   } catch (error) {
-    say(messageOf(error).what);
+    say(plainMessageOf(error).what);
   }
 }
 

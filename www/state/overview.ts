@@ -111,9 +111,7 @@ export const showsChange = computed(() => summary.value?.total.comparison !== un
 
 /** Says why the flame graph cannot be in the order of time, or nothing if it can. */
 export function whyNoChart(): string | undefined {
-  if (!summary.value?.time) return "This profile does not say when its samples were taken.";
-  if (summary.value.time.noChart) return summary.value.time.noChart;
-  return showsChange.value ? "A change has no order of time. Show the baseline or the candidate." : undefined;
+  return summary.value?.noChart;
 }
 
 /** Whether the flame graph is in the order of time. */

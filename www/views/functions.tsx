@@ -134,7 +134,7 @@ export function FunctionsView() {
     hasDots: table?.rows.some((row) => row.runs) ?? false,
     hasIntervals: table?.rows.some((row) => row.own.comparison?.low) ?? false,
   };
-  const noiseText = `${table?.noiseCount.toLocaleString("en-US")} within noise or unchanged`;
+  const noiseText = `${table?.noiseCount.toLocaleString("en-US")} unchanged or within noise`;
   const noiseFold = (
     <Cell kind="subject fold">
       <Icon name="right" />

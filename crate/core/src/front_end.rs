@@ -21,7 +21,7 @@ pub use crate::base::file::{File, Source as ByteSource};
 pub use crate::base::need::Need;
 pub use crate::base::problem::{Kind, gist, plural};
 pub use crate::base::time::{TimeRange, duration, seconds};
-pub use crate::binary::{Binary, Companions, Identity, Unwinder, detect as is_binary};
+pub use crate::binary::{Binary, Companions, Identity, Unwinder, build_id_in_notes, detect as is_binary};
 pub use crate::engine::{Added, Engine};
 pub use crate::export::copy::CopyQuery;
 pub use crate::export::hiding::is_key_file;
@@ -48,6 +48,7 @@ pub use crate::view::assembly::{Assembly, AssemblyQuery, Routine};
 pub use crate::view::branches::{
     BranchList, BranchRow, Branches, BranchesQuery, CodePlace, LoopRow, RangeRow,
 };
+pub use crate::view::cautions::quiet_note;
 pub use crate::view::cells::{Comparison, CostCell, CostText};
 pub use crate::view::changes::ChangeSummary;
 pub use crate::view::contexts::{Contexts, ThreadRow};
@@ -70,7 +71,7 @@ pub use crate::view::threads::ThreadCost;
 pub use crate::view::timeline::{Timeline, TimelineQuery};
 pub use crate::view::timeline_rows::TimelineRow;
 pub use crate::view::tree::{NodeDetails, NodeQuery, Tree, TreeQuery, TreeRow};
-pub use crate::view::trend::{BuildPair, Trend, TrendChange, TrendLink, TrendQuery, TrendRow};
+pub use crate::view::trend::{BARS, BuildPair, Trend, TrendChange, TrendLink, TrendQuery, TrendRow};
 pub use crate::view::window::Window;
 pub use crate::workspace::loading::Unread;
 pub use crate::workspace::loading::origin::{Origin, Turn};

@@ -31,7 +31,7 @@ test("the edited lines stand side by side", async ({ app, page }) => {
 test("noise is folded away until it is asked for", async ({ app, page }) => {
   await app.openExample("regression");
   const rows = rowsOf(page, "Functions");
-  await expect(rows.last()).toContainText(/\d+ within noise/);
+  await expect(rows.last()).toContainText(/\d+ unchanged or within noise/);
   await expect(rows.filter({ hasText: "split_fields" })).toHaveCount(0);
   await rows.last().click();
   await expect(rows.filter({ hasText: "split_fields" }).first()).toHaveText(/^[^▲▼]+$/);

@@ -1,6 +1,7 @@
 // Finds the builds of a series among the files of a drop, by their paths.
 
-import { byPath, type Entry } from "../input.ts";
+import { isHousekeeping } from "../../../bin/names.mjs";
+import type { Entry } from "../input.ts";
 import type { Build } from "./open.ts";
 
 /** Two folders of runs are a comparison, and no series. */
@@ -34,14 +35,17 @@ function buildsNamed(entries: Entry[], folder: string, names: Set<string | undef
     }
   }
   const builds = [...own].map(([name, files]) => ({ name, entries: [...shared, ...files] }));
-  return builds.sort((a, b) => byPath({ path: a.name }, { path: b.name }));
+  return builds.sort((a, b) => (sortKey(a.name) < sortKey(b.name) ? -1 : 1));
 }
+
+/** The order decides the trend, so it is the command's: numbers go by value, and all else by character code. */
+const sortKey = (name: string) => name.replace(/\d+/g, (digits) => digits.padStart(64, "0"));
 
 /** Each folder, archive or file in the one folder that holds `entries`, as a build. */
 export function buildsIn(entries: Entry[]): Build[] {
   const folder = `${entries[0]?.folder}/`;
   const names = entries.map(({ path }) => childOf(folder, path));
-  return buildsNamed(entries, folder, new Set(names.filter((name) => !name?.startsWith("."))));
+  return buildsNamed(entries, folder, new Set(names.filter((name) => !isHousekeeping(name ?? ""))));
 }
 
 /** The builds that `runs` lie in, if those are several folders or archives side by side. */

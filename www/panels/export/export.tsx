@@ -9,7 +9,7 @@ import {
   type Message,
   type Side,
 } from "../../engine/index.ts";
-import { fingerprint, messageOf } from "../../state/ask.ts";
+import { fingerprint, plainMessageOf } from "../../state/ask.ts";
 import { choice, runs, summary, tab } from "../../state/overview.ts";
 import { isPairComing } from "../../state/series.ts";
 import { options, view } from "../../state/steps.ts";
@@ -125,7 +125,7 @@ function ExportForm() {
           );
     outcome.value = await writing.then(
       (result) => ({ choices: asked, written: result }),
-      (error) => ({ choices: asked, problem: messageOf(error) }),
+      (error) => ({ choices: asked, problem: plainMessageOf(error) }),
     );
     working.value = false;
     return outcome.value.written;

@@ -161,11 +161,12 @@ interface ThreadChoiceProps {
   labels: string[];
   cost: CostText;
   waiting: number;
+  waitingText: string;
   idle: boolean;
   children?: ComponentChildren;
 }
 
-function ThreadChoice({ text, labels, cost, waiting, idle, children }: ThreadChoiceProps) {
+function ThreadChoice({ text, labels, cost, waiting, waitingText, idle, children }: ThreadChoiceProps) {
   const { threads } = options.value;
   const all = new Set(threads);
   const chosen = labels.filter((label) => all.has(label)).length;
@@ -182,7 +183,7 @@ function ThreadChoice({ text, labels, cost, waiting, idle, children }: ThreadCho
         </span>
         {idle && <span class="tag">idle</span>}
       </Check>
-      <Cost cost={cost} waiting={waiting} />
+      <Cost cost={cost} waiting={{ part: waiting, text: waitingText }} />
     </div>
   );
 }
@@ -206,7 +207,7 @@ function LabelChoice({ row: { label, text, cost } }: { row: LabelRow }) {
   );
 }
 
-function Cost({ cost, waiting }: { cost: CostText; waiting?: number }) {
+function Cost({ cost, waiting }: { cost: CostText; waiting?: { part: number; text: string } }) {
   return (
     <>
       <span class="picker-cost" title={cost.exact}>
@@ -217,10 +218,10 @@ function Cost({ cost, waiting }: { cost: CostText; waiting?: number }) {
         <span
           class="meter"
           role="img"
-          aria-label={`${Math.round(waiting * 100)}% waiting`}
-          title={`${Math.round(waiting * 100)}% waiting`}
+          aria-label={`${waiting.text} waiting`}
+          title={`${waiting.text} waiting`}
         >
-          <span class="working" style={{ width: `${(1 - waiting) * 100}%` }} />
+          <span class="working" style={{ width: `${(1 - waiting.part) * 100}%` }} />
         </span>
       )}
     </>

@@ -4,7 +4,7 @@ import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { engine, type Message, type Renames, type Rule } from "../../engine/index.ts";
 import { changeOptions } from "../../state/actions.ts";
-import { messageOf } from "../../state/ask.ts";
+import { plainMessageOf } from "../../state/ask.ts";
 import { story, summary } from "../../state/overview.ts";
 import { options } from "../../state/steps.ts";
 import { Select } from "../../ui/controls.tsx";
@@ -84,7 +84,7 @@ function RuleForm({ onDone }: { onDone(): void }) {
     if (isTrying.current) return;
     const rule = { renames: renames.value, expression: expression.value.trim() };
     isTrying.current = true;
-    problem.value = await engine.tryRule(options.value, rule).then(() => undefined, messageOf);
+    problem.value = await engine.tryRule(options.value, rule).then(() => undefined, plainMessageOf);
     // After a good rule the form closes, and takes no other.
     isTrying.current = !problem.value;
     if (problem.value) return;

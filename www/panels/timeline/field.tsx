@@ -3,7 +3,7 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { engine, type Side } from "../../engine/index.ts";
-import { messageOf } from "../../state/ask.ts";
+import { plainMessageOf } from "../../state/ask.ts";
 import { time as openTime, setRange, withRange } from "../../state/range.ts";
 import { options } from "../../state/steps.ts";
 import { say } from "../../state/toast.ts";
@@ -33,7 +33,7 @@ export function RangeField({ side, label, spelled }: RangeFieldProps) {
       if (isSame) reset();
       else setRange(side, range);
     } catch (error) {
-      const { what, remedy = "" } = messageOf(error);
+      const { what, remedy = "" } = plainMessageOf(error);
       isRefused.value = true;
       say(`${what.charAt(0).toUpperCase()}${what.slice(1)}. ${remedy}`);
     }

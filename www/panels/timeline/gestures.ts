@@ -12,11 +12,10 @@ import {
   showSpan,
   timelineSpan,
 } from "../../state/range.ts";
+import { DRAG_PIXELS } from "../../ui/pointer.ts";
 import { wheelFactor, wheelPan } from "../../ui/wheel.ts";
 import { roundStep, timeInSpan } from "./scale.ts";
 
-/** A press that moves less than this is a click. */
-const DRAG_PIXELS = 4;
 /** An end of a range can be grabbed from so far away. */
 const GRAB_PIXELS = 4;
 /** Among the rows, a range that covers more of the width than this is not moved: a drag picks a part of it. */

@@ -1,13 +1,11 @@
 // Drag, wheel and pinch on the canvas.
 
 import { useRef } from "preact/hooks";
+import { DRAG_PIXELS } from "../../ui/pointer.ts";
 import type { Point } from "../../ui/popup.tsx";
 import type { Scroll } from "../../ui/scroll.ts";
 import { wheelFactor, wheelPan } from "../../ui/wheel.ts";
 import { panned, type Span, zoomed } from "./viewport.ts";
-
-/** A press that moves less than this is a click. */
-const DRAG_PIXELS = 4;
 
 /** Makes the canvas's event handlers, which scroll it and call `move` to pan or zoom. */
 export function useGestures(scroll: Scroll, move: (change: (span: Span) => Span, how: "drag") => void) {

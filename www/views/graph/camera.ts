@@ -3,6 +3,7 @@
 import { useSignal } from "@preact/signals";
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { DRAG_PIXELS } from "../../ui/pointer.ts";
 import type { Point } from "../../ui/popup.tsx";
 import type { Size } from "../../ui/size.ts";
 import { wheelFactor } from "../../ui/wheel.ts";
@@ -11,9 +12,6 @@ import { scaleToFill } from "./layout.ts";
 /** A small graph is enlarged no further than this to fit, and no graph further than `LARGEST` at all. */
 const LARGEST_FIT = 1.15;
 const LARGEST = 3;
-
-/** A press that moves less than this is a click. */
-const DRAG_PIXELS = 4;
 
 const MARGIN = 24;
 

@@ -1,9 +1,9 @@
 //! `profscope compare`
 
 use clap::Args;
+use profscope_core::front_end::quiet_note;
 use profscope_core::front_end::{
     ChangeSummary, CostText, Functions, FunctionsQuery, GateVerdict, Renames, Summary, Verdict, Window,
-    plural,
 };
 use serde::Serialize;
 
@@ -124,8 +124,7 @@ impl Account {
 
     /// What follows the table.
     fn remarks(&self) -> Vec<String> {
-        let quiet = Some(self.functions.noise_count).filter(|count| self.fold_noise && *count > 0);
-        let quiet = quiet.map(|count| format!("{} unchanged or within noise.", plural(count, "function")));
+        let quiet = quiet_note(self.functions.noise_count).filter(|_| self.fold_noise);
         let renames = self.story.suggestions.iter().map(|suggestion| {
             let flag = if suggestion.rule.renames == Renames::Files {
                 "--mod-filename"

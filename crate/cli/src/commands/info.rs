@@ -173,15 +173,15 @@ impl Facts {
 
         let rows = self.threads().map(|thread| {
             let waiting = if thread.waiting > 0.0 {
-                format!("{:.0}%", thread.waiting * 100.0)
+                &thread.waiting_text
             } else {
-                String::new()
+                ""
             };
             let label = Cell::new(&thread.text).remark(if thread.idle { "idle" } else { "" });
             vec![
                 Cell::amount(&thread.cost),
                 Cell::percent(&thread.cost),
-                Cell::new(&waiting),
+                Cell::new(waiting),
                 label,
             ]
         });

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use clap::Args;
+use profscope_core::front_end::BARS;
 use profscope_core::front_end::{self, HeapRow, Summary, TimelineQuery, TimelineRow};
 use serde::Serialize;
 
@@ -13,7 +14,6 @@ use crate::output::Column::{Name, Number, Word};
 use crate::output::json::{self, Exact, Measure};
 use crate::output::{Cell, DIM, Report, Table, terminal_width};
 
-const SPARKS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 /// Stands for a step in which a thread was mostly off the processor.
 const WAITING: char = '·';
 /// The steps where no terminal says how many fit.
@@ -133,9 +133,9 @@ fn report(summary: &Summary, timeline: &front_end::Timeline) -> Report {
 fn add_heap(table: &mut Table, heap: &HeapRow, lines: usize, timeline: &front_end::Timeline) {
     for line in (0..lines).rev() {
         let spark = |&height: &u8| {
-            let eighths = (usize::from(height) * lines * SPARKS.len()).div_ceil(u8::MAX.into());
-            let in_line = eighths.saturating_sub(line * SPARKS.len()).min(SPARKS.len());
-            in_line.checked_sub(1).map_or(' ', |level| SPARKS[level])
+            let eighths = (usize::from(height) * lines * BARS.len()).div_ceil(u8::MAX.into());
+            let in_line = eighths.saturating_sub(line * BARS.len()).min(BARS.len());
+            in_line.checked_sub(1).map_or(' ', |level| BARS[level])
         };
         let mut cells = vec![Cell::new(
             heap.heights.iter().map(spark).collect::<String>().trim_end(),
@@ -194,10 +194,10 @@ fn axis(timeline: &front_end::Timeline) -> String {
 fn sparks(row: &TimelineRow) -> String {
     let spark = |(step, &height): (usize, &u8)| {
         let is_waiting = row.waiting.get(step).is_some_and(|&part| part > u8::MAX / 2);
-        match usize::from(height) * SPARKS.len() / 256 {
+        match usize::from(height) * BARS.len() / 256 {
             0 if is_waiting => WAITING,
             _ if row.costs[step].text.is_empty() => ' ',
-            level => SPARKS[level],
+            level => BARS[level],
         }
     };
     row.heights.iter().enumerate().map(spark).collect()

@@ -101,16 +101,15 @@ impl ViewName {
         let summary = engine.summary(options)?;
         let state = summary.tabs.into_iter().find(|state| state.tab == self.tab());
         let why_not = match self {
-            Self::Chart if summary.time.is_none() => {
-                Some("This profile does not say when its samples were taken.".into())
-            }
-            Self::Chart if summary.total.comparison.is_some() => {
-                Some("A change has no order of time.".into())
-            }
+            Self::Chart => summary.no_chart,
             _ => state.and_then(|state| state.disabled),
         };
+        let name = self.to_possible_value().expect("no view is skipped");
         why_not.map_or(Ok(()), |why| {
-            Err(Failure::Input(format!("--view cannot be shown\n{why}")))
+            Err(Failure::Input(format!(
+                "--view {} cannot be shown\n{why}",
+                name.get_name()
+            )))
         })
     }
 }

@@ -34,8 +34,7 @@ pub const PERF_HEADER_BYTES: u64 = 256 << 20;
 /// The most bytes of perf.data's records that may wait to be sorted. Past it the older half is taken as
 /// final.
 pub const PERF_ROUND_BYTES: usize = 500 << 20;
-/// The most memory mappings of all recorded processes together, where each child has a copy of its
-/// parent's.
+/// The most memory mappings of all recorded processes together.
 pub const PERF_MAPPINGS: usize = 20_000_000;
 /// A thread's name in perf's output is shortened to this, and so is a process's in a Chrome trace.
 pub const THREAD_NAME_BYTES: usize = 256;
@@ -98,6 +97,23 @@ pub fn exceeded(what: &str, limit: impl std::fmt::Display, unit: &str) -> Proble
     Problem::new(format!("{what} is too large: the limit is {limit} {unit}"))
         .of_kind(Kind::TooLarge)
         .remedy("Check that the file is what you meant to open; if it is, record less at a time.")
+}
+
+/// The same for a binary, which no other way of recording would make smaller.
+#[cold]
+pub fn exceeded_by_binary(what: &str, limit: impl std::fmt::Display, unit: &str) -> Problem {
+    exceeded(what, limit, unit)
+        .remedy("Check that the file is not damaged, or give a build with less debug info.")
+}
+
+/// The refusal of a binary whose entries refer to `what` too often.
+#[cold]
+pub fn shared_too_often(what: &str) -> Problem {
+    exceeded_by_binary(
+        &format!("the overlap of its {what}"),
+        TABLE_SHARING,
+        "times their size",
+    )
 }
 
 /// Refuses a stack of too many `frames`. Readers call this as a stack grows, since by the end of the file

@@ -1,5 +1,6 @@
 //! What every other folder uses, and that knows nothing of profiles.
 
+pub mod bytes;
 pub mod clock;
 pub mod demangle;
 pub mod encoding;

@@ -197,7 +197,7 @@ impl From<io::Error> for Problem {
         match error.kind() {
             io::ErrorKind::UnexpectedEof => Self::new("the file is truncated")
                 .of_kind(Kind::Truncated)
-                .remedy("Copy or download it again, once its writer has finished."),
+                .remedy(FETCH_AGAIN),
             io::ErrorKind::BrokenPipe => Self::new(error.to_string()).of_kind(Kind::ClosedPipe),
             _ => Self::new(error.to_string()).of_kind(Kind::Io),
         }
@@ -208,6 +208,22 @@ impl From<Problem> for io::Error {
     fn from(problem: Problem) -> Self {
         Self::other(problem)
     }
+}
+
+/// The remedy for a file that is cut short.
+pub const FETCH_AGAIN: &str = "Copy or download it again, once its writer has finished.";
+
+/// The remedy for what looks like the start of a second profile.
+pub const OPEN_SEPARATELY: &str = "If two profiles were joined into this file, open them separately.";
+
+/// The first `most` of `items`, and then a text that counts the rest, if there are more.
+pub fn first_few(items: impl IntoIterator<Item = String>, most: usize) -> Vec<String> {
+    let mut items = items.into_iter();
+    let mut few: Vec<_> = items.by_ref().take(most).collect();
+    if let more @ 1.. = items.count() {
+        few.push(format!("and {more} more"));
+    }
+    few
 }
 
 /// The start of `text`, short enough to quote in a message.

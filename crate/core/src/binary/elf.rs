@@ -222,11 +222,13 @@ impl Elf {
                 }
             }
         };
-        if size > limits::IN_MEMORY_BYTES {
-            return Err(limits::exceeded(
+        let most = (section.size.saturating_mul(limits::STRONG_EXPANSION_RATIO))
+            .clamp(limits::EXPANSION_FREE_BYTES, limits::IN_MEMORY_BYTES);
+        if size > most {
+            return Err(limits::exceeded_by_binary(
                 &section.name,
-                limits::IN_MEMORY_BYTES >> 20,
-                "MiB",
+                most >> 20,
+                "MiB, once inflated",
             ));
         }
         // The size is only claimed, so no more is reserved than real ratios would need.
@@ -291,6 +293,12 @@ impl Elf {
 
 const NOTES_SEARCHED: usize = 32;
 const SECTION_NAME_BYTES: usize = 64;
+
+/// The build id among `notes` that are in this machine's byte order, as the running kernel shows its own.
+pub fn build_id_in_notes(notes: &[u8]) -> Option<String> {
+    let endian = Endianness::default();
+    build_id(NoteIterator::<Header64>::new(endian, 4, notes).ok()?, endian)
+}
 
 fn build_id<H: FileHeader>(mut notes: NoteIterator<H>, endian: H::Endian) -> Option<String> {
     while let Some(note) = notes.next().ok()? {

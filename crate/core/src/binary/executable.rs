@@ -16,6 +16,7 @@ use super::symbol::Symbol;
 use super::symbols::{self, SymbolTable};
 use super::{sidecar, symbol_list, wasm};
 use crate::base::file::File;
+use crate::base::limits;
 use crate::base::problem::{Problem, Result};
 use crate::profile::{Address, FileOffset, Module, VirtualAddress};
 
@@ -209,9 +210,9 @@ impl Binary {
             return &[];
         };
         let bytes = bytes.get_or_init(|| {
-            let bytes = image.file().bytes(segment.offset.0, segment.size);
-            bytes
-                .map_err(|cause| self.losses.add(self.path(), "its instructions", cause.into()))
+            let bytes = segment_bytes(image, segment);
+            self.losses
+                .unless(image.file(), "its instructions", bytes)
                 .unwrap_or_default()
         });
         let index = |address: u64| address.saturating_sub(segment.address.0).min(bytes.len() as u64) as usize;
@@ -350,4 +351,18 @@ impl Binary {
             .get_or_init(|| self.images().find_map(load))
             .as_ref()
     }
+}
+
+/// The bytes of `segment`. Those of every segment are kept once read, so the segments may not overlap at will.
+fn segment_bytes(image: &Image, segment: &Segment) -> Result<Vec<u8>> {
+    let size = image.file().size();
+    let together = image
+        .segments()
+        .iter()
+        .map(|it| it.size.min(size))
+        .fold(0, u64::saturating_add);
+    if together > size.saturating_mul(limits::TABLE_SHARING as u64) {
+        return Err(limits::shared_too_often("segments"));
+    }
+    Ok(image.file().bytes(segment.offset.0, segment.size)?)
 }

@@ -96,10 +96,7 @@ pub fn symbols(layout: &Layout) -> Result<Vec<Symbol>> {
     for Definition { address, name, .. } in entries {
         let name = string_at(&strings, name);
         if !name.is_empty() && !name.starts_with(b"ltmp") && address != layout.base.0 {
-            named.push((
-                address,
-                budget.name(name.strip_prefix(b"_").unwrap_or(name), FORMAT)?,
-            ));
+            named.push((address, budget.name(name.strip_prefix(b"_").unwrap_or(name))?));
         }
     }
     let starts = function_starts(&layout.read(headers.function_starts)?, layout.base);

@@ -26,8 +26,9 @@ mod symbols;
 mod unwind;
 mod wasm;
 
-pub use self::build_id::{is_breakpad_id, is_same_id, library_id};
+pub use self::build_id::{hex, is_breakpad_id, is_same_id, library_id};
 pub use self::compiled::{CompiledFunction, Disassembled, LineStart};
+pub use self::elf::build_id_in_notes;
 pub use self::executable::{Binaries, Binary, Companions};
 pub use self::fit::Fit;
 pub use self::frames::SourceFrame;

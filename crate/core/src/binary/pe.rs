@@ -110,7 +110,7 @@ pub fn symbols(layout: &Layout) -> Result<Vec<Symbol>> {
             named.push((
                 is_function,
                 address,
-                budget.name(without_decoration(name, layout.architecture), FORMAT)?,
+                budget.name(without_decoration(name, layout.architecture))?,
             ));
         }
     }
@@ -238,7 +238,7 @@ fn exports(
             symbols.push(Symbol {
                 address: VirtualAddress(headers.base.saturating_add(start.into())),
                 size: size.into(),
-                name: budget.name(table.name_from_pointer(name).map_err(damaged)?, FORMAT)?,
+                name: budget.name(table.name_from_pointer(name).map_err(damaged)?)?,
             });
         }
     }

@@ -68,7 +68,7 @@ pub fn symbols(file: &File, build_id: &str) -> Result<Vec<Symbol>> {
             symbols.push(Symbol {
                 address: VirtualAddress(address),
                 size: 1,
-                name: budget.name(name.as_bytes(), BinaryFormat::List)?,
+                name: budget.name(name.as_bytes())?,
             });
         }
     }

@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::layout::BinaryFormat;
 use crate::base::demangle::demangle;
 use crate::base::encoding::decode;
 use crate::base::interval_map::IntervalMap;
@@ -90,11 +89,11 @@ impl NameBudget {
     }
 
     /// The name with these bytes, unless the budget is spent.
-    pub fn name(&mut self, bytes: &[u8], format: BinaryFormat) -> Result<Name> {
+    pub fn name(&mut self, bytes: &[u8]) -> Result<Name> {
         self.0 = self
             .0
             .checked_sub(bytes.len())
-            .ok_or_else(|| format.damaged("its names overlap"))?;
+            .ok_or_else(|| limits::shared_too_often("names"))?;
         Ok(Name::new(decode(bytes)))
     }
 }

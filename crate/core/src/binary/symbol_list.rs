@@ -3,6 +3,7 @@
 use super::Role;
 use super::symbol::{Name, Symbol};
 use super::symbols::SymbolTable;
+use crate::base::bytes;
 use crate::base::encoding::{decode, utf8_bytes};
 use crate::base::file::File;
 use crate::base::problem::{Problem, Result, plural};
@@ -146,5 +147,5 @@ fn word(text: &[u8]) -> (&[u8], &[u8]) {
 }
 
 fn hex(word: &[u8]) -> Option<u64> {
-    u64::from_str_radix(str::from_utf8(word.strip_prefix(b"0x").unwrap_or(word)).ok()?, 16).ok()
+    bytes::hex(word.strip_prefix(b"0x").unwrap_or(word))
 }

@@ -7,7 +7,6 @@ use object::read::elf::{FileHeader, Sym};
 use object::{Endianness, U64, elf};
 
 use super::elf::{Elf, Header32, Header64, Section, damaged, records, string_at, table_bytes};
-use super::layout::BinaryFormat;
 use super::losses::Losses;
 use super::plt;
 use super::symbol::{NameBudget, Symbol};
@@ -154,7 +153,7 @@ fn add_table<H: FileHeader<Endian = Endianness>>(
             continue;
         }
         let size = symbol.st_size(elf.endian).into();
-        let name = budget.name(name, BinaryFormat::Elf)?;
+        let name = budget.name(name)?;
         let local = symbol.st_bind() == elf::STB_LOCAL;
         entries.push(Entry {
             symbol: Symbol {
@@ -208,9 +207,12 @@ fn mini_debug_info(elf: &Elf) -> Result<Option<Elf>> {
     let limit = limits::MINI_DEBUG_INFO_BYTES;
     let reader = lzma_rust2::XzReader::new_mem_limit(&packed[..], true, limit >> 10);
     reader
-        .take(limit.into())
+        .take(u64::from(limit) + 1)
         .read_to_end(&mut bytes)
         .map_err(damaged)?;
+    if bytes.len() > limit as usize {
+        return Err(limits::exceeded_by_binary("MiniDebugInfo", limit >> 20, "MiB"));
+    }
     Elf::parse(&File::in_memory(&elf.file.path, bytes)).map(Some)
 }
 

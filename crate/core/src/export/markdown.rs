@@ -9,6 +9,7 @@ use super::table::{Layout, for_each_row, table_query};
 use crate::analysis::pairing::search::Search;
 use crate::analysis::tables::sheet::Grouping;
 use crate::base::problem::{Result, plural};
+use crate::view::cautions::quiet_note;
 use crate::view::cells::CostCell;
 use crate::view::changes::TextSpan;
 use crate::view::context::ViewContext;
@@ -40,7 +41,7 @@ pub fn comparison(context: &ViewContext, window: Window, gate: Option<&GateVerdi
         }
     };
     let mut blocks = heading(context, &summary, &query.search);
-    blocks.extend(gate.map(|gate| format!("> **{}**", markdown_text(&gate.text))));
+    blocks.extend(gate.map(gate_block));
     blocks.push(story(context)?.phrases.iter().map(span).collect());
     if !table.rows.is_empty() {
         blocks.push(
@@ -49,16 +50,11 @@ pub fn comparison(context: &ViewContext, window: Window, gate: Option<&GateVerdi
                 .into(),
         );
     }
-    let mut notes = Vec::new();
-    if let more @ 1.. = table.row_count - table.rows.len() as u32 {
-        notes.push(format!("Not shown: {}.", plural(more, "smaller change")));
-    }
-    if query.fold_noise && table.noise_count > 0 {
-        notes.push(format!(
-            "{} unchanged or within noise.",
-            plural(table.noise_count, "function")
-        ));
-    }
+    let mut notes = Vec::from_iter(not_shown(
+        table.row_count - table.rows.len() as u32,
+        "smaller change",
+    ));
+    notes.extend(quiet_note(table.noise_count).filter(|_| query.fold_noise));
     notes.extend(table.estimated.then(|| ESTIMATED.into()));
     notes.extend(summary.noise.clone());
     blocks.push(markdown_paragraph(&notes.join(" ")));
@@ -68,8 +64,23 @@ pub fn comparison(context: &ViewContext, window: Window, gate: Option<&GateVerdi
             .iter()
             .map(|warning| markdown_paragraph(&warning.text)),
     );
+    Ok(document(blocks))
+}
+
+/// The verdict of `gate`, stressed.
+pub fn gate_block(gate: &GateVerdict) -> String {
+    format!("> **{}**", markdown_text(&gate.text))
+}
+
+/// Says that `count` rows were left out, each of them a `noun`, unless it is 0.
+pub fn not_shown(count: u32, noun: &str) -> Option<String> {
+    (count > 0).then(|| format!("Not shown: {}.", plural(count, noun)))
+}
+
+/// The text of those `blocks` that are not empty.
+pub fn document(mut blocks: Vec<String>) -> String {
     blocks.retain(|block| !block.is_empty());
-    Ok(blocks.join("\n\n") + "\n")
+    blocks.join("\n\n") + "\n"
 }
 
 /// Writes the whole table of functions, under a heading.

@@ -1,8 +1,7 @@
 //! The trend of a series as GitHub's Markdown, for people.
 
 use super::escaping::{code_cell, code_span, markdown_paragraph, markdown_text};
-use super::markdown::{head, name_cell, row};
-use crate::base::problem::plural;
+use super::markdown::{document, gate_block, head, name_cell, not_shown, row};
 use crate::view::gate::GateVerdict;
 use crate::view::trend::{Trend, TrendChange, TrendPhrase};
 
@@ -16,13 +15,13 @@ pub fn markdown(trend: &Trend, gate: Option<&GateVerdict>) -> String {
         format!("**{}**", markdown_text(&trend.title())),
         markdown_paragraph(&trend.remarks.join("; ")),
     ];
-    blocks.extend(gate.map(|gate| format!("> **{}**", markdown_text(&gate.text))));
+    blocks.extend(gate.map(gate_block));
     blocks.push(trend.story.iter().map(phrase).collect());
     blocks.push(changes(trend));
-    let mut notes = Vec::new();
-    if let more @ 1.. = trend.row_count - trend.rows.len() as u32 {
-        notes.push(format!("Not shown: {}.", plural(more, "more function")));
-    }
+    let mut notes = Vec::from_iter(not_shown(
+        trend.row_count - trend.rows.len() as u32,
+        "more function",
+    ));
     notes.extend(trend.steady_note());
     notes.push(trend.noise.clone());
     blocks.push(markdown_paragraph(&notes.join(" ")));
@@ -33,8 +32,7 @@ pub fn markdown(trend: &Trend, gate: Option<&GateVerdict>) -> String {
             .map(|warning| markdown_paragraph(&warning.text)),
     );
     blocks.push(builds(trend));
-    blocks.retain(|block| !block.is_empty());
-    blocks.join("\n\n") + "\n"
+    document(blocks)
 }
 
 /// A row for each change: those of the total first.

@@ -3,8 +3,9 @@
 //! The text does not name the event, so nanoseconds may be on the processor, by the clock or at a lock. The
 //! table of methods at its end repeats the stacks, and is not counted.
 
-use super::listing::{FrameText, Listing, integer, split_first, split_last};
+use super::listing::{FrameText, Listing, integer};
 use super::{Detection, Input};
+use crate::base::bytes::{split_first, split_last};
 use crate::base::encoding::decode;
 use crate::base::problem::{Problem, Result};
 use crate::input::{Head, Line};

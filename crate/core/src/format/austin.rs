@@ -4,9 +4,10 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::listing::{integer, split_first, split_last};
+use super::listing::integer;
 use super::placed_frames::{frame_at, placed_frame};
 use super::{Detection, Input, no_samples};
+use crate::base::bytes::{split_first, split_last};
 use crate::base::encoding::decode;
 use crate::base::limits::check_depth;
 use crate::base::problem::{Problem, Result};

@@ -3,8 +3,9 @@
 //! The text does not tell whether a value is a count or a sum, nor of what. It has no load addresses, so a
 //! frame without a name cannot be given one later.
 
-use super::listing::{FrameText, Listing, indent, integer, split_first, split_last};
+use super::listing::{FrameText, Listing, indent, integer};
 use super::{Detection, Input};
+use crate::base::bytes::{split_first, split_last};
 use crate::base::encoding::decode;
 use crate::base::problem::{Problem, Result};
 use crate::input::{Head, Line};

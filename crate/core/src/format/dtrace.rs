@@ -3,8 +3,9 @@
 //! The text does not tell what was aggregated, so a sum is taken for a count of samples. It has no load
 //! addresses, so a frame without a name cannot be given one later.
 
-use super::listing::{FrameText, Listing, indent, integer, is_hex_number, split_first, split_last};
+use super::listing::{FrameText, Listing, indent, integer, is_hex_number};
 use super::{Detection, Input};
+use crate::base::bytes::{split_first, split_last};
 use crate::base::encoding::decode;
 use crate::base::problem::Result;
 use crate::input::{HEAD_BYTES, Head, Line};

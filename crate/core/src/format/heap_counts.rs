@@ -1,6 +1,8 @@
 //! The counts of a heap profile in text, `N: BYTES [N: BYTES] @`, which tcmalloc and Go both write, and what
 //! else the readers of heap profiles share.
 
+use crate::base::bytes::decimal;
+use crate::base::problem::Kind;
 use crate::base::problem::Problem;
 
 /// The remedy for a file that is cut or damaged.
@@ -65,18 +67,19 @@ pub fn counts(mut text: &[u8]) -> Option<([u64; 4], &[u8])> {
     let mut counts = [0; 4];
     for (count, &end) in counts.iter_mut().zip(b":[:]") {
         let length = text.iter().position(|&byte| byte == end)?;
-        *count = number(text[..length].trim_ascii(), 10)?;
+        *count = decimal(text[..length].trim_ascii())?;
         text = &text[length + 1..];
     }
     Some((counts, text))
 }
 
+/// The notice for a profile that lacks the list of binaries with which it should end.
+pub fn ends_before_map() -> Problem {
+    let problem = Problem::new("the profile is truncated: it ends before its memory map");
+    problem.of_kind(Kind::Truncated).remedy(COPY_AGAIN)
+}
+
 /// The error for heap profiles that were joined into one file, whose sum would mean nothing.
 pub fn second_profile() -> Problem {
     Problem::new("a second heap profile starts here").remedy("Open each as a file of its own.")
-}
-
-/// The number that `digits` spell in the base `radix`.
-pub fn number(digits: &[u8], radix: u32) -> Option<u64> {
-    u64::from_str_radix(str::from_utf8(digits).ok()?, radix).ok()
 }

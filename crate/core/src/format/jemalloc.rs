@@ -3,11 +3,13 @@
 //! It has no build ids. Bytes are those of size classes, and not what was asked for.
 
 use super::gperftools::heap_records::{HeapRecords, read_addresses};
-use super::heap_counts::{COPY_AGAIN, counts, number, second_profile};
+use super::heap_counts::{counts, second_profile};
 use super::mappings::MapText;
 use super::{Detection, Input};
+use crate::base::bytes::decimal;
 use crate::base::path::base_name;
 use crate::base::problem::{Kind, Problem, Result};
+use crate::format::heap_counts::ends_before_map;
 use crate::input::{Head, Line, Skipped};
 use crate::profile::{Builder, Metric, Profile, Trim};
 
@@ -29,7 +31,7 @@ pub fn detect(head: &Head) -> Detection {
 
 /// The mean number of bytes between two samples, if `line` is the first of a profile.
 fn rate(line: &[u8]) -> Option<u64> {
-    number(line.strip_prefix(b"heap_v2/")?, 10)
+    decimal(line.strip_prefix(b"heap_v2/")?)
 }
 
 /// Reads a heap profile, and scales it up to the whole heap.
@@ -110,8 +112,7 @@ impl Reader {
         }
         heap.records.swap_pairs();
         if self.map.is_none() {
-            let notice = Problem::new("the profile is truncated: it ends before its memory map");
-            builder.notice(notice.of_kind(Kind::Truncated).remedy(COPY_AGAIN));
+            builder.notice(ends_before_map());
         } else if heap.records.leaves.is_empty() {
             builder.notice(
                 Problem::new("the profile has no samples: too little was in use for any to be recorded")

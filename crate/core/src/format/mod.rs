@@ -40,6 +40,8 @@ mod open;
 mod options;
 mod output;
 mod parts;
+#[cfg(test)]
+mod paste_tests;
 mod perf;
 mod placed_frames;
 mod plain;
@@ -60,6 +62,8 @@ mod time_tests;
 mod valgrind;
 mod wallclock;
 mod whole;
+#[cfg(test)]
+mod writing_tests;
 
 pub use self::content::{Content, Opened, Passed, Reason};
 pub use self::cutter::Part;

@@ -5,18 +5,12 @@ use super::{BinaryFile, Given, binding};
 use crate::base::escape::shown;
 use crate::base::need::Need;
 use crate::base::path::base_name;
+use crate::base::problem::first_few;
 use crate::base::problem::{Kind, Problem, plural};
 use crate::binary::{BinaryFormat, Fit};
 use crate::profile::Module;
 
 const MOST_LISTED: usize = 50;
-
-fn listed(items: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
-    let more = items.len().checked_sub(MOST_LISTED).filter(|&more| more > 0);
-    items
-        .take(MOST_LISTED)
-        .chain(more.map(|more| format!("and {more} more")))
-}
 
 /// The notice that lists the `modules` for which no binary was given; `None` if there are none.
 pub fn missing(mut modules: Vec<&Module>) -> Option<Problem> {
@@ -37,7 +31,7 @@ pub fn missing(mut modules: Vec<&Module>) -> Option<Problem> {
     let remedy = "Add those that matter to you, from the machine that was profiled.";
     Some(
         Problem::new(what)
-            .examples(listed(modules.iter().map(line)))
+            .examples(first_few(modules.iter().map(line), MOST_LISTED))
             .remedy(remedy)
             .of_kind(Kind::Binary),
     )
@@ -53,7 +47,7 @@ pub fn strangers<'a>(files: impl Iterator<Item = &'a BinaryFile>) -> Option<Prob
     let remedy = "If it is the profiled program under another name, give it the name that it ran under.";
     (!paths.is_empty()).then(|| {
         Problem::new(what)
-            .examples(listed(paths.into_iter()))
+            .examples(first_few(paths, MOST_LISTED))
             .remedy(remedy)
     })
 }
@@ -199,7 +193,7 @@ pub fn of_companions(file: &BinaryFile, assembled: &Assembled, given: &Given) ->
         let remedy = "Add the .dwo files of this very build, or its .dwp file.";
         notices.push(
             Problem::new(what)
-                .examples(listed(paths.iter().cloned()))
+                .examples(first_few(paths.iter().cloned(), MOST_LISTED))
                 .remedy(remedy),
         );
     }

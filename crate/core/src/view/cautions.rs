@@ -42,6 +42,11 @@ pub fn noise_note(measurement: &Measurement) -> String {
     }
 }
 
+/// Says how many functions a table of changes leaves out, unless `count` is 0.
+pub fn quiet_note(count: u32) -> Option<String> {
+    (count > 0).then(|| format!("{} unchanged or within noise.", plural(count, "function")))
+}
+
 /// What is amiss in the comparison. With one side there is nothing.
 pub fn warnings(measurement: &Measurement) -> Vec<Advice> {
     let sides = &measurement.sides;

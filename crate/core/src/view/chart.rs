@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::axis::{AxisMark, marks, part_of};
 use super::context::ViewContext;
-use super::ranges::{resolution, why_no_chart};
+use super::ranges::{resolution, why_not_in_order};
 use super::timeline::track_text;
 use crate::analysis::keys::{RowKey, Selection};
 use crate::analysis::ranges::{clock_of, ranges_of};
@@ -45,7 +45,7 @@ pub fn chart(
     pixels: f64,
 ) -> Result<(Chart, Vec<Placed>)> {
     let tracks = &*context.pipeline.tracks(context.workspace, context.options)?;
-    if let Some(why) = why_no_chart(&tracks.functions.runs) {
+    if let Some(why) = why_not_in_order(&tracks.functions.runs) {
         return Err(Problem::new("the flame graph cannot be ordered by time").remedy(why));
     }
     let samples = &context.options.samples;

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::cells::{CostFormatter, CostText};
+use super::units::rough_percent;
 use crate::analysis::active_runs::ActiveRuns;
 use crate::analysis::costs::metrics;
 use crate::analysis::options::{AnalysisOptions, Label};
@@ -34,6 +35,8 @@ answers! {
         pub cost: CostText,
         /// The part of `cost`, 0 to 1, in functions that block.
         pub waiting: f64,
+        /// That part as text: `67%`.
+        pub waiting_text: String,
         /// The threads, with most working cost first.
         pub threads: Vec<ThreadRow>,
     }
@@ -48,6 +51,8 @@ answers! {
         pub cost: CostText,
         /// The part of `cost`, 0 to 1, in functions that block.
         pub waiting: f64,
+        /// That part as text: `67%`.
+        pub waiting_text: String,
         /// Whether it does next to nothing but wait.
         pub idle: bool,
     }
@@ -105,6 +110,7 @@ fn thread_groups(survey: &Survey, costs: &CostFormatter) -> Vec<ThreadGroup> {
             text: shown(label),
             cost: costs.part(activity.cost),
             waiting: activity.waiting_part(),
+            waiting_text: rough_percent(activity.waiting_part(), false),
             idle: activity.is_idle(),
         });
     }
@@ -114,6 +120,7 @@ fn thread_groups(survey: &Survey, costs: &CostFormatter) -> Vec<ThreadGroup> {
         name: shown(name),
         cost: costs.part(sum.cost),
         waiting: sum.waiting_part(),
+        waiting_text: rough_percent(sum.waiting_part(), false),
         threads,
     });
     groups.collect()

@@ -7,7 +7,7 @@ pub mod advice;
 pub mod assembly;
 pub mod axis;
 pub mod branches;
-mod cautions;
+pub mod cautions;
 pub mod cells;
 pub mod changes;
 pub mod chart;

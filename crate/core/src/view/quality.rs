@@ -122,9 +122,10 @@ fn broken_stacks(quality: &Quality) -> Option<String> {
     let share = share_of(quality.broken_stacks, quality);
     (share >= BROKEN_SHARE && quality.broken_stacks >= FEWEST_BROKEN).then(|| {
         format!(
-            "At least {} of the stacks break off in code without frame pointers, so their callers are \
+            "{}{} of the stacks break off in code without frame pointers, so their callers are \
              missing or wrong. Self costs are right. Record with --call-graph dwarf, or build with \
              -fno-omit-frame-pointer.",
+            if share < 1.0 { "At least " } else { "" },
             rough_percent(share, false)
         )
     })

@@ -30,8 +30,6 @@ answers! {
         pub compares_builds: bool,
         /// What the times count.
         pub clock: Clock,
-        /// Why the flame graph cannot be in the order of time, if it cannot.
-        pub no_chart: Option<String>,
     }
 }
 
@@ -44,7 +42,6 @@ pub fn time_summary(options: &SampleOptions, runs: &[Run]) -> Option<TimeSummary
     let clock = clock_of(runs);
     Some(TimeSummary {
         clock,
-        no_chart: why_no_chart(runs).map(String::from),
         length: length as f64,
         length_text: clock.length(length),
         range: options.time.map(|range| clock.spelled(range)).unwrap_or_default(),
@@ -56,8 +53,17 @@ pub fn time_summary(options: &SampleOptions, runs: &[Run]) -> Option<TimeSummary
     })
 }
 
+/// Why the flame graph of `runs` cannot be in the order of time, if it cannot.
+pub fn why_no_chart(runs: &[Run], has_time: bool, shows_change: bool) -> Option<&'static str> {
+    if !has_time {
+        return Some("This profile does not say when its samples were taken.");
+    }
+    why_not_in_order(runs)
+        .or(shows_change.then_some("A change has no order of time. Show the baseline or the candidate."))
+}
+
 /// Why the stacks of `runs` cannot be laid along their time, if they cannot.
-pub fn why_no_chart(runs: &[Run]) -> Option<&'static str> {
+pub fn why_not_in_order(runs: &[Run]) -> Option<&'static str> {
     let has_heap = runs.iter().any(|run| !run.profile.timeline.levels().is_empty());
     has_heap
         .then_some("A heap profile does not say when each call ran. Choose a range in the timeline instead.")

@@ -61,6 +61,8 @@ answers! {
         pub base_time_chip: Option<String>,
         /// The length of the runs and the chosen range, if all runs have times.
         pub time: Option<TimeSummary>,
+        /// Why the flame graph cannot be in the order of time, if it cannot.
+        pub no_chart: Option<String>,
         /// How the baseline was scaled and what follows, if both sides are ranges of the same runs.
         pub range_note: Option<String>,
         /// How far the verdicts can be trusted.
@@ -132,6 +134,7 @@ pub fn summary(context: &ViewContext) -> Result<Summary> {
     let count = |side| runs.iter().filter(|run| run.side == side).count() as u32;
     let has_lines =
         |it: &Profile| !it.breakdowns.is_empty() || it.frames.values().iter().any(|frame| frame.line > 0);
+    let time = ranges::time_summary(samples, runs);
     Ok(Summary {
         comparing: has_both_sides(runs),
         baseline_runs: count(Side::Baseline),
@@ -155,7 +158,9 @@ pub fn summary(context: &ViewContext) -> Result<Summary> {
             .collect(),
         time_chip: ranges::time_chip(samples, clock_of(runs)),
         base_time_chip: ranges::base_time_chip(samples, clock_of(runs)),
-        time: ranges::time_summary(samples, runs),
+        no_chart: ranges::why_no_chart(runs, time.is_some(), measurement.sides.is_comparison())
+            .map(String::from),
+        time,
         range_note: ranges::comparison_note(samples, runs, measurement.metric(), measurement.sides.scale)
             .filter(|_| measurement.sides.is_comparison()),
         noise: measurement

@@ -11,7 +11,6 @@ use super::sections::{Home, SplitFile};
 use super::subprogram::Subprogram;
 use super::units::{Dwarf, Sections};
 use crate::base::interval_map::IntervalMap;
-use crate::base::limits;
 use crate::base::problem::Result;
 use crate::binary::image::Image;
 use crate::binary::losses::Losses;
@@ -169,7 +168,7 @@ impl Dwarf {
                 discriminator: place.discriminator,
             }
         };
-        for scope in scopes.around(address).take(limits::INLINE_DEPTH) {
+        for scope in scopes.around(address) {
             frames.push(frame(Some(self.subprogram(scopes, scope)), place));
             place = scope.call;
         }
@@ -185,7 +184,6 @@ impl Dwarf {
         let scopes = self.scopes(self.units.at(address)?);
         scopes
             .around(address)
-            .take(limits::INLINE_DEPTH)
             .last()
             .map(|scope| self.subprogram(scopes, scope))
     }

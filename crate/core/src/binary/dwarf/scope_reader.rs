@@ -40,6 +40,9 @@ impl<'a> Extent<'a> {
     }
 }
 
+/// Stands for [`limits::TABLE_SHARING`] among the library's errors. It uses this one only for expressions.
+pub(super) const TOO_MANY_RANGES: gimli::Error = gimli::Error::TooManyIterations;
+
 /// A function or inlined call around the entry that is being read.
 struct Enclosing {
     /// How deep its entry lies in the unit's tree.
@@ -95,6 +98,12 @@ impl Dwarf {
                     continue;
                 }
             };
+            if enclosing.len() > limits::INLINE_DEPTH {
+                let cause =
+                    limits::exceeded_by_binary("the depth of inlining", limits::INLINE_DEPTH, "functions");
+                self.losses.add(&self.path, "some inlined functions", cause);
+                return Ok(Scopes::default());
+            }
             let mut extent = Extent::default();
             let mut call = Place::default();
             let mut entry = opened.entry_at(offset);
@@ -156,7 +165,7 @@ impl Dwarf {
                 ranges.push((range, value));
             }
             if ranges.len() > most {
-                Err(gimli::Error::AddressOverflow)
+                Err(TOO_MANY_RANGES)
             } else {
                 Ok(())
             }

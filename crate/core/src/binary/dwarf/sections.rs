@@ -4,7 +4,9 @@ use std::sync::OnceLock;
 
 use gimli::{DwarfPackageSections, DwarfSections, RunTimeEndian, SectionId};
 
+use super::scope_reader::TOO_MANY_RANGES;
 use crate::base::file::File;
+use crate::base::limits;
 use crate::base::problem::{Problem, Result};
 use crate::binary::elf::Elf;
 
@@ -138,6 +140,9 @@ fn ids_in_index(mut index: Slice) -> gimli::Result<Vec<u64>> {
 /// The problem for an error of gimli's. It omits the values that gimli appends, so that one fault repeated
 /// in every unit is one notice.
 pub fn damaged_dwarf(error: gimli::Error) -> Problem {
+    if error == TOO_MANY_RANGES {
+        return limits::shared_too_often("ranges");
+    }
     let text = error.to_string();
     let cause = text.split([':', '(']).next().unwrap_or_default().trim();
     Problem::new(format!("the binary is damaged (in its DWARF: {cause})")).remedy("Copy or build it again.")

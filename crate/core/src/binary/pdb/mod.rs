@@ -19,7 +19,6 @@ use super::role::Role;
 use super::symbol::{Name, Symbol};
 use crate::base::encoding::decode;
 use crate::base::file::File;
-use crate::base::limits;
 use crate::base::problem::{Problem, Result};
 use crate::profile::VirtualAddress;
 
@@ -78,7 +77,8 @@ impl Pdb {
     pub fn load(layout: &Layout, base: VirtualAddress, losses: Arc<Losses>) -> Result<Self> {
         let mut pdb = PDB::open(Pages::of(&layout.file)?).map_err(damaged)?;
         let modules = pdb.debug_information().map_err(damaged)?;
-        sizes::check(&mut pdb).ok_or_else(|| damaged("a table does not fit its room"))?;
+        sizes::check(&mut pdb, layout.file.size())
+            .ok_or_else(|| damaged("a table does not fit its room, or nests too deeply"))?;
         let addresses = pdb.address_map().map_err(damaged)?;
         // Windows' own profilers show names without parameters.
         let flags = TypeFormatterFlags::default() | TypeFormatterFlags::NO_ARGUMENTS;
@@ -144,7 +144,7 @@ impl Pdb {
             if let ([only], Some(&line)) = (&mut frames[..], self.first_lines.get(&relative)) {
                 only.line = Some(line);
             }
-            frames.into_iter().take(limits::INLINE_DEPTH).map(frame).collect()
+            frames.into_iter().map(frame).collect()
         })
     }
 

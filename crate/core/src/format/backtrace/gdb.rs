@@ -4,11 +4,11 @@ use memchr::memmem;
 
 use super::line::{Place, Said, is_mostly, numbered, split_number, unwrapped};
 use super::sampler;
+use crate::base::bytes::split_last;
 use crate::base::encoding::decode;
 use crate::base::problem::Result;
 use crate::format::Detection;
 use crate::format::Input;
-use crate::format::listing::split_last;
 use crate::input::Head;
 use crate::input::paste::leading_number;
 use crate::profile::Profile;

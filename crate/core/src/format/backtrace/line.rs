@@ -1,6 +1,6 @@
 //! What the lines of gdb and eu-stack have in common.
 
-use crate::format::listing::split_last;
+use crate::base::bytes::split_last;
 use crate::input::Head;
 use crate::input::paste::{leading_number, without_margin};
 

@@ -12,6 +12,7 @@ use hashbrown::HashMap;
 use self::marshal::{Key, Marshal};
 use super::{Detection, Input, no_samples};
 use crate::base::limits::DECIMALS;
+use crate::base::problem::OPEN_SEPARATELY;
 use crate::base::problem::{Place, Problem, Result};
 use crate::input::{Head, Stream};
 use crate::profile::{
@@ -53,7 +54,7 @@ pub fn read(input: &mut Input) -> Result<Profile> {
     if !input.stream.peek(1)?.is_empty() {
         return Err(Problem::new("more follows the end of the profile")
             .at(Place::Byte(input.stream.position()))
-            .remedy("If two profiles were joined into this file, open them separately."));
+            .remedy(OPEN_SEPARATELY));
     }
     if graph.entries.is_empty() {
         return Err(no_samples());

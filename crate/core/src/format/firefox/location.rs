@@ -1,5 +1,7 @@
 //! The string that describes a frame in the Gecko format.
 
+use crate::base::bytes::hex;
+
 /// What a frame's string says.
 #[derive(Debug, PartialEq)]
 pub enum Location<'a> {
@@ -73,10 +75,7 @@ impl<'a> Location<'a> {
 
 /// The number in a name that is only `0xHEX`.
 pub fn address_in(name: &[u8]) -> Option<u64> {
-    let digits = name
-        .strip_prefix(b"0x")
-        .filter(|digits| digits.iter().all(u8::is_ascii_hexdigit))?;
-    u64::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+    hex(name.strip_prefix(b"0x")?)
 }
 
 /// What comes before the last `mark`, and the number that follows it.

@@ -3,8 +3,9 @@
 //! Each goroutine is one sample, whether it runs or waits. The runtime mostly leaves its own frames out.
 
 use super::kind::count_metric;
+use crate::base::bytes::{split_first, split_last};
 use crate::base::problem::{Problem, Result};
-use crate::format::listing::{FrameText, Listing, integer, split_first, split_last};
+use crate::format::listing::{FrameText, Listing, integer};
 use crate::format::{Detection, Input};
 use crate::input::{Head, Line};
 use crate::profile::{ContextId, Profile, StringId};

@@ -1,8 +1,9 @@
 //! The three kinds of text profile, each with its own first line and its own numbers.
 
+use crate::base::bytes::split_first;
 use crate::base::encoding::decode;
 use crate::format::heap_counts;
-use crate::format::listing::{integer, split_first};
+use crate::format::listing::integer;
 use crate::profile::{Certainty, Metric};
 
 /// A kind of profile, with what its first lines say.

@@ -6,8 +6,9 @@
 use std::collections::BTreeMap;
 
 use super::kind::Kind;
+use crate::base::bytes::split_first;
 use crate::base::problem::{self, Problem, Result};
-use crate::format::listing::{FrameText, Listing, is_hex_number, split_first};
+use crate::format::listing::{FrameText, Listing, is_hex_number};
 use crate::format::{Detection, Input, go_limits, heap_counts, no_samples};
 use crate::input::{Head, Line, Skipped};
 use crate::profile::{Builder, Certainty, ContextId, Profile, StringId};

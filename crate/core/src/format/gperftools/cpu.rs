@@ -4,6 +4,7 @@ use super::layout::{End, HEADER_WORDS, Layout, finish, truncated};
 use super::records::Records;
 use super::symbolized;
 use crate::base::path::base_name;
+use crate::base::problem::OPEN_SEPARATELY;
 use crate::base::problem::{Problem, Result};
 use crate::format::Detection;
 use crate::format::Input;
@@ -56,9 +57,7 @@ fn read_map(input: &mut Input, map: &mut MapText, builder: &mut Builder) -> Resu
             "{} of the memory map skipped",
             crate::base::problem::plural(strange, "line")
         );
-        builder.notice(
-            Problem::new(what).remedy("If two profiles were joined into this file, open them separately."),
-        );
+        builder.notice(Problem::new(what).remedy(OPEN_SEPARATELY));
     }
     Ok(())
 }

@@ -5,7 +5,8 @@ use crate::base::encoding::decode;
 use crate::base::problem::{Kind, Place, Problem, Result};
 use crate::format::Detection;
 use crate::format::Input;
-use crate::format::heap_counts::{COPY_AGAIN, METRICS, header, second_profile, split};
+use crate::format::heap_counts::ends_before_map;
+use crate::format::heap_counts::{METRICS, header, second_profile, split};
 use crate::format::mappings::MapText;
 use crate::input::{Head, Line, Skipped};
 use crate::profile::{Builder, Metric, Profile, Trim};
@@ -83,9 +84,7 @@ pub fn read(input: &mut Input) -> Result<Profile> {
         );
     }
     if map.is_none() && !stacks.is_from_go {
-        let notice =
-            Problem::new("the profile is truncated: it ends before its memory map").of_kind(Kind::Truncated);
-        builder.notice(notice.remedy(COPY_AGAIN));
+        builder.notice(ends_before_map());
     }
     for (index, metric) in builder.profile.metrics.iter_mut().enumerate() {
         metric.certainty = stacks.heap.certainty(index);

@@ -1,9 +1,10 @@
 //! The records of a heap profile of bare addresses, scaled up from its samples. jemalloc writes them too.
 
 use super::records::Records;
+use crate::base::bytes::hex;
 use crate::base::limits;
 use crate::base::problem::{Problem, Result};
-use crate::format::heap_counts::{number, record_variances, unsample};
+use crate::format::heap_counts::{record_variances, unsample};
 use crate::profile::Certainty;
 
 /// Stacks with four counts each: the objects and the bytes in use, and those ever allocated.
@@ -72,7 +73,7 @@ pub fn read_addresses(text: &[u8], addresses: &mut Vec<u64>) -> Result<bool> {
         .split(u8::is_ascii_whitespace)
         .filter(|word| !word.is_empty())
     {
-        let Some(address) = word.strip_prefix(b"0x").and_then(|digits| number(digits, 16)) else {
+        let Some(address) = word.strip_prefix(b"0x").and_then(hex) else {
             return Ok(false);
         };
         addresses.push(address);

@@ -1,6 +1,7 @@
 //! One frame, as a line of text gives it.
 
-use super::words::{integer, is_hex_number, split_first, split_last};
+use super::words::{integer, is_hex_number};
+use crate::base::bytes::{split_first, split_last};
 
 /// What a line tells of a frame. What it does not tell is empty or 0.
 #[derive(Clone, Copy, Default)]

@@ -7,4 +7,4 @@ mod words;
 
 pub use self::frame_text::FrameText;
 pub use self::stacks::Listing;
-pub use self::words::{indent, integer, is_hex_number, split_first, split_last};
+pub use self::words::{indent, integer, is_hex_number};

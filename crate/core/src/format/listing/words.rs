@@ -1,7 +1,5 @@
 //! Small pieces of a line.
 
-use memchr::memmem;
-
 /// The number that all of `text` spells. It is wide, so that a count past 64 bits is reported as an overflow
 /// and not as unreadable.
 pub fn integer(text: &[u8]) -> Option<i128> {
@@ -17,14 +15,4 @@ pub fn is_hex_number(text: &[u8]) -> bool {
 /// How many blanks and tabs `line` starts with.
 pub fn indent(line: &[u8]) -> usize {
     line.len() - line.trim_ascii_start().len()
-}
-
-/// What stands before and after the first `separator` in `text`.
-pub fn split_first<'a>(text: &'a [u8], separator: &str) -> Option<(&'a [u8], &'a [u8])> {
-    memmem::find(text, separator.as_bytes()).map(|at| (&text[..at], &text[at + separator.len()..]))
-}
-
-/// What stands before and after the last `separator` in `text`.
-pub fn split_last<'a>(text: &'a [u8], separator: &str) -> Option<(&'a [u8], &'a [u8])> {
-    memmem::rfind(text, separator.as_bytes()).map(|at| (&text[..at], &text[at + separator.len()..]))
 }

@@ -5,8 +5,9 @@
 
 use super::script::first_line::FirstLine;
 use super::script::record_line::RecordLine;
-use super::script::words::{decimal, first_word, hex, words};
+use super::script::words::{first_word, words};
 use super::{BranchRecord, BranchStack, BranchStacks, Processes};
+use crate::base::bytes::{decimal, hex};
 use crate::base::problem::{Kind, Place, Problem, Result, plural};
 use crate::format::Detection;
 use crate::format::{Input, no_samples};

@@ -7,12 +7,15 @@ use crate::base::problem::{Problem, plural};
 use crate::profile::Builder;
 
 /// One system call can outlast any number of samples, and memory must not follow that.
-const MOST_WAITING: usize = 1 << 18;
+const MOST_WAITING_FRAMES: usize = 1 << 23;
+/// What a sample takes besides its frames, as a number of frames.
+const SAMPLE_FRAMES: usize = 16;
 
 /// The samples that wait for the program's part of their stacks. `T` is what a reader keeps of one.
 pub struct Deferred<T> {
-    by_cookie: BTreeMap<u64, Vec<T>>,
-    waiting: usize,
+    /// The samples of each cookie, and their size in frames.
+    by_cookie: BTreeMap<u64, (Vec<T>, usize)>,
+    frames: usize,
     abandoned: usize,
 }
 
@@ -20,18 +23,21 @@ impl<T> Default for Deferred<T> {
     fn default() -> Self {
         Self {
             by_cookie: BTreeMap::new(),
-            waiting: 0,
+            frames: 0,
             abandoned: 0,
         }
     }
 }
 
 impl<T> Deferred<T> {
-    /// Keeps `sample` until `cookie` comes. If too many wait, gives them all back, to be added as they are.
-    pub fn hold(&mut self, cookie: u64, sample: T) -> Vec<T> {
-        self.by_cookie.entry(cookie).or_default().push(sample);
-        self.waiting += 1;
-        if self.waiting > MOST_WAITING {
+    /// Keeps `sample`, which has so many `frames`, until `cookie` comes. If too many wait, gives them all back, to
+    /// be added as they are.
+    pub fn hold(&mut self, cookie: u64, sample: T, frames: usize) -> Vec<T> {
+        let (samples, size) = self.by_cookie.entry(cookie).or_default();
+        samples.push(sample);
+        *size += SAMPLE_FRAMES + frames;
+        self.frames += SAMPLE_FRAMES + frames;
+        if self.frames > MOST_WAITING_FRAMES {
             return self.abandon();
         }
         Vec::new()
@@ -39,18 +45,18 @@ impl<T> Deferred<T> {
 
     /// The samples that waited for `cookie`.
     pub fn take(&mut self, cookie: u64) -> Vec<T> {
-        let samples = self.by_cookie.remove(&cookie).unwrap_or_default();
-        self.waiting -= samples.len();
+        let (samples, size) = self.by_cookie.remove(&cookie).unwrap_or_default();
+        self.frames -= size;
         samples
     }
 
     /// The samples that still wait, which are to be added as they are.
     pub fn abandon(&mut self) -> Vec<T> {
-        self.abandoned += std::mem::take(&mut self.waiting);
-        std::mem::take(&mut self.by_cookie)
-            .into_values()
-            .flatten()
-            .collect()
+        let waiting = std::mem::take(&mut self.by_cookie).into_values();
+        let samples: Vec<_> = waiting.flat_map(|(samples, _)| samples).collect();
+        self.frames = 0;
+        self.abandoned += samples.len();
+        samples
     }
 
     /// Gives a notice if some samples waited in vain.

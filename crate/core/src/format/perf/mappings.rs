@@ -40,11 +40,77 @@ struct Region {
     file: usize,
 }
 
+/// The regions of one process. A child shares its parent's, and what either maps later lies on top of those.
+#[derive(Default)]
+struct Layer {
+    /// Regions by their start; they do not overlap.
+    own: BTreeMap<u64, Region>,
+    below: Option<Rc<Layer>>,
+}
+
+/// A process with more layers gets a single one before it forks, so that finding an address stays quick.
+const MOST_LAYERS: usize = 8;
+
+impl Layer {
+    /// Puts `region` at `start`, over whatever was there.
+    fn cover(&mut self, start: u64, region: Region) {
+        let end = region.end;
+        while let Some((&old_start, &old)) = self
+            .own
+            .range(..end)
+            .next_back()
+            .filter(|(_, old)| old.end > start)
+        {
+            if old.end > end {
+                self.own.insert(end, old);
+            }
+            if old_start < start {
+                self.own.insert(old_start, Region { end: start, ..old });
+            } else {
+                self.own.remove(&old_start);
+            }
+        }
+        self.own.insert(start, region);
+    }
+
+    fn downward(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |layer| layer.below.as_deref())
+    }
+
+    fn flattened(&self) -> Self {
+        let mut flat = self
+            .below
+            .as_ref()
+            .map_or_else(Self::default, |below| below.flattened());
+        for (&start, &region) in &self.own {
+            flat.cover(start, region);
+        }
+        flat
+    }
+
+    /// The start of the region that has `address`, and that region. It is cut to what no higher layer covers.
+    fn find(&self, address: u64) -> Option<(u64, Region)> {
+        let mut open = 0..u64::MAX;
+        for layer in self.downward() {
+            if let Some((&start, &region)) = layer.own.range(..=address).next_back() {
+                if address < region.end {
+                    let end = region.end.min(open.end);
+                    return Some((start.max(open.start), Region { end, ..region }));
+                }
+                open.start = open.start.max(region.end);
+            }
+            if let Some((&next, _)) = layer.own.range(address..).next() {
+                open.end = open.end.min(next);
+            }
+        }
+        None
+    }
+}
+
 /// The memory mappings of every process in a recording.
 #[derive(Default)]
 pub struct Processes {
-    /// Regions by their start; they do not overlap. A child shares its parent's until it maps something.
-    regions: HashMap<i32, Rc<BTreeMap<u64, Region>>>,
+    regions: HashMap<i32, Rc<Layer>>,
     region_count: usize,
     /// The process and the start of the region that was found last. The frames of a stack mostly share one.
     last_found: Option<(i32, u64, Region)>,
@@ -85,12 +151,7 @@ impl Processes {
         });
 
         self.last_found = None;
-        let regions = self.regions.entry(pid).or_default();
-        self.region_count += 1 + if Rc::strong_count(regions) > 1 {
-            regions.len()
-        } else {
-            0
-        };
+        self.region_count += 1;
         if self.region_count > limits::PERF_MAPPINGS {
             return Err(limits::exceeded(
                 "the list of memory mappings",
@@ -98,29 +159,30 @@ impl Processes {
                 "mappings",
             ));
         }
-        let regions = Rc::make_mut(regions);
-        while let Some((&old_start, &old)) = regions
-            .range(..end)
-            .next_back()
-            .filter(|(_, old)| old.end > start)
-        {
-            if old.end > end {
-                regions.insert(end, old);
-            }
-            if old_start < start {
-                regions.insert(old_start, Region { end: start, ..old });
-            } else {
-                regions.remove(&old_start);
+        let to_offset = (!is_generated).then_some(mapping.offset.wrapping_sub(start));
+        let region = Region { end, to_offset, file };
+        let top = self.regions.entry(pid).or_default();
+        match Rc::get_mut(top) {
+            Some(unshared) => unshared.cover(start, region),
+            None => {
+                *top = Rc::new(Layer {
+                    own: [(start, region)].into(),
+                    below: Some(top.clone()),
+                })
             }
         }
-        let to_offset = (!is_generated).then_some(mapping.offset.wrapping_sub(start));
-        regions.insert(start, Region { end, to_offset, file });
         Ok(())
     }
 
     pub fn fork(&mut self, child: i32, parent: i32) {
-        let regions = self.regions.get(&parent).cloned().unwrap_or_default();
-        self.regions.insert(child, regions);
+        let top = self.regions.entry(parent).or_default();
+        // Past the limit, the next mapping ends the reading.
+        if top.downward().count() > MOST_LAYERS && self.region_count <= limits::PERF_MAPPINGS {
+            *top = Rc::new(top.flattened());
+            self.region_count += top.own.len();
+        }
+        let shared = top.clone();
+        self.regions.insert(child, shared);
         self.last_found = None;
     }
 
@@ -147,9 +209,9 @@ impl Processes {
         {
             return Some(region);
         }
-        let (&start, &region) = self.regions.get(&pid)?.range(..=address).next_back()?;
+        let (start, region) = self.regions.get(&pid)?.find(address)?;
         self.last_found = Some((pid, start, region));
-        (address < region.end).then_some(region)
+        Some(region)
     }
 }
 
@@ -157,23 +219,56 @@ impl Processes {
 mod tests {
     use super::*;
 
+    fn mapping(path: &str, start: u64, length: u64) -> Mapping {
+        let file = MappedFile {
+            path: path.into(),
+            build_id: String::new(),
+        };
+        Mapping {
+            pid: 1,
+            start,
+            length,
+            offset: 0x1000,
+            file,
+        }
+    }
+
+    #[test]
+    fn each_generation_keeps_what_was_mapped_before_it_forked() {
+        let mut processes = Processes::default();
+        let mut builder = Builder::default();
+        // Each covers the middle of its parent's.
+        for pid in 0..30 {
+            let middle = mapping(&pid.to_string(), pid as u64, 60 - 2 * pid as u64);
+            processes.map(pid, &middle).unwrap();
+            processes.fork(pid + 1, pid);
+        }
+        for pid in 0..30 {
+            for address in (0..60).chain((0..60).rev()) {
+                let (module, _) = processes.locate(&mut builder, pid, address).unwrap();
+                let expected = address.min(59 - address).min(pid as u64);
+                assert_eq!(builder.profile.modules[module].path, expected.to_string());
+            }
+        }
+    }
+
+    #[test]
+    fn children_take_no_copy_of_what_their_parent_has_mapped() {
+        let mut processes = Processes::default();
+        for start in 0..500 {
+            processes.map(1, &mapping("library", start, 1)).unwrap();
+        }
+        for child in 2..102 {
+            processes.fork(child, 1);
+            processes.map(child, &mapping("tool", 0, 9)).unwrap();
+        }
+        assert_eq!(processes.region_count, 600);
+    }
+
     #[test]
     fn a_later_mapping_covers_only_its_own_addresses() {
         let mut processes = Processes::default();
         let mut builder = Builder::default();
-        let mapping = |path: &str, start, length| {
-            let file = MappedFile {
-                path: path.into(),
-                build_id: String::new(),
-            };
-            Mapping {
-                pid: 1,
-                start,
-                length,
-                offset: 0x1000,
-                file,
-            }
-        };
         processes.map(1, &mapping("wide", 0x100, 0x300)).unwrap();
         processes.fork(2, 1);
         processes.map(1, &mapping("narrow", 0x200, 0x100)).unwrap();

@@ -3,6 +3,9 @@
 use crate::base::path::base_name;
 use crate::profile::{Builder, Function, FunctionId, ModuleId, StackId};
 
+/// No file system has longer names.
+const FILE_NAME_BYTES: usize = 255;
+
 /// Stands in for the stack of a sample that has no address, so that totals agree with perf's.
 pub fn no_stack(builder: &mut Builder) -> StackId {
     let frame = builder.named_frame(b"[no stack]");
@@ -14,7 +17,10 @@ pub fn no_stack(builder: &mut Builder) -> StackId {
 pub fn unnamed_function(builder: &mut Builder, module: Option<ModuleId>, number: u64) -> FunctionId {
     let name = match module.map_or("", |module| base_name(&builder.profile.modules[module].path)) {
         "" => format!("{number:#x}"),
-        module => format!("{module}+{number:#x}"),
+        module => format!(
+            "{}+{number:#x}",
+            &module[..module.floor_char_boundary(FILE_NAME_BYTES)]
+        ),
     };
     let name = builder.string(&name);
     builder.function(Function {

@@ -7,6 +7,7 @@ use hashbrown::HashMap;
 use super::fields::{Fields, damaged};
 use super::messages::{self, Location, Mapping};
 use crate::base::demangle::demangle;
+use crate::base::problem::OPEN_SEPARATELY;
 use crate::base::problem::Result;
 use crate::profile::{
     Address, Builder, FileOffset, Frame, FrameId, Function, KERNEL_IMAGE, KernelAnchor, ModuleId, StringId,
@@ -202,8 +203,9 @@ fn by_id<'a, T>(items: &'a [T], what: &str, id: impl Fn(&T) -> u64) -> Result<Ha
     let mut found = HashMap::new();
     for item in items.iter().filter(|item| id(item) != 0) {
         if found.insert(id(item), item).is_some() {
-            return Err(damaged(format!("more than one {what} has the id {}", id(item)))
-                .remedy("If two profiles were joined into this file, open them separately."));
+            return Err(
+                damaged(format!("more than one {what} has the id {}", id(item))).remedy(OPEN_SEPARATELY)
+            );
         }
     }
     Ok(found)

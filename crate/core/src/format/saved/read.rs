@@ -168,7 +168,7 @@ impl Reader {
             return Err(limits::exceeded(
                 "the saved file",
                 limits::SAVED_PARTS,
-                "runs, metrics and notices",
+                "runs, sources, metrics and notices together",
             ));
         }
         Ok(())

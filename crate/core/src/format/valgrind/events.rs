@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 
 use crate::base::limits;
+use crate::base::problem::OPEN_SEPARATELY;
 use crate::base::problem::{Problem, Result, excerpt};
 use crate::profile::{Breakdown, Builder, Certainty, Metric};
 
@@ -42,7 +43,7 @@ impl Events {
             return Err(Problem::new(format!(
                 "these events ({now}) are not those of the part before ({before})"
             ))
-            .remedy("If two profiles were joined into this file, open them separately."));
+            .remedy(OPEN_SEPARATELY));
         }
         Ok(())
     }

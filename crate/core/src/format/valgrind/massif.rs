@@ -3,11 +3,12 @@
 //! Only some snapshots have stacks, and those leave out what lies below Massif's threshold.
 
 use super::massif_tree::{NodeLine, Sizes, Tree};
+use crate::base::bytes::decimal;
 use crate::base::clock::Clock;
 use crate::base::encoding::decode;
 use crate::base::numbers::grouped;
 use crate::base::problem::{Kind, Place, Problem, Result};
-use crate::format::heap_counts::{COPY_AGAIN, number, second_profile};
+use crate::format::heap_counts::{COPY_AGAIN, second_profile};
 use crate::format::{Detection, Input};
 use crate::input::{Head, Line, Skipped};
 use crate::profile::{Builder, ContextId, Levels, Metric, Profile, When};
@@ -163,7 +164,7 @@ impl Reader {
         match (
             key,
             value,
-            number(value, 10).and_then(|count| i64::try_from(count).ok()),
+            decimal(value).and_then(|count| i64::try_from(count).ok()),
         ) {
             (b"time", _, Some(time)) => snapshot.time = time.unsigned_abs(),
             (b"mem_heap_B", _, Some(bytes)) => snapshot.heap = bytes,

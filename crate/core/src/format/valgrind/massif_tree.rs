@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::printed::{self, Printed};
+use crate::base::bytes::decimal;
 use crate::base::limits;
 use crate::base::problem::{Problem, Result};
-use crate::format::heap_counts::number;
 use crate::profile::{Builder, ContextId, SampleId};
 
 /// The bytes that each sample holds in one snapshot.
@@ -23,8 +23,8 @@ impl<'a> NodeLine<'a> {
     pub fn parse(line: &'a [u8]) -> Option<Self> {
         let mut words = line.strip_prefix(b"n")?.splitn(3, |&byte| byte == b' ');
         Some(Self {
-            children: number(words.next()?.strip_suffix(b":")?, 10)?,
-            bytes: number(words.next()?, 10)?.try_into().ok()?,
+            children: decimal(words.next()?.strip_suffix(b":")?)?,
+            bytes: decimal(words.next()?)?.try_into().ok()?,
             text: words.next().unwrap_or_default(),
         })
     }

@@ -1,9 +1,9 @@
 //! Frames as Massif and DHAT print them: `0xADDRESS: NAME (FILE:LINE)` or `0xADDRESS: NAME (in OBJECT)`.
 
+use crate::base::bytes::hex;
 use crate::base::encoding::decode;
 use crate::base::path::base_name;
 use crate::format::allocations::{NO_STACK, Site, Trace};
-use crate::format::heap_counts::number;
 use crate::profile::{Builder, Frame, FrameId, StackId};
 
 /// What stands for a name or a file that is not known.
@@ -25,7 +25,7 @@ impl Printed {
         let text = decode(text);
         let with_address = text.strip_prefix("0x").and_then(|rest| {
             let (digits, rest) = rest.split_once(':')?;
-            Some((number(digits.as_bytes(), 16)?, rest.trim_start()))
+            Some((hex(digits.as_bytes())?, rest.trim_start()))
         });
         let (address, rest) = with_address.unwrap_or((0, &text));
         let Parts {

@@ -8,6 +8,7 @@ use super::row::{Cursor, Fault, Layout};
 use super::syntax::{CALLGRIND_MARK, Syntax, UNCOUNTED};
 use crate::base::encoding::decode;
 use crate::base::names::recursion_level;
+use crate::base::problem::OPEN_SEPARATELY;
 use crate::base::problem::{Place, Problem, Result, plural};
 use crate::base::tuning::repeat;
 use crate::format::Input;
@@ -160,8 +161,7 @@ impl Reader {
             Fault::TooLarge => Problem::new("a count overflows: it does not fit in 64 bits").remedy(damaged),
             Fault::TooManyCounts => {
                 let events = plural(self.events.recorded.len(), "event");
-                Problem::new(format!("found {counts} counts for {events}"))
-                    .remedy("If two profiles were joined into this file, open them separately.")
+                Problem::new(format!("found {counts} counts for {events}")).remedy(OPEN_SEPARATELY)
             }
         }
     }

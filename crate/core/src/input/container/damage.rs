@@ -1,8 +1,7 @@
 //! The refusals that archives and compressed streams share.
 
+use crate::base::problem::FETCH_AGAIN;
 use crate::base::problem::{Kind, Problem};
-
-const FETCH_AGAIN: &str = "Copy or download it again, once its writer has finished.";
 
 /// The refusal of a `container`, such as "zip archive", that ends early.
 pub fn truncated(container: &str) -> Problem {

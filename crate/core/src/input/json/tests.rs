@@ -1,5 +1,7 @@
 use super::numbers::NUMBER_BLOCK_BYTES;
 use super::*;
+use crate::input::Head;
+use crate::profile::Builder;
 
 /// Reads the documents in `text` through a buffer that grows by `block_size`, with `member` for each member.
 fn read_all(

@@ -1,21 +1,20 @@
 //! Which files of a drop become runs.
 
 use super::*;
-use crate::binary::{Binary, Identity};
 use crate::format::built_recording as built;
 use crate::format::testing::{fixture, folded_lines};
 
-const RUN: &str = "main;parse;lex 7\nmain;parse 3\n";
+pub(super) const RUN: &str = "main;parse;lex 7\nmain;parse 3\n";
 const RUN_AGAIN: &str = "main;parse;lex 20\n";
 const OTHER_PROGRAM: &str = "serve;accept 500\n";
-const CACHEGRIND: &str = "cmd: app\nevents: Ir\nfl=a.c\nfn=main\n1 9000\nsummary: 9000\n";
+pub(super) const CACHEGRIND: &str = "cmd: app\nevents: Ir\nfl=a.c\nfn=main\n1 9000\nsummary: 9000\n";
 const CUT_CACHEGRIND: &str = "cmd: app\nevents: Ir\nfl=a.c\nfn=main\n1 2 3\n";
 const SETTINGS: &str = "port 7100\n";
 
 type Files<'a> = &'a [(&'a str, &'a str)];
 
 /// Drops files as the page does. A path with a folder in it was found in the folder that it starts with.
-fn drop_files(engine: &mut Engine, files: Vec<File>) {
+pub(super) fn drop_files(engine: &mut Engine, files: Vec<File>) {
     let drop = engine.workspace.latest_drop() + 1;
     let origin = |file: &File| {
         let folder = file.path.split_once('/').map(|(folder, _)| folder.into());
@@ -46,7 +45,7 @@ fn drop_files(engine: &mut Engine, files: Vec<File>) {
     engine.workspace.settle();
 }
 
-fn after(drops: &[Files]) -> Engine {
+pub(super) fn after(drops: &[Files]) -> Engine {
     let mut engine = Engine::new(Workspace::keeping_files_once());
     for files in drops {
         drop_files(
@@ -60,12 +59,12 @@ fn after(drops: &[Files]) -> Engine {
     engine
 }
 
-fn shelf(engine: &mut Engine) -> ShelfSide {
+pub(super) fn shelf(engine: &mut Engine) -> ShelfSide {
     engine.shelf(&AnalysisOptions::default()).candidate
 }
 
 /// Each run as `NAME=TOTAL`, in brackets if it is not ticked, sorted.
-fn runs(engine: &mut Engine) -> String {
+pub(super) fn runs(engine: &mut Engine) -> String {
     let text = |run: &RunRow| {
         let text = format!("{}={}", run.name, run.total.exact);
         if run.included { text } else { format!("({text})") }
@@ -440,94 +439,6 @@ fn a_profile_that_the_page_would_not_have_seen_does_not_count_elsewhere() {
     let mut files: Vec<_> = paths.iter().map(|path| (path.as_str(), "Hello.\n")).collect();
     files.extend([("t/cpu", RUN), ("t/tests/stacks.txt", RUN_AGAIN)]);
     assert_eq!(runs(&mut after(&[&files])), "(stacks.txt=20) cpu=10");
-}
-
-#[test]
-fn a_script_is_judged_by_where_its_functions_begin_and_not_by_stray_ticks() {
-    let profile = r#"{"nodes":[{"id":1,"hitCount":2,"positionTicks":[{"line":90,"ticks":2}],
-        "callFrame":{"functionName":"f","url":"file:///src/a.js","lineNumber":1}}]}"#;
-    for (text, misfits) in [("\nfunction f() {}\n", 0), ("\n\nfunction f() {}\n", 1)] {
-        let mut engine = after(&[&[("run", profile), ("src/a.js", text)]]);
-        assert_eq!(shelf(&mut engine).misfit_sources.len(), misfits, "{text}");
-    }
-}
-
-#[test]
-fn a_source_that_does_not_fit_gets_a_warning() {
-    let profile = cachegrind("fl=/src/a.c\nfn=f\n2 5\n3 4");
-    for (text, sign) in [
-        ("int f() {\n  one();\n  two();\n}\n", ""),
-        (
-            "int f() {\n  one();\n\n  two();\n}\n",
-            "line 3 has cost, and is blank",
-        ),
-        (
-            "int f() {\n  one(); }\n",
-            "line 3 has cost, past the end of its 2 lines",
-        ),
-    ] {
-        let mut engine = after(&[&[("run", &profile), ("src/a.c", text)]]);
-        let warnings: String = shelf(&mut engine)
-            .misfit_sources
-            .into_iter()
-            .map(|it| it.warning)
-            .collect();
-        assert!(
-            warnings.contains(sign) && warnings.is_empty() == sign.is_empty(),
-            "{warnings}"
-        );
-        let query = SourceQuery {
-            function: key(&mut engine, "f"),
-            file: None,
-            row: None,
-        };
-        assert_eq!(
-            engine
-                .source(&AnalysisOptions::default(), &query)
-                .unwrap()
-                .warnings
-                .concat(),
-            warnings
-        );
-    }
-}
-
-#[test]
-fn the_checksum_in_the_debug_info_tells_any_edit_but_not_other_line_ends() {
-    let original = fixture("symbols/ledger.cc");
-    let original = String::from_utf8(original.bytes(0, original.size()).unwrap()).unwrap();
-    for (text, fits) in [
-        (original.clone(), true),
-        (original.replace('\n', "\r\n"), true),
-        (original + "// Edited.\n", false),
-    ] {
-        let mut engine = Engine::default();
-        let binary = fixture("symbols/ledger-zstd");
-        let opened = Binary::open(&binary, &Identity::of(&binary).unwrap(), &Default::default()).unwrap();
-        let main = opened
-            .symbols()
-            .iter()
-            .find(|symbol| symbol.name.raw() == "main")
-            .unwrap();
-        let offset = opened.offset_of(main.address).unwrap().0;
-        let script = format!("app 7 1.000000: 1 cycles:\n\t{offset:16x} [unknown] (/bin/ledger-zstd)\n\n");
-        for file in [
-            File::in_memory("run", script),
-            binary,
-            File::in_memory("ledger.cc", text),
-        ] {
-            add(&mut engine, Side::Candidate, file);
-        }
-        let shelf = shelf(&mut engine);
-        assert_eq!(shelf.sources_found, 1);
-        assert_eq!(
-            shelf
-                .misfit_sources
-                .iter()
-                .any(|it| it.warning.contains("checksum")),
-            !fits
-        );
-    }
 }
 
 #[test]

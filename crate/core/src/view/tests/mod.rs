@@ -17,6 +17,7 @@ mod rows;
 mod shelf;
 mod simulation;
 mod source;
+mod source_fit;
 pub mod time;
 mod trend;
 mod views;

@@ -2,9 +2,9 @@
 
 use crate::analysis::keys::Selection;
 use crate::analysis::pairing::search::Search;
-use crate::base::problem::plural;
 use crate::base::wire::{answers, requests};
 use crate::view::advice::Advice;
+use crate::view::cautions::quiet_note;
 use crate::view::cells::{CostCell, CostText};
 use crate::view::functions::Recorded;
 use crate::view::labels::{Subject, titled};
@@ -164,11 +164,6 @@ impl Trend {
 
     /// How many functions are left out of a table of changes, if any are.
     pub fn steady_note(&self) -> Option<String> {
-        (self.steady_count > 0).then(|| {
-            format!(
-                "{} unchanged or within noise.",
-                plural(self.steady_count, "function")
-            )
-        })
+        quiet_note(self.steady_count)
     }
 }

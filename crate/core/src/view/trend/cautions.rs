@@ -1,6 +1,7 @@
 //! What to distrust in a series: how its noise is judged, and builds or runs that mislead.
 
 use super::context::TrendContext;
+use crate::analysis::costs::sides::REPLICATES;
 use crate::analysis::costs::whole_runs::outliers;
 use crate::analysis::series::build_costs::Stage;
 use crate::analysis::series::builds::Followed;
@@ -8,6 +9,7 @@ use crate::analysis::series::scatter::TELLING_BUILDS;
 use crate::base::escape::shown;
 use crate::base::need::Need;
 use crate::base::path::base_name;
+use crate::base::problem::first_few;
 use crate::base::problem::{gist, plural};
 use crate::view::advice::Advice;
 use crate::view::quality::MIXED_RATES_WARNING;
@@ -36,7 +38,7 @@ pub fn noise_note(context: &TrendContext) -> String {
         false if lineup.builds.len() >= TELLING_BUILDS => {
             format!("With one run a build, the noise is taken from the series itself, {allowing}.")
         }
-        false => "So few runs say little of the noise. Give each build 3 or more.".into(),
+        false => format!("So few runs say little of the noise. Give each build {REPLICATES} or more."),
     }
 }
 
@@ -117,11 +119,7 @@ fn far_runs(context: &TrendContext) -> Option<String> {
             ))
         }));
     }
-    if far.len() > MOST_NAMED {
-        let more = format!("and {} more", far.len() - MOST_NAMED);
-        far.splice(MOST_NAMED.., [more]);
-    }
-    let list = far.join(", ");
-    (!far.is_empty())
+    let list = first_few(far, MOST_NAMED).join(", ");
+    (!list.is_empty())
         .then(|| format!("Far from the other runs of its build, and counted in its costs: {list}."))
 }

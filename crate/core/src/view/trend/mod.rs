@@ -11,4 +11,5 @@ mod table;
 pub use self::answer::{BuildPair, Trend, TrendChange, TrendLink, TrendPhrase, TrendQuery, TrendRow};
 pub use self::context::TrendContext;
 pub use self::gate::gate;
+pub use self::plot::BARS;
 pub use self::table::trend;

@@ -11,7 +11,8 @@ use crate::base::escape::shown;
 use crate::base::path::base_name;
 use crate::base::time::round_step;
 
-const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+/// The bars of a chart in a line of text, from the lowest up.
+pub const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 /// A line of bars has at most this many. In a longer series, each stands for several builds.
 const MOST_BARS: usize = 32;
 /// A cost that has not changed is drawn on at least this part of its size, so that its noise looks as small as it is.

@@ -6,6 +6,7 @@ use super::origin::Standing;
 use super::passed::SecondLook;
 use crate::base::need::Need;
 use crate::base::path::folder;
+use crate::base::problem::first_few;
 use crate::base::problem::{Problem, plural};
 use crate::workspace::build::Build;
 use crate::workspace::item::ItemId;
@@ -128,7 +129,7 @@ impl Build {
             "left out {} found in a folder or an archive",
             plural(reasons.len(), "profile")
         );
-        let examples = first_few(reasons.iter().map(Problem::in_one_line).collect());
+        let examples = first_few(reasons.iter().map(Problem::in_one_line), EXAMPLES);
         (!reasons.is_empty()).then(|| {
             Problem::new(what)
                 .examples(examples)
@@ -148,7 +149,7 @@ impl Build {
         );
         (has_named && !paths.is_empty()).then(|| {
             Problem::new(what)
-                .examples(first_few(paths))
+                .examples(first_few(paths, EXAMPLES))
                 .needing(Need::SourcesOnly)
         })
     }
@@ -162,14 +163,6 @@ impl Build {
             .filter(|run| run.included && run.standing() != Standing::Named);
         taken.chain(on_shelf.map(|run| run.path.as_str()))
     }
-}
-
-fn first_few(mut examples: Vec<String>) -> Vec<String> {
-    if examples.len() > EXAMPLES {
-        let more = examples.split_off(EXAMPLES).len();
-        examples.push(format!("and {more} more"));
-    }
-    examples
 }
 
 fn total_if_unnamed(run: &ShelvedRun) -> Option<(String, i64)> {

@@ -57,7 +57,8 @@ impl Counting {
         let Some(cookie) = sample.walk.cookie else {
             return self.count(builder, stacks, sample);
         };
-        for abandoned in self.deferred.hold(cookie, sample) {
+        let frames = sample.walk.depth();
+        for abandoned in self.deferred.hold(cookie, sample, frames) {
             self.count(builder, stacks, abandoned)?;
         }
         Ok(())

@@ -1,13 +1,12 @@
 //! What perf adds when a recording ends: names of events, build ids, the command line.
 
-use std::fmt::Write;
-
 use hashbrown::HashMap;
 
 use super::chain::Mode;
 use super::fields::{Fields, Record};
 use crate::base::encoding::decode;
 use crate::base::path::base_name;
+use crate::binary::hex;
 use crate::profile::KERNEL_IMAGE;
 
 const BUILD_IDS: u64 = 2;
@@ -91,9 +90,9 @@ impl Features {
 /// The first `length` bytes in hex; empty if they are all zero, which stands for none.
 pub fn build_id(bytes: &[u8], length: usize) -> String {
     let id = &bytes[..length.min(BUILD_ID_BYTES).min(bytes.len())];
-    let mut hex = String::new();
     if id.iter().any(|&byte| byte != 0) {
-        id.iter().for_each(|byte| _ = write!(hex, "{byte:02x}"));
+        hex(id)
+    } else {
+        String::new()
     }
-    hex
 }

@@ -124,7 +124,8 @@ impl FileHeader {
                 .zip(Section::take(&mut entry))
                 .ok_or_else(damaged)?;
             id_bytes = id_bytes.saturating_add(ids.size);
-            if header.attrs.len() > limits::METRICS || id_bytes > limits::PERF_HEADER_BYTES {
+            check_event_count(header.attrs.len() + 1)?;
+            if id_bytes > limits::PERF_HEADER_BYTES {
                 return Err(damaged());
             }
             header
@@ -172,4 +173,12 @@ fn cut() -> Problem {
 
 fn damaged() -> Problem {
     Problem::new("the list of events in the header is damaged").remedy("Copy it again, as a binary file.")
+}
+
+/// Refuses a recording that has too many events, dummies included.
+pub fn check_event_count(count: usize) -> Result<()> {
+    if count > limits::METRICS {
+        return Err(limits::exceeded("the list of events", limits::METRICS, "events"));
+    }
+    Ok(())
 }

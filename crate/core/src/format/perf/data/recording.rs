@@ -7,6 +7,7 @@ use super::chain::Mode;
 use super::counting::{Counting, Weight};
 use super::features::{Features, build_id};
 use super::fields::{Fields, Record, kind};
+use super::header::check_event_count;
 use super::sample::{BRANCH_ANY, BRANCH_CALL_STACK, Sample};
 use super::stacks::Stacks;
 use crate::base::encoding::decode;
@@ -75,6 +76,7 @@ impl<'a> Recording<'a> {
     }
 
     pub fn add_attr(&mut self, attr: Attr, ids: impl IntoIterator<Item = u64>) -> Result<()> {
+        check_event_count(self.attrs.len() + 1)?;
         let event = (!attr.is_dummy())
             .then(|| self.counting.events.add(&mut self.builder))
             .transpose()?;

@@ -43,6 +43,11 @@ pub struct Walk {
 }
 
 impl Walk {
+    /// The number of frames that were recorded.
+    pub fn depth(&self) -> usize {
+        self.links.len()
+    }
+
     /// Appends the program's part of the stack, which was deferred.
     pub fn complete(&mut self, chain: &[u8]) {
         chain::read(Mode::User, chain, &mut self.links);

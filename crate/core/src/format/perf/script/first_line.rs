@@ -1,7 +1,8 @@
 //! A sample's first line: `COMM [PID/]TID [[CPU]] TIME: PERIOD EVENT: REST`. Any field may be absent.
 
 use super::trailing::{before_labels, without_trailing};
-use super::words::{ADDRESS_WIDTH, Word, decimal, first_word, hex, last_word, words};
+use super::words::{ADDRESS_WIDTH, Word, first_word, last_word, words};
+use crate::base::bytes::{decimal, hex};
 use crate::format::perf::events::are_modifiers;
 
 /// The longest name of a thread. The kernel keeps 15 bytes, but re-encoding may have made them longer.

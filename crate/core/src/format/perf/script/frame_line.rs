@@ -1,7 +1,8 @@
 //! A frame's line, `HEX [NAME[+0xOFFSET]] [(MODULE)]`, and the source line that may follow it.
 
 use super::trailing::without_trailing;
-use super::words::{decimal, first_word, hex};
+use super::words::first_word;
+use crate::base::bytes::{decimal, hex};
 
 /// The name of the frame that ends a stack whose rest is deferred. Its address is the cookie.
 pub const COOKIE: &[u8] = b"(cookie)";

@@ -1,7 +1,9 @@
 //! The lines that `--show-mmap-events` and its like add between the samples.
 
 use super::first_line::{FirstLine, ids_of};
-use super::words::{decimal, first_word, hex, last_word, split_once, words};
+use super::words::{first_word, last_word, words};
+use crate::base::bytes::split_first;
+use crate::base::bytes::{decimal, hex};
 use crate::base::encoding::decode;
 use crate::format::perf::{MappedFile, Mapping, Switch};
 use crate::profile::Wait;
@@ -19,7 +21,7 @@ pub enum RecordLine {
 impl RecordLine {
     pub fn parse(line: &[u8]) -> Option<Self> {
         // A record's name follows the few short fields of a first line.
-        let (before, _) = split_once(&line[..line.len().min(128)], b"PERF_RECORD_")?;
+        let (before, _) = split_first(&line[..line.len().min(128)], "PERF_RECORD_")?;
         let kind = first_word(&line[before.len()..])?;
         let record = match kind.text {
             b"PERF_RECORD_MMAP" | b"PERF_RECORD_MMAP2" => mapping(kind.rest).map(Self::Mapping),
@@ -55,10 +57,10 @@ fn switch(before: &[u8], text: &[u8]) -> Option<Switch> {
 /// Parses `PID/TID: [0xSTART(0xLENGTH) @ OFFSET DEVICE-OR-<BUILD-ID>]: PROTECTION PATH`.
 fn mapping(text: &[u8]) -> Option<Mapping> {
     let number = |text: &[u8]| hex(text.strip_prefix(b"0x").unwrap_or(text));
-    let (ids, text) = split_once(text, b": [")?;
-    let (start, text) = split_once(text, b"(")?;
-    let (length, text) = split_once(text, b") @")?;
-    let (place, text) = split_once(text, b"]:")?;
+    let (ids, text) = split_first(text, ": [")?;
+    let (start, text) = split_first(text, "(")?;
+    let (length, text) = split_first(text, ") @")?;
+    let (place, text) = split_first(text, "]:")?;
     let offset = first_word(place)?;
     let protection = first_word(text)?;
     let build_id = match offset.rest.trim_ascii() {

@@ -154,8 +154,11 @@ impl Samples {
             let waiting = self.deferred.take(cookie);
             self.add_waiting(waiting, &frames, shape)?;
         } else if let Some(cookie) = awaited {
-            let frames = frames.clone();
-            let abandoned = self.deferred.hold(cookie, Waiting { heading, frames });
+            let waiting = Waiting {
+                heading,
+                frames: frames.clone(),
+            };
+            let abandoned = self.deferred.hold(cookie, waiting, frames.len());
             self.add_waiting(abandoned, &[], Shape::default())?;
         } else {
             self.count(heading, frames.iter().copied(), shape)?;

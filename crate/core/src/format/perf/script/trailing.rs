@@ -2,7 +2,8 @@
 //! a physical address, page sizes. Without a call graph they follow the frame on its line. With one they take
 //! the place of the blank line.
 
-use super::words::{ADDRESS_WIDTH, Word, decimal, first_word, hex, last_word, words};
+use super::words::{ADDRESS_WIDTH, Word, first_word, last_word, words};
+use crate::base::bytes::{decimal, hex};
 
 /// The width of a physical address, which has no blank of its own before it.
 const PHYSICAL_ADDRESS_WIDTH: usize = 16;

@@ -52,28 +52,3 @@ fn trim_start(mut text: &[u8]) -> &[u8] {
     }
     text
 }
-
-pub fn hex(digits: &[u8]) -> Option<u64> {
-    let value = |byte: u8| char::from(byte).to_digit(16).map(u64::from);
-    let number = || {
-        digits
-            .iter()
-            .try_fold(0, |number, &byte| Some(number << 4 | value(byte)?))
-    };
-    (1..=16).contains(&digits.len()).then(number)?
-}
-
-pub fn decimal(digits: &[u8]) -> Option<u64> {
-    let value = |byte: u8| byte.is_ascii_digit().then(|| u64::from(byte - b'0'));
-    let number = || {
-        digits
-            .iter()
-            .try_fold(0u64, |sum, &byte| sum.checked_mul(10)?.checked_add(value(byte)?))
-    };
-    (!digits.is_empty()).then(number)?
-}
-
-/// What stands before and after the first `separator`.
-pub fn split_once<'a>(text: &'a [u8], separator: &[u8]) -> Option<(&'a [u8], &'a [u8])> {
-    memchr::memmem::find(text, separator).map(|start| (&text[..start], &text[start + separator.len()..]))
-}
