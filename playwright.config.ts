@@ -1,9 +1,12 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "@playwright/test";
 import { findChromium, QUIET_CHROMIUM } from "./scripts/browsers.mjs";
 
 export default defineConfig({
   testDir: "tests/browser",
   fullyParallel: true,
+  // One worker alone leaves a core idle while a page starts.
+  workers: Math.max(2, Math.floor(availableParallelism() / 2)),
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   // No test measures time; these only end a hang, also on a crowded machine.

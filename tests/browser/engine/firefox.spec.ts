@@ -8,7 +8,7 @@ import puppeteer, { type Page } from "puppeteer-core";
 import { findFirefox } from "../../../scripts/browsers.mjs";
 import { serve } from "../../../scripts/serve.mjs";
 import { exampleFiles, pageFile, pageUrl, samples } from "../support/files.ts";
-import { RECURSION } from "../views/made-up.ts";
+import { LARGE_MEGABYTES, largeFolded, RECURSION } from "../views/made-up.ts";
 import { tryRequests } from "./requests.ts";
 
 const test = base.extend<{ firefox: Page }>({
@@ -73,6 +73,19 @@ for (const from of ["file://", "HTTP"]) {
     expect(server.requests).toEqual(from === "HTTP" ? ["/tools/"] : []);
   });
 }
+
+test("every line of a large file counts once", async ({ firefox }, info) => {
+  mkdirSync(info.outputPath(), { recursive: true });
+  for (const megabytes of LARGE_MEGABYTES) {
+    const { text, total } = largeFolded(megabytes);
+    const path = info.outputPath(`${megabytes}.folded`);
+    writeFileSync(path, text);
+    const tab = await firefox.browser().newPage();
+    await tab.goto(pageUrl);
+    await choose(tab, "Open files", [path]);
+    expect(await tab.$eval(".headline h1", (headline) => headline.title)).toBe(total);
+  }
+});
 
 test("the keys walk the graph, search, go back and copy", async ({ firefox }, info) => {
   const path = info.outputPath("callgrind.out");

@@ -3,6 +3,7 @@ import { basename, dirname } from "node:path";
 import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
 import { exampleFiles, exampleFolder, expect, samples, test } from "../support/test.ts";
+import { LARGE_MEGABYTES, largeFolded } from "../views/made-up.ts";
 
 const RUNS = /\.prof$/;
 const BINARIES = /^(logstat|libtextkit\.so)$/;
@@ -42,6 +43,15 @@ test("a binary names the frames of runs that came before it", async ({ app }) =>
   await app.open(exampleFiles("after", BINARIES));
   await expect(app.rows("same_key")).toHaveCount(1);
 });
+
+for (const megabytes of LARGE_MEGABYTES) {
+  test(`every line of ${megabytes} MB counts once`, async ({ app }) => {
+    const { text, total } = largeFolded(megabytes);
+    await app.open(app.write("large.folded", text));
+    await expect(app.headline).toHaveAttribute("title", total);
+    await expect(app.alerts).toHaveCount(0);
+  });
+}
 
 test("binaries and sources that are rebuilt after their drop still serve", async ({ app, page }) => {
   const copies = exampleFiles("after", /^l|^t/).map((path) => {

@@ -46,3 +46,15 @@ test("a list taller than a browser can lay out scrolls to its last row", async (
   await expect(selectedName(page)).toHaveText("lightest");
   await expect(cursorOf(page, "Functions")).toBeInViewport({ ratio: 0.9 });
 });
+
+test("a line with very many callees lists the heaviest, and counts the rest", async ({ app, page }) => {
+  const each = (text: (cost: number) => string) =>
+    Array.from({ length: 305 }, (_, at) => text(at + 1)).join("");
+  const calls = each((cost) => `cfn=f${cost}\ncalls=1 9\n3 ${cost}\n`);
+  const callees = each((cost) => `fn=f${cost}\n9 ${cost}\n`);
+  await app.open(app.write("callgrind.out", `events: Ir\nfl=a.c\nfn=main\n3 1000\n${calls}${callees}`));
+  await rowsOf(page, "Source").first().click();
+  await expect(rowsOf(page, "Source").nth(1)).toContainText("f305");
+  await press(page, "End");
+  await expect(cursorOf(page, "Source")).toHaveText("and 5 more");
+});

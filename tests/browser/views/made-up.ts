@@ -75,3 +75,14 @@ export async function openEditedBuilds(app: App): Promise<void> {
   await app.open(files("old", profile(2_000_000, 100), source("a + a")), "baseline");
   await app.open(files("new", profile(2_000_003, 900), source("a * a")));
 }
+
+/** Folded stacks of at least so many `megabytes`, and their total. No two lines have the same count. */
+export function largeFolded(megabytes: number): { text: string; total: string } {
+  const stack = "main;serve;handle_request;".repeat(8);
+  const count = Math.ceil((megabytes << 20) / stack.length);
+  const lines = Array.from({ length: count }, (_, index) => `${stack}f${index % 97} ${index + 1}\n`);
+  return { text: lines.join(""), total: String((count * (count + 1)) / 2) };
+}
+
+/** Files of the first size are read whole, and those of the second in parts. Both take several blocks. */
+export const LARGE_MEGABYTES = [12, 34];
