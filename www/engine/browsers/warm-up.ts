@@ -8,7 +8,7 @@ import { type AnalysisOptions, Reader, Workspace } from "../../generated/profsco
 
 /** A real file waits for the step that is running, so the profiles are small, and are read several times. */
 const FUNCTIONS = 1500;
-const ROUNDS = 6;
+const ROUNDS = 9;
 const DEPTH = 25;
 
 const name = (index: number) => `a::B<c${index % 5}>::f${index % FUNCTIONS}(int)`;
@@ -34,24 +34,31 @@ function cpuprofile(nodes: number): string {
   return `{"nodes":[${repeat(nodes, cpuprofileNode, ",")}],"startTime":0,"endTime":${nodes}000,${samples}}`;
 }
 
-const PROFILES = [
-  () => repeat(700, (index) => `${stack(index).join(";")} ${index}\n`),
-  () => repeat(500, perfSample),
-  () => `version: 1\nevents: Ir\nfl=(1) a.c\n${repeat(FUNCTIONS, callgrindFunction)}`,
-  () => cpuprofile(4000),
+/** Each writes a profile whose size is in proportion to `scale`. */
+const PROFILES: ((scale: number) => string)[] = [
+  (scale) => repeat(7 * scale, (index) => `${stack(index).join(";")} ${index}\n`),
+  (scale) => repeat(5 * scale, perfSample),
+  (scale) => `version: 1\nevents: Ir\nfl=(1) a.c\n${repeat(15 * scale, callgrindFunction)}`,
+  (scale) => cpuprofile(40 * scale),
 ];
 const written: Uint8Array[] = [];
+const write = (index: number, scale: number) => new TextEncoder().encode(PROFILES[index]?.(scale));
 
 const HIDING: AnalysisOptions = { filters: [{ action: "hide", target: { pattern: name(1) } }] };
 
 /** Runs one step of the warm-up, and says whether there is a next. */
 export function warmUpStep(step: number): boolean {
-  // Reading each format comes first. Then the profiles are used as people use the views.
-  const isExploring = step >= ROUNDS * PROFILES.length;
+  const round = Math.floor(step / PROFILES.length);
   const index = step % PROFILES.length;
-  written[index] ??= new TextEncoder().encode(PROFILES[index]?.());
-  show(written[index], isExploring ? HIDING : {}, isExploring);
-  return step + 1 < (ROUNDS + 2) * PROFILES.length;
+  // The first round is too small to set the optimiser going, which would take a core from a file that comes at once.
+  if (round === 0) show(write(index, 1), {}, false);
+  else {
+    written[index] ??= write(index, 100);
+    // The last rounds use the views as people do.
+    const isExploring = round >= ROUNDS - 2;
+    show(written[index], isExploring ? HIDING : {}, isExploring);
+  }
+  return step + 1 < ROUNDS * PROFILES.length;
 }
 
 function show(bytes: Uint8Array, options: AnalysisOptions, inverted: boolean): void {

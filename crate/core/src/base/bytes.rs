@@ -33,3 +33,43 @@ pub fn split_first<'a>(text: &'a [u8], separator: &str) -> Option<(&'a [u8], &'a
 pub fn split_last<'a>(text: &'a [u8], separator: &str) -> Option<(&'a [u8], &'a [u8])> {
     memmem::rfind(text, separator.as_bytes()).map(|at| (&text[..at], &text[at + separator.len()..]))
 }
+
+/// The pieces of `text` between the bytes `separator`, as `<[u8]>::split` gives them.
+pub fn pieces(text: &[u8], separator: u8) -> Pieces<'_> {
+    Pieces {
+        rest: Some(text),
+        separator,
+    }
+}
+
+/// What [`pieces`] gives.
+#[derive(Clone)]
+pub struct Pieces<'a> {
+    rest: Option<&'a [u8]>,
+    separator: u8,
+}
+
+impl<'a> Iterator for Pieces<'a> {
+    type Item = &'a [u8];
+
+    /// A browser spends time on optimising each function that has a hot loop, so all callers share this one.
+    #[inline(never)]
+    fn next(&mut self) -> Option<&'a [u8]> {
+        let text = self.rest?;
+        let end = memchr::memchr(self.separator, text).unwrap_or(text.len());
+        self.rest = text.get(end + 1..);
+        Some(&text[..end])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pieces_are_those_of_the_standard_library() {
+        for text in ["", ";", "a", "a;;b", ";a;"].map(str::as_bytes) {
+            assert!(pieces(text, b';').eq(text.split(|&byte| byte == b';')));
+        }
+    }
+}

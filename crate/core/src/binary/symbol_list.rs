@@ -97,10 +97,8 @@ fn kernel_symbols(mut entries: Vec<KernelEntry>) -> Vec<Symbol> {
 }
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    let mut start = 0;
-    memchr::memchr_iter(b'\n', text)
-        .chain([text.len()])
-        .map(move |end| text[std::mem::replace(&mut start, end + 1)..end].trim_ascii())
+    bytes::pieces(text, b'\n')
+        .map(<[u8]>::trim_ascii)
         .filter(|line| !line.is_empty())
 }
 

@@ -2,6 +2,7 @@
 
 use super::lines::newline_of;
 use super::paste::{is_wrapping, trim_line};
+use crate::base::bytes::pieces;
 
 /// How much of a file detection looks at first.
 pub const HEAD_BYTES: usize = 64 << 10;
@@ -29,6 +30,7 @@ impl<'a> Head<'a> {
     }
 
     /// Whether the file could be text: its start has no zero byte, and few controls.
+    #[inline(never)]
     pub fn is_text(&self) -> bool {
         let start = &self.bytes[..self.bytes.len().min(4096)];
         let controls = start
@@ -86,8 +88,6 @@ impl<'a> Head<'a> {
         } else {
             memchr::memrchr(newline, self.bytes).unwrap_or(0)
         };
-        self.bytes[..end]
-            .split(move |&byte| byte == newline)
-            .map(trim_line)
+        pieces(&self.bytes[..end], newline).map(trim_line)
     }
 }
