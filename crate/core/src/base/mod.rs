@@ -2,6 +2,7 @@
 
 pub mod bytes;
 pub mod clock;
+pub mod cores;
 pub mod demangle;
 pub mod encoding;
 pub mod escape;

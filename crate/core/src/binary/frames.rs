@@ -1,9 +1,7 @@
 //! The frames at an address, named from symbols and debug info together.
 
-#[cfg(feature = "parallel")]
-use rayon::iter::ParallelIterator;
-
 use super::{Binary, Name};
+use crate::base::cores::map_chunks;
 use crate::profile::VirtualAddress;
 
 /// One function at an address and the place in it, as a profile shows them.
@@ -39,11 +37,8 @@ impl Binary {
             }
             (index, frames)
         };
-        #[cfg(feature = "parallel")]
-        let sorted = rayon::slice::ParallelSlice::par_chunks(&sorted[..], 64).flat_map_iter(|part| part);
-        #[cfg(not(feature = "parallel"))]
-        let sorted = sorted.iter();
-        let mut found: Vec<_> = sorted.map(look_up).collect();
+        let parts = map_chunks(&sorted, 64, |part| part.iter().map(look_up).collect::<Vec<_>>());
+        let mut found: Vec<_> = parts.into_iter().flatten().collect();
         found.sort_by_key(|&(index, _)| index);
         found.into_iter().map(|(_, frames)| frames).collect()
     }

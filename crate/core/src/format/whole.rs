@@ -25,6 +25,7 @@ pub enum UnitPlace {
 }
 
 /// A metric as a format of integers holds it.
+#[derive(Clone)]
 pub struct WholeMetric {
     /// The metric under its written name and unit. Its decimals are those that must be rounded away.
     pub metric: Metric,

@@ -227,3 +227,20 @@ fn an_empty_profile_reads_back_as_written() {
         }
     }
 }
+
+#[test]
+fn a_cachegrind_file_that_is_written_in_many_pieces_is_whole_and_in_order() {
+    let mut text = "desc: many\ncmd: app\nevents: Ir\n".to_owned();
+    for function in 0..2500 {
+        if function % 100 == 0 {
+            text += &format!("fl={:02}.c\n", function / 100);
+        }
+        text += &format!("fn=f{function:04}\n7 2\n");
+    }
+    text += "summary: 5000\n";
+    let profile = try_read(&text).unwrap();
+    assert_eq!(
+        String::from_utf8(written(&profile, "cachegrind", 0)).unwrap(),
+        text
+    );
+}

@@ -51,6 +51,24 @@ impl Columns {
         })
     }
 
+    /// The same columns with nothing written, for a piece of the file that is made apart.
+    pub fn for_piece(&self) -> Self {
+        Self {
+            wholes: self.wholes.clone(),
+            metrics: self.metrics.clone(),
+            text: Vec::new(),
+            counts: self.counts.clone(),
+            totals: vec![0; self.metrics.len()],
+        }
+    }
+
+    /// Writes `piece` after all so far, and counts it towards the totals.
+    pub fn append(&mut self, mut piece: Self, output: &mut Output) -> Result<()> {
+        self.flush(output)?;
+        piece.flush(output)?;
+        add_to(&mut self.totals, &piece.totals)
+    }
+
     pub fn line(&mut self, parts: &[&str]) {
         for part in parts {
             self.text.extend_from_slice(one_line(part).as_bytes());
@@ -84,10 +102,7 @@ impl Columns {
     /// Ends a row with `costs`, which are in the order of the profile's metrics.
     #[inline]
     pub fn costs(&mut self, costs: &[i64], output: &mut Output) -> Result<()> {
-        for (count, &index) in self.counts.iter_mut().zip(&self.metrics) {
-            *count = self.wholes[index].cost(costs[index]);
-        }
-        push_counts(&mut self.text, &self.counts);
+        self.end_row(costs);
         if self.text.len() >= BATCH_BYTES {
             self.flush(output)
         } else {
@@ -100,6 +115,21 @@ impl Columns {
     pub fn self_costs(&mut self, costs: &[i64], output: &mut Output) -> Result<()> {
         self.costs(costs, output)?;
         add_to(&mut self.totals, &self.counts)
+    }
+
+    /// Does as [`Self::self_costs`] does in a piece, whose text is all kept.
+    #[inline]
+    pub fn self_costs_of_piece(&mut self, costs: &[i64]) -> Result<()> {
+        self.end_row(costs);
+        add_to(&mut self.totals, &self.counts)
+    }
+
+    #[inline]
+    fn end_row(&mut self, costs: &[i64]) {
+        for (count, &index) in self.counts.iter_mut().zip(&self.metrics) {
+            *count = self.wholes[index].cost(costs[index]);
+        }
+        push_counts(&mut self.text, &self.counts);
     }
 
     /// Writes the sums of the self costs since the last such line, and all that is still gathered.
