@@ -21,6 +21,7 @@ pub use crate::base::file::{File, Source as ByteSource};
 pub use crate::base::need::Need;
 pub use crate::base::problem::{Kind, gist, plural};
 pub use crate::base::time::{TimeRange, duration, seconds};
+pub use crate::base::width::{cut_to_width, width};
 pub use crate::binary::{Binary, Companions, Identity, Unwinder, build_id_in_notes, detect as is_binary};
 pub use crate::engine::{Added, Engine};
 pub use crate::export::copy::CopyQuery;

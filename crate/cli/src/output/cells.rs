@@ -1,8 +1,9 @@
 //! The cells of a table: text that is safe to print, and knows how to get shorter.
 
 use anstyle::Style;
-use profscope_core::front_end::{Comparison, CostCell, CostText, Subject, Verdict, visible};
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use profscope_core::front_end::{
+    Comparison, CostCell, CostText, Subject, Verdict, cut_to_width, visible, width,
+};
 
 use super::{DIM, LESS, MORE};
 
@@ -112,20 +113,20 @@ impl Cell {
     }
 
     pub fn width(&self) -> usize {
-        self.lead.width() + self.scope.width() + self.text.width() + self.remark.width()
+        width(&self.lead) + width(&self.scope) + width(&self.text) + width(&self.remark)
     }
 
     /// Appends as much of the cell as fits in `room`, and says how wide that is.
     pub(super) fn draw(&self, out: &mut String, room: usize) -> usize {
-        let room = room.saturating_sub(self.lead.width()).max(1);
-        let text = cut(&self.text, room);
-        let remark = if text.width() + self.remark.width() <= room {
+        let room = room.saturating_sub(width(&self.lead)).max(1);
+        let text = cut_to_width(&self.text, room);
+        let remark = if width(&text) + width(&self.remark) <= room {
             &self.remark
         } else {
             ""
         };
-        let scope = last_scopes(&self.scope, room.saturating_sub(text.width() + remark.width()));
-        let mut width = 0;
+        let scope = last_scopes(&self.scope, room.saturating_sub(width(&text) + width(remark)));
+        let mut drawn = 0;
         for (style, part) in [
             (DIM, &*self.lead),
             (DIM, &scope),
@@ -134,29 +135,16 @@ impl Cell {
         ] {
             if !part.is_empty() {
                 *out += &format!("{style}{part}{style:#}");
-                width += part.width();
+                drawn += width(part);
             }
         }
-        width
+        drawn
     }
-}
-
-/// The start of `text` that fits in `room`.
-fn cut(text: &str, room: usize) -> String {
-    if text.width() <= room {
-        return text.into();
-    }
-    let mut used = 0;
-    let fits = |character: &char| {
-        used += character.width().unwrap_or(0);
-        used < room
-    };
-    text.chars().take_while(fits).chain(['…']).collect()
 }
 
 /// As many whole namespaces or folders from the end of `scope` as fit in `room`.
 fn last_scopes(scope: &str, room: usize) -> String {
-    if scope.width() <= room {
+    if width(scope) <= room {
         return scope.into();
     }
     let starts = scope
@@ -164,7 +152,7 @@ fn last_scopes(scope: &str, room: usize) -> String {
         .map(|(end, _)| &scope[end + 1..]);
     let rest = starts
         .filter(|rest| !rest.starts_with(':'))
-        .take_while(|rest| rest.width() < room)
+        .take_while(|rest| width(rest) < room)
         .last();
     rest.map_or_else(String::new, |rest| format!("…{rest}"))
 }
@@ -204,13 +192,13 @@ mod tests {
             ("wide characters count twice", Cell::new("日本語"), 5, "日本…"),
         ] {
             let mut drawn = String::new();
-            let width = cell.draw(&mut drawn, room);
+            let columns = cell.draw(&mut drawn, room);
             assert_eq!(
                 anstream::adapter::strip_str(&drawn).to_string(),
                 expected,
                 "{case}"
             );
-            assert_eq!(width, expected.width(), "{case}");
+            assert_eq!(columns, width(expected), "{case}");
         }
     }
 }

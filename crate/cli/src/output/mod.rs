@@ -17,8 +17,8 @@ mod table;
 use std::io::Write;
 
 use anstyle::{Ansi256Color, Color, Style};
+use profscope_core::front_end::width;
 use profscope_core::front_end::{Summary, plural, titled};
-use unicode_width::UnicodeWidthStr;
 
 pub use self::cells::Cell;
 pub use self::destination::Destination;
@@ -59,7 +59,7 @@ impl Report {
         let room = table::terminal_width().unwrap_or(usize::MAX);
         let mut line = String::new();
         for word in text.split_inclusive(' ') {
-            if !line.is_empty() && line.width() + word.trim_end().width() > room {
+            if !line.is_empty() && width(&line) + width(word.trim_end()) > room {
                 self.line(Style::new(), std::mem::take(&mut line).trim_end());
             }
             line += word;

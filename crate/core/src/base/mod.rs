@@ -17,4 +17,5 @@ pub mod pattern;
 pub mod problem;
 pub mod time;
 pub mod tuning;
+pub mod width;
 pub mod wire;

@@ -1,7 +1,7 @@
 //! What the picture says of its widths and colours, laid out in rows of letters.
 
 use super::colours::{GREY, LESS, MORE};
-use super::text::width;
+use crate::base::width::width;
 use crate::view::flame::{ColourBy, Flame, LegendEntry};
 
 pub const OUTLINED: &str = r##" stroke="#1b1f26""##;

@@ -4,10 +4,11 @@ use std::io::Write;
 
 use super::colours::{DIM, FADED, LESS, MORE, SCOPE, TEXT, THIN_LINES};
 use super::legend::{HATCHED, Legend, OUTLINED, STRIPED};
-use super::text::{self, LETTER, fit_label, wrap};
+use super::text::{LETTER, fit_label, wrap};
 use crate::analysis::costs::noise::Verdict;
 use crate::base::numbers::grouped;
 use crate::base::problem::{Problem, Result, excerpt, plural};
+use crate::base::width::cut_to_width;
 use crate::export::escaping::xml_text;
 use crate::export::heading::{self, cautions};
 use crate::view::axis::AxisMark;
@@ -308,7 +309,7 @@ fn tooltip(
             String::new()
         }
     });
-    let name = text::cut(&subject.full_name, TOOLTIP_LETTERS) + &marks.concat();
+    let name = cut_to_width(&subject.full_name, TOOLTIP_LETTERS) + &marks.concat();
     [
         name,
         format!("total: {}", described(total)),

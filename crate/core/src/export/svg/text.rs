@@ -1,31 +1,11 @@
 //! Fits text to a width without a font at hand, by counting the columns of a monospaced one.
 
+use crate::base::width::{cut_to_width, width};
 use crate::view::labels::Subject;
 
 /// The widest that common monospaced fonts make a letter at 12 pixels.
 pub const LETTER: f64 = 7.25;
 const FEWEST_LETTERS: usize = 3;
-
-/// East Asian scripts and emoji take two columns.
-fn columns(letter: char) -> usize {
-    if letter >= '\u{2e80}' { 2 } else { 1 }
-}
-
-pub fn width(text: &str) -> usize {
-    text.chars().map(columns).sum()
-}
-
-pub fn cut(text: &str, room: usize) -> String {
-    if width(text) <= room {
-        return text.into();
-    }
-    let mut used = 0;
-    let fits = |letter: &char| {
-        used += columns(*letter);
-        used < room
-    };
-    text.chars().take_while(fits).chain(['…']).collect()
-}
 
 /// The scope and the name as they fit in `room`. Leading scopes go first; then the end is cut.
 pub fn fit_label(Subject { scope, name, .. }: &Subject, room: usize) -> (&str, String) {
@@ -33,7 +13,7 @@ pub fn fit_label(Subject { scope, name, .. }: &Subject, room: usize) -> (&str, S
         return ("", String::new());
     }
     let Some(room_for_scope) = room.checked_sub(width(name)) else {
-        return ("", cut(name, room));
+        return ("", cut_to_width(name, room));
     };
     let scope = without_import_path(scope);
     let mut left = width(scope);
@@ -43,7 +23,7 @@ pub fn fit_label(Subject { scope, name, .. }: &Subject, room: usize) -> (&str, S
         if start == at && left <= room_for_scope {
             return (&scope[at..], name.clone());
         }
-        left -= columns(letter);
+        left = left.saturating_sub(width(&scope[at..][..letter.len_utf8()]));
         match letter {
             '<' | '(' | '[' | '{' => depth += 1,
             '>' | ')' | ']' | '}' => depth -= 1,
@@ -73,7 +53,7 @@ pub fn wrap(text: &str, room: usize) -> Vec<String> {
             .filter(|line| width(line) + 1 + width(word) <= room)
         {
             Some(line) => line.extend([" ", word]),
-            None => lines.push(cut(word, room)),
+            None => lines.push(cut_to_width(word, room)),
         }
     }
     lines
