@@ -115,7 +115,12 @@ export function withOrWithout<Item>(list: Item[], items: Item[], wanted: boolean
   return [...list.filter((item) => !leaving.has(item)), ...(wanted ? items : [])];
 }
 
+/** Writes a count with its digits in groups, such as `1,200`. */
+export function grouped(count: number): string {
+  return count.toLocaleString("en-US");
+}
+
 /** Writes a count with its noun, such as `1 run` or `1,200 runs`. */
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`;
+  return `${grouped(count)} ${count === 1 ? noun : plural}`;
 }

@@ -6,7 +6,7 @@ import { showCode } from "../state/actions.ts";
 import { fingerprint, useAsk } from "../state/ask.ts";
 import { isSelectionSettled, search, selection, showsChange, summary } from "../state/overview.ts";
 import { amend, FIRST_STEP, go, options, view } from "../state/steps.ts";
-import { Check, counted, Opener, Select, withOrWithout } from "../ui/controls.tsx";
+import { Check, counted, grouped, Opener, Select, withOrWithout } from "../ui/controls.tsx";
 import { Cell, Grid, useList } from "../ui/grid.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { openMenu } from "../ui/menu.tsx";
@@ -134,7 +134,7 @@ export function FunctionsView() {
     hasDots: table?.rows.some((row) => row.runs) ?? false,
     hasIntervals: table?.rows.some((row) => row.own.comparison?.low) ?? false,
   };
-  const noiseText = `${table?.noiseCount.toLocaleString("en-US")} unchanged or within noise`;
+  const noiseText = `${grouped(table?.noiseCount ?? 0)} unchanged or within noise`;
   const noiseFold = (
     <Cell kind="subject fold">
       <Icon name="right" />

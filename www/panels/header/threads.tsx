@@ -13,7 +13,7 @@ import { changeOptions } from "../../state/actions.ts";
 import { useAsk } from "../../state/ask.ts";
 import { contexts, optionsAtAnyTime } from "../../state/overview.ts";
 import { ALL_THREADS, options } from "../../state/steps.ts";
-import { Check, counted, Opener, withOrWithout } from "../../ui/controls.tsx";
+import { Check, counted, grouped, Opener, withOrWithout } from "../../ui/controls.tsx";
 import { IconButton } from "../../ui/icon.tsx";
 import { below, popup } from "../../ui/popup.tsx";
 
@@ -121,7 +121,7 @@ function Picker() {
 
 function Unlisted({ count }: { count: number }) {
   return count > MOST_LISTED ? (
-    <p class="picker-row dim">and {count - MOST_LISTED} more: type to find them</p>
+    <p class="picker-row dim">and {grouped(count - MOST_LISTED)} more: type to find them</p>
   ) : null;
 }
 

@@ -5,7 +5,7 @@ import { useMemo, useRef } from "preact/hooks";
 import type { LineCallee, Listing, SourceLine } from "../../engine/index.ts";
 import { functionAlone, jumpTo } from "../../state/actions.ts";
 import { SIDE_NAMES } from "../../state/sides.ts";
-import { counted, withOrWithout } from "../../ui/controls.tsx";
+import { counted, grouped, withOrWithout } from "../../ui/controls.tsx";
 import { BriefCell } from "../../ui/costs.tsx";
 import { Cell, Grid, Heading, useList } from "../../ui/grid.tsx";
 import { Icon } from "../../ui/icon.tsx";
@@ -167,7 +167,7 @@ function LineCells({
 }
 
 function CalleeCells({ callee }: { callee: LineCallee | number }) {
-  if (typeof callee === "number") return <Cell kind="code gap dim">and {callee} more</Cell>;
+  if (typeof callee === "number") return <Cell kind="code gap dim">and {grouped(callee)} more</Cell>;
   return (
     <>
       <BriefCell cost={undefined} />

@@ -2,6 +2,7 @@ import { useLayoutEffect } from "preact/hooks";
 import type { Neighbour, Subject } from "../../engine/index.ts";
 import { functionAlone, jumpTo } from "../../state/actions.ts";
 import { showsChange } from "../../state/overview.ts";
+import { grouped } from "../../ui/controls.tsx";
 import { BriefCell, CostGridCell } from "../../ui/costs.tsx";
 import { RECURSIVE_CALL_HINT } from "../../ui/cycles.tsx";
 import { Cell, Grid, Heading, ROW_HEIGHT, useList } from "../../ui/grid.tsx";
@@ -68,7 +69,9 @@ export function Neighbours({ label, of, rows, more }: NeighboursProps) {
         row={(index) => {
           const row = rows[index];
           if (row) return { cells: cellsOf(row), class: "followable" };
-          return { cells: <Cell kind="subject fold">{more > 0 ? `and ${more} more` : "none"}</Cell> };
+          return {
+            cells: <Cell kind="subject fold">{more > 0 ? `and ${grouped(more)} more` : "none"}</Cell>,
+          };
         }}
         onClick={follow}
         onEnter={follow}

@@ -1,6 +1,7 @@
 // The files of dropped folders that are of no use, as one line that unfolds.
 
 import { engine, type PassedGroup, type PassedOver, type Side } from "../../engine/index.ts";
+import { grouped } from "../../ui/controls.tsx";
 import { Icon } from "../../ui/icon.tsx";
 import { MessageText } from "../../ui/message.tsx";
 import { baseName } from "../../ui/name.tsx";
@@ -60,7 +61,7 @@ function Group({ side, group }: { side: Side; group: PassedGroup }) {
             )}
           </li>
         ))}
-        {more > 0 && <li class="shelf-note dim">and {more.toLocaleString("en-US")} more</li>}
+        {more > 0 && <li class="shelf-note dim">and {grouped(more)} more</li>}
       </ul>
     </details>
   );

@@ -1,7 +1,7 @@
 // How many of the source files are there, and which are not the version that was profiled.
 
 import { engine, type MisfitSource, type ShelfSide, type Side } from "../../engine/index.ts";
-import { counted } from "../../ui/controls.tsx";
+import { counted, grouped } from "../../ui/controls.tsx";
 import { Icon, IconButton } from "../../ui/icon.tsx";
 import { openMenu } from "../../ui/menu.tsx";
 import { below } from "../../ui/popup.tsx";
@@ -40,7 +40,7 @@ export function Sources({ side, files }: { side: Side; files: ShelfSide }) {
         <details class="fold-out">
           <summary class="shelf-row caution">
             <Icon name="right" />
-            {folded.length} more that do not fit
+            {grouped(folded.length)} more that do not fit
           </summary>
           {folded.map(rowOf)}
         </details>

@@ -137,7 +137,14 @@ fn program_command(profile: &Profile) -> Option<&str> {
         }
         end += 1;
     }
-    Some(&command[best.0..]).filter(|command| !command.is_empty())
+    let start = start_of_shell(&command[..best.0]).unwrap_or(best.0);
+    Some(&command[start..]).filter(|command| !command.is_empty())
+}
+
+/// Where a command such as `bash -c` starts in `words`. A program in its script is only a part of what ran.
+fn start_of_shell(words: &str) -> Option<usize> {
+    let shell = &words[..words.find("sh -c ")?];
+    Some(shell.rfind([' ', '/']).map_or(0, |before| before + 1))
 }
 
 fn waiting(context: &ViewContext, runs: &[Run]) -> Option<Waiting> {
@@ -165,4 +172,28 @@ fn waiting(context: &ViewContext, runs: &[Run]) -> Option<Waiting> {
         ),
         has_idle_threads: 0 < idle && idle < all,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::profile::{Address, Builder, FileOffset, Metric};
+
+    #[test]
+    fn the_command_starts_at_the_program_or_at_the_shell_that_ran_it() {
+        for (recorded, expected) in [
+            ("/usr/bin/perf record -g /usr/bin/ld a.o", "ld a.o"),
+            (
+                "perf record /bin/bash -c cc a.c; ld a.o",
+                "bash -c cc a.c; ld a.o",
+            ),
+            ("perf record ld --plugin sh -c true", "ld --plugin sh -c true"),
+        ] {
+            let mut builder = Builder::with_metrics([Metric::samples()]).unwrap();
+            let module = builder.module("/usr/bin/ld", "");
+            builder.address_frame(Some(module), Address::Offset(FileOffset(1)));
+            builder.profile.header.command = Some(recorded.into());
+            assert_eq!(program_command(&builder.profile), Some(expected));
+        }
+    }
 }
