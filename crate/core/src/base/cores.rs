@@ -14,3 +14,14 @@ pub fn map_chunks<T: Sync, R: Send>(
     let chunks = items.chunks(size);
     chunks.map(work).collect()
 }
+
+/// The result of `work`. Meanwhile another core does `preparation`, which must only make later work quicker.
+/// With one core it is left out.
+pub fn while_preparing<R: Send>(preparation: impl FnOnce() + Send, work: impl FnOnce() -> R + Send) -> R {
+    #[cfg(feature = "parallel")]
+    if rayon::current_num_threads() > 1 {
+        return rayon::join(work, preparation).0;
+    }
+    drop(preparation);
+    work()
+}

@@ -38,5 +38,6 @@ pub use self::layout::{Architecture, BinaryFormat};
 pub use self::listing::Listing;
 pub use self::role::Role;
 pub use self::symbol::Name;
+pub use self::symbol_list::kernel_address;
 pub use self::unwind::{Registers, StackCopy, Stop, Unwinder};
 pub use self::wasm::unnamed as unnamed_wasm_function;

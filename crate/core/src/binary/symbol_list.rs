@@ -1,5 +1,7 @@
 //! Symbols kept as text: `/proc/kallsyms`, and the `perf-PID.map` files that JIT compilers write.
 
+use std::io::{BufRead, BufReader};
+
 use super::Role;
 use super::symbol::{Name, Symbol};
 use super::symbols::SymbolTable;
@@ -62,6 +64,17 @@ pub fn read(file: &File, role: Role) -> Result<(SymbolTable, Option<Problem>)> {
     let skipped = count - understood;
     let notice = (skipped > 0).then(|| Problem::new(format!("{} skipped", plural(skipped, "line"))));
     Ok((SymbolTable::new(symbols), notice))
+}
+
+/// The address of `name` in a copy of kallsyms, which is read only as far as that symbol.
+pub fn kernel_address(file: &File, name: &str) -> Option<VirtualAddress> {
+    let mut lines = BufReader::new(file.reader())
+        .split(b'\n')
+        .map_while(std::io::Result::ok);
+    lines.find_map(|line| {
+        let entry = kernel_entry(line.trim_ascii())?;
+        (entry.name == name.as_bytes()).then_some(VirtualAddress(entry.address))
+    })
 }
 
 struct KernelEntry<'a> {

@@ -1,7 +1,8 @@
 //! The kernel lies at other addresses in every boot, and each of its modules moves by itself.
 
 use super::binding;
-use crate::binary::{Binary, Role};
+use crate::base::file::File;
+use crate::binary::{Binary, Role, kernel_address};
 use crate::profile::{Address, Module, Profile, VirtualAddress};
 
 /// How far the addresses of a profile lie from those of a binary.
@@ -49,4 +50,12 @@ pub fn build_id(profile: &Profile) -> Option<&str> {
     let mut modules = profile.modules.values().iter();
     let image = modules.find(|module| binding::is_kernel_image(module) && !module.build_id.is_empty())?;
     Some(&image.build_id)
+}
+
+/// Whether `list`, a copy of kallsyms, has the kernel elsewhere than `profile`. Only its start is read.
+pub fn is_of_another_boot(list: &File, profile: &Profile) -> bool {
+    let anchor = profile.header.kernel_anchor.as_ref();
+    anchor.is_some_and(|anchor| {
+        kernel_address(list, &anchor.symbol).is_some_and(|listed| listed != anchor.address)
+    })
 }

@@ -1,6 +1,6 @@
 //! Kernel frames of a recording, named from files of the same boot and of others.
 
-use super::tests::{identified, resolved, text_of};
+use super::testing::{identified, resolved, text_of};
 use super::*;
 use crate::base::file::File;
 use crate::format::built_recording::*;

@@ -7,6 +7,8 @@ mod kernel;
 #[cfg(test)]
 mod kernel_tests;
 mod library;
+#[cfg(test)]
+mod limit_tests;
 mod naming;
 mod notices;
 mod passes;
@@ -16,8 +18,12 @@ mod perf_tests;
 mod platform_tests;
 mod program;
 mod search;
+#[cfg(test)]
+mod search_tests;
 mod skid;
 mod symbolize;
+#[cfg(test)]
+mod testing;
 #[cfg(test)]
 mod tests;
 mod trim;

@@ -1,6 +1,6 @@
 //! Recordings of perf together with their binaries. Expected values are perf script's and llvm-profgen's.
 
-use super::tests::{files, resolved, text_of, whole};
+use super::testing::{files, resolved, text_of, whole};
 use super::{BinaryFile, Library};
 use crate::base::problem::Result;
 use crate::format::built_recording as built;

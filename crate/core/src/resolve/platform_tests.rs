@@ -1,6 +1,6 @@
 //! Mach-O, PE, PDB, WebAssembly and samply's list. Expected frames are llvm-symbolizer's.
 
-use super::tests::{files, resolved, text_of, whole};
+use super::testing::{files, resolved, text_of, whole};
 use super::*;
 use crate::base::file::File;
 use crate::binary::Identity;

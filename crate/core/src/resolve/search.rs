@@ -1,7 +1,7 @@
 //! Where binaries and debug files are kept on a machine. The command opens the paths; this says which.
 
 use super::binding::{self, Binding};
-use super::kernel::{self, Slide};
+use super::kernel;
 use super::library::is_debug_file;
 use super::naming::Unnamed;
 use super::vetting::misfit;
@@ -63,9 +63,16 @@ impl<'a> Search<'a> {
     }
 
     /// The binaries of the modules that have unnamed frames, and their debug files.
+    ///
+    /// Stacks that have to be unwound may lead into any mapped file, so those are looked for too. One that is
+    /// found only later makes the unwinding start over.
     pub fn for_profile(mut self, profile: &Profile, profile_path: &str) -> Vec<BinaryFile> {
         let unnamed = Unnamed::of(profile);
-        for (id, module) in unnamed.modules().map(|id| (id, &profile.modules[id])) {
+        for (id, module) in profile.modules.iter() {
+            let has_addresses = unnamed.addresses(Some(id)).next().is_some();
+            if !has_addresses && !profile.header.unwinds {
+                continue;
+            }
             let served_by = |files: &[BinaryFile]| match binding::bind(module, profile_path, files) {
                 Binding::Found { file, .. } => Some(file.clone()),
                 _ => None,
@@ -86,8 +93,14 @@ impl<'a> Search<'a> {
                 )
                 .is_none()
             };
-            let binary = served_by(self.given.files).or_else(|| {
-                let has_choice = module.build_id.is_empty() && self.has_several_builds(&paths, serves);
+            let given = served_by(self.given.files);
+            let has_choice =
+                given.is_none() && module.build_id.is_empty() && self.has_several_builds(&paths, serves);
+            // Only addresses can tell which of several builds ran.
+            if has_choice && !has_addresses {
+                continue;
+            }
+            let binary = given.or_else(|| {
                 let fitting = has_choice.then(|| self.find(paths.clone(), |file| serves(file) && fits(file)));
                 fitting.flatten().or_else(|| self.find(paths, serves))
             });
@@ -120,9 +133,8 @@ impl<'a> Search<'a> {
             };
             // A list has no build id of its own. The place where it was found vouches for this one.
             list.identity.build_id = id.into();
-            let opened = self.given.library.with(std::slice::from_ref(&list)).open(&list);
             // Only a list of the same boot has the kernel's modules where they were.
-            if opened.is_ok_and(|opened| !Slide::of(profile, module, &opened).is_some()) {
+            if !kernel::is_of_another_boot(&list.file, profile) {
                 lists = vec![list];
                 break;
             }

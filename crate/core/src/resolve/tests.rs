@@ -3,63 +3,12 @@
 use proptest::prelude::*;
 
 use super::symbolize::SymbolizedFrame;
+use super::testing::{files, identified, resolved, sampled, text_of, whole};
 use super::*;
 use crate::base::file::File;
 use crate::binary::Identity;
 use crate::format::testing::{fixture, folded_lines, try_read};
-use crate::profile::{
-    Address, Builder, ContextId, FileOffset, Metric, Profile, Symbols, Trim, VirtualAddress,
-};
-
-/// Fixtures, each as `FIXTURE` or `FIXTURE as PATH`.
-pub(super) fn files(paths: &[&str]) -> Vec<BinaryFile> {
-    let file = |path: &&str| {
-        let (source, name) = path.split_once(" as ").unwrap_or((path, path));
-        File {
-            path: name.into(),
-            ..fixture(source)
-        }
-    };
-    identified(paths.iter().map(file))
-}
-
-pub(super) fn identified(files: impl IntoIterator<Item = File>) -> Vec<BinaryFile> {
-    let identify =
-        |(file, id): (File, u32)| BinaryFile::given(id, file.clone(), Identity::of(&file).unwrap());
-    files.into_iter().zip(0..).map(identify).collect()
-}
-
-pub(super) fn whole(path: &str) -> Vec<u8> {
-    let file = fixture(path);
-    file.bytes(0, file.size()).unwrap()
-}
-
-pub(super) fn resolved(raw: &Profile, path: &str, files: &[BinaryFile]) -> Profile {
-    let relevant: Vec<_> = relevant(raw, path, files).into_iter().cloned().collect();
-    let [of_all, of_relevant] =
-        [files, &relevant].map(|files| resolve(raw, path, &Library::default().with(files)).unwrap());
-    assert_eq!(
-        (folded_lines(&of_all), &of_all.notices),
-        (folded_lines(&of_relevant), &of_relevant.notices)
-    );
-    of_all
-}
-
-pub(super) fn text_of(notices: &[crate::Problem]) -> String {
-    notices.iter().map(|notice| format!("{notice}\n")).collect()
-}
-
-/// One sample for each address.
-fn sampled(module: &str, build_id: &str, addresses: &[Address]) -> Profile {
-    let mut builder = Builder::with_metrics([Metric::samples()]).unwrap();
-    let module = (!module.is_empty()).then(|| builder.module(module, build_id));
-    for &address in addresses {
-        let frame = builder.address_frame(module, address);
-        let stack = builder.push(None, frame);
-        builder.add_sample(stack, ContextId::NONE, &[1]).unwrap();
-    }
-    builder.finish().unwrap()
-}
+use crate::profile::{Address, FileOffset, Profile, Symbols, Trim, VirtualAddress};
 
 #[test]
 fn debug_info_is_found_in_every_form() {
@@ -407,29 +356,6 @@ fn trims_go_by_names() {
         };
         assert_eq!(folded_lines(&resolved(&raw, "heap", &[])), [expected], "{case}");
     }
-}
-
-#[test]
-fn a_search_keeps_only_what_matches() {
-    let on_disk = files(&[
-        "symbols/meter-gc as runs/meter",
-        "symbols/id/meter as /bin/meter",
-        "symbols/link/meter.debug as /bin/meter.debug",
-        "symbols/id/meter.debug as /cache/1bd3d5016cf41eb8cc430a95756c7baab439accf/debuginfo",
-    ]);
-    let raw = sampled(
-        "/bin/meter",
-        &on_disk[1].identity.build_id,
-        &[Address::Offset(FileOffset(0x119b))],
-    );
-    let library = Library::default();
-    let places = Places {
-        debuginfod_cache: Some("/cache".into()),
-        ..Places::default()
-    };
-    let mut open = |path: &str| on_disk.iter().find(|file| file.file.path == path).cloned();
-    let found = Search::new(library.with(&[]), &places, &mut open).for_profile(&raw, "runs/cpu.pb");
-    assert_eq!(found.iter().map(|file| file.id).collect::<Vec<_>>(), [1, 3]);
 }
 
 #[test]

@@ -55,12 +55,14 @@ pub fn misfit(
     let traced = places
         .filter(|&(its, _)| its == module)
         .map(|(_, address)| address);
+    let mut addresses = unnamed.addresses(Some(module)).chain(traced).peekable();
+    // A file that is only mapped is not opened, since nothing could count against it.
+    addresses.peek()?;
     let binary = given.open(file).ok()?;
     let slide = Slide::of(raw, &raw.modules[module], &binary);
     if slide.loses(&raw.modules[module]) {
         return None;
     }
-    let addresses = unnamed.addresses(Some(module)).chain(traced);
     let fit = binary.fit(addresses.map(|address| slide.undo(address)));
     (!fit.is_good()).then_some(fit)
 }

@@ -9,6 +9,7 @@ use super::loading::origin::Origin;
 use super::run::Resolving;
 use super::side::Side;
 use super::state::Workspace;
+use crate::base::cores;
 use crate::base::problem::{Problem, Result};
 use crate::format::{self, Content, ReadOptions};
 use crate::profile::Profile;
@@ -44,7 +45,10 @@ impl Job {
         let (binaries, refusals) = resolve::vetted(&self.raw, &self.path, &library.with(&self.binaries));
         let given = library.with(&binaries);
         let origin = self.reread.as_ref().filter(|_| !binaries.is_empty());
-        let unwound = origin.map(|origin| self.unwound(origin, &given)).transpose()?;
+        // Naming the innermost frames loads most of the debug info that their callers will need.
+        let load_debug_info = || drop(resolve::resolve(&self.raw, &self.path, &given));
+        let unwind = |origin| cores::while_preparing(load_debug_info, || self.unwound(origin, &given));
+        let unwound = origin.map(unwind).transpose()?;
         let mut profile = resolve::resolve(unwound.as_deref().unwrap_or(&self.raw), &self.path, &given)?;
         profile.notices.splice(0..0, refusals);
         Ok(profile)

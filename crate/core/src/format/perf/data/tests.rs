@@ -392,3 +392,13 @@ fn the_copy_of_the_stack_follows_any_vector_registers() {
     assert_eq!(sample.abi, 2);
     assert_eq!(sample.stack, words(&[0x1234]));
 }
+
+#[test]
+fn dummy_events_count_toward_the_limit_on_events() {
+    const DUMMY: u64 = 9;
+    let events: Vec<_> = (0..=crate::base::limits::METRICS as u64)
+        .map(|id| attr(DUMMY, 0, id))
+        .collect();
+    let refusal = try_read(piped(&events)).unwrap_err().to_string();
+    assert!(refusal.contains("the list of events"), "{refusal}");
+}
