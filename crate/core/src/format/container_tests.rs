@@ -2,17 +2,11 @@ use std::io::{Cursor, Write};
 
 use crate::base::encoding::utf8_bytes;
 use crate::base::file::File;
-use crate::format::testing::{fixture, folded_lines};
+use crate::format::testing::{fixture, folded_lines, gzip};
 use crate::format::{Content, ReadOptions, open};
 use crate::input::{Archive, Expansion, Stream};
 
 const STACKS: &[u8] = b"main;parse 2\n";
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
-}
 
 fn tar(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = tar::Builder::new(Vec::new());

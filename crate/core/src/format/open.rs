@@ -1,5 +1,7 @@
 //! Unpacks a file, and decides for it and for each member of an archive what is read and what is not.
 
+use std::io::Read;
+
 use super::content::{Content, Opened, Reason};
 use super::plain::{self, Fault, Plain};
 use super::{Format, ReadOptions, identify};
@@ -7,7 +9,10 @@ use crate::base::file::File;
 use crate::base::limits;
 use crate::base::problem::{Kind, Problem, Result, excerpt};
 use crate::input::names::{self, ByName};
-use crate::input::{Archive, BLOCK_SIZE, Compression, Expansion, HEAD_BYTES, Head, Stream, Unpacker};
+use crate::input::{
+    Archive, BLOCK_SIZE, Compression, Expansion, HEAD_BYTES, Head, Stream, Unpacker, is_worth_a_thread,
+    unpack_ahead,
+};
 
 /// Unpacked bytes are asked for in blocks of at most this size.
 const UNPACKED_BLOCK: u64 = 256 << 10;
@@ -176,7 +181,6 @@ impl Opener<'_> {
         let start = stream.buffered();
         let start = &start[..start.len().min(HEAD_BYTES)];
         if let Some(compression) = Compression::of(start) {
-            let unpacker = Unpacker::new(compression, stream, self.expansion, layer.depth == 0);
             let plain_path = compression.plain_path(layer.plain_path);
             let inner = Layer {
                 plain_path,
@@ -184,7 +188,18 @@ impl Opener<'_> {
                 depth: layer.depth + 1,
                 ..layer
             };
-            return self.unpack(Stream::new(unpacker, self.block_size(UNPACKED_BLOCK)), inner);
+            let expansion = self.expansion;
+            let block_size = self.block_size(UNPACKED_BLOCK);
+            let mut read = |plain: &mut dyn Read| self.unpack(Stream::new(plain, block_size), inner);
+            return match layer.file.filter(|file| is_worth_a_thread(file)) {
+                Some(file) => unpack_ahead(compression, file, expansion, block_size, read),
+                None => read(&mut Unpacker::new(
+                    compression,
+                    stream,
+                    expansion,
+                    layer.depth == 0,
+                )),
+            };
         }
         if let Some(archive) = Archive::of(start) {
             let profiles_before = self.sure_formats.len();

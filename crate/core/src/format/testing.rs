@@ -1,5 +1,7 @@
 //! Test profiles written as text, and read back as text.
 
+use std::io::Write;
+
 use super::{Content, Format, Output, ReadOptions, open};
 use crate::base::file::File;
 use crate::base::problem::{Problem, Result};
@@ -141,4 +143,11 @@ pub fn all_costs(profile: &Profile) -> Vec<String> {
     let mut lines: Vec<_> = samples.chain(calls).collect();
     lines.sort();
     lines
+}
+
+/// `bytes` as a gzip stream.
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
 }

@@ -11,7 +11,7 @@ pub mod paste;
 mod skipped;
 mod stream;
 
-pub use self::container::{Archive, Compression, Expansion, Unpacker};
+pub use self::container::{Archive, Compression, Expansion, Unpacker, is_worth_a_thread, unpack_ahead};
 pub use self::head::{HEAD_BYTES, Head};
 pub use self::lines::{Line, Lines};
 pub use self::skipped::Skipped;

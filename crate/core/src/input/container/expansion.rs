@@ -1,6 +1,7 @@
 //! The guard against files that unpack to far more than their size.
 
-use std::cell::Cell;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::base::limits::EXPANSION_FREE_BYTES;
 use crate::base::problem::{Kind, Problem, Result};
@@ -9,34 +10,35 @@ use crate::base::problem::{Kind, Problem, Result};
 /// not the file's size, so that a large bomb is refused as quickly as a small one.
 #[derive(Default)]
 pub struct Expansion {
-    packed: Cell<u64>,
-    unpacked: Cell<u64>,
-    ratio: Cell<u64>,
+    packed: AtomicU64,
+    unpacked: AtomicU64,
+    ratio: AtomicU64,
 }
 
 impl Expansion {
     /// Notes that the outermost file has been read up to `position`, and may grow by `ratio`.
     pub(super) fn reach(&self, position: u64, ratio: u64) {
-        self.ratio.set(ratio);
-        self.packed.set(self.packed.get().max(position));
+        self.ratio.store(ratio, Relaxed);
+        self.packed.fetch_max(position, Relaxed);
     }
 
     /// Counts `unpacked` more bytes, and refuses the file if that takes it past the limit.
     pub(super) fn add(&self, unpacked: usize) -> Result<()> {
-        self.unpacked.set(self.unpacked.get() + unpacked as u64);
+        self.unpacked.fetch_add(unpacked as u64, Relaxed);
         self.foresee(0)
     }
 
     /// Refuses the file if `more` bytes would take it past the limit.
     pub fn foresee(&self, more: u64) -> Result<()> {
-        let allowed = EXPANSION_FREE_BYTES.max(self.packed.get().saturating_mul(self.ratio.get()));
-        if self.unpacked.get().saturating_add(more) <= allowed {
+        let [packed, unpacked, ratio] =
+            [&self.packed, &self.unpacked, &self.ratio].map(|it| it.load(Relaxed));
+        let allowed = EXPANSION_FREE_BYTES.max(packed.saturating_mul(ratio));
+        if unpacked.saturating_add(more) <= allowed {
             return Ok(());
         }
         let what = format!(
-            "unpacked, the file is too large: past {} MiB, the limit on expansion is {} times the packed size",
-            EXPANSION_FREE_BYTES >> 20,
-            self.ratio.get()
+            "unpacked, the file is too large: past {} MiB, the limit on expansion is {ratio} times the packed size",
+            EXPANSION_FREE_BYTES >> 20
         );
         Err(Problem::new(what)
             .of_kind(Kind::TooLarge)
