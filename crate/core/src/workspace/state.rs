@@ -25,6 +25,8 @@ pub struct Workspace {
     pub(super) items_so_far: u32,
     pub(super) library: Library,
     pub(super) revision: Revision,
+    /// In a copy of some runs, the side that came first. The run that put it there may not be among them.
+    pub(super) first_side: Option<Side>,
 }
 
 /// Counts that rise with each change, so that whoever has worked something out can tell if it still holds.
@@ -76,8 +78,10 @@ impl Workspace {
     }
 
     /// Adds a changed copy of `run`, a run of another workspace. It keeps its item, which keys refer to.
+    /// Copies that are added in the order of their runs stay in that order.
     pub(crate) fn add_copy(&mut self, run: &Run, path: String, profile: Profile, left_behind: LeftBehind) {
         self.items_so_far = self.items_so_far.max(run.item.0);
+        self.first_side.get_or_insert(run.side);
         let copy = ShelvedRun::new(run.item, path, profile, None);
         self.push_run(
             run.side,
@@ -110,7 +114,8 @@ impl Workspace {
     /// Every run with its side. The build that was opened first comes first, since it names the metrics.
     pub(crate) fn shelved_runs(&self) -> impl Iterator<Item = (Side, &ShelvedRun)> + Clone {
         let mut sides = Side::BOTH;
-        sides.sort_by_key(|&side| self.builds[side].runs.iter().map(|run| run.item).min());
+        let first_item = |side: Side| self.builds[side].runs.iter().map(|run| run.item).min();
+        sides.sort_by_key(|&side| (Some(side) != self.first_side, first_item(side)));
         sides
             .into_iter()
             .flat_map(|side| self.builds[side].runs.iter().map(move |run| (side, run)))

@@ -343,6 +343,30 @@ fn filters_keep_their_effect() {
 }
 
 #[test]
+fn a_filter_keeps_its_function_when_the_run_that_came_first_is_unticked() {
+    for (case, baseline) in [
+        ("as many functions", "main;write 3\nmain;parse 40\n"),
+        ("fewer functions", "main 3\n"),
+    ] {
+        let mut engine = Engine::default();
+        let mut open = |side, path, text| add(&mut engine, side, File::in_memory(path, text))[0];
+        let item = open(Side::Candidate, "first", "main;other 1\n");
+        open(Side::Baseline, "old", baseline);
+        open(Side::Candidate, "new", "main;parse 50\nmain;write 7\n");
+        engine.workspace.edit(Edit::Include {
+            item,
+            included: false,
+        });
+        let mut options = AnalysisOptions::default();
+        options.stacks.filters.push(Filter {
+            action: Action::Drop,
+            target: Target::Row(RowKey::Function(key(&mut engine, "write"))),
+        });
+        assert_same_numbers(case, &mut engine, &options);
+    }
+}
+
+#[test]
 fn functions_pair_as_they_did() {
     let run = |folder: &str, clone: &str, renamed: &str| {
         let rows = format!(
