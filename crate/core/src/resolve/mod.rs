@@ -3,6 +3,8 @@
 mod binary_file;
 mod binding;
 mod branches;
+#[cfg(test)]
+mod instruction_tests;
 mod kernel;
 #[cfg(test)]
 mod kernel_tests;

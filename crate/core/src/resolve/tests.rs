@@ -8,7 +8,7 @@ use super::*;
 use crate::base::file::File;
 use crate::binary::Identity;
 use crate::format::testing::{fixture, folded_lines, try_read};
-use crate::profile::{Address, FileOffset, Profile, Symbols, Trim, VirtualAddress};
+use crate::profile::{Address, FileOffset, Symbols, VirtualAddress};
 
 #[test]
 fn debug_info_is_found_in_every_form() {
@@ -300,65 +300,6 @@ fn lists_and_fixed_programs_name_bare_addresses() {
 }
 
 #[test]
-fn trims_go_by_names() {
-    let pattern = |drop: &str, keep: &str| Trim::Pattern {
-        drop: drop.into(),
-        keep: keep.into(),
-    };
-    for (case, trim, stack, expected) in [
-        (
-            "a match goes with its callees",
-            pattern("b", ""),
-            "a;b(int);c 1",
-            "a 1",
-        ),
-        (
-            "the whole name must match",
-            pattern("b", ""),
-            "a;bb;c 1",
-            "a;bb;c 1",
-        ),
-        (
-            "matches at the root stay",
-            pattern("a|c", ""),
-            "a;a;b;c 1",
-            "a;a;b 1",
-        ),
-        ("keep wins", pattern("b|c", "b"), "a;b;c 1", "a;b 1"),
-        (
-            "the allocator's caller pays",
-            Trim::Allocator,
-            "f;operator new(unsigned long);tc_new 1",
-            "f 1",
-        ),
-        (
-            "so it does where tcmalloc is linked statically",
-            Trim::Allocator,
-            "f;tc_malloc;(anonymous namespace)::do_malloc_pages(void*, unsigned long) 1",
-            "f 1",
-        ),
-        (
-            "only leading frames go",
-            Trim::Allocator,
-            "malloc;hook;malloc 1",
-            "malloc;hook 1",
-        ),
-        (
-            "a stack never vanishes",
-            Trim::Allocator,
-            "calloc;malloc 1",
-            "calloc;malloc 1",
-        ),
-    ] {
-        let raw = Profile {
-            trims: vec![trim],
-            ..try_read(stack).unwrap()
-        };
-        assert_eq!(folded_lines(&resolved(&raw, "heap", &[])), [expected], "{case}");
-    }
-}
-
-#[test]
 fn files_that_name_no_frames_are_refused_by_name() {
     let program = whole("symbols/meter-aarch64");
     let core = [&program[..16], &[4], &program[17..]].concat();
@@ -376,63 +317,6 @@ fn files_that_name_no_frames_are_refused_by_name() {
             .unwrap_err()
             .to_string();
         assert!(refusal.starts_with(expected), "{refusal}");
-    }
-}
-
-#[test]
-fn instructions_have_their_text_and_targets() {
-    use crate::binary::Flow;
-    for (path, address, text, flow, callee) in [
-        (
-            "gperftools/app",
-            0x1206,
-            "jne 0x11ec",
-            Flow::ConditionalJump,
-            None,
-        ),
-        ("gperftools/app", 0x120c, "ret", Flow::Return, None),
-        (
-            "gperftools/app",
-            0x1214,
-            "call 0x121e",
-            Flow::Call,
-            Some("eval_term"),
-        ),
-        (
-            "symbols/meter-aarch64",
-            0x21_01cc,
-            "cbz w0, 0x210284",
-            Flow::ConditionalJump,
-            None,
-        ),
-        (
-            "symbols/meter-aarch64",
-            0x21_01dc,
-            "adrp x22, 0x220000",
-            Flow::Next,
-            None,
-        ),
-        ("symbols/meter-aarch64", 0x21_0280, "b 0x2101ec", Flow::Jump, None),
-        (
-            "symbols/meter-aarch64",
-            0x21_01f8,
-            "bl 0x2102e0",
-            Flow::Call,
-            Some("window_sum"),
-        ),
-    ] {
-        let files = files(&[path]);
-        let binary = Library::default().with(&files).open(&files[0]).unwrap();
-        let function = binary.compiled_function(VirtualAddress(address)).unwrap();
-        let listing = function.disassemble();
-        let found = listing
-            .iter()
-            .find(|line| line.instruction.address.0 == address)
-            .unwrap();
-        assert_eq!(
-            (found.text.as_str(), found.instruction.flow, found.target_name),
-            (text, flow, callee)
-        );
     }
 }
 

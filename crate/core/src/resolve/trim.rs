@@ -209,3 +209,69 @@ fn with_leaves(profile: &Profile, leaf: impl Fn(StackId) -> Node<StackId, FrameI
     copy.calls(|_| true)?;
     builder.finish()
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::format::testing::{folded_lines, try_read};
+    use crate::profile::{Profile, Trim};
+    use crate::resolve::testing::resolved;
+
+    #[test]
+    fn trims_go_by_names() {
+        let pattern = |drop: &str, keep: &str| Trim::Pattern {
+            drop: drop.into(),
+            keep: keep.into(),
+        };
+        for (case, trim, stack, expected) in [
+            (
+                "a match goes with its callees",
+                pattern("b", ""),
+                "a;b(int);c 1",
+                "a 1",
+            ),
+            (
+                "the whole name must match",
+                pattern("b", ""),
+                "a;bb;c 1",
+                "a;bb;c 1",
+            ),
+            (
+                "matches at the root stay",
+                pattern("a|c", ""),
+                "a;a;b;c 1",
+                "a;a;b 1",
+            ),
+            ("keep wins", pattern("b|c", "b"), "a;b;c 1", "a;b 1"),
+            (
+                "the allocator's caller pays",
+                Trim::Allocator,
+                "f;operator new(unsigned long);tc_new 1",
+                "f 1",
+            ),
+            (
+                "so it does where tcmalloc is linked statically",
+                Trim::Allocator,
+                "f;tc_malloc;(anonymous namespace)::do_malloc_pages(void*, unsigned long) 1",
+                "f 1",
+            ),
+            (
+                "only leading frames go",
+                Trim::Allocator,
+                "malloc;hook;malloc 1",
+                "malloc;hook 1",
+            ),
+            (
+                "a stack never vanishes",
+                Trim::Allocator,
+                "calloc;malloc 1",
+                "calloc;malloc 1",
+            ),
+        ] {
+            let raw = Profile {
+                trims: vec![trim],
+                ..try_read(stack).unwrap()
+            };
+            assert_eq!(folded_lines(&resolved(&raw, "heap", &[])), [expected], "{case}");
+        }
+    }
+}

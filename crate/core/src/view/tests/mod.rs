@@ -12,6 +12,7 @@ mod graph;
 pub mod heap;
 mod loading;
 mod noise;
+mod reading_order;
 mod recordings;
 mod rows;
 mod shelf;
