@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::active_runs::{ActiveRuns, has_both_sides};
-use crate::analysis::options::{AnalysisOptions, SampleOptions, StackOptions};
+use crate::analysis::options::{AnalysisOptions, SampleOptions, Scale, StackOptions};
 use crate::analysis::pairing::search::Search;
 use crate::analysis::pipeline::Pipeline;
 use crate::analysis::series::build_costs::BuildCosts;
@@ -67,7 +67,7 @@ impl BuildReading {
         let filtered = &context.analysis.measurement;
         let unfiltered = pipeline.analysis(workspace, &without_filters)?;
         let advice = [
-            quality::of_workspace(workspace, &options),
+            quality::of_runs(&runs, &options, Scale::PerRun),
             missing_binaries(&runs, filtered.metric()),
         ];
         let mut reading = Self {

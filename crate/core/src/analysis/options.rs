@@ -170,6 +170,13 @@ impl AnalysisOptions {
     }
 }
 
+impl Scale {
+    /// The scale that holds, given whether there are two sides to compare.
+    pub(crate) fn applied(self, compares: bool) -> Self {
+        if compares { self } else { Self::Sum }
+    }
+}
+
 impl SampleOptions {
     /// Whether these options ask for less than all samples.
     pub fn chooses(&self) -> bool {

@@ -5,7 +5,7 @@ use super::ranges;
 use super::units::rough_percent;
 use crate::analysis::active_runs::{has_both_sides, recorded, shown_runs};
 use crate::analysis::costs::metrics;
-use crate::analysis::options::AnalysisOptions;
+use crate::analysis::options::{AnalysisOptions, Scale};
 use crate::analysis::ranges::check;
 use crate::base::escape::shown;
 use crate::base::need::Need;
@@ -39,19 +39,24 @@ const CYCLES_SHARE: f64 = 0.05;
 /// The warnings of [`warnings`] and of the range of time, for what `options` would show. Nothing is analysed to find them.
 pub fn of_workspace(workspace: &Workspace, options: &AnalysisOptions) -> Vec<Advice> {
     let runs = shown_runs(workspace, options);
-    let Ok(metric) = metrics::choose(&runs, options.metric.as_deref()) else {
+    of_runs(&runs, options, options.scale.applied(has_both_sides(&runs)))
+}
+
+/// The same for `runs`, where those of a side become one number by `scale`.
+pub fn of_runs(runs: &[Run], options: &AnalysisOptions, scale: Scale) -> Vec<Advice> {
+    let Ok(metric) = metrics::choose(runs, options.metric.as_deref()) else {
         return Vec::new();
     };
-    let mut found = warnings(recorded(&runs), &metric);
+    let mut found = warnings(recorded(runs), &metric, scale);
     // A range that cannot be cut gets an error, which says all.
-    if check(&options.samples, &runs, &metric).is_ok() {
-        found.extend(ranges::warnings(&options.samples, &runs, &metric));
+    if check(&options.samples, runs, &metric).is_ok() {
+        found.extend(ranges::warnings(&options.samples, runs, &metric));
     }
     found
 }
 
-/// What is wrong with the recordings of `runs` themselves, when they are shown in `metric`.
-pub fn warnings(runs: &[Run], metric: &Metric) -> Vec<Advice> {
+/// What is wrong with the recordings of `runs` themselves, when they are shown in `metric` and at `scale`.
+pub fn warnings(runs: &[Run], metric: &Metric, scale: Scale) -> Vec<Advice> {
     let mut texts = Vec::new();
     let mut of_all = Quality::default();
     for (side, title) in [(Side::Candidate, "Candidate: "), (Side::Baseline, "Baseline: ")] {
@@ -71,13 +76,7 @@ pub fn warnings(runs: &[Run], metric: &Metric) -> Vec<Advice> {
         of_all.add(&quality);
     }
     texts.extend(unlike_events(&of_all, metric));
-    let recordings = |side| {
-        runs.iter()
-            .filter(|run| run.side == side)
-            .map(|run| run.recordings)
-            .sum::<usize>()
-    };
-    if metric.snapshot && Side::BOTH.into_iter().any(|side| recordings(side) > 1) {
+    if metric.snapshot && shows_a_sum(runs, scale) {
         texts.push(SNAPSHOT_WARNING.into());
     }
     if metric.totals == Totals::Shared {
@@ -92,6 +91,13 @@ pub fn warnings(runs: &[Run], metric: &Metric) -> Vec<Advice> {
         .into_iter()
         .chain(texts.into_iter().map(Advice::fact))
         .collect()
+}
+
+/// Whether the cost of a side is that of several recordings together, and not their mean or a share.
+fn shows_a_sum(runs: &[Run], scale: Scale) -> bool {
+    let has_several = |side| runs.iter().filter(|run| run.side == side).count() > 1;
+    runs.iter().any(|run| run.recordings > 1)
+        || (scale == Scale::Sum && Side::BOTH.into_iter().any(has_several))
 }
 
 /// Whether `profile` states totals which the stacks that are estimated from its calls will contradict.

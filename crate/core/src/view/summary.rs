@@ -320,7 +320,7 @@ fn warnings(context: &ViewContext) -> Vec<Advice> {
     let metric = measurement.metric();
     let runs = &context.functions().runs;
     let is_share = sides.scale == Scale::Share;
-    let mut warnings = quality::warnings(recorded(runs), metric);
+    let mut warnings = quality::warnings(recorded(runs), metric, sides.scale);
     warnings.extend(ranges::warnings(&context.options.samples, runs, metric));
     warnings.extend(missing_binaries(recorded(runs), metric));
     if metric.counts_samples() && !is_share && metrics::periods_differ(runs) {

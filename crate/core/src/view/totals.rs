@@ -6,7 +6,7 @@ use crate::analysis::active_runs::has_both_sides;
 use crate::analysis::costs::cost::Cost;
 use crate::analysis::costs::metrics;
 use crate::analysis::costs::sides::Sides;
-use crate::analysis::options::{AnalysisOptions, Scale};
+use crate::analysis::options::AnalysisOptions;
 use crate::base::problem::{Problem, Result};
 use crate::profile::{Metric, counterpart};
 use crate::workspace::{PerSide, Run};
@@ -35,7 +35,7 @@ fn total(metric: &Metric, ticked: &[Run], options: &AnalysisOptions) -> Result<C
     let mut sides = Sides {
         runs: PerSide::default(),
         totals: PerSide::default(),
-        scale: if compares { options.scale } else { Scale::Sum },
+        scale: options.scale.applied(compares),
         lengths: None,
     };
     let mut cost = Cost::default();

@@ -88,7 +88,7 @@ impl Measurement {
             .zip(&source.runs)
             .filter(|(run, _)| is_shown(run.side));
 
-        let scale = if compares { scale } else { Scale::Sum };
+        let scale = scale.applied(compares);
         let mut sides = Sides {
             runs: PerSide::default(),
             totals: PerSide::default(),

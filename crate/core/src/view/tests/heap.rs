@@ -187,6 +187,36 @@ fn peaks_are_never_added_up_without_a_notice() {
 }
 
 #[test]
+fn means_of_peaks_need_no_notice_until_they_are_written_as_sums() {
+    let mut engine = Engine::default();
+    for side in [Side::Baseline, Side::Candidate, Side::Candidate] {
+        add(&mut engine, side, fixture("massif/sample.out"));
+    }
+    let warns = |text: &str| text.contains("never in use at once");
+    for (scale, expected) in [(Scale::PerRun, false), (Scale::Share, false), (Scale::Sum, true)] {
+        let options = AnalysisOptions {
+            scale,
+            ..AnalysisOptions::default()
+        };
+        for warnings in [
+            engine.recording_warnings(&options),
+            engine.summary(&options).unwrap().warnings,
+        ] {
+            assert_eq!(warnings.iter().any(|it| warns(&it.text)), expected, "{scale:?}");
+        }
+    }
+    let query = ExportQuery {
+        to: "pprof".into(),
+        ..ExportQuery::default()
+    };
+    let notices = engine
+        .export(&AnalysisOptions::default(), &query, &mut Vec::new())
+        .unwrap()
+        .notices;
+    assert!(notices.iter().any(|notice| warns(&notice.what)), "{notices:?}");
+}
+
+#[test]
 fn runs_whose_clocks_differ_have_no_timeline() {
     let mut engine = batch("massif");
     add(&mut engine, Side::Baseline, fixture("heaptrack/sample.txt"));
