@@ -30,6 +30,11 @@ impl Pattern {
             );
             return Err(Problem::new(what).remedy("Write out what the group matches."));
         }
+        // The library multiplies counts with no check for overflow.
+        let length = tree.as_ref().map_or(0, |tree| spelled_length(&tree.expr, &mut 0));
+        if length > limits::COMPILED_PATTERN_BYTES {
+            return Err(too_large(&quoted));
+        }
         let built = RegexBuilder::new(&translated)
             .case_insensitive(ignore_case)
             .backtrack_limit(limits::PATTERN_BACKTRACKS)
@@ -96,13 +101,35 @@ fn plain_stretches(expression: &Expr) -> Vec<String> {
     stretches
 }
 
+/// At least the length of `expression` with its counts and back-references written out. `longest_group` is the length
+/// of the longest group so far, which is the most that a back-reference can stand for.
+fn spelled_length(expression: &Expr, longest_group: &mut usize) -> usize {
+    let parts = expression
+        .children_iter()
+        .map(|part| spelled_length(part, longest_group));
+    let inside = parts.fold(0, usize::saturating_add).max(1);
+    match expression {
+        Expr::Literal { val, .. } => val.len(),
+        Expr::Repeat { lo, .. } => inside.saturating_mul(*lo).max(inside),
+        Expr::Backref { .. } => inside.max(*longest_group),
+        Expr::Group(_) => {
+            *longest_group = inside.max(*longest_group);
+            inside
+        }
+        _ => inside,
+    }
+}
+
+fn too_large(quoted: &str) -> Problem {
+    too_costly(quoted, limits::COMPILED_PATTERN_BYTES >> 20, "MiB once compiled")
+}
+
 fn too_costly(quoted: &str, limit: usize, unit: &str) -> Problem {
     limits::exceeded(&format!("the cost of the pattern `{quoted}`"), limit, unit)
         .remedy("Simplify it: large counts and repeats inside repeats cost the most.")
 }
 
 fn explain(quoted: &str, error: &Error) -> Problem {
-    let compiled_size = || too_costly(quoted, limits::COMPILED_PATTERN_BYTES >> 20, "MiB once compiled");
     let cause = match error {
         Error::RuntimeError(_) => {
             return too_costly(
@@ -113,8 +140,8 @@ fn explain(quoted: &str, error: &Error) -> Problem {
         }
         Error::ParseError(_, cause) => cause.to_string(),
         Error::CompileError(cause) => match &**cause {
-            CompileError::PatternTooComplex => return compiled_size(),
-            CompileError::InnerError(inner) if inner.size_limit().is_some() => return compiled_size(),
+            CompileError::PatternTooComplex => return too_large(quoted),
+            CompileError::InnerError(inner) if inner.size_limit().is_some() => return too_large(quoted),
             // The lines before the last draw the translated pattern, which the user has never seen.
             CompileError::InnerError(inner) => {
                 let text = inner
@@ -330,6 +357,19 @@ mod tests {
             (r"(a\g<1>b|c\g<1>d|e\g<1>)", "it calls a group"),
             ("(?<n>a(?P>n)b|c(?P>n)d|e)", "it calls a group"),
             ("((a{999}){999}){999}", "the limit is 16 MiB once compiled"),
+            (r"(\w{999}){999}", "the limit is 16 MiB once compiled"),
+            (
+                r"(a)\1b{18446744073709551615}c",
+                "the limit is 16 MiB once compiled",
+            ),
+            (
+                "(?=a)(a{4294967296}){4294967296}",
+                "the limit is 16 MiB once compiled",
+            ),
+            (
+                r"(a{9999})(\1{9999})(\2{9999})(\3{9999})(\4{9999})",
+                "the limit is 16 MiB once compiled",
+            ),
             (
                 &"a".repeat(limits::PATTERN_BYTES + 1),
                 "the limit is 128 KiB of text",
