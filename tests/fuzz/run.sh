@@ -25,10 +25,11 @@ massif | dhat) length=4000 sources=$core/format/valgrind ;;
 heaptrack | cprofile | gprof) length=3000 ;;
 jemalloc) length=6000 sources="$sources $core/format/mappings.rs" ;;
 heapprofile) length=6000 sources=$core/format/cpuprofile ;;
-branch-trace) length=4000 sources="$sources $core/format/perf_script" ;;
-perf-data) length=28000 && cp $fixtures/perf-data/*.data "$corpus" ;;
+perf-script) sources=$core/format/perf/script ;;
+branch-trace) length=4000 sources="$core/format/perf/script $core/format/perf/branch*" ;;
+perf-data) length=28000 sources=$core/format/perf/data && cp $fixtures/perf-data/*.data "$corpus" ;;
 pprof) length=5000 && gzip -dc $fixtures/pprof/sample.pb.gz >"$corpus/unpacked" ;;
-rule) length=80 sources="$core/pattern.rs $core/analysis/substitution.rs" ;;
+rule) length=80 sources="$core/base/pattern.rs $core/analysis/pairing/substitution.rs" ;;
 symbol-list) length=500 sources=$core/binary/symbol_list.rs ;;
 elf)
     length=24000 sources=$core/binary
@@ -63,6 +64,9 @@ container)
     ;;
 esac
 cp $fixtures/"$PARSER"/sample.* seeds/"$PARSER"/* "$corpus" 2>/dev/null
+
+# A source that has moved would leave the search without its words, and nothing would show it.
+ls -d $sources >/dev/null || exit
 
 # The words that the parser looks for, and the numbers at which arithmetic breaks.
 {
