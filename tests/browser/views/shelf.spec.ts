@@ -1,6 +1,6 @@
-// The list of runs.
+// The list of runs and binaries.
 
-import { expect, test } from "../support/test.ts";
+import { expect, fixture, test } from "../support/test.ts";
 
 const runsIn = (folder: string, count: number, text = (_: number) => "main;work 1000\n") =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [`${folder}${index + 1}`, text(index + 1)]));
@@ -63,4 +63,19 @@ test("a lone profile has no sides, and one way to a comparison", async ({ app, p
   await expect(app.headline).toContainText("5 → 7");
   await expect(app.shelf.getByRole("heading")).toHaveText(["Baseline", "Candidate", "Rename rules"]);
   await expect(app.shelf.getByRole("button", { name: "Swap" })).toBeVisible();
+});
+
+test("a binary's row says how much of the cost it leaves without a name", async ({ app }) => {
+  const script = [
+    "meter 7 1.000000: PERF_RECORD_MMAP2 7/7: [0x400000(0x2000) @ 0 <1bd3d5016cf41eb8cc430a95756c7baab439accf>]: r-xp /bin/meter",
+    "meter 7 2.000000: 1 cycles:",
+    "\t            119b [unknown] (/bin/meter)\n\n",
+  ];
+  const status = app.shelf.locator(".module .total").first();
+  await app.open([app.write("perf.txt", script.join("\n"))]);
+  await expect(status).toHaveText("missing 100%");
+  await app.drop([fixture("symbols/id/meter")]);
+  await expect(status).toHaveText("unnamed 100%");
+  await app.drop([fixture("symbols/id/meter.debug")]);
+  await expect(status).toHaveText("lines");
 });

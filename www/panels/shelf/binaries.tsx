@@ -81,9 +81,7 @@ function Module({ side, module }: { side: Side; module: ModuleRow }) {
           <Icon name={warns || lacks ? "warning" : "check"} />
         </span>
         <bdi class="file-name">{name}</bdi>
-        <span class="total dim">
-          {STATUS_TEXTS[status]} {unresolved.text && unresolved.percent}
-        </span>
+        <span class="total dim">{statusText(module, lacks)}</span>
       </summary>
       <div class="shelf-note indented">
         <p>{advice}</p>
@@ -97,6 +95,12 @@ function Module({ side, module }: { side: Side; module: ModuleRow }) {
       </div>
     </details>
   );
+}
+
+/** The share is that of the cost without a name. Beside "names only" it would read as the cost that has one. */
+function statusText({ status, unresolved }: ModuleRow, lacks: boolean): string {
+  if (!unresolved.text || (!lacks && unresolved.share < MINOR_SHARE)) return STATUS_TEXTS[status];
+  return `${lacks ? STATUS_TEXTS[status] : "unnamed"} ${unresolved.percent}`;
 }
 
 function Copyable({ what, text }: { what: string; text: string }) {

@@ -30,7 +30,9 @@ export function Sources({ side, files }: { side: Side; files: ShelfSide }) {
       <div class="shelf-heading minor">
         <h3>Sources</h3>
         <span class="dim" title="Of the files that the runs have lines in">
-          {sourcesWanted > 0 ? `${sourcesFound} of ${sourcesWanted}` : counted(sourcesDropped, "file")}
+          {sourcesWanted > 0
+            ? `${grouped(sourcesFound)} of ${grouped(sourcesWanted)}`
+            : counted(sourcesDropped, "file")}
         </span>
         <span class="spacer" />
         <IconButton icon="more" label={`Sources of the ${side}`} onClick={openItems} />
